@@ -17,6 +17,10 @@ class SettingsError(NewsbeatError):
     """A settings file or a site file that cannot be used."""
 
 
+class ScriptError(NewsbeatError):
+    """A site's script raised or hung."""
+
+
 class SelectorError(NewsbeatError, ValueError):
     """Text that is not a CSS selector."""
 

@@ -10,6 +10,11 @@ from newsbeat._version import __version__
 _ABOUT = "Keeps every story of a news site as a clean record."
 _FIRST_STEP = "Begin with: newsbeat collect https://example.org/"
 _HOME = "the folder with the settings, site files and store (default: $NEWSBEAT_HOME, else your data folder)"
+_SITE_COMMANDS = {
+    "pause": "collect a site no more until it is resumed",
+    "resume": "collect a paused site again",
+    "remove": "take a site's files away, and keep its articles",
+}
 
 
 def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
@@ -30,9 +35,19 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "sites", nargs="*", metavar="URL", help="an address, which is added as a site, or a site's name"
     )
 
+    collect.add_argument("--since", metavar="DATE", help="fill in the archive back to this day, such as 2026-01-31")
+
+    command("run", "collect every site on its schedule, until stopped")
+
     add = command("add", "write a site file for each address, and make no request")
-    add.add_argument("urls", nargs="+", metavar="URL", help="a front page, a section, a feed or a sitemap")
+    add.add_argument("urls", nargs="*", metavar="URL", help="a front page, a section, a feed or a sitemap")
     add.add_argument("--name", help="the site's name (default: made from the address)")
+
+    add.add_argument("--from", dest="source", metavar="FILE", help="OPML, CSV or a list; - for standard input")
+
+    command("list", "print the sites").add_argument("--json", action="store_true", help="print one object a line")
+    for name, purpose in _SITE_COMMANDS.items():
+        command(name, purpose).add_argument("sites", nargs="+", metavar="SITE", help="a site's name or address")
 
     status = command("status", "show how each site is doing")
     status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")

@@ -11,6 +11,8 @@ class Progress:
     planned: int = 0  # story links to fetch in this round
     tried: int = 0
     headlines: list[tuple[str, str]] = field(default_factory=list)  # the id and the title of each new article
+    revised: list[tuple[str, str]] = field(default_factory=list)  # likewise of each that has a new revision
+    taken_down: list[tuple[str, str]] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)  # addresses skipped or failed, by reason
     failed: int = 0  # story links that could not be fetched
     errors: list[str] = field(default_factory=list)  # why start pages could not be read

@@ -3,6 +3,7 @@
 import asyncio
 from dataclasses import replace
 
+from newsbeat.collect._cadence import after_round
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._progress import Progress
@@ -44,6 +45,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
         notes=tuple(progress.notes),
     )
     success = record.last_success if progress.errors else ended
+    record = replace(record, schedule=after_round(record.schedule, site, summary))
     store.sites.put(replace(record, listings=listings.listings, last_round=summary, last_success=success))
     services.leases.release_site(site.name)
     progress.stage = "done"

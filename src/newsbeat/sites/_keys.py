@@ -6,6 +6,7 @@ from typing import Any
 from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS
 from newsbeat.sites import _values as values
 from newsbeat.sites._access import named_secrets, secret, secrets
+from newsbeat.sites._cron import schedule
 from newsbeat.sites._values import closest, list_of, one_of
 
 Schema = Mapping[str, "Callable[[object], object] | Schema"]
@@ -22,7 +23,7 @@ DEFAULTS: Schema = {
     "headers": named_secrets,
     "timezone": values.zone,
     "date_order": one_of(*DATE_ORDERS),
-    "every": values.schedule,
+    "every": schedule,
     "recheck": list_of(values.positive_duration),
     "repair": one_of("auto", "off"),
     "links": dict.fromkeys(("articles", "follow", "ignore"), list_of(values.pattern)),
@@ -32,6 +33,7 @@ DEFAULTS: Schema = {
 SITE: Schema = {
     "start": list_of(values.address),
     **DEFAULTS,
+    "paused": values.flag,
     "cookies": named_secrets,
     "basic_auth": {"user": secret, "password": secret},
     "login": {"url": values.address, "fields": secrets},

@@ -46,7 +46,8 @@ class Site:
     max_time: float = 600.0
     user_agent: str | None = None
     every: float | str | None = None  # an interval or a cron line
-    recheck: tuple[float, ...] = ()
+    recheck: tuple[float, ...] = (3600.0, 86400.0)
+    paused: bool = False
     repair: str = "auto"
     access: Access = field(default_factory=Access)
     links: LinkRules = field(default_factory=LinkRules)

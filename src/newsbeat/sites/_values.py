@@ -21,7 +21,6 @@ _LONGEST = 200 * 365 * 86400
 _BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 _AMOUNT = re.compile(r"\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)\s*")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", re.I)
-_CRON = re.compile(r"[\d*/,-]+\s+[\d*/,-]+(?:\s+[\w*/,?#-]+){3}")
 
 
 def shown(value: object) -> str:
@@ -99,8 +98,10 @@ def count(value: object) -> int:
     return int(amount)
 
 
-def schedule(value: object) -> float | str:
-    return value.strip() if isinstance(value, str) and _CRON.fullmatch(value.strip()) else positive_duration(value)
+def flag(value: object) -> bool:
+    if not isinstance(value, bool):
+        raise ValueError(f"{shown(value)} is neither true nor false. Write one of them, without quotes.")
+    return value
 
 
 def address(value: object) -> str:

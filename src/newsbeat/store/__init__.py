@@ -3,18 +3,17 @@
 from pathlib import Path
 
 from newsbeat.store._interface import Articles, Leases, Links, Sites, Store
+from newsbeat.store._listing_records import Lead, Listing, Role
 from newsbeat.store._records import (
     Claim,
-    Lead,
     Lease,
     LinkRecord,
     LinkState,
-    Listing,
-    Role,
     RoundSummary,
     SiteRecord,
     Traits,
 )
+from newsbeat.store._schedule_records import Schedule
 from newsbeat.store._sqlite import SqliteStore
 
 __all__ = [
@@ -29,6 +28,7 @@ __all__ = [
     "Listing",
     "Role",
     "RoundSummary",
+    "Schedule",
     "SiteRecord",
     "Sites",
     "Store",

@@ -6,6 +6,8 @@ from datetime import datetime
 from enum import StrEnum
 
 from newsbeat.records import Entry
+from newsbeat.store._listing_records import Listing
+from newsbeat.store._schedule_records import Schedule
 
 
 class LinkState(StrEnum):
@@ -40,36 +42,6 @@ class Traits:
     passages: bytes = b""  # its paragraphs, hashed
 
 
-class Role(StrEnum):
-    """Why a listing is read."""
-
-    START = "start"
-    FOLLOW = "follow"
-    SECTION = "section"
-    FEED = "feed"
-    SITEMAP = "sitemap"
-
-
-@dataclass(frozen=True, slots=True)
-class Lead:
-    """A listing that is to be read."""
-
-    url: str
-    role: Role
-    public_only: bool = False
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Listing:
-    """What was learnt from a listing, so that it need not be read again while it is unchanged."""
-
-    etag: str | None = None
-    last_modified: str | None = None
-    leads: tuple[Lead, ...] = ()
-    stories: int = 0  # story links on it, known or new
-    rest_until: datetime | None = None  # it was not there, and is not asked for before this
-
-
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RoundSummary:
     started: datetime
@@ -87,6 +59,8 @@ class SiteRecord:
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by address
     last_round: RoundSummary | None = None
     last_success: datetime | None = None
+    schedule: Schedule = field(default_factory=Schedule)
+    next_recheck: datetime | None = None
     furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account
 

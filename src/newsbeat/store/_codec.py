@@ -1,0 +1,63 @@
+"""Records as JSON, by their type annotations.
+
+A field that the text lacks takes its default, so a record may gain a field without a migration.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from dataclasses import is_dataclass
+from datetime import datetime
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+
+T = TypeVar("T")
+Reader = Callable[[Any], Any]
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat()
+    if isinstance(value, frozenset):
+        return sorted(value)
+    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+
+
+to_json: Callable[[object], str] = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+
+
+def from_json(kind: type[T], text: str) -> T:
+    read: Callable[[Any], T] = _record_reader(kind)  # type: ignore[arg-type]  # a class is hashable
+    return read(json.loads(text))
+
+
+@cache
+def _record_reader(kind: Any) -> Reader:
+    readers = [(name, read) for name, hint in get_type_hints(kind).items() if (read := _reader(hint))]
+
+    def read_record(data: dict[str, Any]) -> Any:
+        for name, read in readers:
+            if data.get(name) is not None:
+                data[name] = read(data[name])
+        return kind(**data)
+
+    return read_record
+
+
+def _reader(hint: Any) -> Reader | None:
+    """None for a type that JSON has."""
+    origin, parts = get_origin(hint), get_args(hint)
+    if origin is UnionType:
+        return next((read for part in parts if part is not NoneType and (read := _reader(part))), None)
+    if origin in (tuple, frozenset, list):
+        each = _reader(parts[0])
+        return (lambda items: origin(map(each, items))) if each else origin
+    if origin in (Mapping, dict):
+        each = _reader(parts[1])
+        return each and (lambda table: {key: each(value) for key, value in table.items()})
+    if hint is datetime:
+        return datetime.fromisoformat
+    if is_dataclass(hint):
+        return _record_reader(hint)
+    return hint if isinstance(hint, type) and issubclass(hint, Enum) else None
