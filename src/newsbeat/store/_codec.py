@@ -5,7 +5,6 @@ A field that the text lacks takes its default, so a record may gain a field with
 
 import json
 from collections.abc import Callable, Mapping
-from dataclasses import is_dataclass
 from datetime import datetime
 from enum import Enum
 from functools import cache
@@ -51,13 +50,14 @@ def _reader(hint: Any) -> Reader | None:
     if origin is UnionType:
         return next((read for part in parts if part is not NoneType and (read := _reader(part))), None)
     if origin in (tuple, frozenset, list):
-        each = _reader(parts[0])
-        return (lambda items: origin(map(each, items))) if each else origin
+        if (item := _reader(parts[0])) is None:
+            return origin  # type: ignore[no-any-return]
+        return lambda items: origin(map(item, items))
     if origin in (Mapping, dict):
         each = _reader(parts[1])
         return each and (lambda table: {key: each(value) for key, value in table.items()})
     if hint is datetime:
         return datetime.fromisoformat
-    if is_dataclass(hint):
+    if hasattr(hint, "__dataclass_fields__"):
         return _record_reader(hint)
     return hint if isinstance(hint, type) and issubclass(hint, Enum) else None
