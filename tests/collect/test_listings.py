@@ -167,3 +167,11 @@ async def test_a_bot_check_in_place_of_the_front_page_fails_the_site(host, one_r
 def test_of_an_undated_series_of_sitemaps_both_ends_are_read():
     urls = [f"https://example.org/{name}.xml" for name in ("newsletter", "posts-1", "posts-2", "posts-3", "posts-4")]
     assert likeliest_sitemaps(urls) == [urls[1], urls[3], urls[4]]
+
+
+async def test_a_round_s_summary_tells_how_many_stories_are_listed_and_left(new_paper, one_round, store):
+    paper, summaries = new_paper(7), []
+    for _ in range(2):
+        await one_round(paper.url, max_requests=5)
+        summaries.append(store.sites.get("daily").last_round)
+    assert [(each.listed, each.left) for each in summaries] == [(7, 3), (7, 0)]

@@ -25,6 +25,12 @@ class ListingReader:
         self._position = 0
         self.listings: dict[str, Listing] = {}
         self.starts_read = 0
+        self.met: set[str] = set()  # the ids of the story links seen in this round
+
+    @property
+    def listed(self) -> int:
+        """Of an unchanged listing only the size is known, and not which of its stories the others share."""
+        return max([len(self.met), *(listing.stories for listing in self.listings.values())])
 
     async def read_all(self) -> None:
         work = self._work
@@ -105,6 +111,7 @@ class ListingReader:
         work.progress.counts.update(findings.skipped)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.
         self._store_links(findings, public)
+        self.met.update(findings.stories)
         return Listing(
             etag=_validator(response, "ETag"),
             last_modified=_validator(response, "Last-Modified"),

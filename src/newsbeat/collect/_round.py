@@ -34,12 +34,15 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     except TimeoutError:
         _note_timeout(site, listings, progress)
     record = await with_furniture_learnt(record, site, store)
-    _note_trouble(work, listings, stories)
+    left = store.links.count(site.name, LinkState.WAITING).get(None, 0) if progress.planned or listings.met else 0
+    _note_trouble(work, listings, stories, left)
     ended = clock.now()
     summary = RoundSummary(
         started=started,
         ended=ended,
         stored=len(progress.headlines),
+        listed=listings.listed,
+        left=left,
         counts=dict(progress.counts),
         error="; ".join(progress.errors) or None,
         notes=tuple(progress.notes),
@@ -73,7 +76,7 @@ def _note_timeout(site: Site, listings: ListingReader, progress: Progress) -> No
         progress.errors.append(f"{site.start[0]}: {problem} before this page was read")
 
 
-def _note_trouble(work: Work, listings: ListingReader, stories: StoryFetcher) -> None:
+def _note_trouble(work: Work, listings: ListingReader, stories: StoryFetcher, left: int) -> None:
     site, progress = work.site, work.progress
     if not progress.errors and not any(listing.stories for listing in listings.listings.values()):
         if site.links.articles:
@@ -85,7 +88,7 @@ def _note_trouble(work: Work, listings: ListingReader, stories: StoryFetcher) ->
     if stories.setbacks.total() >= _ALL_IN_VAIN and not progress.headlines and not progress.failed:
         reason = stories.setbacks.most_common(1)[0][0].replace("_", " ")
         progress.notes.append(f"none of {stories.setbacks.total()} links gave a story. The usual reason: {reason}.")
-    if progress.planned and (left := work.services.store.links.count(site.name, LinkState.WAITING).get(None)):
+    if left:
         progress.notes.append(f"story links left for the next round: {left}.")
     for field, misses in stories.rule_misses.items():
         progress.notes.append(f'its "{field}" rule matched nothing in {misses} of {len(progress.headlines)} stories.')

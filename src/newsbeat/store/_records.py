@@ -47,6 +47,8 @@ class RoundSummary:
     started: datetime
     ended: datetime
     stored: int = 0
+    listed: int = 0  # story links on its listings, known or new: about how many fit before one falls off
+    left: int = 0  # untried story links that wait for the next round
     counts: Mapping[str, int] = field(default_factory=dict)  # addresses skipped or failed, by reason
     error: str | None = None  # why a start page could not be read
     notes: tuple[str, ...] = ()
