@@ -37,3 +37,24 @@ def test_a_name_that_is_unsafe_or_taken_is_refused(home, name):
     with pytest.raises(UsageError):
         SiteAdder(home).add("https://second.example/", name)
     assert home.load_sites().sites["taken"].start == ("https://first.example/",)
+
+
+@pytest.mark.parametrize(
+    ("path", "title", "name"),
+    [
+        ("news/world/rss.xml", "", "a.example-news-world"),
+        ("feeds/videos.xml?user=Desk&api_key=hidden", "", "a.example-videos-desk"),
+        (
+            "services/syndication/collections/publish/section/sport",
+            "",
+            "a.example-collections-publish-section-sport",
+        ),
+        ("rss", "L'Écho du Soir | Sport", "lécho-du-soir-sport"),
+        ("rss", "../../Daily", "daily"),
+        ("rss", "Top Stories", "a.example"),
+        ("rss", "17", "a.example"),
+        ("rss", "The Daily: breaking news, views and reviews from all over", "a.example"),
+    ],
+)
+def test_a_name_comes_from_a_telling_title_or_else_from_what_sets_the_address_apart(home, path, title, name):
+    assert SiteAdder(home).add(f"https://a.example/{path}", title=title).name == name

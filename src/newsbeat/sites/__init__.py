@@ -2,6 +2,8 @@
 
 from newsbeat.sites._adding import Added, SiteAdder
 from newsbeat.sites._home import Home, Roster, unknown_site
+from newsbeat.sites._pausing import set_paused
+from newsbeat.sites._removing import remove_site
 from newsbeat.sites._site import LinkRules, Site
 
-__all__ = ["Added", "Home", "LinkRules", "Roster", "Site", "SiteAdder", "unknown_site"]
+__all__ = ["Added", "Home", "LinkRules", "Roster", "Site", "SiteAdder", "remove_site", "set_paused", "unknown_site"]

@@ -3,16 +3,18 @@
 import json
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
-from urllib.parse import unquote
 
-from newsbeat._addresses import address_id, origin_of, path_of, typed, without_tracking
+from newsbeat._addresses import address_id, typed, without_tracking
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._home import Home
+from newsbeat.sites._naming import name_from_address, name_from_title
+from newsbeat.sites._removing import removed_files
 from newsbeat.sites._toml import read_text, read_toml
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
@@ -30,36 +32,39 @@ class SiteAdder:
     def __init__(self, home: Home) -> None:
         self._folder, self._files = home.sites_folder, home.site_files()
         self._by_start = {start: name for name, file in self._files.items() for start in _starts_in(file)}
+        # Articles are kept under a site's name, so that of a removed site is for its own return alone.
+        self._former = {start: name for name, file in removed_files(home) for start in _starts_in(file)}
+        self._reserved = set(self._former.values())
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
 
     def knows(self, url: str) -> bool:
-        return address_id(url) in self._by_start
+        return self.name_of(url) is not None
 
-    def add(self, url: str, name: str | None = None) -> Added:
-        """The site that starts at `url`, however that is spelt. It is made if there is none."""
+    def name_of(self, url: str) -> str | None:
+        """The site that starts at `url`, however that is spelt."""
+        return self._by_start.get(address_id(url))
+
+    def add(self, url: str, name: str | None = None, *, title: str = "") -> Added:
+        """The site that starts at `url`. If there is none it is made, and named after `title` where that suits."""
         start = address_id(url)
         if known := self._by_start.get(start):
             return Added(known, self._files[known], new=False)
         if name is not None and not _NAME.fullmatch(name):
             raise UsageError(f'"{name}" cannot name a site. Use letters, digits, dots and hyphens.')
-        for candidate in [name] if name else _names_for(url):
-            file = self._files.get(candidate, self._folder / f"{candidate}.toml")
+        for candidate in [name] if name else self._free_names(url, title):
+            file = self._files.get(candidate) or self._folder / f"{candidate}.toml"
             new = _create(file, f"start = [{json.dumps(without_tracking(url))}]\n")
             if new or start in _starts_in(file):  # another process may have added it just now
                 self._files[candidate], self._by_start[start] = file, candidate
                 return Added(candidate, file, new)
         raise UsageError(f'There is a site "{name}" already. To give it another start page, edit {file}')
 
-
-def _names_for(url: str) -> Iterator[str]:
-    host = _slug(origin_of(url).partition("://")[2].removeprefix("www."))
-    path = _slug(unquote(path_of(url)).lower())[:40].strip("-.")
-    name = f"{host}-{path}" if path else host
-    yield name
-    yield from (f"{name}-{number}" for number in count(2))
-
-
-def _slug(text: str) -> str:
-    return re.sub(r"[^\w.]+", "-", text).strip("-.")[:100]
+    def _free_names(self, url: str, title: str) -> Iterator[str]:
+        former, plain = self._former.get(address_id(url)), name_from_address(url)
+        numbered = (f"{plain}-{number}" for number in self._numbers[plain])
+        for name in chain([former, name_from_title(title), plain], numbered):
+            if name and name not in self._files and (name == former or name not in self._reserved):
+                yield name
 
 
 def _starts_in(file: Path) -> set[str]:

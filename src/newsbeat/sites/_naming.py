@@ -1,0 +1,40 @@
+"""Makes a site's name from its address, or from the title that a list gives it."""
+
+import re
+import unicodedata
+from urllib.parse import parse_qsl, unquote
+
+from newsbeat._addresses import origin_of, path_of, without_tracking
+
+_LONGEST = 40
+_FEED_WORDS = frozenset("rss rss2 atom xml rdf feed feeds index default html htm php asp aspx cms json".split())
+_GENERAL_WORDS = _FEED_WORDS | frozenset(
+    """a all and articles blog breaking front headlines home homepage latest main n na news no none null of page posts
+    recent site stories the title top unknown untitled world""".split()
+)
+_SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
+
+
+def name_from_address(url: str) -> str:
+    """The host, and what sets this address apart from others on it."""
+    host = re.sub(r"[^\w.]+", "-", origin_of(url).partition("://")[2].removeprefix("www.")).strip("-.")[:80]
+    values = [value for key, value in parse_qsl(without_tracking(url).partition("?")[2]) if not _SECRET(key)]
+    words = [word for word in _words(" ".join([unquote(path_of(url)), *values])) if word not in _FEED_WORDS]
+    rest = "-".join(words)
+    if len(rest) > _LONGEST:  # the feeds of one host differ at the end
+        rest = rest[-_LONGEST - 1 :].partition("-")[2] or rest[-_LONGEST:]
+    return f"{host}-{rest}" if rest else host
+
+
+def name_from_title(title: str) -> str | None:
+    """None unless it is short and says which site it is."""
+    title = unicodedata.normalize("NFKC", title)
+    if re.search(r"://|[<=@\ufffd]", title) or any(unicodedata.category(char)[0] == "M" for char in title):
+        return None  # markup, an address, or a script whose vowel signs a name cannot hold
+    name = "-".join(re.findall(r"[^\W_]+(?:\.[^\W_]+)*", re.sub(r"['’]", "", title.lower())))
+    telling = [word for word in _words(name) if word not in _GENERAL_WORDS and not word.isdigit()]
+    return name if telling and 1 < len(name) <= _LONGEST else None
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())

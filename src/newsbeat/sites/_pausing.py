@@ -1,0 +1,93 @@
+"""Sets `paused` in a site's file, and leaves every other byte of it as it was."""
+
+import codecs
+import os
+import re
+import shutil
+import tempfile
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from newsbeat.errors import SettingsError
+from newsbeat.sites._toml import read_toml
+
+_MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
+_ENDING = re.compile(r"\r\n|\r|\n")
+_PAUSED = re.compile(r"""([ \t]*)(["']?paused["']?[ \t]*=[ \t]*)[^#\r\n]*[^#\s]([ \t]*)(#.*)?""", re.S).match
+_START = re.compile(r"""\s*["']?start\b""").match
+
+
+def set_paused(file: Path, paused: bool) -> bool:
+    """False if the site was so already."""
+    try:
+        keys = read_toml(file)
+        if keys.pop("paused", False) is paused:
+            return False
+        data = file.read_bytes()
+        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+        codec = _MARKS.get(mark, "utf-8")
+        lines = _LINE.findall(data[len(mark) :].decode(codec))
+        text = (
+            _first_meaning(keys | {"paused": True}, _paused(lines)) if paused else _first_meaning(keys, _resumed(lines))
+        )
+        _replace(file.resolve(), mark + text.encode(codec))
+    except ValueError as error:
+        raise SettingsError(f"{file}: {error}") from None
+    except OSError as error:
+        raise SettingsError(f"{file} cannot be written: {error.strerror}.") from None
+    return True
+
+
+def _first_meaning(wanted: dict[str, Any], edits: Iterator[str]) -> str:
+    """The parser judges each edit, so none lands under a table or inside a list or a string."""
+    for text in edits:
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(_ENDING.sub("\n", text)) == wanted:
+                return text
+    raise ValueError('"paused" cannot be changed here. Edit the file, so that it has one line: paused = true or false')
+
+
+def _paused(lines: list[str]) -> Iterator[str]:
+    for before, found, after in _around_paused(lines):
+        yield f"{before}{found[1]}{found[2]}true{found.string[found.start(3) :]}{after}"
+    ending = first[0] if lines and (first := _ENDING.search(lines[0])) else "\n"
+    start = next((index for index, line in enumerate(lines) if _START(line)), len(lines))
+    for index in [*range(start + 1, len(lines) + 1), 0]:
+        before, after = "".join(lines[:index]), "".join(lines[index:])
+        is_open = before and before[-1] not in "\r\n"
+        yield f"{before}{ending}paused = true" if is_open else f"{before}paused = true{ending}{after}"
+
+
+def _resumed(lines: list[str]) -> Iterator[str]:
+    for before, found, after in _around_paused(lines):
+        if remark := found[4]:
+            yield before + found[1] + remark + after
+        elif found.string[-1] in "\r\n":
+            yield before + after
+        else:
+            yield before.removesuffix("\n").removesuffix("\r")
+
+
+def _around_paused(lines: list[str]) -> Iterator[tuple[str, re.Match[str], str]]:
+    for index, line in enumerate(lines):
+        if found := _PAUSED(line):
+            yield "".join(lines[:index]), found, "".join(lines[index + 1 :])
+
+
+def _replace(file: Path, data: bytes) -> None:
+    descriptor, draft = tempfile.mkstemp(prefix=".", suffix=".draft", dir=file.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(descriptor)
+        with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no such call
+            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
+        shutil.copymode(file, draft)
+        Path(draft).replace(file)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -1,0 +1,96 @@
+"""What a list holds, and how an address is told from other text."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from newsbeat._addresses import redact
+
+if TYPE_CHECKING:
+    from publicsuffixlist import PublicSuffixList
+
+_FEED_SCHEME = re.compile(r"\A(?:feed|rss|itpc|pcast)(s?):(?://)?(https?://)?", re.I)
+_WITH_SCHEME = re.compile(r"https?://\S", re.I).match
+_HOST = re.compile(r"(?://)?([\w.-]{1,253}+)(:\d+)?(?:[/?#]|$)").match
+_NUMERIC_HOST = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}").fullmatch
+_PRIVATE_SUFFIXES = {"example", "test", "invalid", "local", "localhost", "internal", "intranet", "lan", "corp"}
+_FORMULA = re.compile(r'=\s*(?:[\w.]+\s*\(\s*)?"([^"]+)"(?:\s*[,;]\s*"([^"]*)")?').match
+_BULLET = re.compile(r"\A(?:[-*+•·◦▪‣–—>]+\s*|\(?\d+[.)]\s+)?(?:\[[ xX]\]\s+)?")
+_MARKDOWN = re.compile(r"\[([^\]]*)\]\((\S+)\)").match
+_REMARK = re.compile(r"\s(?:#|//\s)")
+_QUOTES = "\"'`“”‘’«»<>"
+_SHOWN = 80
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    line: int
+    address: str  # as it was written, perhaps without a scheme
+    title: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Unreadable:
+    line: int
+    problem: str
+
+
+def no_address(line: int, text: str) -> Unreadable:
+    shown = redact(" ".join(text.split()))
+    return Unreadable(line, f'"{shown[:_SHOWN]}{"..." * (len(shown) > _SHOWN)}" is not a web address.')
+
+
+def without_feed_scheme(text: str) -> str:
+    """Readers write both feed://host/path and feed:https://host/path."""
+    return _FEED_SCHEME.sub(lambda found: found[2] or f"http{found[1]}://", text)
+
+
+def is_address(word: str) -> bool:
+    """Stricter than for a typed address, since a list also holds prices, dates, file names and e-mail addresses."""
+    if _WITH_SCHEME(word):
+        return True
+    if not (found := _HOST(word)):
+        return False
+    host = found[1].lower().removesuffix(".")
+    if "." not in host:
+        return host == "localhost"
+    if _NUMERIC_HOST(host) or host.rpartition(".")[2] in _PRIVATE_SUFFIXES:
+        return True
+    return _known_suffixes().publicsuffix(host) is not None
+
+
+@cache
+def _known_suffixes() -> "PublicSuffixList":
+    from publicsuffixlist import PublicSuffixList
+
+    return PublicSuffixList(accept_unknown=False)
+
+
+def whole_address(cell: str) -> bool:
+    """Whether a cell is an address and nothing else."""
+    if formula := _FORMULA(cell):
+        cell = formula[1]
+    return len(cell.split()) == 1 and is_address(_unwrapped(cell))
+
+
+def entries_in(line: int, text: str) -> list[Entry]:
+    """The address in one line or cell, or all of them if it holds nothing else."""
+    text = _BULLET.sub("", text.strip())
+    if (formula := _FORMULA(text)) and is_address(address := without_feed_scheme(formula[1].strip())):
+        return [Entry(line, address, formula[2] or "")]
+    if (link := _MARKDOWN(text)) and is_address(link[2]):
+        return [Entry(line, link[2], link[1])]
+    words = [word for each in _REMARK.split(text, 1)[0].split() if (word := _unwrapped(each))]
+    if all(map(is_address, words)):
+        return [Entry(line, word) for word in words]
+    # Within a sentence only a scheme marks an address: "Example.com" may be a name.
+    address = next(filter(_WITH_SCHEME, words), words[0])
+    return [Entry(line, address)] if is_address(address) else []
+
+
+def _unwrapped(word: str) -> str:
+    word = word.lstrip(_QUOTES + "([").rstrip(_QUOTES + ",;:.|")
+    if word.endswith((")", "]")) and "(" not in word and "[" not in word:
+        word = word[:-1]
+    return without_feed_scheme(word)

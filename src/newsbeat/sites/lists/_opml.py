@@ -1,0 +1,68 @@
+"""Reads OPML without an XML parser.
+
+Readers copy titles and descriptions into attributes unescaped, so a parser stops or, recovering, drops feeds. Here each
+outline is the text up to the next one, and only the wanted attributes are looked for. No entity definition is read.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+from newsbeat.sites.lists._entries import Entry, Unreadable, is_address, no_address, without_feed_scheme
+
+_OUTLINE = re.compile(r"<outline(?=[\s/>])", re.I)
+_BODY = re.compile(r"<body\s*>", re.I)
+# A comment holds whole outlines or none. What begins in one's description and ends in another's is no comment.
+_COMMENT = re.compile(r"""(?:(?<=[/"'ye]>)|^)[ \t]*+<!--(?:(?!<!--|-->).)*+-->""", re.S | re.M)
+_ATTRIBUTE = re.compile(
+    r"""(?<=[\s"'])(xmlurl|url|htmlurl|title|text|type|iscomment)\s*=\s*"""
+    r"""(?:(["'“])(.{0,4000}?)(?:\2|”)(?=\s*(?:[\w:.-]+\s*=|/?>))|([^\s"'“<>]+?)(?=\s|/?>))""",
+    re.I | re.S,
+)
+_ADDRESS_KEYS = ("xmlurl", "url", "htmlurl")
+# Only with the semicolon: html.unescape alone would spoil ?a=1&copy=2.
+_REFERENCE = re.compile(r"&(?:amp;)*(amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-f]{1,6});", re.I)
+_ENTITY = re.compile(r"<!ENTITY\s+([\w.-]+)")
+
+
+def read_opml(text: str) -> Iterator[Entry | Unreadable]:
+    defined = {f"&{name};" for name in _ENTITY.findall(text)}
+    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
+    body = _BODY.search(text) if defined else None
+    start = body.end() if body else 0
+    before, *outlines = _OUTLINE.split(text[start:])
+    line = 1 + text.count("\n", 0, start) + before.count("\n")
+    for outline in outlines:
+        if found := _read_outline(line, outline, defined):
+            yield found
+        line += outline.count("\n")
+
+
+def _read_outline(line: int, outline: str, entities: set[str]) -> Entry | Unreadable | None:
+    values = _attributes(outline)
+    kind, title = values.get("type", "").lower(), html.unescape(values.get("title") or values.get("text", ""))
+    written = next((values[key] for key in _ADDRESS_KEYS if values.get(key)), None)
+    if values.get("iscomment") == "true":
+        return None
+    if ">" not in outline and not values.get("xmlurl"):
+        return Unreadable(line, "the outline is cut short.")
+    if written is None:
+        is_folder = "/>" not in outline and "</" not in outline
+        is_feed = kind in ("rss", "atom") or "xmlurl" in outline.lower()
+        return Unreadable(line, "the outline has no address.") if is_feed and not is_folder else None
+    if kind == "include":
+        return Unreadable(line, "the outline points to another list. Download that one, and add it too.")
+    if entities.intersection(re.findall(r"&[\w.-]+;", written)):
+        return Unreadable(line, "the address uses an entity, and those are not expanded. Write it out.")
+    address = without_feed_scheme(_REFERENCE.sub(lambda found: html.unescape(f"&{found[1]};"), written))
+    return Entry(line, address, title) if is_address(address) and '"' not in address else no_address(line, written)
+
+
+def _attributes(outline: str) -> dict[str, str]:
+    """Each is looked for on its own, so that a quote left open in one does not hide the next."""
+    values: dict[str, str] = {}
+    at = 0
+    while found := _ATTRIBUTE.search(outline, at):
+        values.setdefault(found[1].lower(), (found[3] or found[4] or "").strip())
+        at = found.end(1)
+    return values

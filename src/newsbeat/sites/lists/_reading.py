@@ -1,0 +1,60 @@
+"""Tells what kind of list a file is."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from newsbeat._encoding import to_utf8
+from newsbeat.sites.lists._entries import Entry, Unreadable
+from newsbeat.sites.lists._opml import read_opml
+from newsbeat.sites.lists._plain import read_plain
+from newsbeat.sites.lists._rows import rows_of
+from newsbeat.sites.lists._table import read_table
+
+_SAVE_AS_CSV = "Save the sheet as CSV, and add that."
+_BINARY = {
+    b"PK\x03\x04": f"it is a spreadsheet's own file or a zip archive. {_SAVE_AS_CSV} Unpack an archive first.",
+    b"\xd0\xcf\x11\xe0": f"it is a spreadsheet's own file. {_SAVE_AS_CSV}",
+    b"\x1f\x8b": "it is compressed. Unpack it first.",
+    b"%PDF": "it is a PDF. Give OPML, CSV or one address a line.",
+    b"{\\rtf": "it is rich text. Save it as plain text.",
+}
+_OPML = re.compile(r"<(?:opml|outline)[\s>]", re.I).search
+_XML_SHEET = re.compile(r"<(?:Workbook|office:document)\b").search
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|rss|feed|urlset|sitemapindex)[\s>]", re.I).match
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
+
+
+def read_list(data: bytes) -> list[Entry | Unreadable]:
+    """Raises ValueError, with what to do, for a file that is no list at all."""
+    for mark, problem in _BINARY.items():
+        if data.startswith(mark):
+            raise ValueError(problem)
+    text = _INVISIBLE.sub("", to_utf8(data).decode(errors="replace")).rstrip("\0")
+    return _without_shared_titles(_read_text(text.replace("\r\n", "\n").replace("\r", "\n")))
+
+
+def _read_text(text: str) -> list[Entry | Unreadable]:
+    if "\0" in text:
+        raise ValueError("it is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
+    if _OPML(text):
+        return list(read_opml(text))
+    if _XML_SHEET(text):
+        raise ValueError(f"it is a spreadsheet's own file. {_SAVE_AS_CSV}")
+    if _MARKUP(text):
+        raise ValueError("it is a page or a feed, not a list of sites. To add it, give its address: newsbeat add URL")
+    if _JSON(text):
+        raise ValueError("it is JSON. Give OPML, CSV or one address a line.")
+    rows = rows_of(text)
+    return list(read_table(rows) if rows else read_plain(text))
+
+
+def _without_shared_titles(found: list[Entry | Unreadable]) -> list[Entry | Unreadable]:
+    """A title that several addresses share names none of them."""
+    pairs = {(each.title.casefold(), each.address) for each in found if isinstance(each, Entry)}
+    uses = Counter(title for title, _ in pairs)
+    return [
+        replace(each, title="") if isinstance(each, Entry) and each.title and uses[each.title.casefold()] > 1 else each
+        for each in found
+    ]
