@@ -123,4 +123,4 @@ VALUES = st.recursive(
 def test_every_key_is_either_read_or_named_as_a_problem(table):
     problems = []
     checked = check(table, SITE, problems)
-    assert all(key in checked or any(json.dumps(key) in problem for problem in problems) for key in table)
+    assert all(key in checked or any(json.dumps(key) in problem.text for problem in problems) for key in table)

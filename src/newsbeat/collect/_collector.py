@@ -10,7 +10,7 @@ from newsbeat.collect._round import run_round
 from newsbeat.collect._work import Services
 from newsbeat.crawl import Fetcher, Options
 from newsbeat.errors import StoreError
-from newsbeat.sites import Site
+from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
 
 _MOST_ROUNDS = 500
@@ -23,10 +23,10 @@ async def collect(
 ) -> None:
     """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError."""
     clock = clock or Clock()
-    leases = Leaseholder(store.leases, clock)
+    leases, scripts = Leaseholder(store.leases, clock), ScriptRunner()
     try:
         async with Fetcher(_OPTIONS, gate=leases, clock=clock) as fetcher, asyncio.TaskGroup() as tasks:
-            services, pending = Services(store, fetcher, leases, clock, site_names), iter(rounds)
+            services, pending = Services(store, fetcher, leases, clock, site_names, scripts), iter(rounds)
             renewing = tasks.create_task(leases.keep_renewing())
             if workers := [tasks.create_task(_work(pending, services)) for _ in rounds[:_MOST_ROUNDS]]:
                 await asyncio.wait(workers)
@@ -35,6 +35,7 @@ async def collect(
         raise _first(errors) from None
     finally:
         leases.release_all()
+        await scripts.close()
 
 
 async def _work(pending: Iterator[tuple[Site, Progress]], services: Services) -> None:

@@ -9,8 +9,9 @@ from newsbeat._clock import Clock
 from newsbeat.collect._discovery import Scope
 from newsbeat.collect._leases import Leaseholder
 from newsbeat.collect._progress import Progress
+from newsbeat.collect._scripting import SiteScript
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
-from newsbeat.sites import Site
+from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
 
 P = ParamSpec("P")
@@ -26,6 +27,7 @@ class Services:
     leases: Leaseholder
     clock: Clock
     site_names: Collection[str]  # of every site in the home folder
+    scripts: ScriptRunner
 
 
 @dataclass(slots=True)
@@ -35,12 +37,14 @@ class Work:
     progress: Progress
     options: Options = field(init=False)
     scope: Scope = field(init=False)
+    script: SiteScript = field(init=False)
     budget: int = field(init=False)  # addresses that may still be fetched
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
 
     def __post_init__(self) -> None:
         self.options = options_for(self.site, self.services.fetcher.options)
         self.scope, self.budget = Scope(self.site.start), self.site.max_requests
+        self.script = SiteScript(self.services.scripts, self.site, self.progress.notes)
 
 
 def options_for(site: Site, shared: Options) -> Options:

@@ -1,9 +1,27 @@
-"""The home folder: its settings and its site files."""
+"""The home folder: its settings, its site files and their scripts."""
 
 from newsbeat.sites._adding import Added, SiteAdder
 from newsbeat.sites._home import Home, Roster, unknown_site
+from newsbeat.sites._live import LiveHome
 from newsbeat.sites._pausing import set_paused
 from newsbeat.sites._removing import remove_site
+from newsbeat.sites._script import Script
+from newsbeat.sites._script_child import ScriptTimeoutError
+from newsbeat.sites._script_runner import ScriptRunner
 from newsbeat.sites._site import LinkRules, Site
 
-__all__ = ["Added", "Home", "LinkRules", "Roster", "Site", "SiteAdder", "remove_site", "set_paused", "unknown_site"]
+__all__ = [
+    "Added",
+    "Home",
+    "LinkRules",
+    "LiveHome",
+    "Roster",
+    "Script",
+    "ScriptRunner",
+    "ScriptTimeoutError",
+    "Site",
+    "SiteAdder",
+    "remove_site",
+    "set_paused",
+    "unknown_site",
+]

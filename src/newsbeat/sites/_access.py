@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from newsbeat._addresses import absolute, origin_of
+from newsbeat.sites._toml import Problem
+from newsbeat.sites._values import WrongPartError
 
 ACCESS_KEYS = ("proxy", "headers", "cookies", "basic_auth", "login", "credentials_for")
 
@@ -31,40 +33,49 @@ def secret(value: object) -> str:
 
 
 def secrets(value: object) -> dict[str, str]:
-    if not isinstance(value, dict) or not all(isinstance(each, str) for each in value.values()):
-        raise ValueError('it must be a table of lines such as: name = "value"')
+    advice = 'it must be a table of lines such as: name = "value"'
+    if not isinstance(value, dict):
+        raise ValueError(advice)
+    for name, each in value.items():
+        if not isinstance(each, str):
+            raise WrongPartError(name, advice)
     return value
 
 
 def named_secrets(value: object) -> dict[str, str]:
-    if not all(map(_TOKEN, table := secrets(value))):
-        raise ValueError("each name must be one word, with no colon or space.")
+    for name in (table := secrets(value)):
+        if not _TOKEN(name):
+            raise WrongPartError(name, "each name must be one word, with no colon or space.")
     return table
 
 
-def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str], problems: list[str]) -> Access:
+def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str], problems: list[Problem]) -> Access:
     """Puts the environment's value in place of each ${NAME}."""
 
-    def filled(key: str, text: str) -> str:
+    def filled(text: str, *place: str) -> str:
+        key = ".".join(place)
+
         def value(reference: re.Match[str]) -> str:
             if reference[1]:
                 return reference[0][1:]
             if not environment.get(reference[2]):
-                problems.append(f'"{key}" needs the environment variable {reference[2]}, which is not set.')
+                fault = f'"{key}" needs the environment variable {reference[2]}, which is not set.'
+                problems.append(Problem(place, fault))
             return environment.get(reference[2], "").strip("\r\n")
 
         if not (result := _REFERENCE.sub(value, text)).isprintable():
-            problems.append(f'"{key}" must be one line of text.')
+            problems.append(Problem(place, f'"{key}" must be one line of text.'))
         return result
 
     def table(key: str, values: Mapping[str, str]) -> dict[str, str]:
-        return {name: filled(f"{key}.{name}", text) for name, text in values.items()}
+        return {name: filled(text, *key.split("."), name) for name, text in values.items()}
 
     basic, login = table("basic_auth", keys.get("basic_auth", {})), keys.get("login")
-    if proxy := keys.get("proxy") and filled("proxy", keys["proxy"]):
+    if proxy := keys.get("proxy") and filled(keys["proxy"], "proxy"):
         url = absolute(proxy if "://" in proxy else f"http://{proxy}")
         if url is None or url != origin_of(url) + "/":
-            problems.append('"proxy" must look like http://host:port or http://name:password@host:port')
+            fault = '"proxy" must look like http://host:port or http://name:password@host:port'
+            problems.append(Problem(("proxy",), fault))
     return Access(
         hosts=keys.get("credentials_for") or (start,),
         headers=table("headers", keys.get("headers", {})),
@@ -75,9 +86,9 @@ def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str]
     )
 
 
-def incomplete(written: Mapping[str, Any]) -> list[str]:
+def incomplete(written: Mapping[str, Any]) -> list[Problem]:
     return [
-        f'"{name}.{key}" is missing.'
+        Problem((name,), f'"{name}.{key}" is missing.')
         for name, needed in _NEEDED.items()
         for key in needed
         if isinstance(written.get(name), dict) and key not in written[name]

@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from newsbeat._addresses import redact
 from newsbeat.errors import SettingsError, UsageError
-from newsbeat.extraction import Rules
-from newsbeat.sites._access import ACCESS_KEYS, incomplete, read_access
-from newsbeat.sites._keys import SETTINGS, SITE, check
-from newsbeat.sites._site import LinkRules, Site
-from newsbeat.sites._toml import read_toml
+from newsbeat.sites._access import read_access
+from newsbeat.sites._keys import SETTINGS, check
+from newsbeat.sites._script import checked_script
+from newsbeat.sites._site import Site
+from newsbeat.sites._site_file import Checked, checked_site_file, is_site_file, site_of
+from newsbeat.sites._toml import Problem, Written, text_of
 from newsbeat.sites._values import closest
 
 _SQLITE = "sqlite:///"
@@ -32,8 +33,9 @@ class Roster:
 
 
 class Home:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, settings: Written | None = None) -> None:
+        """Unless they are given, the settings are read once, when they are first needed."""
+        self.path, self._given = path, settings
         self.sites_folder = path / "sites"
         self.settings_file = path / "newsbeat.toml"
 
@@ -49,78 +51,65 @@ class Home:
         return cls(path)
 
     @cached_property
-    def _written(self) -> dict[str, Any]:
-        try:
-            return read_toml(self.settings_file) if self.settings_file.exists() else {}
-        except ValueError as error:
-            raise SettingsError(f"{self.settings_file}: {error}") from None
+    def _written(self) -> Written:
+        file = self.settings_file
+        return self._given or Written.parse(file, text_of(file) if file.exists() else "")
 
     @cached_property
-    def _settings(self) -> tuple[dict[str, Any], list[str]]:
-        problems: list[str] = []
-        return check(self._written, SETTINGS, problems), problems
+    def settings(self) -> Checked:
+        """Less the keys that are wrong."""
+        return Checked(self._written, check(self._written.table, SETTINGS, []))
 
     @property
     def settings_problem(self) -> str | None:
         """What is wrong in the settings. The archive can be read all the same, but nothing should be collected."""
-        return _message(self.settings_file, self._settings[1]) or None
+        problems: list[Problem] = []
+        check(self._written.table, SETTINGS, problems)
+        return self._written.explain(problems) or None
 
-    @property
+    def secrets_problem(self, secrets: Mapping[str, str] | None) -> str | None:
+        """What the defaults need from the environment, and do not get."""
+        problems: list[Problem] = []
+        if secrets is not None:
+            read_access(self.settings.keys.get("defaults", {}), "", secrets, problems)
+        return self._written.explain(Problem(("defaults", *place), text) for place, text in problems) or None
+
+    @cached_property
     def store_path(self) -> Path:
-        address = self._written.get("store", _SQLITE + "newsbeat.db")
+        address = self._written.table.get("store", _SQLITE + "newsbeat.db")
         if not isinstance(address, str) or not address.startswith(_SQLITE) or address == _SQLITE:
-            raise SettingsError(
-                f'{self.settings_file}: "store": {redact(str(address))} is not a store that this release can open. '
+            fault = (
+                f'"store": {redact(str(address))} is not a store that this release can open. '
                 'Write "sqlite:///name.db" for a file in the home folder, or "sqlite:////full/path.db".'
             )
+            raise SettingsError(self._written.explain([Problem(("store",), fault)]))
         return self.path / Path(address.removeprefix(_SQLITE)).expanduser()
 
     def site_files(self) -> dict[str, Path]:
-        try:
-            files = sorted(self.sites_folder.iterdir())
-        except FileNotFoundError:
-            return {}
-        except OSError as error:
-            raise SettingsError(f"{self.sites_folder} cannot be read: {error.strerror}.") from None
-        # Editors keep their locks and backups under names that begin with these.
-        return {file.stem: file for file in files if file.suffix.lower() == ".toml" and file.name[0] not in ".#~"}
+        return {file.stem: file for file in self._files() if is_site_file(file.name)}
 
     def load_sites(self, secrets: Mapping[str, str] | None = None) -> Roster:
         """`secrets` is the environment. Without it the sites have no access, which only fetching needs."""
-        roster, defaults = Roster({}, {}), self._settings[0].get("defaults", {})
-        for name, file in self.site_files().items():
+        roster, settings, files = Roster({}, {}), self.settings, self._files()
+        scripts = {file.stem: file for file in files if file.name.endswith(".py")}
+        for name, file in {file.stem: file for file in files if is_site_file(file.name)}.items():
             try:
-                roster.sites[name] = _load_site(name, file, defaults, secrets)
+                checked = checked_site_file(Written.parse(file, text_of(file)))
+                script = checked_script(path, text_of(path)) if (path := scripts.get(name)) else None
+                roster.sites[name] = site_of(checked, settings, script, secrets)
             except SettingsError as error:
                 roster.broken[name] = str(error)
         return roster
+
+    def _files(self) -> list[Path]:
+        try:
+            return sorted(self.sites_folder.iterdir(), key=lambda file: file.name)
+        except FileNotFoundError:
+            return []
+        except OSError as error:
+            raise SettingsError(f"{self.sites_folder} cannot be read: {error.strerror}.") from None
 
 
 def unknown_site(name: str, names: list[str]) -> UsageError:
     near = closest(name, names)
     return UsageError(f'There is no site "{name}". ' + (f'Did you mean "{near}"?' if near else "See: newsbeat status"))
-
-
-def _load_site(name: str, file: Path, defaults: dict[str, Any], secrets: Mapping[str, str] | None) -> Site:
-    try:
-        written = read_toml(file)
-    except ValueError as error:
-        raise SettingsError(f"{file}: {error}") from None
-    problems: list[str] = []
-    own = check(written, SITE, problems)
-    if not written.get("start") and not any('"start"' in problem for problem in problems):
-        problems.append('"start" is missing. Add a line such as: start = ["https://example.org/"]')
-    problems += incomplete(written)
-    keys = defaults | own | {"headers": defaults.get("headers", {}) | own.get("headers", {})}
-    private = {key: keys.pop(key) for key in ACCESS_KEYS if key in keys}
-    if not problems and secrets is not None:
-        keys["access"] = read_access(private, keys["start"][0], secrets, problems)
-    if problems:
-        raise SettingsError(_message(file, problems))
-    links, fields = (defaults.get(table, {}) | keys.pop(table, {}) for table in ("links", "fields"))
-    rules = Rules(fields, keys.pop("timezone", None), keys.pop("date_order", None))
-    return Site(name=name, links=LinkRules(**links), rules=rules, **keys)
-
-
-def _message(file: Path, problems: list[str]) -> str:
-    return "\n".join(f"{file}: {problem}" for problem in problems)

@@ -7,7 +7,9 @@ from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS
 from newsbeat.sites import _values as values
 from newsbeat.sites._access import named_secrets, secret, secrets
 from newsbeat.sites._cron import schedule
-from newsbeat.sites._values import closest, list_of, one_of
+from newsbeat.sites._lines import Place
+from newsbeat.sites._toml import Problem
+from newsbeat.sites._values import WrongPartError, closest, list_of, one_of
 
 Schema = Mapping[str, "Callable[[object], object] | Schema"]
 
@@ -18,6 +20,7 @@ DEFAULTS: Schema = {
     "max_age": values.positive_duration,
     "max_requests": values.count,
     "max_time": values.positive_duration,
+    "script_timeout": values.positive_duration,
     "user_agent": values.header_text,
     "proxy": secret,
     "headers": named_secrets,
@@ -53,31 +56,36 @@ _MEANT = {
 }  # fmt: skip
 
 
-def check(table: Mapping[str, Any], schema: Schema, problems: list[str]) -> dict[str, Any]:
+def check(table: Mapping[str, Any], schema: Schema, problems: list[Problem]) -> dict[str, Any]:
     """The table with its values read. Each fault is added to `problems`, so that one run names them all."""
-    return _check(table, schema, "", _places(schema, ""), problems)
+    return _check(table, schema, (), schema, problems)
 
 
 def _check(
-    table: Mapping[str, Any], schema: Schema, at: str, places: dict[str, str], problems: list[str]
+    table: Mapping[str, Any], schema: Schema, at: Place, root: Schema, problems: list[Problem]
 ) -> dict[str, Any]:
     checked: dict[str, Any] = {}
     for key, value in table.items():
-        rule, name = schema.get(key), f"{at}.{key}".removeprefix(".")
+        rule, place = schema.get(key), (*at, key)
         if rule is None:
-            problems.append(f'unknown key "{key}"{at and f" under [{at}]"}. {_advice(key, schema, places)}')
+            under, advice = f" under [{_dotted(at)}]" if at else "", _advice(key, schema, _places(root, ""))
+            problems.append(Problem(place, f'unknown key "{key}"{under}. {advice}'))
         elif not isinstance(rule, Mapping):
             try:
                 checked[key] = rule(value)
             except ValueError as error:
-                problems.append(f'"{name}": {error}')
+                exact = (*place, error.part) if isinstance(error, WrongPartError) else place
+                problems.append(Problem(exact, f'"{_dotted(place)}": {error}'))
         elif isinstance(value, dict):
-            checked[key] = _check(value, rule, name, places, problems)
+            checked[key] = _check(value, rule, place, root, problems)
         else:
-            problems.append(
-                f'"{name}" is a table. Write [{name}] on a line of its own, and under it {", ".join(rule)}.'
-            )
+            advice = f"Write [{_dotted(place)}] on a line of its own, and under it {', '.join(rule)}."
+            problems.append(Problem(place, f'"{_dotted(place)}" is a table. {advice}'))
     return checked
+
+
+def _dotted(place: Place) -> str:
+    return ".".join(map(str, place))
 
 
 def _places(schema: Schema, at: str) -> dict[str, str]:

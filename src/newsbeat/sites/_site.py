@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from newsbeat.extraction import Rules
 from newsbeat.sites._access import Access
+from newsbeat.sites._script import Script
 
 Patterns = tuple[re.Pattern[str], ...]
 
@@ -44,6 +45,7 @@ class Site:
     max_age: float = 7 * 86400.0
     max_requests: int = 300
     max_time: float = 600.0
+    script_timeout: float = 10.0
     user_agent: str | None = None
     every: float | str | None = None  # an interval or a cron line
     recheck: tuple[float, ...] = (3600.0, 86400.0)
@@ -52,6 +54,15 @@ class Site:
     access: Access = field(default_factory=Access)
     links: LinkRules = field(default_factory=LinkRules)
     rules: Rules = field(default_factory=Rules)
+    script: Script | None = None
+
+    @property
+    def rules_version(self) -> str:
+        """Changes with anything written under which a stored page could give another article."""
+        rules = self.rules
+        fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
+        written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source)
+        return blake2b(ascii(written).encode(), digest_size=6).hexdigest()
 
     @property
     def link_rules_digest(self) -> str:
@@ -59,4 +70,6 @@ class Site:
         patterns = [
             [each.pattern for each in kind] for kind in (self.links.articles, self.links.follow, self.links.ignore)
         ]
-        return blake2b(repr((self.start, patterns, self.max_age, self.max_size)).encode(), digest_size=8).hexdigest()
+        script = self.script.source if self.script else ""
+        written = repr((self.start, patterns, self.max_age, self.max_size)) + script
+        return blake2b(written.encode(), digest_size=8).hexdigest()

@@ -3,8 +3,13 @@
 import codecs
 import re
 import tomllib
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
+
+from newsbeat.errors import SettingsError
+from newsbeat.sites._lines import Place, line_of
 
 _SLIPS = (
     (r"[“”‘’«»]", "It has typographic quotes. Write plain ones: \" or '."),
@@ -16,20 +21,63 @@ _SLIPS = (
 )
 
 
+class Problem(NamedTuple):
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Written:
+    """A file of valid TOML."""
+
+    path: Path
+    text: str
+    table: dict[str, Any]
+
+    @classmethod
+    def parse(cls, path: Path, text: str) -> Self:
+        try:
+            return cls(path, text, _parsed(text))
+        except ValueError as error:
+            raise SettingsError(f"{path}: {error}") from None
+
+    def explain(self, problems: Iterable[Problem]) -> str:
+        found = sorted((line_of(place, self.text), text) for place, text in problems)
+        return "\n".join(f"{self.path}: line {line}: {text}" for line, text in found)
+
+
+def text_of(path: Path, content: bytes | OSError | None = None) -> str:
+    """`content` is what reading the file gave, if that has been done. Raises SettingsError."""
+    try:
+        return read_text(path) if content is None else _decoded(content)
+    except ValueError as error:
+        raise SettingsError(f"{path}: {error}") from None
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     """Raises ValueError with the line and the likely fix."""
-    text = read_text(path)
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise ValueError(_explained(str(error), text.split("\n"))) from None
+    return _parsed(read_text(path))
 
 
 def read_text(path: Path) -> str:
     try:
-        data = path.read_bytes()
+        return _decoded(path.read_bytes())
     except OSError as error:
-        raise ValueError(f"it cannot be read: {error.strerror}.") from None
+        return _decoded(error)
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(_explained(str(error), text.split("\n"))) from None
+    except RecursionError:
+        raise ValueError("its brackets are nested too deeply.") from None
+
+
+def _decoded(data: bytes | OSError) -> str:
+    if isinstance(data, OSError):
+        raise ValueError(f"it cannot be read: {data.strerror}.")
     try:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError as error:

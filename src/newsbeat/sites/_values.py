@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from datetime import timedelta, timezone, tzinfo
+from itertools import starmap
 from typing import TypeVar
 
 from newsbeat._addresses import redact, typed
@@ -21,6 +22,14 @@ _LONGEST = 200 * 365 * 86400
 _BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 _AMOUNT = re.compile(r"\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)\s*")
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", re.I)
+
+
+class WrongPartError(ValueError):
+    """The fault lies in one item of a list or a table."""
+
+    def __init__(self, part: int | str, text: str) -> None:
+        super().__init__(text)
+        self.part = part
 
 
 def shown(value: object) -> str:
@@ -50,7 +59,14 @@ def header_text(value: object) -> str:
 
 def list_of(check: Callable[[object], T]) -> Callable[[object], tuple[T, ...]]:
     """One value may stand for a list of one."""
-    return lambda value: tuple(map(check, value if isinstance(value, list) else [value]))
+
+    def item(position: int, value: object) -> T:
+        try:
+            return check(value)
+        except ValueError as error:
+            raise WrongPartError(position, str(error)) from None
+
+    return lambda value: tuple(starmap(item, enumerate(value))) if isinstance(value, list) else (check(value),)
 
 
 def one_of(*choices: str) -> Callable[[object], str]:

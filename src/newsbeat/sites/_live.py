@@ -1,0 +1,155 @@
+"""The home folder, followed as it is edited. Of each file, the last good version is in force."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from newsbeat._clock import Clock
+from newsbeat.errors import SettingsError
+from newsbeat.sites._home import Home, Roster
+from newsbeat.sites._script import Script, checked_script
+from newsbeat.sites._site import Site
+from newsbeat.sites._site_file import Checked, checked_site_file, is_script_file, is_site_file, site_of
+from newsbeat.sites._toml import Written, text_of
+from newsbeat.sites._watching import Content, Watcher, stamp_of, stamps_in
+
+
+@dataclass(slots=True)
+class _Parts:
+    """What is known under one site's name."""
+
+    path: Path | None = None  # of the site's file; None while there is only a script
+    newest: Checked | None = None  # the last version of that file that passed its checks
+    in_force: Checked | None = None  # differs from `newest` if that needs a secret that is not set
+    script: Script | None = None
+    site: Site | None = None
+    faults: dict[str, str] = field(default_factory=dict)  # by "file", "script" and "secrets"
+
+
+class LiveHome:
+    """Raises SettingsError if the settings are broken at first. Sites that are broken at first are in the roster."""
+
+    def __init__(self, home: Home, secrets: Mapping[str, str] | None, clock: Clock | None = None) -> None:
+        self.home, self.roster = home, Roster({}, {})
+        self._secrets, self._clock = secrets, clock or Clock()
+        self._settings_watcher, self._sites_watcher = Watcher(home.path), Watcher(home.sites_folder)
+        self._parts: dict[str, _Parts] = {}
+        self._folder_fault: str | None = None
+        self._store = home.store_path
+        self._take_settings(self._settings_changes().get(home.settings_file.name))
+        self._refresh_sites(rebuild=False)
+        if self._folder_fault:
+            raise SettingsError(self._folder_fault)
+
+    def refresh(self) -> list[str]:
+        """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered."""
+        before = self.home.settings.keys.get("defaults")
+        messages = self._refresh_settings()
+        return messages + self._refresh_sites(rebuild=self.home.settings.keys.get("defaults") != before)
+
+    def _settings_changes(self) -> dict[str, Content]:
+        file = self.home.settings_file
+        stamps = {file.name: stamp_of(file)} if os.path.lexists(file) else {}
+        return self._settings_watcher.changes(stamps, self._clock.monotonic())
+
+    def _refresh_settings(self) -> list[str]:
+        file, store = self.home.settings_file, self._store
+        if not (changes := self._settings_changes()):
+            return []
+        try:
+            self._take_settings(changes[file.name])
+        except SettingsError as error:
+            return [f"{error}\nThe last good settings stay in force."]
+        if self._store not in (store, self.home.store_path):
+            return [f'{file}: reloaded, but the change of "store" needs a restart.']
+        return [f"{file}: reloaded."]
+
+    def _take_settings(self, content: Content) -> None:
+        file = self.home.settings_file
+        fresh = Home(self.home.path, Written.parse(file, text_of(file, content or b"")))
+        if problem := fresh.settings_problem or fresh.secrets_problem(self._secrets):
+            raise SettingsError(problem)
+        self._store, fresh.store_path = fresh.store_path, self.home.store_path
+        self.home = fresh
+
+    def _refresh_sites(self, *, rebuild: bool) -> list[str]:
+        changes, messages = self._site_changes()
+        by_site: dict[str, dict[Path, Content]] = {name: {} for name in self._parts} if rebuild else {}
+        for file, content in changes.items():
+            path = self.home.sites_folder / file
+            by_site.setdefault(path.stem, {})[path] = content
+        for name in sorted(by_site):
+            messages += self._update(name, by_site[name])
+        if by_site:
+            self.roster = _roster(self._parts)
+        return messages
+
+    def _site_changes(self) -> tuple[dict[str, Content], list[str]]:
+        folder, told = self.home.sites_folder, self._folder_fault
+        try:
+            stamps = stamps_in(folder, lambda name: is_site_file(name) or is_script_file(name))
+        except OSError as error:
+            self._folder_fault = fault = f"{folder} cannot be read: {error.strerror}."
+            return {}, [] if fault == told else [f"{fault} The sites stay as they were."]
+        self._folder_fault = None
+        return self._sites_watcher.changes(stamps, self._clock.monotonic()), []
+
+    def _update(self, name: str, files: dict[Path, Content]) -> list[str]:
+        parts = self._parts.setdefault(name, _Parts())
+        listed, site, faults = parts.path is not None, parts.site, dict(parts.faults)
+        for path, content in files.items():
+            _take(parts, path, content)
+        if parts.path is None:
+            if parts.script is None and not parts.faults:
+                del self._parts[name]
+            return [f"{name}: removed. Its articles are kept."] if listed else []
+        self._build(parts)
+        told = faults if listed else {}
+        outcome = f"The last good version of {name} stays in force." if site else f"{name} waits until that is mended."
+        messages = [f"{fault}\n{outcome}" for kind, fault in parts.faults.items() if fault != told.get(kind)]
+        if parts.site and not site:
+            messages.append(f"{name}: added.")
+        elif site and ((files and parts.site is not site) or faults.keys() - parts.faults.keys()):
+            messages.append(f"{name}: reloaded.")
+        return messages
+
+    def _build(self, parts: _Parts) -> None:
+        parts.faults.pop("secrets", None)
+        if parts.site is None and parts.faults:
+            return
+        for file in filter(None, (parts.newest, parts.in_force)):
+            try:
+                site = site_of(file, self.home.settings, parts.script, self._secrets)
+            except SettingsError as error:
+                parts.faults.setdefault("secrets", str(error))
+            else:
+                parts.in_force, parts.site = file, parts.site if site == parts.site else site
+                return
+
+
+def _take(parts: _Parts, path: Path, content: Content) -> None:
+    kind = "script" if path.suffix == ".py" else "file"
+    try:
+        if kind == "script":
+            parts.script = checked_script(path, text_of(path, content or b""))
+        elif content is not None:
+            parts.path = path
+            parts.newest = checked_site_file(Written.parse(path, text_of(path, content)))
+        elif path == parts.path:
+            parts.path = parts.newest = parts.in_force = parts.site = None
+            parts.faults.pop("secrets", None)
+    except SettingsError as error:
+        parts.faults[kind] = str(error)
+    else:
+        parts.faults.pop(kind, None)
+
+
+def _roster(known: dict[str, _Parts]) -> Roster:
+    roster = Roster({}, {})
+    for name in sorted(known):
+        if (parts := known[name]).site:
+            roster.sites[name] = parts.site
+        elif parts.path:
+            roster.broken[name] = "\n".join(parts.faults.values())
+    return roster

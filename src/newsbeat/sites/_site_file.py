@@ -1,0 +1,66 @@
+"""From what a site's file says, and the defaults, to a site."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from newsbeat.errors import SettingsError
+from newsbeat.extraction import Rules
+from newsbeat.sites._access import ACCESS_KEYS, incomplete, read_access
+from newsbeat.sites._keys import SITE, check
+from newsbeat.sites._lines import holds
+from newsbeat.sites._script import Script
+from newsbeat.sites._site import LinkRules, Site
+from newsbeat.sites._toml import Problem, Written
+
+# The locks and spare copies of editors, git mergetool and Syncthing.
+_LEAVINGS = re.compile(r"^[.#~]|_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+\.|\.sync-conflict-")
+
+
+@dataclass(frozen=True, slots=True)
+class Checked:
+    """A file, and its values as they were read."""
+
+    written: Written
+    keys: dict[str, Any]
+
+
+def is_site_file(name: str) -> bool:
+    return name.lower().endswith(".toml") and not _LEAVINGS.search(name)
+
+
+def is_script_file(name: str) -> bool:
+    return name.endswith(".py") and not _LEAVINGS.search(name)
+
+
+def checked_site_file(written: Written) -> Checked:
+    problems: list[Problem] = []
+    keys = check(written.table, SITE, problems)
+    if not written.table.get("start") and not any('"start"' in problem.text for problem in problems):
+        advice = 'Add a line such as: start = ["https://example.org/"]'
+        problems.append(Problem(("start",) if "start" in written.table else (), f'"start" is missing. {advice}'))
+    if problems := problems + incomplete(written.table):
+        raise SettingsError(written.explain(problems))
+    return Checked(written, keys)
+
+
+def site_of(file: Checked, settings: Checked, script: Script | None, secrets: Mapping[str, str] | None) -> Site:
+    """Raises SettingsError if a secret is missing."""
+    own, defaults = file.keys, settings.keys.get("defaults", {})
+    keys = defaults | own | {"headers": defaults.get("headers", {}) | own.get("headers", {})}
+    private = {key: keys.pop(key) for key in ACCESS_KEYS if key in keys}
+    if secrets is not None:
+        problems: list[Problem] = []
+        keys["access"] = read_access(private, keys["start"][0], secrets, problems)
+        if problems:
+            raise SettingsError("\n".join(_explained(each, file.written, settings.written) for each in problems))
+    links, fields = (defaults.get(table, {}) | keys.pop(table, {}) for table in ("links", "fields"))
+    rules = Rules(fields, keys.pop("timezone", None), keys.pop("date_order", None))
+    return Site(name=file.written.path.stem, links=LinkRules(**links), rules=rules, script=script, **keys)
+
+
+def _explained(problem: Problem, own: Written, settings: Written) -> str:
+    if holds(own.table, problem.place):
+        return own.explain([problem])
+    return settings.explain([Problem(("defaults", *problem.place), problem.text)])
