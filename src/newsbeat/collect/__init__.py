@@ -3,7 +3,9 @@
 from newsbeat.collect._collector import collect
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import Reextraction, reextract
+from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._scheme import working_address
 from newsbeat.collect._single import fetch_page
+from newsbeat.collect._timetable import Turn
 
-__all__ = ["Progress", "Reextraction", "collect", "fetch_page", "reextract", "working_address"]
+__all__ = ["Progress", "Reextraction", "Scheduler", "Turn", "collect", "fetch_page", "reextract", "working_address"]

@@ -1,6 +1,7 @@
 """The home folder: its settings, its site files and their scripts."""
 
 from newsbeat.sites._adding import Added, SiteAdder
+from newsbeat.sites._cron import firings
 from newsbeat.sites._home import Home, Roster, unknown_site
 from newsbeat.sites._live import LiveHome
 from newsbeat.sites._pausing import set_paused
@@ -21,6 +22,7 @@ __all__ = [
     "ScriptTimeoutError",
     "Site",
     "SiteAdder",
+    "firings",
     "remove_site",
     "set_paused",
     "unknown_site",

@@ -27,6 +27,8 @@ DEFAULTS: Schema = {
     "timezone": values.zone,
     "date_order": one_of(*DATE_ORDERS),
     "every": schedule,
+    "min_every": values.positive_duration,
+    "max_every": values.positive_duration,
     "recheck": list_of(values.positive_duration),
     "repair": one_of("auto", "off"),
     "links": dict.fromkeys(("articles", "follow", "ignore"), list_of(values.pattern)),

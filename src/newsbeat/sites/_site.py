@@ -11,6 +11,8 @@ from newsbeat.sites._script import Script
 
 Patterns = tuple[re.Pattern[str], ...]
 
+_MIN_EVERY, _MAX_EVERY = 60.0, 4 * 3600.0
+
 
 @dataclass(frozen=True, slots=True)
 class LinkRules:
@@ -48,6 +50,8 @@ class Site:
     script_timeout: float = 10.0
     user_agent: str | None = None
     every: float | str | None = None  # an interval or a cron line
+    min_every: float | None = None
+    max_every: float | None = None
     recheck: tuple[float, ...] = (3600.0, 86400.0)
     paused: bool = False
     repair: str = "auto"
@@ -63,6 +67,12 @@ class Site:
         fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
         written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source)
         return blake2b(ascii(written).encode(), digest_size=6).hexdigest()
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        """Of the interval that adapts. A default gives way to the bound that was written."""
+        shortest = self.min_every or min(_MIN_EVERY, self.max_every or _MIN_EVERY)
+        return shortest, max(shortest, self.max_every or _MAX_EVERY)
 
     @property
     def link_rules_digest(self) -> str:

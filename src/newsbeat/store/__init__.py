@@ -13,7 +13,7 @@ from newsbeat.store._records import (
     SiteRecord,
     Traits,
 )
-from newsbeat.store._schedule_records import Schedule
+from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
 
 __all__ = [
@@ -26,6 +26,7 @@ __all__ = [
     "LinkState",
     "Links",
     "Listing",
+    "Rhythm",
     "Role",
     "RoundSummary",
     "Schedule",
