@@ -50,3 +50,11 @@ def test_a_removed_site_keeps_its_articles_even_if_its_file_was_broken(newsbeat,
     assert [(site["state"], site["articles"]) for site in listed(newsbeat).values()] == [("broken", 2)]
     assert str(newsbeat.home / "removed" / "daily.toml") in newsbeat("remove", paper.url).stderr
     assert not listed(newsbeat) and len(newsbeat.export("--site", "daily")) == 2
+
+
+def test_names_are_ascii_where_file_names_must_be(newsbeat, tmp_path, monkeypatch):
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    (file := tmp_path / "sites.csv").write_text("name,url\nCafé,https://a.example/été/news", encoding="utf-8")
+    newsbeat("add", "--from", file)
+    assert list(listed(newsbeat)) == ["a.example-news"]

@@ -52,6 +52,7 @@ def test_a_name_that_is_unsafe_or_taken_is_refused(home, name):
         ("rss", "L'Écho du Soir | Sport", "lécho-du-soir-sport"),
         ("rss", "../../Daily", "daily"),
         ("rss", "Top Stories", "a.example"),
+        ("rss", "Daily RSS Feed", "daily"),
         ("rss", "17", "a.example"),
         ("rss", "The Daily: breaking news, views and reviews from all over", "a.example"),
     ],

@@ -71,6 +71,7 @@ def test_entities_are_not_expanded_and_bad_outlines_are_named_by_line():
         f"sep=;\r\nNAME;Adresse\r\nDaily, the;{A}\r\n;\r\n\r\nWeekly;{B}\r\n",
         f"Our sites\t\nSource\tthe wiki\n\t\nНазвание\tСсылка\nDaily\t{A}\nWeekly\t{B}",
         f"Daily,{A}\nWeekly,{B}",
+        f"Name; URL\n; {A}\n#1 Week\0ly; {B}",
         f"{A},Daily\n{B},Weekly",
         f"Jina,Anwani\nDaily,{A}\nWeekly,{B}",
         f"#,Who,Where\n1,Daily.com,{A}\n2,Weekly.org,{B}",
@@ -92,7 +93,9 @@ def test_the_addresses_of_a_sheet_or_a_list_are_found(text):
     assert addresses(text) == [A, B]
 
 
-@pytest.mark.parametrize("url", [f"{B}news/0,114.html", f"{B}?cat=1,2", f"{B}rss;lang=en", f"{B}wiki/A_(b)"])
+@pytest.mark.parametrize(
+    "url", [f"{B}news/0,114.html", f"{B}?cat=1,2", f"{B}rss;lang=en", f"{B}wiki/A_(b)", f"{B}world news.xml"]
+)
 def test_punctuation_within_an_address_does_not_split_it(url):
     assert addresses(url) == [url] and addresses(f"{A}\n{url}") == [A, url]
 
@@ -108,7 +111,9 @@ def test_only_a_column_of_site_names_gives_titles_and_shared_ones_are_dropped():
     assert [each.title for each in read_list(text.encode())] == ["Daily", "", ""]
 
 
-@pytest.mark.parametrize("bad", ["soon", "3.14", "notes.docx", "desk@a.example", "htp:/a.example", "ftp://a.example/"])
+@pytest.mark.parametrize(
+    "bad", ["soon", "bad url", "3.14", "notes.docx", "desk@a.example", "htp:/a.example", "ftp://a.example/"]
+)
 @pytest.mark.parametrize("form", ["{}\n\n{}", "name,url\nDaily,{}\nWeekly,{}"])
 def test_what_is_no_address_is_named_by_its_line(bad, form):
     first, second = read_list(form.format(bad, B).encode())
@@ -118,7 +123,12 @@ def test_what_is_no_address_is_named_by_its_line(bad, form):
 
 @pytest.mark.parametrize(
     ("data", "advice"),
-    [(b"PK\x03\x04...", "as CSV"), (b"\xd0\xcf\x11\xe0...", "as CSV"), (b"<html><a>", "a page"), (b"a\0b", "not text")],
+    [
+        (b"PK\x03\x04...", "as CSV"),
+        (b"\xd0\xcf\x11\xe0...", "as CSV"),
+        (b"<html><a>", "a page"),
+        (A.encode("utf-16-le"), "not text"),
+    ],
 )
 def test_a_file_that_is_no_list_is_refused_with_advice(data, advice):
     with pytest.raises(ValueError, match=advice):

@@ -1,6 +1,7 @@
 """Makes a site's name from its address, or from the title that a list gives it."""
 
 import re
+import sys
 import unicodedata
 from urllib.parse import parse_qsl, unquote
 
@@ -19,8 +20,8 @@ def name_from_address(url: str) -> str:
     """The host, and what sets this address apart from others on it."""
     host = re.sub(r"[^\w.]+", "-", origin_of(url).partition("://")[2].removeprefix("www.")).strip("-.")[:80]
     values = [value for key, value in parse_qsl(without_tracking(url).partition("?")[2]) if not _SECRET(key)]
-    words = [word for word in _words(" ".join([unquote(path_of(url)), *values])) if word not in _FEED_WORDS]
-    rest = "-".join(words)
+    words = _words(" ".join([unquote(path_of(url)), *values]))
+    rest = "-".join(word for word in words if word not in _FEED_WORDS and _can_be_file_name(word))
     if len(rest) > _LONGEST:  # the feeds of one host differ at the end
         rest = rest[-_LONGEST - 1 :].partition("-")[2] or rest[-_LONGEST:]
     return f"{host}-{rest}" if rest else host
@@ -29,11 +30,17 @@ def name_from_address(url: str) -> str:
 def name_from_title(title: str) -> str | None:
     """None unless it is short and says which site it is."""
     title = unicodedata.normalize("NFKC", title)
-    if re.search(r"://|[<=@\ufffd]", title) or any(unicodedata.category(char)[0] == "M" for char in title):
+    if re.search(r"://|[<=@\x1b\ufffd]", title) or any(unicodedata.category(char)[0] == "M" for char in title):
         return None  # markup, an address, or a script whose vowel signs a name cannot hold
     name = "-".join(re.findall(r"[^\W_]+(?:\.[^\W_]+)*", re.sub(r"['’]", "", title.lower())))
+    name = re.sub(r"(?:-(?:rss|atom|feed))+$", "", name)
     telling = [word for word in _words(name) if word not in _GENERAL_WORDS and not word.isdigit()]
-    return name if telling and 1 < len(name) <= _LONGEST else None
+    return name if telling and 1 < len(name) <= _LONGEST and _can_be_file_name(name) else None
+
+
+def _can_be_file_name(text: str) -> bool:
+    """Outside a UTF-8 locale, not every letter can."""
+    return b"?" not in text.encode(sys.getfilesystemencoding(), "replace")
 
 
 def _words(text: str) -> list[str]:

@@ -19,6 +19,7 @@ _FORMULA = re.compile(r'=\s*(?:[\w.]+\s*\(\s*)?"([^"]+)"(?:\s*[,;]\s*"([^"]*)")?
 _BULLET = re.compile(r"\A(?:[-*+•·◦▪‣–—>]+\s*|\(?\d+[.)]\s+)?(?:\[[ xX]\]\s+)?")
 _MARKDOWN = re.compile(r"\[([^\]]*)\]\((\S+)\)").match
 _REMARK = re.compile(r"\s(?:#|//\s)")
+_SPACED = re.compile(r"https?://[^\s/]+/\S*\w(?: [\w/-]+){1,4}\.(?:xml|rss|atom|html?)").fullmatch  # /world news.xml
 _QUOTES = "\"'`“”‘’«»<>"
 _SHOWN = 80
 
@@ -71,7 +72,7 @@ def whole_address(cell: str) -> bool:
     """Whether a cell is an address and nothing else."""
     if formula := _FORMULA(cell):
         cell = formula[1]
-    return len(cell.split()) == 1 and is_address(_unwrapped(cell))
+    return is_address(_unwrapped(cell)) if len(cell.split()) == 1 else bool(_SPACED(cell))
 
 
 def entries_in(line: int, text: str) -> list[Entry]:
@@ -81,6 +82,8 @@ def entries_in(line: int, text: str) -> list[Entry]:
         return [Entry(line, address, formula[2] or "")]
     if (link := _MARKDOWN(text)) and is_address(link[2]):
         return [Entry(line, link[2], link[1])]
+    if _SPACED(text):
+        return [Entry(line, text)]
     words = [word for each in _REMARK.split(text, 1)[0].split() if (word := _unwrapped(each))]
     if all(map(is_address, words)):
         return [Entry(line, word) for word in words]

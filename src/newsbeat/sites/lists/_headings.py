@@ -45,6 +45,12 @@ def meaning_of(heading: str) -> Heading:
     return next((meaning for meaning, known in _MEANINGS.items() if known.intersection(words)), Heading.UNKNOWN)
 
 
+def is_only_a_heading(line: str) -> bool:
+    """Stricter, for a line with no other cells to go by: "Feed URL" is one, and "bad URL" is not."""
+    known = _ABOUT_A_SITE | _MEANINGS[Heading.ADDRESS] | _MEANINGS[Heading.FEED]
+    return meaning_of(line) >= Heading.ADDRESS and known.issuperset(_words(line))
+
+
 def name_column(headings: dict[int, str]) -> int | None:
     """The column of the sites' names: "Site name" heads one, and "Contact name" does not."""
     ranked = [

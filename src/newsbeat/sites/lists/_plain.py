@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from newsbeat.sites.lists._entries import Entry, Unreadable, entries_in, no_address
-from newsbeat.sites.lists._headings import Heading, meaning_of
+from newsbeat.sites.lists._headings import is_only_a_heading
 from newsbeat.sites.lists._rows import is_remark
 
 
@@ -27,6 +27,6 @@ def _heading_lines(lines: list[str]) -> int:
     for number, line in enumerate(lines, 1):
         if entries_in(number, line):
             break
-        if meaning_of(line) >= Heading.ADDRESS and not any(mark in line for mark in "./"):
+        if is_only_a_heading(line):
             count = number
     return count

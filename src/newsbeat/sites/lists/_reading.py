@@ -23,7 +23,8 @@ _OPML = re.compile(r"<(?:opml|outline)[\s>]", re.I).search
 _XML_SHEET = re.compile(r"<(?:Workbook|office:document)\b").search
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|rss|feed|urlset|sitemapindex)[\s>]", re.I).match
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x1a]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x00\x1a]")
+_STRAY_NULS = 3
 
 
 def read_list(data: bytes) -> list[Entry | Unreadable]:
@@ -31,13 +32,14 @@ def read_list(data: bytes) -> list[Entry | Unreadable]:
     for mark, problem in _BINARY.items():
         if data.startswith(mark):
             raise ValueError(problem)
-    text = _INVISIBLE.sub("", to_utf8(data).decode(errors="replace")).rstrip("\0")
+    text = to_utf8(data).decode(errors="replace")
+    if text.rstrip("\0").count("\0") > _STRAY_NULS:
+        raise ValueError("it is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
+    text = _INVISIBLE.sub("", text)
     return _without_shared_titles(_read_text(text.replace("\r\n", "\n").replace("\r", "\n")))
 
 
 def _read_text(text: str) -> list[Entry | Unreadable]:
-    if "\0" in text:
-        raise ValueError("it is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
     if _OPML(text):
         return list(read_opml(text))
     if _XML_SHEET(text):
