@@ -7,5 +7,16 @@ from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._scheme import working_address
 from newsbeat.collect._single import fetch_page
 from newsbeat.collect._timetable import Turn
+from newsbeat.collect._watch import Watch
 
-__all__ = ["Progress", "Reextraction", "Scheduler", "Turn", "collect", "fetch_page", "reextract", "working_address"]
+__all__ = [
+    "Progress",
+    "Reextraction",
+    "Scheduler",
+    "Turn",
+    "Watch",
+    "collect",
+    "fetch_page",
+    "reextract",
+    "working_address",
+]

@@ -28,6 +28,7 @@ class Leaseholder:
 
     async def hold_site(self, name: str) -> None:
         """Returns once the site is ours: at once, if it still is."""
+        self._idle.pop(f"site:{name}", None)  # left there if the store failed as it was let go
         await self._hold(f"site:{name}")
 
     def release_site(self, name: str) -> None:

@@ -1,0 +1,90 @@
+"""The log of `run`. It tells what happened and what changed, so that months of it stay readable."""
+
+import logging
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+
+from newsbeat._clock import Clock
+from newsbeat.cli._terminal import complain, counted
+from newsbeat.collect import Progress, Turn
+from newsbeat.errors import StoreError
+from newsbeat.sites import Site
+
+_NUMBER = re.compile(r"\b(?![45]\d\d\b)\d[\d.,]*")  # but no HTTP status
+_STORE_REMINDER = 3600.0
+
+
+@dataclass(slots=True)
+class _Told:
+    site: Site
+    errors: frozenset[str] = frozenset()
+    notes: frozenset[str] = frozenset()
+
+
+class Log(logging.Handler):
+    """Also takes the warnings that the packages log."""
+
+    def __init__(self, clock: Clock) -> None:
+        super().__init__(logging.WARNING)
+        self._clock = clock
+        self._told: dict[str, _Told] = {}
+        self._store_faults: dict[str, float] = {}  # with the time at which each was told
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.tell(self.format(record))
+
+    def tell(self, message: str) -> None:
+        stamp = self._clock.now().astimezone().isoformat(timespec="seconds")
+        with suppress(OSError):  # a log that cannot be written is no reason to stop collecting
+            complain("\n".join(f"{stamp} {line}" for line in message.splitlines()))
+
+    def store_failed(self, error: StoreError) -> None:
+        now, told = self._clock.monotonic(), self._store_faults.get(str(error))
+        if told is None or now - told >= _STORE_REMINDER:
+            self._store_faults[str(error)] = now
+            self.tell(f"{error}\nRounds are tried again until the store works.")
+
+    def turn_ended(self, turn: Turn, progress: Progress) -> None:
+        if self._store_faults:
+            self._store_faults.clear()
+            self.tell("The store works again.")
+        told = self._told.setdefault(progress.site, _Told(turn.site))
+        if told.site is not turn.site:  # after an edit, the operator wants to know what is still wrong
+            told.site, told.notes, told.errors = turn.site, frozenset(), frozenset({""} if told.errors else ())
+        if progress.errors or not turn.rechecks_only:
+            self._tell_errors(progress, told)
+        if harvest := _harvest(progress):
+            self.tell(f"{progress.site}: {harvest}")
+        self._tell_notes(progress, told)
+
+    def _tell_errors(self, progress: Progress, told: _Told) -> None:
+        for error in progress.errors:
+            if _gist(error) not in told.errors:
+                self.tell(f"{progress.site} failed. {error}.")
+        if told.errors and not progress.errors:
+            self.tell(f"{progress.site}: works again.")
+        told.errors = frozenset(map(_gist, progress.errors))
+
+    def _tell_notes(self, progress: Progress, told: _Told) -> None:
+        notes = list(progress.notes)
+        if progress.failed:
+            notes.append(f"story pages that failed: {progress.failed}. See why: newsbeat status {progress.site}")
+        for note in notes:
+            if _gist(note) not in told.notes:
+                self.tell(f"{progress.site}: {note}")
+        # Most notes are about stories, so a round without any does not show that one has passed.
+        told.notes = frozenset(map(_gist, notes)) | (frozenset() if progress.headlines else told.notes)
+
+
+def _harvest(progress: Progress) -> str:
+    new, revised, gone = progress.headlines, progress.revised, progress.taken_down
+    kinds = ((new, "new"), (revised, "revised"), (gone, "taken down"))
+    if not (parts := [counted(len(stories), kind, kind) for stories, kind in kinds if stories]):
+        return ""
+    article_id, title = (new or revised or gone)[0]
+    return f"{', '.join(parts)}. {article_id[:8]} {' '.join(title.split())}"
+
+
+def _gist(message: str) -> str:
+    return _NUMBER.sub("#", message)

@@ -1,0 +1,40 @@
+import logging
+import os
+from argparse import Namespace
+
+from newsbeat._clock import Clock
+from newsbeat.cli._log import Log
+from newsbeat.cli._opening import home_for_writing, store_of
+from newsbeat.cli._process import tune_process
+from newsbeat.cli._stopping import serve
+from newsbeat.cli._terminal import counted
+from newsbeat.collect import Watch
+from newsbeat.sites import LiveHome
+
+
+def run(arguments: Namespace) -> int:
+    tune_process()
+    serve(lambda: _keep_collecting(arguments))
+    return 0
+
+
+async def _keep_collecting(arguments: Namespace) -> None:
+    clock = Clock()
+    live, log = LiveHome(home_for_writing(arguments), os.environ, clock), Log(clock)
+    logging.getLogger().addHandler(log)
+    with store_of(live.home, create=True) as store:
+        for problem in live.roster.broken.values():
+            log.tell(problem)
+        log.tell(_opening(live))
+        try:
+            await Watch(live, store, log, clock).run()
+        finally:
+            log.tell("Stopped.")
+
+
+def _opening(live: LiveHome) -> str:
+    if not live.roster.names:
+        return f"There are no sites in {live.home.path} yet. Waiting for one: newsbeat add https://example.org/"
+    paused = sum(site.paused for site in live.roster.sites.values())
+    watched = counted(len(live.roster.sites) - paused, "site")
+    return f"Watching {watched} in {live.home.path}" + (f", with {paused:,} more paused." if paused else ".")

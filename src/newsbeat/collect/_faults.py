@@ -1,0 +1,42 @@
+"""A fault of ours costs one round."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from newsbeat.collect._cadence import after_round
+from newsbeat.collect._progress import Progress
+from newsbeat.collect._work import Services
+from newsbeat.errors import StoreError
+from newsbeat.sites import Site
+from newsbeat.store import RoundSummary
+
+
+@contextmanager
+def contained(site: Site, services: Services, progress: Progress) -> Iterator[None]:
+    """Records any error as a failed round, and lets go of the site. Only StoreError passes."""
+    started = services.clock.now()
+    try:
+        yield
+    except Exception as errors:
+        try:
+            if isinstance(error := first_of(errors), StoreError):
+                raise error from None
+            progress.errors.append(f"newsbeat itself failed with {error!r}. Please report it")
+            failed = RoundSummary(started=started, ended=services.clock.now(), error=progress.errors[-1])
+            with suppress(Exception):  # the fault may lie in this very record
+                _record(failed, site, services)
+        finally:
+            progress.stage = "done"
+            services.leases.release_site(site.name)
+
+
+def first_of(error: BaseException) -> BaseException:
+    return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _record(summary: RoundSummary, site: Site, services: Services) -> None:
+    record = services.store.sites.get(site.name)
+    schedule = after_round(record.schedule, site, summary)
+    # A recheck that stayed due would meet the fault again at once. The next sound round plans it anew.
+    services.store.sites.put(replace(record, last_round=summary, schedule=schedule, next_recheck=None))

@@ -1,0 +1,37 @@
+"""Makes what all rounds of a process share, and gives it back at the end."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+
+from newsbeat._clock import Clock
+from newsbeat.collect._leases import Leaseholder
+from newsbeat.collect._work import Services
+from newsbeat.crawl import Fetcher, Options
+from newsbeat.errors import StoreError
+from newsbeat.sites import ScriptRunner
+from newsbeat.store import Store
+
+# The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
+_OPTIONS = Options(retries=1, robots_retry=0, max_connections=200)
+
+
+@asynccontextmanager
+async def open_services(store: Store, site_names: Collection[str], clock: Clock) -> AsyncIterator[Services]:
+    leases, scripts = Leaseholder(store.leases, clock), ScriptRunner()
+    renewing = asyncio.create_task(_keep_renewing(leases))
+    try:
+        async with Fetcher(_OPTIONS, gate=leases, clock=clock) as fetcher:
+            yield Services(store, fetcher, leases, clock, site_names, scripts)
+    finally:
+        renewing.cancel()
+        with suppress(StoreError):  # they expire by themselves
+            leases.release_all()
+        await scripts.close()
+        await asyncio.wait([renewing])
+
+
+async def _keep_renewing(leases: Leaseholder) -> None:
+    while True:
+        with suppress(StoreError):  # the rounds meet the same error, and tell of it
+            await leases.keep_renewing()

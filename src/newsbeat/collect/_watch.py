@@ -1,0 +1,57 @@
+"""Collects a home folder's sites on their schedule, and follows the folder as it is edited."""
+
+import asyncio
+from typing import Protocol
+
+from newsbeat._clock import Clock
+from newsbeat.collect._progress import Progress
+from newsbeat.collect._scheduler import Scheduler
+from newsbeat.collect._services import open_services
+from newsbeat.collect._timetable import Turn
+from newsbeat.collect._turns import take_turn
+from newsbeat.errors import StoreError
+from newsbeat.sites import LiveHome
+from newsbeat.store import Store
+
+_SITES_A_SECOND = 500  # whose files are looked at
+_QUICKEST_LOOK, _SLOWEST_LOOK = 1.0, 10.0
+
+
+class Journal(Protocol):
+    def tell(self, message: str) -> None: ...
+
+    def turn_ended(self, turn: Turn, progress: Progress) -> None: ...
+
+    def store_failed(self, error: StoreError) -> None: ...
+
+
+class Watch:
+    def __init__(self, live: LiveHome, store: Store, journal: Journal, clock: Clock) -> None:
+        self._live, self._store, self._journal, self._clock = live, store, journal, clock
+        self._names: set[str] = set()
+        self.scheduler = Scheduler(store.sites, self._perform, journal.store_failed, clock)
+
+    async def run(self) -> None:
+        """Until it is cancelled."""
+        self._take_roster()
+        async with open_services(self._store, self._names, self._clock) as self._services, asyncio.TaskGroup() as tasks:
+            tasks.create_task(self.scheduler.run())
+            tasks.create_task(self._follow_home())
+
+    async def _perform(self, turn: Turn) -> None:
+        if progress := await take_turn(turn, self._services):
+            self._journal.turn_ended(turn, progress)
+
+    async def _follow_home(self) -> None:
+        while True:
+            await self._clock.sleep(min(max(_QUICKEST_LOOK, len(self._names) / _SITES_A_SECOND), _SLOWEST_LOOK))
+            before = self._live.roster
+            for message in self._live.refresh():
+                self._journal.tell(message)
+            if self._live.roster is not before:
+                self._take_roster()
+
+    def _take_roster(self) -> None:
+        self._names.clear()
+        self._names.update(self._live.roster.names)
+        self.scheduler.set_sites(self._live.roster.sites)
