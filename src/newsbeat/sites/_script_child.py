@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import math
 import os
 import re
 import signal
@@ -16,6 +15,8 @@ from newsbeat.sites._script import Script
 
 _HOST = Path(__file__).with_name("_script_host.py")
 _START_TIME = 30.0  # seconds
+_SLOW = 0.25  # seconds, after which a call is taken to hold its child
+_STEP = 0.025  # seconds
 _MARGIN = 1.0  # seconds that a child gets to report its own timeout
 _LONGEST_ANSWER = 64_000_000  # bytes
 
@@ -33,7 +34,7 @@ class Child:
 
     def __init__(self) -> None:
         self.lock = asyncio.Lock()
-        self.busy_since = math.inf  # these two are in the loop's time
+        self.held = False  # by a slow call
         self.last_used = asyncio.get_running_loop().time()
         self._process: asyncio.subprocess.Process | None = None
 
@@ -45,7 +46,7 @@ class Child:
             await self.stop()  # or its late answer would be taken for that of the next call
             raise
         finally:
-            self.busy_since, self.last_used = math.inf, asyncio.get_running_loop().time()
+            self.held, self.last_used = False, asyncio.get_running_loop().time()
         if "error" in answer:
             raise ScriptError(failure(script, answer["line"], " ".join(answer["error"].split())[:300]))
         return answer["result"]
@@ -64,9 +65,10 @@ class Child:
     async def _exchange(self, script: Script, request: dict[str, Any]) -> Any:
         process = await self._running(script)
         assert process.stdin and process.stdout
-        self.busy_since, last_words = asyncio.get_running_loop().time(), b""
+        deadline, last_words = asyncio.timeout(None), b""
+        timing = asyncio.create_task(self._time_call(request["limit"] + _MARGIN, deadline))
         try:
-            async with asyncio.timeout(request["limit"] + _MARGIN):
+            async with deadline:
                 process.stdin.write(json.dumps(request).encode() + b"\n")
                 if (last_words := await process.stdout.readline()).startswith(b"{"):
                     return json.loads(last_words)
@@ -76,7 +78,16 @@ class Child:
             last_words = b"Timeout" + last_words
         except ValueError:
             raise ScriptError(failure(script, None, f"{request['hook']}() gave more than can be stored")) from None
+        finally:
+            timing.cancel()
         raise _end_of(script, request, last_words, process.returncode)
+
+    async def _time_call(self, limit: float, deadline: asyncio.Timeout) -> None:
+        """Counts short sleeps and reads no clock, so that a loop that is busy elsewhere is not blamed on the script."""
+        for step in range(1, int(limit / _STEP) + 1):
+            await asyncio.sleep(_STEP)
+            self.held = step * _STEP >= _SLOW
+        deadline.reschedule(0)
 
     async def _running(self, script: Script) -> asyncio.subprocess.Process:
         if self._process and self._process.returncode is None:
@@ -85,7 +96,7 @@ class Child:
         try:
             async with asyncio.timeout(_START_TIME):
                 self._process = process = await asyncio.create_subprocess_exec(
-                    *(sys.executable, "-P", _HOST),
+                    *(sys.executable, "-Pu", _HOST),
                     stdin=asyncio.subprocess.PIPE,
                     stdout=asyncio.subprocess.PIPE,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},

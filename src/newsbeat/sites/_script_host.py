@@ -10,12 +10,12 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Coroutine, Iterator, Set
+from collections.abc import Callable, Coroutine, Set
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 from queue import SimpleQueue
-from types import ModuleType
+from types import GeneratorType, ModuleType
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from newsbeat.records import Article
@@ -101,7 +101,7 @@ def _as_json(value: object) -> object:
         return value.isoformat()
     if isinstance(value, Set):
         return sorted(value, key=str)
-    return list(value) if isinstance(value, Iterator) else {"python_type": type(value).__name__}
+    return list(value) if isinstance(value, GeneratorType | map | filter) else {"python_type": type(value).__name__}
 
 
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:

@@ -15,7 +15,7 @@ from newsbeat.sites._script_child import Child, failure
 
 _USUAL = 4  # children, not counting those that a slow call holds
 _MOST = 32
-_SLOW = 0.25  # seconds, after which the sites that wait for a child move to another
+_LOOK_AGAIN = 0.1  # seconds; a site that waits for a child moves to another once a slow call holds it
 _SPARE = 60.0  # seconds without work, after which a child beyond the usual number is ended
 
 
@@ -65,17 +65,17 @@ class ScriptRunner:
     async def _acquire(self, path: Path) -> Child:
         while True:
             child = self._seats.get(path)
-            if child is None or _is_held(child):
+            if child is None or child.held:
                 child = self._seats[path] = self._least_crowded()
             with suppress(TimeoutError):
-                async with asyncio.timeout(_SLOW):
+                async with asyncio.timeout(_LOOK_AGAIN):
                     await child.lock.acquire()
                 if child in self._children:
                     return child
                 child.lock.release()
 
     def _least_crowded(self) -> Child:
-        free = [child for child in self._children if not _is_held(child)]
+        free = [child for child in self._children if not child.held]
         if len(free) < _USUAL and len(self._children) < _MOST:
             self._children.append(Child())
             return self._children[-1]
@@ -90,7 +90,3 @@ class ScriptRunner:
             self._children.remove(child)
             self._seats = {path: each for path, each in self._seats.items() if each is not child}
             await child.stop()
-
-
-def _is_held(child: Child) -> bool:
-    return asyncio.get_running_loop().time() - child.busy_since >= _SLOW

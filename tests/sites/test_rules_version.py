@@ -1,0 +1,52 @@
+from dataclasses import replace
+
+import pytest
+
+START = 'start = ["https://example.org/"]\n'
+RULES = START + "timezone = 'Europe/Paris'\n[fields]\ntitle = 'h1'\nauthors = ['.a', '.b']\n"
+
+
+def load(home, text, script=""):
+    (home.sites_folder / "daily.toml").write_text(text)
+    (home.sites_folder / "daily.py").write_text(script)
+    return home.load_sites().sites["daily"]
+
+
+def test_layout_pace_and_furniture_leave_the_version_alone(home):
+    site = load(home, RULES)
+    other = (
+        '# Ours\ndelay = 9\nfields = { authors = [".a", ".b"], title = ["h1"], body = [] }\n'
+    other += 'timezone = "Europe/Paris"\n'
+    )
+    assert load(home, other + START).rules_version == site.rules_version
+    assert replace(site, rules=replace(site.rules, furniture=frozenset({1}))).rules_version == site.rules_version
+
+
+@pytest.mark.parametrize(
+    ("text", "script"),
+    [
+        (RULES.replace("h1", "h2"), ""),
+        (RULES.replace("'.a', '.b'", "'.b', '.a'"), ""),
+        (RULES.replace("Europe/Paris", "+01:00"), ""),
+        ("date_order = 'DMY'\n" + RULES, ""),
+        (RULES, "def extract(page, article): pass"),
+    ],
+)
+def test_whatever_can_change_an_article_changes_the_version(home, text, script):
+    assert load(home, text, script).rules_version != load(home, RULES).rules_version
+
+
+def test_a_changed_script_has_the_listings_read_afresh(home):
+    scripts = ("", "def should_visit(link): return False", "def should_visit(link): return True")
+    assert len({load(home, START, script).link_rules_digest for script in scripts}) == 3
+
+
+def test_a_script_is_not_run_on_loading(home):
+    assert load(home, START, "raise SystemExit").script.source == "raise SystemExit"
+
+
+@pytest.mark.parametrize("source", [b"a = 1\ndef extract(page:\n", b"a = 1\nreturn a", b"a = 1\n\0", b"a = 1\n# \xe9"])
+def test_a_script_that_does_not_compile_breaks_its_site_and_names_the_line(home, source):
+    load(home, START)
+    (home.sites_folder / "daily.py").write_bytes(source)
+    assert "daily.py: line 2 is not" in home.load_sites().broken["daily"]
