@@ -14,10 +14,8 @@ def load(home, text, script=""):
 
 def test_layout_pace_and_furniture_leave_the_version_alone(home):
     site = load(home, RULES)
-    other = (
-        '# Ours\ndelay = 9\nfields = { authors = [".a", ".b"], title = ["h1"], body = [] }\n'
-    other += 'timezone = "Europe/Paris"\n'
-    )
+    other = '# Ours\nfields = { authors = [".a", ".b"], title = ["h1"], body = [] }\n'
+    other += 'delay = 9\ntimezone = "Europe/Paris"\n'
     assert load(home, other + START).rules_version == site.rules_version
     assert replace(site, rules=replace(site.rules, furniture=frozenset({1}))).rules_version == site.rules_version
 
@@ -39,6 +37,11 @@ def test_whatever_can_change_an_article_changes_the_version(home, text, script):
 def test_a_changed_script_has_the_listings_read_afresh(home):
     scripts = ("", "def should_visit(link): return False", "def should_visit(link): return True")
     assert len({load(home, START, script).link_rules_digest for script in scripts}) == 3
+
+
+def test_a_script_s_line_ends_leave_the_version_alone(home):
+    scripts = ("a = 1\nb = 2", "a = 1\r\nb = 2\r\n", "a = 1\nb = 2\n\n \n")
+    assert len({load(home, START, script).rules_version for script in scripts}) == 1
 
 
 def test_a_script_is_not_run_on_loading(home):

@@ -65,7 +65,7 @@ class Site:
         """Changes with anything written under which a stored page could give another article."""
         rules = self.rules
         fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
-        written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source)
+        written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())
         return blake2b(ascii(written).encode(), digest_size=6).hexdigest()
 
     @property
