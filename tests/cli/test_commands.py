@@ -20,7 +20,7 @@ def test_a_broken_file_and_a_dead_site_are_named_and_cost_the_others_nothing(new
     newsbeat.site("dead", host.url)
     assert "dead failed" in (message := newsbeat("collect", status=1).stderr) and "connection refused" in message
     newsbeat.site("mistyped", host.url, "dealy = 1")
-    assert 'mistyped.toml: unknown key "dealy"' in newsbeat("collect", status=2).stderr
+    assert 'mistyped.toml: line 2: unknown key "dealy"' in newsbeat("collect", status=2).stderr
     sites = json.loads(newsbeat("status", "--json").stdout)["sites"]
     assert [(site["name"], site["state"], site["articles"]) for site in sites] == [
         ("dead", "failing", 0),
