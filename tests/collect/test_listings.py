@@ -2,10 +2,9 @@ import gzip
 import socket
 
 from newsbeat.collect import working_address
-from newsbeat.collect._discovery import likeliest_sitemaps
 
 from support.paper import page, story
-from support.web import Answer, moved
+from support.web import Answer, in_turn, moved
 
 
 def paths(reports):
@@ -17,12 +16,12 @@ def rss(*items):
     return Answer(f"<rss><channel>{entries}</channel></rss>", headers={"Content-Type": "application/octet-stream"})
 
 
-async def test_a_round_fetches_the_stories_and_nothing_else(new_paper, one_round, store):
+async def test_a_round_fetches_the_stories_and_looks_at_the_sections_and_nothing_else(new_paper, one_round, store):
     paper = new_paper(3)
     progress = await one_round(paper.url)
-    assert sorted(paper.host.paths) == ["/", *paths(paper.reports), "/robots.txt"]
+    assert sorted(paper.host.paths) == ["/", "/category/sport/", *paths(paper.reports), "/robots.txt"]
     assert {(a.title, a.body) for a in store.articles.each()} == {(r.title, r.body) for r in paper.reports}
-    assert progress.counts == {"listing_link": 1, "standing_link": 2}
+    assert progress.counts == {"listing_link": 1, "standing_link": 2, "listing_http_404": 1}
 
 
 async def test_later_rounds_ask_conditionally_and_fetch_only_what_is_new(new_paper, one_round):
@@ -164,14 +163,32 @@ async def test_a_bot_check_in_place_of_the_front_page_fails_the_site(host, one_r
     assert "bot check" in (await one_round(host.url + "/")).errors[0]
 
 
-def test_of_an_undated_series_of_sitemaps_both_ends_are_read():
-    urls = [f"https://example.org/{name}.xml" for name in ("newsletter", "posts-1", "posts-2", "posts-3", "posts-4")]
-    assert likeliest_sitemaps(urls) == [urls[1], urls[3], urls[4]]
-
-
 async def test_a_round_s_summary_tells_how_many_stories_are_listed_and_left(new_paper, one_round, store):
     paper, summaries = new_paper(7), []
     for _ in range(2):
         await one_round(paper.url, max_requests=5)
         summaries.append(store.sites.get("daily").last_round)
     assert [(each.listed, each.left) for each in summaries] == [(7, 3), (7, 0)]
+
+
+async def test_a_feed_of_comments_is_known_by_its_content_and_left_alone(new_paper, one_round):
+    paper = new_paper(1)
+    paper.front_head = '<link rel="alternate" type="application/rss+xml" href="/talk">'
+    paper.host.pages["/talk"] = rss(("/old/55501#comment-7", ""), ("/old/55502?showComment=12", ""))
+    assert (await one_round(paper.url)).counts["listing_of_comments"] == 1
+    await one_round(paper.url)
+    assert [path for path in paper.host.paths if path.startswith(("/talk", "/old"))] == ["/talk"]
+
+
+async def test_a_feed_of_old_stories_says_so_in_every_round(host, one_round):
+    feed = rss(("/old", "<pubDate>1 Jan 2026 10:00 GMT</pubDate>"))
+    host.pages["/rss"] = in_turn(Answer(feed.body, headers={"ETag": '"1"'}), Answer(status=304))
+    for _ in range(2):
+        assert "--since" in (await one_round(host.url + "/rss")).notes[0]
+
+
+async def test_a_feed_s_entries_without_a_true_date_are_taken(host, one_round, stored):
+    host.pages |= {"/rss": rss(("/a", ""), ("/b", "<pubDate>1 Jan 1970 00:00 GMT</pubDate>"))}
+    host.pages |= {"/a": story(), "/b": story(title="Tram line opens across the old quarry")}
+    await one_round(host.url + "/rss")
+    assert stored() == ["/a", "/b"]

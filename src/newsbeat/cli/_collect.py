@@ -3,22 +3,27 @@ import sys
 import time
 from argparse import Namespace
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime
 
 from newsbeat._addresses import has_scheme
+from newsbeat._clock import Clock
 from newsbeat.cli._add import start_address
 from newsbeat.cli._display import watching
 from newsbeat.cli._opening import home_for_writing, no_sites, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
+from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
 from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
-from newsbeat.sites import Home, Site, SiteAdder, unknown_site
+from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
 from newsbeat.store import Store
 
 _PROBES = 64
+_NAMED = 5
 
 
 def run(arguments: Namespace) -> int:
+    since = None if arguments.since is None else since_from(arguments.since, Clock().now())
     home, began = home_for_writing(arguments), time.monotonic()
     chosen, mistyped = _chosen(arguments.sites, home)
     roster = home.load_sites(secrets=os.environ)
@@ -27,6 +32,8 @@ def run(arguments: Namespace) -> int:
         if not mistyped:
             raise UsageError(no_sites(home))
         return WRONG_USAGE
+    if not arguments.sites:
+        names = _unpaused(names, roster)
     for name in names:
         if name in roster.broken:
             complain(roster.broken[name])
@@ -34,8 +41,8 @@ def run(arguments: Namespace) -> int:
     progress = [each for _, each in rounds]
     tune_process()
     with store_of(home, create=True) as store:
-        stopped = run_until_stopped(_watched(rounds, store, set(roster.names)))
-    _report(progress, time.monotonic() - began, stopped=bool(stopped))
+        stopped = run_until_stopped(_watched(rounds, store, set(roster.names), since))
+    _report(progress, time.monotonic() - began, stopped=bool(stopped), archive=since is not None)
     if stopped:
         return stopped
     if mistyped or len(rounds) < len(names):
@@ -62,6 +69,14 @@ def _chosen(texts: list[str], home: Home) -> tuple[list[str], bool]:
     return list(dict.fromkeys(names)), mistyped
 
 
+def _unpaused(names: list[str], roster: Roster) -> list[str]:
+    paused = [name for name in names if name in roster.sites and roster.sites[name].paused]
+    if paused:
+        shown = ", ".join(paused[:_NAMED]) + ", ..." * (len(paused) > _NAMED)
+        complain(f"Skipped {counted(len(paused), 'paused site')}: {shown}. To go on: newsbeat resume {paused[0]}")
+    return [name for name in names if name not in paused]
+
+
 def _add(url: str, adder: SiteAdder) -> str:
     added = adder.add(url)
     if added.new:
@@ -69,17 +84,26 @@ def _add(url: str, adder: SiteAdder) -> str:
     return added.name
 
 
-async def _watched(rounds: list[tuple[Site, Progress]], store: Store, site_names: set[str]) -> None:
+async def _watched(
+    rounds: list[tuple[Site, Progress]], store: Store, site_names: set[str], since: datetime | None
+) -> None:
     async with watching([progress for _, progress in rounds]):
-        await collect(rounds, store, site_names)
+        await collect(rounds, store, site_names, since=since)
 
 
-def _report(progress: list[Progress], seconds: float, *, stopped: bool) -> None:
+def _list_stories(progress: Progress) -> None:
+    kinds = {"": progress.headlines, "(revised) ": progress.revised, "(taken down) ": progress.taken_down}
+    if any(kinds.values()):
+        say(progress.site)
+    for mark, stories in kinds.items():
+        for article_id, title in stories:
+            say(f"  {article_id[:8]}  {mark}{title}")
+
+
+def _report(progress: list[Progress], seconds: float, *, stopped: bool, archive: bool) -> None:
     fruitful = [each for each in progress if each.headlines]
-    for each in fruitful:
-        say(each.site)
-        for article_id, title in each.headlines:
-            say(f"  {article_id[:8]}  {title}")
+    for each in progress:
+        _list_stories(each)
     sys.stdout.flush()
     for each in progress:
         for problem in each.errors:
@@ -90,8 +114,10 @@ def _report(progress: list[Progress], seconds: float, *, stopped: bool) -> None:
             complain(f"{each.site}: {counted(each.failed, 'page')} failed. See why: newsbeat status {each.site}")
     new = sum(len(each.headlines) for each in progress)
     stories = counted(new, "new story", "new stories") if new else "No new stories"
+    revised, gone = sum(len(each.revised) for each in progress), sum(len(each.taken_down) for each in progress)
+    stories += f", {revised:,} revised" * bool(revised) + f", {gone:,} taken down" * bool(gone)
     complain(f"{stories} from {counted(len(progress), 'site')} in {seconds:.1f} s.")
     if stopped:
-        complain("Stopped. The next collect goes on from here.")
+        complain(f"Stopped. {'The same command' if archive else 'The next collect'} goes on from here.")
     elif fruitful:
         complain(f"Read one: newsbeat show {fruitful[0].headlines[0][0][:8]}")

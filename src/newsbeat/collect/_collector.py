@@ -2,6 +2,8 @@
 
 import asyncio
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
 
 from newsbeat._clock import Clock
 from newsbeat.collect._faults import contained, first_of
@@ -16,14 +18,19 @@ _MOST_ROUNDS = 500
 
 
 async def collect(
-    rounds: Sequence[tuple[Site, Progress]], store: Store, site_names: Collection[str], clock: Clock | None = None
+    rounds: Sequence[tuple[Site, Progress]],
+    store: Store,
+    site_names: Collection[str],
+    clock: Clock | None = None,
+    *,
+    since: datetime | None = None,
 ) -> None:
     """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError."""
     pending = iter(rounds)
     try:
         async with open_services(store, site_names, clock or Clock()) as services, asyncio.TaskGroup() as workers:
             for _ in rounds[:_MOST_ROUNDS]:
-                workers.create_task(_work(pending, services))
+                workers.create_task(_work(pending, replace(services, since=since)))
     except ExceptionGroup as errors:
         raise first_of(errors) from None
 

@@ -19,6 +19,7 @@ class Skip(StrEnum):
     LISTING = "listing_link"
     STANDING = "standing_link"
     UNLIKELY = "unlikely_link"
+    BY_SCRIPT = "skipped_by_script"
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -29,7 +30,7 @@ _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|webm|ogg|wav|m3u8|pdf|docx?|xlsx?|pptx?|csv|"
     r"zip|gz|rar|7z|exe|dmg|apk|epub|css|js|json|xml|rss|atom|ics|txt|woff2?)$"
 )
-_PAGE_SUFFIX = re.compile(r"\.(?:s?html?|php\d?|aspx?|jsp|cms|ece|chn|bild|ghtml|phtml)$")
+_PAGE_SUFFIX = re.compile(r"(?<=[^/])\.[a-z]{2,5}\d?$")  # any, since files are ruled out before
 # A name follows these, so the address lists stories whatever else it holds.
 _INDEXES = _any_of(
     "tags? authors? autor(?:en|es|e)? auteurs? profiles? staff schlagworte? stichwort etiquetas? label keywords?"
@@ -91,6 +92,16 @@ def why_not_story_link(link: Sighting) -> Skip | None:
     if link.in_menu and not headline:
         return Skip.UNLIKELY
     return None if marked or headline or any(_words(segment) >= 4 for segment in segments[-2:]) else Skip.UNLIKELY
+
+
+def is_named_section(url: str) -> bool:
+    return any(map(_SECTIONS.fullmatch, path_of(url).lower().split("/")))
+
+
+def is_side_listing(url: str) -> bool:
+    """A list by tag, author or date. There is no end of these, and they repeat what the sections show."""
+    path = path_of(url).lower().rstrip("/")
+    return bool(_ARCHIVE.search(path)) or any(map(_INDEXES.fullmatch, path.split("/")))
 
 
 def is_headline(link: Sighting) -> bool:

@@ -1,156 +1,175 @@
-"""The first half of a round: reads start pages, feeds and sitemaps, and stores the story links on them."""
+"""The first half of a round: reads start pages, feeds, sitemaps and sections, and stores the story links on them."""
 
 from collections import deque
-from collections.abc import Mapping
 from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat._addresses import address_id, origin_of, path_of, resolve
-from newsbeat.collect._discovery import Findings, discover, likeliest_sitemaps
-from newsbeat.collect._work import Work, without_stalling
-from newsbeat.crawl import Context, CrawlError, Failure, Response
+from newsbeat.collect import _sections as sections
+from newsbeat.collect._catch_up import CatchUp
+from newsbeat.collect._discovery import Search
+from newsbeat.collect._entry_links import in_index
+from newsbeat.collect._intake import LinkIntake
+from newsbeat.collect._listing_request import count_failure, fetch_listing, findings_in, validator
+from newsbeat.collect._work import Work
+from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import MAX_SITEMAP_SIZE, is_wall_title
-from newsbeat.store import Lead, LinkRecord, LinkState, Listing, Role
+from newsbeat.records import Entry
+from newsbeat.store import Lead, Listing, Role, SiteRecord
 
 _DEEPEST = 3  # listings between a start page and the last one read
+_DEEPEST_SITEMAP = 5
 _REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
-_SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
+_UNREAD = Listing()
 
 
 class ListingReader:
-    def __init__(self, work: Work, known: Mapping[str, Listing]) -> None:
-        self._work, self._known = work, known
-        self._found = work.services.clock.now()
-        self._position = 0
-        self.listings: dict[str, Listing] = {}
+    def __init__(self, work: Work, record: SiteRecord) -> None:
+        self._work, self._last_success = work, record.last_success
+        self._known = {} if work.window.archive else dict(record.listings)
+        self._most_leads, self._kept_for_stories = work.budget, work.budget // 2
+        self._queued: set[str] = set()
+        self._gap = False  # a start page or a feed had nothing but new stories
+        self._read_now: dict[str, Listing] = {}
+        self.listings = dict(self._known)  # one that the round does not get to stays as it was
+        self.intake = LinkIntake(work)
+        self.catch_up = CatchUp(work, self.intake, self.listings)
         self.starts_read = 0
-        self.met: set[str] = set()  # the ids of the story links seen in this round
-
-    @property
-    def listed(self) -> int:
-        """Of an unchanged listing only the size is known, and not which of its stories the others share."""
-        return max([len(self.met), *(listing.stories for listing in self.listings.values())])
+        self.listed = 0  # see RoundSummary
 
     async def read_all(self) -> None:
-        work = self._work
+        """Sections come last, so that each is credited only with the stories that nothing else shows."""
+        work, postponed = self._work, []
         queue = deque((Lead(url, Role.START), 0) for url in work.site.start)
-        seen: set[str] = set()
-        kept_for_stories = work.budget // 2
         while queue:
             lead, depth = queue.popleft()
-            if (key := address_id(lead.url)) in seen:
+            if (key := address_id(lead.url)) in self._queued:
                 continue
-            seen.add(key)
-            if lead.role is not Role.START and (work.budget <= kept_for_stories or depth > _DEEPEST):
-                work.progress.counts["listing_over_budget"] += 1
-                continue
-            listing = self.listings[lead.url] = await self._read(lead)
-            queue.extend((further, depth + 1) for further in listing.leads)
-            self.starts_read += lead.role is Role.START
+            self._queued.add(key)
+            if lead.role is Role.SECTION:
+                postponed.append(lead)
+            elif lead.role is Role.START or self._affords(depth, lead.role):
+                listing = await self._read(lead)
+                queue.extend((further, depth + 1) for further in listing.leads)
+                self.starts_read += lead.role is Role.START
+            elif lead.url in self._known:
+                self._note(lead, self._known[lead.url])
+        if postponed:
+            await self._read_sections(postponed)
+        for url in self.listings.keys() - self._read_now.keys():  # nothing leads there any more
+            del self.listings[url]
+
+    def _affords(self, depth: int, role: Role) -> bool:
+        deepest = _DEEPEST_SITEMAP if role is Role.SITEMAP else _DEEPEST
+        if self._work.budget > self._kept_for_stories and depth <= deepest:
+            return True
+        self._work.progress.counts["listing_over_budget"] += 1
+        return False
+
+    async def _read_sections(self, leads: list[Lead]) -> None:
+        work, now = self._work, self._work.window.now
+        portal = not any(listing.stories for listing in self._read_now.values())  # the sections are all that it has
+        widely = self._gap or self._last_success is None
+        tries = len(leads) if work.window.archive else sections.EXPLORED_AT_FIRST if widely else sections.EXPLORED
+        for lead in sorted(leads, key=lambda lead: sections.place_in_line(self._known.get(lead.url, _UNREAD))):
+            known = self._known.get(lead.url, _UNREAD)
+            regular = sections.is_productive(known) or (portal and known.stories > 0)
+            spare = tries > 0 and work.budget > len(self.intake.fresh)
+            explored = not regular and spare and (self._gap or sections.is_due(known, now))
+            if (regular or explored) and not self._rests(lead, known) and self._affords(1, lead.role):
+                tries, before = tries - explored, len(self.intake.fresh)
+                if not (listing := await self._read(lead)).rest_until:
+                    brought = len(self.intake.fresh) > before
+                    self._note(lead, sections.after_reading(listing, known, brought=brought, now=now))
+            elif known is not _UNREAD:
+                self._note(lead, sections.after_passing_over(known))
+
+    def _rests(self, lead: Lead, known: Listing) -> bool:
+        if known.rest_until and known.rest_until > self._work.window.now:
+            return True
+        return origin_of(lead.url) in self._work.unreachable or (lead.stamp is not None and lead.stamp == known.stamp)
+
+    def _note(self, lead: Lead, listing: Listing) -> Listing:
+        self.listings[lead.url] = self._read_now[lead.url] = listing
+        # Of an unchanged listing only the size is known, and not which of its stories the others share.
+        self.listed = max(self.listed, listing.stories, len(self.intake.met))
+        if listing.trail:
+            self.catch_up.add(lead)
+        return listing
 
     async def _read(self, lead: Lead) -> Listing:
-        work, known = self._work, self._known.get(lead.url, Listing())
-        now = work.services.clock.now()
-        if lead.role is not Role.START:
-            if (known.rest_until and known.rest_until > now) or origin_of(lead.url) in work.unreachable:
-                return known
-        work.budget -= 1
+        known = self._known.get(lead.url, _UNREAD)
+        if lead.role is not Role.START and self._rests(lead, known):
+            return self._note(lead, known)
         try:
-            return await self._fetch(lead, known)
-        except CrawlError as error:
-            if error.kind is Failure.ROBOTS_UNREADABLE:
-                work.unreachable.add(origin_of(error.ctx.url))
-            problem, kind, lasting = error.reason, error.label, not error.passing
-        except MarkupError as error:
-            problem, kind, lasting = str(error), Failure.MARKUP, True
-        work.progress.counts[f"listing_{kind}"] += 1
+            return self._note(lead, await self._fetch(lead, known))
+        except (CrawlError, MarkupError) as error:
+            return self._note(lead, self._after_failure(lead, known, error))
+
+    def _after_failure(self, lead: Lead, known: Listing, error: CrawlError | MarkupError) -> Listing:
+        lasting = count_failure(self._work, error)
         if lead.role is Role.START:
-            work.progress.errors.append(f"{lead.url}: {problem}")
+            self._work.progress.errors.append(f"{lead.url}: {error.reason if isinstance(error, CrawlError) else error}")
         elif lasting and lead.role is not Role.FOLLOW:
             # One that has worked gets a second chance before it is rested.
-            return Listing() if known != Listing(rest_until=known.rest_until) else Listing(rest_until=now + _REST)
+            return Listing(trail=known.trail) if known.read else Listing(rest_until=self._work.window.now + _REST)
         return known  # what it led to is still worth reading: a feed often works while its front page is down
 
     async def _fetch(self, lead: Lead, known: Listing) -> Listing:
-        work, ctx = self._work, Context(lead.url, public_only=lead.public_only)
-        options = work.options
-        if lead.role is not Role.START or path_of(lead.url) != "/":  # feeds and sitemaps come under any type
-            large = lead.role is Role.SITEMAP or path_of(lead.url).endswith(_SITEMAP_ENDINGS)
-            options = replace(options, binary=True, max_size=max(options.max_size, MAX_SITEMAP_SIZE * large))
-        conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-        response = await work.services.fetcher.fetch(
-            ctx,
-            headers={name: value for name, value in conditions.items() if value},
-            options=options,
-            may_follow=work.scope.__contains__ if lead.role in (Role.FOLLOW, Role.SECTION) else None,
-        )
-        if lead.role is Role.START:
-            work.scope.widen(response.url)
-        public = ctx.public_only or not response.private
-        if response.status == 304 and any(conditions.values()):
-            listing = known
-        elif response.ok and not response.body.strip():
-            raise CrawlError(ctx, Failure.BROKEN, "the server sent an empty page")
-        elif response.ok:
-            listing = await self._harvest(response, lead, public)
+        response = await fetch_listing(self._work, lead, known)
+        public = lead.public_only or not response.private
+        if response.status != 304:
+            listing = await self._harvest(response, lead, known, public)
         else:
-            raise CrawlError.for_status(ctx, response.status)
+            listing = known if lead.stamp == known.stamp else replace(known, stamp=lead.stamp)
         if lead.role is Role.START and path_of(lead.url) == "/":
-            listing = await self._with_sitemaps(listing, ctx, public)
+            listing = await self._with_sitemaps(listing, lead, public)
         return listing
 
-    async def _harvest(self, response: Response, lead: Lead, public: bool) -> Listing:
-        work = self._work
-        size = len(response.body) * (20 if response.body.startswith(b"\x1f\x8b") else 1)
-        findings = await without_stalling(size, discover, response, lead, work.site, work.scope, self._found)
-        if findings is None:
-            raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
-        if not findings.stories and is_wall_title(response.title or ""):
-            raise MarkupError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
-        work.progress.counts.update(findings.skipped)
+    async def _harvest(self, response: Response, lead: Lead, known: Listing, public: bool) -> Listing:
+        work, before = self._work, len(self.intake.fresh)
+        findings = await findings_in(response, Search(lead, work.site.links, work.scope, work.window, ends=known.ends))
+        if findings.of_comments:
+            work.progress.counts["listing_of_comments"] += 1
+            return Listing(rest_until=work.window.now + 14 * _REST)
+        leads = tuple(replace(each, public_only=public) for each in findings.leads[: self._most_leads])
+        listing = replace(known, leads=leads, stories=len(findings.stories), rest_until=None)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.
-        self._store_links(findings, public)
-        self.met.update(findings.stories)
-        return Listing(
-            etag=_validator(response, "ETag"),
-            last_modified=_validator(response, "Last-Modified"),
-            leads=tuple(Lead(url, role, public) for url, role in findings.leads[: work.site.max_requests]),
-            stories=len(findings.stories),
+        if not await self.intake.take(findings, public=public):
+            return replace(listing, etag=None, last_modified=None, stamp=None)
+        if lead.role is not Role.SECTION and lead.role is not Role.FOLLOW:
+            trail = self.catch_up.trail_from(lead, findings, known, known.read or self._last_success, public=public)
+            self._gap |= self._last_success is not None and 1 < len(findings.stories) == len(self.intake.fresh) - before
+            self._gap |= self._last_success is not None and trail is not known.trail
+        elif work.window.archive or (known.read and len(self.intake.fresh) > before):
+            trail = self.catch_up.trail_from(lead, findings, known, known.read, public=public)
+        else:
+            trail = known.trail
+        self._expect_new_parts(known, leads)
+        return replace(
+            listing,
+            etag=validator(response, "ETag"),
+            last_modified=validator(response, "Last-Modified"),
+            read=work.window.now,
+            outdated="too_old" in findings.skipped,
+            trail=trail,
+            stamp=lead.stamp,
+            ends=findings.ends,
         )
 
-    async def _with_sitemaps(self, listing: Listing, ctx: Context, public: bool) -> Listing:
+    def _expect_new_parts(self, index: Listing, leads: tuple[Lead, ...]) -> None:
+        """A part that an index has gained was empty before, so even its undated entries are new."""
+        if index.read and index.leads:
+            for lead in leads:
+                if lead.role is Role.SITEMAP and all(lead.url != each.url for each in index.leads):
+                    self._known.setdefault(lead.url, Listing(ends=()))
+
+    async def _with_sitemaps(self, listing: Listing, start: Lead, public: bool) -> Listing:
         """The sitemaps in robots.txt cover a whole host, so they are read for a front page and not for a section."""
         work = self._work
-        robots = await work.services.fetcher.robots(ctx, options=work.options)
-        urls = [url for href in robots.sitemaps if (url := resolve(ctx.url, href)) and not work.site.links.ignores(url)]
-        own = [lead for lead in listing.leads if lead.role is not Role.SITEMAP]
-        return replace(listing, leads=(*own, *(Lead(url, Role.SITEMAP, public) for url in likeliest_sitemaps(urls))))
-
-    def _store_links(self, findings: Findings, public: bool) -> None:
-        services, site = self._work.services, self._work.site.name
-        known, fresh, changed = services.store.links.get(findings.stories), [], []
-        for key, (url, entry) in findings.stories.items():
-            if (link := known.get(key)) is None:
-                self._position += 1
-                fresh.append(
-                    LinkRecord(
-                        id=key,
-                        site=site,
-                        url=url,
-                        found=self._found,
-                        position=self._position,
-                        public_only=public,
-                        entry=entry,
-                    )
-                )
-            elif link.state is LinkState.WAITING and (link.site == site or link.site not in services.site_names):
-                if link.site != site or (entry and not link.entry):  # its site's file was renamed, or a feed tells more
-                    changed.append(replace(link, site=site, entry=link.entry or entry))
-        services.store.links.add(fresh)
-        services.store.links.update(changed)
-
-
-def _validator(response: Response, name: str) -> str | None:
-    value = response.headers.get(name, "")
-    return value if value and value.isascii() and value.isprintable() else None
+        robots = await work.services.fetcher.robots(Context(start.url), options=work.options)
+        leads = [lead for lead in listing.leads if lead.role is not Role.SITEMAP]
+        if parts := [Entry(url) for href in robots.sitemaps if (url := resolve(start.url, href))]:
+            chosen = in_index(parts, Search(start, work.site.links, work.scope, work.window)).leads
+            leads += [replace(lead, public_only=public) for lead in chosen]
+        return listing if tuple(leads) == listing.leads else replace(listing, leads=tuple(leads))

@@ -3,16 +3,16 @@
 import asyncio
 from dataclasses import replace
 
+from newsbeat.collect._batches import StoryBatches
 from newsbeat.collect._cadence import after_round
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import with_furniture_learnt
-from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Failure
 from newsbeat.sites import Site
-from newsbeat.store import LinkState, RoundSummary, SiteRecord, Store
+from newsbeat.store import LinkState, Listing, RoundSummary, SiteRecord, Store
 
 _HANG_ON_RULES = (Failure.TOO_LARGE, Skip.IGNORED_BY_RULE)
 _ALL_IN_VAIN = 3  # links fetched with no story among them, from which that is worth a note
@@ -26,15 +26,17 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record = _under_todays_rules(store.sites.get(site.name), site, store)
     site = replace(site, rules=replace(site.rules, furniture=record.furniture))
     work = Work(site, services, progress)
-    listings, stories = ListingReader(work, record.listings), StoryFetcher(work)
+    listings, stories = ListingReader(work, record), StoryBatches(work)
     try:
-        async with asyncio.timeout(site.max_time):
+        async with asyncio.timeout(None if work.window.archive else site.max_time):
             await listings.read_all()
             await stories.fetch_all()
+            await listings.catch_up.run(stories)
     except TimeoutError:
         _note_timeout(site, listings, progress)
     record = await with_furniture_learnt(record, site, store)
-    left = store.links.count(site.name, LinkState.WAITING).get(None, 0) if progress.planned or listings.met else 0
+    busy = progress.planned or listings.intake.met
+    left = store.links.count(site.name, LinkState.WAITING).get(None, 0) if busy else 0
     _note_trouble(work, listings, stories, left)
     ended = clock.now()
     summary = RoundSummary(
@@ -48,8 +50,9 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
         notes=tuple(progress.notes),
     )
     success = record.last_success if progress.errors else ended
-    record = replace(record, schedule=after_round(record.schedule, site, summary))
-    store.sites.put(replace(record, listings=listings.listings, last_round=summary, last_success=success))
+    if not work.window.archive:  # that tells nothing of the site's pace, and passes over what ordinary rounds want
+        record = replace(record, schedule=after_round(record.schedule, site, summary), listings=listings.listings)
+    store.sites.put(replace(record, last_round=summary, last_success=success))
     services.leases.release_site(site.name)
     progress.stage = "done"
 
@@ -62,7 +65,8 @@ def _under_todays_rules(record: SiteRecord, site: Site, store: Store) -> SiteRec
     dropped = store.links.dropped(site.name)
     wanted = [link for link in dropped if link.reason in _HANG_ON_RULES or site.links.is_article(link.url)]
     store.links.update([replace(link, state=LinkState.WAITING, reason=None, attempts=0) for link in wanted])
-    fresh = replace(record, link_rules=digest, listings={})
+    places = {url: Listing(trail=each.trail, ends=each.ends) for url, each in record.listings.items()}
+    fresh = replace(record, link_rules=digest, listings=places)
     if record.listings:
         store.sites.put(fresh)  # at once: this round may forget links, which only a fresh reading would bring back
     return fresh
@@ -76,19 +80,27 @@ def _note_timeout(site: Site, listings: ListingReader, progress: Progress) -> No
         progress.errors.append(f"{site.start[0]}: {problem} before this page was read")
 
 
-def _note_trouble(work: Work, listings: ListingReader, stories: StoryFetcher, left: int) -> None:
-    site, progress = work.site, work.progress
-    if not progress.errors and not any(listing.stories for listing in listings.listings.values()):
-        if site.links.articles:
-            progress.notes.append("no link matches its [links] articles rule.")
-        elif progress.counts["too_old"]:
-            progress.notes.append('it lists no story within its "max_age".')
-        else:
-            progress.notes.append("no story links were found. Give it a feed as its start, or a [links] articles rule.")
+def _why_no_stories(work: Work, listings: ListingReader) -> str:
+    if any(listing.outdated for listing in listings.listings.values()):
+        if work.window.archive:
+            return "it lists no story since that date."
+        return 'it lists no story within its "max_age". For older ones: newsbeat collect --since DATE'
+    if work.site.links.articles:
+        return "no link matches its [links] articles rule."
+    return "no story links were found. Give it a feed as its start, or a [links] articles rule."
+
+
+def _note_trouble(work: Work, listings: ListingReader, stories: StoryBatches, left: int) -> None:
+    progress = work.progress
+    if not progress.errors and not listings.listed:
+        progress.notes.append(_why_no_stories(work, listings))
     if stories.setbacks.total() >= _ALL_IN_VAIN and not progress.headlines and not progress.failed:
         reason = stories.setbacks.most_common(1)[0][0].replace("_", " ")
         progress.notes.append(f"none of {stories.setbacks.total()} links gave a story. The usual reason: {reason}.")
     if left:
         progress.notes.append(f"story links left for the next round: {left}.")
+    for trail in listings.catch_up.unfinished:
+        sequel = "Repeat the command to go on" if work.window.archive else "The next round goes on from there"
+        progress.notes.append(f"its older pages from {trail.url} on are still unread. {sequel}.")
     for field, misses in stories.rule_misses.items():
         progress.notes.append(f'its "{field}" rule matched nothing in {misses} of {len(progress.headlines)} stories.')

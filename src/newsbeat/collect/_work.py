@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from typing import ParamSpec, TypeVar
 
 from newsbeat._clock import Clock
@@ -10,6 +11,7 @@ from newsbeat.collect._discovery import Scope
 from newsbeat.collect._leases import Leaseholder
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._scripting import SiteScript
+from newsbeat.collect._window import Window, window_of
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
@@ -17,6 +19,7 @@ from newsbeat.store import Store
 P = ParamSpec("P")
 T = TypeVar("T")
 
+_NO_END = 10**9
 _LARGE = 3_000_000  # bytes; smaller pages take less time than handing them to a thread is worth
 
 
@@ -28,6 +31,7 @@ class Services:
     clock: Clock
     site_names: Collection[str]  # of every site in the home folder
     scripts: ScriptRunner
+    since: datetime | None = None  # rounds fill in the archive back to this
 
 
 @dataclass(slots=True)
@@ -38,12 +42,14 @@ class Work:
     options: Options = field(init=False)
     scope: Scope = field(init=False)
     script: SiteScript = field(init=False)
+    window: Window = field(init=False)
     budget: int = field(init=False)  # addresses that may still be fetched
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
 
     def __post_init__(self) -> None:
         self.options = options_for(self.site, self.services.fetcher.options)
-        self.scope, self.budget = Scope(self.site.start), self.site.max_requests
+        self.window = window_of(self.services.clock.now(), self.site.max_age, self.services.since)
+        self.scope, self.budget = Scope(self.site.start), _NO_END if self.window.archive else self.site.max_requests
         self.script = SiteScript(self.services.scripts, self.site, self.progress.notes)
 
 

@@ -35,6 +35,9 @@ class FeedKind(StrEnum):
 class Feed:
     kind: FeedKind
     entries: Iterator[Entry]  # made one by one, since a sitemap may hold 50,000
+    older: str | None = None  # the address of its next page
+    of_comments: bool = False
+    wordpress: bool = False
 
 
 _ROOTS = {"rss": FeedKind.FEED, "rdf": FeedKind.FEED, "feed": FeedKind.FEED, "channel": FeedKind.FEED,
@@ -52,6 +55,12 @@ _WANTED = frozenset(
 )
 _FOREIGN_PREFIXES = frozenset({"image", "video", "media", "itunes", "xhtml"})
 _FOREIGN_PARTS = frozenset({"source", "content", "description", "summary", "encoded", "publication", "image", "video"})
+_FIRST_ITEM = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.I)
+_LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
+_COMMENTS_TITLE = re.compile(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
+_TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment=|/comment-page-\d", re.I)
+_WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
+_PIECE = 1 << 18  # bytes
 _NO_CONVENTIONS = Conventions()
 
 
@@ -76,8 +85,46 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
     root = next((found[1].lower().decode() for found in _ROOT.finditer(opening) if found[1]), "")
     if (kind := _ROOTS.get(root)) is None:
         return None
-    items = _items(to_utf8(data, content_type).decode(errors="replace"), _ITEMS[kind])
+    if kind is FeedKind.FEED:
+        return _xml_feed(to_utf8(data, content_type).decode(errors="replace"), base)
+    items = (item for piece in _pieces(to_utf8(data, content_type)) for item in _items(piece, _ITEMS[kind]))
     return Feed(kind, (entry for item in items if (entry := _entry(item, base))))
+
+
+def _pieces(sitemap: bytes) -> Iterator[str]:
+    """Whole entries, some at a time: as text, a sitemap may take four times the room of its bytes."""
+    start = 0
+    while start < len(sitemap):
+        end = sitemap.find(b"</url>", start + _PIECE)
+        end = len(sitemap) if end < 0 else end + len(b"</url>")
+        yield sitemap[start:end].decode(errors="replace")
+        start = end
+
+
+def _xml_feed(text: str, base: str | None) -> Feed:
+    items = list(_items(text, _ITEMS[FeedKind.FEED]))
+    head = text[: first.start()] if (first := _FIRST_ITEM.search(text)) else text
+    foot = text[max(text.rfind("</item>"), text.rfind("</entry>"), len(head)) :]
+    links = [_attributes(tag) for tag in _LINK_TAG.findall(head + foot)]
+    older = next((link.get("href") for link in links if link.get("rel") in ("next", "prev-archive")), None)
+    comments = sum(any(map(_TO_A_COMMENT.search, item.get("link", ()))) for item in items)
+    return Feed(
+        FeedKind.FEED,
+        (entry for item in items if (entry := _entry(item, base))),
+        older=_address(older, base),
+        of_comments=comments * 2 > len(items) or bool(_COMMENTS_TITLE.search(head)),
+        wordpress=bool(_WORDPRESS.search(head)),
+    )
+
+
+def _address(href: object, base: str | None) -> str | None:
+    if not href or not isinstance(href, str):
+        return None
+    return resolve(base, href) if base else absolute(href)
+
+
+def _attributes(text: str) -> dict[str, str]:
+    return {key.lower(): _with_entities(double or single) for key, double, single in _ATTRIBUTE.findall(text)}
 
 
 def gunzip(data: bytes) -> bytes:
@@ -121,7 +168,7 @@ def _items(text: str, item_tags: tuple[str, ...]) -> Iterator[dict[str, list[str
 
 def _open_field(item: dict[str, list[str]], name: str, attributes: str) -> str:
     """Takes what the attributes say, and gives the name under which the element's text belongs."""
-    given = {key.lower(): _with_entities(double or single) for key, double, single in _ATTRIBUTE.findall(attributes)}
+    given = _attributes(attributes)
     if name == "link" and "href" in given and given.get("rel", "alternate") == "alternate":
         item.setdefault("link" if "html" in given.get("type", "html") else "otherlink", []).append(given["href"])
     elif name == "category" and (term := given.get("label") or given.get("term")):
@@ -140,7 +187,7 @@ def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
     hrefs = texts("origlink", "link", "loc", "otherlink") or [
         text for text in texts("guid", "id") if text.startswith(("http://", "https://"))
     ]
-    if not hrefs or (url := resolve(base, hrefs[0]) if base else absolute(hrefs[0])) is None:
+    if not hrefs or (url := _address(hrefs[0], base)) is None:
         return None
     return Entry(
         url,
@@ -160,13 +207,13 @@ def _moment(texts: list[str]) -> datetime | None:
 
 def _json_feed(data: bytes, base: str | None) -> Feed | None:
     try:
-        items = json.loads(data.decode(errors="replace"), strict=False).get("items")
+        feed = json.loads(data.decode(errors="replace"), strict=False)
     except (ValueError, RecursionError):
         return None
-    if not isinstance(items, list):
+    if not isinstance(items := feed.get("items"), list):
         return None
     found = (_entry(_json_item(item), base) for item in items if isinstance(item, dict))
-    return Feed(FeedKind.FEED, (entry for entry in found if entry))
+    return Feed(FeedKind.FEED, (entry for entry in found if entry), older=_address(feed.get("next_url"), base))
 
 
 def _json_item(item: dict[str, Any]) -> dict[str, list[str]]:

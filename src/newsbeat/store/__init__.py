@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from newsbeat.store._interface import Articles, Leases, Links, Sites, Store
-from newsbeat.store._listing_records import Lead, Listing, Role
+from newsbeat.store._listing_records import Lead, Listing, Role, Trail
 from newsbeat.store._records import (
     Claim,
     Lease,
@@ -33,6 +33,7 @@ __all__ = [
     "SiteRecord",
     "Sites",
     "Store",
+    "Trail",
     "Traits",
     "open_store",
 ]

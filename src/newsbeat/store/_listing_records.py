@@ -22,6 +22,19 @@ class Lead:
     url: str
     role: Role
     public_only: bool = False
+    stamp: str | None = None  # what its index says of a sitemap's last change
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trail:
+    """Where a catch-up through a listing's older pages goes on."""
+
+    url: str
+    number: int = 2  # of that page
+    horizon: datetime | None = None  # it ends at stories that were found by then
+    guessed: bool = False  # no link gave `url`
+    failures: int = 0
+    public_only: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,3 +46,11 @@ class Listing:
     leads: tuple[Lead, ...] = ()
     stories: int = 0  # story links on it, known or new
     rest_until: datetime | None = None  # it was not there, and is not asked for before this
+    read: datetime | None = None  # the round that last took in its links
+    outdated: bool = False  # it lists stories that were too old
+    trail: Trail | None = None
+    no_guess_until: datetime | None = None  # its guessed second page was not there
+    stamp: str | None = None  # its lead's, when it was read
+    ends: tuple[str, ...] | None = None  # of a sitemap: the ids of its first and last undated stories
+    barren: int = 0  # of a section: readings since it brought a story of its own
+    wait: int = 0  # of a section: rounds until it is due

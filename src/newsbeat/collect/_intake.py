@@ -1,0 +1,69 @@
+"""Stores the story links that listings show."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+
+from newsbeat.collect._discovery import Findings, Found
+from newsbeat.collect._link_gate import Skip
+from newsbeat.collect._work import Work
+from newsbeat.store import LinkRecord, LinkState
+
+_BATCH = 500  # links stored before other sites get their turn
+
+
+class LinkIntake:
+    def __init__(self, work: Work) -> None:
+        self._work, self._links = work, work.services.store.links
+        self.met: set[str] = set()  # the ids of the story links seen in this round
+        self.fresh: set[str] = set()  # those of them that were new to the store
+        self.refused: set[str] = set()  # by the site's script
+
+    async def take(self, findings: Findings, *, public: bool) -> bool:
+        """False if the site's script failed, so that some links are neither stored nor refused."""
+        self._work.progress.counts.update(findings.skipped)
+        keys = [key for key in findings.stories if key not in self.refused]
+        for start in range(0, len(keys), _BATCH):
+            if start:
+                await asyncio.sleep(0)
+            if not await self._take({key: findings.stories[key] for key in keys[start : start + _BATCH]}, public):
+                return False
+        return True
+
+    async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
+        work, known = self._work, self._links.get(stories)
+        self._links.update([link for key in known if (link := self._amended(known[key], stories[key]))])
+        new = {key: story for key, story in stories.items() if key not in known and key not in self.met}
+        if (verdicts := await work.script.wanted([(story.url, story.text) for story in new.values()])) is None:
+            return False
+        records = []
+        for (key, story), wanted in zip(new.items(), verdicts, strict=True):
+            if wanted:
+                self.fresh.add(key)
+                records.append(self._record(key, story, public))
+            else:
+                self.refused.add(key)
+                work.progress.counts[Skip.BY_SCRIPT] += 1
+        self._links.add(records)
+        self.met.update(stories.keys() - self.refused)
+        return True
+
+    def _record(self, key: str, story: Found, public: bool) -> LinkRecord:
+        return LinkRecord(
+            id=key,
+            site=self._work.site.name,
+            url=story.url,
+            found=self._work.window.now,
+            position=len(self.fresh),
+            public_only=public,
+            entry=story.entry,
+        )
+
+    def _amended(self, link: LinkRecord, story: Found) -> LinkRecord | None:
+        """A waiting link changes if its site's file was renamed, or if a feed tells more of it."""
+        site, names = self._work.site.name, self._work.services.site_names
+        if link.state is not LinkState.WAITING or (link.site != site and link.site in names):
+            return None
+        if link.site == site and (link.entry or not story.entry):
+            return None
+        return replace(link, site=site, entry=link.entry or story.entry)

@@ -1,0 +1,82 @@
+"""One request for a listing, and the reading of its answer."""
+
+from dataclasses import replace
+
+from newsbeat._addresses import origin_of, path_of
+from newsbeat.collect._discovery import Findings, Search
+from newsbeat.collect._entry_links import in_feed, in_index, in_sitemap
+from newsbeat.collect._page_links import on_page
+from newsbeat.collect._work import Work, without_stalling
+from newsbeat.crawl import Context, CrawlError, Failure, Response
+from newsbeat.errors import MarkupError
+from newsbeat.extraction import MAX_SITEMAP_SIZE, FeedKind, is_wall_title, read_feed
+from newsbeat.store import Lead, Listing, Role
+
+_SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
+_SITEMAP_COST = 30  # a sitemap takes about this many times as long to read as a page of its size
+_PACKING = 20
+
+
+async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
+    """A success, or a 304 if it is as `known` says. Raises CrawlError."""
+    ctx, options = Context(lead.url, public_only=lead.public_only), work.options
+    if lead.role is not Role.START or path_of(lead.url) != "/":  # feeds and sitemaps come under any type
+        large = lead.role is Role.SITEMAP or path_of(lead.url).endswith(_SITEMAP_ENDINGS)
+        options = replace(options, binary=True, max_size=max(options.max_size, MAX_SITEMAP_SIZE * large))
+    conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
+    work.budget -= 1
+    response = await work.services.fetcher.fetch(
+        ctx,
+        headers={name: value for name, value in conditions.items() if value},
+        options=options,
+        may_follow=work.scope.__contains__ if lead.role in (Role.FOLLOW, Role.SECTION) else None,
+    )
+    if lead.role is Role.START:
+        work.scope.widen(response.url)
+    if response.status == 304 and any(conditions.values()):
+        return response
+    if not response.ok:
+        raise CrawlError.for_status(ctx, response.status)
+    if not response.body.strip():
+        raise CrawlError(ctx, Failure.BROKEN, "the server sent an empty page")
+    return response
+
+
+def discover(response: Response, search: Search) -> Findings | None:
+    """None if the response is neither a page, a feed nor a sitemap."""
+    feed = read_feed(response.body, response.url, response.headers.get("Content-Type", ""))
+    if feed is None:
+        is_page = response.is_html and search.lead.role not in (Role.FEED, Role.SITEMAP)
+        return on_page(response, search) if is_page else None
+    if feed.kind is FeedKind.FEED:
+        return in_feed(feed, response.url, search)
+    return in_sitemap(feed, search) if feed.kind is FeedKind.SITEMAP else in_index(feed.entries, search)
+
+
+async def findings_in(response: Response, search: Search) -> Findings:
+    """Raises MarkupError."""
+    body = response.body
+    size = len(body) * (_PACKING * _SITEMAP_COST if body.startswith(b"\x1f\x8b") else 1)
+    if search.lead.role is Role.SITEMAP or b"<urlset" in body[:2000]:
+        size = max(size, len(body) * _SITEMAP_COST)
+    if (findings := await without_stalling(size, discover, response, search)) is None:
+        raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
+    if findings.is_page and not findings.stories and is_wall_title(response.title or ""):
+        raise MarkupError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
+    return findings
+
+
+def count_failure(work: Work, error: CrawlError | MarkupError) -> bool:
+    """Whether the failure is likely to last."""
+    if isinstance(error, MarkupError):
+        work.progress.counts[f"listing_{Failure.MARKUP}"] += 1
+        return True
+    if error.kind is Failure.ROBOTS_UNREADABLE:
+        work.unreachable.add(origin_of(error.ctx.url))
+    work.progress.counts[f"listing_{error.label}"] += 1
+    return not error.passing
+
+
+def validator(response: Response, name: str) -> str | None:
+    value = response.headers.get(name, "")
+    return value if value and value.isascii() and value.isprintable() else None

@@ -1,0 +1,86 @@
+"""Sorts the links on a web page into stories, further listings, and the rest. No I/O."""
+
+import re
+
+from newsbeat._addresses import address_id, resolve
+from newsbeat.collect._discovery import Findings, Found, Search, why_ruled_out
+from newsbeat.collect._link_gate import Skip, is_headline, why_not_story_link
+from newsbeat.collect._pager import Older, older_pages, runs_on
+from newsbeat.collect._sections import likeliest_sections
+from newsbeat.collect._sightings import Sighting, sightings_on
+from newsbeat.crawl import Response
+from newsbeat.sites import LinkRules
+from newsbeat.store import Lead, Role
+
+_MOST_FEEDS = 3
+_DIGITS = re.compile(r"//[^/]*/.*\d").search
+_FEED_TYPE = re.compile(r"rss|atom|feed\+json|rdf", re.I)
+_JSON_FEED = re.compile(r"feed", re.I)  # in the title or address of what is only called application/json
+_COMMENT_FEED = re.compile(r"comment(?!ar[yi]e?s?\b)|kommentar|coment[aá]rio|комментари|评论", re.I)
+_WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordPress]"
+
+
+def on_page(page: Response, search: Search) -> Findings:
+    findings, rules, listings = Findings(is_page=True), search.rules, []
+    sightings = sightings_on(page)
+    for itself in (page.url, search.lead.url):
+        sightings.pop(address_id(itself), None)
+    for key, link in sightings.items():
+        if link.url not in search.scope:
+            findings.skipped[Skip.OTHER_SITE] += 1
+        elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
+            findings.leads.append(Lead(link.url, Role.FOLLOW))
+        elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
+            findings.skipped[skip] += 1
+            if (why_not_story_link(link) if skip is Skip.NOT_IN_ARTICLES_RULE else skip) in (
+                Skip.LISTING,
+                Skip.UNLIKELY,
+            ):
+                listings.append(link)
+        else:
+            findings.stories[key] = Found(link.url, link.text)
+    _find_older_page(page, sightings, findings, search)
+    if search.lead.role is Role.START and search.number == 1:
+        findings.leads[:0] = [Lead(url, Role.FEED) for url in _announced_feeds(page) if not rules.ignores(url)]
+        if not rules.follow:  # else the operator has chosen the sections
+            sure = any(is_headline(sightings[key]) or _DIGITS(sightings[key].url) for key in findings.stories)
+            listings = [link for link in listings if not findings.older or link.url != findings.older.url]
+            findings.leads += [
+                Lead(url, Role.SECTION) for url in likeliest_sections(listings, page.url, anywhere=not sure)
+            ]
+    if search.window.archive or search.number > 1:
+        findings.too_old = {key for key, link in findings.stories.items() if search.window.excludes_address(link.url)}
+        for key in findings.too_old:
+            del findings.stories[key]
+            findings.skipped[Skip.TOO_OLD] += 1
+    return findings
+
+
+def _find_older_page(page: Response, sightings: dict[str, Sighting], findings: Findings, search: Search) -> None:
+    offered = older_pages(page, sightings, findings.stories, search.number)
+    if url := next((url for url in offered if url in search.scope and search.is_further(url, page.url)), None):
+        findings.older = Older(url)
+        findings.stories.pop(address_id(url), None)
+    elif search.lead.role is Role.START and page.tree.css_first(_WORDPRESS):  # its pager may be a script's button
+        findings.older = search.guess(page.url, feed=False)
+    if findings.older:
+        findings.runs = runs_on(page, findings.stories)
+
+
+def _is_only_listing(link: Sighting, rules: LinkRules) -> bool:
+    """`follow = ['/sport/']` also matches the stories under /sport/, and those stay stories."""
+    if rules.articles:
+        return not rules.is_article(link.url)
+    ends = (found.end() for pattern in rules.follow if (found := pattern.search(link.url)))
+    named_in_full = any(not link.url[end:].strip("/") for end in ends)
+    return why_not_story_link(link) is not None or (named_in_full and not is_headline(link))
+
+
+def _announced_feeds(page: Response) -> list[str]:
+    base, urls = page.base_url, []
+    for node in page.tree.css("link[rel~=alternate i][href][type]"):
+        href, kind, title = (node.attrs.get(name) or "" for name in ("href", "type", "title"))
+        is_feed = _FEED_TYPE.search(kind) or (kind == "application/json" and _JSON_FEED.search(f"{title} {href}"))
+        if is_feed and not _COMMENT_FEED.search(f"{title} {href}") and (url := resolve(base, href)):
+            urls.append(url)
+    return list(dict.fromkeys(urls))[:_MOST_FEEDS]

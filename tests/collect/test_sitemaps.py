@@ -1,0 +1,113 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from newsbeat.collect._periods import sitemap_period, story_period
+from newsbeat.collect._sitemaps import added_since, ends_of, likeliest_parts
+from newsbeat.collect._window import window_of
+from newsbeat.records import Entry
+
+from support.clock import START
+from support.paper import story
+
+SITE = "https://example.org/"
+
+
+def listing(root, tag, entries):
+    stamped = (f"<loc>{path}</loc>" + f"<lastmod>{at}</lastmod>" * bool(at) for path, at in entries.items())
+    return f"<{root}>{''.join(f'<{tag}>{each}</{tag}>' for each in stamped)}</{root}>"
+
+
+def index(parts):
+    return listing("sitemapindex", "sitemap", parts)
+
+
+def urlset(entries):
+    return listing("urlset", "url", entries)
+
+
+@pytest.fixture
+def paper(new_paper):
+    paper = new_paper(0)
+    paper.host.pages["/robots.txt"] = "Sitemap: /index.xml"
+    paper.host.pages |= {f"/n/{number}": story(title=f"Brief number {number} today") for number in range(55500, 55510)}
+    return paper
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "days"),
+    [
+        ("sitemap-2026-02.xml", "2026-02-01", 28),
+        ("sitemap.xml?yyyy=2025&mm=12&dd=31", "2025-12-31", 1),
+        ("sitemap.php?month=3&year=2026", "2026-03-01", 31),
+        ("maps/2026/3/4/all.xml.gz", "2026-03-04", 1),
+        ("map_20260304.xml", "2026-03-04", 1),
+        ("map-2026-march.xml", "2026-03-01", 31),
+        ("posts-2025-2.xml", "2025-01-01", 365),
+    ],
+)
+def test_a_part_s_name_tells_its_period(name, start, days):
+    period = sitemap_period(SITE + name)
+    assert (period.start.date().isoformat(), (period.end - period.start).days) == (start, days)
+
+
+@given(st.text("0123456789/-_?&=ymdjan", max_size=30))
+def test_any_address_gives_a_period_or_none(name):
+    assert all(
+        each is None or each.start < each.end for each in (sitemap_period(SITE + name), story_period(SITE + name))
+    )
+
+
+def test_of_an_undated_series_both_ends_are_read():
+    parts = [Entry(f"{SITE}{name}.xml") for name in ("newsletter", "posts-1", "posts-10", "posts-2", "posts-9")]
+    assert likeliest_parts(parts, window_of(START, 86400, None)) == [parts[1], parts[4], parts[2]]
+
+
+@given(st.integers(0, 9), st.integers(0, 4), st.integers(0, 4))
+def test_what_is_added_at_either_end_of_a_list_is_found(old, before, after):
+    ids = [str(number) for number in range(before + old + after)]
+    assert added_since(ends_of(ids[before : before + old]), ids) == ids[:before] + ids[before + old :]
+
+
+async def test_nested_indexes_lead_to_the_parts_that_their_names_show_to_be_fresh(paper, one_round, stored):
+    months = {f"/m.xml?yyyy={year}&amp;mm={month}": START for year in (2025, 2026) for month in range(1, 13)}
+    paper.host.pages |= {
+        "/index.xml": index({"/y-2026.xml": "", "/y-2019.xml": ""}),
+        "/y-2026.xml": index(months),
+        "/m.xml?yyyy=2026&mm=3": urlset({"/n/55501": ""}),
+        "/m.xml?yyyy=2026&mm=2": urlset({"/n/55502": "2026-02-27", "/n/55503": "2026-02-02"}),
+    }
+    await one_round(paper.url)
+    assert stored() == ["/n/55501", "/n/55502"] and sum(".xml" in path for path in paper.host.paths) == 4
+    paper.host.pages["/m.xml?yyyy=2026&mm=1"] = urlset({"/n/55504": "2026-01-20", "/n/55505": "2026-01-19"})
+    await one_round(paper.url, since=datetime(2026, 1, 20, tzinfo=UTC))
+    assert stored() == ["/n/55501", "/n/55502", "/n/55503", "/n/55504"]
+    assert not any("2025" in path for path in paper.host.paths)
+
+
+async def test_a_part_is_asked_for_again_only_if_its_lastmod_moved_or_cannot_tell(paper, one_round):
+    pages = paper.host.pages
+    pages |= dict.fromkeys(["/still.xml", "/moving.xml", "/daylong.xml"], urlset({}))
+    for minutes in range(3):
+        moved = START + timedelta(minutes=minutes)
+        pages["/index.xml"] = index({"/still.xml": START, "/moving.xml": moved, "/daylong.xml": "2026-03-04"})
+        await one_round(paper.url)
+    assert [paper.host.paths.count(f"/{name}.xml") for name in ("still", "moving", "daylong")] == [1, 3, 3]
+
+
+async def test_a_sitemap_without_dates_shows_what_it_has_gained(paper, one_round, stored):
+    pages = paper.host.pages
+    pages |= {"/index.xml": index({"/p-1.xml": ""}), "/p-1.xml": urlset({"/n/55501": "", "/n/55502": ""})}
+    assert (await one_round(paper.url)).counts["undated_in_sitemap"] == 2
+    pages["/index.xml"] = index({"/p-1.xml": "", "/p-2.xml": ""})
+    pages |= {"/p-1.xml": urlset({"/n/55501": "", "/n/55503": ""}), "/p-2.xml": urlset({"/n/55504": ""})}
+    await one_round(paper.url)
+    assert stored() == ["/n/55503", "/n/55504"]
+
+
+async def test_no_entry_of_a_large_part_is_lost(paper, one_round, stored):
+    old = {f"/n/{number}": "2020-01-01" for number in range(100_000, 110_000)}
+    paper.host.pages["/index.xml"] = urlset(old | {"/n/55501": "2026-03-04"})
+    assert (await one_round(paper.url)).counts["too_old"] == len(old) and stored() == ["/n/55501"]
