@@ -60,6 +60,8 @@ class Article:
     sources: dict[str, str] = field(default_factory=dict)
     story: str | None = None
     paywalled: bool = False
+    taken_down: datetime | None = None  # when the story was found to be gone
+    rules: str | None = None  # the version of its site's rules that made it
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from newsbeat._likeness import INDEXED, runs_in, smallest
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.store import LinkState, SiteRecord, open_store
 from newsbeat.store._sqlite._database import Database
@@ -43,6 +44,8 @@ def test_a_store_of_each_format_opens_whole(tmp_path, version):
         for article, record in zip(store.articles.each(), expected, strict=True):
             assert record.items() <= article.to_dict().items()
             assert record["title"].encode() in store.articles.page(article.id, article.revision).html
+            assert [each.revision for each in store.articles.earlier(article.id)] == [*range(1, article.revision)]
+            assert (article.id, "gazette") in store.articles.alike(smallest(runs_in(article.body), INDEXED))
         assert store.sites.get("gazette").last_round.stored == len(expected) == 2
         assert store.links.count("gazette", LinkState.WAITING) == {"http_404": 1}
 

@@ -27,14 +27,44 @@ def test_a_story_comes_back_as_it_went_in(store):
         "a", title="Паром", authors=["Wren"], published="2026-03-04", sources={"title": "page"}, paywalled=True
     )
     done = link("a", state=LinkState.STORED, article="a")
-    assert store.articles.add(whole, PAGE, Traits("print", b"1"), [done])
+    assert store.articles.add(whole, PAGE, Traits((7,), b"1"), [done])
     assert (store.articles.get("a"), store.articles.page("a", 1), store.links.get(["a", "b"])) == (
         whole,
         PAGE,
         {"a": done},
     )
-    assert store.articles.with_fingerprint("daily", "print") == whole
-    assert store.articles.with_fingerprint("other", "print") is None
+
+
+def test_articles_are_found_by_their_keys_and_a_common_key_gives_only_its_latest(store):
+    store.articles.add(article("both", site="other"), PAGE, Traits((1, 2)), [])
+    store.articles.add(article("one"), PAGE, Traits((2, 3)), [])
+    for number in range(30):
+        store.articles.add(article(f"stock {number}"), PAGE, Traits((9,)), [])
+    assert store.articles.alike([1, 2, 4]) == [("both", "other"), ("one", "daily")]
+    assert {key for key, _ in store.articles.alike([9])} == {f"stock {number}" for number in range(22, 30)}
+
+
+def test_a_revision_puts_the_old_article_aside_and_may_be_written_twice(store):
+    first, second, later = (
+        article("a", title="First"),
+        article("a", title="Second", revision=2),
+        replace(PAGE, html=b"2"),
+    )
+    store.articles.add(first, PAGE, Traits(), [])
+    for each in (second, second, first):
+        store.articles.revise(each, later, Traits())
+    assert (store.articles.earlier("a"), store.articles.get("a")) == ([first], second)
+    assert [store.articles.page("a", revision) for revision in (1, 2)] == [PAGE, later]
+    store.articles.update([(replace(first, title="Read again"), Traits())])
+    store.articles.mark_taken_down("a", LATER)
+    assert (store.articles.earlier("a")[0].title, store.articles.get("a").taken_down) == ("Read again", LATER)
+
+
+def test_links_to_recheck_are_found_by_age(store):
+    store.links.put([link("late", found=LATER, checked=0), link("a", checked=5), link("done", checked=60), link("no")])
+    before = START - timedelta(seconds=1)
+    assert [each.id for each in store.links.unchecked("daily", 60, before, None, 9)] == ["a", "late"]
+    assert [each.id for each in store.links.unchecked("daily", 60, before, START, 9)] == ["a"]
 
 
 def test_adding_an_article_twice_keeps_the_first_and_still_settles_the_link(store):
@@ -58,7 +88,7 @@ def test_articles_come_in_order_of_arrival_while_the_store_is_written_to(store):
     seen = []
     for each in store.articles.each():
         seen.append(each.id)
-        store.articles.update([(each, Traits("new", each.id.encode()))])
+        store.articles.update([(each, Traits((), each.id.encode()))])
     assert seen == names and store.articles.count() == {"odd": 225, "even": 225}
     assert [each.id for each in store.articles.each("odd")] == names[::2]
     assert list(store.articles.passages("odd")) == [(name, name.encode()) for name in reversed(names[::2])]

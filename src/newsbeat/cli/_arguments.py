@@ -4,12 +4,17 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from newsbeat._version import __version__
+
+if TYPE_CHECKING:
+    from datetime import date
 
 _ABOUT = "Keeps every story of a news site as a clean record."
 _FIRST_STEP = "Begin with: newsbeat collect https://example.org/"
 _HOME = "the folder with the settings, site files and store (default: $NEWSBEAT_HOME, else your data folder)"
+_ARTICLE = "its id, the beginning of its id, or its address"
 _SITE_COMMANDS = {
     "pause": "collect a site no more until it is resumed",
     "resume": "collect a paused site again",
@@ -54,11 +59,16 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     status.add_argument("--json", action="store_true", help="print one JSON object")
 
     show = command("show", "print one article")
-    show.add_argument("id", metavar="ID", help="its id, the beginning of its id, or its address")
+    show.add_argument("id", metavar="ID", help=_ARTICLE)
+    show.add_argument("--revision", metavar="N", type=_at_least(1), help="an earlier one (default: the latest)")
     form = show.add_mutually_exclusive_group()
     form.add_argument("--html", action="store_true", help="print its stored slim page")
     form.add_argument("--json", action="store_true", help="print its record")
     form.add_argument("--markdown", action="store_true", help="print it as Markdown")
+
+    history = command("history", "show how a story was edited, word by word")
+    history.add_argument("id", metavar="ID", help=_ARTICLE)
+    history.add_argument("--json", action="store_true", help="print the record of each revision, oldest first")
 
     export = command("export", "print every article")
     export.add_argument("--format", choices=["jsonl"], default="jsonl", help="default: jsonl, one record a line")
@@ -66,6 +76,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
     reextract = command("reextract", "apply today's rules to the stored pages, and make no request")
     reextract.add_argument("--site", help="only this site's")
+    reextract.add_argument("--outdated", action="store_true", help="only articles that other rules made")
+    reextract.add_argument("--since", metavar="DATE", type=_day, help="only those published on this day or later")
+    reextract.add_argument("--until", metavar="DATE", type=_day, help="only those published on this day or earlier")
     reextract.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
     _add_extract_flags(command("extract", "print one page's fields and where each came from; stores nothing"))
@@ -120,6 +133,15 @@ def _at_least(least: float) -> Callable[[str], float]:
         raise argparse.ArgumentTypeError(f'"{text}" is not a {kind} of {least:g} or more')
 
     return read
+
+
+def _day(text: str) -> "date":
+    from datetime import date
+
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise argparse.ArgumentTypeError(f'"{text}" is not a day such as 2026-01-31') from None
 
 
 def _no_such_command(word: str, names: list[str]) -> str:

@@ -1,14 +1,38 @@
-"""An article, laid out for a person."""
+"""An article as a person names it and reads it."""
 
 import shutil
 import sys
 import textwrap
+from contextlib import suppress
+from datetime import datetime
 
+from newsbeat._addresses import address_id, redact, typed
 from newsbeat.cli._terminal import say, say_table
+from newsbeat.errors import AddressError, UsageError
 from newsbeat.records import EXTRACTED, Article
+from newsbeat.store import Store
 
-_FACTS = ("url", "authors", "published", "modified", "topics", "language", "paywalled", "site", "id")
+_FACTS = ("url", "authors", "published", "modified", "topics", "language", "paywalled", "taken_down", "site", "id")
 _WIDEST = 100
+_MOST_LISTED = 5
+
+
+def find_article(text: str, store: Store) -> Article:
+    text = text.strip()
+    ids = store.articles.ids_beginning(text.lower(), _MOST_LISTED) if text.isalnum() else []
+    if len(ids) > 1:
+        raise UsageError(f'Several ids begin with "{text}", such as {", ".join(ids)}. Give more of it.')
+    if not text.isalnum():
+        with suppress(AddressError):
+            for link in store.links.get([address_id(typed(text))]).values():
+                if link.article is None:
+                    raise UsageError(
+                        f"{link.url} is not stored. It is {link.state} ({link.reason or 'not tried yet'})."
+                    )
+                ids = [link.article]
+    if not ids or (article := store.articles.get(ids[0])) is None:
+        raise UsageError(f'There is no article "{redact(text)}". Ids are in the output of collect and of export.')
+    return article
 
 
 def say_article(article: Article) -> None:
@@ -16,7 +40,9 @@ def say_article(article: Article) -> None:
     say()
     for name in _FACTS:
         if value := getattr(article, name):
-            say(f"{name:<10} {_as_text(value)}")
+            say(f"{name.replace('_', ' '):<10} {as_text(value)}")
+    if article.revision > 1:
+        say(f"revision   {article.revision}; see: newsbeat history {(article.id or '')[:8]}")
     say()
     say(_wrapped(article.body or "(no text)"))
 
@@ -24,7 +50,7 @@ def say_article(article: Article) -> None:
 def say_with_sources(article: Article) -> None:
     """Every field, empty ones too."""
     names = [name for name in EXTRACTED if name != "body"]
-    rows = [[name, article.sources.get(name, ""), _as_text(getattr(article, name) or "-")] for name in names]
+    rows = [[name, article.sources.get(name, ""), as_text(getattr(article, name) or "-")] for name in names]
     size = f"{len(article.body):,} characters" if article.body else "-"
     say_table([["field", "source", "value"], *rows, ["body", article.sources.get("body", ""), size]])
     if article.body:
@@ -32,7 +58,9 @@ def say_with_sources(article: Article) -> None:
         say(_wrapped(article.body))
 
 
-def _as_text(value: object) -> str:
+def as_text(value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value.astimezone():%Y-%m-%d %H:%M %Z}"
     return ", ".join(value) if isinstance(value, list) else "yes" if value is True else str(value)
 
 

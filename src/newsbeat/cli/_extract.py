@@ -14,6 +14,7 @@ from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli._terminal import complain, say_json
 from newsbeat.errors import AddressError, MarkupError, SelectorError, SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Rules, check_selector, gunzip, read_page, slim_page
+from newsbeat.records import Article, Page
 from newsbeat.sites import Home, Site, unknown_site
 
 _SAVED_PAGE = (".html", ".htm", ".xhtml", ".gz")
@@ -30,7 +31,10 @@ def run(arguments: Namespace) -> int:
             rules = learnt_rules(site, store)
     rules = replace(rules, fields={**rules.fields, **tried})
     utf8, url, fetched = (saved[0], url, saved[1]) if saved else _fetched(url, site)
-    reading = read_page(slim_page(utf8, url, fetched, None, rules), rules, markdown=arguments.markdown)
+    page = slim_page(utf8, url, fetched, None, rules)
+    reading = read_page(page, rules, markdown=arguments.markdown)
+    if site is not None and site.script is not None:
+        reading = replace(reading, article=_scripted(page, reading.article, site))
     if arguments.json:
         say_json(reading.article.to_dict(), indent=2)
     else:
@@ -117,3 +121,15 @@ def _fetched(url: str, site: Site | None) -> tuple[bytes, str, datetime]:
 
     page = asyncio.run(fetch_page(url, site))
     return page.utf8, page.url, Clock().now()
+
+
+def _scripted(page: Page, article: Article, site: Site) -> Article:
+    import asyncio
+
+    from newsbeat.collect import apply_script
+
+    notes: list[str] = []
+    article = asyncio.run(apply_script(page, article, site, notes))
+    for note in notes:
+        complain(f"{site.name}: {note}")
+    return article

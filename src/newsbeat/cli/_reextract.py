@@ -3,53 +3,102 @@ from argparse import Namespace
 from collections import Counter
 from itertools import count
 
+from newsbeat.cli._article import as_text
 from newsbeat.cli._opening import home_for_writing, store_of
-from newsbeat.cli._process import tune_process
+from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
-from newsbeat.collect import Reextraction, reextract
+from newsbeat.collect import KINDS, Example, Reextraction, Selection, reextract
+from newsbeat.errors import UsageError
 from newsbeat.records import EXTRACTED
-from newsbeat.sites import unknown_site
+from newsbeat.sites import ScriptRunner, Site, unknown_site
+from newsbeat.store import Store
 
-_KINDS = ("gained", "lost", "changed")
+_MOST_EXAMPLES = 3  # for each field and kind
+_WIDEST = 70  # characters of a value
 
 
 def run(arguments: Namespace) -> int:
     home = home_for_writing(arguments)
-    roster, results, status = home.load_sites(), {}, 0
+    roster, status = home.load_sites(), 0
     if arguments.site is not None and arguments.site not in roster.names:
         raise unknown_site(arguments.site, roster.names)
+    if arguments.since and arguments.until and arguments.since > arguments.until:
+        raise UsageError(f"--since {arguments.since} is after --until {arguments.until}.")
     tune_process()
+    results: dict[str, Reextraction] = {}
     with store_of(home) as store:
         stored = {name: number for name, number in store.articles.count().items() if arguments.site in (None, name)}
-        total, done = sum(stored.values()), count(1)
-
-        def tick() -> None:
-            if (number := next(done)) % 50 == 0 and sys.stderr.isatty():
-                print(f"{number:,}/{total:,}\x1b[K", end="\r", file=sys.stderr, flush=True)
-
-        for name in [arguments.site] if arguments.site else sorted({*stored, *roster.broken}):
-            if name in roster.sites:
-                results[name] = reextract(roster.sites[name], store, dry_run=arguments.dry_run, on_article=tick)
-            elif name in roster.broken:
+        names = [arguments.site] if arguments.site else sorted({*stored, *roster.broken})
+        for name in names:
+            if name in roster.broken:
                 complain(roster.broken[name])
                 status = WRONG_USAGE
-            else:
+            elif name not in roster.sites:
                 complain(f"{name} has no site file, so its {counted(stored[name], 'article')} stay as they are.")
+        sites = [roster.sites[name] for name in names if name in roster.sites]
+        total = sum(stored.get(site.name, 0) for site in sites)
+        if stopped := run_until_stopped(_reextract_all(sites, store, arguments, total, results)):
+            complain("Stopped. To go on from here: newsbeat reextract --outdated")
+            return stopped
     _report(results, dry_run=arguments.dry_run)
-    return status or FAILED * any(result.unreadable for result in results.values())
+    return status or FAILED * any(result.unreadable or result.unscripted for result in results.values())
+
+
+async def _reextract_all(
+    sites: list[Site], store: Store, arguments: Namespace, total: int, results: dict[str, Reextraction]
+) -> None:
+    selection, done = Selection(arguments.outdated, arguments.since, arguments.until), count(1)
+
+    def tick() -> None:
+        if (number := next(done)) % 50 == 0 and sys.stderr.isatty():
+            print(f"{number:,}/{total:,}\x1b[K", end="\r", file=sys.stderr, flush=True)
+
+    scripts = ScriptRunner()
+    try:
+        for site in sites:
+            results[site.name] = await reextract(
+                site, store, scripts, selection, dry_run=arguments.dry_run, on_article=tick
+            )
+    finally:
+        await scripts.close()
 
 
 def _report(results: dict[str, Reextraction], *, dry_run: bool) -> None:
-    read, changed = (sum(getattr(result, name) for result in results.values()) for name in ("read", "changed"))
+    read, changed = sum(each.read for each in results.values()), sum(e.changes.articles for e in results.values())
     verb = "would change" if dry_run else "changed"
     say(f"Read {counted(read, 'stored page')}. {counted(changed, 'article')} {verb}.")
-    fields = sum((result.fields for result in results.values()), Counter[tuple[str, str]]())
-    rows: list[list[str | int]] = [[name, *(fields[name, kind] for kind in _KINDS)] for name in EXTRACTED]
+    fields = sum((result.changes.fields for result in results.values()), Counter[tuple[str, str]]())
+    rows: list[list[str | int]] = [[name, *(fields[name, kind] for kind in KINDS)] for name in EXTRACTED]
     if fields:
-        say_table([["field", *_KINDS], *(row for row in rows if any(row[1:]))])
+        say_table([["field", *KINDS], *(row for row in rows if any(row[1:]))])
+    if dry_run:
+        _say_examples([example for result in results.values() for example in result.changes.examples])
+    sys.stdout.flush()
     for name, result in results.items():
         for field, misses in result.rule_misses.items():
             complain(f'{name}: its "{field}" rule matched nothing in {misses:,} of {result.read:,} stories.')
+        for note in result.notes:
+            complain(f"{name}: {note}")
+        if result.unscripted:
+            complain(f"{name}: {counted(result.unscripted, 'article')} left unchanged, because its script failed.")
         if result.unreadable:
             pages = counted(len(result.unreadable), "stored page")
             complain(f"{name}: {pages} could not be read, such as that of {result.unreadable[0]}.")
+
+
+def _say_examples(examples: list[Example]) -> None:
+    for name in EXTRACTED:
+        for kind in KINDS:
+            if chosen := [each for each in examples if (each.field, each.kind) == (name, kind)][:_MOST_EXAMPLES]:
+                say(f"\n{name} {kind}:")
+            for each in chosen:
+                before, after = _where_they_differ(*(as_text(value or "") for value in (each.before, each.after)))
+                lines = [f"{sign} {text}" for sign, text in (("-", before), ("+", after)) if text]
+                say(f"  {each.article[:8]}  " + f"\n{'':12}".join(lines))
+
+
+def _where_they_differ(before: str, after: str) -> list[str]:
+    texts = [" ".join(text.split()) for text in (before, after)]
+    same = next((at for at, (a, b) in enumerate(zip(*texts, strict=False)) if a != b), min(map(len, texts)))
+    start = max(same - _WIDEST // 4, 0) if same > _WIDEST // 2 else 0
+    return ["…" * bool(start) + text[start : start + _WIDEST] + "…" * (len(text) > start + _WIDEST) for text in texts]

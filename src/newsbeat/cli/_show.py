@@ -1,24 +1,22 @@
 import sys
 from argparse import Namespace
-from contextlib import suppress
 
-from newsbeat._addresses import address_id, redact, typed
-from newsbeat.cli._article import say_article
+from newsbeat.cli._article import find_article, say_article
 from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli._terminal import say, say_json
-from newsbeat.errors import AddressError, StoreError, UsageError
+from newsbeat.errors import StoreError, UsageError
 from newsbeat.extraction import escaped, read_page
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import Store
 
-_MOST_LISTED = 5
-
 
 def run(arguments: Namespace) -> int:
     home = home_for_reading(arguments)
     with store_of(home) as store:
-        article = _find(arguments.id.strip(), store)
+        article = find_article(arguments.id, store)
+        if arguments.revision not in (None, article.revision):
+            article = _revision(article, arguments.revision, store)
         if arguments.json:
             say_json(article.to_dict(), indent=2)
         elif not (arguments.html or arguments.markdown):
@@ -36,18 +34,8 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _find(text: str, store: Store) -> Article:
-    ids = store.articles.ids_beginning(text.lower(), _MOST_LISTED) if text.isalnum() else []
-    if len(ids) > 1:
-        raise UsageError(f'Several ids begin with "{text}", such as {", ".join(ids)}. Give more of it.')
-    if not text.isalnum():
-        with suppress(AddressError):
-            for link in store.links.get([address_id(typed(text))]).values():
-                if link.article is None:
-                    raise UsageError(
-                        f"{link.url} is not stored. It is {link.state} ({link.reason or 'not tried yet'})."
-                    )
-                ids = [link.article]
-    if not ids or (article := store.articles.get(ids[0])) is None:
-        raise UsageError(f'There is no article "{redact(text)}". Ids are in the output of collect and of export.')
-    return article
+def _revision(latest: Article, number: int, store: Store) -> Article:
+    for article in store.articles.earlier(latest.id or ""):
+        if article.revision == number:
+            return article
+    raise UsageError(f"Article {latest.id} has no revision {number}. Its latest is {latest.revision}.")

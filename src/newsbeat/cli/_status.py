@@ -43,17 +43,20 @@ def _report(name: str, roster: Roster, store: Store, articles: int) -> Report:
     record, site = store.sites.get(name), roster.sites.get(name)
     last = record.last_round
     error = roster.broken.get(name) or (last and last.error)
+    due = None if site is None or site.paused else record.schedule.next_round
     waiting = store.links.count(name, LinkState.WAITING)
     return {
         "name": name,
         "state": "failing" if error else "ok",
         "error": error,
+        "paused": bool(site and site.paused),
         "start": list(site.start) if site else [],
         "articles": articles,
         "waiting": sum(waiting.values()),
         "retrying": {reason: number for reason, number in waiting.items() if reason},
         "dropped": store.links.count(name, LinkState.DROPPED),
         "last_success": record.last_success and record.last_success.isoformat(timespec="seconds"),
+        "next_round": due and due.isoformat(timespec="seconds"),
         "last_round": last
         and {
             "started": last.started.isoformat(timespec="seconds"),
@@ -66,7 +69,7 @@ def _report(name: str, roster: Roster, store: Store, articles: int) -> Report:
 
 
 def _say_overview(reports: list[Report], now: datetime) -> None:
-    rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round"]]
+    rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round", "next"]]
     for report in sorted(reports, key=lambda report: report["state"] == "ok"):
         last = report["last_round"] or {"stored": 0, "ended": None}
         rows.append(
@@ -77,6 +80,7 @@ def _say_overview(reports: list[Report], now: datetime) -> None:
                 last["stored"],
                 report["waiting"],
                 _ago(last["ended"], now),
+                _next(report, now),
             ]
         )
     say_table(rows)
@@ -91,6 +95,7 @@ def _say_in_full(report: Report, now: datetime) -> None:
         say(f"  {line}")
     if last:
         say(f"  last round {_ago(last['ended'], now)}, with {last['stored']:,} new")
+    say(f"  next round: {_next(report, now)}")
     tallies = {
         "skipped in that round": last["skipped"] if last else {},
         "to be tried again": report["retrying"],
@@ -111,5 +116,16 @@ def _troubles(report: Report) -> list[str]:
 def _ago(iso: str | None, now: datetime) -> str:
     if iso is None:
         return "none yet"
-    seconds = (now - datetime.fromisoformat(iso)).total_seconds()
-    return next((f"{counted(int(seconds // span), unit)} ago" for span, unit in _SPANS if seconds >= span), "just now")
+    span = _span((now - datetime.fromisoformat(iso)).total_seconds())
+    return f"{span} ago" if span else "just now"
+
+
+def _next(report: Report, now: datetime) -> str:
+    if report["paused"] or not report["start"]:
+        return "paused" if report["paused"] else "-"
+    seconds = (datetime.fromisoformat(report["next_round"]) - now).total_seconds() if report["next_round"] else 0
+    return f"in {_span(seconds) or 'under a minute'}" if seconds > 0 else "due"
+
+
+def _span(seconds: float) -> str:
+    return next((counted(int(seconds // span), unit) for span, unit in _SPANS if seconds >= span), "")

@@ -1,20 +1,25 @@
 """Rounds: finding a site's fresh stories, and storing them."""
 
+from newsbeat.collect._changes import KINDS, Example
 from newsbeat.collect._collector import collect
 from newsbeat.collect._progress import Progress
-from newsbeat.collect._reextraction import Reextraction, reextract
+from newsbeat.collect._reextraction import Reextraction, Selection, reextract
 from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._scheme import working_address
-from newsbeat.collect._single import fetch_page
+from newsbeat.collect._single import apply_script, fetch_page
 from newsbeat.collect._timetable import Turn
 from newsbeat.collect._watch import Watch
 
 __all__ = [
+    "KINDS",
+    "Example",
     "Progress",
     "Reextraction",
     "Scheduler",
+    "Selection",
     "Turn",
     "Watch",
+    "apply_script",
     "collect",
     "fetch_page",
     "reextract",

@@ -8,7 +8,8 @@ from newsbeat.collect._cadence import after_round
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._progress import Progress
-from newsbeat.collect._reextraction import with_furniture_learnt
+from newsbeat.collect._rechecks import next_recheck, recheck
+from newsbeat.collect._reextraction import as_learnt, with_furniture_learnt
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Failure
 from newsbeat.sites import Site
@@ -24,7 +25,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     await services.leases.hold_site(site.name)
     progress.stage, started = "reading", clock.now()
     record = _under_todays_rules(store.sites.get(site.name), site, store)
-    site = replace(site, rules=replace(site.rules, furniture=record.furniture))
+    site = as_learnt(site, record)
     work = Work(site, services, progress)
     listings, stories = ListingReader(work, record), StoryBatches(work)
     try:
@@ -32,9 +33,10 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
             await listings.read_all()
             await stories.fetch_all()
             await listings.catch_up.run(stories)
+            await recheck(work)
     except TimeoutError:
         _note_timeout(site, listings, progress)
-    record = await with_furniture_learnt(record, site, store)
+    record = await with_furniture_learnt(record, site, store, work.script)
     busy = progress.planned or listings.intake.met
     left = store.links.count(site.name, LinkState.WAITING).get(None, 0) if busy else 0
     _note_trouble(work, listings, stories, left)
@@ -52,7 +54,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     success = record.last_success if progress.errors else ended
     if not work.window.archive:  # that tells nothing of the site's pace, and passes over what ordinary rounds want
         record = replace(record, schedule=after_round(record.schedule, site, summary), listings=listings.listings)
-    store.sites.put(replace(record, last_round=summary, last_success=success))
+    store.sites.put(replace(record, last_round=summary, last_success=success, next_recheck=next_recheck(work)))
     services.leases.release_site(site.name)
     progress.stage = "done"
 

@@ -1,8 +1,10 @@
-"""Fetches one page, outside any round."""
+"""The steps for one page, outside any round."""
 
+from newsbeat.collect._scripting import SiteScript
 from newsbeat.collect._work import options_for
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
-from newsbeat.sites import Site
+from newsbeat.records import Article, Page
+from newsbeat.sites import ScriptRunner, Site
 
 # A person is waiting, and it is one request after robots.txt.
 _OPTIONS = Options(crawl_delay=0, retries=1)
@@ -17,3 +19,11 @@ async def fetch_page(url: str, site: Site | None) -> Response:
     if not page.is_html:
         raise CrawlError(ctx, Failure.BINARY, f"it is not a web page ({page.content_type or 'no type given'})")
     return page
+
+
+async def apply_script(page: Page, article: Article, site: Site, notes: list[str]) -> Article:
+    runner = ScriptRunner()
+    try:
+        return await SiteScript(runner, site, notes).finish(page, article)
+    finally:
+        await runner.close()

@@ -3,20 +3,19 @@
 import asyncio
 import logging
 from collections import Counter, defaultdict
-from dataclasses import replace
-from datetime import datetime
 
-from newsbeat._addresses import address_id, host_of, origin_of, path_of, without_tracking
+from newsbeat._addresses import address_id, host_of, origin_of, path_of
 from newsbeat.collect._discovery import why_ruled_out
+from newsbeat.collect._keeping import keep, read_response, settled
 from newsbeat.collect._link_gate import Skip, why_not_story_link
 from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
 from newsbeat.collect._sightings import Sighting
-from newsbeat.collect._traits import traits_of
-from newsbeat.collect._work import Work, without_stalling
+from newsbeat.collect._spellings import full_size
+from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import NotStory, Reading, read_page, slim_page
-from newsbeat.records import Article, Page
+from newsbeat.extraction import NotStory
+from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 
@@ -36,7 +35,8 @@ class StoryFetcher:
 
     async def fetch_all(self) -> None:
         by_host: defaultdict[str, list[LinkRecord]] = defaultdict(list)
-        for link in self._due():
+        # An AMP or mobile copy comes last, since it needs no request once its original is stored.
+        for link in sorted(self._due(), key=lambda link: full_size(link.url) != link.url):
             by_host[host_of(link.url)].append(link)
             self._progress.planned += 1
         self._progress.stage = "fetching"
@@ -62,8 +62,14 @@ class StoryFetcher:
             if origin_of(link.url) not in work.unreachable:
                 await work.services.leases.hold_site(work.site.name)
                 # A redirect may have settled it meanwhile, or another collector while this one was suspended.
-                if self._store.links.get([link.id]).get(link.id) == link:
-                    await self._take(link)
+                plain = address_id(full_size(link.url))
+                known = self._store.links.get({link.id, plain})
+                if known.get(link.id) == link:
+                    if plain in known and known[plain].state is LinkState.STORED:
+                        self._settle_like(link, known[plain])
+                    else:
+                        work.budget -= 1
+                        await self._take(link)
             self._progress.tried += 1
 
     async def _take(self, link: LinkRecord, forwarded: Context | None = None) -> None:
@@ -119,40 +125,24 @@ class StoryFetcher:
             self._set_back(link, "not_html", Prospect.NONE)
             return
         work = self._work
-        now = work.services.clock.now()
         try:
-            page, reading = await without_stalling(len(response.body), _read, response, link, work.site, now)
+            fetched = await read_response(work, response, link.entry)
         except MarkupError:
             self._set_back(link, Failure.MARKUP, Prospect.NONE)
         except Exception as error:  # a fault of ours must cost this page alone
             log.warning("%s: %s could not be read: %r. Please report it.", work.site.name, link.url, error)
             self._set_back(link, "extraction_error", Prospect.DOUBTFUL)
         else:
-            moved = address_id(page.url) != link.id
+            moved, reading = address_id(fetched.page.url) != link.id, fetched.reading
             if verdict := reading.not_story or (
                 NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
             ):
                 self._set_back(link, verdict, Prospect.DOUBTFUL if moved else prospect_of_page(verdict))
-            else:
-                self._store_article(link, reading, page)
-
-    def _store_article(self, link: LinkRecord, reading: Reading, page: Page) -> None:
-        site, article, article_id, traits = self._work.site, reading.article, address_id(page.url), traits_of(reading)
-        twin = traits.fingerprint and self._store.articles.with_fingerprint(site.name, traits.fingerprint)
-        done = _stored(link, twin.id if twin else article_id)
-        links = [done] if article_id == link.id else [replace(done, id=article_id, url=page.url), done]
-        if twin:
-            self._store.links.update(links)
-        else:
-            article.id, article.story, article.site, article.first_seen = article_id, article_id, site.name, link.found
-        if not twin and self._store.articles.add(article, page, traits, links):
-            self._progress.headlines.append((article_id, article.title or page.url))
-            self.rule_misses.update(site.rules.missed(article))
-        else:
-            self._progress.counts["duplicate"] += 1
+            elif await keep(work, link, fetched):
+                self.rule_misses.update(work.site.rules.missed(reading.article))
 
     def _settle_like(self, link: LinkRecord, other: LinkRecord) -> None:
-        self._store.links.update([_stored(link, other.article)])
+        self._store.links.update([settled(link, other.article)])
         self._progress.counts["duplicate"] += 1
 
     def _failed(self, link: LinkRecord, error: CrawlError) -> None:
@@ -170,11 +160,6 @@ class StoryFetcher:
         self._store.links.update([after_failure(link, str(reason), prospect, self._work.services.clock.now())])
 
 
-def _read(response: Response, link: LinkRecord, site: Site, now: datetime) -> tuple[Page, Reading]:
-    page = slim_page(response.utf8, without_tracking(response.url), now, link.entry, site.rules)
-    return page, read_page(page, site.rules, vouched=site.links.is_article(page.url))
-
-
 def _forwarding(response: Response) -> str | None:
     """Where a page that is no more than a meta refresh leads."""
     if len(response.body) > _STUB:
@@ -187,7 +172,3 @@ def _is_a_detour(article: Article, site: Site) -> bool:
     if article.published or site.links.is_article(article.url):
         return False
     return why_not_story_link(Sighting(article.url)) is not None
-
-
-def _stored(link: LinkRecord, article_id: str | None) -> LinkRecord:
-    return replace(link, state=LinkState.STORED, article=article_id, reason=None, due=None, entry=None)

@@ -1,15 +1,26 @@
-"""What is kept of an article for comparing it with the site's others."""
+"""What an article is compared with others by."""
 
-from hashlib import blake2b
+from zlib import crc32
 
-from newsbeat.extraction import Reading, length_of
+from newsbeat._likeness import INDEXED, SOUGHT, runs_in, smallest
+from newsbeat.collect._spellings import story_number
+from newsbeat.records import Article
 from newsbeat.store import Traits
 
-_SUBSTANTIAL = 300  # letters; shorter texts, such as a paywall's notice, are shared by different stories
 
+class Profile:
+    def __init__(self, article: Article) -> None:
+        self.article = article
+        self.runs = runs_in(article.body or "")
+        self.number = story_number(article.url)
 
-def traits_of(reading: Reading) -> Traits:
-    """The fingerprint is made from the passages, so that it does not change when furniture is learnt."""
-    text = (reading.article.title or "").encode() + reading.passages
-    substantial = length_of(reading.passages) >= _SUBSTANTIAL
-    return Traits(blake2b(text, digest_size=10).hexdigest() if substantial else None, reading.passages)
+    def sought(self) -> list[int]:
+        """The keys under which its likes would be."""
+        return self._keys(SOUGHT)
+
+    def traits(self, passages: bytes) -> Traits:
+        return Traits(tuple(self._keys(INDEXED)), passages)
+
+    def _keys(self, count: int) -> list[int]:
+        numbered = [crc32(f"{self.article.site} {self.number}".encode())] if self.number else []
+        return smallest(self.runs, count) + numbered

@@ -1,10 +1,11 @@
 """Bytes in, facts out. Nothing here touches the network, the store or the clock."""
 
+from newsbeat.extraction._edits import is_edit
 from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
 from newsbeat.extraction._markdown import escaped
 from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
 from newsbeat.extraction._rules import RULE_FIELDS, Rules, check_selector
-from newsbeat.extraction._template import WINDOW, has_any, learn_furniture, length_of
+from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
 from newsbeat.extraction._verdict import NotStory, is_standing_title, is_wall_title
 from newsbeat.extraction.dates import DATE_ORDERS
 
@@ -23,10 +24,10 @@ __all__ = [
     "extract",
     "gunzip",
     "has_any",
+    "is_edit",
     "is_standing_title",
     "is_wall_title",
     "learn_furniture",
-    "length_of",
     "read_feed",
     "read_links",
     "read_page",

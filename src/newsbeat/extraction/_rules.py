@@ -40,7 +40,7 @@ class Rules:
     def missed(self, article: Article) -> list[str]:
         """The fields whose rule gave nothing for this article."""
         ruled = (name for name, selectors in self.fields.items() if selectors)
-        return [name for name in ruled if not article.sources.get(name, "").startswith("rule:")]
+        return [name for name in ruled if not article.sources.get(name, "").startswith(("rule:", "script"))]
 
 
 def check_selector(selector: str) -> None:

@@ -32,10 +32,6 @@ def _unpacked(passages: bytes) -> Passages:
     return {high << 16 | low: length for high, low, length in _PASSAGE.iter_unpack(passages)}
 
 
-def length_of(passages: bytes) -> int:
-    return sum(_unpacked(passages).values())
-
-
 def has_any(passages: bytes, furniture: Collection[int]) -> bool:
     return any(key in furniture for key in _unpacked(passages))
 

@@ -12,6 +12,8 @@ from typing import Protocol
 from newsbeat.records import Article, Page
 from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
 
+MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
+
 
 class Links(Protocol):
     def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
@@ -23,10 +25,16 @@ class Links(Protocol):
     def update(self, links: Sequence[LinkRecord]) -> None:
         """A link that is stored stays as it is."""
 
+    def put(self, links: Sequence[LinkRecord]) -> None:
+        """Overwrites them, stored or not."""
+
     def forget(self, ids: Collection[str]) -> None: ...
 
     def due(self, site: str, now: datetime, limit: int) -> list[LinkRecord]:
         """Waiting links whose time has come: least tried first, then last found, then by position."""
+
+    def unchecked(self, site: str, age: float, after: datetime, until: datetime | None, limit: int) -> list[LinkRecord]:
+        """Links whose `checked` is below `age`, found within those bounds, the first found first."""
 
     def dropped(self, site: str) -> list[LinkRecord]: ...
 
@@ -41,14 +49,23 @@ class Articles(Protocol):
         If the article's id is taken, only the links are written, and the result is False.
         """
 
+    def revise(self, article: Article, page: Page, traits: Traits) -> None:
+        """Writes the page, then puts the stored article aside if this is a later revision, then replaces it."""
+
     def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
-        """Rewrites articles and their traits, unless their revision has moved on meanwhile."""
+        """Rewrites what was extracted for these revisions, current or earlier, and their `story`. Old keys stay."""
+
+    def mark_taken_down(self, article_id: str, since: datetime | None) -> None: ...
+
+    def earlier(self, article_id: str) -> list[Article]:
+        """The revisions before the current one, oldest first."""
 
     def get(self, article_id: str) -> Article | None: ...
 
     def ids_beginning(self, prefix: str, limit: int) -> list[str]: ...
 
-    def with_fingerprint(self, site: str, fingerprint: str) -> Article | None: ...
+    def alike(self, keys: Collection[int]) -> list[tuple[str, str]]:
+        """The id and site of articles with any of these keys, most keys first. A key gives only its latest few."""
 
     def page(self, article_id: str, revision: int) -> Page | None: ...
 

@@ -32,13 +32,16 @@ class LinkRecord:
     article: str | None = None
     public_only: bool = False
     entry: Entry | None = None
+    # On the one link under which a stored story is fetched again:
+    checked: float | None = None  # the seconds from `found` to its last fetch
+    etag: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Traits:
     """What an article is compared with others by."""
 
-    fingerprint: str | None = None  # the same for one story under two addresses
+    keys: tuple[int, ...] = ()  # an article that is nearly the same very likely has one of them too
     passages: bytes = b""  # its paragraphs, hashed
 
 

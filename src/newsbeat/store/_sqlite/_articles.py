@@ -1,5 +1,6 @@
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import fields
 from datetime import datetime
 from typing import Any
@@ -7,19 +8,30 @@ from typing import Any
 import zstandard
 
 from newsbeat.errors import StoreError
-from newsbeat.records import Article, Page
+from newsbeat.records import EXTRACTED, Article, Page
+from newsbeat.store._codec import from_json, to_json
+from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._records import LinkRecord, Traits
-from newsbeat.store._sqlite._database import Database, as_text
+from newsbeat.store._sqlite._database import Database, as_text, as_time
 from newsbeat.store._sqlite._links import SqliteLinks, entry_from, entry_text
 
 _COLUMNS = tuple(field.name for field in fields(Article))
 _AS_JSON = ("authors", "topics", "sources")
-_AS_TIME = ("first_seen", "fetched")
+_AS_TIME = ("first_seen", "fetched", "taken_down")
+_DERIVED = (*EXTRACTED, "sources", "rules", "story")
 _SELECT = f"SELECT {', '.join(_COLUMNS)}, number FROM articles"
-_INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, fingerprint, passages) VALUES ({'?, ' * len(_COLUMNS)}?, ?)"
-_UPDATE = (
-    f"UPDATE articles SET {' = ?, '.join(_COLUMNS)} = ?, fingerprint = ?, passages = ? WHERE id = ? AND revision = ?"
+_INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING number"
+_REPLACE, _UPDATE = (
+    f"UPDATE articles SET {' = ?, '.join(columns)} = ?, passages = ? WHERE id = ? AND revision = ? RETURNING number"
+    for columns in (_COLUMNS, _DERIVED)
 )
+_ALIKE = f"""
+    SELECT id, site FROM articles JOIN (
+        SELECT found.article, count(*) AS shared FROM json_each(?) AS sought CROSS JOIN likeness AS found
+        WHERE found.key = sought.value AND found.article IN (
+            SELECT article FROM likeness WHERE key = sought.value ORDER BY article DESC LIMIT {MOST_FOR_A_KEY})
+        GROUP BY found.article
+    ) ON number = article ORDER BY shared DESC, number"""
 _BATCH = 200  # rows read at a time; a long read would keep the log from being folded into the file
 
 
@@ -33,26 +45,49 @@ class SqliteArticles:
         database, packed = self._database, self._packer.compress(page.html)
         with database.transaction():
             if fresh := not database.run("SELECT 1 FROM articles WHERE id = ?", [article.id]):
-                facts = (page.url, as_text(page.fetched), page.slimmer, entry_text(page.entry), packed)
-                database.run("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", (article.id, article.revision, *facts))
-                database.run(_INSERT, _row(article, traits))
+                self._put_page(article, page, packed)
+                self._index(database.run(_INSERT, [*_row(article, _COLUMNS), traits.passages]), traits)
             self._links.update(links)
         return fresh
 
+    def revise(self, article: Article, page: Page, traits: Traits) -> None:
+        database, packed = self._database, self._packer.compress(page.html)
+        with database.transaction():
+            if (old := self.get(article.id or "")) is None or old.revision > article.revision:
+                return
+            self._put_page(article, page, packed)
+            if old.revision < article.revision:
+                database.run("REPLACE INTO revisions VALUES (?, ?, ?)", (old.id, old.revision, to_json(old)))
+            values = [*_row(article, _COLUMNS), traits.passages, old.id, old.revision]
+            self._index(database.run(_REPLACE, values), traits)
+
     def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
-        if articles:
-            rows = ((*_row(article, traits), article.id, article.revision) for article, traits in articles)
-            self._database.run_for_each(_UPDATE, rows)
+        database = self._database
+        with database.transaction() if articles else nullcontext():
+            for article, traits in articles:
+                which = (article.id, article.revision)
+                if numbers := database.run(_UPDATE, [*_row(article, _DERIVED), traits.passages, *which]):
+                    self._index(numbers, traits)
+                else:
+                    query = "UPDATE revisions SET record = ? WHERE article = ? AND revision = ?"
+                    database.run(query, (to_json(article), *which))
+
+    def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
+        self._database.run("UPDATE articles SET taken_down = ? WHERE id = ?", (as_text(since), article_id))
+
+    def earlier(self, article_id: str) -> list[Article]:
+        rows = self._database.run("SELECT record FROM revisions WHERE article = ? ORDER BY revision", [article_id])
+        return [from_json(Article, record) for (record,) in rows]
 
     def get(self, article_id: str) -> Article | None:
-        return self._one("id = ?", article_id)
+        return next(map(_article, self._database.run(f"{_SELECT} WHERE id = ?", [article_id])), None)
 
     def ids_beginning(self, prefix: str, limit: int) -> list[str]:
         query = "SELECT id FROM articles WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
         return [row[0] for row in self._database.run(query, (prefix, prefix + "~", limit))]
 
-    def with_fingerprint(self, site: str, fingerprint: str) -> Article | None:
-        return self._one("fingerprint = ? AND +site = ?", fingerprint, site)  # + keeps SQLite off the site's index
+    def alike(self, keys: Collection[int]) -> list[tuple[str, str]]:
+        return self._database.run(_ALIKE, [json.dumps(list(keys))])
 
     def page(self, article_id: str, revision: int) -> Page | None:
         query = "SELECT url, html, fetched, slimmer, entry FROM pages WHERE article = ? AND revision = ?"
@@ -81,20 +116,26 @@ class SqliteArticles:
     def count(self) -> dict[str, int]:
         return dict(self._database.run("SELECT site, count(*) FROM articles GROUP BY site"))
 
-    def _one(self, condition: str, *values: str) -> Article | None:
-        return next(map(_article, self._database.run(f"{_SELECT} WHERE {condition} LIMIT 1", values)), None)
+    def _put_page(self, article: Article, page: Page, packed: bytes) -> None:
+        facts = (page.url, as_text(page.fetched), page.slimmer, entry_text(page.entry), packed)
+        self._database.run("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", (article.id, article.revision, *facts))
+
+    def _index(self, numbers: list[tuple[int]], traits: Traits) -> None:
+        """The keys of an earlier text stay: a copy of that text is the same story still."""
+        rows = [(key, number) for (number,) in numbers for key in traits.keys]
+        self._database.run_for_each("INSERT OR IGNORE INTO likeness VALUES (?, ?)", rows)
 
 
-def _row(article: Article, traits: Traits) -> list[object]:
+def _row(article: Article, columns: tuple[str, ...]) -> list[object]:
     values = {column: getattr(article, column) for column in _COLUMNS}
     values |= {column: json.dumps(values[column], ensure_ascii=False) for column in _AS_JSON}
     values |= {column: as_text(values[column]) for column in _AS_TIME}
-    return [*values.values(), traits.fingerprint, traits.passages]
+    return [values[column] for column in columns]
 
 
 def _article(row: Sequence[Any]) -> Article:
     values = dict(zip(_COLUMNS, row, strict=False))
     values |= {column: json.loads(values[column]) for column in _AS_JSON}
-    values |= {column: datetime.fromisoformat(values[column]) for column in _AS_TIME}
+    values |= {column: as_time(values[column]) for column in _AS_TIME}
     values["paywalled"] = bool(values["paywalled"])
     return Article(**values)

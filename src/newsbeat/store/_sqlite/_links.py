@@ -8,7 +8,7 @@ from newsbeat.store._records import LinkRecord, LinkState
 from newsbeat.store._sqlite._database import Database, as_text, as_time
 
 _COLUMNS = ("id", "site", "url", "found", "position", "state", "reason", "attempts", "due", "article", "public_only",
-            "entry")  # fmt: skip
+            "entry", "checked", "etag")  # fmt: skip
 _SELECT = f"SELECT {', '.join(_COLUMNS)} FROM links"
 _INSERT = f"INSERT INTO links ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) ON CONFLICT (id) DO"
 _OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS[1:])
@@ -30,6 +30,10 @@ class SqliteLinks:
         if links:
             self._database.run_for_each(f"{_INSERT} UPDATE SET {_OVERWRITE} WHERE state != 'stored'", map(_row, links))
 
+    def put(self, links: Sequence[LinkRecord]) -> None:
+        if links:
+            self._database.run_for_each(f"{_INSERT} UPDATE SET {_OVERWRITE}", map(_row, links))
+
     def forget(self, ids: Collection[str]) -> None:
         if ids:
             self._database.run(f"DELETE FROM links WHERE {_AMONG}", [json.dumps(list(ids))])
@@ -41,6 +45,11 @@ class SqliteLinks:
             (site, as_text(now), limit),
         )
         return [_link(row) for row in rows]
+
+    def unchecked(self, site: str, age: float, after: datetime, until: datetime | None, limit: int) -> list[LinkRecord]:
+        query = f"{_SELECT} WHERE site = ? AND found > ? AND found <= ? AND checked < ? ORDER BY found LIMIT ?"
+        values = (site, as_text(after), as_text(until) or "9", age, limit)
+        return [_link(row) for row in self._database.run(query, values)]
 
     def dropped(self, site: str) -> list[LinkRecord]:
         return [_link(row) for row in self._database.run(f"{_SELECT} WHERE site = ? AND state = 'dropped'", [site])]
@@ -61,14 +70,14 @@ def entry_from(text: str | None) -> Entry | None:
 def _row(link: LinkRecord) -> tuple[object, ...]:
     return (
         link.id, link.site, link.url, as_text(link.found), link.position, link.state.value, link.reason, link.attempts,
-        as_text(link.due), link.article, link.public_only, entry_text(link.entry),
+        as_text(link.due), link.article, link.public_only, entry_text(link.entry), link.checked, link.etag,
     )  # fmt: skip
 
 
 def _link(row: Sequence[Any]) -> LinkRecord:
-    link_id, site, url, found, position, state, reason, attempts, due, article, public_only, entry = row
+    link_id, site, url, found, position, state, reason, attempts, due, article, public_only, entry, checked, etag = row
     return LinkRecord(
         id=link_id, site=site, url=url, found=datetime.fromisoformat(found), position=position, state=LinkState(state),
         reason=reason, attempts=attempts, due=as_time(due), article=article, public_only=bool(public_only),
-        entry=entry_from(entry),
+        entry=entry_from(entry), checked=checked, etag=etag,
     )  # fmt: skip

@@ -1,14 +1,26 @@
 """The tables, as the list of numbered steps that makes them. A step that was released is never edited."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
+from newsbeat._likeness import INDEXED, runs_in, smallest
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.store._sqlite._database import Database
 
 APPLICATION_ID = 0x4E574254  # "NWBT"
 
-MIGRATIONS: Mapping[int, tuple[str, ...]] = {
+Steps = Mapping[int, tuple[str | Callable[[Database], None], ...]]
+
+
+def _index_bodies(database: Database) -> None:
+    query, reached = "SELECT number, body FROM articles WHERE number > ? ORDER BY number LIMIT 500", 0
+    while rows := database.run(query, [reached]):
+        reached = rows[-1][0]
+        keys = ((key, number) for number, body in rows for key in smallest(runs_in(body or ""), INDEXED))
+        database.run_for_each("INSERT INTO likeness VALUES (?, ?)", keys)
+
+
+MIGRATIONS: Steps = {
     1: (
         """CREATE TABLE articles (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, site TEXT NOT NULL, url TEXT NOT NULL,
@@ -31,10 +43,24 @@ MIGRATIONS: Mapping[int, tuple[str, ...]] = {
         "CREATE TABLE leases (key TEXT PRIMARY KEY, holder TEXT, until TEXT NOT NULL) WITHOUT ROWID",
         "CREATE INDEX leases_by_holder ON leases (holder) WHERE holder IS NOT NULL",
     ),
+    2: (
+        "DROP INDEX articles_by_fingerprint",
+        "ALTER TABLE articles DROP COLUMN fingerprint",
+        "ALTER TABLE articles ADD COLUMN taken_down TEXT",
+        "ALTER TABLE articles ADD COLUMN rules TEXT",
+        """CREATE TABLE revisions (
+            article TEXT NOT NULL, revision INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (article, revision))""",
+        "CREATE TABLE likeness (key INTEGER, article INTEGER, PRIMARY KEY (key, article)) WITHOUT ROWID",
+        _index_bodies,
+        "ALTER TABLE links ADD COLUMN checked REAL",
+        "ALTER TABLE links ADD COLUMN etag TEXT",
+        "UPDATE links SET checked = 0 WHERE id = article",
+        "CREATE INDEX links_to_recheck ON links (site, found, checked) WHERE checked IS NOT NULL",
+    ),
 }
 
 
-def migrate(database: Database, migrations: Mapping[int, tuple[str, ...]] = MIGRATIONS) -> None:
+def migrate(database: Database, migrations: Steps = MIGRATIONS) -> None:
     """Brings the store to the latest version, in one transaction. A store that is not ours is left untouched."""
     latest = max(migrations)
     version = _checked_version(database, latest)
@@ -45,7 +71,7 @@ def migrate(database: Database, migrations: Mapping[int, tuple[str, ...]] = MIGR
         # Read again, under the lock: another process may have been quicker.
         for step in range(_checked_version(database, latest) + 1, latest + 1):
             for statement in migrations[step]:
-                database.run(statement)
+                database.run(statement) if isinstance(statement, str) else statement(database)
         database.run(f"PRAGMA application_id = {APPLICATION_ID}")
         database.run(f"PRAGMA user_version = {latest}")
 

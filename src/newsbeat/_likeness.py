@@ -1,0 +1,52 @@
+"""How alike two texts are, and a few numbers by which a text's near-duplicates can be looked up.
+
+A text is the set of its runs of words, hashed. Near-duplicates share most runs, so they very likely share one of their
+smallest hashes. Stores index those, so a change to the hashing needs a migration.
+"""
+
+import re
+from collections.abc import Set
+from zlib import crc32
+
+# Scripts that put no space between words: Thai, Lao, Burmese, Khmer, kana and Han.
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+
+INDEXED = 5  # hashes of each text that a store keeps
+SOUGHT = 16  # more are looked up, since a text's additions push the shared ones down the order
+_RUN = 4
+_LONGEST = 12_000  # characters; copies are cut from the end
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_WIDE_PUNCTUATION = re.compile("[\xa0«»\u2000-\u203a\u3000-\u303f\uff01-\uff1f]")
+_FOLDED = bytes(code if code > 127 else ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(256))
+
+
+def runs_in(text: str) -> set[int]:
+    """Case and punctuation make no difference."""
+    words = words_in(text[:_LONGEST])
+    return set(map(crc32, map(b" ".join, zip(*(words[start:] for start in range(_RUN)), strict=False))))
+
+
+def words_in(text: str) -> list[bytes]:
+    if not text.isascii():
+        text = _WIDE_PUNCTUATION.sub(" ", text).lower()
+        if _UNSPACED.search(text, 0, 200):
+            text = _UNSPACED.sub(r" \g<0> ", text)
+    return text.encode(errors="replace").translate(_FOLDED).split()
+
+
+def smallest(runs: Set[int], count: int) -> list[int]:
+    bound = 4 * count * 2**32 // (len(runs) or 1)  # hashes are spread evenly, so few need sorting
+    low = [run for run in runs if run < bound]
+    return sorted(low if len(low) >= count else runs)[:count]
+
+
+def resemblance(one: Set[object], other: Set[object]) -> float:
+    """The share of both that they have in common."""
+    common = len(one & other)
+    return common and common / (len(one) + len(other) - common)
+
+
+def containment(one: Set[object], other: Set[object]) -> float:
+    """The share of the smaller that is in the larger."""
+    common = len(one & other)
+    return common and common / min(len(one), len(other))

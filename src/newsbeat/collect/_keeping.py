@@ -1,0 +1,113 @@
+"""Puts a story's page into the archive: as a new article, as a revision of one, or as nothing new."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+
+from newsbeat._addresses import address_id, without_tracking
+from newsbeat.collect._finishing import finished
+from newsbeat.collect._kinship import find_kin, is_a_copy
+from newsbeat.collect._traits import Profile
+from newsbeat.collect._work import Work, without_stalling
+from newsbeat.crawl import Response
+from newsbeat.errors import MarkupError
+from newsbeat.extraction import Reading, is_edit, read_page, slim_page
+from newsbeat.records import Article, Entry, Page
+from newsbeat.sites import Site
+from newsbeat.store import LinkRecord, LinkState
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    page: Page
+    reading: Reading
+    etag: str | None
+
+
+async def read_response(work: Work, response: Response, entry: Entry | None) -> Fetched:
+    """Raises MarkupError for a page that cannot be parsed."""
+    return await without_stalling(len(response.body), _read, response, entry, work.site, work.services.clock.now())
+
+
+def _read(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
+    page = slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules)
+    etag = response.headers.get("ETag", "")
+    reading = read_page(page, site.rules, vouched=site.links.is_article(page.url))
+    return Fetched(page, reading, etag if etag and etag.isascii() and etag.isprintable() else None)
+
+
+async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None:
+    """Stores the story that a waiting link led to. Gives its article, if that is a new one."""
+    store, page, own_id = work.services.store, fetched.page, address_id(fetched.page.url)
+    article = await _finished(work, fetched)
+    article.id, article.site, article.first_seen = own_id, work.site.name, link.found
+    profile = Profile(article)
+    kin = find_kin(profile, store.articles)
+    if kin.twin:
+        await _merge(work, kin.twin, fetched)
+        store.links.update([settled(link, kin.twin.id), _link_to(page, link, kin.twin.id)])
+        return None
+    article.story = kin.story or own_id
+    own = _link_to(page, link, own_id)
+    if not _is_history(article, work.site):
+        own = replace(own, checked=max((page.fetched - link.found).total_seconds(), 0), etag=fetched.etag)
+    links = [own] if own_id == link.id else [own, settled(link, own_id)]
+    if not store.articles.add(article, page, profile.traits(fetched.reading.passages), links):
+        work.progress.counts["duplicate"] += 1
+        return None
+    work.progress.headlines.append((own_id, article.title or page.url))
+    return article
+
+
+async def _merge(work: Work, twin: Article, fetched: Fetched) -> None:
+    """An AMP or mobile copy may be cut or dressed otherwise, and is no edit. The original replaces such a copy."""
+    new = fetched.reading.article
+    if is_a_copy(twin, new) and not is_a_copy(new, twin):
+        await replace_article(work, twin, fetched, twin.revision)
+    elif not is_a_copy(new, twin) and was_edited(work, twin, fetched):
+        await replace_article(work, twin, fetched, twin.revision + 1)
+        return
+    work.progress.counts["duplicate"] += 1
+
+
+def was_edited(work: Work, old: Article, fetched: Fetched) -> bool:
+    """The old page is read again, so that a change of rules is no edit."""
+    page = work.services.store.articles.page(old.id or "", old.revision)
+    try:
+        before = read_page(page, work.site.rules).article if page else old
+        return is_edit(page or fetched.page, before, fetched.page, fetched.reading.article)
+    except MarkupError:
+        return False
+
+
+async def replace_article(work: Work, old: Article, fetched: Fetched, revision: int) -> None:
+    store, page = work.services.store, fetched.page
+    article = await _finished(work, fetched)
+    article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
+    article.revision = revision
+    before, now = address_id(old.url), address_id(page.url)
+    if before != now and (link := store.links.get([before]).get(before)):  # the rechecks move with it
+        store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
+    store.articles.revise(article, page, Profile(article).traits(fetched.reading.passages))
+    if revision > old.revision:
+        work.progress.revised.append((old.id or "", article.title or page.url))
+
+
+def settled(link: LinkRecord, article_id: str | None) -> LinkRecord:
+    return replace(link, state=LinkState.STORED, article=article_id, reason=None, due=None, entry=None)
+
+
+def _link_to(page: Page, link: LinkRecord, article_id: str | None) -> LinkRecord:
+    return replace(settled(link, article_id), id=address_id(page.url), url=page.url)
+
+
+async def _finished(work: Work, fetched: Fetched) -> Article:
+    return await finished(fetched.page, fetched.reading, work.site, work.script)
+
+
+def _is_history(article: Article, site: Site) -> bool:
+    """A story that was old when it was found is past its edits."""
+    assert article.first_seen is not None
+    if not article.published:
+        return False
+    days = (article.first_seen.date() - datetime.fromisoformat(article.published).date()).days
+    return (days - 1) * 86400 > site.max_age

@@ -1,0 +1,161 @@
+"""Fetches stored stories again at their `recheck` times, to see edits and removals."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from newsbeat._addresses import address_id, origin_of
+from newsbeat._likeness import containment
+from newsbeat.collect._keeping import Fetched, read_response, replace_article, was_edited
+from newsbeat.collect._progress import Progress
+from newsbeat.collect._reextraction import as_learnt
+from newsbeat.collect._traits import Profile
+from newsbeat.collect._work import Services, Work
+from newsbeat.crawl import Context, CrawlError, Failure, Response
+from newsbeat.errors import MarkupError, StoreError
+from newsbeat.extraction import NotStory
+from newsbeat.records import Article
+from newsbeat.sites import Site
+from newsbeat.store import LinkRecord
+
+log = logging.getLogger("newsbeat.collect")
+
+_GONE = (404, 410, 451)
+_PATIENCE = 3  # passing failures in a row, after which the others wait
+_SLACK = 0.1  # of the shortest `recheck`; waiting this long gathers a busy site's rechecks into batches
+_STILL_ITSELF = 0.3  # of its text, on a page that a story's address redirects to
+
+
+async def run_rechecks(site: Site, services: Services, progress: Progress) -> None:
+    """A round that reads no listing."""
+    await services.leases.hold_site(site.name)
+    record = services.store.sites.get(site.name)
+    work = Work(as_learnt(site, record), services, progress)
+    progress.stage = "fetching"
+    with suppress(TimeoutError):
+        async with asyncio.timeout(site.max_time):
+            await recheck(work)
+    services.store.sites.put(replace(services.store.sites.get(site.name), next_recheck=next_recheck(work)))
+    services.leases.release_site(site.name)
+    progress.stage = "done"
+
+
+async def recheck(work: Work) -> None:
+    now, failures = work.services.clock.now(), 0
+    due = {link.id: link for age in work.site.recheck for link in _unchecked(work, age, now, past=True)}
+    for link in due.values():
+        if work.budget <= 0 or failures >= _PATIENCE:
+            return
+        if (link.due is None or link.due <= now) and origin_of(link.url) not in work.unreachable:
+            await work.services.leases.hold_site(work.site.name)
+            work.budget -= 1
+            failures = 0 if await _Recheck(work, link).run() else failures + 1
+
+
+def next_recheck(work: Work) -> datetime | None:
+    """When the site should be woken for its rechecks, if no round comes first."""
+    now, site = work.services.clock.now(), work.site
+    times = [
+        max(link.found + timedelta(seconds=age), link.due or now)
+        for age in site.recheck
+        for past in (True, False)
+        for link in _unchecked(work, age, now, past=past)
+    ]
+    return max(min(times), now + timedelta(seconds=_SLACK * min(site.recheck))) if times else None
+
+
+def _unchecked(work: Work, age: float, now: datetime, *, past: bool) -> list[LinkRecord]:
+    """Those that have reached `age`, or the next that will. A recheck that is late by `max_age` is not made."""
+    links, site, edge = work.services.store.links, work.site, now - timedelta(seconds=age)
+    if past:
+        return links.unchecked(site.name, age, edge - timedelta(seconds=site.max_age), edge, site.max_requests)
+    return links.unchecked(site.name, age, edge, None, 1)
+
+
+class _Recheck:
+    def __init__(self, work: Work, link: LinkRecord) -> None:
+        self._work, self._store, self._link = work, work.services.store, link
+
+    async def run(self) -> bool:
+        """False if the host gave no answer to go by. The story is then asked for again later."""
+        link, old = self._link, self._store.articles.get(self._link.article or "")
+        try:
+            if old is not None and not self._work.site.links.ignores(link.url):
+                await self._compare(old)
+        except CrawlError as error:
+            self._work.progress.counts[f"recheck_{error.label}"] += 1
+            if error.passing:
+                self._put_off()
+                return False
+        except MarkupError:
+            self._work.progress.counts[f"recheck_{Failure.MARKUP}"] += 1
+        except StoreError:
+            raise
+        except Exception as error:  # a fault of ours must cost this page alone
+            log.warning("%s: %s could not be read: %r. Please report it.", self._work.site.name, link.url, error)
+        age = (self._work.services.clock.now() - link.found).total_seconds()
+        self._store.links.put([replace(self._link, checked=age, due=None)])
+        return True
+
+    async def _compare(self, old: Article) -> None:
+        work, response = self._work, await self._fetch(old)
+        if response is None or response.status == 304:
+            self._mark(old, gone=response is None)
+            return
+        before = self._store.articles.page(old.id or "", old.revision)
+        fetched = await read_response(work, response, before.entry if before else None)
+        moved, verdict = address_id(response.url) != self._link.id, fetched.reading.not_story
+        if verdict in (NotStory.WALL, NotStory.NO_TEXT) or (verdict and not moved and verdict != NotStory.NOT_FOUND):
+            work.progress.counts[f"recheck_{verdict}"] += 1
+        elif verdict or (moved and not _is_still(old, fetched)):
+            self._mark(old, gone=not fetched.reading.article.paywalled)
+        else:
+            self._mark(old, gone=False)
+            self._link = replace(self._link, etag=fetched.etag)
+            if was_edited(work, old, fetched):
+                await replace_article(work, old, fetched, old.revision + 1)
+                self._link = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url)
+            elif moved:
+                alias = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url, checked=None)
+                self._store.links.update([alias])
+
+    async def _fetch(self, old: Article) -> Response | None:
+        """None if the story is gone."""
+        work, link = self._work, self._link
+        ctx = Context(link.url, public_only=link.public_only)
+        headers = {"If-None-Match": link.etag} if link.etag else {}
+        response = await work.services.fetcher.fetch(
+            ctx, headers=headers, options=work.options, may_follow=lambda url: not work.site.links.ignores(url)
+        )
+        target = address_id(response.url)
+        other = self._store.links.get([target]).get(target)
+        at_front_page = target != link.id and response.url == origin_of(response.url) + "/"
+        if response.status in _GONE or at_front_page or (other and other.article not in (None, old.id)):
+            return None
+        if response.status == 304 and headers:
+            return response
+        if not response.ok:
+            raise CrawlError.for_status(ctx, response.status)
+        if response.status == 202 or not response.body.strip() or not response.is_html:
+            raise CrawlError(ctx, Failure.BROKEN, "the server sent no page")
+        return response
+
+    def _mark(self, old: Article, *, gone: bool) -> None:
+        if gone != (old.taken_down is not None):
+            self._store.articles.mark_taken_down(old.id or "", self._work.services.clock.now() if gone else None)
+            if gone:
+                self._work.progress.taken_down.append((old.id or "", old.title or old.url))
+
+    def _put_off(self) -> None:
+        """The later it is already, the longer it waits."""
+        link, now, ages = self._link, self._work.services.clock.now(), self._work.site.recheck
+        late = now - link.found - timedelta(seconds=min(age for age in ages if age > (link.checked or 0)))
+        self._store.links.put([replace(link, due=now + max(late, timedelta(seconds=_SLACK * min(ages))))])
+
+
+def _is_still(old: Article, fetched: Fetched) -> bool:
+    before, after = Profile(old), Profile(fetched.reading.article)
+    same_name = old.title == after.article.title or (before.number and before.number == after.number)
+    return bool(same_name) or containment(before.runs, after.runs) >= _STILL_ITSELF

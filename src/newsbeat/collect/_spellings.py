@@ -1,0 +1,24 @@
+"""What addresses alone say of two pages being one story."""
+
+import re
+
+from newsbeat._addresses import path_of
+
+_LIGHT_HOST = re.compile(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)")
+_LIGHT_PATH = re.compile(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
+_LIGHT_QUERY = re.compile(r"_?(?:is_?)?amp(?:=(?:1|true|)|$)$|\w+=(?:amp|mobile)$|(?:m|mobile)=(?:1|true)$", re.I).match
+_NUMBER = re.compile(r"(?<![\da-z%])(?:\d{4,}|(?=(?:[a-f]*\d){2})[\da-f]{8,})(?![\da-z])")
+_DATE = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?").fullmatch
+
+
+def full_size(url: str) -> str:
+    """The address of the ordinary page, if `url` is spelt like an AMP or mobile copy. Else `url`."""
+    origin, (path, _, query) = url[: url.index("/", 8)], url[url.index("/", 8) :].partition("?")
+    kept = "&".join(pair for pair in query.split("&") if not _LIGHT_QUERY(pair))
+    return _LIGHT_HOST.sub("", origin) + (_LIGHT_PATH.sub("", path) or "/") + (f"?{kept}" if kept else "")
+
+
+def story_number(url: str) -> str:
+    """The ids in an address, which stay when its slug changes. Empty if it has none."""
+    text = f"{path_of(url)}?{url.partition('?')[2]}".lower()
+    return " ".join(number for number in _NUMBER.findall(text) if not _DATE(number))

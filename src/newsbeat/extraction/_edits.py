@@ -1,0 +1,96 @@
+"""Tells a publisher's edit from other changes to a story's page.
+
+Two extractions may differ only because the markup does. So a line counts as changed only if its words are on one page
+and nowhere on the other.
+"""
+
+import re
+import unicodedata
+
+from newsbeat._likeness import resemblance, words_in
+from newsbeat._markup import parse
+from newsbeat.extraction._text import SENTENCE_ENDS, printable, size_of
+from newsbeat.records import Article, Page
+
+_TYPOGRAPHY = str.maketrans(dict.fromkeys("\"'“”„‘’‚«»‹›|") | dict.fromkeys("‐‑–—−", "-"))
+_CLASS = re.compile(rb'<(\w+)(?:[^<>]*? class="([^" ]*))?')
+_SAME_DESIGN = 0.75  # the share of their kinds of element that two pages of one design have in common
+_REWORDED = 0.5
+_LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
+_TEASER = 0.6  # the share of a line that is in one link
+
+
+class _Version:
+    def __init__(self, page: Page, article: Article) -> None:
+        tree = parse(page.html)
+        tree.strip_tags(["script", "head"])
+        self.title = _key(article.title or "")
+        self.design = set(_CLASS.findall(page.html))
+        self.shown = _key(tree.text()) + _key(article.body or "")
+        links = [key for link in tree.css("a[href]") if len(key := _key(link.text())) > 15]
+        self.lines = {
+            key: line
+            for line in (article.body or "").split("\n")
+            if (key := _key(line)) and not _is_a_counter(line) and not _is_a_teaser(key, links)
+        }
+
+
+def is_edit(old_page: Page, old: Article, new_page: Page, new: Article) -> bool:
+    """Whether the title or the text was changed. Both articles must have been read under the same rules."""
+    if (old.title, old.body) == (new.title, new.body):
+        return False
+    before, after = _Version(old_page, old), _Version(new_page, new)
+    redesigned = resemblance(before.design, after.design) < _SAME_DESIGN
+    if _is_retitled(before, after, redesigned or old.sources.get("title") != new.sources.get("title")):
+        return True
+    gone = [key for key in before.lines if key not in after.shown]
+    added = [key for key in after.lines if key not in before.shown]
+    if not after.lines or (new.paywalled and not old.paywalled):
+        return False  # the text is withheld, not changed
+    if not redesigned:
+        return bool(gone or added) or _shared(before, after) != _shared(after, before)
+    # A new design brings notices of its own, above and below the text.
+    return (
+        _is_inside(gone, before, after) or _is_inside(added, after, before) or _is_reworded(gone, added, before, after)
+    )
+
+
+def _key(text: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", printable(text)).translate(_TYPOGRAPHY).split()).casefold()
+
+
+def _is_a_counter(line: str) -> bool:
+    return (
+        size_of(line) < _LABEL and line[-1] not in SENTENCE_ENDS and " | " not in line and any(map(str.isdigit, line))
+    )
+
+
+def _is_a_teaser(key: str, links: list[str]) -> bool:
+    return any(len(link) >= _TEASER * len(key) and link in key for link in links)
+
+
+def _is_retitled(before: _Version, after: _Version, read_otherwise: bool) -> bool:
+    if not before.title or not after.title or before.title == after.title:
+        return False
+    return not read_otherwise or (before.title not in after.shown and after.title not in before.shown)
+
+
+def _shared(version: _Version, other: _Version) -> list[str]:
+    return [key for key in version.lines if key in other.lines]
+
+
+def _is_inside(changed: list[str], version: _Version, other: _Version) -> bool:
+    """Whether a changed sentence stands between lines that both versions have."""
+    keys = list(version.lines)
+    kept = [at for at, key in enumerate(keys) if key in other.lines]
+    inner = set(keys[kept[0] : kept[-1]]) if kept else set()
+    return any(key in inner and size_of(version.lines[key]) > _LABEL for key in changed)
+
+
+def _is_reworded(gone: list[str], added: list[str], before: _Version, after: _Version) -> bool:
+    from difflib import SequenceMatcher
+
+    old, new = (
+        [words_in(version.lines[key]) for key in keys[:20]] for version, keys in ((before, gone), (after, added))
+    )
+    return any(SequenceMatcher(None, one[:300], other[:300]).ratio() > _REWORDED for one in old for other in new)

@@ -1,0 +1,62 @@
+PRAGMA application_id = 1314341460;
+PRAGMA user_version = 2;
+BEGIN TRANSACTION;
+CREATE TABLE articles (
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, site TEXT NOT NULL, url TEXT NOT NULL,
+            revision INTEGER NOT NULL, passages BLOB NOT NULL, story TEXT,
+            first_seen TEXT NOT NULL, fetched TEXT NOT NULL,
+            published TEXT, modified TEXT, language TEXT, paywalled INTEGER NOT NULL, title TEXT,
+            authors TEXT NOT NULL, topics TEXT NOT NULL, canonical_url TEXT, image TEXT, sources TEXT NOT NULL,
+            summary TEXT, body TEXT, taken_down TEXT, rules TEXT);
+INSERT INTO "articles" VALUES(1,'bcfc148fe6491a04','gazette','http://127.9.0.3:43465/local/20001.html',1,X'B7833A445FE8E700CAB79AAAEC94F500A4C5A58DE46AF50027CF2A38FEC1F000','bcfc148fe6491a04','2026-03-04T12:00:00.000000+00:00','2026-03-04T12:00:00.000000+00:00','2026-03-03T09:30:00',NULL,'de',0,'Report 1 on the airport museum museum border','["Wren Quillfeather"]','[]',NULL,NULL,'{"title": "page", "authors": "page", "published": "page", "body": "page", "language": "page"}',NULL,'The quarry quarry stadium glacier library harvest market airport border stadium quarry ministry market market was agreed, and the orchard festival quarry ferry tunnel tunnel airport glacier reservoir tramway orchard border follows.
+
+The tramway glacier tramway bridge quarry museum tramway lighthouse reservoir reservoir library vaccine ministry orchard was agreed, and the tramway ministry tramway ministry orchard library theatre harvest theatre harvest museum museum follows.
+
+The tramway tramway theatre orchard reservoir council stadium tramway library library harvest council library tramway was agreed, and the festival vaccine border harvest reservoir glacier tramway council airport stadium workshop stadium follows.
+
+The quarry stadium airport quarry market festival tramway council airport tunnel ferry reservoir orchard harvest was agreed, and the vineyard library border council stadium quarry reservoir council tramway market theatre lighthouse follows.','2026-03-04T13:01:40.000000+00:00','d33afd990bc0');
+INSERT INTO "articles" VALUES(2,'95f619e9945f50af','gazette','http://127.9.0.3:43465/local/20000.html',2,X'6AF261E1AF23FD00712914AD6342F100D1474FA7DEF0EC008F4A6A44FEE30201','95f619e9945f50af','2026-03-04T12:00:00.000000+00:00','2026-03-04T13:01:40.000000+00:00','2026-03-03T09:30:00',NULL,'de',0,'Report 0 on the ministry harvest border airport','["Wren Quillfeather"]','[]',NULL,NULL,'{"title": "page", "authors": "page", "published": "page", "body": "page", "language": "page"}',NULL,'The ministry lighthouse harvest reservoir council workshop quarry festival museum vineyard orchard council border festival was refused, and the ferry bridge theatre harvest ministry bridge reservoir council library lighthouse ministry reservoir follows.
+
+The airport tunnel ferry stadium lighthouse lighthouse glacier market lighthouse reservoir border museum ferry reservoir was agreed, and the glacier vaccine ferry orchard election stadium stadium theatre airport museum border quarry follows.
+
+The ferry stadium council tunnel tramway library vineyard market election theatre market border ministry orchard was agreed, and the ferry airport stadium election quarry vineyard glacier library orchard vineyard orchard museum follows.
+
+The museum workshop lighthouse library election harvest workshop lighthouse bridge ministry museum market lighthouse reservoir was agreed, and the workshop lighthouse orchard market festival workshop museum vineyard lighthouse bridge orchard stadium follows.',NULL,'d33afd990bc0');
+CREATE TABLE leases (key TEXT PRIMARY KEY, holder TEXT, until TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE likeness (key INTEGER, article INTEGER, PRIMARY KEY (key, article)) WITHOUT ROWID;
+INSERT INTO "likeness" VALUES(2797814,2);
+INSERT INTO "likeness" VALUES(64665869,1);
+INSERT INTO "likeness" VALUES(91265963,1);
+INSERT INTO "likeness" VALUES(108961013,1);
+INSERT INTO "likeness" VALUES(110892934,2);
+INSERT INTO "likeness" VALUES(125930625,2);
+INSERT INTO "likeness" VALUES(143825908,1);
+INSERT INTO "likeness" VALUES(155422182,1);
+INSERT INTO "likeness" VALUES(164783687,2);
+INSERT INTO "likeness" VALUES(168342585,2);
+INSERT INTO "likeness" VALUES(203546663,2);
+INSERT INTO "likeness" VALUES(1041159289,1);
+INSERT INTO "likeness" VALUES(1225385199,2);
+CREATE TABLE links (
+            id TEXT PRIMARY KEY, site TEXT NOT NULL, url TEXT NOT NULL, found TEXT NOT NULL, position INTEGER NOT NULL,
+            state TEXT NOT NULL, reason TEXT, attempts INTEGER NOT NULL, due TEXT, article TEXT,
+            public_only INTEGER NOT NULL, entry TEXT, checked REAL, etag TEXT);
+INSERT INTO "links" VALUES('c4e3fffc3ed7e46c','gazette','http://127.9.0.3:43465/local/20002.html','2026-03-04T12:00:00.000000+00:00',1,'waiting','http_404',1,'2026-03-04T13:00:00.000000+00:00',NULL,0,NULL,NULL,NULL);
+INSERT INTO "links" VALUES('bcfc148fe6491a04','gazette','http://127.9.0.3:43465/local/20001.html','2026-03-04T12:00:00.000000+00:00',2,'stored',NULL,0,NULL,'bcfc148fe6491a04',0,NULL,3700.0,NULL);
+INSERT INTO "links" VALUES('95f619e9945f50af','gazette','http://127.9.0.3:43465/local/20000.html','2026-03-04T12:00:00.000000+00:00',3,'stored',NULL,0,NULL,'95f619e9945f50af',0,NULL,3700.0,NULL);
+CREATE TABLE pages (
+            article TEXT NOT NULL, revision INTEGER NOT NULL, url TEXT NOT NULL, fetched TEXT NOT NULL,
+            slimmer INTEGER NOT NULL, entry TEXT, html BLOB NOT NULL, PRIMARY KEY (article, revision));
+INSERT INTO "pages" VALUES('bcfc148fe6491a04',1,'http://127.9.0.3:43465/local/20001.html','2026-03-04T12:00:00.000000+00:00',1,NULL,X'28B52FFD6492048D1100765C552E6049DA1C300C8B8EA2E80868FAD6E4CA182D8958C87652EBD5E07F71C541EC3A940F331484FE1B1A24B60641780949004E004300E948EF7E8426C833464E48FE6288B8E6B171BC9A679D0FA6229B217307EAADB79342020028DDA0453FB2B224B5EF925A7A9614FA428BE569CBE69A25D55CB344C00002C3C082030B29A825BC9D5D8907020312C910C021E190114CA182826C78508871DA913992428EC467AD575ADBA641BEF30385206B20299F020AFD6D7B10B488515B924C520A7624054BEA2DD9664D8ACF7F16448E0E3F9EDBDF6B3A1FE62B4D9DED7825172B4B18E659E77A9A0CEBE745336AE3E18EFBD6F521585D76BCC3CAF26165645BF237D1B6A46B7669C787599B0879C6504C5201AAB966C791D45B1BE3DE0DA18262BF3B0713B4589BCEAE232967D7F1FCADC34016211836DA26AF81C9B9F5ACFF3649D4796C206BB66C5BD632D2101BB035A83CDA70CA9DBC3068A8C1062222421324254941D21A2042841042DB12C870A0F41A3291540A6A6B7F03FD04015F2C5843934F83613A09541FE9A701CE5FB9B8A4058D0A3A69F61109A5B5F4DE38444A962FA87546DBB50DB7879B9444DD00A5E656F1F7826C858E054E739D5689785AD82E03DBFFF307BC730671EA283508DB42D5B322B43DFB0F51C7911AB61D4364D0E22484F093F147C2630138F96EB2DE2B402AEC568832F4D036192F8E01A2C9E8517E06B74BEEB92851AB78112267371EE022506BBED5879C65A800FFC15FBF70164523AF294F1ACC159ACAB2ACC8C4AB63DF03E0');
+INSERT INTO "pages" VALUES('95f619e9945f50af',1,'http://127.9.0.3:43465/local/20000.html','2026-03-04T12:00:00.000000+00:00',1,NULL,X'28B52FFD64B204CD1100165D562D604BD21C300C1B822070405AB4AD25E53411F927B7ED24A417413B081B402E47A8ADABFF7FDB7FDC89054168094A0050004700AA20CF1659815793BF1822D9F10C2BCB863BEE5B97679D0F66229BA1F207E9ADB7513A030224BD1C453FB23295DA77282D3D43E97C1D05E369CBE69AA1D45CB34CD020C2E20003040050CCAE04440102896410F09078480A6CE1C2826C80484771DA513950420EC467AD4F5ADBC541BE338474206B20281B03E9FC6D6B90A388519B4A05250776200786D29BDA664589CF6F16440E74A0779F428CB58C64C3FC24CF3AD7D364583F3334A336162B530C73B1367FCBA45B1E17974D99EDF8241B665D24A402598C60D8C8B6EA2D50252F64F8F1FCB840D68CB16D9114944E4F7807A9B966C781D25B9BE2DE0D617262BF3B07D551AC4D66D78112B3EB68B4E194FBC16DF5F6B74A29D38F6075C95FA58DE1965DDAB1FDBDA51B6203B6061365641BB79E753E68A801072222320A529294D21A1014A324E40D12C8A0C898B0834A2492DC6BEF1AA5000C4430453B696F14922E7530549533B06614F7FCBEC2ABAF69792E32F4D8A15FB3FA016D2A7D412406E73E9360B2002FAA4CB017B91F043472447A668188D363CFEF0A63BA0901328F41DBC772C96AA0462CFB74139B9512442B4B3CB168BFAD31086A581A17F260E69953BD149A2111FC023FEB1DD88E6AF717A4C07818655E7106900C24110CB258E39A0813EE538DF755E17F8C66B0B59DC0AD0A69F716DA5BA8D00CA302BA1F5CF337533E7E254EED2C57227CBF65F959055DA8B73B');
+INSERT INTO "pages" VALUES('95f619e9945f50af',2,'http://127.9.0.3:43465/local/20000.html','2026-03-04T13:01:40.000000+00:00',1,NULL,X'28B52FFD64B304051200A6DD572D604BD21C300C1B822070405AB4AD25E53411F927B7ED24A417413B081B402E47A8ADABFF7FDB7FDC89054168094C0051004700A7A00AF26C91157835F98B21921DCFB0B26CB8E3BE7579D6F96026B2192A7F90DE7A1BA5332040D2CB51F4232B53A97D87D2D23394CED751309EB66CAE194ACD35CB040D222C0E30400000053DE1CDEC4A401420904806010F8987A4C0162E2CC806887414A71D950325E4407CD6FAA4B55D1CE43B434807B20682B23190CEDFB606398A18B5A95450726007726028BDA96D5694F8FC6641E440077A77679D67AC65241BE62779D6B99E26C37A5C9273466D2C56A618E6626DFE9649B73C2E2E9B32DBF14936CCBA484805B218C1B0916DD55BA04A5EC8F0E3F97181AC1963DB2229289DA9B966C781D25B9BE2DE0D617262BF3B07D551AC4D66D78112B3EB68B4E194FBC16DF5F6B74A29736668466DF423585DF2576963B86597766C7F6FE986D880ADC14419D9C6AD0168A8F10622223213A424296518031014A324E40D12C8A0C898B0834C1449EDB5771BA5000C4430863B096A14D22E7530449519A8E615677E78E52BB6E97B1ED9EE41A35F67F5016D6AFA4224168E3E43C1661D2F7A99A01775FF04443289796E2111BDE79EDA35E3754302779E41A30FE7F295408E38FBEDCD27AB24E8AE4CB462C5FE5CD3206AB6F42E6463E1B9A7842954461582DB40CA9A077167DAFD0DA9313146CD2B2E02EC037DCF608E0D8EAA347983DA187FF50820BB596CE513B8AB423ABD85F716B89C315440FB8303FF66CAC74FC72988E57484EFB72C3FABA43A5B81');
+CREATE TABLE revisions (
+            article TEXT NOT NULL, revision INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (article, revision));
+INSERT INTO "revisions" VALUES('95f619e9945f50af',1,'{"id":"95f619e9945f50af","site":"gazette","url":"http://127.9.0.3:43465/local/20000.html","canonical_url":null,"title":"Report 0 on the ministry harvest border airport","authors":["Wren Quillfeather"],"published":"2026-03-03T09:30:00","modified":null,"topics":[],"summary":null,"body":"The ministry lighthouse harvest reservoir council workshop quarry festival museum vineyard orchard council border festival was agreed, and the ferry bridge theatre harvest ministry bridge reservoir council library lighthouse ministry reservoir follows.\n\nThe airport tunnel ferry stadium lighthouse lighthouse glacier market lighthouse reservoir border museum ferry reservoir was agreed, and the glacier vaccine ferry orchard election stadium stadium theatre airport museum border quarry follows.\n\nThe ferry stadium council tunnel tramway library vineyard market election theatre market border ministry orchard was agreed, and the ferry airport stadium election quarry vineyard glacier library orchard vineyard orchard museum follows.\n\nThe museum workshop lighthouse library election harvest workshop lighthouse bridge ministry museum market lighthouse reservoir was agreed, and the workshop lighthouse orchard market festival workshop museum vineyard lighthouse bridge orchard stadium follows.","language":"de","image":null,"first_seen":"2026-03-04T12:00:00+00:00","fetched":"2026-03-04T12:00:00+00:00","revision":1,"sources":{"title":"page","authors":"page","published":"page","body":"page","language":"page"},"story":"95f619e9945f50af","paywalled":false,"taken_down":null,"rules":"d33afd990bc0"}');
+CREATE TABLE sites (name TEXT PRIMARY KEY, record TEXT NOT NULL);
+INSERT INTO "sites" VALUES('gazette','{"name":"gazette","link_rules":"38f410b8c08b19d9","listings":{"http://127.9.0.3:43465/":{"etag":"\"c0c8fdb1719dbbdd38ef7b9e5849a93d3efe0eaf\"","last_modified":null,"leads":[],"stories":3,"rest_until":null}},"last_round":{"started":"2026-03-04T12:00:00+00:00","ended":"2026-03-04T12:00:00+00:00","stored":2,"listed":3,"left":0,"counts":{"listing_link":1,"standing_link":2,"http_404":1},"error":null,"notes":[]},"last_success":"2026-03-04T12:00:00+00:00","schedule":{"next_round":"2026-03-04T12:05:07.172803+00:00","failures":0,"rhythm":{"until":"2026-03-04T12:00:00+00:00","stories":[],"hours":[],"lately":0.0,"lately_expected":0.0,"room":3,"backlog":0}},"next_recheck":"2026-03-05T12:00:00+00:00","furniture":[],"learnt_up_to":"95f619e9945f50af"}');
+CREATE INDEX articles_by_site ON articles (site);
+CREATE INDEX links_by_site ON links (site, state, attempts, found DESC, position);
+CREATE INDEX leases_by_holder ON leases (holder) WHERE holder IS NOT NULL;
+CREATE INDEX links_to_recheck ON links (site, found, checked) WHERE checked IS NOT NULL;
+COMMIT;
