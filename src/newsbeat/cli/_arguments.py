@@ -4,12 +4,8 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from newsbeat._version import __version__
-
-if TYPE_CHECKING:
-    from datetime import date
 
 _ABOUT = "Keeps every story of a news site as a clean record."
 _FIRST_STEP = "Begin with: newsbeat collect https://example.org/"
@@ -77,8 +73,8 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     reextract = command("reextract", "apply today's rules to the stored pages, and make no request")
     reextract.add_argument("--site", help="only this site's")
     reextract.add_argument("--outdated", action="store_true", help="only articles that other rules made")
-    reextract.add_argument("--since", metavar="DATE", type=_day, help="only those published on this day or later")
-    reextract.add_argument("--until", metavar="DATE", type=_day, help="only those published on this day or earlier")
+    reextract.add_argument("--since", metavar="DATE", help="only those published on this day or later")
+    reextract.add_argument("--until", metavar="DATE", help="only those published on this day or earlier")
     reextract.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
     _add_extract_flags(command("extract", "print one page's fields and where each came from; stores nothing"))
@@ -133,15 +129,6 @@ def _at_least(least: float) -> Callable[[str], float]:
         raise argparse.ArgumentTypeError(f'"{text}" is not a {kind} of {least:g} or more')
 
     return read
-
-
-def _day(text: str) -> "date":
-    from datetime import date
-
-    try:
-        return date.fromisoformat(text.strip())
-    except ValueError:
-        raise argparse.ArgumentTypeError(f'"{text}" is not a day such as 2026-01-31') from None
 
 
 def _no_such_command(word: str, names: list[str]) -> str:

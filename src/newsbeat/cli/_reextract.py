@@ -3,12 +3,13 @@ from argparse import Namespace
 from collections import Counter
 from itertools import count
 
+from newsbeat._clock import Clock
 from newsbeat.cli._article import as_text
 from newsbeat.cli._opening import home_for_writing, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
+from newsbeat.cli._since import days_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
 from newsbeat.collect import KINDS, Example, Reextraction, Selection, reextract
-from newsbeat.errors import UsageError
 from newsbeat.records import EXTRACTED
 from newsbeat.sites import ScriptRunner, Site, unknown_site
 from newsbeat.store import Store
@@ -22,8 +23,7 @@ def run(arguments: Namespace) -> int:
     roster, status = home.load_sites(), 0
     if arguments.site is not None and arguments.site not in roster.names:
         raise unknown_site(arguments.site, roster.names)
-    if arguments.since and arguments.until and arguments.since > arguments.until:
-        raise UsageError(f"--since {arguments.since} is after --until {arguments.until}.")
+    selection = Selection(arguments.outdated, *days_from(arguments.since, arguments.until, Clock().now()))
     tune_process()
     results: dict[str, Reextraction] = {}
     with store_of(home) as store:
@@ -37,7 +37,9 @@ def run(arguments: Namespace) -> int:
                 complain(f"{name} has no site file, so its {counted(stored[name], 'article')} stay as they are.")
         sites = [roster.sites[name] for name in names if name in roster.sites]
         total = sum(stored.get(site.name, 0) for site in sites)
-        if stopped := run_until_stopped(_reextract_all(sites, store, arguments, total, results)):
+        if stopped := run_until_stopped(
+            _reextract_all(sites, store, selection, total, results, dry_run=arguments.dry_run)
+        ):
             complain("Stopped. To go on from here: newsbeat reextract --outdated")
             return stopped
     _report(results, dry_run=arguments.dry_run)
@@ -45,9 +47,15 @@ def run(arguments: Namespace) -> int:
 
 
 async def _reextract_all(
-    sites: list[Site], store: Store, arguments: Namespace, total: int, results: dict[str, Reextraction]
+    sites: list[Site],
+    store: Store,
+    selection: Selection,
+    total: int,
+    results: dict[str, Reextraction],
+    *,
+    dry_run: bool,
 ) -> None:
-    selection, done = Selection(arguments.outdated, arguments.since, arguments.until), count(1)
+    done = count(1)
 
     def tick() -> None:
         if (number := next(done)) % 50 == 0 and sys.stderr.isatty():
@@ -56,9 +64,7 @@ async def _reextract_all(
     scripts = ScriptRunner()
     try:
         for site in sites:
-            results[site.name] = await reextract(
-                site, store, scripts, selection, dry_run=arguments.dry_run, on_article=tick
-            )
+            results[site.name] = await reextract(site, store, scripts, selection, dry_run=dry_run, on_article=tick)
     finally:
         await scripts.close()
 

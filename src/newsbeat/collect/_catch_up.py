@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsbeat._addresses import address_id, origin_of
-from newsbeat.collect._batches import StoryBatches
 from newsbeat.collect._discovery import Findings, Search
 from newsbeat.collect._intake import LinkIntake
 from newsbeat.collect._listing_request import count_failure, fetch_listing, findings_in
+from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Work
 from newsbeat.crawl import CrawlError
 from newsbeat.errors import MarkupError
@@ -84,11 +84,11 @@ class CatchUp:
         horizon = known.trail.horizon if known.trail else horizon  # one trail then closes both gaps
         return Trail(url=older.url, horizon=horizon, guessed=older.guessed, public_only=public)
 
-    async def run(self, stories: StoryBatches) -> None:
+    async def run(self, stories: StoryFetcher) -> None:
         for lead in self._leads.values():
             await self._follow(lead, stories)
 
-    async def _follow(self, lead: Lead, stories: StoryBatches) -> None:
+    async def _follow(self, lead: Lead, stories: StoryFetcher) -> None:
         work, findings = self._work, self._first_pages.pop(lead.url, None)
         passed: set[str] = set()
         repeats = _Repeats()
@@ -138,7 +138,7 @@ class CatchUp:
             listing = replace(listing, no_guess_until=self._work.window.now + _NO_GUESSING)
         self._listings[lead.url] = replace(listing, trail=None)
 
-    def _is_worth_reading(self, trail: Trail, before: Findings, own: set[str], stories: StoryBatches) -> bool:
+    def _is_worth_reading(self, trail: Trail, before: Findings, own: set[str], stories: StoryFetcher) -> bool:
         """Judged once the stories of the page before are fetched, since most listings show no dates."""
         window, links = self._work.window, self._new_links(before, trail.horizon, own)
         dates = {key: stories.date_of(link) for key, link in links.items() if link}

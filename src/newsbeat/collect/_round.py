@@ -3,13 +3,13 @@
 import asyncio
 from dataclasses import replace
 
-from newsbeat.collect._batches import StoryBatches
 from newsbeat.collect._cadence import after_round
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._rechecks import next_recheck, recheck
 from newsbeat.collect._reextraction import as_learnt, with_furniture_learnt
+from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Failure
 from newsbeat.sites import Site
@@ -27,7 +27,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record = _under_todays_rules(store.sites.get(site.name), site, store)
     site = as_learnt(site, record)
     work = Work(site, services, progress)
-    listings, stories = ListingReader(work, record), StoryBatches(work)
+    listings, stories = ListingReader(work, record), StoryFetcher(work)
     try:
         async with asyncio.timeout(None if work.window.archive else site.max_time):
             await listings.read_all()
@@ -92,7 +92,7 @@ def _why_no_stories(work: Work, listings: ListingReader) -> str:
     return "no story links were found. Give it a feed as its start, or a [links] articles rule."
 
 
-def _note_trouble(work: Work, listings: ListingReader, stories: StoryBatches, left: int) -> None:
+def _note_trouble(work: Work, listings: ListingReader, stories: StoryFetcher, left: int) -> None:
     progress = work.progress
     if not progress.errors and not listings.listed:
         progress.notes.append(_why_no_stories(work, listings))

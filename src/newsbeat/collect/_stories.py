@@ -11,6 +11,7 @@ from newsbeat.collect._link_gate import Skip, why_not_story_link
 from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
 from newsbeat.collect._sightings import Sighting
 from newsbeat.collect._spellings import full_size
+from newsbeat.collect._window import window_of
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
@@ -30,10 +31,16 @@ class StoryFetcher:
         self._work, self._store, self._progress = work, work.services.store, work.progress
         self._starts = set(map(address_id, work.site.start))
         self._failures: Counter[str] = Counter()  # in a row, by origin
+        self._tried: set[str] = set()
         self.setbacks: Counter[str] = Counter()  # by reason
         self.rule_misses: Counter[str] = Counter()  # by field
 
+    def date_of(self, link: LinkRecord) -> str | None:
+        article = self._store.articles.get(link.article) if link.article else None
+        return article.published if article else None
+
     async def fetch_all(self) -> None:
+        """A catch-up calls this again for each page that it reads."""
         by_host: defaultdict[str, list[LinkRecord]] = defaultdict(list)
         # An AMP or mobile copy comes last, since it needs no request once its original is stored.
         for link in sorted(self._due(), key=lambda link: full_size(link.url) != link.url):
@@ -48,13 +55,16 @@ class StoryFetcher:
     def _due(self) -> list[LinkRecord]:
         """Less those that rules written since they were found now rule out."""
         work = self._work
-        while True:
+        while work.budget > 0 or not self._tried:
             links = self._store.links.due(work.site.name, work.services.clock.now(), max(work.budget, 1))
             ruled_out = {link.id: skip for link in links if (skip := why_ruled_out(link.url, work.site.links))}
             if not ruled_out:
+                links = [link for link in links if link.id not in self._tried]  # those wait for the next round
+                self._tried.update(link.id for link in links)
                 return links
             self._progress.counts.update(ruled_out.values())
             self._store.links.forget(ruled_out)
+        return []
 
     async def _work_through(self, links: list[LinkRecord]) -> None:
         work = self._work
@@ -138,6 +148,9 @@ class StoryFetcher:
                 NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
             ):
                 self._set_back(link, verdict, Prospect.DOUBTFUL if moved else prospect_of_page(verdict))
+            elif work.window.archive and _is_before_window(work, link, reading.article):
+                self._progress.counts[Skip.TOO_OLD] += 1
+                self._store.links.forget([link.id])  # an earlier date may ask for it later
             elif await keep(work, link, fetched):
                 self.rule_misses.update(work.site.rules.missed(reading.article))
 
@@ -165,6 +178,13 @@ def _forwarding(response: Response) -> str | None:
     if len(response.body) > _STUB:
         return None
     return next((each.url for each in response.links if each.tag == "meta" and each.url != response.url), None)
+
+
+def _is_before_window(work: Work, link: LinkRecord, article: Article) -> bool:
+    """A link that an ordinary round left waiting is kept if such a round would still want it."""
+    ordinary = window_of(work.window.now, work.site.max_age, None)
+    inherited = link.found < work.window.now and not ordinary.excludes_date(article.published)
+    return work.window.excludes_date(article.published) and not inherited
 
 
 def _is_a_detour(article: Article, site: Site) -> bool:
