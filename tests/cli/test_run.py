@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from support import command
+from support.paper import as_html, story
 from support.web import Answer, eventually
 
 
@@ -119,3 +120,15 @@ def test_a_second_run_doubles_no_round(newsbeat, new_paper):
 def test_wrong_settings_end_it_at_once(newsbeat):
     (newsbeat.home / "newsbeat.toml").write_text('[defaults]\nevery = "0 0 31 4 *"')
     assert "never fires" in newsbeat("run", status=2).stderr
+
+
+def test_an_edit_is_seen_at_its_recheck_time_though_no_round_is_due(newsbeat, new_paper):
+    paper = new_paper(1)
+    newsbeat.site("daily", paper.url, 'every = "1h"\nrecheck = [1, 2, 4]')
+    pages, (report,) = paper.host.pages, paper.reports
+    pages[report.path] = story(body=as_html(report.paragraphs))  # undated, since an old story is not rechecked
+    process = newsbeat.start("run")
+    read_until(process, "1 new")
+    pages[report.path] = pages[report.path].replace(report.paragraphs[1], "The figure was later withdrawn in full.")
+    read_until(process, "daily: 1 revised")
+    assert paper.host.paths.count("/") == 1
