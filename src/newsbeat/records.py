@@ -36,6 +36,27 @@ class Page:
     entry: Entry | None = None
 
 
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """Where a field is, for the cases in which a selector alone does not say enough."""
+
+    css: str
+    without: str | None = None  # a selector for the parts to leave out
+    attribute: str | None = None  # read in place of the text
+    match: str | None = None  # a regular expression; its first group is the value
+    format: str | None = None  # of a date: an order such as "DMY", or as in "%d.%m.%y"
+    utc: bool = False  # a time without a zone is in UTC, whatever the site's zone
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """How a field is read on the pages fetched from `since` on."""
+
+    field: str
+    rule: Rule | None  # None: the extractor was proved right by itself
+    since: datetime
+
+
 @dataclass(slots=True, kw_only=True)
 class Article:
     """One story. An unknown value is None or an empty list, never a guess."""

@@ -92,6 +92,7 @@ def test_articles_come_in_order_of_arrival_while_the_store_is_written_to(store):
     assert seen == names and store.articles.count() == {"odd": 225, "even": 225}
     assert [each.id for each in store.articles.each("odd")] == names[::2]
     assert list(store.articles.passages("odd")) == [(name, name.encode()) for name in reversed(names[::2])]
+    assert [each.id for each in store.articles.latest("odd")] == names[::2][::-1]
     assert store.articles.ids_beginning("01", 3) == ["010", "011", "012"]
 
 

@@ -30,8 +30,9 @@ def store_of(home: Home, *, create: bool = False) -> "closing[Store]":
 
 
 def learnt_rules(site: Site, store: Store) -> Rules:
-    """The site's rules, with the furniture that its stories have shown."""
-    return replace(site.rules, furniture=store.sites.get(site.name).furniture)
+    """The site's rules, with what was learnt of it."""
+    record = store.sites.get(site.name)
+    return replace(site.rules, furniture=record.furniture, learnt=record.learnt)
 
 
 def no_sites(home: Home) -> str:

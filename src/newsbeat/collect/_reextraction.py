@@ -80,9 +80,9 @@ async def reextract(
 
 def as_learnt(site: Site, record: SiteRecord) -> Site:
     """The site with what was learnt of it in its rules."""
-    if site.rules.furniture == record.furniture:
+    if (site.rules.furniture, site.rules.learnt) == (record.furniture, record.learnt):
         return site
-    return replace(site, rules=replace(site.rules, furniture=record.furniture))
+    return replace(site, rules=replace(site.rules, furniture=record.furniture, learnt=record.learnt))
 
 
 async def with_furniture_learnt(record: SiteRecord, site: Site, store: Store, script: SiteScript) -> SiteRecord:

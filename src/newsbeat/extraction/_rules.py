@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 
 from selectolax.lexbor import SelectolaxError
 
 from newsbeat._markup import parse
 from newsbeat.errors import SelectorError
-from newsbeat.records import Article
+from newsbeat.records import Article, Lesson, Rule
 
 RULE_FIELDS = ("title", "authors", "published", "topics", "body")
 
@@ -28,19 +28,33 @@ _SLIPS = (
 
 @dataclass(frozen=True, slots=True)
 class Rules:
-    fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # CSS selectors; the first that matches wins
+    fields: Mapping[str, tuple[str | Rule, ...]] = field(default_factory=dict)  # the first that gives a value wins
     timezone: tzinfo | None = None
     date_order: str | None = None
-    furniture: frozenset[int] = frozenset()  # learnt, not written: the hashes of paragraphs that the site repeats
+    # These are learnt, not written:
+    furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that the site repeats
+    learnt: tuple[Lesson, ...] = ()  # oldest first
 
     @property
     def selectors(self) -> list[str]:
-        return [selector for each in self.fields.values() for selector in each]
+        """All that a page fetched now may be read by."""
+        latest = {lesson.field: lesson.rule for lesson in self.learnt}
+        rules = [*(rule for each in self.fields.values() for rule in each), *filter(None, latest.values())]
+        return [as_rule(rule).css for rule in rules]
+
+    def lesson(self, name: str, fetched: datetime | None) -> Lesson | None:
+        """The one for the layout of that time. It may well match the wrong thing in an earlier layout."""
+        in_force = (each for each in reversed(self.learnt) if fetched is None or each.since <= fetched)
+        return next((each for each in in_force if each.field == name), None)
 
     def missed(self, article: Article) -> list[str]:
-        """The fields whose rule gave nothing for this article."""
-        ruled = (name for name, selectors in self.fields.items() if selectors)
+        """The fields whose rule gave nothing for this article, unless a learnt one has taken its place."""
+        ruled = (name for name, rules in self.fields.items() if rules and not self.lesson(name, article.fetched))
         return [name for name in ruled if not article.sources.get(name, "").startswith(("rule:", "script"))]
+
+
+def as_rule(rule: str | Rule) -> Rule:
+    return Rule(rule) if isinstance(rule, str) else rule
 
 
 def check_selector(selector: str) -> None:

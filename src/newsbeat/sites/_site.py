@@ -62,11 +62,11 @@ class Site:
 
     @property
     def rules_version(self) -> str:
-        """Changes with anything written under which a stored page could give another article."""
+        """Changes with anything but furniture under which a stored page could give another article."""
         rules = self.rules
         fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
         written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())
-        return blake2b(ascii(written).encode(), digest_size=6).hexdigest()
+        return blake2b(ascii((written, rules.learnt) if rules.learnt else written).encode(), digest_size=6).hexdigest()
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from newsbeat.store._health_records import Health, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Sites, Store
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
 from newsbeat.store._records import (
@@ -13,12 +14,14 @@ from newsbeat.store._records import (
     SiteRecord,
     Traits,
 )
+from newsbeat.store._repair_records import Repairs
 from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
 
 __all__ = [
     "Articles",
     "Claim",
+    "Health",
     "Lead",
     "Lease",
     "Leases",
@@ -26,6 +29,7 @@ __all__ = [
     "LinkState",
     "Links",
     "Listing",
+    "Repairs",
     "Rhythm",
     "Role",
     "RoundSummary",
@@ -33,8 +37,10 @@ __all__ = [
     "SiteRecord",
     "Sites",
     "Store",
+    "Symptom",
     "Trail",
     "Traits",
+    "Trouble",
     "open_store",
 ]
 

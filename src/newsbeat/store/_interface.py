@@ -72,6 +72,9 @@ class Articles(Protocol):
     def each(self, site: str | None = None) -> Iterator[Article]:
         """In the order of their arrival, in constant memory. The store may be written to meanwhile."""
 
+    def latest(self, site: str) -> Iterator[Article]:
+        """The last to arrive first, read as they are needed."""
+
     def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
         """Each article's id and passages, the last to arrive first, read as they are needed."""
 

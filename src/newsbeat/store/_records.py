@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from newsbeat.records import Entry
+from newsbeat.records import Entry, Lesson
+from newsbeat.store._health_records import Health
 from newsbeat.store._listing_records import Listing
+from newsbeat.store._repair_records import Repairs
 from newsbeat.store._schedule_records import Schedule
 
 
@@ -66,6 +68,9 @@ class SiteRecord:
     last_success: datetime | None = None
     schedule: Schedule = field(default_factory=Schedule)
     next_recheck: datetime | None = None
+    health: Health = field(default_factory=Health)
+    repairs: Repairs = field(default_factory=Repairs)
+    learnt: tuple[Lesson, ...] = ()  # oldest first
     furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account
 

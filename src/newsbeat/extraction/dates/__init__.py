@@ -1,6 +1,20 @@
 """Dates as sites show them."""
 
+from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._find import date_in_address, find_dates, parse_date
-from newsbeat.extraction.dates._moment import DATE_ORDERS, Conventions, Moment
+from newsbeat.extraction.dates._formats import format_pattern, formats_showing, read_format
+from newsbeat.extraction.dates._moment import DATE_ORDERS, Conventions, Moment, in_zone
 
-__all__ = ["DATE_ORDERS", "Conventions", "Moment", "date_in_address", "find_dates", "parse_date"]
+__all__ = [
+    "DATE_ORDERS",
+    "Conventions",
+    "Moment",
+    "date_in_address",
+    "find_dates",
+    "format_pattern",
+    "formats_showing",
+    "has_all_number_date",
+    "in_zone",
+    "parse_date",
+    "read_format",
+]

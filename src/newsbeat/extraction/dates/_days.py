@@ -47,6 +47,11 @@ def find_days(text: str, conventions: Conventions) -> list[tuple[date, int, int]
     return sorted(taken, key=lambda each: each[1])
 
 
+def has_all_number_date(text: str) -> bool:
+    """Such as 04/03/26, which may be read in several orders."""
+    return bool(_SHAPES[1].search(text))
+
+
 def _day(parts: dict[str, str | None], conventions: Conventions) -> date | None:
     if parts.get("first"):
         return _all_numbers(parts, conventions)
@@ -55,7 +60,7 @@ def _day(parts: dict[str, str | None], conventions: Conventions) -> date | None:
         return None
     day = int(parts["day"] or 0)
     if written := parts.get("year") or parts.get("short"):
-        return _valid(_whole_year(written), month, day)
+        return _valid(whole_year(written), month, day)
     if era := parts.get("reiwa"):
         return _valid(_REIWA_ERA + int(era), month, day)
     if (now := conventions.local_now) is None:
@@ -82,11 +87,11 @@ def _readings(first: str, second: str, last: str) -> Iterator[tuple[str, date]]:
     if len(first) == len(last) == 2:
         orders["YMD"] = (first, second, last)
     for order, (year, month, day) in orders.items():
-        if valid := _valid(_whole_year(year), int(month), int(day)):
+        if valid := _valid(whole_year(year), int(month), int(day)):
             yield order, valid
 
 
-def _whole_year(written: str) -> int:
+def whole_year(written: str) -> int:
     year = int(written)
     if year < 100:
         return year + (2000 if year < 70 else 1900)

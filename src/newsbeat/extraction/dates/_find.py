@@ -38,7 +38,7 @@ def find_dates(text: str, conventions: Conventions) -> list[tuple[Moment, str]]:
     """Each date in a line of text, with the words that lead up to it."""
     if conventions.now is None and not _TWO_NUMBERS(text):
         return []  # a whole date has a day and a year
-    text = _plain(text)
+    text = plain(text)
     days = find_days(text, conventions) if _DIGIT(text) else []
     found, reached = [], 0
     for number, (day, start, end) in enumerate(days):
@@ -61,7 +61,7 @@ def date_in_address(url: str, conventions: Conventions) -> Moment | None:
     return None
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     text = " ".join(text[:_LONGEST].split())
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), _INVISIBLE.sub("", text))

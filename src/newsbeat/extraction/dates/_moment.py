@@ -1,6 +1,6 @@
 """A point in time that knows how much of itself is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 
 DATE_ORDERS = ("DMY", "MDY", "YMD")
@@ -20,6 +20,9 @@ class Conventions:
     @property
     def local_now(self) -> datetime | None:
         return self.now and self.now.astimezone(self.zone or UTC)
+
+    def in_utc(self) -> "Conventions":
+        return replace(self, zone=UTC)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +45,7 @@ class Moment:
         if not _EARLIEST_YEAR <= value.year <= _LATEST_YEAR or abs(self.aware.timestamp()) <= 86400:
             return False
         return now is None or self.aware <= now + timedelta(days=2)
+
+
+def in_zone(moment: Moment, zone: tzinfo) -> Moment:
+    return Moment(moment.value.astimezone(zone), True) if moment.has_time else moment

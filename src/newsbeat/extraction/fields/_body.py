@@ -25,12 +25,17 @@ def body(document: Document) -> Found[str] | None:
         if document.markdown:
             paragraphs = list(map(escaped, paragraphs))
         return Found("\n\n".join(paragraphs), held.source)
+    blocks = without_furniture(blocks, document)
+    return Found(written(blocks, document.text.box, document), "page") if blocks else None
+
+
+def without_furniture(blocks: list[Block], document: Document) -> list[Block]:
     document.passages = [block.text for block in blocks if block.box.tag not in _NO_PASSAGE]
     if furniture := furniture_among(document.passages, document.rules.furniture):
         blocks = [block for block in blocks if block.text not in furniture]
         while blocks and blocks[-1].box.tag in HEADINGS:  # it stood over the furniture
             blocks.pop()
-    return Found(written(blocks, document.text.box, document), "page") if blocks else None
+    return blocks
 
 
 def written(blocks: list[Block], around: Box | None, document: Document) -> str:

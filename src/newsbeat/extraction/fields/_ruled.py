@@ -1,6 +1,8 @@
-"""Reads a field by the operator's selectors."""
+"""Reads a field by a rule: the operator's, or one that was learnt."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from newsbeat._markup import Node
@@ -8,67 +10,116 @@ from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._nearby import text_of
 from newsbeat.extraction._outline import Outline
-from newsbeat.extraction.dates import parse_date
-from newsbeat.extraction.fields._body import written
+from newsbeat.extraction._rules import as_rule
+from newsbeat.extraction._text import clean
+from newsbeat.extraction.dates import DATE_ORDERS, Moment, in_zone, parse_date, read_format
+from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._names import names_in, unique
 from newsbeat.extraction.fields._shown_dates import moment_in
 from newsbeat.extraction.fields._topics import split_topics
+from newsbeat.records import Rule
+
+_LONGEST_MATCHED = 500  # characters in which `match` is searched
 
 
 def by_rule(document: Document, field: str) -> Found[Any] | None:
-    """The value from the first selector that gives one."""
-    for selector in document.rules.fields.get(field, ()):
-        if value := _READ[field](_outermost(document.tree.css(selector)), document):
-            return Found(value, f"rule:{selector}")
+    """The value from the first of the operator's rules that gives one, else from the learnt one."""
+    for rule in map(as_rule, document.rules.fields.get(field, ())):
+        if value := read_rule(rule, field, document, matches(rule.css, document)):
+            return Found(value, f"rule:{rule.css}")
+    lesson = document.rules.lesson(field, document.fetched) if document.rules.learnt else None
+    if lesson and (learnt := lesson.rule):
+        if value := read_rule(learnt, field, document, matches(learnt.css, document), learnt=True):
+            return Found(value, f"learnt:{learnt.css}")
     return None
 
 
-def _outermost(nodes: list[Node]) -> list[Node]:
+def matches(css: str, document: Document) -> list[Node]:
     """Each once, and none that is inside another."""
-    by_id = {node.mem_id: node for node in nodes}
+    by_id = {node.mem_id: node for node in document.tree.css(css)}
+    if len(by_id) < 2:
+        return list(by_id.values())
     return [node for node in by_id.values() if not any(holder.mem_id in by_id for holder in lineage(node)[1:])]
 
 
-def _lines(node: Node) -> list[str]:
+def read_rule(rule: Rule, field: str, document: Document, nodes: list[Node], *, learnt: bool = False) -> Any:
+    """What the rule makes of the elements that it matches."""
+    if rule.without:
+        nodes = [_less(node, rule.without) for node in nodes]
+    return _body(nodes, rule, document, learnt=learnt) if field == "body" else _READ[field](nodes, rule, document)
+
+
+def lines_of(node: Node) -> list[str]:
     return [text_of(node)] if node.tag == "meta" else [block.text for block in Outline(node).blocks]
 
 
-def _title(nodes: list[Node], document: Document) -> str:
-    return next(filter(None, (" ".join(_lines(node)) for node in nodes)), "")
+def _less(node: Node, css: str) -> Node:
+    """A copy without those parts, since other fields may need them."""
+    if not (unwanted := {each.mem_id for each in node.css(css)} - {node.mem_id}):
+        return node
+    copy = node.clone()
+    for original, part in reversed(list(zip(node.css("*"), copy.css("*"), strict=True))):
+        if original.mem_id in unwanted:
+            part.insert_before(" ")
+            part.decompose()
+    return copy
 
 
-def _authors(nodes: list[Node], document: Document) -> list[str]:
-    lines = [line for node in nodes for line in _lines(node) if line]
-    # The operator pointed here, so what does not look like a person's name is kept as it stands.
+def _lines(node: Node, rule: Rule) -> list[str]:
+    lines = [clean(node.attrs.get(rule.attribute) or "")] if rule.attribute else lines_of(node)
+    if rule.match is None:
+        return lines
+    found = re.search(rule.match, " ".join(lines)[:_LONGEST_MATCHED])
+    return [(found[min(found.re.groups, 1)] or "").strip()] if found else []
+
+
+def _title(nodes: list[Node], rule: Rule, document: Document) -> str:
+    return next(filter(None, (" ".join(_lines(node, rule)) for node in nodes)), "")
+
+
+def _authors(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
+    lines = [line for node in nodes for line in _lines(node, rule) if line]
+    # The rule points here, so what does not look like a person's name is kept as it stands.
     return unique([name for line in lines for name in names_in(line, set())] or lines)
 
 
-def _published(nodes: list[Node], document: Document) -> str | None:
-    for node in nodes:
-        dated = node.css_first("time[datetime]") or node
-        moment = moment_in(dated, document.conventions) or parse_date(" ".join(_lines(node)), document.conventions)
-        if moment:
-            return moment.iso
-    return None
+def _published(nodes: list[Node], rule: Rule, document: Document) -> str | None:
+    moment = next(filter(None, (_moment(node, rule, document) for node in nodes)), None)
+    if moment and rule.utc and document.rules.timezone:
+        moment = in_zone(moment, document.rules.timezone)
+    return moment.iso if moment else None
 
 
-def _topics(nodes: list[Node], document: Document) -> list[str]:
-    parts = [part for node in nodes for part in node.css("a") or [node]]
-    return unique(split_topics([line for part in parts for line in _lines(part)]))
+def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
+    conventions, text = document.conventions, " ".join(_lines(node, rule))
+    if rule.utc:
+        conventions = conventions.in_utc()
+    if rule.format in DATE_ORDERS:
+        conventions = replace(conventions, order=rule.format)
+    elif rule.format:
+        return read_format(text, rule.format, conventions)
+    dated = None if rule.attribute or rule.match else node.css_first("time[datetime]") or node
+    return (dated and moment_in(dated, conventions)) or parse_date(text, conventions)
 
 
-def _body(nodes: list[Node], document: Document) -> str:
-    texts = []
-    for node in nodes:
-        outline = Outline(node, keep_markup=document.markdown)
-        texts.append(text_of(node) if node.tag == "meta" else written(outline.blocks, None, document))
-    return "\n\n".join(filter(None, texts))
+def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
+    parts = nodes if rule.match or rule.attribute else [part for node in nodes for part in node.css("a") or [node]]
+    return unique(split_topics([line for part in parts for line in _lines(part, rule)]))
 
 
-_READ: dict[str, Callable[[list[Node], Document], Any]] = {
+def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) -> str:
+    if rule.attribute or rule.match or any(node.tag == "meta" for node in nodes):
+        return "\n\n".join(line for node in nodes for line in _lines(node, rule) if line)
+    parts = [Outline(node, keep_markup=document.markdown).blocks for node in nodes]
+    if learnt:  # it stands in for the extractor, whereas the operator's rule is taken as it stands
+        kept = set(without_furniture([block for blocks in parts for block in blocks], document))
+        parts = [[block for block in blocks if block in kept] for blocks in parts]
+    return "\n\n".join(written(blocks, None, document) for blocks in parts if blocks)
+
+
+_READ: dict[str, Callable[[list[Node], Rule, Document], Any]] = {
     "title": _title,
     "authors": _authors,
     "published": _published,
     "topics": _topics,
-    "body": _body,
 }

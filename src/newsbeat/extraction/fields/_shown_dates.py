@@ -74,10 +74,10 @@ def _in_mark(mark: Mark, line: str, conventions: Conventions, *, updates: bool) 
     text = text_of(mark.node)
     if moment := moment_in(mark.node, conventions):
         lead = line.partition(text)[0][-30:] + text if text and text in line else text
-        if (named or _is_update(lead)) == updates:
+        if (named or is_update(lead)) == updates:
             yield moment
     elif len(text) < 160 and mark.node.css_first("time[datetime]") is None:
-        yield from (moment for moment, lead in find_dates(text, conventions) if (named or _is_update(lead)) == updates)
+        yield from (moment for moment, lead in find_dates(text, conventions) if (named or is_update(lead)) == updates)
 
 
 def _in_line(line: Block, document: Document, *, updates: bool) -> Iterator[Moment]:
@@ -88,9 +88,9 @@ def _in_line(line: Block, document: Document, *, updates: bool) -> Iterator[Mome
     display = line.box.tag in HEADINGS or line.box.hints & hint.LEAD or line is document.text.standfirst
     for moment, before in find_dates(line.text, document.conventions):
         lead = before or label
-        labelled = _SAYS_PUBLISHED(lead) or _is_update(lead) or ANNOUNCED.match(lead)
+        labelled = _SAYS_PUBLISHED(lead) or is_update(lead) or ANNOUNCED.match(lead)
         told_of = len(lead) > 12 and not labelled and (sentence or (display and not moment.has_time))
-        if _is_update(lead) == updates and not told_of and not _SAYS_TODAY(lead):
+        if is_update(lead) == updates and not told_of and not _SAYS_TODAY(lead):
             yield moment
 
 
@@ -117,7 +117,7 @@ def _is_another_s(holder: Node) -> bool:
     return bool(beside) or "Comment" in (attributes.get("itemtype") or "")
 
 
-def _is_update(lead: str) -> bool:
+def is_update(lead: str) -> bool:
     lead = lead.lower()
     if (said := _SAYS_UPDATED(lead)) is None:
         return False

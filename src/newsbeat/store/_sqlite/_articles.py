@@ -106,15 +106,21 @@ class SqliteArticles:
             reached = rows[-1][-1]
             yield from map(_article, rows)
 
+    def latest(self, site: str) -> Iterator[Article]:
+        return map(_article, self._backwards(_SELECT, site))
+
     def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
-        query = "SELECT id, passages, number FROM articles WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?"
-        reached, limit = 2**62, 1  # most rounds need to see only the last
-        while rows := self._database.run(query, (site, reached, limit)):
-            reached, limit = rows[-1][-1], _BATCH
-            yield from (row[:2] for row in rows)
+        return (row[:2] for row in self._backwards("SELECT id, passages, number FROM articles", site))
 
     def count(self) -> dict[str, int]:
         return dict(self._database.run("SELECT site, count(*) FROM articles GROUP BY site"))
+
+    def _backwards(self, select: str, site: str) -> Iterator[Any]:
+        query = f"{select} WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?"
+        reached, limit = 2**62, 1  # most rounds need to see only the last
+        while rows := self._database.run(query, (site, reached, limit)):
+            reached, limit = rows[-1][-1], min(limit * 8, _BATCH)
+            yield from rows
 
     def _put_page(self, article: Article, page: Page, packed: bytes) -> None:
         facts = (page.url, as_text(page.fetched), page.slimmer, entry_text(page.entry), packed)

@@ -1,0 +1,154 @@
+"""Finds the elements that hold a known title, name, topic or date, and how each must be read."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from typing import Any
+
+from newsbeat._markup import Node
+from newsbeat.extraction import _hints as hint
+from newsbeat.extraction._text import key_of
+from newsbeat.extraction.dates import DATE_ORDERS, formats_showing, has_all_number_date
+from newsbeat.extraction.fields import is_update, lines_of, read_rule
+from newsbeat.extraction.induction._grades import Grade, grade
+from newsbeat.extraction.induction._selectors import steps_to
+from newsbeat.extraction.induction._witness import Sample, Witness
+from newsbeat.records import Rule
+
+_AS_IT_IS = Rule("")
+_SEPARATORS = "|·•—–/,;»›>"
+_LAST_TOKEN = re.compile(r"(?:[^\W\d_]{1,20} ?[:：]?|\d|\S)$")
+_FIRST_TOKEN = re.compile(r"[^\W\d_]{1,20}|\d|\S")
+_WORD = re.compile(r"[^\W\d_]{2,20}")
+_MOST_PLACES = 12
+_LONGEST_DATELINE = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    node: Node
+    reading: Rule  # with no selector yet
+    grade: Grade
+    cost: float
+
+
+def places_of(name: str, witness: Witness, sample: Sample) -> list[Place]:
+    """The best first. One author or topic of several has a place too."""
+    known, places = getattr(witness.known, name), []
+    for node, readings in _dated(known, sample) if name == "published" else _holding(known, sample):
+        graded = [
+            Place(node, reading, mark, _cost(reading, node))
+            for reading in dict.fromkeys(readings)
+            if (mark := _grade(name, read_rule(reading, name, sample.document, [node]), witness))
+        ]
+        best = [place for place in graded if place.grade == max(each.grade for each in graded)]
+        if any(place.reading == _AS_IT_IS for place in best):
+            best = [place for place in best if place.reading.match is None and place.reading.without is None]
+        places += best
+    places.sort(key=lambda place: (-place.grade, place.cost))
+    nodes = list(dict.fromkeys(place.node.mem_id for place in places))[:_MOST_PLACES]
+    return [place for place in places if place.node.mem_id in nodes]
+
+
+def _grade(name: str, value: Any, witness: Witness) -> Grade:
+    if name == "authors" and value and set(map(key_of, value)) <= set(map(key_of, witness.known.authors)):
+        return Grade.EXACT
+    return grade(name, value, witness)
+
+
+def _cost(reading: Rule, node: Node) -> float:
+    cost = 3.0 * bool(reading.match) + 2.0 * bool(reading.without) + 1.0 * bool(reading.attribute) + 2.0 * reading.utc
+    cost += 0.01 * len(reading.match or "") + 0.5 * (node.tag == "title")
+    if reading.format:
+        cost += 0.1 * DATE_ORDERS.index(reading.format) if reading.format in DATE_ORDERS else 2.0
+    return cost
+
+
+def _holding(known: str | list[str], sample: Sample) -> Iterator[tuple[Node, list[Rule]]]:
+    values = [known] if isinstance(known, str) else known
+    keys = [key for value in values if (key := key_of(value))]
+    for node, text in sample.lines:
+        if any(key in key_of(text) for key in keys):
+            others = [child for child in node.iter() if not any(key in key_of(child.text()) for key in keys)]
+            steps = [
+                min(costs, key=costs.__getitem__) for child in others if child.text() and (costs := steps_to(child))
+            ]
+            partial = [Rule("", without=css) for css in (", ".join(dict.fromkeys(steps)), "*") if steps]
+            yield node, [_AS_IT_IS, *partial, *_cut_out(values, " ".join(lines_of(node)))]
+    for node, name, text in sample.attributes:
+        if any(key in key_of(text) for key in keys):
+            readings = [_AS_IT_IS, *_cut_out(values, text)]
+            yield node, readings if node.tag == "meta" else [replace(each, attribute=name) for each in readings]
+
+
+def _cut_out(values: list[str], line: str) -> list[Rule]:
+    """Patterns that take the values out of a line by what stands before and after them."""
+    spans = [found.span() for value in values if (found := re.search(re.escape(value), line, re.I))]
+    if not spans:
+        return []
+    before, after = line[: min(spans)[0]].rstrip(), line[max(spans)[1] :].lstrip()
+    lefts, rights = ["^"], ["$"]
+    if token := _LAST_TOKEN.search(before):
+        lefts = [_as_pattern(token[0]), f".*{_as_pattern(token[0])}", *_counted(before)]
+    if token := _FIRST_TOKEN.match(after):
+        mark = _as_pattern(token[0])
+        rights = [f"(?:{mark}|$)", f"{mark}(?:(?!{mark}).)*$"]
+    return [Rule("", match=rf"{left}\s*(.+?)\s*{right}") for left in lefts for right in rights if before or after]
+
+
+def _as_pattern(token: str) -> str:
+    edge = r"\b" if token.isascii() and token.isalpha() else ""
+    return r"\d" if token.isdigit() else edge + re.escape(token).replace("\\ ", " ").replace("'", ".") + edge
+
+
+def _counted(before: str) -> list[str]:
+    """For the third of several parts between bars."""
+    mark, count = re.escape(before[-1]), before.count(before[-1])
+    return [f"^(?:[^{mark}]*{mark}){{{count}}}"] if before[-1] in _SEPARATORS and count > 1 else []
+
+
+def _dated(known: str, sample: Sample) -> Iterator[tuple[Node, list[Rule]]]:
+    for node, text in sample.lines:
+        if len(text) <= _LONGEST_DATELINE and not _is_named_an_update(node):
+            line = " ".join(lines_of(node))
+            readings = [] if _tells_of_an_update(node, line) else _date_readings(known, line, sample)
+            if len(re.findall(r"\d+", line)) > 3:  # it may hold a second date
+                marks = {*_WORD.findall(line), *(char for char in line if char in _SEPARATORS)}
+                for mark in sorted(mark for mark in marks if not is_update(line.partition(mark)[2][:12] + " " + mark)):
+                    cut = rf"{_as_pattern(mark)}\s*(.+)"
+                    readings += [replace(each, match=cut) for each in _in_each_order(line.partition(mark)[2])]
+            yield node, readings
+    for node, name, text in sample.attributes:
+        label = " ".join([name, *(node.attrs.get(each) or "" for each in ("name", "property", "itemprop"))])
+        if any(map(str.isdigit, text)) and not is_update(label) and not _tells_of_an_update(node, node.text()[:60]):
+            if not _is_named_an_update(node):
+                yield node, [replace(each, attribute=name) for each in _date_readings(known, text, sample)]
+
+
+def _date_readings(known: str, text: str, sample: Sample) -> list[Rule]:
+    readings, moment = _in_each_order(text), datetime.fromisoformat(known)
+    if str(moment.day) in text:
+        readings += [Rule("", format=form) for form in formats_showing(moment, text, sample.document.conventions)]
+    if moment.tzinfo and f"{moment.astimezone(UTC):%H:%M}" in text:
+        readings += [replace(each, utc=True) for each in _in_each_order(text)]
+    return readings
+
+
+def _in_each_order(text: str) -> list[Rule]:
+    """25/12 is read rightly without an order, but 01/02 will not be."""
+    return [Rule("", format=order) for order in DATE_ORDERS] if has_all_number_date(text) else [_AS_IT_IS]
+
+
+def _tells_of_an_update(node: Node, line: str) -> bool:
+    """The time of the last change is that of publication in most stories, and would pass every proof."""
+    lead, before = re.split(r"\d", line)[0], node.prev
+    while before is not None and not before.text().strip():
+        before = before.prev
+    label = before.text().strip()[-30:] if before is not None else ""
+    return is_update(re.split(r"\d", label)[-1] + " " + lead)
+
+
+def _is_named_an_update(node: Node) -> bool:
+    names = " ".join(node.attrs.get(name) or "" for name in ("class", "itemprop"))
+    return bool(hint.BY_NAMES[names] & hint.UPDATED) and "publish" not in names.lower()

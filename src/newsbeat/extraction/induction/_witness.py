@@ -1,0 +1,80 @@
+"""A story whose values are known, as its site shows it now."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from newsbeat._markup import Node, parse
+from newsbeat.extraction._document import Document
+from newsbeat.extraction._reading import read_page, slim_page
+from newsbeat.extraction._rules import Rules
+from newsbeat.extraction._text import key_of
+from newsbeat.extraction.fields import matches, read_rule
+from newsbeat.records import Article, Page, Rule
+
+_NO_CONTENT = ["script", "style", "template", "svg"]
+_LONGEST_LINE = 600
+
+
+class Sample:
+    """A page on which many rules are tried. Most match the same few elements, which are then read once."""
+
+    def __init__(self, page: Page, rules: Rules) -> None:
+        self.page = page
+        self.document = Document(parse(page.html), page.url, page.fetched, page.entry, rules)
+        self._values: dict[object, Any] = {}
+        for node in self.document.tree.css(",".join(_NO_CONTENT)) if self.document.conventions else ():
+            while (child := node.first_child) is not None:  # the element stays, for :nth-child to count
+                child.decompose(recursive=False)
+
+    def read(self, rule: Rule, name: str) -> Any:
+        nodes = matches(rule.css, self.document)
+        key = (name, replace(rule, css=""), *(node.mem_id for node in nodes))
+        if key not in self._values:
+            self._values[key] = read_rule(rule, name, self.document, nodes, learnt=True)
+        return self._values[key]
+
+    @cached_property
+    def lines(self) -> list[tuple[Node, str]]:
+        """Each element that shows a short text, with that text."""
+        texts = ((node, node.text().strip()) for node in self.document.tree.css("title,body *"))
+        return [(node, line) for node, text in texts if text and len(line := " ".join(text.split())) <= _LONGEST_LINE]
+
+    @cached_property
+    def attributes(self) -> list[tuple[Node, str, str]]:
+        """Each attribute that may hold a value."""
+        return [
+            (node, name, value)
+            for node in self.document.tree.css("meta,body,body *")
+            for name, value in node.attributes.items()
+            if value and len(value) <= _LONGEST_LINE and (name in ("content", "title") or name.startswith("dat"))
+        ]
+
+    @cached_property
+    def shown(self) -> str:
+        return key_of(self.document.tree.text())
+
+
+@dataclass
+class Witness:
+    known: Article  # as it was read from `old`
+    old: Page  # the stored page
+    new: Page  # whole, not slimmed: the values may have gone to a part that slimming drops
+    rules: Rules = field(repr=False)
+
+    @cached_property
+    def now(self) -> Sample:
+        return Sample(self.new, self.rules)
+
+    @cached_property
+    def before(self) -> Sample:
+        return Sample(self.old, self.rules)
+
+    @cached_property
+    def today(self) -> Article:
+        return self.collected(self.rules)
+
+    def collected(self, rules: Rules) -> Article:
+        """What a round would store under these rules."""
+        new = self.new
+        return read_page(slim_page(new.html, new.url, new.fetched, new.entry, rules), rules).article
