@@ -9,6 +9,7 @@ from newsbeat._addresses import has_scheme
 from newsbeat._clock import Clock
 from newsbeat.cli._add import start_address
 from newsbeat.cli._display import watching
+from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import home_for_writing, no_sites, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import since_from
@@ -112,6 +113,8 @@ def _report(progress: list[Progress], seconds: float, *, stopped: bool, archive:
             complain(f"{each.site}: {note}")
         if each.failed:
             complain(f"{each.site}: {counted(each.failed, 'page')} failed. See why: newsbeat status {each.site}")
+        for message in each.messages:
+            complain(as_notice(message))
     new = sum(len(each.headlines) for each in progress)
     stories = counted(new, "new story", "new stories") if new else "No new stories"
     revised, gone = sum(len(each.revised) for each in progress), sum(len(each.taken_down) for each in progress)

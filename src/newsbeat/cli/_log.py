@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from newsbeat._clock import Clock
+from newsbeat.cli._notices import as_notice
 from newsbeat.cli._terminal import complain, counted
 from newsbeat.collect import Progress, Turn
 from newsbeat.errors import StoreError
@@ -57,6 +58,8 @@ class Log(logging.Handler):
         if harvest := _harvest(progress):
             self.tell(f"{progress.site}: {harvest}")
         self._tell_notes(progress, told)
+        for message in progress.messages:
+            self.tell(as_notice(message))
 
     def _tell_errors(self, progress: Progress, told: _Told) -> None:
         for error in progress.errors:

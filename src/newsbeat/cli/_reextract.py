@@ -5,11 +5,12 @@ from itertools import count
 
 from newsbeat._clock import Clock
 from newsbeat.cli._article import as_text
+from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import home_for_writing, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import days_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
-from newsbeat.collect import KINDS, Example, Reextraction, Selection, reextract
+from newsbeat.collect import KINDS, Example, Reextraction, Selection, check_archive, reextract
 from newsbeat.records import EXTRACTED
 from newsbeat.sites import ScriptRunner, Site, unknown_site
 from newsbeat.store import Store
@@ -42,7 +43,11 @@ def run(arguments: Namespace) -> int:
         ):
             complain("Stopped. To go on from here: newsbeat reextract --outdated")
             return stopped
+        reread = [site for site in sites if results[site.name].read and not arguments.dry_run]
+        messages = [message for site in reread for message in check_archive(site, store, Clock().now())]
     _report(results, dry_run=arguments.dry_run)
+    for message in messages:
+        complain(as_notice(message))
     return status or FAILED * any(result.unreadable or result.unscripted for result in results.values())
 
 

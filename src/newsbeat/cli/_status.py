@@ -5,11 +5,13 @@ from typing import Any
 from newsbeat._clock import Clock
 from newsbeat.cli._opening import home_for_reading, no_sites, store_of
 from newsbeat.cli._terminal import complain, counted, say, say_json, say_table
+from newsbeat.health import describe, state_of
 from newsbeat.sites import Roster, unknown_site
-from newsbeat.store import LinkState, Store
+from newsbeat.store import LinkState, Store, Trouble
 
 Report = dict[str, Any]
 
+_WORST_FIRST = ("failing", "degraded", "silent", "ok")
 _SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 
 
@@ -47,8 +49,10 @@ def _report(name: str, roster: Roster, store: Store, articles: int) -> Report:
     waiting = store.links.count(name, LinkState.WAITING)
     return {
         "name": name,
-        "state": "failing" if error else "ok",
+        "state": state_of(record.health.troubles, failed=bool(error)),
         "error": error,
+        "troubles": [_trouble_report(each) for each in record.health.troubles],
+        "advice": describe(name, record.health.troubles),
         "paused": bool(site and site.paused),
         "start": list(site.start) if site else [],
         "articles": articles,
@@ -68,9 +72,22 @@ def _report(name: str, roster: Roster, store: Store, articles: int) -> Report:
     }
 
 
+def _trouble_report(trouble: Trouble) -> Report:
+    return {
+        "symptom": trouble.symptom,
+        "field": trouble.field,
+        "since": trouble.since.isoformat(timespec="seconds"),
+        "text": trouble.text,
+        "samples": [{"id": key or None, "url": url} for key, url in trouble.samples],
+        "unrepaired": trouble.unrepaired,
+        "proposal": trouble.proposal,
+    }
+
+
 def _say_overview(reports: list[Report], now: datetime) -> None:
     rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round", "next"]]
-    for report in sorted(reports, key=lambda report: report["state"] == "ok"):
+    reports = sorted(reports, key=lambda report: _WORST_FIRST.index(report["state"]))
+    for report in reports:
         last = report["last_round"] or {"stored": 0, "ended": None}
         rows.append(
             [
@@ -84,8 +101,9 @@ def _say_overview(reports: list[Report], now: datetime) -> None:
             ]
         )
     say_table(rows)
-    if troubles := [f"{report['name']}: {trouble}" for report in reports for trouble in _troubles(report)]:
-        say("\n" + "\n".join(troubles))
+    for report in reports:
+        if troubles := _troubles(report):
+            say(f"\n{report['name']}: " + "\n  ".join(troubles))
 
 
 def _say_in_full(report: Report, now: datetime) -> None:
@@ -110,7 +128,9 @@ def _say_in_full(report: Report, now: datetime) -> None:
 
 def _troubles(report: Report) -> list[str]:
     errors = [report["error"] if report["start"] else "its file does not load."] if report["error"] else []
-    return errors + (report["last_round"]["notes"] if report["last_round"] else [])
+    if any(report["error"] and report["error"].rstrip(".") in line for line in report["advice"]):
+        errors = []
+    return errors + report["advice"] + (report["last_round"]["notes"] if report["last_round"] else [])
 
 
 def _ago(iso: str | None, now: datetime) -> str:

@@ -1,6 +1,7 @@
 """Rounds: finding a site's fresh stories, and storing them."""
 
 from newsbeat.collect._changes import KINDS, Example
+from newsbeat.collect._checkup import check_archive
 from newsbeat.collect._collector import collect
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import Reextraction, Selection, reextract
@@ -20,6 +21,7 @@ __all__ = [
     "Turn",
     "Watch",
     "apply_script",
+    "check_archive",
     "collect",
     "fetch_page",
     "reextract",

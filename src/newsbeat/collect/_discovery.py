@@ -31,6 +31,8 @@ class Findings:
     runs: list[list[str]] = field(default_factory=list)  # if there is an older page: the ids, list by list, in order
     too_old: set[str] = field(default_factory=set)  # ids that are in `runs` and not in `stories`
     ends: tuple[str, ...] | None = None  # see Listing
+    strays: list[str] = field(default_factory=list)  # like stories, and left out by [links] articles
+    others: list[str] = field(default_factory=list)  # left out by it, and unlike stories
     of_comments: bool = False
     is_page: bool = False
 

@@ -25,6 +25,8 @@ def in_feed(feed: Feed, url: str, search: Search) -> Findings:
             findings.skipped[skip] += 1
         else:
             findings.stories[key] = _found(entry)
+        if skip is Skip.NOT_IN_ARTICLES_RULE:
+            findings.strays.append(entry.url)
         if skip is Skip.TOO_OLD:
             findings.too_old.add(key)
         if skip in (None, Skip.TOO_OLD):
@@ -47,6 +49,8 @@ def in_sitemap(feed: Feed, search: Search) -> Findings:
         # A plain sitemap lists every page, and a news sitemap only stories.
         if skip := _why_skip_entry(entry, search, vouched=entry.published is not None):
             findings.skipped[skip] += 1
+            if skip is Skip.NOT_IN_ARTICLES_RULE and entry.published:
+                findings.strays.append(entry.url)
         elif date_of(entry) or named_fresh or search.lead.role is Role.START or _is_dated_by_address(entry, window):
             fresh.append(entry)
         else:

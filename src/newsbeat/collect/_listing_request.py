@@ -9,12 +9,16 @@ from newsbeat.collect._page_links import on_page
 from newsbeat.collect._work import Work, without_stalling
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import MAX_SITEMAP_SIZE, FeedKind, is_wall_title, read_feed
+from newsbeat.extraction import MAX_SITEMAP_SIZE, FeedKind, NotStory, is_wall_title, read_feed
 from newsbeat.store import Lead, Listing, Role
 
 _SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
 _SITEMAP_COST = 30  # a sitemap takes about this many times as long to read as a page of its size
 _PACKING = 20
+
+
+class WallError(MarkupError):
+    """A bot check or a login page stands in a listing's place."""
 
 
 async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
@@ -62,7 +66,7 @@ async def findings_in(response: Response, search: Search) -> Findings:
     if (findings := await without_stalling(size, discover, response, search)) is None:
         raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
     if findings.is_page and not findings.stories and is_wall_title(response.title or ""):
-        raise MarkupError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
+        raise WallError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
     return findings
 
 
@@ -75,6 +79,12 @@ def count_failure(work: Work, error: CrawlError | MarkupError) -> bool:
         work.unreachable.add(origin_of(error.ctx.url))
     work.progress.counts[f"listing_{error.label}"] += 1
     return not error.passing
+
+
+def cause_of(error: CrawlError | MarkupError) -> str:
+    if isinstance(error, CrawlError):
+        return error.label
+    return NotStory.WALL if isinstance(error, WallError) else Failure.MARKUP
 
 
 def validator(response: Response, name: str) -> str | None:

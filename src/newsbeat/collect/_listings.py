@@ -10,7 +10,7 @@ from newsbeat.collect._catch_up import CatchUp
 from newsbeat.collect._discovery import Search
 from newsbeat.collect._entry_links import in_index
 from newsbeat.collect._intake import LinkIntake
-from newsbeat.collect._listing_request import count_failure, fetch_listing, findings_in, validator
+from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in, validator
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
@@ -35,6 +35,9 @@ class ListingReader:
         self.intake = LinkIntake(work)
         self.catch_up = CatchUp(work, self.intake, self.listings)
         self.starts_read = 0
+        self.causes: list[str] = []  # these three: see Observed
+        self.strays: dict[str, None] | None = None
+        self.others: list[str] = []
         self.listed = 0  # see RoundSummary
 
     async def read_all(self) -> None:
@@ -109,6 +112,7 @@ class ListingReader:
     def _after_failure(self, lead: Lead, known: Listing, error: CrawlError | MarkupError) -> Listing:
         lasting = count_failure(self._work, error)
         if lead.role is Role.START:
+            self.causes.append(cause_of(error))
             self._work.progress.errors.append(f"{lead.url}: {error.reason if isinstance(error, CrawlError) else error}")
         elif lasting and lead.role is not Role.FOLLOW:
             # One that has worked gets a second chance before it is rested.
@@ -132,6 +136,9 @@ class ListingReader:
         if findings.of_comments:
             work.progress.counts["listing_of_comments"] += 1
             return Listing(rest_until=work.window.now + 14 * _REST)
+        if work.site.links.articles and (lead.role is Role.START or (lead.role is Role.FEED and findings.strays)):
+            self.strays = (self.strays or {}) | dict.fromkeys(findings.strays)
+            self.others += findings.others
         leads = tuple(replace(each, public_only=public) for each in findings.leads[: self._most_leads])
         listing = replace(known, leads=leads, stories=len(findings.stories), rest_until=None)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.

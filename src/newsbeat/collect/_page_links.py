@@ -32,10 +32,10 @@ def on_page(page: Response, search: Search) -> Findings:
             findings.leads.append(Lead(link.url, Role.FOLLOW))
         elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
             findings.skipped[skip] += 1
-            if (why_not_story_link(link) if skip is Skip.NOT_IN_ARTICLES_RULE else skip) in (
-                Skip.LISTING,
-                Skip.UNLIKELY,
-            ):
+            if skip is Skip.NOT_IN_ARTICLES_RULE:
+                skip = why_not_story_link(link)
+                (findings.others if skip else findings.strays).append(link.url)
+            if skip in (Skip.LISTING, Skip.UNLIKELY):
                 listings.append(link)
         else:
             findings.stories[key] = Found(link.url, link.text)

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from newsbeat.store import Message
+
 
 @dataclass(slots=True)
 class Progress:
@@ -16,4 +18,5 @@ class Progress:
     counts: Counter[str] = field(default_factory=Counter)  # addresses skipped or failed, by reason
     failed: int = 0  # story links that could not be fetched
     errors: list[str] = field(default_factory=list)  # why start pages could not be read
+    messages: list[Message] = field(default_factory=list)  # the alerts and all-clears that it queued
     notes: list[str] = field(default_factory=list)

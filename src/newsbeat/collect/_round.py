@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 
 from newsbeat.collect._cadence import after_round
+from newsbeat.collect._checkup import check_up, observe
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._progress import Progress
@@ -53,7 +54,10 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     )
     success = record.last_success if progress.errors else ended
     if not work.window.archive:  # that tells nothing of the site's pace, and passes over what ordinary rounds want
+        record = await check_up(work, record, observe(work, record, summary, listings, stories))
         record = replace(record, schedule=after_round(record.schedule, site, summary), listings=listings.listings)
+    else:  # old stories may lack what today's have
+        record = replace(record, health=replace(record.health, looked=record.learnt_up_to))
     store.sites.put(replace(record, last_round=summary, last_success=success, next_recheck=next_recheck(work)))
     services.leases.release_site(site.name)
     progress.stage = "done"

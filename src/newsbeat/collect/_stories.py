@@ -33,6 +33,7 @@ class StoryFetcher:
         self._failures: Counter[str] = Counter()  # in a row, by origin
         self._tried: set[str] = set()
         self.setbacks: Counter[str] = Counter()  # by reason
+        self.first_failures: list[tuple[str, str]] = []  # the reason and the address
         self.rule_misses: Counter[str] = Counter()  # by field
 
     def date_of(self, link: LinkRecord) -> str | None:
@@ -170,6 +171,8 @@ class StoryFetcher:
     def _set_back(self, link: LinkRecord, reason: str, prospect: Prospect) -> None:
         self._progress.counts[reason] += 1
         self.setbacks[reason] += 1
+        if not link.attempts:
+            self.first_failures.append((str(reason), link.url))
         self._store.links.update([after_failure(link, str(reason), prospect, self._work.services.clock.now())])
 
 

@@ -44,9 +44,9 @@ class LiveHome:
 
     def refresh(self) -> list[str]:
         """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered."""
-        before = self.home.settings.keys.get("defaults")
+        before = _for_every_site(self.home)
         messages = self._refresh_settings()
-        return messages + self._refresh_sites(rebuild=self.home.settings.keys.get("defaults") != before)
+        return messages + self._refresh_sites(rebuild=_for_every_site(self.home) != before)
 
     def _settings_changes(self) -> dict[str, Content]:
         file = self.home.settings_file
@@ -126,6 +126,10 @@ class LiveHome:
             else:
                 parts.in_force, parts.site = file, parts.site if site == parts.site else site
                 return
+
+
+def _for_every_site(home: Home) -> object:
+    return home.settings.keys.get("defaults"), home.settings.keys.get("alerts", {}).get("after")
 
 
 def _take(parts: _Parts, path: Path, content: Content) -> None:

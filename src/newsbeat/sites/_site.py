@@ -55,6 +55,7 @@ class Site:
     recheck: tuple[float, ...] = (3600.0, 86400.0)
     paused: bool = False
     repair: str = "auto"
+    alert_after: int = 5  # misses in a row
     access: Access = field(default_factory=Access)
     links: LinkRules = field(default_factory=LinkRules)
     rules: Rules = field(default_factory=Rules)

@@ -55,6 +55,8 @@ def site_of(file: Checked, settings: Checked, script: Script | None, secrets: Ma
         keys["access"] = read_access(private, keys["start"][0], secrets, problems)
         if problems:
             raise SettingsError("\n".join(_explained(each, file.written, settings.written) for each in problems))
+    if after := settings.keys.get("alerts", {}).get("after"):
+        keys["alert_after"] = after
     links, fields = (defaults.get(table, {}) | keys.pop(table, {}) for table in ("links", "fields"))
     rules = Rules(fields, keys.pop("timezone", None), keys.pop("date_order", None))
     return Site(name=file.written.path.stem, links=LinkRules(**links), rules=rules, script=script, **keys)

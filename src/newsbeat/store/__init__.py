@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from newsbeat.store._health_records import Health, Symptom, Trouble
-from newsbeat.store._interface import Articles, Leases, Links, Sites, Store
+from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
+from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
 from newsbeat.store._records import (
     Claim,
@@ -29,6 +29,10 @@ __all__ = [
     "LinkState",
     "Links",
     "Listing",
+    "Message",
+    "MessageKind",
+    "Messages",
+    "Pace",
     "Repairs",
     "Rhythm",
     "Role",
@@ -37,6 +41,7 @@ __all__ = [
     "SiteRecord",
     "Sites",
     "Store",
+    "Streak",
     "Symptom",
     "Trail",
     "Traits",

@@ -10,9 +10,11 @@ from datetime import datetime
 from typing import Protocol
 
 from newsbeat.records import Article, Page
+from newsbeat.store._health_records import Message
 from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
+MESSAGES_KEPT = 200  # for each site
 
 
 class Links(Protocol):
@@ -89,6 +91,22 @@ class Sites(Protocol):
     def put(self, record: SiteRecord) -> None: ...
 
 
+class Messages(Protocol):
+    """The outbox, and the history of what was told."""
+
+    def add(self, message: Message) -> None:
+        """One whose id is taken stays as it is. Then forgets the site's oldest, beyond MESSAGES_KEPT."""
+
+    def update(self, messages: Sequence[Message]) -> None:
+        """Rewrites those that are still there."""
+
+    def waiting(self) -> list[Message]:
+        """Oldest first; those of one moment in the order in which they were added."""
+
+    def recent(self, site: str | None, limit: int) -> list[Message]:
+        """In the reverse of that order."""
+
+
 class Leases(Protocol):
     """Lets one process at a time work on a host or a site."""
 
@@ -113,5 +131,8 @@ class Store(Protocol):
 
     @property
     def leases(self) -> Leases: ...
+
+    @property
+    def messages(self) -> Messages: ...
 
     def close(self) -> None: ...

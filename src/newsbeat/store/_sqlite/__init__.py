@@ -6,6 +6,7 @@ from newsbeat.store._sqlite._articles import SqliteArticles
 from newsbeat.store._sqlite._database import Database
 from newsbeat.store._sqlite._leases import SqliteLeases
 from newsbeat.store._sqlite._links import SqliteLinks
+from newsbeat.store._sqlite._messages import SqliteMessages
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 
@@ -21,6 +22,7 @@ class SqliteStore:
         self.links = SqliteLinks(database)
         self.articles = SqliteArticles(database, self.links)
         self.sites = SqliteSites(database)
+        self.messages = SqliteMessages(database)
         self.leases = SqliteLeases(database)
 
     def close(self) -> None:

@@ -56,6 +56,11 @@ MIGRATIONS: Steps = {
         "ALTER TABLE links ADD COLUMN etag TEXT",
         "UPDATE links SET checked = 0 WHERE id = article",
         "CREATE INDEX links_to_recheck ON links (site, found, checked) WHERE checked IS NOT NULL",
+        """CREATE TABLE messages (
+            number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, site TEXT NOT NULL, at TEXT NOT NULL,
+            waiting INTEGER NOT NULL, record TEXT NOT NULL)""",
+        "CREATE INDEX messages_by_site ON messages (site, at)",
+        "CREATE INDEX messages_waiting ON messages (at) WHERE waiting",
     ),
 }
 

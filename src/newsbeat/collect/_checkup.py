@@ -1,0 +1,50 @@
+"""The end of a round: notices what is wrong with the site, and queues word of it."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from newsbeat.collect._listings import ListingReader
+from newsbeat.collect._reextraction import as_learnt
+from newsbeat.collect._stories import StoryFetcher
+from newsbeat.collect._work import Work
+from newsbeat.health import Observed, announce, notice
+from newsbeat.sites import Site
+from newsbeat.store import Message, RoundSummary, SiteRecord, Store
+
+
+async def check_up(work: Work, record: SiteRecord, observed: Observed) -> SiteRecord:
+    store, site = work.services.store, work.site
+    health = notice(site, record, store.articles, observed)
+    health, messages = announce(site.name, record.health, health, store.messages, work.services.clock.now())
+    work.progress.messages += messages
+    return record if health is record.health else replace(record, health=health)
+
+
+def check_archive(site: Site, store: Store, now: datetime) -> list[Message]:
+    """After a re-extraction, which may have healed the site or broken it."""
+    record = store.sites.get(site.name)
+    health = notice(as_learnt(site, record), record, store.articles, again=True)
+    health, messages = announce(site.name, record.health, health, store.messages, now)
+    store.sites.put(replace(store.sites.get(site.name), health=health))
+    return messages
+
+
+def observe(
+    work: Work, before: SiteRecord, summary: RoundSummary, listings: ListingReader, stories: StoryFetcher
+) -> Observed:
+    starts = ((url, listings.listings.get(url)) for url in work.site.start)
+    bare = {url: each for url, each in starts if each and not (each.stories or each.outdated)}
+    # A news sitemap is empty whenever nothing was published for two days.
+    emptied = [url for url, each in bare.items() if each.ends is None and url in before.listings]
+    return Observed(
+        summary=summary,
+        causes=listings.causes,
+        failed=stories.first_failures,
+        setbacks=stories.setbacks,
+        bare=list(bare),
+        emptied=[url for url in emptied if before.listings[url].stories],
+        fresh=len(listings.intake.fresh),
+        strays=None if listings.strays is None else list(listings.strays),
+        others=listings.others,
+        new_rules=listings.strays is not None and not any(each.read for each in before.listings.values()),
+    )

@@ -1,0 +1,90 @@
+"""From a site's stories and its last round to its open troubles."""
+
+from dataclasses import replace
+from statistics import median_high
+
+from newsbeat.extraction import RULE_FIELDS
+from newsbeat.health._fields import FieldJudge
+from newsbeat.health._observed import Observed
+from newsbeat.health._odds import LEAST_PAST, LONGEST_RUN, PAST
+from newsbeat.health._reach import after_round
+from newsbeat.health._recent import Recent, size_of
+from newsbeat.health._silence import first_pace
+from newsbeat.records import Article
+from newsbeat.sites import Site
+from newsbeat.store import Articles, Health, SiteRecord, Symptom, Trouble
+
+_OF_STORIES = (Symptom.MISSING, Symptom.CONSTANT, Symptom.SHORT)
+_BODY_FIRST = sorted(RULE_FIELDS, key=lambda name: name != "body")
+_STEP = 1.02  # by which each story draws the usual size towards its own
+
+
+def notice(
+    site: Site, record: SiteRecord, articles: Articles, observed: Observed | None = None, *, again: bool = False
+) -> Health:
+    """The record's health, brought up to date. `site` has its learnt rules.
+
+    Give `observed` once for each round. Articles are read only if there are new ones, or to look `again` at
+    those that were extracted anew. A trouble that stays open stays as it is, and MISREAD is left alone.
+    """
+    health = after_round(record.health, site, observed) if observed else record.health
+    if not (again or (observed and observed.summary.stored) or record.learnt_up_to not in (None, health.looked)):
+        return health
+    recent = Recent(articles.latest(site.name), health.looked, site.alert_after)
+    if health.looked is None and not again:
+        health = _first_look(health, site, recent)
+    else:
+        health = _look(health, site, recent, again=again)
+    if health.pace is None and (stories := recent.first(LEAST_PAST)):
+        health = replace(health, pace=first_pace(stories))
+    return replace(health, looked=recent.newest)
+
+
+def _first_look(health: Health, site: Site, recent: Recent) -> Health:
+    """What one round brings has no order in time, and so no past. Only the operator's rules can be judged."""
+    size = _median_size(recent.first(LEAST_PAST))
+    judge = FieldJudge(site, recent, size)
+    ruled = [name for name in _BODY_FIRST if site.rules.fields.get(name)]
+    return replace(health, troubles=_judged(health.troubles, judge, ruled, ()), body_size=size)
+
+
+def _look(health: Health, site: Site, recent: Recent, *, again: bool) -> Health:
+    fresh, size = recent.fresh(), health.body_size
+    if not (fresh or again):
+        return health
+    if (again or not size) and not _has_body_trouble(health.troubles):
+        stories = list(recent)
+        size = _median_size(stories[-min(PAST, len(stories) // 2 + 1) :][:LONGEST_RUN])
+    lacks = () if again else tuple(name for name in health.lacks if not _any_has(fresh, site, name))
+    troubles = _judged(health.troubles, FieldJudge(site, recent, size), _BODY_FIRST, lacks)
+    if not _has_body_trouble(troubles):
+        for story in fresh[:LEAST_PAST]:
+            size = round(size * _STEP if size_of(story) > size else size / _STEP)
+    lacks = tuple(name for name in RULE_FIELDS if name in lacks or not _any_has(recent, site, name))
+    return replace(health, troubles=troubles, body_size=size, lacks=lacks)
+
+
+def _judged(
+    before: tuple[Trouble, ...], judge: FieldJudge, names: list[str], lacks: tuple[str, ...]
+) -> tuple[Trouble, ...]:
+    troubles = [each for each in before if each.symptom not in _OF_STORIES]
+    for name in _BODY_FIRST:
+        kept = [each for each in before if each.symptom in _OF_STORIES and each.field == name]
+        kept = [each for each in kept if not judge.is_over(each)]
+        if not kept and name in names and name not in lacks and (new := judge.missing(name) or judge.wrong(name)):
+            kept = [new]
+        troubles += kept
+        judge.bodies_broken |= name == "body" and bool(kept)
+    return tuple(troubles)
+
+
+def _has_body_trouble(troubles: tuple[Trouble, ...]) -> bool:
+    return any(each.field == "body" and each.symptom in _OF_STORIES for each in troubles)
+
+
+def _any_has(stories: Recent | list[Article], site: Site, name: str) -> bool:
+    return bool(site.rules.fields.get(name)) or any(getattr(story, name) for story in stories)
+
+
+def _median_size(stories: list[Article]) -> int:
+    return median_high([size for story in stories if (size := size_of(story))] or [0])

@@ -1,0 +1,137 @@
+"""Troubles that a site's rounds show: it is down or blocks us, or its links have gone or lead nowhere."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime
+
+from newsbeat.health._link_rule import link_rule_streak, usual_strays
+from newsbeat.health._observed import Observed
+from newsbeat.health._odds import needed
+from newsbeat.health._silence import after_story, silence
+from newsbeat.sites import Site
+from newsbeat.store import Health, Streak, Symptom, Trouble
+
+_REFUSALS = {
+    "http_401": "401 Unauthorized",
+    "http_403": "403 Forbidden",
+    "http_429": "429 Too Many Requests",
+    "http_451": "451 Unavailable For Legal Reasons",
+    "wall": "a bot check or a login page",
+    "disallowed": "robots.txt forbids them",
+}
+_DUDS = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
+         "redirect_to_front_page", "too_large")  # fmt: skip
+_OUTAGES = ("http_5", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
+            "login")  # fmt: skip
+_PASSING = (*_OUTAGES, "http_429")
+_OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN)
+_FAILED_ROUNDS = 3
+_BARE_ROUNDS = 2
+_RELIEF = 2  # stories
+_SAMPLES = 3
+
+
+def after_round(health: Health, site: Site, observed: Observed) -> Health:
+    summary, old = observed.summary, health.streaks
+    if health.pace and summary.stored:
+        health = replace(health, pace=after_story(health.pace, summary.started), duds=_duds(health, observed))
+    if site.links.articles and observed.strays is not None:
+        health = replace(health, strays=usual_strays(health, observed))
+    unwell = summary.error or observed.setbacks or observed.bare or observed.strays or old or health.troubles
+    if not unwell and not (health.pace and silence(health.pace, summary.started)):
+        return health
+    found = {
+        "start": _start_streak(old.get("start"), site, observed),
+        "pages": _pages_streak(old.get("pages"), health, site, observed),
+        "rule": link_rule_streak(old.get("rule"), health, site, observed),
+        "links": _links_streak(old.get("links"), observed),
+    }
+    streaks = {key: streak for key, streak in found.items() if streak}
+    return replace(health, streaks=streaks, troubles=_open(health, streaks, summary.started))
+
+
+def _open(health: Health, streaks: dict[str, Streak], now: datetime) -> tuple[Trouble, ...]:
+    before = {each.symptom: each for each in health.troubles}
+    found = {each.trouble.symptom: each.trouble for each in reversed(streaks.values()) if each.confirmed}
+    if Symptom.LINK_RULE in found:
+        found.pop(Symptom.NO_LINKS, None)
+    # Any other trouble explains a silence, and a round that failed shows none.
+    if health.pace and (Symptom.SILENT in before or not (found or "start" in streaks)):
+        if silent := silence(health.pace, now):
+            found[Symptom.SILENT] = silent
+    kept = [replace(new, unrepaired=before[key].unrepaired) if key in before else new for key, new in found.items()]
+    return (*kept, *(each for each in health.troubles if each.symptom not in _OF_ROUNDS))
+
+
+def _start_streak(old: Streak | None, site: Site, observed: Observed) -> Streak | None:
+    if not (error := observed.summary.error):
+        return None
+    rounds, since = (old.rounds + 1, old.trouble.since) if old else (1, observed.summary.started)
+    # A site that answers now 429 and now 503 is not told of at each change.
+    blocked = any(each in _REFUSALS for each in observed.causes) or (old and old.trouble.symptom is Symptom.BLOCKED)
+    what = "it blocks newsbeat" if blocked else "it is down" if len(site.start) == 1 else "a start page is down"
+    text = f"{what}. {rounds:,} rounds in a row failed. {error.rstrip('.')}."
+    trouble = Trouble(symptom=Symptom.BLOCKED if blocked else Symptom.DOWN, since=since, text=text)
+    return Streak(trouble=trouble, rounds=rounds, confirmed=rounds >= _FAILED_ROUNDS)
+
+
+def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Observed) -> Streak | None:
+    """Each link counts once, however often it is tried."""
+    stored = observed.summary.stored
+    failed = [(reason, url) for reason, url in observed.failed if _symptom_of(reason)]
+    if stored and not (old and old.confirmed):
+        return None
+    if old and stored > len(failed):
+        return replace(old, relief=old.relief + stored) if old.relief + stored < _RELIEF else None
+    if not (failed or (old and any(map(_symptom_of, observed.setbacks)))):
+        return old
+    if old and old.confirmed:
+        return replace(old, relief=0)
+    links, rounds = (old.links + len(failed), old.rounds + 1) if old else (len(failed), 1)
+    reason = Counter([reason for reason, _ in failed] or filter(_symptom_of, observed.setbacks)).most_common(1)[0][0]
+    symptom = _symptom_of(reason) or Symptom.DOWN
+    if symptom is Symptom.NO_STORIES and health.pace is None:
+        return None
+    samples = (*(("", url) for _, url in failed), *(old.trouble.samples if old else ()))[:_SAMPLES]
+    since = old.trouble.since if old else observed.summary.started
+    trouble = Trouble(symptom=symptom, since=since, text=_of_pages(symptom, links, reason), samples=samples)
+    lasting = rounds >= _FAILED_ROUNDS or not reason.startswith(_PASSING)
+    confirmed = lasting and links >= needed(health.duds, site.alert_after) and not observed.summary.error
+    return Streak(trouble=trouble, rounds=rounds, links=links, confirmed=confirmed)
+
+
+def _links_streak(old: Streak | None, observed: Observed) -> Streak | None:
+    summary = observed.summary
+    if summary.error:
+        return old
+    watched = [*observed.emptied, *(url for _, url in (old.trouble.samples if old else ()))]
+    if not (bare := [url for url in observed.bare if url in watched or not summary.listed]):
+        return None
+    rounds, since = (old.rounds + 1, old.trouble.since) if old else (1, summary.started)
+    text = f"no story links were found on its start page in {rounds:,} rounds in a row."
+    trouble = Trouble(symptom=Symptom.NO_LINKS, since=since, text=text, samples=tuple(("", url) for url in bare))
+    return Streak(trouble=trouble, rounds=rounds, confirmed=rounds >= _BARE_ROUNDS)
+
+
+def _symptom_of(reason: str) -> Symptom | None:
+    if reason in _REFUSALS:
+        return Symptom.BLOCKED
+    return Symptom.NO_STORIES if reason in _DUDS else Symptom.DOWN if reason.startswith(_OUTAGES) else None
+
+
+def _of_pages(symptom: Symptom, links: int, reason: str) -> str:
+    if symptom is Symptom.BLOCKED:
+        return f"it blocks newsbeat from its stories. {links:,} in a row were refused: {_REFUSALS[reason]}."
+    why = f"The usual reason: {reason.replace('_', ' ')}."
+    if symptom is Symptom.DOWN:
+        return f"its story pages are down. {links:,} in a row could not be fetched. {why}"
+    return f"{links:,} story links in a row led to pages that were not taken for stories. {why}"
+
+
+def _duds(health: Health, observed: Observed) -> float:
+    """The share among about its last 100 links. A streak that was reported is not what is usual."""
+    streak = health.streaks.get("pages")
+    if streak and streak.confirmed:
+        return health.duds
+    duds = sum(bool(_symptom_of(reason)) for reason, _ in observed.failed) + (streak.links if streak else 0)
+    return round((health.duds * 100 + duds) / (100 + duds + observed.summary.stored), 4)

@@ -1,0 +1,69 @@
+"""A site's latest stories, read from the store only as far back as anyone asks."""
+
+import re
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import count, islice
+
+from newsbeat._addresses import path_of
+from newsbeat.health._odds import LONGEST_RUN, PAST
+from newsbeat.records import Article
+
+_MOST_PASSED_OVER = 2000
+_CAPTION = 300  # characters
+_PICTURES = re.compile(r"\b(?:[pf]h?otos?|galler(?:y|ies)|galerie|bilder|pictures|videos?|podcasts?|cartoons?)\b", re.I)
+
+
+class Recent:
+    """Gives them newest first, less those that tell nothing: the paywalled ones, and galleries."""
+
+    def __init__(self, latest: Iterator[Article], looked: str | None, after: int) -> None:
+        self._latest, self._looked = latest, looked
+        self._left = PAST + max(LONGEST_RUN, 4 * after)  # to be read beyond `looked`
+        self._passed_over, self._beyond = 0, False
+        self._stories: list[Article] = []
+        self._fresh = 0
+        self.newest: str | None = None  # the id, once anything was read
+
+    def __iter__(self) -> Iterator[Article]:
+        for place in count():
+            if place == len(self._stories) and not self._read_one():
+                return
+            yield self._stories[place]
+
+    def fresh(self) -> list[Article]:
+        """Those that came after `looked`."""
+        while not self._beyond and self._read_one():
+            pass
+        return self._stories[: self._fresh]
+
+    def first(self, number: int) -> list[Article]:
+        return list(islice(self, number))
+
+    def _read_one(self) -> bool:
+        while self._left and self._passed_over < _MOST_PASSED_OVER and (article := next(self._latest, None)):
+            self.newest = self.newest or article.id
+            # With no earlier look, an archive of any size counts as new, so only its end is read.
+            self._beyond |= article.id == self._looked or self._fresh >= _MOST_PASSED_OVER
+            if article.paywalled or (size_of(article) < _CAPTION and _PICTURES.search(path_of(article.url))):
+                self._passed_over += 1
+                continue
+            self._stories.append(article)
+            self._left -= self._beyond
+            self._fresh += not self._beyond
+            return True
+        return False
+
+
+def size_of(story: Article) -> int:
+    return len(story.body or "")
+
+
+def is_odd(story: Article, usual_size: int) -> bool:
+    """A page with no more than a caption, on a site whose stories are longer."""
+    return size_of(story) < min(_CAPTION, usual_size / 4)
+
+
+def fetch_time(story: Article) -> datetime:
+    assert story.fetched is not None
+    return story.fetched

@@ -1,0 +1,38 @@
+from collections.abc import Sequence
+
+from newsbeat.store._codec import from_json, to_json
+from newsbeat.store._health_records import Message
+from newsbeat.store._interface import MESSAGES_KEPT
+from newsbeat.store._sqlite._database import Database, as_text
+
+_NEWEST_FIRST = "ORDER BY at DESC, number DESC"
+_ADD = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
+_TRIM = f"""DELETE FROM messages WHERE number IN (
+    SELECT number FROM messages WHERE site = ? {_NEWEST_FIRST} LIMIT -1 OFFSET {MESSAGES_KEPT})"""
+
+
+class SqliteMessages:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, message: Message) -> None:
+        with self._database.transaction():
+            self._database.run(_ADD, (message.id, message.site, as_text(message.at), message.waiting, to_json(message)))
+            self._database.run(_TRIM, [message.site])
+
+    def update(self, messages: Sequence[Message]) -> None:
+        if messages:
+            rows = ((each.waiting, to_json(each), each.id) for each in messages)
+            self._database.run_for_each("UPDATE messages SET waiting = ?, record = ? WHERE id = ?", rows)
+
+    def waiting(self) -> list[Message]:
+        return self._read("WHERE waiting ORDER BY at, number", [])
+
+    def recent(self, site: str | None, limit: int) -> list[Message]:
+        condition, values = ("", []) if site is None else ("WHERE site = ?", [site])
+        return self._read(f"{condition} {_NEWEST_FIRST} LIMIT ?", [*values, limit])
+
+    def _read(self, which: str, values: Sequence[object]) -> list[Message]:
+        return [
+            from_json(Message, row[0]) for row in self._database.run(f"SELECT record FROM messages {which}", values)
+        ]
