@@ -54,6 +54,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")
     status.add_argument("--json", action="store_true", help="print one JSON object")
 
+    alerts = command("alerts", "list the latest alerts, or try the channels")
+    alerts.add_argument("action", nargs="?", choices=["test"], help="send a test message to each channel")
+    alerts.add_argument("--site", help="only this site's")
+    alerts.add_argument("--limit", metavar="N", type=_at_least(1), default=20, help="default: 20")
+    alerts.add_argument("--json", action="store_true", help="print one object a line")
+
     show = command("show", "print one article")
     show.add_argument("id", metavar="ID", help=_ARTICLE)
     show.add_argument("--revision", metavar="N", type=_at_least(1), help="an earlier one (default: the latest)")

@@ -9,14 +9,14 @@ from newsbeat._addresses import has_scheme
 from newsbeat._clock import Clock
 from newsbeat.cli._add import start_address
 from newsbeat.cli._display import watching
-from newsbeat.cli._notices import as_notice
+from newsbeat.cli._notices import as_notice, unusable
 from newsbeat.cli._opening import home_for_writing, no_sites, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
 from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
-from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
+from newsbeat.sites import Channel, Home, Roster, Site, SiteAdder, unknown_site
 from newsbeat.store import Store
 
 _PROBES = 64
@@ -40,10 +40,13 @@ def run(arguments: Namespace) -> int:
             complain(roster.broken[name])
     rounds = [(roster.sites[name], Progress(name)) for name in names if name in roster.sites]
     progress = [each for _, each in rounds]
+    channels, unsent = home.channels(os.environ), list[str]()
     tune_process()
     with store_of(home, create=True) as store:
-        stopped = run_until_stopped(_watched(rounds, store, set(roster.names), since))
+        stopped = run_until_stopped(_watched(rounds, store, set(roster.names), since, channels, unsent))
     _report(progress, time.monotonic() - began, stopped=bool(stopped), archive=since is not None)
+    for problem in unsent or unusable(channels):
+        complain(problem)
     if stopped:
         return stopped
     if mistyped or len(rounds) < len(names):
@@ -86,10 +89,15 @@ def _add(url: str, adder: SiteAdder) -> str:
 
 
 async def _watched(
-    rounds: list[tuple[Site, Progress]], store: Store, site_names: set[str], since: datetime | None
+    rounds: list[tuple[Site, Progress]],
+    store: Store,
+    site_names: set[str],
+    since: datetime | None,
+    channels: tuple[Channel, ...],
+    unsent: list[str],
 ) -> None:
     async with watching([progress for _, progress in rounds]):
-        await collect(rounds, store, site_names, since=since)
+        unsent += await collect(rounds, store, site_names, since=since, channels=channels)
 
 
 def _list_stories(progress: Progress) -> None:

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
+from newsbeat.cli._notices import unusable
 from newsbeat.cli._opening import home_for_writing, store_of
 from newsbeat.cli._process import tune_process
 from newsbeat.cli._stopping import serve
@@ -23,7 +24,7 @@ async def _keep_collecting(arguments: Namespace) -> None:
     live, log = LiveHome(home_for_writing(arguments), os.environ, clock), Log(clock)
     logging.getLogger().addHandler(log)
     with store_of(live.home, create=True) as store:
-        for problem in live.roster.broken.values():
+        for problem in [*live.roster.broken.values(), *unusable(live.channels)]:
             log.tell(problem)
         log.tell(_opening(live))
         try:

@@ -130,7 +130,7 @@ def _troubles(report: Report) -> list[str]:
     errors = [report["error"] if report["start"] else "its file does not load."] if report["error"] else []
     if any(report["error"] and report["error"].rstrip(".") in line for line in report["advice"]):
         errors = []
-    return errors + report["advice"] + (report["last_round"]["notes"] if report["last_round"] else [])
+    return [*errors, *report["advice"], *(report["last_round"]["notes"] if report["last_round"] else [])]
 
 
 def _ago(iso: str | None, now: datetime) -> str:

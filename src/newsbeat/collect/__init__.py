@@ -7,6 +7,7 @@ from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import Reextraction, Selection, reextract
 from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._scheme import working_address
+from newsbeat.collect._sending import send
 from newsbeat.collect._single import apply_script, fetch_page
 from newsbeat.collect._timetable import Turn
 from newsbeat.collect._watch import Watch
@@ -25,5 +26,6 @@ __all__ = [
     "collect",
     "fetch_page",
     "reextract",
+    "send",
     "working_address",
 ]

@@ -6,12 +6,14 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat._clock import Clock
+from newsbeat.collect._courier import undelivered
+from newsbeat.collect._delivery import deliver
 from newsbeat.collect._faults import contained, first_of
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._round import run_round
 from newsbeat.collect._services import open_services
 from newsbeat.collect._work import Services
-from newsbeat.sites import Site
+from newsbeat.sites import Channel, Site
 from newsbeat.store import Store
 
 _MOST_ROUNDS = 500
@@ -24,13 +26,19 @@ async def collect(
     clock: Clock | None = None,
     *,
     since: datetime | None = None,
-) -> None:
-    """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError."""
+    channels: Sequence[Channel] = (),
+) -> list[str]:
+    """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError.
+
+    Alerts go out at the end. The result says why any could not.
+    """
     pending = iter(rounds)
     try:
-        async with open_services(store, site_names, clock or Clock()) as services, asyncio.TaskGroup() as workers:
-            for _ in rounds[:_MOST_ROUNDS]:
-                workers.create_task(_work(pending, replace(services, since=since)))
+        async with open_services(store, site_names, clock or Clock()) as services:
+            async with asyncio.TaskGroup() as workers:
+                for _ in rounds[:_MOST_ROUNDS]:
+                    workers.create_task(_work(pending, replace(services, since=since)))
+            return [undelivered(channel, why) for channel, why in (await deliver(services, channels)).items() if why]
     except ExceptionGroup as errors:
         raise first_of(errors) from None
 

@@ -35,6 +35,14 @@ class Leaseholder:
         self._idle[f"site:{name}"] = self._clock.now()
         self._release_idle()
 
+    async def hold_outbox(self) -> None:
+        self._idle.pop("outbox", None)
+        await self._hold("outbox")
+
+    def release_outbox(self) -> None:
+        self._idle["outbox"] = self._clock.now()
+        self._release_idle()
+
     async def enter(self, host: str, delay: float) -> float:
         key = f"host:{host}"
         if key in self._idle and (now := self._clock.now()) - self._held.get(key, now) > _LONGEST_TURN:

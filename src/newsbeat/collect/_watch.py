@@ -4,6 +4,8 @@ import asyncio
 from typing import Protocol
 
 from newsbeat._clock import Clock
+from newsbeat.collect._courier import Courier, gathering_time
+from newsbeat.collect._faults import first_of
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._services import open_services
@@ -37,6 +39,7 @@ class Watch:
         async with open_services(self._store, self._names, self._clock) as self._services, asyncio.TaskGroup() as tasks:
             tasks.create_task(self.scheduler.run())
             tasks.create_task(self._follow_home())
+            tasks.create_task(self._deliver_alerts())
 
     async def _perform(self, turn: Turn) -> None:
         if progress := await take_turn(turn, self._services):
@@ -50,6 +53,15 @@ class Watch:
                 self._journal.tell(message)
             if self._live.roster is not before:
                 self._take_roster()
+
+    async def _deliver_alerts(self) -> None:
+        courier = Courier(self._services, self._journal.tell)
+        while True:
+            await self._clock.sleep(gathering_time(self._live.roster.sites.values()))
+            try:
+                await courier.look(self._live.channels)
+            except* StoreError as errors:
+                self._journal.store_failed(StoreError(str(first_of(errors))))
 
     def _take_roster(self) -> None:
         self._names.clear()

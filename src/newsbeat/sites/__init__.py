@@ -1,6 +1,7 @@
 """The home folder: its settings, its site files and their scripts."""
 
 from newsbeat.sites._adding import Added, SiteAdder
+from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
 from newsbeat.sites._home import Home, Roster, unknown_site
 from newsbeat.sites._live import LiveHome
@@ -13,6 +14,7 @@ from newsbeat.sites._site import LinkRules, Site
 
 __all__ = [
     "Added",
+    "Channel",
     "Home",
     "LinkRules",
     "LiveHome",

@@ -49,23 +49,25 @@ def named_secrets(value: object) -> dict[str, str]:
     return table
 
 
-def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str], problems: list[Problem]) -> Access:
+def filled_in(text: str, place: tuple[str, ...], environment: Mapping[str, str], problems: list[Problem]) -> str:
     """Puts the environment's value in place of each ${NAME}."""
+    key = ".".join(place)
 
+    def value(reference: re.Match[str]) -> str:
+        if reference[1]:
+            return reference[0][1:]
+        if not environment.get(reference[2]):
+            problems.append(Problem(place, f'"{key}" needs the environment variable {reference[2]}, which is not set.'))
+        return environment.get(reference[2], "").strip("\r\n")
+
+    if not (result := _REFERENCE.sub(value, text)).isprintable():
+        problems.append(Problem(place, f'"{key}" must be one line of text.'))
+    return result
+
+
+def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str], problems: list[Problem]) -> Access:
     def filled(text: str, *place: str) -> str:
-        key = ".".join(place)
-
-        def value(reference: re.Match[str]) -> str:
-            if reference[1]:
-                return reference[0][1:]
-            if not environment.get(reference[2]):
-                fault = f'"{key}" needs the environment variable {reference[2]}, which is not set.'
-                problems.append(Problem(place, fault))
-            return environment.get(reference[2], "").strip("\r\n")
-
-        if not (result := _REFERENCE.sub(value, text)).isprintable():
-            problems.append(Problem(place, f'"{key}" must be one line of text.'))
-        return result
+        return filled_in(text, place, environment, problems)
 
     def table(key: str, values: Mapping[str, str]) -> dict[str, str]:
         return {name: filled(text, *key.split("."), name) for name, text in values.items()}

@@ -10,6 +10,7 @@ from typing import Self
 from newsbeat._addresses import redact
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._access import read_access
+from newsbeat.sites._channels import Channel, read_channels
 from newsbeat.sites._keys import SETTINGS, check
 from newsbeat.sites._script import checked_script
 from newsbeat.sites._site import Site
@@ -73,6 +74,9 @@ class Home:
         if secrets is not None:
             read_access(self.settings.keys.get("defaults", {}), "", secrets, problems)
         return self._written.explain(Problem(("defaults", *place), text) for place, text in problems) or None
+
+    def channels(self, secrets: Mapping[str, str]) -> tuple[Channel, ...]:
+        return read_channels(self.settings.keys.get("alerts", {}).get("notify", ()), secrets)
 
     @cached_property
     def store_path(self) -> Path:

@@ -48,7 +48,7 @@ SETTINGS: Schema = {
     "store": values.text,
     "broker": values.text,
     "defaults": DEFAULTS,
-    "alerts": {"notify": list_of(values.text), "after": values.count},
+    "alerts": {"notify": list_of(secret), "after": values.count},
 }
 # What people write for a key, where the spelling alone would not lead to it.
 _MEANT = {

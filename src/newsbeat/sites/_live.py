@@ -7,6 +7,7 @@ from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.errors import SettingsError
+from newsbeat.sites._channels import Channel
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._script import Script, checked_script
 from newsbeat.sites._site import Site
@@ -41,6 +42,10 @@ class LiveHome:
         self._refresh_sites(rebuild=False)
         if self._folder_fault:
             raise SettingsError(self._folder_fault)
+
+    @property
+    def channels(self) -> tuple[Channel, ...]:
+        return self.home.channels(self._secrets or {})
 
     def refresh(self) -> list[str]:
         """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered."""

@@ -1,0 +1,43 @@
+"""Puts waiting messages into as few letters as are pleasant to get."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from newsbeat.store import Message, MessageKind
+
+_MOST_APART = 3  # messages about one site
+_MOST_IN_FULL = 8
+_MOST_NAMES = 100  # on one line
+
+
+@dataclass(frozen=True, slots=True)
+class Letter:
+    title: str
+    text: str
+    messages: tuple[Message, ...] = ()
+
+    @property
+    def alarming(self) -> bool:
+        return any(each.kind is MessageKind.ALERT for each in self.messages)
+
+
+def letters_for(messages: Sequence[Message]) -> list[Letter]:
+    """`messages` are oldest first."""
+    latest = {each.site: each for each in messages}
+    if len(latest) <= 1 and len(messages) <= _MOST_APART:
+        return [Letter(f"newsbeat: {each.title}", each.text, (each,)) for each in messages]
+    title = f"newsbeat: {len(messages):,} messages about {len(latest):,} site{'s' * (len(latest) > 1)}"
+    if len(messages) <= _MOST_IN_FULL:
+        return [Letter(title, "\n\n".join(each.text for each in messages), tuple(messages))]
+    sites: defaultdict[str, list[str]] = defaultdict(list)
+    for each in latest.values():
+        sites[each.title.removeprefix(f"{each.site}: ")].append(each.site)
+    lines = [f"{what}: {_listed(names)}" for what, names in sorted(sites.items(), key=lambda each: -len(each[1]))]
+    text = "\n".join([*lines, "", f"Read them all: newsbeat alerts --limit {len(messages)}"])
+    return [Letter(title, text, tuple(messages))]
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return ", ".join(names[:_MOST_NAMES]) + f" and {more:,} more" * (more > 0)
