@@ -31,3 +31,8 @@ def test_help_imports_no_heavy_library():
     )
     out = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
     assert "collect" in out and out.endswith("[]\n")
+
+
+def test_a_round_loads_the_extractor_only_for_a_page():
+    program = "import sys, newsbeat.cli._collect; print('newsbeat.extraction.dates' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"

@@ -1,22 +1,16 @@
 """newsbeat keeps every story of a news site as a clean record."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from newsbeat._lazy import on_first_use
 from newsbeat._version import __version__
 from newsbeat.errors import NewsbeatError
 
 if TYPE_CHECKING:
     from newsbeat.extraction import extract, read_links
     from newsbeat.records import Article
+else:
+    # So that `newsbeat --help` and programs that only crawl do not pay for them.
+    __getattr__ = on_first_use(__name__, {"records": "Article", "extraction": "extract read_links"})
 
 __all__ = ["Article", "NewsbeatError", "__version__", "extract", "read_links"]
-
-# Loaded on first use, so that `newsbeat --help` and programs that only crawl do not pay for them.
-_HOMES = {"Article": "newsbeat.records", "extract": "newsbeat.extraction", "read_links": "newsbeat.extraction"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'newsbeat' has no attribute {name!r}")
-    return getattr(import_module(_HOMES[name]), name)

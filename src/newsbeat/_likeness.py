@@ -8,14 +8,12 @@ import re
 from collections.abc import Set
 from zlib import crc32
 
-# Scripts that put no space between words: Thai, Lao, Burmese, Khmer, kana and Han.
-UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+from newsbeat._unspaced import UNSPACED, any_of
 
 INDEXED = 5  # hashes of each text that a store keeps
 SOUGHT = 16  # more are looked up, since a text's additions push the shared ones down the order
 _RUN = 4
 _LONGEST = 12_000  # characters; copies are cut from the end
-_UNSPACED = re.compile(f"[{UNSPACED}]")
 _WIDE_PUNCTUATION = re.compile("[\xa0«»\u2000-\u203a\u3000-\u303f\uff01-\uff1f]")
 _FOLDED = bytes(code if code > 127 else ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(256))
 
@@ -29,8 +27,8 @@ def runs_in(text: str) -> set[int]:
 def words_in(text: str) -> list[bytes]:
     if not text.isascii():
         text = _WIDE_PUNCTUATION.sub(" ", text).lower()
-        if _UNSPACED.search(text, 0, 200):
-            text = _UNSPACED.sub(r" \g<0> ", text)
+        if any_of(UNSPACED).search(text, 0, 200):
+            text = any_of(UNSPACED).sub(r" \g<0> ", text)
     return text.encode(errors="replace").translate(_FOLDED).split()
 
 

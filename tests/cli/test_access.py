@@ -1,5 +1,9 @@
+import ssl
 from base64 import b64encode
 
+import trustme
+
+from support.paper import Paper
 from support.web import Answer, moved
 
 FORM = '<form action="/session"><input type=hidden name=token value=t1><input name=who><input type=password name=pw>'
@@ -33,3 +37,14 @@ def test_a_site_s_proxy_is_used_and_its_password_is_never_shown(newsbeat, new_pa
     message = newsbeat("collect", status=1).stderr + newsbeat("status", "--json").stdout
     assert "the proxy answered 407" in message and "sesame" not in message
     assert host.paths[0] == paper.url + "robots.txt" and not paper.host.asked
+
+
+def test_https_is_verified_against_the_system_s_authorities(newsbeat, new_host, tmp_path, monkeypatch):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    paper = Paper(new_host(tls=tls), 1)
+    authority.issue_cert(paper.host.name).configure_cert(tls)
+    assert "certificate" in newsbeat("collect", paper.url, status=1).stderr
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    newsbeat("collect")
+    assert len(newsbeat.export()) == 1

@@ -42,12 +42,15 @@ async def test_renewing_keeps_a_site_and_lets_an_unused_host_go(store, clock):
     for _ in range(20):
         await asyncio.sleep(0)
     renewing.cancel()
-    won = [store.leases.claim(key, "other", clock.now(), clock.now()).won for key in ("site:daily", "host:example.org")]
+    won = [
+        each.won
+        for each in store.leases.claim(["site:daily", "host:example.org"], "other", clock.now(), clock.now()).values()
+    ]
     assert clock.seconds > 60 and won == [False, True]
 
 
 async def test_a_lease_from_before_the_clock_was_set_back_still_ends(store, clock):
-    store.leases.claim("site:daily", "other", clock.now(), clock.now() + timedelta(days=1))
+    store.leases.claim(["site:daily"], "other", clock.now(), clock.now() + timedelta(days=1))
     await Leaseholder(store.leases, clock).hold_site("daily")
     assert clock.seconds < 16
 
@@ -66,5 +69,5 @@ async def test_a_host_in_steady_use_is_offered_to_others_now_and_then(store, clo
     busy.leave("example.org", 1)
     again = asyncio.create_task(busy.enter("example.org", 1))
     await asyncio.sleep(0)
-    assert store.leases.claim("host:example.org", "other", clock.now(), clock.now()).won
+    assert store.leases.claim(["host:example.org"], "other", clock.now(), clock.now())["host:example.org"].won
     await again

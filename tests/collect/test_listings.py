@@ -29,7 +29,7 @@ async def test_later_rounds_ask_conditionally_and_fetch_only_what_is_new(new_pap
     await one_round(paper.url)
     paper.host.asked.clear()
     assert not (await one_round(paper.url)).notes
-    assert paper.host.paths == ["/robots.txt", "/"] and "if-none-match" in paper.host.asked[1].headers
+    assert paper.host.paths == ["/"] and "if-none-match" in paper.host.asked[0].headers
     fresh = paper.publish(2)
     await one_round(paper.url)
     assert sorted(paper.reports_asked) == paths(fresh)
@@ -192,3 +192,24 @@ async def test_a_feed_s_entries_without_a_true_date_are_taken(host, one_round, s
     host.pages |= {"/a": story(), "/b": story(title="Tram line opens across the old quarry")}
     await one_round(host.url + "/rss")
     assert stored() == ["/a", "/b"]
+
+
+async def test_robots_txt_is_read_again_before_any_new_address_and_after_a_day(new_paper, one_round, clock):
+    paper = new_paper(1)
+    for clock.seconds, expected in {0: 1, 23 * 3600: 1, 25 * 3600: 2}.items():
+        await one_round(paper.url, recheck=(), links={"ignore": "category"})
+        assert paper.host.paths.count("/robots.txt") == expected
+    paper.host.pages["/robots.txt"] = "User-agent: *\nDisallow: /"
+    paper.publish(1)
+    await one_round(paper.url, recheck=(), links={"ignore": "category"})
+    paper.host.asked.clear()
+    assert "robots.txt forbids" in (await one_round(paper.url, recheck=(), links={"ignore": "category"})).errors[0]
+    assert paper.host.paths == ["/robots.txt"] and len(paper.reports_asked) == 0
+
+
+async def test_a_robots_txt_with_a_crawl_delay_is_read_by_every_process(new_paper, one_round):
+    paper = new_paper(1)
+    paper.host.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 5"
+    for _ in range(2):
+        await one_round(paper.url)
+    assert paper.host.paths.count("/robots.txt") == 2

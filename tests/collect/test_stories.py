@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.collect import Progress, _keeping, collect
+from newsbeat import extraction
+from newsbeat.collect import Progress, collect
 from newsbeat.collect._retry import Prospect, after_failure
 from newsbeat.errors import StoreError
 from newsbeat.sites import Site
@@ -107,9 +108,9 @@ async def test_a_rule_written_later_reconsiders_a_dropped_page_and_a_waiting_one
 
 
 async def test_a_fault_in_the_extractor_costs_that_page_alone(paper, one_round, stored, monkeypatch):
-    real = _keeping.read_page
+    real = extraction.read_page
     monkeypatch.setattr(
-        _keeping, "read_page", lambda page, *a, **k: 1 / 0 if "20000" in page.url else real(page, *a, **k)
+        extraction, "read_page", lambda page, *a, **k: 1 / 0 if "20000" in page.url else real(page, *a, **k)
     )
     assert (await one_round(paper.url)).counts["extraction_error"] == 1
     assert stored() == ["/local/20001.html"]

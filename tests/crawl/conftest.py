@@ -51,13 +51,13 @@ def crawl(new_crawler):
 
 
 @pytest.fixture
-def secure_host(new_host, monkeypatch):
+def secure_host(new_host, monkeypatch, tmp_path):
     """Speaks https as site.test, with a certificate that the crawler trusts."""
     authority = trustme.CA()
-    server, client = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     authority.issue_cert("site.test", "www.site.test").configure_cert(server)
-    authority.configure_trust(client)
-    monkeypatch.setattr("aiohttp.connector._SSL_CONTEXT_VERIFIED", client)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     return new_host(tls=server)
 
 

@@ -143,13 +143,13 @@ def test_a_site_s_record_comes_back_as_it_went_in(store):
 
 def test_a_lease_is_one_holder_s_until_it_expires_or_is_given_back(store):
     leases, far = store.leases, LATER + timedelta(seconds=15)
-    assert leases.claim("host", "a", START, LATER).won
-    assert not leases.claim("host", "b", START, LATER).won
+    assert leases.claim(["host"], "a", START, LATER)["host"].won
+    assert not leases.claim(["host"], "b", START, LATER)["host"].won
     assert leases.renew("a", far) == {"host"}
-    assert not leases.claim("host", "b", LATER, far).won
-    assert leases.claim("host", "b", far, far).before == Lease("a", far)
+    assert not leases.claim(["host"], "b", LATER, far)["host"].won
+    assert leases.claim(["host"], "b", far, far)["host"].before == Lease("a", far)
     assert leases.renew("a", far) == set()
     leases.release("a", {"host": START})
     leases.release("b", {"host": LATER})
-    claim = leases.claim("host", "c", START, LATER)
+    claim = leases.claim(["host"], "c", START, LATER)["host"]
     assert claim.won and claim.before == Lease(None, LATER)

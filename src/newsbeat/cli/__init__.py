@@ -1,9 +1,11 @@
 """The command line. Only the command that was asked for is imported, so that `--help` answers at once."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from newsbeat.cli._arguments import parse_arguments
 from newsbeat.cli._terminal import FAILED, INTERRUPTED, WRONG_USAGE, complain, prepare_streams
@@ -16,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_streams()
         arguments = parse_arguments(argv)
-        status: int = import_module(f"newsbeat.cli._{arguments.command}").run(arguments)
+        status: int = _loaded(arguments.command).run(arguments)
         sys.stdout.flush()
         return status
     except NewsbeatError as error:
@@ -31,3 +33,17 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         complain(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
         return FAILED
+
+
+def _loaded(command: str) -> ModuleType:
+    """Imports leave no garbage worth looking for. And aiohttp would load every certificate twice, for nothing."""
+    certificates = os.environ.get("SSL_CERT_FILE")
+    os.environ["SSL_CERT_FILE"] = os.devnull
+    gc.disable()
+    try:
+        return import_module(f"newsbeat.cli._{command}")
+    finally:
+        gc.freeze()
+        gc.enable()
+        del os.environ["SSL_CERT_FILE"]
+        os.environ.update({"SSL_CERT_FILE": certificates} if certificates is not None else {})

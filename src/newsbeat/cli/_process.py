@@ -13,7 +13,6 @@ _OPEN_FILES = 4096
 
 
 def tune_process() -> None:
-    gc.freeze()  # the imported modules will never be garbage, so they need not be searched again and again
     gc.set_threshold(20_000, 20, 20)
     logging.getLogger("aiohttp").setLevel(logging.ERROR)  # it remarks on every odd cookie
     if sys.platform != "win32":

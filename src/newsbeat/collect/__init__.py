@@ -1,16 +1,23 @@
 """Rounds: finding a site's fresh stories, and storing them."""
 
+from typing import TYPE_CHECKING
+
+from newsbeat._lazy import on_first_use
 from newsbeat.collect._changes import KINDS, Example
 from newsbeat.collect._checkup import check_archive
 from newsbeat.collect._collector import collect
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import Reextraction, Selection, reextract
-from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._scheme import working_address
 from newsbeat.collect._sending import send
 from newsbeat.collect._single import apply_script, fetch_page
-from newsbeat.collect._timetable import Turn
-from newsbeat.collect._watch import Watch
+
+if TYPE_CHECKING:
+    from newsbeat.collect._scheduler import Scheduler
+    from newsbeat.collect._timetable import Turn
+    from newsbeat.collect._watch import Watch
+else:
+    __getattr__ = on_first_use(__name__, {"_scheduler": "Scheduler", "_timetable": "Turn", "_watch": "Watch"})
 
 __all__ = [
     "KINDS",

@@ -1,7 +1,6 @@
 """When a site's next round is due. No I/O, and the same record always gives the same time."""
 
 import math
-from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice, takewhile
 from zlib import crc32
@@ -21,10 +20,11 @@ _RESPITE = 300.0
 
 def after_round(schedule: Schedule, site: Site, summary: RoundSummary) -> Schedule:
     if summary.error and not summary.stored:  # one dead start page among good ones is no reason to stay away
-        schedule = replace(schedule, failures=schedule.failures + 1)
+        failures, rhythm = schedule.failures + 1, schedule.rhythm
     else:
-        schedule = replace(schedule, failures=0, rhythm=learn(schedule.rhythm, summary))
-    return replace(schedule, next_round=next_round(schedule, site, summary))
+        failures, rhythm = 0, learn(schedule.rhythm, summary)
+    due = next_round(Schedule(failures=failures, rhythm=rhythm), site, summary)
+    return Schedule(next_round=due, failures=failures, rhythm=rhythm)
 
 
 def next_round(schedule: Schedule, site: Site, last: RoundSummary) -> datetime:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from newsbeat import extraction
 from newsbeat._addresses import address_id, without_tracking
 from newsbeat.collect._discovery import Findings, Found, Search, why_ruled_out
 from newsbeat.collect._link_gate import Skip, is_file, why_not_story_link
@@ -10,12 +11,11 @@ from newsbeat.collect._periods import sitemap_period, story_period
 from newsbeat.collect._sightings import Sighting
 from newsbeat.collect._sitemaps import added_since, ends_of, is_outside, likeliest_parts, stamp_of
 from newsbeat.collect._window import Window, date_of
-from newsbeat.extraction import Feed
 from newsbeat.records import Entry
 from newsbeat.store import Lead, Role
 
 
-def in_feed(feed: Feed, url: str, search: Search) -> Findings:
+def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
     if feed.of_comments and search.lead.role is not Role.START:
         return Findings(of_comments=True)
     findings = Findings(runs=[[]])
@@ -38,7 +38,7 @@ def in_feed(feed: Feed, url: str, search: Search) -> Findings:
     return findings
 
 
-def in_sitemap(feed: Feed, search: Search) -> Findings:
+def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     findings, window, fresh = Findings(), search.window, []
     undated: dict[str, str] = {}  # addresses by id
     period = sitemap_period(search.lead.url)

@@ -39,4 +39,4 @@ def _record(summary: RoundSummary, site: Site, services: Services) -> None:
     record = services.store.sites.get(site.name)
     schedule = after_round(record.schedule, site, summary)
     # A recheck that stayed due would meet the fault again at once. The next sound round plans it anew.
-    services.store.sites.put(replace(record, last_round=summary, schedule=schedule, next_recheck=None))
+    services.store.sites.put(replace(record, last_round=summary, schedule=schedule, next_recheck=None, recheck_ages=()))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from newsbeat import extraction
 from newsbeat._addresses import address_id, without_tracking
 from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_kin, is_a_copy
@@ -10,7 +11,6 @@ from newsbeat.collect._traits import Profile
 from newsbeat.collect._work import Work, without_stalling
 from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import Reading, is_edit, read_page, slim_page
 from newsbeat.records import Article, Entry, Page
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
@@ -19,7 +19,7 @@ from newsbeat.store import LinkRecord, LinkState
 @dataclass(frozen=True, slots=True)
 class Fetched:
     page: Page
-    reading: Reading
+    reading: "extraction.Reading"
     etag: str | None
 
 
@@ -29,9 +29,9 @@ async def read_response(work: Work, response: Response, entry: Entry | None) -> 
 
 
 def _read(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
-    page = slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules)
+    page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules)
     etag = response.headers.get("ETag", "")
-    reading = read_page(page, site.rules, vouched=site.links.is_article(page.url))
+    reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     return Fetched(page, reading, etag if etag and etag.isascii() and etag.isprintable() else None)
 
 
@@ -73,8 +73,8 @@ def was_edited(work: Work, old: Article, fetched: Fetched) -> bool:
     """The old page is read again, so that a change of rules is no edit."""
     page = work.services.store.articles.page(old.id or "", old.revision)
     try:
-        before = read_page(page, work.site.rules).article if page else old
-        return is_edit(page or fetched.page, before, fetched.page, fetched.reading.article)
+        before = extraction.read_page(page, work.site.rules).article if page else old
+        return extraction.is_edit(page or fetched.page, before, fetched.page, fetched.reading.article)
     except MarkupError:
         return False
 

@@ -1,10 +1,13 @@
 """Holds sites and hosts through the store, so that collectors in other processes keep off them."""
 
+import asyncio
+from contextlib import suppress
 from datetime import datetime, timedelta
 
 from newsbeat._clock import Clock
 from newsbeat.collect._holder import is_dead, new_holder
-from newsbeat.store import Lease, Leases
+from newsbeat.errors import StoreError
+from newsbeat.store import Claim, Lease, Leases
 
 TERM = timedelta(seconds=15)
 _RENEW_EVERY = 4.0
@@ -24,6 +27,9 @@ class Leaseholder:
         self._leases, self._clock, self._holder = leases, clock, new_holder()
         self._held: dict[str, datetime] = {}  # with the time at which each was taken
         self._idle: dict[str, datetime] = {}  # held and unused, with the time at which each may next be asked
+        self._wanted: set[str] = set()
+        self._claims: dict[str, Claim] = {}  # made for tasks that have not yet woken
+        self._releasing: asyncio.Handle | None = None
         self._renewed = clock.now()
 
     async def hold_site(self, name: str) -> None:
@@ -33,7 +39,7 @@ class Leaseholder:
 
     def release_site(self, name: str) -> None:
         self._idle[f"site:{name}"] = self._clock.now()
-        self._release_idle()
+        self._releasing = self._releasing or asyncio.get_running_loop().call_soon(self._release_together)
 
     async def hold_outbox(self) -> None:
         self._idle.pop("outbox", None)
@@ -67,8 +73,15 @@ class Leaseholder:
             self._renew()
 
     def release_all(self) -> None:
+        if self._releasing:
+            self._releasing.cancel()
         self._idle = dict.fromkeys(self._held, self._clock.now()) | self._idle
         self._release_idle()
+
+    def _release_together(self) -> None:
+        self._releasing = None
+        with suppress(StoreError):  # they go with the next release, or expire
+            self._release_idle()
 
     def _release_idle(self) -> None:
         self._leases.release(self._holder, self._idle)
@@ -87,10 +100,10 @@ class Leaseholder:
         if abs(self._clock.now() - self._renewed) > TERM / 2:
             self._renew()  # this process was suspended, and may have lost what it held
         while key not in self._held:
-            now = self._clock.now()
-            claim = self._leases.claim(key, self._holder, now, now + TERM)
+            claim, now = await self._claim(key), self._clock.now()
+            if claim is None:
+                continue
             if claim.won:
-                self._held[key] = now
                 return claim.before
             assert claim.before is not None and claim.before.holder is not None
             if is_dead(claim.before.holder):
@@ -100,3 +113,19 @@ class Leaseholder:
             else:
                 await self._clock.sleep(_POLL_EVERY)
         return None
+
+    async def _claim(self, key: str) -> Claim | None:
+        """The claims of one turn of the loop are made together. None if another task wanted the same lease."""
+        self._wanted.add(key)
+        try:
+            await asyncio.sleep(0)
+        except asyncio.CancelledError:
+            self._wanted.discard(key)
+            if (claim := self._claims.pop(key, None)) and claim.won:
+                self._idle[key] = claim.before.until if claim.before else self._clock.now()
+            raise
+        if key in self._wanted:
+            keys, self._wanted, now = self._wanted, set(), self._clock.now()
+            self._claims |= (claims := self._leases.claim(keys, self._holder, now, now + TERM))
+            self._held |= {each: now for each, claim in claims.items() if claim.won}
+        return self._claims.pop(key, None)

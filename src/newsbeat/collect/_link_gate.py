@@ -4,9 +4,10 @@ import re
 from enum import StrEnum
 from urllib.parse import unquote
 
+from newsbeat import extraction
 from newsbeat._addresses import host_of, path_of
+from newsbeat._unspaced import count_dense
 from newsbeat.collect._sightings import Sighting
-from newsbeat.extraction import is_standing_title
 
 
 class Skip(StrEnum):
@@ -70,7 +71,6 @@ _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[/-](?:[01]?\d|[a-z]{3})[/-]")
 _ID = re.compile(r"\d{5,}|(?<![\da-z])(?!(?:19|20)\d\d(?!\d))\d{4}|(?<![\da-z])(?=(?:[a-z]*\d){2})[\da-z]{8,}")
 _SHORT_NUMBER = re.compile(r"/(?:news|articles?|stor(?:y|ies)|posts?|node|archives|p)/\d+$")
 _SLUG_WORDS = re.compile(r"[^\W\d_]+")
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 def is_file(url: str) -> bool:
@@ -106,7 +106,7 @@ def is_side_listing(url: str) -> bool:
 
 def is_headline(link: Sighting) -> bool:
     text, spaces = link.text, link.text.count(" ")
-    if len(text) >= 9 and len(_UNSPACED.findall(text)) >= 8:
+    if len(text) >= 9 and count_dense(text) >= 8:
         return True
     return len(text) >= 22 and (spaces >= 3 or (spaces == 2 and (len(text) >= 28 or link.in_heading)))
 
@@ -122,14 +122,14 @@ def _is_standing(link: Sighting, segments: list[str], query: str, *, marked: boo
         return True
     if any(map(_SERVICES.fullmatch, segments[:2] + segments[-1:])) and not (marked and _words(segments[-1]) > 3):
         return True
-    if is_standing_title(link.text) and (link.in_menu or not marked):
+    if extraction.is_standing_title(link.text) and (link.in_menu or not marked):
         return True
     named = not marked and any(map(_STANDING.fullmatch, segments))
     return named and (bool(_STANDING.fullmatch(segments[-1])) or not is_headline(link))
 
 
 def _words(segment: str) -> int:
-    return max(len(_SLUG_WORDS.findall(segment)), len(_UNSPACED.findall(segment)) // 2)
+    return max(len(_SLUG_WORDS.findall(segment)), count_dense(segment) // 2)
 
 
 def _is_listing(path: str, segments: list[str], query: str, *, headline: bool) -> bool:

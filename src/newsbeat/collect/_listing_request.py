@@ -1,7 +1,9 @@
 """One request for a listing, and the reading of its answer."""
 
 from dataclasses import replace
+from datetime import timedelta
 
+from newsbeat import extraction
 from newsbeat._addresses import origin_of, path_of
 from newsbeat.collect._discovery import Findings, Search
 from newsbeat.collect._entry_links import in_feed, in_index, in_sitemap
@@ -9,12 +11,12 @@ from newsbeat.collect._page_links import on_page
 from newsbeat.collect._work import Work, without_stalling
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import MAX_SITEMAP_SIZE, FeedKind, NotStory, is_wall_title, read_feed
 from newsbeat.store import Lead, Listing, Role
 
 _SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
 _SITEMAP_COST = 30  # a sitemap takes about this many times as long to read as a page of its size
 _PACKING = 20
+_LONGEST_CLEARANCE = timedelta(days=1)  # one that ends later was given before the clock was set back
 
 
 class WallError(MarkupError):
@@ -26,7 +28,7 @@ async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
     ctx, options = Context(lead.url, public_only=lead.public_only), work.options
     if lead.role is not Role.START or path_of(lead.url) != "/":  # feeds and sitemaps come under any type
         large = lead.role is Role.SITEMAP or path_of(lead.url).endswith(_SITEMAP_ENDINGS)
-        options = replace(options, binary=True, max_size=max(options.max_size, MAX_SITEMAP_SIZE * large))
+        options = replace(options, binary=True, max_size=max(options.max_size, extraction.MAX_SITEMAP_SIZE * large))
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     work.budget -= 1
     response = await work.services.fetcher.fetch(
@@ -34,6 +36,7 @@ async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
         headers={name: value for name, value in conditions.items() if value},
         options=options,
         may_follow=work.scope.__contains__ if lead.role in (Role.FOLLOW, Role.SECTION) else None,
+        cleared=is_cleared(known, work),
     )
     if lead.role is Role.START:
         work.scope.widen(response.url)
@@ -46,15 +49,19 @@ async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
     return response
 
 
+def is_cleared(known: Listing, work: Work) -> bool:
+    return known.cleared is not None and timedelta(0) < known.cleared - work.window.now <= _LONGEST_CLEARANCE
+
+
 def discover(response: Response, search: Search) -> Findings | None:
     """None if the response is neither a page, a feed nor a sitemap."""
-    feed = read_feed(response.body, response.url, response.headers.get("Content-Type", ""))
+    feed = extraction.read_feed(response.body, response.url, response.headers.get("Content-Type", ""))
     if feed is None:
         is_page = response.is_html and search.lead.role not in (Role.FEED, Role.SITEMAP)
         return on_page(response, search) if is_page else None
-    if feed.kind is FeedKind.FEED:
+    if feed.kind is extraction.FeedKind.FEED:
         return in_feed(feed, response.url, search)
-    return in_sitemap(feed, search) if feed.kind is FeedKind.SITEMAP else in_index(feed.entries, search)
+    return in_sitemap(feed, search) if feed.kind is extraction.FeedKind.SITEMAP else in_index(feed.entries, search)
 
 
 async def findings_in(response: Response, search: Search) -> Findings:
@@ -65,7 +72,7 @@ async def findings_in(response: Response, search: Search) -> Findings:
         size = max(size, len(body) * _SITEMAP_COST)
     if (findings := await without_stalling(size, discover, response, search)) is None:
         raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
-    if findings.is_page and not findings.stories and is_wall_title(response.title or ""):
+    if findings.is_page and not findings.stories and extraction.is_wall_title(response.title or ""):
         raise WallError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
     return findings
 
@@ -84,7 +91,7 @@ def count_failure(work: Work, error: CrawlError | MarkupError) -> bool:
 def cause_of(error: CrawlError | MarkupError) -> str:
     if isinstance(error, CrawlError):
         return error.label
-    return NotStory.WALL if isinstance(error, WallError) else Failure.MARKUP
+    return extraction.NotStory.WALL if isinstance(error, WallError) else Failure.MARKUP
 
 
 def validator(response: Response, name: str) -> str | None:

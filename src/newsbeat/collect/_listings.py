@@ -10,7 +10,7 @@ from newsbeat.collect._catch_up import CatchUp
 from newsbeat.collect._discovery import Search
 from newsbeat.collect._entry_links import in_index
 from newsbeat.collect._intake import LinkIntake
-from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in, validator
+from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in, is_cleared, validator
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
@@ -117,7 +117,9 @@ class ListingReader:
         elif lasting and lead.role is not Role.FOLLOW:
             # One that has worked gets a second chance before it is rested.
             return Listing(trail=known.trail) if known.read else Listing(rest_until=self._work.window.now + _REST)
-        return known  # what it led to is still worth reading: a feed often works while its front page is down
+        return replace(
+            known, cleared=None
+        )  # what it led to is still worth reading: a feed often works while its front page is down
 
     async def _fetch(self, lead: Lead, known: Listing) -> Listing:
         response = await fetch_listing(self._work, lead, known)
@@ -126,9 +128,19 @@ class ListingReader:
             listing = await self._harvest(response, lead, known, public)
         else:
             listing = known if lead.stamp == known.stamp else replace(known, stamp=lead.stamp)
+            if is_cleared(known, self._work):
+                return listing
         if lead.role is Role.START and path_of(lead.url) == "/":
             listing = await self._with_sitemaps(listing, lead, public)
-        return listing
+        return self._with_clearance(listing, lead)
+
+    def _with_clearance(self, listing: Listing, lead: Lead) -> Listing:
+        """It halves the requests of a quiet round in a new process. A day is what RFC 9309 2.4 allows."""
+        work = self._work
+        seconds = (
+            work.services.fetcher.clearance(lead.url, work.options) if listing.etag or listing.last_modified else 0
+        )
+        return replace(listing, cleared=work.window.now + timedelta(seconds=seconds) if seconds else None)
 
     async def _harvest(self, response: Response, lead: Lead, known: Listing, public: bool) -> Listing:
         work, before = self._work, len(self.intake.fresh)

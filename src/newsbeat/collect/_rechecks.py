@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsbeat import extraction
 from newsbeat._addresses import address_id, origin_of
 from newsbeat._likeness import containment
 from newsbeat.collect._keeping import Fetched, read_response, replace_article, was_edited
@@ -15,10 +16,9 @@ from newsbeat.collect._traits import Profile
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError, StoreError
-from newsbeat.extraction import NotStory
 from newsbeat.records import Article
 from newsbeat.sites import Site
-from newsbeat.store import LinkRecord
+from newsbeat.store import LinkRecord, SiteRecord
 
 log = logging.getLogger("newsbeat.collect")
 
@@ -37,7 +37,7 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     with suppress(TimeoutError):
         async with asyncio.timeout(site.max_time):
             await recheck(work)
-    services.store.sites.put(replace(services.store.sites.get(site.name), next_recheck=next_recheck(work)))
+    services.store.sites.put(with_rechecks_planned(record, work))
     services.leases.release_site(site.name)
     progress.stage = "done"
 
@@ -54,8 +54,17 @@ async def recheck(work: Work) -> None:
             failures = 0 if await _Recheck(work, link).run() else failures + 1
 
 
-def next_recheck(work: Work) -> datetime | None:
-    """When the site should be woken for its rechecks, if no round comes first."""
+def may_have_rechecks(record: SiteRecord, site: Site, now: datetime) -> bool:
+    """As far as its plan tells, which saves a quiet round the queries."""
+    return record.recheck_ages != site.recheck or (record.next_recheck is not None and record.next_recheck <= now)
+
+
+def with_rechecks_planned(record: SiteRecord, work: Work) -> SiteRecord:
+    """The site is woken for its next recheck, if no round comes first."""
+    return replace(record, next_recheck=_next_recheck(work), recheck_ages=work.site.recheck)
+
+
+def _next_recheck(work: Work) -> datetime | None:
     now, site = work.services.clock.now(), work.site
     times = [
         max(link.found + timedelta(seconds=age), link.due or now)
@@ -107,7 +116,9 @@ class _Recheck:
         before = self._store.articles.page(old.id or "", old.revision)
         fetched = await read_response(work, response, before.entry if before else None)
         moved, verdict = address_id(response.url) != self._link.id, fetched.reading.not_story
-        if verdict in (NotStory.WALL, NotStory.NO_TEXT) or (verdict and not moved and verdict != NotStory.NOT_FOUND):
+        if verdict in (extraction.NotStory.WALL, extraction.NotStory.NO_TEXT) or (
+            verdict and not moved and verdict != extraction.NotStory.NOT_FOUND
+        ):
             work.progress.counts[f"recheck_{verdict}"] += 1
         elif verdict or (moved and not _is_still(old, fetched)):
             self._mark(old, gone=not fetched.reading.article.paywalled)

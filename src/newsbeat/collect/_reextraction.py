@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice, takewhile
 
+from newsbeat import extraction
 from newsbeat.collect._changes import Changes
 from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_story
 from newsbeat.collect._scripting import SiteScript
 from newsbeat.collect._traits import Profile
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import WINDOW, has_any, learn_furniture, read_page
 from newsbeat.records import EXTRACTED, Article
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import SiteRecord, Store, Traits
@@ -66,10 +66,10 @@ async def reextract(
             chosen.append(key)
             result.rule_misses.update(site.rules.missed(new))
     rereader.flush()
-    result.read, furniture = len(chosen), frozenset(learn_furniture((), passages.values()))
+    result.read, furniture = len(chosen), frozenset(extraction.learn_furniture((), passages.values()))
     site = as_learnt(site, replace(record, furniture=furniture))
     for key in chosen if furniture != record.furniture else ():
-        if has_any(passages[key], furniture ^ record.furniture) and (stored := store.articles.get(key)):
+        if extraction.has_any(passages[key], furniture ^ record.furniture) and (stored := store.articles.get(key)):
             await rereader.reread(stored, site, passages[key])
     rereader.flush()
     if not dry_run and chosen:
@@ -91,12 +91,17 @@ async def with_furniture_learnt(record: SiteRecord, site: Site, store: Store, sc
     fresh = list(takewhile(lambda each: each[0] != record.learnt_up_to, newest_first))
     if not fresh:
         return record
-    earlier = [passages for _, passages in islice(store.articles.passages(site.name), len(fresh), len(fresh) + WINDOW)]
-    new = learn_furniture(reversed(earlier), (passages for _, passages in reversed(fresh))) - record.furniture
+    earlier = [
+        passages
+        for _, passages in islice(store.articles.passages(site.name), len(fresh), len(fresh) + extraction.WINDOW)
+    ]
+    new = (
+        extraction.learn_furniture(reversed(earlier), (passages for _, passages in reversed(fresh))) - record.furniture
+    )
     record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
     rereader = _Rereader(store, script, Reextraction(), only=("body",))
     for key, passages in store.articles.passages(site.name) if new else ():
-        if has_any(passages, new) and (old := store.articles.get(key)):
+        if extraction.has_any(passages, new) and (old := store.articles.get(key)):
             await rereader.reread(old, as_learnt(site, record), passages)
     rereader.flush()
     return record
@@ -137,7 +142,7 @@ class _Rereader:
     async def _read(self, old: Article, site: Site) -> tuple[Article, bytes] | None:
         page = self._articles.page(old.id or "", old.revision)
         try:
-            reading = read_page(page, site.rules) if page else None
+            reading = extraction.read_page(page, site.rules) if page else None
         except MarkupError:
             reading = None
         if page is None or reading is None:

@@ -4,8 +4,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import Enum
 
+from newsbeat import extraction
 from newsbeat.crawl import CrawlError, Failure
-from newsbeat.extraction import NotStory
 from newsbeat.store import LinkRecord, LinkState
 
 
@@ -24,8 +24,8 @@ def prospect_of(error: CrawlError) -> Prospect:
     return Prospect.DOUBTFUL if doubtful else Prospect.NONE
 
 
-def prospect_of_page(verdict: NotStory) -> Prospect:
-    return Prospect.DOUBTFUL if verdict in (NotStory.WALL, NotStory.NOT_FOUND) else Prospect.NONE
+def prospect_of_page(verdict: "extraction.NotStory") -> Prospect:
+    return Prospect.DOUBTFUL if verdict in (extraction.NotStory.WALL, extraction.NotStory.NOT_FOUND) else Prospect.NONE
 
 
 def after_failure(link: LinkRecord, reason: str, prospect: Prospect, now: datetime) -> LinkRecord:

@@ -20,10 +20,9 @@ _BLANK = (0.0,) * 24
 def learn(rhythm: Rhythm, summary: RoundSummary) -> Rhythm:
     """Takes in a round that read the site's listings."""
     now, since = summary.started, rhythm.until
-    noted = replace(rhythm, until=now, room=summary.listed, backlog=summary.left)
     # What a first round finds was published over an unknown time.
     if since is None or not 0 < (gap := (now - since).total_seconds() / HOUR) <= _LONGEST_GAP:
-        return noted
+        return replace(rhythm, until=now, room=summary.listed, backlog=summary.left)
     found = max(0, summary.stored + summary.left - rhythm.backlog)
     new = min(found, summary.listed or found)  # any more came from an archive
     spans = [(hour, length, length * usual_rate(rhythm, hour)) for hour, length in _hours_between(since, now)]
@@ -33,8 +32,10 @@ def learn(rhythm: Rhythm, summary: RoundSummary) -> Rhythm:
     for hour, length, share in spans:
         stories[hour] += new * share / expected
         hours[hour] += length
-    return replace(
-        noted,
+    return Rhythm(
+        until=now,
+        room=summary.listed,
+        backlog=summary.left,
         stories=_short(stories),
         hours=_short(hours),
         lately=round(rhythm.lately * kept_lately + new, 6),
@@ -76,4 +77,4 @@ def _around(sums: tuple[float, ...], hour: int) -> float:
 
 def _short(sums: list[float]) -> tuple[float, ...]:
     """They are stored as text after every round."""
-    return tuple(round(each, 5) if each else 0 for each in sums)
+    return tuple([round(each, 5) if each else 0 for each in sums])

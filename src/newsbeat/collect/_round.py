@@ -8,7 +8,7 @@ from newsbeat.collect._checkup import check_up, observe
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._progress import Progress
-from newsbeat.collect._rechecks import next_recheck, recheck
+from newsbeat.collect._rechecks import may_have_rechecks, recheck, with_rechecks_planned
 from newsbeat.collect._reextraction import as_learnt, with_furniture_learnt
 from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Services, Work
@@ -29,15 +29,19 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     site = as_learnt(site, record)
     work = Work(site, services, progress)
     listings, stories = ListingReader(work, record), StoryFetcher(work)
+    rechecking, newest = may_have_rechecks(record, site, started), record.learnt_up_to
     try:
         async with asyncio.timeout(None if work.window.archive else site.max_time):
             await listings.read_all()
             await stories.fetch_all()
             await listings.catch_up.run(stories)
-            await recheck(work)
+            if rechecking:
+                await recheck(work)
     except TimeoutError:
         _note_timeout(site, listings, progress)
     record = await with_furniture_learnt(record, site, store, work.script)
+    if rechecking or record.learnt_up_to != newest:
+        record = with_rechecks_planned(record, work)
     busy = progress.planned or listings.intake.met
     left = store.links.count(site.name, LinkState.WAITING).get(None, 0) if busy else 0
     _note_trouble(work, listings, stories, left)
@@ -53,12 +57,13 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
         notes=tuple(progress.notes),
     )
     success = record.last_success if progress.errors else ended
+    schedule, read = record.schedule, record.listings
     if not work.window.archive:  # that tells nothing of the site's pace, and passes over what ordinary rounds want
         record = await check_up(work, record, observe(work, record, summary, listings, stories))
-        record = replace(record, schedule=after_round(record.schedule, site, summary), listings=listings.listings)
+        schedule, read = after_round(schedule, site, summary), listings.listings
     else:  # old stories may lack what today's have
         record = replace(record, health=replace(record.health, looked=record.learnt_up_to))
-    store.sites.put(replace(record, last_round=summary, last_success=success, next_recheck=next_recheck(work)))
+    store.sites.put(replace(record, schedule=schedule, listings=read, last_round=summary, last_success=success))
     services.leases.release_site(site.name)
     progress.stage = "done"
 

@@ -6,14 +6,11 @@ from contextlib import asynccontextmanager, suppress
 
 from newsbeat._clock import Clock
 from newsbeat.collect._leases import Leaseholder
-from newsbeat.collect._work import Services
-from newsbeat.crawl import Fetcher, Options
+from newsbeat.collect._work import OPTIONS, Services
+from newsbeat.crawl import Fetcher
 from newsbeat.errors import StoreError
 from newsbeat.sites import ScriptRunner
 from newsbeat.store import Store
-
-# The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
-_OPTIONS = Options(retries=1, robots_retry=0, max_connections=200)
 
 
 @asynccontextmanager
@@ -21,7 +18,7 @@ async def open_services(store: Store, site_names: Collection[str], clock: Clock)
     leases, scripts = Leaseholder(store.leases, clock), ScriptRunner()
     renewing = asyncio.create_task(_keep_renewing(leases))
     try:
-        async with Fetcher(_OPTIONS, gate=leases, clock=clock) as fetcher:
+        async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
             yield Services(store, fetcher, leases, clock, site_names, scripts)
     finally:
         renewing.cancel()

@@ -12,7 +12,7 @@ _OPTIONS = Options(crawl_delay=0, retries=1)
 
 async def fetch_page(url: str, site: Site | None) -> Response:
     """With the site's delay and logins, if it is a site's. Raises CrawlError unless it is an HTML page."""
-    async with Fetcher(options_for(site, _OPTIONS) if site else _OPTIONS) as fetcher:
+    async with Fetcher(options_for(site) if site else _OPTIONS) as fetcher:
         page = await fetcher.fetch(ctx := Context(url))
     if not page.ok:
         raise CrawlError.for_status(ctx, page.status)

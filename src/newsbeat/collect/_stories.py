@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter, defaultdict
 
+from newsbeat import extraction
 from newsbeat._addresses import address_id, host_of, origin_of, path_of
 from newsbeat.collect._discovery import why_ruled_out
 from newsbeat.collect._keeping import keep, read_response, settled
@@ -15,7 +16,6 @@ from newsbeat.collect._window import window_of
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import NotStory
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
@@ -146,7 +146,7 @@ class StoryFetcher:
         else:
             moved, reading = address_id(fetched.page.url) != link.id, fetched.reading
             if verdict := reading.not_story or (
-                NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
+                extraction.NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
             ):
                 self._set_back(link, verdict, Prospect.DOUBTFUL if moved else prospect_of_page(verdict))
             elif work.window.archive and _is_before_window(work, link, reading.article):

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import lru_cache
 from typing import ParamSpec, TypeVar
 
 from newsbeat._clock import Clock
@@ -18,6 +19,10 @@ from newsbeat.store import Store
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+# There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
+# The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
+OPTIONS = Options(retries=1, robots_retry=0, max_connections=600)
 
 _NO_END = 10**9
 _LARGE = 3_000_000  # bytes; smaller pages take less time than handing them to a thread is worth
@@ -47,23 +52,22 @@ class Work:
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
 
     def __post_init__(self) -> None:
-        self.options = options_for(self.site, self.services.fetcher.options)
+        self.options = options_for(self.site)
         self.window = window_of(self.services.clock.now(), self.site.max_age, self.services.since)
         self.scope, self.budget = Scope(self.site.start), _NO_END if self.window.archive else self.site.max_requests
         self.script = SiteScript(self.services.scripts, self.site, self.progress.notes)
 
 
-def options_for(site: Site, shared: Options) -> Options:
+def options_for(site: Site) -> Options:
     """The crawler's options with the site's own settings in them."""
-    return replace(
-        shared,
-        crawl_delay=site.delay,
-        timeout=site.timeout,
-        max_size=site.max_size,
-        user_agent=site.user_agent or shared.user_agent,
-        proxy=site.access.proxy,
-        credentials=_credentials(site),
-    )
+    options = _with_limits(site.delay, site.timeout, site.max_size, site.user_agent, site.access.proxy)
+    return replace(options, credentials=credentials) if (credentials := _credentials(site)) else options
+
+
+@lru_cache(64)  # most sites have the same
+def _with_limits(delay: float, timeout: float, max_size: int, user_agent: str | None, proxy: str | None) -> Options:
+    agent = user_agent or OPTIONS.user_agent
+    return replace(OPTIONS, crawl_delay=delay, timeout=timeout, max_size=max_size, user_agent=agent, proxy=proxy)
 
 
 def _credentials(site: Site) -> list[Credentials]:

@@ -1,7 +1,9 @@
 """A polite, fast crawler. It knows nothing of news."""
 
+from typing import TYPE_CHECKING
+
+from newsbeat._lazy import on_first_use
 from newsbeat.crawl._context import Context
-from newsbeat.crawl._crawler import Crawler
 from newsbeat.crawl._credentials import Credentials, FormLogin
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._extender import Extender, Links
@@ -13,6 +15,11 @@ from newsbeat.crawl._pace import DelayInfo, HostGate
 from newsbeat.crawl._report import Report
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._robots import Robots
+
+if TYPE_CHECKING:
+    from newsbeat.crawl._crawler import Crawler
+else:
+    __getattr__ = on_first_use(__name__, {"_crawler": "Crawler"})
 
 __all__ = [
     "Context",

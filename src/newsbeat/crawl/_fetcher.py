@@ -69,11 +69,13 @@ class Fetcher:
         headers: Mapping[str, str] | None = None,
         options: Options | None = None,
         may_follow: Callable[[str], bool] | None = None,
+        cleared: bool = False,
     ) -> Response:
         """The final answer, whatever its status. Raises CrawlError where there is none.
 
         `headers` go to the target's own host only. `options` replace the fetcher's for this call. `may_follow` is
-        asked about each redirect. A context's `url` moves along with the redirects.
+        asked about each redirect. A context's `url` moves along with the redirects. `cleared` says that an earlier
+        `clearance` for the target still holds, so robots.txt is not fetched for its sake.
         """
         options = options or self.options
         if isinstance(target, str) and (own := credentials_in(target)):
@@ -81,7 +83,8 @@ class Fetcher:
         ctx = _context(target)
         first, hops = ctx.url, 0
         while True:
-            await self._obey_robots(ctx, options)
+            if hops or not cleared or self._robots.known(first):
+                await self._obey_robots(ctx, options)
             request = Request(ctx, options, method, headers if headers and may_share_secrets(first, ctx.url) else {})
             response = await (self._ask_logged_in(request) if options.credentials else self._requester.ask(request))
             if not options.follow_redirects or (url := next_hop(ctx, response, hops)) is None:
@@ -99,6 +102,13 @@ class Fetcher:
         """Whether a robots.txt that is at hand forbids this resolved address. Makes no request."""
         robots = self._robots.known(url)
         return robots is not None and not robots.allows(url, self.options.agent)
+
+    def clearance(self, url: str, options: Options | None = None) -> float:
+        """For how many seconds the robots.txt at hand allows this resolved address, with no Crawl-delay. Else 0."""
+        robots, agent = self._robots.known(url), (options or self.options).agent
+        if robots is None or robots.delay(agent) or not robots.allows(url, agent):
+            return 0.0
+        return self._robots.time_left(url)
 
     async def _obey_robots(self, ctx: Context, options: Options) -> None:
         robots, agent = await self._robots.get(ctx, options), options.agent

@@ -55,6 +55,9 @@ class RobotsCache:
         fresh = known is not None and known.expires > self._clock.monotonic()
         return self._parsed(known.answer) if fresh and known and isinstance(known.answer, bytes) else None
 
+    def time_left(self, url: str) -> float:
+        return self._known[origin_of(url)].expires - self._clock.monotonic()
+
     def _entry(self, origin: str) -> _Known:
         if (known := self._known.get(origin)) is None:
             known = self._known[origin] = _Known()

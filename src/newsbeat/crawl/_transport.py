@@ -1,7 +1,7 @@
 """One HTTP exchange, within limits of time and size. All of the crawler's network traffic passes through here."""
 
 import asyncio
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 import aiohttp
@@ -22,6 +22,7 @@ from newsbeat.crawl._options import Options
 from newsbeat.crawl._proxy import Proxies, Proxy
 from newsbeat.crawl._request import Request
 from newsbeat.crawl._response import Response
+from newsbeat.crawl._tls import trusting
 
 MAX_HEADER_LINE = 64 * 1024
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
@@ -32,7 +33,7 @@ class Transport:
     def __init__(self, max_connections: int, resolver: AbstractResolver | None, clock: Clock) -> None:
         self._proxies = Proxies(resolver, clock)
         self._connections = Connections(max_connections)
-        self._resolver = resolver
+        self._resolver, self._trusting = resolver, cache(trusting)
         self._cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits numeric hosts
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
@@ -55,6 +56,8 @@ class Transport:
                 extras["proxy_headers"] = proxy.headers
             else:
                 headers.update(proxy.headers)
+        if ctx.url.startswith("https:"):
+            extras["ssl"] = self._trusting()
         answer: WiredResponse | None = None
         failure = None
         await self._connections.take(route)

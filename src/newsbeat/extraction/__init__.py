@@ -1,13 +1,31 @@
 """Bytes in, facts out. Nothing here touches the network, the store or the clock."""
 
-from newsbeat.extraction._edits import is_edit
-from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
-from newsbeat.extraction._markdown import escaped
-from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
-from newsbeat.extraction._rules import RULE_FIELDS, Rules, check_selector
-from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
-from newsbeat.extraction._verdict import NotStory, is_standing_title, is_wall_title
-from newsbeat.extraction.dates import DATE_ORDERS
+from typing import TYPE_CHECKING
+
+from newsbeat._lazy import on_first_use
+
+if TYPE_CHECKING:
+    from newsbeat.extraction._edits import is_edit
+    from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
+    from newsbeat.extraction._markdown import escaped
+    from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
+    from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, check_selector
+    from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
+    from newsbeat.extraction._verdict import NotStory, is_standing_title, is_wall_title
+else:
+    # Compiling the extractor's patterns takes as long as a quiet round of a hundred sites.
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "_edits": "is_edit",
+            "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
+            "_markdown": "escaped",
+            "_reading": "Reading extract read_page slim_page",
+            "_rules": "DATE_ORDERS RULE_FIELDS Rules check_selector",
+            "_template": "WINDOW has_any learn_furniture",
+            "_verdict": "NotStory is_standing_title is_wall_title",
+        },
+    )
 
 __all__ = [
     "DATE_ORDERS",

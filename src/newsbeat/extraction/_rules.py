@@ -11,6 +11,7 @@ from newsbeat._markup import parse
 from newsbeat.errors import SelectorError
 from newsbeat.records import Article, Lesson, Rule
 
+DATE_ORDERS = ("DMY", "MDY", "YMD")
 RULE_FIELDS = ("title", "authors", "published", "topics", "body")
 
 # Slips that people make, and how to put each right.

@@ -2,10 +2,10 @@
 
 import re
 
-from newsbeat._likeness import UNSPACED
 from newsbeat._markup import unescape
+from newsbeat._unspaced import DENSE, any_of
 
-_UNSPACED = re.compile(f"[{UNSPACED}\uac00-\ud7af]")  # a Korean syllable, too, says as much as several letters
+_UNSPACED = any_of(DENSE)
 _WORDS = re.compile(r"[^\W_]+").findall
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|br|div|sup|sub|small|font|img|h[1-6])\b[^<>]*>", re.I)

@@ -1,16 +1,23 @@
 """The home folder: its settings, its site files and their scripts."""
 
+from typing import TYPE_CHECKING
+
+from newsbeat._lazy import on_first_use
 from newsbeat.sites._adding import Added, SiteAdder
 from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
 from newsbeat.sites._home import Home, Roster, unknown_site
-from newsbeat.sites._live import LiveHome
 from newsbeat.sites._pausing import set_paused
 from newsbeat.sites._removing import remove_site
 from newsbeat.sites._script import Script
 from newsbeat.sites._script_child import ScriptTimeoutError
 from newsbeat.sites._script_runner import ScriptRunner
 from newsbeat.sites._site import LinkRules, Site
+
+if TYPE_CHECKING:
+    from newsbeat.sites._live import LiveHome
+else:
+    __getattr__ = on_first_use(__name__, {"_live": "LiveHome"})
 
 __all__ = [
     "Added",

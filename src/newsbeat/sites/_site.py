@@ -82,5 +82,5 @@ class Site:
             [each.pattern for each in kind] for kind in (self.links.articles, self.links.follow, self.links.ignore)
         ]
         script = self.script.source if self.script else ""
-        written = repr((self.start, patterns, self.max_age, self.max_size)) + script
+        written = repr((self.start, patterns, self.max_age, self.max_size, self.user_agent)) + script
         return blake2b(written.encode(), digest_size=8).hexdigest()

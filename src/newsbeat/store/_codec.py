@@ -1,10 +1,12 @@
 """Records as JSON, by their type annotations.
 
-A field that the text lacks takes its default, so a record may gain a field without a migration.
+A field at its default is left out, and one that the text lacks takes its default. So a record may gain a field without
+a migration, and a default must never change.
 """
 
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import MISSING, fields
 from datetime import datetime
 from enum import Enum
 from functools import cache
@@ -20,10 +22,18 @@ def _plain(value: Any) -> object:
         return value.isoformat()
     if isinstance(value, frozenset):
         return sorted(value)
-    return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    return {name: each for name, default in _defaults(value.__class__) if (each := getattr(value, name)) != default}
 
 
-to_json: Callable[[object], str] = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+@cache
+def _defaults(kind: Any) -> list[tuple[str, object]]:
+    return [
+        (each.name, each.default if each.default_factory is MISSING else each.default_factory())
+        for each in fields(kind)
+    ]
+
+
+to_json: Callable[[object], str] = json.JSONEncoder(default=_plain, separators=(",", ":"), check_circular=False).encode
 
 
 def from_json(kind: type[T], text: str) -> T:
@@ -33,12 +43,12 @@ def from_json(kind: type[T], text: str) -> T:
 
 @cache
 def _record_reader(kind: Any) -> Reader:
-    readers = [(name, read) for name, hint in get_type_hints(kind).items() if (read := _reader(hint))]
+    readers = {name: read for name, hint in get_type_hints(kind).items() if (read := _reader(hint))}
 
     def read_record(data: dict[str, Any]) -> Any:
-        for name, read in readers:
-            if data.get(name) is not None:
-                data[name] = read(data[name])
+        for name, value in data.items():
+            if name in readers and value is not None:
+                data[name] = readers[name](value)
         return kind(**data)
 
     return read_record

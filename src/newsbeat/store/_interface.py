@@ -110,8 +110,8 @@ class Messages(Protocol):
 class Leases(Protocol):
     """Lets one process at a time work on a host or a site."""
 
-    def claim(self, key: str, holder: str, now: datetime, until: datetime) -> Claim:
-        """Wins if the lease is free, expired or `holder`'s own."""
+    def claim(self, keys: Collection[str], holder: str, now: datetime, until: datetime) -> dict[str, Claim]:
+        """Wins each lease that is free, expired or `holder`'s own."""
 
     def renew(self, holder: str, until: datetime) -> set[str]:
         """Moves the end of all of `holder`'s leases, and gives their keys."""

@@ -43,6 +43,7 @@ class Listing:
 
     etag: str | None = None
     last_modified: str | None = None
+    cleared: datetime | None = None  # up to then, robots.txt need not be read to ask whether it has changed
     leads: tuple[Lead, ...] = ()
     stories: int = 0  # story links on it, known or new
     rest_until: datetime | None = None  # it was not there, and is not asked for before this

@@ -68,6 +68,7 @@ class SiteRecord:
     last_success: datetime | None = None
     schedule: Schedule = field(default_factory=Schedule)
     next_recheck: datetime | None = None
+    recheck_ages: tuple[float, ...] = ()  # under which that was planned
     health: Health = field(default_factory=Health)
     repairs: Repairs = field(default_factory=Repairs)
     learnt: tuple[Lesson, ...] = ()  # oldest first

@@ -3,10 +3,9 @@
 from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._find import date_in_address, find_dates, parse_date
 from newsbeat.extraction.dates._formats import format_pattern, formats_showing, read_format
-from newsbeat.extraction.dates._moment import DATE_ORDERS, Conventions, Moment, in_zone
+from newsbeat.extraction.dates._moment import Conventions, Moment, in_zone
 
 __all__ = [
-    "DATE_ORDERS",
     "Conventions",
     "Moment",
     "date_in_address",

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
 
-DATE_ORDERS = ("DMY", "MDY", "YMD")
 _EARLIEST_YEAR = 1800
 _LATEST_YEAR = 2100
 

@@ -3,13 +3,13 @@
 import re
 from datetime import datetime, timedelta
 
+from newsbeat._unspaced import UNSPACED
 from newsbeat.extraction.dates._moment import Conventions, Moment
 from newsbeat.extraction.dates._times import find_time
 from newsbeat.extraction.dates._words import DAYS_BACK, SPELLED_AGO, ago_phrases, fold
 
 _NUMBER = re.compile(r"(?<![\d:])\d{1,3}(?![\d:])")
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"
-_LETTER = rf"[^\W\d{_UNSPACED}]"
+_LETTER = rf"[^\W\d{UNSPACED}]"
 _IS_LETTER = re.compile(_LETTER).match
 _DAY_WORD = re.compile(rf"(?<!{_LETTER})(?:{'|'.join(sorted(DAYS_BACK, key=len, reverse=True))})(?!{_LETTER})")
 _NEAR = 10  # characters between a word such as "yesterday" and its time

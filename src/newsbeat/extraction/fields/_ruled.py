@@ -10,9 +10,9 @@ from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._nearby import text_of
 from newsbeat.extraction._outline import Outline
-from newsbeat.extraction._rules import as_rule
+from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction._text import clean
-from newsbeat.extraction.dates import DATE_ORDERS, Moment, in_zone, parse_date, read_format
+from newsbeat.extraction.dates import Moment, in_zone, parse_date, read_format
 from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._names import names_in, unique
 from newsbeat.extraction.fields._shown_dates import moment_in

@@ -8,8 +8,9 @@ from typing import Any
 
 from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
+from newsbeat.extraction._rules import DATE_ORDERS
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.dates import DATE_ORDERS, formats_showing, has_all_number_date
+from newsbeat.extraction.dates import formats_showing, has_all_number_date
 from newsbeat.extraction.fields import is_update, lines_of, read_rule
 from newsbeat.extraction.induction._grades import Grade, grade
 from newsbeat.extraction.induction._selectors import steps_to

@@ -1,4 +1,5 @@
-from collections.abc import Mapping
+import json
+from collections.abc import Collection, Mapping
 from datetime import datetime
 
 from newsbeat.store._records import Claim, Lease
@@ -9,13 +10,16 @@ class SqliteLeases:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def claim(self, key: str, holder: str, now: datetime, until: datetime) -> Claim:
+    def claim(self, keys: Collection[str], holder: str, now: datetime, until: datetime) -> dict[str, Claim]:
+        claims, end = dict.fromkeys(keys, Claim(won=True, before=None)), as_text(until)
         with self._database.transaction():
-            rows = self._database.run("SELECT holder, until FROM leases WHERE key = ?", [key])
-            before = Lease(rows[0][0], datetime.fromisoformat(rows[0][1])) if rows else None
-            if won := before is None or before.holder in (None, holder) or before.until <= now:
-                self._database.run("REPLACE INTO leases VALUES (?, ?, ?)", (key, holder, as_text(until)))
-        return Claim(won, before)
+            query = "SELECT * FROM leases WHERE key IN (SELECT value FROM json_each(?))"
+            for key, owner, expiry in self._database.run(query, [json.dumps(list(keys))]):
+                before = Lease(owner, datetime.fromisoformat(expiry))
+                claims[key] = Claim(owner in (None, holder) or before.until <= now, before)
+            won = [(key, holder, end) for key, claim in claims.items() if claim.won]
+            self._database.run_for_each("REPLACE INTO leases VALUES (?, ?, ?)", won)
+        return claims
 
     def renew(self, holder: str, until: datetime) -> set[str]:
         with self._database.transaction():
