@@ -20,7 +20,7 @@ def usual_strays(health: Health, observed: Observed) -> Mapping[str, int]:
     """A rule is there to leave things out. What it left out while it worked is no sign of a change."""
     if not (observed.summary.listed if observed.new_rules else observed.fresh):
         return health.strays
-    step = _ON_PURPOSE if observed.new_rules else 1
+    step = _ON_PURPOSE if observed.new_rules and "rule" not in health.streaks else 1
     seen = {key: min(health.strays.get(key, 0) + step, _ON_PURPOSE) for key in map(_key, observed.strays or ())}
     return dict(list((seen | {key: n for key, n in health.strays.items() if key not in seen}).items())[:_MOST_SHAPES])
 
@@ -32,9 +32,9 @@ def link_rule_streak(old: Streak | None, health: Health, site: Site, observed: O
     if summary.error or (observed.strays is None and not observed.fresh):
         return old if summary.error or old is None else replace(old, confirmed=True)
     nothing = not summary.listed or bool(observed.emptied)
-    strays = [url for url in observed.strays or () if nothing or health.strays.get(_key(url), 0) < _ON_PURPOSE]
+    strays = [url for url in observed.strays or () if health.strays.get(_key(url), 0) < _ON_PURPOSE]
     if len(strays) < (_LEAST_STRAYS if nothing or old else site.alert_after):
-        return None
+        return None if observed.fresh or observed.new_rules else old  # they may be on a feed that did not change
     if observed.fresh and not (old and old.confirmed):
         return None
     others = [*observed.others, *(url for url in observed.strays or () if url not in strays)]

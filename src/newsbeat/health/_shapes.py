@@ -46,7 +46,7 @@ def _pattern(urls: list[str], others: list[str]) -> str:
 
 def _parts(url: str) -> Shape:
     address = urlsplit(url)
-    path = address.path.rstrip("/")
+    path = address.path.removesuffix("/")
     suffix = found[0] if (found := _SUFFIX.search(path)) else ""
     names = path.removesuffix(suffix).split("/")[1:]
     key = next((found[1] for pair in address.query.split("&") if (found := re.match(r"(\w+)=.*\d", pair))), None)
