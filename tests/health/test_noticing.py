@@ -117,6 +117,12 @@ def test_a_field_that_is_often_absent_alarms_on_a_break_and_not_by_chance(share)
         assert desk.kinds == ["alert", "all_clear"]
 
 
+def test_a_short_and_patchy_past_takes_a_longer_run():
+    desk = Desk(past=0)
+    desk.round([{}, {"authors": []}, {}] * 3)
+    assert not desk.round(16, authors=[]) and desk.round(10, authors=[])
+
+
 def test_lucky_stories_do_not_make_an_alert_flap():
     chance, desk = random.Random(1), Desk()
     desk.round(8, authors=[])

@@ -47,7 +47,8 @@ def find_break(marks: Iterable[bool], after: int, *, from_the_start: bool = Fals
         return Break(length, run, 1.0) if from_the_start else None
     rate = _usual_rate(past, after)
     watched = from_the_start or rate <= 0.7
-    return Break(length, run, round(1 - rate, 2)) if watched and run >= needed(rate, after) else None
+    doubt = math.sqrt(rate * (1 - rate) / len(past)) if len(past) < _RECENT else 0  # a short past may flatter
+    return Break(length, run, round(1 - rate, 2)) if watched and run >= needed(rate + doubt, after) else None
 
 
 def has_recovered(marks: Iterable[bool], usual: float) -> bool:
