@@ -55,6 +55,8 @@ class Lesson:
     field: str
     rule: Rule | None  # None: the extractor was proved right by itself
     since: datetime
+    learnt: datetime | None = None
+    proved_on: int = 0  # stories
 
 
 @dataclass(slots=True, kw_only=True)

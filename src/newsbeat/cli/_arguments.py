@@ -83,6 +83,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     reextract.add_argument("--until", metavar="DATE", help="only those published on this day or earlier")
     reextract.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
+    rules = command("rules", "print the rules that repairs have learnt, as TOML to paste")
+    rules.add_argument("site", nargs="?", metavar="SITE", help="only this site's")
+    rules.add_argument("--undo", metavar="FIELD", help="take back this field's rule, and extract its stories again")
+
     _add_extract_flags(command("extract", "print one page's fields and where each came from; stores nothing"))
     _add_crawl_flags(command("crawl", "crawl any site politely, and write a record of each page"))
 

@@ -12,7 +12,11 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 _ROWS = 12
-_STAGES = {"waiting": "waiting for another collector", "reading": "looking for stories"}
+_STAGES = {
+    "waiting": "waiting for another collector",
+    "reading": "looking for stories",
+    "repairing": "checking its rules",
+}
 
 
 def watching(progress: Sequence[Progress]) -> AbstractAsyncContextManager[None]:

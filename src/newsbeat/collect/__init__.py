@@ -11,6 +11,7 @@ from newsbeat.collect._reextraction import Reextraction, Selection, reextract
 from newsbeat.collect._scheme import working_address
 from newsbeat.collect._sending import send
 from newsbeat.collect._single import apply_script, fetch_page
+from newsbeat.collect._unlearning import undo_lesson
 
 if TYPE_CHECKING:
     from newsbeat.collect._scheduler import Scheduler
@@ -34,5 +35,6 @@ __all__ = [
     "fetch_page",
     "reextract",
     "send",
+    "undo_lesson",
     "working_address",
 ]

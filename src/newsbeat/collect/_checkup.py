@@ -1,10 +1,11 @@
-"""The end of a round: notices what is wrong with the site, and queues word of it."""
+"""The end of a round: notices what is wrong with the site, repairs what it can, and queues word of it."""
 
 from dataclasses import replace
 from datetime import datetime
 
 from newsbeat.collect._listings import ListingReader
 from newsbeat.collect._reextraction import as_learnt
+from newsbeat.collect._repairing import repair
 from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Work
 from newsbeat.health import Observed, announce, notice
@@ -15,9 +16,11 @@ from newsbeat.store import Message, RoundSummary, SiteRecord, Store
 async def check_up(work: Work, record: SiteRecord, observed: Observed) -> SiteRecord:
     store, site = work.services.store, work.site
     health = notice(site, record, store.articles, observed)
-    health, messages = announce(site.name, record.health, health, store.messages, work.services.clock.now())
+    after, repaired = await repair(work, record if health is record.health else replace(record, health=health))
+    now = work.services.clock.now()
+    health, messages = announce(site.name, record.health, after.health, store.messages, now, repaired)
     work.progress.messages += messages
-    return record if health is record.health else replace(record, health=health)
+    return after if health is after.health else replace(after, health=health)
 
 
 def check_archive(site: Site, store: Store, now: datetime) -> list[Message]:

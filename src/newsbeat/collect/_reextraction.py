@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 from itertools import islice, takewhile
 
 from newsbeat import extraction
@@ -26,9 +26,12 @@ class Selection:
     outdated: bool = False  # only those that other rules made
     since: date | None = None  # days of publication, both included; an undated story has the day of its first sight
     until: date | None = None
+    fetched_since: datetime | None = None
 
     def takes(self, article: Article, site: Site) -> bool:
         if self.outdated and article.rules == site.rules_version:
+            return False
+        if self.fetched_since and article.fetched and article.fetched < self.fetched_since:
             return False
         day = (article.published or str(article.first_seen))[:10]
         return str(self.since or "") <= day <= str(self.until or "9")

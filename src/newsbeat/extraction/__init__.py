@@ -5,23 +5,29 @@ from typing import TYPE_CHECKING
 from newsbeat._lazy import on_first_use
 
 if TYPE_CHECKING:
+    from newsbeat.extraction._design import marks_of_design
     from newsbeat.extraction._edits import is_edit
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._markdown import escaped
     from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
-    from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, check_selector
+    from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector
     from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
     from newsbeat.extraction._verdict import NotStory, is_standing_title, is_wall_title
+    from newsbeat.extraction.dates import format_pattern
+    from newsbeat.extraction.induction import Evidence, Finding, Verdict, Witness, agrees, examine
 else:
     # Compiling the extractor's patterns takes as long as a quiet round of a hundred sites.
     __getattr__ = on_first_use(
         __name__,
         {
+            "_design": "marks_of_design",
+            "dates": "format_pattern",
+            "induction": "Evidence Finding Verdict Witness agrees examine",
             "_edits": "is_edit",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_markdown": "escaped",
             "_reading": "Reading extract read_page slim_page",
-            "_rules": "DATE_ORDERS RULE_FIELDS Rules check_selector",
+            "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector",
             "_template": "WINDOW has_any learn_furniture",
             "_verdict": "NotStory is_standing_title is_wall_title",
         },
@@ -32,20 +38,29 @@ __all__ = [
     "MAX_SITEMAP_SIZE",
     "RULE_FIELDS",
     "WINDOW",
+    "Evidence",
     "Feed",
     "FeedKind",
+    "Finding",
     "NotStory",
     "Reading",
     "Rules",
+    "Verdict",
+    "Witness",
+    "agrees",
+    "as_rule",
     "check_selector",
     "escaped",
+    "examine",
     "extract",
+    "format_pattern",
     "gunzip",
     "has_any",
     "is_edit",
     "is_standing_title",
     "is_wall_title",
     "learn_furniture",
+    "marks_of_design",
     "read_feed",
     "read_links",
     "read_page",

@@ -1,9 +1,29 @@
-"""Notices what is wrong with a site, and says so."""
+"""Notices what is wrong with a site, says so, and decides on repairs."""
 
 from newsbeat.health._announcing import announce
 from newsbeat.health._digest import Letter, letters_for
+from newsbeat.health._known import most_telling, stories_before
 from newsbeat.health._noticing import notice
 from newsbeat.health._observed import Observed
+from newsbeat.health._redesign import fetch_time, plain_stories
+from newsbeat.health._repair import Attempt, after_attempt, plan_repair, tidied, with_lessons
 from newsbeat.health._wording import describe, state_of
 
-__all__ = ["Letter", "Observed", "announce", "describe", "letters_for", "notice", "state_of"]
+__all__ = [
+    "Attempt",
+    "Letter",
+    "Observed",
+    "after_attempt",
+    "announce",
+    "describe",
+    "fetch_time",
+    "letters_for",
+    "most_telling",
+    "notice",
+    "plain_stories",
+    "plan_repair",
+    "state_of",
+    "stories_before",
+    "tidied",
+    "with_lessons",
+]

@@ -6,6 +6,7 @@ from newsbeat._lazy import on_first_use
 from newsbeat.sites._adding import Added, SiteAdder
 from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
+from newsbeat.sites._field_rules import rule_as_toml
 from newsbeat.sites._home import Home, Roster, unknown_site
 from newsbeat.sites._pausing import set_paused
 from newsbeat.sites._removing import remove_site
@@ -33,6 +34,7 @@ __all__ = [
     "SiteAdder",
     "firings",
     "remove_site",
+    "rule_as_toml",
     "set_paused",
     "unknown_site",
 ]

@@ -7,6 +7,7 @@ from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS
 from newsbeat.sites import _values as values
 from newsbeat.sites._access import named_secrets, secret, secrets
 from newsbeat.sites._cron import schedule
+from newsbeat.sites._field_rules import rule_for
 from newsbeat.sites._lines import Place
 from newsbeat.sites._toml import Problem
 from newsbeat.sites._values import WrongPartError, closest, list_of, one_of
@@ -32,7 +33,7 @@ DEFAULTS: Schema = {
     "recheck": list_of(values.positive_duration),
     "repair": one_of("auto", "off"),
     "links": dict.fromkeys(("articles", "follow", "ignore"), list_of(values.pattern)),
-    "fields": dict.fromkeys(RULE_FIELDS, list_of(values.selector)),
+    "fields": {name: list_of(rule_for(name)) for name in RULE_FIELDS},
 }
 # What lets one site in is not for [defaults], from where it would go to every site.
 SITE: Schema = {

@@ -67,8 +67,7 @@ class _Layout:
 
 
 def is_on_the_page(witness: Witness) -> bool:
-    lines = [key_of(line) for line in (witness.known.body or "").split("\n")]
-    return all(key in witness.now.shown for key in lines)
+    return all(map(witness.now.shows, (witness.known.body or "").split("\n")))
 
 
 def body_rules(witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:

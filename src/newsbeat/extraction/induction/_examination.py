@@ -35,7 +35,7 @@ class Finding:
     rule: Rule | None = None  # repaired without one: the extractor is right by itself
     why: str = ""
     proved_on: int = 0
-    example: tuple[str, Any, Any] | None = None  # an address, its known value, and what today's rules make of it
+    example: tuple[Article, Any] | None = None  # a known story, and what today's rules make of its field
 
 
 @dataclass
@@ -81,7 +81,7 @@ def examine(name: str, evidence: Evidence) -> Finding:
     finding = _Trial(name, evidence, known, missed=missed).finding()
     if finding.verdict is not Verdict.REPAIRED and not missed and (len(wrong) < _LEAST or 2 * len(wrong) <= len(known)):
         return Finding(name, Verdict.SOUND)  # the publisher may have changed those few values
-    examples = ((each.new.url, getattr(each.known, name), getattr(each.today, name)) for each in wrong)
+    examples = ((each.known, getattr(each.today, name)) for each in wrong)
     return replace(finding, example=next(examples, None))
 
 

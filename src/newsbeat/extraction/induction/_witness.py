@@ -51,11 +51,14 @@ class Sample:
         ]
 
     @cached_property
-    def shown(self) -> str:
+    def _shown(self) -> str:
         return key_of(self.document.tree.text())
 
+    def shows(self, text: str) -> bool:
+        return key_of(text) in self._shown
 
-@dataclass
+
+@dataclass(eq=False)
 class Witness:
     known: Article  # as it was read from `old`
     old: Page  # the stored page
@@ -76,5 +79,7 @@ class Witness:
 
     def collected(self, rules: Rules) -> Article:
         """What a round would store under these rules."""
-        new = self.new
-        return read_page(slim_page(new.html, new.url, new.fetched, new.entry, rules), rules).article
+        return read_page(self.slim(rules), rules).article
+
+    def slim(self, rules: Rules) -> Page:
+        return slim_page(self.new.html, self.new.url, self.new.fetched, self.new.entry, rules)

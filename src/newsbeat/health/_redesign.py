@@ -1,0 +1,108 @@
+"""Sees from the stored stories that a site's layout has changed, and when.
+
+A redesign may leave every field filled, and wrong. So the markup itself is watched: a kind of element that all earlier
+pages had and no recent one has, or the other way round. That is no alarm, only a reason to look at known stories.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from itertools import accumulate, islice, takewhile
+from math import comb
+
+from newsbeat import extraction
+from newsbeat.records import Article
+from newsbeat.store import Articles, Repairs
+
+RECENT = 5  # stories that must show a change
+_PAST, _LEAST_PAST = 20, 4
+_CHANCE = 5e-4  # that an element of only some stories falls on one side alone
+_MANY_MARKS = 12  # these prove a change even where the past is too short for the odds
+_LATE = 7  # days from its date to its first sight; a date that is read in the wrong order is mostly so
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    newest: datetime | None = None  # None if there were too few new stories to look at
+    change: datetime | None = None  # the first fetch in a new layout
+
+
+def plain_stories(articles: Articles, site: str) -> Iterator[Article]:
+    """Newest first. A revised story has a later page than its place tells, and a paywalled one another layout."""
+    return (each for each in articles.latest(site) if each.revision == 1 and not each.paywalled)
+
+
+def fetch_time(article: Article) -> datetime:
+    assert article.fetched is not None
+    return article.fetched
+
+
+def look_at_layout(site: str, repairs: Repairs, articles: Articles, least: int) -> Look:
+    """At the stories since the last look, if there are at `least` so many."""
+    layout, settled = repairs.layout, repairs.settled
+    stories = takewhile(lambda each: layout is None or fetch_time(each) >= layout, plain_stories(articles, site))
+    fresh, older = [], []
+    for story in stories:
+        if settled and fetch_time(story) <= settled:
+            older = [story]
+            break
+        fresh.append(story)
+    if len(fresh) < max(least, 1):
+        return Look()
+    # The newest stories of the last look may have begun the change, so the past is taken from before them.
+    window = [*fresh, *older, *islice(stories, _PAST + RECENT)]
+    count = _Marks(window, articles).stories_since_change() if len(window) >= RECENT + _LEAST_PAST else 0
+    return Look(fetch_time(window[0]), min(map(fetch_time, window[:count]), default=None))
+
+
+class _Marks:
+    """Pages are read as they are needed, since the first few usually settle that nothing has changed."""
+
+    def __init__(self, stories: Sequence[Article], articles: Articles) -> None:
+        self._stories, self._articles = stories, articles
+        self._recent, self._past = range(RECENT), range(max(RECENT, len(stories) - _PAST), len(stories))
+        self._one_version = len({each.rules for each in stories}) == 1
+        self._read: dict[int, set[object]] = {}
+
+    def stories_since_change(self) -> int:
+        come, gone = self._only_in(self._recent, self._past), self._only_in(self._past, self._recent)
+        if not self._is_no_chance(come, gone):
+            return 0
+        signs = (
+            1 if 2 * (len(come.keys() & marks) + len(gone.keys() - marks)) > len(come) + len(gone) else -1
+            for marks in map(self._of, range(self._past.start))
+        )
+        sums = list(accumulate(signs, initial=0))
+        return max(RECENT, max(range(len(sums)), key=lambda at: (sums[at], at)))
+
+    def _only_in(self, side: range, other: range) -> dict[object, int]:
+        """The marks that nearly all on one side have and none on the other, with how many have each."""
+        a, b, c = map(self._of, side[:3])
+        marks = (a & b) | (a & c) | (b & c)
+        for at in other:
+            if not (marks := marks - self._of(at)):
+                return {}
+        counts = {mark: sum(mark in self._of(at) for at in side) for mark in marks}
+        return {mark: count for mark, count in counts.items() if count >= 0.75 * len(side)}
+
+    def _is_no_chance(self, come: dict[object, int], gone: dict[object, int]) -> bool:
+        total = RECENT + len(self._past)
+        sides = ((RECENT, come), (len(self._past), gone))
+        chances = [comb(size, count) / comb(total, count) for size, marks in sides for count in marks.values()]
+        return bool(chances) and (min(chances) < _CHANCE or (min(len(come), len(gone)) >= _MANY_MARKS / 2))
+
+    def _of(self, at: int) -> set[object]:
+        if at not in self._read:
+            story = self._stories[at]
+            page = self._articles.page(story.id or "", story.revision)
+            self._read[at] = marks = extraction.marks_of_design(page.html) if page else set()
+            if self._one_version:
+                marks.update(story.sources.items(), _marks_of_date(story))
+        return self._read[at]
+
+
+def _marks_of_date(story: Article) -> list[object]:
+    if not story.published:
+        return []
+    late = abs((fetch_time(story).date() - date.fromisoformat(story.published[:10])).days) > _LATE
+    return [("late", late), ("precision", len(story.published))]
