@@ -120,7 +120,7 @@ async def soak(home: Path, urls: list[str], rounds: int) -> tuple[list[dict[str,
     for number, url in enumerate(urls):
         write_site(folder, number, url, 0)
     live, tally, samples, edits = LiveHome(Home(home), {}), Tally(), list[dict[str, float]](), 0
-    with closing(open_store(live.home.store_path)) as store:
+    with closing(open_store(live.home.store_address)) as store:
         async with asyncio.TaskGroup() as tasks:
             running = tasks.create_task(Watch(live, store, tally, Clock()).run())
             for part in range(1, SAMPLES + 1):

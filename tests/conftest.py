@@ -1,4 +1,6 @@
 import os
+import shutil
+import uuid
 from contextlib import closing
 
 import pytest
@@ -9,6 +11,7 @@ from newsbeat.store import open_store
 from support.clock import FakeClock
 from support.command import Command
 from support.paper import Paper
+from support.servers import Mongod, driver
 from support.web import Host
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -42,6 +45,35 @@ def host(new_host):
 @pytest.fixture
 def new_paper(new_host):
     return lambda reports: Paper(new_host(), reports)
+
+
+@pytest.fixture(scope="session")
+def mongod(tmp_path_factory):
+    server = Mongod(tmp_path_factory.mktemp("mongod"))
+    yield server
+    server.kill()
+    shutil.rmtree(server.folder)
+
+
+@pytest.fixture
+def new_mongodb(mongod):
+    names = []
+    yield lambda: names.append(f"test_{uuid.uuid4().hex}") or mongod.address(names[-1])
+    with driver(mongod.address()) as client:
+        for name in names:
+            client.drop_database(name)
+
+
+@pytest.fixture
+def mongodb(new_mongodb):
+    """The address of an empty database."""
+    return new_mongodb()
+
+
+@pytest.fixture(params=["sqlite", "mongodb"])
+def address(request, tmp_path):
+    """Of an empty store of each kind."""
+    return request.getfixturevalue("mongodb") if request.param == "mongodb" else tmp_path / "store.db"
 
 
 @pytest.fixture

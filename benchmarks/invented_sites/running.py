@@ -62,7 +62,7 @@ class Visit:
         async with await asyncio.get_running_loop().create_server(server, sock=listener):
             with tempfile.TemporaryDirectory() as folder:
                 home = Home(Path(folder))
-                with closing(open_store(home.store_path)) as store:
+                with closing(open_store(home.store_address)) as store:
                     await self._rounds(home, store, "http://{}:{}/".format(*listener.getsockname()))
             await server.shutdown()
         return self.run

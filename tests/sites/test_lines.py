@@ -46,7 +46,7 @@ def test_a_fault_in_the_settings_is_named_with_its_line(home):
     assert 'newsbeat.toml: line 4: "defaults.delay"' in home.settings_problem
     assert 'newsbeat.toml: line 5: "proxy" needs' in home.load_sites({}).broken["daily"]
     with pytest.raises(SettingsError, match='line 2: "store"'):
-        _ = home.store_path
+        _ = home.store_address
 
 
 @given(st.lists(st.lists(st.text("[]{}#='\",a\n", max_size=6), min_size=1, max_size=4), min_size=1, max_size=4))

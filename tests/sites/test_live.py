@@ -175,7 +175,7 @@ def test_broken_settings_keep_the_last_good_ones_but_do_not_do_for_a_start(live,
 
 def test_another_store_needs_a_restart(live, home, clock):
     home.settings_file.write_text("store = 'sqlite:///other.db'")
-    assert "needs a restart" in later(live, clock)[0] and live.home.store_path.name == "newsbeat.db"
+    assert "needs a restart" in later(live, clock)[0] and live.home.store_address.name == "newsbeat.db"
 
 
 def test_a_folder_that_cannot_be_read_is_told_once_and_keeps_its_sites(live, folder, clock):

@@ -100,7 +100,7 @@ def test_an_editor_s_leavings_are_no_sites(home):
 def test_an_unknown_store_is_named_without_its_password(home):
     home.settings_file.write_text('store = "postgres://reader:sesame@db/news"')
     with pytest.raises(SettingsError, match=r"postgres://\.\.\.@db/news") as caught:
-        _ = home.store_path
+        _ = home.store_address
     assert "sesame" not in str(caught.value)
 
 

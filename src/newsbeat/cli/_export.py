@@ -7,9 +7,9 @@ from newsbeat.sites import unknown_site
 
 def run(arguments: Namespace) -> int:
     home = home_for_reading(arguments)
-    if not home.store_path.exists():
-        complain(f"Nothing has been collected in {home.path} yet.")
     with store_of(home) as store:
+        if not store.exists:
+            complain(f"Nothing has been collected in {home.path} yet.")
         if arguments.site is not None and arguments.site not in (
             names := [*home.site_files(), *store.articles.count()]
         ):

@@ -26,7 +26,7 @@ def home_for_reading(arguments: Namespace) -> Home:
 
 
 def store_of(home: Home, *, create: bool = False) -> "closing[Store]":
-    return closing(open_store(home.store_path, create=create))
+    return closing(open_store(home.store_address, create=create))
 
 
 def learnt_rules(site: Site, store: Store) -> Rules:

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from newsbeat._addresses import redact
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._access import read_access
 from newsbeat.sites._channels import Channel, read_channels
@@ -15,10 +14,9 @@ from newsbeat.sites._keys import SETTINGS, check
 from newsbeat.sites._script import checked_script
 from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import Checked, checked_site_file, is_site_file, site_of
+from newsbeat.sites._store_address import DEFAULT_STORE, read_store
 from newsbeat.sites._toml import Problem, Written, text_of
 from newsbeat.sites._values import closest
-
-_SQLITE = "sqlite:///"
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,15 +77,12 @@ class Home:
         return read_channels(self.settings.keys.get("alerts", {}).get("notify", ()), secrets)
 
     @cached_property
-    def store_path(self) -> Path:
-        address = self._written.table.get("store", _SQLITE + "newsbeat.db")
-        if not isinstance(address, str) or not address.startswith(_SQLITE) or address == _SQLITE:
-            fault = (
-                f'"store": {redact(str(address))} is not a store that this release can open. '
-                'Write "sqlite:///name.db" for a file in the home folder, or "sqlite:////full/path.db".'
-            )
-            raise SettingsError(self._written.explain([Problem(("store",), fault)]))
-        return self.path / Path(address.removeprefix(_SQLITE)).expanduser()
+    def store_address(self) -> Path | str:
+        """An SQLite file, or the address of a MongoDB database, which may hold a password."""
+        try:
+            return read_store(self._written.table.get("store", DEFAULT_STORE), "store", self.path, os.environ)
+        except ValueError as error:
+            raise SettingsError(self._written.explain([Problem(("store",), str(error))])) from None
 
     def site_files(self) -> dict[str, Path]:
         return {file.stem: file for file in self._files() if is_site_file(file.name)}

@@ -46,7 +46,7 @@ SITE: Schema = {
     "credentials_for": list_of(values.address),
 }
 SETTINGS: Schema = {
-    "store": values.text,
+    "store": secret,
     "broker": values.text,
     "defaults": DEFAULTS,
     "alerts": {"notify": list_of(secret), "after": values.count},

@@ -37,7 +37,7 @@ class LiveHome:
         self._settings_watcher, self._sites_watcher = Watcher(home.path), Watcher(home.sites_folder)
         self._parts: dict[str, _Parts] = {}
         self._folder_fault: str | None = None
-        self._store = home.store_path
+        self._store = home.store_address
         self._take_settings(self._settings_changes().get(home.settings_file.name))
         self._refresh_sites(rebuild=False)
         if self._folder_fault:
@@ -66,7 +66,7 @@ class LiveHome:
             self._take_settings(changes[file.name])
         except SettingsError as error:
             return [f"{error}\nThe last good settings stay in force."]
-        if self._store not in (store, self.home.store_path):
+        if self._store not in (store, self.home.store_address):
             return [f'{file}: reloaded, but the change of "store" needs a restart.']
         return [f"{file}: reloaded."]
 
@@ -75,7 +75,7 @@ class LiveHome:
         fresh = Home(self.home.path, Written.parse(file, text_of(file, content or b"")))
         if problem := fresh.settings_problem or fresh.secrets_problem(self._secrets):
             raise SettingsError(problem)
-        self._store, fresh.store_path = fresh.store_path, self.home.store_path
+        self._store, fresh.store_address = fresh.store_address, self.home.store_address
         self.home = fresh
 
     def _refresh_sites(self, *, rebuild: bool) -> list[str]:

@@ -121,6 +121,10 @@ class Leases(Protocol):
 
 class Store(Protocol):
     @property
+    def exists(self) -> bool:
+        """False for a missing store that reads as empty."""
+
+    @property
     def links(self) -> Links: ...
 
     @property

@@ -12,8 +12,10 @@ from newsbeat.store._sqlite._sites import SqliteSites
 
 
 class SqliteStore:
-    def __init__(self, path: Path, *, create: bool) -> None:
+    def __init__(self, path: Path | None, *, create: bool) -> None:
+        """With no path it is empty, and keeps nothing."""
         self._database = database = Database(path, create=create)
+        self.exists = database.exists
         try:
             migrate(database)
         except BaseException:

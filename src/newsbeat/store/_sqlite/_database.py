@@ -22,12 +22,13 @@ _ADVICE = {
 
 
 class Database:
-    def __init__(self, path: Path, *, create: bool) -> None:
+    def __init__(self, path: Path | None, *, create: bool) -> None:
         self.path = path
         try:
-            if create:
+            if path and create:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            target = path if create or path.exists() else ":memory:"
+            self.exists = path is not None and (create or path.exists())
+            target = path if path and self.exists else ":memory:"
             self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None)
         except OSError as error:
             raise StoreError(f"{path}: cannot be opened: {error.strerror}.") from error

@@ -1,0 +1,37 @@
+"""Which store an address names."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from newsbeat._addresses import redact
+from newsbeat.sites._access import filled_in
+from newsbeat.sites._toml import Problem
+
+DEFAULT_STORE = "sqlite:///newsbeat.db"
+
+_SQLITE = "sqlite:///"
+_MONGODB = ("mongodb://", "mongodb+srv://")
+_FORMS = (
+    'Write "mongodb://host/database", "sqlite:///name.db" for a file in the home folder, or "sqlite:////full/path.db".'
+)
+
+
+def read_store(written: object, key: str, home: Path, environment: Mapping[str, str]) -> Path | str:
+    """An SQLite file, or the address of a MongoDB database. Raises ValueError."""
+    if not isinstance(written, str):
+        raise ValueError(f'"{key}" is not text. {_FORMS}')
+    problems: list[Problem] = []
+    address = filled_in(written, (key,), environment, problems).strip()
+    if problems:
+        raise ValueError(problems[0].text)
+    if address.startswith(_MONGODB):
+        return address
+    if not address.startswith(_SQLITE) or address == _SQLITE:
+        raise ValueError(f'"{key}": {_shown(written)} is not a store that this release can open. {_FORMS}')
+    return home / Path(address.removeprefix(_SQLITE)).expanduser()
+
+
+def _shown(address: str) -> str:
+    """An option may be a secret too."""
+    before, mark, options = address.partition("?")
+    return "it" if "@" in options else redact(before) + mark

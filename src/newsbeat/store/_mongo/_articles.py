@@ -1,0 +1,143 @@
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from datetime import datetime
+
+from newsbeat.records import Article, Page
+from newsbeat.store._interface import MOST_FOR_A_KEY
+from newsbeat.store._mongo._article_documents import all_fields, article_in, derived_fields, revision_document
+from newsbeat.store._mongo._database import Database, Document
+from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._mongo._links import MongoLinks
+from newsbeat.store._mongo._pages import MongoPages
+from newsbeat.store._mongo._times import dated
+from newsbeat.store._records import LinkRecord, Traits
+
+_BATCH = 200  # read at a time, each by a query of its own: a cursor that lies idle is closed by the server
+
+
+class MongoArticles:
+    def __init__(self, database: Database, links: MongoLinks) -> None:
+        self._database, self._links, self._pages = database, links, MongoPages(database)
+        self._articles, self._revisions = Documents(database, "articles"), Documents(database, "revisions")
+
+    def add(self, article: Article, page: Page, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+        kept = self._pages.document(article, page)
+        fresh = (
+            self._insert(article, traits)
+            if self._pages.documents.insert(kept)
+            else self._add_over(article, kept, traits)
+        )
+        self._links.update(links)
+        return fresh
+
+    def revise(self, article: Article, page: Page, traits: Traits) -> None:
+        while (old := self.get(article.id or "")) and old.revision <= article.revision:
+            self._pages.documents.put([self._pages.document(article, page)])
+            if old.revision < article.revision:
+                self._revisions.put([revision_document(old)])
+            if self._articles.change([_rewriting(old, all_fields(article), traits)]):
+                return
+
+    def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
+        changes = [_rewriting(article, derived_fields(article), traits) for article, traits in articles]
+        if self._articles.change(changes) < len(articles):
+            earlier = (revision_document(article) for article, _ in articles)
+            self._revisions.change([({"_id": each.pop("_id")}, each, {}) for each in earlier])
+
+    def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
+        self._articles.change([({"_id": article_id}, dated("taken_down", since), {})])
+
+    def earlier(self, article_id: str) -> list[Article]:
+        if not (found := self._revisions.find({"article": article_id}, sort=["revision"])):
+            return []
+        current = self.get(article_id)  # it is among them if a kill came just after it was put aside
+        return [article_in(each) for each in found if current and each["revision"] < current.revision]
+
+    def get(self, article_id: str) -> Article | None:
+        found = self._articles.get(article_id)
+        return article_in(found) if found else None
+
+    def ids_beginning(self, prefix: str, limit: int) -> list[str]:
+        found = self._articles.find({"_id": {"$gte": prefix, "$lt": prefix + "~"}}, ["site"], sort=["_id"], limit=limit)
+        return [each["_id"] for each in found][:limit]
+
+    def alike(self, keys: Collection[int]) -> list[tuple[str, str]]:
+        shared = Counter(
+            (each["number"], each["_id"], each["site"])
+            for holders in self._latest_by_key(set(keys))
+            for each in holders
+        )
+        return [each[1:] for each in sorted(shared, key=lambda each: (-shared[each], each))]
+
+    def page(self, article_id: str, revision: int) -> Page | None:
+        return self._pages.get(article_id, revision)
+
+    def each(self, site: str | None = None) -> Iterator[Article]:
+        condition, index = ({}, "by_arrival") if site is None else ({"site": site}, "by_site")
+        reached = 0
+        while found := self._articles.find(
+            condition | {"number": {"$gt": reached}}, sort=["number"], hint=index, limit=_BATCH, batch_size=_BATCH + 1
+        ):
+            reached = found[-1]["number"]
+            yield from map(article_in, found)
+
+    def latest(self, site: str) -> Iterator[Article]:
+        return map(article_in, self._backwards(site, ()))
+
+    def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
+        return ((each["_id"], each["passages"]) for each in self._backwards(site, ("passages", "number")))
+
+    def count(self) -> dict[str, int]:
+        return self._articles.counts({}, "site", "by_site")
+
+    def _insert(self, article: Article, traits: Traits) -> bool:
+        own = {"number": self._database.next_number("articles"), "keys": list(traits.keys), "passages": traits.passages}
+        return self._articles.insert({"_id": article.id} | all_fields(article) | own)
+
+    def _add_over(self, article: Article, page: Document, traits: Traits) -> bool:
+        """A page is there already: a stored article's, one that a kill left behind, or another writer's."""
+        pages = self._pages.documents
+        if self._articles.get(article.id or ""):
+            return False
+        other = pages.get(page["_id"])
+        pages.put([page])
+        if not (fresh := self._insert(article, traits)) and other:
+            pages.put([other])
+        return fresh
+
+    def _latest_by_key(self, keys: set[int]) -> Iterator[list[Document]]:
+        """One query, unless a stock phrase fills its answer. Then the keys that it crowded out are asked again."""
+        order = None  # sorting is dear to plan, and most answers are empty
+        while keys:
+            limit, condition = MOST_FOR_A_KEY * len(keys), {"keys": {"$in": list(keys)}}
+            found = self._articles.find(
+                condition, ("site", "number", "keys"), sort=order, hint="by_likeness", limit=limit
+            )
+            if (complete := len(found) < limit) or order:
+                found.sort(key=lambda each: -each["number"])
+                for key in list(keys) if found else ():
+                    holders = [each for each in found if key in each["keys"]][:MOST_FOR_A_KEY]
+                    if complete or len(holders) == MOST_FOR_A_KEY:
+                        keys.remove(key)
+                        yield holders
+            if complete:
+                return
+            order = [("number", -1)]
+
+    def _backwards(self, site: str, fields: Sequence[str]) -> Iterator[Document]:
+        reached, limit = 2**62, 1  # most rounds need to see only the last
+        while True:
+            condition = {"site": site, "number": {"$lt": reached}}
+            found = self._articles.find(
+                condition, fields, sort=[("number", -1)], hint="by_site", limit=limit, batch_size=limit + 1
+            )
+            yield from found
+            if len(found) < limit:
+                return
+            reached, limit = found[-1]["number"], min(limit * 32, _BATCH)
+
+
+def _rewriting(old: Article, fields: Document, traits: Traits) -> tuple[Document, Document, Document]:
+    """The keys of an earlier text stay: a copy of that text is the same story still."""
+    keys = {"$addToSet": {"keys": {"$each": list(traits.keys)}}}
+    return {"_id": old.id, "revision": old.revision}, fields | {"passages": traits.passages}, keys

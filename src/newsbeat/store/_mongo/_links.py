@@ -1,0 +1,82 @@
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+from newsbeat.records import Entry
+from newsbeat.store._mongo._database import Database, Document
+from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._mongo._times import as_number, from_number
+from newsbeat.store._records import LinkRecord, LinkState
+
+_MOST_IDS = 50_000  # in one query, which is a document too
+_BY_TURN = [("attempts", 1), ("found", -1), ("position", 1)]
+
+
+class MongoLinks:
+    def __init__(self, database: Database) -> None:
+        self._links = Documents(database, "links")
+
+    def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
+        if len(ids) == 1:  # the server has a short cut for one id
+            found = self._links.get(*ids)
+            return {found["_id"]: _link(found)} if found else {}
+        return {link.id: link for some in _in_lots(ids) for link in self._read({"_id": {"$in": some}}, len(some))}
+
+    def add(self, links: Sequence[LinkRecord]) -> None:
+        self._links.insert_new([_document(link) for link in links])
+
+    def update(self, links: Sequence[LinkRecord]) -> None:
+        self._links.put_where([_document(link) for link in links], {"state": {"$ne": "stored"}})
+
+    def put(self, links: Sequence[LinkRecord]) -> None:
+        self._links.put([_document(link) for link in links])
+
+    def forget(self, ids: Collection[str]) -> None:
+        for some in _in_lots(ids):
+            self._links.delete(some)
+
+    def due(self, site: str, now: datetime, limit: int) -> list[LinkRecord]:
+        condition = {"site": site, "state": "waiting", "due": {"$not": {"$gt": as_number(now)}}}
+        return self._read(condition, limit, sort=_BY_TURN, hint="by_site")
+
+    def unchecked(self, site: str, age: float, after: datetime, until: datetime | None, limit: int) -> list[LinkRecord]:
+        found = {"$gt": as_number(after)} | ({"$lte": as_number(until)} if until else {})
+        condition = {"site": site, "found": found, "checked": {"$gte": 0, "$lt": age}}
+        return self._read(condition, limit, sort=["found"], hint="to_recheck")
+
+    def dropped(self, site: str) -> list[LinkRecord]:
+        return [_link(each) for each in self._links.find({"site": site, "state": "dropped"}, hint="by_site")]
+
+    def count(self, site: str, state: LinkState) -> dict[str | None, int]:
+        return self._links.counts({"site": site, "state": state.value}, "reason", "by_site")
+
+    def _read(self, condition: Document, limit: int, **options: Any) -> list[LinkRecord]:
+        if limit <= 0:  # to MongoDB that means no limit
+            return []
+        found = self._links.find(condition, limit=limit, batch_size=min(limit, _MOST_IDS), **options)
+        return [_link(each) for each in found]
+
+
+def _in_lots(ids: Collection[str]) -> list[list[str]]:
+    listed = list(ids)
+    return [listed[start : start + _MOST_IDS] for start in range(0, len(listed), _MOST_IDS)]
+
+
+def _document(link: LinkRecord) -> Document:
+    return {
+        "_id": link.id, "site": link.site, "url": link.url, "found": as_number(link.found), "position": link.position,
+        "state": link.state.value, "reason": link.reason, "attempts": link.attempts,
+        "due": link.due and as_number(link.due), "article": link.article, "public_only": link.public_only,
+        "entry": link.entry and link.entry.to_dict(), "checked": link.checked, "etag": link.etag,
+    }  # fmt: skip
+
+
+def _link(document: Document) -> LinkRecord:
+    due, entry = document["due"], document["entry"]
+    return LinkRecord(
+        id=document["_id"], site=document["site"], url=document["url"], found=from_number(document["found"]),
+        position=document["position"], state=LinkState(document["state"]), reason=document["reason"],
+        attempts=document["attempts"], due=None if due is None else from_number(due), article=document["article"],
+        public_only=document["public_only"], entry=entry and Entry.from_dict(entry), checked=document["checked"],
+        etag=document["etag"],
+    )  # fmt: skip

@@ -1,0 +1,16 @@
+from newsbeat.store._codec import from_json, to_json
+from newsbeat.store._mongo._database import Database
+from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._records import SiteRecord
+
+
+class MongoSites:
+    def __init__(self, database: Database) -> None:
+        self._sites = Documents(database, "sites")
+
+    def get(self, name: str) -> SiteRecord:
+        found = self._sites.get(name)
+        return from_json(SiteRecord, found["record"]) if found else SiteRecord(name=name)
+
+    def put(self, record: SiteRecord) -> None:
+        self._sites.put([{"_id": record.name, "record": to_json(record)}])
