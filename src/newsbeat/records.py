@@ -44,6 +44,7 @@ class Rule:
     without: str | None = None  # a selector for the parts to leave out
     attribute: str | None = None  # read in place of the text
     match: str | None = None  # a regular expression; its first group is the value
+    plus: str | None = None  # a selector for further topics
     format: str | None = None  # of a date: an order such as "DMY", or as in "%d.%m.%y"
     utc: bool = False  # a time without a zone is in UTC, whatever the site's zone
 

@@ -61,7 +61,13 @@ async def _backfill(work: Work, record: SiteRecord, since: datetime) -> tuple[Si
     lessons = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
     if any(each.field in ("title", "body") for each in lessons):
         _retry_refused_pages(work, since)
-    record = replace(store.sites.get(name), health=record.health, repairs=replace(record.repairs, backfill=None))
+    # Their troubles are judged afresh, or a story that never had the field would keep one open.
+    troubles = tuple(each for each in record.health.troubles if all(each.field != it.field for it in lessons))
+    record = replace(
+        store.sites.get(name),
+        health=replace(record.health, troubles=troubles),
+        repairs=replace(record.repairs, backfill=None),
+    )
     health = notice(as_learnt(work.site, record), record, store.articles, again=True)
     return replace(record, health=health), _report(name, lessons, result)
 

@@ -29,13 +29,14 @@ async def examine_site(work: Work, attempt: Attempt) -> list[Finding] | str:
         return "too few stories were collected before the change to learn from"
     summons = _Summons(work, past)
     witnesses = await summons.more(_GLANCE)
-    if len(witnesses) >= _LEAST - 1 and await asyncio.to_thread(_all_agree, attempt.fields, witnesses):
+    evidence = Evidence(work.site.rules, witnesses, (), _recent(work, attempt), past)
+    if len(witnesses) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt.fields, evidence):
         return [Finding(name, Verdict.SOUND) for name in attempt.fields]
     witnesses = await asyncio.to_thread(_in_new_layout, witnesses + await summons.more(_ENOUGH - len(witnesses)))
     if len(witnesses) < _LEAST:
         return f"only {len(witnesses)} of the older stories could be fetched again"
     proving = min(_PROVING, len(witnesses) // 2)
-    evidence = Evidence(work.site.rules, witnesses[:-proving], witnesses[-proving:], _recent(work, attempt), past)
+    evidence = replace(evidence, inducing=witnesses[:-proving], proving=witnesses[-proving:])
     findings = {name: await asyncio.to_thread(examine, name, evidence) for name in attempt.fields}
     unproved = [name for name, each in findings.items() if each.verdict is Verdict.UNPROVED]
     if unproved and len(further := await summons.more(_PROVING)) > 1:
@@ -91,8 +92,8 @@ class _Summons:
         return [witness] if shown and not today.paywalled else []
 
 
-def _all_agree(fields: Sequence[str], witnesses: Sequence[Witness]) -> bool:
-    return all(agrees(name, witnesses) for name in fields)
+def _all_is_well(fields: Sequence[str], evidence: Evidence) -> bool:
+    return all(agrees(name, evidence.witnesses) and not evidence.has_thinned(name) for name in fields)
 
 
 def _in_new_layout(witnesses: list[Witness]) -> list[Witness]:
@@ -105,7 +106,9 @@ def _in_new_layout(witnesses: list[Witness]) -> list[Witness]:
     return [witness for witness, share in zip(witnesses, alike, strict=True) if share < _SAME_LAYOUT]
 
 
-def _recent(work: Work, attempt: Attempt) -> list[Page]:
+def _recent(work: Work, attempt: Attempt) -> list[tuple[Article, Page]]:
     articles = work.services.store.articles
     stories = takewhile(lambda each: fetch_time(each) >= attempt.since, plain_stories(articles, work.site.name))
-    return [page for each in islice(stories, _MOST_RECENT) if (page := articles.page(each.id or "", each.revision))]
+    return [
+        (each, page) for each in islice(stories, _MOST_RECENT) if (page := articles.page(each.id or "", each.revision))
+    ]

@@ -18,7 +18,7 @@ from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._story_text import StoryText, find_story_text
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.dates import Conventions
+from newsbeat.extraction.dates import Certainty, Conventions
 from newsbeat.records import Entry
 
 T = TypeVar("T")
@@ -113,7 +113,8 @@ class Document:
     def conventions(self) -> Conventions:
         language, region = self.language.value if self.language else None, self.locale.value[1] if self.locale else ""
         order = self.rules.date_order or _usual_date_order(language, region, self.host.rpartition(".")[2])
-        return Conventions(language, order, self.rules.timezone, self.fetched)
+        certainty = Certainty.STATED if self.rules.date_order else Certainty.GUESSED
+        return Conventions(language, order, self.rules.timezone, self.fetched, certainty)
 
 
 def _usual_date_order(language: str | None, region: str, top_domain: str) -> str | None:

@@ -10,7 +10,7 @@ from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._template import passages_of
 from newsbeat.extraction._verdict import NotStory, why_not_story
-from newsbeat.extraction.fields import READERS, by_rule
+from newsbeat.extraction.fields import READERS, by_rule, is_a_guess
 from newsbeat.records import Article, Entry, Page
 
 _NO_RULES = Rules()
@@ -60,7 +60,7 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
 def _article(document: Document, url: str) -> Article:
     article = Article(url=url, fetched=document.fetched)
     for field, read in READERS.items():
-        if found := by_rule(document, field) or read(document):
+        if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):
             setattr(article, field, found.value)
             article.sources[field] = found.source
     return article

@@ -41,7 +41,7 @@ class Rules:
         """All that a page fetched now may be read by."""
         latest = {lesson.field: lesson.rule for lesson in self.learnt}
         rules = [*(rule for each in self.fields.values() for rule in each), *filter(None, latest.values())]
-        return [as_rule(rule).css for rule in rules]
+        return [css for rule in map(as_rule, rules) for css in (rule.css, rule.plus) if css]
 
     def lesson(self, name: str, fetched: datetime | None) -> Lesson | None:
         """The one for the layout of that time. It may well match the wrong thing in an earlier layout."""

@@ -5,7 +5,8 @@ from newsbeat.health._digest import Letter, letters_for
 from newsbeat.health._known import most_telling, stories_before
 from newsbeat.health._noticing import notice
 from newsbeat.health._observed import Observed
-from newsbeat.health._redesign import fetch_time, plain_stories
+from newsbeat.health._recent import fetch_time
+from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import Attempt, after_attempt, plan_repair, tidied, with_lessons
 from newsbeat.health._wording import describe, state_of
 

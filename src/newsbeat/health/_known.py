@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import islice
 
-from newsbeat.health._redesign import fetch_time, plain_stories
+from newsbeat.health._recent import fetch_time
+from newsbeat.health._redesign import plain_stories
 from newsbeat.records import Article
 from newsbeat.store import Articles
 

@@ -11,6 +11,7 @@ from itertools import accumulate, islice, takewhile
 from math import comb
 
 from newsbeat import extraction
+from newsbeat.health._recent import fetch_time
 from newsbeat.records import Article
 from newsbeat.store import Articles, Repairs
 
@@ -30,11 +31,6 @@ class Look:
 def plain_stories(articles: Articles, site: str) -> Iterator[Article]:
     """Newest first. A revised story has a later page than its place tells, and a paywalled one another layout."""
     return (each for each in articles.latest(site) if each.revision == 1 and not each.paywalled)
-
-
-def fetch_time(article: Article) -> datetime:
-    assert article.fetched is not None
-    return article.fetched
 
 
 def look_at_layout(site: str, repairs: Repairs, articles: Articles, least: int) -> Look:

@@ -10,7 +10,7 @@ from newsbeat import extraction
 from newsbeat.records import Rule
 from newsbeat.sites._values import closest, flag, pattern, selector, text
 
-_ONLY_FOR_DATES = ("format", "utc")
+_ONLY_FOR = {"format": "published", "utc": "published", "plus": "topics"}
 
 
 def _date_format(value: object) -> str:
@@ -25,6 +25,7 @@ _KEYS: dict[str, Callable[[object], Any]] = {
     "without": selector,
     "attribute": lambda value: text(value).strip().lower(),
     "match": lambda value: pattern(value).pattern,
+    "plus": selector,
     "format": _date_format,
     "utc": flag,
 }
@@ -40,8 +41,8 @@ def _table(field: str, table: dict[str, object]) -> Rule:
         if key not in _KEYS:
             advice = f'Did you mean "{near}"?' if (near := closest(key, _KEYS)) else f"A rule has {', '.join(_KEYS)}."
             raise ValueError(f'unknown key "{key}". {advice}')
-        if key in _ONLY_FOR_DATES and field != "published":
-            raise ValueError(f'"{key}" is only for "published".')
+        if _ONLY_FOR.get(key, field) != field:
+            raise ValueError(f'"{key}" is only for "{_ONLY_FOR[key]}".')
         try:
             values[key] = _KEYS[key](value)
         except ValueError as error:

@@ -3,9 +3,10 @@
 from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._find import date_in_address, find_dates, parse_date
 from newsbeat.extraction.dates._formats import format_pattern, formats_showing, read_format
-from newsbeat.extraction.dates._moment import Conventions, Moment, in_zone
+from newsbeat.extraction.dates._moment import Certainty, Conventions, Moment, in_zone
 
 __all__ = [
+    "Certainty",
     "Conventions",
     "Moment",
     "date_in_address",

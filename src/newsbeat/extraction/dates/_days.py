@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from newsbeat.extraction.dates._moment import Conventions
+from newsbeat.extraction.dates._moment import Certainty, Conventions
 from newsbeat.extraction.dates._words import month_number
 
 _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u05f3])"
@@ -28,6 +28,7 @@ _SHAPES = tuple(
         r"(?<![\d./-])(?P<month>[01]\d)-(?P<day>[0-3]\d)(?= [012]\d:\d\d)",
     )
 )
+_FRESH = 3  # days; a reading this close to the fetch is no coincidence
 _BUDDHIST_ERA = 543
 _REIWA_ERA = 2018
 
@@ -71,8 +72,12 @@ def _day(parts: dict[str, str | None], conventions: Conventions) -> date | None:
 
 def _all_numbers(parts: dict[str, str | None], conventions: Conventions) -> date | None:
     readings = dict(_readings(parts["first"] or "", parts["second"] or "", parts["year"] or ""))
-    if conventions.order in readings:
-        return readings[conventions.order]
+    if conventions.now and (conventions.order is None or conventions.order_is is Certainty.GUESSED):
+        today = conventions.now.date()
+        if len(fresh := {day for day in readings.values() if -1 <= (today - day).days <= _FRESH}) == 1:
+            return fresh.pop()
+    if conventions.order in readings or conventions.order_is is Certainty.SOLE:
+        return readings.get(conventions.order or "")
     readings.pop("YMD", None)
     if parts["mark"] == "." and "DMY" in readings:
         return readings["DMY"]  # nearly everyone who writes dots puts the day first

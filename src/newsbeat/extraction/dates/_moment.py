@@ -2,9 +2,16 @@
 
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, tzinfo
+from enum import Enum
 
 _EARLIEST_YEAR = 1800
 _LATEST_YEAR = 2100
+
+
+class Certainty(Enum):
+    GUESSED = "guessed"  # from the language or the domain
+    STATED = "stated"  # for the site; a date that does not fit it is read in another order
+    SOLE = "sole"  # for this element; such a date is none
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +22,7 @@ class Conventions:
     order: str | None = None  # of an all-number date, where the numbers do not settle it
     zone: tzinfo | None = None  # of times shown without one
     now: datetime | None = None  # the time of the fetch; without it, "yesterday" and "25 June" mean nothing
+    order_is: Certainty = Certainty.STATED
 
     @property
     def local_now(self) -> datetime | None:

@@ -22,7 +22,7 @@ LEADING = re.compile(
     rf"^\W*(?:(?:{_BY}|(?-i:di|de)|from|{_LABEL})(?:\s*[:：/／＝]\s*|\s+)|\w{{0,6}}[记記]者|(?-i:By(?=[A-Z])))", re.I
 )
 BETWEEN = re.compile(
-    r"\s*(?:[,;|•·/／、，；،\n]|\s[-–—&+]\s|\s(?:[Aa]nd|AND|und|et|y|e|en|og|och|i|a|"
+    r"\s*(?:[,;|•·/／、，；،\n]|\s[-–—&+・]\s|\s(?:[Aa]nd|AND|und|et|y|e|en|og|och|i|a|"
     r"и|та|і|ve|dan|with|mit|avec|con|sowie)\s|\sو)\s*"
 )
 # Where a byline goes on to credit others.

@@ -27,7 +27,7 @@ def names_in(byline: str, site_names: set[str], *, strict: bool = False) -> list
 def _first_names_first(byline: str) -> str:
     """For "Quill, Wren; Tarn, Osk". Two plain words before a comma are likelier a whole name."""
     people = []
-    for part in byline.split(";") if "," in byline else ():
+    for part in byline.split(";") if "," in byline and not is_unspaced(byline) else ():
         found = vocabulary.SURNAME_FIRST.fullmatch(part.strip())
         if not found or found[2].isupper() or vocabulary.IS_JOB(part) or (" " in found[1] and part.isascii()):
             return byline

@@ -12,7 +12,7 @@ from newsbeat.extraction._nearby import text_of
 from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction._text import clean
-from newsbeat.extraction.dates import Moment, in_zone, parse_date, read_format
+from newsbeat.extraction.dates import Certainty, Moment, in_zone, parse_date, read_format
 from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._names import names_in, unique
 from newsbeat.extraction.fields._shown_dates import moment_in
@@ -32,6 +32,14 @@ def by_rule(document: Document, field: str) -> Found[Any] | None:
         if value := read_rule(learnt, field, document, matches(learnt.css, document), learnt=True):
             return Found(value, f"learnt:{learnt.css}")
     return None
+
+
+def is_a_guess(found: Found[Any], field: str, document: Document) -> bool:
+    """Where a learnt rule finds no name, the story has none. What the extractor sees near it is someone else's."""
+    if field not in ("authors", "topics") or found.source != "page" or not document.rules.learnt:
+        return False
+    lesson = document.rules.lesson(field, document.fetched)
+    return lesson is not None and lesson.rule is not None
 
 
 def matches(css: str, document: Document) -> list[Node]:
@@ -95,7 +103,7 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
     if rule.utc:
         conventions = conventions.in_utc()
     if rule.format in DATE_ORDERS:
-        conventions = replace(conventions, order=rule.format)
+        conventions = replace(conventions, order=rule.format, order_is=Certainty.SOLE)
     elif rule.format:
         return read_format(text, rule.format, conventions)
     dated = None if rule.attribute or rule.match else node.css_first("time[datetime]") or node
@@ -104,7 +112,8 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
 
 def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
     parts = nodes if rule.match or rule.attribute else [part for node in nodes for part in node.css("a") or [node]]
-    return unique(split_topics([line for part in parts for line in _lines(part, rule)]))
+    further = _topics(matches(rule.plus, document), Rule(rule.plus), document) if rule.plus else []
+    return unique(split_topics([line for part in parts for line in _lines(part, rule)]) + further)
 
 
 def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) -> str:

@@ -4,18 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
-from functools import cached_property
 from typing import Any
 
-from newsbeat.extraction._rules import Rules
-from newsbeat.extraction._text import key_of
-from newsbeat.extraction.induction._body_rules import is_on_the_page
-from newsbeat.extraction.induction._grades import Grade, grade
+from newsbeat.extraction.induction._evidence import Evidence
+from newsbeat.extraction.induction._grades import Grade, grade, is_misread, is_richer, score
 from newsbeat.extraction.induction._places import places_of
-from newsbeat.extraction.induction._search import Candidate, induce
+from newsbeat.extraction.induction._search import induce
 from newsbeat.extraction.induction._selectors import BY_POSITION
-from newsbeat.extraction.induction._witness import Sample, Witness
-from newsbeat.records import Article, Lesson, Page, Rule
+from newsbeat.extraction.induction._text_grades import is_on_the_page
+from newsbeat.extraction.induction._witness import Witness
+from newsbeat.records import Article, Lesson, Rule
 
 _LEAST = 2  # known values to induce a rule from, and as many to prove it on
 _MOST_EDITED = 1 / 3  # the share of known values that may be nowhere on their pages any more
@@ -24,7 +22,7 @@ _MOST_EDITED = 1 / 3  # the share of known values that may be nowhere on their p
 class Verdict(Enum):
     SOUND = "sound"
     REPAIRED = "repaired"
-    UNPROVED = "unproved"  # it is misread, and more known stories may yet give a rule
+    UNPROVED = "unproved"  # more known stories may yet give a rule
     BROKEN = "broken"
 
 
@@ -35,30 +33,7 @@ class Finding:
     rule: Rule | None = None  # repaired without one: the extractor is right by itself
     why: str = ""
     proved_on: int = 0
-    example: tuple[Article, Any] | None = None  # a known story, and what today's rules make of its field
-
-
-@dataclass
-class Evidence:
-    rules: Rules
-    inducing: Sequence[Witness]
-    proving: Sequence[Witness]
-    recent: Sequence[Page]  # stored since the change
-    past: Sequence[Article]  # stored before it
-
-    @property
-    def witnesses(self) -> list[Witness]:
-        return [*self.inducing, *self.proving]
-
-    @cached_property
-    def samples(self) -> list[Sample]:
-        return [Sample(page, self.rules) for page in self.recent]
-
-    @cached_property
-    def notices(self) -> set[str]:
-        """The lines that every page has now. They are learnt as furniture in time."""
-        pages = [{key_of(block.text) for block in each.now.document.outline.blocks} for each in self.witnesses]
-        return set.intersection(*pages) if len(pages) > 1 else set()
+    example: tuple[Article, Any] | None = None  # if it is mostly misread: a known story, and what it gives now
 
 
 def agrees(name: str, witnesses: Sequence[Witness]) -> bool:
@@ -74,23 +49,13 @@ def agrees(name: str, witnesses: Sequence[Witness]) -> bool:
 
 def examine(name: str, evidence: Evidence) -> Finding:
     known = [each for each in evidence.witnesses if getattr(each.known, name)]
-    if agrees(name, known):
+    if not known or (agrees(name, known) and not evidence.has_thinned(name)):
         return Finding(name, Verdict.SOUND)
-    wrong = [each for each in known if _is_misread(name, each, evidence)]
-    missed = 2 * sum(name in evidence.rules.missed(each.today) for each in known) > len(known)
-    finding = _Trial(name, evidence, known, missed=missed).finding()
-    if finding.verdict is not Verdict.REPAIRED and not missed and (len(wrong) < _LEAST or 2 * len(wrong) <= len(known)):
-        return Finding(name, Verdict.SOUND)  # the publisher may have changed those few values
-    examples = ((each.known, getattr(each.today, name)) for each in wrong)
-    return replace(finding, example=next(examples, None))
-
-
-def _is_misread(name: str, witness: Witness, evidence: Evidence) -> bool:
-    """More topics than before, or more text around the whole of the old, is no sign of a fault by itself."""
-    known, value = getattr(witness.known, name), getattr(witness.today, name)
-    if name in ("topics", "authors") and set(map(key_of, known)) < set(map(key_of, value)):
-        return False
-    return grade(name, value, witness, evidence.notices if name == "body" else set()) is Grade.WRONG
+    finding = _Trial(name, evidence, known).finding()
+    wrong = [each for each in known if is_misread(name, each, evidence.notices)]
+    if len(wrong) < _LEAST or 2 * len(wrong) <= len(known):  # the publisher may have changed so few values
+        return finding
+    return replace(finding, example=(wrong[0].known, getattr(wrong[0].today, name)))
 
 
 def _has_a_new_order(witness: Witness) -> bool:
@@ -105,98 +70,96 @@ def _has_a_new_order(witness: Witness) -> bool:
 
 
 class _Trial:
-    def __init__(self, name: str, evidence: Evidence, known: list[Witness], *, missed: bool) -> None:
-        self._name, self._evidence, self._missed = name, evidence, missed
-        self._notices = evidence.notices if name == "body" else set()
-        self._gone = [each for each in known if not self._is_shown(each)]
-        self._known = [each for each in known if each not in self._gone]
+    def __init__(self, name: str, evidence: Evidence, known: list[Witness]) -> None:
+        self._name, self._evidence, self._known = name, evidence, known
+        self._shown = [each for each in known if self._is_shown(each)]
+        self._missed = 2 * sum(name in evidence.rules.missed(each.today) for each in known) > len(known)
 
     def finding(self) -> Finding:
+        """Where a rule of its own or a learnt one has failed, the extractor may be right by itself."""
+        found, sure = self._by_a_rule()
+        if self._missed or self._evidence.rules.lesson(self._name, None):
+            unaided = self._score(None, self._known)
+            if unaided is not None and len(self._known) >= 2 * _LEAST and self._is_needed(None, unaided, self._known):
+                rival = self._score(found.rule, self._known) if found.verdict is Verdict.REPAIRED else None
+                if rival is None or (unaided, not sure) > (rival, False):
+                    found = Finding(self._name, Verdict.REPAIRED, proved_on=len(self._known))
+        ruled = any(each.today.sources.get(self._name, "").startswith("rule:") for each in self._known)
+        if found.verdict is Verdict.REPAIRED and ruled and not self._missed:
+            return replace(found, verdict=Verdict.BROKEN, why="the site's own rule comes first, and is wrong now")
+        return found
+
+    def _by_a_rule(self) -> tuple[Finding, bool]:
+        """And whether that rule goes by names and not by places."""
+        name, evidence, shown = self._name, self._evidence, self._shown
+        if len(shown) < (1 - _MOST_EDITED) * len(self._known):
+            count = f"only {len(shown)}" if shown else "none"
+            return self._failed(f"its old values are on {count} of the {len(self._known)} pages fetched again"), False
+        inducing = [each for each in evidence.inducing if each in shown or each not in self._known]
+        proving = [each for each in evidence.proving if each in shown]
+        if min(len(proving), len(shown) - len(proving)) < _LEAST:
+            return self._unproved("too few stories with a known value could be fetched again"), False
+        if (candidate := induce(name, inducing, evidence)) is None:
+            return self._failed("no one rule finds its old values on all the pages fetched again"), False
+        return self._proved(candidate.rule, proving), candidate.cost < BY_POSITION
+
+    def _proved(self, rule: Rule, proving: list[Witness]) -> Finding:
+        total = self._score(rule, self._shown)
+        right = sum(
+            bool(grade(self._name, each.now.read(rule, self._name), each, self._evidence.notices)) for each in proving
+        )
+        if total is None or right < _LEAST or self._evidence.refutes(self._name, rule):
+            return self._unproved(f'the best rule, "{rule.css}", was wrong on a story that it was not made from')
+        if self._is_one_value(rule):
+            return self._unproved("the stories fetched again all have the same value, which proves no rule")
+        if not self._is_needed(rule, total, self._shown):
+            return self._failed("no rule reads it better than the present ones")
+        return Finding(self._name, Verdict.REPAIRED, rule, proved_on=right)
+
+    def _is_needed(self, rule: Rule | None, total: int, witnesses: list[Witness]) -> bool:
         name, evidence = self._name, self._evidence
-        everyone = self._known + self._gone
-        # Its metadata may hold what no element shows.
-        unaided = self._score(None, everyone) if self._missed or evidence.rules.learnt else None
-        if len(self._gone) > _MOST_EDITED * len(everyone) and not (name == "body" and self._widen()):
-            why = f"its old values are on only {len(self._known)} of {len(everyone)} pages that were fetched again"
-            return self._unaided(unaided, everyone) or Finding(name, Verdict.BROKEN, why=why.replace("only 0", "none"))
-        inducing = [each for each in evidence.inducing if each not in self._gone]
-        proving = [each for each in evidence.proving if each in self._known]
-        if min(len(proving), len(self._known) - len(proving)) < _LEAST:
-            return Finding(name, Verdict.UNPROVED, why="too few stories with a known value could be fetched again")
-        candidate = induce(name, inducing, evidence.samples, self._notices)
-        if isinstance(score := self._proved(candidate, proving), Finding):
-            return self._unaided(unaided, everyone) or score
-        assert candidate is not None
-        if unaided is not None and (unaided, candidate.cost >= BY_POSITION) > (score + 2 * len(self._gone), False):
-            if finding := self._unaided(unaided, everyone):
-                return finding
-        return self._adopted(candidate.rule, score, len(proving))
-
-    def _widen(self) -> bool:
-        """A text that was edited a little still shows where texts are."""
-        self._known, self._gone = self._known + self._gone, []
-        return True
-
-    def _proved(self, candidate: Candidate | None, proving: list[Witness]) -> int | Finding:
-        name = self._name
-        if candidate is None:
-            return Finding(name, Verdict.BROKEN, why="no one rule finds its old values on all the pages fetched again")
-        if (score := self._score(candidate.rule, self._known)) is None:
-            why = f'the best rule, "{candidate.rule.css}", was wrong on a story that it was not made from'
-            return Finding(name, Verdict.UNPROVED, why=why)
-        if self._is_one_value(candidate.rule):
-            why = "the stories that could be fetched again all have the same value, which proves no rule"
-            return Finding(name, Verdict.UNPROVED, why=why)
-        return score
-
-    def _adopted(self, rule: Rule, score: int, proved_on: int) -> Finding:
-        name = self._name
-        today = sum(grade(name, getattr(each.today, name), each, self._notices) for each in self._known)
-        new_order = name == "published" and rule.format and any(map(_has_a_new_order, self._known))
-        if not (score > today or self._missed or (score == today and new_order)):
-            return Finding(name, Verdict.BROKEN, why="no rule reads it better than the present ones")
-        if any(each.today.sources.get(name, "").startswith("rule:") for each in self._known) and not self._missed:
-            why = "the site's own rule comes first, and now matches something else"
-            return Finding(name, Verdict.BROKEN, rule, why, proved_on)
-        return Finding(name, Verdict.REPAIRED, rule, proved_on=proved_on)
-
-    def _unaided(self, score: int | None, witnesses: list[Witness]) -> Finding | None:
-        """The extractor may be right where a rule no longer is. It was made from none of the stories."""
-        name = self._name
-        if score is None or len(witnesses) < 2 * _LEAST:
-            return None
-        today = sum(grade(name, getattr(each.today, name), each, self._notices) for each in witnesses)
-        return Finding(name, Verdict.REPAIRED, proved_on=len(witnesses)) if self._missed or score > today else None
+        if self._missed:
+            return True
+        today = sum(
+            Grade.EXACT if is_richer(name, each) else grade(name, getattr(each.today, name), each, evidence.notices)
+            for each in witnesses
+        )
+        if total != today or rule is None:
+            return total > today
+        if name == "published" and rule.format and any(map(_has_a_new_order, witnesses)):
+            return True
+        return evidence.has_thinned(name) and evidence.fills_more(name, rule)
 
     def _score(self, rule: Rule | None, witnesses: list[Witness]) -> int | None:
-        """Through slimming and extraction, as in a round. None if it is wrong on any."""
+        """Through slimming and extraction, as in a round."""
         name, rules = self._name, self._evidence.rules
-        lesson = Lesson(name, rule, min(each.new.fetched for each in witnesses)) if witnesses else None
         others = {field: own for field, own in rules.fields.items() if field != name}
-        tried = replace(rules, fields=others, learnt=(*rules.learnt, *filter(None, [lesson])))
-        grades = []
-        for witness in witnesses:
-            article = witness.collected(tried)
-            by_the_rule = rule is None or article.sources.get(name, "").startswith("learnt:")
-            grades.append(by_the_rule and grade(name, getattr(article, name), witness, self._notices))
-        return sum(grades) if all(grades) else None
+        lesson = Lesson(name, rule, min(each.new.fetched for each in witnesses))
+        articles = [each.collected(replace(rules, fields=others, learnt=(*rules.learnt, lesson))) for each in witnesses]
+        own = [rule is None or each.sources.get(name, "").startswith("learnt:") for each in articles]
+        values = (getattr(each, name) if by_it else None for each, by_it in zip(articles, own, strict=True))
+        grades = (
+            (grade(name, value, each, self._evidence.notices), bool(value))
+            for value, each in zip(values, witnesses, strict=True)
+        )
+        return score(name, grades, len(witnesses))
 
     def _is_one_value(self, rule: Rule) -> bool:
         """A menu item or a masthead would then pass too. That does no harm where the site never had another value."""
-        name, past = self._name, self._evidence.past
-        values = {repr(each.now.read(rule, name)) for each in self._known}
-        if len(values) > 1:
+        name, first = self._name, self._shown[0]
+        if len({repr(value) for each in self._shown if (value := each.now.read(rule, name))}) > 1:
             return False
-        if name == "published":
-            day = self._known[0].now.read(rule, name)
-            return abs(self._known[0].new.fetched.date().toordinal() - _ordinal(day)) <= 1 and not any(
-                (other := sample.read(rule, name)) and other != day for sample in self._evidence.samples
-            )
-        return len({repr(value) for each in past if (value := getattr(each, name))}) > 1
+        if name != "published":
+            return len({repr(value) for each in self._evidence.past if (value := getattr(each, name))}) > 1
+        day = first.now.read(rule, name)
+        varies = any(sample.read(rule, name) not in (None, day) for sample in self._evidence.samples)
+        return abs((first.new.fetched.date() - date.fromisoformat(day[:10])).days) <= 1 and not varies
 
     def _is_shown(self, witness: Witness) -> bool:
         return is_on_the_page(witness) if self._name == "body" else bool(places_of(self._name, witness, witness.now))
 
+    def _failed(self, why: str) -> Finding:
+        return Finding(self._name, Verdict.BROKEN, why=why)
 
-def _ordinal(iso: str) -> int:
-    return date.fromisoformat(iso[:10]).toordinal()
+    def _unproved(self, why: str) -> Finding:
+        return Finding(self._name, Verdict.UNPROVED, why=why)

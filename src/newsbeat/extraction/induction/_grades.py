@@ -1,15 +1,16 @@
 """How well a value that was read now agrees with the known one."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from datetime import UTC, datetime, timedelta, tzinfo
 from enum import IntEnum
 from typing import Any
 
 from newsbeat.extraction._text import key_of
+from newsbeat.extraction.induction._text_grades import difference, is_harmless
 from newsbeat.extraction.induction._witness import Witness
 
-_MOST_OF_THE_TEXT = 0.9
+_LISTS = ("authors", "topics")
 _QUOTES = re.compile("[\\s\"'“”„‘’‚«»]+")
 
 
@@ -27,7 +28,8 @@ def grade(name: str, value: Any, witness: Witness, notices: Set[str] = frozenset
     if name == "published":
         return _of_time(known, value, witness)
     if name == "body":
-        return _of_text(known, value, notices)
+        found = difference(value, witness, notices)
+        return Grade.EXACT if found.is_none else Grade(is_harmless(found, witness))
     if name == "title":
         same = _QUOTES.sub("", known) == _QUOTES.sub("", value)
         return Grade.EXACT if same else Grade(key_of(known) == key_of(value) and len(value) <= len(known))
@@ -35,13 +37,36 @@ def grade(name: str, value: Any, witness: Witness, notices: Set[str] = frozenset
     return Grade.EXACT if got == wanted else Grade(name == "topics" and got < wanted)
 
 
-def _of_text(known: str, value: str, notices: Set[str]) -> Grade:
-    if (whole := key_of(known)) == (read := key_of(value)):
-        return Grade.EXACT
-    kept = sum(len(key) for line in known.split("\n") if (key := key_of(line)) in read)
-    keys = [key for line in value.split("\n") if (key := key_of(line)) not in notices]
-    own = sum(len(key) for key in keys if key in whole)
-    return Grade(kept >= _MOST_OF_THE_TEXT * len(whole) and own >= _MOST_OF_THE_TEXT * sum(map(len, keys)))
+def score(name: str, grades: Iterable[tuple[Grade, bool]], count: int) -> int | None:
+    """The sum of a rule's `count` grades, each with whether it gave a value. None if it is wrong.
+
+    The archive may name an author where a story has none, so a rule may find nobody now and then.
+    """
+    total, spare = 0, count // 3 if name in _LISTS else 0
+    for mark, filled in grades:
+        if mark is Grade.WRONG and (filled or (spare := spare - 1) < 0):
+            return None
+        total += mark
+    return total
+
+
+def is_richer(name: str, witness: Witness) -> bool:
+    """Whether today's rules find topics or authors that the old page had too, and that were missed then."""
+    known, value = getattr(witness.known, name), getattr(witness.today, name)
+    if name not in _LISTS or not set(map(key_of, known)) < set(map(key_of, value)):
+        return False
+    return all(map(witness.before.shows, value))
+
+
+def is_misread(name: str, witness: Witness, notices: Set[str]) -> bool:
+    """Whether today's reading is worth an alarm."""
+    known, value = getattr(witness.known, name), getattr(witness.today, name)
+    if name == "body" and value:
+        found = difference(value, witness, notices)
+        return not (found.is_slight or is_harmless(found, witness))
+    if name in _LISTS and set(map(key_of, known)) < set(map(key_of, value)):
+        return False
+    return grade(name, value, witness) is Grade.WRONG
 
 
 def _of_time(known: str, value: str, witness: Witness) -> Grade:

@@ -23,7 +23,7 @@ _LAST_TOKEN = re.compile(r"(?:[^\W\d_]{1,20} ?[:：]?|\d|\S)$")
 _FIRST_TOKEN = re.compile(r"[^\W\d_]{1,20}|\d|\S")
 _WORD = re.compile(r"[^\W\d_]{2,20}")
 _MOST_PLACES = 12
-_LONGEST_DATELINE = 160
+_LONGEST_DATELINE = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,8 @@ def _grade(name: str, value: Any, witness: Witness) -> Grade:
 
 def _cost(reading: Rule, node: Node) -> float:
     cost = 3.0 * bool(reading.match) + 2.0 * bool(reading.without) + 1.0 * bool(reading.attribute) + 2.0 * reading.utc
-    cost += 0.01 * len(reading.match or "") + 0.5 * (node.tag == "title")
+    fragile = "){" in (reading.match or "") or "(?!" in (reading.match or "")  # it counts parts
+    cost += 0.01 * len(reading.match or "") + 3.0 * fragile + 0.5 * (node.tag == "title")
     if reading.format:
         cost += 0.1 * DATE_ORDERS.index(reading.format) if reading.format in DATE_ORDERS else 2.0
     return cost
@@ -95,7 +96,23 @@ def _cut_out(values: list[str], line: str) -> list[Rule]:
     if token := _FIRST_TOKEN.match(after):
         mark = _as_pattern(token[0])
         rights = [f"(?:{mark}|$)", f"{mark}(?:(?!{mark}).)*$"]
-    return [Rule("", match=rf"{left}\s*(.+?)\s*{right}") for left in lefts for right in rights if before or after]
+    patterns = [rf"{left}\s*(.+?)\s*{right}" for left in lefts for right in rights if before or after]
+    for mark in {before[-1:], after[:1]} & set(_SEPARATORS) - {","}:
+        patterns += _unlabelled(re.escape(mark))
+    return [Rule("", match=pattern) for pattern in patterns]
+
+
+def _unlabelled(mark: str) -> list[str]:
+    """Among parts that come and go, the first or last with neither a label nor a number; alone, or one of two."""
+    part = rf"[^{mark}:：\d]+"
+    start, value, end = f"(?:^|{mark})", f"({part})", f"(?={mark}|$)"
+    other = f"{start}{part}{end}"
+    return [
+        start + value + end,
+        f".*{start}{value}{end}",
+        f"{start}{value}{end}.*{other}",
+        f"{other}.*{start}{value}{end}",
+    ]
 
 
 def _as_pattern(token: str) -> str:

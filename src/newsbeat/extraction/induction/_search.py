@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import islice
 from typing import Any
 
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.fields import matches
 from newsbeat.extraction.induction._body_rules import body_rules
-from newsbeat.extraction.induction._grades import Grade, grade
+from newsbeat.extraction.induction._evidence import Evidence
+from newsbeat.extraction.induction._grades import Grade, grade, score
 from newsbeat.extraction.induction._places import places_of
 from newsbeat.extraction.induction._selectors import BY_POSITION, selectors_for
 from newsbeat.extraction.induction._witness import Sample, Witness
 from newsbeat.records import Rule
 
-_MOST_TRIED = 12_000
-_ENOUGH = 60  # rules that are right on every story
-_MOST_JOINED = 12
+_MOST_TRIED = 8000
+_ENOUGH = 40  # rules that are right on every story
+_MOST_KEPT = 400
+_MOST_JOINED = 4
 _PROPOSING = 3  # stories whose pages rules are made from
 
 
@@ -27,20 +29,23 @@ class Candidate:
     cost: float
 
 
-def induce(
-    name: str, witnesses: Sequence[Witness], recent: Sequence[Sample], notices: Set[str] = frozenset()
-) -> Candidate | None:
+def induce(name: str, witnesses: Sequence[Witness], evidence: Evidence) -> Candidate | None:
     """It must be right on all `witnesses`. The stories stored in the new layout decide between equals."""
     known = [each for each in witnesses if getattr(each.known, name)]
-    proposals = dict(sorted(_proposals(name, known), key=lambda each: -each[1]))  # each at its lowest cost
-    found = _right_on_all(name, proposals, known, notices)
+
+    def right(proposals: Iterator[tuple[Rule, float]]) -> list[Candidate]:
+        cheapest = dict(sorted(proposals, key=lambda each: -each[1]))
+        found = _right_on_all(name, cheapest, known, evidence.notices)
+        return list(islice((each for each in found if not evidence.refutes(name, each.rule, witnesses)), _MOST_KEPT))
+
+    found = right(_proposals(name, known))
     if name == "topics" and not any(each.score == Grade.EXACT * len(known) for each in found):
-        found += _right_on_all(name, dict(_joined(found, known)), known, notices)
+        found += right(_joined(found, known))
     found.sort(key=lambda each: (-each.score, each.cost))
     best = [each for each in found[:_ENOUGH] if each.score == found[0].score]
-    doubted = [replace(each, cost=each.cost + _doubt(name, each.rule, witnesses, recent)) for each in best]
+    doubted = [replace(each, cost=each.cost + _doubt(name, each.rule, witnesses, evidence.samples)) for each in best]
     if name == "published":
-        doubted = _without_later_dates(doubted, recent)
+        doubted = _without_later_dates(doubted, evidence.samples)
     return min(doubted, key=lambda each: each.cost, default=None)
 
 
@@ -63,33 +68,35 @@ def _proposals(name: str, witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, 
 
 def _right_on_all(
     name: str, proposals: dict[Rule, float], witnesses: Sequence[Witness], notices: Set[str]
-) -> list[Candidate]:
-    found, perfect = [], 0
+) -> Iterator[Candidate]:
+    """The cheapest first."""
     grades: dict[tuple[int, int], Grade] = {}  # a sample gives the same object for the same elements
+
+    def graded(rule: Rule, witness: Witness) -> tuple[Grade, bool]:
+        value = witness.now.read(rule, name)
+        if (key := (id(witness), id(value))) not in grades:
+            grades[key] = grade(name, value, witness, notices)
+        return grades[key], bool(value)
+
+    perfect = 0
     for rule in sorted(proposals, key=proposals.__getitem__)[:_MOST_TRIED]:
-        score = 0
-        for number, witness in enumerate(witnesses):
-            value = witness.now.read(rule, name)
-            if (key := (number, id(value))) not in grades:
-                grades[key] = grade(name, value, witness, notices)
-            if grades[key] is Grade.WRONG:
-                break
-            score += grades[key]
-        else:
-            found.append(Candidate(rule, score, proposals[rule]))
-            if (perfect := perfect + (score == Grade.EXACT * len(witnesses))) >= _ENOUGH:
-                break
-    return found
+        if total := score(name, (graded(rule, each) for each in witnesses), len(witnesses)):
+            yield Candidate(rule, total, proposals[rule])
+            if (perfect := perfect + (total == Grade.EXACT * len(witnesses))) >= _ENOUGH:
+                return
 
 
 def _joined(parts: list[Candidate], witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:
     """The section may stand above the story and the tags below it."""
     distinct: dict[str, Candidate] = {}
-    for each in parts:
-        if each.rule == Rule(each.rule.css):
-            distinct.setdefault(repr([witness.now.read(each.rule, "topics") for witness in witnesses]), each)
-    for one, other in combinations(list(distinct.values())[:_MOST_JOINED], 2):
-        yield Rule(f"{one.rule.css}, {other.rule.css}"), one.cost + other.cost
+    for each in sorted(parts, key=lambda each: each.cost):
+        distinct.setdefault(repr([witness.now.read(each.rule, "topics") for witness in witnesses]), each)
+    fullest = max(witnesses, key=lambda each: len(each.known.topics))
+    nodes = [place.node for place in places_of("topics", fullest, fullest.now) if place.reading == Rule("")]
+    others = {css: cost for node in nodes for css, cost in selectors_for(node).items()}
+    for one in list(distinct.values())[:_MOST_JOINED]:
+        for css in sorted(others, key=others.__getitem__)[:_MOST_KEPT]:
+            yield replace(one.rule, plus=css), one.cost + others[css]
 
 
 def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence[Sample]) -> float:
@@ -105,20 +112,12 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
             doubt += 1 / len(witnesses)
     for sample in recent:
         value = sample.read(rule, name)
-        doubt += (4 * BY_POSITION * _is_odd(name, value, known, sample) if value else 2 * BY_POSITION) / len(recent)
+        doubt += (4 * BY_POSITION * _is_odd(name, value, sample) if value else 2 * BY_POSITION) / len(recent)
     return doubt
 
 
-def _is_odd(name: str, value: Any, known: list[Any], sample: Sample) -> bool:
-    if name == "title":
-        return key_of(value)[:20] not in key_of(sample.document.meta.title)
-    if name in ("authors", "topics"):
-        usual = [text for texts in known for text in texts]
-        numbers = any(char.isdigit() for text in usual for char in text)
-        return any(
-            len(text) > 2 * max(map(len, usual)) or (not numbers and any(map(str.isdigit, text))) for text in value
-        )
-    return False
+def _is_odd(name: str, value: Any, sample: Sample) -> bool:
+    return name == "title" and key_of(value)[:20] not in key_of(sample.document.meta.title)
 
 
 def _without_later_dates(candidates: list[Candidate], recent: Sequence[Sample]) -> list[Candidate]:

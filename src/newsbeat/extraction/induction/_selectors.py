@@ -13,10 +13,11 @@ _NAME = re.compile(r"-?[A-Za-z_][\w-]*", re.ASCII).fullmatch
 _QUOTABLE = re.compile(r'[^"\\\n]{1,60}').fullmatch
 _GENERATED = re.compile(r"\d|[a-z][A-Z]\w*[A-Z]|^(?:css|sc|jsx)-").search
 _STEM = re.compile(r"([A-Za-z]{3,}[_-]+[A-Za-z]{3,}(?:__|--|_))[\w-]{4,}").fullmatch  # "Byline_name__x7Kq2"
-_LABEL = re.compile(r"[^\W\d_]{2,}(?: [^\W\d_]+)?:?")
+_LABEL = re.compile(r"[^\W\d_]+(?: [^\W\d_]+){0,2} ?[:：]?")
 _FOLDER = re.compile(r"/[a-z_-]{2,}/|[?&][a-z_]+=")
 _TELLING = ("itemprop", "rel", "name", "property", "role", "data-testid", "data-component", "data-role", "data-qa")
 _TELLING_TAGS = frozenset({"h1", "time", "article", "main", "address", "title", "body"})
+_EMBEDDED = ("img", "picture", "video", "iframe", "ins", "button", "form", "time", "h1")
 _HOLDERS = 7
 _MOST_CLASSES = 4
 
@@ -54,6 +55,8 @@ def steps_to(node: Node) -> Costs:
             costs[f'{tag}[class*="{stem[1]}"]'] = 1.4
     if 1 < len(classes) <= 3 * _MOST_CLASSES and all(map(_NAME, classes)):
         costs[".".join([f"{tag}", *classes])] = 2.6
+    if classes and _QUOTABLE(attributes["class"] or ""):
+        costs[f'{tag}[class="{attributes["class"]}"]'] = 3.1  # and no other
     for name, value in attributes.items():
         if name == "id" and _NAME(value or ""):
             costs[f"#{value}"] = 2.2 if _GENERATED(value or "") else 1.1
@@ -69,12 +72,27 @@ def steps_to(node: Node) -> Costs:
     return costs
 
 
+def by_content(node: Node) -> Costs:
+    """For an element without a name: what it holds, such as a picture or a label."""
+    tag, costs = node.tag if _NAME(node.tag or "") else "*", {}
+    children = [(f"> {child.tag}", child) for child in node.iter() if _NAME(child.tag or "")]
+    below = [
+        (f"{path} > {each.tag}", each) for path, child in children for each in child.iter() if _NAME(each.tag or "")
+    ]
+    for path, part in children + below:
+        if part.tag in _EMBEDDED:
+            costs[f"{tag}:has({path})"] = 2.8 + len(path) / 100
+        elif part.tag != "a" and (label := _label_of(part)):
+            costs[f'{tag}:has({path}:lexbor-contains("{label}"))'] = 3.5 + len(path) / 100
+    return costs
+
+
 def _label_of(node: Node) -> str | None:
     """The words that open an element, if they stand before something else."""
     first = node.first_child
     text = ((first and first.text_content) or "").strip()
     label = _LABEL.match(text)
-    return label[0] if label and (label[0][-1] == ":" or label[0] == text) and _QUOTABLE(label[0]) else None
+    return label[0] if label and (label[0][-1] in ":：" or label[0] == text) and _QUOTABLE(label[0]) else None
 
 
 def _after_sibling(node: Node) -> Costs:

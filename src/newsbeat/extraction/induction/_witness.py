@@ -1,11 +1,13 @@
 """A story whose values are known, as its site shows it now."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 from newsbeat._markup import Node, parse
 from newsbeat.extraction._document import Document
+from newsbeat.extraction._outline import Block, Outline
 from newsbeat.extraction._reading import read_page, slim_page
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._text import key_of
@@ -14,6 +16,7 @@ from newsbeat.records import Article, Page, Rule
 
 _NO_CONTENT = ["script", "style", "template", "svg"]
 _LONGEST_LINE = 600
+_READING = attrgetter(*(each.name for each in fields(Rule) if each.name != "css"))
 
 
 class Sample:
@@ -29,10 +32,17 @@ class Sample:
 
     def read(self, rule: Rule, name: str) -> Any:
         nodes = matches(rule.css, self.document)
-        key = (name, replace(rule, css=""), *(node.mem_id for node in nodes))
+        key = (name, _READING(rule), *(node.mem_id for node in nodes))
         if key not in self._values:
             self._values[key] = read_rule(rule, name, self.document, nodes, learnt=True)
         return self._values[key]
+
+    @cached_property
+    def outline(self) -> Outline:
+        """Of the whole page, with nothing passed over."""
+        root = self.document.tree.body or self.document.tree.root
+        assert root is not None
+        return Outline(root)
 
     @cached_property
     def lines(self) -> list[tuple[Node, str]]:
@@ -77,9 +87,28 @@ class Witness:
     def today(self) -> Article:
         return self.collected(self.rules)
 
+    @cached_property
+    def strays(self) -> set[str]:
+        """The keys of the known text's lines that are teasers or captions, and should never have been in it."""
+        lines = set(map(key_of, (self.known.body or "").split("\n")))
+        blocks = (block for sample in (self.before, self.now) for block in sample.outline.blocks)
+        strays = {key_of(block.text) for block in blocks if _is_a_stray(block)} & lines
+        return strays if 2 * len(strays) < len(lines) else set()
+
+    @cached_property
+    def text(self) -> list[str]:
+        """The keys of its other lines."""
+        return [key for line in (self.known.body or "").split("\n") if (key := key_of(line)) and key not in self.strays]
+
     def collected(self, rules: Rules) -> Article:
         """What a round would store under these rules."""
         return read_page(self.slim(rules), rules).article
 
     def slim(self, rules: Rules) -> Page:
         return slim_page(self.new.html, self.new.url, self.new.fetched, self.new.entry, rules)
+
+
+def _is_a_stray(block: Block) -> bool:
+    around = block.box.parent or block.box
+    beside_a_picture = around.end - around.start == 1 and around.node.css_first("img") is not None
+    return block.linked > 0.55 or block.box.tag == "figcaption" or (beside_a_picture and block.box.tag != "p")

@@ -1,0 +1,74 @@
+"""All that a rule is judged by: known stories in the new layout, and the archive before and since the change."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from newsbeat.extraction._rules import Rules
+from newsbeat.extraction._text import key_of
+from newsbeat.extraction.induction._witness import Sample, Witness
+from newsbeat.records import Article, Page, Rule
+
+_THINNER = 0.15  # by which the share of stories with a value must have fallen
+_CONFUSED_WITH = {"authors": "topics", "topics": "authors"}
+
+
+@dataclass
+class Evidence:
+    rules: Rules
+    inducing: Sequence[Witness]
+    proving: Sequence[Witness]
+    recent: Sequence[tuple[Article, Page]]  # stored since the change
+    past: Sequence[Article]  # stored before it
+
+    @property
+    def witnesses(self) -> list[Witness]:
+        return [*self.inducing, *self.proving]
+
+    @cached_property
+    def samples(self) -> list[Sample]:
+        return [Sample(page, self.rules) for _, page in self.recent]
+
+    @cached_property
+    def notices(self) -> set[str]:
+        """The keys of the lines that every page has now."""
+        pages = [{key_of(block.text) for block in each.now.outline.blocks} for each in self.witnesses]
+        return set.intersection(*pages) if len(pages) > 1 else set()
+
+    def has_thinned(self, name: str) -> bool:
+        """Whether fewer stories have the field than used to, though the known ones may not show it."""
+        now, before = (
+            [bool(getattr(each, name)) for each in stories] for stories in ([a for a, _ in self.recent], self.past)
+        )
+        return now.count(False) > 1 and sum(now) / len(now) < sum(before) / len(before) - _THINNER
+
+    def fills_more(self, name: str, rule: Rule) -> bool:
+        stored = sum(bool(getattr(article, name)) for article, _ in self.recent)
+        return sum(bool(sample.read(rule, name)) for sample in self.samples) > stored
+
+    def refutes(self, name: str, rule: Rule, witnesses: Sequence[Witness] | None = None) -> bool:
+        """Whether it gives, on a story with no known value, what cannot be one."""
+        if name not in _CONFUSED_WITH:
+            return False
+        lacking = [each for each in witnesses or self.witnesses if not getattr(each.known, name)]
+        if any(not each.before.shows(text) for each in lacking for text in each.now.read(rule, name)):
+            return True
+        samples = [*self.samples, *(each.now for each in lacking)]
+        return any(self._is_odd(name, text) for sample in samples for text in sample.read(rule, name))
+
+    def _is_odd(self, name: str, text: str) -> bool:
+        own, other = self._values[name], self._values[_CONFUSED_WITH[name]]
+        if key_of(text) in own:
+            return False
+        marks = ":：" if name == "topics" else ":：0123456789"
+        unusual = any(mark in text for mark in marks) and not any(
+            mark in each for each in own.values() for mark in marks
+        )
+        return unusual or (name == "authors" and key_of(text) in other)
+
+    @cached_property
+    def _values(self) -> dict[str, dict[str, Any]]:
+        return {
+            name: {key_of(text): text for each in self.past for text in getattr(each, name)} for name in _CONFUSED_WITH
+        }

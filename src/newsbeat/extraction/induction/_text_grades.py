@@ -1,0 +1,57 @@
+"""Compares a text that was read now with the known one, which is itself an extractor's and may have its faults."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+
+from newsbeat.extraction._text import key_of
+from newsbeat.extraction.induction._witness import Witness
+
+_MOST = 0.9
+_SCRAPS = 0.02
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """Lines are given by their keys."""
+
+    known: list[str]
+    read: list[str]
+    missing: list[str]
+    added: list[str]
+
+    @property
+    def is_none(self) -> bool:
+        return "".join(self.known) == "".join(self.read)
+
+    @property
+    def is_slight(self) -> bool:
+        return _size(self.missing) <= (1 - _MOST) * _size(self.known) and _size(self.added) <= (1 - _MOST) * _size(
+            self.read
+        )
+
+
+def difference(value: str, witness: Witness, notices: Set[str]) -> Difference:
+    """`notices` are the lines that every page has now. They do not count as added: they will be learnt as furniture."""
+    known, spare = witness.text, witness.strays
+    read = [key for line in value.split("\n") if (key := key_of(line)) and key not in spare]
+    whole_known, whole_read = "".join(known), "".join(read)
+    missing = [key for key in known if key not in whole_read]
+    return Difference(known, read, missing, [key for key in read if key not in whole_known and key not in notices])
+
+
+def is_harmless(found: Difference, witness: Witness) -> bool:
+    """Whether it lies in the standfirst, in scraps that the old page had too, or in an edit."""
+    if not is_on_the_page(witness, share=1):
+        return found.is_slight
+    missing = [key for key in found.missing if key != found.known[0] or witness.known.summary is None]
+    added = [key for key in found.added if key != found.read[0] or len(key) < len(found.known[0]) / 4]
+    old = all(map(witness.before.shows, found.added))
+    return old and max(_size(missing), _size(added)) <= _SCRAPS * _size(found.known)
+
+
+def is_on_the_page(witness: Witness, share: float = _MOST) -> bool:
+    return _size(list(filter(witness.now.shows, witness.text))) >= share * _size(witness.text)
+
+
+def _size(keys: list[str]) -> int:
+    return sum(map(len, keys))
