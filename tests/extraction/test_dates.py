@@ -6,9 +6,11 @@ from babel.dates import format_date, format_timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
+import newsbeat
 from newsbeat.extraction.dates import Conventions, date_in_address, parse_date
 
 from support.clock import START
+from support.paper import story
 
 LANGUAGES = """en de fr es pt it nl ru uk pl cs sk sv da nb fi et lv lt hu ro bg el tr sr sl hr ca id ms sw az kk he
     ar hi bn th vi zh ja ko""".split()
@@ -119,3 +121,9 @@ def test_any_text_gives_a_day_that_had_come_or_none(pieces):
 def test_an_address_gives_a_day_only_if_it_has_a_whole_one(path, iso):
     moment = date_in_address("https://example.org" + path, Conventions())
     assert (moment and moment.iso) == iso
+
+
+@pytest.mark.parametrize(("shown", "language"), [("03/04/26", "es"), ("04.03.26", "ja"), ("04/03/2026", "en")])
+def test_of_an_unstated_order_the_reading_next_to_the_fetch_is_taken(shown, language):
+    html = story(f"<p>{shown}</p>", lang=language)
+    assert newsbeat.extract(html, "https://example.org/1", fetched=START).published == "2026-03-04"

@@ -226,3 +226,9 @@ SOUP = [*(f"<{tag}>" for tag in TAGS.split(" ")), "<span hidden>", "By Wren Quil
 def test_any_soup_of_tags_gives_a_record_whose_sources_are_its_filled_fields(pieces, markdown):
     article = extract("".join(pieces), markdown=markdown)
     assert set(article.sources) == {name for name in EXTRACTED if getattr(article, name)}
+
+
+@pytest.mark.parametrize("joint", [", ", " ・ "])
+def test_japanese_names_in_a_list_stay_apart(joint):
+    html = story(f'<p class="byline">文：霧島田美咲{joint}水無瀬葵</p>', lang="ja")
+    assert extract(html).authors == ["霧島田美咲", "水無瀬葵"]

@@ -10,7 +10,7 @@ from newsbeat._likeness import containment, resemblance, runs_in
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import Evidence, Finding, Verdict, Witness, agrees, examine, marks_of_design, read_page
+from newsbeat.extraction import Evidence, Finding, Rules, Verdict, Witness, agrees, examine, marks_of_design, read_page
 from newsbeat.health import Attempt, fetch_time, most_telling, plain_stories, stories_before
 from newsbeat.records import Article, Page
 
@@ -81,7 +81,7 @@ class _Summons:
         """The stored page is read again, so that neither a script nor a change of rules counts as a difference."""
         rules = self._work.site.rules
         try:
-            witness = Witness(read_page(old, rules).article, old, new, rules)
+            witness = Witness(_trusted(read_page(old, rules).article, rules), old, new, rules)
             known, today = witness.known, witness.today
             shown = (
                 witness.now.shows(known.title or "")
@@ -90,6 +90,12 @@ class _Summons:
         except MarkupError:
             return []
         return [witness] if shown and not today.paywalled else []
+
+
+def _trusted(article: Article, rules: Rules) -> Article:
+    """Where the operator's rule found no author, the one that the extractor saw is likely someone else."""
+    guessed = "authors" in rules.missed(article) and article.sources.get("authors") == "page"
+    return replace(article, authors=[]) if guessed else article
 
 
 def _all_is_well(fields: Sequence[str], evidence: Evidence) -> bool:

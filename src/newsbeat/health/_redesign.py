@@ -17,8 +17,8 @@ from newsbeat.store import Articles, Repairs
 
 RECENT = 5  # stories that must show a change
 _PAST, _LEAST_PAST = 20, 4
-_CHANCE = 5e-4  # that an element of only some stories falls on one side alone
-_MANY_MARKS = 12  # these prove a change even where the past is too short for the odds
+_CHANCE = 2e-4  # that an element of only some stories falls on one side alone
+_MANY_MARKS = 6  # that came, and as many that went, prove a change even where the past is too short for the odds
 _LATE = 7  # days from its date to its first sight; a date that is read in the wrong order is mostly so
 
 
@@ -47,7 +47,9 @@ def look_at_layout(site: str, repairs: Repairs, articles: Articles, least: int) 
         return Look()
     # The newest stories of the last look may have begun the change, so the past is taken from before them.
     window = [*fresh, *older, *islice(stories, _PAST + RECENT)]
-    count = _Marks(window, articles).stories_since_change() if len(window) >= RECENT + _LEAST_PAST else 0
+    count = (
+        _Marks(window, articles).stories_since_change(len(fresh) + RECENT) if len(window) >= RECENT + _LEAST_PAST else 0
+    )
     return Look(fetch_time(window[0]), min(map(fetch_time, window[:count]), default=None))
 
 
@@ -56,36 +58,40 @@ class _Marks:
 
     def __init__(self, stories: Sequence[Article], articles: Articles) -> None:
         self._stories, self._articles = stories, articles
-        self._recent, self._past = range(RECENT), range(max(RECENT, len(stories) - _PAST), len(stories))
         self._one_version = len({each.rules for each in stories}) == 1
         self._read: dict[int, set[object]] = {}
 
-    def stories_since_change(self) -> int:
-        come, gone = self._only_in(self._recent, self._past), self._only_in(self._past, self._recent)
-        if not self._is_no_chance(come, gone):
+    def stories_since_change(self, most: int) -> int:
+        total = len(self._stories)
+        recent, past = range(RECENT), range(min(most, total - _LEAST_PAST), total)
+        come, gone = self._only_in(recent, past), self._only_in(past, recent)
+        if not (come or gone):
             return 0
         signs = (
-            1 if 2 * (len(come.keys() & marks) + len(gone.keys() - marks)) > len(come) + len(gone) else -1
-            for marks in map(self._of, range(self._past.start))
+            1 if 2 * (len(come & marks) + len(gone - marks)) > len(come) + len(gone) else -1
+            for marks in map(self._of, range(past.start))
         )
         sums = list(accumulate(signs, initial=0))
-        return max(RECENT, max(range(len(sums)), key=lambda at: (sums[at], at)))
+        count = max(RECENT, max(range(len(sums)), key=lambda at: (sums[at], at)))
+        recent, past = range(max(0, count - _PAST), count), range(count, min(count + _PAST, total))
+        chances = [self._chances(come, recent, past), self._chances(gone, past, recent)]
+        rare = any(each < _CHANCE for side in chances for each in side)
+        return count if rare or min(map(len, chances)) >= _MANY_MARKS else 0
 
-    def _only_in(self, side: range, other: range) -> dict[object, int]:
-        """The marks that nearly all on one side have and none on the other, with how many have each."""
+    def _only_in(self, side: range, other: range) -> set[object]:
+        """The marks that are usual on one side, and that none on the other has."""
         a, b, c = map(self._of, side[:3])
         marks = (a & b) | (a & c) | (b & c)
         for at in other:
             if not (marks := marks - self._of(at)):
-                return {}
-        counts = {mark: sum(mark in self._of(at) for at in side) for mark in marks}
-        return {mark: count for mark, count in counts.items() if count >= 0.75 * len(side)}
+                break
+        return {mark for mark in marks if sum(mark in self._of(at) for at in side) >= 0.75 * len(side)}
 
-    def _is_no_chance(self, come: dict[object, int], gone: dict[object, int]) -> bool:
-        total = RECENT + len(self._past)
-        sides = ((RECENT, come), (len(self._past), gone))
-        chances = [comb(size, count) / comb(total, count) for size, marks in sides for count in marks.values()]
-        return bool(chances) and (min(chances) < _CHANCE or (min(len(come), len(gone)) >= _MANY_MARKS / 2))
+    def _chances(self, marks: set[object], side: range, other: range) -> list[float]:
+        """For each mark that only one side has, how likely that would be if its stories were spread at random."""
+        own = (mark for mark in marks if not any(mark in self._of(at) for at in other))
+        counts = (sum(mark in self._of(at) for at in side) for mark in own)
+        return [comb(len(side), count) / comb(len(side) + len(other), count) for count in counts]
 
     def _of(self, at: int) -> set[object]:
         if at not in self._read:

@@ -1,5 +1,6 @@
 """Proposes rules for the text: the element that holds it, less what else is in there, and a standfirst outside it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
@@ -14,6 +15,7 @@ from newsbeat.records import Rule
 
 _NEVER_TEXT = ("figcaption", "aside")
 _STRUCTURE = ("h2", "h3", "blockquote", "li")
+_NEVER_ALONE = ("a", "span")  # in a kind of element that only wraps paragraphs
 # Any later story may have its text in one of these.
 _MAY_BE_TEXT = frozenset("p a b i em strong span div section h2 h3 h4 ul ol li blockquote table *".split())
 _RISKS = {",": 0.5, "contains(": 1, "nth-": 3}  # in what is left out
@@ -27,7 +29,7 @@ def body_rules(witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:
     layouts = [layout for witness in witnesses if (layout := TextLayout(witness)).wanted]
     leads, tried = _leads(layouts), set[str]()
     steps = {_plain_step(block.box.node) for each in layouts for block in each.wanted if each.box.holds(block.index)}
-    kinds = ", ".join(sorted({*steps, *_STRUCTURE}))
+    kinds = ", ".join(sorted(step + ":not([class])" * (step in _STRUCTURE) for step in {*steps, *_STRUCTURE}))
     for layout in sorted(layouts, key=lambda each: -len(each.wanted))[:2]:
         paragraph = max(layout.wanted, key=lambda block: block.size).box
         for far, box in enumerate(
@@ -84,19 +86,27 @@ def _others(css: str, layouts: list[TextLayout]) -> str | None:
                     taken.update(each.mem_id for each in layout.tree.css(step))
     if not any(layout.witness.known.sources.get("body", "").startswith("rule:") for layout in layouts):
         chosen += [tag for tag in _NEVER_TEXT if tag not in chosen and _spares(tag, css, layouts)]
+    shapes = [re.sub(r'"[^"]*[^":：]"', "", step) for step in chosen if "contains(" in step]
+    if len(set(shapes)) < len(shapes):  # they spell out the values of some stories, and the next has another
+        chosen = [step for step in chosen if "contains(" not in step]
     return ", ".join(chosen) or None
 
 
 def _step_for(node: Node, css: str, box: Box, layouts: list[TextLayout]) -> str | None:
     costs = steps_to(node) | by_content(node) | _at_the_edge(css, node, box)
+    if not any(block.box.tag == node.tag for layout in layouts for block in layout.wanted):
+        inner = {child.tag for child in node.iter() if child.tag in _NEVER_ALONE}
+        costs |= {f"{node.tag}:has(> {tag})": 4.6 for tag in sorted(map(str, inner))}
     steps = (step for step in sorted(costs, key=costs.__getitem__) if not _quotes_one_story(step, layouts))
     return next((step for step in steps if _spares(step, css, layouts)), None)
 
 
 def _quotes_one_story(step: str, layouts: list[TextLayout]) -> bool:
-    """Words are a label if they end in a colon, or stand on most pages."""
+    """Words are a label if they end in a colon, or stand on most pages and are no topic."""
     if "contains(" not in step or ':")' in step or '：")' in step:
         return False
+    if any(f'("{topic}")' in step for layout in layouts for topic in layout.witness.known.topics):
+        return True
     return 2 * sum(layout.tree.css_first(step) is not None for layout in layouts) <= len(layouts)
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from enum import Enum
 from typing import Any
 
+from newsbeat._markup import Node
 from newsbeat.extraction.induction._evidence import Evidence
 from newsbeat.extraction.induction._grades import Grade, grade, is_misread, is_richer, score
 from newsbeat.extraction.induction._places import places_of
@@ -49,13 +50,35 @@ def agrees(name: str, witnesses: Sequence[Witness]) -> bool:
 
 def examine(name: str, evidence: Evidence) -> Finding:
     known = [each for each in evidence.witnesses if getattr(each.known, name)]
-    if not known or (agrees(name, known) and not evidence.has_thinned(name)):
+    if (
+        not known
+        or (name == "title" and _were_padded(known))
+        or (agrees(name, known) and not evidence.has_thinned(name))
+    ):
         return Finding(name, Verdict.SOUND)
     finding = _Trial(name, evidence, known).finding()
     wrong = [each for each in known if is_misread(name, each, evidence.notices)]
     if len(wrong) < _LEAST or 2 * len(wrong) <= len(known):  # the publisher may have changed so few values
         return finding
     return replace(finding, example=(wrong[0].known, getattr(wrong[0].today, name)))
+
+
+def _were_padded(witnesses: Sequence[Witness]) -> bool:
+    """Whether the known titles are today's with the same words, such as the site's name, added to each."""
+    titles = [(each.known.title or "", each.today.title or "") for each in witnesses]
+    return (
+        all(new and new in old for old, new in titles)
+        and len({old.replace(new, "") for old, new in titles} - {""}) == 1
+    )
+
+
+def _is_one_of_a_list(node: Node) -> bool:
+    item = node.parent if node.parent and node.parent.tag == "li" else node
+    kind = (item.tag, item.attrs.get("class"))
+    return (
+        item.parent is not None
+        and sum((each.tag, each.attrs.get("class")) == kind for each in item.parent.iter() if each.is_element_node) > 2
+    )
 
 
 def _has_a_new_order(witness: Witness) -> bool:
@@ -150,7 +173,8 @@ class _Trial:
         if len({repr(value) for each in self._shown if (value := each.now.read(rule, name))}) > 1:
             return False
         if name != "published":
-            return len({repr(value) for each in self._evidence.past if (value := getattr(each, name))}) > 1
+            varied = len({repr(value) for each in self._evidence.past if (value := getattr(each, name))}) > 1
+            return varied or any(map(_is_one_of_a_list, first.now.document.tree.css(rule.css)))
         day = first.now.read(rule, name)
         varies = any(sample.read(rule, name) not in (None, day) for sample in self._evidence.samples)
         return abs((first.new.fetched.date() - date.fromisoformat(day[:10])).days) <= 1 and not varies

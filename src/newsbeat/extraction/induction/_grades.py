@@ -55,7 +55,8 @@ def is_richer(name: str, witness: Witness) -> bool:
     known, value = getattr(witness.known, name), getattr(witness.today, name)
     if name not in _LISTS or not set(map(key_of, known)) < set(map(key_of, value)):
         return False
-    return all(map(witness.before.shows, value))
+    confused = name == "authors" and set(map(key_of, value)) & set(map(key_of, witness.known.topics))
+    return not confused and all(map(witness.before.shows, value))
 
 
 def is_misread(name: str, witness: Witness, notices: Set[str]) -> bool:

@@ -82,7 +82,9 @@ def by_content(node: Node) -> Costs:
     for path, part in children + below:
         if part.tag in _EMBEDDED:
             costs[f"{tag}:has({path})"] = 2.8 + len(path) / 100
-        elif part.tag != "a" and (label := _label_of(part)):
+        elif part.parent == node and (named := [step for step in steps_to(part) if "." in step and "(" not in step]):
+            costs[f"{tag}:has(> {named[0]})"] = 4.5
+        if part.tag != "a" and (label := _label_of(part)):
             costs[f'{tag}:has({path}:lexbor-contains("{label}"))'] = 3.5 + len(path) / 100
     return costs
 

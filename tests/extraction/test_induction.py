@@ -1,0 +1,113 @@
+from datetime import UTC, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from newsbeat.extraction import Evidence, Rules, Verdict, Witness, examine, read_page, slim_page
+from newsbeat.extraction.dates import Conventions, formats_showing, read_format
+from newsbeat.records import Lesson, Page
+
+from support.clock import START
+from support.layouts import Facts, plain
+
+RULES = Rules(timezone=UTC)
+LATER = START + timedelta(hours=1)
+
+
+def stored(facts, layout, rules=RULES, at=START):
+    return slim_page(layout(facts).encode(), facts.url, at, None, rules)
+
+
+def finding(field, layout, rules=RULES, stories=None):
+    stories = stories or [Facts(number) for number in range(11)]
+    olds = [stored(each, plain, rules) for each in stories]
+    witnesses = [
+        Witness(read_page(old, rules).article, old, Page(old.url, layout(each).encode(), LATER, 0), rules)
+        for each, old in zip(stories, olds, strict=True)
+    ]
+    pages = [stored(Facts(number), layout, rules, LATER) for number in range(20, 26)]
+    recent = [(read_page(page, rules).article, page) for page in pages]
+    return examine(field, Evidence(rules, witnesses[:7], witnesses[7:], recent, [each.known for each in witnesses]))
+
+
+def around(inner):
+    return lambda f: f"<title>{f.title}</title><div class=t7>{f.title}</div>{inner(f)}<div class=b8>{f.text}</div>"
+
+
+LAYOUTS = {
+    ("authors", "beside a decoy"): around(
+        lambda f: f"<div><i class=z1>{f.editor}</i> <i class=z2>{f.byline}</i></div>"
+    ),
+    ("authors", "with no class"): around(
+        lambda f: f"<dl><dt>Desk</dt><dd>{f.editor}</dd><dt>Pen</dt><dd>{f.byline}</dd></dl>"
+    ),
+    ("authors", "in a line"): around(lambda f: f"<div class=m>Desk: {f.editor} | Pen: {f.byline} | {f.topic}</div>"),
+    ("authors", "in an attribute"): around(lambda f: f'<div data-pen="{f.byline}">{f.editor}</div>'),
+    ("topics", "beside a menu"): around(lambda f: f"<ul><li>Ports<li>Arts<li>Farms</ul><div class=k>{f.topic}</div>"),
+    ("published", "in another order"): around(lambda f: f"<div class=d>{f.at:%y/%d/%m %H:%M}</div>"),
+    ("published", "run together"): around(lambda f: f"<div class=d>{f.at:%d%m%Y-%H%M}</div>"),
+    ("published", "in an attribute"): around(lambda f: f'<div data-t="{f.at.timestamp():.0f}">earlier</div>'),
+    ("published", "after today's"): around(lambda f: f"<div>4 March 2026 13:00</div><div>{f.at:%d %B %Y %H:%M}</div>"),
+    ("title", "after a kicker"): lambda f: f"<h1><b class=k>{f.topic}</b> {f.title}</h1><div>{f.text}</div>",
+    ("body", "among notices"): lambda f: (
+        f"<h1>{f.title}</h1><div class=w>{f.text}<p class=n>{Facts(f.number + 99).lines[0]}</p></div>"
+    ),
+}
+
+
+@pytest.mark.parametrize(("field", "name"), LAYOUTS)
+def test_a_rule_is_learnt_that_holds_for_later_stories(field, name):
+    found = finding(field, layout := LAYOUTS[field, name])
+    assert found.verdict is Verdict.REPAIRED and found.proved_on >= 2
+    rules = Rules(timezone=UTC, learnt=(Lesson(field, found.rule, LATER),))
+    for facts in map(Facts, range(40, 55)):
+        before, after = (
+            read_page(stored(facts, each, rules, at), rules) for each, at in ((plain, START), (layout, LATER))
+        )
+        assert getattr(after.article, field) == getattr(before.article, field)
+        assert not before.article.sources.get(field, "").startswith("learnt")
+
+
+NO_RULE = {
+    ("authors", "removed"): around(lambda f: f"<div class=z1>{f.editor}</div>"),
+    ("published", "only the update is left"): around(lambda f: f"<div class=u>Updated {f.at:%d %B %Y %H:%M}</div>"),
+    ("topics", "only a menu is left"): around(lambda f: "<ul><li>Ports<li>Arts<li>Farms</ul>"),
+    ("authors", "right only where it was induced"): around(
+        lambda f: f"<i class=a>{f.byline}</i>" if f.number < 7 else f"<i class=a>{f.editor}</i> <b>{f.byline}</b>"
+    ),
+}
+
+
+@pytest.mark.parametrize(("field", "name"), NO_RULE)
+def test_no_rule_is_adopted_without_proof(field, name):
+    found = finding(field, NO_RULE[field, name])
+    assert found.verdict in (Verdict.BROKEN, Verdict.UNPROVED) and found.why and found.example
+
+
+def test_a_menu_item_is_not_taken_for_the_one_topic_that_all_known_stories_have():
+    stories = [Facts(3 * number) for number in range(11)]
+    found = finding("topics", NO_RULE["topics", "only a menu is left"], stories=stories)
+    assert found.verdict is not Verdict.REPAIRED
+
+
+def test_a_dead_rule_is_retired_where_the_metadata_gives_the_value():
+    layout = around(lambda f: f'<script type="application/ld+json">{f.linked_data}</script>')
+    found = finding("authors", layout, Rules({"authors": (".name",)}, UTC))
+    assert (found.verdict, found.rule) == (Verdict.REPAIRED, None)
+
+
+def test_an_operator_s_rule_that_matches_a_decoy_is_not_overruled():
+    layout = around(lambda f: f"<i class=name>{f.editor}</i> <i class=z2>{f.byline}</i>")
+    found = finding("authors", layout, Rules({"authors": (".name",)}, UTC))
+    assert (found.verdict, found.rule.css) == (Verdict.BROKEN, "i.z2")
+
+
+@given(
+    st.datetimes(START.replace(year=2001, tzinfo=None), START.replace(tzinfo=None)),
+    st.sampled_from(["%d.%m.%y %H:%M", "%Y%m%d%H%M", "%m~%d~%Y at %I:%M %p", "%Hh%M, %d %B %Y", "%y_%m_%d %H.%M"]),
+)
+def test_the_format_of_a_known_date_is_found_and_reads_it(moment, form):
+    moment, text = moment.replace(second=0, microsecond=0), f"Filed {moment:{form}} by us"
+    formats = formats_showing(moment, text, Conventions())
+    assert moment in [read.value for each in formats if (read := read_format(text, each, Conventions()))]
