@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 
 from newsbeat.collect._holder import is_dead, new_holder
-from newsbeat.collect._leases import Leaseholder
+from newsbeat.collect._leases import Leaseholder, SiteLostError
 
 
 async def test_the_next_holder_waits_out_what_is_left_of_the_delay(store, clock):
@@ -71,3 +71,33 @@ async def test_a_host_in_steady_use_is_offered_to_others_now_and_then(store, clo
     await asyncio.sleep(0)
     assert store.leases.claim(["host:example.org"], "other", clock.now(), clock.now())["host:example.org"].won
     await again
+
+
+async def test_work_on_a_site_ends_as_soon_as_another_is_found_to_have_taken_it(store, clock):
+    sleeper, other = Leaseholder(store.leases, clock), Leaseholder(store.leases, clock)
+    with pytest.raises(SiteLostError), sleeper.until_lost("daily"):
+        await sleeper.hold_site("daily")
+        await other.hold_site("daily")
+        other.release_all()
+        await sleeper.enter("example.org", 1)
+    assert not asyncio.current_task().cancelling()
+
+
+async def test_a_long_stop_costs_nothing_if_nobody_took_the_site(store, clock):
+    sleeper = Leaseholder(store.leases, clock)
+    with sleeper.until_lost("daily"):
+        await sleeper.hold_site("daily")
+        clock.seconds += 3600
+        await sleeper.hold_site("daily")
+    assert not store.leases.claim(["site:daily"], "other", clock.now(), clock.now())["site:daily"].won
+
+
+async def test_a_lease_that_was_granted_without_an_answer_is_given_back(store, clock):
+    holder = Leaseholder(store.leases, clock)
+    await holder.hold_site("daily")
+    store.leases.claim(["site:weekly"], holder._holder, clock.now(), clock.now() + timedelta(seconds=15))
+    renewing = asyncio.create_task(holder.keep_renewing())
+    for _ in range(5):
+        await asyncio.sleep(0)
+    renewing.cancel()
+    assert store.leases.claim(["site:weekly"], "other", clock.now(), clock.now())["site:weekly"].won

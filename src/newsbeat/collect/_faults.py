@@ -5,6 +5,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from newsbeat.collect._cadence import after_round
+from newsbeat.collect._leases import SiteLostError
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._work import Services
 from newsbeat.errors import StoreError
@@ -17,7 +18,11 @@ def contained(site: Site, services: Services, progress: Progress) -> Iterator[No
     """Records any error as a failed round, and lets go of the site. Only StoreError passes."""
     started = services.clock.now()
     try:
-        yield
+        with services.leases.until_lost(site.name):
+            yield
+    except SiteLostError:
+        progress.notes.append("this process stood still, and another took the round over.")
+        progress.stage = "done"
     except Exception as errors:
         try:
             if isinstance(error := first_of(errors), StoreError):

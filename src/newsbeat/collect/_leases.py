@@ -1,7 +1,8 @@
 """Holds sites and hosts through the store, so that collectors in other processes keep off them."""
 
 import asyncio
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 
 from newsbeat._clock import Clock
@@ -14,6 +15,10 @@ _RENEW_EVERY = 4.0
 _POLL_EVERY = 0.1
 _LONGEST_TURN = timedelta(seconds=4)
 _LONGEST_REST = 24 * 3600.0
+
+
+class SiteLostError(Exception):
+    """This process stood still for so long that another took the site."""
 
 
 class Leaseholder:
@@ -29,6 +34,7 @@ class Leaseholder:
         self._idle: dict[str, datetime] = {}  # held and unused, with the time at which each may next be asked
         self._wanted: set[str] = set()
         self._claims: dict[str, Claim] = {}  # made for tasks that have not yet woken
+        self._keepers: dict[str, asyncio.Task[object]] = {}  # the tasks to stop if these sites are lost
         self._releasing: asyncio.Handle | None = None
         self._renewed = clock.now()
 
@@ -36,6 +42,24 @@ class Leaseholder:
         """Returns once the site is ours: at once, if it still is."""
         self._idle.pop(f"site:{name}", None)  # left there if the store failed as it was let go
         await self._hold(f"site:{name}")
+
+    @contextmanager
+    def until_lost(self, name: str) -> Iterator[None]:
+        """If another process takes the site, the block is cancelled and raises SiteLostError.
+
+        `hold_site` and `enter` do not return inside it once that has happened.
+        """
+        key, task = f"site:{name}", asyncio.current_task()
+        assert task is not None
+        self._keepers[key] = task
+        try:
+            yield
+        except BaseException as error:
+            if key not in self._keepers and task.uncancel() == 0:
+                raise SiteLostError from error
+            raise
+        finally:
+            self._keepers.pop(key, None)
 
     def release_site(self, name: str) -> None:
         self._idle[f"site:{name}"] = self._clock.now()
@@ -90,15 +114,21 @@ class Leaseholder:
         self._idle = {}
 
     def _renew(self) -> None:
-        self._renewed = self._clock.now()
-        if self._held:
-            kept = self._leases.renew(self._holder, self._renewed + TERM)
-            self._held = {key: since for key, since in self._held.items() if key in kept}
+        now = self._clock.now()
+        kept = self._leases.renew(self._holder, now + TERM) if self._held else set()
+        for key in self._held.keys() - kept:
+            del self._held[key]
+            if keeper := self._keepers.pop(key, None):
+                keeper.cancel()
+        # The store may have granted a claim whose answer never arrived.
+        self._idle |= dict.fromkeys(kept - self._held.keys(), now)
+        self._renewed = now
 
     async def _hold(self, key: str) -> Lease | None:
         """Waits for the lease. Gives it as it stood before, unless it was ours already."""
         if abs(self._clock.now() - self._renewed) > TERM / 2:
-            self._renew()  # this process was suspended, and may have lost what it held
+            self._renew()  # this process was suspended or cut off from the store, and may have lost what it held
+            await asyncio.sleep(0)  # if so, its round ends here
         while key not in self._held:
             claim, now = await self._claim(key), self._clock.now()
             if claim is None:
@@ -128,4 +158,6 @@ class Leaseholder:
             keys, self._wanted, now = self._wanted, set(), self._clock.now()
             self._claims |= (claims := self._leases.claim(keys, self._holder, now, now + TERM))
             self._held |= {each: now for each, claim in claims.items() if claim.won}
+            for each in keys:
+                self._idle.pop(each, None)
         return self._claims.pop(key, None)

@@ -37,7 +37,9 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     with suppress(TimeoutError):
         async with asyncio.timeout(site.max_time):
             await recheck(work)
-    services.store.sites.put(with_rechecks_planned(record, work))
+    record = with_rechecks_planned(record, work)
+    await services.leases.hold_site(site.name)
+    services.store.sites.put(record)
     services.leases.release_site(site.name)
     progress.stage = "done"
 

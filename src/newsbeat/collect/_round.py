@@ -39,6 +39,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
                 await recheck(work)
     except TimeoutError:
         _note_timeout(site, listings, progress)
+    await services.leases.hold_site(site.name)
     record = await with_furniture_learnt(record, site, store, work.script)
     if rechecking or record.learnt_up_to != newest:
         record = with_rechecks_planned(record, work)
@@ -63,6 +64,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
         schedule, read = after_round(schedule, site, summary), listings.listings
     else:  # old stories may lack what today's have
         record = replace(record, health=replace(record.health, looked=record.learnt_up_to))
+    await services.leases.hold_site(site.name)
     store.sites.put(replace(record, schedule=schedule, listings=read, last_round=summary, last_success=success))
     services.leases.release_site(site.name)
     progress.stage = "done"

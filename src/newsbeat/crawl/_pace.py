@@ -31,10 +31,13 @@ class HostGate(Protocol):
     """Lets a fetcher share hosts with other processes."""
 
     async def enter(self, host: str, delay: float) -> float:
-        """Returns once `host` is ours, with the seconds that must still pass before a request."""
+        """Returns once `host` is ours, with the seconds that must still pass before a request.
+
+        It is called again after each wait.
+        """
 
     def leave(self, host: str, rest: float) -> None:
-        """Follows every `enter`. Nobody should ask `host` for another `rest` seconds."""
+        """Follows the last `enter` for a request. Nobody should ask `host` for another `rest` seconds."""
 
 
 class Pace:

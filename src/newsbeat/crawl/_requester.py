@@ -78,6 +78,8 @@ class Requester:
                 raise CrawlError(request.ctx, Failure.PAUSED, f"the host asked to be left alone for {pause:.0f} s more")
             while (wait := pace.wait(delay, clock.monotonic())) > 0:
                 await clock.sleep(wait)
+                if gate is not None:  # this process may have stood still, and lost the host
+                    pace.pause(await gate.enter(host, delay), clock.monotonic())
             asked = True
             return await self._exchange(request, pace, retry=retry)
         finally:
