@@ -81,6 +81,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     reextract.add_argument("--outdated", action="store_true", help="only articles that other rules made")
     reextract.add_argument("--since", metavar="DATE", help="only those published on this day or later")
     reextract.add_argument("--until", metavar="DATE", help="only those published on this day or earlier")
+    reextract.add_argument(
+        "--jobs",
+        metavar="N",
+        type=_at_least(1),
+        help="read in N processes on this machine (default: on the workers, else one a core)",
+    )
     reextract.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
 
     rules = command("rules", "print the rules that repairs have learnt, as TOML to paste")

@@ -1,6 +1,9 @@
 import sys
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
+from contextlib import aclosing
+from functools import partial
 from itertools import count
 
 from newsbeat._clock import Clock
@@ -10,10 +13,10 @@ from newsbeat.cli._opening import home_for_writing, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import days_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
-from newsbeat.collect import KINDS, Example, Reextraction, Selection, check_archive, reextract
+from newsbeat.collect import KINDS, ArchiveJob, Example, ReaderPool, Reextraction, Selection
 from newsbeat.records import EXTRACTED
-from newsbeat.sites import ScriptRunner, Site, unknown_site
-from newsbeat.store import Store
+from newsbeat.sites import Home, Site, unknown_site
+from newsbeat.store import Store, open_store
 
 _MOST_EXAMPLES = 3  # for each field and kind
 _WIDEST = 70  # characters of a value
@@ -26,7 +29,6 @@ def run(arguments: Namespace) -> int:
         raise unknown_site(arguments.site, roster.names)
     selection = Selection(arguments.outdated, *days_from(arguments.since, arguments.until, Clock().now()))
     tune_process()
-    results: dict[str, Reextraction] = {}
     with store_of(home) as store:
         stored = {name: number for name, number in store.articles.count().items() if arguments.site in (None, name)}
         names = [arguments.site] if arguments.site else sorted({*stored, *roster.broken})
@@ -38,40 +40,29 @@ def run(arguments: Namespace) -> int:
                 complain(f"{name} has no site file, so its {counted(stored[name], 'article')} stay as they are.")
         sites = [roster.sites[name] for name in names if name in roster.sites]
         total = sum(stored.get(site.name, 0) for site in sites)
-        if stopped := run_until_stopped(
-            _reextract_all(sites, store, selection, total, results, dry_run=arguments.dry_run)
-        ):
+        job = ArchiveJob(store, selection, Clock(), complain, dry_run=arguments.dry_run, on_article=_ticker(total))
+        if stopped := run_until_stopped(_spread(job, sites, home, store, total, arguments.jobs)):
             complain("Stopped. To go on from here: newsbeat reextract --outdated")
             return stopped
-        reread = [site for site in sites if results[site.name].read and not arguments.dry_run]
-        messages = [message for site in reread for message in check_archive(site, store, Clock().now())]
-    _report(results, dry_run=arguments.dry_run)
-    for message in messages:
+    _report(job.results, dry_run=arguments.dry_run)
+    for message in job.messages:
         complain(as_notice(message))
-    return status or FAILED * any(result.unreadable or result.unscripted for result in results.values())
+    return status or FAILED * any(result.unreadable or result.unscripted for result in job.results.values())
 
 
-async def _reextract_all(
-    sites: list[Site],
-    store: Store,
-    selection: Selection,
-    total: int,
-    results: dict[str, Reextraction],
-    *,
-    dry_run: bool,
-) -> None:
+async def _spread(job: ArchiveJob, sites: list[Site], home: Home, store: Store, total: int, jobs: int | None) -> None:
+    async with aclosing(ReaderPool(partial(open_store, home.store_path, create=False), jobs)) as pool:
+        await job.run(sites, pool)
+
+
+def _ticker(total: int) -> Callable[[], None]:
     done = count(1)
 
     def tick() -> None:
         if (number := next(done)) % 50 == 0 and sys.stderr.isatty():
             print(f"{number:,}/{total:,}\x1b[K", end="\r", file=sys.stderr, flush=True)
 
-    scripts = ScriptRunner()
-    try:
-        for site in sites:
-            results[site.name] = await reextract(site, store, scripts, selection, dry_run=dry_run, on_article=tick)
-    finally:
-        await scripts.close()
+    return tick
 
 
 def _report(results: dict[str, Reextraction], *, dry_run: bool) -> None:

@@ -14,16 +14,29 @@ from newsbeat.collect._single import apply_script, fetch_page
 from newsbeat.collect._unlearning import undo_lesson
 
 if TYPE_CHECKING:
+    from newsbeat.collect._archive_job import ArchiveJob
+    from newsbeat.collect._reader_pool import ReaderPool
     from newsbeat.collect._scheduler import Scheduler
     from newsbeat.collect._timetable import Turn
     from newsbeat.collect._watch import Watch
 else:
-    __getattr__ = on_first_use(__name__, {"_scheduler": "Scheduler", "_timetable": "Turn", "_watch": "Watch"})
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "_archive_job": "ArchiveJob",
+            "_reader_pool": "ReaderPool",
+            "_scheduler": "Scheduler",
+            "_timetable": "Turn",
+            "_watch": "Watch",
+        },
+    )
 
 __all__ = [
     "KINDS",
+    "ArchiveJob",
     "Example",
     "Progress",
+    "ReaderPool",
     "Reextraction",
     "Scheduler",
     "Selection",

@@ -2,23 +2,26 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from itertools import islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.collect._changes import Changes
-from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_story
+from newsbeat.collect._rereading import Failure, Reread, read_again
 from newsbeat.collect._scripting import SiteScript
 from newsbeat.collect._traits import Profile
-from newsbeat.errors import MarkupError
 from newsbeat.records import EXTRACTED, Article
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import SiteRecord, Store, Traits
 
 _BATCH = 100
+
+# Gives each article back in order, with what was read of its page elsewhere, if anything.
+ReadAhead = Callable[[Site, Iterable[Article]], AsyncGenerator[tuple[Article, Reread | None], None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +50,21 @@ class Reextraction:
     notes: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True, slots=True)
+class Furniture:
+    passages: frozenset[int]
+    up_to: str  # the last article that was taken into account
+
+    def save(self, site: str, store: Store) -> None:
+        """Only for the holder of the site's lease."""
+        store.sites.put(replace(store.sites.get(site), furniture=self.passages, learnt_up_to=self.up_to))
+
+
+async def read_nothing_ahead(site: Site, articles: Iterable[Article]) -> AsyncGenerator[tuple[Article, None], None]:
+    for article in articles:
+        yield article, None
+
+
 async def reextract(
     site: Site,
     store: Store,
@@ -56,29 +74,52 @@ async def reextract(
     dry_run: bool = False,
     on_article: Callable[[], None] = lambda: None,
 ) -> Reextraction:
+    """In this process, which must hold the site's lease."""
+    result = Reextraction()
+    if furniture := await reread_site(site, store, scripts, selection, result, dry_run=dry_run, on_article=on_article):
+        furniture.save(site.name, store)
+    return result
+
+
+async def reread_site(
+    site: Site,
+    store: Store,
+    scripts: ScriptRunner,
+    selection: Selection,
+    result: Reextraction,
+    *,
+    dry_run: bool,
+    on_article: Callable[[], None],
+    ahead: ReadAhead = read_nothing_ahead,
+) -> Furniture | None:
     """Reads each chosen page, learns the furniture from all pages, and reads again those that this affects."""
-    result, record = Reextraction(), store.sites.get(site.name)
+    record = store.sites.get(site.name)
     rereader = _Rereader(store, SiteScript(scripts, site, result.notes), result, dry_run=dry_run)
     passages, chosen = dict(reversed(list(store.articles.passages(site.name)))), []
     site = as_learnt(site, record)
-    for old in store.articles.each(site.name):
-        on_article()
-        key = old.id or ""
-        if selection.takes(old, site) and (again := await rereader.reread(old, site, passages.get(key))):
-            new, passages[key] = again
-            chosen.append(key)
-            result.rule_misses.update(site.rules.missed(new))
+    async with aclosing(ahead(site, _chosen(site, store, selection, on_article))) as articles:
+        async for old, early in articles:
+            key = old.id or ""
+            if again := await rereader.reread(old, site, passages.get(key), early):
+                new, passages[key] = again
+                chosen.append(key)
+                result.rule_misses.update(site.rules.missed(new))
     rereader.flush()
     result.read, furniture = len(chosen), frozenset(extraction.learn_furniture((), passages.values()))
-    site = as_learnt(site, replace(record, furniture=furniture))
-    for key in chosen if furniture != record.furniture else ():
-        if extraction.has_any(passages[key], furniture ^ record.furniture) and (stored := store.articles.get(key)):
-            await rereader.reread(stored, site, passages[key])
+    site, difference = as_learnt(site, replace(record, furniture=furniture)), furniture ^ record.furniture
+    affected = (key for key in chosen if difference and extraction.has_any(passages[key], difference))
+    async with aclosing(ahead(site, filter(None, map(store.articles.get, affected)))) as articles:
+        async for old, early in articles:
+            await rereader.reread(old, site, passages[old.id or ""], early)
     rereader.flush()
-    if not dry_run and chosen:
-        last = next(reversed(passages))
-        store.sites.put(replace(store.sites.get(site.name), furniture=furniture, learnt_up_to=last))
-    return result
+    return Furniture(furniture, next(reversed(passages))) if chosen and not dry_run else None
+
+
+def _chosen(site: Site, store: Store, selection: Selection, on_article: Callable[[], None]) -> Iterator[Article]:
+    for article in store.articles.each(site.name):
+        on_article()
+        if selection.takes(article, site):
+            yield article
 
 
 def as_learnt(site: Site, record: SiteRecord) -> Site:
@@ -124,9 +165,11 @@ class _Rereader:
         self._dry_run, self._only = dry_run, only
         self._batch: list[tuple[Article, Traits]] = []
 
-    async def reread(self, old: Article, site: Site, passages: bytes | None) -> tuple[Article, bytes] | None:
+    async def reread(
+        self, old: Article, site: Site, passages: bytes | None, early: Reread | None = None
+    ) -> tuple[Article, bytes] | None:
         """The new article and its passages. Earlier revisions follow, so that they differ by the edits alone."""
-        if (again := await self._read(old, site)) is None:
+        if (again := await self._read(old, site, early)) is None:
             return None
         self._result.changes.note(old, again[0])
         if not self._dry_run:
@@ -142,20 +185,15 @@ class _Rereader:
         self._articles.update(self._batch)
         self._batch = []
 
-    async def _read(self, old: Article, site: Site) -> tuple[Article, bytes] | None:
-        page = self._articles.page(old.id or "", old.revision)
-        try:
-            reading = extraction.read_page(page, site.rules) if page else None
-        except MarkupError:
-            reading = None
-        if page is None or reading is None:
+    async def _read(self, old: Article, site: Site, early: Reread | None = None) -> tuple[Article, bytes] | None:
+        new = early or await read_again(old.id or "", old.revision, site, self._articles, self._script)
+        if isinstance(new, Reread):
+            return _updated(old, new.article, self._only), new.passages
+        if new is Failure.UNREADABLE:
             self._result.unreadable.append(old.id or "")
-            return None
-        new = await finished(page, reading, site, self._script)
-        if new.rules is None:
+        else:
             self._result.unscripted += 1
-            return None
-        return _updated(old, new, self._only), reading.passages
+        return None
 
     def _write(self, old: Article, new: Article, passages: bytes) -> None:
         traits = Traits((), passages)
