@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> int:
 
 
 async def _spread(job: ArchiveJob, sites: list[Site], home: Home, store: Store, total: int, jobs: int | None) -> None:
-    async with aclosing(ReaderPool(partial(open_store, home.store_path, create=False), jobs)) as pool:
+    async with aclosing(ReaderPool(partial(open_store, home.store_address, create=False), jobs)) as pool:
         await job.run(sites, pool)
 
 
