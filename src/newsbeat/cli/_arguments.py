@@ -4,6 +4,7 @@ import argparse
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from newsbeat._version import __version__
 
@@ -11,6 +12,7 @@ _ABOUT = "Keeps every story of a news site as a clean record."
 _FIRST_STEP = "Begin with: newsbeat collect https://example.org/"
 _HOME = "the folder with the settings, site files and store (default: $NEWSBEAT_HOME, else your data folder)"
 _ARTICLE = "its id, the beginning of its id, or its address"
+_QUERY = 'words, "a phrase", -unwanted, one OR other, prefix*; with none, the newest are listed'
 _SITE_COMMANDS = {
     "pause": "collect a site no more until it is resumed",
     "resume": "collect a paused site again",
@@ -60,6 +62,13 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     alerts.add_argument("--limit", metavar="N", type=_at_least(1), default=20, help="default: 20")
     alerts.add_argument("--json", action="store_true", help="print one object a line")
 
+    search = command("search", "find articles by their words, best first")
+    search.add_argument("query", nargs="*", metavar="QUERY", help=_QUERY)
+    add_filter_flags(search)
+    search.add_argument("--newest", action="store_true", help="the newest first")
+    search.add_argument("--limit", metavar="N", type=_at_least(0), help="0 for all (default: 20, or all with --json)")
+    search.add_argument("--json", action="store_true", help="print one record a line")
+
     show = command("show", "print one article")
     show.add_argument("id", metavar="ID", help=_ARTICLE)
     show.add_argument("--revision", metavar="N", type=_at_least(1), help="an earlier one (default: the latest)")
@@ -99,11 +108,38 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     words = list(sys.argv[1:] if argv is None else argv)
     if words and not words[0].startswith("-") and words[0] not in commands.choices:
         parser.error(_no_such_command(words[0], list(commands.choices)))
-    arguments = parser.parse_args(words)
+    arguments = parser.parse_args(_with_query_last(words))
     if arguments.command is None:
         parser.print_help(sys.stderr)
         parser.exit(2)
     return arguments
+
+
+def add_filter_flags(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--site", action="append", default=[], help="only this site's; may be repeated")
+    flag("--since", metavar="DATE", help="only those published on this day or later, such as 2026-01-31 or 7d")
+    flag("--until", metavar="DATE", help="only those published on this day or earlier")
+    flag("--author", metavar="NAME", help="only those by this author")
+    flag("--topic", metavar="NAME", help="only those with this section or tag")
+    flag("--language", metavar="CODE", help="only those in this language, such as en")
+    flag("--story", metavar="ID", help="only those with this `story`: the same story on several sites")
+
+
+def _with_query_last(words: list[str]) -> list[str]:
+    """Puts a search's own words behind "--", where "-sport" is not taken for a flag."""
+    at = 2 if words[:1] == ["--home"] else 1 if words and words[0].startswith("--home=") else 0
+    if words[at : at + 1] != ["search"]:
+        return words
+    flags, query, rest = words[: at + 1], list[str](), iter(words[at + 1 :])
+    for word in rest:
+        if word == "--":
+            query += rest
+        elif word == "-h" or (word.startswith("--") and word[2].isalpha() and " " not in word.partition("=")[0]):
+            flags += [word, *islice(rest, word not in ("-h", "--help", "--newest", "--json") and "=" not in word)]
+        else:
+            query.append(word)
+    return [*flags, "--", *query] if query else flags
 
 
 def _add_extract_flags(extract: argparse.ArgumentParser) -> None:

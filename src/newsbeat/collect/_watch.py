@@ -6,6 +6,7 @@ from typing import Protocol
 from newsbeat._clock import Clock
 from newsbeat.collect._courier import Courier, gathering_time
 from newsbeat.collect._faults import first_of
+from newsbeat.collect._indexing import keep_indexed
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._services import open_services
@@ -40,6 +41,7 @@ class Watch:
             tasks.create_task(self.scheduler.run())
             tasks.create_task(self._follow_home())
             tasks.create_task(self._deliver_alerts())
+            tasks.create_task(keep_indexed(self._store, self._clock))
 
     async def _perform(self, turn: Turn) -> None:
         if progress := await take_turn(turn, self._services):

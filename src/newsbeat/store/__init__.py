@@ -2,11 +2,15 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from newsbeat._lazy import on_first_use
 from newsbeat.errors import SettingsError
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
+from newsbeat.store._reading import Figures, Pruning, Search
+from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
 from newsbeat.store._records import (
     Claim,
     Lease,
@@ -20,9 +24,19 @@ from newsbeat.store._repair_records import Repairs
 from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
 
+if TYPE_CHECKING:
+    from newsbeat.store._search._excerpts import highlighted, snippet
+else:
+    __getattr__ = on_first_use(__name__, {"_search._excerpts": "highlighted snippet"})
+
 __all__ = [
+    "COUNTED_FIELDS",
     "Articles",
+    "Changes",
     "Claim",
+    "DayFigures",
+    "Figures",
+    "Filters",
     "Health",
     "Lead",
     "Lease",
@@ -31,15 +45,19 @@ __all__ = [
     "LinkState",
     "Links",
     "Listing",
+    "Marked",
     "Message",
     "MessageKind",
     "Messages",
     "Pace",
+    "Pruning",
     "Repairs",
+    "Results",
     "Rhythm",
     "Role",
     "RoundSummary",
     "Schedule",
+    "Search",
     "SiteRecord",
     "Sites",
     "Store",
@@ -48,7 +66,9 @@ __all__ = [
     "Trail",
     "Traits",
     "Trouble",
+    "highlighted",
     "open_store",
+    "snippet",
 ]
 
 

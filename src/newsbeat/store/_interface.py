@@ -11,6 +11,7 @@ from typing import Protocol
 
 from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
+from newsbeat.store._reading import Figures, Pruning, Search
 from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
@@ -138,5 +139,14 @@ class Store(Protocol):
 
     @property
     def messages(self) -> Messages: ...
+
+    @property
+    def search(self) -> Search: ...
+
+    @property
+    def figures(self) -> Figures: ...
+
+    @property
+    def pruning(self) -> Pruning: ...
 
     def close(self) -> None: ...

@@ -1,12 +1,18 @@
 """The store for several machines: a MongoDB database. One server is enough, as nothing here needs a transaction."""
 
+from functools import cached_property
+
 from newsbeat.store._mongo._articles import MongoArticles
 from newsbeat.store._mongo._database import Database
+from newsbeat.store._mongo._feed import MongoFeed
+from newsbeat.store._mongo._figures import MongoFigures
 from newsbeat.store._mongo._leases import MongoLeases
 from newsbeat.store._mongo._links import MongoLinks
 from newsbeat.store._mongo._messages import MongoMessages
+from newsbeat.store._mongo._pruning import MongoPruning
 from newsbeat.store._mongo._schema import migrate
 from newsbeat.store._mongo._sites import MongoSites
+from newsbeat.store._reading import Search
 
 
 class MongoStore:
@@ -18,10 +24,21 @@ class MongoStore:
             database.close()
             raise
         self.links = MongoLinks(database)
-        self.articles = MongoArticles(database, self.links)
+        self.figures = MongoFigures(database, MongoFeed(database))
+        self.pruning = MongoPruning(database, self.figures)
+        self.articles = MongoArticles(database, self.links, self.figures)
         self.sites = MongoSites(database)
         self.messages = MongoMessages(database)
         self.leases = MongoLeases(database)
+
+    @cached_property
+    def search(self) -> Search:
+        """Loaded on first use: a round has no need of it."""
+        from newsbeat.store._mongo._search import MongoIndex
+        from newsbeat.store._search._engine import Engine
+
+        feed = MongoFeed(self._database)
+        return Engine(self.articles, feed, MongoIndex(self._database, feed))
 
     def close(self) -> None:
         self._database.close()

@@ -7,6 +7,8 @@ from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._mongo._article_documents import all_fields, article_in, derived_fields, revision_document
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._mongo._feed import digest_of, marked
+from newsbeat.store._mongo._figures import MongoFigures
 from newsbeat.store._mongo._links import MongoLinks
 from newsbeat.store._mongo._pages import MongoPages
 from newsbeat.store._mongo._times import dated
@@ -16,7 +18,8 @@ _BATCH = 200  # read at a time, each by a query of its own: a cursor that lies i
 
 
 class MongoArticles:
-    def __init__(self, database: Database, links: MongoLinks) -> None:
+    def __init__(self, database: Database, links: MongoLinks, figures: MongoFigures) -> None:
+        self._figures = figures
         self._database, self._links, self._pages = database, links, MongoPages(database)
         self._articles, self._revisions = Documents(database, "articles"), Documents(database, "revisions")
 
@@ -35,17 +38,19 @@ class MongoArticles:
             self._pages.documents.put([self._pages.document(article, page)])
             if old.revision < article.revision:
                 self._revisions.put([revision_document(old)])
-            if self._articles.change([_rewriting(old, all_fields(article), traits)]):
+            if self._articles.change([_rewriting(old, all_fields(article) | marked(article), traits)]):
                 return
 
     def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
-        changes = [_rewriting(article, derived_fields(article), traits) for article, traits in articles]
+        changes = [change for article, traits in articles for change in _reextracting(article, traits)]
         if self._articles.change(changes) < len(articles):
             earlier = (revision_document(article) for article, _ in articles)
             self._revisions.change([({"_id": each.pop("_id")}, each, {}) for each in earlier])
 
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
-        self._articles.change([({"_id": article_id}, dated("taken_down", since), {})])
+        values = dated("taken_down", since)
+        which = {"_id": article_id, "$nor": [values]}
+        self._articles.change([(which, values | marked(), {})])
 
     def earlier(self, article_id: str) -> list[Article]:
         if not (found := self._revisions.find({"article": article_id}, sort=["revision"])):
@@ -88,11 +93,11 @@ class MongoArticles:
         return ((each["_id"], each["passages"]) for each in self._backwards(site, ("passages", "number")))
 
     def count(self) -> dict[str, int]:
-        return self._articles.counts({}, "site", "by_site")
+        return self._figures.totals()
 
     def _insert(self, article: Article, traits: Traits) -> bool:
         own = {"number": self._database.next_number("articles"), "keys": list(traits.keys), "passages": traits.passages}
-        return self._articles.insert({"_id": article.id} | all_fields(article) | own)
+        return self._articles.insert({"_id": article.id} | all_fields(article) | own | marked(article))
 
     def _add_over(self, article: Article, page: Document, traits: Traits) -> bool:
         """A page is there already: a stored article's, one that a kill left behind, or another writer's."""
@@ -141,3 +146,12 @@ def _rewriting(old: Article, fields: Document, traits: Traits) -> tuple[Document
     """The keys of an earlier text stay: a copy of that text is the same story still."""
     keys = {"$addToSet": {"keys": {"$each": list(traits.keys)}}}
     return {"_id": old.id, "revision": old.revision}, fields | {"passages": traits.passages}, keys
+
+
+def _reextracting(article: Article, traits: Traits) -> list[tuple[Document, Document, Document]]:
+    """One of the two applies: the second, which counts as a change, only if a value is new."""
+    (which, fields, keys), digest = _rewriting(article, derived_fields(article), traits), digest_of(article)
+    return [
+        (which | {"digest": digest}, fields, keys),
+        (which | {"digest": {"$ne": digest}}, fields | marked(article), keys),
+    ]

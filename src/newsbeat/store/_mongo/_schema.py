@@ -4,6 +4,7 @@ A step may be cut short, or run by two processes at once, so it must be safe to 
 """
 
 from collections.abc import Callable, Mapping
+from secrets import token_hex
 
 from pymongo import IndexModel
 
@@ -22,7 +23,16 @@ _INDEXES = {
         IndexModel([("published", -1)], name="by_date"),
         IndexModel(["site", ("published", -1)], name="by_site_and_date"),
         IndexModel("story", name="by_story"),
+        IndexModel(["site", "first_seen"], name="by_site_and_sight"),
+        IndexModel("change", name="by_change"),
     ],
+    "search": [
+        IndexModel("words", name="by_word"),
+        IndexModel("number", name="by_arrival"),
+        IndexModel(["moment", "_id"], name="by_time"),
+        IndexModel(["site", "moment", "_id"], name="by_site"),
+    ],
+    "figures": [IndexModel(["site", "day"], name="by_site"), IndexModel("day", name="by_day")],
     "revisions": [IndexModel(["article", "revision"], name="by_article")],
     "links": [
         IndexModel(["site", "state", "attempts", ("found", -1), "position"], name="by_site"),
@@ -35,12 +45,13 @@ _INDEXES = {
     ],
     "leases": [IndexModel("holder", name="by_holder")],
 }
-_NAMES = {*_INDEXES, "pages", "sites", "parts", "counters"}
+_NAMES = {*_INDEXES, "pages", "sites", "parts", "counters", "totals", "progress", "drops"}
 
 
 def _first_indexes(database: Database) -> None:
     for name, indexes in _INDEXES.items():
         database[name].create_indexes(indexes)
+    database["progress"].update_one({"_id": "identity"}, {"$setOnInsert": {"value": token_hex(8)}}, upsert=True)
 
 
 MIGRATIONS: Steps = {1: _first_indexes}

@@ -1,12 +1,17 @@
 """The default store: one SQLite file in WAL mode, so that readers never wait for a writer."""
 
+from functools import cached_property
 from pathlib import Path
 
+from newsbeat.store._reading import Search
 from newsbeat.store._sqlite._articles import SqliteArticles
 from newsbeat.store._sqlite._database import Database
+from newsbeat.store._sqlite._feed import SqliteFeed
+from newsbeat.store._sqlite._figures import SqliteFigures
 from newsbeat.store._sqlite._leases import SqliteLeases
 from newsbeat.store._sqlite._links import SqliteLinks
 from newsbeat.store._sqlite._messages import SqliteMessages
+from newsbeat.store._sqlite._pruning import SqlitePruning
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 
@@ -25,7 +30,18 @@ class SqliteStore:
         self.articles = SqliteArticles(database, self.links)
         self.sites = SqliteSites(database)
         self.messages = SqliteMessages(database)
+        self.figures = SqliteFigures(database)
+        self.pruning = SqlitePruning(database)
         self.leases = SqliteLeases(database)
+
+    @cached_property
+    def search(self) -> Search:
+        """Loaded on first use: a round has no need of it."""
+        from newsbeat.store._search._engine import Engine
+        from newsbeat.store._sqlite._search import SqliteIndex
+
+        feed = SqliteFeed(self._database)
+        return Engine(self.articles, feed, SqliteIndex(self._database, feed))
 
     def close(self) -> None:
         self._database.close()

@@ -19,7 +19,8 @@ _COLUMNS = tuple(field.name for field in fields(Article))
 _AS_JSON = ("authors", "topics", "sources")
 _AS_TIME = ("first_seen", "fetched", "taken_down")
 _DERIVED = (*EXTRACTED, "sources", "rules", "story")
-_SELECT = f"SELECT {', '.join(_COLUMNS)}, number FROM articles"
+ARTICLE_COLUMNS = ", ".join(_COLUMNS)
+_SELECT = f"SELECT {ARTICLE_COLUMNS}, number FROM articles"
 _INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING number"
 _REPLACE, _UPDATE = (
     f"UPDATE articles SET {' = ?, '.join(columns)} = ?, passages = ? WHERE id = ? AND revision = ? RETURNING number"
@@ -80,7 +81,7 @@ class SqliteArticles:
         return [from_json(Article, record) for (record,) in rows]
 
     def get(self, article_id: str) -> Article | None:
-        return next(map(_article, self._database.run(f"{_SELECT} WHERE id = ?", [article_id])), None)
+        return next(map(article_from, self._database.run(f"{_SELECT} WHERE id = ?", [article_id])), None)
 
     def ids_beginning(self, prefix: str, limit: int) -> list[str]:
         query = "SELECT id FROM articles WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
@@ -104,16 +105,16 @@ class SqliteArticles:
         query, reached = f"{_SELECT} WHERE number > ? {condition} ORDER BY number LIMIT {_BATCH}", 0
         while rows := self._database.run(query, [reached, *values]):
             reached = rows[-1][-1]
-            yield from map(_article, rows)
+            yield from map(article_from, rows)
 
     def latest(self, site: str) -> Iterator[Article]:
-        return map(_article, self._backwards(_SELECT, site))
+        return map(article_from, self._backwards(_SELECT, site))
 
     def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
         return (row[:2] for row in self._backwards("SELECT id, passages, number FROM articles", site))
 
     def count(self) -> dict[str, int]:
-        return dict(self._database.run("SELECT site, count(*) FROM articles GROUP BY site"))
+        return dict(self._database.run("SELECT site, articles FROM totals WHERE articles"))
 
     def _backwards(self, select: str, site: str) -> Iterator[Any]:
         query = f"{select} WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?"
@@ -139,7 +140,7 @@ def _row(article: Article, columns: tuple[str, ...]) -> list[object]:
     return [values[column] for column in columns]
 
 
-def _article(row: Sequence[Any]) -> Article:
+def article_from(row: Sequence[Any]) -> Article:
     values = dict(zip(_COLUMNS, row, strict=False))
     values |= {column: json.loads(values[column]) for column in _AS_JSON}
     values |= {column: as_time(values[column]) for column in _AS_TIME}

@@ -64,6 +64,15 @@ class Database:
         finally:
             self._connection.rollback()
 
+    @contextmanager
+    def impatient(self, patience: float) -> Iterator[None]:
+        """For writes that can be left for later: they wait only so many seconds for another writer."""
+        self.run(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+        try:
+            yield
+        finally:
+            self.run(f"PRAGMA busy_timeout = {int(_PATIENCE * 1000)}")
+
     def use_wal(self) -> None:
         # Changing the mode does not wait for other connections, as all else does.
         for _ in range(int(_PATIENCE / 0.05)):

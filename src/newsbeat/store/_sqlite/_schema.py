@@ -6,6 +6,7 @@ from newsbeat._likeness import INDEXED, runs_in, smallest
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.store._sqlite._database import Database
+from newsbeat.store._sqlite._derived_schema import DERIVED
 
 APPLICATION_ID = 0x4E574254  # "NWBT"
 
@@ -61,6 +62,7 @@ MIGRATIONS: Steps = {
             waiting INTEGER NOT NULL, record TEXT NOT NULL)""",
         "CREATE INDEX messages_by_site ON messages (site, at)",
         "CREATE INDEX messages_waiting ON messages (at) WHERE waiting",
+        *DERIVED,
     ),
 }
 

@@ -1,0 +1,119 @@
+"""Searches as queries on `search`, which has a document of our tokens for each article."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from newsbeat.records import Article
+from newsbeat.store._mongo._article_documents import article_in
+from newsbeat.store._mongo._database import Database, Document
+from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._mongo._feed import MongoFeed
+from newsbeat.store._mongo._progress import Progress
+from newsbeat.store._search._analysis import VERSION
+from newsbeat.store._search._document import tags_asked, tags_of, text_of, when
+from newsbeat.store._search._matching import ANYWHERE, IN_LEAD, IN_TITLE, OFTEN, Rank, Wanted, Weights
+from newsbeat.store._search._query import Term
+
+_BATCH = 100
+
+
+class MongoIndex:
+    def __init__(self, database: Database, feed: MongoFeed) -> None:
+        self._database, self._feed, self._entries = database, feed, Documents(database, "search")
+        self._progress = Progress(database, f"search {VERSION}")
+
+    def advance(self) -> int:
+        if found := self._feed.changed(self._progress.reached(), self._feed.head(), limit=_BATCH):
+            # Another process may have entered a later text of one of them, and that must stay.
+            last = found[-1]["change"]
+            self._entries.put_where([_entry(each) for each in found], {"change": {"$lte": last}})
+            self._forget_dropped([each["_id"] for each in found])
+            self._progress.move_to(last)
+        return len(found)
+
+    def behind(self) -> int:
+        return self._feed.count_since(self._progress.reached())
+
+    def unindexed(self) -> Iterator[Article]:
+        return self._feed.since(self._progress.reached())
+
+    def ranked(self, wanted: Wanted, weights: Weights, below: Rank | None, limit: int) -> list[Rank]:
+        order = {"score": -1, "moment": -1, "_id": -1} if weights else {"moment": -1, "_id": -1}
+        steps: list[Document] = [{"$match": _matches(wanted)}]
+        if weights:
+            steps.append({"$project": {"moment": 1, "score": _score(wanted, weights)}})
+        if below:
+            steps.append({"$match": _below(list(zip(order, below[-len(order) :], strict=True)))})
+        steps += [{"$sort": order}, {"$limit": limit}, {"$project": {"moment": 1, "score": 1}}]
+        with self._database:
+            found = self._entries.collection.aggregate(steps)
+            return [Rank(each.get("score", 0), each["moment"], each["_id"]) for each in found]
+
+    def arrived(self, wanted: Wanted, after: int, limit: int) -> list[tuple[int, str]]:
+        condition = _matches(wanted) | {"number": {"$gt": after}}
+        found = self._entries.find(condition, ["number"], sort=["number"], limit=limit)
+        return [(each["number"], each["_id"]) for each in found]
+
+    def count(self, wanted: Wanted, most: int) -> int:
+        with self._database:
+            return self._entries.collection.count_documents(_matches(wanted), limit=most)
+
+    def _forget_dropped(self, ids: list[str]) -> None:
+        """Those that were dropped while they were being entered."""
+        left = Documents(self._database, "articles").find({"_id": {"$in": ids}}, ["change"])
+        self._entries.delete(list(set(ids) - {each["_id"] for each in left}))
+
+
+def _entry(stored: Document) -> Document:
+    article = article_in(stored)
+    text, (day, moment) = text_of(article), when(article)
+    return {
+        "_id": article.id, "number": stored["number"], "change": stored["change"], "site": article.site,
+        "day": day, "moment": moment, "title": text.title, "lead": text.lead, "often": text.often, "text": text.whole,
+        "words": [*set(text.whole.split()), *tags_of(article)],
+    }  # fmt: skip
+
+
+def _matches(wanted: Wanted) -> Document:
+    query, filters = wanted.query, wanted.filters
+    conditions: list[Document] = [{"$or": [_has(term) for term in group]} for group in query.groups]
+    conditions += [{"words": tag} for tag in tags_asked(filters)]
+    if query.excluded:
+        conditions.append({"$nor": [_has(term) for term in query.excluded]})
+    if filters.sites:
+        conditions.append({"site": {"$in": list(filters.sites)}})
+    if filters.since or filters.until:
+        bounds = {"moment": wanted.moments, "day": wanted.days}
+        conditions.append({name: {"$gte": first, "$lte": last} for name, (first, last) in bounds.items()})
+    return {"$and": conditions} if conditions else {}
+
+
+def _has(term: Term) -> Document:
+    """The index finds the articles that have all of a phrase's words, and the pattern checks their order."""
+    words: list[Document] = [
+        {"words": {"$regex": f"^{part.slots[0][0]}"} if part.prefix else {"$in": part.slots[0]}} for part in term.parts
+    ]
+    return words[0] if len(term.slots) == 1 else {"$and": [*words, {"text": {"$regex": term.pattern}}]}
+
+
+def _score(wanted: Wanted, weights: Weights) -> Document:
+    points: list[tuple[int, object]] = []
+    for term, weight in weights.items():
+        points += [
+            (weight * ANYWHERE, wanted.needs(term) or _is_in(term, "$text")),
+            (weight * IN_TITLE, _is_in(term, "$title")),
+            (weight * IN_LEAD, _is_in(term, "$lead")),
+            (weight * OFTEN, {"$and": [_is_in(part, "$often") for part in term.parts]}),
+        ]
+    return {"$add": [{"$cond": [condition, earned, 0]} for earned, condition in points]}
+
+
+def _is_in(term: Term, field: str) -> Document:
+    return {"$regexMatch": {"input": field, "regex": term.pattern}}
+
+
+def _below(key: list[tuple[str, Any]]) -> Document:
+    (name, value), *rest = key
+    if not rest:
+        return {name: {"$lt": value}}
+    return {name: {"$lte": value}, "$or": [{name: {"$lt": value}}, _below(rest)]}

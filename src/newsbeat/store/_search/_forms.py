@@ -1,0 +1,54 @@
+"""The other forms that a word in a query stands for. The index holds words as they were written."""
+
+import re
+
+_RUSSIAN = re.compile("[а-я]{3,}")
+_NOUN = "а я у ю е и ы о ь й ом ем ой ей ою ею ов ев ам ям ах ях ами ями ым"
+_OTHER = (
+    "ия ии ию ие ий ией ием иям иях иями иев ья ье ьи ью ьей ьем ьев ьям ьях ьями "
+    "ый ая яя ое ее ые ого его ому ему им ую юю ых их ыми ими"
+)
+_VERB = "ть л ла ло ли ет ют ем ешь ете ит ят ат ут им ишь ите ю у"
+_VERB_VOWELS = ("", "а", "я", "и", "ы", "е", "у")
+_SHORTEST_STEM = 3
+
+_ENGLISH = re.compile("[a-z]{3,}")
+_IRREGULAR = (
+    "man men, woman women, child children, foot feet, tooth teeth, mouse mice, crisis crises, analysis analyses, "
+    "wife wives, knife knives, half halves, thief thieves, wolf wolves, shelf shelves"
+)
+_PAIRS = {word: pair.split() for pair in _IRREGULAR.split(",") for word in pair.split()}
+# They look like a singular and its plural, and are not.
+_UNRELATED = frozenset("new news good goods mean means its his has was doe does the this thus yes".split())
+_PLURALS = (("(?<=[^aeiou])y$", "ies"), ("(?<=[sxzo])$|(?<=[cs]h)$", "es"), ("(?<!s)$", "s"))
+
+
+def forms_of(word: str) -> tuple[str, ...]:
+    """The word itself is one of them."""
+    others = _russian(word) if _RUSSIAN.fullmatch(word) else _english(word) if _ENGLISH.fullmatch(word) else set()
+    return tuple(sorted({word, *others}))
+
+
+def _english(word: str) -> set[str]:
+    if word in _PAIRS or word in _UNRELATED:
+        return set(_PAIRS.get(word, ()))
+    stems = (word[:-1], word[:-2], word[:-3] + "y")
+    return {stem for stem in stems if len(stem) >= _SHORTEST_STEM and word in _plurals(stem)} or _plurals(word)
+
+
+def _plurals(word: str) -> set[str]:
+    return {re.sub(end, plural, word) for end, plural in _PLURALS} - {word}
+
+
+def _russian(word: str) -> set[str]:
+    """Those that Snowball gives the same stem, among the usual endings."""
+    from Stemmer import Stemmer
+
+    stem_of = Stemmer("russian").stemWord
+    stem = stem_of(word)
+    verbs = [vowel + ending + back for vowel in _VERB_VOWELS for ending in _VERB.split() for back in ("", "ся", "сь")]
+    forms = {form for ending in (*_OTHER.split(), *verbs) if stem_of(form := stem + ending) == stem}
+    # Snowball takes the end of "Газпром" or "Иванов" for an ending, and that of "министерствам" for a verb's.
+    for base in (stem, word) if word[-1] not in "аеийоуыьэюя" else (stem,):
+        forms |= {base + ending for ending in ("", *_NOUN.split())}
+    return forms if len(stem) >= _SHORTEST_STEM else set()

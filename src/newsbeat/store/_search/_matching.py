@@ -1,0 +1,79 @@
+"""What matches and how well. A back end's index must agree with this, which also judges what is not yet indexed."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date
+from typing import NamedTuple
+
+from newsbeat.records import Article
+from newsbeat.store._reading_records import Filters
+from newsbeat.store._search._document import Text, tags_asked, tags_of, text_of, when
+from newsbeat.store._search._query import Query, Term
+
+# What a term earns by where it stands, to be multiplied by its rarity. The title outweighs all the others.
+ANYWHERE, IN_TITLE, IN_LEAD, OFTEN = 2, 6, 1, 2
+_DAY = 86400
+_EPOCH = date(1970, 1, 1)
+
+Weights = Mapping[Term, int]
+
+
+class Rank(NamedTuple):
+    """The greatest comes first. All are whole numbers or text, so every back end orders them alike."""
+
+    score: int
+    moment: int
+    id: str
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    query: Query
+    filters: Filters
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.query.groups or self.query.excluded)
+
+    @property
+    def days(self) -> tuple[str, str]:
+        return (self.filters.since or date.min).isoformat(), (self.filters.until or date.max).isoformat()
+
+    @property
+    def moments(self) -> tuple[int, int]:
+        """Wide enough for those days in any zone."""
+        first, last = (self.filters.since or date.min) - _EPOCH, (self.filters.until or date.max) - _EPOCH
+        return (first.days - 1) * _DAY, (last.days + 2) * _DAY
+
+    def passes(self, article: Article) -> bool:
+        """By the filters alone."""
+        (first, last), sites, asked = self.days, self.filters.sites, tags_asked(self.filters)
+        if (sites and article.site not in sites) or not first <= when(article)[0] <= last:
+            return False
+        return not asked or set(asked) <= set(tags_of(article))
+
+    def is_in(self, text: Text) -> bool:
+        whole = text.whole
+        has_all = all(any(term.is_in(whole) for term in group) for group in self.query.groups)
+        return has_all and not any(term.is_in(whole) for term in self.query.excluded)
+
+    def takes(self, article: Article) -> bool:
+        return not self.query.wordless and self.passes(article) and (not self.has_words or self.is_in(text_of(article)))
+
+    def needs(self, term: Term) -> bool:
+        """Whether every match has it."""
+        return (term,) in self.query.groups
+
+
+def rarity(having: int, articles: int) -> int:
+    return max(1, round(10 * math.log(1 + articles / max(having, 1))))
+
+
+def score(text: Text, weights: Weights) -> int:
+    return sum(weight * _earned(term, text) for term, weight in weights.items())
+
+
+def _earned(term: Term, text: Text) -> int:
+    places = ANYWHERE * term.is_in(text.whole) + IN_TITLE * term.is_in(text.title) + IN_LEAD * term.is_in(text.lead)
+    return places + OFTEN * all(part.is_in(text.often) for part in term.parts)
