@@ -52,7 +52,9 @@ def _grade_time(value: str, true: datetime, shown: dates.Shown) -> Grade:
         return Grade.RIGHT if shown.precision == dates.DAY else Grade.PARTIAL
     moment = datetime.fromisoformat(value)
     moment = moment if moment.tzinfo else moment.replace(tzinfo=true.tzinfo, fold=true.fold)
-    return Grade.RIGHT if abs(moment.timestamp() - true.timestamp()) < slack.total_seconds() else Grade.WRONG
+    # No page tells which of the two hours is meant on the night when clocks go back.
+    apart = min(abs(moment.timestamp() - true.replace(fold=fold).timestamp()) for fold in (0, 1))
+    return Grade.RIGHT if apart < slack.total_seconds() else Grade.WRONG
 
 
 def _letters(text: str) -> str:

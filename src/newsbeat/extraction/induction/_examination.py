@@ -105,7 +105,8 @@ class _Trial:
             unaided = self._score(None, self._known)
             if unaided is not None and len(self._known) >= 2 * _LEAST and self._is_needed(None, unaided, self._known):
                 rival = self._score(found.rule, self._known) if found.verdict is Verdict.REPAIRED else None
-                if rival is None or (unaided, not sure) > (rival, False):
+                # It would name the editor wherever a story has no author, which a rule does not.
+                if rival is None or (self._name != "authors" and (unaided, not sure) > (rival, False)):
                     found = Finding(self._name, Verdict.REPAIRED, proved_on=len(self._known))
         ruled = any(each.today.sources.get(self._name, "").startswith("rule:") for each in self._known)
         if found.verdict is Verdict.REPAIRED and ruled and not self._missed:
