@@ -35,3 +35,7 @@ class StoreError(NewsbeatError):
 
 class NewerStoreError(StoreError):
     """The store was written by a later release."""
+
+
+class DamagedPageError(StoreError):
+    """A stored page that cannot be unpacked."""

@@ -1,25 +1,28 @@
 """What any back end must do."""
 
+import random
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from datetime import timedelta
+from itertools import chain
 
-from newsbeat.records import Article, Entry, Page
-from newsbeat.store import Lead, Lease, LinkRecord, LinkState, Listing, Role, RoundSummary, SiteRecord, Traits
+import pytest
+
+from newsbeat.store import (
+    Lead,
+    Lease,
+    LinkState,
+    Listing,
+    Role,
+    RoundSummary,
+    SiteRecord,
+    Traits,
+    open_store,
+)
 
 from support.clock import START
-
-LATER = START + timedelta(seconds=15)
-ENTRY = Entry("https://example.org/a", "Паром", START, None, ("Wren Quill",), ("Ports",))
-PAGE = Page("https://example.org/a", "<p>Паром</p>".encode(), START, 1, ENTRY)
-
-
-def link(name, **fields):
-    return LinkRecord(**{"id": name, "site": "daily", "url": f"https://example.org/{name}", "found": START} | fields)
-
-
-def article(name, **fields):
-    given = {"id": name, "site": "daily", "url": PAGE.url, "first_seen": START, "fetched": START}
-    return Article(**given | fields)
+from support.stored import ENTRY, LATER, PAGE, article, link, message
 
 
 def test_a_story_comes_back_as_it_went_in(store):
@@ -153,3 +156,73 @@ def test_a_lease_is_one_holder_s_until_it_expires_or_is_given_back(store):
     leases.release("b", {"host": LATER})
     claim = leases.claim(["host"], "c", START, LATER)["host"]
     assert claim.won and claim.before == Lease(None, LATER)
+
+
+@pytest.mark.parametrize(
+    "shown", ["2026-03-04", "2026-03-04T09:30", "2026-03-04T09:30:00+05:30", "0001-01-01T00:00+09:00", "?"]
+)
+def test_a_date_comes_back_as_it_was_written_and_a_time_to_the_microsecond(store, shown):
+    moment = START + timedelta(microseconds=123_456)
+    whole = article("a", published=shown, modified=shown, first_seen=moment, fetched=moment, taken_down=moment)
+    store.articles.add(whole, replace(PAGE, fetched=moment), Traits(), [])
+    assert (store.articles.get("a"), store.articles.page("a", 1).fetched) == (whole, moment)
+
+
+def test_a_microsecond_decides_what_is_due_and_what_has_expired(store):
+    first, second = (START + timedelta(microseconds=number) for number in (1, 2))
+    store.links.add([link("a", found=first, due=first, checked=0), link("b", found=second, due=second, checked=0)])
+    assert [[each.id for each in store.links.due("daily", now, 9)] for now in (first, second)] == [["a"], ["b", "a"]]
+    assert [each.id for each in store.links.unchecked("daily", 1, first, None, 9)] == ["b"]
+    store.leases.claim(["host"], "a", START, second)
+    assert [store.leases.claim(["host"], "b", now, LATER)["host"].won for now in (first, second)] == [False, True]
+
+
+@pytest.mark.parametrize("odd", ["half \ud83d a pair", "nul \0 byte", "$ref", "$where", "a.b", ""], ids=ascii)
+def test_odd_text_survives_in_values_and_in_keys(store, odd):
+    entry = replace(ENTRY, text=odd, authors=(odd,))
+    first = article("a", url=odd, title=odd, body=odd, authors=[odd], sources={odd: odd, "$id": "x"})
+    page, waiting = replace(PAGE, url=odd, entry=entry), link("a", url=odd, entry=entry, etag=odd)
+    store.articles.add(first, page, Traits(), [waiting])
+    assert (store.articles.get("a"), store.articles.page("a", 1), store.links.get("a")["a"]) == (first, page, waiting)
+    store.articles.update([(plain := replace(first, title="Plain", sources={}), Traits())])
+    store.articles.revise(second := replace(first, revision=2), page, Traits())
+    assert (store.articles.earlier("a"), store.articles.get("a")) == ([plain], second)
+    store.sites.put(record := SiteRecord(name="daily", listings={odd: Listing(etag=odd)}))
+    store.messages.add(message("m", text=odd))
+    assert (store.sites.get("daily"), store.messages.waiting()) == (record, [message("m", text=odd)])
+
+
+def test_a_page_a_body_and_a_site_s_record_beyond_16_mb_are_kept_whole(store):
+    noise = random.Random(1).randbytes(17 * 2**20)
+    big, page = article("a", body=noise[: 9 * 2**20].hex()), replace(PAGE, html=noise)
+    store.articles.add(big, page, Traits(), [])
+    store.articles.revise(article("a", revision=2), PAGE, Traits())
+    store.sites.put(record := SiteRecord(name="daily", link_rules=big.body))
+    found = (store.articles.earlier("a"), store.articles.page("a", 1), store.sites.get("daily"))
+    assert [ours == theirs for ours, theirs in zip(found, ([big], page, record), strict=True)] == [True] * 3
+
+
+def test_a_stock_phrase_does_not_crowd_out_an_older_article_with_a_rare_key(store):
+    store.articles.add(article("rare"), PAGE, Traits((1, 9)), [])
+    for number in range(40):
+        store.articles.add(article(f"{number:02}"), PAGE, Traits((9,)), [])
+    assert [key for key, _ in store.articles.alike([1, 9])] == ["rare", *map(str, range(32, 40))]
+
+
+def test_of_several_writers_one_wins_each_article_and_each_lease_and_arrivals_keep_their_order(address):
+    def write(holder):
+        with closing(open_store(address)) as own:
+            leases = [key for key, claim in own.leases.claim([*"abcdefgh"], holder, START, LATER).items() if claim.won]
+            added = []
+            for number in range(20):
+                own.articles.add(article(f"{holder} {number:02}"), PAGE, Traits(), [])
+                added += [number] * own.articles.add(article(f"shared {number}"), PAGE, Traits(), [])
+            return leases, added
+
+    with ThreadPoolExecutor(4) as pool:
+        leases, added = zip(*pool.map(write, "wxyz"), strict=True)
+    assert sorted(chain(*leases)) == [*"abcdefgh"] and sorted(chain(*added)) == [*range(20)]
+    with closing(open_store(address)) as store:
+        arrivals = [each.id for each in store.articles.each()]
+    for holder in "wxyz":
+        assert [key for key in arrivals if key[0] == holder] == [f"{holder} {number:02}" for number in range(20)]

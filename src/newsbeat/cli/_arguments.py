@@ -69,6 +69,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     search.add_argument("--limit", metavar="N", type=_at_least(0), help="0 for all (default: 20, or all with --json)")
     search.add_argument("--json", action="store_true", help="print one record a line")
 
+    copy = command("copy", "copy the whole store into another; it may be repeated")
+    copy.add_argument("--to", metavar="ADDRESS", required=True, help="mongodb://host/database or sqlite:///name.db")
+
     show = command("show", "print one article")
     show.add_argument("id", metavar="ID", help=_ARTICLE)
     show.add_argument("--revision", metavar="N", type=_at_least(1), help="an earlier one (default: the latest)")

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from newsbeat.sites._live import LiveHome
 else:
     __getattr__ = on_first_use(__name__, {"_live": "LiveHome"})
+from newsbeat.sites._store_address import read_store, store_as_shown
 
 __all__ = [
     "Added",
@@ -33,8 +34,10 @@ __all__ = [
     "Site",
     "SiteAdder",
     "firings",
+    "read_store",
     "remove_site",
     "rule_as_toml",
     "set_paused",
+    "store_as_shown",
     "unknown_site",
 ]

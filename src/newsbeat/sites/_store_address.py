@@ -1,5 +1,6 @@
 """Which store an address names."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -35,3 +36,9 @@ def _shown(address: str) -> str:
     """An option may be a secret too."""
     before, mark, options = address.partition("?")
     return "it" if "@" in options else redact(before) + mark
+
+
+def store_as_shown(written: str) -> str:
+    """A sound MongoDB address, with a variable in place of each secret that is not one already."""
+    shown = re.sub(r"(?<=://)([^:@/]*):(?!\$\{\w+\}@)[^@/]+@", r"\1:${MONGODB_PASSWORD}@", written)
+    return re.sub(r"(?i)(\w*password|authMechanismProperties)=(?!\$\{)[^&;]*", r"\1=${MONGODB_SECRET}", shown)

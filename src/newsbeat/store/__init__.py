@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat._lazy import on_first_use
 from newsbeat.errors import SettingsError
+from newsbeat.store._copy import Tally, copy_store
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
@@ -63,9 +64,11 @@ __all__ = [
     "Store",
     "Streak",
     "Symptom",
+    "Tally",
     "Trail",
     "Traits",
     "Trouble",
+    "copy_store",
     "highlighted",
     "open_store",
     "snippet",

@@ -13,6 +13,7 @@ from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
 from newsbeat.store._reading import Figures, Pruning, Search
 from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
+from newsbeat.store._transfer import Transfer
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
 MESSAGES_KEPT = 200  # for each site
@@ -46,13 +47,14 @@ class Links(Protocol):
 
 
 class Articles(Protocol):
-    def add(self, article: Article, page: Page, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+    def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
         """Writes the page, then the article, then the links that led to it.
 
-        If the article's id is taken, only the links are written, and the result is False.
+        If the article's id is taken, only the links are written, and the result is False. Only a copy may have no page
+        to give.
         """
 
-    def revise(self, article: Article, page: Page, traits: Traits) -> None:
+    def revise(self, article: Article, page: Page | None, traits: Traits) -> None:
         """Writes the page, then puts the stored article aside if this is a later revision, then replaces it."""
 
     def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
@@ -148,5 +150,8 @@ class Store(Protocol):
 
     @property
     def pruning(self) -> Pruning: ...
+
+    @property
+    def transfer(self) -> Transfer: ...
 
     def close(self) -> None: ...

@@ -12,6 +12,7 @@ from newsbeat.store._mongo._messages import MongoMessages
 from newsbeat.store._mongo._pruning import MongoPruning
 from newsbeat.store._mongo._schema import migrate
 from newsbeat.store._mongo._sites import MongoSites
+from newsbeat.store._mongo._transfer import MongoTransfer
 from newsbeat.store._reading import Search
 
 
@@ -29,6 +30,7 @@ class MongoStore:
         self.articles = MongoArticles(database, self.links, self.figures)
         self.sites = MongoSites(database)
         self.messages = MongoMessages(database)
+        self.transfer = MongoTransfer(database)
         self.leases = MongoLeases(database)
 
     @cached_property

@@ -23,19 +23,18 @@ class MongoArticles:
         self._database, self._links, self._pages = database, links, MongoPages(database)
         self._articles, self._revisions = Documents(database, "articles"), Documents(database, "revisions")
 
-    def add(self, article: Article, page: Page, traits: Traits, links: Sequence[LinkRecord]) -> bool:
-        kept = self._pages.document(article, page)
-        fresh = (
-            self._insert(article, traits)
-            if self._pages.documents.insert(kept)
-            else self._add_over(article, kept, traits)
-        )
+    def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+        kept = page and self._pages.document(article, page)
+        if not kept or self._pages.documents.insert(kept):
+            fresh = self._insert(article, traits)
+        else:
+            fresh = self._add_over(article, kept, traits)
         self._links.update(links)
         return fresh
 
-    def revise(self, article: Article, page: Page, traits: Traits) -> None:
+    def revise(self, article: Article, page: Page | None, traits: Traits) -> None:
         while (old := self.get(article.id or "")) and old.revision <= article.revision:
-            self._pages.documents.put([self._pages.document(article, page)])
+            self._pages.documents.put([self._pages.document(article, page)] if page else [])
             if old.revision < article.revision:
                 self._revisions.put([revision_document(old)])
             if self._articles.change([_rewriting(old, all_fields(article) | marked(article), traits)]):

@@ -67,7 +67,8 @@ def _document(link: LinkRecord) -> Document:
         "_id": link.id, "site": link.site, "url": link.url, "found": as_number(link.found), "position": link.position,
         "state": link.state.value, "reason": link.reason, "attempts": link.attempts,
         "due": link.due and as_number(link.due), "article": link.article, "public_only": link.public_only,
-        "entry": link.entry and link.entry.to_dict(), "checked": link.checked, "etag": link.etag,
+        "entry": link.entry and link.entry.to_dict(), "etag": link.etag,
+        "checked": None if link.checked is None else float(link.checked),
     }  # fmt: skip
 
 

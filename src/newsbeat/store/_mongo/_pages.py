@@ -1,6 +1,6 @@
 import zstandard
 
-from newsbeat.errors import StoreError
+from newsbeat.errors import DamagedPageError
 from newsbeat.records import Article, Entry, Page
 from newsbeat.store._mongo._article_documents import revision_key
 from newsbeat.store._mongo._database import Database, Document
@@ -33,7 +33,7 @@ class MongoPages:
             html = self._unpacker.decompress(document["html"])
         except zstandard.ZstdError as error:
             article_id = document["_id"].rpartition("/")[0]
-            raise StoreError(f"{self._name}: the page of article {article_id} is damaged.") from error
+            raise DamagedPageError(f"{self._name}: the page of article {article_id} is damaged.") from error
         fetched, entry = date_in(document, "fetched"), document["entry"]
         assert fetched is not None
         return Page(document["url"], html, fetched, document["slimmer"], entry and Entry.from_dict(entry))

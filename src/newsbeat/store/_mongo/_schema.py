@@ -39,13 +39,14 @@ _INDEXES = {
         IndexModel(["site", "found", "checked"], name="to_recheck", partialFilterExpression={"checked": {"$gte": 0}}),
     ],
     "messages": [
+        IndexModel("number", name="by_arrival"),
         IndexModel(["at", "number"], name="by_time"),
         IndexModel(["site", "at", "number"], name="by_site"),
         IndexModel(["waiting", "at", "number"], name="waiting", partialFilterExpression={"waiting": True}),
     ],
     "leases": [IndexModel("holder", name="by_holder")],
 }
-_NAMES = {*_INDEXES, "pages", "sites", "parts", "counters", "totals", "progress", "drops"}
+_NAMES = {*_INDEXES, "pages", "sites", "parts", "receipts", "counters", "totals", "progress", "drops"}
 
 
 def _first_indexes(database: Database) -> None:

@@ -14,6 +14,7 @@ from newsbeat.store._sqlite._messages import SqliteMessages
 from newsbeat.store._sqlite._pruning import SqlitePruning
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
+from newsbeat.store._sqlite._transfer import SqliteTransfer
 
 
 class SqliteStore:
@@ -32,6 +33,7 @@ class SqliteStore:
         self.messages = SqliteMessages(database)
         self.figures = SqliteFigures(database)
         self.pruning = SqlitePruning(database)
+        self.transfer = SqliteTransfer(database, self.articles)
         self.leases = SqliteLeases(database)
 
     @cached_property

@@ -7,12 +7,12 @@ from typing import Any
 
 import zstandard
 
-from newsbeat.errors import StoreError
+from newsbeat.errors import DamagedPageError
 from newsbeat.records import EXTRACTED, Article, Page
 from newsbeat.store._codec import from_json, to_json
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._records import LinkRecord, Traits
-from newsbeat.store._sqlite._database import Database, as_text, as_time
+from newsbeat.store._sqlite._database import Database, as_text, as_time, as_written
 from newsbeat.store._sqlite._links import SqliteLinks, entry_from, entry_text
 
 _COLUMNS = tuple(field.name for field in fields(Article))
@@ -42,8 +42,8 @@ class SqliteArticles:
         self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
         self._unpacker = zstandard.ZstdDecompressor()
 
-    def add(self, article: Article, page: Page, traits: Traits, links: Sequence[LinkRecord]) -> bool:
-        database, packed = self._database, self._packer.compress(page.html)
+    def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+        database, packed = self._database, self._packer.compress(page.html) if page else None
         with database.transaction():
             if fresh := not database.run("SELECT 1 FROM articles WHERE id = ?", [article.id]):
                 self._put_page(article, page, packed)
@@ -51,8 +51,8 @@ class SqliteArticles:
             self._links.update(links)
         return fresh
 
-    def revise(self, article: Article, page: Page, traits: Traits) -> None:
-        database, packed = self._database, self._packer.compress(page.html)
+    def revise(self, article: Article, page: Page | None, traits: Traits) -> None:
+        database, packed = self._database, self._packer.compress(page.html) if page else None
         with database.transaction():
             if (old := self.get(article.id or "")) is None or old.revision > article.revision:
                 return
@@ -96,9 +96,14 @@ class SqliteArticles:
             try:
                 html = self._unpacker.decompress(packed)
             except zstandard.ZstdError as error:
-                raise StoreError(f"{self._database.path}: the page of article {article_id} is damaged.") from error
-            return Page(url, html, datetime.fromisoformat(fetched), slimmer, entry_from(entry))
+                raise DamagedPageError(
+                    f"{self._database.path}: the page of article {article_id} is damaged."
+                ) from error
+            return Page(as_written([url])[0], html, datetime.fromisoformat(fetched), slimmer, entry_from(entry))
         return None
+
+    def put_page(self, article: Article, page: Page) -> None:
+        self._put_page(article, page, self._packer.compress(page.html))
 
     def each(self, site: str | None = None) -> Iterator[Article]:
         condition, values = ("", []) if site is None else ("AND site = ?", [site])
@@ -123,7 +128,9 @@ class SqliteArticles:
             reached, limit = rows[-1][-1], min(limit * 8, _BATCH)
             yield from rows
 
-    def _put_page(self, article: Article, page: Page, packed: bytes) -> None:
+    def _put_page(self, article: Article, page: Page | None, packed: bytes | None) -> None:
+        if page is None:
+            return
         facts = (page.url, as_text(page.fetched), page.slimmer, entry_text(page.entry), packed)
         self._database.run("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", (article.id, article.revision, *facts))
 
@@ -141,7 +148,7 @@ def _row(article: Article, columns: tuple[str, ...]) -> list[object]:
 
 
 def article_from(row: Sequence[Any]) -> Article:
-    values = dict(zip(_COLUMNS, row, strict=False))
+    values = dict(zip(_COLUMNS, as_written(row), strict=False))
     values |= {column: json.loads(values[column]) for column in _AS_JSON}
     values |= {column: as_time(values[column]) for column in _AS_TIME}
     values["paywalled"] = bool(values["paywalled"])

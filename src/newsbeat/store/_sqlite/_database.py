@@ -1,5 +1,6 @@
 """The connection, its transactions, and SQLite's errors in plain words."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import Any
 from newsbeat.errors import StoreError
 
 _PATIENCE = 30.0  # seconds to wait for another writer
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _ADVICE = {
     sqlite3.SQLITE_BUSY: "Another program has kept it locked. Close that program and try again.",
     sqlite3.SQLITE_FULL: "Free some space and try again; what was stored is safe.",
@@ -41,13 +43,17 @@ class Database:
     def run(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         try:
             return self._connection.execute(statement, parameters).fetchall()
+        except UnicodeEncodeError:
+            return self.run(statement, _bindable(parameters))
         except sqlite3.Error as error:
             raise self._explained(error) from error
 
     def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
             try:
-                self._connection.executemany(statement, rows)
+                self._connection.executemany(statement, rows := list(rows))
+            except UnicodeEncodeError:  # every write may be repeated
+                self.run_for_each(statement, map(_bindable, rows))
             except sqlite3.Error as error:
                 raise self._explained(error) from error
 
@@ -90,6 +96,18 @@ class Database:
     def _explained(self, error: sqlite3.Error) -> StoreError:
         advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")
         return StoreError(f"{self.path}: {error}. {advice}".rstrip())
+
+
+def _bindable(values: Sequence[object]) -> list[object]:
+    """Text with a lone surrogate is not UTF-8, and is kept as a blob."""
+    return [
+        each.encode(errors="surrogatepass") if isinstance(each, str) and _SURROGATE.search(each) else each
+        for each in values
+    ]
+
+
+def as_written(texts: Sequence[Any]) -> list[Any]:
+    return [each.decode(errors="surrogatepass") if type(each) is bytes else each for each in texts]
 
 
 def as_text(moment: datetime | None) -> str | None:

@@ -6,7 +6,7 @@ import unicodedata
 from newsbeat.records import Article
 from newsbeat.store._search._analysis import VERSION
 from newsbeat.store._search._document import tags_of, text_of, when
-from newsbeat.store._sqlite._database import Database
+from newsbeat.store._sqlite._database import Database, as_written
 from newsbeat.store._sqlite._feed import SqliteFeed
 
 _BATCH = 100
@@ -49,7 +49,7 @@ def forget_outdated(database: Database, numbers: list[int]) -> None:
     for at in range(0, len(numbers), _BATCH):
         query = "DELETE FROM outdated WHERE number IN (SELECT value FROM json_each(?)) RETURNING *"
         old = sorted(database.run(query, [json.dumps(numbers[at : at + _BATCH])]))
-        rows = [(number, *_words(_as_it_was(*values))) for number, *values in old]
+        rows = [(number, *_words(_as_it_was(*as_written(values)))) for number, *values in old]
         database.run_for_each(f"INSERT INTO words (words, {_COLUMNS}) VALUES ('delete', ?, ?, ?, ?, ?, ?)", rows)
 
 

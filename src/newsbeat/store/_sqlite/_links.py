@@ -5,7 +5,7 @@ from typing import Any
 
 from newsbeat.records import Entry
 from newsbeat.store._records import LinkRecord, LinkState
-from newsbeat.store._sqlite._database import Database, as_text, as_time
+from newsbeat.store._sqlite._database import Database, as_text, as_time, as_written
 
 _COLUMNS = ("id", "site", "url", "found", "position", "state", "reason", "attempts", "due", "article", "public_only",
             "entry", "checked", "etag")  # fmt: skip
@@ -75,6 +75,7 @@ def _row(link: LinkRecord) -> tuple[object, ...]:
 
 
 def _link(row: Sequence[Any]) -> LinkRecord:
+    row = as_written(row)
     link_id, site, url, found, position, state, reason, attempts, due, article, public_only, entry, checked, etag = row
     return LinkRecord(
         id=link_id, site=site, url=url, found=datetime.fromisoformat(found), position=position, state=LinkState(state),

@@ -64,6 +64,10 @@ MIGRATIONS: Steps = {
         "CREATE INDEX messages_waiting ON messages (at) WHERE waiting",
         *DERIVED,
     ),
+    3: (
+        "CREATE INDEX likeness_by_article ON likeness (article)",
+        "CREATE TABLE receipts (key TEXT PRIMARY KEY, turn INTEGER NOT NULL, digest BLOB NOT NULL) WITHOUT ROWID",
+    ),
 }
 
 

@@ -1,0 +1,120 @@
+"""The kinds of record that a copy moves: how each is read, written, and told to be the later of two."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import blake2b
+from typing import Any, Generic, TypeVar
+
+from newsbeat.store._codec import to_json
+from newsbeat.store._health_records import Message
+from newsbeat.store._interface import Store
+from newsbeat.store._records import LinkRecord, LinkState, SiteRecord, Traits
+from newsbeat.store._transfer import Dossier, Table
+
+T = TypeVar("T")
+
+
+def _digest(record: object) -> bytes:
+    return blake2b(to_json(record).encode(), digest_size=8).digest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Cargo(Generic[T]):
+    table: Table
+    lot: int  # records in memory at a time
+    read: Callable[[Store, Collection[str]], dict[str, T]]
+    write: Callable[[Store, Sequence[tuple[T, T | None]]], None]  # each comes with the record that it replaces
+    age: Callable[[T], tuple[Any, ...]]  # never falls in a record's life
+    hunch: Callable[[T], tuple[Any, ...]] = lambda _: ()  # seldom falls; decides where nothing else does
+    digest: Callable[[T], bytes] = _digest
+    holds: Callable[[T, T], bool] = lambda kept, sent: kept == sent
+    is_damaged: Callable[[T], bool] = lambda _: False
+    may_expire: bool = False  # the target may drop one as it arrives
+
+
+def _write_dossiers(store: Store, pairs: Sequence[tuple[Dossier, Dossier | None]]) -> None:
+    for new, old in pairs:
+        reached = old.revisions[-1].revision if old else None
+        for article, page in zip(new.revisions, new.pages, strict=True):
+            traits = new.traits if article is new.revisions[-1] else Traits()
+            if reached is None:
+                store.articles.add(article, page, traits, [])
+                reached = article.revision
+            elif article.revision >= reached:
+                store.articles.revise(article, page, traits)
+            else:
+                store.articles.update([(article, traits)])
+                if page:
+                    store.transfer.put_page(article, page)
+
+
+def _dossier_digest(dossier: Dossier) -> bytes:
+    """Without the pages, which either store may prune. A new page comes with a new time of fetch."""
+    return _digest([dossier.revisions, dossier.traits.passages.hex()])
+
+
+def _holds_dossier(kept: Dossier, sent: Dossier) -> bool:
+    """The target may have more: keys of an earlier text, or a page that the source has lost."""
+    pages = tuple(theirs and ours for ours, theirs in zip(kept.pages, sent.pages, strict=False))
+    keys = tuple(key for key in kept.traits.keys if key in sent.traits.keys)
+    return Dossier(kept.revisions, pages, replace(kept.traits, keys=keys)) == sent
+
+
+def _read_sites(store: Store, names: Collection[str]) -> dict[str, SiteRecord]:
+    return {name: record for name in names if (record := store.sites.get(name)) != SiteRecord(name=name)}
+
+
+def _write_sites(store: Store, pairs: Sequence[tuple[SiteRecord, SiteRecord | None]]) -> None:
+    for record, _ in pairs:
+        store.sites.put(record)
+
+
+def _write_messages(store: Store, pairs: Sequence[tuple[Message, Message | None]]) -> None:
+    store.messages.update([new for new, old in pairs if old])
+    for message in (new for new, old in pairs if not old):
+        store.messages.add(message)
+
+
+def _seconds(moment: datetime | None) -> float:
+    return moment.timestamp() if moment else 0.0
+
+
+# In this order, a target that is half filled is sound: no link is done without its article, and no listing counts as
+# read without its links.
+CARGOES: tuple[Cargo[Any], ...] = (
+    Cargo[Dossier](
+        table="articles",
+        lot=50,
+        read=lambda store, ids: store.transfer.dossiers(ids),
+        write=_write_dossiers,
+        age=lambda each: (each.revisions[-1].revision, _seconds(each.revisions[-1].fetched)),
+        hunch=lambda each: (_seconds(each.revisions[-1].taken_down),),
+        digest=_dossier_digest,
+        holds=_holds_dossier,
+        is_damaged=lambda each: each.damaged,
+    ),
+    Cargo[LinkRecord](
+        table="links",
+        lot=1000,
+        read=lambda store, ids: store.links.get(ids),
+        write=lambda store, pairs: store.links.put([link for link, _ in pairs]),
+        age=lambda link: (link.state is LinkState.STORED,),
+        hunch=lambda link: (link.state is LinkState.DROPPED, link.checked or 0, link.attempts),
+    ),
+    Cargo[SiteRecord](
+        table="sites",
+        lot=50,
+        read=_read_sites,
+        write=_write_sites,
+        age=lambda site: (_seconds(site.last_round.ended if site.last_round else None),),
+    ),
+    Cargo[Message](
+        table="messages",
+        lot=200,
+        read=lambda store, ids: store.transfer.messages(ids),
+        write=_write_messages,
+        age=lambda message: (not message.waiting, len(message.sent_to)),
+        may_expire=True,
+    ),
+)

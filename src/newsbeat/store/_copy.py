@@ -1,0 +1,112 @@
+"""Copies one store into another, of either kind.
+
+It keeps no place of its own. Each lot is compared with the target, what is missing or older there is written, and that
+is read back. So a copy that was cut short, and one that is repeated, are the same thing.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Generic
+
+from newsbeat.errors import UsageError
+from newsbeat.store._cargo import CARGOES, Cargo, T
+from newsbeat.store._interface import Store
+from newsbeat.store._transfer import Receipt
+
+_MOST_NAMED = 5
+_NO_RECEIPT = Receipt(0, b"none")
+
+
+@dataclass(slots=True)
+class Tally:
+    table: str
+    total: int  # in the source, as this table was begun
+    seen: int = 0
+    new: int = 0
+    updated: int = 0
+    same: int = 0
+    kept: int = 0  # changed in the target since, and left as they are
+    wrong: int = 0  # written, and read back otherwise
+    damaged: int = 0  # in the source, and copied as far as they could be read
+    examples: list[str] = field(default_factory=list)  # ids of the last two kinds
+
+
+def copy_store(source: Store, target: Store) -> Iterator[Tally]:
+    """Gives a table's tally before its first lot and after each."""
+    ends = sorted(store.transfer.identity() for store in (source, target))
+    if ends[0] == ends[1]:
+        raise UsageError("That is the store in use, and a store cannot be copied onto itself. Name another.")
+    pair = blake2b(" ".join(ends).encode(), digest_size=4).hexdigest()
+    for cargo in CARGOES:
+        yield (tally := Tally(cargo.table, source.transfer.count(cargo.table)))
+        copier = _Copier(cargo, source, target, pair, tally)
+        for ids in source.transfer.ids(cargo.table, cargo.lot):
+            copier.copy(ids)
+            yield tally
+
+
+def is_later(cargo: Cargo[T], ours: T, theirs: T, agreed: bytes) -> bool:
+    """Whether the source's record replaces the target's. `agreed` is the digest in their latest receipt."""
+    if cargo.age(ours) != cargo.age(theirs):
+        return cargo.age(ours) > cargo.age(theirs)
+    if agreed in (b"", cargo.digest(theirs)) or cargo.holds(ours, theirs):
+        return True
+    return agreed != cargo.digest(ours) and cargo.hunch(ours) > cargo.hunch(theirs)
+
+
+class _Copier(Generic[T]):
+    def __init__(self, cargo: Cargo[T], source: Store, target: Store, pair: str, tally: Tally) -> None:
+        self._cargo, self._source, self._target, self._tally = cargo, source, target, tally
+        self._prefix = f"{pair}/{cargo.table}/"
+
+    def copy(self, ids: list[str]) -> None:
+        cargo, tally = self._cargo, self._tally
+        ours, theirs = cargo.read(self._source, ids), cargo.read(self._target, ids)
+        receipts = self._receipts(ids)
+        same = {key for key in ours.keys() & theirs.keys() if cargo.holds(theirs[key], ours[key])}
+        open_keys = [key for key in ids if key in ours and key not in same]
+        sent = [k for k in open_keys if k not in theirs or is_later(cargo, ours[k], theirs[k], receipts[k].digest)]
+        self._sign(receipts, {key: b"" for key in sent if key in theirs})
+        cargo.write(self._target, [(ours[key], theirs.get(key)) for key in sent])
+        arrived = self._verified(sent, ours)
+        self._sign(receipts, {key: cargo.digest(ours[key]) for key in (*same, *arrived)})
+        damaged = [key for key, record in ours.items() if cargo.is_damaged(record)]
+        tally.examples = [*tally.examples, *damaged][:_MOST_NAMED]
+        tally.seen += len(ids)
+        tally.same += len(same)
+        tally.kept += len(open_keys) - len(sent)
+        tally.new += sum(key not in theirs for key in arrived)
+        tally.updated += sum(key in theirs for key in arrived)
+        tally.damaged += len(damaged)
+
+    def _verified(self, sent: list[str], ours: dict[str, T]) -> list[str]:
+        cargo, tally, arrived = self._cargo, self._tally, []
+        found = cargo.read(self._target, sent) if sent else {}
+        for key in sent:
+            if key in found and cargo.holds(found[key], ours[key]):
+                arrived.append(key)
+            elif key not in found and cargo.may_expire:
+                tally.kept += 1
+            else:
+                tally.wrong += 1
+                tally.examples = [key, *tally.examples][:_MOST_NAMED]
+        return arrived
+
+    def _receipts(self, ids: list[str]) -> dict[str, Receipt]:
+        """The last copy between the two may have gone either way."""
+        keys = [self._prefix + key for key in ids]
+        here, there = self._source.transfer.receipts(keys), self._target.transfer.receipts(keys)
+        latest = {}
+        for key, long in zip(ids, keys, strict=True):
+            ours, theirs = here.get(long, _NO_RECEIPT), there.get(long, _NO_RECEIPT)
+            # A record that was half overwritten in the source says nothing of the target's.
+            latest[key] = theirs if theirs.turn >= ours.turn else Receipt(ours.turn, ours.digest or _NO_RECEIPT.digest)
+        return latest
+
+    def _sign(self, receipts: dict[str, Receipt], digests: dict[str, bytes]) -> None:
+        fresh = {
+            key: Receipt(receipts[key].turn + 1, new) for key, new in digests.items() if new != receipts[key].digest
+        }
+        receipts |= fresh
+        self._target.transfer.put_receipts({self._prefix + key: each for key, each in fresh.items()})

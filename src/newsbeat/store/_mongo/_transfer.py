@@ -1,0 +1,77 @@
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
+
+from newsbeat.errors import DamagedPageError
+from newsbeat.records import Article, Page
+from newsbeat.store._codec import from_json
+from newsbeat.store._health_records import Message
+from newsbeat.store._mongo._article_documents import article_in, revision_key
+from newsbeat.store._mongo._database import Database, Document
+from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._mongo._pages import MongoPages
+from newsbeat.store._records import Traits
+from newsbeat.store._transfer import Dossier, Receipt, Table
+
+
+class MongoTransfer:
+    def __init__(self, database: Database) -> None:
+        self._database, self._pages = database, MongoPages(database)
+
+    def identity(self) -> str:
+        with self._database:
+            found = next(self._database.driver.list_collections(filter={"name": "schema"}))
+        uuid = found.get("info", {}).get("uuid")
+        return bytes(uuid).hex() if isinstance(uuid, bytes) else str(uuid or self._database.name)
+
+    def count(self, table: Table) -> int:
+        with self._database:
+            return self._database[table].count_documents({}, hint="_id_")
+
+    def ids(self, table: Table, size: int) -> Iterator[list[str]]:
+        order, condition = "number" if table in ("articles", "messages") else "_id", Document()
+        while found := Documents(self._database, table).find(condition, [order], sort=[order], limit=size):
+            condition = {order: {"$gt": found[-1][order]}}
+            yield [each["_id"] for each in found]
+
+    def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
+        current = {each["_id"]: each for each in self._among("articles", ids)}
+        revisions = {key: [article_in(each)] for key, each in current.items()}
+        revised = [key for key, each in current.items() if each["revision"] > 1]
+        for each in sorted(self._among("revisions", revised, "article"), key=lambda each: each["revision"]):
+            if each["revision"] < current[each["article"]]["revision"]:
+                revisions[each["article"]].insert(-1, article_in(each))
+        pages = self._pages_of([revision_key(key, each.revision) for key in current for each in revisions[key]])
+        return {
+            key: Dossier(
+                tuple(revisions[key]),
+                tuple(pages.get(revision_key(key, each.revision)) for each in revisions[key]),
+                Traits(tuple(sorted(set(document["keys"]))), document["passages"]),
+                any(pages.get(revision_key(key, each.revision), True) is None for each in revisions[key]),
+            )
+            for key, document in current.items()
+        }
+
+    def put_page(self, article: Article, page: Page) -> None:
+        self._pages.documents.put([self._pages.document(article, page)])
+
+    def messages(self, ids: Collection[str]) -> dict[str, Message]:
+        return {each["_id"]: from_json(Message, each["record"]) for each in self._among("messages", ids)}
+
+    def receipts(self, keys: Collection[str]) -> dict[str, Receipt]:
+        return {each["_id"]: Receipt(each["turn"], each["digest"]) for each in self._among("receipts", keys)}
+
+    def put_receipts(self, receipts: Mapping[str, Receipt]) -> None:
+        documents = [{"_id": key, "turn": each.turn, "digest": each.digest} for key, each in receipts.items()]
+        Documents(self._database, "receipts").put(documents)
+
+    def _pages_of(self, keys: list[str]) -> dict[str, Page | None]:
+        """None for one that is damaged."""
+        pages: dict[str, Page | None] = {}
+        for each in self._among("pages", keys):
+            pages[each["_id"]] = None
+            with suppress(DamagedPageError):
+                pages[each["_id"]] = self._pages.page_in(each)
+        return pages
+
+    def _among(self, name: str, keys: Collection[str], field: str = "_id") -> list[Document]:
+        return Documents(self._database, name).find({field: {"$in": list(keys)}}) if keys else []
