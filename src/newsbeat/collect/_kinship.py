@@ -29,7 +29,7 @@ class Kin:
 
 def find_kin(new: Profile, articles: Articles) -> Kin:
     alike = articles.alike(new.sought())
-    neighbours = list(_profiles((key for key, site in alike if site == new.article.site), articles))
+    neighbours = list(_profiles((key for key, site in alike if site == new.article.site), new, articles))
     # A text that several of a site's articles have is a notice that was taken for their text.
     stock = sum(resemblance(new.runs, each.runs) >= _NEARLY_THE_SAME for each in neighbours) > 1
     if twin := next((each for each in neighbours if is_one_article(each, new, stock_text=stock)), None):
@@ -47,12 +47,12 @@ def find_story(stored: Profile, articles: Articles) -> str | None:
 
 
 def _stories_of_copies(profile: Profile, alike: list[tuple[str, str]], articles: Articles) -> Iterator[str | None]:
-    others = _profiles((key for key, site in alike if site != profile.article.site), articles)
+    others = _profiles((key for key, site in alike if site != profile.article.site), profile, articles)
     return (each.article.story for each in others if is_one_story(each, profile))
 
 
-def _profiles(ids: Iterable[str], articles: Articles) -> Iterator[Profile]:
-    return (Profile(each) for key in islice(ids, _MOST_COMPARED) if (each := articles.get(key)))
+def _profiles(ids: Iterable[str], like: Profile, articles: Articles) -> Iterator[Profile]:
+    return (Profile(each, like) for key in islice(ids, _MOST_COMPARED) if (each := articles.get(key)))
 
 
 def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> bool:
@@ -89,7 +89,8 @@ def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> b
 def is_one_story(one: Profile, other: Profile) -> bool:
     """Whether two sites carry one text, cut or added to."""
     least = _LONG if one.article.paywalled or other.article.paywalled else _SUBSTANTIAL
-    return len(one.runs & other.runs) >= least and containment(one.runs, other.runs) >= _AGENCY_COPY
+    shared = len(one.runs if one.runs is other.runs else one.runs & other.runs)
+    return shared >= max(least, _AGENCY_COPY * min(len(one.runs), len(other.runs)))
 
 
 def is_a_copy(copy: Article, original: Article) -> bool:

@@ -9,9 +9,11 @@ from newsbeat.store import Traits
 
 
 class Profile:
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article, like: "Profile | None" = None) -> None:
+        """`like` saves the work if its text is the same, as that of agency copy often is."""
         self.article = article
-        self.runs = runs_in(article.body or "")
+        self.runs: set[int] = like.runs if like and like.article.body == article.body else runs_in(article.body or "")
+        self._smallest: list[int] | None = None
         self.number = story_number(article.url)
 
     def sought(self) -> list[int]:
@@ -23,4 +25,5 @@ class Profile:
 
     def _keys(self, count: int) -> list[int]:
         numbered = [crc32(f"{self.article.site} {self.number}".encode())] if self.number else []
-        return smallest(self.runs, count) + numbered
+        self._smallest = self._smallest or smallest(self.runs, SOUGHT)
+        return self._smallest[:count] + numbered
