@@ -10,7 +10,7 @@ from newsbeat.collect._progress import Progress
 from newsbeat.collect._work import Services
 from newsbeat.errors import StoreError
 from newsbeat.sites import Site
-from newsbeat.store import RoundSummary
+from newsbeat.store import RoundSummary, with_round
 
 
 @contextmanager
@@ -43,5 +43,6 @@ def first_of(error: BaseException) -> BaseException:
 def _record(summary: RoundSummary, site: Site, services: Services) -> None:
     record = services.store.sites.get(site.name)
     schedule = after_round(record.schedule, site, summary)
+    record = replace(record, last_round=summary, rounds=with_round(record.rounds, summary))
     # A recheck that stayed due would meet the fault again at once. The next sound round plans it anew.
-    services.store.sites.put(replace(record, last_round=summary, schedule=schedule, next_recheck=None, recheck_ages=()))
+    services.store.sites.put(replace(record, schedule=schedule, next_recheck=None, recheck_ages=()))

@@ -14,7 +14,7 @@ from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Failure
 from newsbeat.sites import Site
-from newsbeat.store import LinkState, Listing, RoundSummary, SiteRecord, Store
+from newsbeat.store import LinkState, Listing, RoundSummary, SiteRecord, Store, with_round
 
 _HANG_ON_RULES = (Failure.TOO_LARGE, Skip.IGNORED_BY_RULE)
 _ALL_IN_VAIN = 3  # links fetched with no story among them, from which that is worth a note
@@ -65,7 +65,10 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     else:  # old stories may lack what today's have
         record = replace(record, health=replace(record.health, looked=record.learnt_up_to))
     await services.leases.hold_site(site.name)
-    store.sites.put(replace(record, schedule=schedule, listings=read, last_round=summary, last_success=success))
+    log = with_round(record.rounds, summary)
+    store.sites.put(
+        replace(record, schedule=schedule, listings=read, last_round=summary, rounds=log, last_success=success)
+    )
     services.leases.release_site(site.name)
     progress.stage = "done"
 

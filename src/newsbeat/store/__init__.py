@@ -22,6 +22,7 @@ from newsbeat.store._records import (
     Traits,
 )
 from newsbeat.store._repair_records import Repairs
+from newsbeat.store._round_log import LoggedRounds, logged_rounds, with_round
 from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
 
@@ -46,6 +47,7 @@ __all__ = [
     "LinkState",
     "Links",
     "Listing",
+    "LoggedRounds",
     "Marked",
     "Message",
     "MessageKind",
@@ -70,8 +72,10 @@ __all__ = [
     "Trouble",
     "copy_store",
     "highlighted",
+    "logged_rounds",
     "open_store",
     "snippet",
+    "with_round",
 ]
 
 

@@ -65,6 +65,7 @@ class SiteRecord:
     link_rules: str = ""  # a digest of the rules under which the listings were read
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by address
     last_round: RoundSummary | None = None
+    rounds: str = ""  # the recent ones, the last included; see `logged_rounds`
     last_success: datetime | None = None
     schedule: Schedule = field(default_factory=Schedule)
     next_recheck: datetime | None = None
