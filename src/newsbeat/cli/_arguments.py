@@ -11,6 +11,7 @@ from newsbeat._version import __version__
 _ABOUT = "Keeps every story of a news site as a clean record."
 _FIRST_STEP = "Begin with: newsbeat collect https://example.org/"
 _HOME = "the folder with the settings, site files and store (default: $NEWSBEAT_HOME, else your data folder)"
+_LISTEN = "HOST:PORT or PORT (default: $NEWSBEAT_LISTEN, else the setting, else 127.0.0.1:8477)"
 _ARTICLE = "its id, the beginning of its id, or its address"
 _QUERY = 'words, "a phrase", -unwanted, one OR other, prefix*; with none, the newest are listed'
 _SITE_COMMANDS = {
@@ -40,7 +41,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
     collect.add_argument("--since", metavar="DATE", help="fill in the archive back to this day, such as 2026-01-31")
 
-    command("run", "collect every site on its schedule, until stopped")
+    command("run", "collect every site on its schedule and serve the dashboard, until stopped").add_argument(
+        "--listen", metavar="ADDRESS", help=f"{_LISTEN}; or off"
+    )
+    command("serve", "serve the dashboard and the API, and collect nothing").add_argument(
+        "--listen", metavar="ADDRESS", help=_LISTEN
+    )
 
     add = command("add", "write a site file for each address, and make no request")
     add.add_argument("urls", nargs="*", metavar="URL", help="a front page, a section, a feed or a sitemap")

@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from newsbeat._clock import Clock
-from newsbeat.cli._since import days_from
+from newsbeat._days import days_from
 from newsbeat.sites import Home, unknown_site
 from newsbeat.store import Filters, Store
 

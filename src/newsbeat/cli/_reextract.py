@@ -7,11 +7,11 @@ from functools import partial
 from itertools import count
 
 from newsbeat._clock import Clock
+from newsbeat._days import days_from
 from newsbeat.cli._article import as_text
 from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import home_for_writing, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
-from newsbeat.cli._since import days_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
 from newsbeat.collect import KINDS, ArchiveJob, Example, ReaderPool, Reextraction, Selection
 from newsbeat.records import EXTRACTED

@@ -1,17 +1,12 @@
 from argparse import Namespace
 from datetime import datetime
-from typing import Any
 
 from newsbeat._clock import Clock
 from newsbeat.cli._opening import home_for_reading, no_sites, store_of
 from newsbeat.cli._terminal import complain, counted, say, say_json, say_table
-from newsbeat.health import describe, state_of
-from newsbeat.sites import Roster, unknown_site
-from newsbeat.store import LinkState, Store, Trouble
+from newsbeat.health import WORST_FIRST, Report, site_report
+from newsbeat.sites import unknown_site
 
-Report = dict[str, Any]
-
-_WORST_FIRST = ("failing", "degraded", "silent", "ok")
 _SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 
 
@@ -27,7 +22,7 @@ def run(arguments: Namespace) -> int:
             complain(roster.broken[name])
     with store_of(home) as store:
         articles = store.articles.count()
-        reports = [_report(name, roster, store, articles.get(name, 0)) for name in names]
+        reports = [site_report(name, roster, store, articles.get(name, 0)) for name in names]
     now = Clock().now()
     if arguments.json:
         say_json({"home": str(home.path), "sites": reports}, indent=2)
@@ -41,52 +36,9 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _report(name: str, roster: Roster, store: Store, articles: int) -> Report:
-    record, site = store.sites.get(name), roster.sites.get(name)
-    last = record.last_round
-    error = roster.broken.get(name) or (last and last.error)
-    due = None if site is None or site.paused else record.schedule.next_round
-    waiting = store.links.count(name, LinkState.WAITING)
-    return {
-        "name": name,
-        "state": state_of(record.health.troubles, failed=bool(error)),
-        "error": error,
-        "troubles": [_trouble_report(each) for each in record.health.troubles],
-        "advice": describe(name, record.health.troubles),
-        "paused": bool(site and site.paused),
-        "start": list(site.start) if site else [],
-        "articles": articles,
-        "waiting": sum(waiting.values()),
-        "retrying": {reason: number for reason, number in waiting.items() if reason},
-        "dropped": store.links.count(name, LinkState.DROPPED),
-        "last_success": record.last_success and record.last_success.isoformat(timespec="seconds"),
-        "next_round": due and due.isoformat(timespec="seconds"),
-        "last_round": last
-        and {
-            "started": last.started.isoformat(timespec="seconds"),
-            "ended": last.ended.isoformat(timespec="seconds"),
-            "stored": last.stored,
-            "skipped": dict(last.counts),
-            "notes": list(last.notes),
-        },
-    }
-
-
-def _trouble_report(trouble: Trouble) -> Report:
-    return {
-        "symptom": trouble.symptom,
-        "field": trouble.field,
-        "since": trouble.since.isoformat(timespec="seconds"),
-        "text": trouble.text,
-        "samples": [{"id": key or None, "url": url} for key, url in trouble.samples],
-        "unrepaired": trouble.unrepaired,
-        "proposal": trouble.proposal,
-    }
-
-
 def _say_overview(reports: list[Report], now: datetime) -> None:
     rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round", "next"]]
-    reports = sorted(reports, key=lambda report: _WORST_FIRST.index(report["state"]))
+    reports = sorted(reports, key=lambda report: WORST_FIRST.index(report["state"]))
     for report in reports:
         last = report["last_round"] or {"stored": 0, "ended": None}
         rows.append(

@@ -7,6 +7,7 @@ from newsbeat.collect._changes import KINDS, Example
 from newsbeat.collect._checkup import check_archive
 from newsbeat.collect._collector import collect
 from newsbeat.collect._progress import Progress
+from newsbeat.collect._pulse import Pulse
 from newsbeat.collect._reextraction import Reextraction, Selection, reextract
 from newsbeat.collect._scheme import working_address
 from newsbeat.collect._sending import send
@@ -36,6 +37,7 @@ __all__ = [
     "ArchiveJob",
     "Example",
     "Progress",
+    "Pulse",
     "ReaderPool",
     "Reextraction",
     "Scheduler",

@@ -8,12 +8,15 @@ from newsbeat.health._observed import Observed
 from newsbeat.health._recent import fetch_time
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import Attempt, after_attempt, plan_repair, tidied, with_lessons
+from newsbeat.health._report import WORST_FIRST, Report, site_report
 from newsbeat.health._wording import describe, state_of
 
 __all__ = [
+    "WORST_FIRST",
     "Attempt",
     "Letter",
     "Observed",
+    "Report",
     "after_attempt",
     "announce",
     "describe",
@@ -23,6 +26,7 @@ __all__ = [
     "notice",
     "plain_stories",
     "plan_repair",
+    "site_report",
     "state_of",
     "stories_before",
     "tidied",

@@ -8,6 +8,7 @@ from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
 from newsbeat.sites._field_rules import rule_as_toml
 from newsbeat.sites._home import Home, Roster, unknown_site
+from newsbeat.sites._listening import Listening, is_loopback, read_listening
 from newsbeat.sites._pausing import set_paused
 from newsbeat.sites._removing import remove_site
 from newsbeat.sites._script import Script
@@ -26,6 +27,7 @@ __all__ = [
     "Channel",
     "Home",
     "LinkRules",
+    "Listening",
     "LiveHome",
     "Roster",
     "Script",
@@ -34,6 +36,8 @@ __all__ = [
     "Site",
     "SiteAdder",
     "firings",
+    "is_loopback",
+    "read_listening",
     "read_store",
     "remove_site",
     "rule_as_toml",

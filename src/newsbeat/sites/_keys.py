@@ -9,6 +9,7 @@ from newsbeat.sites._access import named_secrets, secret, secrets
 from newsbeat.sites._cron import schedule
 from newsbeat.sites._field_rules import rule_for
 from newsbeat.sites._lines import Place
+from newsbeat.sites._listening import host_name, listen_address
 from newsbeat.sites._toml import Problem
 from newsbeat.sites._values import WrongPartError, closest, list_of, one_of
 
@@ -50,6 +51,7 @@ SETTINGS: Schema = {
     "broker": values.text,
     "defaults": DEFAULTS,
     "alerts": {"notify": list_of(secret), "after": values.count},
+    "web": {"listen": listen_address, "token": secret, "hosts": list_of(host_name)},
 }
 # What people write for a key, where the spelling alone would not lead to it.
 _MEANT = {

@@ -1,0 +1,54 @@
+"""How a site is doing, as JSON values. `status`, the API and the dashboard all show this."""
+
+from typing import Any
+
+from newsbeat.health._wording import describe, state_of
+from newsbeat.sites import Roster
+from newsbeat.store import LinkState, Store, Trouble
+
+Report = dict[str, Any]
+
+WORST_FIRST = ("failing", "degraded", "silent", "ok")
+
+
+def site_report(name: str, roster: Roster, store: Store, articles: int) -> Report:
+    record, site = store.sites.get(name), roster.sites.get(name)
+    last = record.last_round
+    error = roster.broken.get(name) or (last and last.error)
+    due = None if site is None or site.paused else record.schedule.next_round
+    waiting = store.links.count(name, LinkState.WAITING)
+    return {
+        "name": name,
+        "state": state_of(record.health.troubles, failed=bool(error)),
+        "error": error,
+        "troubles": [_trouble_report(each) for each in record.health.troubles],
+        "advice": describe(name, record.health.troubles),
+        "paused": bool(site and site.paused),
+        "start": list(site.start) if site else [],
+        "articles": articles,
+        "waiting": sum(waiting.values()),
+        "retrying": {reason: number for reason, number in waiting.items() if reason},
+        "dropped": store.links.count(name, LinkState.DROPPED),
+        "last_success": record.last_success and record.last_success.isoformat(timespec="seconds"),
+        "next_round": due and due.isoformat(timespec="seconds"),
+        "last_round": last
+        and {
+            "started": last.started.isoformat(timespec="seconds"),
+            "ended": last.ended.isoformat(timespec="seconds"),
+            "stored": last.stored,
+            "skipped": dict(last.counts),
+            "notes": list(last.notes),
+        },
+    }
+
+
+def _trouble_report(trouble: Trouble) -> Report:
+    return {
+        "symptom": trouble.symptom,
+        "field": trouble.field,
+        "since": trouble.since.isoformat(timespec="seconds"),
+        "text": trouble.text,
+        "samples": [{"id": key or None, "url": url} for key, url in trouble.samples],
+        "unrepaired": trouble.unrepaired,
+        "proposal": trouble.proposal,
+    }

@@ -1,0 +1,32 @@
+"""What a handler may look at."""
+
+from contextlib import AbstractContextManager
+
+from newsbeat._clock import Clock
+from newsbeat.collect import Pulse
+from newsbeat.sites import Home, Listening, LiveHome, Roster
+from newsbeat.store import Store
+from newsbeat.web._stores import Stores
+
+
+class Context:
+    def __init__(self, live: LiveHome, clock: Clock, listening: Listening, schedule: Pulse | None = None) -> None:
+        """`schedule` is None where nothing is collected."""
+        self.clock, self.listening, self.schedule = clock, listening, schedule
+        self._live, self._stores = live, Stores(live.home.store_address)
+
+    @property
+    def home(self) -> Home:
+        return self._live.home
+
+    @property
+    def roster(self) -> Roster:
+        """It is replaced as files are edited, so a handler takes it once."""
+        return self._live.roster
+
+    def store(self) -> AbstractContextManager[Store]:
+        """A store for this thread alone. It blocks, so a handler that uses it is a plain `def`."""
+        return self._stores.lend()
+
+    def close(self) -> None:
+        self._stores.close()

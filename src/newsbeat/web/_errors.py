@@ -1,0 +1,43 @@
+"""Turns each failure into an answer that names its cause: JSON for programs, a page for people."""
+
+import logging
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from starlette.exceptions import HTTPException
+
+from newsbeat.errors import NewsbeatError, StoreError, UsageError
+from newsbeat.web import pages
+
+_FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed.atom", "/metrics", "/healthz")
+
+
+def explain_errors(app: FastAPI) -> None:
+    for kind in (NewsbeatError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+def _answer(request: Request, error: Exception) -> Response:
+    status, message = _explained(request, error)
+    if request.url.path.startswith(_FOR_PROGRAMS):
+        return JSONResponse({"error": message}, status)
+    return pages.error_page(request, status, message)
+
+
+def _explained(request: Request, error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=404, detail="Not Found"):
+            return 404, "There is nothing at this address."
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError():
+            return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        case StoreError():
+            return 503, str(error)
+        case UsageError():
+            return 400, str(error)
+        case NewsbeatError():
+            return 500, str(error)
+    logging.getLogger(__name__).error("A request for %r failed.", request.url.path, exc_info=error)
+    return 500, "This is a fault in newsbeat. Its log has the details."

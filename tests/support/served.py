@@ -1,0 +1,58 @@
+"""A home folder, served on loopback from this process."""
+
+import json
+from contextlib import closing
+from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPMessage
+from urllib.parse import urlencode, urlsplit
+
+from newsbeat.sites import Home, Listening, LiveHome
+from newsbeat.store import open_store
+from newsbeat.web import Context, Server
+
+
+@dataclass
+class Answer:
+    status: int
+    headers: HTTPMessage
+    text: str
+
+    def json(self):
+        return json.loads(self.text)
+
+
+def ask(url, path, headers=None, method="GET", **parameters):
+    with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
+        query = "?" + urlencode(parameters, doseq=True) if parameters else ""
+        connection.request(method, path + query, headers=headers or {})
+        response = connection.getresponse()
+        return Answer(response.status, response.headers, response.read().decode(errors="replace"))
+
+
+class Served:
+    def __init__(self, home, clock, schedule=None, **listening):
+        (home / "sites").mkdir(parents=True, exist_ok=True)
+        self.home, self.clock, self._store = home, clock, None
+        self.live = LiveHome(Home(home), None, clock)
+        self.context = Context(self.live, clock, Listening(port=0, **listening), schedule)
+        self.server = Server(self.context).__enter__()
+        self.url = self.server.url.removesuffix("/")
+
+    @property
+    def store(self):
+        """The test's own connection. Its first use makes the store."""
+        self._store = self._store or open_store(self.live.home.store_address)
+        return self._store
+
+    def site(self, name, url="https://example.org/", rules=""):
+        (self.home / "sites" / f"{name}.toml").write_text(f'start = ["{url}"]\n{rules}', encoding="utf-8")
+        fresh = LiveHome(Home(self.home), None, self.clock)
+        self.live.home, self.live.roster = fresh.home, fresh.roster
+
+    def get(self, path, headers=None, method="GET", **parameters):
+        return ask(self.url, path, headers, method, **parameters)
+
+    def stop(self):
+        self.server.__exit__()
+        if self._store:
+            self._store.close()
