@@ -7,6 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from newsbeat.cli._opening import home_for_reading, store_of
+from newsbeat.cli._search import catch_up
 from newsbeat.cli._terminal import FAILED, INTERRUPTED, complain, counted, say, say_table
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.sites import Home, read_store, store_as_shown
@@ -28,6 +29,7 @@ def run(arguments: Namespace) -> int:
         with closing(open_store(address)) as target:
             try:
                 tallies = _watched(copy_store(source, target))
+                catch_up(target.search)
             except StoreError as error:
                 raise StoreError(f"{error}\n{_GO_ON}") from None
             except KeyboardInterrupt:
