@@ -35,6 +35,14 @@ def test_a_store_that_may_only_be_read_answers_in_full(half_indexed):
     assert (found(half_indexed, "ferry"), ids(half_indexed.search.each("ferry"))) == (["b", "a"], ["a", "b"])
 
 
+def test_a_store_in_a_read_only_folder_answers_in_full(half_indexed, tmp_path, monkeypatch):
+    half_indexed.close()
+    monkeypatch.setattr("os.access", lambda *_: False)  # permissions do not bind root
+    with closing(open_store(tmp_path / "half.db", create=False)) as store:
+        assert found(store, "ferry") == ["b", "a"]
+        assert [path.name for path in tmp_path.iterdir()] == ["half.db"]
+
+
 def test_an_index_of_another_analysis_is_made_again(half_indexed, monkeypatch):
     monkeypatch.setattr(_indexing, "_ANALYSIS", "later")
     assert (half_indexed.search.behind(), found(half_indexed, "ferry")) == (2, ["b", "a"])

@@ -12,7 +12,7 @@ from newsbeat.records import Article
 from newsbeat.store import Filters, Marked, Search, highlighted, snippet
 
 _SHOWN = 20
-_PAGE = 500
+_PAGE = 4000
 _LONG_CATCH_UP = 2000  # articles
 _TELL_EVERY = 5.0  # seconds
 _BOLD, _DIM, _MARK, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[1;33m", "\x1b[0m"

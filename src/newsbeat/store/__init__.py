@@ -10,8 +10,6 @@ from newsbeat.store._copy import Tally, copy_store
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
-from newsbeat.store._reading import Figures, Pruning, Search
-from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
 from newsbeat.store._records import (
     Claim,
     Lease,
@@ -27,9 +25,18 @@ from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
 
 if TYPE_CHECKING:
+    from newsbeat.store._reading import Figures, Pruning, Search
+    from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
     from newsbeat.store._search._excerpts import highlighted, snippet
 else:
-    __getattr__ = on_first_use(__name__, {"_search._excerpts": "highlighted snippet"})
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "_reading": "Figures Pruning Search",
+            "_reading_records": "COUNTED_FIELDS Changes DayFigures Filters Marked Results",
+            "_search._excerpts": "highlighted snippet",
+        },
+    )
 
 __all__ = [
     "COUNTED_FIELDS",

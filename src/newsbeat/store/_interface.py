@@ -7,13 +7,15 @@ caller. Every failure is a StoreError.
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
-from newsbeat.store._reading import Figures, Pruning, Search
 from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
 from newsbeat.store._transfer import Transfer
+
+if TYPE_CHECKING:
+    from newsbeat.store._reading import Figures, Pruning, Search
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
 MESSAGES_KEPT = 200  # for each site
@@ -143,13 +145,13 @@ class Store(Protocol):
     def messages(self) -> Messages: ...
 
     @property
-    def search(self) -> Search: ...
+    def search(self) -> "Search": ...
 
     @property
-    def figures(self) -> Figures: ...
+    def figures(self) -> "Figures": ...
 
     @property
-    def pruning(self) -> Pruning: ...
+    def pruning(self) -> "Pruning": ...
 
     @property
     def transfer(self) -> Transfer: ...

@@ -14,7 +14,8 @@ from newsbeat.store._search._document import tags_asked, tags_of, text_of, when
 from newsbeat.store._search._matching import ANYWHERE, IN_LEAD, IN_TITLE, OFTEN, Rank, Wanted, Weights
 from newsbeat.store._search._query import Term
 
-_BATCH = 100
+_BATCH = 40
+_TITLED = "#"  # before a word of the title
 
 
 class MongoIndex:
@@ -70,7 +71,7 @@ def _entry(stored: Document) -> Document:
     return {
         "_id": article.id, "number": stored["number"], "change": stored["change"], "site": article.site,
         "day": day, "moment": moment, "title": text.title, "lead": text.lead, "often": text.often, "text": text.whole,
-        "words": [*set(text.whole.split()), *tags_of(article)],
+        "words": [*set(text.whole.split()), *{_TITLED + word for word in text.title.split()}, *tags_of(article)],
     }  # fmt: skip
 
 
@@ -78,6 +79,8 @@ def _matches(wanted: Wanted) -> Document:
     query, filters = wanted.query, wanted.filters
     conditions: list[Document] = [{"$or": [_has(term) for term in group]} for group in query.groups]
     conditions += [{"words": tag} for tag in tags_asked(filters)]
+    if wanted.in_title:
+        conditions.append(_has(wanted.in_title, "title"))
     if query.excluded:
         conditions.append({"$nor": [_has(term) for term in query.excluded]})
     if filters.sites:
@@ -88,12 +91,15 @@ def _matches(wanted: Wanted) -> Document:
     return {"$and": conditions} if conditions else {}
 
 
-def _has(term: Term) -> Document:
+def _has(term: Term, field: str = "text") -> Document:
     """The index finds the articles that have all of a phrase's words, and the pattern checks their order."""
-    words: list[Document] = [
-        {"words": {"$regex": f"^{part.slots[0][0]}"} if part.prefix else {"$in": part.slots[0]}} for part in term.parts
-    ]
-    return words[0] if len(term.slots) == 1 else {"$and": [*words, {"text": {"$regex": term.pattern}}]}
+    words = [{"words": _forms(part, _TITLED * (field == "title"))} for part in term.parts]
+    return words[0] if len(term.slots) == 1 else {"$and": [*words, {field: {"$regex": term.pattern}}]}
+
+
+def _forms(part: Term, mark: str) -> Document:
+    forms = [mark + form for form in part.slots[0]]
+    return {"$regex": f"^{forms[0]}"} if part.prefix else {"$in": forms}
 
 
 def _score(wanted: Wanted, weights: Weights) -> Document:

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article
@@ -13,7 +13,7 @@ from newsbeat.store._reading_records import UNFILTERED, Changes, Filters, Result
 from newsbeat.store._search._bookmarks import cursor_at, page_token, read_cursor, read_page_token
 from newsbeat.store._search._document import text_of, when
 from newsbeat.store._search._index import Feed, Index
-from newsbeat.store._search._matching import Rank, Wanted, Weights, rarity, score
+from newsbeat.store._search._matching import Rank, Wanted, Weights, most_without, rarity, score
 from newsbeat.store._search._query import Query, Term, parse
 
 _BATCH = 200
@@ -107,6 +107,16 @@ class Engine:
         return heapq.nlargest(limit, [*best, *islice((rank for rank in indexed if rank.id not in judged), limit)])
 
     def _indexed(self, wanted: Wanted, weights: Weights, below: Rank | None, batch: int) -> Iterator[Rank]:
+        """The few with the rarest term in their title often fill the page. The others are then not scored."""
+        if weights:
+            rarest = max(weights, key=weights.__getitem__)
+            bar = most_without(rarest, weights)
+            titled = self._pages(replace(wanted, in_title=rarest), weights, below, batch)
+            for rank in takewhile(lambda rank: rank.score > bar, titled) if not below or below.score > bar else ():
+                yield (below := rank)
+        yield from self._pages(wanted, weights, below, batch)
+
+    def _pages(self, wanted: Wanted, weights: Weights, below: Rank | None, batch: int) -> Iterator[Rank]:
         while True:
             yield from (ranks := self._index.ranked(wanted, weights, below, batch))
             if len(ranks) < batch:

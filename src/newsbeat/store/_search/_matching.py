@@ -31,6 +31,7 @@ class Rank(NamedTuple):
 class Wanted:
     query: Query
     filters: Filters
+    in_title: Term | None = None  # narrows what an index is asked for
 
     @property
     def has_words(self) -> bool:
@@ -68,6 +69,11 @@ class Wanted:
 
 def rarity(having: int, articles: int) -> int:
     return max(1, round(10 * math.log(1 + articles / max(having, 1))))
+
+
+def most_without(term: Term, weights: Weights) -> int:
+    """The highest score of an article that lacks this term in its title."""
+    return sum(weights.values()) * (ANYWHERE + IN_TITLE + IN_LEAD + OFTEN) - weights[term] * IN_TITLE
 
 
 def score(text: Text, weights: Weights) -> int:

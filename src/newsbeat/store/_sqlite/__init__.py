@@ -2,12 +2,10 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from newsbeat.store._reading import Search
 from newsbeat.store._sqlite._articles import SqliteArticles
 from newsbeat.store._sqlite._database import Database
-from newsbeat.store._sqlite._feed import SqliteFeed
-from newsbeat.store._sqlite._figures import SqliteFigures
 from newsbeat.store._sqlite._leases import SqliteLeases
 from newsbeat.store._sqlite._links import SqliteLinks
 from newsbeat.store._sqlite._messages import SqliteMessages
@@ -15,6 +13,9 @@ from newsbeat.store._sqlite._pruning import SqlitePruning
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 from newsbeat.store._sqlite._transfer import SqliteTransfer
+
+if TYPE_CHECKING:
+    from newsbeat.store._reading import Figures, Search
 
 
 class SqliteStore:
@@ -31,15 +32,21 @@ class SqliteStore:
         self.articles = SqliteArticles(database, self.links)
         self.sites = SqliteSites(database)
         self.messages = SqliteMessages(database)
-        self.figures = SqliteFigures(database)
         self.pruning = SqlitePruning(database)
         self.transfer = SqliteTransfer(database, self.articles)
         self.leases = SqliteLeases(database)
 
     @cached_property
-    def search(self) -> Search:
+    def figures(self) -> "Figures":
+        from newsbeat.store._sqlite._figures import SqliteFigures
+
+        return SqliteFigures(self._database)
+
+    @cached_property
+    def search(self) -> "Search":
         """Loaded on first use: a round has no need of it."""
         from newsbeat.store._search._engine import Engine
+        from newsbeat.store._sqlite._feed import SqliteFeed
         from newsbeat.store._sqlite._search import SqliteIndex
 
         feed = SqliteFeed(self._database)

@@ -1,5 +1,6 @@
 """The connection, its transactions, and SQLite's errors in plain words."""
 
+import os
 import re
 import sqlite3
 import time
@@ -31,7 +32,9 @@ class Database:
                 path.parent.mkdir(parents=True, exist_ok=True)
             self.exists = path is not None and (create or path.exists())
             target = path if path and self.exists else ":memory:"
-            self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None)
+            if sealed := bool(path and self.exists and not create and _is_sealed(path)):
+                target = f"{Path(target).absolute().as_uri()}?immutable=1"
+            self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None, uri=sealed)
         except OSError as error:
             raise StoreError(f"{path}: cannot be opened: {error.strerror}.") from error
         except sqlite3.Error as error:
@@ -108,6 +111,12 @@ def _bindable(values: Sequence[object]) -> list[object]:
 
 def as_written(texts: Sequence[Any]) -> list[Any]:
     return [each.decode(errors="surrogatepass") if type(each) is bytes else each for each in texts]
+
+
+def _is_sealed(path: Path) -> bool:
+    """Even to read, SQLite makes a log beside the file. Where none is and none can be made, it must be told not to."""
+    real = path.resolve()
+    return not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
 
 
 def as_text(moment: datetime | None) -> str | None:

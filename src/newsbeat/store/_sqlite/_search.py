@@ -50,7 +50,9 @@ class SqliteIndex:
 def _matches(wanted: Wanted, *, by_arrival: bool = False) -> tuple[str, str, list[object]]:
     """The FROM and WHERE clauses, the column that is in the order of arrival, and the values."""
     query, filters = wanted.query, wanted.filters
-    needed = " AND ".join([*map(_any, query.groups), *(f'tags: "{tag}"' for tag in tags_asked(filters))])
+    titled = [_any([wanted.in_title], "title")] if wanted.in_title else []
+    groups = (_any(group) for group in query.groups if group != (wanted.in_title,))
+    needed = " AND ".join([*titled, *groups, *(f'tags: "{tag}"' for tag in tags_asked(filters))])
     conditions: dict[str, list[object]] = {}
     if needed:
         conditions["words MATCH ?"] = [f"({needed}) NOT {_any(query.excluded)}" if query.excluded else needed]
@@ -68,12 +70,19 @@ def _matches(wanted: Wanted, *, by_arrival: bool = False) -> tuple[str, str, lis
 
 
 def _score(wanted: Wanted, weights: Weights) -> tuple[str, list[str]]:
-    certain = sum(weight * ANYWHERE for term, weight in weights.items() if wanted.needs(term))
-    points: list[tuple[int, str]] = []
+    certain, points = 0, list[tuple[int, str]]()
+    rarest = max(filter(wanted.needs, weights), key=weights.__getitem__, default=None)
     for term, weight in weights.items():
-        often = " AND ".join(_any([part], "often") for part in term.parts)
-        points += [(weight * IN_TITLE, _any([term], "title")), (weight * IN_LEAD, _any([term], "lead"))]
-        points += [(weight * OFTEN, often)] + [(weight * ANYWHERE, _any([term]))] * (not wanted.needs(term))
+        places = [
+            (ANYWHERE, None if wanted.needs(term) else _any([term])),
+            (IN_TITLE, None if term == wanted.in_title else _any([term], "title")),
+            (IN_LEAD, _any([term], "lead")),
+            (OFTEN, " AND ".join(_any([part], "often") for part in term.parts)),
+        ]
+        # A common term's articles are listed only among those that can match.
+        among = f" AND {_any([rarest])}" if rarest and weights[rarest] > 1.5 * weight else ""
+        certain += sum(weight * earned for earned, place in places if place is None)
+        points += [(weight * earned, place + among) for earned, place in places if place]
     return str(certain) + "".join(f" + {n} * (number IN {_HAVING})" for n, _ in points), [each for _, each in points]
 
 

@@ -1,0 +1,92 @@
+"""Shows what reading costs in a small archive and in one ten times as large.
+
+python benchmarks/archive_scale.py SMALL LARGE [ARTICLES]
+
+Each is an SQLite file or a MongoDB address. They are filled to ARTICLES (20,000) and ten times that, and are kept.
+"""
+
+import statistics
+import sys
+import time
+import tracemalloc
+from collections.abc import Callable
+from contextlib import closing
+from datetime import timedelta
+from pathlib import Path
+
+from invented_archive import A_DAY, RARE_AUTHOR, RARE_WORD, START, fill, vocabulary
+
+from newsbeat.store import Filters, Store, open_store
+
+FLAT = ("overview", "newest page", "rare word")
+MOST = 2.0
+
+
+def cases(store: Store, size: int, days: int) -> dict[str, Callable[[], object]]:
+    find, words = store.search.find, vocabulary()
+    since = (START + timedelta(days=size // A_DAY - days)).date()
+    second, everywhere, common = find().next, words[0], words[200]
+    return {
+        "overview": lambda: (store.articles.count(), store.figures.days(since)),
+        "newest page": find,
+        "rare word": lambda: find(RARE_WORD),
+        "second page": lambda: find(after=second),
+        "one site": lambda: find("", Filters(sites=("site07",))),
+        "three sites": lambda: find("", Filters(sites=("site07", "site08", "site09"))),
+        "one day": lambda: find("", Filters(since=START.date(), until=START.date())),
+        "rare author": lambda: find("", Filters(author=RARE_AUTHOR)),
+        "the language of all": lambda: find("", Filters(language="en")),
+        "word in a sixth": lambda: find(common),
+        "word in all": lambda: find(everywhere),
+        "word in all, newest": lambda: find(everywhere, newest=True),
+        "word in all, one site": lambda: find(everywhere, Filters(sites=("site07",))),
+        "word in all and rare word": lambda: find(f"{everywhere} {RARE_WORD}"),
+        "phrase of common words": lambda: find(f'"{words[10]} {words[20]}"'),
+    }
+
+
+def milliseconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return 1000 * (time.perf_counter() - began)
+
+
+def side_by_side(small: Callable[[], object], large: Callable[[], object]) -> tuple[float, float]:
+    """In turns, so that a busy moment falls on both."""
+    first = milliseconds(small) + milliseconds(large)
+    times = [(milliseconds(small), milliseconds(large)) for _ in range(3 if first > 200 else 21)]
+    return statistics.median(each[0] for each in times), statistics.median(each[1] for each in times)
+
+
+def streaming_peak(store: Store) -> float:
+    tracemalloc.start()
+    for _ in store.search.changes(None).articles:
+        pass
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def compare(small: Store, large: Store, size: int) -> bool:
+    for store, count in ((small, size), (large, 10 * size)):
+        fill(store, count)
+        store.search.catch_up()
+    days = min(28, size // A_DAY)
+    at_small, at_large, flat = cases(small, size, days), cases(large, 10 * size, days), True
+    print(f"{'ms':<28}{size:>9,}{10 * size:>9,}  ratio")
+    for name in at_small:
+        less, more = side_by_side(at_small[name], at_large[name])
+        flat &= name not in FLAT or more <= MOST * less
+        print(f"{name:<28}{less:9.2f}{more:9.2f}{more / less:7.1f}", flush=True)
+    print(f"{'MB held while streaming all':<28}{streaming_peak(small):9.2f}{streaming_peak(large):9.2f}")
+    return flat
+
+
+def opened(address: str) -> "closing[Store]":
+    return closing(open_store(address if "://" in address else Path(address)))
+
+
+if __name__ == "__main__":
+    with opened(sys.argv[1]) as one, opened(sys.argv[2]) as other:
+        if not compare(one, other, int(sys.argv[3]) if sys.argv[3:] else 20_000):
+            sys.exit(f"One of {', '.join(FLAT)} costs over {MOST:g} times as much in the larger archive.")
