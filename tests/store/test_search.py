@@ -133,7 +133,7 @@ def test_filters_choose_with_a_query_or_without(store):
 
 
 def test_the_index_follows_revisions_and_reextraction(store):
-    add(store, first := story("a", "Ferry", "Sails", topics=["Ports"]))
+    add(store, first := story("a", "Ferry \udcff", "Sails", topics=["Ports"]))
     assert found(store, "ferry") == ["a"]
     store.articles.revise(second := replace(first, title="Tram", revision=2), PAGE, Traits())
     with unwritable(store):

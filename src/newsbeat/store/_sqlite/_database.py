@@ -32,9 +32,10 @@ class Database:
                 path.parent.mkdir(parents=True, exist_ok=True)
             self.exists = path is not None and (create or path.exists())
             target = path if path and self.exists else ":memory:"
-            if sealed := bool(path and self.exists and not create and _is_sealed(path)):
+            self._sealed = bool(path and self.exists and not create and _is_sealed(path))
+            if self._sealed:
                 target = f"{Path(target).absolute().as_uri()}?immutable=1"
-            self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None, uri=sealed)
+            self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None, uri=self._sealed)
         except OSError as error:
             raise StoreError(f"{path}: cannot be opened: {error.strerror}.") from error
         except sqlite3.Error as error:
@@ -83,6 +84,8 @@ class Database:
             self.run(f"PRAGMA busy_timeout = {int(_PATIENCE * 1000)}")
 
     def use_wal(self) -> None:
+        if self._sealed:
+            return
         # Changing the mode does not wait for other connections, as all else does.
         for _ in range(int(_PATIENCE / 0.05)):
             try:
