@@ -1,6 +1,7 @@
 import sqlite3
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -158,3 +159,19 @@ def test_a_store_is_not_copied_onto_itself_under_another_spelling(address, store
         other = address.replace("127.0.0.1", "localhost")
     with closing(open_store(other)) as same, pytest.raises(UsageError, match="onto itself"):
         copy(store, same)
+
+
+def test_search_and_figures_are_right_after_a_copy_and_after_another(stores):
+    source, target = stores
+
+    def readings(store):
+        searches = [store.search.find(query, limit=99).articles for query in ("", "zeppelin", "-zeppelin")]
+        return searches, store.figures.days(date.min), store.articles.count()
+
+    copy(source, target)
+    assert readings(target) == readings(source)
+    cursor, changed = target.search.changes(None).cursor, replace(next(source.articles.each()), title="Zeppelin")
+    source.articles.update([(changed, Traits())])
+    copy(source, target)
+    assert readings(target) == readings(source)
+    assert target.search.find("zeppelin").articles == list(target.search.changes(cursor).articles) == [changed]

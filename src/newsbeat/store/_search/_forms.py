@@ -1,6 +1,7 @@
 """The other forms that a word in a query stands for. The index holds words as they were written."""
 
 import re
+from itertools import product
 
 _RUSSIAN = re.compile("[а-я]{3,}")
 _NOUN = "а я у ю е и ы о ь й ом ем ой ей ою ею ов ев ам ям ах ях ами ями ым"
@@ -46,9 +47,11 @@ def _russian(word: str) -> set[str]:
 
     stem_of = Stemmer("russian").stemWord
     stem = stem_of(word)
-    verbs = [vowel + ending + back for vowel in _VERB_VOWELS for ending in _VERB.split() for back in ("", "ся", "сь")]
-    forms = {form for ending in (*_OTHER.split(), *verbs) if stem_of(form := stem + ending) == stem}
-    # Snowball takes the end of "Газпром" or "Иванов" for an ending, and that of "министерствам" for a verb's.
+    endings = _OTHER.split()
+    if word.removeprefix(stem) not in ("", *_NOUN.split(), *endings):  # or "цены" would find "ценит"
+        endings += map("".join, product(_VERB_VOWELS, _VERB.split(), ("", "ся", "сь")))
+    forms = {form for ending in endings if stem_of(form := stem + ending) == stem}
+    # Snowball takes the end of "Газпром" or "Иванов" for an ending.
     for base in (stem, word) if word[-1] not in "аеийоуыьэюя" else (stem,):
         forms |= {base + ending for ending in ("", *_NOUN.split())}
     return forms if len(stem) >= _SHORTEST_STEM else set()
