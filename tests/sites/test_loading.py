@@ -55,7 +55,6 @@ def test_a_site_s_own_keys_go_over_the_defaults_one_by_one(home):
     ("text", "message"),
     [
         (START + "dealy = 3", 'unknown key "dealy". Did you mean "delay"?'),
-        (START + "Delay = 3", 'unknown key "Delay". Did you mean "delay"?'),
         (START + "[fields]\nauthor = 'a'", 'unknown key "author" under [fields]. Did you mean "authors"?'),
         (START + "[fields]\ndelay = 3", "It belongs at the top of the file"),
         (START + "title = 'h1'", "It belongs under [fields]"),

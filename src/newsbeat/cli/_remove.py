@@ -2,7 +2,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from newsbeat.cli._each_site import for_each_site
-from newsbeat.sites import Home, remove_site
+from newsbeat.sites import Home, remove_site, site_name
 
 
 def run(arguments: Namespace) -> int:
@@ -12,6 +12,6 @@ def run(arguments: Namespace) -> int:
 def _remove(home: Home, file: Path) -> str:
     moved = " and ".join(map(str, remove_site(home, file)))
     return (
-        f"Removed {file.stem}. Its rules are now in {moved}\n"
-        f"Any articles of it stay: newsbeat export --site {file.stem}"
+        f"Removed {site_name(file)}. Its rules are now in {moved}\n"
+        f"Any articles of it stay: newsbeat export --site {site_name(file)}"
     )

@@ -8,6 +8,7 @@ from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
 from newsbeat.sites._field_rules import rule_as_toml
 from newsbeat.sites._home import Home, Roster, unknown_site
+from newsbeat.sites._layout import site_name
 from newsbeat.sites._listening import Listening, is_loopback, read_listening
 from newsbeat.sites._pausing import set_paused
 from newsbeat.sites._removing import remove_site
@@ -42,6 +43,7 @@ __all__ = [
     "remove_site",
     "rule_as_toml",
     "set_paused",
+    "site_name",
     "store_as_shown",
     "unknown_site",
 ]

@@ -11,9 +11,10 @@ from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._access import read_access
 from newsbeat.sites._channels import Channel, read_channels
 from newsbeat.sites._keys import SETTINGS, check
+from newsbeat.sites._layout import FOLDER_NAMES, SETTINGS_NAMES, SiteFiles, by_site, rivalry, spellings
 from newsbeat.sites._script import checked_script
 from newsbeat.sites._site import Site
-from newsbeat.sites._site_file import Checked, checked_site_file, is_site_file, site_of
+from newsbeat.sites._site_file import Checked, checked_site_file, site_of
 from newsbeat.sites._store_address import DEFAULT_STORE, read_store
 from newsbeat.sites._toml import Problem, Written, text_of
 from newsbeat.sites._values import closest
@@ -35,8 +36,9 @@ class Home:
     def __init__(self, path: Path, settings: Written | None = None) -> None:
         """Unless they are given, the settings are read once, when they are first needed."""
         self.path, self._given = path, settings
-        self.sites_folder = path / "sites"
-        self.settings_file = path / "newsbeat.toml"
+        self._folders, self._settings_files = spellings(path, FOLDER_NAMES), spellings(path, SETTINGS_NAMES)
+        self.sites_folder = path / (self._folders or FOLDER_NAMES)[0]
+        self.settings_file = path / (self._settings_files or SETTINGS_NAMES)[0]
 
     @classmethod
     def locate(cls, given: str | None, environment: Mapping[str, str] = os.environ) -> Self:
@@ -45,14 +47,18 @@ class Home:
 
             chosen = user_data_dir("newsbeat", appauthor=False)
         path = Path(chosen).expanduser().absolute()
-        if path.exists() and not path.is_dir():
+        if os.path.isfile(path):  # noqa: PTH113 (unlike pathlib, it does not raise in a closed folder)
             raise SettingsError(f"{path} is a file, and the home must be a folder.")
         return cls(path)
 
     @cached_property
     def _written(self) -> Written:
         file = self.settings_file
-        return self._given or Written.parse(file, text_of(file) if file.exists() else "")
+        if self._given:
+            return self._given
+        if os.path.lexists(self.path) and not os.access(self.path, os.X_OK):
+            raise SettingsError(f"{self.path} is closed to this user. Change its permissions, or run as its owner.")
+        return Written.parse(file, text_of(file) if os.path.lexists(file) else "")
 
     @cached_property
     def settings(self) -> Checked:
@@ -64,7 +70,8 @@ class Home:
         """What is wrong in the settings. The archive can be read all the same, but nothing should be collected."""
         problems: list[Problem] = []
         check(self._written.table, SETTINGS, problems)
-        return self._written.explain(problems) or None
+        rivals = (rivalry(self.path, self._settings_files), rivalry(self.path, self._folders))
+        return "\n".join(filter(None, (*rivals, self._written.explain(problems)))) or None
 
     def secrets_problem(self, secrets: Mapping[str, str] | None) -> str | None:
         """What the defaults need from the environment, and do not get."""
@@ -85,24 +92,32 @@ class Home:
             raise SettingsError(self._written.explain([Problem(("store",), str(error))])) from None
 
     def site_files(self) -> dict[str, Path]:
-        return {file.stem: file for file in self._files() if is_site_file(file.name)}
+        return {name: self.sites_folder / each.files[0] for name, each in self.layout().items() if each.files}
 
     def load_sites(self, secrets: Mapping[str, str] | None = None) -> Roster:
         """`secrets` is the environment. Without it the sites have no access, which only fetching needs."""
-        roster, settings, files = Roster({}, {}), self.settings, self._files()
-        scripts = {file.stem: file for file in files if file.name.endswith(".py")}
-        for name, file in {file.stem: file for file in files if is_site_file(file.name)}.items():
+        roster, settings = Roster({}, {}), self.settings
+        for name, found in self.layout().items():
             try:
-                checked = checked_site_file(Written.parse(file, text_of(file)))
-                script = checked_script(path, text_of(path)) if (path := scripts.get(name)) else None
-                roster.sites[name] = site_of(checked, settings, script, secrets)
+                if found.files:
+                    roster.sites[name] = self._site(found, settings, secrets)
             except SettingsError as error:
                 roster.broken[name] = str(error)
         return roster
 
-    def _files(self) -> list[Path]:
+    def layout(self) -> dict[str, SiteFiles]:
+        return by_site(self.names_in_sites())
+
+    def _site(self, found: SiteFiles, settings: Checked, secrets: Mapping[str, str] | None) -> Site:
+        if problem := found.rivalry(self.sites_folder):
+            raise SettingsError(problem)
+        file, *scripts = (self.sites_folder / name for name in found.files + found.scripts)
+        checked = checked_site_file(Written.parse(file, text_of(file)))
+        return site_of(checked, settings, checked_script(scripts[0], text_of(scripts[0])) if scripts else None, secrets)
+
+    def names_in_sites(self) -> list[str]:
         try:
-            return sorted(self.sites_folder.iterdir(), key=lambda file: file.name)
+            return os.listdir(self.sites_folder)  # noqa: PTH208
         except FileNotFoundError:
             return []
         except OSError as error:

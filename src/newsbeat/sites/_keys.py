@@ -105,7 +105,7 @@ def _places(schema: Schema, at: str) -> dict[str, str]:
 def _advice(key: str, schema: Schema, places: dict[str, str]) -> str:
     if key in SITE and key not in places:
         return "It belongs in a site's own file."
-    meant = key.lower() if key.lower() in schema else _MEANT.get(key.lower(), key.lower())
+    meant = key if key in schema else _MEANT.get(key, key)
     near = meant if meant in places else closest(key, schema) or closest(key, places)
     if near is None:
         return f"The keys here are {', '.join(schema)}."

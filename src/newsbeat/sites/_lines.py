@@ -5,6 +5,8 @@ from bisect import bisect_left
 from contextlib import suppress
 from typing import Any
 
+from newsbeat.sites._letter_case import loads
+
 Place = tuple[str | int, ...]  # the keys and list positions that lead to a value
 
 # What may be open at the end of a line: lists, the inline tables around them, and a long string within them.
@@ -33,5 +35,5 @@ def _beginning(lines: list[str], count: int) -> dict[str, Any]:
     for end in range(count, len(lines) + 1):
         for ending in _ENDINGS:
             with suppress(tomllib.TOMLDecodeError):
-                return tomllib.loads("\n".join([*lines[:end], ending]))
+                return loads("\n".join([*lines[:end], ending]))
     return {}

@@ -1,6 +1,5 @@
 """The home folder, followed as it is edited. Of each file, the last good version is in force."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,9 +8,10 @@ from newsbeat._clock import Clock
 from newsbeat.errors import SettingsError
 from newsbeat.sites._channels import Channel
 from newsbeat.sites._home import Home, Roster
+from newsbeat.sites._layout import SETTINGS_NAMES, SiteFiles, by_site, kind_of, spellings
 from newsbeat.sites._script import Script, checked_script
 from newsbeat.sites._site import Site
-from newsbeat.sites._site_file import Checked, checked_site_file, is_script_file, is_site_file, site_of
+from newsbeat.sites._site_file import Checked, checked_site_file, site_of
 from newsbeat.sites._toml import Written, text_of
 from newsbeat.sites._watching import Content, Watcher, stamp_of, stamps_in
 
@@ -25,7 +25,7 @@ class _Parts:
     in_force: Checked | None = None  # differs from `newest` if that needs a secret that is not set
     script: Script | None = None
     site: Site | None = None
-    faults: dict[str, str] = field(default_factory=dict)  # by "file", "script" and "secrets"
+    faults: dict[str, str] = field(default_factory=dict)  # by "file", "script", "rivals" and "secrets"
 
 
 class LiveHome:
@@ -35,10 +35,15 @@ class LiveHome:
         self.home, self.roster = home, Roster({}, {})
         self._secrets, self._clock = secrets, clock or Clock()
         self._settings_watcher, self._sites_watcher = Watcher(home.path), Watcher(home.sites_folder)
+        self._folder = home.sites_folder
         self._parts: dict[str, _Parts] = {}
+        self._contents: dict[str, Content] = {}
+        self._layout: dict[str, SiteFiles] = {}
         self._folder_fault: str | None = None
         self._store = home.store_address
-        self._take_settings(self._settings_changes().get(home.settings_file.name))
+        self._settings: dict[str, Content] = {}
+        self._settings_changed()
+        self._take_settings()
         self._refresh_sites(rebuild=False)
         if self._folder_fault:
             raise SettingsError(self._folder_fault)
@@ -53,25 +58,27 @@ class LiveHome:
         messages = self._refresh_settings()
         return messages + self._refresh_sites(rebuild=_for_every_site(self.home) != before)
 
-    def _settings_changes(self) -> dict[str, Content]:
-        file = self.home.settings_file
-        stamps = {file.name: stamp_of(file)} if os.path.lexists(file) else {}
-        return self._settings_watcher.changes(stamps, self._clock.monotonic())
+    def _settings_changed(self) -> bool:
+        stamps = {name: stamp_of(self.home.path / name) for name in spellings(self.home.path, SETTINGS_NAMES)}
+        changes = self._settings_watcher.changes(stamps, self._clock.monotonic())
+        self._settings = _updated(self._settings, changes)
+        return bool(changes)
 
     def _refresh_settings(self) -> list[str]:
         file, store = self.home.settings_file, self._store
-        if not (changes := self._settings_changes()):
+        if not self._settings_changed():
             return []
         try:
-            self._take_settings(changes[file.name])
+            self._take_settings()
         except SettingsError as error:
             return [f"{error}\nThe last good settings stay in force."]
         if self._store not in (store, self.home.store_address):
             return [f'{file}: reloaded, but the change of "store" needs a restart.']
         return [f"{file}: reloaded."]
 
-    def _take_settings(self, content: Content) -> None:
-        file = self.home.settings_file
+    def _take_settings(self) -> None:
+        name, content = next(reversed(self._settings.items()), (SETTINGS_NAMES[0], None))
+        file = self.home.path / name
         fresh = Home(self.home.path, Written.parse(file, text_of(file, content or b"")))
         if problem := fresh.settings_problem or fresh.secrets_problem(self._secrets):
             raise SettingsError(problem)
@@ -80,31 +87,48 @@ class LiveHome:
 
     def _refresh_sites(self, *, rebuild: bool) -> list[str]:
         changes, messages = self._site_changes()
-        by_site: dict[str, dict[Path, Content]] = {name: {} for name in self._parts} if rebuild else {}
-        for file, content in changes.items():
-            path = self.home.sites_folder / file
-            by_site.setdefault(path.stem, {})[path] = content
-        for name in sorted(by_site):
-            messages += self._update(name, by_site[name])
-        if by_site:
+        before = self._layout
+        if changes:
+            self._contents = _updated(self._contents, changes)
+            self._layout = by_site(self._contents)
+        for name in sorted(before.keys() | self._layout.keys()) if changes or rebuild else ():
+            old, new = (layout.get(name, SiteFiles()) for layout in (before, self._layout))
+            if (files := self._changed_files(old, new, changes)) or rebuild:
+                messages += self._update(name, files, new.rivalry(self._folder))
+        if changes or rebuild:
             self.roster = _roster(self._parts)
         return messages
 
+    def _changed_files(self, old: SiteFiles, new: SiteFiles, changes: dict[str, Content]) -> dict[str, Content]:
+        """Of each kind, what its first file holds if that is news. None for the last one, once it is gone."""
+        files: dict[str, Content] = {}
+        for had, has in ((old.files, new.files), (old.scripts, new.scripts)):
+            if (had or has) and (old != new or changes.keys() & has):
+                files |= {has[0]: self._contents[has[0]]} if has else {had[0]: None}
+        return files
+
     def _site_changes(self) -> tuple[dict[str, Content], list[str]]:
-        folder, told = self.home.sites_folder, self._folder_fault
+        if not self._contents and (found := Home(self.home.path).sites_folder) != self._folder:
+            self._folder, self._sites_watcher = found, Watcher(found)
+        folder, told = self._folder, self._folder_fault
         try:
-            stamps = stamps_in(folder, lambda name: is_site_file(name) or is_script_file(name))
+            stamps = stamps_in(folder, lambda name: bool(kind_of(name)))
         except OSError as error:
             self._folder_fault = fault = f"{folder} cannot be read: {error.strerror}."
             return {}, [] if fault == told else [f"{fault} The sites stay as they were."]
         self._folder_fault = None
         return self._sites_watcher.changes(stamps, self._clock.monotonic()), []
 
-    def _update(self, name: str, files: dict[Path, Content]) -> list[str]:
+    def _update(self, name: str, files: dict[str, Content], rivalry: str | None) -> list[str]:
         parts = self._parts.setdefault(name, _Parts())
         listed, site, faults = parts.path is not None, parts.site, dict(parts.faults)
-        for path, content in files.items():
-            _take(parts, path, content)
+        parts.faults.pop("rivals", None)
+        for file, content in files.items():
+            if not rivalry:
+                _take(parts, self._folder / file, content)
+            elif kind_of(file) == "toml":
+                parts.path = None if content is None else self._folder / file
+        parts.faults |= {"rivals": rivalry} if rivalry else {}
         if parts.path is None:
             if parts.script is None and not parts.faults:
                 del self._parts[name]
@@ -133,19 +157,23 @@ class LiveHome:
                 return
 
 
+def _updated(contents: dict[str, Content], changes: dict[str, Content]) -> dict[str, Content]:
+    return {name: content for name, content in (contents | changes).items() if content is not None}
+
+
 def _for_every_site(home: Home) -> object:
     return home.settings.keys.get("defaults"), home.settings.keys.get("alerts", {}).get("after")
 
 
 def _take(parts: _Parts, path: Path, content: Content) -> None:
-    kind = "script" if path.suffix == ".py" else "file"
+    kind = "script" if kind_of(path.name) == "py" else "file"
     try:
         if kind == "script":
             parts.script = checked_script(path, text_of(path, content or b""))
         elif content is not None:
             parts.path = path
             parts.newest = checked_site_file(Written.parse(path, text_of(path, content)))
-        elif path == parts.path:
+        else:
             parts.path = parts.newest = parts.in_force = parts.site = None
             parts.faults.pop("secrets", None)
     except SettingsError as error:

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from newsbeat.errors import SettingsError
+from newsbeat.sites._letter_case import loads
 from newsbeat.sites._toml import read_toml
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ENDING = re.compile(r"\r\n|\r|\n")
-_PAUSED = re.compile(r"""([ \t]*)(["']?paused["']?[ \t]*=[ \t]*)[^#\r\n]*[^#\s]([ \t]*)(#.*)?""", re.S).match
-_START = re.compile(r"""\s*["']?start\b""").match
+_PAUSED = re.compile(r"""([ \t]*)(["']?paused["']?[ \t]*=[ \t]*)[^#\r\n]*[^#\s]([ \t]*)(#.*)?""", re.S | re.I).match
+_START = re.compile(r"""\s*["']?start\b""", re.I).match
 
 
 def set_paused(file: Path, paused: bool) -> bool:
@@ -45,8 +46,8 @@ def set_paused(file: Path, paused: bool) -> bool:
 def _first_meaning(wanted: dict[str, Any], edits: Iterator[str]) -> str:
     """The parser judges each edit, so none lands under a table or inside a list or a string."""
     for text in edits:
-        with suppress(tomllib.TOMLDecodeError):
-            if tomllib.loads(_ENDING.sub("\n", text)) == wanted:
+        with suppress(tomllib.TOMLDecodeError, KeyError):
+            if loads(_ENDING.sub("\n", text)) == wanted:
                 return text
     raise ValueError('"paused" cannot be changed here. Edit the file, so that it has one line: paused = true or false')
 

@@ -7,17 +7,24 @@ from pathlib import Path
 
 from newsbeat.errors import SettingsError
 from newsbeat.sites._home import Home
+from newsbeat.sites._layout import SiteFiles, kind_of, site_name
 
 
 def remove_site(home: Home, file: Path) -> list[Path]:
     """Where its file and its script are now. The file goes first, so that no round runs without the script."""
-    files = [each for each in (file, file.with_suffix(".py")) if os.path.lexists(each)]
+    name = site_name(file)
+    found = home.layout().get(name, SiteFiles())
+    if problem := found.rivalry(home.sites_folder):
+        raise SettingsError(problem)
     try:
         _folder(home).mkdir(exist_ok=True)
-        stem = _free_stem(_folder(home), file)
-        return [_move(each, _folder(home) / f"{stem}{each.suffix}") for each in files]
+        stem = _free_stem(_folder(home), name)
+        return [
+            _move(file.with_name(each), _folder(home) / f"{stem}.{kind_of(each)}")
+            for each in found.files + found.scripts
+        ]
     except OSError as error:
-        raise SettingsError(f"{file.stem} cannot be moved to {_folder(home)}: {error.strerror or error}.") from None
+        raise SettingsError(f"{name} cannot be moved to {_folder(home)}: {error.strerror or error}.") from None
 
 
 def removed_files(home: Home) -> list[tuple[str, Path]]:
@@ -29,11 +36,9 @@ def _folder(home: Home) -> Path:
     return home.path / "removed"
 
 
-def _free_stem(folder: Path, file: Path) -> str:
-    stems = (file.stem if number == 1 else f"{file.stem}~{number}" for number in count(1))
-    return next(
-        stem for stem in stems if not any(os.path.lexists(folder / (stem + end)) for end in (file.suffix, ".py"))
-    )
+def _free_stem(folder: Path, name: str) -> str:
+    stems = (name if number == 1 else f"{name}~{number}" for number in count(1))
+    return next(stem for stem in stems if not any(os.path.lexists(folder / (stem + end)) for end in (".toml", ".py")))
 
 
 def _move(file: Path, to: Path) -> Path:

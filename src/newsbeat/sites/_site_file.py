@@ -1,6 +1,5 @@
 """From what a site's file says, and the defaults, to a site."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,13 +8,11 @@ from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
 from newsbeat.sites._access import ACCESS_KEYS, incomplete, read_access
 from newsbeat.sites._keys import SITE, check
+from newsbeat.sites._layout import site_name
 from newsbeat.sites._lines import holds
 from newsbeat.sites._script import Script
 from newsbeat.sites._site import LinkRules, Site
 from newsbeat.sites._toml import Problem, Written
-
-# The locks and spare copies of editors, git mergetool and Syncthing.
-_LEAVINGS = re.compile(r"^[.#~]|_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+\.|\.sync-conflict-")
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,14 +21,6 @@ class Checked:
 
     written: Written
     keys: dict[str, Any]
-
-
-def is_site_file(name: str) -> bool:
-    return name.lower().endswith(".toml") and not _LEAVINGS.search(name)
-
-
-def is_script_file(name: str) -> bool:
-    return name.endswith(".py") and not _LEAVINGS.search(name)
 
 
 def checked_site_file(written: Written) -> Checked:
@@ -59,7 +48,7 @@ def site_of(file: Checked, settings: Checked, script: Script | None, secrets: Ma
         keys["alert_after"] = after
     links, fields = (defaults.get(table, {}) | keys.pop(table, {}) for table in ("links", "fields"))
     rules = Rules(fields, keys.pop("timezone", None), keys.pop("date_order", None))
-    return Site(name=file.written.path.stem, links=LinkRules(**links), rules=rules, script=script, **keys)
+    return Site(name=site_name(file.written.path), links=LinkRules(**links), rules=rules, script=script, **keys)
 
 
 def _explained(problem: Problem, own: Written, settings: Written) -> str:

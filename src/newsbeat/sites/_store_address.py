@@ -25,6 +25,7 @@ def read_store(written: object, key: str, home: Path, environment: Mapping[str, 
     address = filled_in(written, (key,), environment, problems).strip()
     if problems:
         raise ValueError(problems[0].text)
+    address = re.sub(r"^[\w+]+(?=://)", lambda scheme: scheme[0].lower(), address)
     if address.startswith(_MONGODB):
         return address
     if not address.startswith(_SQLITE) or address == _SQLITE:

@@ -9,13 +9,16 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from newsbeat.errors import SettingsError
+from newsbeat.sites._letter_case import loads
 from newsbeat.sites._lines import Place, line_of
 
 _SLIPS = (
     (r"[“”‘’«»]", "It has typographic quotes. Write plain ones: \" or '."),
+    (r"^\s*(?:;|//)", "A remark begins with #."),
+    (r"""^(?:[^"'#;]|"[^"]*"|'[^']*')*;""", "It has a semicolon. A list takes commas, and a line ends with nothing."),
     (r'"[^"]*\\[^"\\]', "In double quotes a backslash is special. Use single quotes, as in '/news/\\d+'."),
     (r"^\s*[\w-]+\s*:(?!//)", "Write = in place of the colon."),
-    (r"^[^=\[#]*$", "A line is key = value, and a remark begins with #."),
+    (r"^[^=\[#]*$", "A line is key = value. Put # before a title or a remark."),
     (r"=\s*\d+,\d+\s*$", "Write a point in place of the comma."),
     (r"=\s*\[?\s*[^\s\"'\[]", "Text needs quotes around it."),
 )
@@ -68,7 +71,9 @@ def read_text(path: Path) -> str:
 
 def _parsed(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return loads(text)
+    except KeyError as error:
+        raise ValueError(f'"{error.args[0]}" is given twice, in different letter case. Keep one.') from None
     except tomllib.TOMLDecodeError as error:
         raise ValueError(_explained(str(error), text.split("\n"))) from None
     except RecursionError:
@@ -83,6 +88,8 @@ def _decoded(data: bytes | OSError) -> str:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8. Save the file as UTF-8.") from None
+    if "\0" in text[:4]:
+        raise ValueError("it looks like UTF-16 with no byte order mark, or UTF-32. Save the file as UTF-8.")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -94,6 +101,8 @@ def _explained(message: str, lines: list[str]) -> str:
     key = re.match(r"\s*([\w.-]+)\s*[=:](?!//)", line)
     if "overwrite" in what or "twice" in what:
         advice = "It is given twice. Keep one."
+    elif "\ufeff" in line:
+        advice = "It has a byte order mark, as when two files were joined. Type the line again."
     elif "\xa0" in line:
         advice = "It has a no-break space. Type a plain one."
     else:

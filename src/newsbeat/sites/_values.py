@@ -21,6 +21,7 @@ _SECONDS |= {
 _LONGEST = 200 * 365 * 86400
 _BYTES = {"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "kib": 2**10, "mib": 2**20, "gib": 2**30}
 _AMOUNT = re.compile(r"\s*(\d+(?:\.\d+)?|\.\d+)\s*([a-z]*)\s*")
+_SEVERAL = re.compile(r"://.*\s.*://|^[^?]*[;,]\s*https?://|^[\w.-]+/?[;,]\s*[\w-]+\.\w", re.I | re.S).search
 _OFFSET = re.compile(r"(?:UTC|GMT)?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?", re.I)
 
 
@@ -121,7 +122,7 @@ def flag(value: object) -> bool:
 
 
 def address(value: object) -> str:
-    if len(text(value).split()) > 1 and text(value).count("://") > 1:
+    if _SEVERAL(text(value).strip()):
         raise ValueError('it holds several addresses. Write them as a list: ["https://a.org/", "https://b.org/"]')
     return typed(text(value))
 
@@ -136,6 +137,8 @@ def zone(value: object) -> tzinfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError):
         names = sorted(available_timezones())
+    if spelt := next((each for each in names if each.lower() == name.lower()), None):
+        return ZoneInfo(spelt)
     by_city = {each.rpartition("/")[2]: each for each in names}
     near = closest(name, names) if "/" in name else by_city.get(closest(name, by_city) or "")
     advice = f'Did you mean "{near}"?' if near else 'Write one like "Europe/Paris".'
