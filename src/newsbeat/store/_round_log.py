@@ -1,7 +1,7 @@
 """A site's recent rounds, as one short text in its record.
 
-Every round decodes and encodes that record, and most rounds are quiet. So the log is a line for each entry, newest first,
-and a round reads no more of it than the first line.
+Every round decodes and encodes that record, and most rounds are quiet. So the log is a line for each entry, newest
+first, and a quiet round reads no more of it than the first line.
 """
 
 from dataclasses import dataclass
