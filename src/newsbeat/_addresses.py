@@ -2,9 +2,12 @@
 
 import ipaddress
 import re
+from collections.abc import Callable
 from functools import cache
 from hashlib import blake2b
+from string import punctuation
 from typing import TYPE_CHECKING
+from urllib.parse import quote
 
 from ada_url import URL, join_url
 
@@ -20,10 +23,11 @@ _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))", re.I)
 _HOST_NAME = re.compile(r"(?:[\w-]+\.)*[\w-]+\.?|\[[\da-f:.]+\]")
 _TRACKING = re.compile(
     r"(?:(?:utm|mtm|pk|hsa|itm|ns|at)_\w+|wt[._]\w+|mc_[ce]id|_g[al]|_hs(?:enc|mi)|(?:fb|g|d|ms|y|tw|tt)clid|"
-    r"[gw]braid|igshid|mkt_tok|xtor|cmpid|ocid|ncid|smid|ref_src|phpsessid|jsessionid)(?:=|$)",
+    r"[gw]braid|igshid|mkt_tok|xtor|cmpid|ocid|ncid|smid|ref_src|phpsessid|jsessionid|aspsessionid\w*|oscsid|zenid|"
+    r"cfid|cftoken)(?:=|$)",
     re.I,
 ).match
-_SESSION_IN_PATH = re.compile(r";jsessionid=[^/;]*", re.I)
+_SESSION_IN_PATH = re.compile(r";(?:j?sessionid|sid|phpsessid)=[^/;]*|/\((?:[AFSX]\([\w-]+\))+\)(?=/)", re.I)
 _HTTPS_PORTS = ("443", "8443")
 
 
@@ -35,19 +39,35 @@ def resolve(base: str, href: str) -> str | None:
 class Resolver:
     """Resolves the links of one page. `base` must itself be a resolved address."""
 
-    __slots__ = ("_base", "_length", "_origin")
+    __slots__ = ("_base", "_codec", "_length", "_origin")
 
-    def __init__(self, base: str) -> None:
-        self._base, self._origin = base, origin_of(base)
+    def __init__(self, base: str, codec: Callable[[], str] | None = None) -> None:
+        """`codec` gives the page's encoding, in which a browser sends the query of its links."""
+        self._base, self._origin, self._codec = base, origin_of(base), codec
         self._length = len(self._origin)
 
     def resolve(self, href: str) -> str | None:
         if plain := _PLAIN_PATH(href, self._length if href.startswith(self._origin) else 0):
             return self._origin + plain[0]
+        if self._codec and not href.isascii() and "?" in href:
+            href = _with_query_in(self._codec(), href)
         try:
             return _for_the_web(join_url(self._base, href))
         except ValueError:
             return None
+
+
+def _with_query_in(codec: str, href: str) -> str:
+    page, mark, query = href.partition("#")[0].partition("?")
+    return page + mark + quote(query.strip(), safe=punctuation, encoding=_carrying(codec, query))
+
+
+def _carrying(codec: str, text: str) -> str:
+    try:
+        text.encode(codec)
+    except UnicodeError:
+        return "utf-8"
+    return "utf-8" if codec.startswith("utf") else codec
 
 
 def absolute(text: str) -> str | None:
@@ -150,7 +170,7 @@ def _suffixes() -> "PublicSuffixList":
 
 def without_tracking(url: str) -> str:
     page, _, query = url.partition("?")
-    if ";" in page:
+    if ";" in page or "/(" in page:
         page = _SESSION_IN_PATH.sub("", page)
     if not query:
         return page

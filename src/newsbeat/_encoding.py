@@ -29,24 +29,30 @@ _AS_BROWSERS = {
 
 
 def to_utf8(data: bytes, content_type: str = "") -> bytes:
-    """By a byte order mark, else as UTF-8 if it is valid as such, else by the header, the tag or detection.
+    """Stray bytes in a UTF-8 document are left for its reader to replace."""
+    codec, start = encoding_of(data, content_type)
+    return data if codec is None else _recode(data[start:], codec)
 
-    Stray bytes in a UTF-8 document are left for its reader to replace.
+
+def encoding_of(data: bytes, content_type: str = "") -> tuple[str | None, int]:
+    """By a byte order mark, else UTF-8 if it is valid as such, else by the header, the tag or detection.
+
+    Gives the codec, or None if the bytes may stay as they are, and where the text begins.
     """
     for mark, marked in _MARKS:
         if data.startswith(mark):
-            return _recode(data[len(mark) :], marked)
+            return marked, len(mark)
     header = _IN_HEADER.search(content_type)
     if (header[1].lower() == "utf-8") if header else _SAYS_UTF8(data, 0, 2000):
-        return data  # valid or not, UTF-8 wins, so there is no need to look
+        return None, 0  # valid or not, UTF-8 wins, so there is no need to look
     if data.isascii():
         if b"\x1b" not in data and b"\x00" not in data[:100]:
-            return data  # only ISO-2022 and UTF-16 could mean something else by these bytes
+            return None, 0  # only ISO-2022 and UTF-16 could mean something else by these bytes
     else:
         with suppress(UnicodeDecodeError):
             data.decode()
-            return data
-    return _recode(data, (header and _codec(header[1])) or _declared(data) or _detected(data))
+            return None, 0
+    return (header and _codec(header[1])) or _declared(data) or _detected(data), 0
 
 
 def _recode(data: bytes, codec: str) -> bytes:

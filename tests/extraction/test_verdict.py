@@ -63,3 +63,60 @@ def test_these_are_not(html, why):
 def test_a_rule_overrides_a_guess_but_not_a_missing_page():
     assert verdict(story(body="<p>Photo of the day.</p>"), vouched=True) is None
     assert verdict(story(title="Page not found"), vouched=True) == NotStory.NOT_FOUND
+
+
+CONSENT = (
+    "<p>We and our partners use cookies to measure and personalise what you see. Cookies are small files. </p>" * 4
+)
+NOTICES = {
+    "consent under the site's name": (page(f"{CONSENT}<button>Accept all</button>", title="Gazette"), NotStory.WALL),
+    "consent with a long list": (page(f"{CONSENT * 9}<button>I agree</button>", title="Gazette"), NotStory.WALL),
+    "consent with the story's metadata": (
+        story(body=f"{CONSENT}<button>Accept</button>", head=DECLARED.replace('"False"', "true")),
+        NotStory.WALL,
+    ),
+    "German consent": (
+        page(
+            as_html(["Wir und unsere Partner nutzen Cookies, um Werbung anzuzeigen."] * 5)
+            + "<button>Zustimmen</button>"
+        ),
+        NotStory.WALL,
+    ),
+    "a bot check": (
+        story(title="Gazette", body=as_html(["Our systems have seen unusual traffic from your network."] * 5)),
+        NotStory.WALL,
+    ),
+    "a login form": (
+        story(title="Members", body=as_html(["Please log in to read all our reports."] * 7) + "<input type=password>"),
+        NotStory.WALL,
+    ),
+    "a title with the site's name": (
+        page(as_html(paragraphs(1)), title="Gazette » Page not found"),
+        NotStory.NOT_FOUND,
+    ),
+    "not found in the text alone": (
+        story(title="Whoops", body=as_html(["The page you were looking for does not exist, or has moved on."] * 4)),
+        NotStory.NOT_FOUND,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", NOTICES)
+def test_a_notice_in_a_story_s_place_is_known_even_where_a_rule_vouches_for_the_address(name):
+    html, why = NOTICES[name]
+    assert verdict(html) == verdict(html, vouched=True) == why
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        story(after=f'<div class="cookie-banner">{CONSENT}<button>Accept all</button></div>'),
+        story(after="<aside><p>Please log in</p><input type=password></aside>"),
+        story("<p>4 March 2026</p>", as_html(["Sites ask you to verify that you are human ever more often."] * 5)),
+        story(
+            body=as_html(["“We sold every cookie in an hour,” the baker said.", *paragraphs(1)]), after="<button>Agree"
+        ),
+    ],
+)
+def test_a_story_beside_a_notice_or_about_one_is_a_story(html):
+    assert verdict(html) is None

@@ -2,8 +2,9 @@ import os
 import sys
 import time
 from argparse import Namespace
+from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from functools import partial
 
 from newsbeat._addresses import has_scheme
 from newsbeat._clock import Clock
@@ -16,8 +17,7 @@ from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
 from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
-from newsbeat.sites import Channel, Home, Roster, Site, SiteAdder, unknown_site
-from newsbeat.store import Store
+from newsbeat.sites import Home, Roster, SiteAdder, unknown_site
 
 _PROBES = 64
 _NAMED = 5
@@ -43,7 +43,8 @@ def run(arguments: Namespace) -> int:
     channels, unsent = home.channels(os.environ), list[str]()
     tune_process()
     with store_of(home, create=True) as store:
-        stopped = run_until_stopped(_watched(rounds, store, set(roster.names), since, channels, unsent))
+        collecting = partial(collect, rounds, store, set(roster.names), since=since, channels=channels, home=home.path)
+        stopped = run_until_stopped(_watched(progress, collecting, unsent))
     _report(progress, time.monotonic() - began, stopped=bool(stopped), archive=since is not None)
     for problem in unsent or unusable(channels):
         complain(problem)
@@ -88,16 +89,9 @@ def _add(url: str, adder: SiteAdder) -> str:
     return added.name
 
 
-async def _watched(
-    rounds: list[tuple[Site, Progress]],
-    store: Store,
-    site_names: set[str],
-    since: datetime | None,
-    channels: tuple[Channel, ...],
-    unsent: list[str],
-) -> None:
-    async with watching([progress for _, progress in rounds]):
-        unsent += await collect(rounds, store, site_names, since=since, channels=channels)
+async def _watched(progress: list[Progress], collecting: Callable[[], Awaitable[list[str]]], unsent: list[str]) -> None:
+    async with watching(progress):
+        unsent += await collecting()
 
 
 def _list_stories(progress: Progress) -> None:

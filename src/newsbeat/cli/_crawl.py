@@ -112,6 +112,7 @@ def _options(arguments: Namespace, seeds: list[str]) -> Options:
         "skip_noindex": arguments.skip_noindex,
         "user_agent": arguments.user_agent,
         "proxy": arguments.proxy,
+        "ca_file": arguments.ca_file,
     }
     if not all(":" in line for line in arguments.header):
         raise UsageError("--header must look like 'Name: value'.")

@@ -111,7 +111,7 @@ class CatchUp:
         search = Search(lead, work.site.links, work.scope, work.window, trail.number, passed)
         try:
             response = await fetch_listing(work, page, Listing())
-            findings = await findings_in(response, search)
+            findings = await findings_in(work, response, search)
         except (CrawlError, MarkupError) as error:
             if count_failure(work, error) or trail.failures >= _PATIENCE:
                 self._end(lead, in_vain=trail.number == 2 and trail.guessed)

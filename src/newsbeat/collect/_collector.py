@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
+from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.collect._courier import undelivered
@@ -27,6 +28,7 @@ async def collect(
     *,
     since: datetime | None = None,
     channels: Sequence[Channel] = (),
+    home: Path | None = None,
 ) -> list[str]:
     """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError.
 
@@ -34,7 +36,7 @@ async def collect(
     """
     pending = iter(rounds)
     try:
-        async with open_services(store, site_names, clock or Clock()) as services:
+        async with open_services(store, site_names, clock or Clock(), home) as services:
             async with asyncio.TaskGroup() as workers:
                 for _ in rounds[:_MOST_ROUNDS]:
                     workers.create_task(_work(pending, replace(services, since=since)))

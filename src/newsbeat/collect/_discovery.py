@@ -35,6 +35,7 @@ class Findings:
     others: list[str] = field(default_factory=list)  # left out by it, and unlike stories
     of_comments: bool = False
     is_page: bool = False
+    scripted: bool = False  # see Listing
 
     @property
     def ids(self) -> set[str]:

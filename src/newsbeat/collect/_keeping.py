@@ -7,8 +7,9 @@ from newsbeat import extraction
 from newsbeat._addresses import address_id, without_tracking
 from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_kin, is_a_copy
+from newsbeat.collect._noise import sole_difference
 from newsbeat.collect._traits import Profile
-from newsbeat.collect._work import Work, without_stalling
+from newsbeat.collect._work import Work
 from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Entry, Page
@@ -25,7 +26,8 @@ class Fetched:
 
 async def read_response(work: Work, response: Response, entry: Entry | None) -> Fetched:
     """Raises MarkupError for a page that cannot be parsed."""
-    return await without_stalling(len(response.body), _read, response, entry, work.site, work.services.clock.now())
+    now, quarantine = work.services.clock.now(), work.services.quarantine
+    return await quarantine.read(response.url, len(response.body), _read, response, entry, work.site, now)
 
 
 def _read(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
@@ -61,6 +63,8 @@ async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None
 async def _merge(work: Work, twin: Article, fetched: Fetched) -> None:
     """An AMP or mobile copy may be cut or dressed otherwise, and is no edit. The original replaces such a copy."""
     new = fetched.reading.article
+    if name := sole_difference(twin.url, new.url):
+        work.duplicates[name] += 1
     if is_a_copy(twin, new) and not is_a_copy(new, twin):
         await replace_article(work, twin, fetched, twin.revision)
     elif not is_a_copy(new, twin) and was_edited(work, twin, fetched):

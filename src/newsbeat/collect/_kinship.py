@@ -6,6 +6,7 @@ from itertools import islice
 
 from newsbeat._addresses import address_id
 from newsbeat._likeness import containment, resemblance, words_in
+from newsbeat.collect._noise import sole_difference
 from newsbeat.collect._spellings import full_size
 from newsbeat.collect._traits import Profile
 from newsbeat.records import Article
@@ -65,6 +66,8 @@ def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> b
     same_number = bool(new.number) and old.number == new.number  # which may also be a section's
     tied = same_number or is_a_copy(a, b) or is_a_copy(b, a)
     if tied and titled_alike and (same_minute or (same_title and not dated_apart)):
+        return True
+    if same_title and a.body == b.body and not (dated_apart or stock_text) and sole_difference(a.url, b.url):
         return True
     if min(len(old.runs), len(new.runs)) < _SUBSTANTIAL:
         return False

@@ -17,6 +17,7 @@ class Skip(StrEnum):
     TOO_OLD = "too_old"
     UNDATED = "undated_in_sitemap"
     FILE = "file"
+    TRAP = "trap"
     LISTING = "listing_link"
     STANDING = "standing_link"
     UNLIKELY = "unlikely_link"

@@ -4,11 +4,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat import extraction
-from newsbeat._addresses import origin_of, path_of
+from newsbeat._addresses import address_id, origin_of, path_of
 from newsbeat.collect._discovery import Findings, Search
 from newsbeat.collect._entry_links import in_feed, in_index, in_sitemap
+from newsbeat.collect._noise import without
 from newsbeat.collect._page_links import on_page
-from newsbeat.collect._work import Work, without_stalling
+from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
 from newsbeat.store import Lead, Listing, Role
@@ -64,17 +65,27 @@ def discover(response: Response, search: Search) -> Findings | None:
     return in_sitemap(feed, search) if feed.kind is extraction.FeedKind.SITEMAP else in_index(feed.entries, search)
 
 
-async def findings_in(response: Response, search: Search) -> Findings:
+async def findings_in(work: Work, response: Response, search: Search) -> Findings:
     """Raises MarkupError."""
     body = response.body
     size = len(body) * (_PACKING * _SITEMAP_COST if body.startswith(b"\x1f\x8b") else 1)
     if search.lead.role is Role.SITEMAP or b"<urlset" in body[:2000]:
         size = max(size, len(body) * _SITEMAP_COST)
-    if (findings := await without_stalling(size, discover, response, search)) is None:
+    if (findings := await work.services.quarantine.read(response.url, size, discover, response, search)) is None:
         raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
     if findings.is_page and not findings.stories and extraction.is_wall_title(response.title or ""):
         raise WallError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
+    if work.noise:
+        _take_out(work.noise, findings)
     return findings
+
+
+def _take_out(noise: tuple[str, ...], findings: Findings) -> None:
+    plain = {key: replace(story, url=without(noise, story.url)) for key, story in findings.stories.items()}
+    ids = {key: address_id(story.url) for key, story in plain.items()}
+    findings.stories = {ids[key]: story for key, story in plain.items()}
+    findings.runs = [[ids.get(key, key) for key in run] for run in findings.runs]
+    findings.leads = [replace(lead, url=without(noise, lead.url)) for lead in findings.leads]
 
 
 def count_failure(work: Work, error: CrawlError | MarkupError) -> bool:

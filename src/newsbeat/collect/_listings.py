@@ -5,11 +5,14 @@ from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat._addresses import address_id, origin_of, path_of, resolve
+from newsbeat._traps import TrapWatch, family_of
 from newsbeat.collect import _sections as sections
 from newsbeat.collect._catch_up import CatchUp
+from newsbeat.collect._cut_pages import Ending, ending_of
 from newsbeat.collect._discovery import Search
 from newsbeat.collect._entry_links import in_index
 from newsbeat.collect._intake import LinkIntake
+from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in, is_cleared, validator
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
@@ -20,6 +23,7 @@ from newsbeat.store import Lead, Listing, Role, SiteRecord
 _DEEPEST = 3  # listings between a start page and the last one read
 _DEEPEST_SITEMAP = 5
 _REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
+_TRAP_PATIENCE = 10
 _UNREAD = Listing()
 
 
@@ -29,6 +33,7 @@ class ListingReader:
         self._known = {} if work.window.archive else dict(record.listings)
         self._most_leads, self._kept_for_stories = work.budget, work.budget // 2
         self._queued: set[str] = set()
+        self._traps = TrapWatch(_TRAP_PATIENCE)
         self._gap = False  # a start page or a feed had nothing but new stories
         self._read_now: dict[str, Listing] = {}
         self.listings = dict(self._known)  # one that the round does not get to stays as it was
@@ -45,14 +50,18 @@ class ListingReader:
         work, postponed = self._work, []
         queue = deque((Lead(url, Role.START), 0) for url in work.site.start)
         while queue:
-            lead, depth = queue.popleft()
+            (lead, depth), fresh = queue.popleft(), len(self.intake.fresh)
             if (key := address_id(lead.url)) in self._queued:
                 continue
             self._queued.add(key)
             if lead.role is Role.SECTION:
                 postponed.append(lead)
+            elif depth > 1 and self._traps.is_spent(lead.url):
+                work.progress.counts[Skip.TRAP] += 1
             elif lead.role is Role.START or self._affords(depth, lead.role):
                 listing = await self._read(lead)
+                if lead.role is Role.FOLLOW and (family := family_of(lead.url)):
+                    self._traps.note(family, fruitful=len(self.intake.fresh) > fresh)
                 queue.extend((further, depth + 1) for further in listing.leads)
                 self.starts_read += lead.role is Role.START
             elif lead.url in self._known:
@@ -144,7 +153,9 @@ class ListingReader:
 
     async def _harvest(self, response: Response, lead: Lead, known: Listing, public: bool) -> Listing:
         work, before = self._work, len(self.intake.fresh)
-        findings = await findings_in(response, Search(lead, work.site.links, work.scope, work.window, ends=known.ends))
+        findings = await findings_in(
+            work, response, Search(lead, work.site.links, work.scope, work.window, ends=known.ends)
+        )
         if findings.of_comments:
             work.progress.counts["listing_of_comments"] += 1
             return Listing(rest_until=work.window.now + 14 * _REST)
@@ -154,7 +165,8 @@ class ListingReader:
         leads = tuple(replace(each, public_only=public) for each in findings.leads[: self._most_leads])
         listing = replace(known, leads=leads, stories=len(findings.stories), rest_until=None)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.
-        if not await self.intake.take(findings, public=public):
+        cut = findings.is_page and ending_of(response) is Ending.CUT
+        if not await self.intake.take(findings, public=public) or cut:
             return replace(listing, etag=None, last_modified=None, stamp=None)
         if lead.role is not Role.SECTION and lead.role is not Role.FOLLOW:
             trail = self.catch_up.trail_from(lead, findings, known, known.read or self._last_success, public=public)
@@ -171,6 +183,7 @@ class ListingReader:
             last_modified=validator(response, "Last-Modified"),
             read=work.window.now,
             outdated="too_old" in findings.skipped,
+            scripted=findings.scripted,
             trail=trail,
             stamp=lead.stamp,
             ends=findings.ends,

@@ -3,6 +3,7 @@
 import re
 
 from newsbeat._addresses import address_id, resolve
+from newsbeat._traps import is_overgrown
 from newsbeat.collect._discovery import Findings, Found, Search, why_ruled_out
 from newsbeat.collect._link_gate import Skip, is_headline, why_not_story_link
 from newsbeat.collect._pager import Older, older_pages, runs_on
@@ -17,6 +18,7 @@ _DIGITS = re.compile(r"//[^/]*/.*\d").search
 _FEED_TYPE = re.compile(r"rss|atom|feed\+json|rdf", re.I)
 _JSON_FEED = re.compile(r"feed", re.I)  # in the title or address of what is only called application/json
 _COMMENT_FEED = re.compile(r"comment(?!ar[yi]e?s?\b)|kommentar|coment[aá]rio|комментари|评论", re.I)
+_SHELL = "body > div:empty,main:empty,app-root,:is(#root,#app,#__next,#__nuxt):not(:has(p))"
 _WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordPress]"
 
 
@@ -28,6 +30,8 @@ def on_page(page: Response, search: Search) -> Findings:
     for key, link in sightings.items():
         if link.url not in search.scope:
             findings.skipped[Skip.OTHER_SITE] += 1
+        elif is_overgrown(link.url):
+            findings.skipped[Skip.TRAP] += 1
         elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
             findings.leads.append(Lead(link.url, Role.FOLLOW))
         elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
@@ -40,6 +44,7 @@ def on_page(page: Response, search: Search) -> Findings:
         else:
             findings.stories[key] = Found(link.url, link.text)
     _find_older_page(page, sightings, findings, search)
+    findings.scripted = not findings.stories and _needs_scripts(page)
     if search.lead.role is Role.START and search.number == 1:
         findings.leads[:0] = [Lead(url, Role.FEED) for url in _announced_feeds(page) if not rules.ignores(url)]
         if not rules.follow:  # else the operator has chosen the sections
@@ -67,13 +72,19 @@ def _find_older_page(page: Response, sightings: dict[str, Sighting], findings: F
         findings.runs = runs_on(page, findings.stories)
 
 
+def _needs_scripts(page: Response) -> bool:
+    """For a page without stories: it asks for JavaScript, or it is an empty shell with a script."""
+    tree = page.tree
+    if any("javascript" in node.text().lower() for node in tree.tags("noscript")):
+        return True
+    return tree.css_first("script") is not None and tree.css_first(_SHELL) is not None
+
+
 def _is_only_listing(link: Sighting, rules: LinkRules) -> bool:
     """`follow = ['/sport/']` also matches the stories under /sport/, and those stay stories."""
     if rules.articles:
         return not rules.is_article(link.url)
-    ends = (found.end() for pattern in rules.follow if (found := pattern.search(link.url)))
-    named_in_full = any(not link.url[end:].strip("/") for end in ends)
-    return why_not_story_link(link) is not None or (named_in_full and not is_headline(link))
+    return why_not_story_link(link) is not None or (rules.is_followed_in_full(link.url) and not is_headline(link))
 
 
 def _announced_feeds(page: Response) -> list[str]:

@@ -87,7 +87,7 @@ def wordpress_page(url: str, number: int, *, feed: bool) -> str:
 
 def runs_on(page: Response, stories: Collection[str]) -> list[list[str]]:
     """The ids of the stories by the list that they stand in, so that a sidebar is told from the main column."""
-    resolve, anchors = Resolver(page.base_url).resolve, []
+    resolve, anchors = Resolver(page.base_url, lambda: page.encoding).resolve, []
     held: defaultdict[int, set[str]] = defaultdict(set)
     for node in page.tree.css("a[href]"):
         if (url := resolve(node.attrs["href"] or "")) and (key := address_id(url)) in stories:
@@ -105,7 +105,7 @@ def runs_on(page: Response, stories: Collection[str]) -> list[list[str]]:
 
 
 def _targets(page: Response, selector: str) -> list[str]:
-    resolve = Resolver(page.base_url).resolve
+    resolve = Resolver(page.base_url, lambda: page.encoding).resolve
     return [url for node in page.tree.css(selector) if (url := resolve(node.attributes.get("href") or ""))]
 
 

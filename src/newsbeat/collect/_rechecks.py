@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 from newsbeat import extraction
 from newsbeat._addresses import address_id, origin_of
 from newsbeat._likeness import containment
+from newsbeat.collect._cut_pages import Ending, ending_of
 from newsbeat.collect._keeping import Fetched, read_response, replace_article, was_edited
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import as_learnt
@@ -153,6 +154,8 @@ class _Recheck:
             raise CrawlError.for_status(ctx, response.status)
         if response.status == 202 or not response.body.strip() or not response.is_html:
             raise CrawlError(ctx, Failure.BROKEN, "the server sent no page")
+        if ending_of(response) is not Ending.WHOLE:
+            raise CrawlError(ctx, Failure.BROKEN, "the page ends early")
         return response
 
     def _mark(self, old: Article, *, gone: bool) -> None:

@@ -2,11 +2,13 @@
 
 import asyncio
 from dataclasses import replace
+from itertools import islice
 
 from newsbeat.collect._cadence import after_round
 from newsbeat.collect._checkup import check_up, observe
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listings import ListingReader
+from newsbeat.collect._noise import learnt_noise
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._rechecks import may_have_rechecks, recheck, with_rechecks_planned
 from newsbeat.collect._reextraction import as_learnt, with_furniture_learnt
@@ -16,7 +18,8 @@ from newsbeat.crawl import Failure
 from newsbeat.sites import Site
 from newsbeat.store import LinkState, Listing, RoundSummary, SiteRecord, Store, with_round
 
-_HANG_ON_RULES = (Failure.TOO_LARGE, Skip.IGNORED_BY_RULE)
+_HANG_ON_RULES = (Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE)
+_TELLING = 100  # stories whose addresses show that a parameter matters
 _ALL_IN_VAIN = 3  # links fetched with no story among them, from which that is worth a note
 
 
@@ -29,6 +32,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     site = as_learnt(site, record)
     work = Work(site, services, progress)
     listings, stories = ListingReader(work, record), StoryFetcher(work)
+    work.noise = record.noise
     rechecking, newest = may_have_rechecks(record, site, started), record.learnt_up_to
     try:
         async with asyncio.timeout(None if work.window.archive else site.max_time):
@@ -43,6 +47,9 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record = await with_furniture_learnt(record, site, store, work.script)
     if rechecking or record.learnt_up_to != newest:
         record = with_rechecks_planned(record, work)
+    if work.duplicates:
+        latest = [each.url for each in islice(store.articles.latest(site.name), _TELLING)]
+        record = replace(record, noise=learnt_noise(record.noise, work.duplicates, latest))
     busy = progress.planned or listings.intake.met
     left = store.links.count(site.name, LinkState.WAITING).get(None, 0) if busy else 0
     _note_trouble(work, listings, stories, left)
@@ -101,6 +108,8 @@ def _why_no_stories(work: Work, listings: ListingReader) -> str:
         if work.window.archive:
             return "it lists no story since that date."
         return 'it lists no story within its "max_age". For older ones: newsbeat collect --since DATE'
+    if any(listing.scripted for listing in listings.listings.values()):
+        return "its start page needs JavaScript, and offers no feed or sitemap with stories. Give it one as its start."
     if work.site.links.articles:
         return "no link matches its [links] articles rule."
     return "no story links were found. Give it a feed as its start, or a [links] articles rule."
@@ -118,5 +127,7 @@ def _note_trouble(work: Work, listings: ListingReader, stories: StoryFetcher, le
     for trail in listings.catch_up.unfinished:
         sequel = "Repeat the command to go on" if work.window.archive else "The next round goes on from there"
         progress.notes.append(f"its older pages from {trail.url} on are still unread. {sequel}.")
+    for pattern, url in work.site.links.take_slow().items():
+        progress.notes.append(f"its pattern '{pattern}' is too slow on some addresses, which count as no match: {url}")
     for field, misses in stories.rule_misses.items():
         progress.notes.append(f'its "{field}" rule matched nothing in {misses} of {len(progress.headlines)} stories.')

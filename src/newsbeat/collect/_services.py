@@ -3,9 +3,11 @@
 import asyncio
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.collect._leases import Leaseholder
+from newsbeat.collect._quarantine import Quarantine
 from newsbeat.collect._work import OPTIONS, Services
 from newsbeat.crawl import Fetcher
 from newsbeat.errors import StoreError
@@ -14,14 +16,18 @@ from newsbeat.store import Store
 
 
 @asynccontextmanager
-async def open_services(store: Store, site_names: Collection[str], clock: Clock) -> AsyncIterator[Services]:
+async def open_services(
+    store: Store, site_names: Collection[str], clock: Clock, home: Path | None = None
+) -> AsyncIterator[Services]:
+    quarantine = Quarantine(home and home / ".reading")
     leases, scripts = Leaseholder(store.leases, clock), ScriptRunner()
     renewing = asyncio.create_task(_keep_renewing(leases))
     try:
         async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
-            yield Services(store, fetcher, leases, clock, site_names, scripts)
+            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine)
     finally:
         renewing.cancel()
+        quarantine.close()
         with suppress(StoreError):  # they expire by themselves
             leases.release_all()
         await scripts.close()

@@ -21,7 +21,7 @@ class Sighting:
 
 def sightings_on(page: Response) -> dict[str, Sighting]:
     """By the ids of their addresses, in the page's order."""
-    tree, resolve = page.tree, Resolver(page.base_url).resolve
+    tree, resolve = page.tree, Resolver(page.base_url, lambda: page.encoding).resolve
     menus, footers, headings = (
         {node.mem_id for node in tree.css(selector)} for selector in (_MENUS, _STORY_FOOTERS, _HEADINGS)
     )

@@ -6,9 +6,11 @@ from collections import Counter, defaultdict
 
 from newsbeat import extraction
 from newsbeat._addresses import address_id, host_of, origin_of, path_of
+from newsbeat.collect._cut_pages import CUT_SHORT, Ending, ending_of
 from newsbeat.collect._discovery import why_ruled_out
 from newsbeat.collect._keeping import keep, read_response, settled
 from newsbeat.collect._link_gate import Skip, why_not_story_link
+from newsbeat.collect._quarantine import FatalPageError
 from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
 from newsbeat.collect._sightings import Sighting
 from newsbeat.collect._spellings import full_size
@@ -135,9 +137,17 @@ class StoryFetcher:
         if not response.is_html:
             self._set_back(link, "not_html", Prospect.NONE)
             return
-        work = self._work
+        work, ending = self._work, ending_of(response)
+        if ending is Ending.CUT or (
+            ending is Ending.DOUBTFUL and (link.reason, link.attempts > 1) != (CUT_SHORT, True)
+        ):
+            self._progress.failed += 1
+            self._set_back(link, CUT_SHORT, Prospect.PASSING)
+            return
         try:
             fetched = await read_response(work, response, link.entry)
+        except FatalPageError:
+            self._set_back(link, "kills_the_process", Prospect.NONE)
         except MarkupError:
             self._set_back(link, Failure.MARKUP, Prospect.NONE)
         except Exception as error:  # a fault of ours must cost this page alone

@@ -37,7 +37,10 @@ class Watch:
     async def run(self) -> None:
         """Until it is cancelled."""
         self._take_roster()
-        async with open_services(self._store, self._names, self._clock) as self._services, asyncio.TaskGroup() as tasks:
+        async with (
+            open_services(self._store, self._names, self._clock, self._live.home.path) as self._services,
+            asyncio.TaskGroup() as tasks,
+        ):
             tasks.create_task(self.scheduler.run())
             tasks.create_task(self._follow_home())
             tasks.create_task(self._deliver_alerts())

@@ -7,6 +7,8 @@ from itertools import islice, takewhile
 
 from newsbeat._addresses import address_id
 from newsbeat._likeness import containment, resemblance, runs_in
+from newsbeat.collect._cut_pages import Ending, ending_of
+from newsbeat.collect._keeping import read_response
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
@@ -68,10 +70,15 @@ class _Summons:
         try:
             ctx = Context(story.url, public_only=link.public_only)
             response = await work.services.fetcher.fetch(ctx, options=self._options, may_follow=self._spend)
+            if not (response.ok and response.is_html) or ending_of(response) is Ending.CUT:
+                return None
+            await read_response(work, response, None)  # under quarantine, which the examination is not
+        except MarkupError:
+            return None
         except CrawlError as error:
             work.progress.counts[f"repair_{error.label}"] += 1
             return None
-        return response if response.ok and response.is_html else None
+        return response
 
     def _spend(self, url: str) -> bool:
         self._left -= 1

@@ -1,31 +1,35 @@
 """What the steps of one round share."""
 
-import asyncio
-from collections.abc import Callable, Collection
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
-from typing import ParamSpec, TypeVar
+from operator import attrgetter
+from typing import Any
 
 from newsbeat._clock import Clock
 from newsbeat.collect._discovery import Scope
 from newsbeat.collect._leases import Leaseholder
 from newsbeat.collect._progress import Progress
+from newsbeat.collect._quarantine import Quarantine
 from newsbeat.collect._scripting import SiteScript
 from newsbeat.collect._window import Window, window_of
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
 # There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
 # The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
 OPTIONS = Options(retries=1, robots_retry=0, max_connections=600)
 
+_OPTION_NAMES = {name: name for name in ("timeout", "max_size", "max_header", "max_redirects")} | {
+    "delay": "crawl_delay",
+    "access.proxy": "proxy",
+    "access.ca_file": "ca_file",
+}
+_SETTINGS = attrgetter(*_OPTION_NAMES)
 _NO_END = 10**9
-_LARGE = 3_000_000  # bytes; smaller pages take less time than handing them to a thread is worth
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +40,7 @@ class Services:
     clock: Clock
     site_names: Collection[str]  # of every site in the home folder
     scripts: ScriptRunner
+    quarantine: Quarantine
     since: datetime | None = None  # rounds fill in the archive back to this
 
 
@@ -50,6 +55,8 @@ class Work:
     window: Window = field(init=False)
     budget: int = field(init=False)  # addresses that may still be fetched
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
+    noise: tuple[str, ...] = ()  # see SiteRecord
+    duplicates: Counter[str] = field(default_factory=Counter)  # by the parameter that set their addresses apart
 
     def __post_init__(self) -> None:
         self.options = options_for(self.site)
@@ -60,14 +67,13 @@ class Work:
 
 def options_for(site: Site) -> Options:
     """The crawler's options with the site's own settings in them."""
-    options = _with_limits(site.delay, site.timeout, site.max_size, site.user_agent, site.access.proxy)
+    options = _options_with(_SETTINGS(site), site.user_agent or OPTIONS.user_agent)
     return replace(options, credentials=credentials) if (credentials := _credentials(site)) else options
 
 
 @lru_cache(64)  # most sites have the same
-def _with_limits(delay: float, timeout: float, max_size: int, user_agent: str | None, proxy: str | None) -> Options:
-    agent = user_agent or OPTIONS.user_agent
-    return replace(OPTIONS, crawl_delay=delay, timeout=timeout, max_size=max_size, user_agent=agent, proxy=proxy)
+def _options_with(settings: tuple[Any, ...], user_agent: str) -> Options:
+    return replace(OPTIONS, user_agent=user_agent, **dict(zip(_OPTION_NAMES.values(), settings, strict=True)))
 
 
 def _credentials(site: Site) -> list[Credentials]:
@@ -79,8 +85,3 @@ def _credentials(site: Site) -> list[Credentials]:
         Credentials(url, basic=access.basic, headers=access.headers, cookies=access.cookies, login=login)
         for url in access.hosts
     ]
-
-
-async def without_stalling(size: int, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-    """Does the work on a page of `size` bytes; in a thread if it is large, so that other hosts are served meanwhile."""
-    return await asyncio.to_thread(work, *args, **kwargs) if size > _LARGE else work(*args, **kwargs)

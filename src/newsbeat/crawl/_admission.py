@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from newsbeat._addresses import Resolver, absolute, host_of, origin_of, redact
+from newsbeat._traps import TrapWatch, family_of, is_overgrown
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl._extender import Links
@@ -73,7 +74,8 @@ class Admission:
         # were seen are known by their very spelling, and are neither resolved nor looked up.
         self._may_remember = not hooks.overridden & {"filter", "visited"} and options.max_links is None
         self._spellings: dict[str, set[bytes]] = {}  # by origin
-        self._remembered = 0
+        self._remembered = self._queued = 0
+        self._traps = None if options.trap_patience is None else TrapWatch(options.trap_patience)
 
     def key(self, ctx: Context) -> int:
         try:
@@ -97,18 +99,30 @@ class Admission:
         followed = [] if obey and page.nofollow else [link for link in links if not (obey and link.nofollow)]
         self._tally.counts["nofollow"] += len(links) - len(followed)
         offered, seen_here = [], set[str]()
+        family, fruitful = self._traps and family_of(page.url), False
         for link in self._within_limit(followed, attrgetter("url")):
             offered.append(url := link.url)
             if url in seen_here:  # as links to parts of one page are
                 self._tally.counts["seen"] += 1
-            elif await self._admit_link(source, page, url, link, None) and self._may_remember:
-                seen_here.add(url)
-                if spelling := spelling_of(link):
-                    known.add(spelling)
-                    self._remembered += len(spelling) + _OVERHEAD
+            elif self._traps and (is_overgrown(url) or self._traps.is_spent(url)):
+                self._tally.skip(url, "trap")
+            else:
+                queued = self._queued
+                if await self._admit_link(source, page, url, link, None) and self._may_remember:
+                    seen_here.add(url)
+                    if spelling := spelling_of(link):
+                        known.add(spelling)
+                        self._remembered += len(spelling) + _OVERHEAD
+                fruitful |= bool(family) and self._queued > queued and family_of(url) is None
             if len(offered) % _TURN == 0:
                 await asyncio.sleep(0)
+        if self._traps and family and any(family_of(url) == family for url in offered if url != page.url):
+            self._traps.note(family, fruitful=fruitful)
         return offered
+
+    def is_in_a_trap(self, ctx: Context) -> bool:
+        """For an address that was queued before its family proved endless."""
+        return ctx.source_url is not None and self._traps is not None and self._traps.is_spent(ctx.url)
 
     def _known_on(self, page: Response) -> set[bytes]:
         if self._remembered > _MOST_REMEMBERED:
@@ -200,6 +214,7 @@ class Admission:
             self._tally.skip(ctx.url, "seen")
             return
         host = host_of(ctx.url)
+        self._queued += 1
         if "enqueued" in self._hooks.overridden:
             if (origin := origin_of(ctx.url)) not in self._origins:
                 if len(self._origins) >= _MOST_ORIGINS:

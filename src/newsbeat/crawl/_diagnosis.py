@@ -1,6 +1,7 @@
 """Turns the HTTP client's exceptions into failures that an operator can act on."""
 
 import os
+import socket
 import ssl
 
 import aiohttp
@@ -9,6 +10,19 @@ from newsbeat._addresses import host_of
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._guard import REFUSAL, PrivateAddressError
+
+_NAME_IT = 'If you trust its authority, name that in "ca_file"'
+# By OpenSSL's verification codes.
+_DISTRUST = {
+    9: "is not valid yet. Check this machine's clock",
+    10: "has expired, or this machine's clock is wrong",
+    **dict.fromkeys((18, 19), f"is not trusted: it is self-signed. {_NAME_IT}"),
+    **dict.fromkeys(
+        (20, 21), f"is not trusted: its authority is unknown, or a link of its chain is missing. {_NAME_IT}"
+    ),
+    **dict.fromkeys((62, 64), "is for another name. Check the address, with and without www"),
+}
+_REFUSALS = {403: "it does not allow this address", 407: "it wants a name and a password"}
 
 
 def diagnose(error: Exception, ctx: Context, timeout: float) -> CrawlError:
@@ -23,14 +37,20 @@ def _classify(error: Exception, host: str, timeout: float) -> tuple[Failure, str
         case TimeoutError():
             return Failure.TIMEOUT, f"no whole answer came within {timeout:g} s"
         case aiohttp.ClientHttpProxyError():
-            return Failure.PROXY, f"the proxy answered {error.status}"
+            return (
+                Failure.PROXY,
+                f"the proxy answered {error.status}: {_REFUSALS.get(error.status, f'it cannot reach {host}')}",
+            )
         case aiohttp.ClientProxyConnectionError():
             return Failure.PROXY, f"the proxy {error.host}:{error.port} cannot be reached ({_cause(error.os_error)})"
         case aiohttp.ClientConnectorCertificateError():
             why = getattr(error.certificate_error, "verify_message", error.certificate_error)
-            return Failure.TLS, f"the certificate of {host} is not trusted ({why})"
+            code = getattr(error.certificate_error, "verify_code", 0)
+            return Failure.TLS, f"the certificate of {host} {_DISTRUST.get(code, f'is not trusted ({why})')}"
         case aiohttp.ClientSSLError() | ssl.SSLError():
             return Failure.TLS, f"no secure connection could be made. Does {host} speak https on that port?"
+        case aiohttp.ClientConnectorDNSError() if error.os_error.errno == socket.EAI_AGAIN:
+            return Failure.DNS, f"the name {error.host} could not be looked up. Check this machine's network and DNS"
         case aiohttp.ClientConnectorDNSError():
             return Failure.DNS, f"the name {error.host} was not found. Check its spelling and this machine's DNS"
         case aiohttp.ClientConnectorError() if isinstance(error.os_error, PrivateAddressError):

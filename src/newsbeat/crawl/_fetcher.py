@@ -87,7 +87,7 @@ class Fetcher:
                 await self._obey_robots(ctx, options)
             request = Request(ctx, options, method, headers if headers and may_share_secrets(first, ctx.url) else {})
             response = await (self._ask_logged_in(request) if options.credentials else self._requester.ask(request))
-            if not options.follow_redirects or (url := next_hop(ctx, response, hops)) is None:
+            if not options.follow_redirects or (url := next_hop(ctx, response, hops, options.max_redirects)) is None:
                 return response
             if may_follow is not None and not may_follow(url):
                 raise CrawlError(ctx, Failure.OUT_OF_SCOPE, f"it redirects to {url}", status=response.status)

@@ -59,9 +59,9 @@ class Signposts:
         if len(self._linking) > anchors:
             self._linking.sort(key=lambda found: found.start())
 
-    def links(self, base: str, known: Container[bytes] = ()) -> tuple[list[Link], int]:
+    def links(self, resolver: Resolver, known: Container[bytes] = ()) -> tuple[list[Link], int]:
         """The http(s) links in the page's order, less those whose spelling is `known`; and the number left out."""
-        resolved, links, read_to = Resolver(base).resolve, [], 0
+        resolved, links, read_to = resolver.resolve, [], 0
         unknown = [found for found in self._linking if found[0] not in known]
         for candidate in unknown:
             if candidate.start() < read_to or (found := confirmed(candidate)) is None:

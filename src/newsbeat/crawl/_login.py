@@ -59,7 +59,7 @@ class Logins:
 
     def has_run_out(self, login: FormLogin, ctx: Context, response: Response) -> bool:
         """Whether this answer calls for a new login. If so, the session is closed."""
-        session, target = self._session(login), next_hop(ctx, response, 0)
+        session, target = self._session(login), next_hop(ctx, response, 0, 1)
         sent_back = target is not None and _is_login_page(target, login) and not _is_login_page(ctx.url, login)
         if not sent_back and response.status != 401:
             return False
@@ -102,7 +102,7 @@ class Logins:
         """robots.txt is not asked: it usually forbids the login page, which the user has told us to use."""
         for hops in count():
             response = await self._requester.ask(replace(request, for_login=True))
-            if (target := next_hop(request.ctx, response, hops)) is None:
+            if (target := next_hop(request.ctx, response, hops, request.options.max_redirects)) is None:
                 break
             if response.status not in (307, 308) or not may_share_secrets(request.ctx.url, target):
                 request = Request(request.ctx, request.options)

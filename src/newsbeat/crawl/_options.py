@@ -18,6 +18,7 @@ class Options:
     max_depth: int | None = None  # a seed is 0
     max_links: int | None = None  # addresses taken from one page
     same_host_only: bool = True  # a link stays on the host of the page that it came from
+    trap_patience: int | None = 50  # pages of a calendar or of facets that lead nowhere else; None: no end
     obey_nofollow: bool = True
     skip_noindex: bool = False  # such a page is not visited, but its links are followed
     normalize: Callable[[str], str] = normalize  # addresses that give the same text are one page
@@ -42,10 +43,13 @@ class Options:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # for every host, so no secrets
     credentials: Sequence[Credentials] = ()
     proxy: str | None = field(default=None, repr=False)  # None: as the environment says; "": none
+    ca_file: str | PathLike[str] | None = None  # a PEM file of authorities to trust beside the system's
 
     # Limits
     timeout: float = 30.0  # seconds for one whole response
     max_size: int = 10_000_000  # bytes of a body, after decompression
+    max_header: int = 65_536  # bytes of one header line
+    max_redirects: int = 10
     binary: bool = False  # whether to download what is not text
     max_connections: int = 100  # open sockets, idle ones included
     max_hosts: int = 1000  # busy workers, and as many idle ones; further hosts wait their turn in the frontier
@@ -72,7 +76,7 @@ class Options:
 
 
 _SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization", "x-api-key")
-_UNLIMITED = ("max_visits", "max_depth", "max_links")
+_UNLIMITED = ("max_visits", "max_depth", "max_links", "trap_patience")
 _LEAST = {
     **dict.fromkeys(_UNLIMITED, 0),
     "worker_idle_ttl": 0,
@@ -84,5 +88,7 @@ _LEAST = {
     "max_pause": 0,
     "timeout": 0.001,
     "max_size": 1,
+    "max_header": 1,
+    "max_redirects": 0,
     "max_connections": 1,
 }

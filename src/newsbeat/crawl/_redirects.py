@@ -5,16 +5,15 @@ from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._response import Response
 
-MAX_REDIRECTS = 10
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 
 
-def next_hop(ctx: Context, response: Response, hops: int) -> str | None:
+def next_hop(ctx: Context, response: Response, hops: int, most: int) -> str | None:
     """The address that `response` redirects to, if it does. `hops` is how many redirects led to it."""
     if response.status not in _REDIRECTS or (location := response.headers.get("Location")) is None:
         return None
-    if hops >= MAX_REDIRECTS:
-        reason = f"still redirecting after {MAX_REDIRECTS} hops"
+    if hops >= most:
+        reason = f"still redirecting after {most} hops"
         raise CrawlError(ctx, Failure.REDIRECT_LOOP, reason, status=response.status)
     if (target := resolve(ctx.url, _escaped(location))) is None:
         reason = "it redirects to something that is not a web address"

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from multidict import CIMultiDict
 
-from newsbeat._addresses import resolve
-from newsbeat._encoding import to_utf8
+from newsbeat._addresses import Resolver, resolve
+from newsbeat._encoding import encoding_of, to_utf8
 from newsbeat._markup import Tree, parse
 from newsbeat.crawl._directives import directives_for
 from newsbeat.crawl._links import Link, Signposts
@@ -70,6 +70,11 @@ class Response:
         """The body in UTF-8, whatever it came in."""
         return to_utf8(self.body, self.headers.get("Content-Type", ""))
 
+    @cached_property
+    def encoding(self) -> str:
+        """The name of the codec that the body came in."""
+        return encoding_of(self.body, self.headers.get("Content-Type", ""))[0] or "utf-8"
+
     @property
     def text(self) -> str:
         return self.utf8.decode(errors="replace")
@@ -114,4 +119,4 @@ class Response:
 
 def links_other_than(page: Response, spellings: Container[bytes]) -> tuple[list[Link], int]:
     """Its links, less those whose tag is among `spellings`, which are not even read; and the number left out."""
-    return page._signposts.links(page.base_url, spellings)
+    return page._signposts.links(Resolver(page.base_url, lambda: page.encoding), spellings)

@@ -93,7 +93,7 @@ class RobotsCache:
         for hops in count():
             response = await self._requester.ask(Request(ctx, options, for_robots=True))
             try:
-                target = next_hop(ctx, response, hops)
+                target = next_hop(ctx, response, hops, options.max_redirects)
             except CrawlError:
                 break  # RFC 9309 2.3.1.2: a file behind endless redirects counts as absent
             if target is None:

@@ -2,6 +2,8 @@
 
 import asyncio
 from functools import cache, lru_cache
+from os import fspath
+from ssl import SSLContext
 from typing import Any, cast
 
 import aiohttp
@@ -24,7 +26,6 @@ from newsbeat.crawl._request import Request
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._tls import trusting
 
-MAX_HEADER_LINE = 64 * 1024
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _peer_is_private = lru_cache(4096)(is_private)
 
@@ -57,7 +58,7 @@ class Transport:
             else:
                 headers.update(proxy.headers)
         if ctx.url.startswith("https:"):
-            extras["ssl"] = self._trusting()
+            extras["ssl"] = self._tls_for(ctx, options)
         answer: WiredResponse | None = None
         failure = None
         await self._connections.take(route)
@@ -69,6 +70,8 @@ class Transport:
                     headers=headers,
                     data=request.body,
                     allow_redirects=False,
+                    max_line_size=options.max_header,
+                    max_field_size=options.max_header,
                     **extras,
                 )
                 answer = cast(WiredResponse, await exchange)
@@ -86,6 +89,14 @@ class Transport:
         assert answer is not None
         private = behind_proxy_is_private if proxy else answer.peer is not None and _peer_is_private(answer.peer)
         return Response(answer.status, answer.headers, body, url=ctx.url, private=private, agent=options.agent)
+
+    def _tls_for(self, ctx: Context, options: Options) -> SSLContext:
+        try:
+            return self._trusting(fspath(options.ca_file) if options.ca_file else None)
+        except OSError:
+            raise CrawlError(
+                ctx, Failure.TLS, f"{options.ca_file} cannot be read, or holds no PEM certificate"
+            ) from None
 
     async def _proxy_for(self, ctx: Context, options: Options) -> tuple[Proxy | None, bool]:
         """The proxy, if any, and whether the address behind it is private."""
@@ -109,8 +120,6 @@ class Transport:
                 response_class=WiredResponse,
                 timeout=aiohttp.ClientTimeout(total=None),
                 auto_decompress=False,
-                max_line_size=MAX_HEADER_LINE,
-                max_field_size=MAX_HEADER_LINE,
                 max_headers=256,
                 middlewares=(_without_resending,),
             )

@@ -47,6 +47,9 @@ class Visitor:
         if queued.visited and not queued.again:  # a redirect got there first
             self._drop(queued, "duplicate")
             return
+        if self._admission.is_in_a_trap(queued.ctx):
+            self._drop(queued, "trap")
+            return
         url = queued.ctx.url
         try:
             page = await self._fetch(queued.ctx)

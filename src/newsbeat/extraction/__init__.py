@@ -9,10 +9,11 @@ if TYPE_CHECKING:
     from newsbeat.extraction._edits import is_edit
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._markdown import escaped
+    from newsbeat.extraction._notices import is_wall_title
     from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector
     from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
-    from newsbeat.extraction._verdict import NotStory, is_standing_title, is_wall_title
+    from newsbeat.extraction._verdict import NotStory, is_standing_title
     from newsbeat.extraction.dates import format_pattern
     from newsbeat.extraction.induction import Evidence, Finding, Verdict, Witness, agrees, examine
 else:
@@ -29,7 +30,8 @@ else:
             "_reading": "Reading extract read_page slim_page",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector",
             "_template": "WINDOW has_any learn_furniture",
-            "_verdict": "NotStory is_standing_title is_wall_title",
+            "_verdict": "NotStory is_standing_title",
+            "_notices": "is_wall_title",
         },
     )
 

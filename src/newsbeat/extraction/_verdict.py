@@ -6,6 +6,7 @@ from enum import StrEnum
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._jsonld import types_of
+from newsbeat.extraction._notices import is_not_found, is_wall
 from newsbeat.extraction._outline import HEADINGS, Block
 from newsbeat.extraction._text import size_of
 from newsbeat.records import Article
@@ -19,26 +20,7 @@ class NotStory(StrEnum):
     STANDING_PAGE = "standing_page"
 
 
-# Each is matched against the whole of a title, since a story may well be about a missing page or about privacy.
-_NOT_FOUND = re.compile(
-    r"\W*(?:oops\W*|sorry\W*|error\W*|fehler\W*|ошибка\W*)?(?:404\W*)?(?:404|404 (?:error|page|"
-    r"fehler)|nothing (?:was )?found|"
-    r"(?:(?:this|that|the) )?"
-    r"(?:page|article|story|content|file|nothing)? ?(?:was |is )?(?:not found|can.?t be found|"
-    r"(?:could|can) ?not be found|does(?: not|n.t) exist|(?:not|no longer) available)|seite (?:wurde )?nicht gefunden|"
-    r"page (?:introuvable|non trouvée)|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)|"
-    r"страница не найдена|nie znaleziono strony|页面不存在|页面未找到|"
-    r"ページが見つかりません|الصفحة غير موجودة)\W*(?:404\W*)?",
-    re.I,
-).fullmatch
-_WALL = re.compile(
-    r"\W*(?:just a moment|one moment,? please|attention required|access denied|(?:403 )?forbidden|"
-    r"checking your browser.*|are you (?:a )?(?:robot|human)|(?:please )?verify (?:that )?you are (?:a )?human|"
-    r"security check|captcha|before you continue.*|we (?:value|care about|respect) your privacy|"
-    r"cookie (?:consent|settings)|(?:please )?(?:log|sign) ?(?:in|up)(?: to .{0,30})?|anmelden|connexion|вход|登录|"
-    r"(?:please )?enable javascript.*|too many requests|service unavailable)\W*",
-    re.I,
-).fullmatch
+# It is matched against the whole of a title, since a story may well be about privacy.
 _STANDING = re.compile(
     r"(?:about(?: us| the \w+)?|who we are|contact(?: us)?|(?:our )?(?:team|staff|mission)|masthead|"
     r"careers|jobs|faq|help|"
@@ -60,11 +42,6 @@ _LONGEST_NOTICE = 2000
 _MANY_TEASERS = 3
 
 
-def is_wall_title(title: str) -> bool:
-    """Whether a page with this title is a bot check, a consent wall or a login page."""
-    return bool(_WALL(title))
-
-
 def is_standing_title(title: str) -> bool:
     """Whether it names a page that is always there, such as "About us"."""
     return bool(_STANDING(title))
@@ -73,16 +50,16 @@ def is_standing_title(title: str) -> bool:
 def why_not_story(document: Document, article: Article, *, vouched: bool) -> NotStory | None:
     """None for a story. If a rule has `vouched` for the address, only the lack of any story counts against it."""
     size, declared = size_of(article.body or ""), _declares_article(document)
-    titles = [article.title or "", document.meta.title]
-    if size < _LONGEST_NOTICE and any(map(_NOT_FOUND, titles)):
+    title = article.title or ""
+    if is_not_found(document, article, declared=declared):
         return NotStory.NOT_FOUND
-    if size < _LONGEST_NOTICE and not declared and any(map(_WALL, titles)):
+    if is_wall(document, article, declared=declared):
         return NotStory.WALL
     if not (size or article.title):
         return NotStory.NO_TEXT
     if vouched or article.sources.get("body", "").startswith("rule:"):
         return None if size or declared or article.paywalled else NotStory.NO_TEXT
-    if _STANDING(titles[0]) and not (declared and (article.authors or " " not in titles[0])):
+    if _STANDING(title) and not (declared and (article.authors or " " not in title)):
         return NotStory.STANDING_PAGE
     if declared and size >= _LONGEST_NOTICE:
         return None

@@ -9,13 +9,14 @@ from newsbeat.sites._cron import firings
 from newsbeat.sites._field_rules import rule_as_toml
 from newsbeat.sites._home import Home, Roster, unknown_site
 from newsbeat.sites._layout import site_name
+from newsbeat.sites._link_rules import LinkRules
 from newsbeat.sites._listening import Listening, is_loopback, read_listening
 from newsbeat.sites._pausing import set_paused
 from newsbeat.sites._removing import remove_site
 from newsbeat.sites._script import Script
 from newsbeat.sites._script_child import ScriptTimeoutError
 from newsbeat.sites._script_runner import ScriptRunner
-from newsbeat.sites._site import LinkRules, Site
+from newsbeat.sites._site import Site
 
 if TYPE_CHECKING:
     from newsbeat.sites._live import LiveHome

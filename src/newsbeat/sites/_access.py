@@ -9,7 +9,7 @@ from newsbeat._addresses import absolute, origin_of
 from newsbeat.sites._toml import Problem
 from newsbeat.sites._values import WrongPartError
 
-ACCESS_KEYS = ("proxy", "headers", "cookies", "basic_auth", "login", "credentials_for")
+ACCESS_KEYS = ("proxy", "headers", "cookies", "basic_auth", "login", "credentials_for", "ca_file")
 
 _REFERENCE = re.compile(r"\$(\$?)\{(\w+)\}")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
@@ -24,6 +24,7 @@ class Access:
     basic: tuple[str, str] | None = None
     login: tuple[str, Mapping[str, str]] | None = None  # the form's page, and its fields
     proxy: str | None = None
+    ca_file: str | None = None
 
 
 def secret(value: object) -> str:

@@ -1,38 +1,14 @@
 """One site, as its file describes it."""
 
-import re
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from urllib.parse import unquote
 
 from newsbeat.extraction import Rules
 from newsbeat.sites._access import Access
+from newsbeat.sites._link_rules import LinkRules
 from newsbeat.sites._script import Script
 
-Patterns = tuple[re.Pattern[str], ...]
-
 _MIN_EVERY, _MAX_EVERY = 60.0, 4 * 3600.0
-
-
-@dataclass(frozen=True, slots=True)
-class LinkRules:
-    articles: Patterns = ()
-    follow: Patterns = ()
-    ignore: Patterns = ()
-
-    def is_article(self, url: str) -> bool:
-        return _matches(self.articles, url)
-
-    def follows(self, url: str) -> bool:
-        return _matches(self.follow, url)
-
-    def ignores(self, url: str) -> bool:
-        return _matches(self.ignore, url)
-
-
-def _matches(patterns: Patterns, url: str) -> bool:
-    """An address is searched both as it is sent and as a browser shows it."""
-    return bool(patterns) and any(each.search(url) or ("%" in url and each.search(unquote(url))) for each in patterns)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -44,6 +20,8 @@ class Site:
     delay: float = 1.0
     timeout: float = 30.0
     max_size: int = 10_000_000
+    max_header: int = 65_536
+    max_redirects: int = 10
     max_age: float = 7 * 86400.0
     max_requests: int = 300
     max_time: float = 600.0

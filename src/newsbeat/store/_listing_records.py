@@ -49,6 +49,7 @@ class Listing:
     rest_until: datetime | None = None  # it was not there, and is not asked for before this
     read: datetime | None = None  # the round that last took in its links
     outdated: bool = False  # it lists stories that were too old
+    scripted: bool = False  # it shows nothing without JavaScript
     trail: Trail | None = None
     no_guess_until: datetime | None = None  # its guessed second page was not there
     stamp: str | None = None  # its lead's, when it was read

@@ -73,6 +73,7 @@ class SiteRecord:
     health: Health = field(default_factory=Health)
     repairs: Repairs = field(default_factory=Repairs)
     learnt: tuple[Lesson, ...] = ()  # oldest first
+    noise: tuple[str, ...] = ()  # query parameters that make no difference on it
     furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account
 

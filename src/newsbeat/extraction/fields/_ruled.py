@@ -1,11 +1,11 @@
 """Reads a field by a rule: the operator's, or one that was learnt."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
 from newsbeat._markup import Node
+from newsbeat._patterns import search
 from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._nearby import text_of
@@ -54,7 +54,10 @@ def read_rule(rule: Rule, field: str, document: Document, nodes: list[Node], *, 
     """What the rule makes of the elements that it matches."""
     if rule.without:
         nodes = [_less(node, rule.without) for node in nodes]
-    return _body(nodes, rule, document, learnt=learnt) if field == "body" else _READ[field](nodes, rule, document)
+    try:
+        return _body(nodes, rule, document, learnt=learnt) if field == "body" else _READ[field](nodes, rule, document)
+    except TimeoutError:  # of its `match`
+        return "" if field in ("title", "published", "body") else []
 
 
 def lines_of(node: Node) -> list[str]:
@@ -77,8 +80,8 @@ def _lines(node: Node, rule: Rule) -> list[str]:
     lines = [clean(node.attrs.get(rule.attribute) or "")] if rule.attribute else lines_of(node)
     if rule.match is None:
         return lines
-    found = re.search(rule.match, " ".join(lines)[:_LONGEST_MATCHED])
-    return [(found[min(found.re.groups, 1)] or "").strip()] if found else []
+    found = search(rule.match, " ".join(lines)[:_LONGEST_MATCHED])
+    return [(found[min(len(found.groups()), 1)] or "").strip()] if found else []
 
 
 def _title(nodes: list[Node], rule: Rule, document: Document) -> str:
