@@ -72,7 +72,7 @@ async def desk(store, clock):
 async def test_a_new_site_is_due_at_once_and_then_by_its_every(desk):
     desk.start(site())
     assert await desk.until(250) == [0, 100, 200]
-    assert desk.scheduler.last_tick >= 249
+    assert desk.scheduler.pulse.last_tick >= 249
 
 
 async def test_a_restart_keeps_the_schedule(desk):
@@ -172,3 +172,42 @@ async def test_waiting_does_not_read_the_store(desk):
     desk.reads = 0
     await desk.until(600)
     assert desk.reads == 0
+
+
+def stall(desk):
+    return desk.scheduler.pulse.why_stalled(desk.clock.seconds)
+
+
+async def test_a_schedule_with_nothing_due_has_not_stalled(desk):
+    desk.start(site(every=5000.0), tick=30)
+    await desk.until(4000)
+    assert stall(desk) is None
+
+
+async def test_a_round_that_never_ends_is_a_stall_once_its_time_is_long_past(desk):
+    desk.gate.clear()
+    desk.start(site(max_time=100.0))
+    await desk.until(700)
+    assert stall(desk) is None
+    await desk.until(850)
+    assert stall(desk) == "Rounds are due, and none has ended for 14 minutes. 1 in flight."
+    desk.gate.set()
+    await desk.until(860)
+    assert stall(desk) is None
+
+
+@pytest.mark.parametrize(("broken", "cause"), [("writing", "full"), ("reading", "locked")])
+async def test_a_store_that_fails_every_round_is_a_stall_with_its_reason(desk, broken, cause):
+    desk.broken.add(broken)
+    desk.start(site(max_time=1.0))
+    await desk.until(700)
+    assert stall(desk).endswith(cause)
+    desk.broken.clear()
+    await desk.until(1100)
+    assert stall(desk) is None
+
+
+async def test_rounds_that_nobody_takes_are_a_stall(desk):
+    desk.start(site(), most_turns=0)
+    await desk.until(700)
+    assert stall(desk).endswith("No worker takes them.") and desk.scheduler.pulse.lag > 690

@@ -5,8 +5,8 @@ from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import home_for_reading, home_for_writing, store_of
 from newsbeat.cli._terminal import FAILED, complain, say, say_json
 from newsbeat.errors import UsageError
+from newsbeat.health import Letter, message_report
 from newsbeat.sites import Home, unknown_site
-from newsbeat.store import Message
 
 
 def run(arguments: Namespace) -> int:
@@ -19,7 +19,7 @@ def run(arguments: Namespace) -> int:
         raise unknown_site(arguments.site, list(home.site_files()))
     for message in reversed(messages):
         if arguments.json:
-            say_json(_report(message))
+            say_json(message_report(message))
         else:
             stamp = message.at.astimezone().isoformat(" ", timespec="minutes")[:16]
             say(f"{stamp} {'(waits to be sent) ' * message.waiting}{as_notice(message)}")
@@ -28,16 +28,10 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _report(message: Message) -> dict[str, object]:
-    told = {name: getattr(message, name) for name in ("id", "site", "kind", "title", "text", "waiting")}
-    return told | {"at": message.at.isoformat(timespec="seconds")}
-
-
 def _test(home: Home) -> int:
     import asyncio
 
     from newsbeat.collect import send
-    from newsbeat.health import Letter
 
     if not (channels := home.channels(os.environ)):
         example = '[alerts]\nnotify = ["mailto://name:${MAIL_PASSWORD}@example.org"]'

@@ -3,6 +3,7 @@ import os
 from argparse import Namespace
 
 from newsbeat._clock import Clock
+from newsbeat.cli._listening import web_interface
 from newsbeat.cli._log import Log
 from newsbeat.cli._notices import unusable
 from newsbeat.cli._opening import home_for_writing, store_of
@@ -27,8 +28,10 @@ async def _keep_collecting(arguments: Namespace) -> None:
         for problem in [*live.roster.broken.values(), *unusable(live.channels)]:
             log.tell(problem)
         log.tell(_opening(live))
+        watch = Watch(live, store, log, clock)
         try:
-            await Watch(live, store, log, clock).run()
+            with web_interface(arguments, live, log, watch.scheduler.pulse):
+                await watch.run()
         finally:
             log.tell("Stopped.")
 

@@ -1,16 +1,54 @@
 """The schedule's signs of life. The scheduler writes them, and any thread may read them."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from enum import StrEnum
+
+from newsbeat.sites import Site
+
+_LONGEST_SILENCE = 60.0  # a locked store holds the loop up for half of that
+_LONGEST_WAIT = 600.0  # a turn that came to nothing is tried again within half of that
 
 
-@dataclass(slots=True)
+class Outcome(StrEnum):
+    OK = "ok"
+    FAILED = "failed"  # the site did, and that was recorded
+    UNRECORDED = "unrecorded"  # the store has no trace of the turn
+
+
 class Pulse:
     """Moments are by the monotonic clock."""
 
-    last_tick: float
-    last_progress: float  # when a turn last ended well, or there was none to wait for
-    in_flight: int = 0
-    rounds: int = 0  # turns that ended well
-    setbacks: int = 0  # turns that came to nothing
-    lag: float = 0.0  # the seconds for which the longest overdue site has waited for its turn
-    trouble: str | None = None  # what the store last said, if no turn has ended well since
+    def __init__(self, now: float) -> None:
+        self.last_tick = self._last_progress = now
+        self.in_flight = 0
+        self.lag = 0.0  # the seconds for which the longest overdue site has waited
+        self.rounds = dict.fromkeys(Outcome, 0)
+        self.trouble: str | None = None  # what the store said, since the last progress
+        self._owed: set[str] = set()  # sites whose turn came to nothing since then
+        self._longest_turn = 0.0
+
+    def set_sites(self, sites: Iterable[Site]) -> None:
+        limits = {site.name: site.max_time for site in sites if not site.paused}
+        self._owed &= limits.keys()
+        self._longest_turn = 2 * max(limits.values(), default=0)  # a round and its rechecks
+
+    def tick(self, now: float, in_flight: int, lag: float) -> None:
+        # The tick before counts too: after a stall of the loop, what fell due meanwhile has not yet had its chance.
+        if not ((in_flight or lag) and (self.in_flight or self.lag)) and not self._owed:
+            self._last_progress, self.trouble = now, None
+        self.last_tick, self.in_flight, self.lag = now, in_flight, lag
+
+    def turn_ended(self, now: float, site: str, outcome: Outcome) -> None:
+        self.rounds[outcome] += 1
+        if outcome is Outcome.UNRECORDED:
+            self._owed.add(site)
+        else:
+            self._last_progress, self.trouble, self._owed = now, None, set()
+
+    def why_stalled(self, now: float) -> str | None:
+        if (silence := now - self.last_tick) > _LONGEST_SILENCE:
+            return f"The schedule has not looked for due sites for {silence:.0f} seconds."
+        if (wait := now - self._last_progress) <= _LONGEST_WAIT + (self._longest_turn if self.in_flight else 0):
+            return None
+        cause = self.trouble or (f"{self.in_flight:,} in flight." if self.in_flight else "No worker takes them.")
+        return f"Rounds are due, and none has ended for {wait // 60:.0f} minutes. {cause}"

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from itertools import islice
 
 from newsbeat._clock import Clock
+from newsbeat.collect._pulse import Pulse
 from newsbeat.collect._timetable import Timetable, Turn
 from newsbeat.errors import StoreError
 from newsbeat.sites import Site
@@ -33,23 +34,24 @@ class Scheduler:
         self._timetable, self._perform, self._on_trouble, self._clock = Timetable(records), perform, on_trouble, clock
         self._most_turns, self._tick = most_turns, tick
         self.in_flight = 0
-        self.last_tick: float | None = None  # by the monotonic clock
+        self.pulse = Pulse(clock.monotonic())
 
     def set_sites(self, sites: Mapping[str, Site]) -> None:
         """A turn that has begun ends under the settings that it began with."""
+        self.pulse.set_sites(sites.values())
         self._timetable.set_sites(sites, self._clock.now())
 
     async def run(self) -> None:
         """Until it is cancelled, which cancels the turns in flight."""
         async with asyncio.TaskGroup() as turns:
             while True:
-                self.last_tick = self._clock.monotonic()
                 try:
                     self._start_due(turns)
                     pause = self._pause()
                 except StoreError as error:
-                    self._on_trouble(error)
+                    self._store_failed(error)
                     pause = self._tick
+                self.pulse.tick(self._clock.monotonic(), self.in_flight, self._lag())
                 await self._clock.sleep(pause)
 
     def _start_due(self, turns: asyncio.TaskGroup) -> None:
@@ -61,10 +63,19 @@ class Scheduler:
         try:
             await self._perform(turn)
         except StoreError as error:
-            self._on_trouble(error)
+            self._store_failed(error)
         finally:
             self.in_flight -= 1
-        self._timetable.finish(turn, self._clock.now())
+        outcome = self._timetable.finish(turn, self._clock.now())
+        self.pulse.turn_ended(self._clock.monotonic(), turn.site.name, outcome)
+
+    def _store_failed(self, error: StoreError) -> None:
+        self.pulse.trouble = str(error)
+        self._on_trouble(error)
+
+    def _lag(self) -> float:
+        look = self._timetable.next_look
+        return max(0.0, (self._clock.now() - look).total_seconds()) if look else 0.0
 
     def _pause(self) -> float:
         longest = min(self._tick, _BUSY_TICK) if self.in_flight else self._tick

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from newsbeat.collect._cadence import next_round, respite
+from newsbeat.collect._pulse import Outcome
 from newsbeat.errors import StoreError
 from newsbeat.sites import Site
 from newsbeat.store import SiteRecord, Sites
@@ -80,15 +81,17 @@ class Timetable:
             if entry and record and (turn := self._turn_of(entry, record, now)):
                 yield turn
 
-    def finish(self, turn: Turn, now: datetime) -> None:
-        name, done = turn.site.name, False
+    def finish(self, turn: Turn, now: datetime) -> Outcome:
+        name, outcome = turn.site.name, Outcome.UNRECORDED
         self._out.discard(name)
-        if (entry := self._entries.get(name)) is None:
-            return
         with suppress(StoreError):
-            done = not turn.is_open(self._records.get(name))
-        entry.setbacks = 0 if done else entry.setbacks + 1
-        self._look_at(name, now if done else now + respite(entry.site, entry.setbacks))
+            if not turn.is_open(record := self._records.get(name)):
+                failed = not turn.rechecks_only and record.last_round and record.last_round.error
+                outcome = Outcome.FAILED if failed else Outcome.OK
+        if entry := self._entries.get(name):
+            entry.setbacks = entry.setbacks + 1 if outcome is Outcome.UNRECORDED else 0
+            self._look_at(name, now + respite(entry.site, entry.setbacks) if entry.setbacks else now)
+        return outcome
 
     def _turn_of(self, entry: _Entry, record: SiteRecord, now: datetime) -> Turn | None:
         site = entry.site

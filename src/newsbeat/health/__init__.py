@@ -8,7 +8,7 @@ from newsbeat.health._observed import Observed
 from newsbeat.health._recent import fetch_time
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import Attempt, after_attempt, plan_repair, tidied, with_lessons
-from newsbeat.health._report import WORST_FIRST, Report, site_report
+from newsbeat.health._report import WORST_FIRST, Report, message_report, site_report
 from newsbeat.health._wording import describe, state_of
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "describe",
     "fetch_time",
     "letters_for",
+    "message_report",
     "most_telling",
     "notice",
     "plain_stories",

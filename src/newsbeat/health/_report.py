@@ -4,7 +4,7 @@ from typing import Any
 
 from newsbeat.health._wording import describe, state_of
 from newsbeat.sites import Roster
-from newsbeat.store import LinkState, Store, Trouble
+from newsbeat.store import LinkState, Message, Store, Trouble
 
 Report = dict[str, Any]
 
@@ -52,3 +52,8 @@ def _trouble_report(trouble: Trouble) -> Report:
         "unrepaired": trouble.unrepaired,
         "proposal": trouble.proposal,
     }
+
+
+def message_report(message: Message) -> Report:
+    told = {name: getattr(message, name) for name in ("id", "site", "kind", "title", "text", "waiting")}
+    return told | {"at": message.at.isoformat(timespec="seconds")}

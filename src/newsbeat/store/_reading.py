@@ -28,10 +28,12 @@ class Search(Protocol):
     def each(self, query: str = "", filters: Filters = UNFILTERED) -> Iterator[Article]:
         """Every match in the order of arrival, in constant memory. The store may be written to meanwhile."""
 
-    def changes(self, cursor: str | None, query: str = "", filters: Filters = UNFILTERED) -> Changes:
+    def changes(
+        self, cursor: str | None, query: str = "", filters: Filters = UNFILTERED, *, most: int | None = None
+    ) -> Changes:
         """The matches that are new or changed since `cursor`, each once, in constant memory. None gives all.
 
-        New `rules` or `sources` alone, for the same values, are no change.
+        New `rules` or `sources` alone, for the same values, are no change. `most` looks at only so many changes.
         What is written meanwhile comes now or under the next cursor. Raises UsageError for another store's cursor.
         """
 

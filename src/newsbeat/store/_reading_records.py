@@ -37,6 +37,7 @@ class Results:
 class Changes:
     articles: Iterator[Article]
     cursor: str  # to be kept only once all of `articles` is in safe hands
+    more: bool = False  # whether some were left for that cursor
 
 
 @dataclass(frozen=True, slots=True)

@@ -24,6 +24,11 @@ class Context:
         """It is replaced as files are edited, so a handler takes it once."""
         return self._live.roster
 
+    @property
+    def stall(self) -> str | None:
+        """What shows that the schedule has stalled, if it has."""
+        return self.schedule.why_stalled(self.clock.monotonic()) if self.schedule else None
+
     def store(self) -> AbstractContextManager[Store]:
         """A store for this thread alone. It blocks, so a handler that uses it is a plain `def`."""
         return self._stores.lend()

@@ -4,11 +4,11 @@ import logging
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
 from newsbeat.errors import NewsbeatError, StoreError, UsageError
 from newsbeat.web import pages
+from newsbeat.web._json import Json
 
 _FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed.atom", "/metrics", "/healthz")
 
@@ -21,7 +21,7 @@ def explain_errors(app: FastAPI) -> None:
 def _answer(request: Request, error: Exception) -> Response:
     status, message = _explained(request, error)
     if request.url.path.startswith(_FOR_PROGRAMS):
-        return JSONResponse({"error": message}, status)
+        return Json({"error": message}, status)
     return pages.error_page(request, status, message)
 
 

@@ -70,7 +70,6 @@ def _uvicorn_for(context: Context) -> "uvicorn.Server":
         create_app(context),
         loop="asyncio",
         ws="none",
-        lifespan="off",
         log_config=None,
         log_level="critical",  # it remarks on every odd request; our own faults are logged by the app
         access_log=False,

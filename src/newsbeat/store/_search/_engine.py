@@ -66,10 +66,14 @@ class Engine:
             reached = rows[-1][0]
             yield from (article for _, article in rows if wanted.takes(article))
 
-    def changes(self, cursor: str | None, query: str = "", filters: Filters = UNFILTERED) -> Changes:
+    def changes(
+        self, cursor: str | None, query: str = "", filters: Filters = UNFILTERED, *, most: int | None = None
+    ) -> Changes:
         identity, head = self._feed.identity(), self._feed.head()
-        changed = self._feed.between(0 if cursor is None else read_cursor(cursor, identity, head), head)
-        return Changes(filter(_wanted(query, filters).takes, changed), cursor_at(identity, head))
+        start = 0 if cursor is None else read_cursor(cursor, identity, head)
+        end = head if most is None else min(head, start + most)
+        changed = filter(_wanted(query, filters).takes, self._feed.between(start, end))
+        return Changes(changed, cursor_at(identity, end), end < head)
 
     def catch_up(self, most: int | None = None, on_progress: Callable[[int], None] | None = None) -> bool:
         done = 0

@@ -1,0 +1,91 @@
+"""The JSON API."""
+
+from fastapi import APIRouter, HTTPException, Request, Response
+
+from newsbeat.health import message_report, site_report
+from newsbeat.records import Article
+from newsbeat.sites import unknown_site
+from newsbeat.store import Store
+from newsbeat.web import _schema as schema
+from newsbeat.web._json import Json
+from newsbeat.web._requests import WithContext, checked_search
+from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, taking
+
+_MOST_STEPS = 25  # through the changes, for one answer
+
+router = APIRouter(prefix="/api", responses=ERRORS)
+
+
+@router.get("/articles", response_model=schema.Articles, openapi_extra=taking(*SEARCH))
+def search_articles(request: Request, context: WithContext) -> Response:
+    """One page, best or newest first. Articles that arrive meanwhile do not shift the later pages."""
+    with context.store() as store:
+        results = checked_search(request, store, SEARCH).find(store)
+    return Json({"items": [each.to_dict() for each in results.articles], "next": results.next})
+
+
+@router.get("/articles/{id}", response_model=schema.Article)
+def get_article(id: str, context: WithContext) -> Response:
+    """The latest revision."""
+    with context.store() as store:
+        return Json(_article(id, store).to_dict())
+
+
+@router.get("/articles/{id}/revisions", response_model=schema.Revisions)
+def list_revisions(id: str, context: WithContext) -> Response:
+    """Every revision, oldest first."""
+    with context.store() as store:
+        latest = _article(id, store)
+        earlier = [each for each in store.articles.earlier(id) if each.revision < latest.revision]
+    return Json({"items": [each.to_dict() for each in (*earlier, latest)]})
+
+
+@router.get("/changes", response_model=schema.Changes, openapi_extra=taking("cursor", *FILTERS, "limit"))
+def list_changes(request: Request, context: WithContext) -> Response:
+    """The articles that are new or changed since a cursor. None that is written meanwhile is skipped."""
+    cursor, found = request.query_params.get("cursor", "").strip() or None, dict[str | None, Article]()
+    with context.store() as store:
+        asked = checked_search(request, store, ("cursor", *FILTERS, "limit"))
+        for _ in range(_MOST_STEPS):
+            changes = store.search.changes(cursor, asked.query, asked.filters, most=asked.limit - len(found))
+            found |= {each.id: each for each in changes.articles}
+            cursor = changes.cursor
+            if len(found) >= asked.limit or not changes.more:
+                break
+    return Json({"items": [each.to_dict() for each in found.values()], "cursor": cursor, "more": changes.more})
+
+
+@router.get("/sites", response_model=schema.Sites)
+def list_sites(context: WithContext) -> Response:
+    """Every site by name, as `newsbeat status --json` reports it."""
+    roster = context.roster
+    with context.store() as store:
+        articles = store.articles.count()
+        return Json({"items": [site_report(name, roster, store, articles.get(name, 0)) for name in roster.names]})
+
+
+@router.get("/sites/{name}", response_model=schema.Site)
+def get_site(name: str, context: WithContext) -> Response:
+    roster = context.roster
+    if name not in roster.names:
+        raise HTTPException(404, str(unknown_site(name, roster.names)))
+    with context.store() as store:
+        return Json(site_report(name, roster, store, store.articles.count().get(name, 0)))
+
+
+@router.get("/alerts", response_model=schema.Alerts, openapi_extra=taking("site", "limit"))
+def list_alerts(request: Request, context: WithContext) -> Response:
+    """The latest alerts, all-clears and repairs, newest first."""
+    with context.store() as store:
+        asked = checked_search(request, store, ("site", "limit"))
+        messages = [
+            each for site in asked.filters.sites or (None,) for each in store.messages.recent(site, asked.limit)
+        ]
+    messages.sort(key=lambda each: each.at, reverse=True)
+    return Json({"items": [message_report(each) for each in messages[: asked.limit]]})
+
+
+def _article(article_id: str, store: Store) -> Article:
+    if (article := store.articles.get(article_id)) is None:
+        raise HTTPException(404, f'There is no article "{article_id}". Give the whole of its id.')
+    return article

@@ -1,0 +1,113 @@
+"""Figures for Prometheus."""
+
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+
+from newsbeat._version import __version__
+from newsbeat.collect import Pulse
+from newsbeat.errors import StoreError
+from newsbeat.health import WORST_FIRST, state_of
+from newsbeat.sites import Roster
+from newsbeat.store import Store
+from newsbeat.web._context import Context
+
+_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
+_SITES_A_SECOND = 50  # whose records are read, on average, however often the metrics are asked for
+
+router = APIRouter()
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def get_metrics(request: Request) -> Response:
+    """In Prometheus's text format."""
+    return Response(request.app.state.metrics.text(), media_type=_FORMAT)
+
+
+@dataclass
+class _Families:
+    families: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.families
+
+
+class Metrics:
+    def __init__(self, context: Context) -> None:
+        self._context, self._lock = context, threading.Lock()
+        self._of_sites, self._stale_at = b"", float("-inf")
+
+    def text(self) -> bytes:
+        context = self._context
+        own = [_labelled("build_info", "The release.", "version", {__version__: 1})]
+        if context.schedule:
+            own += _of_schedule(context.schedule, context.clock.monotonic(), stalled=bool(context.stall))
+        try:
+            with context.store() as store:
+                stored = _as_text(list(_of_store(store))) + self._sites_text(store)
+        except StoreError:  # the others matter most just now
+            stored = b""
+        return _as_text([*own, _gauge("store_up", "Whether the store can be read.", bool(stored))]) + stored
+
+    def _sites_text(self, store: Store) -> bytes:
+        with self._lock:
+            now, roster = self._context.clock.monotonic(), self._context.roster
+            if now >= self._stale_at:
+                self._of_sites = _as_text(list(_of_sites(roster, store)))
+                self._stale_at = now + len(roster.sites) // _SITES_A_SECOND
+            return self._of_sites
+
+
+def _of_schedule(pulse: Pulse, now: float, *, stalled: bool) -> Iterator[Metric]:
+    yield _gauge("schedule_stalled", "Whether the schedule has stalled, as /healthz judges it.", stalled)
+    yield _gauge("schedule_tick_age_seconds", "Since the schedule last looked for due sites.", now - pulse.last_tick)
+    yield _gauge("schedule_lag_seconds", "How long the longest overdue site has waited.", pulse.lag)
+    yield _gauge("rounds_in_flight", "Rounds that have begun and not ended.", pulse.in_flight)
+    rounds = CounterMetricFamily("newsbeat_rounds", "Rounds and rechecks since the start.", labels=["outcome"])
+    for outcome, number in pulse.rounds.items():
+        rounds.add_metric([outcome], number)
+    yield rounds
+
+
+def _of_store(store: Store) -> Iterator[Metric]:
+    yield _gauge("articles", "Stored articles.", sum(store.articles.count().values()))
+    yield _gauge("outbox_messages", "Alerts that some channel is still to get.", len(store.messages.waiting()))
+
+
+def _of_sites(roster: Roster, store: Store) -> Iterator[Metric]:
+    states, troubles, successes = Counter(dict.fromkeys(WORST_FIRST, 0)), {}, {}
+    for name in roster.names:
+        record = store.sites.get(name)
+        failed = name in roster.broken or bool(record.last_round and record.last_round.error)
+        states[state_of(record.health.troubles, failed=failed)] += 1
+        troubles[name] = len(record.health.troubles)
+        if record.last_success:
+            successes[name] = record.last_success.timestamp()
+    yield _labelled("sites", "Sites, by state.", "state", states)
+    yield _gauge("sites_paused", "Paused sites.", sum(site.paused for site in roster.sites.values()))
+    yield _labelled("site_articles", "Stored articles.", "site", store.articles.count())
+    yield _labelled("site_troubles", "Open troubles.", "site", troubles)
+    yield _labelled(
+        "site_last_success_timestamp_seconds", "When all its start pages were last read.", "site", successes
+    )
+
+
+def _gauge(name: str, meaning: str, value: float) -> Metric:
+    return GaugeMetricFamily(f"newsbeat_{name}", meaning, value)
+
+
+def _labelled(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
+    family = GaugeMetricFamily(f"newsbeat_{name}", meaning, labels=[label])
+    for key, value in values.items():
+        family.add_metric([key.encode(errors="backslashreplace").decode()], value)
+    return family
+
+
+def _as_text(families: list[Metric]) -> bytes:
+    return generate_latest(_Families(families))

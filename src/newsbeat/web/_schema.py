@@ -1,0 +1,149 @@
+"""The shapes of parameters and answers, from which /openapi.json is made. Tests hold the answers to them."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, Field
+
+from newsbeat.store import MessageKind, Symptom
+from newsbeat.web._query import MOST_LIMIT, ORDERS, USUAL_LIMIT
+
+_Moment = Annotated[str | None, Field(description="ISO 8601: a day, or a time with its offset where that is known")]
+_Reasons = Annotated[dict[str, int], Field(description="numbers of addresses, by reason")]
+
+
+class Error(BaseModel):
+    error: str = Field(description="the cause, and what to do")
+
+
+class Article(BaseModel):
+    """An unknown value is null or an empty list, never a guess."""
+
+    id: str
+    site: str
+    url: str
+    canonical_url: str | None
+    title: str | None
+    authors: list[str]
+    published: _Moment
+    modified: _Moment
+    topics: list[str] = Field(description="the section and the story's tags")
+    summary: str | None
+    body: str | None = Field(description="plain text, with a blank line between paragraphs")
+    language: str | None
+    image: str | None
+    first_seen: datetime
+    fetched: datetime
+    revision: int = Field(description="from 1; only the publisher's edits raise it")
+    sources: dict[str, str] = Field(description="for each field, where its value came from")
+    story: str | None = Field(description="shared by near-duplicates across sites")
+    paywalled: bool
+    taken_down: datetime | None = Field(description="when the story was found to be gone")
+    rules: str | None = Field(description="the version of its site's rules that made it")
+
+
+class Articles(BaseModel):
+    items: list[Article]
+    next: str | None = Field(description="give it as `after` for the next page; null on the last")
+
+
+class Revisions(BaseModel):
+    items: list[Article]
+
+
+class Changes(BaseModel):
+    items: list[Article]
+    cursor: str = Field(description="give it next time, once `items` are in safe hands")
+    more: bool = Field(description="whether to ask again at once; such a page may be short, or empty")
+
+
+class Sample(BaseModel):
+    id: str | None
+    url: str
+
+
+class Trouble(BaseModel):
+    symptom: Symptom
+    field: str | None
+    since: datetime
+    text: str
+    samples: list[Sample]
+    unrepaired: str | None = Field(description="why the last repair changed nothing")
+    proposal: str | None = Field(description="a line for the site's file")
+
+
+class Round(BaseModel):
+    started: datetime
+    ended: datetime
+    stored: int
+    skipped: _Reasons
+    notes: list[str]
+
+
+class Site(BaseModel):
+    name: str
+    state: Literal["ok", "degraded", "failing", "silent"]
+    error: str | None = Field(description="why its file does not load, or why a start page failed")
+    troubles: list[Trouble]
+    advice: list[str]
+    paused: bool
+    start: list[str]
+    articles: int
+    waiting: int = Field(description="story links still to fetch")
+    retrying: _Reasons
+    dropped: _Reasons
+    last_success: datetime | None
+    next_round: datetime | None
+    last_round: Round | None
+
+
+class Sites(BaseModel):
+    items: list[Site]
+
+
+class Alert(BaseModel):
+    id: str
+    site: str
+    at: datetime
+    kind: MessageKind
+    title: str
+    text: str
+    waiting: bool = Field(description="some channel is still to get it")
+
+
+class Alerts(BaseModel):
+    items: list[Alert]
+
+
+class Health(BaseModel):
+    status: Literal["ok", "failing"]
+    problems: list[str] = Field(description="left empty for a caller without the token")
+
+
+_TEXT = {"type": "string"}
+_PARAMETERS: dict[str, tuple[str, dict[str, Any]]] = {
+    "q": ('words, "a phrase", -unwanted, one OR other, prefix*', _TEXT),
+    "site": ("only these sites", {"type": "array", "items": _TEXT}),
+    "since": ("published on this day or later, such as 2026-01-31, 2026-01 or 7d", _TEXT),
+    "until": ("published on this day or earlier", _TEXT),
+    "author": ("a whole name, in any case", _TEXT),
+    "topic": ("a section or a tag", _TEXT),
+    "language": ("a code such as en", _TEXT),
+    "story": ("an article's `story`: the same story on several sites", _TEXT),
+    "order": ("without `q`, both give the newest first", {"type": "string", "enum": list(ORDERS)}),
+    "after": ("the `next` of the page before, in the same search", _TEXT),
+    "cursor": ("the `cursor` of the last answer; without it, every article is new", _TEXT),
+    "limit": ("of one page", {"type": "integer", "minimum": 1, "maximum": MOST_LIMIT, "default": USUAL_LIMIT}),
+}
+FILTERS = ("q", "site", "since", "until", "author", "topic", "language", "story")
+SEARCH = (*FILTERS, "order", "after", "limit")
+ERRORS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Error, "description": "The request is wrong, or is not admitted"},
+    503: {"model": Error, "description": "The store cannot be read"},
+}
+
+
+def taking(*names: str) -> dict[str, Any]:
+    """Describes parameters that a route reads by itself, so that blank ones count as none."""
+    described = ((name, *_PARAMETERS[name]) for name in names)
+    return {"parameters": [{"name": n, "in": "query", "description": text, "schema": s} for n, text, s in described]}
