@@ -24,6 +24,12 @@ def no_proxy(monkeypatch):
         monkeypatch.delenv(name)
 
 
+@pytest.fixture(autouse=True)
+def no_default_port(monkeypatch):
+    monkeypatch.setenv("NEWSBEAT_LISTEN", "off")
+    monkeypatch.delenv("NEWSBEAT_TOKEN", raising=False)
+
+
 @pytest.fixture
 def new_host():
     hosts = []

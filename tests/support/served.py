@@ -7,8 +7,10 @@ from http.client import HTTPConnection, HTTPMessage
 from urllib.parse import urlencode, urlsplit
 
 from newsbeat.sites import Home, Listening, LiveHome
-from newsbeat.store import open_store
+from newsbeat.store import Health, RoundSummary, SiteRecord, Symptom, Trouble, open_store
 from newsbeat.web import Context, Server
+
+from support.clock import START
 
 
 @dataclass
@@ -56,3 +58,19 @@ class Served:
         self.server.__exit__()
         if self._store:
             self._store.close()
+
+
+def as_described(answer, model):
+    """Its JSON, which must have the model's fields and no others."""
+    assert answer.status == 200, answer.text
+    model.model_validate_json(answer.text, strict=True, extra="forbid")
+    return answer.json()
+
+
+def ill_site(served, name):
+    served.site(name)
+    trouble = Trouble(symptom=Symptom.MISSING, field="authors", since=START, text="gone", samples=(("a", "u"),))
+    last = RoundSummary(started=START, ended=START, counts={"too_old": 1})
+    served.store.sites.put(
+        SiteRecord(name=name, last_round=last, last_success=START, health=Health(troubles=(trouble,)))
+    )

@@ -1,0 +1,61 @@
+from xml.etree.ElementTree import fromstring
+
+import feedparser
+from hypothesis import given
+from hypothesis import strategies as st
+
+from newsbeat.store import Traits
+from newsbeat.web._atom import as_atom
+
+from support.archive import PAGE, add, story
+
+any_text = st.text(st.characters(exclude_categories=()))
+
+
+def read(answer):
+    feed = feedparser.parse(answer.text.encode())
+    assert feed.version == "atom10" and not feed.bozo
+    return feed
+
+
+def test_a_search_is_a_feed_in_which_markup_stays_text(served):
+    title, body = "Ferry <b>&amp; ]]>", "<script>x</script>\x00\n\nTwo"
+    add(served.store, story("a", title, body, published="2026-03-04T10:00:00+03:00"), story("b", "Bridge"))
+    feed = read(served.get("/feed.atom", q="ferry"))
+    (entry,) = feed.entries
+    assert (feed.feed.title, entry.title, entry.title_detail.type) == ("newsbeat: ferry", title, "text/plain")
+    assert entry.content[0].value == "<p>&lt;script&gt;x&lt;/script&gt; </p>\n<p>Two</p>"
+    assert (entry.published, entry.link, entry.author) == (
+        "2026-03-04T10:00:00+03:00",
+        "https://example.org/a",
+        "daily",
+    )
+
+
+def test_a_time_without_an_offset_is_left_out(served):
+    add(served.store, story("a", published="2026-03-04"), story("b", published="2026-03-04T10:00:00"))
+    assert ["published" in each for each in read(served.get("/feed.atom")).entries] == [False, False]
+
+
+def test_it_is_unchanged_until_a_story_is_and_ids_stay(served):
+    add(served.store, story("a", "Ferry"))
+    first = served.get("/feed.atom")
+    known = {"If-None-Match": f"W/{first.headers['ETag']}"}
+    assert served.get("/feed.atom", known).status == 304
+    served.store.articles.revise(story("a", "Ferry sails", revision=2, minute=5), PAGE, Traits())
+    before, after = read(first), read(served.get("/feed.atom", known))
+    assert (before.feed.id, before.entries[0].id) == (after.feed.id, after.entries[0].id)
+    assert after.entries[0].updated > before.entries[0].updated
+
+
+def test_it_links_to_its_next_page(served):
+    add(served.store, story("a", "Ferry"), story("b", "Bridge", minute=1))
+    (link,) = [each.href for each in read(served.get("/feed.atom", limit=1)).feed.links if each.rel == "next"]
+    assert read(served.get(link.removeprefix(served.url))).entries[0].title == "Ferry"
+
+
+@given(any_text)
+def test_any_text_gives_well_formed_xml(text):
+    fields = {"authors": [text], "topics": [text], "summary": text, "language": text, "published": text}
+    article = story("a", text, text, url=f"https://example.org/{text}", **fields)
+    assert len(fromstring(as_atom([article], key="k", title=text, links={"self": text})).findall("{*}entry")) == 1
