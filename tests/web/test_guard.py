@@ -4,6 +4,7 @@ import pytest
 from starlette.requests import Request
 
 from newsbeat.sites import Listening
+from newsbeat.web import CannotListenError
 from newsbeat.web._admission import why_refuse
 
 TOKEN = "a-token:long-enough"
@@ -79,3 +80,11 @@ def test_every_answer_has_the_safety_headers_and_none_invites_other_sites(served
         assert "default-src 'none'" in answer.headers["Content-Security-Policy"]
         assert answer.headers["X-Content-Type-Options"] == "nosniff"
         assert "Access-Control-Allow-Origin" not in answer.headers and "swagger" not in answer.text
+
+
+def test_it_serves_on_ipv6(serve):
+    try:
+        served = serve(host="::1")
+    except CannotListenError:
+        pytest.skip("this machine has no IPv6")
+    assert served.url.startswith("http://[::1]:") and served.get("/healthz").status == 200

@@ -130,7 +130,7 @@ _PARAMETERS: dict[str, tuple[str, dict[str, Any]]] = {
     "topic": ("a section or a tag", _TEXT),
     "language": ("a code such as en", _TEXT),
     "story": ("an article's `story`: the same story on several sites", _TEXT),
-    "order": ("without `q`, both give the newest first", {"type": "string", "enum": list(ORDERS)}),
+    "order": ("without `q`, both give the newest first", {"type": "string", "enum": [*ORDERS, ""]}),
     "after": ("the `next` of the page before, in the same search", _TEXT),
     "cursor": ("the `cursor` of the last answer; without it, every article is new", _TEXT),
     "limit": ("of one page", {"type": "integer", "minimum": 1, "maximum": MOST_LIMIT, "default": USUAL_LIMIT}),
