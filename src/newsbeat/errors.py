@@ -37,5 +37,9 @@ class NewerStoreError(StoreError):
     """The store was written by a later release."""
 
 
-class DamagedPageError(StoreError):
+class DamagedStoreError(StoreError):
+    """Part of the store cannot be read, and waiting will not help."""
+
+
+class DamagedPageError(DamagedStoreError):
     """A stored page that cannot be unpacked."""

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
@@ -13,14 +14,14 @@ from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError, Usage
 
 __all__ = ["main"]
 
+_SERVICES = ("run", "serve", "worker")  # being stopped is their good end
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_streams()
         arguments = parse_arguments(argv)
-        status: int = _loaded(arguments.command).run(arguments)
-        sys.stdout.flush()
-        return status
+        return _run(arguments)
     except NewsbeatError as error:
         complain(str(error))
         return WRONG_USAGE if isinstance(error, UsageError | SettingsError | NewerStoreError) else FAILED
@@ -33,6 +34,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             return 0
         complain(f"{error.filename or 'Cannot write the output'}: {error.strerror or error}.")
         return FAILED
+
+
+def _run(arguments: Namespace) -> int:
+    from newsbeat.cli._damage import DamageReport
+
+    with DamageReport() as damage:
+        status: int = _loaded(arguments.command).run(arguments)
+        sys.stdout.flush()
+    return status or (FAILED if damage.seen and arguments.command not in _SERVICES else 0)
 
 
 def _loaded(command: str) -> ModuleType:

@@ -78,6 +78,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     copy = command("copy", "copy the whole store into another; it may be repeated")
     copy.add_argument("--to", metavar="ADDRESS", required=True, help="mongodb://host/database or sqlite:///name.db")
 
+    salvage = command("salvage", "save what can be read of a damaged SQLite store into a new one")
+    salvage.add_argument("--to", metavar="FILE", help="default: salvaged.db, beside the store")
+
     show = command("show", "print one article")
     show.add_argument("id", metavar="ID", help=_ARTICLE)
     show.add_argument("--revision", metavar="N", type=_at_least(1), help="an earlier one (default: the latest)")

@@ -8,7 +8,9 @@ from newsbeat.cli._terminal import complain
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
 from newsbeat.sites import Home, Site
-from newsbeat.store import Store, open_store
+from newsbeat.store import Store, check_log, open_store
+
+_SERVICE_PATIENCE = 2.0  # seconds
 
 
 def home_for_writing(arguments: Namespace) -> Home:
@@ -26,7 +28,14 @@ def home_for_reading(arguments: Namespace) -> Home:
 
 
 def store_of(home: Home, *, create: bool = False) -> "closing[Store]":
+    check_log(home.store_address)
     return closing(open_store(home.store_address, create=create))
+
+
+def store_for_service(home: Home) -> "closing[Store]":
+    """All of a service stands still while it waits for a lock, and it can try again later."""
+    check_log(home.store_address)
+    return closing(open_store(home.store_address, patience=_SERVICE_PATIENCE))
 
 
 def learnt_rules(site: Site, store: Store) -> Rules:

@@ -6,7 +6,7 @@ from newsbeat._clock import Clock
 from newsbeat.cli._listening import web_interface
 from newsbeat.cli._log import Log
 from newsbeat.cli._notices import unusable
-from newsbeat.cli._opening import home_for_writing, store_of
+from newsbeat.cli._opening import home_for_writing, store_for_service
 from newsbeat.cli._process import tune_process
 from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
@@ -24,7 +24,7 @@ async def _keep_collecting(arguments: Namespace) -> None:
     clock = Clock()
     live, log = LiveHome(home_for_writing(arguments), os.environ, clock), Log(clock)
     logging.getLogger().addHandler(log)
-    with store_of(live.home, create=True) as store:
+    with store_for_service(live.home) as store:
         for problem in [*live.roster.broken.values(), *unusable(live.channels)]:
             log.tell(problem)
         log.tell(_opening(live))

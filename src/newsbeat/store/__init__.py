@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from newsbeat._lazy import on_first_use
 from newsbeat.errors import SettingsError
 from newsbeat.store._copy import Tally, copy_store
+from newsbeat.store._damage import DAMAGE_LOG
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
@@ -23,11 +24,14 @@ from newsbeat.store._repair_records import Repairs
 from newsbeat.store._round_log import LoggedRounds, logged_rounds, with_round
 from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
+from newsbeat.store._sqlite._patience import USUAL
+from newsbeat.store._sqlite._wal import check_log
 
 if TYPE_CHECKING:
     from newsbeat.store._reading import Figures, Pruning, Search
     from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
     from newsbeat.store._search._excerpts import highlighted, snippet
+    from newsbeat.store._sqlite._salvage import salvage
 else:
     __getattr__ = on_first_use(
         __name__,
@@ -35,11 +39,13 @@ else:
             "_reading": "Figures Pruning Search",
             "_reading_records": "COUNTED_FIELDS Changes DayFigures Filters Marked Results",
             "_search._excerpts": "highlighted snippet",
+            "_sqlite._salvage": "salvage",
         },
     )
 
 __all__ = [
     "COUNTED_FIELDS",
+    "DAMAGE_LOG",
     "Articles",
     "Changes",
     "Claim",
@@ -77,22 +83,24 @@ __all__ = [
     "Trail",
     "Traits",
     "Trouble",
+    "check_log",
     "copy_store",
     "highlighted",
     "logged_rounds",
     "open_store",
+    "salvage",
     "snippet",
     "with_round",
 ]
 
 
-def open_store(address: Path | str, *, create: bool = True) -> Store:
+def open_store(address: Path | str, *, create: bool = True, patience: float = USUAL) -> Store:
     """Opens an SQLite file or a MongoDB address, and migrates it if it is older.
 
-    Without `create`, a missing store reads as empty.
+    Without `create`, a missing store reads as empty. `patience` is the seconds to wait for a locked file.
     """
     if isinstance(address, Path):
-        return SqliteStore(address, create=create)
+        return SqliteStore(address, create=create, patience=patience)
     if find_spec("pymongo") is None:
         raise SettingsError("A MongoDB store needs the package pymongo. Install it: pip install 'newsbeat[mongodb]'")
     from newsbeat.store._mongo import MongoStore

@@ -2,7 +2,7 @@
 
 A back end needs no transactions. Each write to one record is atomic, every write may be repeated, and where several
 records change together their order is stated, so that a kill between any two loses nothing. Ids are made by the
-caller. Every failure is a StoreError.
+caller. Every failure is a StoreError. A damaged record reads as missing, and is named in the log DAMAGE_LOG.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -74,7 +74,8 @@ class Articles(Protocol):
     def alike(self, keys: Collection[int]) -> list[tuple[str, str]]:
         """The id and site of articles with any of these keys, most keys first. A key gives only its latest few."""
 
-    def page(self, article_id: str, revision: int) -> Page | None: ...
+    def page(self, article_id: str, revision: int) -> Page | None:
+        """None if it was pruned or is damaged."""
 
     def each(self, site: str | None = None) -> Iterator[Article]:
         """In the order of their arrival, in constant memory. The store may be written to meanwhile."""

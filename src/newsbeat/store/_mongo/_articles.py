@@ -55,11 +55,11 @@ class MongoArticles:
         if not (found := self._revisions.find({"article": article_id}, sort=["revision"])):
             return []
         current = self.get(article_id)  # it is among them if a kill came just after it was put aside
-        return [article_in(each) for each in found if current and each["revision"] < current.revision]
+        earlier = self._revisions.read("a revision of article", article_in, found)
+        return [each for each in earlier if current and each.revision < current.revision]
 
     def get(self, article_id: str) -> Article | None:
-        found = self._articles.get(article_id)
-        return article_in(found) if found else None
+        return next(iter(self._articles.read("article", article_in, [self._articles.get(article_id)])), None)
 
     def ids_beginning(self, prefix: str, limit: int) -> list[str]:
         found = self._articles.find({"_id": {"$gte": prefix, "$lt": prefix + "~"}}, ["site"], sort=["_id"], limit=limit)
@@ -83,10 +83,10 @@ class MongoArticles:
             condition | {"number": {"$gt": reached}}, sort=["number"], hint=index, limit=_BATCH, batch_size=_BATCH + 1
         ):
             reached = found[-1]["number"]
-            yield from map(article_in, found)
+            yield from self._articles.read("article", article_in, found)
 
     def latest(self, site: str) -> Iterator[Article]:
-        return map(article_in, self._backwards(site, ()))
+        return (one for each in self._backwards(site, ()) for one in self._articles.read("article", article_in, [each]))
 
     def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
         return ((each["_id"], each["passages"]) for each in self._backwards(site, ("passages", "number")))

@@ -10,6 +10,7 @@ from pymongo.collection import Collection
 from pymongo.errors import ConfigurationError, ConnectionFailure, OperationFailure, PyMongoError
 
 from newsbeat.errors import SettingsError, StoreError
+from newsbeat.store._damage import Damage
 from newsbeat.store._mongo._address import FORM, read_address
 
 Document = dict[str, Any]
@@ -40,7 +41,7 @@ class Database:
 
     def __init__(self, text: str) -> None:
         address = read_address(text)
-        self.name, self._away = address.name, ""
+        self.name, self._away, self.damage = address.name, "", Damage(address.name)
         options: dict[str, Any] = {key: value for key, value in _DEFAULTS.items() if key not in address.options}
         try:
             with warnings.catch_warnings(action="ignore"):

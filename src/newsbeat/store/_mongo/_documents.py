@@ -1,6 +1,6 @@
 """One collection, whose documents go in and come out whole, whatever their size or their text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any
 
@@ -9,6 +9,7 @@ from pymongo.errors import BulkWriteError, DuplicateKeyError
 from zstandard import ZstdError
 
 from newsbeat.errors import StoreError
+from newsbeat.store._damage import T
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._overflow import MissingPartError, fitted, parts_of, restored
 
@@ -31,6 +32,11 @@ class Documents:
         chosen = [*fields, *(f"whole.{name}" for name in fields)] or None
         with self._database:
             return [self._whole(each) for each in self.collection.find(condition, chosen, **options)]
+
+    def read(self, kind: str, reader: Callable[[Document], T], found: Iterable[Document | None]) -> list[T]:
+        """As records, less those that are missing or damaged."""
+        records = (self._database.damage.or_none(kind, each["_id"], reader, each) for each in found if each)
+        return [record for record in records if record is not None]
 
     def counts(self, condition: Document, field: str, hint: str) -> dict[Any, int]:
         steps: list[Document] = [{"$match": condition}, {"$group": {"_id": f"${field}", "count": {"$sum": 1}}}]

@@ -52,7 +52,7 @@ class MongoFeed:
     def between(self, after: int, until: int) -> Iterator[Article]:
         while found := self.changed(after, until):
             after = found[-1]["change"]
-            yield from map(article_in, found)
+            yield from self._articles.read("article", article_in, found)
 
     def since(self, after: int) -> Iterator[Article]:
         """With those that have no number yet, and without a write. One may come twice."""
@@ -69,10 +69,13 @@ class MongoFeed:
     def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
         condition, index = ({"site": {"$in": list(sites)}}, "by_site") if sites else ({}, "by_arrival")
         found = self._articles.find(condition | {"number": {"$gt": after}}, sort=["number"], hint=index, limit=limit)
-        return [(each["number"], article_in(each)) for each in found]
+        return self._articles.read("article", lambda each: (each["number"], article_in(each)), found) or (
+            self.arrived(found[-1]["number"], sites, limit) if found else []
+        )
 
     def load(self, ids: Collection[str]) -> dict[str, Article]:
-        return {each["_id"]: article_in(each) for each in self._articles.find({"_id": {"$in": list(ids)}})}
+        found = self._articles.find({"_id": {"$in": list(ids)}})
+        return {each.id or "": each for each in self._articles.read("article", article_in, found)}
 
     def _number_all(self) -> None:
         while marks := self._articles.find(_UNNUMBERED, ["change"], limit=_NUMBERED_AT_ONCE):

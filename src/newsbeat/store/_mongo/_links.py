@@ -19,7 +19,7 @@ class MongoLinks:
     def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
         if len(ids) == 1:  # the server has a short cut for one id
             found = self._links.get(*ids)
-            return {found["_id"]: _link(found)} if found else {}
+            return {link.id: link for link in self._links.read("link", _link, [found])}
         return {link.id: link for some in _in_lots(ids) for link in self._read({"_id": {"$in": some}}, len(some))}
 
     def add(self, links: Sequence[LinkRecord]) -> None:
@@ -45,7 +45,7 @@ class MongoLinks:
         return self._read(condition, limit, sort=["found"], hint="to_recheck")
 
     def dropped(self, site: str) -> list[LinkRecord]:
-        return [_link(each) for each in self._links.find({"site": site, "state": "dropped"}, hint="by_site")]
+        return self._links.read("link", _link, self._links.find({"site": site, "state": "dropped"}, hint="by_site"))
 
     def count(self, site: str, state: LinkState) -> dict[str | None, int]:
         return self._links.counts({"site": site, "state": state.value}, "reason", "by_site")
@@ -54,7 +54,7 @@ class MongoLinks:
         if limit <= 0:  # to MongoDB that means no limit
             return []
         found = self._links.find(condition, limit=limit, batch_size=min(limit, _MOST_IDS), **options)
-        return [_link(each) for each in found]
+        return self._links.read("link", _link, found)
 
 
 def _in_lots(ids: Collection[str]) -> list[list[str]]:

@@ -31,7 +31,8 @@ class MongoMessages:
         return self._read({} if site is None else {"site": site}, sort=_NEWEST_FIRST, limit=limit) if limit else []
 
     def _read(self, condition: Document, **options: Any) -> list[Message]:
-        return [from_json(Message, each["record"]) for each in self._messages.find(condition, **options)]
+        found = self._messages.find(condition, **options)
+        return self._messages.read("message", lambda each: from_json(Message, each["record"]), found)
 
 
 def _content(message: Message) -> Document:

@@ -1,7 +1,7 @@
 import zstandard
 
-from newsbeat.errors import DamagedPageError
 from newsbeat.records import Article, Entry, Page
+from newsbeat.store._damage import unpacked
 from newsbeat.store._mongo._article_documents import revision_key
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
@@ -10,13 +10,12 @@ from newsbeat.store._mongo._times import date_in, dated
 
 class MongoPages:
     def __init__(self, database: Database) -> None:
-        self._name, self.documents = database.name, Documents(database, "pages")
+        self.documents = Documents(database, "pages")
         self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
-        self._unpacker = zstandard.ZstdDecompressor()
 
     def get(self, article_id: str, revision: int) -> Page | None:
         found = self.documents.get(revision_key(article_id, revision))
-        return self.page_in(found) if found else None
+        return next(iter(self.documents.read("the page of article", self.page_in, [found])), None)
 
     def document(self, article: Article, page: Page) -> Document:
         return {
@@ -29,11 +28,7 @@ class MongoPages:
         }
 
     def page_in(self, document: Document) -> Page:
-        try:
-            html = self._unpacker.decompress(document["html"])
-        except zstandard.ZstdError as error:
-            article_id = document["_id"].rpartition("/")[0]
-            raise DamagedPageError(f"{self._name}: the page of article {article_id} is damaged.") from error
+        html = unpacked(document["html"])
         fetched, entry = date_in(document, "fetched"), document["entry"]
         assert fetched is not None
         return Page(document["url"], html, fetched, document["slimmer"], entry and Entry.from_dict(entry))

@@ -27,7 +27,7 @@ class MongoIndex:
         if found := self._feed.changed(self._progress.reached(), self._feed.head(), limit=_BATCH):
             # Another process may have entered a later text of one of them, and that must stay.
             last = found[-1]["change"]
-            self._entries.put_where([_entry(each) for each in found], {"change": {"$lte": last}})
+            self._entries.put_where(self._entries.read("article", _entry, found), {"change": {"$lte": last}})
             self._forget_dropped([each["_id"] for each in found])
             self._progress.move_to(last)
         return len(found)

@@ -9,8 +9,10 @@ class MongoSites:
         self._sites = Documents(database, "sites")
 
     def get(self, name: str) -> SiteRecord:
-        found = self._sites.get(name)
-        return from_json(SiteRecord, found["record"]) if found else SiteRecord(name=name)
+        found = self._sites.read(
+            "the record of site", lambda each: from_json(SiteRecord, each["record"]), [self._sites.get(name)]
+        )
+        return found[0] if found else SiteRecord(name=name)
 
     def put(self, record: SiteRecord) -> None:
         self._sites.put([{"_id": record.name, "record": to_json(record)}])

@@ -1,9 +1,9 @@
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 
-from newsbeat.errors import DamagedPageError
 from newsbeat.records import Article, Page
 from newsbeat.store._codec import from_json
+from newsbeat.store._damage import UNREADABLE
 from newsbeat.store._health_records import Message
 from newsbeat.store._mongo._article_documents import article_in, revision_key
 from newsbeat.store._mongo._database import Database, Document
@@ -34,12 +34,13 @@ class MongoTransfer:
             yield [each["_id"] for each in found]
 
     def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
-        current = {each["_id"]: each for each in self._among("articles", ids)}
-        revisions = {key: [article_in(each)] for key, each in current.items()}
+        found, read = self._among("articles", ids), Documents(self._database, "articles").read
+        revisions = {each.id or "": [each] for each in read("article", article_in, found)}
+        current = {each["_id"]: each for each in found if each["_id"] in revisions}
         revised = [key for key, each in current.items() if each["revision"] > 1]
         for each in sorted(self._among("revisions", revised, "article"), key=lambda each: each["revision"]):
             if each["revision"] < current[each["article"]]["revision"]:
-                revisions[each["article"]].insert(-1, article_in(each))
+                revisions[each["article"]][-1:-1] = read("a revision of article", article_in, [each])
         pages = self._pages_of([revision_key(key, each.revision) for key in current for each in revisions[key]])
         return {
             key: Dossier(
@@ -55,7 +56,8 @@ class MongoTransfer:
         self._pages.documents.put([self._pages.document(article, page)])
 
     def messages(self, ids: Collection[str]) -> dict[str, Message]:
-        return {each["_id"]: from_json(Message, each["record"]) for each in self._among("messages", ids)}
+        found, read = self._among("messages", ids), Documents(self._database, "messages").read
+        return {each.id: each for each in read("message", lambda each: from_json(Message, each["record"]), found)}
 
     def receipts(self, keys: Collection[str]) -> dict[str, Receipt]:
         return {each["_id"]: Receipt(each["turn"], each["digest"]) for each in self._among("receipts", keys)}
@@ -69,7 +71,7 @@ class MongoTransfer:
         pages: dict[str, Page | None] = {}
         for each in self._among("pages", keys):
             pages[each["_id"]] = None
-            with suppress(DamagedPageError):
+            with suppress(*UNREADABLE):
                 pages[each["_id"]] = self._pages.page_in(each)
         return pages
 

@@ -9,6 +9,7 @@ from newsbeat.store._sqlite._database import Database
 from newsbeat.store._sqlite._leases import SqliteLeases
 from newsbeat.store._sqlite._links import SqliteLinks
 from newsbeat.store._sqlite._messages import SqliteMessages
+from newsbeat.store._sqlite._patience import USUAL
 from newsbeat.store._sqlite._pruning import SqlitePruning
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
 
 
 class SqliteStore:
-    def __init__(self, path: Path | None, *, create: bool) -> None:
+    def __init__(self, path: Path | None, *, create: bool, patience: float = USUAL, read_only: bool = False) -> None:
         """With no path it is empty, and keeps nothing."""
-        self._database = database = Database(path, create=create)
+        self.database = self._database = database = Database(
+            path, create=create, patience=patience, read_only=read_only
+        )
         self.exists = database.exists
         try:
             migrate(database)
@@ -49,7 +52,7 @@ class SqliteStore:
         from newsbeat.store._sqlite._feed import SqliteFeed
         from newsbeat.store._sqlite._search import SqliteIndex
 
-        feed = SqliteFeed(self._database)
+        feed = SqliteFeed(self._database, self.articles)
         return Engine(self.articles, feed, SqliteIndex(self._database, feed))
 
     def close(self) -> None:

@@ -7,20 +7,22 @@ from typing import Any
 
 import zstandard
 
-from newsbeat.errors import DamagedPageError
 from newsbeat.records import EXTRACTED, Article, Page
 from newsbeat.store._codec import from_json, to_json
+from newsbeat.store._damage import unpacked
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._records import LinkRecord, Traits
 from newsbeat.store._sqlite._database import Database, as_text, as_time, as_written
 from newsbeat.store._sqlite._links import SqliteLinks, entry_from, entry_text
+from newsbeat.store._sqlite._sifting import Sieve, T
 
 _COLUMNS = tuple(field.name for field in fields(Article))
 _AS_JSON = ("authors", "topics", "sources")
 _AS_TIME = ("first_seen", "fetched", "taken_down")
 _DERIVED = (*EXTRACTED, "sources", "rules", "story")
 ARTICLE_COLUMNS = ", ".join(_COLUMNS)
-_SELECT = f"SELECT {ARTICLE_COLUMNS}, number FROM articles"
+PAGE_COLUMNS = "article, url, html, fetched, slimmer, entry"
+_ON_SITES = "site IN (SELECT value FROM json_each(?))"
 _INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING number"
 _REPLACE, _UPDATE = (
     f"UPDATE articles SET {' = ?, '.join(columns)} = ?, passages = ? WHERE id = ? AND revision = ? RETURNING number"
@@ -40,7 +42,12 @@ class SqliteArticles:
     def __init__(self, database: Database, links: SqliteLinks) -> None:
         self._database, self._links = database, links
         self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
-        self._unpacker = zstandard.ZstdDecompressor()
+        self.rows = Sieve(database, "articles", ARTICLE_COLUMNS, "article", article_from)
+        self.pages = Sieve(database, "pages", PAGE_COLUMNS, "the page of article", page_from)
+        self._passages = Sieve(database, "articles", "id, passages", "article", lambda row: (row[0], row[1] + b""))
+        self._earlier = Sieve(
+            database, "revisions", "article, record", "a revision of article", lambda row: from_json(Article, row[1])
+        )
 
     def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
         database, packed = self._database, self._packer.compress(page.html) if page else None
@@ -77,11 +84,10 @@ class SqliteArticles:
         self._database.run("UPDATE articles SET taken_down = ? WHERE id = ?", (as_text(since), article_id))
 
     def earlier(self, article_id: str) -> list[Article]:
-        rows = self._database.run("SELECT record FROM revisions WHERE article = ? ORDER BY revision", [article_id])
-        return [from_json(Article, record) for (record,) in rows]
+        return self._earlier.records("WHERE article = ? ORDER BY revision", [article_id])
 
     def get(self, article_id: str) -> Article | None:
-        return next(map(article_from, self._database.run(f"{_SELECT} WHERE id = ?", [article_id])), None)
+        return next(iter(self.rows.records("WHERE id = ?", [article_id])), None)
 
     def ids_beginning(self, prefix: str, limit: int) -> list[str]:
         query = "SELECT id FROM articles WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
@@ -91,42 +97,34 @@ class SqliteArticles:
         return self._database.run(_ALIKE, [json.dumps(list(keys))])
 
     def page(self, article_id: str, revision: int) -> Page | None:
-        query = "SELECT url, html, fetched, slimmer, entry FROM pages WHERE article = ? AND revision = ?"
-        for url, packed, fetched, slimmer, entry in self._database.run(query, (article_id, revision)):
-            try:
-                html = self._unpacker.decompress(packed)
-            except zstandard.ZstdError as error:
-                raise DamagedPageError(
-                    f"{self._database.path}: the page of article {article_id} is damaged."
-                ) from error
-            return Page(as_written([url])[0], html, datetime.fromisoformat(fetched), slimmer, entry_from(entry))
-        return None
+        return next(iter(self.pages.records("WHERE article = ? AND revision = ?", (article_id, revision))), None)
 
     def put_page(self, article: Article, page: Page) -> None:
         self._put_page(article, page, self._packer.compress(page.html))
 
     def each(self, site: str | None = None) -> Iterator[Article]:
-        condition, values = ("", []) if site is None else ("AND site = ?", [site])
-        query, reached = f"{_SELECT} WHERE number > ? {condition} ORDER BY number LIMIT {_BATCH}", 0
-        while rows := self._database.run(query, [reached, *values]):
-            reached = rows[-1][-1]
-            yield from map(article_from, rows)
+        reached = 0
+        while rows := self.arrived(reached, () if site is None else [site], _BATCH):
+            reached = rows[-1][0]
+            yield from (article for _, article in rows)
+
+    def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
+        condition, values = (_ON_SITES, [json.dumps(list(sites))]) if sites else ("1", [])
+        condition, values = ("site = ?", list(sites)) if len(sites) == 1 else (condition, values)
+        while rows := self.rows.after(after, limit, condition, values):
+            if sound := [(number, article) for number, article in rows if article]:
+                return sound
+            after = rows[-1][0]
+        return []
 
     def latest(self, site: str) -> Iterator[Article]:
-        return map(article_from, self._backwards(_SELECT, site))
+        return _backwards(self.rows, site)
 
     def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
-        return (row[:2] for row in self._backwards("SELECT id, passages, number FROM articles", site))
+        return _backwards(self._passages, site)
 
     def count(self) -> dict[str, int]:
         return dict(self._database.run("SELECT site, articles FROM totals WHERE articles"))
-
-    def _backwards(self, select: str, site: str) -> Iterator[Any]:
-        query = f"{select} WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?"
-        reached, limit = 2**62, 1  # most rounds need to see only the last
-        while rows := self._database.run(query, (site, reached, limit)):
-            reached, limit = rows[-1][-1], min(limit * 8, _BATCH)
-            yield from rows
 
     def _put_page(self, article: Article, page: Page | None, packed: bytes | None) -> None:
         if page is None:
@@ -138,6 +136,18 @@ class SqliteArticles:
         """The keys of an earlier text stay: a copy of that text is the same story still."""
         rows = [(key, number) for (number,) in numbers for key in traits.keys]
         self._database.run_for_each("INSERT OR IGNORE INTO likeness VALUES (?, ?)", rows)
+
+
+def _backwards(sieve: Sieve[T], site: str) -> Iterator[T]:
+    reached, limit = 2**62, 1  # most rounds need to see only the last
+    while rows := sieve.rows("WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?", (site, reached, limit)):
+        reached, limit = rows[-1][0], min(limit * 8, _BATCH)
+        yield from (record for _, record in rows if record is not None)
+
+
+def page_from(row: Sequence[Any]) -> Page:
+    _, url, packed, fetched, slimmer, entry = row
+    return Page(as_written([url])[0], unpacked(packed), datetime.fromisoformat(fetched), slimmer, entry_from(entry))
 
 
 def _row(article: Article, columns: tuple[str, ...]) -> list[object]:

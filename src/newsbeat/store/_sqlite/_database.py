@@ -1,65 +1,63 @@
-"""The connection, its transactions, and SQLite's errors in plain words."""
+"""The connection and its transactions."""
 
-import os
 import re
 import sqlite3
-import time
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from newsbeat.errors import StoreError
+from newsbeat.errors import DamagedStoreError, StoreError
+from newsbeat.store._damage import Damage
+from newsbeat.store._sqlite._advice import code_of, explained, why_unwritable
+from newsbeat.store._sqlite._patience import USUAL, Patience
+from newsbeat.store._sqlite._read_only import View, view_of
 
-_PATIENCE = 30.0  # seconds to wait for another writer
+T = TypeVar("T")
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
-_ADVICE = {
-    sqlite3.SQLITE_BUSY: "Another program has kept it locked. Close that program and try again.",
-    sqlite3.SQLITE_FULL: "Free some space and try again; what was stored is safe.",
-    sqlite3.SQLITE_READONLY: "Check the permissions of the file and of its folder.",
-    sqlite3.SQLITE_CANTOPEN: "Check that its folder exists and may be written to.",
-    sqlite3.SQLITE_CORRUPT: "Restore it from a backup, or salvage it with the .recover command of sqlite3.",
-    sqlite3.SQLITE_NOTADB: "It is damaged or is something else. Move it away, or name another store.",
-}
+_ANY_READ = "SELECT count(*) FROM sqlite_master"
+_LOG_KEPT = 32 << 20  # bytes, once it has been folded into the file
 
 
 class Database:
-    def __init__(self, path: Path | None, *, create: bool) -> None:
-        self.path = path
+    """Without `create`, a store that cannot be written to is opened for reading, and each write then says why."""
+
+    def __init__(self, path: Path | None, *, create: bool, patience: float = USUAL, read_only: bool = False) -> None:
+        self.path, self.damage, self._patience = path, Damage(str(path)), Patience(path, patience)
+        self.refusal: StoreError | None = None  # why it cannot be written to
+        self._view: View | None = None
+        self._connection = sqlite3.connect(":memory:", isolation_level=None)
         try:
             if path and create:
                 path.parent.mkdir(parents=True, exist_ok=True)
             self.exists = path is not None and (create or path.exists())
-            target = path if path and self.exists else ":memory:"
-            self._sealed = bool(path and self.exists and not create and _is_sealed(path))
-            if self._sealed:
-                target = f"{Path(target).absolute().as_uri()}?immutable=1"
-            self._connection = sqlite3.connect(target, timeout=_PATIENCE, isolation_level=None, uri=self._sealed)
-        except OSError as error:
-            raise StoreError(f"{path}: cannot be opened: {error.strerror}.") from error
-        except sqlite3.Error as error:
-            raise self._explained(error) from error
+            if path and self.exists:
+                self._open(path, create=create, read_only=read_only)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError):
+                advice = "Check the permissions and the free space of its folder."
+                raise StoreError(f"{path}: cannot be opened: {error.strerror}. {advice}") from error
+            raise
 
     def close(self) -> None:
         self._connection.close()
 
     def run(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
         try:
-            return self._connection.execute(statement, parameters).fetchall()
+            return self._patiently(lambda: self._connection.execute(statement, parameters).fetchall())
         except UnicodeEncodeError:
             return self.run(statement, _bindable(parameters))
-        except sqlite3.Error as error:
-            raise self._explained(error) from error
 
     def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
+            listed = list(rows)
             try:
-                self._connection.executemany(statement, rows := list(rows))
+                self._patiently(lambda: self._connection.executemany(statement, listed))
             except UnicodeEncodeError:  # every write may be repeated
-                self.run_for_each(statement, map(_bindable, rows))
-            except sqlite3.Error as error:
-                raise self._explained(error) from error
+                self.run_for_each(statement, map(_bindable, listed))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -67,41 +65,99 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
+        if self.refusal:
+            raise self.refusal.with_traceback(None)
         try:
             self.run("BEGIN IMMEDIATE")
+            self._patience.restore()
             yield
             self.run("COMMIT")
         finally:
-            self._connection.rollback()
+            with suppress(sqlite3.Error):  # what made it necessary is the better message
+                self._connection.rollback()
 
     @contextmanager
     def impatient(self, patience: float) -> Iterator[None]:
         """For writes that can be left for later: they wait only so many seconds for another writer."""
-        self.run(f"PRAGMA busy_timeout = {int(patience * 1000)}")
+        self._patience.brief = patience
         try:
             yield
         finally:
-            self.run(f"PRAGMA busy_timeout = {int(_PATIENCE * 1000)}")
+            self._patience.brief = None
+
+    @contextmanager
+    def changing_format(self) -> Iterator[None]:
+        """A transaction. A store that cannot be written to is changed in a temporary copy, which is then read."""
+        refusal, self.refusal = self.refusal, None
+        if refusal:
+            copy = sqlite3.connect("", isolation_level=None)
+            self._patiently(lambda: self._connection.backup(copy))
+            self._use(copy)
+            self._view = None
+        with self.transaction():
+            yield
+        self.refusal = refusal
+        self.run(f"PRAGMA query_only = {refusal is not None}")
 
     def use_wal(self) -> None:
-        if self._sealed:
-            return
-        # Changing the mode does not wait for other connections, as all else does.
-        for _ in range(int(_PATIENCE / 0.05)):
-            try:
-                self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
-                break
-            except sqlite3.Error as error:
-                if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
-                    raise self._explained(error) from error
-                time.sleep(0.05)
-        # A kill loses nothing. A power cut may lose the last writes, whole, and the next round repeats them.
-        self.run("PRAGMA synchronous = NORMAL")
-        self.run("PRAGMA wal_autocheckpoint = 4000")
+        if not self.refusal:
+            self.run("PRAGMA journal_mode = WAL")
+            # A kill loses nothing. A power cut may lose the last writes, whole, and the next round repeats them.
+            self.run("PRAGMA synchronous = NORMAL")
+            self.run("PRAGMA wal_autocheckpoint = 4000")
+            self.run(f"PRAGMA journal_size_limit = {_LOG_KEPT}")
 
-    def _explained(self, error: sqlite3.Error) -> StoreError:
-        advice = _ADVICE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, "")
-        return StoreError(f"{self.path}: {error}. {advice}".rstrip())
+    def _open(self, path: Path, *, create: bool, read_only: bool) -> None:
+        try:
+            if reason := why_unwritable(path) or (read_only and f"{path} is open for reading alone."):
+                raise StoreError(reason)
+            self._patiently(lambda: self._use(sqlite3.connect(path, timeout=0, isolation_level=None)))
+            self.run(_ANY_READ)
+        except StoreError as error:
+            if create or not path.is_file() or code_of(error.__cause__ or error) == sqlite3.SQLITE_BUSY:
+                raise
+            self.refusal = error
+            self._patiently(lambda: self._look(path))
+            if isinstance(error, DamagedStoreError):
+                self.damage.note("the file is cut short or damaged. What is left of it is read.")
+
+    def _look(self, path: Path) -> None:
+        self._view = view_of(path)
+        self._use(self._view.connect())
+        try:
+            self._connection.execute(_ANY_READ).fetchall()
+        except sqlite3.OperationalError:
+            if view_of(path).options == self._view.options:
+                raise
+            self._look(path)  # the last writer has left just now, and taken the log
+
+    def _use(self, connection: sqlite3.Connection) -> None:
+        self._connection.close()
+        self._connection = connection
+
+    def _patiently(self, act: Callable[[], T]) -> T:
+        """Waits out a lock. What was read while an unlocked view changed is read again, from a new one."""
+        pauses = None
+        while True:
+            try:
+                if self._view and self._is_stale():
+                    self._look(self._view.path)
+                result = act()
+            except (sqlite3.Error, UnicodeDecodeError) as error:
+                pauses = pauses or self._patience.pauses()
+                if not (self._is_stale() or (code_of(error) == sqlite3.SQLITE_BUSY and next(pauses, False))):
+                    raise self._explained(error) from error
+            else:
+                if not self._is_stale():
+                    return result
+
+    def _is_stale(self) -> bool:
+        return self._view is not None and self._view.is_stale
+
+    def _explained(self, error: Exception) -> StoreError:
+        if self.refusal and code_of(error) == sqlite3.SQLITE_READONLY:
+            return StoreError(str(self.refusal))
+        return explained(self.path, error)
 
 
 def _bindable(values: Sequence[object]) -> list[object]:
@@ -114,12 +170,6 @@ def _bindable(values: Sequence[object]) -> list[object]:
 
 def as_written(texts: Sequence[Any]) -> list[Any]:
     return [each.decode(errors="surrogatepass") if type(each) is bytes else each for each in texts]
-
-
-def _is_sealed(path: Path) -> bool:
-    """Even to read, SQLite makes a log beside the file. Where none is and none can be made, it must be told not to."""
-    real = path.resolve()
-    return not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
 
 
 def as_text(moment: datetime | None) -> str | None:

@@ -27,14 +27,14 @@ def advance(database: Database, feed: SqliteFeed) -> int:
     """The texts are analysed before the write lock is taken, so that a collector hardly waits."""
     if not (changed := feed.changed(reached(database) or 0, _END, _BATCH)):
         return 0
-    entries = {change: (number, article, _words(article)) for change, number, article in changed}
+    entries = {change: article and (number, article, _words(article)) for change, number, article in changed}
     with database.impatient(_PATIENCE), database.transaction():
         forget_outdated(database, [number for _, number, _ in changed])
         # Meanwhile an article may have changed again, and another process may have indexed some.
         query = "SELECT change FROM changes WHERE change > ? AND change <= ? ORDER BY article"
         left = [change for (change,) in database.run(query, (reached(database), max(entries)))]
         if entries.keys() >= set(left):
-            _enter(database, [entries[change] for change in left])
+            _enter(database, [entry for change in left if (entry := entries[change])])
             database.run("UPDATE indexing SET reached = max(reached, ?)", [max(entries)])
     return len(entries)
 

@@ -6,10 +6,11 @@ from typing import Any
 from newsbeat.records import Entry
 from newsbeat.store._records import LinkRecord, LinkState
 from newsbeat.store._sqlite._database import Database, as_text, as_time, as_written
+from newsbeat.store._sqlite._sifting import Sieve
 
 _COLUMNS = ("id", "site", "url", "found", "position", "state", "reason", "attempts", "due", "article", "public_only",
             "entry", "checked", "etag")  # fmt: skip
-_SELECT = f"SELECT {', '.join(_COLUMNS)} FROM links"
+LINK_COLUMNS = ", ".join(_COLUMNS)
 _INSERT = f"INSERT INTO links ({', '.join(_COLUMNS)}) VALUES ({', '.join('?' * len(_COLUMNS))}) ON CONFLICT (id) DO"
 _OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS[1:])
 _AMONG = "id IN (SELECT value FROM json_each(?))"
@@ -17,10 +18,10 @@ _AMONG = "id IN (SELECT value FROM json_each(?))"
 
 class SqliteLinks:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._rows = database, Sieve(database, "links", LINK_COLUMNS, "link", link_from)
 
     def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
-        return {row[0]: _link(row) for row in self._database.run(f"{_SELECT} WHERE {_AMONG}", [json.dumps(list(ids))])}
+        return {link.id: link for link in self._rows.records(f"WHERE {_AMONG}", [json.dumps(list(ids))])}
 
     def add(self, links: Sequence[LinkRecord]) -> None:
         if links:
@@ -39,20 +40,19 @@ class SqliteLinks:
             self._database.run(f"DELETE FROM links WHERE {_AMONG}", [json.dumps(list(ids))])
 
     def due(self, site: str, now: datetime, limit: int) -> list[LinkRecord]:
-        rows = self._database.run(
-            f"{_SELECT} WHERE site = ? AND state = 'waiting' AND (due IS NULL OR due <= ?) "
+        return self._rows.records(
+            "WHERE site = ? AND state = 'waiting' AND (due IS NULL OR due <= ?) "
             "ORDER BY attempts, found DESC, position LIMIT ?",
             (site, as_text(now), limit),
         )
-        return [_link(row) for row in rows]
 
     def unchecked(self, site: str, age: float, after: datetime, until: datetime | None, limit: int) -> list[LinkRecord]:
-        query = f"{_SELECT} WHERE site = ? AND found > ? AND found <= ? AND checked < ? ORDER BY found LIMIT ?"
+        query = "WHERE site = ? AND found > ? AND found <= ? AND checked < ? ORDER BY found LIMIT ?"
         values = (site, as_text(after), as_text(until) or "9", age, limit)
-        return [_link(row) for row in self._database.run(query, values)]
+        return self._rows.records(query, values)
 
     def dropped(self, site: str) -> list[LinkRecord]:
-        return [_link(row) for row in self._database.run(f"{_SELECT} WHERE site = ? AND state = 'dropped'", [site])]
+        return self._rows.records("WHERE site = ? AND state = 'dropped'", [site])
 
     def count(self, site: str, state: LinkState) -> dict[str | None, int]:
         query = "SELECT reason, count(*) FROM links WHERE site = ? AND state = ? GROUP BY reason"
@@ -74,7 +74,7 @@ def _row(link: LinkRecord) -> tuple[object, ...]:
     )  # fmt: skip
 
 
-def _link(row: Sequence[Any]) -> LinkRecord:
+def link_from(row: Sequence[Any]) -> LinkRecord:
     row = as_written(row)
     link_id, site, url, found, position, state, reason, attempts, due, article, public_only, entry, checked, etag = row
     return LinkRecord(

@@ -4,6 +4,7 @@ from newsbeat.store._codec import from_json, to_json
 from newsbeat.store._health_records import Message
 from newsbeat.store._interface import MESSAGES_KEPT
 from newsbeat.store._sqlite._database import Database, as_text
+from newsbeat.store._sqlite._sifting import Sieve
 
 _NEWEST_FIRST = "ORDER BY at DESC, number DESC"
 _ADD = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
@@ -14,6 +15,7 @@ _TRIM = f"""DELETE FROM messages WHERE number IN (
 class SqliteMessages:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self.rows = Sieve(database, "messages", "id, record", "message", lambda row: from_json(Message, row[1]))
 
     def add(self, message: Message) -> None:
         with self._database.transaction():
@@ -26,13 +28,8 @@ class SqliteMessages:
             self._database.run_for_each("UPDATE messages SET waiting = ?, record = ? WHERE id = ?", rows)
 
     def waiting(self) -> list[Message]:
-        return self._read("WHERE waiting ORDER BY at, number", [])
+        return self.rows.records("WHERE waiting ORDER BY at, number", [])
 
     def recent(self, site: str | None, limit: int) -> list[Message]:
         condition, values = ("", []) if site is None else ("WHERE site = ?", [site])
-        return self._read(f"{condition} {_NEWEST_FIRST} LIMIT ?", [*values, limit])
-
-    def _read(self, which: str, values: Sequence[object]) -> list[Message]:
-        return [
-            from_json(Message, row[0]) for row in self._database.run(f"SELECT record FROM messages {which}", values)
-        ]
+        return self.rows.records(f"{condition} {_NEWEST_FIRST} LIMIT ?", [*values, limit])

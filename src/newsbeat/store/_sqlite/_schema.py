@@ -13,7 +13,7 @@ APPLICATION_ID = 0x4E574254  # "NWBT"
 Steps = Mapping[int, tuple[str | Callable[[Database], None], ...]]
 
 
-def _index_bodies(database: Database) -> None:
+def index_bodies(database: Database) -> None:
     query, reached = "SELECT number, body FROM articles WHERE number > ? ORDER BY number LIMIT 500", 0
     while rows := database.run(query, [reached]):
         reached = rows[-1][0]
@@ -52,7 +52,7 @@ MIGRATIONS: Steps = {
         """CREATE TABLE revisions (
             article TEXT NOT NULL, revision INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (article, revision))""",
         "CREATE TABLE likeness (key INTEGER, article INTEGER, PRIMARY KEY (key, article)) WITHOUT ROWID",
-        _index_bodies,
+        index_bodies,
         "ALTER TABLE links ADD COLUMN checked REAL",
         "ALTER TABLE links ADD COLUMN etag TEXT",
         "UPDATE links SET checked = 0 WHERE id = article",
@@ -78,7 +78,7 @@ def migrate(database: Database, migrations: Steps = MIGRATIONS) -> None:
     database.use_wal()
     if version == latest:
         return
-    with database.transaction():
+    with database.changing_format():
         # Read again, under the lock: another process may have been quicker.
         for step in range(_checked_version(database, latest) + 1, latest + 1):
             for statement in migrations[step]:

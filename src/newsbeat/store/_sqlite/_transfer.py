@@ -1,13 +1,12 @@
 import json
 from collections.abc import Collection, Iterator, Mapping
 
-from newsbeat.errors import DamagedPageError
 from newsbeat.records import Article, Page
-from newsbeat.store._codec import from_json
 from newsbeat.store._health_records import Message
 from newsbeat.store._records import Traits
 from newsbeat.store._sqlite._articles import SqliteArticles
 from newsbeat.store._sqlite._database import Database
+from newsbeat.store._sqlite._messages import SqliteMessages
 from newsbeat.store._transfer import Dossier, Receipt, Table
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -37,14 +36,14 @@ class SqliteTransfer:
     def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
         query = f"SELECT id, number, passages FROM articles WHERE id {_AMONG}"
         rows = self._database.run(query, [json.dumps(list(ids))])
-        return {key: self._dossier(key, number, passages) for key, number, passages in rows}
+        return {row[0]: dossier for row in rows if (dossier := self._dossier(*row))}
 
     def put_page(self, article: Article, page: Page) -> None:
         self._articles.put_page(article, page)
 
     def messages(self, ids: Collection[str]) -> dict[str, Message]:
-        rows = self._database.run(f"SELECT id, record FROM messages WHERE id {_AMONG}", [json.dumps(list(ids))])
-        return {key: from_json(Message, record) for key, record in rows}
+        found = SqliteMessages(self._database).rows.records(f"WHERE id {_AMONG}", [json.dumps(list(ids))])
+        return {message.id: message for message in found}
 
     def receipts(self, keys: Collection[str]) -> dict[str, Receipt]:
         rows = self._database.run(f"SELECT * FROM receipts WHERE key {_AMONG}", [json.dumps(list(keys))])
@@ -55,16 +54,14 @@ class SqliteTransfer:
             rows = [(key, each.turn, each.digest) for key, each in receipts.items()]
             self._database.run_for_each("REPLACE INTO receipts VALUES (?, ?, ?)", rows)
 
-    def _dossier(self, key: str, number: int, passages: bytes) -> Dossier:
-        current = self._articles.get(key)
-        assert current is not None
+    def _dossier(self, key: str, number: int, passages: bytes) -> Dossier | None:
+        if (current := self._articles.get(key)) is None:
+            return None
         revisions = (*(each for each in self._articles.earlier(key) if each.revision < current.revision), current)
         keys = self._database.run("SELECT key FROM likeness WHERE article = ? ORDER BY key", [number])
-        pages, damaged = list[Page | None](), False
-        for each in revisions:
-            try:
-                pages.append(self._articles.page(key, each.revision))
-            except DamagedPageError:
-                pages.append(None)
-                damaged = True
+        found = [
+            self._articles.pages.rows("WHERE article = ? AND revision = ?", (key, each.revision)) for each in revisions
+        ]
+        pages = [rows[0][1] if rows else None for rows in found]
+        damaged = any(page is None for rows in found for _, page in rows)
         return Dossier(revisions, tuple(pages), Traits(tuple(row[0] for row in keys), passages), damaged)

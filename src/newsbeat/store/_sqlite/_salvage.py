@@ -1,0 +1,130 @@
+"""Makes a sound store of what can be read in a damaged one, which is left as it is."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from newsbeat.errors import DamagedStoreError, StoreError, UsageError
+from newsbeat.records import Article
+from newsbeat.store._codec import from_json
+from newsbeat.store._damage import UNREADABLE
+from newsbeat.store._health_records import Message
+from newsbeat.store._records import SiteRecord
+from newsbeat.store._sqlite import SqliteStore
+from newsbeat.store._sqlite._articles import ARTICLE_COLUMNS, PAGE_COLUMNS, article_from, page_from
+from newsbeat.store._sqlite._database import Database
+from newsbeat.store._sqlite._leaves import rows_in
+from newsbeat.store._sqlite._links import LINK_COLUMNS, link_from
+from newsbeat.store._sqlite._schema import index_bodies, migrate
+from newsbeat.store._sqlite._sites import SqliteSites
+
+Row = dict[str, Any]
+
+_LOT = 200  # rows to a transaction
+
+
+def _picked(row: Row, columns: str) -> list[Any]:
+    return [row[name] for name in columns.split(", ")]
+
+
+# What is not derived, and how a sound row is known: it reads as its record. Triggers make the rest anew.
+_READERS: dict[str, Callable[[Row], object]] = {
+    "articles": lambda row: article_from(_picked(row, ARTICLE_COLUMNS)),
+    "revisions": lambda row: from_json(Article, row["record"]),
+    "pages": lambda row: page_from(_picked(row, PAGE_COLUMNS)),
+    "links": lambda row: link_from(_picked(row, LINK_COLUMNS)),
+    "sites": lambda row: from_json(SiteRecord, row["record"]),
+    "messages": lambda row: from_json(Message, row["record"]),
+}
+_LOST = "article NOT IN (SELECT id FROM articles)"
+# Pruning ends an article's rechecks and takes its pages, and such a story is not to come back.
+_REOPEN = f"""UPDATE links SET state = 'waiting', article = NULL, checked = NULL, etag = NULL, attempts = 0
+    WHERE {_LOST} AND (checked IS NOT NULL OR article IN (SELECT article FROM pages)) RETURNING 1"""
+
+
+@dataclass(frozen=True, slots=True)
+class Salvaged:
+    rows: dict[str, int]  # by table
+    reopened: int  # links whose article is lost, and which wait to be fetched again
+
+
+def salvage(source: Path, target: Path) -> Salvaged:
+    """The target appears whole or not at all."""
+    if os.path.lexists(target):
+        raise UsageError(f"{target} exists already. Name another file.")
+    draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
+    try:
+        with closing(Database(draft, create=True)) as database:
+            migrate(database)
+            _fill(database, source)
+            result = _mended(database)
+            database.run("PRAGMA wal_checkpoint(TRUNCATE)")  # to close would hide a full disk
+        if not any(result.rows.values()):
+            raise StoreError(f"{source}: nothing in it can be read. Restore a backup, or move it away to begin anew.")
+        draft.rename(target)
+    finally:
+        for end in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                Path(f"{draft}{end}").unlink()
+    return result
+
+
+def _fill(database: Database, source: Path) -> None:
+    columns = {table: [row[1] for row in database.run(f"PRAGMA table_info({table})")] for table in _READERS}
+    try:
+        with closing(SqliteStore(source, create=False, read_only=True)) as old:
+            for table in _READERS:
+                _keep(database, _listed(old.database, table, columns[table]))
+            if old.database.run("PRAGMA quick_check(1)") == [("ok",)]:
+                return
+    except DamagedStoreError:
+        pass
+    _keep(database, _carved(source, columns))
+
+
+def _listed(old: Database, table: str, columns: list[str]) -> Iterator[tuple[str, Row]]:
+    query, reached = f"SELECT rowid, {', '.join(columns)} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {_LOT}", 0
+    while rows := old.run(query, [reached]):
+        reached = rows[-1][0]
+        yield from ((table, dict(zip(columns, row[1:], strict=True))) for row in rows)
+        if len(rows) < _LOT:
+            return
+
+
+def _carved(source: Path, columns: dict[str, list[str]]) -> Iterator[tuple[str, Row]]:
+    """A row lacks the columns that were added after it was written."""
+    for rowid, values in rows_in(source):
+        for table, names in columns.items():
+            if len(names) // 2 < len(values) <= len(names):
+                row = dict.fromkeys(names) | dict(zip(names, values, strict=False))
+                yield table, row | ({"number": rowid} if "number" in row else {})
+
+
+def _keep(database: Database, rows: Iterator[tuple[str, Row]]) -> None:
+    while lot := list(islice(rows, _LOT)):
+        with database.transaction():
+            for table, row in filter(_is_sound, lot):
+                database.run(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", [*row.values()])
+
+
+def _is_sound(found: tuple[str, Row]) -> bool:
+    with suppress(*UNREADABLE):
+        return bool(_READERS[found[0]](found[1]))
+    return False
+
+
+def _mended(database: Database) -> Salvaged:
+    sites = SqliteSites(database)
+    with database.transaction():
+        reopened = len(database.run(_REOPEN))
+        for table in ("pages", "revisions"):
+            database.run(f"DELETE FROM {table} WHERE {_LOST}")
+        # Links may be lost too, so every listing is read afresh.
+        for (name,) in database.run("SELECT name FROM sites"):
+            sites.put(replace(sites.get(name), link_rules=""))
+    index_bodies(database)
+    return Salvaged({table: database.run(f"SELECT count(*) FROM {table}")[0][0] for table in _READERS}, reopened)
