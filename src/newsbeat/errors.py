@@ -43,3 +43,7 @@ class DamagedStoreError(StoreError):
 
 class DamagedPageError(DamagedStoreError):
     """A stored page that cannot be unpacked."""
+
+
+class BrokerError(NewsbeatError):
+    """The broker cannot be reached, or refuses."""

@@ -74,3 +74,15 @@ def driver(address):
     from pymongo import MongoClient
 
     return MongoClient(address)
+
+
+class Valkey(Server):
+    def __init__(self, folder, *flags):
+        require("valkey-server", "celery")
+        super().__init__(folder, "valkey-server", "--bind", "127.0.0.1", "--save", "", *flags)
+        self.address = f"redis://127.0.0.1:{self.port}/0"
+
+    def client(self):
+        from redis import Redis
+
+        return Redis.from_url(self.address)

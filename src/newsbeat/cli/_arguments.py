@@ -48,6 +48,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "--listen", metavar="ADDRESS", help=_LISTEN
     )
 
+    worker = command("worker", "take rounds from the broker, until stopped")
+    worker.add_argument("--name", help="as status shows it (default: the machine's name and the process id)")
+    worker.add_argument(
+        "--rounds", metavar="N", type=_at_least(1), default=400, help="in flight at most (default: 400)"
+    )
+
     add = command("add", "write a site file for each address, and make no request")
     add.add_argument("urls", nargs="*", metavar="URL", help="a front page, a section, a feed or a sitemap")
     add.add_argument("--name", help="the site's name (default: made from the address)")

@@ -11,7 +11,7 @@ from newsbeat._clock import Clock
 from newsbeat.cli._add import start_address
 from newsbeat.cli._display import watching
 from newsbeat.cli._notices import as_notice, unusable
-from newsbeat.cli._opening import home_for_writing, no_sites, store_of
+from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
@@ -25,7 +25,7 @@ _NAMED = 5
 
 def run(arguments: Namespace) -> int:
     since = None if arguments.since is None else since_from(arguments.since, Clock().now())
-    home, began = home_for_writing(arguments), time.monotonic()
+    home, began = home_for_collecting(arguments), time.monotonic()
     chosen, mistyped = _chosen(arguments.sites, home)
     roster = home.load_sites(secrets=os.environ)
     names = chosen if arguments.sites else roster.names
@@ -43,7 +43,10 @@ def run(arguments: Namespace) -> int:
     channels, unsent = home.channels(os.environ), list[str]()
     tune_process()
     with store_of(home, create=True) as store:
-        collecting = partial(collect, rounds, store, set(roster.names), since=since, channels=channels, home=home.path)
+        clock = clock_of(home, store)
+        collecting = partial(
+            collect, rounds, store, set(roster.names), clock, since=since, channels=channels, home=home.path
+        )
         stopped = run_until_stopped(_watched(progress, collecting, unsent))
     _report(progress, time.monotonic() - began, stopped=bool(stopped), archive=since is not None)
     for problem in unsent or unusable(channels):

@@ -1,4 +1,4 @@
-"""The log of `run`. It tells what happened and what changed, so that months of it stay readable."""
+"""The log of `run` and `worker`. It tells what happened and what changed, so that months of it stay readable."""
 
 import logging
 import re
@@ -46,10 +46,13 @@ class Log(logging.Handler):
             self._store_faults[str(error)] = now
             self.tell(f"{error}\nRounds are tried again until the store works.")
 
-    def turn_ended(self, turn: Turn, progress: Progress) -> None:
+    def store_works(self) -> None:
         if self._store_faults:
             self._store_faults.clear()
             self.tell("The store works again.")
+
+    def turn_ended(self, turn: Turn, progress: Progress) -> None:
+        self.store_works()
         told = self._told.setdefault(progress.site, _Told(turn.site))
         if told.site is not turn.site:  # after an edit, the operator wants to know what is still wrong
             told.site, told.notes, told.errors = turn.site, frozenset(), frozenset({""} if told.errors else ())

@@ -3,7 +3,9 @@
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
+from pathlib import Path
 
+from newsbeat._clock import Clock
 from newsbeat.cli._terminal import complain
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
@@ -17,6 +19,13 @@ def home_for_writing(arguments: Namespace) -> Home:
     home = Home.locate(arguments.home)
     if home.settings_problem:
         raise SettingsError(home.settings_problem)
+    return home
+
+
+def home_for_collecting(arguments: Namespace) -> Home:
+    home = home_for_writing(arguments)
+    if home.broker_problem:
+        raise SettingsError(home.broker_problem)
     return home
 
 
@@ -36,6 +45,15 @@ def store_for_service(home: Home) -> "closing[Store]":
     """All of a service stands still while it waits for a lock, and it can try again later."""
     check_log(home.store_address)
     return closing(open_store(home.store_address, patience=_SERVICE_PATIENCE))
+
+
+def clock_of(home: Home, store: Store) -> Clock:
+    """For whatever holds leases or times rounds."""
+    if isinstance(home.store_address, Path):
+        return Clock()
+    from newsbeat.collect import SharedClock
+
+    return SharedClock(store.workers, Clock())
 
 
 def learnt_rules(site: Site, store: Store) -> Rules:

@@ -10,10 +10,11 @@ from newsbeat._clock import Clock
 from newsbeat._days import days_from
 from newsbeat.cli._article import as_text
 from newsbeat.cli._notices import as_notice
-from newsbeat.cli._opening import home_for_writing, store_of
+from newsbeat.cli._opening import clock_of, home_for_writing, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
-from newsbeat.collect import KINDS, ArchiveJob, Example, ReaderPool, Reextraction, Selection
+from newsbeat.collect import KINDS, ArchiveJob, Example, ReaderPool, Reextraction, Selection, cluster
+from newsbeat.errors import SettingsError
 from newsbeat.records import EXTRACTED
 from newsbeat.sites import Home, Site, unknown_site
 from newsbeat.store import Store, open_store
@@ -40,8 +41,9 @@ def run(arguments: Namespace) -> int:
                 complain(f"{name} has no site file, so its {counted(stored[name], 'article')} stay as they are.")
         sites = [roster.sites[name] for name in names if name in roster.sites]
         total = sum(stored.get(site.name, 0) for site in sites)
-        job = ArchiveJob(store, selection, Clock(), complain, dry_run=arguments.dry_run, on_article=_ticker(total))
-        if stopped := run_until_stopped(_spread(job, sites, home, store, total, arguments.jobs)):
+        clock = clock_of(home, store)
+        job = ArchiveJob(store, selection, clock, complain, dry_run=arguments.dry_run, on_article=_ticker(total))
+        if stopped := run_until_stopped(_spread(job, sites, home, store, clock, arguments.jobs)):
             complain("Stopped. To go on from here: newsbeat reextract --outdated")
             return stopped
     _report(job.results, dry_run=arguments.dry_run)
@@ -50,9 +52,39 @@ def run(arguments: Namespace) -> int:
     return status or FAILED * any(result.unreadable or result.unscripted for result in job.results.values())
 
 
-async def _spread(job: ArchiveJob, sites: list[Site], home: Home, store: Store, total: int, jobs: int | None) -> None:
+async def _spread(job: ArchiveJob, sites: list[Site], home: Home, store: Store, clock: Clock, jobs: int | None) -> None:
     async with aclosing(ReaderPool(partial(open_store, home.store_address, create=False), jobs)) as pool:
-        await job.run(sites, pool)
+        if jobs or not (workers := _workers_for(sites, home, store, pool, clock)):
+            await job.run(sites, pool)
+        else:
+            async with aclosing(workers):
+                await job.run(sites, workers)
+
+
+def _workers_for(
+    sites: list[Site], home: Home, store: Store, pool: ReaderPool, clock: Clock
+) -> "cluster.WorkerReaders | None":
+    try:
+        if not sites or home.broker is None:
+            return None
+        cluster.require_celery()
+    except SettingsError as error:
+        complain(f"{error}\nThe pages are read on this machine.")
+        return None
+    crew = cluster.Crew(store.workers, cluster.Checkout({site.name: site for site in sites}), clock)
+    workers = cluster.WorkerReaders(home.broker, crew, pool, complain, clock)
+    able = {site.name: workers.able(site.name) for site in sites}
+    if number := len({each.record.id for members in able.values() for each in members}):
+        complain(f"Reading on {counted(number, 'worker')}.")
+    if here := [name for name, members in able.items() if not members]:
+        which = here[0] if len(here) == 1 else counted(len(here), "site")
+        why = (
+            f"No worker has this checkout's rules for {which}"
+            if workers.workers
+            else "No worker of this release is alive"
+        )
+        complain(f"{why}, so {'those' if number else 'the'} pages are read on this machine.")
+    return workers
 
 
 def _ticker(total: int) -> Callable[[], None]:

@@ -3,7 +3,7 @@ from argparse import Namespace
 
 from newsbeat._clock import Clock
 from newsbeat.cli._article import as_text
-from newsbeat.cli._opening import home_for_reading, store_of
+from newsbeat.cli._opening import clock_of, home_for_reading, store_of
 from newsbeat.cli._terminal import complain, counted, say
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, as_rule
@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError(f"Name a site and one of {', '.join(RULE_FIELDS)}, as in: newsbeat rules daily --undo authors")
     with store_of(home) as store:
         if arguments.undo:
-            _undo(roster.sites[name], arguments.undo, store)
+            _undo(roster.sites[name], arguments.undo, store, clock_of(home, store))
             return 0
         learnt = {each: store.sites.get(each).learnt for each in ([name] if name else roster.sites)}
     if tables := [_table(roster.sites[each], lessons) for each, lessons in learnt.items() if lessons]:
@@ -50,10 +50,10 @@ def _origin(lesson: Lesson) -> str:
     return f"{what} for pages since {as_text(lesson.since)}; proved on {counted(lesson.proved_on, 'story', 'stories')}"
 
 
-def _undo(site: Site, field: str, store: Store) -> None:
+def _undo(site: Site, field: str, store: Store, clock: Clock) -> None:
     from newsbeat.collect import undo_lesson
 
-    _, result = asyncio.run(undo_lesson(site, field, store, Clock()))
+    _, result = asyncio.run(undo_lesson(site, field, store, clock))
     changed = counted(result.changes.articles, "article")
     complain(
         f'Undid the learnt rule for "{field}", which changed {changed}. None is learnt for it in this layout again.'

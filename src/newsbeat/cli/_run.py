@@ -6,11 +6,11 @@ from newsbeat._clock import Clock
 from newsbeat.cli._listening import web_interface
 from newsbeat.cli._log import Log
 from newsbeat.cli._notices import unusable
-from newsbeat.cli._opening import home_for_writing, store_for_service
+from newsbeat.cli._opening import clock_of, home_for_collecting, store_for_service
 from newsbeat.cli._process import tune_process
 from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
-from newsbeat.collect import Watch
+from newsbeat.collect import Watch, cluster
 from newsbeat.sites import LiveHome
 
 
@@ -22,13 +22,17 @@ def run(arguments: Namespace) -> int:
 
 async def _keep_collecting(arguments: Namespace) -> None:
     clock = Clock()
-    live, log = LiveHome(home_for_writing(arguments), os.environ, clock), Log(clock)
+    live, log = LiveHome(home_for_collecting(arguments), os.environ, clock), Log(clock)
+    if live.home.broker:
+        cluster.require_celery()
     logging.getLogger().addHandler(log)
     with store_for_service(live.home) as store:
         for problem in [*live.roster.broken.values(), *unusable(live.channels)]:
             log.tell(problem)
         log.tell(_opening(live))
-        watch = Watch(live, store, log, clock)
+        if live.home.broker:
+            log.tell(f"Rounds go to the workers, through {live.home.broker.name}.")
+        watch = Watch(live, store, log, clock_of(live.home, store))
         try:
             with web_interface(arguments, live, log, watch.scheduler.pulse):
                 await watch.run()

@@ -1,8 +1,8 @@
 from argparse import Namespace
 from datetime import datetime
 
-from newsbeat._clock import Clock
-from newsbeat.cli._opening import home_for_reading, no_sites, store_of
+from newsbeat.cli._opening import clock_of, home_for_reading, no_sites, store_of
+from newsbeat.cli._status_workers import say_workers, workers_report
 from newsbeat.cli._terminal import complain, counted, say, say_json, say_table
 from newsbeat.health import WORST_FIRST, Report, site_report
 from newsbeat.sites import unknown_site
@@ -23,9 +23,9 @@ def run(arguments: Namespace) -> int:
     with store_of(home) as store:
         articles = store.articles.count()
         reports = [site_report(name, roster, store, articles.get(name, 0)) for name in names]
-    now = Clock().now()
+        workers, now = workers_report(home, roster, store), clock_of(home, store).now()
     if arguments.json:
-        say_json({"home": str(home.path), "sites": reports}, indent=2)
+        say_json({"home": str(home.path), "sites": reports, **workers}, indent=2)
     elif not reports:
         complain(no_sites(home))
     elif arguments.sites:
@@ -33,6 +33,8 @@ def run(arguments: Namespace) -> int:
             _say_in_full(report, now)
     else:
         _say_overview(reports, now)
+    if not arguments.json and not arguments.sites:
+        say_workers(workers, lambda seen: _ago(seen, now))
     return 0
 
 

@@ -11,6 +11,7 @@ from newsbeat.collect._pulse import Pulse
 from newsbeat.collect._reextraction import Reextraction, Selection, reextract
 from newsbeat.collect._scheme import working_address
 from newsbeat.collect._sending import send
+from newsbeat.collect._shared_clock import SharedClock
 from newsbeat.collect._single import apply_script, fetch_page
 from newsbeat.collect._unlearning import undo_lesson
 
@@ -42,6 +43,7 @@ __all__ = [
     "Reextraction",
     "Scheduler",
     "Selection",
+    "SharedClock",
     "Turn",
     "Watch",
     "apply_script",

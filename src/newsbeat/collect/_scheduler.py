@@ -41,6 +41,9 @@ class Scheduler:
         self.pulse.set_sites(sites.values())
         self._timetable.set_sites(sites, self._clock.now())
 
+    def set_most_turns(self, most: int) -> None:
+        self._most_turns = most
+
     async def run(self) -> None:
         """Until it is cancelled, which cancels the turns in flight."""
         async with asyncio.TaskGroup() as turns:
@@ -55,7 +58,7 @@ class Scheduler:
                 await self._clock.sleep(pause)
 
     def _start_due(self, turns: asyncio.TaskGroup) -> None:
-        for turn in islice(self._timetable.take_due(self._clock.now()), self._most_turns - self.in_flight):
+        for turn in islice(self._timetable.take_due(self._clock.now()), max(0, self._most_turns - self.in_flight)):
             self.in_flight += 1
             turns.create_task(self._see_through(turn))
 

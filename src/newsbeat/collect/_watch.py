@@ -1,13 +1,13 @@
 """Collects a home folder's sites on their schedule, and follows the folder as it is edited."""
 
 import asyncio
-from typing import Protocol
 
 from newsbeat._clock import Clock
+from newsbeat.collect import cluster
 from newsbeat.collect._courier import Courier, gathering_time
 from newsbeat.collect._faults import first_of
+from newsbeat.collect._following import Journal, follow_home
 from newsbeat.collect._indexing import keep_indexed
-from newsbeat.collect._progress import Progress
 from newsbeat.collect._scheduler import Scheduler
 from newsbeat.collect._services import open_services
 from newsbeat.collect._timetable import Turn
@@ -16,23 +16,17 @@ from newsbeat.errors import StoreError
 from newsbeat.sites import LiveHome
 from newsbeat.store import Store
 
-_SITES_A_SECOND = 500  # whose files are looked at
-_QUICKEST_LOOK, _SLOWEST_LOOK = 1.0, 10.0
-
-
-class Journal(Protocol):
-    def tell(self, message: str) -> None: ...
-
-    def turn_ended(self, turn: Turn, progress: Progress) -> None: ...
-
-    def store_failed(self, error: StoreError) -> None: ...
-
 
 class Watch:
+    """With a broker, the workers take the turns. Alerts are delivered from here either way."""
+
     def __init__(self, live: LiveHome, store: Store, journal: Journal, clock: Clock) -> None:
         self._live, self._store, self._journal, self._clock = live, store, journal, clock
         self._names: set[str] = set()
-        self.scheduler = Scheduler(store.sites, self._perform, journal.store_failed, clock)
+        broker = live.home.broker
+        self._dispatcher = cluster.Dispatcher(broker, store.workers, journal, clock) if broker else None
+        perform = self._dispatcher.perform if self._dispatcher else self._perform
+        self.scheduler = Scheduler(store.sites, perform, journal.store_failed, clock)
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -41,23 +35,16 @@ class Watch:
             open_services(self._store, self._names, self._clock, self._live.home.path) as self._services,
             asyncio.TaskGroup() as tasks,
         ):
+            if self._dispatcher:
+                tasks.create_task(self._dispatcher.run(self.scheduler.set_most_turns))
             tasks.create_task(self.scheduler.run())
-            tasks.create_task(self._follow_home())
+            tasks.create_task(follow_home(self._live, self._journal, self._clock, self._take_roster))
             tasks.create_task(self._deliver_alerts())
             tasks.create_task(keep_indexed(self._store, self._clock))
 
     async def _perform(self, turn: Turn) -> None:
         if progress := await take_turn(turn, self._services):
             self._journal.turn_ended(turn, progress)
-
-    async def _follow_home(self) -> None:
-        while True:
-            await self._clock.sleep(min(max(_QUICKEST_LOOK, len(self._names) / _SITES_A_SECOND), _SLOWEST_LOOK))
-            before = self._live.roster
-            for message in self._live.refresh():
-                self._journal.tell(message)
-            if self._live.roster is not before:
-                self._take_roster()
 
     async def _deliver_alerts(self) -> None:
         courier = Courier(self._services, self._journal.tell)
@@ -72,3 +59,5 @@ class Watch:
         self._names.clear()
         self._names.update(self._live.roster.names)
         self.scheduler.set_sites(self._live.roster.sites)
+        if self._dispatcher:
+            self._dispatcher.set_sites(self._live.roster.sites)

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat._lazy import on_first_use
 from newsbeat.sites._adding import Added, SiteAdder
+from newsbeat.sites._broker_address import BrokerAddress
 from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
 from newsbeat.sites._field_rules import rule_as_toml
@@ -26,6 +27,7 @@ from newsbeat.sites._store_address import read_store, store_as_shown
 
 __all__ = [
     "Added",
+    "BrokerAddress",
     "Channel",
     "Home",
     "LinkRules",

@@ -9,6 +9,7 @@ from typing import Self
 
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._access import read_access
+from newsbeat.sites._broker_address import BrokerAddress, read_broker
 from newsbeat.sites._channels import Channel, read_channels
 from newsbeat.sites._keys import SETTINGS, check
 from newsbeat.sites._layout import FOLDER_NAMES, SETTINGS_NAMES, SiteFiles, by_site, rivalry, spellings
@@ -90,6 +91,33 @@ class Home:
             return read_store(self._written.table.get("store", DEFAULT_STORE), "store", self.path, os.environ)
         except ValueError as error:
             raise SettingsError(self._written.explain([Problem(("store",), str(error))])) from None
+
+    @property
+    def has_broker(self) -> bool:
+        return bool(self._written.table.get("broker"))
+
+    @cached_property
+    def broker(self) -> BrokerAddress | None:
+        if not self.has_broker:
+            return None
+        try:
+            address = read_broker(self._written.table["broker"], os.environ)
+            if isinstance(self.store_address, Path):
+                raise ValueError(
+                    '"broker" cannot be used with an SQLite store, because workers on other machines cannot share its '
+                    'file. Set store = "mongodb://host/news" (to move the archive: newsbeat copy), or remove "broker".'
+                )
+        except ValueError as error:
+            raise SettingsError(self._written.explain([Problem(("broker",), str(error))])) from None
+        return address
+
+    @property
+    def broker_problem(self) -> str | None:
+        try:
+            _ = self.broker
+        except SettingsError as error:
+            return str(error)
+        return None
 
     def site_files(self) -> dict[str, Path]:
         return {name: self.sites_folder / each.files[0] for name, each in self.layout().items() if each.files}

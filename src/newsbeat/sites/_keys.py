@@ -51,7 +51,7 @@ SITE: Schema = {
 }
 SETTINGS: Schema = {
     "store": secret,
-    "broker": values.text,
+    "broker": secret,
     "defaults": DEFAULTS,
     "alerts": {"notify": list_of(secret), "after": values.count},
     "web": {"listen": listen_address, "token": secret, "hosts": list_of(host_name)},

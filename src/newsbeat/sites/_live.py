@@ -40,7 +40,7 @@ class LiveHome:
         self._contents: dict[str, Content] = {}
         self._layout: dict[str, SiteFiles] = {}
         self._folder_fault: str | None = None
-        self._store = home.store_address
+        self._store, self._broker = home.store_address, home.broker
         self._settings: dict[str, Content] = {}
         self._settings_changed()
         self._take_settings()
@@ -65,7 +65,7 @@ class LiveHome:
         return bool(changes)
 
     def _refresh_settings(self) -> list[str]:
-        file, store = self.home.settings_file, self._store
+        file, store, broker = self.home.settings_file, self._store, self._broker
         if not self._settings_changed():
             return []
         try:
@@ -74,6 +74,8 @@ class LiveHome:
             return [f"{error}\nThe last good settings stay in force."]
         if self._store not in (store, self.home.store_address):
             return [f'{file}: reloaded, but the change of "store" needs a restart.']
+        if self._broker not in (broker, self.home.broker):
+            return [f'{file}: reloaded, but the change of "broker" needs a restart.']
         return [f"{file}: reloaded."]
 
     def _take_settings(self) -> None:
@@ -82,6 +84,7 @@ class LiveHome:
         fresh = Home(self.home.path, Written.parse(file, text_of(file, content or b"")))
         if problem := fresh.settings_problem or fresh.secrets_problem(self._secrets):
             raise SettingsError(problem)
+        self._broker, fresh.broker = fresh.broker, self.home.broker
         self._store, fresh.store_address = fresh.store_address, self.home.store_address
         self.home = fresh
 

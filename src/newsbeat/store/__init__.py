@@ -9,7 +9,7 @@ from newsbeat.errors import SettingsError
 from newsbeat.store._copy import Tally, copy_store
 from newsbeat.store._damage import DAMAGE_LOG
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
-from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store
+from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store, Workers
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
 from newsbeat.store._records import (
     Claim,
@@ -26,6 +26,7 @@ from newsbeat.store._schedule_records import Rhythm, Schedule
 from newsbeat.store._sqlite import SqliteStore
 from newsbeat.store._sqlite._patience import USUAL
 from newsbeat.store._sqlite._wal import check_log
+from newsbeat.store._worker_records import WorkerRecord
 
 if TYPE_CHECKING:
     from newsbeat.store._reading import Figures, Pruning, Search
@@ -83,6 +84,8 @@ __all__ = [
     "Trail",
     "Traits",
     "Trouble",
+    "WorkerRecord",
+    "Workers",
     "check_log",
     "copy_store",
     "highlighted",

@@ -5,6 +5,7 @@ a migration, and a default must never change.
 """
 
 import json
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import MISSING, fields
 from datetime import datetime
@@ -39,6 +40,15 @@ to_json: Callable[[object], str] = json.JSONEncoder(default=_plain, separators=(
 def from_json(kind: type[T], text: str) -> T:
     read: Callable[[Any], T] = _record_reader(kind)  # type: ignore[arg-type]  # a class is hashable
     return read(json.loads(text))
+
+
+def packed(table: Mapping[str, str]) -> bytes:
+    return zlib.compress(to_json(table).encode(), 1)
+
+
+def unpacked(data: bytes) -> dict[str, str]:
+    table: dict[str, str] = json.loads(zlib.decompress(data))
+    return table
 
 
 @cache

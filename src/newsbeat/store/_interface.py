@@ -13,6 +13,7 @@ from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
 from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
 from newsbeat.store._transfer import Transfer
+from newsbeat.store._worker_records import WorkerRecord
 
 if TYPE_CHECKING:
     from newsbeat.store._reading import Figures, Pruning, Search
@@ -125,6 +126,26 @@ class Leases(Protocol):
     def release(self, holder: str, free_at: Mapping[str, datetime]) -> None: ...
 
 
+class Workers(Protocol):
+    """Who is at work. None of this is part of the archive."""
+
+    def enrol(self, record: WorkerRecord, sites: Mapping[str, str]) -> None:
+        """Writes the digest of each of the worker's sites, then its record."""
+
+    def update(self, record: WorkerRecord) -> bool:
+        """False if it is not enrolled."""
+
+    def forget(self, worker_id: str) -> None: ...
+
+    def each(self) -> list[WorkerRecord]: ...
+
+    def sites(self, worker_id: str, rules: str) -> dict[str, str] | None:
+        """As they were enrolled with these `rules`. None if it has others by now."""
+
+    def time(self) -> datetime:
+        """By the clock of the machine that the store is on."""
+
+
 class Store(Protocol):
     @property
     def exists(self) -> bool:
@@ -156,5 +177,8 @@ class Store(Protocol):
 
     @property
     def transfer(self) -> Transfer: ...
+
+    @property
+    def workers(self) -> Workers: ...
 
     def close(self) -> None: ...

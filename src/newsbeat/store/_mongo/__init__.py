@@ -13,6 +13,7 @@ from newsbeat.store._mongo._pruning import MongoPruning
 from newsbeat.store._mongo._schema import migrate
 from newsbeat.store._mongo._sites import MongoSites
 from newsbeat.store._mongo._transfer import MongoTransfer
+from newsbeat.store._mongo._workers import MongoWorkers
 from newsbeat.store._reading import Search
 
 
@@ -32,6 +33,7 @@ class MongoStore:
         self.messages = MongoMessages(database)
         self.transfer = MongoTransfer(database)
         self.leases = MongoLeases(database)
+        self.workers = MongoWorkers(database)
 
     @cached_property
     def search(self) -> Search:

@@ -46,7 +46,19 @@ _INDEXES = {
     ],
     "leases": [IndexModel("holder", name="by_holder")],
 }
-_NAMES = {*_INDEXES, "pages", "sites", "parts", "receipts", "counters", "totals", "progress", "drops"}
+_NAMES = {
+    *_INDEXES,
+    "pages",
+    "sites",
+    "parts",
+    "receipts",
+    "counters",
+    "totals",
+    "progress",
+    "drops",
+    "workers",
+    "worker_sites",
+}
 
 
 def _first_indexes(database: Database) -> None:

@@ -14,6 +14,7 @@ from newsbeat.store._sqlite._pruning import SqlitePruning
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 from newsbeat.store._sqlite._transfer import SqliteTransfer
+from newsbeat.store._sqlite._workers import SqliteWorkers
 
 if TYPE_CHECKING:
     from newsbeat.store._reading import Figures, Search
@@ -38,6 +39,7 @@ class SqliteStore:
         self.pruning = SqlitePruning(database)
         self.transfer = SqliteTransfer(database, self.articles)
         self.leases = SqliteLeases(database)
+        self.workers = SqliteWorkers(database)
 
     @cached_property
     def figures(self) -> "Figures":

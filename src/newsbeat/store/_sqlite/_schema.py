@@ -67,6 +67,7 @@ MIGRATIONS: Steps = {
     3: (
         "CREATE INDEX likeness_by_article ON likeness (article)",
         "CREATE TABLE receipts (key TEXT PRIMARY KEY, turn INTEGER NOT NULL, digest BLOB NOT NULL) WITHOUT ROWID",
+        "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
     ),
 }
 

@@ -1,0 +1,32 @@
+"""Rounds and re-extraction on several machines.
+
+Workers report to the store, and tasks go to a queue of each worker's own. So the broker only carries tasks: who is
+alive, who has which site in hand and what is done can all be read from the store.
+"""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from newsbeat._lazy import on_first_use
+from newsbeat.collect.cluster._checkout import Checkout
+from newsbeat.collect.cluster._crew import Crew, Member
+from newsbeat.collect.cluster._roll_call import why_idle
+from newsbeat.errors import SettingsError
+
+if TYPE_CHECKING:
+    from newsbeat.collect.cluster._dispatcher import Dispatcher
+    from newsbeat.collect.cluster._readers import WorkerReaders
+    from newsbeat.collect.cluster._worker import Worker
+else:  # these import Celery
+    __getattr__ = on_first_use(
+        __name__, {"_dispatcher": "Dispatcher", "_readers": "WorkerReaders", "_worker": "Worker"}
+    )
+
+__all__ = ["Checkout", "Crew", "Dispatcher", "Member", "Worker", "WorkerReaders", "require_celery", "why_idle"]
+
+
+def require_celery() -> None:
+    if find_spec("celery") is None or find_spec("redis") is None:
+        raise SettingsError(
+            "A broker needs the packages celery and redis. Install them: pip install 'newsbeat[workers]'"
+        )

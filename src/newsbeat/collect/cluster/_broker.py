@@ -1,0 +1,109 @@
+"""The connection to the broker, and its errors in plain words."""
+
+import asyncio
+import json
+import logging
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from hashlib import blake2b
+from typing import Any
+
+from celery import Celery
+from kombu import Queue
+from kombu.exceptions import KombuError
+from redis.asyncio import Redis
+from redis.exceptions import RedisError
+
+from newsbeat.errors import BrokerError
+from newsbeat.sites import BrokerAddress
+
+_TIMEOUT = 4
+_ANSWER_KEPT = 120  # seconds, in case nobody comes for it
+# Without these, a worker would listen for hours to a broker whose machine has vanished.
+_KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 3}
+_SETTINGS = {
+    "task_serializer": "json",
+    "accept_content": ["json"],
+    "task_ignore_result": True,
+    "task_publish_retry": False,  # whoever sent a task sees from the store that it is still to be done
+    "broker_connection_timeout": _TIMEOUT,
+    "broker_connection_retry_on_startup": True,
+    "broker_channel_error_retry": True,
+    "worker_cancel_long_running_tasks_on_connection_loss": True,
+    "worker_enable_prefetch_count_reduction": False,
+    "worker_prefetch_multiplier": 16,
+    "broker_transport_options": {
+        "max_retries": 0,
+        "priority_steps": [0],
+        "socket_timeout": _TIMEOUT,
+        "socket_connect_timeout": _TIMEOUT,
+        "socket_keepalive": True,
+        "socket_keepalive_options": {getattr(socket, key): n for key, n in _KEEPALIVE.items() if hasattr(socket, key)},
+    },
+}
+_REASONS = {
+    ("password", "uthenticat", "NOAUTH"): "the broker refused the password, or needs one: redis://:password@host",
+    ("SSL", "certificate"): "TLS failed. Check the option ssl_ca_certs.",
+    ("DB index",): "the broker has no database of that number.",
+    ("maxmemory",): "the broker's memory is full.",
+    ("read only", "permissions"): "the broker does not let this user write.",
+}
+
+
+class Broker:
+    """Calls raise BrokerError."""
+
+    def __init__(self, address: BrokerAddress) -> None:
+        for name in ("celery", "kombu", "redis"):  # they log tracebacks for what is told here in a line
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+        self.name = address.name
+        self.app = Celery("newsbeat", set_as_current=False, fixups=[])
+        # These two outrank the variable CELERY_BROKER_URL, which may be meant for another program.
+        self.app.conf.update(_SETTINGS, broker_read_url=address.url, broker_write_url=address.url)
+        self._answers = Redis.from_url(
+            address.url, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT, retry=None
+        )
+
+    async def send(self, worker: str, task: str, body: object) -> None:
+        with self._explaining():
+            await asyncio.to_thread(self.app.send_task, task, [body], queue=Queue(queue_of(worker)), declare=[])
+
+    async def empty_queue(self, worker: str) -> None:
+        with self._explaining():
+            await self._answers.delete(queue_of(worker))
+
+    async def answer(self, receipt: str, answer: object) -> None:
+        with self._explaining():
+            key = f"newsbeat.answer.{receipt}"
+            together = self._answers.pipeline()
+            together.rpush(key, json.dumps(answer))
+            together.expire(key, _ANSWER_KEPT)
+            await together.execute()
+
+    async def answer_to(self, receipt: str) -> Any:
+        """None if it does not come within a second."""
+        with self._explaining():
+            found = await self._answers.blpop([f"newsbeat.answer.{receipt}"], timeout=1)
+        return found and json.loads(found[1])
+
+    async def aclose(self) -> None:
+        with suppress(RedisError, OSError):
+            await self._answers.aclose()
+
+    def explained(self, error: BaseException) -> BrokerError:
+        """In our own words alone, since the client's may quote the address."""
+        known = (reason for signs, reason in _REASONS.items() if any(sign in str(error) for sign in signs))
+        usual = "the broker does not answer. Check that it runs, and that it can be reached from here."
+        return BrokerError(f"{self.name}: {next(known, usual)}")
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except (KombuError, RedisError, OSError) as error:
+            raise self.explained(error) from None
+
+
+def queue_of(worker: str) -> str:
+    return f"newsbeat.worker.{blake2b(worker.encode(), digest_size=8).hexdigest()}"

@@ -1,0 +1,63 @@
+"""The workers, as the store shows them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+
+from newsbeat._clock import Clock
+from newsbeat.collect._holder import is_dead
+from newsbeat.collect._leases import TERM
+from newsbeat.collect.cluster._checkout import Checkout, is_collected
+from newsbeat.store import WorkerRecord, Workers
+
+SILENCE = TERM + timedelta(seconds=5)  # after which a worker counts as lost; its leases have run out by then
+_REMEMBERED = timedelta(hours=1)
+
+Differences = Mapping[str, str | None]  # a worker's digest of each site for which ours is another; None if it has none
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    record: WorkerRecord
+    alive: bool
+    differences: Differences
+
+    @property
+    def is_ready(self) -> bool:
+        return self.alive and self.record.listening
+
+    def can_collect(self, site: str) -> bool:
+        """Of a site that is collected here."""
+        return site not in self.differences or is_collected(self.differences[site])
+
+
+class Crew:
+    def __init__(self, workers: Workers, checkout: Checkout, clock: Clock) -> None:
+        self._workers, self._checkout, self._clock = workers, checkout, clock
+        self._compared: dict[tuple[str, str], Differences] = {}  # by their digest and ours
+
+    def look(self) -> list[Member]:
+        """By name."""
+        now, ours = self._clock.now(), self._checkout.digest
+        records = sorted(self._workers.each(), key=lambda each: (each.name, each.id))
+        in_use = {(each.rules, ours) for each in records}
+        self._compared = {key: each for key, each in self._compared.items() if key in in_use}
+        return [
+            Member(each, now - each.seen < SILENCE and not is_dead(each.id), self._differences(each))
+            for each in records
+        ]
+
+    def forget_the_long_lost(self, members: list[Member]) -> None:
+        for member in members:
+            if not member.alive and self._clock.now() - member.record.seen > _REMEMBERED:
+                self._workers.forget(member.record.id)
+
+    def _differences(self, record: WorkerRecord) -> Differences:
+        ours, key = self._checkout.digests, (record.rules, self._checkout.digest)
+        if record.rules == self._checkout.digest:
+            return {}
+        if key not in self._compared:
+            if (theirs := self._workers.sites(record.id, record.rules)) is None:  # they are changing just now
+                return dict.fromkeys(ours)
+            self._compared[key] = {name: theirs.get(name) for name, _ in ours.items() ^ theirs.items()}
+        return self._compared[key]
