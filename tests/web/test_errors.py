@@ -44,7 +44,7 @@ def test_any_parameters_get_an_answer_or_a_reason(served, path, parameters):
 def test_a_damaged_store_gives_503_with_its_reason(served, path):
     (served.home / "newsbeat.db").write_text("not a database" * 100)
     answer = served.get(path)
-    assert answer.status == 503 and "not a database" in answer.json()["error"]
+    assert answer.status == 503 and "is damaged" in answer.json()["error"]
 
 
 def test_a_server_that_is_away_gives_503_without_its_password(serve):

@@ -4,6 +4,7 @@ from contextlib import closing
 from prometheus_client.parser import text_string_to_metric_families
 
 from newsbeat.collect import Pulse
+from newsbeat.store import WorkerRecord
 from newsbeat.web import _healthz
 
 from support.archive import add, story
@@ -34,7 +35,7 @@ def test_only_a_caller_with_the_token_is_told_why(serve):
     served = serve(token="t" * 16)
     (served.home / "newsbeat.db").write_text("not a database" * 100)
     assert served.get("/healthz").json() == {"status": "failing", "problems": []}
-    assert "not a database" in served.get("/healthz", {"Authorization": f"Bearer {'t' * 16}"}).text
+    assert "is damaged" in served.get("/healthz", {"Authorization": f"Bearer {'t' * 16}"}).text
 
 
 def test_health_does_not_wait_for_a_locked_store(served, monkeypatch):
@@ -68,3 +69,11 @@ def test_the_schedule_s_metrics_outlast_the_store(serve):
     served = serve(schedule=Pulse(0))
     (served.home / "newsbeat.db").write_text("not a database" * 100)
     assert metrics(served).items() >= {"store_up": 0, "rounds_total ok": 0}.items()
+
+
+def test_workers_are_counted_by_state(serve, mongodb):
+    served = serve(f'store = "{mongodb}"\nbroker = "redis://127.0.0.1/0"')
+    workers = served.store.workers
+    for name, seen in (("here", workers.time()), ("gone", workers.time().replace(year=2020, day=1))):
+        workers.enrol(WorkerRecord(id=name, name=name, release="1", seen=seen, capacity=1, rules=""), {})
+    assert metrics(served).items() >= {"workers ok": 1, "workers lost": 1, "workers no_broker": 0}.items()

@@ -10,8 +10,9 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
+from newsbeat._clock import Clock
 from newsbeat._version import __version__
-from newsbeat.collect import Pulse
+from newsbeat.collect import Pulse, SharedClock, cluster
 from newsbeat.errors import StoreError
 from newsbeat.health import WORST_FIRST, state_of
 from newsbeat.sites import Roster
@@ -59,7 +60,8 @@ class Metrics:
         with self._lock:
             now, roster = self._context.clock.monotonic(), self._context.roster
             if now >= self._stale_at:
-                self._of_sites = _as_text(list(_of_sites(roster, store)))
+                workers = _of_workers(roster, store, self._context.clock) if self._context.home.has_broker else ()
+                self._of_sites = _as_text([*_of_sites(roster, store), *workers])
                 self._stale_at = now + len(roster.sites) // _SITES_A_SECOND
             return self._of_sites
 
@@ -96,6 +98,15 @@ def _of_sites(roster: Roster, store: Store) -> Iterator[Metric]:
     yield _labelled(
         "site_last_success_timestamp_seconds", "When all its start pages were last read.", "site", successes
     )
+
+
+def _of_workers(roster: Roster, store: Store, clock: Clock) -> Iterator[Metric]:
+    members = cluster.Crew(store.workers, cluster.Checkout(roster.sites), SharedClock(store.workers, clock)).look()
+    states = Counter(ok=0, no_broker=0, lost=0)
+    states.update("ok" if each.is_ready else "no_broker" if each.alive else "lost" for each in members)
+    yield _labelled("workers", "Workers, by state.", "state", states)
+    differing = sum(each.alive and bool(each.differences) for each in members)
+    yield _gauge("workers_with_other_rules", "Live workers whose site files differ from these.", differing)
 
 
 def _gauge(name: str, meaning: str, value: float) -> Metric:
