@@ -8,7 +8,7 @@ import newsbeat.crawl
 
 
 def test_the_public_names_are_these():
-    assert newsbeat.__all__ == ["Article", "NewsbeatError", "__version__", "extract", "read_links"]
+    assert newsbeat.__all__ == ["Archive", "Article", "NewsbeatError", "__version__", "extract", "open", "read_links"]
     assert all(hasattr(newsbeat, name) for name in newsbeat.__all__)
     with pytest.raises(AttributeError):
         newsbeat.extrct  # noqa: B018

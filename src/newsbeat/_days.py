@@ -28,6 +28,17 @@ def days_from(
     return first, last
 
 
+def cutoff_from(text: str, now: datetime) -> datetime:
+    """A day alone gives its midnight in UTC."""
+    if (moment := moment_from(text, now, "--older-than")) > now:
+        raise UsageError(f'--older-than "{text}" is in the future, and would take everything. {_ADVICE}')
+    return moment
+
+
+def is_relative(text: str) -> bool:
+    return bool(_DURATION.fullmatch(text.strip().lower()))
+
+
 def moment_from(text: str, now: datetime, flag: str) -> datetime:
     given = text.strip().lower()
     if (found := _DURATION.fullmatch(given)) and found[2] in _DAYS:

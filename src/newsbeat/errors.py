@@ -13,6 +13,10 @@ class AddressError(UsageError, ValueError):
     """Text that is not an http(s) address."""
 
 
+class NoArticleError(UsageError):
+    """An id or an address that names no stored article."""
+
+
 class SettingsError(NewsbeatError):
     """A settings file or a site file that cannot be used."""
 

@@ -1,8 +1,10 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from newsbeat.extraction import Rules
+from newsbeat.store import Traits
 
 from support.clock import START
 from support.paper import as_html, page, paragraphs, story
@@ -120,3 +122,26 @@ async def test_an_old_story_is_not_fetched_again(host, one_round, clock):
     for clock.seconds in (0, 7200):
         await one_round(host.url + "/")
     assert host.paths.count(PATH) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "revision"),
+    [
+        (told(TEXT, after="<aside>Most read</aside>"), 1),
+        (told([*TEXT[:2], *paragraphs("a caption that was not read before", 1), *TEXT[2:]]), 1),
+        (told([*TEXT[:4], TEXT[4].replace("agreed", "refused")]), 2),
+        (told([*TEXT[:2], *TEXT[3:]]), 2),
+        (told(TEXT, title="Ferry service will not return after all"), 2),
+    ],
+)
+async def test_after_its_page_was_pruned_only_lost_words_make_a_revision(later, article, store, answer, revision):
+    store.pruning.drop_pages([article().id])
+    await later(2, answer)
+    assert article().revision == revision
+
+
+async def test_nor_does_a_change_of_rules_make_one_then(later, article, store):
+    store.articles.update([(replace(article(), title="As an older rule read it", rules="older"), Traits())])
+    store.pruning.drop_pages([article().id])
+    await later(2, told(TEXT, after="<aside>Most read</aside>"))
+    assert article().revision == 1

@@ -14,6 +14,7 @@ _HOME = "the folder with the settings, site files and store (default: $NEWSBEAT_
 _LISTEN = "HOST:PORT or PORT (default: $NEWSBEAT_LISTEN, else the setting, else 127.0.0.1:8477)"
 _ARTICLE = "its id, the beginning of its id, or its address"
 _QUERY = 'words, "a phrase", -unwanted, one OR other, prefix*; with none, the newest are listed'
+_SWITCHES = ("-h", "--help", "--newest", "--json", "--overwrite")  # of the commands that take a query
 _SITE_COMMANDS = {
     "pause": "collect a site no more until it is resumed",
     "resume": "collect a paused site again",
@@ -99,9 +100,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     history.add_argument("id", metavar="ID", help=_ARTICLE)
     history.add_argument("--json", action="store_true", help="print the record of each revision, oldest first")
 
-    export = command("export", "print every article")
-    export.add_argument("--format", choices=["jsonl"], default="jsonl", help="default: jsonl, one record a line")
-    export.add_argument("--site", help="only this site's")
+    _add_export_flags(command("export", "write articles as JSON Lines, CSV, Parquet or Markdown"))
+
+    backup = command("backup", "copy the store, the settings and the site files, even while collecting")
+    backup.add_argument("path", metavar="PATH", help="a new folder, which is then a home of its own")
+
+    _add_prune_flags(command("prune", "drop old pages or old articles"))
 
     reextract = command("reextract", "apply today's rules to the stored pages, and make no request")
     reextract.add_argument("--site", help="only this site's")
@@ -147,17 +151,41 @@ def add_filter_flags(command: argparse.ArgumentParser) -> None:
 def _with_query_last(words: list[str]) -> list[str]:
     """Puts a search's own words behind "--", where "-sport" is not taken for a flag."""
     at = 2 if words[:1] == ["--home"] else 1 if words and words[0].startswith("--home=") else 0
-    if words[at : at + 1] != ["search"]:
+    if words[at : at + 1] not in (["search"], ["export"]):
         return words
     flags, query, rest = words[: at + 1], list[str](), iter(words[at + 1 :])
     for word in rest:
         if word == "--":
             query += rest
+        elif word == "-o" and words[at] == "export":
+            flags += [word, *islice(rest, 1)]
         elif word == "-h" or (word.startswith("--") and word[2].isalpha() and " " not in word.partition("=")[0]):
-            flags += [word, *islice(rest, word not in ("-h", "--help", "--newest", "--json") and "=" not in word)]
+            flags += [word, *islice(rest, word not in _SWITCHES and "=" not in word)]
         else:
             query.append(word)
     return [*flags, "--", *query] if query else flags
+
+
+def _add_export_flags(export: argparse.ArgumentParser) -> None:
+    flag = export.add_argument
+    flag("query", nargs="*", metavar="QUERY", help="as for search (default: every article)")
+    flag("--format", choices=["jsonl", "csv", "parquet", "markdown"], help="default: by the output's name, else jsonl")
+    flag("-o", "--output", metavar="PATH", help="a file, or for Markdown a folder (default: standard output)")
+    flag("--fields", metavar="A,B", help="only these, in this order, such as published,title,url")
+    flag("--delimiter", metavar="NAME", help="for CSV: comma (the default), semicolon or tab")
+    flag("--cursor", metavar="FILE", help="only what is new or changed since the last export with this file")
+    flag("--overwrite", action="store_true", help="replace the output even with a cursor, or by an empty one")
+    add_filter_flags(export)
+
+
+def _add_prune_flags(prune: argparse.ArgumentParser) -> None:
+    what, flag = prune.add_mutually_exclusive_group().add_argument, prune.add_argument
+    what("--pages", action="store_true", help="drop stored pages, and keep their articles")
+    what("--articles", action="store_true", help="drop articles, with their revisions and pages")
+    flag("--older-than", metavar="AGE", help="those fetched before this, such as 90d or 2026-01-31")
+    flag("--site", action="append", default=[], help="only this site's; may be repeated")
+    flag("--dry-run", action="store_true", help="count them, and change nothing")
+    flag("--shrink", action="store_true", help="then give the SQLite file's free space back to the disk")
 
 
 def _add_extract_flags(extract: argparse.ArgumentParser) -> None:

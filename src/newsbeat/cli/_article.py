@@ -1,38 +1,15 @@
-"""An article as a person names it and reads it."""
+"""An article as a person reads it."""
 
 import shutil
 import sys
 import textwrap
-from contextlib import suppress
 from datetime import datetime
 
-from newsbeat._addresses import address_id, redact, typed
 from newsbeat.cli._terminal import say, say_table
-from newsbeat.errors import AddressError, UsageError
 from newsbeat.records import EXTRACTED, Article
-from newsbeat.store import Store
 
 _FACTS = ("url", "authors", "published", "modified", "topics", "language", "paywalled", "taken_down", "site", "id")
 _WIDEST = 100
-_MOST_LISTED = 5
-
-
-def find_article(text: str, store: Store) -> Article:
-    text = text.strip()
-    ids = store.articles.ids_beginning(text.lower(), _MOST_LISTED) if text.isalnum() else []
-    if len(ids) > 1:
-        raise UsageError(f'Several ids begin with "{text}", such as {", ".join(ids)}. Give more of it.')
-    if not text.isalnum():
-        with suppress(AddressError):
-            for link in store.links.get([address_id(typed(text))]).values():
-                if link.article is None:
-                    raise UsageError(
-                        f"{link.url} is not stored. It is {link.state} ({link.reason or 'not tried yet'})."
-                    )
-                ids = [link.article]
-    if not ids or (article := store.articles.get(ids[0])) is None:
-        raise UsageError(f'There is no article "{redact(text)}". Ids are in the output of collect and of export.')
-    return article
 
 
 def say_article(article: Article) -> None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
 
+from newsbeat._harmless import harmless
 from newsbeat.cli._live import showing
-from newsbeat.cli._terminal import harmless
 from newsbeat.collect import Progress
 
 if TYPE_CHECKING:

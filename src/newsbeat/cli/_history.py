@@ -3,10 +3,12 @@ import sys
 from argparse import Namespace
 from itertools import pairwise
 
+from newsbeat._harmless import harmless
 from newsbeat._word_diff import Mark, Piece, word_diff
-from newsbeat.cli._article import as_text, find_article
+from newsbeat.archive import find_article
+from newsbeat.cli._article import as_text
 from newsbeat.cli._opening import home_for_reading, store_of
-from newsbeat.cli._terminal import harmless, say, say_json
+from newsbeat.cli._terminal import say, say_json
 from newsbeat.records import Article
 
 _COMPARED = ("title", "url", "authors", "published", "modified", "topics", "body")

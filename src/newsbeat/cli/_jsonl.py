@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from newsbeat._clock import Clock
-from newsbeat.cli._terminal import as_json
+from newsbeat._harmless import as_json
 from newsbeat.crawl import Context, Response
 
 _BEGINNING = b'{"url": '

@@ -101,6 +101,8 @@ def _report(results: dict[str, Reextraction], *, dry_run: bool) -> None:
     read, changed = sum(each.read for each in results.values()), sum(e.changes.articles for e in results.values())
     verb = "would change" if dry_run else "changed"
     say(f"Read {counted(read, 'stored page')}. {counted(changed, 'article')} {verb}.")
+    if pruned := sum(each.pruned for each in results.values()):
+        say(f"Passed over {counted(pruned, 'pruned page')}, whose records stay as they are.")
     fields = sum((result.changes.fields for result in results.values()), Counter[tuple[str, str]]())
     rows: list[list[str | int]] = [[name, *(fields[name, kind] for kind in KINDS)] for name in EXTRACTED]
     if fields:

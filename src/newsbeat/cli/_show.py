@@ -1,13 +1,12 @@
 import sys
 from argparse import Namespace
 
-from newsbeat.cli._article import find_article, say_article
-from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
+from newsbeat.archive import MarkdownText, find_article
+from newsbeat.cli._article import say_article
+from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import say, say_json
 from newsbeat.errors import StoreError, UsageError
-from newsbeat.extraction import escaped, read_page
 from newsbeat.records import Article
-from newsbeat.sites import Site
 from newsbeat.store import Store
 
 
@@ -19,14 +18,12 @@ def run(arguments: Namespace) -> int:
             article = _revision(article, arguments.revision, store)
         if arguments.json:
             say_json(article.to_dict(), indent=2)
-        elif not (arguments.html or arguments.markdown):
+        elif arguments.markdown:
+            print(MarkdownText(home, store).whole(article), end="")
+        elif not arguments.html:
             say_article(article)
         elif (page := store.articles.page(article.id or "", article.revision)) is None:
-            raise StoreError(f"Article {article.id} has no stored page.")
-        elif arguments.markdown:
-            site = home.load_sites().sites.get(article.site or "") or Site(name=article.site or "", start=())
-            body = read_page(page, learnt_rules(site, store), markdown=True).article.body
-            say(f"# {escaped(article.title or article.url)}\n\n{body or ''}")
+            raise StoreError(f"The page of article {article.id} was pruned. For its text, leave out --html.")
         elif sys.stdout.isatty():
             say(page.html.decode())
         else:

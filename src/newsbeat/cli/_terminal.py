@@ -1,19 +1,15 @@
 """Data goes to standard output and messages to standard error. Text from the web reaches a terminal only as text."""
 
 import io
-import json
-import re
 import sys
 import unicodedata
 from collections.abc import Sequence
 
+from newsbeat._harmless import as_json, harmless
+
 FAILED = 1
 WRONG_USAGE = 2
 INTERRUPTED = 130
-
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-# JSON allows these inside strings, but some readers end a line at them and some terminals obey them.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def prepare_streams() -> None:
@@ -22,17 +18,15 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
 
 
-def harmless(text: str) -> str:
-    return _CONTROL.sub("", text)
+def end_tidily_on_sigterm() -> None:
+    """So that no draft is left behind."""
+    import signal
+
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 
 def say(text: str = "") -> None:
     print(harmless(text))
-
-
-def as_json(value: object, indent: int | None = None) -> str:
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
-    return _UNSAFE_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", text)
 
 
 def say_json(value: object, indent: int | None = None) -> None:
@@ -46,6 +40,10 @@ def complain(text: str) -> None:
 
 def counted(number: int, one: str, many: str = "") -> str:
     return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def in_megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB"
 
 
 def say_table(rows: Sequence[Sequence[str | int]]) -> None:

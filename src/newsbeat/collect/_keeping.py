@@ -77,8 +77,11 @@ def was_edited(work: Work, old: Article, fetched: Fetched) -> bool:
     """The old page is read again, so that a change of rules is no edit."""
     page = work.services.store.articles.page(old.id or "", old.revision)
     try:
-        before = extraction.read_page(page, work.site.rules).article if page else old
-        return extraction.is_edit(page or fetched.page, before, fetched.page, fetched.reading.article)
+        if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
+            comparable = old.rules == work.site.rules_version and work.site.script is None
+            return comparable and extraction.is_edit(None, old, fetched.page, fetched.reading.article)
+        before = extraction.read_page(page, work.site.rules).article
+        return extraction.is_edit(page, before, fetched.page, fetched.reading.article)
     except MarkupError:
         return False
 

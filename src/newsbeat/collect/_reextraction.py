@@ -45,6 +45,7 @@ class Reextraction:
     read: int = 0
     changes: Changes = field(default_factory=Changes)
     unreadable: list[str] = field(default_factory=list)  # ids; these articles stay as they were
+    pruned: int = 0  # revisions without a page, which is no fault
     unscripted: int = 0  # articles on which the site's script failed; they stay as they were too
     rule_misses: Counter[str] = field(default_factory=Counter)
     notes: list[str] = field(default_factory=list)
@@ -189,7 +190,9 @@ class _Rereader:
         new = early or await read_again(old.id or "", old.revision, site, self._articles, self._script)
         if isinstance(new, Reread):
             return _updated(old, new.article, self._only), new.passages
-        if new is Failure.UNREADABLE:
+        if new is Failure.PRUNED:
+            self._result.pruned += 1
+        elif new is Failure.UNREADABLE:
             self._result.unreadable.append(old.id or "")
         else:
             self._result.unscripted += 1

@@ -18,6 +18,7 @@ Share = Sequence[tuple[str, int]]  # the id and revision of each article
 
 
 class Failure(Enum):
+    PRUNED = auto()
     UNREADABLE = auto()
     SCRIPT = auto()
 
@@ -41,7 +42,7 @@ class Readers(Protocol):
 
 async def read_again(key: str, revision: int, site: Site, articles: Articles, script: SiteScript) -> Reread | Failure:
     if (page := articles.page(key, revision)) is None:
-        return Failure.UNREADABLE
+        return Failure.PRUNED
     try:
         reading = extraction.read_page(page, site.rules)
     except MarkupError:

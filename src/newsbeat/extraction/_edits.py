@@ -6,6 +6,7 @@ and nowhere on the other.
 
 import re
 import unicodedata
+from html import unescape
 
 from newsbeat._likeness import resemblance, words_in
 from newsbeat._markup import parse
@@ -35,10 +36,12 @@ class _Version:
         }
 
 
-def is_edit(old_page: Page, old: Article, new_page: Page, new: Article) -> bool:
+def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -> bool:
     """Whether the title or the text was changed. Both articles must have been read under the same rules."""
     if (old.title, old.body) == (new.title, new.body):
         return False
+    if old_page is None:
+        return not new.paywalled and _has_lost_words(_Version(new_page, old), _Version(new_page, new), new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)
     redesigned = resemblance(before.design, after.design) < _SAME_DESIGN
     if _is_retitled(before, after, redesigned or old.sources.get("title") != new.sources.get("title")):
@@ -53,6 +56,19 @@ def is_edit(old_page: Page, old: Article, new_page: Page, new: Article) -> bool:
     return (
         _is_inside(gone, before, after) or _is_inside(added, after, before) or _is_reworded(gone, added, before, after)
     )
+
+
+def _has_lost_words(before: _Version, after: _Version, page: Page) -> bool:
+    """Without the old page, a new line may have been there all along. Only what is gone from the new one is sure."""
+    if (
+        before.title
+        and after.title
+        and before.title not in _key(unescape(page.html.decode())) + after.shown + after.title
+    ):
+        return True
+    gone = [key for key in before.lines if key not in after.shown]
+    added = [key for key in after.lines if key not in before.lines]
+    return _is_inside(gone, before, after) or _is_reworded(gone, added, before, after)
 
 
 def _key(text: str) -> str:

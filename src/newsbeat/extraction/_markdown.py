@@ -83,7 +83,8 @@ def _inline(block: Block, url: str) -> str:
         inner = "".join(pieces[start:end])
         if words := inner.strip():
             pieces[start:end] = [inner.replace(words, _marked(words, node, url), 1), *[""] * (end - start - 1)]
-    return _LOOKS_LIKE_A_MARKER.sub(r"\1\\\2", printable(" ".join("".join(pieces).split())))
+    line = printable(" ".join("".join(pieces).split())).replace("![", r"\![")  # or the link would be an image
+    return _LOOKS_LIKE_A_MARKER.sub(r"\1\\\2", line)
 
 
 def _marked(words: str, node: Node, url: str) -> str:

@@ -47,10 +47,12 @@ def look_at_layout(site: str, repairs: Repairs, articles: Articles, least: int) 
         return Look()
     # The newest stories of the last look may have begun the change, so the past is taken from before them.
     window = [*fresh, *older, *islice(stories, _PAST + RECENT)]
+    while window and articles.page(window[-1].id or "", 1) is None:  # pruning takes the oldest, and is no redesign
+        window.pop()
     count = (
         _Marks(window, articles).stories_since_change(len(fresh) + RECENT) if len(window) >= RECENT + _LEAST_PAST else 0
     )
-    return Look(fetch_time(window[0]), min(map(fetch_time, window[:count]), default=None))
+    return Look(fetch_time(fresh[0]), min(map(fetch_time, window[:count]), default=None))
 
 
 class _Marks:

@@ -7,6 +7,7 @@ from newsbeat.sites._adding import Added, SiteAdder
 from newsbeat.sites._broker_address import BrokerAddress
 from newsbeat.sites._channels import Channel
 from newsbeat.sites._cron import firings
+from newsbeat.sites._detaching import settings_without_store
 from newsbeat.sites._field_rules import rule_as_toml
 from newsbeat.sites._home import Home, Roster, unknown_site
 from newsbeat.sites._layout import site_name
@@ -46,6 +47,7 @@ __all__ = [
     "remove_site",
     "rule_as_toml",
     "set_paused",
+    "settings_without_store",
     "site_name",
     "store_as_shown",
     "unknown_site",

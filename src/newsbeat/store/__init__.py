@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from newsbeat.store._reading import Figures, Pruning, Search
     from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
     from newsbeat.store._search._excerpts import highlighted, snippet
+    from newsbeat.store._snapshot import Snapshot, snapshot
     from newsbeat.store._sqlite._salvage import salvage
 else:
     __getattr__ = on_first_use(
@@ -41,6 +42,7 @@ else:
             "_reading_records": "COUNTED_FIELDS Changes DayFigures Filters Marked Results",
             "_search._excerpts": "highlighted snippet",
             "_sqlite._salvage": "salvage",
+            "_snapshot": "Snapshot snapshot",
         },
     )
 
@@ -77,6 +79,7 @@ __all__ = [
     "Search",
     "SiteRecord",
     "Sites",
+    "Snapshot",
     "Store",
     "Streak",
     "Symptom",
@@ -92,6 +95,7 @@ __all__ = [
     "logged_rounds",
     "open_store",
     "salvage",
+    "snapshot",
     "snippet",
     "with_round",
 ]

@@ -4,10 +4,10 @@ It keeps no place of its own. Each lot is compared with the target, what is miss
 is read back. So a copy that was cut short, and one that is repeated, are the same thing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Generic
+from typing import Any, Generic
 
 from newsbeat.errors import UsageError
 from newsbeat.store._cargo import CARGOES, Cargo, T
@@ -32,13 +32,13 @@ class Tally:
     examples: list[str] = field(default_factory=list)  # ids of the last two kinds
 
 
-def copy_store(source: Store, target: Store) -> Iterator[Tally]:
+def copy_store(source: Store, target: Store, cargoes: Sequence[Cargo[Any]] = CARGOES) -> Iterator[Tally]:
     """Gives a table's tally before its first lot and after each."""
     ends = sorted(store.transfer.identity() for store in (source, target))
     if ends[0] == ends[1]:
         raise UsageError("That is the store in use, and a store cannot be copied onto itself. Name another.")
     pair = blake2b(" ".join(ends).encode(), digest_size=4).hexdigest()
-    for cargo in CARGOES:
+    for cargo in cargoes:
         yield (tally := Tally(cargo.table, source.transfer.count(cargo.table)))
         copier = _Copier(cargo, source, target, pair, tally)
         for ids in source.transfer.ids(cargo.table, cargo.lot):

@@ -53,6 +53,15 @@ class Figures(Protocol):
 
 
 class Pruning(Protocol):
+    def count_pages(self, ids: Collection[str]) -> dict[str, int]:
+        """For each of these articles that has any."""
+
+    def spare(self) -> int | None:
+        """The bytes that are free within the store's file. None if a server sees to its own space."""
+
+    def shrink(self) -> int:
+        """Gives them back to the disk, and says how many. Writers wait meanwhile."""
+
     def drop_pages(self, ids: Collection[str]) -> int:
         """Of every revision of these articles. Gives the number of pages."""
 

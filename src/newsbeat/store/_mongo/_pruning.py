@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Collection
 
 from newsbeat.store._mongo._database import Database
@@ -11,6 +12,18 @@ _LOT = 1000
 class MongoPruning:
     def __init__(self, database: Database, figures: MongoFigures) -> None:
         self._database, self._figures = database, figures
+
+    def count_pages(self, ids: Collection[str]) -> dict[str, int]:
+        articles, pages = (Documents(self._database, name) for name in ("articles", "pages"))
+        keys = (revision_keys(articles.find({"_id": {"$in": lot}}, ["revision"])) for lot in _lots(ids))
+        found = (page for each in keys for page in pages.find({"_id": {"$in": each}}, ["slimmer"]))
+        return dict(Counter(page["_id"].rpartition("/")[0] for page in found))
+
+    def spare(self) -> None:
+        return None
+
+    def shrink(self) -> int:
+        return 0
 
     def drop_pages(self, ids: Collection[str]) -> int:
         articles = Documents(self._database, "articles")

@@ -14,6 +14,7 @@ from newsbeat.store._sqlite._pruning import SqlitePruning
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 from newsbeat.store._sqlite._transfer import SqliteTransfer
+from newsbeat.store._sqlite._upkeep import SqliteUpkeep
 from newsbeat.store._sqlite._workers import SqliteWorkers
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class SqliteStore:
         self.messages = SqliteMessages(database)
         self.pruning = SqlitePruning(database)
         self.transfer = SqliteTransfer(database, self.articles)
+        self.upkeep = SqliteUpkeep(database)
         self.leases = SqliteLeases(database)
         self.workers = SqliteWorkers(database)
 

@@ -51,6 +51,18 @@ class Database:
         except UnicodeEncodeError:
             return self.run(statement, _bindable(parameters))
 
+    def run_long(self, statement: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """Lets Ctrl-C in. Python sees a signal only in code of its own, and SQLite then just says "interrupted"."""
+        self._connection.set_progress_handler(lambda: 0, 10_000)
+        try:
+            return self.run(statement, parameters)
+        except StoreError as error:
+            if getattr(error.__cause__, "sqlite_errorcode", 0) == sqlite3.SQLITE_INTERRUPT:
+                raise KeyboardInterrupt from None
+            raise
+        finally:
+            self._connection.set_progress_handler(None, 0)
+
     def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
         with self.transaction():
             listed = list(rows)

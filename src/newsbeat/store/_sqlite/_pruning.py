@@ -10,6 +10,20 @@ class SqlitePruning:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    def count_pages(self, ids: Collection[str]) -> dict[str, int]:
+        query = f"SELECT article, count(*) FROM pages WHERE article {_AMONG} GROUP BY article"
+        return dict(self._database.run(query, [json.dumps(list(ids))]))
+
+    def spare(self) -> int:
+        return self._bytes("freelist_count")
+
+    def shrink(self) -> int:
+        before = self._bytes("page_count")
+        self._database.run_long("INSERT INTO words (words) VALUES ('optimize')")  # until then a deletion takes room
+        self._database.run_long("VACUUM")
+        self._database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        return max(before - self._bytes("page_count"), 0)
+
     def drop_pages(self, ids: Collection[str]) -> int:
         return len(self._database.run(f"DELETE FROM pages WHERE article {_AMONG} RETURNING 1", [json.dumps(list(ids))]))
 
@@ -27,3 +41,6 @@ class SqlitePruning:
             self.drop_pages(ids)
             forget_outdated(database, numbers)
         return len(numbers)
+
+    def _bytes(self, pages: str) -> int:
+        return int(self._database.run(f"SELECT {pages} * page_size FROM pragma_{pages}, pragma_page_size")[0][0])

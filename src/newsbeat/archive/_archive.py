@@ -1,0 +1,172 @@
+"""The archive of a home folder, for programs and notebooks."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from datetime import date
+from functools import cached_property, partial
+from itertools import islice
+from typing import TYPE_CHECKING, Literal, Self
+
+from newsbeat._clock import Clock
+from newsbeat._days import days_from
+from newsbeat.archive._fields import chosen_fields
+from newsbeat.archive._finding import chosen_sites, find_article
+from newsbeat.archive._frame import data_frame
+from newsbeat.archive._markdown import MarkdownText
+from newsbeat.errors import NoArticleError, UsageError
+from newsbeat.records import Article, Page
+from newsbeat.sites import Home
+from newsbeat.store import Filters, Store, open_store
+
+if TYPE_CHECKING:
+    import pandas
+
+Names = str | Iterable[str] | None
+Day = str | date | None
+
+_PAGE = 500
+_ORDERS = ("best", "newest", "arrival")
+
+
+class Matches:
+    """Articles that are read from the store as they are needed, afresh each time that they are gone through."""
+
+    def __init__(self, read: Callable[[], Iterator[Article]]) -> None:
+        self._read = read
+
+    def __iter__(self) -> Iterator[Article]:
+        return self._read()
+
+    def to_pandas(self, fields: Names = None) -> "pandas.DataFrame":
+        """A row for each article. Times are in UTC, and `published_text` keeps what the page gave."""
+        return data_frame(self, chosen_fields(fields))
+
+
+class Changed(Matches):
+    """To be gone through once. Keep `cursor` only when all of them are in safe hands."""
+
+    def __init__(self, articles: Iterator[Article], cursor: str) -> None:
+        super().__init__(lambda: articles)
+        self.cursor = cursor
+
+
+class Archive(Matches):
+    """Gives every article, in the order of arrival. It may be read while a collector writes, from one thread."""
+
+    def __init__(self, home: Home, store: Store, clock: Clock) -> None:
+        super().__init__(store.articles.each)
+        self._home, self._store, self._clock = home, store, clock
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __len__(self) -> int:
+        return sum(self.sites().values())
+
+    def __repr__(self) -> str:
+        return f"<newsbeat.Archive at {self._home.path}>"
+
+    def close(self) -> None:
+        self._store.close()
+
+    def sites(self) -> dict[str, int]:
+        """The number of articles of each site that has any."""
+        return self._store.articles.count()
+
+    def search(
+        self,
+        query: str = "",
+        *,
+        site: Names = None,
+        since: Day = None,
+        until: Day = None,
+        author: str | None = None,
+        topic: str | None = None,
+        language: str | None = None,
+        story: str | None = None,
+        order: Literal["best", "newest", "arrival"] = "best",
+        limit: int | None = None,
+    ) -> Matches:
+        """As `newsbeat search`. A day is a date, or text such as "2026-01-31", "2026-01" or "7d"."""
+        if order not in _ORDERS:
+            raise UsageError(f"order must be one of {', '.join(_ORDERS)}, not {order!r}.")
+        if limit is not None and limit < 0:
+            raise UsageError(f"limit must be 0 or more, or None for all, not {limit}.")
+        filters = self._filters(site, since, until, author=author, topic=topic, language=language, story=story)
+        ranked = partial(self._ranked, newest=order == "newest", page=min(limit or _PAGE, _PAGE))
+        read: Callable[[str, Filters], Iterator[Article]] = self._store.search.each if order == "arrival" else ranked
+        return Matches(lambda: islice(read(query, filters), limit and min(limit, sys.maxsize)))
+
+    def changes(
+        self,
+        cursor: str | None = None,
+        query: str = "",
+        *,
+        site: Names = None,
+        since: Day = None,
+        until: Day = None,
+        author: str | None = None,
+        topic: str | None = None,
+        language: str | None = None,
+        story: str | None = None,
+    ) -> Changed:
+        """What is new or changed since an earlier result's `cursor`. With none, all. Keep to the same filters."""
+        filters = self._filters(site, since, until, author=author, topic=topic, language=language, story=story)
+        changes = self._store.search.changes(cursor or None, query, filters)
+        return Changed(changes.articles, changes.cursor)
+
+    def get(self, name: str) -> Article | None:
+        """By its id, the beginning of that, or its address."""
+        try:
+            return find_article(name, self._store)
+        except NoArticleError:
+            return None
+
+    def revisions(self, article: Article | str) -> list[Article]:
+        """Oldest first. The last is the current one."""
+        current = find_article(article if isinstance(article, str) else article.id or "", self._store)
+        earlier = self._store.articles.earlier(current.id or "")
+        return [*(each for each in earlier if each.revision < current.revision), current]
+
+    def page(self, article: Article | str) -> Page | None:
+        """The stored slim page of this revision; None if it was pruned."""
+        article = self._article(article)
+        return self._store.articles.page(article.id or "", article.revision)
+
+    def markdown(self, article: Article | str) -> str:
+        return self._markdown.whole(self._article(article))
+
+    @cached_property
+    def _markdown(self) -> MarkdownText:
+        return MarkdownText(self._home, self._store)
+
+    def _article(self, article: Article | str) -> Article:
+        return find_article(article, self._store) if isinstance(article, str) else article
+
+    def _filters(self, site: Names, since: Day, until: Day, **names: str | None) -> Filters:
+        first, last = days_from(_as_text(since), _as_text(until), self._clock.now(), prefix="")
+        return Filters(sites=chosen_sites(site, self._home, self._store), since=first, until=last, **names)
+
+    def _ranked(self, query: str, filters: Filters, *, newest: bool, page: int) -> Iterator[Article]:
+        find = partial(self._store.search.find, query, filters, newest=newest, limit=page)
+        yield from (results := find()).articles
+        while results.next:
+            yield from (results := find(after=results.next)).articles
+
+
+def open(home: str | os.PathLike[str] | None = None) -> Archive:
+    """The archive in this folder, else in $NEWSBEAT_HOME, else in the platform's data folder."""
+    found = Home.locate(None if home is None else os.fspath(home))
+    if not (store := open_store(found.store_address, create=False)).exists:
+        store.close()
+        what = f"Nothing has been collected in {found.path}" if found.path.exists() else f"{found.path} does not exist"
+        raise UsageError(f"{what}. Name the home folder, or begin with: newsbeat collect https://example.org/")
+    return Archive(found, store, Clock())
+
+
+def _as_text(day: Day) -> str | None:
+    return day.isoformat()[:10] if isinstance(day, date) else None if day is None else str(day)

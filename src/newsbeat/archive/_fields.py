@@ -1,0 +1,52 @@
+"""The fields of a record, as the columns of a table."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import fields
+from datetime import UTC, datetime
+
+from newsbeat.errors import UsageError
+from newsbeat.records import Article
+
+FIELDS = tuple(each.name for each in fields(Article))
+_AS_GIVEN = ("published", "modified")
+TIMES = (*_AS_GIVEN, "first_seen", "fetched", "taken_down")
+LISTS = ("authors", "topics")
+
+
+def chosen_fields(given: str | Iterable[str] | None) -> tuple[str, ...]:
+    """In the order given, each once. Text has commas or spaces between the names."""
+    if given is None:
+        return FIELDS
+    names = tuple(dict.fromkeys(given.lower().replace(",", " ").split() if isinstance(given, str) else given))
+    if (wrong := next((name for name in names if name not in FIELDS), None)) is not None or not names:
+        from difflib import get_close_matches
+
+        near = get_close_matches(str(wrong), FIELDS, 1)
+        advice = f'Did you mean "{near[0]}"?' if near else f"There are {', '.join(FIELDS)}."
+        raise UsageError(f'There is no field "{wrong or ""}". {advice}')
+    return names
+
+
+def typed_columns(names: Sequence[str]) -> list[str]:
+    """A timestamp cannot say that a page gave no zone or only a day, so the publisher's dates come as text too."""
+    return [column for name in names for column in ((name, f"{name}_text") if name in _AS_GIVEN else (name,))]
+
+
+def typed_value(article: Article, column: str) -> object:
+    value = getattr(article, column.removesuffix("_text"))
+    return _moment(value) if column in _AS_GIVEN else _encodable(value)
+
+
+def _moment(text: str | None) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        moment = datetime.fromisoformat(text or "")
+        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+    return None
+
+
+def _encodable(value: object) -> object:
+    """Arrow takes no half of a character."""
+    if isinstance(value, list):
+        return list(map(_encodable, value))
+    return value.encode(errors="replace").decode() if isinstance(value, str) and not value.isascii() else value

@@ -1,0 +1,35 @@
+"""Drops what was stored before some moment."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from newsbeat.store import Store
+
+_BATCH = 100  # a collector waits for one batch at most
+
+
+@dataclass(frozen=True, slots=True)
+class Pruned:
+    site: str
+    articles: int  # that were dropped, or whose pages are now gone
+    pages: int
+
+
+def prune(store: Store, sites: Sequence[str], before: datetime, *, whole: bool, dry_run: bool) -> Iterator[Pruned]:
+    """Gives each batch when it is done. Unless articles go `whole`, only their pages do.
+
+    Age counts from the fetch of the latest revision. A date of publication may be missing or misread, which must not
+    cost a story.
+    """
+    for site in sites:
+        articles = store.articles.each(site)
+        while batch := list(islice(articles, _BATCH)):
+            if ids := [each.id or "" for each in batch if each.fetched and each.fetched < before]:
+                pages = store.pruning.count_pages(ids)
+                if whole and not dry_run:
+                    store.pruning.drop_articles(ids)
+                elif pages and not dry_run:
+                    store.pruning.drop_pages(ids)
+                yield Pruned(site, len(ids if whole else pages), sum(pages.values()))

@@ -1,0 +1,171 @@
+import csv
+import io
+import json
+import re
+from datetime import UTC, datetime
+from html import escape
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from newsbeat import archive, extract
+from newsbeat.archive import _parquet
+from newsbeat.records import Page
+from newsbeat.sites import Home
+from newsbeat.store import Traits, open_store
+
+from support import paper
+from support.archive import add, story
+from support.clock import START
+
+MARKUP = [
+    *"<>[]()!`*_#-=~|\\&:\"' \n\r\t\x00\x1b\x85\u2028\ufffe\ud800é",
+    "<b>",
+    "---",
+    "```",
+    "\n\n",
+    "    ",
+    "x",
+    "1.",
+]
+HOSTILE = st.lists(st.sampled_from([*MARKUP, "](http://a.example/)", "&lt;"]), max_size=12).map("".join)
+
+
+def rows_of(*articles, fields=("title",), delimiter=","):
+    notes = archive.write_csv(articles, stream := io.BytesIO(), fields, delimiter)
+    return list(csv.reader(io.StringIO(stream.getvalue().decode("utf-8-sig"), newline=""), delimiter=delimiter)), notes
+
+
+def kinds_in(markdown):
+    blocks = MarkdownIt("commonmark").enable("table").parse(markdown)
+    return {token.type for block in blocks for token in (block, *(block.children or ()))}
+
+
+def test_csv_has_a_byte_order_mark_and_crlf_and_joins_lists():
+    article = story("a", "Паром", "One.\n\nTwo.", authors=["Ann Oak", "Bo Elm"], sources={"title": "meta"})
+    archive.write_csv([article], stream := io.BytesIO(), "title authors body paywalled image sources".split(), ";")
+    assert stream.getvalue().decode() == (
+        '\ufeff"title";"authors";"body";"paywalled";"image";"sources"\r\n'
+        '"Паром";"Ann Oak; Bo Elm";"One.\n\nTwo.";"false";"";"title: meta"\r\n'
+    )
+
+
+@pytest.mark.parametrize("before", ["", " ", "\t", "\r\n", "\x00\x1b", "\xa0\u200b", "\ufeff"])
+@pytest.mark.parametrize("formula", ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", "＝1+1"])
+def test_no_cell_is_a_formula(before, formula):
+    rows, _ = rows_of(story("a", before + formula, authors=[before + formula]), fields=("title", "authors"))
+    assert all((cell.startswith("'") and cell.endswith(formula)) or cell.lstrip().startswith("'") for cell in rows[1])
+
+
+def test_nor_is_one_when_the_file_is_split_at_another_delimiter():
+    (_, (cell,)), _ = rows_of(story("a", 'x;=1+1\n+cmd|a!A0,"@SUM(A1)\n- A list, -5 degrees, @wren'))
+    assert cell == "x;'=1+1\n'+cmd|a!A0,\"'@SUM(A1)\n- A list, -5 degrees, @wren"
+
+
+@pytest.mark.parametrize(
+    ("key", "guarded"),
+    [("1234567890123456", True), ("12345678901234e5", True), ("0000000000000012", True), ("12345678901234f5", False)],
+)
+def test_an_id_does_not_become_a_number(key, guarded):
+    assert rows_of(story(key, "1984"), fields=("id", "title", "revision"))[0][1] == ["'" * guarded + key, "1984", "1"]
+
+
+def test_a_cell_is_cut_at_the_limit_of_a_spreadsheet_and_that_is_said():
+    rows, (note,) = rows_of(story("fits", "x" * 32_767), story("long", "😀" * 20_000), story("c", "=" * 32_767))
+    assert rows[1] == ["x" * 32_767] and rows[2] == ["😀" * 16_380 + " [cut]"] and len(rows[3][0]) == 32_767
+    assert "2 of the articles, such as long" in note
+
+
+@given(HOSTILE)
+def test_any_text_stays_in_its_cell_and_on_its_line_and_out_of_the_terminal(text):
+    (_, row), _ = rows_of(story("a", text), fields=("title", "id"))
+    assert row[1] == "a" and not re.search("[\x00\x1b\x85\r]", row[0])
+    archive.write_jsonl([story("a", text)], stream := io.BytesIO(), ["title"])
+    (line,) = stream.getvalue().decode().splitlines()
+    assert json.loads(line) == {"title": text.replace("\ud800", "?")} and "\x1b" not in line
+
+
+def test_parquet_has_real_types_and_keeps_the_publisher_s_text():
+    dates = ["2026-03-03T09:30:00+03:00", "2026-03-03", None]
+    articles = [
+        story("a", "Half \ud800", published=each, topics=["Ports"], sources={"title": "meta"}) for each in dates
+    ]
+    archive.write_parquet(articles, stream := io.BytesIO(), archive.FIELDS)
+    table = pq.read_table(stream)
+    assert table["published_text"].to_pylist() == dates
+    moments = [datetime(2026, 3, 3, 6, 30, tzinfo=UTC), datetime(2026, 3, 3, tzinfo=UTC), None]
+    assert table["published"].to_pylist() == moments and table["taken_down"].type == pa.timestamp("us", "UTC")
+    first = table.to_pylist()[0]
+    assert (first["topics"], first["sources"], first["first_seen"]) == (["Ports"], [("title", "meta")], START)
+    archive.write_parquet([], empty := io.BytesIO(), archive.FIELDS)
+    assert pq.read_table(empty).schema == table.schema
+
+
+def test_row_groups_are_bounded_in_rows_and_in_size(monkeypatch):
+    monkeypatch.setattr(_parquet, "_GROUP_ROWS", 3)
+    articles = [story("a", body="x" * size) for size in (1, 1, 1, 5_000_000, 5_000_000, 1)]
+    archive.write_parquet(articles, stream := io.BytesIO(), ["body"])
+    facts = pq.ParquetFile(stream).metadata
+    assert [facts.row_group(at).num_rows for at in range(facts.num_row_groups)] == [3, 2, 1]
+
+
+@pytest.fixture(scope="module")
+def pageless(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pageless")
+    store = open_store(folder / "none.db", create=False)
+    yield folder, archive.MarkdownText(Home(folder), store)
+    store.close()
+
+
+@given(HOSTILE)
+def test_a_record_s_text_is_no_markup_and_cannot_end_the_front_matter(pageless, text):
+    (folder, markdown), article = pageless, story("a", text, text, authors=[text], summary=text)
+    archive.write_markdown_files([article], folder, archive.FIELDS, markdown, durable=False)
+    (file,) = folder.rglob("*.md")
+    _, matter, rest = re.split("(?m)^---\n", whole := file.read_text(encoding="utf-8"))
+    assert yaml.safe_load(matter)["authors"] == [text.replace("\ud800", "?")]
+    assert kinds_in(rest) <= {"heading_open", "heading_close", "paragraph_open", "paragraph_close", "inline", "text"}
+    archive.write_markdown([article], stream := io.BytesIO(), archive.FIELDS, markdown)
+    assert not (kinds_in(whole) | kinds_in(stream.getvalue().decode())) & {"html_block", "html_inline", "image"}
+
+
+@given(HOSTILE, HOSTILE, HOSTILE, st.sampled_from(["{}", "<ul><li>{}</li></ul>", "<blockquote>{}</blockquote>"]))
+def test_nor_does_a_page_s_text_become_html_or_an_image(one, two, three, around):
+    one, two, three = (escape(each) for each in (one, two, three))
+    odd = (
+        f'<p>{one}<a href="/a?{two}">{two}a</a>{three}!<a href="/b">b</a><br>{one}</p><pre>{two}\n{three}\n&lt;b></pre>'
+    )
+    html = paper.story(body=around.format(odd).join([paper.as_html(paper.paragraphs(each)) for each in "ab"]))
+    kinds = kinds_in(extract(html, "https://example.org/", markdown=True).body)
+    assert not kinds & {"html_block", "html_inline", "image"}
+
+
+def test_markdown_comes_from_the_stored_page_and_else_from_the_record(newsbeat, store):
+    text = paper.as_html(paper.paragraphs("a"))
+    html = paper.story(
+        body=f'{text}<h2>What next</h2><p>See <a href="/plan">the plan</a> for <b>all</b> of it.</p>{text}'
+    )
+    page = Page("https://example.org/a", html.encode(), START, 1)
+    store.articles.add(story("a", "Ferry <b>", "Plain"), page, Traits(), [])
+    store.articles.add(story("b", "Tram", "# One\n\nTwo"), None, Traits(), [])
+    out = newsbeat("export", "--format", "markdown").stdout
+    assert "\n## What next\n\nSee [the plan](https://example.org/plan) for **all** of it.\n" in out
+    assert out.startswith("# Ferry \\<b>\n\n- site: daily\n") and out.endswith("***\n\n\\# One\n\nTwo\n")
+    newsbeat("export", "--output", "notes/")
+    for name in "ab":
+        (file,) = (newsbeat.home.parent / "notes" / "daily").glob(f"*-{name}.md")
+        assert file.read_text().endswith("---\n\n" + newsbeat("show", name, "--markdown").stdout)
+
+
+def test_file_names_are_safe_and_apart(newsbeat, store):
+    sites = ["..", "../up", "con", "a:b", "a?b", "Daily", "daily", "я" * 300, "example.org"]
+    add(store, *(story("../a" + "." * at, site=site) for at, site in enumerate(sites)))
+    newsbeat("export", "--format", "markdown", "--output", "notes")
+    files = [each.relative_to(newsbeat.home.parent / "notes") for each in newsbeat.home.parent.rglob("*.md")]
+    assert len({each.parent.name.lower() for each in files}) == len(sites)
+    assert all(re.fullmatch(r"(?!con/)\w[\w.-]*/[\w-]+\.md", each.as_posix()) for each in files)
