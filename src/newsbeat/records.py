@@ -84,6 +84,7 @@ class Article:
     sources: dict[str, str] = field(default_factory=dict)
     story: str | None = None
     paywalled: bool = False
+    reservations: list[str] = field(default_factory=list)  # of RESERVATIONS
     taken_down: datetime | None = None  # when the story was found to be gone
     rules: str | None = None  # the version of its site's rules that made it
 
@@ -91,6 +92,9 @@ class Article:
         """The record as JSON values."""
         return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
 
+
+# What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
+RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
 
 # The fields of an article that are read from its page. The collector sets the others.
 EXTRACTED = (

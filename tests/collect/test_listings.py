@@ -19,7 +19,13 @@ def rss(*items):
 async def test_a_round_fetches_the_stories_and_looks_at_the_sections_and_nothing_else(new_paper, one_round, store):
     paper = new_paper(3)
     progress = await one_round(paper.url)
-    assert sorted(paper.host.paths) == ["/", "/category/sport/", *paths(paper.reports), "/robots.txt"]
+    assert sorted(paper.host.paths) == [
+        "/",
+        "/.well-known/tdmrep.json",
+        "/category/sport/",
+        *paths(paper.reports),
+        "/robots.txt",
+    ]
     assert {(a.title, a.body) for a in store.articles.each()} == {(r.title, r.body) for r in paper.reports}
     assert progress.counts == {"listing_link": 1, "standing_link": 2, "listing_http_404": 1}
 

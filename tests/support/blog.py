@@ -39,7 +39,7 @@ class Blog:
 
     @property
     def listings_asked(self):
-        return [path for path in self.host.paths if not path.startswith(("/post/", "/robots"))]
+        return [path for path in self.host.paths if not path.startswith(("/post/", "/robots", "/.well-known"))]
 
     def _listing(self, asked):
         number = int(found[0]) if (found := re.search(r"\d+", asked.path)) else 1

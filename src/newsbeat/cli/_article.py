@@ -8,7 +8,19 @@ from datetime import datetime
 from newsbeat.cli._terminal import say, say_table
 from newsbeat.records import EXTRACTED, Article
 
-_FACTS = ("url", "authors", "published", "modified", "topics", "language", "paywalled", "taken_down", "site", "id")
+_FACTS = (
+    "url",
+    "authors",
+    "published",
+    "modified",
+    "topics",
+    "language",
+    "paywalled",
+    "reservations",
+    "taken_down",
+    "site",
+    "id",
+)
 _WIDEST = 100
 
 

@@ -9,6 +9,7 @@ from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_kin, is_a_copy
 from newsbeat.collect._noise import sole_difference
 from newsbeat.collect._traits import Profile
+from newsbeat.collect._wishes import reservations_of, stated_in_headers
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
@@ -22,6 +23,8 @@ class Fetched:
     page: Page
     reading: "extraction.Reading"
     etag: str | None
+    wishes: dict[str, bool]  # in its headers and on the page
+    private: bool  # see Response
 
 
 async def read_response(work: Work, response: Response, entry: Entry | None) -> Fetched:
@@ -34,7 +37,8 @@ def _read(response: Response, entry: Entry | None, site: Site, now: datetime) ->
     page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules)
     etag = response.headers.get("ETag", "")
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
-    return Fetched(page, reading, etag if etag and etag.isascii() and etag.isprintable() else None)
+    usable = etag if etag and etag.isascii() and etag.isprintable() else None
+    return Fetched(page, reading, usable, stated_in_headers(response) | reading.wishes, response.private)
 
 
 async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None:
@@ -99,6 +103,12 @@ async def replace_article(work: Work, old: Article, fetched: Fetched, revision: 
         work.progress.revised.append((old.id or "", article.title or page.url))
 
 
+async def update_reservations(work: Work, old: Article, fetched: Fetched) -> None:
+    """A publisher may add or lift one without an edit."""
+    if (reservations := await _reservations(work, fetched)) != old.reservations:
+        work.services.store.articles.set_reservations(old.id or "", reservations)
+
+
 def settled(link: LinkRecord, article_id: str | None) -> LinkRecord:
     return replace(link, state=LinkState.STORED, article=article_id, reason=None, due=None, entry=None)
 
@@ -108,7 +118,13 @@ def _link_to(page: Page, link: LinkRecord, article_id: str | None) -> LinkRecord
 
 
 async def _finished(work: Work, fetched: Fetched) -> Article:
-    return await finished(fetched.page, fetched.reading, work.site, work.script)
+    article = await finished(fetched.page, fetched.reading, work.site, work.script)
+    article.reservations = await _reservations(work, fetched)
+    return article
+
+
+async def _reservations(work: Work, fetched: Fetched) -> list[str]:
+    return await reservations_of(work, fetched.page.url, fetched.wishes, public_only=not fetched.private)
 
 
 def _is_history(article: Article, site: Site) -> bool:

@@ -10,7 +10,7 @@ from newsbeat import extraction
 from newsbeat._addresses import address_id, origin_of
 from newsbeat._likeness import containment
 from newsbeat.collect._cut_pages import Ending, ending_of
-from newsbeat.collect._keeping import Fetched, read_response, replace_article, was_edited
+from newsbeat.collect._keeping import Fetched, read_response, replace_article, update_reservations, was_edited
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import as_learnt
 from newsbeat.collect._traits import Profile
@@ -34,11 +34,11 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     await services.leases.hold_site(site.name)
     record = services.store.sites.get(site.name)
     work = Work(as_learnt(site, record), services, progress)
-    progress.stage = "fetching"
+    work.mining, progress.stage = record.mining, "fetching"
     with suppress(TimeoutError):
         async with asyncio.timeout(site.max_time):
             await recheck(work)
-    record = with_rechecks_planned(record, work)
+    record = with_rechecks_planned(replace(record, mining=work.mining), work)
     await services.leases.hold_site(site.name)
     services.store.sites.put(record)
     services.leases.release_site(site.name)
@@ -131,7 +131,9 @@ class _Recheck:
             if was_edited(work, old, fetched):
                 await replace_article(work, old, fetched, old.revision + 1)
                 self._link = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url)
-            elif moved:
+                return
+            await update_reservations(work, old, fetched)
+            if moved:
                 alias = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url, checked=None)
                 self._store.links.update([alias])
 

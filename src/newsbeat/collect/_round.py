@@ -32,7 +32,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     site = as_learnt(site, record)
     work = Work(site, services, progress)
     listings, stories = ListingReader(work, record), StoryFetcher(work)
-    work.noise = record.noise
+    work.noise, work.mining = record.noise, record.mining
     rechecking, newest = may_have_rechecks(record, site, started), record.learnt_up_to
     try:
         async with asyncio.timeout(None if work.window.archive else site.max_time):
@@ -47,6 +47,8 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record = await with_furniture_learnt(record, site, store, work.script)
     if rechecking or record.learnt_up_to != newest:
         record = with_rechecks_planned(record, work)
+    if work.mining is not record.mining:
+        record = replace(record, mining=work.mining)
     if work.duplicates:
         latest = [each.url for each in islice(store.articles.latest(site.name), _TELLING)]
         record = replace(record, noise=learnt_noise(record.noise, work.duplicates, latest))

@@ -1,7 +1,7 @@
 """What the steps of one round share."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import lru_cache
@@ -17,7 +17,7 @@ from newsbeat.collect._scripting import SiteScript
 from newsbeat.collect._window import Window, window_of
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.sites import ScriptRunner, Site
-from newsbeat.store import Store
+from newsbeat.store import MiningRules, Store
 
 # There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
 # The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
@@ -55,7 +55,8 @@ class Work:
     window: Window = field(init=False)
     budget: int = field(init=False)  # addresses that may still be fetched
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
-    noise: tuple[str, ...] = ()  # see SiteRecord
+    noise: tuple[str, ...] = ()  # see SiteRecord, as for the next
+    mining: Mapping[str, MiningRules] = field(default_factory=dict)
     duplicates: Counter[str] = field(default_factory=Counter)  # by the parameter that set their addresses apart
 
     def __post_init__(self) -> None:

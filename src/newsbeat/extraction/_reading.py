@@ -10,6 +10,7 @@ from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._template import passages_of
 from newsbeat.extraction._verdict import NotStory, why_not_story
+from newsbeat.extraction._wishes import stated_in
 from newsbeat.extraction.fields import READERS, by_rule, is_a_guess
 from newsbeat.records import Article, Entry, Page
 
@@ -21,6 +22,7 @@ class Reading:
     article: Article
     not_story: NotStory | None
     passages: bytes  # what the site's template is learnt from
+    wishes: dict[str, bool]  # what the page reserves or allows
 
 
 def extract(
@@ -54,11 +56,12 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     document = Document(parse(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
     article = _article(document, page.url)
     passages = passages_of(document.passages or (article.body or "").split("\n\n"))
-    return Reading(article, why_not_story(document, article, vouched=vouched), passages)
+    return Reading(article, why_not_story(document, article, vouched=vouched), passages, stated_in(document.meta))
 
 
 def _article(document: Document, url: str) -> Article:
-    article = Article(url=url, fetched=document.fetched)
+    reserved = [name for name, asked in stated_in(document.meta).items() if asked]
+    article = Article(url=url, fetched=document.fetched, reservations=reserved)
     for field, read in READERS.items():
         if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):
             setattr(article, field, found.value)

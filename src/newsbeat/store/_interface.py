@@ -65,6 +65,8 @@ class Articles(Protocol):
 
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None: ...
 
+    def set_reservations(self, article_id: str, reservations: list[str]) -> None: ...
+
     def earlier(self, article_id: str) -> list[Article]:
         """The revisions before the current one, oldest first."""
 

@@ -59,6 +59,14 @@ class RoundSummary:
     notes: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class MiningRules:
+    """What an origin's TDMRep file says."""
+
+    until: datetime  # when it is read again
+    places: tuple[tuple[str, bool], ...] = ()  # a pattern for paths, and whether they are reserved
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SiteRecord:
     name: str
@@ -73,6 +81,7 @@ class SiteRecord:
     health: Health = field(default_factory=Health)
     repairs: Repairs = field(default_factory=Repairs)
     learnt: tuple[Lesson, ...] = ()  # oldest first
+    mining: Mapping[str, MiningRules] = field(default_factory=dict)  # by origin
     noise: tuple[str, ...] = ()  # query parameters that make no difference on it
     furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account

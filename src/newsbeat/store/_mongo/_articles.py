@@ -51,6 +51,10 @@ class MongoArticles:
         which = {"_id": article_id, "$nor": [values]}
         self._articles.change([(which, values | marked(), {})])
 
+    def set_reservations(self, article_id: str, reservations: list[str]) -> None:
+        values = {"reservations": reservations}
+        self._articles.change([({"_id": article_id, "$nor": [values]}, values | marked(), {})])
+
     def earlier(self, article_id: str) -> list[Article]:
         if not (found := self._revisions.find({"article": article_id}, sort=["revision"])):
             return []

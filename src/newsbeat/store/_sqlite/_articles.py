@@ -17,7 +17,7 @@ from newsbeat.store._sqlite._links import SqliteLinks, entry_from, entry_text
 from newsbeat.store._sqlite._sifting import Sieve, T
 
 _COLUMNS = tuple(field.name for field in fields(Article))
-_AS_JSON = ("authors", "topics", "sources")
+_AS_JSON = ("authors", "topics", "sources", "reservations")
 _AS_TIME = ("first_seen", "fetched", "taken_down")
 _DERIVED = (*EXTRACTED, "sources", "rules", "story")
 ARTICLE_COLUMNS = ", ".join(_COLUMNS)
@@ -82,6 +82,9 @@ class SqliteArticles:
 
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
         self._database.run("UPDATE articles SET taken_down = ? WHERE id = ?", (as_text(since), article_id))
+
+    def set_reservations(self, article_id: str, reservations: list[str]) -> None:
+        self._database.run("UPDATE articles SET reservations = ? WHERE id = ?", (json.dumps(reservations), article_id))
 
     def earlier(self, article_id: str) -> list[Article]:
         return self._earlier.records("WHERE article = ? ORDER BY revision", [article_id])

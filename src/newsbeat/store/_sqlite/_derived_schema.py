@@ -5,7 +5,7 @@ Triggers keep it, so it is right however an article is written. Its lists of col
 
 _WATCHED = (
     "title authors published modified topics summary body language image canonical_url paywalled "
-    "url revision fetched story taken_down"
+    "url revision fetched story taken_down reservations"
 ).split()
 _EMPTY = {"title": "", "authors": "[]", "published": "", "topics": "[]", "body": ""}
 _FIGURES = ("stories", "paywalled", *_EMPTY)
