@@ -2,7 +2,8 @@
 
 import logging
 
-from newsbeat.cli._terminal import complain, counted, harmless
+from newsbeat._harmless import harmless
+from newsbeat.cli._terminal import complain, counted
 
 _LOGGER = "newsbeat.store.damage"
 _MOST_NAMED = 20
