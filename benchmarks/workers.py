@@ -28,6 +28,7 @@ from newsbeat.store import Store, open_store
 SLOW_SITES, SLOW_STORIES, DELAY = 200, 6, 4
 BUSY_SITES, BUSY_STORIES = 50, 40
 QUIET_SECONDS = 20
+INDEXING_SECONDS = 35  # within which `run` brings the search index up to date
 
 
 @dataclass
@@ -140,10 +141,8 @@ def costs(servers: Servers, saved: list[Path]) -> None:
             before = gauges()
             servers.home("costs", urls, "delay = 0\nevery = 3600")
             _, articles = first_rounds(home, len(urls))
-            report("article", articles, before, before := gauges())
-            indexing = command_seconds(home, "search", "x") - command_seconds(home, "search", "x")
-            print(f"indexing for search: {1000 * indexing / articles:.2f} ms of the scheduler's")
-            report("indexed article", articles, before, gauges())
+            time.sleep(INDEXING_SECONDS)
+            report("article", articles, before, gauges())
             servers.home("costs", [], f"delay = 0\nevery = {len(urls) / 50}")
             time.sleep(10)
             before = gauges()
