@@ -170,6 +170,8 @@ def test_a_cursor_that_does_not_fit_is_refused_and_kept(newsbeat, store, tmp_pat
         file.write_bytes(data)
         result = newsbeat("export", *CURSOR, "--site", "daily", status=2)
         assert result.stderr.startswith("place") and "damaged" in result.stderr and file.read_bytes() == data
+    file.write_bytes(b"")
+    assert "place is empty" in newsbeat("export", *CURSOR).stderr
     file.write_bytes(sound.decode().replace("\n", "\r\n").encode("utf-16"))
     assert newsbeat.export(*CURSOR, "--site", "daily") == []
 

@@ -59,7 +59,7 @@ def test_csv_has_a_byte_order_mark_and_crlf_and_joins_lists():
 @pytest.mark.parametrize("formula", ["=1+1", "+SUM(A1)", "-2+3", "@SUM(A1)", "＝1+1"])
 def test_no_cell_is_a_formula(before, formula):
     rows, _ = rows_of(story("a", before + formula, authors=[before + formula]), fields=("title", "authors"))
-    assert all((cell.startswith("'") and cell.endswith(formula)) or cell.lstrip().startswith("'") for cell in rows[1])
+    assert all(cell.lstrip().startswith("'") and cell.endswith(formula) for cell in rows[1])
 
 
 def test_nor_is_one_when_the_file_is_split_at_another_delimiter():

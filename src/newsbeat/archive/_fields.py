@@ -10,8 +10,8 @@ from newsbeat.records import Article
 
 FIELDS = tuple(each.name for each in fields(Article))
 _AS_GIVEN = ("published", "modified")
-TIMES = (*_AS_GIVEN, "first_seen", "fetched", "taken_down")
-LISTS = ("authors", "topics")
+TIMES = (*_AS_GIVEN, *(each.name for each in fields(Article) if each.type == datetime | None))
+LISTS = tuple(each.name for each in fields(Article) if each.type == list[str])
 
 
 def chosen_fields(given: str | Iterable[str] | None) -> tuple[str, ...]:

@@ -62,7 +62,8 @@ def _export_changes(
     arguments: Namespace, query: str, filters: Filters, target: Target, home: Home, store: Store
 ) -> int:
     path, choice = Path(arguments.cursor), _choice(arguments, query)
-    cursor = archive.kept_cursor(path, choice)
+    if (cursor := archive.kept_cursor(path, choice)) is None and path.exists():
+        complain(f"{path} is empty, so the export begins with the first article.")
     try:
         changes = store.search.changes(cursor, query, filters)
     except UsageError as error:
