@@ -8,6 +8,7 @@ from pathlib import Path
 from newsbeat._addresses import has_scheme, host_of, redact, typed
 from newsbeat._clock import Clock
 from newsbeat._encoding import to_utf8
+from newsbeat._markup import USUAL_MAX_SIZE
 from newsbeat.cli._add import start_address
 from newsbeat.cli._article import say_with_sources
 from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
             rules = learnt_rules(site, store)
     rules = replace(rules, fields={**rules.fields, **tried})
     utf8, url, fetched = (saved[0], url, saved[1]) if saved else _fetched(url, site)
-    page = slim_page(utf8, url, fetched, None, rules)
+    page = slim_page(utf8, url, fetched, None, rules, site.max_size if site else USUAL_MAX_SIZE)
     reading = read_page(page, rules, markdown=arguments.markdown)
     if site is not None and site.script is not None:
         reading = replace(reading, article=_scripted(page, reading.article, site))

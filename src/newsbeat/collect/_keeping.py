@@ -34,7 +34,7 @@ async def read_response(work: Work, response: Response, entry: Entry | None) -> 
 
 
 def _read(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
-    page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules)
+    page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules, site.max_size)
     etag = response.headers.get("ETag", "")
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     usable = etag if etag and etag.isascii() and etag.isprintable() else None

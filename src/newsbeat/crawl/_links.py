@@ -10,6 +10,7 @@ from newsbeat.crawl._scan import Found, confirmed, read_tag, scan, text_after
 _REFRESH = re.compile(r"""\s*+[\d.]*+[\s;,]++(?:url\s*+=\s*+)?+(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
 _ADDRESS_IN = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _MAX_TEXT = 500
+_LONGEST_BASE = 2000  # every link of the page repeats it
 
 
 class Link:
@@ -51,7 +52,8 @@ class Signposts:
         for found in others:
             tag, attributes = read_tag(found)
             if tag == "base":
-                self.base = attributes.get("href") if self.base is None else self.base
+                if self.base is None and len(attributes.get("href", "")) <= _LONGEST_BASE:
+                    self.base = attributes.get("href")
             elif tag == "meta" and "name" in attributes:
                 self.meta_tags.append((attributes["name"], attributes.get("content", "")))
             elif _address_in(tag, attributes) is not None:

@@ -124,4 +124,6 @@ class Requester:
         # A copy, because a cache may give one object for several addresses.
         private = own.private or is_private(host_of(ctx.url))
         headers = [(name, str(value)) for name, value in own.headers.items()]
-        return Response(own.status, headers, own.body, url=ctx.url, private=private, agent=options.agent)
+        return Response(
+            own.status, headers, own.body, url=ctx.url, private=private, agent=options.agent, max_size=options.max_size
+        )

@@ -8,7 +8,7 @@ from multidict import CIMultiDict
 
 from newsbeat._addresses import Resolver, resolve
 from newsbeat._encoding import encoding_of, to_utf8
-from newsbeat._markup import Tree, parse
+from newsbeat._markup import USUAL_MAX_SIZE, Tree, parse
 from newsbeat.crawl._directives import directives_for
 from newsbeat.crawl._links import Link, Signposts
 
@@ -34,6 +34,7 @@ class Response:
         url: str = "",
         private: bool = False,
         agent: str = "",
+        max_size: int = USUAL_MAX_SIZE,
     ) -> None:
         self.status = status
         self.headers: CIMultiDict[str] = CIMultiDict(headers)
@@ -41,6 +42,7 @@ class Response:
         self.url = url  # the fetcher fills it in
         self.private = private  # it came from a loopback or private address
         self.agent = agent  # our name, for directives that are meant for one robot
+        self._max_size = max_size  # the limits on markup grow with it
 
     def __repr__(self) -> str:
         return f"<Response {self.status} {self.url}, {len(self.body)} bytes>"
@@ -81,8 +83,8 @@ class Response:
 
     @cached_property
     def tree(self) -> Tree:
-        """The page as selectolax parsed it. Raises MarkupError if it is nested too deeply."""
-        return parse(self.utf8)
+        """The page as selectolax parsed it. Raises MarkupError if it is beyond the limits on markup."""
+        return parse(self.utf8, self._max_size)
 
     @cached_property
     def _signposts(self) -> Signposts:

@@ -88,7 +88,15 @@ class Transport:
             raise failure  # out here, so that the client's error and the request's headers are not its __context__
         assert answer is not None
         private = behind_proxy_is_private if proxy else answer.peer is not None and _peer_is_private(answer.peer)
-        return Response(answer.status, answer.headers, body, url=ctx.url, private=private, agent=options.agent)
+        return Response(
+            answer.status,
+            answer.headers,
+            body,
+            url=ctx.url,
+            private=private,
+            agent=options.agent,
+            max_size=options.max_size,
+        )
 
     def _tls_for(self, ctx: Context, options: Options) -> SSLContext:
         try:

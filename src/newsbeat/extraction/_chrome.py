@@ -31,16 +31,20 @@ _UNDER_WAY = 400
 _NOT_CUT_SHORT = 1500  # up to here, an offer to subscribe may be the paywall
 PARAGRAPH = 80
 _MANY_LINKS = 5
+_DEEPEST = 80
+_MOST_LOOKS = 12
+_LONGEST_TITLE = 1000
 
 
 class Chrome:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._looked_into: set[int] = set()
 
     @cached_property
     def _title(self) -> str:
         title = self._tree.css_first("title")
-        return key_of(title.text()) if title else ""
+        return key_of(title.text()[:_LONGEST_TITLE]) if title else ""
 
     @cached_property
     def _prose(self) -> int:
@@ -48,8 +52,14 @@ class Chrome:
 
     @cached_property
     def _around_headline(self) -> set[int]:
-        headline = next((each for each in self._tree.tags("h1") if not _is_logo(each)), None)
+        headline = next((each for each in self._tree.tags("h1")[:_MOST_LOOKS] if not _is_logo(each)), None)
         return {holder.mem_id for holder in lineage(headline)} if headline else set()
+
+    def is_buried(self, around: list[Node]) -> bool:
+        """To judge an element is to read all that it holds. Done at every level, that would take square time."""
+        ids = [holder.mem_id for holder in around]
+        self._looked_into.add(ids[0])
+        return len(ids) > _DEEPEST or len(self._looked_into.intersection(ids)) > _MOST_LOOKS
 
     def is_beside_the_story(self, node: Node, hints: int, prose_so_far: int) -> bool:
         """Whether this is furniture that follows a story already under way. Most of a page is, and is not read."""
@@ -74,7 +84,7 @@ class Chrome:
         if not hints & SUSPECT or tag not in CONTAINERS or node.first_child is None:
             return False
         if hints & hint.COMMENTS:
-            return self._is_comments(node, attributes, named)
+            return not self.is_buried(near_lineage(node)) and self._is_comments(node, attributes, named)
         if tag == "article" or (named | BY_NAMES[attributes.get("aria-label") or ""]) & _OF_THE_STORY:
             return False
         if not self._is_site_wide(node, tag, hints, named):
@@ -95,8 +105,9 @@ class Chrome:
     def _is_site_wide(self, node: Node, tag: str, hints: int, named: int) -> bool:
         if named & hint.STORY and not named & hint.SITE and not hints & hint.MENU:
             return False
-        outer = [holder.tag for holder in lineage(node)[1:]]
-        if "article" in outer:
+        around = near_lineage(node)
+        outer = [holder.tag for holder in around[1:]]
+        if "article" in outer or (len(around) > _MOST_LOOKS and self.is_buried(around)):
             return False
         if hints & hint.SITE or tag == "nav" or (tag == "footer" and outer[0] == "body"):
             found = True
@@ -113,7 +124,7 @@ class Chrome:
         return bool(hints & hint.SITE) or tag == "nav" or not self._credits_the_story(node)
 
     def _credits_the_story(self, node: Node) -> bool:
-        near = (holder for holder in lineage(node)[1:4] if holder.tag not in ("body", "html", "-document"))
+        near = (holder for holder in near_lineage(node)[1:4] if holder.tag not in ("body", "html", "-document"))
         if self._around_headline and not any(holder.mem_id in self._around_headline for holder in near):
             return False
         if len(node.css("a")) > _FEW_LINKS:
@@ -136,6 +147,14 @@ def lineage(node: Node) -> list[Node]:
     while holder is not None:
         found.append(holder)
         holder = holder.parent
+    return found
+
+
+def near_lineage(node: Node) -> list[Node]:
+    """As `lineage`, but it ends where `is_buried` needs no more."""
+    found = [node]
+    while len(found) <= _DEEPEST and (holder := found[-1].parent) is not None:
+        found.append(holder)
     return found
 
 

@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-_ELEMENT = re.compile(rb'<(\w+)(?:[^<>]*? (?:class|name|property|type)="([^"]*))?')
+_ELEMENT = re.compile(rb'<(\w++)(?:[^<>]*? (?:class|name|property|type)="([^"]*))?')
 _SERIAL = re.compile(rb"\d{3,}")  # as in "post-48211"
 
 

@@ -6,34 +6,42 @@ and nowhere on the other.
 
 import re
 import unicodedata
-from html import unescape
+from bisect import bisect_left, bisect_right
 
 from newsbeat._likeness import resemblance, words_in
-from newsbeat._markup import parse
+from newsbeat._markup import Node, Tree, buried_links, parse_again, unescape
 from newsbeat.extraction._text import SENTENCE_ENDS, printable, size_of
 from newsbeat.records import Article, Page
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\"'“”„‘’‚«»‹›|") | dict.fromkeys("‐‑–—−", "-"))
-_CLASS = re.compile(rb'<(\w+)(?:[^<>]*? class="([^" ]*))?')
+_CLASS = re.compile(rb'<(\w++)(?:[^<>]*? class="([^" ]*))?')
 _SAME_DESIGN = 0.75  # the share of their kinds of element that two pages of one design have in common
 _REWORDED = 0.5
+_MOST_SEARCHED = 2_000_000_000  # letters; beyond it a line is looked for among the lines alone
+_MOST_LINKS = 1000
 _LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
 _TEASER = 0.6  # the share of a line that is in one link
 
 
 class _Version:
     def __init__(self, page: Page, article: Article) -> None:
-        tree = parse(page.html)
+        tree = parse_again(page.html)
         tree.strip_tags(["script", "head"])
         self.title = _key(article.title or "")
         self.design = set(_CLASS.findall(page.html))
         self.shown = _key(tree.text()) + _key(article.body or "")
-        links = [key for link in tree.css("a[href]") if len(key := _key(link.text())) > 15]
+        links = sorted({key for link in _links(tree) if len(key := _key(link.text())) > 15}, key=len)
         self.lines = {
             key: line
             for line in (article.body or "").split("\n")
             if (key := _key(line)) and not _is_a_counter(line) and not _is_a_teaser(key, links)
         }
+
+    def lacks(self, other: "_Version") -> list[str]:
+        """The other's lines that are nowhere on this page."""
+        changed = [key for key in other.lines if key not in self.lines]
+        affordable = len(changed) * len(self.shown) <= _MOST_SEARCHED
+        return [key for key in changed if key not in self.shown] if affordable else changed
 
 
 def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -> bool:
@@ -46,8 +54,7 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     redesigned = resemblance(before.design, after.design) < _SAME_DESIGN
     if _is_retitled(before, after, redesigned or old.sources.get("title") != new.sources.get("title")):
         return True
-    gone = [key for key in before.lines if key not in after.shown]
-    added = [key for key in after.lines if key not in before.shown]
+    gone, added = after.lacks(before), before.lacks(after)
     if not after.lines or (new.paywalled and not old.paywalled):
         return False  # the text is withheld, not changed
     if not redesigned:
@@ -66,9 +73,14 @@ def _has_lost_words(before: _Version, after: _Version, page: Page) -> bool:
         and before.title not in _key(unescape(page.html.decode())) + after.shown + after.title
     ):
         return True
-    gone = [key for key in before.lines if key not in after.shown]
+    gone = after.lacks(before)
     added = [key for key in after.lines if key not in before.lines]
     return _is_inside(gone, before, after) or _is_reworded(gone, added, before, after)
+
+
+def _links(tree: Tree) -> list[Node]:
+    buried = buried_links(tree)
+    return [link for link in tree.css("a[href]")[:_MOST_LINKS] if link.mem_id not in buried]
 
 
 def _key(text: str) -> str:
@@ -82,7 +94,9 @@ def _is_a_counter(line: str) -> bool:
 
 
 def _is_a_teaser(key: str, links: list[str]) -> bool:
-    return any(len(link) >= _TEASER * len(key) and link in key for link in links)
+    """`links` are in order of length."""
+    fitting = links[bisect_left(links, _TEASER * len(key), key=len) : bisect_right(links, len(key), key=len)]
+    return any(map(key.__contains__, fitting))
 
 
 def _is_retitled(before: _Version, after: _Version, read_otherwise: bool) -> bool:

@@ -12,7 +12,7 @@ from newsbeat.extraction._text import SENTENCE_ENDS, clean, key_of, size_of
 
 _ASSIGNMENT = re.compile(r"""=\s*+(JSON\.parse\()?(?=\{\s*+"|\[\s*+\{\s*+"|"\{)""")
 _SENTENCES = re.compile(r'"[^"]{100}').search
-_LONG_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"')
+_LONG_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.S)
 _BODY_KEY = re.compile(r"body|content|text|html|blocks|paragraphs|elements|story|components", re.I)
 _OTHER_KEY = re.compile(
     r"related|recommend|comment|teaser|popular|trending|promo|caption|credit|author|bio\b|i18n|translat|messages|"
@@ -27,13 +27,16 @@ _MARKUP = re.compile(r"<(?:p|br|div|h[2-6]|li)\b", re.I)
 _TITLE_KEYS = ("title", "headline", "headlines")
 _DEEPEST = 40
 _ASSIGNED_WITHIN = 50_000  # data comes at the start of its script; what runs on for longer is code
+_LONGEST_TITLE = 1000
+_MOST_VALUES = 500_000  # in one script
+_PATIENCE, _PER_STRING, _PER_VALUE, _PER_LETTER = 40_000_000, 1000, 20, 10  # all of it lasts a second or two
 ENOUGH = 300
 
 
 def json_in(script: str) -> list[object]:
     """The JSON that a script is, or that it assigns to names."""
     decoder = json.JSONDecoder(strict=False)
-    if len(text := script.strip()) < ENOUGH:
+    if len(text := script.strip()) < ENOUGH or (len(text) > _MOST_VALUES and text.count(",") > _MOST_VALUES):
         return []
     assigned = _ASSIGNMENT.finditer(text, 0, _ASSIGNED_WITHIN)
     starts = [(0, False)] if text[0] in "{[" else [(each.end(), bool(each[1])) for each in assigned]
@@ -73,30 +76,54 @@ def _unflattened(value: object) -> object:
     ]
 
 
-def story_in(data: object, title_key: str = "") -> list[str]:
-    """The paragraphs of the story in `data`: those beside the page's own title, else the longest run of prose."""
-    best: tuple[bool, int, list[str]] = (False, 0, [])
-    for title, value in _candidates(data, "", 0):
-        paragraphs = _paragraphs(value, 0)
-        size = sum(size_of(text) for text in paragraphs if text[-1] in SENTENCE_ENDS and " {" not in text)
-        key = key_of(title)
-        own = bool(key and title_key) and (key in title_key or title_key in key)
-        if size >= ENOUGH and (own or not key or not title_key):
-            best = max(best, (own, size, paragraphs), key=lambda each: each[:2])
-    return best[2]
+class Stories:
+    """Reads the data of one page. Data may refer to one value many times over, so the effort has a limit."""
 
+    def __init__(self, title_key: str = "") -> None:
+        self._title_key = title_key[:_LONGEST_TITLE]
+        self._patience = _PATIENCE
 
-def paragraphs_of(text: str) -> list[str]:
-    """The paragraphs of a string that is HTML or plain text."""
-    if "&lt;p" in text:
-        text = unescape(text)
-    if not _MARKUP.search(text):
-        return [line for line in map(clean, text.splitlines()) if line]
-    try:
-        body = parse(text.encode(errors="replace")).body
-    except MarkupError:
+    def story_in(self, data: object) -> list[str]:
+        """The paragraphs of the story in `data`: those beside the page's own title, else the longest run of prose."""
+        best: tuple[bool, int, list[str]] = (False, 0, [])
+        for title, value in _candidates(data, "", 0):
+            if not (paragraphs := self._paragraphs(value, 0)):
+                continue
+            size = sum(size_of(text) for text in paragraphs if text[-1] in SENTENCE_ENDS and " {" not in text)
+            key = key_of(title)
+            own = bool(key and self._title_key) and (key in self._title_key or self._title_key in key)
+            if size >= ENOUGH and (own or not key or not self._title_key):
+                best = max(best, (own, size, paragraphs), key=lambda each: each[:2])
+        return best[2]
+
+    def paragraphs_of(self, text: str) -> list[str]:
+        """The paragraphs of a string that is HTML or plain text."""
+        if self._patience < 0:
+            return []
+        self._patience -= _PER_STRING + _PER_LETTER * len(text) + (text.count("<") + text.count("&lt;")) ** 2
+        if "&lt;p" in text:
+            text = unescape(text)
+        if not _MARKUP.search(text):
+            return [line for line in map(clean, text.splitlines()) if line]
+        try:
+            body = parse(text.encode(errors="replace")).body
+        except MarkupError:
+            return []
+        return [block.text for block in Outline(body).blocks if block.box.tag != "figcaption"] if body else []
+
+    def _paragraphs(self, value: object, depth: int) -> list[str]:
+        if isinstance(value, str):
+            return self.paragraphs_of(value)
+        self._patience -= _PER_VALUE
+        if depth > _DEEPEST or self._patience < 0:
+            return []
+        if isinstance(value, list):
+            if value and depth and all(map(_is_inline, value)) and any(isinstance(item, dict) for item in value):
+                return self.paragraphs_of("".join(_inline_text(item, depth) for item in value))
+            return [text for item in value for text in self._paragraphs(item, depth + 1)]
+        if isinstance(value, dict) and not _NOT_TEXT_TYPE.search(_type_of(value)) and "headline" not in value:
+            return next((found for key in _TEXT_KEYS if (found := self._paragraphs(value.get(key), depth + 1))), [])
         return []
-    return [block.text for block in Outline(body).blocks if block.box.tag != "figcaption"] if body else []
 
 
 def _candidates(data: object, title: str, depth: int) -> Iterator[tuple[str, object]]:
@@ -120,21 +147,7 @@ def _candidates(data: object, title: str, depth: int) -> Iterator[tuple[str, obj
 def _title(value: object) -> str:
     if isinstance(value, dict):
         value = next(iter(value.values()), "")
-    return clean(value) if isinstance(value, str) else ""
-
-
-def _paragraphs(value: object, depth: int) -> list[str]:
-    if isinstance(value, str):
-        return paragraphs_of(value)
-    if depth > _DEEPEST:
-        return []
-    if isinstance(value, list):
-        if value and depth and all(map(_is_inline, value)) and any(isinstance(item, dict) for item in value):
-            return paragraphs_of("".join(_inline_text(item, depth) for item in value))
-        return [text for item in value for text in _paragraphs(item, depth + 1)]
-    if isinstance(value, dict) and not _NOT_TEXT_TYPE.search(_type_of(value)) and "headline" not in value:
-        return next((found for key in _TEXT_KEYS if (found := _paragraphs(value.get(key), depth + 1))), [])
-    return []
+    return clean(value[:_LONGEST_TITLE]) if isinstance(value, str) else ""
 
 
 def _type_of(item: dict[str, object]) -> str:

@@ -6,11 +6,11 @@ parsed, which also means that no entity is ever expanded and no outside one fetc
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, TypeVar
 
 from isal import isal_zlib
 
@@ -18,11 +18,16 @@ from newsbeat._addresses import absolute, resolve
 from newsbeat._encoding import to_utf8
 from newsbeat._markup import unescape
 from newsbeat.errors import MarkupError
-from newsbeat.extraction._text import clean
+from newsbeat.extraction._text import LONGEST_VALUE, clean
 from newsbeat.extraction.dates import Conventions, parse_date
 from newsbeat.records import Entry
 
+T = TypeVar("T")
+
 MAX_SITEMAP_SIZE = 50 * 1024 * 1024  # as the sitemap protocol allows
+_MOST_ENTRIES = 250_000  # the protocol allows 50,000
+_MOST_TAGS = 4_000_000
+_MOST_ALIKE = 100  # authors or topics of one entry
 
 
 class FeedKind(StrEnum):
@@ -60,6 +65,8 @@ _LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
 _COMMENTS_TITLE = re.compile(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
 _TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment=|/comment-page-\d", re.I)
 _WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
+_LINE = re.compile(rb"[^\r\n]++")
+_MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
 _PIECE = 1 << 18  # bytes
 _NO_CONVENTIONS = Conventions()
 
@@ -75,12 +82,14 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
     """Known by its content, whatever its type. None for anything else, such as an HTML page."""
     if data.startswith(b"\x1f\x8b"):
         data = gunzip(data)
+    if len(data) > _MOST_TAGS and data.count(b"<") > _MOST_TAGS:
+        raise MarkupError(f"it has more than the limit of {_MOST_TAGS:,} tags")
     opening = to_utf8(data[:8000]) if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data[:8000]
     first, base = opening.lstrip(b"\xef\xbb\xbf \t\r\n")[:8], absolute(url)
     if first.startswith(b"{"):
         return _json_feed(to_utf8(data, content_type), base)
     if first.startswith((b"http://", b"https://")):
-        lines = to_utf8(data, content_type).decode(errors="replace").splitlines()
+        lines = (line[0].decode(errors="replace") for line in _limited(_LINE.finditer(to_utf8(data, content_type))))
         return Feed(FeedKind.SITEMAP, (Entry(address) for line in lines if (address := absolute(line))))
     root = next((found[1].lower().decode() for found in _ROOT.finditer(opening) if found[1]), "")
     if (kind := _ROOTS.get(root)) is None:
@@ -88,7 +97,14 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
     if kind is FeedKind.FEED:
         return _xml_feed(to_utf8(data, content_type).decode(errors="replace"), base)
     items = (item for piece in _pieces(to_utf8(data, content_type)) for item in _items(piece, _ITEMS[kind]))
-    return Feed(kind, (entry for item in items if (entry := _entry(item, base))))
+    return Feed(kind, (entry for item in _limited(items) if (entry := _entry(item, base))))
+
+
+def _limited(entries: Iterable[T]) -> Iterator[T]:
+    for number, entry in enumerate(entries):
+        if number == _MOST_ENTRIES:
+            raise MarkupError(f"it has more than the limit of {_MOST_ENTRIES:,} entries")
+        yield entry
 
 
 def _pieces(sitemap: bytes) -> Iterator[str]:
@@ -102,7 +118,7 @@ def _pieces(sitemap: bytes) -> Iterator[str]:
 
 
 def _xml_feed(text: str, base: str | None) -> Feed:
-    items = list(_items(text, _ITEMS[FeedKind.FEED]))
+    items = list(_limited(_items(text, _ITEMS[FeedKind.FEED])))
     head = text[: first.start()] if (first := _FIRST_ITEM.search(text)) else text
     foot = text[max(text.rfind("</item>"), text.rfind("</entry>"), len(head)) :]
     links = [_attributes(tag) for tag in _LINK_TAG.findall(head + foot)]
@@ -144,7 +160,7 @@ def _items(text: str, item_tags: tuple[str, ...]) -> Iterator[dict[str, list[str
     for token in _TOKEN.finditer(text):
         verbatim, closing, prefix, name, attributes, characters = token.groups()
         if name is None:
-            if item is not None and field:
+            if item is not None and field and len(item[field][-1]) < LONGEST_VALUE:
                 item[field][-1] += verbatim or _with_entities(characters or "")
             continue
         name, empty = name.lower(), attributes.endswith("/")
@@ -182,7 +198,9 @@ def _with_entities(text: str) -> str:
 
 def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
     def texts(*names: str) -> list[str]:
-        return [text for name in names for value in item.get(name, ()) if (text := value.strip())]
+        return [text for name in names for value in item.get(name, ()) if (text := value.strip()[:LONGEST_VALUE])][
+            :_MOST_ALIKE
+        ]
 
     hrefs = texts("origlink", "link", "loc", "otherlink") or [
         text for text in texts("guid", "id") if text.startswith(("http://", "https://"))
@@ -194,25 +212,25 @@ def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
         clean(next(iter(texts("title")), "")),
         _moment(texts("pubdate", "published", "publication_date", "issued", "date")),
         _moment(texts("updated", "modified", "lastmod")),
-        tuple(
-            clean(re.sub(r"^\S+@\S+\s*\((.*)\)$", r"\1", name)) for name in texts("creator", "name") or texts("author")
-        ),
+        tuple(clean(_MAIL_AND_NAME.sub(r"\1", name)) for name in texts("creator", "name") or texts("author")),
         tuple(map(clean, texts("category", "subject"))),
     )
 
 
 def _moment(texts: list[str]) -> datetime | None:
-    return next((moment.value for text in texts if (moment := parse_date(text, _NO_CONVENTIONS))), None)
+    return next((moment.value for text in texts[:3] if (moment := parse_date(text, _NO_CONVENTIONS))), None)
 
 
 def _json_feed(data: bytes, base: str | None) -> Feed | None:
+    if data.count(b",") > _MOST_TAGS // 2:
+        raise MarkupError(f"it has more than the limit of {_MOST_TAGS // 2:,} values")
     try:
         feed = json.loads(data.decode(errors="replace"), strict=False)
     except (ValueError, RecursionError):
         return None
-    if not isinstance(items := feed.get("items"), list):
+    if not isinstance(feed, dict) or not isinstance(items := feed.get("items"), list):
         return None
-    found = (_entry(_json_item(item), base) for item in items if isinstance(item, dict))
+    found = (_entry(_json_item(item), base) for item in _limited(items) if isinstance(item, dict))
     return Feed(FeedKind.FEED, (entry for entry in found if entry), older=_address(feed.get("next_url"), base))
 
 

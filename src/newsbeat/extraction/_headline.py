@@ -15,6 +15,7 @@ _SEPARATOR = re.compile(
 )
 _FIRM_SEPARATORS = "|｜»«›·•_"
 _LONGEST_TITLE = 300
+_LONGEST_CLAIM = 1000
 _BLOCKS_SEARCHED = 400
 _BEYOND_DOUBT = 2.7  # the score of an <h1> that says nearly what the metadata says
 
@@ -31,7 +32,7 @@ def find_headline(
 ) -> Headline:
     claims = [*meta.each("og:title", "twitter:title"), (data.text("headline"), "json-ld")]
     claims += [(entry.text if entry else "", "feed"), (meta.title, "title")]
-    claims = [(text, source) for text, source in claims if text and key_of(text) not in site_names]
+    claims = [(text[:_LONGEST_CLAIM], source) for text, source in claims if text and key_of(text) not in site_names]
     titles = {text for text, _ in claims}
     keys = set(map(key_of, titles))
     block, shown = _shown_headline(outline, titles, keys, site_names)
@@ -136,7 +137,7 @@ def _shown_headline(
         if not (heading or text[:4].casefold() in openings) or len(text) > _LONGEST_TITLE:
             continue
         if heading and 1 < box.end - box.start <= 3:
-            text = " ".join(line.text for line in outline.blocks[box.start : box.end])
+            text = " ".join(line.text[:_LONGEST_CLAIM] for line in outline.blocks[box.start : box.end])
         key = key_of(text)
         if not key or key in site_names:
             continue

@@ -80,6 +80,7 @@ _NO_HINT = re.compile(
 ).match
 _MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
 _REMEMBERED = 30_000
+_LONGEST_NAME = 299
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall
 
 
@@ -91,7 +92,7 @@ class _Memo(dict[str, int]):
 
     def __missing__(self, key: str) -> int:
         hints = self._work_out(key)
-        if len(key) < 300:
+        if len(key) <= _LONGEST_NAME:
             if len(self) >= _REMEMBERED:
                 self.clear()
             self[key] = hints
@@ -106,6 +107,8 @@ def _of_names(names: str) -> int:
 
 
 def _of_name(name: str) -> int:
+    if len(name) > _LONGEST_NAME:
+        return 0
     hints = 0
     for word in _WORD(name):
         hints |= _BY_WORD[word]

@@ -3,43 +3,54 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any
 
 from newsbeat._markup import unescape
-from newsbeat.extraction._text import clean
+from newsbeat.extraction._text import LONGEST_VALUE, clean
 
 Item = dict[str, Any]
 
 _ARTICLE = re.compile(r"Article$|Posting$|^Report$|^Review$|^Blog$", re.I).search
-_WRAPPING = re.compile(r"^\s*(?://|/\*)?\s*(?:<!\[CDATA\[|<!--)\s*(?:\*/)?|(?://|/\*)?\s*(?:\]\]>|-->)\s*(?:\*/)?\s*$")
+_WRAPPING = re.compile(
+    r"^\s*+(?://|/\*)?\s*+(?:<!\[CDATA\[|<!--)\s*+(?:\*/)?|(?:(?://|/\*)\s*+)?(?:\]\]>|-->)\s*+(?:\*/)?\s*+$"
+)
 # Strings come first and are kept, so that only what stands between them is mended.
-_SLIP = re.compile(r'("(?:[^"\\]|\\.)*+")|,(?=\s*[]},])|//[^\n]*|/\*.*?\*/', re.S)
-_SINGLE_QUOTED = re.compile(r"'((?:[^'\\]|\\.)*+)'")
+_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+"?|/\*(?:(?!\*/).)*+\Z)|,(?=\s*+[]},])|//[^\n]*|/\*.*?\*/', re.S)
+_SINGLE_QUOTED = re.compile(r"(?<!\\)'((?:[^'\\]++|\\.)*+)'")
 _BAD_ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[\da-fA-F]{4})|)')
 _SALVAGED = re.compile(
-    r'"(@type|headline|datePublished|dateModified|articleSection|articleBody)"\s*:\s*"(.*?)"\s*(?=,\s*"[@\w]+"\s*:|\}|\n)',
+    r'"(@type|headline|datePublished|dateModified|articleSection|articleBody)"\s*:\s*"(.*?)(?:"\s*(?=,\s*+"[@\w]++"\s*+:|\}|\n)|\Z)',
     re.S,
 )
-_SALVAGED_AUTHOR = re.compile(r'"author"\s*:\s*\[?\s*(?:\{[^{}]{0,300}?"name"\s*:\s*)?"([^"]+)"')
+_SALVAGED_AUTHOR = re.compile(r'"author"\s*+:\s*+\[?\s*+(?:\{[^{}]{0,300}?"name"\s*:\s*)?"([^"]+)"')
+_CUT = "\0"  # marks a value that runs on to the end
+_MOST_TEXT = 3_000_000  # characters on one page; decoded, they may take thirty times the room
+_MOST_ITEMS = 1000  # on one page, and values under one key
+_MOST_KEYS = 200
+_FEW = 20
 _DECODER = json.JSONDecoder(strict=False)
 
 
 class LinkedData:
     def __init__(self, scripts: Iterable[str], address: str) -> None:
-        self.items = [item for script in scripts for value in _decode(script) for item in _top_level(value, 0)]
+        decoded = (value for script in _affordable(scripts) for value in _decode(script))
+        self.items = list(islice((item for value in decoded for item in _top_level(value, 0)), _MOST_ITEMS))
         self._by_id: dict[str, Item] = {}
         for item in self.items:
             for each in (item, *_as_list(item.get("author")), *_as_list(item.get("publisher"))):
                 if isinstance(each, dict) and isinstance(key := each.get("@id"), str):
-                    self._by_id[key] = each | self._by_id.get(key, {})
+                    known = self._by_id.get(key, {})
+                    self._by_id[key] = each | known if len(each) + len(known) <= _MOST_KEYS else known
         articles = [item for item in self.items if any(map(_ARTICLE, types_of(item)))]
         own = [item for item in articles if address and address in _addresses_of(item)]
-        first = (own or articles)[:1]
+        first, own_ids = (own or articles)[:1], set(map(id, own))
         # Plug-ins describe one story several times over. An item with another headline is another story.
         self.articles = first + [
             item
             for item in articles
-            if item is not first[0] and (item in own or item.get("headline") in (None, first[0].get("headline")))
+            if item is not first[0]
+            and (id(item) in own_ids or item.get("headline") in (None, first[0].get("headline")))
         ]
         self.pages = [item for item in self.items if any(kind.endswith("Page") for kind in types_of(item))]
 
@@ -57,7 +68,7 @@ class LinkedData:
         return next(filter(None, map(name_of, self.values(key, pages=pages))), "")
 
     def of_type(self, *kinds: str) -> list[Item]:
-        return [item for item in self.items if any(kind.endswith(kinds) for kind in types_of(item))]
+        return [item for item in self.items if any(kind.endswith(kinds) for kind in types_of(item))][:_FEW]
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, dict) and isinstance(key := value.get("@id"), str):
@@ -75,14 +86,26 @@ def name_of(value: Any) -> str:
         parts = [value.get("name") or value.get("@value")]
         parts = parts if parts[0] else [value.get("givenName"), value.get("familyName")]
         if isinstance(parts[0], list):
-            return ", ".join(clean(part) for part in parts[0] if isinstance(part, str))
-        return " ".join(clean(part) for part in parts if isinstance(part, str))
-    return clean(str(value)) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+            return ", ".join(_cleaned(parts[0][:_FEW]))
+        return " ".join(_cleaned(parts))
+    return clean(str(value)[:LONGEST_VALUE]) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+
+
+def _cleaned(parts: list[Any]) -> Iterator[str]:
+    return (clean(part[: LONGEST_VALUE // len(parts)]) for part in parts if isinstance(part, str))
+
+
+def _affordable(scripts: Iterable[str]) -> Iterator[str]:
+    left = _MOST_TEXT
+    for script in scripts:
+        if len(script) <= left:
+            left -= len(script)
+            yield script
 
 
 def _as_list(value: Any) -> list[Any]:
     if isinstance(value, list):
-        return [item for each in value for item in (each if isinstance(each, list) else [each])]
+        return [item for each in value for item in (each if isinstance(each, list) else [each])][:_MOST_ITEMS]
     return [] if value is None else [value]
 
 
@@ -128,8 +151,8 @@ def _one_after_another(text: str) -> list[Any]:
 def _salvage(text: str) -> list[Any]:
     """The main facts out of JSON that is past mending, as when a headline's quotes were not escaped."""
     item: Item = {}
-    for key, value in _SALVAGED.findall(text[:200_000]):
-        if key != "@type" or _ARTICLE(value):
+    for key, value in _SALVAGED.findall(text[:200_000] + _CUT):
+        if not value.endswith(_CUT) and (key != "@type" or _ARTICLE(value)):
             try:
                 item.setdefault(key, _DECODER.decode('"' + re.sub(r'(?<!\\)"', r'\\"', value) + '"'))
             except ValueError:

@@ -12,6 +12,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<|]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _LOOKS_LIKE_A_MARKER = re.compile(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[#>+=~-])")
 _EMPHASIS = {"b": "**", "strong": "**", "em": "*", "i": "*"}
 _CELLS = ("td", "th")
+_MOST_COLUMNS = 100  # every row is as wide as the widest, so further cells share the last column
 
 
 def as_markdown(blocks: list[Block], around: Box | None, url: str) -> str:
@@ -62,7 +63,7 @@ def _gap(before: Block, block: Block, depth: int) -> str:
     mine, theirs = _containers(block, depth), _containers(before, depth)
     if mine and theirs and mine[-1].tag == "li" and mine[-1] not in theirs and mine[0].parent is theirs[0].parent:
         return "\n"
-    shared = [box for box in mine if box in theirs]
+    shared = [box for box in mine if box.holds(before.index)]
     return "\n" + "".join("> " if box.tag == "blockquote" else "  " for box in shared).rstrip() + "\n"
 
 
@@ -104,19 +105,24 @@ def _table_of(block: Block, depth: int) -> Box | None:
 
 
 def _table(blocks: list[Block], url: str) -> list[str]:
-    rows: dict[Box | None, dict[int, str]] = {}
+    rows: dict[Box | None, dict[int, list[str]]] = {}
+    columns: dict[int, int] = {}
     for block in blocks:
         cell = next(box for box in block.box.lineage() if box.tag in _CELLS)
         row = rows.setdefault(cell.parent, {})
-        row[_column(cell.node)] = f"{row.get(_column(cell.node), '')} {_inline(block, url)}".strip()
+        if cell.node.mem_id not in columns:
+            columns.update(_columns_beside(cell.node))
+        column = min(columns[cell.node.mem_id], _MOST_COLUMNS - 1)
+        row.setdefault(column, []).append(_inline(block, url))
     width = max(max(row) for row in rows.values()) + 1
-    lines = ["| " + " | ".join(row.get(column, "") for column in range(width)) + " |" for row in rows.values()]
+    lines = [
+        "| " + " | ".join(" ".join(row.get(column, ())).strip() for column in range(width)) + " |"
+        for row in rows.values()
+    ]
     return [lines[0], "|" + " --- |" * width, *lines[1:]]
 
 
-def _column(cell: Node) -> int:
-    """Empty cells count too, though they have no block."""
-    column, node = 0, cell.prev
-    while node is not None:
-        column, node = column + (node.tag in _CELLS), node.prev
-    return column
+def _columns_beside(cell: Node) -> dict[int, int]:
+    """The column of each cell in its row. Empty cells count too, though they have no block."""
+    cells = (node for node in (cell.parent or cell).iter() if node.tag in _CELLS)
+    return {node.mem_id: column for column, node in enumerate(cells)}

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from newsbeat._markup import Node, Tree
-from newsbeat.extraction._text import clean
+from newsbeat.extraction._text import LONGEST_VALUE, clean
 
 _NAMING = ("property", "name", "itemprop", "http-equiv")
+_MOST_ALIKE = 200  # tags of one name
 
 
 class Metadata:
@@ -19,20 +20,22 @@ class Metadata:
             if content := attributes.get("content") or attributes.get("value"):
                 for key in _NAMING:
                     if key in attributes:
-                        self._values.setdefault((attributes[key] or "").lower(), []).append(content)
+                        self._values.setdefault((attributes[key] or "").lower(), []).append(content[:LONGEST_VALUE])
             elif "ld+json" in (attributes.get("type") or "").lower():
                 self.linked_data.append(node.text())
             elif "src" not in attributes:
                 self.scripts.append(node)
         title = tree.css_first("title")
-        self.title = clean(title.text()) if title and (title.parent or title).tag != "svg" else ""
+        self.title = clean(title.text()[:LONGEST_VALUE]) if title and (title.parent or title).tag != "svg" else ""
 
     def link(self, rel: str) -> str:
         node = self._tree.css_first(f"link[rel={rel} i]")
         return (node and node.attrs.get("href")) or ""
 
     def all(self, name: str) -> list[str]:
-        return [value for value in map(clean, self._values[name]) if value] if name in self._values else []
+        return (
+            [value for value in map(clean, self._values[name][:_MOST_ALIKE]) if value] if name in self._values else []
+        )
 
     def get(self, name: str) -> str:
         return next(filter(None, map(clean, self._values[name])), "") if name in self._values else ""

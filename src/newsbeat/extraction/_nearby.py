@@ -8,7 +8,7 @@ from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._outline import Block, Box, Mark, Outline
 from newsbeat.extraction._story_box import is_teaser
 from newsbeat.extraction._story_text import StoryText
-from newsbeat.extraction._text import clean
+from newsbeat.extraction._text import LONGEST_VALUE, clean
 
 _ELSEWHERE = hint.RELATED | hint.COMMENTS | hint.MENU | hint.PROMO | hint.SIDEBAR | hint.CONSENT
 _OWN = hint.AUTHOR | hint.META | hint.TOPIC | hint.STORY
@@ -19,6 +19,7 @@ _BELOW = 30
 _INTO = 2  # blocks into the text, at either end, where a byline may still stand
 _AFTER = 12
 _LONGEST_LINE = 160
+_FEW_LINES = 200  # that are read of an element which should hold a name or a date
 
 
 class Nearby:
@@ -111,8 +112,9 @@ class Nearby:
 def text_of(node: Node) -> str:
     """What an element says: a meta tag's content, else its text."""
     if node.tag == "meta":
-        return clean(node.attrs.get("content") or "")
+        return clean((node.attrs.get("content") or "")[:LONGEST_VALUE])
     child = node.first_child
     if child is not None and child.next is None and (text := child.text_content) is not None:
-        return clean(text)
-    return " ".join(block.text for block in Outline(node).blocks)  # `text()` would take in styles and hidden labels
+        return clean(text[:LONGEST_VALUE])
+    # `text()` would take in styles and hidden labels.
+    return " ".join(block.text for block in Outline(node, most=_FEW_LINES).blocks)[:LONGEST_VALUE]

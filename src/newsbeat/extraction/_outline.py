@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
-from newsbeat.extraction._chrome import PARAGRAPH, SKIPPABLE, SUSPECT, Chrome
+from newsbeat.extraction._chrome import PARAGRAPH, SKIPPABLE, SUSPECT, Chrome, near_lineage
 from newsbeat.extraction._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction._text import printable, size_of
 
@@ -36,6 +36,12 @@ _AFTERWORD = 12
 _OFTEN_WORDLESS = hint.CAPTION | hint.PROMO | hint.SHARE | hint.TOOLS
 _MANY_ITEMS = 8
 _AROUND = 5  # spans that count around a block; broken pages leave hundreds open
+_MOST_OPEN_SPANS = 32
+# Later steps walk up from each block. So wrappers that say nothing get no box below the first of these depths, and
+# below the second only paragraphs and headings do.
+_DEEPEST_WRAPPER, _DEEPEST = 64, 96
+_SHALLOW = 20  # down to here, every element may be looked into
+_LINES = HEADINGS | {"p"}
 _HIDDEN_LABEL = 100  # hidden text that is longer may be the story behind a "read on" button
 _FALLBACK_TEXT = 400  # a <noscript> with less text than this only asks for JavaScript
 
@@ -94,8 +100,13 @@ class Mark:
 
 
 class Outline:
-    def __init__(self, root: Node, chrome: Chrome | None = None, *, keep_markup: bool = False) -> None:
-        """What `chrome` knows for the site's own is passed over, so a page and its slim page have one outline."""
+    def __init__(
+        self, root: Node, chrome: Chrome | None = None, *, keep_markup: bool = False, most: int = sys.maxsize
+    ) -> None:
+        """What `chrome` knows for the site's own is passed over, so a page and its slim page have one outline.
+
+        The walk ends soon after `most` blocks.
+        """
         self.blocks: list[Block] = []
         self.marks: list[Mark] = []
         self.root = Box(root, root.tag or "", "", 0, None, 0)
@@ -106,9 +117,9 @@ class Outline:
         self._open_spans: list[tuple[int, int, int, Node]] = []  # hints, first piece, first block, element
         self._headline, self._prose = -1, 0  # the last <h1>, and the prose since
         self._broken_after = -1  # the index of the block that would follow a single <br>
-        self._walk(root, chrome)
+        self._walk(root, chrome, most)
 
-    def _walk(self, root: Node, chrome: Chrome | None) -> None:
+    def _walk(self, root: Node, chrome: Chrome | None, most: int) -> None:
         # No recursion, since pages nest deeper than Python does; and one long loop, since it runs for every node.
         parts, blocks, spans, box, node = self._parts, self.blocks, self._spans, self.root, root.first_child
         boxes, open_spans, open_elements = self.boxes, self._open_spans, list[Node]()
@@ -124,6 +135,8 @@ class Outline:
                     box.end = ended = len(blocks)
                     if ended == box.start and boxes[-1] is box and not box.hints & hint.FORM:
                         boxes.pop()  # it holds no text
+                    elif ended > most:
+                        break
                     elif self._prose > _WHOLE_STORY and chrome:
                         if ended > last:
                             break
@@ -134,6 +147,8 @@ class Outline:
                     hints, first_part, first_block, _ = open_spans.pop()
                     if parts:
                         spans.append((hints, first_part if first_block == len(blocks) else 0, len(parts), node))
+                elif parts and box.depth >= _DEEPEST_WRAPPER and _KINDS.get(node.tag or "", _PLAIN_BLOCK)[0] == _BLOCK:
+                    self._end_block(box)
             elif (text := node.text_content) is not None:
                 if parts or not text.isspace():
                     parts.append(text)
@@ -154,12 +169,17 @@ class Outline:
                     if kind == _INLINE or (box.tag == "p" and "-" in tag):
                         if hints & _MARKED:
                             self.marks.append(Mark(node, hints, box, len(blocks)))
-                        if child is not None and not (hints & hint.HIDDEN and _is_hidden_label(node, attributes)):
+                        if child is not None and not (
+                            hints & hint.HIDDEN
+                            and len(open_elements) < _DEEPEST_WRAPPER
+                            and _is_hidden_label(node, attributes)
+                        ):
                             if "href" in attributes:
                                 hints |= _LINK
                             if (text := child.text_content) is None or child.next is not None:
                                 if hints:
                                     open_spans.append((hints, len(parts), len(blocks), node))
+                                    del open_spans[:-_MOST_OPEN_SPANS]
                                 open_elements.append(node)
                                 node = child
                                 continue
@@ -171,12 +191,13 @@ class Outline:
                         if parts:
                             self._end_block(box)
                         if child is not None and not (
-                            hints & skippable and self._passes_over(node, tag, hints, chrome)
+                            hints & skippable and self._passes_over(node, tag, hints, box, chrome)
                         ):
                             if hints & _MARKED:
                                 self.marks.append(Mark(node, hints, box, len(blocks)))
                             open_elements.append(node)
-                            boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
+                            if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
+                                boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
                             node = child
                             continue
             node = node.next
@@ -185,7 +206,9 @@ class Outline:
         for outer in box.lineage():
             outer.end = len(blocks)
 
-    def _passes_over(self, node: Node, tag: str, hints: int, chrome: Chrome | None) -> bool:
+    def _passes_over(self, node: Node, tag: str, hints: int, box: Box, chrome: Chrome | None) -> bool:
+        if box.depth > _SHALLOW and (chrome is None or chrome.is_buried(near_lineage(node))):
+            return False
         if tag == "noscript":
             return len(node.text(strip=True)) < _FALLBACK_TEXT
         if chrome is None:
@@ -229,6 +252,10 @@ class Outline:
                 self._prose += block.size
         parts.clear()
         spans.clear()
+
+
+def _deserves_a_box(tag: str, hints: int, depth: int) -> bool:
+    return depth <= _DEEPEST if tag in _LINES else depth < _DEEPEST and bool(hints)
 
 
 def _is_a_list_of_links(node: Node, hints: int) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from newsbeat._encoding import to_utf8
-from newsbeat._markup import parse
+from newsbeat._markup import USUAL_MAX_SIZE, parse, parse_again
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
@@ -36,7 +36,7 @@ def extract(
     """Every field of one page. Uses no network, store or clock.
 
     Dates such as "2 hours ago" are read only if `fetched` says when the page was fetched. With `markdown`, the body
-    is Markdown. Raises MarkupError for a page that is nested too deeply to parse.
+    is Markdown. Raises MarkupError for a page beyond the limits on markup.
     """
     tree = parse(html.encode(errors="replace") if isinstance(html, str) else to_utf8(html))
     return _article(
@@ -44,16 +44,18 @@ def extract(
     )
 
 
-def slim_page(utf8: bytes, url: str, fetched: datetime, entry: Entry | None, rules: Rules) -> Page:
-    """The page as it is stored."""
-    tree = parse(utf8)
+def slim_page(
+    utf8: bytes, url: str, fetched: datetime, entry: Entry | None, rules: Rules, max_size: int = USUAL_MAX_SIZE
+) -> Page:
+    """The page as it is stored. Raises MarkupError beyond the limits on markup, which `max_size` scales."""
+    tree = parse(utf8, max_size)
     slim(tree, rules.selectors)
     return Page(url, serialise(tree, rules.selectors), fetched, SLIMMER_VERSION, entry)
 
 
 def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool = False) -> Reading:
     """Collection and re-extraction both come through here with the same stored page, so they agree."""
-    document = Document(parse(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
+    document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
     article = _article(document, page.url)
     passages = passages_of(document.passages or (article.body or "").split("\n\n"))
     return Reading(article, why_not_story(document, article, vouched=vouched), passages, stated_in(document.meta))

@@ -8,9 +8,9 @@ import json
 import re
 from collections.abc import Sequence
 
-from newsbeat._markup import Node, Tree
+from newsbeat._markup import Node, Tree, with_holders
 from newsbeat.extraction._chrome import CONTAINERS, CRUMBS, Chrome, lineage
-from newsbeat.extraction._embedded import json_in, story_in
+from newsbeat.extraction._embedded import Stories, json_in
 from newsbeat.extraction._text import key_of, size_of
 
 SLIMMER_VERSION = 1
@@ -23,7 +23,7 @@ _LITTLE_TEXT = 1000  # a page that shows less may hold its story in embedded JSO
 # In serialised HTML, a `>` ahead with no `<` before it means that we are inside a tag.
 _BULKY_VALUE = re.compile(
     rb'="(?=[^"]{80})(?:(?<=srcset=")|(?<=sizes=")|(?<=onclick=")|data:|'
-    rb'(?=[^"]{600})(?<!content=")(?<!href=")(?<!alt=")(?<!title="))[^"]*+"(?=[^<>]*+>)'
+    rb'(?=[^"]{600})(?<!content=")(?<!href=")(?<!alt=")(?<!title="))[^"]*+"(?=[^<>]{0,20000}+>)'
 )
 _UTF8 = b'<meta charset="utf-8">'
 _HEAD = re.compile(rb"<head\b[^>]*>")
@@ -33,7 +33,7 @@ def slim(tree: Tree, selectors: Sequence[str] = ()) -> None:
     """Slims `tree` in place. What `selectors` match stays whole."""
     assert tree.root is not None
     matched = {node.mem_id: node for selector in selectors for node in tree.css(selector)}
-    wanted = {holder.mem_id for node in matched.values() for holder in lineage(node)}
+    wanted = with_holders(matched.values())
     chrome, placeholder = Chrome(tree), tree.create_node("template")
     scripts: list[Node] = []
     unwanted: list[Node] = []
@@ -68,7 +68,7 @@ def serialise(tree: Tree, selectors: Sequence[str] = ()) -> bytes:
     html, named = (tree.html or "").encode(errors="replace"), " ".join(selectors).lower().encode()
 
     def unless_named(found: re.Match[bytes]) -> bytes:
-        name = html[html.rfind(b" ", 0, found.start()) + 1 : found.start()]
+        name = html[max(0, found.start() - 100) : found.start()].rpartition(b" ")[2]
         return found[0] if name in named else b'=""'
 
     html = _BULKY_VALUE.sub(unless_named if b"[" in named else b'=""', html)
@@ -111,7 +111,7 @@ def _empty_chrome(node: Node, placeholder: Node) -> None:
             if not _is_metadata(code, code.tag):
                 _leave_out(code, placeholder)
     whole = {each.mem_id for each in kept}
-    holders = {holder.mem_id for each in kept for holder in lineage(each)}
+    holders = with_holders(kept)
     pending = [node] if node.mem_id not in whole else []
     while pending:
         for child in list(pending.pop().iter(include_text=True)):
@@ -127,10 +127,9 @@ def _keep_only_story_scripts(tree: Tree, scripts: list[Node], placeholder: Node)
     for paragraph in tree.tags("p"):
         if (shown := shown + size_of(paragraph.text(strip=True))) >= _LITTLE_TEXT:
             break
+    reader = Stories(key_of(title.text()) if title else "") if shown < _LITTLE_TEXT else None
     for script in scripts:
-        stories = []
-        if shown < _LITTLE_TEXT:
-            stories = [data for data in json_in(script.text()) if story_in(data, key_of(title.text()) if title else "")]
+        stories = [data for data in json_in(script.text()) if reader.story_in(data)] if reader else []
         if stories:
             data = tree.create_node("script")
             data.attrs["type"] = "application/json"

@@ -109,7 +109,7 @@ class Survey:
     def _story_around(self, box: Box | None) -> Box | None:
         """The <article> with a headline of its own. One without may be an entry of a live blog."""
         while (box := _article_around(box)) is not None:
-            if any(block.box.tag == "h1" for block in self.outline.blocks[box.start : box.end][:10]):
+            if any(block.box.tag == "h1" for block in self.outline.blocks[box.start : min(box.end, box.start + 10)]):
                 break
             box = box.parent
         return box

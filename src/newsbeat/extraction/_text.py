@@ -10,6 +10,7 @@ _WORDS = re.compile(r"[^\W_]+").findall
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|br|div|sup|sub|small|font|img|h[1-6])\b[^<>]*>", re.I)
 _UNUSABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
+LONGEST_VALUE = 10_000  # characters that are read of a title, a summary or any field but the body
 SENTENCE_ENDS = ".!?…。！？؟।۔\"”»“’')）」』"
 
 

@@ -38,9 +38,9 @@ class Page:
 
     @cached_property
     def tree(self) -> "Tree":
-        from newsbeat._markup import parse
+        from newsbeat._markup import parse_again
 
-        return parse(self.html.encode())
+        return parse_again(self.html.encode())
 
     def css(self, selector: str) -> "list[Node]":
         return self.tree.css(selector)

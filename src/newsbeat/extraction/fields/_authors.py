@@ -23,6 +23,7 @@ _BY_IN_LINE = re.compile(
     r"\b(?:Aut(?:h?or|eur)|Автор|Redaktion) ?:)\s+(.+)"
 )
 _MARKS_READ = 6
+_MOST_BYLINES = 100
 
 Claim = tuple[list[str], str]
 
@@ -55,13 +56,20 @@ def _claims(document: Document) -> Iterator[Claim]:
     yield from _announced(document, [line for rank, line in lines if rank >= AT_THE_END])
     for _, line in lines[:8]:
         if line.linked and line.box.end - line.box.start <= 3:
-            yield _read(document, [text_of(link) for link in line.box.node.css(_PROFILE_LINK)], strict=True), "page"
+            yield (
+                _read(
+                    document, [text_of(link) for link in line.box.node.css(_PROFILE_LINK)[:_MOST_BYLINES]], strict=True
+                ),
+                "page",
+            )
     if document.entry:
         yield _read(document, list(document.entry.authors)), "feed"
 
 
 def _read(document: Document, bylines: list[str], *, strict: bool = False) -> list[str]:
-    return unique([name for byline in bylines for name in names_in(byline, document.site_names, strict=strict)])
+    return unique(
+        [name for byline in bylines[:_MOST_BYLINES] for name in names_in(byline, document.site_names, strict=strict)]
+    )
 
 
 def _announced(document: Document, lines: list[Block]) -> Iterator[Claim]:
@@ -84,7 +92,7 @@ def _announced(document: Document, lines: list[Block]) -> Iterator[Claim]:
 def _marked(document: Document) -> Iterator[Claim]:
     around = document.text.survey.around
     marks = [mark for _, mark in document.nearby.marks(hint.AUTHOR) if not around.get(mark.box, 0) & hint.CAPTION]
-    marks = [mark for mark in marks if mark.node.tag != "address" or "rel=" in (mark.node.html or "")][
+    marks = [mark for mark in marks[:_MOST_BYLINES] if mark.node.tag != "address" or "rel=" in (mark.node.html or "")][
         : 2 * _MARKS_READ
     ]
     done: set[Mark] = set()
@@ -113,7 +121,7 @@ def _signature(document: Document) -> Found[list[str]] | None:
 
 def _byline_in(node: Node) -> str:
     """The first line of an element that says more than "By"."""
-    lines = [text_of(node)] if node.tag == "meta" else [block.text for block in Outline(node).blocks[:3]]
+    lines = [text_of(node)] if node.tag == "meta" else [block.text for block in Outline(node, most=3).blocks[:3]]
     return next((line for line in lines if not ANNOUNCED.fullmatch(line + " ")), "")
 
 

@@ -1,7 +1,7 @@
 """The story's text."""
 
 from newsbeat.extraction._document import Document, Found
-from newsbeat.extraction._embedded import ENOUGH, json_in, paragraphs_of, story_in
+from newsbeat.extraction._embedded import ENOUGH, Stories, json_in
 from newsbeat.extraction._markdown import as_markdown, escaped
 from newsbeat.extraction._outline import HEADINGS, Block, Box
 from newsbeat.extraction._template import furniture_among
@@ -60,14 +60,15 @@ def _plain_text(blocks: list[Block]) -> str:
 
 def _held_as_data(document: Document) -> Found[list[str]] | None:
     stated = [text for text in document.data.values("articleBody") if isinstance(text, str)]
-    claims = [Found(paragraphs_of(text), "json-ld") for text in stated] + [Found(_live_updates(document), "json-ld")]
-    title = key_of(document.meta.title)
+    reader = Stories(key_of(document.meta.title))
+    claims = [Found(reader.paragraphs_of(text), "json-ld") for text in stated]
+    claims.append(Found(_live_updates(document, reader), "json-ld"))
     for script in document.meta.scripts if not claims[0].value else ():
-        claims += [Found(story_in(data, title), "embedded json") for data in json_in(script.text())]
+        claims += [Found(reader.story_in(data), "embedded json") for data in json_in(script.text())]
     return max((claim for claim in claims if claim.value), key=lambda claim: sum(map(len, claim.value)), default=None)
 
 
-def _live_updates(document: Document) -> list[str]:
+def _live_updates(document: Document, reader: Stories) -> list[str]:
     updates = [update for update in document.data.values("liveBlogUpdate") if isinstance(update, dict)]
     texts = (update.get(key) for update in updates for key in ("headline", "articleBody"))
-    return [paragraph for text in texts if isinstance(text, str) for paragraph in paragraphs_of(text)]
+    return [paragraph for text in texts if isinstance(text, str) for paragraph in reader.paragraphs_of(text)]

@@ -3,10 +3,12 @@
 from newsbeat.extraction._text import is_unspaced, key_of
 from newsbeat.extraction.fields import _byline_words as vocabulary
 
+_LONGEST_BYLINE = 1000
+
 
 def names_in(byline: str, site_names: set[str], *, strict: bool = False) -> list[str]:
     """With `strict`, for text that may be no byline at all, each name must be written like one."""
-    byline = vocabulary.OTHER_CREDITS.sub("", vocabulary.LEADING.sub("", byline.strip()))
+    byline = vocabulary.OTHER_CREDITS.sub("", vocabulary.LEADING.sub("", byline.strip()[:_LONGEST_BYLINE]))
     byline = byline if strict else _first_names_first(byline)
     names: list[str] = []
     for part in vocabulary.BETWEEN.split(vocabulary.BRACKETS.sub("\n", byline)) if byline else ():

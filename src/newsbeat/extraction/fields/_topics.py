@@ -25,6 +25,7 @@ _TAG_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS})[/=]").search
 _TOPIC_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS}|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
 _LONGEST = 60
 _MOST = 40
+_MOST_WEIGHED = 1000
 
 
 def topics(document: Document) -> Found[list[str]] | None:
@@ -50,7 +51,7 @@ def topics(document: Document) -> Found[list[str]] | None:
 
 
 def split_topics(values: list[str]) -> list[str]:
-    return [part for value in values for part in _BETWEEN.split(value) if part]
+    return [part for value in values for part in _BETWEEN.split(value) if part][:_MOST_WEIGHED]
 
 
 def _tags(document: Document) -> Iterator[tuple[list[str], str]]:

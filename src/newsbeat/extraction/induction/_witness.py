@@ -5,7 +5,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from newsbeat._markup import Node, parse
+from newsbeat._markup import Node, parse_again
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._outline import Block, Outline
 from newsbeat.extraction._reading import read_page, slim_page
@@ -24,7 +24,7 @@ class Sample:
 
     def __init__(self, page: Page, rules: Rules) -> None:
         self.page = page
-        self.document = Document(parse(page.html), page.url, page.fetched, page.entry, rules)
+        self.document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules)
         self._values: dict[object, Any] = {}
         for node in self.document.tree.css(",".join(_NO_CONTENT)) if self.document.conventions else ():
             while (child := node.first_child) is not None:  # the element stays, for :nth-child to count

@@ -19,6 +19,7 @@ _ATTRIBUTE = re.compile(
     r"""(?:(["'“])(.{0,4000}?)(?:\2|”)(?=\s*(?:[\w:.-]+\s*=|/?>))|([^\s"'“<>]+?)(?=\s|/?>))""",
     re.I | re.S,
 )
+_MOST_ATTRIBUTES, _LONGEST_OUTLINE = 100, 100_000
 _ADDRESS_KEYS = ("xmlurl", "url", "htmlurl")
 # Only with the semicolon: html.unescape alone would spoil ?a=1&copy=2.
 _REFERENCE = re.compile(r"&(?:amp;)*(amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-f]{1,6});", re.I)
@@ -62,7 +63,9 @@ def _attributes(outline: str) -> dict[str, str]:
     """Each is looked for on its own, so that a quote left open in one does not hide the next."""
     values: dict[str, str] = {}
     at = 0
-    while found := _ATTRIBUTE.search(outline, at):
+    for _ in range(_MOST_ATTRIBUTES):
+        if not (found := _ATTRIBUTE.search(outline, at, _LONGEST_OUTLINE)):
+            break
         values.setdefault(found[1].lower(), (found[3] or found[4] or "").strip())
         at = found.end(1)
     return values

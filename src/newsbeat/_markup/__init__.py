@@ -1,0 +1,54 @@
+"""Parses HTML, after checking that the parser will finish soon: it cannot be interrupted."""
+
+import html
+import re
+from collections.abc import Iterable
+
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
+
+from newsbeat._markup._glance import is_harmless
+from newsbeat._markup._rehearsal import rehearse
+
+Tree = LexborHTMLParser
+Node = LexborNode
+
+USUAL_MAX_SIZE = 10_000_000
+_LONG_NUMBER = re.compile(r"&#(?=[0-9]{9})0*([0-9]{1,8})[0-9]*")  # eight digits are out of range already
+
+
+def parse(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:
+    """Raises MarkupError for a page beyond the limits, which grow in step with a `max_size` above the usual one."""
+    if not is_harmless(utf8):
+        rehearse(utf8, max(1.0, max_size / USUAL_MAX_SIZE))
+    return parse_again(utf8)
+
+
+def parse_again(utf8: bytes) -> Tree:
+    """For a slim page. It was written from a tree that passed the limits of its day, and must stay readable."""
+    return LexborHTMLParser(utf8, options=LexborDocumentOptions.WO_EVENTS)
+
+
+def with_holders(nodes: Iterable[Node]) -> set[int]:
+    """The ids of these, and of all that is around them."""
+    ids: set[int] = set()
+    for node in nodes:
+        holder: Node | None = node
+        while holder is not None and holder.mem_id not in ids:
+            ids.add(holder.mem_id)
+            holder = holder.parent
+    return ids
+
+
+def buried_links(tree: Tree) -> set[int]:
+    """The ids of links within several others. To read the whole text of each would take square time."""
+    return {node.mem_id for node in tree.css("a a a a")}
+
+
+def tidy(text: str) -> str:
+    """One space between words, and none around them."""
+    return " ".join(text.split())
+
+
+def unescape(text: str) -> str:
+    """As `html.unescape`, which raises ValueError for a number of thousands of digits."""
+    return html.unescape(_LONG_NUMBER.sub(r"&#\1", text)) if "&" in text else text

@@ -1,0 +1,65 @@
+"""Tells at a glance that a page is too plain to trouble the parser, as nearly all are.
+
+Whatever looks like a tag is taken for one, even in a script or a comment, and each is taken to do its worst.
+"""
+
+import re
+
+from newsbeat._markup._limits import LIMITS
+from newsbeat._markup._tags import ATTRIBUTE, FORMATTING, REST_OF_NAME, SPACE
+
+_FEW_TAGS = 20_000
+_FEW_ATTRIBUTES = 60_000  # in the tags that are not plain
+_ELEMENT = 250  # bytes of memory for an element or an attribute
+_SMALL_LINK = 6000  # bytes of memory, which no plain link exceeds
+_MOST_COPIED = 300_000_000  # bytes of memory
+_MOST_JOINED = 2_000_000_000  # tags times bytes; about a fifth of that may stay in memory
+_MOST_REREAD = 8  # times the page's length
+
+_FORMATTING = b"|".join(sorted(FORMATTING))
+_TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]%b+"){0,8}+ ?/?>'
+# A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
+_NOT_PLAIN = re.compile(
+    rb"<(?!/[a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|a%b|[^a-zA-Z/]|[a-zA-Z]++>|"
+    rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
+    % (_TIDY % b"*", _TIDY % b"{0,450}", _FORMATTING, SPACE, REST_OF_NAME, ATTRIBUTE, SPACE, _TIDY % b"*")
+)
+_TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (REST_OF_NAME, ATTRIBUTE, LIMITS.widest, SPACE))
+_NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))
+_ATTRIBUTES = re.compile(ATTRIBUTE).findall
+_IGNORABLE = re.compile(
+    rb"<(?:(table|template)|t[rdh]|tbody|tfoot|caption|col|html|head[^e]|body|form|frame|!d|/[a-z1-6]*+[^>])", re.I
+)
+
+
+def is_harmless(utf8: bytes) -> bool:
+    tags = len(utf8) - len(utf8.replace(b"<", b""))  # in half the time that `count` takes
+    return tags <= _FEW_TAGS and _has_light_tags(utf8, tags) and _joins_little_text(utf8, tags)
+
+
+def _has_light_tags(utf8: bytes, tags: int) -> bool:
+    formatting = attributes = read = 0
+    link = _SMALL_LINK  # links are reopened too, but each takes the place of the one before
+    for opening in _NOT_PLAIN.finditer(utf8):
+        tag = _TAG.match(utf8, opening.start())
+        assert tag is not None
+        name, written, end = tag.groups()
+        count = len(written.translate(None, _NO_SEPARATORS))  # at least as many as it has attributes
+        attributes, read = attributes + count, read + len(name) + len(written)
+        if end is None or attributes > _FEW_ATTRIBUTES or read > _MOST_REREAD * len(utf8):
+            return False
+        if name in (b"a", b"A"):
+            link = max(link, len(written) + _ELEMENT * (1 + len(_ATTRIBUTES(written))))
+        elif name.lower() in FORMATTING:
+            formatting += len(written) + _ELEMENT * (1 + len(_ATTRIBUTES(written)))
+    return (formatting + link) * tags <= _MOST_COPIED
+
+
+def _joins_little_text(utf8: bytes, tags: int) -> bool:
+    """Texts are joined across a tag that is ignored, and across any tag in a table. Each time the whole is copied."""
+    joined = 0
+    for found in _IGNORABLE.finditer(utf8) if tags * len(utf8) > _MOST_JOINED else ():
+        if found[1]:
+            return joined + utf8.count(b"<", found.start()) * (len(utf8) - found.start()) <= _MOST_JOINED
+        joined += len(utf8)
+    return joined <= _MOST_JOINED
