@@ -96,6 +96,16 @@ class Article:
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
 
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """Something that a check found."""
+
+    text: str
+    fix: str = ""  # unless the text says it
+    mild: bool = False  # worth knowing, but all works
+
+
 # The fields of an article that are read from its page. The collector sets the others.
 EXTRACTED = (
     "title",

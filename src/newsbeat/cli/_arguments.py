@@ -85,6 +85,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     copy = command("copy", "copy the whole store into another; it may be repeated")
     copy.add_argument("--to", metavar="ADDRESS", required=True, help="mongodb://host/database or sqlite:///name.db")
 
+    doctor = command("doctor", "check the settings, the sites and the store, and change nothing")
+    doctor.add_argument("--full", action="store_true", help="read every record and page, and check the search index")
+    doctor.add_argument("--json", action="store_true", help="print one JSON object")
+
     salvage = command("salvage", "save what can be read of a damaged SQLite store into a new one")
     salvage.add_argument("--to", metavar="FILE", help="default: salvaged.db, beside the store")
 

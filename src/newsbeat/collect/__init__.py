@@ -10,7 +10,7 @@ from newsbeat.collect._progress import Progress
 from newsbeat.collect._pulse import Pulse
 from newsbeat.collect._reextraction import Reextraction, Selection, reextract
 from newsbeat.collect._scheme import working_address
-from newsbeat.collect._sending import send
+from newsbeat.collect._sending import send, why_unusable
 from newsbeat.collect._shared_clock import SharedClock
 from newsbeat.collect._single import apply_script, fetch_page
 from newsbeat.collect._unlearning import undo_lesson
@@ -53,5 +53,6 @@ __all__ = [
     "reextract",
     "send",
     "undo_lesson",
+    "why_unusable",
     "working_address",
 ]

@@ -4,9 +4,13 @@ import asyncio
 import logging
 import threading
 from concurrent.futures import Future
+from typing import TYPE_CHECKING
 
 from newsbeat.health import Letter
 from newsbeat.sites import Channel
+
+if TYPE_CHECKING:
+    from apprise import Apprise
 
 _TIME_LIMIT = 30.0
 _NOT_AN_ADDRESS = "Apprise does not know its service, or a part of the address is missing or wrong."
@@ -36,14 +40,28 @@ def _try(channel: Channel, letter: Letter) -> str | None:
     return why if why in (None, _NOT_AN_ADDRESS) else channel.without_secrets(" ".join(str(why).split()))
 
 
-def _notify(channel: Channel, letter: Letter) -> str | None:
+def why_unusable(channel: Channel) -> str | None:
+    """Sends nothing."""
+    try:
+        return channel.problem or (None if _service(channel) else _NOT_AN_ADDRESS)
+    except Exception:  # any of a hundred services' code
+        return _NOT_AN_ADDRESS
+
+
+def _service(channel: Channel) -> "Apprise | None":
     with _loading:
         import apprise
 
         logging.getLogger(apprise.LOGGER_NAME).propagate = False  # it logs addresses in full
         service = apprise.Apprise(asset=apprise.AppriseAsset(app_id="newsbeat", async_mode=False, service_timeout=0))
-        if not service.add([channel.address]):
-            return _NOT_AN_ADDRESS
+        return service if service.add([channel.address]) else None
+
+
+def _notify(channel: Channel, letter: Letter) -> str | None:
+    if (service := _service(channel)) is None:
+        return _NOT_AN_ADDRESS
+    import apprise
+
     kind = apprise.NotifyType.WARNING if letter.alarming else apprise.NotifyType.INFO
     # Declared as text, it is escaped for the services that read HTML or Markdown.
     result = service.notify(_unpinging(letter.text), letter.title, kind, body_format=apprise.NotifyFormat.TEXT)

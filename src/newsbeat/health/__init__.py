@@ -1,6 +1,7 @@
 """Notices what is wrong with a site, says so, and decides on repairs."""
 
 from newsbeat.health._announcing import announce
+from newsbeat.health._audit import audit_rules
 from newsbeat.health._digest import Letter, letters_for
 from newsbeat.health._known import most_telling, stories_before
 from newsbeat.health._noticing import notice
@@ -19,6 +20,7 @@ __all__ = [
     "Report",
     "after_attempt",
     "announce",
+    "audit_rules",
     "describe",
     "fetch_time",
     "letters_for",

@@ -21,9 +21,12 @@ from newsbeat.sites._script_runner import ScriptRunner
 from newsbeat.sites._site import Site
 
 if TYPE_CHECKING:
+    from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space
     from newsbeat.sites._live import LiveHome
 else:
-    __getattr__ = on_first_use(__name__, {"_live": "LiveHome"})
+    __getattr__ = on_first_use(
+        __name__, {"_audit": "audit_folder audit_settings audit_sites audit_space", "_live": "LiveHome"}
+    )
 from newsbeat.sites._store_address import read_store, store_as_shown
 
 __all__ = [
@@ -40,6 +43,10 @@ __all__ = [
     "ScriptTimeoutError",
     "Site",
     "SiteAdder",
+    "audit_folder",
+    "audit_settings",
+    "audit_sites",
+    "audit_space",
     "firings",
     "is_loopback",
     "read_listening",

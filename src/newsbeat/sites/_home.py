@@ -119,6 +119,9 @@ class Home:
             return str(error)
         return None
 
+    def without_settings(self) -> "Home":
+        return Home(self.path, Written.parse(self.settings_file, ""))
+
     def site_files(self) -> dict[str, Path]:
         return {name: self.sites_folder / each.files[0] for name, each in self.layout().items() if each.files}
 

@@ -30,6 +30,7 @@ from newsbeat.store._sqlite._wal import check_log
 from newsbeat.store._worker_records import WorkerRecord
 
 if TYPE_CHECKING:
+    from newsbeat.store._audit import Inspector, audit_store
     from newsbeat.store._reading import Figures, Pruning, Search
     from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
     from newsbeat.store._search._excerpts import highlighted, snippet
@@ -43,6 +44,7 @@ else:
             "_reading_records": "COUNTED_FIELDS Changes DayFigures Filters Marked Results",
             "_search._excerpts": "highlighted snippet",
             "_sqlite._salvage": "salvage",
+            "_audit": "Inspector audit_store",
             "_snapshot": "Snapshot snapshot",
         },
     )
@@ -57,6 +59,7 @@ __all__ = [
     "Figures",
     "Filters",
     "Health",
+    "Inspector",
     "Lead",
     "Lease",
     "Leases",
@@ -91,10 +94,12 @@ __all__ = [
     "Trouble",
     "WorkerRecord",
     "Workers",
+    "audit_store",
     "check_log",
     "copy_store",
     "highlighted",
     "logged_rounds",
+    "open_inspector",
     "open_store",
     "salvage",
     "snapshot",
@@ -110,11 +115,27 @@ def open_store(address: Path | str, *, create: bool = True, patience: float = US
     """
     if isinstance(address, Path):
         return SqliteStore(address, create=create, patience=patience)
-    if find_spec("pymongo") is None:
-        raise SettingsError("A MongoDB store needs the package pymongo. Install it: pip install 'newsbeat[mongodb]'")
+    _require_pymongo()
     from newsbeat.store._mongo import MongoStore
 
     if (store := MongoStore(address, create=create)).exists:
         return store
     store.close()
     return SqliteStore(None, create=False)
+
+
+def open_inspector(address: Path | str) -> "Inspector":
+    """Its store is as it was found: not even an older format is migrated."""
+    if isinstance(address, Path):
+        from newsbeat.store._sqlite._inspector import SqliteInspector
+
+        return SqliteInspector(address)
+    _require_pymongo()
+    from newsbeat.store._mongo._inspector import MongoInspector
+
+    return MongoInspector(address)
+
+
+def _require_pymongo() -> None:
+    if find_spec("pymongo") is None:
+        raise SettingsError("A MongoDB store needs the package pymongo. Install it: pip install 'newsbeat[mongodb]'")

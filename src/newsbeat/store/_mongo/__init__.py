@@ -10,7 +10,7 @@ from newsbeat.store._mongo._leases import MongoLeases
 from newsbeat.store._mongo._links import MongoLinks
 from newsbeat.store._mongo._messages import MongoMessages
 from newsbeat.store._mongo._pruning import MongoPruning
-from newsbeat.store._mongo._schema import migrate
+from newsbeat.store._mongo._schema import migrate, version_of
 from newsbeat.store._mongo._sites import MongoSites
 from newsbeat.store._mongo._transfer import MongoTransfer
 from newsbeat.store._mongo._workers import MongoWorkers
@@ -18,10 +18,10 @@ from newsbeat.store._reading import Search
 
 
 class MongoStore:
-    def __init__(self, address: str, *, create: bool) -> None:
-        self._database = database = Database(address)
+    def __init__(self, address: str, *, create: bool, as_it_is: bool = False) -> None:
+        self.database = self._database = database = Database(address)
         try:
-            self.exists = migrate(database, create=create)
+            self.exists = version_of(database) is not None if as_it_is else migrate(database, create=create)
         except BaseException:
             database.close()
             raise

@@ -15,7 +15,7 @@ from newsbeat.store._mongo._database import Database
 Steps = Mapping[int, Callable[[Database], None]]
 
 _STAMP = {"_id": "newsbeat"}
-_INDEXES = {
+INDEXES = {
     "articles": [
         IndexModel("number", name="by_arrival"),
         IndexModel(["site", "number"], name="by_site"),
@@ -47,7 +47,7 @@ _INDEXES = {
     "leases": [IndexModel("holder", name="by_holder")],
 }
 _NAMES = {
-    *_INDEXES,
+    *INDEXES,
     "pages",
     "sites",
     "parts",
@@ -62,7 +62,7 @@ _NAMES = {
 
 
 def _first_indexes(database: Database) -> None:
-    for name, indexes in _INDEXES.items():
+    for name, indexes in INDEXES.items():
         database[name].create_indexes(indexes)
     database["progress"].update_one({"_id": "identity"}, {"$setOnInsert": {"value": token_hex(8)}}, upsert=True)
 
@@ -81,6 +81,11 @@ def migrate(database: Database, migrations: Steps = MIGRATIONS, *, create: bool)
             migrations[step](database)
             _stamp(database, step)
     return True
+
+
+def version_of(database: Database) -> int | None:
+    with database:
+        return _checked_version(database, max(MIGRATIONS))
 
 
 def _stamp(database: Database, version: int) -> None:

@@ -1,9 +1,13 @@
 """How long to wait for a store that another program has locked."""
 
 import logging
+import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
+
+from newsbeat.store._sqlite._advice import code_of
 
 log = logging.getLogger("newsbeat.store")
 
@@ -36,3 +40,19 @@ class Patience:
 
     def restore(self) -> None:
         self._refused = -_MEMORY
+
+
+def is_locked(path: Path, seconds: float) -> bool:
+    """Takes the write lock for an instant, and writes nothing."""
+    real = path.resolve()
+    if not Path(f"{real}-shm").exists():  # so nobody has it open
+        return False
+    # As the last to close it, a writer would fold the log into the file. So a reader stays until after it.
+    with closing(sqlite3.connect(f"{real.as_uri()}?mode=ro", uri=True, timeout=seconds)) as reader:
+        try:
+            reader.execute("PRAGMA schema_version").fetchall()
+            with closing(sqlite3.connect(real, timeout=seconds)) as writer:
+                writer.execute("BEGIN IMMEDIATE")
+        except sqlite3.Error as error:
+            return code_of(error) == sqlite3.SQLITE_BUSY
+    return False

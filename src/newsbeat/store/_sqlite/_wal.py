@@ -17,9 +17,9 @@ _ORDERS = {0x377F0682: "<", 0x377F0683: ">"}
 Sums = tuple[int, ...]
 
 
-def check_log(address: Path | str, *, thorough: bool = False) -> None:
+def check_log(address: Path | str) -> None:
     """To be called before a store is opened, which may do away with the log."""
-    if isinstance(address, Path) and _is_damaged(address, thorough):
+    if isinstance(address, Path) and is_damaged(address, thorough=False):
         Damage(str(address)).note("its log (-wal) is damaged, so the last writes are lost. Rounds make them again.")
 
 
@@ -27,7 +27,7 @@ def _log_of(path: Path) -> Path:
     return Path(f"{os.path.realpath(path)}-wal")
 
 
-def _is_damaged(path: Path, thorough: bool) -> bool:
+def is_damaged(path: Path, *, thorough: bool) -> bool:
     """Whether a committed write lies behind a bad frame. Unless `thorough`, only the frames' headers are read."""
     with suppress(OSError, struct.error), _log_of(path).open("rb", buffering=0) as log:
         header = log.read(_HEADER.size)

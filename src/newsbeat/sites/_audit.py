@@ -1,0 +1,117 @@
+"""What is amiss in a home folder, beyond what keeps a file from loading."""
+
+import ast
+import os
+import re
+import shutil
+import stat
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib.util import find_spec
+from pathlib import Path
+
+from newsbeat._addresses import address_id, redact
+from newsbeat.records import Fault
+from newsbeat.sites._home import Home, Roster
+from newsbeat.sites._layout import SETTINGS_NAMES, kind_of
+from newsbeat.sites._script import Script
+
+_TOO_LITTLE, _LITTLE = 20_000_000, 500_000_000  # bytes that are free
+_HOOKS = {"should_visit": ("link",), "extract": ("page", "article")}
+_AT_HOME_IN_SITES = re.compile(r"^[.#~_]|~$|^(?:readme|licen[cs]e|changelog)\b|\.(?:md|pem|crt|cer)$", re.I).search
+_WRITTEN_SECRET = re.compile(r"""://[^/\s"':]*:(?!\$\{)[^/\s"']+@|password\s*=\s*["'](?!\$\{)""", re.I).search
+
+
+def audit_folder(home: Home) -> Iterator[Fault]:
+    folder = _nearest(home.path)
+    for each in dict.fromkeys((folder, _nearest(home.sites_folder))):
+        if not os.access(each, os.W_OK):
+            advice = "To collect or to add sites, change its permissions or its mount, or run as its owner."
+            yield Fault(f"{each} is read-only for this user.", advice, mild=each != folder)
+        elif each.stat().st_mode & (stat.S_IWOTH | stat.S_ISVTX) == stat.S_IWOTH and os.name == "posix":
+            yield Fault(f"Anyone may put a script into {each}.", f"chmod o-w {each}", mild=True)
+    yield from audit_space(folder)
+
+
+def audit_space(path: Path) -> Iterator[Fault]:
+    if (free := shutil.disk_usage(folder := _nearest(path)).free) < _LITTLE:
+        advice = "Free some space, or drop old pages: newsbeat prune --pages --older-than 90d"
+        yield Fault(f"The disk of {folder} has {free / 1e6:.0f} MB free.", advice, mild=free >= _TOO_LITTLE)
+
+
+def audit_settings(home: Home) -> Iterator[Fault]:
+    for problem in filter(None, (home.settings_problem, home.secrets_problem(os.environ))):
+        yield from map(Fault, problem.splitlines())
+    for file in sorted(home.path.glob("*.[tT][oO][mM][lL]*")):
+        if file.name.lower() not in SETTINGS_NAMES and kind_of(file.name):
+            yield Fault(f"{file} is not read.", "Settings go in newsbeat.toml, and a site's file in sites/.", mild=True)
+    file = home.settings_file
+    if _WRITTEN_SECRET(home.settings.written.text) and file.stat().st_mode & stat.S_IROTH and os.name == "posix":
+        yield Fault(f"{file} holds a password, and anyone may read it.", f"chmod o-r {file}", mild=True)
+
+
+def audit_sites(home: Home, roster: Roster) -> Iterator[Fault]:
+    lines = (line for problem in roster.broken.values() for line in problem.splitlines())
+    yield from (Fault(line) for line in dict.fromkeys(lines) if not line.startswith(f"{home.settings_file}:"))
+    for site in roster.sites.values():
+        yield from _script_faults(site.script) if site.script else ()
+    yield from _shared_starts(roster)
+    yield from _strays(home)
+
+
+def _nearest(path: Path) -> Path:
+    return next(each for each in (path, *path.parents) if os.path.exists(each))  # noqa: PTH110 (it never raises)
+
+
+def _shared_starts(roster: Roster) -> Iterator[Fault]:
+    starting = defaultdict[str, dict[str, str]](dict)
+    for site in roster.sites.values():
+        for url in () if site.paused else site.start:
+            starting[address_id(url)][site.name] = url
+    for sites in starting.values():
+        if len(sites) > 1:
+            name, url = list(sites.items())[-1]
+            advice = f"A story goes to whichever finds it first. Take it out of one, or: newsbeat remove {name}"
+            yield Fault(f"{' and '.join(sites)} start at the same address, {redact(url)}", advice)
+
+
+def _strays(home: Home) -> Iterator[Fault]:
+    folder = home.sites_folder
+    for name, found in home.layout().items():
+        if not found.files:
+            advice = f"Give it the name of its site's file, or write {name}.toml."
+            yield Fault(f"{folder / found.scripts[0]} belongs to no site, and never runs.", advice, mild=True)
+    for name in sorted(home.names_in_sites()):
+        if not kind_of(name) and not _AT_HOME_IN_SITES(name):
+            advice = "A site is NAME.toml, right in this folder. For a list of sites: newsbeat add --from FILE"
+            yield Fault(f"{folder / name} is not read.", advice, mild=True)
+
+
+def _script_faults(script: Script) -> Iterator[Fault]:
+    """It is read, not run: it might do anything."""
+    tree = ast.parse(script.source)
+    if not re.search(rf"\b(?:{'|'.join(_HOOKS)})\b", script.source):
+        yield Fault(f"{script.path} has no hook.", "Define should_visit(link) or extract(page, article).")
+    changes_path = "sys.path" in script.source
+    for node in tree.body:
+        where = f"{script.path}: line {node.lineno}:"
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) and _misfits(node):
+            yield Fault(
+                f"{where} this hook cannot be called.", f"Write: def {node.name}({', '.join(_HOOKS[node.name])}):"
+            )
+        for module in () if changes_path else _imported(node):
+            if module != "__main__" and find_spec(module) is None:
+                yield Fault(f'{where} there is no module "{module}".', "Install it where newsbeat is installed.")
+
+
+def _misfits(function: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
+    if function.name not in _HOOKS or function.decorator_list or function.args.vararg:
+        return False
+    most = len(function.args.posonlyargs + function.args.args)
+    return not most - len(function.args.defaults) <= len(_HOOKS[function.name]) <= most
+
+
+def _imported(node: ast.stmt) -> list[str]:
+    if isinstance(node, ast.ImportFrom):
+        return [(node.module or "").partition(".")[0]] if not node.level else []
+    return [each.name.partition(".")[0] for each in node.names] if isinstance(node, ast.Import) else []
