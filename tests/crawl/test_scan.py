@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -94,3 +96,11 @@ def test_a_link_s_text_is_what_a_reader_would_get(markup, text):
 def test_a_refresh_is_read_in_all_its_spellings(content, paths):
     page = page_of(f'<meta http-equiv="refresh" content="{content}">')
     assert [link.url for link in page.links] == [BASE + path for path in paths]
+
+
+def test_a_response_can_go_to_another_process_after_it_was_read():
+    page = Response(
+        headers={"Content-Type": "text/html"}, body='<title>T</title><meta name="robots" content="noindex">'
+    )
+    assert (page.title, page.noindex, bool(page.tree)) == ("T", True, True)
+    assert pickle.loads(pickle.dumps(page)).title == "T"

@@ -1,16 +1,17 @@
+import asyncio
 import os
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, counted, say, say_json
-from newsbeat.collect import why_unusable
+from newsbeat.collect import cluster, why_unusable
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
 from newsbeat.health import audit_rules
 from newsbeat.records import Fault
-from newsbeat.sites import Home, Roster, audit_folder, audit_settings, audit_sites, audit_space
+from newsbeat.sites import Home, Roster, audit_folder, audit_settings, audit_sites, audit_space, read_listening
 from newsbeat.store import DAMAGE_LOG, audit_store, open_inspector
 
 _MOST_SHOWN = 10  # of one check
@@ -79,7 +80,21 @@ def _examine(home: Home, examination: _Examination, *, full: bool) -> None:
         channels = home.channels(os.environ)
         check.summary = counted(len(channels), "channel") if channels else "no channel is set"
         check.faults += (Fault(f"{each.label}: {why}") for each in channels if (why := why_unusable(each)))
+    with examination.of("web") as check:
+        listening = read_listening(None, home.settings.keys.get("web", {}), os.environ)
+        check.summary = f"{listening.host}, port {listening.port}" if listening else "off"
+    if home.has_broker:
+        with examination.of("broker") as check:
+            asyncio.run(_examine_broker(home, check))
     _examine_store(home, roster, examination, full=full)
+
+
+async def _examine_broker(home: Home, check: _Check) -> None:
+    assert home.broker is not None
+    check.summary = home.broker.name
+    cluster.require_celery()
+    async with aclosing(cluster.Broker(home.broker)) as broker:
+        await broker.ping()
 
 
 def _examine_store(home: Home, roster: Roster, examination: _Examination, *, full: bool) -> None:

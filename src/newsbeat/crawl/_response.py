@@ -47,6 +47,10 @@ class Response:
     def __repr__(self) -> str:
         return f"<Response {self.status} {self.url}, {len(self.body)} bytes>"
 
+    def __getstate__(self) -> dict[str, object]:
+        """Without what was parsed, which cannot be pickled and is made again on demand."""
+        return {name: value for name, value in vars(self).items() if name not in ("tree", "_signposts")}
+
     @property
     def ok(self) -> bool:
         return 200 <= self.status < 300

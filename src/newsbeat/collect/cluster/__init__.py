@@ -14,15 +14,26 @@ from newsbeat.collect.cluster._roll_call import why_idle
 from newsbeat.errors import SettingsError
 
 if TYPE_CHECKING:
+    from newsbeat.collect.cluster._broker import Broker
     from newsbeat.collect.cluster._dispatcher import Dispatcher
     from newsbeat.collect.cluster._readers import WorkerReaders
     from newsbeat.collect.cluster._worker import Worker
 else:  # these import Celery
     __getattr__ = on_first_use(
-        __name__, {"_dispatcher": "Dispatcher", "_readers": "WorkerReaders", "_worker": "Worker"}
+        __name__, {"_broker": "Broker", "_dispatcher": "Dispatcher", "_readers": "WorkerReaders", "_worker": "Worker"}
     )
 
-__all__ = ["Checkout", "Crew", "Dispatcher", "Member", "Worker", "WorkerReaders", "require_celery", "why_idle"]
+__all__ = [
+    "Broker",
+    "Checkout",
+    "Crew",
+    "Dispatcher",
+    "Member",
+    "Worker",
+    "WorkerReaders",
+    "require_celery",
+    "why_idle",
+]
 
 
 def require_celery() -> None:

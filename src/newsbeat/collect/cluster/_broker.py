@@ -69,6 +69,10 @@ class Broker:
         with self._explaining():
             await asyncio.to_thread(self.app.send_task, task, [body], queue=Queue(queue_of(worker)), declare=[])
 
+    async def ping(self) -> None:
+        with self._explaining():
+            await self._answers.ping()
+
     async def empty_queue(self, worker: str) -> None:
         with self._explaining():
             await self._answers.delete(queue_of(worker))

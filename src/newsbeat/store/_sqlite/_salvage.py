@@ -74,16 +74,20 @@ def salvage(source: Path, target: Path) -> Salvaged:
 
 
 def _fill(database: Database, source: Path) -> None:
-    columns = {table: [row[1] for row in database.run(f"PRAGMA table_info({table})")] for table in _READERS}
-    try:
-        with closing(SqliteStore(source, create=False, read_only=True)) as old:
-            for table in _READERS:
-                _keep(database, _listed(old.database, table, columns[table]))
-            if old.database.run("PRAGMA quick_check(1)") == [("ok",)]:
-                return
-    except DamagedStoreError:
-        pass
-    _keep(database, _carved(source, columns))
+    blanks = {table: _blank_row(database, table) for table in _READERS}
+    whole = False
+    with suppress(DamagedStoreError), closing(SqliteStore(source, create=False, read_only=True)) as old:
+        with suppress(StoreError):  # if the target is at fault, that shows again below
+            for table, blank in blanks.items():
+                _keep(database, _listed(old.database, table, list(blank)))
+            whole = old.database.run("PRAGMA quick_check(1)") == [("ok",)]
+    if not whole:
+        _keep(database, _carved(source, blanks))
+
+
+def _blank_row(database: Database, table: str) -> Row:
+    columns = database.run("SELECT name, dflt_value FROM pragma_table_info(?)", [table])
+    return {name: database.run(f"SELECT {default or 'NULL'}")[0][0] for name, default in columns}
 
 
 def _listed(old: Database, table: str, columns: list[str]) -> Iterator[tuple[str, Row]]:
@@ -95,12 +99,12 @@ def _listed(old: Database, table: str, columns: list[str]) -> Iterator[tuple[str
             return
 
 
-def _carved(source: Path, columns: dict[str, list[str]]) -> Iterator[tuple[str, Row]]:
+def _carved(source: Path, blanks: dict[str, Row]) -> Iterator[tuple[str, Row]]:
     """A row lacks the columns that were added after it was written."""
     for rowid, values in rows_in(source):
-        for table, names in columns.items():
-            if len(names) // 2 < len(values) <= len(names):
-                row = dict.fromkeys(names) | dict(zip(names, values, strict=False))
+        for table, blank in blanks.items():
+            if len(blank) // 2 < len(values) <= len(blank):
+                row = blank | dict(zip(blank, values, strict=False))
                 yield table, row | ({"number": rowid} if "number" in row else {})
 
 
