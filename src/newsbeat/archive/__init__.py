@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from newsbeat._lazy import on_first_use
+from newsbeat.archive._reserved import Reserved
 
 if TYPE_CHECKING:
     from newsbeat.archive._archive import Archive, Changed, Matches, open
@@ -41,6 +42,7 @@ __all__ = [
     "MarkdownText",
     "Matches",
     "Pruned",
+    "Reserved",
     "back_up",
     "chosen_fields",
     "chosen_sites",

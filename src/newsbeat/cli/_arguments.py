@@ -180,6 +180,9 @@ def _add_export_flags(export: argparse.ArgumentParser) -> None:
     flag("--cursor", metavar="FILE", help="only what is new or changed since the last export with this file")
     flag("--overwrite", action="store_true", help="replace the output even with a cursor, or by an empty one")
     add_filter_flags(export)
+    wishes = "the publisher asks one of these: noarchive, noai, noimageai, tdm, or any"
+    flag("--without-reserved", metavar="A,B", action="append", default=[], help=f"not those of which {wishes}")
+    flag("--only-reserved", metavar="A,B", action="append", default=[], help="only those")
 
 
 def _add_prune_flags(prune: argparse.ArgumentParser) -> None:

@@ -30,7 +30,7 @@ class _Counted:
 
 def run(arguments: Namespace) -> int:
     home, query = home_for_reading(arguments), " ".join(arguments.query)
-    target = Target(arguments, home)
+    target, reserved = Target(arguments, home), _reserved(arguments)
     end_tidily_on_sigterm()
     with store_of(home) as store:
         filters = filters_from(arguments, home, store)
@@ -38,13 +38,17 @@ def run(arguments: Namespace) -> int:
             complain(f"Nothing has been collected in {home.path} yet.")
         if arguments.cursor is not None:
             return _export_changes(arguments, query, filters, target, home, store)
-        articles = _Counted(_matches(store, query, filters))
+        articles = _Counted(reserved.among(_matches(store, query, filters)))
         if articles.is_empty and target.is_taken:
             raise UsageError(f"No article matches, so {target.path} was left as it is. To empty it, add --overwrite.")
         _write(articles, target, home, store)
-        if articles.is_empty and store.exists and (query or filters != Filters()):
+        if articles.is_empty and store.exists and (query or reserved or filters != Filters()):
             complain("No article matches.")
     return 0
+
+
+def _reserved(arguments: Namespace) -> archive.Reserved:
+    return archive.Reserved.named(arguments.without_reserved, arguments.only_reserved)
 
 
 def _matches(store: Store, query: str, filters: Filters) -> Iterator[Article]:
@@ -68,7 +72,7 @@ def _export_changes(
         changes = store.search.changes(cursor, query, filters)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
-    articles = _Counted(changes.articles)
+    articles = _Counted(_reserved(arguments).among(changes.articles))
     if target.is_taken and not articles.is_empty:
         raise UsageError(
             f"{target.path} exists, and may hold articles that the cursor will not give again. Move it away, name "
@@ -94,6 +98,8 @@ def _choice(arguments: Namespace, query: str) -> dict[str, object]:
         raise UsageError(f'With --cursor, --until "{arguments.until}" would skip newer articles for good. Give a date.')
     given = {"query": " ".join(query.split()), "site": sorted(set(arguments.site))}
     given |= {name: getattr(arguments, name) for name in _FILTERS}
+    reserved = _reserved(arguments)
+    given |= {"without-reserved": sorted(reserved.without), "only-reserved": sorted(reserved.only)}
     return {name: value for name, value in given.items() if value}
 
 

@@ -38,6 +38,7 @@ class Article(BaseModel):
     sources: dict[str, str] = Field(description="for each field, where its value came from")
     story: str | None = Field(description="shared by near-duplicates across sites")
     paywalled: bool
+    reservations: list[str] = Field(description="what the publisher asks: noarchive, noai, noimageai, tdm")
     taken_down: datetime | None = Field(description="when the story was found to be gone")
     rules: str | None = Field(description="the version of its site's rules that made it")
 
