@@ -155,3 +155,9 @@ def test_no_title_hides_a_feed_whether_it_is_escaped_or_not(titles, quoted):
 def test_any_text_gives_lines_that_exist(parts):
     text = "".join(parts)
     assert all(1 <= each.line <= len(text.splitlines()) for each in read_list(text.encode()))
+
+
+def test_an_outline_with_thousands_of_open_quotes_does_not_hide_the_next():
+    odd = "<outline " + 'text="a ' * 50_000
+    found = read_list(f'<opml>{odd}<outline xmlUrl="https://daily.example/feed"/>'.encode())
+    assert found[-1].address == "https://daily.example/feed"

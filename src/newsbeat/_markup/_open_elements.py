@@ -37,6 +37,7 @@ class OpenElements:
     def __init__(self, costs: Costs) -> None:
         self.stack = [Element(b"")]
         self.counts = Counter[bytes]()
+        self.formatting = Counter[Element]()
         self._costs = costs
         self._to_reopen: list[list[Element]] = [[]]  # for the page, and for each open marker
 
@@ -44,9 +45,16 @@ class OpenElements:
     def in_foreign(self) -> bool:
         return self.stack[-1].foreign and self.stack[-1].name not in tags.BACK_TO_HTML
 
+    @property
+    def has_formatting(self) -> bool:
+        """Whether any is open, or waits to be reopened."""
+        return bool(self._to_reopen[-1] or self.formatting)
+
     def push(self, element: Element) -> None:
         self.stack.append(element)
         self.counts[element.name] += 1
+        if element.name in tags.FORMATTING:
+            self.formatting[element] += 1
         self._costs.depth = max(self._costs.depth, len(self.stack) - 1)
         if element.name in tags.MARKERS:
             self._to_reopen.append([])
@@ -55,11 +63,18 @@ class OpenElements:
         """Does what a start tag does before its own element opens."""
         if name in _ENDED_BY:
             self._pop_to(self._find(*_ENDED_BY[name]))
+        elif name == b"table":
+            self._pop_to(self._find((name,), tags.CELLS | tags.TABLES))
         elif name in (b"a", b"nobr") or name == self.stack[-1].name == b"option":
             self.close(name)
         if name in tags.BLOCKS:
             self._pop_to(self._find((b"p",), _PARAGRAPH_SCOPES))
-        elif name not in tags.TABLE_PARTS:
+        elif name in tags.TABLE_PARTS or name == b"col":
+            if at := self._find(tuple(tags.BETWEEN_CELLS), tags.TABLES):  # all that strayed into it ends
+                holder = self.stack[at]
+                self._pop_to(at)
+                self.push(holder)
+        elif name != b"table":
             self.reopen()
 
     def leave_foreign(self) -> None:
@@ -86,10 +101,19 @@ class OpenElements:
         if name == b"form" or (blocks and name in tags.FORMATTING):  # these leave open what is inside them
             self._copy(self.stack[at], min(blocks, _MOST_ADOPTIONS))
             if blocks < _MOST_ADOPTIONS:
-                self.counts[self.stack.pop(at).name] -= 1
+                self._take(at)
             return False
         self._pop_to(at)
         return True
+
+    def _take(self, at: int) -> Element:
+        element = self.stack.pop(at)
+        self.counts[element.name] -= 1
+        if element.name in tags.FORMATTING:
+            self.formatting[element] -= 1
+            if not self.formatting[element]:
+                del self.formatting[element]
+        return element
 
     def _copy(self, element: Element, times: int) -> None:
         self._costs.elements += times
@@ -116,13 +140,13 @@ class OpenElements:
         return at if name in names else 0
 
     def _pop_to(self, at: int) -> None:
+        """Formatting inside the element at this place will be reopened."""
         while 0 < at < len(self.stack):
-            element = self.stack.pop()
-            self.counts[element.name] -= 1
+            element = self._take(-1)
             if element.name in tags.MARKERS:
                 self._to_reopen.pop()
             elif element.name in tags.FORMATTING and len(self.stack) > at and not element.foreign:
                 waiting = self._to_reopen[-1]
-                self._costs.steps += len(waiting)
+                self._costs.steps += _OUR_STEP * len(waiting)
                 if waiting.count(element) < _MOST_ALIKE:
                     waiting.append(element)

@@ -6,6 +6,7 @@ from itertools import islice
 from newsbeat._markup import _tags as tags
 from newsbeat._markup._limits import LIMITS, Costs, check
 from newsbeat._markup._open_elements import Element, OpenElements
+from newsbeat._markup._tidy_runs import CONTENT, ROWS, add_costs
 
 _TOKEN = re.compile(
     rb"<(?:(/?)([a-zA-Z]%b)((?:%b)*+)([%b/]*+)>?|!--(?:-?>|.*?(?:--!?>|\Z))|[!?/][^>]*+>?)"
@@ -15,7 +16,8 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(rb"(%b)%b" % (tags.ATTRIBUTE_NAME, tags.VALUE))
 _END_OF = {name: re.compile(rb"</%b[%b/>]|\Z" % (name, tags.SPACE), re.I) for name in tags.RAW_TEXT}
 _BETWEEN_CHECKS = 32  # tags
-_READING = 150  # steps for each tag, so that those which do nothing have a limit too
+_AT_RISK = 200  # steps for each kind of open formatting, in case the parser reopens it by a rule that we leave out
+_READING = 300  # steps for each tag, so that those which do nothing have a limit too
 
 
 def rehearse(utf8: bytes, scale: float) -> Costs:
@@ -24,7 +26,7 @@ def rehearse(utf8: bytes, scale: float) -> Costs:
     while token := _TOKEN.search(utf8, at):
         if token.start() > at:
             rehearsal.text(utf8[at : token.start()])
-        at, count = rehearsal.tag(token), count + 1
+        at, count = rehearsal.tidy_run(token) or rehearsal.tag(token), count + 1
         if not count % _BETWEEN_CHECKS:
             check(rehearsal.costs, scale)
     check(rehearsal.costs, scale)
@@ -49,10 +51,22 @@ class _Rehearsal:
         self._text += len(text)
         self._open.reopen()
 
+    def tidy_run(self, token: re.Match[bytes]) -> int | None:
+        """Passes over the tidy elements that begin here, if any do, and gives their end."""
+        elements = self._open
+        if token[1] != b"" or elements.stack[-1].foreign or elements.has_formatting:
+            return None
+        pattern = ROWS if elements.stack[-1].name in tags.BETWEEN_CELLS else CONTENT
+        if not (run := pattern(token.string, token.start())) or not run[0]:
+            return None
+        add_costs(run[0], len(elements.stack), self.costs, self._names)
+        self._text = len(run[0]) - run[0].rfind(b">") - 1
+        return run.end()
+
     def tag(self, token: re.Match[bytes]) -> int:
         """Gives the place where markup goes on."""
         closing, name, written, ending = token.groups()
-        self.costs.steps += len(self._open.stack) + _READING
+        self.costs.steps += len(self._open.stack) + _READING + _AT_RISK * len(self._open.formatting)
         if name is None:
             self.costs.elements += 1
             self._text *= not token[0].startswith(b"<!--")

@@ -28,6 +28,7 @@ _TITLE_KEYS = ("title", "headline", "headlines")
 _DEEPEST = 40
 _ASSIGNED_WITHIN = 50_000  # data comes at the start of its script; what runs on for longer is code
 _LONGEST_TITLE = 1000
+_MOST_REPEATS = 10  # of the average string, where data refers to each by its place
 _MOST_VALUES = 500_000  # in one script
 _PATIENCE, _PER_STRING, _PER_VALUE, _PER_LETTER = 40_000_000, 1000, 20, 10  # all of it lasts a second or two
 ENOUGH = 300
@@ -70,10 +71,13 @@ def _unflattened(value: object) -> object:
     flat = [item for item in value if isinstance(item, dict) and item and all(type(at) is int for at in item.values())]
     if len(flat) < sum(isinstance(item, dict) and bool(item) for item in value) or not flat:
         return value
-    return [
+    items = [
         {key: value[at] for key, at in item.items() if 0 <= at < len(value) and isinstance(value[at], str)}
         for item in flat
     ]
+    written_out = sum(len(text) for item in items for text in item.values())
+    listed = sum(len(item) for item in value if isinstance(item, str))
+    return items if written_out <= _MOST_REPEATS * listed else value
 
 
 class Stories:

@@ -23,7 +23,7 @@ _LITTLE_TEXT = 1000  # a page that shows less may hold its story in embedded JSO
 # In serialised HTML, a `>` ahead with no `<` before it means that we are inside a tag.
 _BULKY_VALUE = re.compile(
     rb'="(?=[^"]{80})(?:(?<=srcset=")|(?<=sizes=")|(?<=onclick=")|data:|'
-    rb'(?=[^"]{600})(?<!content=")(?<!href=")(?<!alt=")(?<!title="))[^"]*+"(?=[^<>]{0,20000}+>)'
+    rb'(?=[^"]{600})(?<!content=")(?<!href=")(?<!alt=")(?<!title="))[^"]*+"(?=[^<>]{0,5000}+>)'
 )
 _UTF8 = b'<meta charset="utf-8">'
 _HEAD = re.compile(rb"<head\b[^>]*>")

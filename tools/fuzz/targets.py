@@ -1,0 +1,111 @@
+"""What must hold for each reader, whatever it is given. Any error but the reader's own is a finding."""
+
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime
+from zoneinfo import ZoneInfo
+
+from newsbeat._encoding import to_utf8
+from newsbeat._markup import parse_again
+from newsbeat._markup._rehearsal import rehearse
+from newsbeat.collect._discovery import Scope, Search
+from newsbeat.collect._listing_request import discover
+from newsbeat.collect._window import window_of
+from newsbeat.crawl import Response
+from newsbeat.errors import MarkupError
+from newsbeat.extraction._design import marks_of_design
+from newsbeat.extraction._edits import is_edit
+from newsbeat.extraction._reading import extract, read_page, slim_page
+from newsbeat.extraction._rules import Rules
+from newsbeat.extraction.dates import Conventions, find_dates, parse_date
+from newsbeat.records import Entry
+from newsbeat.sites import LinkRules
+from newsbeat.sites.lists import read_list
+from newsbeat.store import Lead, Role
+
+Target = Callable[[bytes], None]
+
+URL, NOW, ZONE = "https://daily.example/", datetime(2026, 3, 5, tzinfo=UTC), ZoneInfo("Pacific/Auckland")
+RULED = Rules({"authors": (".byline",), "published": ("time",), "topics": ("li",), "body": ("p",)}, ZONE, "DMY")
+MOST_SECONDS = 5  # of CPU, slowed as it is by the fuzzer's probes
+REPEATS = 60
+
+
+def timed(target: Target) -> Target:
+    def run(data: bytes) -> None:
+        began = time.process_time()
+        target(data)
+        assert time.process_time() - began < MOST_SECONDS, "too slow"
+
+    return run
+
+
+def check_storable(value: object) -> None:
+    text = json.dumps(value, ensure_ascii=False, allow_nan=False)
+    text.encode()  # fails for half a character
+    assert "\\u0000" not in text.replace("\\\\", ""), "a NUL"
+
+
+def markup(data: bytes) -> None:
+    """Whatever the parser makes grow when the input is repeated, the rehearsal must see grow."""
+    opening, _, piece = data[:150].rpartition(b"\n")
+    html = opening + b"".join(piece.replace(b"#", b"%d" % number) for number in range(REPEATS))
+    with suppress(MarkupError):
+        foreseen, level, depth, elements = rehearse(html, 1), [parse_again(html).root], 0, 0
+        while level := [child for node in level for child in node.iter()]:
+            depth, elements = depth + 1, elements + len(level)
+        assert depth <= 4 * foreseen.depth + REPEATS // 2, f"{depth} levels, {foreseen}"
+        assert elements <= 4 * foreseen.elements + REPEATS, f"{elements} elements, {foreseen}"
+
+
+def page(data: bytes) -> None:
+    rules = RULED if len(data) % 3 == 0 else Rules()
+    try:
+        check_storable(extract(data, URL, rules=rules, fetched=NOW, markdown=True).to_dict())
+    except MarkupError:
+        return
+    slim = slim_page(to_utf8(data), URL, NOW, None, rules)  # from here on, not even our own errors
+    slim.html.decode()
+    article = read_page(slim, rules).article
+    check_storable(article.to_dict())
+    for moment in filter(None, (article.published, article.modified)):
+        datetime.fromisoformat(moment).astimezone(UTC)
+    assert marks_of_design(slim.html)
+    is_edit(slim, article, slim, replace(article, body="Another text."))
+    is_edit(None, replace(article, title="Another title"), slim, article)
+
+
+def listing(data: bytes) -> None:
+    response = Response(200, {"Content-Type": "text/html"}, data, url=URL)
+    check_storable([response.title, [(link.url, link.text) for link in response.links]])
+    window = window_of(NOW, 7 * 86400, NOW if len(data) % 2 else None)
+    with suppress(MarkupError):
+        findings = discover(response, Search(Lead(URL, Role.START), LinkRules(), Scope([URL]), window, ends=()))
+        for found in findings.stories.values() if findings else ():
+            check_storable([found.url, found.text, found.entry and found.entry.to_dict()])
+            assert found.entry is None or Entry.from_dict(found.entry.to_dict()) == found.entry
+        check_storable([(lead.url, lead.stamp) for lead in (findings.leads if findings else ())])
+
+
+def list_of_sites(data: bytes) -> None:
+    try:
+        check_storable(list(map(repr, read_list(data))))
+    except ValueError as error:
+        assert type(error) is ValueError and str(error).startswith("it "), repr(error)
+
+
+def date(data: bytes) -> None:
+    text = data.decode(errors="replace")
+    for conventions in (Conventions(), Conventions("en", "MDY", ZONE, NOW), Conventions("de", "DMY", None, NOW)):
+        moments = [parse_date(text, conventions), *(moment for moment, _ in find_dates(text, conventions))]
+        for moment in filter(None, moments):
+            datetime.fromisoformat(moment.iso).astimezone(UTC)
+
+
+TARGETS = {
+    "markup": markup, "page": page, "listing": listing, "feed": listing, "sitemap": listing, "list": list_of_sites,
+    "date": date,
+}  # fmt: skip
