@@ -76,11 +76,14 @@ def salvage(source: Path, target: Path) -> Salvaged:
 def _fill(database: Database, source: Path) -> None:
     blanks = {table: _blank_row(database, table) for table in _READERS}
     whole = False
-    with suppress(DamagedStoreError), closing(SqliteStore(source, create=False, read_only=True)) as old:
-        with suppress(StoreError):  # if the target is at fault, that shows again below
-            for table, blank in blanks.items():
-                _keep(database, _listed(old.database, table, list(blank)))
-            whole = old.database.run("PRAGMA quick_check(1)") == [("ok",)]
+    with (
+        suppress(DamagedStoreError),
+        closing(SqliteStore(source, create=False, read_only=True)) as old,
+        suppress(StoreError),  # if the target is at fault, that shows again below
+    ):
+        for table, blank in blanks.items():
+            _keep(database, _listed(old.database, table, list(blank)))
+        whole = old.database.run("PRAGMA quick_check(1)") == [("ok",)]
     if not whole:
         _keep(database, _carved(source, blanks))
 
