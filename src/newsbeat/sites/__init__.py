@@ -23,9 +23,11 @@ from newsbeat.sites._site import Site
 if TYPE_CHECKING:
     from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space
     from newsbeat.sites._live import LiveHome
+    from newsbeat.sites._trial import Given, Trial
 else:
     __getattr__ = on_first_use(
-        __name__, {"_audit": "audit_folder audit_settings audit_sites audit_space", "_live": "LiveHome"}
+        __name__,
+        {"_audit": "audit_folder audit_settings audit_sites audit_space", "_live": "LiveHome", "_trial": "Given Trial"},
     )
 from newsbeat.sites._store_address import read_store, store_as_shown
 
@@ -33,6 +35,7 @@ __all__ = [
     "Added",
     "BrokerAddress",
     "Channel",
+    "Given",
     "Home",
     "LinkRules",
     "Listening",
@@ -43,6 +46,7 @@ __all__ = [
     "ScriptTimeoutError",
     "Site",
     "SiteAdder",
+    "Trial",
     "audit_folder",
     "audit_settings",
     "audit_sites",

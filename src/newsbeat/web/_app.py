@@ -35,6 +35,7 @@ def create_app(context: Context) -> FastAPI:
         lifespan=_with_few_threads,
     )
     app.state.context, app.state.metrics = context, _metrics.Metrics(context)
+    app.state.pages = pages.Shared()
     # This only describes the token. The guard asks for it.
     token = [Depends(HTTPBearer(auto_error=False))] if context.listening.token else []
     for router in (_api.router, _feed.router, _metrics.router):

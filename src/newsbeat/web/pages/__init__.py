@@ -1,12 +1,13 @@
 """The dashboard's pages."""
 
-from fastapi import APIRouter, Request, Response
-from fastapi.responses import PlainTextResponse
+from fastapi import APIRouter
 
-__all__ = ["error_page", "router"]
+from newsbeat.web.pages import _article, _bench, _overview, _search, _site, _static
+from newsbeat.web.pages._rendering import error_page
+from newsbeat.web.pages._shared import Shared
+
+__all__ = ["Shared", "error_page", "router"]
 
 router = APIRouter()
-
-
-def error_page(request: Request, status: int, message: str) -> Response:
-    return PlainTextResponse(message, status)
+for _page in (_overview, _site, _search, _article, _bench, _static):
+    router.include_router(_page.router)

@@ -1,0 +1,54 @@
+"""What a rule, written as in a site's file, would give on some pages. The rule bench runs this as a child process."""
+
+import faulthandler
+import pickle
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from newsbeat import extraction
+from newsbeat._markup import parse
+from newsbeat.errors import MarkupError
+from newsbeat.records import Page, Rule
+from newsbeat.sites._field_rules import rule_for
+
+
+@dataclass(frozen=True, slots=True)
+class Given:
+    value: str | list[str] | None  # by the rule alone, with no fallback
+    elements: int  # that its selector matches
+
+
+@dataclass(frozen=True, slots=True)
+class Trial:
+    rule: Rule
+    given: list[Given]  # for each page
+
+    @property
+    def matched(self) -> bool:
+        return any(each.elements for each in self.given)
+
+
+def main() -> None:
+    seconds, field, keys, rules, pages = pickle.load(sys.stdin.buffer)
+    # This ends even a stuck child whose parent was killed.
+    faulthandler.dump_traceback_later(seconds, exit=True)
+    pickle.dump(_trial(field, keys, rules, pages), sys.stdout.buffer)
+
+
+def _trial(field: str, keys: Mapping[str, object], rules: extraction.Rules, pages: Sequence[Page]) -> Trial | str:
+    try:
+        rule = extraction.as_rule(rule_for(field)(dict(keys)))
+    except ValueError as error:
+        return str(error).removeprefix('"css": ')
+    rules = replace(rules, fields={**rules.fields, field: (rule,)})
+    return Trial(rule, [_given(page, field, rule, rules) for page in pages])
+
+
+def _given(page: Page, field: str, rule: Rule, rules: extraction.Rules) -> Given:
+    try:
+        article = extraction.read_page(page, rules).article
+    except MarkupError:
+        return Given(None, 0)
+    by_rule = article.sources.get(field, "").startswith("rule:")
+    return Given(getattr(article, field) if by_rule else None, len(parse(page.html).css(rule.css)))

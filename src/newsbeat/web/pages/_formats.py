@@ -1,0 +1,106 @@
+"""Values as people read them. Each gives plain text, which the templates escape."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from dataclasses import asdict
+from datetime import UTC, date, datetime, timedelta
+
+from newsbeat.records import Article, Rule
+from newsbeat.store import Marked
+
+_UNITS = ((2 * 86400, 86400, "days"), (3600, 3600, "h"), (60, 60, "min"), (1, 1, "s"))  # from, size, name
+_RIGHT_TO_LEFT = frozenset("ar arc ckb dv fa he iw ps sd ug ur yi".split())
+_ENDS_IN_COMMAND = re.compile(r"(.*: )(newsbeat (?!itself)[a-z]+(?: .*)?)", re.S)
+
+
+def number(value: int) -> str:
+    return f"{value:,}"
+
+
+def counted(value: int, one: str, many: str | None = None) -> str:
+    return f"{value:,} {one if value == 1 else many or one + 's'}"
+
+
+def percent(share: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
+
+
+def day(value: date) -> str:
+    return f"{value.day} {value:%b}"
+
+
+def moment(value: datetime | None) -> str:
+    return _with_time(value.astimezone(UTC)) if value else "unknown"
+
+
+def published(iso: str, *, zone: bool = False) -> str:
+    """As the publisher gave it, which may be a day alone."""
+    try:
+        value = datetime.fromisoformat(iso)
+    except ValueError:
+        return iso
+    if "T" not in iso:
+        return f"{day(value)} {value.year}"
+    return f"{_with_time(value)} {value:%Z}".strip() if zone else _with_time(value)
+
+
+def _with_time(value: datetime) -> str:
+    return f"{day(value)} {value.year}, {value:%H:%M}"
+
+
+def span(length: timedelta) -> str:
+    seconds = abs(length.total_seconds())
+    return next((f"{int(seconds // size):,} {name}" for least, size, name in _UNITS if seconds >= least), "< 1 s")
+
+
+def relative(value: datetime, now: datetime) -> str:
+    if value > now:
+        return f"in {span(value - now)}"
+    return "just now" if now - value < timedelta(minutes=1) else f"{span(now - value)} ago"
+
+
+def headline(article: Article) -> str:
+    return shortened(article.title or "(no title)", 300)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1].rstrip() + "…"
+
+
+def both_ends(text: str) -> str:
+    """A rule for a long text goes wrong at its start or at its end."""
+    return text if len(text) <= 200 else f"{text[:100].rstrip()} … {text[-80:].lstrip()}"
+
+
+def direction(language: str | None) -> str:
+    return "rtl" if (language or "").lower().partition("-")[0] in _RIGHT_TO_LEFT else "auto"
+
+
+def pieces(marked: Marked) -> Iterator[tuple[str, bool]]:
+    """Its text in order, each piece with whether it is marked."""
+    done = 0
+    for start, end in marked.marks:
+        yield from ((marked.text[done:start], False), (marked.text[start:end], True))
+        done = end
+    yield marked.text[done:], False
+
+
+def command(*words: str) -> str:
+    return shlex.join(["newsbeat", *words])
+
+
+def words_and_code(line: str) -> tuple[str, str]:
+    """Splits a line of advice that ends in a command. An indented line is all code, or an address."""
+    if line.startswith("  "):
+        return "", line.strip()
+    return (found[1], found[2]) if (found := _ENDS_IN_COMMAND.fullmatch(line)) else (line, "")
+
+
+def is_sample(line: str) -> bool:
+    return line.startswith(("  http://", "  https://"))
+
+
+def rule_keys(rule: Rule) -> dict[str, object]:
+    return {key: "true" if value is True else value for key, value in asdict(rule).items()}

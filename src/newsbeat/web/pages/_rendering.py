@@ -1,0 +1,48 @@
+"""Fills the templates. Everything is escaped: nothing is ever marked as safe."""
+
+from datetime import datetime
+
+from fastapi import Request, Response
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from newsbeat._version import __version__
+from newsbeat.sites import rule_as_toml
+from newsbeat.web.pages import _formats
+from newsbeat.web.pages._charts import count_bars
+from newsbeat.web.pages._links import article_path, is_web_address, link, site_path
+from newsbeat.web.pages._reasons import in_words
+from newsbeat.web.pages._static import static
+
+_FORMATS = """both_ends counted day direction headline moment number percent pieces published relative rule_keys
+    shortened span words_and_code""".split()
+_HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages only read", 503: "The store is away"}
+
+
+def _environment() -> Environment:
+    templates = Environment(
+        loader=PackageLoader(__package__),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update({name: getattr(_formats, name) for name in _FORMATS})
+    templates.filters.update(in_words=in_words, toml=rule_as_toml, from_iso=datetime.fromisoformat)
+    templates.tests.update(web_address=is_web_address, sample=_formats.is_sample)
+    templates.globals.update(link=link, site_path=site_path, article_path=article_path, static=static)
+    templates.globals.update(count_bars=count_bars, command=_formats.command, version=__version__)
+    return templates
+
+
+_TEMPLATES = _environment()
+
+
+def render(template: str, status: int = 200, /, **values: object) -> Response:
+    html = _TEMPLATES.get_template(f"{template}.html").render(values)
+    return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    return render("error", status, status=status, heading=_HEADINGS.get(status, "That did not work"), message=message)

@@ -1,0 +1,23 @@
+"""What the pages of one server keep between requests."""
+
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from newsbeat.web.pages._survey import Surveyor
+from newsbeat.web.pages._trials import Trials
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    surveyor: Surveyor = field(default_factory=Surveyor)
+    trials: Trials = field(default_factory=Trials)
+
+
+async def _shared(request: Request) -> Shared:
+    shared: Shared = request.app.state.pages
+    return shared
+
+
+WithShared = Annotated[Shared, Depends(_shared)]

@@ -1,0 +1,51 @@
+"""One site's page."""
+
+from itertools import islice
+
+from fastapi import APIRouter, HTTPException, Response
+
+from newsbeat.extraction import RULE_FIELDS
+from newsbeat.health import site_report
+from newsbeat.sites import unknown_site
+from newsbeat.store import logged_rounds, with_round
+from newsbeat.web._requests import WithContext
+from newsbeat.web.pages._charts import days_up_to, fill_rates
+from newsbeat.web.pages._rendering import render
+from newsbeat.web.pages._survey import standing
+
+_STORIES, _MESSAGES = 6, 10
+
+router = APIRouter()
+
+
+@router.get("/sites/{name}")
+def site(context: WithContext, name: str) -> Response:
+    roster, now = context.roster, context.clock.now()
+    days = days_up_to(now)
+    with context.store() as store:
+        articles = store.articles.count().get(name, 0)
+        if name not in roster.names and not articles:
+            raise HTTPException(404, str(unknown_site(name, roster.names)))
+        record, report = store.sites.get(name), site_report(name, roster, store, articles)
+        figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
+        latest = list(islice(store.articles.latest(name), _STORIES))
+    stories, last = {each.day: each.stories for each in figures}, record.last_round
+    return render(
+        "site",
+        site=standing(record, roster, articles),
+        report=report,
+        broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
+        days=days,
+        stories=[stories.get(day, 0) for day in days],
+        rates=fill_rates(days, figures),
+        latest=latest,
+        messages=messages,
+        lessons=record.learnt[::-1],
+        rounds=logged_rounds(record.rounds or (with_round("", last) if last else "")),
+        skipped={
+            "In the last round": last.counts if last else {},
+            "To be tried again": report["retrying"],
+            "Fetched, and dropped for good": report["dropped"],
+        },
+        now=now,
+    )

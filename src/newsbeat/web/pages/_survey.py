@@ -1,0 +1,100 @@
+"""How every site stands. The cost grows with the number of sites, and not with the archive."""
+
+import threading
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from newsbeat.health import describe, state_of
+from newsbeat.sites import Roster
+from newsbeat.store import SiteRecord, Store
+from newsbeat.web._context import Context
+from newsbeat.web.pages._charts import days_up_to
+
+TROUBLED = ("failing", "degraded", "silent")
+STATES = (*TROUBLED, "ok", "new", "paused")
+_REUSE = 20  # a survey serves for this many times as long as it took
+_LONGEST_REUSE = 30.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Standing:
+    name: str
+    state: str
+    advice: list[str]
+    start: tuple[str, ...]
+    articles: int
+    last: datetime | None
+    next: datetime | None
+    idle: bool  # it has no next round
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    sites: list[Standing]  # worst first
+    articles: int
+    days: list[date]
+    stories: list[int]  # for each of `days`
+    by_site: dict[str, list[int]]
+
+    def stories_of(self, site: str) -> list[int]:
+        return self.by_site.get(site) or [0] * len(self.days)
+
+
+class Surveyor:
+    """Reuses a survey that was slow, so that visitors take a bounded share of the collector's process."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._kept: tuple[Survey, Roster, float] | None = None
+
+    def survey(self, context: Context) -> Survey:
+        with self._lock:
+            roster, began = context.roster, context.clock.monotonic()
+            if self._kept and self._kept[1] is roster and began < self._kept[2]:
+                return self._kept[0]
+            with context.store() as store:
+                survey = _survey(roster, store, context.clock.now())
+            ended = context.clock.monotonic()
+            self._kept = survey, roster, ended + min(_REUSE * (ended - began), _LONGEST_REUSE)
+            return survey
+
+
+def _survey(roster: Roster, store: Store, now: datetime) -> Survey:
+    articles, days = store.articles.count(), days_up_to(now)
+    sites = [standing(store.sites.get(name), roster, articles.get(name, 0)) for name in roster.names]
+    sites.sort(key=lambda site: STATES.index(site.state))
+    by_site: dict[str, list[int]] = {}
+    for each in store.figures.days(days[0]):
+        if each.day <= days[-1]:
+            by_site.setdefault(each.site, [0] * len(days))[(each.day - days[0]).days] = each.stories
+    totals = [sum(column) for column in zip([0] * len(days), *by_site.values(), strict=True)]
+    return Survey(sites, sum(articles.values()), days, totals, by_site)
+
+
+def standing(record: SiteRecord, roster: Roster, articles: int) -> Standing:
+    site, last = roster.sites.get(record.name), record.last_round
+    state = state_of(record.health.troubles, failed=record.name in roster.broken or bool(last and last.error))
+    if site and site.paused and record.name not in roster.broken:
+        state = "paused"
+    elif not site and record.name not in roster.broken:
+        state = "removed"  # its articles are still there
+    return Standing(
+        name=record.name,
+        state="new" if state == "ok" and not last else state,
+        advice=_advice(record, roster),
+        start=site.start if site else (),
+        articles=articles,
+        last=last.ended if last else None,
+        next=record.schedule.next_round,
+        idle=site is None or site.paused,
+    )
+
+
+def _advice(record: SiteRecord, roster: Roster) -> list[str]:
+    lines = describe(record.name, record.health.troubles)
+    if problem := roster.broken.get(record.name):
+        return [*problem.splitlines(), "Mend the file. It is read again when you save it.", *lines]
+    error = record.last_round and record.last_round.error
+    if error and not any(error.rstrip(".") in line for line in lines):
+        return [f"Its last round failed: {error}", *(lines or ["It is tried again by itself."])]
+    return lines
