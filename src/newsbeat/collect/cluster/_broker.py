@@ -11,7 +11,7 @@ from typing import Any
 
 from celery import Celery
 from kombu import Queue
-from kombu.exceptions import KombuError
+from kombu.exceptions import ChannelError, KombuError
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
@@ -57,7 +57,7 @@ class Broker:
     def __init__(self, address: BrokerAddress) -> None:
         for name in ("celery", "kombu", "redis"):  # they log tracebacks for what is told here in a line
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
-        self.name = address.name
+        self.name, self._sending = address.name, asyncio.Lock()
         self.app = Celery("newsbeat", set_as_current=False, fixups=[])
         # These two outrank the variable CELERY_BROKER_URL, which may be meant for another program.
         self.app.conf.update(_SETTINGS, broker_read_url=address.url, broker_write_url=address.url)
@@ -66,8 +66,9 @@ class Broker:
         )
 
     async def send(self, worker: str, task: str, body: object) -> None:
-        with self._explaining():
-            await asyncio.to_thread(self.app.send_task, task, [body], queue=Queue(queue_of(worker)), declare=[])
+        async with self._sending:  # Celery sets much up on first use, without a lock
+            with self._explaining():
+                await asyncio.to_thread(self.app.send_task, task, [body], queue=Queue(queue_of(worker)), declare=[])
 
     async def ping(self) -> None:
         with self._explaining():
@@ -105,7 +106,7 @@ class Broker:
     def _explaining(self) -> Iterator[None]:
         try:
             yield
-        except (KombuError, RedisError, OSError) as error:
+        except (KombuError, ChannelError, RedisError, OSError) as error:
             raise self.explained(error) from None
 
 
