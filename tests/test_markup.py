@@ -35,8 +35,8 @@ REFUSED = {
     "a reopened long link": (f'<p><a href="{"a" * 200_000}">' + "<p>x" * 5000, COPIED),
     "texts joined before a table": ("<table>" + f"{'x' * 100}<!---->" * 9000, COPIED),
     "texts joined across stray tags": (f"{'x' * 100}</x a=b>" * 9000, COPIED),
-    "attributes": (f"<p {numbered('a# ', 5000)}>", "2,000 attributes"),
-    "attributes behind a bracket": (f'<p x=">" {numbered("a# ", 5000)}>', "2,000 attributes"),
+    "attributes": (f"<p {numbered('a# ', 50_000)}>", "2,000 attributes"),
+    "attributes behind a bracket": (f'<p x=">" {numbered("a# ", 50_000)}>', "2,000 attributes"),
     "repeated bodies": (numbered("<body a#>", 30_000), "steps|different names"),
     "names": (numbered("<x#></x#>", 30_000), "20,000 different names"),
     "tiny elements": ("<br>" * 250_000, "200,000 elements"),
@@ -70,13 +70,15 @@ def test_a_long_page_with_many_unclosed_paragraphs_is_parsed():
 
 
 def test_a_larger_max_size_raises_the_limits_and_a_smaller_one_does_not_lower_them():
-    html = f"<p {numbered('a# ', 3000)}>".encode()
+    html = f"<p {numbered('a# ', 3000)}>{'text ' * 50_000}".encode()
+    with pytest.raises(MarkupError, match="2,000 attributes"):
+        parse(html)
     assert len(parse(html, 20_000_000).css_first("p").attributes) == 3000
     assert len(parse(b"<br>" * 25_000, 200_000).css("br")) == 25_000
 
 
 def test_a_stored_page_is_read_whatever_the_limits_are_now():
-    assert len(parse_again(f"<p {numbered('a# ', 3000)}>".encode()).css_first("p").attributes) == 3000
+    assert len(parse_again(b"<br>" * 201_000).css("br")) == 201_000
 
 
 PIECES = "<p> </p> <b> </b> <a> </a> <div> </div> <table> </table> <td> <tr> <li> <svg> </svg> <form> </form> x".split()

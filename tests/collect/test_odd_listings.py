@@ -22,3 +22,8 @@ def test_links_within_links_do_not_each_repeat_the_page():
 
 def test_an_endless_base_address_is_not_repeated_in_every_link():
     assert [link.url for link in page(f"<base href='/{'a' * 100_000}/'><a href=b>x</a>").links] == [URL + "b"]
+
+
+def test_a_nul_gets_into_no_title_and_no_link():
+    scanned = page("<html><title>Da\0ily</title><a href=/a>Fer\0ry</a><a href=/b title='Pi\0er'></a>")
+    assert [scanned.title, *(link.text for link in scanned.links)] == ["Daily", "Ferry", "Pier"]

@@ -46,8 +46,8 @@ def buried_links(tree: Tree) -> set[int]:
 
 
 def tidy(text: str) -> str:
-    """One space between words, and none around them."""
-    return " ".join(text.split())
+    """One space between words, and none around them. A NUL goes, as it does in the parser."""
+    return " ".join(text.replace("\0", "").split())
 
 
 def unescape(text: str) -> str:

@@ -9,7 +9,8 @@ from newsbeat._markup._limits import LIMITS
 from newsbeat._markup._tags import ATTRIBUTE, FORMATTING, REST_OF_NAME, SPACE
 
 _FEW_TAGS = 20_000
-_FEW_ATTRIBUTES = 60_000  # in the tags that are not plain
+_FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds
+_SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
 _ELEMENT = 250  # bytes of memory for an element or an attribute
 _SMALL_LINK = 6000  # bytes of memory, which no plain link exceeds
 _MOST_COPIED = 300_000_000  # bytes of memory
@@ -17,12 +18,17 @@ _MOST_JOINED = 2_000_000_000  # tags times bytes; about a fifth of that may stay
 _MOST_REREAD = 8  # times the page's length
 
 _FORMATTING = b"|".join(sorted(FORMATTING))
+_INITIALS = bytes(sorted({name[0] for name in FORMATTING}))
 _TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]%b+"){0,8}+ ?/?>'
 # A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
 _NOT_PLAIN = re.compile(
     rb"<(?!/[a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|a%b|[^a-zA-Z/]|[a-zA-Z]++>|"
     rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
     % (_TIDY % b"*", _TIDY % b"{0,450}", _FORMATTING, SPACE, REST_OF_NAME, ATTRIBUTE, SPACE, _TIDY % b"*")
+)
+_REOPENED = re.compile(
+    rb"<(?=[%b])(?!a%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
+    % (_INITIALS + _INITIALS.upper(), _TIDY % b"{0,450}", _FORMATTING, SPACE, _TIDY % b"*")
 )
 _TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (REST_OF_NAME, ATTRIBUTE, LIMITS.widest, SPACE))
 _NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))
@@ -37,14 +43,22 @@ def is_harmless(utf8: bytes) -> bool:
     return tags <= _FEW_TAGS and _has_light_tags(utf8, tags) and _joins_little_text(utf8, tags)
 
 
+def _has_few_attributes(utf8: bytes) -> bool:
+    return len(utf8) <= _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE or _most_attributes(utf8) <= _FEW_ATTRIBUTES
+
+
+def _most_attributes(markup: bytes) -> int:
+    return len(markup.translate(None, _NO_SEPARATORS))
+
+
 def _has_light_tags(utf8: bytes, tags: int) -> bool:
     formatting = attributes = read = 0
     link = _SMALL_LINK  # links are reopened too, but each takes the place of the one before
-    for opening in _NOT_PLAIN.finditer(utf8):
+    for opening in (_REOPENED if _has_few_attributes(utf8) else _NOT_PLAIN).finditer(utf8):
         tag = _TAG.match(utf8, opening.start())
         assert tag is not None
         name, written, end = tag.groups()
-        count = len(written.translate(None, _NO_SEPARATORS))  # at least as many as it has attributes
+        count = _most_attributes(written)
         attributes, read = attributes + count, read + len(name) + len(written)
         if end is None or attributes > _FEW_ATTRIBUTES or read > _MOST_REREAD * len(utf8):
             return False

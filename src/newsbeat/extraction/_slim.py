@@ -18,6 +18,7 @@ SLIMMER_VERSION = 1
 _CODE = frozenset({"script", "style", "template", "link", "meta"})
 _EMPTIED = frozenset({"svg", "select", "datalist", "canvas", "iframe", "noembed", "noframes"})
 _NOTABLE = CONTAINERS | _CODE | _EMPTIED | {"-comment"}
+_CHILDLESS = frozenset({"img", "br"})
 _USEFUL_LINK = re.compile(r"canonical|alternate|amphtml|author|image_src|license|next|prev|shortlink")
 _LITTLE_TEXT = 1000  # a page that shows less may hold its story in embedded JSON
 # In serialised HTML, a `>` ahead with no `<` before it means that we are inside a tag.
@@ -44,7 +45,8 @@ def slim(tree: Tree, selectors: Sequence[str] = ()) -> None:
         for node in pending.pop().iter():
             tag = node.tag
             if tag not in _NOTABLE:
-                pending.append(node)
+                if tag not in _CHILDLESS:
+                    pending.append(node)
             elif tag in CONTAINERS:
                 is_chrome = chrome.is_chrome(node, tag) and not _is_ruled(node, wanted, matched)
                 (found if is_chrome else pending).append(node)
