@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from newsbeat._lazy import on_first_use
-from newsbeat.archive._reserved import Reserved
 
 if TYPE_CHECKING:
     from newsbeat.archive._archive import Archive, Changed, Matches, open
@@ -16,6 +15,7 @@ if TYPE_CHECKING:
     from newsbeat.archive._markdown import MarkdownText, write_markdown, write_markdown_files
     from newsbeat.archive._parquet import write_parquet
     from newsbeat.archive._pruning import Pruned, prune
+    from newsbeat.archive._reserved import Reserved
     from newsbeat.archive._whole import whole_file
 else:
     __getattr__ = on_first_use(
@@ -31,6 +31,7 @@ else:
             "_markdown": "MarkdownText write_markdown write_markdown_files",
             "_parquet": "write_parquet",
             "_pruning": "Pruned prune",
+            "_reserved": "Reserved",
             "_whole": "whole_file",
         },
     )
