@@ -10,6 +10,7 @@ are `run`. The exit status is 1 if the archive differs from what the sites serve
 import argparse
 import asyncio
 import json
+import multiprocessing
 import os
 import random
 import socket
@@ -18,15 +19,17 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from email.utils import format_datetime
 from hashlib import sha1
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 from aiohttp import web
 
+from newsbeat import cli
 from newsbeat.records import Article
 from newsbeat.sites import Home
 from newsbeat.store import Store, open_store
@@ -37,6 +40,9 @@ EDITED_UP_TO = 20  # seconds after publication, so that a recheck is still to co
 WORDS = "ferry orchard council tunnel harvest library glacier market festival bridge vaccine museum quarry".split()
 BYLINES = ('<p class="byline">By {}</p>', '<div class="credit"><a rel="author" href="/staff/">{}</a></div>')
 AUTHOR = "Wren Quillfeather"
+PRELOADED = "cli._collect cli._run collect._watch extraction._reading extraction._feeds store._mongo".split()
+
+_FORKS = multiprocessing.get_context("forkserver")
 
 
 def prose(seed: str, words: int) -> str:
@@ -138,16 +144,14 @@ class Trial:
                 paper.move_on(self.chance)
         await self.finish("collect")
 
-    async def start(self, *arguments: str) -> asyncio.subprocess.Process:
-        environment = os.environ | {"NEWSBEAT_HOME": str(self.home), "NEWSBEAT_LISTEN": "off"}
-        pipe = asyncio.subprocess.PIPE
-        command = (sys.executable, "-m", "newsbeat", *arguments)
-        return await asyncio.create_subprocess_exec(*command, env=environment, stdout=pipe, stderr=pipe)
+    def start(self, *arguments: str) -> BaseProcess:
+        (process := _FORKS.Process(target=live, args=(self.home, arguments))).start()
+        return process
 
     async def finish(self, *arguments: str) -> str:
-        out, err = await (process := await self.start(*arguments)).communicate()
-        self._heed(process, err.decode())
-        return out.decode()
+        await asyncio.to_thread((process := self.start(*arguments)).join)
+        self._heed(process)
+        return (self.home / "out").read_text()
 
     async def one_life(self, command: str) -> bool:
         """False if it ended before it could be killed."""
@@ -155,19 +159,28 @@ class Trial:
             paper.move_on(self.chance)
         self.doomed.clear()
         self.requests_left, grace = self.chance.randint(SITES, MOST_REQUESTS), self.chance.uniform(0, 0.01)
-        process = await self.start(command)
-        ending, doom = asyncio.create_task(process.communicate()), asyncio.create_task(self.doomed.wait())
+        process = self.start(command)
+        ending, doom = asyncio.create_task(asyncio.to_thread(process.join)), asyncio.create_task(self.doomed.wait())
         await asyncio.wait([ending, doom], return_when=asyncio.FIRST_COMPLETED, timeout=60)
         await asyncio.sleep(grace)
-        with suppress(ProcessLookupError):
-            process.kill()
+        process.kill()
         doom.cancel()
-        self._heed(process, (await ending)[1].decode())
-        return process.returncode == -9 and self.doomed.is_set()
+        await ending
+        self._heed(process)
+        return process.exitcode == -9 and self.doomed.is_set()
 
-    def _heed(self, process: asyncio.subprocess.Process, messages: str) -> None:
-        if process.returncode not in (0, -9) or any(sign in messages for sign in ("Traceback", "report it", "damaged")):
-            self.complaints.append(f"exit status {process.returncode}: {messages[-600:]}")
+    def _heed(self, process: BaseProcess) -> None:
+        messages = (self.home / "messages").read_text()
+        if process.exitcode not in (0, -9) or any(sign in messages for sign in ("Traceback", "report it", "damaged")):
+            self.complaints.append(f"exit status {process.exitcode}: {messages[-600:]}")
+
+
+def live(home: Path, arguments: tuple[str, ...]) -> None:
+    """The real command, in a process that was forked with its imports done."""
+    for number, name in ((1, "out"), (2, "messages")):
+        os.dup2(os.open(home / name, os.O_WRONLY | os.O_CREAT | os.O_TRUNC), number)
+    os.environ["NEWSBEAT_LISTEN"] = "off"
+    sys.exit(cli.main(["--home", str(home), *arguments]))
 
 
 def faults_of(story: Story, article: Article, store: Store) -> Iterator[str]:
@@ -175,8 +188,10 @@ def faults_of(story: Story, article: Article, store: Store) -> Iterator[str]:
     revisions = [*store.articles.earlier(article.id or ""), article]
     texts = {"\n\n".join(story.paragraphs(version)): version for version in story.served}
     versions = [texts.get(each.body or "", -1) for each in revisions]
-    if -1 in versions or (article.title, article.authors) != (story.title, [AUTHOR]):
+    if -1 in versions or article.title != story.title:
         yield "torn"
+    elif article.authors != [AUTHOR]:
+        yield "wrong authors"
     elif versions != sorted(set(versions)) or [each.revision for each in revisions] != [*range(1, len(versions) + 1)]:
         yield "wrong revisions"
     elif versions[-1] != story.version:
@@ -230,6 +245,7 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--store", default="sqlite:///newsbeat.db", help="the address of an empty store")
     arguments, began = parser.parse_args(), time.monotonic()
+    _FORKS.set_forkserver_preload(["aiohttp.web", *(f"newsbeat.{name}" for name in PRELOADED)])
     with tempfile.TemporaryDirectory() as home:
         faults = asyncio.run(measure(Path(home), arguments.store, arguments.kills, arguments.seed))
     for kind, count in Counter(kind for kind, _ in faults).items():

@@ -2,12 +2,15 @@
 
 import json
 import os
+import re
 import resource
 import sqlite3
 import subprocess
 from contextlib import closing
 
 import pytest
+
+from newsbeat.store import open_store
 
 from support.command import COMMAND
 from support.servers import driver, free_port
@@ -46,11 +49,14 @@ def paper(newsbeat, new_paper, address):
     return paper
 
 
-def test_a_sound_home_is_left_as_it_is_and_no_site_is_asked(newsbeat, paper, tmp_path):
+def test_a_sound_home_is_left_as_it_is_and_no_site_is_asked(newsbeat, paper, address, tmp_path):
     newsbeat("search", "report")
-    newsbeat("prune", "--pages", "--older-than", "0.001s")
+    with closing(open_store(address)) as store:
+        first, second, *_ = (each.id for each in store.articles.each())
+        store.pruning.drop_articles([first])
+        store.pruning.drop_pages([second])
     before, asked = files_in(tmp_path), len(paper.host.paths)
-    assert "No faults" in newsbeat("doctor", "--full").stdout
+    assert "ok       store" in newsbeat("doctor", "--full").stdout
     assert (files_in(tmp_path), len(paper.host.paths)) == (before, asked)
 
 
@@ -91,7 +97,7 @@ def test_a_rule_that_matches_nothing_is_found_before_the_next_round(newsbeat, ne
 def test_a_damaged_row_costs_that_row(newsbeat, paper, address, kind):
     key, (statement, collection, end, values) = newsbeat.export()[1]["id"], DAMAGE[kind]
     alter(address, statement, collection, key + end, values, key)
-    assert f"{key} is damaged" in found(newsbeat, "--full", status=1)
+    assert re.search(f"{key}(/1)? is damaged", found(newsbeat, "--full", status=1))
     paper.publish(2)
     newsbeat.start("collect").communicate()
     export = newsbeat("export", status=int(kind == "article"))

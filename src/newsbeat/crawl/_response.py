@@ -49,7 +49,7 @@ class Response:
 
     def __getstate__(self) -> dict[str, object]:
         """Without what was parsed, which cannot be pickled and is made again on demand."""
-        return {name: value for name, value in vars(self).items() if name not in ("tree", "_signposts")}
+        return {name: value for name, value in vars(self).items() if not hasattr(Response, name)}
 
     @property
     def ok(self) -> bool:

@@ -35,7 +35,7 @@ def audit_folder(home: Home) -> Iterator[Fault]:
 
 def audit_space(path: Path) -> Iterator[Fault]:
     if (free := shutil.disk_usage(folder := _nearest(path)).free) < _LITTLE:
-        advice = "Free some space, or drop old pages: newsbeat prune --pages --older-than 90d"
+        advice = "Free some space. Then old pages can go too: newsbeat prune --pages --older-than 90d --shrink"
         yield Fault(f"The disk of {folder} has {free / 1e6:.0f} MB free.", advice, mild=free >= _TOO_LITTLE)
 
 

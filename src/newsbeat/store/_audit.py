@@ -9,6 +9,7 @@ from newsbeat.errors import DamagedStoreError
 from newsbeat.records import Article, Fault
 from newsbeat.store._damage import Damage
 from newsbeat.store._interface import Store
+from newsbeat.store._records import PRUNED
 
 _SAMPLE = 5  # articles of each site, in a quick check
 _LOT = 500
@@ -73,11 +74,11 @@ def _page_faults(store: Store, articles: Iterator[Article], damage: Damage) -> I
 
 
 def _dangling_links(store: Store) -> Iterator[str]:
-    """The link of a pruned article stays, but is not rechecked."""
     for ids in store.transfer.ids("links", _LOT):
         for link in store.links.get(ids).values():
-            if link.checked is not None and not store.articles.ids_beginning(link.article or "~", 1):
-                yield from (key for key, now in store.links.get([link.id]).items() if now.checked is not None)
+            if link.article and not store.articles.ids_beginning(link.article, 1):
+                own = store.links.get([link.article]).get(link.article)
+                yield from () if own and own.reason == PRUNED else (link.id,)
 
 
 def _some(ids: list[str]) -> str:

@@ -11,6 +11,8 @@ from newsbeat.store._listing_records import Listing
 from newsbeat.store._repair_records import Repairs
 from newsbeat.store._schedule_records import Schedule
 
+PRUNED = "pruned"  # the `reason` of the stored link that has the id of a dropped article
+
 
 class LinkState(StrEnum):
     WAITING = "waiting"  # to be fetched once it is due

@@ -6,6 +6,7 @@ from newsbeat.store._mongo._article_documents import revision_key
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
 from newsbeat.store._mongo._overflow import parts_of
+from newsbeat.store._records import PRUNED
 
 
 def unfinished_drops(database: Database) -> list[Document]:
@@ -30,6 +31,7 @@ def carry_out(database: Database, drop: Document, recount: Callable[[Collection[
             database["links"].update_one(unsettled, {"$set": {"state": "stored", "article": key, "due": None}})
         rechecked = {"site": {"$in": sites}, "checked": {"$gte": 0}, "article": {"$in": ids}}
         database["links"].update_many(rechecked, {"$set": {"checked": None}})
+        database["links"].update_many({"_id": {"$in": ids}, "state": "stored"}, {"$set": {"reason": PRUNED}})
     delete_whole(database, "articles", ids)
     delete_whole(database, "search", ids)
     delete_whole(database, "revisions", drop["revisions"])

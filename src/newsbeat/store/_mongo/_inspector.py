@@ -14,7 +14,7 @@ _COPY = "newsbeat copy --to mongodb://host/another"
 _ANEW = f"To build the store anew from its records: {_COPY}"
 _LITTLE = 500_000_000  # bytes that are free; MongoDB builds no index with less
 _ID_ALONE: Document = {"$project": {"_id": 1}}
-_REOPEN = "{$set: {state: 'waiting', checked: null}}"
+_REOPEN = "{$set: {state: 'waiting', article: null, checked: null}}"
 
 
 class MongoInspector:

@@ -15,7 +15,7 @@ class MongoPages:
 
     def get(self, article_id: str, revision: int) -> Page | None:
         found = self.documents.get(revision_key(article_id, revision))
-        return next(iter(self.documents.read("the page of article", self.page_in, [found])), None)
+        return next(iter(self.documents.read("the page", self.page_in, [found])), None)
 
     def document(self, article: Article, page: Page) -> Document:
         return {

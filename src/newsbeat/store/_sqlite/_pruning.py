@@ -1,6 +1,7 @@
 import json
 from collections.abc import Collection
 
+from newsbeat.store._records import PRUNED
 from newsbeat.store._sqlite._database import Database
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -36,6 +37,7 @@ class SqlitePruning:
                 row[0] for row in database.run(f"DELETE FROM articles WHERE id {_AMONG} RETURNING number", which)
             ]
             database.run(f"UPDATE links SET checked = NULL WHERE checked IS NOT NULL AND article {_AMONG}", which)
+            database.run(f"UPDATE links SET reason = ? WHERE state = 'stored' AND id {_AMONG}", [PRUNED, *which])
             database.run(f"DELETE FROM likeness WHERE article {_AMONG}", [json.dumps(numbers)])
             database.run(f"DELETE FROM revisions WHERE article {_AMONG}", which)
             self.drop_pages(ids)

@@ -13,7 +13,7 @@ from newsbeat.records import Article
 from newsbeat.store._codec import from_json
 from newsbeat.store._damage import UNREADABLE
 from newsbeat.store._health_records import Message
-from newsbeat.store._records import SiteRecord
+from newsbeat.store._records import PRUNED, SiteRecord
 from newsbeat.store._sqlite import SqliteStore
 from newsbeat.store._sqlite._articles import ARTICLE_COLUMNS, PAGE_COLUMNS, article_from, page_from
 from newsbeat.store._sqlite._database import Database
@@ -41,9 +41,9 @@ _READERS: dict[str, Callable[[Row], object]] = {
     "messages": lambda row: from_json(Message, row["record"]),
 }
 _LOST = "article NOT IN (SELECT id FROM articles)"
-# Pruning ends an article's rechecks and takes its pages, and such a story is not to come back.
 _REOPEN = f"""UPDATE links SET state = 'waiting', article = NULL, checked = NULL, etag = NULL, attempts = 0
-    WHERE {_LOST} AND (checked IS NOT NULL OR article IN (SELECT article FROM pages)) RETURNING 1"""
+    WHERE state = 'stored' AND {_LOST} AND article NOT IN (SELECT id FROM links WHERE reason = '{PRUNED}')
+    RETURNING 1"""
 
 
 @dataclass(frozen=True, slots=True)
