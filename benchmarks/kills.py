@@ -234,7 +234,7 @@ async def measure(home: Path, address: str, kills: int, seed: int) -> list[tuple
         await trial.finish("collect")
     with closing(open_store(Home(home).store_address)) as store:
         faults = list(faults_in(store, {url: each for paper in trial.papers for url, each in paper.stories.items()}))
-    report = json.loads(await trial.finish("doctor", "--full", "--json"))
+    report = json.loads(await trial.finish("doctor", "--full", "--json") or '{"checks": []}')  # else it complained
     faults += [("doctor", fault["text"]) for check in report["checks"] for fault in check["faults"]]
     return faults + [("complaint", text) for text in trial.complaints]
 

@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_streams()
         arguments = parse_arguments(argv)
-        return _run(arguments)
+        return _carried_out(arguments)
     except NewsbeatError as error:
         complain(str(error))
         return WRONG_USAGE if isinstance(error, UsageError | SettingsError | NewerStoreError) else FAILED
@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return FAILED
 
 
-def _run(arguments: Namespace) -> int:
+def _carried_out(arguments: Namespace) -> int:
     from newsbeat.cli._damage import DamageReport
 
     with DamageReport() as damage:
