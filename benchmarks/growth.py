@@ -6,6 +6,7 @@ It fails if either grows faster than the size, beyond an allowance for noise. It
 """
 
 import ctypes
+import gc
 import json
 import re
 import subprocess
@@ -26,8 +27,8 @@ from newsbeat.store import Lead, Role
 URL, NOW = "https://daily.example/", datetime(2026, 3, 5, tzinfo=UTC)
 FACTOR = 10
 ALLOWANCE = 1.5  # square growth would show as 10
-LEAST_MEMORY = 1_000_000  # bytes; allocators take memory in steps of about this size
-REPEATS = 3
+SPARE_MEMORY = 1_000_000  # bytes that are added to each peak: allocators hold about this much, and hand it out unseen
+REPEATS = 5
 
 TEXT = "Ferry number # left the harbour early on Monday, and nobody on the quay could say why it did so."
 HEAD = '<title>Ferry leaves early</title><meta name="author" content="Wren Quill"><h1>Ferry leaves early</h1>'
@@ -92,19 +93,25 @@ def measure(shape: str) -> list[tuple[int, float, int]]:
     """The size, the CPU time and the peak of memory, at the usual size and at ten times that."""
     read, usual, document = SHAPES[shape]
     read(document(10).encode())  # imports and caches
-    documents, figures = [document(count).encode() for count in (usual, usual * FACTOR)], []
+    gc.freeze()  # as the commands do
+    documents, peaks = [document(count).encode() for count in (usual, usual * FACTOR)], []
     ctypes.CDLL(None).malloc_trim(0)  # or the reader would take, unseen, what making the documents left free
     before = memory("VmRSS")
     Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     for data in documents:
-        times, peaks = [], []
-        for _ in range(REPEATS):
-            began = time.process_time()
-            read(data)
-            times.append(time.process_time() - began)
-            peaks.append(memory("VmHWM") - before)
-        figures.append((len(data), min(times), max(peaks[0], LEAST_MEMORY)))
-    return figures
+        read(data)
+        peaks.append(memory("VmHWM") - before + SPARE_MEMORY)
+    # In turn and for equally long, so that a busy machine slows both alike.
+    rounds = [(seconds(read, documents[0], FACTOR), seconds(read, documents[1], 1)) for _ in range(REPEATS)]
+    times = sorted(rounds, key=lambda pair: pair[1] / pair[0])[REPEATS // 2]
+    return list(zip(map(len, documents), times, peaks, strict=True))
+
+
+def seconds(read: Callable[[bytes], None], data: bytes, times: int) -> float:
+    began = time.process_time()
+    for _ in range(times):
+        read(data)
+    return (time.process_time() - began) / times
 
 
 def main() -> int:
@@ -112,9 +119,9 @@ def main() -> int:
     too_fast = []
     for shape in SHAPES:
         small, large = json.loads(subprocess.check_output([sys.executable, __file__, shape]))
-        size, seconds, peak = (after / before for before, after in zip(small, large, strict=True))
-        print(f"{shape:22}{small[0] // 1000:>6} KB{size:>7.1f}x{seconds:>7.1f}x{peak:>7.1f}x", flush=True)
-        if max(seconds, peak) > size * ALLOWANCE:
+        size, cpu, peak = (after / before for before, after in zip(small, large, strict=True))
+        print(f"{shape:22}{small[0] // 1000:>6} KB{size:>7.1f}x{cpu:>7.1f}x{peak:>7.1f}x", flush=True)
+        if max(cpu, peak) > size * ALLOWANCE:
             too_fast.append(shape)
     if too_fast:
         print(f"More than {ALLOWANCE} times the growth in size: {', '.join(too_fast)}")

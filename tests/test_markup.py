@@ -26,6 +26,7 @@ REFUSED = {
     "raw text only in HTML": ("<svg><style>" + "<g>" * 50_000, NESTED),
     "self-closed in HTML": ("<div/>" * 50_000, NESTED),
     "items and terms in turn": ("<li><dd>" * 30_000, NESTED),
+    "framesets": ("<a><frameset></a>" * 30_000, NESTED),
     "templates": ("<template>" * 50_000, NESTED),
     "reopened formatting": (REOPENED, "steps"),
     "behind a false script": ("<!-- <script> -->" + REOPENED, "steps"),

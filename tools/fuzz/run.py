@@ -9,7 +9,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["newsbeat"]):
+with atheris.instrument_imports(include=["newsbeat"], exclude=["newsbeat.store", "newsbeat.health"]):
     import targets
 
 import samples

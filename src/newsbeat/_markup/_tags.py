@@ -21,7 +21,7 @@ CELLS = _names("td th caption")
 TABLE_PARTS = ROW_GROUPS | CELLS | _names("tr colgroup")
 BETWEEN_CELLS = ROW_GROUPS | _names("table tr colgroup")
 TABLES = _names("table template")
-ONCE = _names("html head body frameset")
+ONCE = _names("html head body")
 FOREIGN = _names("svg math")
 BACK_TO_HTML = _names("foreignobject desc title mi mo mn ms mtext annotation-xml")
 NEVER_FOREIGN = (FORMATTING - {b"a", b"font"}) | HEADINGS | _names(
@@ -31,7 +31,7 @@ NEVER_FOREIGN = (FORMATTING - {b"a", b"font"}) | HEADINGS | _names(
 # Formatting does not cross these.
 MARKERS = CELLS | _names("applet marquee object template")
 # No end tag reaches past a scope, and that of an inline element not past any special one.
-SCOPES = MARKERS | BACK_TO_HTML | _names("table select")
+SCOPES = MARKERS | BACK_TO_HTML | _names("table select frameset")
 SPECIAL = SCOPES | BLOCKS | TABLE_PARTS | _names("button noscript")
 
 # Python's \s also takes a vertical tab, which HTML does not.
