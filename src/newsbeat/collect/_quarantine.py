@@ -36,13 +36,15 @@ class Quarantine:
         self._folder, self._file, self._width = folder, -1, 0
         self._name = new_holder().replace("/", "_").replace(":", "+")
         self._in_hand: list[str] = []
+        self._one_trial = asyncio.Lock()  # each may take much memory
         self._suspects = _suspects_in(folder) if folder else set()
 
     async def read(self, url: str, size: int, work: Callable[..., T], *arguments: object) -> T:
         """Does the work on a page; in a thread if it is large, so that other hosts are served meanwhile."""
         key = address_id(url)
         if key in self._suspects:
-            await self._try_apart(key, work, arguments)
+            async with self._one_trial:
+                await self._try_apart(key, work, arguments)
         self._in_hand.append(key)
         self._write()
         try:
