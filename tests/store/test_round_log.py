@@ -35,7 +35,7 @@ def test_rounds_that_store_nothing_and_end_alike_are_one_entry():
 def test_the_log_is_bounded_and_accounts_for_the_latest_rounds(outcomes):
     entries = log_of(outcomes)
     rounds = sum(each.rounds for each in entries)
-    assert len(entries) == 20 or (len(entries) < 20 and rounds == len(outcomes))
+    assert len(entries) == 12 or (len(entries) < 12 and rounds == len(outcomes))
     assert sum(each.stored for each in entries) == sum(stored for stored, _ in outcomes[-rounds:])
 
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from newsbeat.store._records import RoundSummary
 
-ROUNDS_KEPT = 20  # entries
+ROUNDS_KEPT = 12  # entries
 _LONGEST_ERROR = 200
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from newsbeat._lazy import on_first_use
 from newsbeat.collect.cluster._checkout import Checkout
 from newsbeat.collect.cluster._crew import Crew, Member
+from newsbeat.collect.cluster._report import crew_report
 from newsbeat.collect.cluster._roll_call import why_idle
 from newsbeat.errors import SettingsError
 
@@ -31,6 +32,7 @@ __all__ = [
     "Member",
     "Worker",
     "WorkerReaders",
+    "crew_report",
     "require_celery",
     "why_idle",
 ]

@@ -65,6 +65,10 @@ def headline(article: Article) -> str:
     return shortened(article.title or "(no title)", 300)
 
 
+def label(text: str) -> str:
+    return "OK" if text == "ok" else text[:1].upper() + text[1:]
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 

@@ -14,8 +14,8 @@ from newsbeat.web.pages._links import article_path, is_web_address, link, site_p
 from newsbeat.web.pages._reasons import in_words
 from newsbeat.web.pages._static import static
 
-_FORMATS = """both_ends counted day direction headline moment number percent pieces published relative rule_keys
-    shortened span words_and_code""".split()
+_FORMATS = """both_ends counted day direction headline label moment number percent pieces published relative
+    rule_keys shortened span words_and_code""".split()
 _HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages only read", 503: "The store is away"}
 
 
