@@ -5,20 +5,27 @@ python benchmarks/archive_scale.py SMALL LARGE [ARTICLES]
 Each is an SQLite file or a MongoDB address. They are filled to ARTICLES (20,000) and ten times that, and are kept.
 """
 
+import json
 import statistics
 import sys
+import tempfile
 import time
 import tracemalloc
-from collections.abc import Callable
-from contextlib import closing
-from datetime import timedelta
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
+from urllib.request import ProxyHandler, build_opener
 
 from invented_archive import A_DAY, RARE_AUTHOR, RARE_WORD, START, fill, vocabulary
 
+from newsbeat._clock import Clock
+from newsbeat.sites import Home, Listening, LiveHome
 from newsbeat.store import Filters, Store, open_store
+from newsbeat.web import Context, Server
 
-FLAT = ("overview", "newest page", "rare word")
+FLAT = ("overview", "newest page", "rare word", "rendered overview", "rendered newest page", "rendered rare word")
 MOST = 2.0
 
 
@@ -45,6 +52,39 @@ def cases(store: Store, size: int, days: int) -> dict[str, Callable[[], object]]
     }
 
 
+class DayClock(Clock):
+    """Stands at the end of an archive. No time passes, so the server reuses nothing from one request to the next."""
+
+    def __init__(self, size: int) -> None:
+        self._now = START + timedelta(days=size // A_DAY - 1)
+
+    def now(self) -> datetime:
+        return self._now
+
+    def monotonic(self) -> float:
+        return 0.0
+
+
+@contextmanager
+def rendered(address: str, store: Store, size: int) -> Iterator[dict[str, Callable[[], object]]]:
+    """The dashboard's pages, asked for over loopback."""
+    with tempfile.TemporaryDirectory() as folder:
+        home, clock = Home(Path(folder)), DayClock(size)
+        where = address if "://" in address else f"sqlite:///{Path(address).absolute()}"
+        home.settings_file.write_text(f"store = {json.dumps(where)}")
+        home.sites_folder.mkdir()
+        for name in store.articles.count():
+            (home.sites_folder / f"{name}.toml").write_text(f'start = ["https://{name}.example/"]')
+        with Server(Context(LiveHome(home, None, clock), clock, Listening(port=0))) as server:
+            paths = {"overview": "", "newest page": "articles", "rare word": f"articles?q={RARE_WORD}"}
+            yield {f"rendered {name}": partial(download, server.url + path) for name, path in paths.items()}
+
+
+def download(url: str) -> bytes:
+    with build_opener(ProxyHandler({})).open(url) as answer:
+        return answer.read()
+
+
 def milliseconds(work: Callable[[], object]) -> float:
     began = time.perf_counter()
     work()
@@ -67,12 +107,16 @@ def streaming_peak(store: Store) -> float:
     return peak / 1e6
 
 
-def compare(small: Store, large: Store, size: int) -> bool:
-    for store, count in ((small, size), (large, 10 * size)):
-        fill(store, count)
-        store.search.catch_up()
-    days = min(28, size // A_DAY)
-    at_small, at_large, flat = cases(small, size, days), cases(large, 10 * size, days), True
+def prepared(address: str, size: int, days: int, stack: ExitStack) -> tuple[Store, dict[str, Callable[[], object]]]:
+    store = stack.enter_context(closing(open_store(address if "://" in address else Path(address))))
+    fill(store, size)
+    store.search.catch_up()
+    return store, stack.enter_context(rendered(address, store, size)) | cases(store, size, days)
+
+
+def compare(one: str, other: str, size: int, stack: ExitStack) -> bool:
+    days, flat = min(28, size // A_DAY), True
+    (small, at_small), (large, at_large) = prepared(one, size, days, stack), prepared(other, 10 * size, days, stack)
     print(f"{'ms':<28}{size:>9,}{10 * size:>9,}  ratio")
     for name in at_small:
         less, more = side_by_side(at_small[name], at_large[name])
@@ -82,11 +126,7 @@ def compare(small: Store, large: Store, size: int) -> bool:
     return flat
 
 
-def opened(address: str) -> "closing[Store]":
-    return closing(open_store(address if "://" in address else Path(address)))
-
-
 if __name__ == "__main__":
-    with opened(sys.argv[1]) as one, opened(sys.argv[2]) as other:
-        if not compare(one, other, int(sys.argv[3]) if sys.argv[3:] else 20_000):
+    with ExitStack() as opened:
+        if not compare(sys.argv[1], sys.argv[2], int(sys.argv[3]) if sys.argv[3:] else 20_000, opened):
             sys.exit(f"One of {', '.join(FLAT)} costs over {MOST:g} times as much in the larger archive.")

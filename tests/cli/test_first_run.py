@@ -1,8 +1,11 @@
 """The README's first steps. CI also runs these against the built wheel."""
 
 import json
+import re
 
 from newsbeat.records import Article
+
+from support.served import address_of, ask
 
 
 def test_an_address_without_a_scheme_is_collected_shown_and_exported(newsbeat, new_paper):
@@ -21,3 +24,11 @@ def test_an_address_without_a_scheme_is_collected_shown_and_exported(newsbeat, n
     assert json.loads(newsbeat("show", record["url"], "--json").stdout) == record
     html = newsbeat("show", record["id"], "--html").stdout
     assert "Wren Quillfeather" in html and not any(gone in html for gone in ("track()", "Sign in", "A reader writes"))
+
+
+def test_the_dashboard_is_served_with_its_own_files(newsbeat, new_paper):
+    newsbeat("collect", new_paper(2).url)
+    url = address_of(newsbeat.start("serve", "--listen", "0"))
+    bench = ask(url, "/bench", css=".who").text
+    assert "2 same" in bench
+    assert [ask(url, path).status for path in set(re.findall(r'"(/static/[^"]+)', bench))] == [200] * 3

@@ -1,4 +1,3 @@
-import re
 import signal
 import socket
 import sys
@@ -6,14 +5,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from support.served import ask
+from support.served import address_of, ask
 from support.web import eventually
-
-
-def address_of(process):
-    while not (found := re.search(r"dashboard is at (\S+)", line := process.stderr.readline())):
-        assert line
-    return found[1]
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """A home folder, served on loopback from this process."""
 
 import json
+import re
 from contextlib import closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
@@ -29,6 +30,12 @@ def ask(url, path, headers=None, method="GET", **parameters):
         connection.request(method, path + query, headers=headers or {})
         response = connection.getresponse()
         return Answer(response.status, response.headers, response.read().decode(errors="replace"))
+
+
+def address_of(process):
+    while not (found := re.search(r"dashboard is at (\S+)", line := process.stderr.readline())):
+        assert line
+    return found[1]
 
 
 class Served:

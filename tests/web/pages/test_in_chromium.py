@@ -27,7 +27,8 @@ FAINT = """() => {
   }).map((node) => node.outerHTML);
 }"""
 UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), select, iframe, svg, nav")]
-  .filter((node) => !(node.labels?.length || node.ariaLabel || node.title || node.ariaHidden)).map((node) => node.outerHTML)"""
+  .filter((node) => !(node.labels?.length || node.ariaLabel || node.title || node.ariaHidden))
+  .map((node) => node.outerHTML)"""
 
 
 @pytest.fixture(scope="module")
@@ -118,9 +119,10 @@ def test_the_bench_works_without_javascript(collected, visit):
 def test_a_stored_page_runs_nothing_and_asks_for_nothing(served, visit, host, view):
     html = f"""<meta http-equiv="refresh" content="0;url={host.url}/refresh"><base href="{host.url}/">
         <link rel="prefetch" href="p"><link rel="preconnect" href="{host.url}"><link rel="stylesheet" href="s">
-        <body background="b" onload="alert(1)"><script>alert(1)</script><style>@import "i";</style><img src="i" srcset="j">
-        <iframe src="f"></iframe><video poster="v" src="w"></video><object data="o"></object><svg><image href="g"/></svg>
-        <form action="f"><button>Send</button></form><p style="background:url(u)"><a href="a" ping="p">The ferry</a></p>"""
+        <body background="b" onload="alert(1)"><script>alert(1)</script><style>@import "i";</style>
+        <img src="i" srcset="j"><iframe src="f"></iframe><video poster="v" src="w"></video><object data="o"></object>
+        <svg><image href="g"/></svg><form action="f"><button>Send</button></form>
+        <p style="background:url(u)"><a href="a" ping="p">The ferry</a></p>"""
     stored = article("a", image=f"{host.url}/picture.jpg")
     served.store.articles.add(stored, replace(PAGE, html=html.encode()), Traits(), [])
     tab = visit("/articles/a")

@@ -10,6 +10,7 @@ _WORDS = {
     "listing_link": "The link looks like a section, a tag or an archive",
     "standing_link": "The link looks like a standing page, such as “About”",
     "unlikely_link": "The link does not look like a story",
+    "trap": "The address is endlessly long or repeats itself",
     "file": "It is a file, such as a picture or a PDF",
     "too_old": "It is older than the site’s max_age",
     "undated_in_sitemap": "A sitemap lists it without a date",
@@ -30,6 +31,7 @@ _WORDS = {
     "redirect_refused": "Its redirect could not be followed",
     "out_of_scope": "It redirects away from the site",
     "empty_answer": "The answer was empty",
+    "cut_short": "The page broke off before its end",
     "redirect_to_front_page": "It redirects to the front page",
     "not_html": "It is not a web page",
     "markup": "Its markup could not be read",
@@ -40,6 +42,7 @@ _WORDS = {
     "no_text": "The page has no text",
     "duplicate": "The story is stored under another address",
     "extraction_error": "Reading the page failed",
+    "kills_the_process": "Reading the page ended the process, so it is left alone",
     "listing_over_budget": "A listing was left for a later round, to keep within max_requests",
     "listing_of_comments": "It is a feed of comments",
 }
