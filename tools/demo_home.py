@@ -107,7 +107,7 @@ def photograph(home: Home, file: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     clock = Clock()
-    context = Context(LiveHome(home, None), clock, Listening(port=0), Pulse(clock.monotonic(), clock.monotonic()))
+    context = Context(LiveHome(home, None), clock, Listening(port=0), Pulse(clock.monotonic()))
     with Server(context) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1160, "height": 900}, device_scale_factor=1.5)

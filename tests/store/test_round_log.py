@@ -39,8 +39,8 @@ def test_the_log_is_bounded_and_accounts_for_the_latest_rounds(outcomes):
     assert sum(each.stored for each in entries) == sum(stored for stored, _ in outcomes[-rounds:])
 
 
-async def test_each_round_is_logged(new_paper, store, clock):
+async def test_each_round_is_logged(new_paper, store):
     site = Site(name="daily", start=(new_paper(2).url,), delay=0)
     for _ in range(3):
-        await collect([(site, Progress("daily"))], store, ["daily"], clock)
+        await collect([(site, Progress("daily"))], store, ["daily"])
     assert [(each.rounds, each.stored) for each in logged_rounds(store.sites.get("daily").rounds)] == [(2, 0), (1, 2)]

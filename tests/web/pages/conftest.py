@@ -2,9 +2,11 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 
+from newsbeat._clock import Clock
 from newsbeat.collect import Progress, collect
 from newsbeat.records import Lesson, Rule
 from newsbeat.store import Health, RoundSummary, SiteRecord, Symptom, Traits, Trouble, open_store, with_round
@@ -12,6 +14,16 @@ from newsbeat.store import Health, RoundSummary, SiteRecord, Symptom, Traits, Tr
 from support.clock import START
 from support.pages import HOSTILE
 from support.stored import PAGE, article, message
+
+
+class RunningClock(Clock):
+    """Begins at START. A fake one would race through a round's leases and timeouts while a socket is slow."""
+
+    def __init__(self):
+        self._began = self.monotonic()
+
+    def now(self):
+        return START + timedelta(seconds=self.monotonic() - self._began)
 
 
 @pytest.fixture
@@ -22,7 +34,8 @@ def collected(served, new_paper):
     def one_round():
         with closing(open_store(served.live.home.store_address)) as store:
             rounds = [(served.live.roster.sites["daily"], Progress("daily"))]
-            asyncio.run(collect(rounds, store, ["daily"], served.clock))
+            asyncio.run(collect(rounds, store, ["daily"], RunningClock()))
+            assert len(rounds[0][1].headlines) == 3, rounds[0][1]
 
     with ThreadPoolExecutor(1) as pool:  # Playwright has a loop running in this thread
         pool.submit(one_round).result()

@@ -42,6 +42,7 @@ def test_its_toml_loads_as_the_rule_that_was_tried(collected):
         ({"css": "//div"}, "looks like XPath"),
         ({"css": "b", "match": "("}, '"match"'),
         ({"css": "b", "match": "(" * 2000 + ")" * 2000}, "could not be tried"),
+        ({"css": ".text", "match": r"(.|\w)+\d{9}"}, "too slow counts as no match"),
         ({"css": ".absent"}, "matches nothing"),
         ({"css": "b", "site": "dialy"}, 'Did you mean "daily"?'),
     ],
@@ -55,7 +56,7 @@ def test_a_site_without_pages_says_how_to_get_some(served):
     assert "newsbeat collect daily" in said(tree(served, "/bench", css="b"))
 
 
-def test_a_pattern_that_never_ends_is_stopped():
-    page = replace(PAGE, html=b"<h1>" + b"a" * 200 + b"!</h1>")
+def test_a_selector_that_never_ends_is_stopped():
+    page, css = replace(PAGE, html=b"<div>" * 300), "div:has(" * 8 + "i" + ")" * 8
     with pytest.raises(UsageError, match="stopped after 2 seconds"):
-        Trials(patience=2).run("title", {"css": "h1", "match": "(a+)+$"}, Rules(), [page])
+        Trials(patience=2).run("title", {"css": css}, Rules(), [page])

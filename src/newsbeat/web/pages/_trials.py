@@ -1,4 +1,4 @@
-"""Tries a rule in a child process. A selector or a pattern can run for ever, and no thread can be stopped."""
+"""Tries a rule in a child process. A selector can run for ever, and no thread can be stopped."""
 
 import os
 import pickle
@@ -46,7 +46,7 @@ class Trials:
         except subprocess.TimeoutExpired:
             return (
                 f"This rule was stopped after {self.patience:g} seconds, and would stall the site's rounds too. "
-                "Simplify it: the usual causes are a nested repeat such as (a+)+ and a nested :has()."
+                "Simplify it: the usual cause is a nested :has(), or a long chain of tags."
             )
         except subprocess.CalledProcessError as error:
             cause = error.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {error.returncode}"
