@@ -144,7 +144,7 @@ def _misread(finding: "extraction.Finding", why: str, attempt: Attempt) -> Troub
     known, now = finding.example
     text = (
         f'"{finding.field}" is read otherwise since the layout changed. '
-        f"A story that had {_quoted(getattr(known, finding.field))} now gives {_quoted(now)}"
+        f"A story that had {_quoted(getattr(known, finding.field))} now gives {_quoted(now)}."
     )
     return Trouble(
         symptom=Symptom.MISREAD,
