@@ -49,6 +49,7 @@ MIGRATIONS: Steps = {
         "ALTER TABLE articles DROP COLUMN fingerprint",
         "ALTER TABLE articles ADD COLUMN taken_down TEXT",
         "ALTER TABLE articles ADD COLUMN rules TEXT",
+        "ALTER TABLE articles ADD COLUMN reservations TEXT NOT NULL DEFAULT '[]'",
         """CREATE TABLE revisions (
             article TEXT NOT NULL, revision INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (article, revision))""",
         "CREATE TABLE likeness (key INTEGER, article INTEGER, PRIMARY KEY (key, article)) WITHOUT ROWID",
@@ -63,8 +64,6 @@ MIGRATIONS: Steps = {
         "CREATE INDEX messages_by_site ON messages (site, at)",
         "CREATE INDEX messages_waiting ON messages (at) WHERE waiting",
         *DERIVED,
-    ),
-    3: (
         "CREATE INDEX likeness_by_article ON likeness (article)",
         "CREATE TABLE receipts (key TEXT PRIMARY KEY, turn INTEGER NOT NULL, digest BLOB NOT NULL) WITHOUT ROWID",
         "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
