@@ -14,6 +14,7 @@ from newsbeat.sites._lines import Place, line_of
 
 _SLIPS = (
     (r"[“”‘’«»]", "It has typographic quotes. Write plain ones: \" or '."),
+    (r"^\s*```", "That is a Markdown fence. Delete it, and the one at the end."),
     (r"^\s*(?:;|//)", "A remark begins with #."),
     (r"""^(?:[^"'#;]|"[^"]*"|'[^']*')*;""", "It has a semicolon. A list takes commas, and a line ends with nothing."),
     (r'"[^"]*\\[^"\\]', "In double quotes a backslash is special. Use single quotes, as in '/news/\\d+'."),
