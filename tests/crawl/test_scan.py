@@ -102,6 +102,7 @@ def test_a_response_can_go_to_another_process_after_it_was_read():
     page = Response(
         headers={"Content-Type": "text/html"},
         body='<title>T</title><meta name="robots" content="noindex"><a href="http://a.test/">A</a>',
+        url="http://a.test/",
     )
     assert (page.title, page.noindex, bool(page.tree), len(page.links)) == ("T", True, True, 1)
     assert pickle.loads(pickle.dumps(page)).title == "T"
