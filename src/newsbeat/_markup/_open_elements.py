@@ -10,6 +10,7 @@ from newsbeat._markup._limits import Costs
 _OUR_STEP = 20  # a step in Python takes as long as this many of the parser's
 _MOST_ALIKE = 3  # formatting tags that the parser reopens
 _MOST_ADOPTIONS = 8  # copies that one misnested end tag makes
+_NAMESAKE = b">"  # marks an element whose name is special only in another language
 _PARAGRAPH_SCOPES = tags.SCOPES | {b"button"}
 _ITEM_SCOPES = tags.SPECIAL - {b"address", b"div", b"p"}
 _SCOPES_BY_NAME = (
@@ -20,6 +21,7 @@ _SCOPES_BY_NAME = (
 # The open elements that a start tag ends, and how far it looks for them.
 _ENDED_BY = (
     {b"li": ((b"li",), _ITEM_SCOPES), b"tr": ((b"tr",), tags.TABLES), b"button": ((b"button",), tags.SCOPES)}
+    | {b"input": ((b"select",), tags.SCOPES)}
     | dict.fromkeys((b"dd", b"dt"), ((b"dd", b"dt"), _ITEM_SCOPES))
     | dict.fromkeys(tags.CELLS, (tuple(tags.CELLS), tags.TABLES))
     | dict.fromkeys(tags.ROW_GROUPS, (tuple(tags.ROW_GROUPS), tags.TABLES))
@@ -30,7 +32,7 @@ class Element(NamedTuple):
     name: bytes
     written: bytes = b""  # its attributes
     attributes: int = 0
-    foreign: bool = False
+    foreign: bytes = b""  # the language, unless it is HTML
 
 
 class OpenElements:
@@ -43,7 +45,7 @@ class OpenElements:
 
     @property
     def in_foreign(self) -> bool:
-        return self.stack[-1].foreign and self.stack[-1].name not in tags.BACK_TO_HTML
+        return bool(self.stack[-1].foreign) and self.stack[-1].name not in tags.BACK_TO_HTML
 
     @property
     def has_formatting(self) -> bool:
@@ -51,6 +53,8 @@ class OpenElements:
         return bool(self._to_reopen[-1] or self.formatting)
 
     def push(self, element: Element) -> None:
+        if element.name in tags.BACK_TO_HTML and element.name not in tags.FOREIGN.get(element.foreign, ()):
+            element = element._replace(name=element.name + _NAMESAKE)
         self.stack.append(element)
         self.counts[element.name] += 1
         if element.name in tags.FORMATTING:
@@ -90,6 +94,8 @@ class OpenElements:
     def close(self, name: bytes) -> bool:
         """Whether the end tag ended anything."""
         top = self.stack[-1].name
+        if name in tags.BACK_TO_HTML and top != name and self.counts[name + _NAMESAKE]:
+            name += _NAMESAKE
         if name in tags.FORMATTING and self._forget(name):
             return False
         if name == top or (name in tags.HEADINGS and top in tags.HEADINGS):

@@ -15,6 +15,8 @@ _TOKEN = re.compile(
 )
 _ATTRIBUTE = re.compile(rb"(%b)%b" % (tags.ATTRIBUTE_NAME, tags.VALUE))
 _END_OF = {name: re.compile(rb"</%b[%b/>]|\Z" % (name, tags.SPACE), re.I) for name in tags.RAW_TEXT}
+_FRAMESETS = re.compile(rb"<(?i:frameset)").findall
+_OF_HTML = re.compile(rb"color|face|size", re.I).search
 _BETWEEN_CHECKS = 32  # tags
 _AT_RISK = 200  # steps for each kind of open formatting, in case the parser reopens it by a rule that we leave out
 _READING = 300  # steps for each tag, so that those which do nothing have a limit too
@@ -23,6 +25,8 @@ _READING = 300  # steps for each tag, so that those which do nothing have a limi
 def rehearse(utf8: bytes, scale: float) -> Costs:
     """Raises MarkupError as soon as a cost is beyond its limit times `scale`."""
     rehearsal, at, count = _Rehearsal(int(LIMITS.widest * scale)), 0, 0
+    # Among framesets the parser ignores whatever else there is, even what would hide them.
+    rehearsal.costs.depth = rehearsal.costs.elements = len(_FRAMESETS(utf8))
     while token := _TOKEN.search(utf8, at):
         if token.start() > at:
             rehearsal.text(utf8[at : token.start()])
@@ -96,6 +100,8 @@ class _Rehearsal:
         return Element(name, written, count)
 
     def _end(self, name: bytes) -> None:
+        if name in (b"p", b"br"):
+            self._open.leave_foreign()
         if self._open.close(name):
             self._text = 0
         elif name in (b"p", b"br"):  # these make an element
@@ -106,15 +112,15 @@ class _Rehearsal:
         """Whether it opened an element of HTML's own."""
         name, elements = element.name, self._open
         self.costs.elements += 1
-        if name in tags.NEVER_FOREIGN:
+        if name in tags.NEVER_FOREIGN or (name == b"font" and _OF_HTML(element.written)):
             elements.leave_foreign()
         if elements.in_foreign or name in tags.FOREIGN:
             self._text = 0
             elements.reopen()
             if not self_closing:
-                elements.push(element._replace(foreign=True))
+                elements.push(element._replace(foreign=elements.stack[-1].foreign if elements.in_foreign else name))
             return False
-        if self._is_ignored(element):
+        if self._is_ignored(element) or (name == b"select" and elements.close(name)):
             return False
         if name == b"table" and not elements.counts[name]:
             self._fostered = 0

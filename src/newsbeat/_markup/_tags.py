@@ -21,9 +21,10 @@ CELLS = _names("td th caption")
 TABLE_PARTS = ROW_GROUPS | CELLS | _names("tr colgroup")
 BETWEEN_CELLS = ROW_GROUPS | _names("table tr colgroup")
 TABLES = _names("table template")
-ONCE = _names("html head body")
-FOREIGN = _names("svg math")
-BACK_TO_HTML = _names("foreignobject desc title mi mo mn ms mtext annotation-xml")
+ONCE = _names("html head body frameset")
+# Each foreign language, and those of its elements that hold HTML again.
+FOREIGN = {b"svg": _names("foreignobject desc title"), b"math": _names("mi mo mn ms mtext annotation-xml")}
+BACK_TO_HTML = FOREIGN[b"svg"] | FOREIGN[b"math"]
 NEVER_FOREIGN = (FORMATTING - {b"a", b"font"}) | HEADINGS | _names(
     "blockquote body br center dd div dl dt embed head hr img li listing menu meta ol p pre ruby span sub sup table "
     "ul var"
@@ -31,7 +32,7 @@ NEVER_FOREIGN = (FORMATTING - {b"a", b"font"}) | HEADINGS | _names(
 # Formatting does not cross these.
 MARKERS = CELLS | _names("applet marquee object template")
 # No end tag reaches past a scope, and that of an inline element not past any special one.
-SCOPES = MARKERS | BACK_TO_HTML | _names("table select frameset")
+SCOPES = MARKERS | BACK_TO_HTML | _names("table select")
 SPECIAL = SCOPES | BLOCKS | TABLE_PARTS | _names("button noscript")
 
 # Python's \s also takes a vertical tab, which HTML does not.
