@@ -68,7 +68,6 @@ MIGRATIONS: Steps = {
         "CREATE TABLE receipts (key TEXT PRIMARY KEY, turn INTEGER NOT NULL, digest BLOB NOT NULL) WITHOUT ROWID",
         "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
     ),
-    4: ("ALTER TABLE articles ADD COLUMN reservations TEXT NOT NULL DEFAULT '[]'",),
 }
 
 
