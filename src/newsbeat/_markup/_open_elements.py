@@ -17,6 +17,7 @@ _SCOPES_BY_NAME = (
     dict.fromkeys(tags.SPECIAL | tags.FORMATTING, tags.SCOPES)
     | dict.fromkeys(tags.TABLE_PARTS | tags.TABLES, tags.TABLES)
     | {b"p": _PARAGRAPH_SCOPES, b"li": tags.SCOPES | {b"ul", b"ol"}, b"template": frozenset()}
+    | {b"noscript": tags.SPECIAL}
 )
 # The open elements that a start tag ends, and how far it looks for them.
 _ENDED_BY = (
@@ -48,9 +49,9 @@ class OpenElements:
         return bool(self.stack[-1].foreign) and self.stack[-1].name not in tags.BACK_TO_HTML
 
     @property
-    def has_formatting(self) -> bool:
-        """Whether any is open, or waits to be reopened."""
-        return bool(self._to_reopen[-1] or self.formatting)
+    def is_unsettled(self) -> bool:
+        """Whether even a tidy element could end or reopen another."""
+        return bool(self._to_reopen[-1] or self.formatting or self.counts[b"p"] or self.counts[b"li"])
 
     def push(self, element: Element) -> None:
         if element.name in tags.BACK_TO_HTML and element.name not in tags.FOREIGN.get(element.foreign, ()):
@@ -71,6 +72,8 @@ class OpenElements:
             self._pop_to(self._find((name,), tags.CELLS | tags.TABLES))
         elif name in (b"a", b"nobr") or name == self.stack[-1].name == b"option":
             self.close(name)
+        while name in tags.RUBY_PARTS and self.counts[b"ruby"] and self.stack[-1].name in tags.ENDS_BY_ITSELF:
+            self._pop_to(len(self.stack) - 1)
         if name in tags.BLOCKS:
             self._pop_to(self._find((b"p",), _PARAGRAPH_SCOPES))
         elif name in tags.TABLE_PARTS or name == b"col":

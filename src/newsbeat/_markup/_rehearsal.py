@@ -58,7 +58,7 @@ class _Rehearsal:
     def tidy_run(self, token: re.Match[bytes]) -> int | None:
         """Passes over the tidy elements that begin here, if any do, and gives their end."""
         elements = self._open
-        if token[1] != b"" or elements.stack[-1].foreign or elements.has_formatting:
+        if token[1] != b"" or elements.stack[-1].foreign or elements.is_unsettled:
             return None
         pattern = ROWS if elements.stack[-1].name in tags.BETWEEN_CELLS else CONTENT
         if not (run := pattern(token.string, token.start())) or not run[0]:

@@ -21,6 +21,8 @@ CELLS = _names("td th caption")
 TABLE_PARTS = ROW_GROUPS | CELLS | _names("tr colgroup")
 BETWEEN_CELLS = ROW_GROUPS | _names("table tr colgroup")
 TABLES = _names("table template")
+RUBY_PARTS = _names("rb rp rt rtc")
+ENDS_BY_ITSELF = _names("dd dt li p option optgroup rb rp rt")
 ONCE = _names("html head body frameset")
 # Each foreign language, and those of its elements that hold HTML again.
 FOREIGN = {b"svg": _names("foreignobject desc title"), b"math": _names("mi mo mn ms mtext annotation-xml")}
