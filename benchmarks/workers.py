@@ -1,6 +1,6 @@
 """A worker's pace against the single process's, and what a cluster costs. Linux only.
 
-    python benchmarks/workers.py [pace] [costs] [size] [--pages FOLDER] [--many 100000]
+    python benchmarks/workers.py [pace] [costs] [size] [--delay 4] [--pages FOLDER] [--many 100000]
 
 It needs `mongod` and `valkey-server` on PATH. `--pages` serves a folder's *.html and *.html.gz as the stories of
 `costs`; do that in a network with no way out. The exit status is 1 if the worker's pace is more than 20% lower.
@@ -25,7 +25,7 @@ from stores import command_seconds, mongod, serve
 from newsbeat.sites import Home
 from newsbeat.store import Store, open_store
 
-SLOW_SITES, SLOW_STORIES, DELAY = 200, 6, 4
+SLOW_SITES, SLOW_STORIES = 200, 6
 BUSY_SITES, BUSY_STORIES = 50, 40
 QUIET_SECONDS = 20
 INDEXING_SECONDS = 35  # within which `run` brings the search index up to date
@@ -101,10 +101,10 @@ def megabytes(pid: int) -> float:
     return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
-def pace(servers: Servers) -> float:
+def pace(servers: Servers, delay: float) -> float:
     """Each is timed from the start of `run` to the end of the last round."""
     urls, rates = sites_served(SLOW_SITES, SLOW_STORIES, []), []
-    alone, shared = (servers.home(f"pace{each}", urls, f"delay = {DELAY}", cluster=each) for each in (False, True))
+    alone, shared = (servers.home(f"pace{each}", urls, f"delay = {delay}", cluster=each) for each in (False, True))
     with service(shared, "worker") as worker:
         for home in (alone, shared):
             began = time.time()
@@ -114,7 +114,10 @@ def pace(servers: Servers) -> float:
                 sys.exit(f"Only {articles} articles were stored.")
             rates.append(articles / (ended - began))
         print(f"pace: {rates[0]:.1f} articles a second alone, {rates[1]:.1f} with a worker ({rates[1] / rates[0]:.2f})")
-        print(f"  the worker holds {megabytes(worker):.0f} MB")
+        waited = int(Path(f"/proc/{worker}/schedstat").read_text().split()[1]) / 1e9
+        print(
+            f"  the worker holds {megabytes(worker):.0f} MB, ran for {cpu(worker):.0f} s and waited {waited:.0f} s for a core"
+        )
     return rates[1] / rates[0]
 
 
@@ -182,6 +185,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("parts", nargs="*", default=["pace", "costs", "size"])
     parser.add_argument("--pages", type=Path)
+    parser.add_argument("--delay", type=float, default=4)
     parser.add_argument("--many", type=int, default=100_000)
     arguments, share = parser.parse_args(), 1.0
     with socket.create_server(("127.0.0.1", 0)) as probe:
@@ -195,7 +199,7 @@ def main() -> int:
         client.admin.command("ping")
         servers = Servers(Path(folder, "homes"), store, f"redis://127.0.0.1:{port}/0", mongod_pid, valkey_pid)
         if "pace" in arguments.parts:
-            share = pace(servers)
+            share = pace(servers, arguments.delay)
         if "costs" in arguments.parts:
             costs(servers, sorted(arguments.pages.rglob("*.html*")) if arguments.pages else [])
         if "size" in arguments.parts:
