@@ -115,9 +115,7 @@ def pace(servers: Servers, delay: float) -> float:
             rates.append(articles / (ended - began))
         print(f"pace: {rates[0]:.1f} articles a second alone, {rates[1]:.1f} with a worker ({rates[1] / rates[0]:.2f})")
         waited = int(Path(f"/proc/{worker}/schedstat").read_text().split()[1]) / 1e9
-        print(
-            f"  the worker holds {megabytes(worker):.0f} MB, ran for {cpu(worker):.0f} s and waited {waited:.0f} s for a core"
-        )
+        print(f"  the worker: {megabytes(worker):.0f} MB, {cpu(worker):.0f} s of CPU, {waited:.0f} s waiting for it")
     return rates[1] / rates[0]
 
 
