@@ -10,12 +10,12 @@ from support.web import linking
 CRASHING = """
 import os, signal
 import selectolax.lexbor as lexbor
-real = lexbor.LexborHTMLParser
-def parser(html, **options):
-    if b"poison" in html and not os.path.exists(os.environ["ANTIDOTE"]):
-        os.kill(os.getpid(), signal.SIGKILL)
-    return real(html, **options)
-lexbor.LexborHTMLParser = parser
+class Parser(lexbor.LexborHTMLParser):
+    def __init__(self, html, **options):
+        if b"poison" in html and not os.path.exists(os.environ["ANTIDOTE"]):
+            os.kill(os.getpid(), signal.SIGKILL)
+        super().__init__(html, **options)
+lexbor.LexborHTMLParser = Parser
 """
 
 
