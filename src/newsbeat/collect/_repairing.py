@@ -56,6 +56,7 @@ async def _findings(work: Work, attempt: Attempt) -> "list[extraction.Finding] |
 async def _backfill(work: Work, record: SiteRecord, since: datetime) -> tuple[SiteRecord, str]:
     """The lessons are saved first, with the troubles that the operator knows of, so that a kill repeats no request."""
     store, name = work.services.store, work.site.name
+    await work.services.leases.hold_site(name)
     store.sites.put(replace(record, health=store.sites.get(name).health))
     result = await reextract(work.site, store, work.services.scripts, Selection(fetched_since=since))
     lessons = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
