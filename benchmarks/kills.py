@@ -34,7 +34,8 @@ from newsbeat.records import Article
 from newsbeat.sites import Home
 from newsbeat.store import Store, open_store
 
-SITES, LISTED, MOST_REQUESTS = 6, 6, 40
+SITES, LISTED = 6, 6
+MOST_REQUESTS = (20, 100)  # in a short life, and in one that gets as far as rechecks and repairs
 RECHECKS = [4 * 2**step for step in range(4)]  # seconds
 EDITED_UP_TO = 20  # seconds after publication, so that a recheck is still to come
 WORDS = "ferry orchard council tunnel harvest library glacier market festival bridge vaccine museum quarry".split()
@@ -64,7 +65,8 @@ class Story:
         return f"The {prose(self.url, 6)} {self.mark}"
 
     def paragraphs(self, version: int) -> list[str]:
-        seeds = [f"{self.url} {number}" for number in range(8 + version)]
+        """An edit goes into the middle: what a new design adds at the end is rightly taken for a notice."""
+        seeds = [f"{self.url} {number}" for number in (*range(4), *range(8, 8 + version), *range(4, 8))]
         return [f"The {prose(seed, 30)} was agreed." for seed in seeds]
 
 
@@ -89,7 +91,7 @@ class Paper:
         path, newest = url.removeprefix(self.url), list(reversed(self.stories.values()))
         if story := self.stories.get(url):
             story.served.append(story.version)
-            story.needs_repair |= bool(self.design % len(BYLINES))
+            story.needs_repair |= self.design > 1
             return self._story(story)
         if path == "feed.xml" and self.fed:
             items = (
@@ -108,7 +110,7 @@ class Paper:
         return f"<html><head><title>News</title>{feed}</head><body>{teasers}{older}</body></html>"
 
     def _story(self, story: Story) -> str:
-        byline = BYLINES[self.design % len(BYLINES)].format(AUTHOR)
+        byline = BYLINES[self.design > 1].format(AUTHOR)
         text = "".join(f"<p>{each}</p>" for each in story.paragraphs(story.version))
         return (
             f'<html lang="en"><head><title>{story.title}</title></head><body><article><h1>{story.title}</h1>{byline}'
@@ -161,7 +163,8 @@ class Trial:
         for paper in self.papers:
             paper.move_on(self.chance)
         self.doomed.clear()
-        self.requests_left, grace = self.chance.randint(SITES, MOST_REQUESTS), self.chance.uniform(0, 0.01)
+        self.requests_left = self.chance.randint(SITES, self.chance.choice(MOST_REQUESTS))
+        grace = self.chance.uniform(0, 0.01)
         process = self.start(command)
         ending, doom = asyncio.create_task(asyncio.to_thread(process.join)), asyncio.create_task(self.doomed.wait())
         await asyncio.wait([ending, doom], return_when=asyncio.FIRST_COMPLETED, timeout=60)
