@@ -3,8 +3,9 @@ from argparse import Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from newsbeat._addresses import has_scheme, host_of, origin_of, redact, typed, typed_with_userinfo
+from newsbeat._addresses import redact
 from newsbeat.cli._terminal import WRONG_USAGE, complain, counted, say
+from newsbeat.cli._typed_address import start_address
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.sites import Home, SiteAdder
 from newsbeat.sites.lists import Entry, Unreadable, no_address, read_list
@@ -88,12 +89,3 @@ def _report_problems(label: str, problems: list[Unreadable]) -> None:
         complain(f"{label}, line {each.line}: {each.problem}")
     if rest := problems[_PROBLEMS_SHOWN:]:
         complain(f"{label}: {len(rest):,} more, from line {rest[0].line} on.")
-
-
-def start_address(text: str) -> str:
-    url = typed(text)
-    if not has_scheme(text) and not any(mark in origin_of(url)[8:] for mark in ".:") and host_of(url) != "localhost":
-        raise AddressError(f'"{redact(text)}" is not a web address. It should look like https://example.org/')
-    if typed_with_userinfo(text) != url:
-        complain(f"The name and password in {url} are left out. Put them under [basic_auth] in the site's file.")
-    return url

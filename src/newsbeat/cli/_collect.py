@@ -8,13 +8,13 @@ from functools import partial
 
 from newsbeat._addresses import has_scheme
 from newsbeat._clock import Clock
-from newsbeat.cli._add import start_address
 from newsbeat.cli._display import watching
 from newsbeat.cli._notices import as_notice, unusable
 from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
+from newsbeat.cli._typed_address import start_address
 from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.sites import Home, Roster, SiteAdder, unknown_site

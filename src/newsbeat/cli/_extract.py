@@ -9,10 +9,10 @@ from newsbeat._addresses import has_scheme, host_of, redact, typed
 from newsbeat._clock import Clock
 from newsbeat._encoding import to_utf8
 from newsbeat._markup import USUAL_MAX_SIZE
-from newsbeat.cli._add import start_address
 from newsbeat.cli._article import say_with_sources
 from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli._terminal import complain, say_json
+from newsbeat.cli._typed_address import start_address
 from newsbeat.errors import AddressError, MarkupError, SelectorError, SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Rules, check_selector, gunzip, read_page, slim_page
 from newsbeat.records import Article, Page

@@ -75,7 +75,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
         record = replace(record, health=replace(record.health, looked=record.learnt_up_to))
     await services.leases.hold_site(site.name)
     log = with_round(record.rounds, summary)
-    store.sites.put(
+    await services.ledger.save(
         replace(record, schedule=schedule, listings=read, last_round=summary, rounds=log, last_success=success)
     )
     services.leases.release_site(site.name)

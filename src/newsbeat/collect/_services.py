@@ -7,6 +7,7 @@ from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.collect._leases import Leaseholder
+from newsbeat.collect._ledger import Ledger
 from newsbeat.collect._quarantine import Quarantine
 from newsbeat.collect._work import OPTIONS, Services
 from newsbeat.crawl import Fetcher
@@ -24,7 +25,7 @@ async def open_services(
     renewing = asyncio.create_task(_keep_renewing(leases))
     try:
         async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
-            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine)
+            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, Ledger(store.sites))
     finally:
         renewing.cancel()
         quarantine.close()

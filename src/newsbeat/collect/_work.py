@@ -11,6 +11,7 @@ from typing import Any
 from newsbeat._clock import Clock
 from newsbeat.collect._discovery import Scope
 from newsbeat.collect._leases import Leaseholder
+from newsbeat.collect._ledger import Ledger
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._quarantine import Quarantine
 from newsbeat.collect._scripting import SiteScript
@@ -41,6 +42,7 @@ class Services:
     site_names: Collection[str]  # of every site in the home folder
     scripts: ScriptRunner
     quarantine: Quarantine
+    ledger: Ledger
     since: datetime | None = None  # rounds fill in the archive back to this
 
 

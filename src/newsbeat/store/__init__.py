@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from newsbeat._lazy import on_first_use
 from newsbeat.errors import SettingsError
-from newsbeat.store._copy import Tally, copy_store
 from newsbeat.store._damage import DAMAGE_LOG
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store, Workers
@@ -31,6 +30,7 @@ from newsbeat.store._worker_records import WorkerRecord
 
 if TYPE_CHECKING:
     from newsbeat.store._audit import Inspector, audit_store
+    from newsbeat.store._copy import Tally, copy_store
     from newsbeat.store._reading import Figures, Pruning, Search
     from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
     from newsbeat.store._search._excerpts import highlighted, snippet
@@ -45,6 +45,7 @@ else:
             "_search._excerpts": "highlighted snippet",
             "_sqlite._salvage": "salvage",
             "_audit": "Inspector audit_store",
+            "_copy": "Tally copy_store",
             "_snapshot": "Snapshot snapshot",
         },
     )

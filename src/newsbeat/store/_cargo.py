@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 def _digest(record: object) -> bytes:
-    return blake2b(to_json(record).encode(), digest_size=8).digest()
+    return blake2b(to_json(record, "deterministic").encode(), digest_size=8).digest()
 
 
 @dataclass(frozen=True, kw_only=True)

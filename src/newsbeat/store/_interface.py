@@ -97,7 +97,7 @@ class Sites(Protocol):
     def get(self, name: str) -> SiteRecord:
         """A blank record for a site that has had no round."""
 
-    def put(self, record: SiteRecord) -> None: ...
+    def put(self, *records: SiteRecord) -> None: ...
 
 
 class Messages(Protocol):

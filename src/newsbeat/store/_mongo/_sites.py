@@ -14,5 +14,5 @@ class MongoSites:
         )
         return found[0] if found else SiteRecord(name=name)
 
-    def put(self, record: SiteRecord) -> None:
-        self._sites.put([{"_id": record.name, "record": to_json(record)}])
+    def put(self, *records: SiteRecord) -> None:
+        self._sites.put([{"_id": each.name, "record": to_json(each)} for each in records])
