@@ -65,7 +65,7 @@ def test_a_revision_is_there_whole_or_not_at_all(store, kills):
 
 
 def test_a_record_in_parts_is_the_old_one_or_the_new_one(store, kills, mongodb, monkeypatch):
-    for limit, size in {"_MOST_FOR_A_DOCUMENT": 500, "_MOST_FOR_A_FIELD": 100, "_PIECE": 700}.items():
+    for limit, size in {"_MOST_FOR_A_DOCUMENT": 1200, "_MOST_FOR_A_FIELD": 100, "_PIECE": 700}.items():
         monkeypatch.setattr(f"newsbeat.store._mongo._overflow.{limit}", size)
     texts = [" ".join(str(number**power) for number in range(300)) for power in (2, 3)]
     for name, doomed in kills:

@@ -1,44 +1,21 @@
 """Puts a story's page into the archive: as a new article, as a revision of one, or as nothing new."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id, without_tracking
+from newsbeat._addresses import address_id
 from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_kin, is_a_copy
 from newsbeat.collect._noise import sole_difference
+from newsbeat.collect._page_reading import Fetched
 from newsbeat.collect._traits import Profile
-from newsbeat.collect._wishes import reservations_of, stated_in_headers
+from newsbeat.collect._wishes import reservations_of
 from newsbeat.collect._work import Work
-from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
-from newsbeat.records import Article, Entry, Page
+from newsbeat.records import Article, Page
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
-
-
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    page: Page
-    reading: "extraction.Reading"
-    etag: str | None
-    wishes: dict[str, bool]  # in its headers and on the page
-    private: bool  # see Response
-
-
-async def read_response(work: Work, response: Response, entry: Entry | None) -> Fetched:
-    """Raises MarkupError for a page that cannot be parsed."""
-    now, quarantine = work.services.clock.now(), work.services.quarantine
-    return await quarantine.read(response.url, len(response.body), _read, response, entry, work.site, now)
-
-
-def _read(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
-    page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules, site.max_size)
-    etag = response.headers.get("ETag", "")
-    reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
-    usable = etag if etag and etag.isascii() and etag.isprintable() else None
-    return Fetched(page, reading, usable, stated_in_headers(response) | reading.wishes, response.private)
 
 
 async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None:

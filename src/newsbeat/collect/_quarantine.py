@@ -41,17 +41,20 @@ class Quarantine:
 
     async def read(self, url: str, size: int, work: Callable[..., T], *arguments: object) -> T:
         """Does the work on a page; in a thread if it is large, so that other hosts are served meanwhile."""
-        key = address_id(url)
-        if key in self._suspects:
-            async with self._one_trial:
-                await self._try_apart(key, work, arguments)
-        self._in_hand.append(key)
+        await self.try_if_suspect(url, work, *arguments)
+        self._in_hand.append(key := address_id(url))
         self._write()
         try:
             return await asyncio.to_thread(work, *arguments) if size > _LARGE else work(*arguments)
         finally:
             self._in_hand.remove(key)
             self._write()
+
+    async def try_if_suspect(self, url: str, work: Callable[..., object], *arguments: object) -> None:
+        """Raises FatalPageError. A page that passes is cleared, so `work` must be all that it is to meet."""
+        if self._suspects and (key := address_id(url)) in self._suspects:
+            async with self._one_trial:
+                await self._try_apart(key, work, arguments)
 
     def close(self) -> None:
         if self._folder and self._file >= 0:

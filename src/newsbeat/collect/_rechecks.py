@@ -10,7 +10,8 @@ from newsbeat import extraction
 from newsbeat._addresses import address_id, origin_of
 from newsbeat._likeness import containment
 from newsbeat.collect._cut_pages import Ending, ending_of
-from newsbeat.collect._keeping import Fetched, read_response, replace_article, update_reservations, was_edited
+from newsbeat.collect._keeping import replace_article, update_reservations, was_edited
+from newsbeat.collect._page_reading import Fetched, read_response
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import as_learnt
 from newsbeat.collect._traits import Profile

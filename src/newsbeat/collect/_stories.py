@@ -3,13 +3,16 @@
 import asyncio
 import logging
 from collections import Counter, defaultdict
+from collections.abc import Awaitable
+from typing import TypeVar
 
 from newsbeat import extraction
 from newsbeat._addresses import address_id, host_of, origin_of, path_of
 from newsbeat.collect._cut_pages import CUT_SHORT, Ending, ending_of
 from newsbeat.collect._discovery import why_ruled_out
-from newsbeat.collect._keeping import keep, read_response, settled
+from newsbeat.collect._keeping import keep, settled
 from newsbeat.collect._link_gate import Skip, why_not_story_link
+from newsbeat.collect._page_reading import Fetched, Slimmed, read_slimmed, slim_response
 from newsbeat.collect._quarantine import FatalPageError
 from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
 from newsbeat.collect._sightings import Sighting
@@ -23,6 +26,8 @@ from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 
 log = logging.getLogger("newsbeat.collect")
+
+T = TypeVar("T")
 
 _STUB = 3000  # bytes
 _PATIENCE = 8  # passing failures in a row, after which a host's other stories wait for the next round
@@ -85,7 +90,13 @@ class StoryFetcher:
                         await self._take(link)
             self._progress.tried += 1
 
-    async def _take(self, link: LinkRecord, forwarded: Context | None = None) -> None:
+    async def _take(self, link: LinkRecord) -> None:
+        slimmed = await self._fetch(link)
+        if slimmed and (fetched := await self._unless_unreadable(link, read_slimmed(self._work, slimmed))):
+            await self._keep(link, fetched)
+
+    async def _fetch(self, link: LinkRecord, forwarded: Context | None = None) -> Slimmed | None:
+        """None if the link is settled or set back."""
         work, ctx = self._work, forwarded or Context(link.url, public_only=link.public_only)
         refusal: list[LinkRecord | str] = []
 
@@ -107,17 +118,23 @@ class StoryFetcher:
                 )
             else:
                 self._settle_like(link, refusal[0])
-            return
+            return None
         self._failures[origin_of(link.url)] = 0
         onward = None if forwarded else _forwarding(response)
         if onward and onward in work.scope and self._why_not_follow(link, onward) is None:
-            await self._take(link, Context(onward, public_only=ctx.public_only or not response.private))
-        elif response.status == 202 or not response.body.strip():
+            return await self._fetch(link, Context(onward, public_only=ctx.public_only or not response.private))
+        if response.status == 202 or not response.body.strip():
             self._set_back(link, "empty_answer", Prospect.PASSING)
         elif link.entry is None and response.url not in work.scope:
             self._set_back(link, Skip.OTHER_SITE, Prospect.DOUBTFUL)
+        elif not response.is_html:
+            self._set_back(link, "not_html", Prospect.NONE)
+        elif _is_cut_short(link, response):
+            self._progress.failed += 1
+            self._set_back(link, CUT_SHORT, Prospect.PASSING)
         else:
-            await self._keep(link, response)
+            return await self._unless_unreadable(link, slim_response(work, response, link.entry))
+        return None
 
     def _why_not_follow(self, link: LinkRecord, url: str) -> LinkRecord | str | None:
         """A reason, or the settled link that `url` is."""
@@ -133,37 +150,29 @@ class StoryFetcher:
         known = self._store.links.get([target]).get(target)
         return known if known and known.state is LinkState.STORED else None
 
-    async def _keep(self, link: LinkRecord, response: Response) -> None:
-        if not response.is_html:
-            self._set_back(link, "not_html", Prospect.NONE)
-            return
-        work, ending = self._work, ending_of(response)
-        if ending is Ending.CUT or (
-            ending is Ending.DOUBTFUL and (link.reason, link.attempts > 1) != (CUT_SHORT, True)
-        ):
-            self._progress.failed += 1
-            self._set_back(link, CUT_SHORT, Prospect.PASSING)
-            return
+    async def _unless_unreadable(self, link: LinkRecord, reading: Awaitable[T]) -> T | None:
         try:
-            fetched = await read_response(work, response, link.entry)
+            return await reading
         except FatalPageError:
             self._set_back(link, "kills_the_process", Prospect.NONE)
         except MarkupError:
             self._set_back(link, Failure.MARKUP, Prospect.NONE)
         except Exception as error:  # a fault of ours must cost this page alone
-            log.warning("%s: %s could not be read: %r. Please report it.", work.site.name, link.url, error)
+            log.warning("%s: %s could not be read: %r. Please report it.", self._work.site.name, link.url, error)
             self._set_back(link, "extraction_error", Prospect.DOUBTFUL)
-        else:
-            moved, reading = address_id(fetched.page.url) != link.id, fetched.reading
-            if verdict := reading.not_story or (
-                extraction.NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
-            ):
-                self._set_back(link, verdict, Prospect.DOUBTFUL if moved else prospect_of_page(verdict))
-            elif work.window.archive and _is_before_window(work, link, reading.article):
-                self._progress.counts[Skip.TOO_OLD] += 1
-                self._store.links.forget([link.id])  # an earlier date may ask for it later
-            elif await keep(work, link, fetched):
-                self.rule_misses.update(work.site.rules.missed(reading.article))
+        return None
+
+    async def _keep(self, link: LinkRecord, fetched: Fetched) -> None:
+        work, moved, reading = self._work, address_id(fetched.page.url) != link.id, fetched.reading
+        if verdict := reading.not_story or (
+            extraction.NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
+        ):
+            self._set_back(link, verdict, Prospect.DOUBTFUL if moved else prospect_of_page(verdict))
+        elif work.window.archive and _is_before_window(work, link, reading.article):
+            self._progress.counts[Skip.TOO_OLD] += 1
+            self._store.links.forget([link.id])  # an earlier date may ask for it later
+        elif await keep(work, link, fetched):
+            self.rule_misses.update(work.site.rules.missed(reading.article))
 
     def _settle_like(self, link: LinkRecord, other: LinkRecord) -> None:
         self._store.links.update([settled(link, other.article)])
@@ -205,3 +214,9 @@ def _is_a_detour(article: Article, site: Site) -> bool:
     if article.published or site.links.is_article(article.url):
         return False
     return why_not_story_link(Sighting(article.url)) is not None
+
+
+def _is_cut_short(link: LinkRecord, response: Response) -> bool:
+    """A page that is merely doubtful is believed once it has ended so several times."""
+    ending, believed = ending_of(response), link.reason == CUT_SHORT and link.attempts > 1
+    return ending is Ending.CUT or (ending is Ending.DOUBTFUL and not believed)

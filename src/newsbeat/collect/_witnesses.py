@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from newsbeat._addresses import address_id
 from newsbeat._likeness import containment, resemblance, runs_in
 from newsbeat.collect._cut_pages import Ending, ending_of
-from newsbeat.collect._keeping import read_response
+from newsbeat.collect._page_reading import read_response
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError

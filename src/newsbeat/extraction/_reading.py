@@ -39,9 +39,8 @@ def extract(
     is Markdown. Raises MarkupError for a page beyond the limits on markup.
     """
     tree = parse(html.encode(errors="replace") if isinstance(html, str) else to_utf8(html))
-    return _article(
-        Document(tree, url, fetched and fetched.astimezone(fetched.tzinfo), None, rules, markdown=markdown), url
-    )
+    document = Document(tree, url, fetched and fetched.astimezone(fetched.tzinfo), None, rules, markdown=markdown)
+    return _article(document, url, stated_in(document.meta))
 
 
 def slim_page(
@@ -56,13 +55,14 @@ def slim_page(
 def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool = False) -> Reading:
     """Collection and re-extraction both come through here with the same stored page, so they agree."""
     document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
-    article = _article(document, page.url)
+    wishes = stated_in(document.meta)
+    article = _article(document, page.url, wishes)
     passages = passages_of(document.passages or (article.body or "").split("\n\n"))
-    return Reading(article, why_not_story(document, article, vouched=vouched), passages, stated_in(document.meta))
+    return Reading(article, why_not_story(document, article, vouched=vouched), passages, wishes)
 
 
-def _article(document: Document, url: str) -> Article:
-    reserved = [name for name, asked in stated_in(document.meta).items() if asked]
+def _article(document: Document, url: str, wishes: dict[str, bool]) -> Article:
+    reserved = [name for name, asked in wishes.items() if asked]
     article = Article(url=url, fetched=document.fetched, reservations=reserved)
     for field, read in READERS.items():
         if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):

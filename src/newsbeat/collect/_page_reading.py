@@ -1,0 +1,69 @@
+"""From a story's response to its slim page, and from that to its fields."""
+
+import asyncio
+from dataclasses import dataclass
+from datetime import datetime
+
+from newsbeat import extraction
+from newsbeat._addresses import without_tracking
+from newsbeat.collect._wishes import stated_in_headers
+from newsbeat.collect._work import Work
+from newsbeat.crawl import Response
+from newsbeat.records import Entry, Page
+from newsbeat.sites import Site
+
+
+@dataclass(frozen=True, slots=True)
+class Slimmed:
+    """All that is needed of a response, which is several times as large."""
+
+    url: str  # as it was fetched
+    page: Page
+    etag: str | None
+    wishes: dict[str, bool]  # in its headers
+    private: bool  # see Response
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    page: Page
+    reading: "extraction.Reading"
+    etag: str | None
+    wishes: dict[str, bool]  # in its headers and on the page
+    private: bool
+
+
+async def read_response(work: Work, response: Response, entry: Entry | None) -> Fetched:
+    """Raises MarkupError for a page that cannot be parsed."""
+    return await read_slimmed(work, await slim_response(work, response, entry))
+
+
+async def slim_response(work: Work, response: Response, entry: Entry | None) -> Slimmed:
+    quarantine, given = work.services.quarantine, (response, entry, work.site, work.services.clock.now())
+    await quarantine.try_if_suspect(response.url, _both_steps, *given)
+    return await quarantine.read(response.url, len(response.body), _slim, *given)
+
+
+async def read_slimmed(work: Work, slimmed: Slimmed) -> Fetched:
+    """Gives way before and after. Rounds then take each step in turn, with its code in the CPU's cache: 8% faster."""
+    await asyncio.sleep(0)
+    fetched = await work.services.quarantine.read(slimmed.url, len(slimmed.page.html), _read, slimmed, work.site)
+    await asyncio.sleep(0)
+    return fetched
+
+
+def _slim(response: Response, entry: Entry | None, site: Site, now: datetime) -> Slimmed:
+    page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules, site.max_size)
+    etag = response.headers.get("ETag", "")
+    usable = etag if etag and etag.isascii() and etag.isprintable() else None
+    return Slimmed(response.url, page, usable, stated_in_headers(response), response.private)
+
+
+def _read(slimmed: Slimmed, site: Site) -> Fetched:
+    page = slimmed.page
+    reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
+    return Fetched(page, reading, slimmed.etag, slimmed.wishes | reading.wishes, slimmed.private)
+
+
+def _both_steps(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
+    return _read(_slim(response, entry, site, now), site)

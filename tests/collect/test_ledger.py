@@ -1,0 +1,40 @@
+import asyncio
+from contextlib import closing
+
+import pytest
+
+from newsbeat.collect._ledger import Ledger
+from newsbeat.errors import StoreError
+from newsbeat.store import SiteRecord, open_store
+
+
+@pytest.fixture
+def store(tmp_path):
+    with closing(open_store(tmp_path / "news.db")) as opened:
+        yield opened
+
+
+def saving(store, *records):
+    ledger = Ledger(store.sites)
+    return [asyncio.create_task(ledger.save(each)) for each in records]
+
+
+async def test_a_record_that_cannot_be_written_costs_only_its_own_round(store):
+    records = [SiteRecord(name=name, rounds=object() if name == "b" else "kept") for name in "abc"]
+    outcomes = await asyncio.gather(*saving(store, *records), return_exceptions=True)
+    assert [each is None for each in outcomes] == [True, False, True]
+    assert [store.sites.get(name).rounds for name in "abc"] == ["kept", "", "kept"]
+
+
+async def test_a_round_that_is_cancelled_while_it_waits_saves_nothing(store):
+    first, second = saving(store, *(SiteRecord(name=name, rounds="kept") for name in "ab"))
+    await asyncio.sleep(0)
+    first.cancel()
+    await second
+    assert [store.sites.get(name).rounds for name in "ab"] == ["", "kept"]
+
+
+async def test_every_round_learns_that_the_store_failed(store):
+    tasks = saving(store, SiteRecord(name="a"), SiteRecord(name="b"))
+    store.close()
+    assert all(isinstance(each, StoreError) for each in await asyncio.gather(*tasks, return_exceptions=True))
