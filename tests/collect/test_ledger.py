@@ -1,5 +1,6 @@
 import asyncio
 from contextlib import closing
+from sqlite3 import connect
 
 import pytest
 
@@ -34,7 +35,11 @@ async def test_a_round_that_is_cancelled_while_it_waits_saves_nothing(store):
     assert [store.sites.get(name).rounds for name in "ab"] == ["", "kept"]
 
 
-async def test_every_round_learns_that_the_store_failed(store):
-    tasks = saving(store, SiteRecord(name="a"), SiteRecord(name="b"))
-    store.close()
-    assert all(isinstance(each, StoreError) for each in await asyncio.gather(*tasks, return_exceptions=True))
+async def test_every_round_learns_that_the_store_is_locked(store, tmp_path):
+    with (
+        closing(open_store(tmp_path / "news.db", patience=0)) as impatient,
+        closing(connect(tmp_path / "news.db")) as other,
+    ):
+        other.execute("BEGIN IMMEDIATE")
+        tasks = saving(impatient, SiteRecord(name="a"), SiteRecord(name="b"))
+        assert all(isinstance(each, StoreError) for each in await asyncio.gather(*tasks, return_exceptions=True))
