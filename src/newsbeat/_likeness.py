@@ -6,6 +6,7 @@ smallest hashes. Stores index those, so a change to the hashing needs a migratio
 
 import re
 from collections.abc import Set
+from struct import pack, unpack_from
 from zlib import crc32
 
 from newsbeat._unspaced import UNSPACED, any_of
@@ -21,7 +22,10 @@ _FOLDED = bytes(code if code > 127 else ord(chr(code).lower() if chr(code).isaln
 def runs_in(text: str) -> set[int]:
     """Case and punctuation make no difference."""
     words = words_in(text[:_LONGEST])
-    return set(map(crc32, map(b" ".join, zip(*(words[start:] for start in range(_RUN)), strict=False))))
+    # The words' hashes stand side by side in one long number. Shifted copies of it mix each with the next three.
+    hashes = int.from_bytes(pack(f"<{len(words)}I", *map(crc32, words)), "little")
+    mixed = (hashes ^ hashes >> 31 ^ hashes >> 62 ^ hashes >> 93).to_bytes(4 * len(words), "little")
+    return set(unpack_from(f"<{max(0, len(words) - _RUN + 1)}I", mixed))
 
 
 def words_in(text: str) -> list[bytes]:
