@@ -1,5 +1,6 @@
 """Puts a story's page into the archive: as a new article, as a revision of one, or as nothing new."""
 
+import asyncio
 from dataclasses import replace
 from datetime import datetime
 
@@ -24,6 +25,7 @@ async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None
     article = await _finished(work, fetched)
     article.id, article.site, article.first_seen = own_id, work.site.name, link.found
     profile = Profile(article)
+    await asyncio.sleep(0)  # as in `read_slimmed`
     kin = find_kin(profile, store.articles)
     if kin.twin:
         await _merge(work, kin.twin, fetched)

@@ -45,7 +45,7 @@ async def slim_response(work: Work, response: Response, entry: Entry | None) -> 
 
 
 async def read_slimmed(work: Work, slimmed: Slimmed) -> Fetched:
-    """Gives way before and after. Rounds then take each step in turn, with its code in the CPU's cache: 8% faster."""
+    """Gives way before and after: rounds that take each step in turn find its code in the CPU's cache."""
     await asyncio.sleep(0)
     fetched = await work.services.quarantine.read(slimmed.url, len(slimmed.page.html), _read, slimmed, work.site)
     await asyncio.sleep(0)

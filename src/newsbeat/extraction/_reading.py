@@ -6,6 +6,7 @@ from datetime import datetime
 from newsbeat._encoding import to_utf8
 from newsbeat._markup import USUAL_MAX_SIZE, parse, parse_again
 from newsbeat.extraction._document import Document
+from newsbeat.extraction._long_code import parse_without_long_code
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._template import passages_of
@@ -47,9 +48,10 @@ def slim_page(
     utf8: bytes, url: str, fetched: datetime, entry: Entry | None, rules: Rules, max_size: int = USUAL_MAX_SIZE
 ) -> Page:
     """The page as it is stored. Raises MarkupError beyond the limits on markup, which `max_size` scales."""
-    tree = parse(utf8, max_size)
-    slim(tree, rules.selectors)
-    return Page(url, serialise(tree, rules.selectors), fetched, SLIMMER_VERSION, entry)
+    selectors = rules.selectors  # which may want a script
+    tree, code = (parse(utf8, max_size), {}) if selectors else parse_without_long_code(utf8, max_size)
+    slim(tree, selectors, code)
+    return Page(url, serialise(tree, selectors), fetched, SLIMMER_VERSION, entry)
 
 
 def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool = False) -> Reading:
