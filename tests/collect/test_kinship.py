@@ -5,6 +5,7 @@ from newsbeat.collect._spellings import full_size
 from support.paper import as_html, page, paragraphs, story
 
 TEXT = paragraphs("kin", 8)
+HEADLINE = "Ferry service returns to the outer islands"
 
 
 def told(lines=TEXT, **parts):
@@ -97,3 +98,32 @@ async def test_agency_copy_shares_a_story_across_sites_and_rounds(collect, new_h
     await collect({"/c/90001": told([*paragraphs("quoting", 7), TEXT[0]], title="A column")}, new_host())
     stories = {each.url[-5:]: each.story for each in store.articles.each()}
     assert stories["55501"] == stories["70001"] == stories["80001"] and len(set(stories.values())) == 3
+
+
+@pytest.mark.parametrize(
+    "other", ["/local/ferry-is-back", "/news/Ferry-Is-Back/index.html", "/news/ferry-is-back?a=b&c=d"]
+)
+async def test_a_brief_is_one_article_under_any_address_with_its_slug(host, one_round, stored, other):
+    brief = told(TEXT[:1], head=dated("2026-03-04"))
+    host.pages |= {"/": page(f'<a href="/news/ferry-is-back">{HEADLINE}</a><a href="{other}">{HEADLINE}</a>')}
+    host.pages |= {"/news/ferry-is-back": brief, other: brief}
+    await one_round(host.url + "/")
+    assert stored() == ["/news/ferry-is-back"] and other in host.paths
+
+
+@pytest.mark.parametrize("order", [list, reversed])
+@pytest.mark.parametrize("more", ["/2", "/comments", "?photo=3"])
+async def test_another_part_of_a_story_does_not_take_its_place(collect, store, more, order):
+    head = dated("2026-03-04T10:00")
+    pages = [("/news/55501/ferry", told(head=head)), (f"/news/55501/ferry{more}", told(paragraphs(more), head=head))]
+    for path, html in order(pages):
+        await collect({path: html})
+    assert [(each.revision, each.body) for each in store.articles.each()] == [(1, "\n\n".join(TEXT))]
+
+
+async def test_a_story_behind_a_notice_in_unknown_words_is_tried_again(collect, store, clock):
+    paths = ["/news/55501", "/news/55502"]
+    await collect(dict.fromkeys(paths, told(TEXT[:3], title="Hold tight")))
+    clock.seconds = 3700
+    await collect({path: story(title=f"Report {path}") for path in paths})
+    assert sorted(each.title for each in store.articles.each()) == [f"Report {path}" for path in paths]

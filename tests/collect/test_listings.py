@@ -1,6 +1,8 @@
 import gzip
 import socket
 
+import pytest
+
 from newsbeat.collect import working_address
 
 from support.paper import page, story
@@ -219,3 +221,20 @@ async def test_a_robots_txt_with_a_crawl_delay_is_read_by_every_process(new_pape
     for _ in range(2):
         await one_round(paper.url)
     assert paper.host.paths.count("/robots.txt") == 2
+
+
+async def test_an_error_page_in_place_of_the_front_page_fails_the_site(host, one_round):
+    host.pages["/"] = page("<h1>Back soon</h1>", title="Site maintenance | Gazette")
+    assert "it shows an error page" in (await one_round(host.url + "/")).errors[0]
+
+
+@pytest.mark.parametrize(
+    ("notice", "wait"), [("<title>Database Error</title>", 0), ("<html><iframe src=/check></iframe></html>", 3700)]
+)
+async def test_a_story_is_tried_again_after_an_error_page_or_a_blank_one(new_paper, one_round, clock, notice, wait):
+    paper = new_paper(1)
+    path = paper.reports[0].path
+    report, paper.host.pages[path] = paper.host.pages[path], notice
+    assert not (await one_round(paper.url)).headlines
+    paper.host.pages[path], clock.seconds = report, wait
+    assert len((await one_round(paper.url)).headlines) == 1

@@ -145,3 +145,11 @@ async def test_nor_does_a_change_of_rules_make_one_then(later, article, store):
     store.pruning.drop_pages([article().id])
     await later(2, told(TEXT, after="<aside>Most read</aside>"))
     assert article().revision == 1
+
+
+@pytest.mark.parametrize("title", ["Down for maintenance", "Hold tight"])
+async def test_a_notice_in_the_story_s_place_is_no_revision_and_puts_the_recheck_off(later, article, title):
+    await later(2, told(paragraphs("notice", 2), title=title))
+    assert (article().revision, article().taken_down) == (1, None)
+    await later(4, told(CORRECTED))
+    assert article().revision == 2

@@ -1,6 +1,7 @@
 import pytest
 
 from newsbeat.extraction import NotStory, Rules, read_page, slim_page
+from newsbeat.records import Entry
 
 from support.clock import START
 from support.paper import as_html, page, paragraphs, story
@@ -13,8 +14,8 @@ DECLARED = '<script type="application/ld+json">{"@type": "NewsArticle", "isAcces
 CALLS_ALL_ARTICLES = '<meta property="og:type" content="article">'
 
 
-def verdict(html, vouched=False):
-    stored = slim_page(html.encode(), "https://example.org/a/1", START, None, Rules())
+def verdict(html, vouched=False, url="https://example.org/a/1", entry=None):
+    stored = slim_page(html.encode(), url, START, entry, Rules())
     return read_page(stored, Rules(), vouched=vouched).not_story
 
 
@@ -94,6 +95,26 @@ NOTICES = {
         page(as_html(paragraphs(1)), title="Gazette » Page not found"),
         NotStory.NOT_FOUND,
     ),
+    "maintenance": (story(title="We’ll be back soon!"), NotStory.ERROR),
+    "an error in the text alone": (
+        story(title="Gazette", body=as_html(["Our engineers have been told. Please try again later."] * 5)),
+        NotStory.ERROR,
+    ),
+    "a program's last words": (
+        "<b>Fatal error</b>: Uncaught PDOException in db.php" + " on line 12" * 30,
+        NotStory.ERROR,
+    ),
+    "a proof of work": (story(title="Making sure you're not a bot!"), NotStory.WALL),
+    "a block by country": (
+        story(title="Gazette", body=as_html(["Our website is currently unavailable in most of Europe."] * 5)),
+        NotStory.WALL,
+    ),
+    "Swedish not found": (story(title="Sidan kunde inte hittas"), NotStory.NOT_FOUND),
+    "a removal": (story(title="This article has been removed"), NotStory.NOT_FOUND),
+    "a removal under the story's headline and date": (
+        story("<p>4 March 2026</p>", "<p>Sorry, this story is no longer available.</p>"),
+        NotStory.NOT_FOUND,
+    ),
     "not found in the text alone": (
         story(title="Whoops", body=as_html(["The page you were looking for does not exist, or has moved on."] * 4)),
         NotStory.NOT_FOUND,
@@ -111,6 +132,9 @@ def test_a_notice_in_a_story_s_place_is_known_even_where_a_rule_vouches_for_the_
     "html",
     [
         story(after=f'<div class="cookie-banner">{CONSENT}<button>Accept all</button></div>'),
+        story(title="Ferry down for maintenance"),
+        story("<p>4 March 2026</p>", as_html(["The ticket office is full, so please try again later."] * 3)),
+        story(body=as_html(["This story was removed from the school's reading list.", *paragraphs(1)])),
         story(after="<aside><p>Please log in</p><input type=password></aside>"),
         story("<p>4 March 2026</p>", as_html(["Sites ask you to verify that you are human ever more often."] * 5)),
         story(
@@ -120,3 +144,14 @@ def test_a_notice_in_a_story_s_place_is_known_even_where_a_rule_vouches_for_the_
 )
 def test_a_story_beside_a_notice_or_about_one_is_a_story(html):
     assert verdict(html) is None
+
+
+@pytest.mark.parametrize("name", NOTICES)
+def test_a_date_from_the_feed_or_the_address_makes_no_story_of_a_notice(name):
+    (html, why), url = NOTICES[name], "https://example.org/2026/03/04/harbour-dues-rise"
+    assert verdict(html, url=url) == verdict(html, entry=Entry(url, "Harbour dues rise", START)) == why
+
+
+def test_a_page_with_the_title_that_its_feed_gave_may_speak_like_a_notice():
+    html = story(title="Harbour dues rise", body=as_html(["The office is full, so please try again later."] * 5))
+    assert verdict(html, entry=Entry("https://example.org/a/1", "Harbour dues rise", START)) is None

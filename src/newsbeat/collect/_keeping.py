@@ -7,9 +7,11 @@ from datetime import datetime
 from newsbeat import extraction
 from newsbeat._addresses import address_id
 from newsbeat.collect._finishing import finished
-from newsbeat.collect._kinship import find_kin, is_a_copy
+from newsbeat.collect._kinship import find_kin, is_a_copy, may_be_a_notice
 from newsbeat.collect._noise import sole_difference
 from newsbeat.collect._page_reading import Fetched
+from newsbeat.collect._retry import Prospect, after_failure
+from newsbeat.collect._spellings import is_a_part
 from newsbeat.collect._traits import Profile
 from newsbeat.collect._wishes import reservations_of
 from newsbeat.collect._work import Work
@@ -27,6 +29,10 @@ async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None
     profile = Profile(article)
     await asyncio.sleep(0)  # as in `read_slimmed`
     kin = find_kin(profile, store.articles)
+    if kin.twin and may_be_a_notice(kin.twin, article):  # then the story itself is still to come
+        work.progress.counts["duplicate"] += 1
+        store.links.update([after_failure(link, "duplicate", Prospect.DOUBTFUL, page.fetched)])
+        return None
     if kin.twin:
         await _merge(work, kin.twin, fetched)
         store.links.update([settled(link, kin.twin.id), _link_to(page, link, kin.twin.id)])
@@ -44,16 +50,21 @@ async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None
 
 
 async def _merge(work: Work, twin: Article, fetched: Fetched) -> None:
-    """An AMP or mobile copy may be cut or dressed otherwise, and is no edit. The original replaces such a copy."""
+    """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
     new = fetched.reading.article
     if name := sole_difference(twin.url, new.url):
         work.duplicates[name] += 1
-    if is_a_copy(twin, new) and not is_a_copy(new, twin):
+    lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
+    if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
         await replace_article(work, twin, fetched, twin.revision)
-    elif not is_a_copy(new, twin) and was_edited(work, twin, fetched):
+    elif not lesser and was_edited(work, twin, fetched):
         await replace_article(work, twin, fetched, twin.revision + 1)
         return
     work.progress.counts["duplicate"] += 1
+
+
+def _opens_otherwise(one: Article, other: Article) -> bool:
+    return (one.body or "").partition("\n")[0] not in (other.body or "")
 
 
 def was_edited(work: Work, old: Article, fetched: Fetched) -> bool:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from newsbeat import extraction
 from newsbeat._addresses import address_id
 from newsbeat._likeness import containment, resemblance, words_in
 from newsbeat.collect._noise import sole_difference
-from newsbeat.collect._spellings import full_size
+from newsbeat.collect._spellings import full_size, share_a_slug, story_number
 from newsbeat.collect._traits import Profile
 from newsbeat.records import Article
 from newsbeat.store import Articles
@@ -15,6 +16,7 @@ from newsbeat.store import Articles
 _MOST_COMPARED = 6  # on the article's own site, and as many elsewhere
 _SUBSTANTIAL = 40  # runs of words; shorter texts, such as a paywall's notice, are shared by different stories
 _LONG = 90
+_LONGEST_NOTICE = 1000  # characters
 _NEARLY_THE_SAME = 0.8
 _EDITED = 0.75  # of the shorter text, as are the next two
 _RELATED = 0.5
@@ -67,7 +69,8 @@ def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> b
     tied = same_number or is_a_copy(a, b) or is_a_copy(b, a)
     if tied and titled_alike and (same_minute or (same_title and not dated_apart)):
         return True
-    if same_title and a.body == b.body and not (dated_apart or stock_text) and sole_difference(a.url, b.url):
+    identical = same_title and a.body == b.body and not (dated_apart or stock_text)
+    if identical and (sole_difference(a.url, b.url) or share_a_slug(a.url, b.url)):
         return True
     if min(len(old.runs), len(new.runs)) < _SUBSTANTIAL:
         return False
@@ -94,6 +97,15 @@ def is_one_story(one: Profile, other: Profile) -> bool:
     least = _LONG if one.article.paywalled or other.article.paywalled else _SUBSTANTIAL
     shared = len(one.runs if one.runs is other.runs else one.runs & other.runs)
     return shared >= max(least, _AGENCY_COPY * min(len(one.runs), len(other.runs)))
+
+
+def may_be_a_notice(twin: Article, new: Article) -> bool:
+    """Whether a short page with no date came for two addresses that have nothing else in common."""
+    if extraction.dates_itself(new) or len(new.body or "") > _LONGEST_NOTICE or twin.title != new.title:
+        return False
+    same_number = story_number(new.url) and story_number(new.url) == story_number(twin.url)
+    spelt_alike = same_number or sole_difference(twin.url, new.url) or share_a_slug(twin.url, new.url)
+    return not (spelt_alike or is_a_copy(twin, new) or is_a_copy(new, twin))
 
 
 def is_a_copy(copy: Article, original: Article) -> bool:

@@ -66,18 +66,26 @@ def discover(response: Response, search: Search) -> Findings | None:
 
 
 async def findings_in(work: Work, response: Response, search: Search) -> Findings:
-    """Raises MarkupError."""
+    """Raises MarkupError, or CrawlError for a page that says that the site is out of order."""
     body = response.body
     size = len(body) * (_PACKING * _SITEMAP_COST if body.startswith(b"\x1f\x8b") else 1)
     if search.lead.role is Role.SITEMAP or b"<urlset" in body[:2000]:
         size = max(size, len(body) * _SITEMAP_COST)
     if (findings := await work.services.quarantine.read(response.url, size, discover, response, search)) is None:
         raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
-    if findings.is_page and not findings.stories and extraction.is_wall_title(response.title or ""):
-        raise WallError(f'it shows a bot check or a login page ("{response.title}"). Try a feed as its start')
+    if findings.is_page and not findings.ids:
+        _refuse_notice(response)
     if work.noise:
         _take_out(work.noise, findings)
     return findings
+
+
+def _refuse_notice(response: Response) -> None:
+    title = response.title or ""
+    if extraction.is_wall_title(title):
+        raise WallError(f'it shows a bot check or a login page ("{title}"). Try a feed as its start')
+    if extraction.is_error_title(title):
+        raise CrawlError(Context(response.url), Failure.BROKEN, f'it shows an error page ("{title}")')
 
 
 def _take_out(noise: tuple[str, ...], findings: Findings) -> None:

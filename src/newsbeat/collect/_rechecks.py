@@ -120,6 +120,8 @@ class _Recheck:
         before = self._store.articles.page(old.id or "", old.revision)
         fetched = await read_response(work, response, before.entry if before else None)
         moved, verdict = address_id(response.url) != self._link.id, fetched.reading.not_story
+        if verdict is extraction.NotStory.ERROR or (not (verdict or moved) and _stands_in(old, fetched)):
+            raise CrawlError(Context(response.url), Failure.BROKEN, "the server sent a notice in the story's place")
         if verdict in (extraction.NotStory.WALL, extraction.NotStory.NO_TEXT) or (
             verdict and not moved and verdict != extraction.NotStory.NOT_FOUND
         ):
@@ -172,6 +174,15 @@ class _Recheck:
         link, now, ages = self._link, self._work.services.clock.now(), self._work.site.recheck
         late = now - link.found - timedelta(seconds=min(age for age in ages if age > (link.checked or 0)))
         self._store.links.put([replace(link, due=now + max(late, timedelta(seconds=_SLACK * min(ages))))])
+
+
+def _stands_in(old: Article, fetched: Fetched) -> bool:
+    """A notice in words that we do not know: it has nothing of the story, not even its date."""
+    new = fetched.reading.article
+    if extraction.dates_itself(new) or (new.title == old.title and new.sources.get("title") != "feed"):
+        return False
+    poorer = extraction.dates_itself(old) or len(new.body or "") * 2 < len(old.body or "")
+    return poorer and containment(Profile(old).runs, Profile(new).runs) < _STILL_ITSELF
 
 
 def _is_still(old: Article, fetched: Fetched) -> bool:

@@ -25,6 +25,8 @@ def prospect_of(error: CrawlError) -> Prospect:
 
 
 def prospect_of_page(verdict: "extraction.NotStory") -> Prospect:
+    if verdict is extraction.NotStory.ERROR:
+        return Prospect.PASSING
     return Prospect.DOUBTFUL if verdict in (extraction.NotStory.WALL, extraction.NotStory.NOT_FOUND) else Prospect.NONE
 
 

@@ -8,6 +8,9 @@ _LIGHT_HOST = re.compile(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)
 _LIGHT_PATH = re.compile(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
 _LIGHT_QUERY = re.compile(r"_?(?:is_?)?amp(?:=(?:1|true|)|$)$|\w+=(?:amp|mobile)$|(?:m|mobile)=(?:1|true)$", re.I).match
 _NUMBER = re.compile(r"(?<![\da-z%])(?:\d{4,}|(?=(?:[a-f]*\d){2})[\da-f]{8,})(?![\da-z])")
+_SLUG = re.compile(r"/([^/]+?)(?:\.\w{3,5})?(?:/(?:index\.\w{3,5})?)?$")
+_SUFFIX = re.compile(r"(?:\.\w{3,4}|/)$")
+_PART = re.compile(r"[/.][a-z]*[/_-]?\d{0,3}|[_,]\d{1,2}").fullmatch
 _DATE = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?").fullmatch
 
 
@@ -22,3 +25,18 @@ def story_number(url: str) -> str:
     """The ids in an address, which stay when its slug changes. Empty if it has none."""
     text = f"{path_of(url)}?{url.partition('?')[2]}".lower()
     return " ".join(number for number in _NUMBER.findall(text) if not _DATE(number))
+
+
+def share_a_slug(url: str, other: str) -> bool:
+    """Whether both end in one name of several words, whatever their sections, queries and letter case."""
+    one, two = (found[1] if (found := _SLUG.search(path_of(each).lower())) else "" for each in (url, other))
+    return one == two and len(re.split(r"[-_]", one)) > 2
+
+
+def is_a_part(url: str, whole: str) -> bool:
+    """Whether `url` is `whole` with a little more, as are a story's second page, its comments and its photos."""
+    path, stem = (_SUFFIX.sub("", path_of(each).lower()) for each in (url, whole))
+    query, fewer = (set(each.partition("?")[2].split("&")) - {""} for each in (url, whole))
+    if path == stem:
+        return query > fewer
+    return query >= fewer and path.startswith(stem) and bool(_PART(path, len(stem)))

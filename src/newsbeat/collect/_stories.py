@@ -30,6 +30,7 @@ log = logging.getLogger("newsbeat.collect")
 T = TypeVar("T")
 
 _STUB = 3000  # bytes
+_BLANK = 200  # characters
 _PATIENCE = 8  # passing failures in a row, after which a host's other stories wait for the next round
 
 
@@ -168,7 +169,10 @@ class StoryFetcher:
         if verdict := reading.not_story or (
             extraction.NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
         ):
-            self._set_back(link, verdict, Prospect.DOUBTFUL if moved else prospect_of_page(verdict))
+            prospect = prospect_of_page(verdict)
+            unsure = prospect is Prospect.NONE and (moved or _is_blank(reading.article))
+            self._progress.failed += prospect is Prospect.PASSING
+            self._set_back(link, verdict, Prospect.DOUBTFUL if unsure else prospect)
         elif work.window.archive and _is_before_window(work, link, reading.article):
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
@@ -215,6 +219,11 @@ def _is_a_detour(article: Article, site: Site) -> bool:
     if article.published or site.links.is_article(article.url):
         return False
     return why_not_story_link(Sighting(article.url)) is not None
+
+
+def _is_blank(article: Article) -> bool:
+    """As is a bot check that lives in a script or a frame."""
+    return article.sources.get("title") in (None, "feed") and len(article.body or "") < _BLANK
 
 
 def _is_cut_short(link: LinkRecord, response: Response) -> bool:

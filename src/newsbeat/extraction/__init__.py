@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction._edits import is_edit
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._markdown import escaped
-    from newsbeat.extraction._notices import is_wall_title
+    from newsbeat.extraction._notices import dates_itself, is_error_title, is_wall_title
     from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector
     from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
@@ -31,7 +31,7 @@ else:
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector",
             "_template": "WINDOW has_any learn_furniture",
             "_verdict": "NotStory is_standing_title",
-            "_notices": "is_wall_title",
+            "_notices": "dates_itself is_error_title is_wall_title",
         },
     )
 
@@ -52,6 +52,7 @@ __all__ = [
     "agrees",
     "as_rule",
     "check_selector",
+    "dates_itself",
     "escaped",
     "examine",
     "extract",
@@ -59,6 +60,7 @@ __all__ = [
     "gunzip",
     "has_any",
     "is_edit",
+    "is_error_title",
     "is_standing_title",
     "is_wall_title",
     "learn_furniture",

@@ -6,7 +6,7 @@ from enum import StrEnum
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._jsonld import types_of
-from newsbeat.extraction._notices import is_not_found, is_wall
+from newsbeat.extraction._notices import is_error, is_not_found, is_plain, is_wall
 from newsbeat.extraction._outline import HEADINGS, Block
 from newsbeat.extraction._text import size_of
 from newsbeat.records import Article
@@ -15,6 +15,7 @@ from newsbeat.records import Article
 class NotStory(StrEnum):
     NOT_FOUND = "not_found_page"
     WALL = "wall"
+    ERROR = "error_page"
     NO_TEXT = "no_text"
     LISTING = "listing"
     STANDING_PAGE = "standing_page"
@@ -51,10 +52,13 @@ def why_not_story(document: Document, article: Article, *, vouched: bool) -> Not
     """None for a story. If a rule has `vouched` for the address, only the lack of any story counts against it."""
     size, declared = size_of(article.body or ""), _declares_article(document)
     title = article.title or ""
-    if is_not_found(document, article, declared=declared):
+    plain = is_plain(document, article, declared=declared)
+    if is_not_found(document, article, plain=plain):
         return NotStory.NOT_FOUND
-    if is_wall(document, article, declared=declared):
+    if is_wall(document, article, declared=declared, plain=plain):
         return NotStory.WALL
+    if is_error(document, article, plain=plain):
+        return NotStory.ERROR
     if not (size or article.title):
         return NotStory.NO_TEXT
     if vouched or article.sources.get("body", "").startswith("rule:"):

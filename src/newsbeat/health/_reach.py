@@ -22,7 +22,7 @@ _REFUSALS = {
 _DUDS = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
          "redirect_to_front_page", "too_large")  # fmt: skip
 _OUTAGES = ("http_5", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
-            "login")  # fmt: skip
+            "login", "error_page")  # fmt: skip
 _PASSING = (*_OUTAGES, "http_429")
 _OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN)
 _FAILED_ROUNDS = 3

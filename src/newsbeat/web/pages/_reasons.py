@@ -39,6 +39,7 @@ _WORDS = {
     "standing_page": "The page is a standing page, not a story",
     "wall": "The page is a login, a consent form or a bot check",
     "not_found_page": "The page says “not found”",
+    "error_page": "The page says that the site is out of order",
     "no_text": "The page has no text",
     "duplicate": "The story is stored under another address",
     "extraction_error": "Reading the page failed",
