@@ -111,3 +111,31 @@ async def test_no_entry_of_a_large_part_is_lost(paper, one_round, stored):
     old = {f"/n/{number}": "2020-01-01" for number in range(100_000, 110_000)}
     paper.host.pages["/index.xml"] = urlset(old | {"/n/55501": "2026-03-04"})
     assert (await one_round(paper.url)).counts["too_old"] == len(old) and stored() == ["/n/55501"]
+
+
+@pytest.mark.parametrize("news", [None, urlset({"/n/55500": "2019-01-01"})])
+async def test_the_siblings_of_a_news_sitemap_that_is_gone_or_stale_are_read(paper, one_round, stored, news):
+    pages = paper.host.pages
+    pages |= {"/index.xml": index(dict.fromkeys(["/news.xml", "/a.xml", "/b.xml"], ""))}
+    pages |= {"/a.xml": urlset({"/n/55501": START}), "/b.xml": urlset({"/n/55502": START})}
+    pages |= {"/news.xml": news} if news else {}
+    await one_round(paper.url)
+    assert stored() == ["/n/55501", "/n/55502"]
+
+
+async def test_the_siblings_of_a_news_sitemap_are_read_only_after_a_long_gap(paper, one_round, stored, clock):
+    pages = paper.host.pages
+    pages |= {"/index.xml": index({"/news.xml": "", "/all.xml": ""}), "/news.xml": urlset({"/n/55501": START})}
+    pages["/all.xml"] = urlset({"/n/55502": START + timedelta(days=1)})
+    for hours in (0, 3, 100, 101):
+        clock.seconds = hours * 3600
+        await one_round(paper.url)
+    assert stored() == ["/n/55501", "/n/55502"] and paper.host.paths.count("/all.xml") == 1
+
+
+@pytest.mark.parametrize("written_as", [index, urlset])
+@pytest.mark.parametrize("part", ["/sitemap-page-1.xml", "/sitemaps-1-section-stories-1-sitemap.xml"])
+async def test_an_odd_index_leads_to_its_stories(paper, one_round, stored, part, written_as):
+    paper.host.pages |= {"/index.xml": written_as({part: START}), part: urlset({"/n/55501": START})}
+    await one_round(paper.url)
+    assert stored() == ["/n/55501"]

@@ -60,3 +60,24 @@ def test_no_title_loses_an_item(titles):
 def test_a_damaged_feed_gives_web_addresses_or_nothing(text, at, length, junk):
     feed = read_feed(text.encode()[:at] + junk + text.encode()[at + length :], BASE)
     assert feed is None or all(entry.url.startswith("http") for entry in feed.entries)
+
+
+@pytest.mark.parametrize(
+    "feed",
+    [
+        '<feed xml:base="/news/"><entry><link href="a?x=1&amp;y=2"/></entry></feed>',
+        "<feed><entry><link rel=ALTERNATE href=/news/a?x=1&y=2 /></entry></feed>",
+        "<rss><item><link>example.org/news/a?x=1&amp;y=2</link></item></rss>",
+        "<rss><item><link>/news/a?x=1&amp;amp;y=2</link></item></rss>",
+        "<rss><item><link>&lt;![CDATA[/news/a?x=1&y=2]]&gt;</link></item></rss>",
+        '<rss><item><media:thumbnail url="a.jpg"><link>/news/a?x=1&y=2</link></item></rss>',
+        "<rss><item><link>https://example.org/</link><guid>https://example.org/news/a?x=1&y=2</guid></item></rss>",
+    ],
+)
+def test_an_untidy_link_leads_where_it_was_meant_to(feed):
+    assert [entry.url for entry in read_links(feed.encode(), BASE)] == ["https://example.org/news/a?x=1&y=2"]
+
+
+def test_every_member_of_a_gzip_file_is_read():
+    packed = gzip.compress(b"<urlset><url><loc>/a</loc></url>") + gzip.compress(b"<url><loc>/b</loc></url></urlset>")
+    assert len(read_links(packed + bytes(4), BASE)) == 2

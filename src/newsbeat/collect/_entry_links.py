@@ -9,7 +9,7 @@ from newsbeat.collect._link_gate import Skip, is_file, why_not_story_link
 from newsbeat.collect._pager import Older
 from newsbeat.collect._periods import sitemap_period, story_period
 from newsbeat.collect._sightings import Sighting
-from newsbeat.collect._sitemaps import added_since, ends_of, is_outside, likeliest_parts, stamp_of
+from newsbeat.collect._sitemaps import added_since, ends_of, is_for_news, is_outside, likeliest_parts, stamp_of
 from newsbeat.collect._window import Window, date_of
 from newsbeat.records import Entry
 from newsbeat.store import Lead, Role
@@ -41,6 +41,7 @@ def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
 def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     findings, window, fresh = Findings(), search.window, []
     undated: dict[str, str] = {}  # addresses by id
+    parts = []  # an index may be written as a plain sitemap
     period = sitemap_period(search.lead.url)
     named_fresh = (
         period is not None and period.start <= window.now and (window.archive or period.start >= window.oldest)
@@ -49,13 +50,15 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
         # A plain sitemap lists every page, and a news sitemap only stories.
         if skip := _why_skip_entry(entry, search, vouched=entry.published is not None):
             findings.skipped[skip] += 1
-            if skip is Skip.NOT_IN_ARTICLES_RULE and entry.published:
+            if entry.url.endswith((".xml", ".xml.gz")) and "sitemap" in entry.url.lower():
+                parts.append(entry)
+            elif skip is Skip.NOT_IN_ARTICLES_RULE and entry.published:
                 findings.strays.append(entry.url)
         elif date_of(entry) or named_fresh or search.lead.role is Role.START or _is_dated_by_address(entry, window):
             fresh.append(entry)
         else:
             undated[address_id(entry.url)] = entry.url  # it may be any age, and so may 50,000 more
-    ids = list(undated)
+    ids, findings.leads = list(undated), in_index(parts, search).leads
     added = () if search.ends is None else added_since(search.ends, ids)
     if len(ids) > len(added):
         findings.skipped[Skip.UNDATED] = len(ids) - len(added)
@@ -76,8 +79,11 @@ def in_index(entries: Iterable[Entry], search: Search) -> Findings:
             findings.skipped[Skip.TOO_OLD] += 1
         else:
             parts.append(part)
-    for part in likeliest_parts(parts, search.window):
-        findings.leads.append(Lead(part.url, Role.SITEMAP, stamp=stamp_of(part, search.window.now)))
+    chosen = likeliest_parts(parts, search.window)
+    news_suffices = not search.window.archive and any(map(is_for_news, chosen))
+    for part in chosen:
+        role = Role.RESERVE if news_suffices and not is_for_news(part) else Role.SITEMAP
+        findings.leads.append(Lead(part.url, role, stamp=stamp_of(part, search.window.now)))
     return findings
 
 

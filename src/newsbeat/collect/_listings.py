@@ -1,5 +1,6 @@
 """The first half of a round: reads start pages, feeds, sitemaps and sections, and stores the story links on them."""
 
+import re
 from collections import deque
 from dataclasses import replace
 from datetime import timedelta
@@ -23,7 +24,9 @@ from newsbeat.store import Lead, Listing, Role, SiteRecord
 _DEEPEST = 3  # listings between a start page and the last one read
 _DEEPEST_SITEMAP = 5
 _REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
+_LONG_GAP = timedelta(days=1)
 _TRAP_PATIENCE = 10
+_FRONT_PAGE = re.compile(r"/(?:(?:index|default)\.\w+)?").fullmatch
 _UNREAD = Listing()
 
 
@@ -35,6 +38,7 @@ class ListingReader:
         self._queued: set[str] = set()
         self._traps = TrapWatch(_TRAP_PATIENCE)
         self._gap = False  # a start page or a feed had nothing but new stories
+        self._mapped = self._on_reserves = False  # a sitemap that is no reserve has stories; the reserves are read
         self._read_now: dict[str, Listing] = {}
         self.listings = dict(self._known)  # one that the round does not get to stays as it was
         self.intake = LinkIntake(work)
@@ -49,8 +53,12 @@ class ListingReader:
         """Sections come last, so that each is credited only with the stories that nothing else shows."""
         work, postponed = self._work, []
         queue = deque((Lead(url, Role.START), 0) for url in work.site.start)
-        while queue:
-            (lead, depth), fresh = queue.popleft(), len(self.intake.fresh)
+        reserves: list[tuple[Lead, int]] = []
+        while queue or (reserves and self._needs_reserves()):
+            (lead, depth), fresh = queue.popleft() if queue else reserves.pop(0), len(self.intake.fresh)
+            if lead.role is Role.RESERVE:
+                reserves.append((replace(lead, role=Role.SITEMAP), depth))
+                continue
             if (key := address_id(lead.url)) in self._queued:
                 continue
             self._queued.add(key)
@@ -63,6 +71,7 @@ class ListingReader:
                 if lead.role is Role.FOLLOW and (family := family_of(lead.url)):
                     self._traps.note(family, fruitful=len(self.intake.fresh) > fresh)
                 queue.extend((further, depth + 1) for further in listing.leads)
+                self._mapped |= lead.role is Role.SITEMAP and listing.stories > 0 and not self._on_reserves
                 self.starts_read += lead.role is Role.START
             elif lead.url in self._known:
                 self._note(lead, self._known[lead.url])
@@ -70,6 +79,12 @@ class ListingReader:
             await self._read_sections(postponed)
         for url in self.listings.keys() - self._read_now.keys():  # nothing leads there any more
             del self.listings[url]
+
+    def _needs_reserves(self) -> bool:
+        """A news sitemap may be gone or no longer kept up, and it holds two days at most."""
+        away = self._last_success is not None and self._work.window.now - self._last_success > _LONG_GAP
+        self._on_reserves = away or not self._mapped
+        return self._on_reserves
 
     def _affords(self, depth: int, role: Role) -> bool:
         deepest = _DEEPEST_SITEMAP if role is Role.SITEMAP else _DEEPEST
@@ -139,7 +154,7 @@ class ListingReader:
             listing = known if lead.stamp == known.stamp else replace(known, stamp=lead.stamp)
             if is_cleared(known, self._work):
                 return listing
-        if lead.role is Role.START and path_of(lead.url) == "/":
+        if lead.role is Role.START and _FRONT_PAGE(path_of(lead.url)):
             listing = await self._with_sitemaps(listing, lead, public)
         return self._with_clearance(listing, lead)
 
@@ -162,6 +177,8 @@ class ListingReader:
         if work.site.links.articles and (lead.role is Role.START or (lead.role is Role.FEED and findings.strays)):
             self.strays = (self.strays or {}) | dict.fromkeys(findings.strays)
             self.others += findings.others
+        if lead.url not in work.site.start:  # or a chain of forwarding pages would never end
+            findings.leads = [each for each in findings.leads if each.role is not Role.START]
         leads = tuple(replace(each, public_only=public) for each in findings.leads[: self._most_leads])
         listing = replace(known, leads=leads, stories=len(findings.stories), rest_until=None)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.
@@ -200,8 +217,9 @@ class ListingReader:
         """The sitemaps in robots.txt cover a whole host, so they are read for a front page and not for a section."""
         work = self._work
         robots = await work.services.fetcher.robots(Context(start.url), options=work.options)
-        leads = [lead for lead in listing.leads if lead.role is not Role.SITEMAP]
-        if parts := [Entry(url) for href in robots.sitemaps if (url := resolve(start.url, href))]:
+        leads = [lead for lead in listing.leads if lead.role not in (Role.SITEMAP, Role.RESERVE)]
+        hrefs = robots.sitemaps or (["/sitemap.xml"] if listing.scripted else [])
+        if parts := [Entry(url) for href in hrefs if (url := resolve(start.url, href))]:
             chosen = in_index(parts, Search(start, work.site.links, work.scope, work.window)).leads
             leads += [replace(lead, public_only=public) for lead in chosen]
         return listing if tuple(leads) == listing.leads else replace(listing, leads=tuple(leads))

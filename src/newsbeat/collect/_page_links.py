@@ -2,22 +2,19 @@
 
 import re
 
-from newsbeat._addresses import address_id, resolve
+from newsbeat._addresses import address_id
 from newsbeat._traps import is_overgrown
 from newsbeat.collect._discovery import Findings, Found, Search, why_ruled_out
 from newsbeat.collect._link_gate import Skip, is_headline, why_not_story_link
 from newsbeat.collect._pager import Older, older_pages, runs_on
 from newsbeat.collect._sections import likeliest_sections
 from newsbeat.collect._sightings import Sighting, sightings_on
+from newsbeat.collect._ways_in import announced_feeds, other_ways_in
 from newsbeat.crawl import Response
 from newsbeat.sites import LinkRules
 from newsbeat.store import Lead, Role
 
-_MOST_FEEDS = 3
 _DIGITS = re.compile(r"//[^/]*/.*\d").search
-_FEED_TYPE = re.compile(r"rss|atom|feed\+json|rdf", re.I)
-_JSON_FEED = re.compile(r"feed", re.I)  # in the title or address of what is only called application/json
-_COMMENT_FEED = re.compile(r"comment(?!ar[yi]e?s?\b)|kommentar|coment[aá]rio|комментари|评论", re.I)
 _SHELL = "body > div:empty,main:empty,app-root,:is(#root,#app,#__next,#__nuxt):not(:has(p))"
 _WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordPress]"
 
@@ -46,7 +43,10 @@ def on_page(page: Response, search: Search) -> Findings:
     _find_older_page(page, sightings, findings, search)
     findings.scripted = not findings.stories and _needs_scripts(page)
     if search.lead.role is Role.START and search.number == 1:
-        findings.leads[:0] = [Lead(url, Role.FEED) for url in _announced_feeds(page) if not rules.ignores(url)]
+        ways = [Lead(url, Role.FEED) for url in announced_feeds(page)]
+        if not (ways or findings.stories):
+            ways = other_ways_in(page, search.scope, scripted=findings.scripted)
+        findings.leads[:0] = [lead for lead in ways if not rules.ignores(lead.url)]
         if not rules.follow:  # else the operator has chosen the sections
             sure = any(is_headline(sightings[key]) or _DIGITS(sightings[key].url) for key in findings.stories)
             listings = [link for link in listings if not findings.older or link.url != findings.older.url]
@@ -85,13 +85,3 @@ def _is_only_listing(link: Sighting, rules: LinkRules) -> bool:
     if rules.articles:
         return not rules.is_article(link.url)
     return why_not_story_link(link) is not None or (rules.is_followed_in_full(link.url) and not is_headline(link))
-
-
-def _announced_feeds(page: Response) -> list[str]:
-    base, urls = page.base_url, []
-    for node in page.tree.css("link[rel~=alternate i][href][type]"):
-        href, kind, title = (node.attrs.get(name) or "" for name in ("href", "type", "title"))
-        is_feed = _FEED_TYPE.search(kind) or (kind == "application/json" and _JSON_FEED.search(f"{title} {href}"))
-        if is_feed and not _COMMENT_FEED.search(f"{title} {href}") and (url := resolve(base, href)):
-            urls.append(url)
-    return list(dict.fromkeys(urls))[:_MOST_FEEDS]

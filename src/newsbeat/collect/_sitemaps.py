@@ -18,8 +18,9 @@ _SETTLED = timedelta(days=2)  # after which nothing is added to a day, in any ti
 _NUMBER = re.compile(r"\d{1,9}")
 _NEWS = re.compile(r"news(?!letter)|latest|recent|fresh|today", re.I)
 _NO_STORIES = re.compile(
-    r"newsletter|categor|(?<![a-z])tag|author|user|taxonom|topic|section|video|image|[-_/]pages?[-_.]", re.I
+    r"newsletter|categor|(?<![a-z])tag|author|user|taxonom|topic|section(?![-_](?!sitemap)[a-z])|video|image", re.I
 )
+_PAGES = re.compile(r"[-_/]pages?[-_.]", re.I)  # standing pages, or the pages of the only series that there is
 
 
 def is_outside(part: Entry, window: Window) -> bool:
@@ -33,12 +34,23 @@ def is_outside(part: Entry, window: Window) -> bool:
 
 
 def likeliest_parts(parts: Iterable[Entry], window: Window) -> list[Entry]:
-    """Those that should hold the window's stories. For fresh ones, a news sitemap makes the others needless."""
+    """Those that should hold the window's stories."""
     by_url = {part.url: part for part in parts if not _NO_STORIES.search(path_of(part.url))}
     candidates = [part for part in by_url.values() if not is_outside(part, window)]
+    candidates = [part for part in candidates if not _PAGES.search(path_of(part.url))] or [
+        part for part in candidates if _NUMBER.search(path_of(part.url))
+    ]
     if window.archive:
         return candidates
-    chosen = [part for part in candidates if _NEWS.search(part.url[part.url.index("/", 8) :])] or candidates
+    news = _freshest([part for part in candidates if is_for_news(part)], window)
+    return news + _freshest([part for part in candidates if not is_for_news(part)], window)
+
+
+def is_for_news(part: Entry) -> bool:
+    return bool(_NEWS.search(part.url, part.url.index("/", 8)))
+
+
+def _freshest(chosen: list[Entry], window: Window) -> list[Entry]:
     moments = {part.url: _moment_of(part) for part in chosen}
     dated = [part for part in chosen if moments[part.url]]
     if len({moment.replace(second=0, microsecond=0) for moment in moments.values() if moment}) < 2:

@@ -17,6 +17,7 @@ from newsbeat.collect._quarantine import FatalPageError
 from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
 from newsbeat.collect._sightings import Sighting
 from newsbeat.collect._spellings import full_size
+from newsbeat.collect._ways_in import forwarding
 from newsbeat.collect._window import window_of
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
@@ -29,7 +30,6 @@ log = logging.getLogger("newsbeat.collect")
 
 T = TypeVar("T")
 
-_STUB = 3000  # bytes
 _BLANK = 200  # characters
 _PATIENCE = 8  # passing failures in a row, after which a host's other stories wait for the next round
 
@@ -122,7 +122,7 @@ class StoryFetcher:
                 self._settle_like(link, refusal[0])
             return None
         self._failures[origin_of(link.url)] = 0
-        onward = None if forwarded else _forwarding(response)
+        onward = None if forwarded else forwarding(response)
         if onward and onward in work.scope and self._why_not_follow(link, onward) is None:
             return await self._fetch(link, Context(onward, public_only=ctx.public_only or not response.private))
         if response.status == 202 or not response.body.strip():
@@ -198,13 +198,6 @@ class StoryFetcher:
         if not link.attempts:
             self.first_failures.append((str(reason), link.url))
         self._store.links.update([after_failure(link, str(reason), prospect, self._work.services.clock.now())])
-
-
-def _forwarding(response: Response) -> str | None:
-    """Where a page that is no more than a meta refresh leads."""
-    if len(response.body) > _STUB:
-        return None
-    return next((each.url for each in response.links if each.tag == "meta" and each.url != response.url), None)
 
 
 def _is_before_window(work: Work, link: LinkRecord, article: Article) -> bool:

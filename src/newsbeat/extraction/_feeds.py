@@ -27,6 +27,7 @@ T = TypeVar("T")
 MAX_SITEMAP_SIZE = 50 * 1024 * 1024  # as the sitemap protocol allows
 _MOST_ENTRIES = 250_000  # the protocol allows 50,000
 _MOST_TAGS = 4_000_000
+_MOST_MEMBERS = 100  # of a gzip file
 _MOST_ALIKE = 100  # authors or topics of one entry
 
 
@@ -52,13 +53,17 @@ _ROOT = re.compile(rb"<!--.*?-->|<(?:[\w-]+:)?(html|rss|rdf|feed|channel|urlset|
 _TOKEN = re.compile(
     r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?)(?:([\w-]++):)?([A-Za-z_][\w.-]*+)([^<>]*+)>|([^<]++|<)", re.S
 )
-_ATTRIBUTE = re.compile(r"""([\w:]{1,30})\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_ATTRIBUTE = re.compile(r"""([\w:]{1,30})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']++))""")
+_XML_BASE = re.compile(r"""<(?:feed|rss|channel)\s[^<>]*?xml:base=["']([^"'<>]*+)""")
+_WITHOUT_SCHEME = re.compile(r"(?:www\.[\w.-]+|(?:[\w-]+\.)+[a-z]{2,}(?<!\.php)(?<!\.html)(?<!\.aspx))/").match
+_FRONT_PAGE = re.compile(r"https?://[^/?#]+/").fullmatch
 _ENTITY = re.compile(r"&#?\w+;")  # with its semicolon: in an address, "&copy=1" is no copyright sign
 _WANTED = frozenset(
     "link origlink guid id loc title pubdate published issued date publication_date updated modified lastmod creator "
     "author name category subject".split()
 )
 _FOREIGN_PREFIXES = frozenset({"image", "video", "media", "itunes", "xhtml"})
+_POINTERS = ("media", "itunes", "xhtml")  # their tags that point to a file are often left open
 _FOREIGN_PARTS = frozenset({"source", "content", "description", "summary", "encoded", "publication", "image", "video"})
 _FIRST_ITEM = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.I)
 _LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
@@ -67,7 +72,8 @@ _TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment
 _WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
 _LINE = re.compile(rb"[^\r\n]++")
 _MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
-_PIECE = 1 << 18  # bytes
+_OPENING = 8000  # bytes, as is the next
+_PIECE = 1 << 18
 _NO_CONVENTIONS = Conventions()
 
 
@@ -84,7 +90,7 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
         data = gunzip(data)
     if len(data) > _MOST_TAGS and data.count(b"<") > _MOST_TAGS:
         raise MarkupError(f"it has more than the limit of {_MOST_TAGS:,} tags")
-    opening = to_utf8(data[:8000]) if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data[:8000]
+    opening = to_utf8(data[:_OPENING]) if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data[:_OPENING]
     first, base = opening.lstrip(b"\xef\xbb\xbf \t\r\n")[:8], absolute(url)
     if first.startswith(b"{"):
         return _json_feed(to_utf8(data, content_type), base)
@@ -121,6 +127,8 @@ def _xml_feed(text: str, base: str | None) -> Feed:
     items = list(_limited(_items(text, _ITEMS[FeedKind.FEED])))
     head = text[: first.start()] if (first := _FIRST_ITEM.search(text)) else text
     foot = text[max(text.rfind("</item>"), text.rfind("</entry>"), len(head)) :]
+    if declared := _XML_BASE.search(head, 0, _OPENING):
+        base = _address(declared[1], base) or base
     links = [_attributes(tag) for tag in _LINK_TAG.findall(head + foot)]
     older = next((link.get("href") for link in links if link.get("rel") in ("next", "prev-archive")), None)
     comments = sum(any(map(_TO_A_COMMENT.search, item.get("link", ()))) for item in items)
@@ -136,21 +144,31 @@ def _xml_feed(text: str, base: str | None) -> Feed:
 def _address(href: object, base: str | None) -> str | None:
     if not href or not isinstance(href, str):
         return None
+    if not href.startswith(("http", "/")):
+        href = href.removeprefix("<![CDATA[").removesuffix("]]>")  # escaped along with the address
+        href = f"//{href}" if _WITHOUT_SCHEME(href) else href
+    href = href.replace("&amp;", "&")  # escaped twice
     return resolve(base, href) if base else absolute(href)
 
 
 def _attributes(text: str) -> dict[str, str]:
-    return {key.lower(): _with_entities(double or single) for key, double, single in _ATTRIBUTE.findall(text)}
+    return {key.lower(): _with_entities("".join(value)) for key, *value in _ATTRIBUTE.findall(text)}
 
 
 def gunzip(data: bytes) -> bytes:
-    try:
-        plain = isal_zlib.decompressobj(31).decompress(data, MAX_SITEMAP_SIZE + 1)
-    except isal_zlib.error:  # type: ignore[misc]  # the stub calls the class an instance
-        raise MarkupError("its gzip compression is damaged") from None
-    if len(plain) > MAX_SITEMAP_SIZE:
-        raise MarkupError(f"it unpacks to more than the limit of {MAX_SITEMAP_SIZE:,} bytes")
-    return plain
+    """A file that a program appends to has several members."""
+    members: list[bytes] = []
+    room = MAX_SITEMAP_SIZE
+    while not members or (data.startswith(b"\x1f\x8b") and len(members) < _MOST_MEMBERS):
+        unpacker = isal_zlib.decompressobj(31)
+        try:
+            members.append(unpacker.decompress(data, room + 1))
+        except isal_zlib.error:  # type: ignore[misc]  # the stub calls the class an instance
+            raise MarkupError("its gzip compression is damaged") from None
+        data, room = unpacker.unused_data, room - len(members[-1])
+        if room < 0:
+            raise MarkupError(f"it unpacks to more than the limit of {MAX_SITEMAP_SIZE:,} bytes")
+    return b"".join(members)
 
 
 def _items(text: str, item_tags: tuple[str, ...]) -> Iterator[dict[str, list[str]]]:
@@ -173,7 +191,7 @@ def _items(text: str, item_tags: tuple[str, ...]) -> Iterator[dict[str, list[str
         elif closing:
             field = "" if name == field else field
         elif name in _FOREIGN_PARTS or prefix in _FOREIGN_PREFIXES:
-            field, skipping = "", "" if empty else name
+            field, skipping = "", "" if empty or (prefix in _POINTERS and "=" in attributes) else name
         elif name in _WANTED:
             field = _open_field(item, name, attributes) if attributes else name
             item.setdefault(field, []).append("")
@@ -185,7 +203,7 @@ def _items(text: str, item_tags: tuple[str, ...]) -> Iterator[dict[str, list[str
 def _open_field(item: dict[str, list[str]], name: str, attributes: str) -> str:
     """Takes what the attributes say, and gives the name under which the element's text belongs."""
     given = _attributes(attributes)
-    if name == "link" and "href" in given and given.get("rel", "alternate") == "alternate":
+    if name == "link" and "href" in given and given.get("rel", "alternate").lower() == "alternate":
         item.setdefault("link" if "html" in given.get("type", "html") else "otherlink", []).append(given["href"])
     elif name == "category" and (term := given.get("label") or given.get("term")):
         item.setdefault(name, []).append(term)
@@ -202,9 +220,9 @@ def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
             :_MOST_ALIKE
         ]
 
-    hrefs = texts("origlink", "link", "loc", "otherlink") or [
-        text for text in texts("guid", "id") if text.startswith(("http://", "https://"))
-    ]
+    hrefs = texts("origlink", "link", "loc", "otherlink")
+    if not hrefs or (hrefs[0].endswith("/") and _FRONT_PAGE(hrefs[0])):
+        hrefs = [text for text in texts("guid", "id") if text.startswith(("http://", "https://"))] or hrefs
     if not hrefs or (url := _address(hrefs[0], base)) is None:
         return None
     return Entry(

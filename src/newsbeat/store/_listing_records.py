@@ -13,6 +13,7 @@ class Role(StrEnum):
     SECTION = "section"
     FEED = "feed"
     SITEMAP = "sitemap"
+    RESERVE = "reserve"  # a sitemap beside a news sitemap, for when that is not enough
 
 
 @dataclass(frozen=True, slots=True)
