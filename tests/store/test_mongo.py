@@ -7,12 +7,13 @@ from datetime import datetime
 
 import pytest
 
+from newsbeat.cli import main
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError, StoreError
 from newsbeat.store import LinkState, Traits, open_store
 
 from support.clock import START
 from support.servers import Mongod, driver, free_port
-from support.stored import PAGE, article, contents, fill
+from support.stored import PAGE, article, contents, fill, link
 from support.web import eventually
 
 pymongo = pytest.importorskip("pymongo")
@@ -71,6 +72,20 @@ def test_none_of_our_queries_scans_a_collection_or_sorts_in_memory(store, databa
     queries = list(database.system.profile.find({"planSummary": {"$exists": True}}))
     assert len(queries) > 30
     assert not [each["command"] for each in queries if each["planSummary"] == "COLLSCAN" or each.get("hasSortStage")]
+
+
+def test_the_status_of_many_sites_takes_a_few_queries(store, database, mongodb, tmp_path):
+    names = [f"site{number}" for number in range(60)]
+    (home := tmp_path / "many" / "sites").mkdir(parents=True)
+    (home.parent / "newsbeat.toml").write_text(f'store = "{mongodb}"')
+    for name in names:
+        (home / f"{name}.toml").write_text(f'start = "https://example.org/{name}"')
+        store.articles.add(article(name, site=name), PAGE, Traits(), [link(name, site=name)])
+    database.command("profile", 2)
+    assert main(["--home", str(home.parent), "status"]) == 0
+    database.command("profile", 0)
+    assert 0 < database.system.profile.count_documents({"op": {"$ne": "update"}}) < len(names)
+    assert store.articles.count() == dict.fromkeys(names, 1)
 
 
 def test_reading_a_missing_store_makes_nothing(mongodb, database):

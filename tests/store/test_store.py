@@ -226,3 +226,17 @@ def test_of_several_writers_one_wins_each_article_and_each_lease_and_arrivals_ke
         arrivals = [each.id for each in store.articles.each()]
     for holder in "wxyz":
         assert [key for key in arrivals if key[0] == holder] == [f"{holder} {number:02}" for number in range(20)]
+
+
+def test_reading_ahead_changes_no_answer_and_keeps_none_afterwards(store):
+    names = [f"site{number}" for number in range(503)]
+    for name in names[::250]:
+        store.sites.put(SiteRecord(name=name, learnt_up_to=name))
+        store.links.add([link(name, site=name), link(f"{name}x", site=name, state=LinkState.DROPPED, reason=name)])
+
+    def answers(name):
+        return store.sites.get(name), [store.links.count(name, state) for state in LinkState]
+
+    assert [answers(name) for name in store.sites.reading_ahead(names)] == [answers(name) for name in names]
+    store.sites.put(later := SiteRecord(name=names[-1], learnt_up_to="later"))
+    assert store.sites.get(names[-1]) == later

@@ -22,7 +22,7 @@ def run(arguments: Namespace) -> int:
             complain(roster.broken[name])
     with store_of(home) as store:
         articles = store.articles.count()
-        reports = [site_report(name, roster, store, articles.get(name, 0)) for name in names]
+        reports = [site_report(name, roster, store, articles.get(name, 0)) for name in store.sites.reading_ahead(names)]
         workers, now = workers_report(home, roster, store), clock_of(home, store).now()
     if arguments.json:
         say_json({"home": str(home.path), "sites": reports, **workers}, indent=2)

@@ -36,7 +36,7 @@ def audit_store(inspector: Inspector, sites: Collection[str], *, full: bool) -> 
     try:
         yield from inspector.faults(full=full)
         names = {*sites, *(name for lot in store.transfer.ids("sites", _LOT) for name in lot)}
-        for name in sorted(names):
+        for name in store.sites.reading_ahead(sorted(names)):
             store.sites.get(name)
         store.messages.recent(None, 2**31 if full else _LOT)
         latest = (each for name in names for each in islice(store.articles.latest(name), _SAMPLE))

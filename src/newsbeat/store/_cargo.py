@@ -62,7 +62,8 @@ def _holds_dossier(kept: Dossier, sent: Dossier) -> bool:
 
 
 def _read_sites(store: Store, names: Collection[str]) -> dict[str, SiteRecord]:
-    return {name: record for name in names if (record := store.sites.get(name)) != SiteRecord(name=name)}
+    records = map(store.sites.get, store.sites.reading_ahead(names))
+    return {each.name: each for each in records if each != SiteRecord(name=each.name)}
 
 
 def _write_sites(store: Store, pairs: Sequence[tuple[SiteRecord, SiteRecord | None]]) -> None:

@@ -5,7 +5,7 @@ records change together their order is stated, so that a kill between any two lo
 caller. Every failure is a StoreError. A damaged record reads as missing, and is named in the log DAMAGE_LOG.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
@@ -98,6 +98,9 @@ class Sites(Protocol):
         """A blank record for a site that has had no round."""
 
     def put(self, *records: SiteRecord) -> None: ...
+
+    def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
+        """The same names, for a loop that only reads. Their records and counts of links may then come in lots."""
 
 
 class Messages(Protocol):

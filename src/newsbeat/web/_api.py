@@ -60,8 +60,8 @@ def list_sites(context: WithContext) -> Response:
     """Every site by name, as `newsbeat status --json` reports it."""
     roster = context.roster
     with context.store() as store:
-        articles = store.articles.count()
-        return Json({"items": [site_report(name, roster, store, articles.get(name, 0)) for name in roster.names]})
+        articles, names = store.articles.count(), store.sites.reading_ahead(roster.names)
+        return Json({"items": [site_report(name, roster, store, articles.get(name, 0)) for name in names]})
 
 
 @router.get("/sites/{name}", response_model=schema.Site)

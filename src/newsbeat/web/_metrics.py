@@ -84,7 +84,7 @@ def _of_store(store: Store) -> Iterator[Metric]:
 
 def _of_sites(roster: Roster, store: Store) -> Iterator[Metric]:
     states, troubles, successes = Counter(dict.fromkeys(WORST_FIRST, 0)), {}, {}
-    for name in roster.names:
+    for name in store.sites.reading_ahead(roster.names):
         record = store.sites.get(name)
         failed = name in roster.broken or bool(record.last_round and record.last_round.error)
         states[state_of(record.health.troubles, failed=failed)] += 1

@@ -8,6 +8,7 @@ from newsbeat.store._mongo._feed import MongoFeed
 from newsbeat.store._mongo._figures import MongoFigures
 from newsbeat.store._mongo._leases import MongoLeases
 from newsbeat.store._mongo._links import MongoLinks
+from newsbeat.store._mongo._lot import Lot
 from newsbeat.store._mongo._messages import MongoMessages
 from newsbeat.store._mongo._pruning import MongoPruning
 from newsbeat.store._mongo._schema import migrate, version_of
@@ -25,11 +26,12 @@ class MongoStore:
         except BaseException:
             database.close()
             raise
-        self.links = MongoLinks(database)
+        lot = Lot()
+        self.links = MongoLinks(database, lot)
         self.figures = MongoFigures(database, MongoFeed(database))
         self.pruning = MongoPruning(database, self.figures)
         self.articles = MongoArticles(database, self.links, self.figures)
-        self.sites = MongoSites(database)
+        self.sites = MongoSites(database, lot)
         self.messages = MongoMessages(database)
         self.transfer = MongoTransfer(database)
         self.leases = MongoLeases(database)

@@ -28,6 +28,11 @@ class Documents:
             found = self.collection.find_one({"_id": key})
             return found and self._whole(found)
 
+    def among(self, keys: Sequence[str]) -> list[Document]:
+        if len(keys) == 1:  # the server has a short cut for one id
+            return list(filter(None, [self.get(*keys)]))
+        return self.find({"_id": {"$in": keys}}, batch_size=len(keys) + 1)
+
     def find(self, condition: Document, fields: Sequence[str] = (), **options: Any) -> list[Document]:
         chosen = [*fields, *(f"whole.{name}" for name in fields)] or None
         with self._database:
@@ -38,10 +43,12 @@ class Documents:
         records = (self._database.damage.or_none(kind, each["_id"], reader, each) for each in found if each)
         return [record for record in records if record is not None]
 
-    def counts(self, condition: Document, field: str, hint: str) -> dict[Any, int]:
-        steps: list[Document] = [{"$match": condition}, {"$group": {"_id": f"${field}", "count": {"$sum": 1}}}]
+    def sums(self, condition: Document, fields: Sequence[str], hint: str, of: object = 1) -> list[tuple[Any, ...]]:
+        """Each row has the values of `fields`, then the sum of `of`."""
+        group = {"_id": [f"${name}" for name in fields], "sum": {"$sum": of}}
         with self._database:
-            return {each["_id"]: each["count"] for each in self.collection.aggregate(steps, hint=hint)}
+            found = self.collection.aggregate([{"$match": condition}, {"$group": group}], hint=hint)
+            return [(*each["_id"], each["sum"]) for each in found]
 
     def insert(self, document: Document) -> bool:
         """False if its id is taken."""

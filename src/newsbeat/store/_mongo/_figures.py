@@ -4,12 +4,15 @@ doubled by a kill.
 
 from collections.abc import Collection
 from datetime import date, datetime, time, timedelta
+from itertools import groupby
+from operator import itemgetter
 
 from newsbeat.errors import StoreError
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
 from newsbeat.store._mongo._dropping import carry_out, unfinished_drops
 from newsbeat.store._mongo._feed import MongoFeed
+from newsbeat.store._mongo._lot import lots_of
 from newsbeat.store._mongo._progress import Progress
 from newsbeat.store._reading_records import COUNTED_FIELDS, DayFigures
 
@@ -41,7 +44,7 @@ class MongoFigures:
     def totals(self) -> dict[str, int]:
         if self._caught_up():
             return {each["_id"]: each["articles"] for each in self._totals.find({"articles": {"$gt": 0}})}
-        return Documents(self._database, "articles").counts({}, "site", "by_site")
+        return dict(Documents(self._database, "articles").sums({}, ["site"], "by_site"))
 
     def catch_up(self) -> None:
         for drop in unfinished_drops(self._database):
@@ -62,19 +65,20 @@ class MongoFigures:
     def _recount(self, days: Collection[tuple[str, str]]) -> None:
         """A count takes its turn before it reads, and never replaces one that began later."""
         turn = self._database.next_number("recounts")
-        counts = [self._day(site, day) | {"_id": f"{site}/{day}", "turn": turn} for site, day in days]
-        self._days.put_where(counts, {"turn": {"$lt": turn}})
+        for day, same_day in groupby(sorted(days, key=itemgetter(1)), itemgetter(1)):
+            for sites in lots_of(site for site, _ in same_day):
+                self._days.put_where([each | {"turn": turn} for each in self._day(sites, day)], {"turn": {"$lt": turn}})
         turn = self._database.next_number("recounts")
-        totals = [{"_id": site, "articles": self._total(site), "turn": turn} for site in {site for site, _ in days}]
-        self._totals.put_where(totals, {"turn": {"$lt": turn}})
+        for sites in lots_of({site for site, _ in days}):
+            sums = dict(self._days.sums({"site": {"$in": sites}}, ["site"], "by_site", of="$stories"))
+            totals = [{"_id": site, "articles": sums.get(site, 0), "turn": turn} for site in sites]
+            self._totals.put_where(totals, {"turn": {"$lt": turn}})
 
-    def _day(self, site: str, day: str) -> Document:
+    def _day(self, sites: list[str], day: str) -> list[Document]:
         start = datetime.fromisoformat(day)
-        found = self._counted({"site": site, "first_seen": {"$gte": start, "$lt": start + timedelta(days=1)}})
-        return found[0] if found else {"site": site, "day": day, "stories": 0}
-
-    def _total(self, site: str) -> int:
-        return sum(each["stories"] for each in self._days.find({"site": site}, ["stories"]))
+        condition = {"site": {"$in": sites}, "first_seen": {"$gte": start, "$lt": start + timedelta(days=1)}}
+        found = {each["site"]: each for each in self._counted(condition)}
+        return [found.get(site, {"site": site, "day": day, "stories": 0}) | {"_id": f"{site}/{day}"} for site in sites]
 
     def _counted(self, condition: Document) -> list[Document]:
         with self._database:

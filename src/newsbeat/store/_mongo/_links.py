@@ -5,6 +5,7 @@ from typing import Any
 from newsbeat.records import Entry
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
+from newsbeat.store._mongo._lot import Lot
 from newsbeat.store._mongo._times import as_number, from_number
 from newsbeat.store._records import LinkRecord, LinkState
 
@@ -13,14 +14,12 @@ _BY_TURN = [("attempts", 1), ("found", -1), ("position", 1)]
 
 
 class MongoLinks:
-    def __init__(self, database: Database) -> None:
-        self._links = Documents(database, "links")
+    def __init__(self, database: Database, lot: Lot) -> None:
+        self._links, self._lot = Documents(database, "links"), lot
 
     def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
-        if len(ids) == 1:  # the server has a short cut for one id
-            found = self._links.get(*ids)
-            return {link.id: link for link in self._links.read("link", _link, [found])}
-        return {link.id: link for some in _in_lots(ids) for link in self._read({"_id": {"$in": some}}, len(some))}
+        found = (each for some in _in_lots(ids) for each in self._links.among(some))
+        return {link.id: link for link in self._links.read("link", _link, found)}
 
     def add(self, links: Sequence[LinkRecord]) -> None:
         self._links.insert_new([_document(link) for link in links])
@@ -48,7 +47,13 @@ class MongoLinks:
         return self._links.read("link", _link, self._links.find({"site": site, "state": "dropped"}, hint="by_site"))
 
     def count(self, site: str, state: LinkState) -> dict[str | None, int]:
-        return self._links.counts({"site": site, "state": state.value}, "reason", "by_site")
+        return self._lot.answer(state, site, lambda sites: self._counts(sites, state)) or {}
+
+    def _counts(self, sites: list[str], state: LinkState) -> dict[str, dict[str | None, int]]:
+        counts, condition = dict[str, dict[str | None, int]](), {"site": {"$in": sites}, "state": state.value}
+        for site, reason, number in self._links.sums(condition, ("site", "reason"), "by_site"):
+            counts.setdefault(site, {})[reason] = number
+        return counts
 
     def _read(self, condition: Document, limit: int, **options: Any) -> list[LinkRecord]:
         if limit <= 0:  # to MongoDB that means no limit

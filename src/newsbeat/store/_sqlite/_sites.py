@@ -1,3 +1,5 @@
+from collections.abc import Iterable, Iterator
+
 from newsbeat.store._codec import from_json, to_json
 from newsbeat.store._records import SiteRecord
 from newsbeat.store._sqlite._database import Database
@@ -18,3 +20,6 @@ class SqliteSites:
         self._database.run_for_each(
             "REPLACE INTO sites VALUES (?, ?)", ((each.name, to_json(each)) for each in records)
         )
+
+    def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
+        return iter(names)  # a query here costs no round trip

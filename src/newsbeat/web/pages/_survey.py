@@ -61,7 +61,8 @@ class Surveyor:
 
 def _survey(roster: Roster, store: Store, now: datetime) -> Survey:
     articles, days = store.articles.count(), days_up_to(now)
-    sites = [standing(store.sites.get(name), roster, articles.get(name, 0)) for name in roster.names]
+    names = store.sites.reading_ahead(roster.names)
+    sites = [standing(store.sites.get(name), roster, articles.get(name, 0)) for name in names]
     sites.sort(key=lambda site: STATES.index(site.state))
     by_site: dict[str, list[int]] = {}
     for each in store.figures.days(days[0]):
