@@ -55,6 +55,7 @@ def test_when_nothing_matches_it_says_what_to_try(search):
     assert "fewer words" in search("zeppelin").err
     assert "Without them, 25 articles do." in search("tram", "--until", "2020-03").err
     assert "whole name" in search("--author", "Wr").err
+    assert search("--language", "russian").err.endswith("filters. --language takes a code, such as en.\n")
     assert "weekly" in search("--site", "weekyl", status=2).err
 
 

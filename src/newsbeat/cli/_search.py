@@ -16,6 +16,12 @@ _SHOWN = 20
 _PAGE = 4000
 _LONG_CATCH_UP = 2000  # articles
 _TELL_EVERY = 5.0  # seconds
+_TAKES = {
+    "author": "a whole name",
+    "topic": "a whole name",
+    "language": "a code, such as en",
+    "story": 'the whole "story" of a record',
+}
 _BOLD, _DIM, _MARK, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[1;33m", "\x1b[0m"
 
 
@@ -68,7 +74,8 @@ def _hits(search: Search, query: str, filters: Filters, limit: int, *, newest: b
 
 def _no_match(search: Search, query: str, filters: Filters) -> str:
     if not query.strip():
-        return "No article passes these filters. --author and --topic take a whole name, and --language a code."
+        hints = [f"--{name} takes {what}." for name, what in _TAKES.items() if getattr(filters, name)]
+        return " ".join(["No article passes these filters.", *hints])
     if filters != Filters() and (others := search.count(query, most=1000)):
         number = "1,000 or more articles do" if others == 1000 else counted(others, "article does", "articles do")
         return f"Nothing matches within these filters. Without them, {number}."

@@ -23,11 +23,33 @@ _PAIRS = {word: pair.split() for pair in _IRREGULAR.split(",") for word in pair.
 _UNRELATED = frozenset("new news good goods mean means its his has was doe does the this thus yes".split())
 _PLURALS = (("(?<=[^aeiou])y$", "ies"), ("(?<=[sxzo])$|(?<=[cs]h)$", "es"), ("(?<!s)$", "s"))
 
+# These scripts join the article, "and" and short prepositions to the next word. Only what holds the article is taken
+# off a query's word, since a single letter is as often part of the root.
+_ARABIC, _HEBREW = re.compile("[\u0621-\u064a]{3,}"), re.compile("[\u05d0-\u05ea]{3,}")
+_ARABIC_ARTICLES = ("ال", "وال", "بال", "كال", "فال", "لل", "وبال", "ولل")
+_ARABIC_PARTICLES = ("و", "ب", "ل", "وب", "ول")
+_HEBREW_ARTICLES = ("ה", "וה", "שה", "מה")
+_HEBREW_PARTICLES = ("ו", "ב", "ל", "וב", "ול", "שב")
+
 
 def forms_of(word: str) -> tuple[str, ...]:
     """The word itself is one of them."""
-    others = _russian(word) if _RUSSIAN.fullmatch(word) else _english(word) if _ENGLISH.fullmatch(word) else set()
-    return tuple(sorted({word, *others}))
+    return tuple(sorted({word, *_other_forms(word)}))
+
+
+def _other_forms(word: str) -> set[str]:
+    if _RUSSIAN.fullmatch(word):
+        return _russian(word)
+    if _ARABIC.fullmatch(word):
+        return _prefixed(word, _ARABIC_ARTICLES, _ARABIC_PARTICLES)
+    if _HEBREW.fullmatch(word):
+        return _prefixed(word, _HEBREW_ARTICLES, _HEBREW_PARTICLES)
+    return _english(word) if _ENGLISH.fullmatch(word) else set()
+
+
+def _prefixed(word: str, articles: tuple[str, ...], particles: tuple[str, ...]) -> set[str]:
+    stems = {stem for article in articles if len(stem := word.removeprefix(article)) >= _SHORTEST_STEM}
+    return {prefix + stem for stem in stems for prefix in ("", *articles, *particles)}
 
 
 def _english(word: str) -> set[str]:
