@@ -12,7 +12,8 @@ from support.archive import add, story
 
 def test_an_unknown_address_of_the_api_is_explained_in_json(served):
     answer = served.get("/api/nothing")
-    assert (answer.status, answer.json()) == (404, {"error": "There is nothing at this address."})
+    assert answer.status == 404
+    assert answer.json() == {"error": "There is nothing at this address. The API is described at /openapi.json."}
 
 
 def test_a_wrong_parameter_is_named(served):
@@ -56,7 +57,7 @@ def test_a_server_that_is_away_gives_503_without_its_password(serve):
 
 
 def test_a_fault_of_our_own_is_logged_and_not_shown(served, monkeypatch, caplog):
-    monkeypatch.setattr(_api, "_article", lambda *_: 1 / 0)
+    monkeypatch.setattr(_api, "find_article", lambda *_: 1 / 0)
     answer = served.get("/api/articles/a")
     assert answer.status == 500 and "Division" not in answer.text and answer.headers["Content-Security-Policy"]
     assert "ZeroDivisionError" in caplog.text

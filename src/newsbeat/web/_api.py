@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from newsbeat.archive import find_article
 from newsbeat.health import message_report, site_report
 from newsbeat.records import Article
 from newsbeat.sites import unknown_site
-from newsbeat.store import Store
 from newsbeat.web import _schema as schema
 from newsbeat.web._json import Json
 from newsbeat.web._requests import WithContext, checked_search
@@ -28,15 +28,15 @@ def search_articles(request: Request, context: WithContext) -> Response:
 def get_article(id: str, context: WithContext) -> Response:
     """The latest revision."""
     with context.store() as store:
-        return Json(_article(id, store).to_dict())
+        return Json(find_article(id, store).to_dict())
 
 
 @router.get("/articles/{id}/revisions", response_model=schema.Revisions)
 def list_revisions(id: str, context: WithContext) -> Response:
     """Every revision, oldest first."""
     with context.store() as store:
-        latest = _article(id, store)
-        earlier = [each for each in store.articles.earlier(id) if each.revision < latest.revision]
+        latest = find_article(id, store)
+        earlier = [each for each in store.articles.earlier(latest.id or id) if each.revision < latest.revision]
     return Json({"items": [each.to_dict() for each in (*earlier, latest)]})
 
 
@@ -83,9 +83,3 @@ def list_alerts(request: Request, context: WithContext) -> Response:
         ]
     messages.sort(key=lambda each: each.at, reverse=True)
     return Json({"items": [message_report(each) for each in messages[: asked.limit]]})
-
-
-def _article(article_id: str, store: Store) -> Article:
-    if (article := store.articles.get(article_id)) is None:
-        raise HTTPException(404, f'There is no article "{article_id}". Give the whole of its id.')
-    return article

@@ -6,7 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from newsbeat.errors import NewsbeatError, StoreError, UsageError
+from newsbeat.errors import NewsbeatError, NoArticleError, StoreError, UsageError
 from newsbeat.web import pages
 from newsbeat.web._json import Json
 
@@ -28,11 +28,14 @@ def _answer(request: Request, error: Exception) -> Response:
 def _explained(request: Request, error: Exception) -> tuple[int, str]:
     match error:
         case HTTPException(status_code=404, detail="Not Found"):
-            return 404, "There is nothing at this address."
+            hint = " The API is described at /openapi.json." * request.url.path.startswith(("/api", "/docs"))
+            return 404, f"There is nothing at this address.{hint}"
         case HTTPException():
             return error.status_code, error.detail
         case RequestValidationError():
             return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        case NoArticleError():
+            return 404, str(error)
         case StoreError():
             return 503, str(error)
         case UsageError():

@@ -27,8 +27,13 @@ def checked_search(request: Request, store: Store, takes: Sequence[str], *, orde
         if name not in takes:
             raise UsageError(f'There is no parameter "{name}" here. There are {", ".join(takes)}.')
     asked = search_from(request.query_params.multi_items(), context.clock.now(), order=order)
-    names = [*context.roster.names, *store.articles.count()] if asked.filters.sites else []
-    for name in asked.filters.sites:
+    check_sites(asked.filters.sites, context, store)
+    return asked
+
+
+def check_sites(sites: Sequence[str], context: Context, store: Store) -> None:
+    """Each must have a site file or articles."""
+    names = [*context.roster.names, *store.articles.count()] if sites else []
+    for name in sites:
         if name not in names:
             raise unknown_site(name, names)
-    return asked

@@ -37,6 +37,20 @@ def test_a_wrong_date_leaves_the_form_as_it_was_typed(served):
     assert [page.css_first(f"[name={name}]").attributes["value"] for name in ("q", "since")] == ["ferry", "soon"]
 
 
+def test_a_misspelt_site_is_named_with_the_likely_one(served):
+    add(served, "a")
+    assert 'Did you mean "daily"?' in said(tree(served, "/articles", 400, site="dayly"))
+
+
+def test_the_api_too_takes_the_beginning_of_an_id(served):
+    for name in ("abc1", "abd2"):
+        add(served, name)
+    served.store.articles.revise(article("abc1", revision=2), PAGE, Traits())
+    assert served.get("/api/articles/abc").json()["id"] == "abc1"
+    assert len(served.get("/api/articles/abc/revisions").json()["items"]) == 2
+    assert [served.get(f"/api/articles/{key}").status for key in ("ab", "ff")] == [400, 404]
+
+
 def test_the_reading_view_has_language_sources_and_other_copies(served):
     add(served, "abc1", body="NATO أولا\n\nثانيا", language="ar-EG", sources={"body": "rule:.text"}, story="s")
     add(served, "def2", title="A copy", site="other", story="s")
@@ -98,3 +112,24 @@ def test_each_reason_has_words_of_its_own(reason):
 def test_a_reason_names_its_stage_and_status():
     assert in_words("recheck_http_404") == "A check for edits: the server answered 404 (Not Found)"
     assert (in_words("http_599"), in_words("odd_one")) == ("The server answered 599", "Odd one")
+
+
+def test_the_reading_view_keeps_the_stored_page_s_structure(served):
+    html = b"<p>Text</p><h2>Next <i>steps</i></h2><ul><li>One<li><p>Two</ul><blockquote><p>Said</blockquote><li>Last"
+    body = "Text\n\nNext steps\n\nOne\n\nTwo\n\nSaid\n\nLast"
+    served.store.articles.add(article("a", body=body), replace(PAGE, html=html), Traits(), [])
+    page = tree(served, "/articles/a", q="steps")
+    assert [each.tag for each in page.css(".prose > *")] == ["p", "h2", "ul", "blockquote", "ul"]
+    assert (texts(page, ".prose li"), texts(page, ".prose h2 mark")) == (["One", "Two", "Last"], ["steps"])
+    served.store.pruning.drop_pages(["a"])
+    assert texts(tree(served, "/articles/a"), ".prose > p") == body.split("\n\n")
+
+
+def test_a_title_cannot_turn_itself_backwards(served):
+    add(served, "a", title="\u202eFerry")
+    assert texts(tree(served, "/articles/a"), "h1") == ["Ferry"]
+
+
+def test_text_in_the_markup_is_not_taken_for_a_tag():
+    assert "<p>&lt;b&gt;</p>" in markup(b"<p>&lt;b&gt;</p>")
+    assert "<script>a<b</script>" in markup(b"<script>a<b</script>")

@@ -4,6 +4,7 @@ import pytest
 
 from newsbeat.records import Lesson, Rule
 from newsbeat.store import SiteRecord, Traits, WorkerRecord
+from newsbeat.web.pages._formats import sentence
 
 from support.clock import START
 from support.pages import href, said, texts, tree
@@ -121,3 +122,16 @@ def test_a_mistake_gets_a_page_that_names_it(hostile, path, status, words):
 def test_a_store_that_cannot_be_read_gets_a_page(served):
     served.live.home.store_address.write_bytes(b"not a database" * 100)
     assert texts(tree(served, "/", 503), "h1") == ["The store is away"]
+
+
+def test_a_site_s_latest_stories_are_the_newest_though_they_were_fetched_first(served):
+    served.site("daily")
+    for day in range(9, 0, -1):
+        story = article(f"a{day}", title=str(day), published=f"2026-03-0{day}")
+        served.store.articles.add(story, PAGE, Traits(), [])
+    assert texts(tree(served, "/sites/daily"), "[aria-labelledby=latest] .headline") == list("987654")
+
+
+def test_advice_begins_with_a_capital_unless_it_begins_with_a_path_or_a_key():
+    lines = ["it is down.", "sites/daily.toml: line 2", "http://example.org/ failed", 'start = "x"']
+    assert [sentence(line) for line in lines] == ["It is down.", *lines[1:]]

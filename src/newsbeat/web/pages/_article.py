@@ -3,6 +3,7 @@
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
+from newsbeat.archive import find_article
 from newsbeat.records import Article, Page
 from newsbeat.store import Filters, Store, highlighted
 from newsbeat.web._context import Context
@@ -11,6 +12,7 @@ from newsbeat.web.pages._edits import edits_of
 from newsbeat.web.pages._formats import headline
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages._stored import SANDBOX_POLICY, inert, markup
+from newsbeat.web.pages._structure import paragraphs_of
 
 _MOST_ELSEWHERE = 10
 
@@ -20,9 +22,9 @@ router = APIRouter(prefix="/articles/{key}")
 @router.get("")
 def reading(context: WithContext, key: str, q: str = "") -> Response:
     with context.store() as store:
-        article = _find(key, store)
+        article = find_article(key, store)
         elsewhere = _elsewhere(article, store)
-    paragraphs = [highlighted(each, q) for each in (article.body or "").split("\n\n") if each.strip()]
+        paragraphs = [(highlighted(text, q), role) for text, role in paragraphs_of(article, store)]
     title = highlighted(headline(article), q)
     return render("reading", article=article, title=title, paragraphs=paragraphs, elsewhere=elsewhere)
 
@@ -30,7 +32,7 @@ def reading(context: WithContext, key: str, q: str = "") -> Response:
 @router.get("/changes")
 def changes(context: WithContext, key: str) -> Response:
     with context.store() as store:
-        article = _find(key, store)
+        article = find_article(key, store)
         earlier = store.articles.earlier(article.id or key)
     return render("changes", article=article, edits=edits_of([*earlier, article]))
 
@@ -56,18 +58,6 @@ def sandbox(context: WithContext, key: str, revision: int | None = None) -> Resp
     return HTMLResponse(inert(page.html).encode(errors="replace"), headers=headers)
 
 
-def _find(key: str, store: Store) -> Article:
-    """Commands and alerts show only the beginning of an id."""
-    if article := store.articles.get(key):
-        return article
-    ids = store.articles.ids_beginning(key.lower(), 2) if key.isalnum() else []
-    if len(ids) > 1:
-        raise HTTPException(404, f'Several ids begin with "{key}". Give more of it.')
-    if not ids or (article := store.articles.get(ids[0])) is None:
-        raise HTTPException(404, f'There is no article "{key}". It may have been pruned.')
-    return article
-
-
 def _elsewhere(article: Article, store: Store) -> list[Article]:
     if not article.story:
         return []
@@ -77,7 +67,7 @@ def _elsewhere(article: Article, store: Store) -> list[Article]:
 
 def _stored(context: Context, key: str, revision: int | None) -> tuple[Article, int, Page | None]:
     with context.store() as store:
-        article = _find(key, store)
+        article = find_article(key, store)
         revision = article.revision if revision is None else revision
         if not 1 <= revision <= article.revision:
             raise HTTPException(404, f"There is no revision {revision}. The latest is {article.revision}.")

@@ -69,6 +69,11 @@ def label(text: str) -> str:
     return "OK" if text == "ok" else text[:1].upper() + text[1:]
 
 
+def sentence(text: str) -> str:
+    """A message is written to follow its site's name. An address, a path or a key at its start stays as it is."""
+    return label(text) if re.match("[a-z]+ [^=]", text) else text
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 

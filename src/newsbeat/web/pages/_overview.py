@@ -2,14 +2,10 @@
 
 from collections import Counter
 from math import ceil
-from typing import Any
 
 from fastapi import APIRouter, Response
 
-from newsbeat.collect import SharedClock
-from newsbeat.collect.cluster import crew_report
 from newsbeat.errors import UsageError
-from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages._shared import WithShared
@@ -26,7 +22,7 @@ router = APIRouter()
 def overview(context: WithContext, shared: WithShared, name: str = "", state: str = "", page: int = 1) -> Response:
     if state and state not in STATES:
         raise UsageError(f'state "{state}" is none of {", ".join(STATES)}.')
-    survey, crew, typed = shared.surveyor.survey(context), _crew(context), name.strip()
+    survey, typed = shared.surveyor.survey(context), name.strip()
     named = [site for site in survey.sites if _is_called(site, typed.casefold())]
     chosen, tally = [site for site in named if state in ("", site.state)], Counter(site.state for site in named)
     pages = max(1, ceil(len(chosen) / _ON_A_PAGE))
@@ -36,9 +32,9 @@ def overview(context: WithContext, shared: WithShared, name: str = "", state: st
         survey=survey,
         troubled=[site for site in survey.sites if site.state in TROUBLED],
         most_troubles=_MOST_TROUBLES,
-        problems=list(filter(None, [context.stall, context.home.settings_problem, crew.get("workers_problem")])),
+        problems=list(filter(None, [context.stall, context.home.settings_problem, survey.workers_problem])),
         collecting=context.schedule is not None,
-        workers=crew.get("workers", []),
+        workers=survey.workers,
         typed=typed,
         state=state,
         states={"": len(named)} | {each: tally[each] for each in STATES},
@@ -48,13 +44,6 @@ def overview(context: WithContext, shared: WithShared, name: str = "", state: st
         pages=pages,
         now=context.clock.now(),
     )
-
-
-def _crew(context: Context) -> dict[str, Any]:
-    if not context.home.has_broker:
-        return {}
-    with context.store() as store:
-        return crew_report(context.home, context.roster, store, SharedClock(store.workers, context.clock))
 
 
 def _is_called(site: Standing, part: str) -> bool:

@@ -6,6 +6,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from newsbeat._harmless import harmless
 from newsbeat._version import __version__
 from newsbeat.sites import rule_as_toml
 from newsbeat.web.pages import _formats
@@ -15,7 +16,7 @@ from newsbeat.web.pages._reasons import in_words
 from newsbeat.web.pages._static import static
 
 _FORMATS = """both_ends counted day direction headline label moment number percent pieces published relative
-    rule_keys shortened span words_and_code""".split()
+    rule_keys sentence shortened span words_and_code""".split()
 _HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages only read", 503: "The store is away"}
 
 
@@ -41,6 +42,7 @@ _TEMPLATES = _environment()
 
 def render(template: str, status: int = 200, /, **values: object) -> Response:
     html = _TEMPLATES.get_template(f"{template}.html").render(values)
+    html = harmless(html)  # an override of direction would show a title backwards
     return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
 
 

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request, Response
 from newsbeat.errors import UsageError
 from newsbeat.store import Filters, Store, highlighted, snippet
 from newsbeat.web._query import Asked, search_from
-from newsbeat.web._requests import WithContext
+from newsbeat.web._requests import WithContext, check_sites
 from newsbeat.web.pages._formats import headline
 from newsbeat.web.pages._rendering import render
 
@@ -33,6 +33,7 @@ def articles(context: WithContext, request: Request) -> Response:
     try:
         asked = search_from(given.multi_items(), context.clock.now(), order="best" if query else "newest")
         with context.store() as store:
+            check_sites(asked.filters.sites, context, store)
             results, (total, more) = asked.find(store), _count(asked, store)
     except UsageError as error:
         # What was typed stays in the form, to be put right.

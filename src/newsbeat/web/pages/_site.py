@@ -6,14 +6,16 @@ from fastapi import APIRouter, HTTPException, Response
 
 from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health import site_report
+from newsbeat.records import Article
 from newsbeat.sites import unknown_site
-from newsbeat.store import logged_rounds, with_round
+from newsbeat.store import Filters, Store, logged_rounds, with_round
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._charts import days_up_to, fill_rates
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages._survey import standing
 
 _STORIES, _MESSAGES = 6, 10
+_QUICKLY_INDEXED = 1000  # articles
 
 router = APIRouter()
 
@@ -28,7 +30,7 @@ def site(context: WithContext, name: str) -> Response:
             raise HTTPException(404, str(unknown_site(name, roster.names)))
         record, report = store.sites.get(name), site_report(name, roster, store, articles)
         figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
-        latest = list(islice(store.articles.latest(name), _STORIES))
+        latest = _latest(name, store)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         "site",
@@ -49,3 +51,10 @@ def site(context: WithContext, name: str) -> Response:
         },
         now=now,
     )
+
+
+def _latest(site: str, store: Store) -> list[Article]:
+    """A round fetches the newest first, so the order of arrival serves only while the index is far behind."""
+    if store.search.behind() > _QUICKLY_INDEXED:
+        return list(islice(store.articles.latest(site), _STORIES))
+    return store.search.find(filters=Filters(sites=(site,)), newest=True, limit=_STORIES).articles

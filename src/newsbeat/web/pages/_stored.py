@@ -19,6 +19,7 @@ _TAGS = frozenset(
 _ATTRIBUTES = ("lang", "dir", "colspan", "rowspan")
 _NOT_TEXT = frozenset("head iframe math noembed noframes script select style svg template textarea title".split())
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
+_RAW_TEXT = ("script", "style")
 _DEEPEST_INDENT = 16
 _LONGEST_MARKUP = 500_000
 
@@ -56,6 +57,7 @@ def markup(html: bytes) -> str:
         depth -= not opening
         if node.is_text_node:
             line = " ".join((node.text_content or "").split())
+            line = line if node.parent and node.parent.tag in _RAW_TEXT else escape(line, quote=False)
         else:
             line = _opening(node.tag or "", node.attributes) if opening else f"</{node.tag}>"
         if (line and node.is_text_node and not (node.prev or node.next)) or (

@@ -1,9 +1,13 @@
 """How every site stands. The cost grows with the number of sites, and not with the archive."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import date, datetime
+from typing import Any
 
+from newsbeat.collect import SharedClock
+from newsbeat.collect.cluster import crew_report
 from newsbeat.health import describe, state_of
 from newsbeat.sites import Roster
 from newsbeat.store import SiteRecord, Store
@@ -35,6 +39,8 @@ class Survey:
     days: list[date]
     stories: list[int]  # for each of `days`
     by_site: dict[str, list[int]]
+    workers: Sequence[dict[str, Any]] = ()
+    workers_problem: str | None = None
 
     def stories_of(self, site: str) -> list[int]:
         return self.by_site.get(site) or [0] * len(self.days)
@@ -54,6 +60,9 @@ class Surveyor:
                 return self._kept[0]
             with context.store() as store:
                 survey = _survey(roster, store, context.clock.now())
+                if context.home.has_broker:
+                    clock = SharedClock(store.workers, context.clock)
+                    survey = replace(survey, **crew_report(context.home, roster, store, clock))
             ended = context.clock.monotonic()
             self._kept = survey, roster, ended + min(_REUSE * (ended - began), _LONGEST_REUSE)
             return survey
