@@ -36,6 +36,9 @@ def older(html, path="/news/", number=1):
         ("/news/index_1.html", "下一页"),
         ("/news/?offset=20", "Load more"),
         ("/news/?from=b", "»"),
+        ("/news/?from=b", "Next 20 articles »"),
+        ("/news/?from=b", "Weitere Artikel laden"),
+        ("/news/?from=b", "Voir plus"),
         ("/news/page/2/", ""),
         ("/news/?page=2", "Last"),
         ("/news?PAGEN_1=2", ""),
@@ -70,3 +73,8 @@ def test_the_way_back_to_newer_pages_is_not_taken():
 
 def test_a_wordpress_page_without_a_pager_has_one_guessed():
     assert older('<meta name="generator" content="WordPress 6">', "/news/page/2/", 2) == "/news/page/3/"
+
+
+def test_a_button_that_loads_more_leads_to_the_address_in_it():
+    buttons = '<button data-url="/share/1">Share</button><button data-url="/more?page=2"> Load more </button>'
+    assert older(buttons) == "/more?page=2"

@@ -159,3 +159,10 @@ def test_a_redirect_from_a_public_server_is_guarded(private):
 def test_an_option_out_of_range_is_named():
     with pytest.raises(ValueError, match="crawl_delay"):
         Options(crawl_delay=-1)
+
+
+async def test_an_untidy_head_is_read_over_tls_and_on_a_kept_connection(secure_host, new_fetcher):
+    secure_host.otherwise = Answer("fine", headers={"X Powered By": "a script"})
+    fetcher = new_fetcher(resolver=Names({"site.test": secure_host.name}))
+    for path in "ab":
+        assert (await fetcher.fetch(f"https://site.test:{secure_host.port}/{path}")).text == "fine"

@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from itertools import chain
 from typing import NamedTuple
 
-from newsbeat._addresses import Resolver, address_id, path_of
+from newsbeat._addresses import Resolver, address_id, path_of, resolve
 from newsbeat.collect._sightings import Sighting
 from newsbeat.crawl import Response
 
@@ -26,8 +27,12 @@ _OLDER = _phrases(
     r"(?:\w+~)?(?:ال)?أقدم \w+~ישנים(?:~יותר)? (?:pos|artikel|postingan)~(?:lebih~)?lama bài~(?:viết~)?cũ~hơn"
 )
 _NEXT = _phrases(
-    r"next(?:~page)? (?:(?:load|show|see|view)~)?more~(?:stories|news|articles|posts) (?:load|show)~more weiter "
-    r"nächste(?:~seite)? mehr~(?:laden|anzeigen) (?:page~)?suivante? (?:página~)?(?:siguiente|seguinte) "
+    r"(?:go~to~)?next(?:~\d+)?(?:~(?:page|stories|articles|posts|results))? (?:load|show|see|view)~more weiter "
+    r"(?:(?:load|show|see|view)~)?more~(?:stories|news|articles|posts|results) nächste(?:~seite)? "
+    r"(?:mehr|weitere)~(?:laden|anzeigen|(?:artikel|beiträge|meldungen|nachrichten)(?:~laden|~anzeigen)?) "
+    r"(?:voir|afficher|charger)~plus (?:voir~)?plus~d.(?:articles|actualités) (?:ver|cargar|mostrar)~más(?:~noticias)? "
+    r"más~noticias (?:ver|veja|carregar)~mais mais~notícias (?:carica|mostra)~altr[io] meer~(?:laden|nieuws) "
+    r"(?:visa|ladda)~fler (?:page~)?suivante? (?:página~)?(?:siguiente|seguinte) "
     r"próxim[ao](?:~página)? (?:pagina~)?successiv[ao] avanti volgende(?:~pagina)? "
     r"nästa(?:~sida)? n[æe]ste(?:~side)? "
     r"seuraava(?:~sivu)? następna(?:~strona)? další következő sonraki(?:~sayfa)? următoarea επόμεν\w+ "
@@ -36,6 +41,8 @@ _NEXT = _phrases(
 )
 _ARROWS = frozenset("›»>→")
 _MARKED = "a.next,.next>a,a.next-page,.pager-next>a,.pager__item--next>a,a.pagination-next,.nav-previous>a"
+_HOLDING = ("data-url", "data-href", "data-next", "data-next-url")
+_BUTTONS = f"button:is({','.join(f'[{name}]' for name in _HOLDING)})"
 _NUMBERED = re.compile(
     r"(?:[?&;](?:paged?|pg|pagina|seite|strona|sayfa|pagen_\d|page_?(?:no|num|number|index))=|"
     r"[/_,-](?:page|seite|pagina|strona|sayfa|index|list)[/_-]?|/p)(\d{1,4})(?=$|[/&?]|\.\w{3,5}$)",
@@ -43,6 +50,7 @@ _NUMBERED = re.compile(
 )
 _DAY = re.compile(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d/?$|[?&](?:day|date)=")
 _LONGEST_LABEL = 40
+_MOST_BUTTONS = 200
 _SMALLEST_RUN = 3
 
 
@@ -73,7 +81,11 @@ def older_pages(page: Response, links: Mapping[str, Sighting], stories: Collecti
     counted = (link.url for link in labelled if link.text == str(number + 1) and not _DAY.search(link.url))
     yield from filter(is_no_story, counted)
     onward = (link.url for link in labelled if link.text in _ARROWS or _NEXT.fullmatch(link.text))
-    yield from (url for url in (*onward, *_targets(page, _MARKED)) if is_no_story(url) and _stays(url, page.url))
+    yield from (
+        url
+        for url in chain(onward, _targets(page, _MARKED), _behind_buttons(page))
+        if is_no_story(url) and _stays(url, page.url)
+    )
 
 
 def wordpress_page(url: str, number: int, *, feed: bool) -> str:
@@ -107,6 +119,16 @@ def runs_on(page: Response, stories: Collection[str]) -> list[list[str]]:
 def _targets(page: Response, selector: str) -> list[str]:
     resolve = Resolver(page.base_url, lambda: page.encoding).resolve
     return [url for node in page.tree.css(selector) if (url := resolve(node.attributes.get("href") or ""))]
+
+
+def _behind_buttons(page: Response) -> Iterator[str]:
+    """A script's "load more" button often holds the address that it loads."""
+    for node in page.tree.css(_BUTTONS)[:_MOST_BUTTONS]:
+        href = next(filter(None, map(node.attributes.get, _HOLDING)), "")
+        label = " ".join(node.text().split())
+        is_pager = len(label) <= _LONGEST_LABEL and (_NEXT.fullmatch(label) or _OLDER.fullmatch(label))
+        if is_pager and (url := resolve(page.base_url, href)):
+            yield url
 
 
 def _unnumbered(url: str) -> str:

@@ -13,13 +13,17 @@ from newsbeat.crawl._directives import directives_for
 from newsbeat.crawl._links import Link, Signposts
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+").match
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]").search
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"<\x00", b"\x00<")
 _BEGINS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--|a |p>|div|title|meta)", re.I)
 
 
 def media_type(headers: Mapping[str, str]) -> str:
-    return headers.get("Content-Type", "").partition(";")[0].strip().lower()
+    kind = headers.get("Content-Type", "").partition(";")[0].strip().lower()
+    if kind in _HTML_TYPES:
+        return kind
+    return found[0] if (found := _MEDIA_TYPE(kind)) else ""  # as in "text/html, text/html", or a charset alone
 
 
 class Response:

@@ -25,6 +25,7 @@ from newsbeat.crawl._proxy import Proxies, Proxy
 from newsbeat.crawl._request import Request
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._tls import trusting
+from newsbeat.crawl._untidy_heads import UntidyResponse
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _peer_is_private = lru_cache(4096)(is_private)
@@ -37,7 +38,8 @@ class Transport:
         self._resolver, self._trusting = resolver, cache(trusting)
         self._cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits numeric hosts
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
-        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
+        self._untidy: set[str] = set()  # origins that have sent a head which aiohttp refused
 
     async def close(self) -> None:
         for session in self._sessions.values():
@@ -49,7 +51,9 @@ class Transport:
         proxy, behind_proxy_is_private = await self._proxy_for(ctx, options)
         # With a proxy, the connection goes to the proxy, which may well be private.
         guarded = ctx.public_only and proxy is None
-        route = (origin_of(ctx.url), guarded, proxy and proxy.origin)
+        origin = origin_of(ctx.url)
+        untidy = origin in self._untidy
+        route = (origin, guarded, untidy, proxy and proxy.origin)
         headers, extras = _headers_for(request), dict[str, Any]()
         if proxy is not None:
             extras["proxy"] = URL(proxy.origin)
@@ -64,7 +68,7 @@ class Transport:
         await self._connections.take(route)
         try:
             async with asyncio.timeout(options.timeout):
-                exchange = self._session(guarded).request(
+                exchange = self._session(guarded, untidy).request(
                     request.method,
                     URL(ctx.url, encoded=True),
                     headers=headers,
@@ -80,6 +84,8 @@ class Transport:
                 body = await read_body(answer, request)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             failure = diagnose(error, ctx, options.timeout)
+            if type(error) is aiohttp.ClientResponseError:
+                self._untidy.add(origin)
         finally:
             if answer is not None:
                 answer.close()  # hangs up only if the body was not read to its end
@@ -117,21 +123,21 @@ class Transport:
             raise CrawlError(ctx, Failure.PRIVATE_ADDRESS, REFUSAL)
         return proxy, private
 
-    def _session(self, guarded: bool) -> aiohttp.ClientSession:
-        if guarded not in self._sessions:
+    def _session(self, guarded: bool, untidy: bool) -> aiohttp.ClientSession:
+        if (guarded, untidy) not in self._sessions:
             connector = aiohttp.TCPConnector(
                 limit=0, ttl_dns_cache=300, resolver=self._resolver, socket_factory=public_socket if guarded else None
             )
-            self._sessions[guarded] = aiohttp.ClientSession(
+            self._sessions[guarded, untidy] = aiohttp.ClientSession(
                 connector=connector,
                 cookie_jar=self._cookies,
-                response_class=WiredResponse,
+                response_class=UntidyResponse if untidy else WiredResponse,
                 timeout=aiohttp.ClientTimeout(total=None),
                 auto_decompress=False,
                 max_headers=256,
                 middlewares=(_without_resending,),
             )
-        return self._sessions[guarded]
+        return self._sessions[guarded, untidy]
 
 
 async def _without_resending(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
