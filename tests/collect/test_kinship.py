@@ -3,6 +3,7 @@ import pytest
 from newsbeat.collect._spellings import full_size
 
 from support.paper import as_html, page, paragraphs, story
+from support.web import moved
 
 TEXT = paragraphs("kin", 8)
 HEADLINE = "Ferry service returns to the outer islands"
@@ -127,3 +128,24 @@ async def test_a_story_behind_a_notice_in_unknown_words_is_tried_again(collect, 
     clock.seconds = 3700
     await collect({path: story(title=f"Report {path}") for path in paths})
     assert sorted(each.title for each in store.articles.each()) == [f"Report {path}" for path in paths]
+
+
+@pytest.mark.parametrize("session", ["s=74f5759cf9ae3d38", "visit=8837261"])
+async def test_a_session_id_that_stories_share_is_no_story_number(collect, stored, session):
+    head = dated("2026-03-04T10:00")
+    await collect({f"/view?id={n}&{session}": story(title=f"Results for ward {n}", head=head) for n in range(5)})
+    assert len(stored()) == 5
+
+
+async def test_a_notice_for_every_story_does_not_teach_that_their_ids_are_noise(collect, store, clock):
+    paths = [f"/view?id={n}" for n in range(5)]
+    await collect(dict.fromkeys(paths, told(TEXT[:3], title="Hold tight")))
+    clock.seconds = 3700
+    await collect({path: story(title=f"Report {path}") for path in paths})
+    assert sorted(each.title for each in store.articles.each()) == [f"Report {path}" for path in paths]
+
+
+async def test_a_redirect_to_a_page_that_names_the_way_back_is_no_story(collect, host, stored):
+    host.pages["/plans?next=%2Fnews%2F55501"] = story(title="Choose your plan")
+    assert (await collect({"/news/55501": moved("/plans?next=%2Fnews%2F55501")})).counts["wall"] == 1
+    assert not stored()

@@ -139,3 +139,11 @@ async def test_an_odd_index_leads_to_its_stories(paper, one_round, stored, part,
     paper.host.pages |= {"/index.xml": written_as({part: START}), part: urlset({"/n/55501": START})}
     await one_round(paper.url)
     assert stored() == ["/n/55501"]
+
+
+@pytest.mark.parametrize(("part", "wanted"), [("/post-sitemap2.xml", ["/storm-warning/"]), ("/all.xml", [])])
+async def test_a_short_slug_counts_in_a_part_that_is_named_for_stories(paper, one_round, stored, part, wanted):
+    paper.host.pages |= {"/index.xml": index({part: ""}), part: urlset({"/storm-warning/": START})}
+    paper.host.pages["/storm-warning/"] = story()
+    await one_round(paper.url)
+    assert stored() == wanted

@@ -9,7 +9,15 @@ from newsbeat.collect._link_gate import Skip, is_file, why_not_story_link
 from newsbeat.collect._pager import Older
 from newsbeat.collect._periods import sitemap_period, story_period
 from newsbeat.collect._sightings import Sighting
-from newsbeat.collect._sitemaps import added_since, ends_of, is_for_news, is_outside, likeliest_parts, stamp_of
+from newsbeat.collect._sitemaps import (
+    added_since,
+    ends_of,
+    is_for_news,
+    is_for_stories,
+    is_outside,
+    likeliest_parts,
+    stamp_of,
+)
 from newsbeat.collect._window import Window, date_of
 from newsbeat.records import Entry
 from newsbeat.store import Lead, Role
@@ -41,6 +49,7 @@ def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
 def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     findings, window, fresh = Findings(), search.window, []
     undated: dict[str, str] = {}  # addresses by id
+    of_stories = is_for_stories(search.lead.url)
     parts = []  # an index may be written as a plain sitemap
     period = sitemap_period(search.lead.url)
     named_fresh = (
@@ -48,7 +57,8 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     )
     for entry in feed.entries:
         # A plain sitemap lists every page, and a news sitemap only stories.
-        if skip := _why_skip_entry(entry, search, vouched=entry.published is not None):
+        skip = _why_skip_entry(entry, search, vouched=entry.published is not None)
+        if skip and not (of_stories and skip is Skip.UNLIKELY):
             findings.skipped[skip] += 1
             if entry.url.endswith((".xml", ".xml.gz")) and "sitemap" in entry.url.lower():
                 parts.append(entry)

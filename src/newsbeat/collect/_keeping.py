@@ -53,7 +53,7 @@ async def _merge(work: Work, twin: Article, fetched: Fetched) -> None:
     """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
     new = fetched.reading.article
     if name := sole_difference(twin.url, new.url):
-        work.duplicates[name] += 1
+        work.duplicates.setdefault(name, set()).add(twin.url)
     lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
     if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
         await replace_article(work, twin, fetched, twin.revision)

@@ -8,7 +8,7 @@ from newsbeat import extraction
 from newsbeat._addresses import address_id
 from newsbeat._likeness import containment, resemblance, words_in
 from newsbeat.collect._noise import sole_difference
-from newsbeat.collect._spellings import full_size, share_a_slug, story_number
+from newsbeat.collect._spellings import full_size, names_a_story, share_a_slug, story_number
 from newsbeat.collect._traits import Profile
 from newsbeat.records import Article
 from newsbeat.store import Articles
@@ -104,7 +104,9 @@ def may_be_a_notice(twin: Article, new: Article) -> bool:
     if extraction.dates_itself(new) or len(new.body or "") > _LONGEST_NOTICE or twin.title != new.title:
         return False
     same_number = story_number(new.url) and story_number(new.url) == story_number(twin.url)
-    spelt_alike = same_number or sole_difference(twin.url, new.url) or share_a_slug(twin.url, new.url)
+    parameter = sole_difference(twin.url, new.url)
+    idle = parameter and (parameter == "sid" or not names_a_story(parameter))
+    spelt_alike = same_number or idle or share_a_slug(twin.url, new.url)
     return not (spelt_alike or is_a_copy(twin, new) or is_a_copy(new, twin))
 
 

@@ -1,6 +1,6 @@
 """Learns the query parameters that make no difference on a site, such as its session id."""
 
-from collections import Counter
+from collections.abc import Mapping
 
 _PROOF = 3  # stories that were found again under another value
 _MOST = 20
@@ -19,8 +19,8 @@ def without(names: tuple[str, ...], url: str) -> str:
     return f"{page}?{kept}" if kept else page
 
 
-def learnt_noise(known: tuple[str, ...], seen: Counter[str], stored: list[str]) -> tuple[str, ...]:
-    """`seen` counts the duplicates of a round by parameter. One that tells any `stored` addresses apart is no noise."""
-    fresh = [name for name, count in seen.items() if count >= _PROOF and name not in known]
+def learnt_noise(known: tuple[str, ...], seen: Mapping[str, set[str]], stored: list[str]) -> tuple[str, ...]:
+    """`seen` has the stories met again, by parameter. One that tells any `stored` addresses apart is no noise."""
+    fresh = [name for name, stories in seen.items() if len(stories) >= _PROOF and name not in known]
     idle = [name for name in fresh if len({without((name,), url) for url in stored}) == len(set(stored))]
     return (*known, *idle)[:_MOST]

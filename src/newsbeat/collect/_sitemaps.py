@@ -20,6 +20,7 @@ _NEWS = re.compile(r"news(?!letter)|latest|recent|fresh|today", re.I)
 _NO_STORIES = re.compile(
     r"newsletter|categor|(?<![a-z])tag|author|user|taxonom|topic|section(?![-_](?!sitemap)[a-z])|video|image", re.I
 )
+_STORIES = re.compile(r"(?<![a-z])(?:posts?|articles?|stories|news)(?![a-z]|-page)", re.I)
 _PAGES = re.compile(r"[-_/]pages?[-_.]", re.I)  # standing pages, or the pages of the only series that there is
 
 
@@ -48,6 +49,11 @@ def likeliest_parts(parts: Iterable[Entry], window: Window) -> list[Entry]:
 
 def is_for_news(part: Entry) -> bool:
     return bool(_NEWS.search(part.url, part.url.index("/", 8)))
+
+
+def is_for_stories(url: str) -> bool:
+    """Whether a part's name says that it holds nothing else, so that a short slug counts as well."""
+    return bool(_STORIES.search(path_of(url).rpartition("/")[2]))
 
 
 def _freshest(chosen: list[Entry], window: Window) -> list[Entry]:

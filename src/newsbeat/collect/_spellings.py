@@ -8,6 +8,7 @@ _LIGHT_HOST = re.compile(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)
 _LIGHT_PATH = re.compile(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
 _LIGHT_QUERY = re.compile(r"_?(?:is_?)?amp(?:=(?:1|true|)|$)$|\w+=(?:amp|mobile)$|(?:m|mobile)=(?:1|true)$", re.I).match
 _NUMBER = re.compile(r"(?<![\da-z%])(?:\d{4,}|(?=(?:[a-f]*\d){2})[\da-f]{8,})(?![\da-z])")
+_ID_NAME = re.compile(r"(?!.*sess)(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)", re.I).fullmatch
 _SLUG = re.compile(r"/([^/]+?)(?:\.\w{3,5})?(?:/(?:index\.\w{3,5})?)?$")
 _SUFFIX = re.compile(r"(?:\.\w{3,4}|/)$")
 _PART = re.compile(r"[/.][a-z]*[/_-]?\d{0,3}|[_,]\d{1,2}").fullmatch
@@ -23,8 +24,20 @@ def full_size(url: str) -> str:
 
 def story_number(url: str) -> str:
     """The ids in an address, which stay when its slug changes. Empty if it has none."""
-    text = f"{path_of(url)}?{url.partition('?')[2]}".lower()
-    return " ".join(number for number in _NUMBER.findall(text) if not _DATE(number))
+    found, short = _NUMBER.findall(path_of(url).lower()), []
+    for pair in url.partition("?")[2].lower().split("&") if "?" in url else ():
+        name, _, value = pair.rpartition("=")
+        numbers = _NUMBER.findall(value)
+        if names_a_story(name) and not numbers and value.isdigit():
+            short.append(value)  # it may be a section's, so it only tells stories apart
+        # Under another name, letters and digits are a session or a token, which all stories share.
+        found += [number for number in numbers if number.isdigit() or (names_a_story(name) and name != "sid")]
+    found = [number for number in found if not _DATE(number)]
+    return " ".join(found + short) if found else ""
+
+
+def names_a_story(parameter: str) -> bool:
+    return bool(_ID_NAME(parameter))
 
 
 def share_a_slug(url: str, other: str) -> bool:

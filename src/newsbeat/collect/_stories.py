@@ -5,6 +5,7 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Awaitable
 from typing import TypeVar
+from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat._addresses import address_id, host_of, origin_of, path_of
@@ -167,7 +168,7 @@ class StoryFetcher:
     async def _keep(self, link: LinkRecord, fetched: Fetched) -> None:
         work, moved, reading = self._work, address_id(fetched.page.url) != link.id, fetched.reading
         if verdict := reading.not_story or (
-            extraction.NotStory.WALL if moved and _is_a_detour(reading.article, work.site) else None
+            extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, work.site) else None
         ):
             prospect = prospect_of_page(verdict)
             unsure = prospect is Prospect.NONE and (moved or _is_blank(reading.article))
@@ -207,11 +208,15 @@ def _is_before_window(work: Work, link: LinkRecord, article: Article) -> bool:
     return work.window.excludes_date(article.published) and not inherited
 
 
-def _is_a_detour(article: Article, site: Site) -> bool:
+def _is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
     """A redirect may end at a notice, such as "you have read all your free articles", that reads like a story."""
-    if article.published or site.links.is_article(article.url):
+    if extraction.dates_itself(article):
         return False
-    return why_not_story_link(Sighting(article.url)) is not None
+    asked = link.url.removeprefix(origin_of(link.url))
+    if len(asked) > 1 and unquote(asked) in unquote(article.url.partition("?")[2]):  # it names the way back
+        return True
+    skip = None if site.links.is_article(article.url) else why_not_story_link(Sighting(article.url))
+    return skip is not None and not (article.published and skip is Skip.UNLIKELY)
 
 
 def _is_blank(article: Article) -> bool:

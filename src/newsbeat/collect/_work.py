@@ -1,6 +1,5 @@
 """What the steps of one round share."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -59,7 +58,7 @@ class Work:
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
     noise: tuple[str, ...] = ()  # see SiteRecord, as for the next
     mining: Mapping[str, MiningRules] = field(default_factory=dict)
-    duplicates: Counter[str] = field(default_factory=Counter)  # by the parameter that set their addresses apart
+    duplicates: dict[str, set[str]] = field(default_factory=dict)  # stories met again, by the parameter that differed
 
     def __post_init__(self) -> None:
         self.options = options_for(self.site)
