@@ -153,3 +153,9 @@ async def test_a_notice_in_the_story_s_place_is_no_revision_and_puts_the_recheck
     assert (article().revision, article().taken_down) == (1, None)
     await later(4, told(CORRECTED))
     assert article().revision == 2
+
+
+async def test_a_redirect_to_an_offer_that_names_the_way_back_is_no_take_down(later, article, host):
+    host.pages[f"/plans?next={PATH}"] = story(title="Choose your plan")
+    assert (await later(2, moved(f"/plans?next={PATH}"))).counts["recheck_wall"] == 1
+    assert (article().revision, article().taken_down) == (1, None)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,12 +12,13 @@ from newsbeat.collect._sightings import Sighting
 from newsbeat.crawl import Response
 
 
+@cache  # a quiet round needs none of them
 def _phrases(text: str) -> re.Pattern[str]:
     return re.compile(rf"[\W_]*(?:{'|'.join(text.split())})[\W_]*".replace("~", " "), re.I)
 
 
 # These say which way time runs. "Next" and "previous" are used for either.
-_OLDER = _phrases(
+_OLDER = (
     r"(?:(?:see|view|show|load)~)?(?:older|earlier)(?:~(?:posts?|entries|articles|stories|news|items))? "
     r"previous~(?:posts|entries|articles|stories) (?:ältere?|frühere)(?:~\w+)? (?:\w+~)?plus~ancien(?:ne)?s? "
     r"(?:articles|billets)~précédents (?:\w+~)?(?:m[áa]s~antigu[ao]s|mais~antig[ao]s|anteriores) entradas~antiguas "
@@ -26,7 +28,7 @@ _OLDER = _phrases(
     r"(?:较早|較早|较旧|較舊|更早|早期)的?(?:文章|新闻)? 過去の(?:投稿|記事) 古い(?:投稿|記事) 이전~글 "
     r"(?:\w+~)?(?:ال)?أقدم \w+~ישנים(?:~יותר)? (?:pos|artikel|postingan)~(?:lebih~)?lama bài~(?:viết~)?cũ~hơn"
 )
-_NEXT = _phrases(
+_NEXT = (
     r"(?:go~to~)?next(?:~\d+)?(?:~(?:page|stories|articles|posts|results))? (?:load|show|see|view)~more weiter "
     r"(?:(?:load|show|see|view)~)?more~(?:stories|news|articles|posts|results) nächste(?:~seite)? "
     r"(?:mehr|weitere)~(?:laden|anzeigen|(?:artikel|beiträge|meldungen|nachrichten)(?:~laden|~anzeigen)?) "
@@ -70,7 +72,7 @@ def older_pages(page: Response, links: Mapping[str, Sighting], stories: Collecti
         return address_id(url) not in stories or path_of(url) == path_of(page.url) or page_number(url) is not None
 
     labelled = [link for link in links.values() if len(link.text) <= _LONGEST_LABEL]
-    yield from (link.url for link in labelled if _OLDER.fullmatch(link.text))
+    yield from (link.url for link in labelled if _phrases(_OLDER).fullmatch(link.text))
     yield from filter(is_no_story, _targets(page, "link[rel~=next i][href],a[rel~=next i][href]"))
     own, folder = page_number(page.url), _unnumbered(page.url)
     following = (own + 1,) if own is not None else (1, 2) if number == 1 else ()
@@ -80,7 +82,7 @@ def older_pages(page: Response, links: Mapping[str, Sighting], stories: Collecti
             yield link.url
     counted = (link.url for link in labelled if link.text == str(number + 1) and not _DAY.search(link.url))
     yield from filter(is_no_story, counted)
-    onward = (link.url for link in labelled if link.text in _ARROWS or _NEXT.fullmatch(link.text))
+    onward = (link.url for link in labelled if link.text in _ARROWS or _phrases(_NEXT).fullmatch(link.text))
     yield from (
         url
         for url in chain(onward, _targets(page, _MARKED), _behind_buttons(page))
@@ -126,7 +128,7 @@ def _behind_buttons(page: Response) -> Iterator[str]:
     for node in page.tree.css(_BUTTONS)[:_MOST_BUTTONS]:
         href = next(filter(None, map(node.attributes.get, _HOLDING)), "")
         label = " ".join(node.text().split())
-        is_pager = len(label) <= _LONGEST_LABEL and (_NEXT.fullmatch(label) or _OLDER.fullmatch(label))
+        is_pager = len(label) <= _LONGEST_LABEL and any(_phrases(each).fullmatch(label) for each in (_NEXT, _OLDER))
         if is_pager and (url := resolve(page.base_url, href)):
             yield url
 

@@ -14,6 +14,7 @@ from newsbeat.collect._keeping import replace_article, update_reservations, was_
 from newsbeat.collect._page_reading import Fetched, read_response
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import as_learnt
+from newsbeat.collect._spellings import names_the_way_back
 from newsbeat.collect._traits import Profile
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
@@ -119,7 +120,7 @@ class _Recheck:
             return
         before = self._store.articles.page(old.id or "", old.revision)
         fetched = await read_response(work, response, before.entry if before else None)
-        moved, verdict = address_id(response.url) != self._link.id, fetched.reading.not_story
+        moved, verdict = address_id(response.url) != self._link.id, _verdict_on(fetched, self._link.url)
         if verdict is extraction.NotStory.ERROR or (not (verdict or moved) and _stands_in(old, fetched)):
             raise CrawlError(Context(response.url), Failure.BROKEN, "the server sent a notice in the story's place")
         if verdict in (extraction.NotStory.WALL, extraction.NotStory.NO_TEXT) or (
@@ -174,6 +175,12 @@ class _Recheck:
         link, now, ages = self._link, self._work.services.clock.now(), self._work.site.recheck
         late = now - link.found - timedelta(seconds=min(age for age in ages if age > (link.checked or 0)))
         self._store.links.put([replace(link, due=now + max(late, timedelta(seconds=_SLACK * min(ages))))])
+
+
+def _verdict_on(fetched: Fetched, asked: str) -> "extraction.NotStory | None":
+    verdict = fetched.reading.not_story
+    detour = names_the_way_back(fetched.page.url, asked) and not extraction.dates_itself(fetched.reading.article)
+    return extraction.NotStory.WALL if detour and verdict is not extraction.NotStory.NOT_FOUND else verdict
 
 
 def _stands_in(old: Article, fetched: Fetched) -> bool:

@@ -1,6 +1,7 @@
 """What addresses alone say of two pages being one story."""
 
 import re
+from urllib.parse import unquote
 
 from newsbeat._addresses import path_of
 
@@ -38,6 +39,12 @@ def story_number(url: str) -> str:
 
 def names_a_story(parameter: str) -> bool:
     return bool(_ID_NAME(parameter))
+
+
+def names_the_way_back(url: str, asked: str) -> bool:
+    """As does a page to log in or subscribe on, to which the address `asked` redirects."""
+    rest = asked[asked.index("/", 8) :]
+    return len(rest) > 1 and unquote(rest) in unquote(url.partition("?")[2])
 
 
 def share_a_slug(url: str, other: str) -> bool:

@@ -5,7 +5,6 @@ import logging
 from collections import Counter, defaultdict
 from collections.abc import Awaitable
 from typing import TypeVar
-from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat._addresses import address_id, host_of, origin_of, path_of
@@ -17,7 +16,7 @@ from newsbeat.collect._page_reading import Fetched, Slimmed, read_slimmed, slim_
 from newsbeat.collect._quarantine import FatalPageError
 from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
 from newsbeat.collect._sightings import Sighting
-from newsbeat.collect._spellings import full_size
+from newsbeat.collect._spellings import full_size, names_the_way_back
 from newsbeat.collect._ways_in import forwarding
 from newsbeat.collect._window import window_of
 from newsbeat.collect._work import Work
@@ -212,8 +211,7 @@ def _is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
     """A redirect may end at a notice, such as "you have read all your free articles", that reads like a story."""
     if extraction.dates_itself(article):
         return False
-    asked = link.url.removeprefix(origin_of(link.url))
-    if len(asked) > 1 and unquote(asked) in unquote(article.url.partition("?")[2]):  # it names the way back
+    if names_the_way_back(article.url, link.url):
         return True
     skip = None if site.links.is_article(article.url) else why_not_story_link(Sighting(article.url))
     return skip is not None and not (article.published and skip is Skip.UNLIKELY)
