@@ -1,6 +1,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from newsbeat._installing import install_command
 from newsbeat.archive._fields import LISTS, TIMES, typed_columns, typed_value
 from newsbeat.records import Article
 
@@ -20,7 +21,7 @@ def data_frame(articles: Iterable[Article], fields: Sequence[str]) -> "pandas.Da
     try:
         import pandas
     except ImportError as error:
-        raise ImportError("to_pandas() needs pandas 2 or later. Install it: pip install pandas") from error
+        raise ImportError(f"to_pandas() needs pandas 2 or later. Install it: {install_command('pandas')}") from error
     columns: dict[str, list[object]] = {column: [] for column in typed_columns(fields)}
     for article in articles:
         for column, values in columns.items():

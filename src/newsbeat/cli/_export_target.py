@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from newsbeat import archive
+from newsbeat._installing import install_command
 from newsbeat.cli._handover import hand_over
 from newsbeat.errors import UsageError
 from newsbeat.records import Article
@@ -108,7 +109,7 @@ class Target:
         if self.path is None and sys.stdout.isatty():
             raise UsageError("Parquet is not text, so it is not written to a terminal. Add: --output articles.parquet")
         if find_spec("pyarrow") is None:
-            raise UsageError("Parquet needs the package pyarrow. Install it: pip install 'newsbeat[parquet]'")
+            raise UsageError(f"Parquet needs the package pyarrow. Install it: {install_command('newsbeat[parquet]')}")
 
 
 def _names_a_folder(output: str, form: str | None) -> bool:

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from newsbeat._installing import install_command
 from newsbeat._lazy import on_first_use
 from newsbeat.errors import SettingsError
 from newsbeat.store._damage import DAMAGE_LOG
@@ -139,4 +140,5 @@ def open_inspector(address: Path | str) -> "Inspector":
 
 def _require_pymongo() -> None:
     if find_spec("pymongo") is None:
-        raise SettingsError("A MongoDB store needs the package pymongo. Install it: pip install 'newsbeat[mongodb]'")
+        command = install_command("newsbeat[mongodb]")
+        raise SettingsError(f"A MongoDB store needs the package pymongo. Install it: {command}")

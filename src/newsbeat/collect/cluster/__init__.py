@@ -7,6 +7,7 @@ alive, who has which site in hand and what is done can all be read from the stor
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from newsbeat._installing import install_command
 from newsbeat._lazy import on_first_use
 from newsbeat.collect.cluster._checkout import Checkout
 from newsbeat.collect.cluster._crew import Crew, Member
@@ -41,5 +42,5 @@ __all__ = [
 def require_celery() -> None:
     if find_spec("celery") is None or find_spec("redis") is None:
         raise SettingsError(
-            "A broker needs the packages celery and redis. Install them: pip install 'newsbeat[workers]'"
+            f"A broker needs the packages celery and redis. Install them: {install_command('newsbeat[workers]')}"
         )
