@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from newsbeat._clock import Clock
 from newsbeat.collect._holder import is_dead
@@ -35,6 +35,7 @@ class Crew:
     def __init__(self, workers: Workers, checkout: Checkout, clock: Clock) -> None:
         self._workers, self._checkout, self._clock = workers, checkout, clock
         self._compared: dict[tuple[str, str], Differences] = {}  # by their digest and ours
+        self._excused: dict[str, datetime] = {}  # workers, and until when their silence was not their own
 
     def look(self) -> list[Member]:
         """By name."""
@@ -42,15 +43,22 @@ class Crew:
         records = sorted(self._workers.each(), key=lambda each: (each.name, each.id))
         in_use = {(each.rules, ours) for each in records}
         self._compared = {key: each for key, each in self._compared.items() if key in in_use}
-        return [
-            Member(each, now - each.seen < SILENCE and not is_dead(each.id), self._differences(each))
-            for each in records
-        ]
+        return [Member(each, self._is_alive(each, now), self._differences(each)) for each in records]
+
+    def excuse(self, members: list[Member]) -> None:
+        """The store was away, so those that were alive before could not report."""
+        self._excused = {each.record.id: self._clock.now() for each in members if each.alive}
 
     def forget_the_long_lost(self, members: list[Member]) -> None:
-        for member in members:
-            if not member.alive and self._clock.now() - member.record.seen > _REMEMBERED:
-                self._workers.forget(member.record.id)
+        """And those that were started again under their name."""
+        now, present = self._clock.now(), {each.record.name for each in members if each.alive}
+        for record in (each.record for each in members if not each.alive):
+            if record.name in present or now - record.seen > _REMEMBERED:
+                self._workers.forget(record.id)
+
+    def _is_alive(self, record: WorkerRecord, now: datetime) -> bool:
+        heard = max(record.seen, self._excused.get(record.id, record.seen))
+        return now - heard < SILENCE and not is_dead(record.id)
 
     def _differences(self, record: WorkerRecord) -> Differences:
         ours, key = self._checkout.digests, (record.rules, self._checkout.digest)

@@ -95,6 +95,8 @@ class Dispatcher:
         return False
 
     async def _look(self) -> None:
+        if self._store_failed:
+            self._crew.excuse(self._members)
         now, self._members = self._clock.monotonic(), self._crew.look()
         self._looked = now
         self._crew.forget_the_long_lost(self._members)
