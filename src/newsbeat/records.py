@@ -50,14 +50,24 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
+class Signs:
+    """The marks of design that tell a layout from the one before it."""
+
+    came: tuple[int, ...] = ()
+    gone: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Lesson:
-    """How a field is read on the pages fetched from `since` on."""
+    """How a field is read on the pages of one layout that were fetched from `since` on."""
 
     field: str
     rule: Rule | None  # None: the extractor was proved right by itself
     since: datetime
     learnt: datetime | None = None
     proved_on: int = 0  # stories
+    signs: Signs = Signs()
+    sole: bool = True  # where the rule finds no name there is none; not so on a page that is unlike those of its proof
 
 
 @dataclass(slots=True, kw_only=True)

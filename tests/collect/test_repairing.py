@@ -1,3 +1,4 @@
+import re
 from datetime import UTC
 from functools import partial
 
@@ -27,15 +28,20 @@ async def desk(host, one_round, clock):
     return desk
 
 
-def wrong(desk, store):
-    """The fields that are wrong on any story."""
+def wrong_values(desk, store):
     articles = {each.url[-5:]: each for each in store.articles.each()}
     faults = set()
     for facts in desk.stories:
         true = {"title": facts.title, "authors": facts.authors, "topics": [facts.topic], "revision": 1}
         true |= {"published": facts.at.isoformat(), "body": "\n\n".join(facts.lines)}
-        faults |= {name for name, value in true.items() if getattr(articles[facts.path[-5:]], name) != value}
+        article = articles[facts.path[-5:]]
+        faults |= {(facts.number, name) for name, value in true.items() if getattr(article, name) != value}
     return faults
+
+
+def wrong(desk, store):
+    """The fields that are wrong on any story."""
+    return {name for _, name in wrong_values(desk, store)}
 
 
 def troubles(store):
@@ -123,3 +129,92 @@ async def test_a_backfill_that_was_cut_short_is_finished_without_a_request(desk,
 async def test_rechecks_in_a_new_layout_make_no_revisions(desk, store):
     await desk.later(0, hashed, hours=2, recheck=(3600,))
     assert desk.extra_requests == 16 and not wrong(desk, store)
+
+
+def credited(facts):
+    return plain(facts).replace('<div class="byline">By ', '<div class="credit">')
+
+
+def usurped(facts):
+    """The editor stands where the authors did."""
+    return plain(facts).replace('<div class="byline">By ', f'<div class="byline">By {facts.editor}</div><div id="w">')
+
+
+def swapped(facts):
+    return hashed(facts).replace("z1", "z9").replace("z2", "z1").replace("z9", "z2")
+
+
+def unnamed(facts):
+    """Its rules must go by position, and so match something in other layouts too."""
+    return re.sub(' class="[^"]*"', "", hashed(facts)).replace("<body><div", "<body><article")
+
+
+def split(one, other):
+    return lambda facts: (one, other)[facts.number * 7 % 11 % 2](facts)
+
+
+# Each step is a round: its number of new stories, and the layout in which all are served.
+HISTORIES = {
+    "back": [(8, hashed), (3, plain), (6, plain)],
+    "back from a new byline": [(8, credited), (2, plain), (8, plain)],
+    "to and fro": [(3, credited), (3, plain), (6, credited), (2, plain), (2, credited), (6, plain), (6, credited)],
+    "back from a third": [(8, hashed), (8, unnamed), (2, plain), (2, hashed), (6, plain), (2, unnamed)],
+    "back and forth": [(8, hashed), (8, swapped), (3, hashed), (3, plain), (3, swapped), (6, hashed)],
+    "a short trial first": [(2, usurped), (7, plain), (8, usurped)],
+    "a trial on half the stories first": [(8, split(plain, credited)), (8, credited), (5, credited)],
+    "a trial on half the stories later": [(8, hashed), (12, split(plain, hashed)), (6, plain)],
+    "a trial that never ends": [(24, plain), *[(6, split(plain, credited))] * 4],
+    "a trial of a misleading layout": [(12, split(plain, usurped)), (8, usurped), (5, usurped)],
+    "a harmless change just before": [(3, lambda f: plain(f).replace("<h1>", "<hr><h1>")), (8, unnamed)],
+}
+# Some stories came in a layout that was gone before it could be learnt.
+FLEETING = {
+    "two in quick succession": [(3, credited), (8, hashed)],
+    "two alike in quick succession": [(3, hashed), (8, swapped)],
+    "back from one that was misread": [(4, usurped), (8, plain), (6, plain)],
+    "back from one that was long misread": [(30, usurped, "off"), (8, plain), (6, plain)],
+}
+
+
+async def live_through(history, desk, store):
+    """No round may spoil a value that was right."""
+    for count, layout, *repair in history:
+        known, before, spent = len(desk.stories), wrong_values(desk, store), desk.extra_requests
+        await desk.later(count, layout, hours=2, repair=repair[0] if repair else "auto")
+        assert {each for each in wrong_values(desk, store) if each[0] < known} <= before
+        assert desk.extra_requests - spent <= 15
+
+
+@pytest.mark.parametrize("history", HISTORIES.values(), ids=HISTORIES)
+async def test_every_story_is_read_by_the_rules_of_its_own_layout(desk, store, history):
+    await live_through(history, desk, store)
+    assert not wrong_values(desk, store) and not troubles(store)
+
+
+@pytest.mark.parametrize("history", FLEETING.values(), ids=FLEETING)
+async def test_a_fleeting_layout_teaches_nothing_and_takes_no_other_layouts_rules(desk, store, history):
+    await live_through(history, desk, store)
+    fleeting = {each.path[-5:]: each.number for each in desk.stories[16 : 16 + history[0][0]]}
+    assert {number for number, _ in wrong_values(desk, store)} <= set(fleeting.values()) and not troubles(store)
+    sources = [each.sources.get("authors", "") for each in store.articles.each() if each.url[-5:] in fleeting]
+    assert not any(each.startswith("learnt") for each in sources)
+
+
+async def test_a_byline_in_another_place_outlives_the_rule_for_the_usual_one(desk, store):
+    await desk.later(8, lambda facts: (plain if facts.number == 20 else credited)(facts).replace("<h1>", "<hr><h1>"))
+    assert [each.field for each in store.sites.get("daily").learnt] == ["authors"] and not wrong(desk, store)
+
+
+async def test_a_date_is_not_read_from_an_element_that_holds_the_story(desk, store):
+    await desk.later(8, lambda facts: hashed(facts).replace('<span class="z3">', "<span>"))
+    (lesson,) = (each for each in store.sites.get("daily").learnt if each.field == "published")
+    assert "span" in lesson.rule.css or "m0" in lesson.rule.css
+
+
+async def test_a_story_without_a_byline_does_not_get_the_name_that_stands_nearby(desk, store):
+    def layout(facts):
+        html = usurped(facts).replace('class="text"', 'class="copy"').replace("article", "main")
+        return re.sub('<div id="w">.*?</div>', "", html) if facts.number == 22 else html
+
+    await desk.later(8, layout)
+    assert [each.authors for each in store.articles.each() if each.url.endswith("55522")] == [[]]

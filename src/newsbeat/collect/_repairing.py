@@ -9,7 +9,7 @@ from newsbeat.collect._changes import KINDS
 from newsbeat.collect._reextraction import Reextraction, Selection, as_learnt, reextract
 from newsbeat.collect._work import Work
 from newsbeat.errors import StoreError
-from newsbeat.health import Attempt, after_attempt, notice, plan_repair, tidied, with_lessons
+from newsbeat.health import Attempt, Outcome, after_attempt, notice, plan_repair, tidied, with_lessons
 from newsbeat.records import Lesson
 from newsbeat.sites import rule_as_toml
 from newsbeat.store import LinkState, SiteRecord
@@ -32,15 +32,15 @@ async def repair(work: Work, record: SiteRecord) -> tuple[SiteRecord, str | None
     record = record if repairs is record.repairs else replace(record, repairs=repairs)
     if attempt is None:
         return record, None
-    findings = await _findings(work, attempt)
-    if not isinstance(findings, str):
-        record = with_lessons(record, attempt, findings, now)
+    outcome = await _outcome(work, attempt)
+    if not isinstance(outcome, str):
+        record = with_lessons(record, attempt, outcome, now)
     if record.repairs.backfill:
         record, report = await _backfill(work, record, record.repairs.backfill)
-    return tidied(after_attempt(as_learnt(site, record), record, attempt, findings, now), repairing=True), report
+    return tidied(after_attempt(as_learnt(site, record), record, attempt, outcome, now), repairing=True), report
 
 
-async def _findings(work: Work, attempt: Attempt) -> "list[extraction.Finding] | str":
+async def _outcome(work: Work, attempt: Attempt) -> Outcome | str:
     from newsbeat.collect._witnesses import examine_site
 
     work.progress.stage = "repairing"

@@ -1,30 +1,43 @@
 """Fetches known stories again, and examines each field on them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
 from itertools import islice, takewhile
 
 from newsbeat._addresses import address_id
-from newsbeat._likeness import containment, resemblance, runs_in
+from newsbeat._likeness import containment, runs_in
 from newsbeat.collect._cut_pages import Ending, ending_of
 from newsbeat.collect._page_reading import read_response
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import Evidence, Finding, Rules, Verdict, Witness, agrees, examine, marks_of_design, read_page
-from newsbeat.health import Attempt, fetch_time, most_telling, plain_stories, stories_before
-from newsbeat.records import Article, Page
+from newsbeat.extraction import (
+    Change,
+    Evidence,
+    Finding,
+    Rules,
+    Verdict,
+    Witness,
+    agrees,
+    examine,
+    marks_of_design,
+    read_page,
+)
+from newsbeat.health import Attempt, Outcome, fetch_time, most_telling, plain_stories, stories_before
+from newsbeat.records import Article, Page, Signs
 
 MOST_REQUESTS = 15
 _GLANCE, _ENOUGH, _PROVING = 4, 11, 4  # stories
 _LEAST = 4
 _MOST_RECENT = 16
 _STILL_ITSELF = 0.5  # the share of its text that a page must show
-_SAME_LAYOUT, _OTHER_LAYOUT = 0.9, 0.6
+_MOST_MARKED = 200  # the first stories since the change, among which its start is looked for
 
 
-async def examine_site(work: Work, attempt: Attempt) -> list[Finding] | str:
+async def examine_site(work: Work, attempt: Attempt) -> Outcome | str:
     """A finding for each field, or why there are none. The last stories fetched are kept apart for the proof."""
     past = stories_before(attempt.known_before, work.site.name, work.services.store.articles)
     if len(past) < _LEAST:
@@ -33,24 +46,33 @@ async def examine_site(work: Work, attempt: Attempt) -> list[Finding] | str:
     witnesses = await summons.more(_GLANCE)
     evidence = Evidence(work.site.rules, witnesses, (), _recent(work, attempt), past)
     if len(witnesses) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt.fields, evidence):
-        return [Finding(name, Verdict.SOUND) for name in attempt.fields]
-    witnesses = await asyncio.to_thread(_in_new_layout, witnesses + await summons.more(_ENOUGH - len(witnesses)))
+        return Outcome([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, Signs())
+    witnesses += await summons.more(_ENOUGH - len(witnesses))
+    change = await _change(work, attempt, witnesses, past)
+    if change.first_time_round:
+        summons.keep_to([each for each in past if fetch_time(each) in change.first_time_round])
+    if len(witnesses := change.telling(witnesses)) < _LEAST:
+        witnesses += change.telling(await summons.more(_PROVING))
     if len(witnesses) < _LEAST:
-        return f"only {len(witnesses)} of the older stories could be fetched again"
+        return f"only {len(witnesses)} of the older stories could be fetched again in the new layout"
     proving = min(_PROVING, len(witnesses) // 2)
     evidence = replace(evidence, inducing=witnesses[:-proving], proving=witnesses[-proving:])
     findings = {name: await asyncio.to_thread(examine, name, evidence) for name in attempt.fields}
     unproved = [name for name, each in findings.items() if each.verdict is Verdict.UNPROVED]
-    if unproved and len(further := await summons.more(_PROVING)) > 1:
+    if unproved and len(further := change.telling(await summons.more(_PROVING))) > 1:
         evidence = replace(evidence, inducing=witnesses, proving=further)
         findings |= {name: await asyncio.to_thread(examine, name, evidence) for name in unproved}
-    return list(findings.values())
+    return Outcome(list(findings.values()), change.since(attempt.since), change.signs)
 
 
 class _Summons:
     def __init__(self, work: Work, stories: Sequence[Article]) -> None:
         self._work, self._stories, self._left = work, most_telling(stories), MOST_REQUESTS
         self._options = replace(work.options, retries=0)
+
+    def keep_to(self, stories: Sequence[Article]) -> None:
+        wanted = {each.id for each in stories}
+        self._stories = (each for each in self._stories if each.id in wanted)
 
     async def more(self, count: int) -> list[Witness]:
         found: list[Witness] = []
@@ -109,19 +131,25 @@ def _all_is_well(fields: Sequence[str], evidence: Evidence) -> bool:
     return all(agrees(name, evidence.witnesses) and not evidence.has_thinned(name) for name in fields)
 
 
-def _in_new_layout(witnesses: list[Witness]) -> list[Witness]:
-    """A cache may still serve some stories in the old one."""
-    alike = [
-        resemblance(marks_of_design(each.old.html), marks_of_design(each.slim(each.rules).html)) for each in witnesses
-    ]
-    if sum(each < _OTHER_LAYOUT for each in alike) < _LEAST:
-        return witnesses
-    return [witness for witness, share in zip(witnesses, alike, strict=True) if share < _SAME_LAYOUT]
+def _since(work: Work, attempt: Attempt) -> Iterable[Article]:
+    stories = plain_stories(work.services.store.articles, work.site.name)
+    return takewhile(lambda each: fetch_time(each) >= attempt.since, stories)
 
 
 def _recent(work: Work, attempt: Attempt) -> list[tuple[Article, Page]]:
-    articles = work.services.store.articles
-    stories = takewhile(lambda each: fetch_time(each) >= attempt.since, plain_stories(articles, work.site.name))
-    return [
-        (each, page) for each in islice(stories, _MOST_RECENT) if (page := articles.page(each.id or "", each.revision))
-    ]
+    articles, stories = work.services.store.articles, islice(_since(work, attempt), _MOST_RECENT)
+    return [(each, page) for each in stories if (page := articles.page(each.id or "", each.revision))]
+
+
+async def _change(work: Work, attempt: Attempt, witnesses: list[Witness], past: list[Article]) -> Change:
+    stories = iter(_since(work, attempt))
+    ends = [*islice(stories, _MOST_RECENT), *deque(stories, _MOST_MARKED)]
+    return await asyncio.to_thread(Change, witnesses, await _marked(work, past), await _marked(work, ends))
+
+
+async def _marked(work: Work, stories: list[Article]) -> list[tuple[datetime, set[int]]]:
+    marked = []
+    for story in stories:
+        if page := work.services.store.articles.page(story.id or "", story.revision):
+            marked.append((page.fetched, await asyncio.to_thread(marks_of_design, page.html)))
+    return sorted(marked, key=lambda each: each[0])

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction._template import WINDOW, has_any, learn_furniture
     from newsbeat.extraction._verdict import NotStory, is_standing_title
     from newsbeat.extraction.dates import format_pattern
-    from newsbeat.extraction.induction import Evidence, Finding, Verdict, Witness, agrees, examine
+    from newsbeat.extraction.induction import Change, Evidence, Finding, Verdict, Witness, agrees, examine
 else:
     # Compiling the extractor's patterns takes as long as a quiet round of a hundred sites.
     __getattr__ = on_first_use(
@@ -23,7 +23,7 @@ else:
         {
             "_design": "marks_of_design",
             "dates": "format_pattern",
-            "induction": "Evidence Finding Verdict Witness agrees examine",
+            "induction": "Change Evidence Finding Verdict Witness agrees examine",
             "_edits": "is_edit",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_markdown": "escaped",
@@ -40,6 +40,7 @@ __all__ = [
     "MAX_SITEMAP_SIZE",
     "RULE_FIELDS",
     "WINDOW",
+    "Change",
     "Evidence",
     "Feed",
     "FeedKind",

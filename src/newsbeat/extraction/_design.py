@@ -1,13 +1,56 @@
-"""What a page's markup shows of its design."""
+"""What a page's markup shows of its design, and which learnt rules were made for it."""
 
 import re
+from collections.abc import Sequence, Set
+from dataclasses import replace
+from datetime import datetime
 from itertools import pairwise
+from zlib import crc32
+
+from newsbeat.extraction._rules import RULE_FIELDS, Rules
+from newsbeat.records import Lesson, Signs
 
 _ELEMENT = re.compile(rb'<(\w++)(?:[^<>]*? (?:class|name|property|type)="([^"]*))?')
 _SERIAL = re.compile(rb"\d{3,}")  # as in "post-48211"
+_OWN, _FORMER = 0.7, 0.3  # fits; between them, a page is in neither layout
+_ONE_PART = 4  # marks that go when a story lacks a part, such as its byline
+
+SURELY_OWN, SURELY_FORMER = 0.9, 0.1
 
 
-def marks_of_design(html: bytes) -> set[object]:
+def marks_of_design(html: bytes) -> set[int]:
     """Its kinds of element, and which follows which. Renaming, moving, wrapping or dropping one changes them."""
-    elements = _ELEMENT.findall(_SERIAL.sub(b"", html))
-    return {*elements, *pairwise(elements)}
+    elements = [b" ".join(each) for each in _ELEMENT.findall(_SERIAL.sub(b"", html))]
+    return set(map(crc32, {*elements, *map(b"<".join, pairwise(elements))}))
+
+
+def fit(signs: Signs, marks: Set[int]) -> float:
+    """1 for a page in the layout that the signs are of, 0 for one in the layout before. Without signs, all fit."""
+    agreeing = [*(each in marks for each in signs.came), *(each not in marks for each in signs.gone)]
+    return sum(agreeing) / len(agreeing) if agreeing else 1.0
+
+
+def rules_for(html: bytes, fetched: datetime | None, rules: Rules) -> Rules:
+    """With only the lessons for this page's layout. Sites go back to an earlier one, and serve two at once."""
+    begun = [each for each in reversed(rules.learnt) if fetched is None or each.since <= fetched]
+    if all(each.signs == Signs() for each in begun):
+        return rules
+    marks = marks_of_design(html)
+    chosen = (_lesson_for(marks, [each for each in begun if each.field == name]) for name in RULE_FIELDS)
+    return replace(rules, learnt=tuple(replace(each, sole=_is_sole(each, marks)) for each in chosen if each))
+
+
+def _lesson_for(marks: Set[int], newest_first: Sequence[Lesson]) -> Lesson | None:
+    """In a layout that was never seen, the newest rule is the best guess."""
+    fits = [(each, fit(each.signs, marks)) for each in newest_first]
+    if own := next((each for each, share in fits if share >= _OWN), None):
+        return own
+    if fits and fits[-1][1] <= SURELY_FORMER:
+        return None
+    return next((each for each, share in fits if share > _FORMER), None)
+
+
+def _is_sole(lesson: Lesson, marks: Set[int]) -> bool:
+    """A page that differs from those the rule was proved on may have its byline elsewhere."""
+    lacking = sum(each not in marks for each in lesson.signs.came)
+    return lacking <= max(_ONE_PART, len(lesson.signs.came) / 4) and len(marks & {*lesson.signs.gone}) < 2

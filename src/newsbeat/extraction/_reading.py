@@ -5,6 +5,7 @@ from datetime import datetime
 
 from newsbeat._encoding import to_utf8
 from newsbeat._markup import USUAL_MAX_SIZE, parse, parse_again
+from newsbeat.extraction._design import rules_for
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._long_code import parse_without_long_code
 from newsbeat.extraction._rules import Rules
@@ -39,8 +40,11 @@ def extract(
     Dates such as "2 hours ago" are read only if `fetched` says when the page was fetched. With `markdown`, the body
     is Markdown. Raises MarkupError for a page beyond the limits on markup.
     """
-    tree = parse(html.encode(errors="replace") if isinstance(html, str) else to_utf8(html))
-    document = Document(tree, url, fetched and fetched.astimezone(fetched.tzinfo), None, rules, markdown=markdown)
+    utf8 = html.encode(errors="replace") if isinstance(html, str) else to_utf8(html)
+    tree, fetched = parse(utf8), fetched and fetched.astimezone(fetched.tzinfo)
+    if rules.learnt:  # layouts are known by their slim pages
+        rules = rules_for(slim_page(utf8, url, rules.learnt[0].since, None, rules).html, fetched, rules)
+    document = Document(tree, url, fetched, None, rules, markdown=markdown)
     return _article(document, url, stated_in(document.meta))
 
 
@@ -56,6 +60,7 @@ def slim_page(
 
 def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool = False) -> Reading:
     """Collection and re-extraction both come through here with the same stored page, so they agree."""
+    rules = rules_for(page.html, page.fetched, rules)
     document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
     wishes = stated_in(document.meta)
     article = _article(document, page.url, wishes)

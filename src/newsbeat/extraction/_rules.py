@@ -39,8 +39,8 @@ class Rules:
     @property
     def selectors(self) -> list[str]:
         """All that a page fetched now may be read by."""
-        latest = {lesson.field: lesson.rule for lesson in self.learnt}
-        rules = [*(rule for each in self.fields.values() for rule in each), *filter(None, latest.values())]
+        learnt = (lesson.rule for lesson in self.learnt if lesson.rule)
+        rules = [*(rule for each in self.fields.values() for rule in each), *learnt]
         return [css for rule in map(as_rule, rules) for css in (rule.css, rule.plus) if css]
 
     def lesson(self, name: str, fetched: datetime | None) -> Lesson | None:

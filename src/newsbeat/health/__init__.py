@@ -8,7 +8,7 @@ from newsbeat.health._noticing import notice
 from newsbeat.health._observed import Observed
 from newsbeat.health._recent import fetch_time
 from newsbeat.health._redesign import plain_stories
-from newsbeat.health._repair import Attempt, after_attempt, plan_repair, tidied, with_lessons
+from newsbeat.health._repair import Attempt, Outcome, after_attempt, plan_repair, tidied, with_lessons
 from newsbeat.health._report import WORST_FIRST, Report, message_report, site_report
 from newsbeat.health._wording import describe, state_of
 
@@ -17,6 +17,7 @@ __all__ = [
     "Attempt",
     "Letter",
     "Observed",
+    "Outcome",
     "Report",
     "after_attempt",
     "announce",

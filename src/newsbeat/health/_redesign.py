@@ -16,7 +16,7 @@ from newsbeat.records import Article
 from newsbeat.store import Articles, Repairs
 
 RECENT = 5  # stories that must show a change
-_PAST, _LEAST_PAST = 20, 4
+_PAST, _LEAST_PAST, _LONG_PAST = 20, 4, 60
 _CHANCE = 2e-4  # that an element of only some stories falls on one side alone
 _MANY_MARKS = 6  # that came, and as many that went, prove a change even where the past is too short for the odds
 _LATE = 7  # days from its date to its first sight; a date that is read in the wrong order is mostly so
@@ -52,7 +52,27 @@ def look_at_layout(site: str, repairs: Repairs, articles: Articles, least: int) 
     count = (
         _Marks(window, articles).stories_since_change(len(fresh) + RECENT) if len(window) >= RECENT + _LEAST_PAST else 0
     )
+    count = count or _stories_since_split(window, stories)
     return Look(fetch_time(fresh[0]), min(map(fetch_time, window[:count]), default=None))
+
+
+def _stories_since_split(window: Sequence[Article], older: Iterator[Article]) -> int:
+    """Under two layouts at once, no run is long. But a field begins to miss, or to come from a new place, on many."""
+    places: dict[object, list[int]] = {}
+    for at, story in enumerate(window):
+        for mark in _sources(story):
+            places.setdefault(mark, []).append(at)
+    new = {mark: ats for mark, ats in places.items() if len(ats) >= RECENT and ats[-1] < len(window) - _LEAST_PAST}
+    past = list(islice(older, _LONG_PAST)) if new else []
+    for mark, ats in new.items():
+        clean = next((at for at, story in enumerate(past) if mark in _sources(story)), len(past))
+        if comb(ats[-1] + 1, len(ats)) / comb(len(window) + clean, len(ats)) < _CHANCE:
+            return ats[-1] + 1 if len({each.rules for each in window}) == 1 else 0
+    return 0
+
+
+def _sources(story: Article) -> list[object]:
+    return [(name, story.sources.get(name)) for name in extraction.RULE_FIELDS]
 
 
 class _Marks:
@@ -99,7 +119,7 @@ class _Marks:
         if at not in self._read:
             story = self._stories[at]
             page = self._articles.page(story.id or "", story.revision)
-            self._read[at] = marks = extraction.marks_of_design(page.html) if page else set()
+            self._read[at] = marks = set[object](extraction.marks_of_design(page.html) if page else ())
             if self._one_version:
                 marks.update(story.sources.items(), _marks_of_date(story))
         return self._read[at]

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from newsbeat import extraction
 from newsbeat.health._redesign import RECENT, look_at_layout
-from newsbeat.records import Lesson
+from newsbeat.records import Lesson, Signs
 from newsbeat.sites import Site, rule_as_toml
 from newsbeat.store import Articles, Health, Repairs, SiteRecord, Symptom, Trouble
 
@@ -22,6 +22,13 @@ class Attempt:
     known_before: datetime  # the stories fetched before this hold the right answers
     since: datetime  # when today's layout began
     fields: tuple[str, ...]  # those for which they do
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    findings: Sequence["extraction.Finding"]
+    since: datetime  # the first fetch in the layout that they are of
+    signs: Signs
 
 
 def plan_repair(
@@ -45,33 +52,31 @@ def plan_repair(
     return repairs, None
 
 
-def with_lessons(
-    record: SiteRecord, attempt: Attempt, findings: Sequence["extraction.Finding"], now: datetime
-) -> SiteRecord:
+def with_lessons(record: SiteRecord, attempt: Attempt, outcome: Outcome, now: datetime) -> SiteRecord:
     lessons = [
-        Lesson(each.field, each.rule, attempt.since, now, each.proved_on)
-        for each in findings
+        Lesson(each.field, each.rule, outcome.since, now, each.proved_on, outcome.signs)
+        for each in outcome.findings
         if each.verdict is extraction.Verdict.REPAIRED and not _was_undone(each.field, attempt, record.repairs)
     ]
     if not lessons:
         return record
-    replaced = {(each.field, each.since) for each in lessons}
-    kept = [each for each in record.learnt if (each.field, each.since) not in replaced]
-    return replace(record, learnt=(*kept, *lessons), repairs=replace(record.repairs, backfill=attempt.since))
+    replaced = {(each.field, each.since, each.signs) for each in lessons}
+    kept = [each for each in record.learnt if (each.field, each.since, each.signs) not in replaced]
+    return replace(record, learnt=(*kept, *lessons), repairs=replace(record.repairs, backfill=outcome.since))
 
 
 def after_attempt(
-    site: Site, record: SiteRecord, attempt: Attempt, findings: Sequence["extraction.Finding"] | str, now: datetime
+    site: Site, record: SiteRecord, attempt: Attempt, outcome: Outcome | str, now: datetime
 ) -> SiteRecord:
-    """`findings` may be the reason why there are none. `site` and the record's health have the new lessons."""
-    if isinstance(findings, str):
+    """`outcome` may be the reason why there is none. `site` and the record's health have the new lessons."""
+    if isinstance(outcome, str):
         troubles = [
-            replace(each, unrepaired=findings) if _is_tried(each, attempt) else each for each in record.health.troubles
+            replace(each, unrepaired=outcome) if _is_tried(each, attempt) else each for each in record.health.troubles
         ]
     else:
-        troubles = _explained(record, attempt, {each.field: each for each in findings})
+        troubles = _explained(record, attempt, {each.field: each for each in outcome.findings})
     health, repairs = replace(record.health, troubles=tuple(troubles)), record.repairs
-    if isinstance(findings, str) and not _repairable(health):  # the change is looked at again later
+    if isinstance(outcome, str) and not _repairable(health):  # the change is looked at again later
         return replace(
             record,
             repairs=replace(
@@ -172,7 +177,7 @@ def _is_tried(trouble: Trouble, attempt: Attempt) -> bool:
 
 
 def _was_undone(name: str, attempt: Attempt, repairs: Repairs) -> bool:
-    return any(each.field == name and each.since >= attempt.since for each in repairs.undone)
+    return any(each.field == name and (each.learnt or each.since) >= attempt.since for each in repairs.undone)
 
 
 def _wait(tries: int) -> timedelta:

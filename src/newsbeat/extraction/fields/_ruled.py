@@ -39,7 +39,7 @@ def is_a_guess(found: Found[Any], field: str, document: Document) -> bool:
     if field not in ("authors", "topics") or found.source != "page" or not document.rules.learnt:
         return False
     lesson = document.rules.lesson(field, document.fetched)
-    return lesson is not None and lesson.rule is not None
+    return lesson is not None and lesson.rule is not None and lesson.sole
 
 
 def matches(css: str, document: Document) -> list[Node]:

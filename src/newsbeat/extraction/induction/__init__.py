@@ -1,7 +1,8 @@
 """Finds where a site's known values went in its new layout, and proves the rules that read them there."""
 
+from newsbeat.extraction.induction._change import Change
 from newsbeat.extraction.induction._evidence import Evidence
 from newsbeat.extraction.induction._examination import Finding, Verdict, agrees, examine
 from newsbeat.extraction.induction._witness import Witness
 
-__all__ = ["Evidence", "Finding", "Verdict", "Witness", "agrees", "examine"]
+__all__ = ["Change", "Evidence", "Finding", "Verdict", "Witness", "agrees", "examine"]

@@ -19,6 +19,7 @@ _MOST_TRIED = 8000
 _ENOUGH = 40  # rules that are right on every story
 _MOST_KEPT = 400
 _MOST_JOINED = 4
+_LONGEST = 600  # characters of an element that shows a date
 _PROPOSING = 3  # stories whose pages rules are made from
 
 
@@ -107,6 +108,8 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
             doubt += 2 * BY_POSITION * bool(witness.now.read(rule, name))
         elif name in ("title", "published") and len(matches(rule.css, witness.now.document)) > 1:
             doubt += 2 / len(witnesses)  # being first is a position too
+        if name == "published" and any(len(each.text()) > _LONGEST for each in matches(rule.css, witness.now.document)):
+            doubt += 2 * BY_POSITION / len(witnesses)  # any date in the story's text could be taken
         # While a redesign is rolled out, pages of both layouts arrive.
         if (old := witness.before.read(rule, name)) and grade(name, old, witness) is Grade.WRONG:
             doubt += 1 / len(witnesses)

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import Any
 
 from newsbeat._markup import Node, parse_again
+from newsbeat.extraction._design import marks_of_design
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._outline import Block, Outline
 from newsbeat.extraction._reading import read_page, slim_page
@@ -86,6 +87,14 @@ class Witness:
     @cached_property
     def today(self) -> Article:
         return self.collected(self.rules)
+
+    @cached_property
+    def old_marks(self) -> set[int]:
+        return marks_of_design(self.old.html)
+
+    @cached_property
+    def new_marks(self) -> set[int]:
+        return marks_of_design(self.slim(self.rules).html)
 
     @cached_property
     def strays(self) -> set[str]:

@@ -1,0 +1,78 @@
+"""Tells a new layout from the one before, by what happened to the markup of the same stories."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import takewhile
+
+from newsbeat.extraction._design import SURELY_FORMER, SURELY_OWN, fit
+from newsbeat.extraction.induction._witness import Witness
+from newsbeat.records import Signs
+
+Stored = Sequence[tuple[datetime, set[int]]]  # when each page was fetched, and its marks; oldest first
+
+_LEAST = 3  # stories that must have changed alike
+_MOST_SIGNS, _MOST_RECENT = 100, 16
+_SHOWING = 0.25  # the share of the recent pages that must bear a sign out
+
+
+class Change:
+    def __init__(self, witnesses: Sequence[Witness], past: Stored, recent: Stored) -> None:
+        self._witnesses, self._recent = witnesses, recent
+        self.signs = _signs(witnesses, [marks for _, marks in recent[-_MOST_RECENT:]])
+        earlier = list(takewhile(lambda each: not self._is_former(each[1]), past))
+        self._past = past[len(earlier) :]
+        # If the site went back to a layout that it had before: when its pages of that time were fetched.
+        self.first_time_round = {at for at, marks in earlier if self._is_own(marks)} if self._past else set()
+
+    def telling(self, witnesses: Sequence[Witness]) -> list[Witness]:
+        """Less those that are still served in the old layout, and those that were stored, and misread, in the new."""
+        if self.signs == Signs():
+            return list(witnesses)
+        served = [each for each in witnesses if not self._is_former(each.new_marks)]
+        if self.first_time_round:  # the layout in between may have been misread, and must teach nothing
+            return [each for each in served if each.old.fetched in self.first_time_round]
+        return [each for each in served if not self._is_own(each.old_marks)]
+
+    def since(self, noticed: datetime) -> datetime:
+        """The first fetch in the new layout. A trial on some pages may have come first, or yet another layout."""
+        if self.signs == Signs():
+            return noticed
+        pages = [*self._past, *self._recent]
+        start = next((at for at, (_, marks) in enumerate(self._past) if self._is_own(marks)), len(self._past))
+        pages = [each for each in pages[start:] if not self._is_former(each[1])]
+        return pages[self._in_between([marks for _, marks in pages])][0] if pages else noticed
+
+    def _in_between(self, pages: Sequence[set[int]]) -> int:
+        """How many of the first pages are in a third layout: they lack what all later pages have."""
+        now = [each.new_marks for each in self._witnesses if not self._is_former(each.new_marks)]
+        usual = set.intersection(*now) & set().union(*pages)
+        counts = {mark: next(at for at, marks in enumerate(pages) if mark in marks) for mark in usual}
+        count = max((at for mark, at in counts.items() if all(mark in each for each in pages[at:])), default=0)
+        if count == 1:  # one story may just lack a part
+            return int(fit(self.signs, pages[0]) < SURELY_OWN and len(usual - pages[0]) > 2 * _LEAST)
+        own = set.intersection(*pages[:count]).difference(*now, *pages[count:]) if count else set()
+        return count if own else 0
+
+    def _is_own(self, marks: set[int]) -> bool:
+        return bool(self.signs.came) and fit(self.signs, marks) >= SURELY_OWN
+
+    def _is_former(self, marks: set[int]) -> bool:
+        return fit(self.signs, marks) <= SURELY_FORMER
+
+
+def _signs(witnesses: Sequence[Witness], recent: Sequence[set[int]]) -> Signs:
+    """Only what new stories show too: an old one may have gained a notice of its age."""
+
+    def is_borne_out(mark: int, came: bool) -> bool:
+        return sum((mark in each) == came for each in recent) >= _SHOWING * len(recent)
+
+    changes = [{(mark, mark in each.new_marks) for mark in each.new_marks ^ each.old_marks} for each in witnesses]
+    counts = Counter(change for each in changes for change in sorted(each) if is_borne_out(*change))
+    if not counts or (commonest := counts.most_common(1)[0])[1] < _LEAST:
+        return Signs()
+    moved = [each for each, own in zip(witnesses, changes, strict=True) if commonest[0] in own]
+    old, new = [each.old_marks for each in moved], [each.new_marks for each in moved]
+    came = [mark for mark in set.intersection(*new).difference(*old) if is_borne_out(mark, True)]
+    gone = [mark for mark in set.intersection(*old).difference(*new) if is_borne_out(mark, False)]
+    return Signs(tuple(sorted(came)[:_MOST_SIGNS]), tuple(sorted(gone)[:_MOST_SIGNS]))
