@@ -149,6 +149,10 @@ def unnamed(facts):
     return re.sub(' class="[^"]*"', "", hashed(facts)).replace("<body><div", "<body><article")
 
 
+def month_first(facts):
+    return hashed(facts).replace(f"{facts.at:%d/%m/%y}", f"{facts.at:%m/%d/%y}")
+
+
 def split(one, other):
     return lambda facts: (one, other)[facts.number * 7 % 11 % 2](facts)
 
@@ -174,6 +178,16 @@ FLEETING = {
     "back from one that was misread": [(4, usurped), (8, plain), (6, plain)],
     "back from one that was long misread": [(30, usurped, "off"), (8, plain), (6, plain)],
 }
+TANGLED = {
+    "old markup with new dates": [(6, hashed), (6, unnamed), (8, usurped), (6, month_first)],
+    "several at once": [
+        (8, split(hashed, month_first)),
+        (6, split(hashed, unnamed)),
+        (2, month_first),
+        (10, split(credited, swapped)),
+        (2, unnamed),
+    ],
+}
 
 
 async def live_through(history, desk, store):
@@ -189,6 +203,11 @@ async def live_through(history, desk, store):
 async def test_every_story_is_read_by_the_rules_of_its_own_layout(desk, store, history):
     await live_through(history, desk, store)
     assert not wrong_values(desk, store) and not troubles(store)
+
+
+@pytest.mark.parametrize("history", TANGLED.values(), ids=TANGLED)
+async def test_where_not_all_can_be_repaired_nothing_is_spoilt(desk, store, history):
+    await live_through(history, desk, store)
 
 
 @pytest.mark.parametrize("history", FLEETING.values(), ids=FLEETING)
@@ -218,3 +237,12 @@ async def test_a_story_without_a_byline_does_not_get_the_name_that_stands_nearby
 
     await desk.later(8, layout)
     assert [each.authors for each in store.articles.each() if each.url.endswith("55522")] == [[]]
+
+
+async def test_a_notice_on_old_stories_is_not_taken_for_the_new_layout(desk, store):
+    notice = '<small class="aged"><b>Archive</b></small><hr>'
+    await desk.later(
+        8, lambda facts: credited(facts).replace("</article>", notice * (facts.number < 16) + "</article>")
+    )
+    await desk.later(6)
+    assert not wrong(desk, store) and not troubles(store)

@@ -36,21 +36,26 @@ def rules_for(html: bytes, fetched: datetime | None, rules: Rules) -> Rules:
     if all(each.signs == Signs() for each in begun):
         return rules
     marks = marks_of_design(html)
-    chosen = (_lesson_for(marks, [each for each in begun if each.field == name]) for name in RULE_FIELDS)
-    return replace(rules, learnt=tuple(replace(each, sole=_is_sole(each, marks)) for each in chosen if each))
+    chosen = (_lesson_for(marks, fetched, [each for each in begun if each.field == name]) for name in RULE_FIELDS)
+    return replace(rules, learnt=tuple(replace(each, sole=_is_near(each, marks)) for each in chosen if each))
 
 
-def _lesson_for(marks: Set[int], newest_first: Sequence[Lesson]) -> Lesson | None:
-    """In a layout that was never seen, the newest rule is the best guess."""
+def _lesson_for(marks: Set[int], fetched: datetime | None, newest_first: Sequence[Lesson]) -> Lesson | None:
+    """In a layout that was never seen, the newest rule is the best guess, but none to change a stored value by."""
     fits = [(each, fit(each.signs, marks)) for each in newest_first]
     if own := next((each for each, share in fits if share >= _OWN), None):
         return own
     if fits and fits[-1][1] <= SURELY_FORMER:
         return None
-    return next((each for each, share in fits if share > _FORMER), None)
+    guesses = (each for each, share in fits if share > _FORMER)
+    return next((each for each in guesses if not _came_after(each, fetched) or _is_near(each, marks)), None)
 
 
-def _is_sole(lesson: Lesson, marks: Set[int]) -> bool:
-    """A page that differs from those the rule was proved on may have its byline elsewhere."""
+def _came_after(lesson: Lesson, fetched: datetime | None) -> bool:
+    return lesson.learnt is not None and fetched is not None and fetched <= lesson.learnt
+
+
+def _is_near(lesson: Lesson, marks: Set[int]) -> bool:
+    """Whether the page differs from those that the rule was proved on by no more than a missing part."""
     lacking = sum(each not in marks for each in lesson.signs.came)
     return lacking <= max(_ONE_PART, len(lesson.signs.came) / 4) and len(marks & {*lesson.signs.gone}) < 2

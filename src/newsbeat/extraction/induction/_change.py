@@ -13,6 +13,8 @@ Stored = Sequence[tuple[datetime, set[int]]]  # when each page was fetched, and 
 
 _LEAST = 3  # stories that must have changed alike
 _MOST_SIGNS, _MOST_RECENT = 100, 16
+_ALIKE = 0.1  # by which the fit of two pages of one layout may differ
+_A_NOTICE = 10  # marks, at most
 _SHOWING = 0.25  # the share of the recent pages that must bear a sign out
 
 
@@ -39,7 +41,7 @@ class Change:
         if self.signs == Signs():
             return noticed
         pages = [*self._past, *self._recent]
-        start = next((at for at, (_, marks) in enumerate(self._past) if self._is_own(marks)), len(self._past))
+        start = next((at for at, (_, marks) in enumerate(self._past) if self._is_a_trial(marks)), len(self._past))
         pages = [each for each in pages[start:] if not self._is_former(each[1])]
         return pages[self._in_between([marks for _, marks in pages])][0] if pages else noticed
 
@@ -54,6 +56,11 @@ class Change:
         own = set.intersection(*pages[:count]).difference(*now, *pages[count:]) if count else set()
         return count if own else 0
 
+    def _is_a_trial(self, marks: set[int]) -> bool:
+        """Not if rules were learnt for that page, which were proved on its values."""
+        taught = (lesson.signs for lesson in self._witnesses[0].rules.learnt if lesson.signs.came)
+        return self._is_own(marks) and not any(fit(each, marks) >= SURELY_OWN for each in taught)
+
     def _is_own(self, marks: set[int]) -> bool:
         return bool(self.signs.came) and fit(self.signs, marks) >= SURELY_OWN
 
@@ -62,8 +69,14 @@ class Change:
 
 
 def _signs(witnesses: Sequence[Witness], recent: Sequence[set[int]]) -> Signs:
-    """Only what new stories show too: an old one may have gained a notice of its age."""
+    """Those that new stories show too, if any are in this layout: an old one may have gained a notice of its age."""
+    seen = _common_change(witnesses, ())
+    best = max((fit(seen, each) for each in recent), default=0)
+    shown = _common_change(witnesses, [each for each in recent if fit(seen, each) >= best - _ALIKE])
+    return seen if len(seen.came) - len(shown.came) > max(_A_NOTICE, len(shown.came)) else shown
 
+
+def _common_change(witnesses: Sequence[Witness], recent: Sequence[set[int]]) -> Signs:
     def is_borne_out(mark: int, came: bool) -> bool:
         return sum((mark in each) == came for each in recent) >= _SHOWING * len(recent)
 
