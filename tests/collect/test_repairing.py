@@ -180,6 +180,7 @@ FLEETING = {
 }
 TANGLED = {
     "old markup with new dates": [(6, hashed), (6, unnamed), (8, usurped), (6, month_first)],
+    "back, then two at once": [(8, hashed), (2, plain), (8, split(unnamed, swapped))],
     "several at once": [
         (8, split(hashed, month_first)),
         (6, split(hashed, unnamed)),

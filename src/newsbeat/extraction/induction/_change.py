@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
+from newsbeat._likeness import resemblance
 from newsbeat.extraction._design import SURELY_FORMER, SURELY_OWN, fit
 from newsbeat.extraction.induction._witness import Witness
 from newsbeat.records import Signs
@@ -14,6 +15,7 @@ Stored = Sequence[tuple[datetime, set[int]]]  # when each page was fetched, and 
 _LEAST = 3  # stories that must have changed alike
 _MOST_SIGNS, _MOST_RECENT = 100, 16
 _ALIKE = 0.1  # by which the fit of two pages of one layout may differ
+_FOREIGN = 0.5  # the share of marks that pages of one layout have in common, at least
 _A_NOTICE = 10  # marks, at most
 _SHOWING = 0.25  # the share of the recent pages that must bear a sign out
 
@@ -43,6 +45,7 @@ class Change:
         pages = [*self._past, *self._recent]
         start = next((at for at, (_, marks) in enumerate(self._past) if self._is_a_trial(marks)), len(self._past))
         pages = [each for each in pages[start:] if not self._is_former(each[1])]
+        pages = list(dropwhile(lambda each: self._is_foreign(each[1]), pages)) or pages[-1:]
         return pages[self._in_between([marks for _, marks in pages])][0] if pages else noticed
 
     def _in_between(self, pages: Sequence[set[int]]) -> int:
@@ -55,6 +58,9 @@ class Change:
             return int(fit(self.signs, pages[0]) < SURELY_OWN and len(usual - pages[0]) > 2 * _LEAST)
         own = set.intersection(*pages[:count]).difference(*now, *pages[count:]) if count else set()
         return count if own else 0
+
+    def _is_foreign(self, marks: set[int]) -> bool:
+        return all(resemblance(marks, each.new_marks) < _FOREIGN for each in self._witnesses)
 
     def _is_a_trial(self, marks: set[int]) -> bool:
         """Not if rules were learnt for that page, which were proved on its values."""
