@@ -37,7 +37,7 @@ def words_in(text: str) -> list[bytes]:
 
 
 def smallest(runs: Set[int], count: int) -> list[int]:
-    bound = 4 * count * 2**32 // (len(runs) or 1)  # hashes are spread evenly, so few need sorting
+    bound = 2 * count * 2**32 // (len(runs) or 1)  # hashes are spread evenly, so few need sorting
     low = [run for run in runs if run < bound]
     return sorted(low if len(low) >= count else runs)[:count]
 

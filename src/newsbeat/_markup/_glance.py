@@ -12,23 +12,24 @@ _FEW_TAGS = 20_000
 _FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds
 _SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
 _ELEMENT = 250  # bytes of memory for an element or an attribute
-_SMALL_LINK = 6000  # bytes of memory, which no plain link exceeds
+_SMALL_LINK = 9500  # bytes of memory, which no plain link exceeds
 _MOST_COPIED = 300_000_000  # bytes of memory
 _MOST_JOINED = 2_000_000_000  # tags times bytes; about a fifth of that may stay in memory
 _MOST_REREAD = 8  # times the page's length
 
 _FORMATTING = b"|".join(sorted(FORMATTING))
 _INITIALS = bytes(sorted({name[0] for name in FORMATTING}))
-_TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]%b+"){0,8}+ ?/?>'
+_TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]*+"){0,8}+ ?/?>'
+_PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-\w:]{1,50}+(?:="[^"]{0,450}+"|='[^']{0,450}+')?+){0,12}+[ \t\r\n]*+>"""
 # A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
 _NOT_PLAIN = re.compile(
-    rb"<(?!/[a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|a%b|[^a-zA-Z/]|[a-zA-Z]++>|"
+    rb"<(?!/[a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|%b|[^a-zA-Z/]|[a-zA-Z]++>|"
     rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
-    % (_TIDY % b"*", _TIDY % b"{0,450}", _FORMATTING, SPACE, REST_OF_NAME, ATTRIBUTE, SPACE, _TIDY % b"*")
+    % (_TIDY, _PLAIN_LINK, _FORMATTING, SPACE, REST_OF_NAME, ATTRIBUTE, SPACE, _TIDY)
 )
 _REOPENED = re.compile(
-    rb"<(?=[%b])(?!a%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
-    % (_INITIALS + _INITIALS.upper(), _TIDY % b"{0,450}", _FORMATTING, SPACE, _TIDY % b"*")
+    rb"<(?=[%b])(?!%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
+    % (_INITIALS + _INITIALS.upper(), _PLAIN_LINK, _FORMATTING, SPACE, _TIDY)
 )
 _TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (REST_OF_NAME, ATTRIBUTE, LIMITS.widest, SPACE))
 _NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))

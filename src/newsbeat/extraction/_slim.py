@@ -74,7 +74,7 @@ def serialise(tree: Tree, selectors: Sequence[str] = ()) -> bytes:
         return found[0] if name in named else b'=""'
 
     html = _BULKY_VALUE.sub(unless_named if b"[" in named else b'=""', html)
-    return _HEAD.sub(rb"\g<0>" + _UTF8, html, count=1)
+    return html.replace(head[0], head[0] + _UTF8, 1) if (head := _HEAD.search(html)) else html
 
 
 def _is_ruled(node: Node, wanted: set[int], matched: dict[int, Node]) -> bool:
