@@ -36,8 +36,9 @@ def test_a_tag_in_a_comment_declares_nothing():
     assert to_utf8(document.encode("cp1251")).decode() == document
 
 
-def test_undeclared_utf8_survives_a_stray_byte():
-    assert to_utf8(RUSSIAN.encode() + b"\xd0 end").decode() == RUSSIAN + "\ufffd end"
+@pytest.mark.parametrize("header", ["", "text/html; charset=ISO-8859-1"])
+def test_utf8_that_is_undeclared_or_under_a_default_label_survives_a_stray_byte(header):
+    assert to_utf8(RUSSIAN.encode() + b"\xd0 end", header).decode() == RUSSIAN + "\ufffd end"
 
 
 @given(st.binary(max_size=60), st.sampled_from(["gbk", "utf-16", "replacement", "x-user-defined", "big5", "idna", ""]))

@@ -52,7 +52,11 @@ def encoding_of(data: bytes, content_type: str = "") -> tuple[str | None, int]:
         with suppress(UnicodeDecodeError):
             data.decode()
             return None, 0
-    return (header and _codec(header[1])) or _declared(data) or _detected(data), 0
+    codec = (header and _codec(header[1])) or _declared(data)
+    # Latin-1 is what a server says when nobody has set it.
+    if codec in (None, "cp1252") and _is_nearly_utf8(_sample(data)):
+        return "utf-8", 0
+    return codec or _detected(_sample(data)), 0
 
 
 def _recode(data: bytes, codec: str) -> bytes:
@@ -78,16 +82,22 @@ def _declared(data: bytes) -> str | None:
     return None
 
 
-def _detected(data: bytes) -> str:
-    from chardetng_py.detector import EncodingDetector
-
+def _sample(data: bytes) -> bytes:
     first = re.search(rb"[\x1b\x80-\xff]", data)
     start = max(0, first.start() - 20) if first else 0
-    sample = data[start : start + _SAMPLE]
+    return data[start : start + _SAMPLE]
+
+
+def _is_nearly_utf8(sample: bytes) -> bool:
+    """But for a stray byte, as where a teaser was cut in mid-character."""
     text = sample.decode(errors="replace")
     broken = text.count("\ufffd")
-    if len(text) - len(text.encode("ascii", "ignore")) - broken > 4 * broken:
-        return "utf-8"  # with a stray byte, as where a teaser was cut in mid-character
+    return len(text) - len(text.encode("ascii", "ignore")) - broken > 4 * broken
+
+
+def _detected(sample: bytes) -> str:
+    from chardetng_py.detector import EncodingDetector
+
     detector = EncodingDetector()
     detector.feed(sample, last=False)
     return _codec(detector.guess(tld=None, allow_utf8=False)) or "windows-1252"
