@@ -91,7 +91,9 @@ def server_seconds(pid: int, address: str) -> float:
 
 def command_seconds(home: Path, *arguments: str) -> float:
     before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([sys.executable, "-m", "newsbeat", "--home", home, *arguments], check=True, capture_output=True)
+    command = [sys.executable, "-m", "newsbeat", "--home", home, *arguments]
+    if (done := subprocess.run(command, check=False, capture_output=True, text=True)).returncode:
+        sys.exit(done.stderr)
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 

@@ -35,6 +35,7 @@ def test_sites_are_paused_and_resumed_by_name_or_address(newsbeat):
     newsbeat.site("daily", "https://a.example/", 'every = "90m"')
     newsbeat.site("weekly", "https://b.example/")
     assert 'Did you mean "daily"?' in newsbeat("pause", "dialy", "daily", "www.b.example", status=2).stderr
+    assert newsbeat("status", "b.example").stdout.startswith("weekly")
     newsbeat("resume", "weekly")
     assert newsbeat("list").stdout.split()[5:] == [
         *("daily", "paused", "90m", "0", "https://a.example/"),

@@ -135,7 +135,10 @@ def test_a_file_that_is_no_list_is_refused_with_advice(data, advice):
         read_list(data)
 
 
-TITLES = st.lists(st.text("ab é&<>\"',;\t=/", max_size=12), min_size=1, max_size=5)
+# Two slashes would begin a remark.
+TITLES = st.lists(
+    st.text("ab é&<>\"',;\t=/", max_size=12).filter(lambda title: "//" not in title), min_size=1, max_size=5
+)
 
 
 @given(TITLES, st.sampled_from(",;\t"), st.booleans())
@@ -161,3 +164,18 @@ def test_an_outline_with_thousands_of_open_quotes_does_not_hide_the_next():
     odd = "<outline " + 'text="a ' * 50_000
     found = read_list(f'<opml>{odd}<outline xmlUrl="https://daily.example/feed"/>'.encode())
     assert found[-1].address == "https://daily.example/feed"
+
+
+@pytest.mark.parametrize("end", ["", "\nd.example, e.example"])
+def test_a_list_may_have_several_addresses_on_a_line(end):
+    assert addresses(f"{A}, {B}\nhttps://c.example/,{B}x{end}") == [
+        A,
+        B,
+        "https://c.example/",
+        f"{B}x",
+        *end.replace(",", "").split(),
+    ]
+
+
+def test_a_host_name_beside_its_address_is_no_second_site():
+    assert addresses(f"a.example,{A}\nb.example,{B}") == [A, B]

@@ -2,14 +2,12 @@
 
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
 from pathlib import Path
 
-from newsbeat._addresses import redact, typed
+from newsbeat.cli._site_finder import SiteFinder
 from newsbeat.cli._terminal import WRONG_USAGE, complain
-from newsbeat.errors import AddressError, SettingsError
-from newsbeat.sites import Home, SiteAdder, unknown_site
+from newsbeat.errors import SettingsError, UsageError
+from newsbeat.sites import Home
 
 
 def for_each_site(arguments: Namespace, act: Callable[[Home, Path], str]) -> int:
@@ -27,15 +25,12 @@ def for_each_site(arguments: Namespace, act: Callable[[Home, Path], str]) -> int
 
 
 def _files_named(texts: list[str], home: Home) -> tuple[list[Path], bool]:
-    files, starts = home.site_files(), cache(lambda: SiteAdder(home))
+    files, finder = home.site_files(), SiteFinder(home)
     chosen, unknown = [], False
     for text in texts:
-        name = text if text in files else None
-        with suppress(AddressError):
-            name = name or starts().name_of(typed(text))
-        if name in files:
-            chosen.append(files[name])
-        else:
-            complain(str(unknown_site(redact(text), list(files))))
+        try:
+            chosen.append(files[finder.name_of(text)])
+        except UsageError as error:
+            complain(str(error))
             unknown = True
     return list(dict.fromkeys(chosen)), unknown

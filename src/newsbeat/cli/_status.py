@@ -2,10 +2,10 @@ from argparse import Namespace
 from datetime import datetime
 
 from newsbeat.cli._opening import clock_of, home_for_reading, no_sites, store_of
+from newsbeat.cli._site_finder import SiteFinder
 from newsbeat.cli._status_workers import say_workers, workers_report
 from newsbeat.cli._terminal import complain, counted, say, say_json, say_table
 from newsbeat.health import WORST_FIRST, Report, site_report
-from newsbeat.sites import unknown_site
 
 _SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 
@@ -13,10 +13,7 @@ _SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 def run(arguments: Namespace) -> int:
     home = home_for_reading(arguments)
     roster = home.load_sites()
-    for name in arguments.sites:
-        if name not in roster.names:
-            raise unknown_site(name, roster.names)
-    names = arguments.sites or roster.names
+    names = list(map(SiteFinder(home).name_of, arguments.sites)) or roster.names
     for name in names:
         if name in roster.broken:
             complain(roster.broken[name])

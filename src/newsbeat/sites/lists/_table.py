@@ -17,8 +17,8 @@ def read_table(rows: list[Row]) -> Iterator[Entry | Unreadable]:
     columns = _address_columns(header, weights)
     names = name_column({column: cell for column, cell in enumerate(header.cells) if column != columns[0]})
     body = [row for row in rows if row.line > header.line and row.cells != header.cells]
-    if len(rows) == 1 and all(map(whole_address, filter(None, rows[0].cells))):
-        body = [Row(rows[0].line, [cell]) for cell in rows[0].cells if cell]  # a list written on one line
+    if header is _NO_HEADER and all(whole_address(cell) for row in rows for cell in row.cells if cell):
+        body = [Row(row.line, [cell]) for row in rows for cell in _sites_among(row.cells)]
     for row in body:
         cells = row.cells if len(row.cells) == 1 else [row.cell(column) for column in columns]
         if found := next(filter(None, (entries_in(row.line, cell) for cell in cells)), None):
@@ -28,6 +28,13 @@ def read_table(rows: list[Row]) -> Iterator[Entry | Unreadable]:
             yield no_address(row.line, written)
         else:
             yield Unreadable(row.line, f"the row has no address in column {columns[0] + 1}.")
+
+
+def _sites_among(cells: list[str]) -> Iterator[str]:
+    """Of a list with several addresses on a line. A bare host name beside an address on that host only names it."""
+    for cell in filter(None, cells):
+        if "/" in cell or not any(f"{cell.lower()}/" in other.lower() for other in cells):
+            yield cell
 
 
 def _address_weights(rows: list[Row]) -> Counter[int]:
