@@ -1,5 +1,7 @@
 import asyncio
 from contextlib import closing
+from dataclasses import replace
+from functools import partial
 from sqlite3 import connect
 
 import pytest
@@ -16,8 +18,8 @@ def store(tmp_path):
 
 
 def saving(store, *records):
-    ledger = Ledger(store.sites)
-    return [asyncio.create_task(ledger.save(each)) for each in records]
+    ledger = Ledger(store)
+    return [asyncio.create_task(ledger.enter(partial(store.sites.put, each))) for each in records]
 
 
 async def test_a_record_that_cannot_be_written_costs_only_its_own_round(store):
@@ -43,3 +45,19 @@ async def test_every_round_learns_that_the_store_is_locked(store, tmp_path):
         other.execute("BEGIN IMMEDIATE")
         tasks = saving(impatient, SiteRecord(name="a"), SiteRecord(name="b"))
         assert all(isinstance(each, StoreError) for each in await asyncio.gather(*tasks, return_exceptions=True))
+
+
+async def test_each_of_many_writes_sees_those_before_it_and_is_stored_when_it_returns(store, tmp_path):
+    def count():
+        record = store.sites.get("a")
+        store.sites.put(replace(record, rounds=record.rounds + "x"))
+        return len(record.rounds)
+
+    async def write():
+        before = await ledger.enter(partial(count))
+        assert len(other.sites.get("a").rounds) > before
+        return before
+
+    ledger = Ledger(store)
+    with closing(open_store(tmp_path / "news.db")) as other:
+        assert await asyncio.gather(*(write() for _ in range(150))) == list(range(150))

@@ -1,8 +1,8 @@
 """Puts a story's page into the archive: as a new article, as a revision of one, or as nothing new."""
 
-import asyncio
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from newsbeat import extraction
 from newsbeat._addresses import address_id
@@ -26,27 +26,33 @@ async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None
     store, page, own_id = work.services.store, fetched.page, address_id(fetched.page.url)
     article = await _finished(work, fetched)
     article.id, article.site, article.first_seen = own_id, work.site.name, link.found
-    profile = Profile(article)
-    await asyncio.sleep(0)  # as in `read_slimmed`
-    kin = find_kin(profile, store.articles)
-    if kin.twin and may_be_a_notice(kin.twin, article):  # then the story itself is still to come
+    twin, added = await work.services.ledger.enter(partial(_add_if_new, work, link, fetched, Profile(article)))
+    if added:
+        work.progress.headlines.append((own_id, article.title or page.url))
+        return article
+    if twin is None:
+        work.progress.counts["duplicate"] += 1
+    elif may_be_a_notice(twin, article):  # then the story itself is still to come
         work.progress.counts["duplicate"] += 1
         store.links.update([after_failure(link, "duplicate", Prospect.DOUBTFUL, page.fetched)])
-        return None
+    else:
+        await _merge(work, twin, fetched)
+        store.links.update([settled(link, twin.id), _link_to(page, link, twin.id)])
+    return None
+
+
+def _add_if_new(work: Work, link: LinkRecord, fetched: Fetched, profile: Profile) -> tuple[Article | None, bool]:
+    """The article's twin under another address, if it has one, and whether it was added."""
+    articles, article, page = work.services.store.articles, profile.article, fetched.page
+    kin = find_kin(profile, articles)
     if kin.twin:
-        await _merge(work, kin.twin, fetched)
-        store.links.update([settled(link, kin.twin.id), _link_to(page, link, kin.twin.id)])
-        return None
-    article.story = kin.story or own_id
-    own = _link_to(page, link, own_id)
+        return kin.twin, False
+    article.story = kin.story or article.id
+    own = _link_to(page, link, article.id)
     if not _is_history(article, work.site):
         own = replace(own, checked=max((page.fetched - link.found).total_seconds(), 0), etag=fetched.etag)
-    links = [own] if own_id == link.id else [own, settled(link, own_id)]
-    if not store.articles.add(article, page, profile.traits(fetched.reading.passages), links):
-        work.progress.counts["duplicate"] += 1
-        return None
-    work.progress.headlines.append((own_id, article.title or page.url))
-    return article
+    links = [own] if article.id == link.id else [own, settled(link, article.id)]
+    return None, articles.add(article, page, profile.traits(fetched.reading.passages), links)
 
 
 async def _merge(work: Work, twin: Article, fetched: Fetched) -> None:

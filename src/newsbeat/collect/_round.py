@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from newsbeat.collect._cadence import after_round
@@ -75,9 +76,8 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
         record = replace(record, health=replace(record.health, looked=record.learnt_up_to))
     await services.leases.hold_site(site.name)
     log = with_round(record.rounds, summary)
-    await services.ledger.save(
-        replace(record, schedule=schedule, listings=read, last_round=summary, rounds=log, last_success=success)
-    )
+    record = replace(record, schedule=schedule, listings=read, last_round=summary, rounds=log, last_success=success)
+    await services.ledger.enter(partial(store.sites.put, record))
     services.leases.release_site(site.name)
     progress.stage = "done"
 

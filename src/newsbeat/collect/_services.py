@@ -25,7 +25,7 @@ async def open_services(
     renewing = asyncio.create_task(_keep_renewing(leases))
     try:
         async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
-            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, Ledger(store.sites))
+            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, Ledger(store))
     finally:
         renewing.cancel()
         quarantine.close()

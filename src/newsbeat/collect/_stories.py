@@ -89,7 +89,6 @@ class StoryFetcher:
                     else:
                         work.budget -= 1
                         await self._take(link)
-                        await asyncio.sleep(0)  # as in `read_slimmed`
             self._progress.tried += 1
 
     async def _take(self, link: LinkRecord) -> None:

@@ -6,6 +6,7 @@ caller. Every failure is a StoreError. A damaged record reads as missing, and is
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from datetime import datetime
 from typing import TYPE_CHECKING, Protocol
 
@@ -97,7 +98,7 @@ class Sites(Protocol):
     def get(self, name: str) -> SiteRecord:
         """A blank record for a site that has had no round."""
 
-    def put(self, *records: SiteRecord) -> None: ...
+    def put(self, record: SiteRecord) -> None: ...
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         """The same names, for a loop that only reads. Their records and counts of links may then come in lots."""
@@ -185,5 +186,8 @@ class Store(Protocol):
 
     @property
     def workers(self) -> Workers: ...
+
+    def together(self) -> AbstractContextManager[None]:
+        """The writes inside may be committed as one, at the end. If it raises, each is there whole or not at all."""
 
     def close(self) -> None: ...

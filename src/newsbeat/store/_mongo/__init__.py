@@ -1,5 +1,6 @@
 """The store for several machines: a MongoDB database. One server is enough, as nothing here needs a transaction."""
 
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
 
 from newsbeat.store._mongo._articles import MongoArticles
@@ -45,6 +46,9 @@ class MongoStore:
 
         feed = MongoFeed(self._database)
         return Engine(self.articles, feed, MongoIndex(self._database, feed))
+
+    def together(self) -> AbstractContextManager[None]:
+        return nullcontext()
 
     def close(self) -> None:
         self._database.close()

@@ -16,8 +16,8 @@ class MongoSites:
         found = self._sites.read("the record of site", lambda each: from_json(SiteRecord, each["record"]), [stored])
         return found[0] if found else SiteRecord(name=name)
 
-    def put(self, *records: SiteRecord) -> None:
-        self._sites.put([{"_id": each.name, "record": to_json(each)} for each in records])
+    def put(self, record: SiteRecord) -> None:
+        self._sites.put([{"_id": record.name, "record": to_json(record)}])
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         return self._lot.through(names)

@@ -1,5 +1,6 @@
 """The default store: one SQLite file in WAL mode, so that readers never wait for a writer."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,6 +59,9 @@ class SqliteStore:
 
         feed = SqliteFeed(self._database, self.articles)
         return Engine(self.articles, feed, SqliteIndex(self._database, feed))
+
+    def together(self) -> AbstractContextManager[None]:
+        return self._database.transaction()
 
     def close(self) -> None:
         self._database.close()

@@ -16,10 +16,8 @@ class SqliteSites:
     def get(self, name: str) -> SiteRecord:
         return next(iter(self._rows.records("WHERE name = ?", [name])), None) or SiteRecord(name=name)
 
-    def put(self, *records: SiteRecord) -> None:
-        self._database.run_for_each(
-            "REPLACE INTO sites VALUES (?, ?)", ((each.name, to_json(each)) for each in records)
-        )
+    def put(self, record: SiteRecord) -> None:
+        self._database.run("REPLACE INTO sites VALUES (?, ?)", (record.name, to_json(record)))
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         return iter(names)  # a query here costs no round trip
