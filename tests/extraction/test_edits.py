@@ -56,3 +56,44 @@ def test_this_is_an_edit(name):
 @pytest.mark.parametrize("name", NO_EDITS)
 def test_this_is_no_edit(name):
     assert not edited(with_text(TEXT), NO_EDITS[name])
+
+
+def inside(markup):
+    return story(body=as_html(TEXT[:3]) + markup + as_html(TEXT[3:]))
+
+
+def below(line):
+    return with_text([*TEXT, line])
+
+
+@pytest.mark.parametrize(
+    ("layout", "old", "new"),
+    [
+        (inside, "<ul><li>Adults: 12 pounds<li>Dogs: free</ul>", "<ul><li>Adults: 14 pounds<li>Dogs: free</ul>"),
+        (inside, "<h2>Closed for 3 weeks</h2>", "<h2>Closed for 5 weeks</h2>"),
+        (inside, "<p>Fares rose +1.5% in the year to March.</p>", "<p>Fares rose +2.5% in the year to March.</p>"),
+        (below, "The last ferry sank 30 years ago.", "The last ferry sank 40 years ago."),
+        (below, "Few islanders would sign up for the scheme.", "Most islanders would sign up for the scheme."),
+        (below, "“Our app was down for a day,” she said.", "“Our app was down for a week,” she said."),
+    ],
+)
+def test_a_small_change_by_the_editor_is_an_edit(layout, old, new):
+    assert edited(layout(old), layout(new))
+
+
+PRICE = '<p>Shares of <a href="/quote/acme">ACME {}%</a> were the talk of the harbour all through the week.</p>'
+
+
+@pytest.mark.parametrize(
+    ("layout", "old", "new"),
+    [
+        (below, "This article has been read 1,204 times.", "This article has been read 1,377 times."),
+        (below, "Dieser Artikel wurde 12 Mal gelesen.", "Dieser Artikel wurde 97 Mal gelesen."),
+        (below, "Published 5 minutes ago.", "Published 2 hours ago."),
+        (below, "Download our app for the latest news from the islands.", "Listen to our podcast on your way to work."),
+        (inside, "<ul><li>12 shares<li>3 comments</ul>", "<ul><li>40 shares<li>9 comments</ul>"),
+        (inside, PRICE.format("+1.20"), PRICE.format("-0.35")),
+    ],
+)
+def test_what_changes_by_itself_is_no_edit(layout, old, new):
+    assert not edited(layout(old), layout(new))

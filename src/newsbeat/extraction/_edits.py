@@ -10,7 +10,9 @@ from bisect import bisect_left, bisect_right
 
 from newsbeat._likeness import resemblance, words_in
 from newsbeat._markup import Node, Tree, buried_links, parse_again, unescape
-from newsbeat.extraction._text import SENTENCE_ENDS, printable, size_of
+from newsbeat.extraction._outline import HEADINGS, Outline
+from newsbeat.extraction._passing import LABEL, QUOTED_PRICE, lasting
+from newsbeat.extraction._text import printable, size_of
 from newsbeat.records import Article, Page
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\"'“”„‘’‚«»‹›|") | dict.fromkeys("‐‑–—−", "-"))
@@ -19,7 +21,7 @@ _SAME_DESIGN = 0.75  # the share of their kinds of element that two pages of one
 _REWORDED = 0.5
 _MOST_SEARCHED = 2_000_000_000  # letters; beyond it a line is looked for among the lines alone
 _MOST_LINKS = 1000
-_LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
+_MOST_PRICES = 50
 _TEASER = 0.6  # the share of a line that is in one link
 
 
@@ -29,13 +31,13 @@ class _Version:
         tree.strip_tags(["script", "head"])
         self.title = _key(article.title or "")
         self.design = set(_CLASS.findall(page.html))
-        self.shown = _key(tree.text()) + _key(article.body or "")
-        links = sorted({key for link in _links(tree) if len(key := _key(link.text())) > 15}, key=len)
-        self.lines = {
-            key: line
-            for line in (article.body or "").split("\n")
-            if (key := _key(line)) and not _is_a_counter(line) and not _is_a_teaser(key, links)
-        }
+        text, shown, links = article.body or "", tree.text(), [_words(link) for link in _links(tree)]
+        for price in list(filter(QUOTED_PRICE, links))[:_MOST_PRICES]:
+            text = text.replace(price, "")
+        self.shown = _key(shown) + _key(text)
+        teasers = sorted({key for link in links if len(key := _key(link)) > 15}, key=len)
+        lines = lasting([line for line in text.split("\n") if line.strip()], _listed(tree))
+        self.lines = {key: line for line in lines if (key := _key(line)) and not _is_a_teaser(key, teasers)}
 
     def lacks(self, other: "_Version") -> list[str]:
         """The other's lines that are nowhere on this page."""
@@ -83,14 +85,18 @@ def _links(tree: Tree) -> list[Node]:
     return [link for link in tree.css("a[href]")[:_MOST_LINKS] if link.mem_id not in buried]
 
 
+def _listed(tree: Tree) -> set[str]:
+    """The subheadings and the items of lists."""
+    blocks = Outline(tree.body).blocks if tree.body else []
+    return {block.text for block in blocks if block.box.tag == "li" or block.box.tag in HEADINGS}
+
+
+def _words(node: Node) -> str:
+    return " ".join(node.text().split())
+
+
 def _key(text: str) -> str:
     return "".join(unicodedata.normalize("NFKC", printable(text)).translate(_TYPOGRAPHY).split()).casefold()
-
-
-def _is_a_counter(line: str) -> bool:
-    return (
-        size_of(line) < _LABEL and line[-1] not in SENTENCE_ENDS and " | " not in line and any(map(str.isdigit, line))
-    )
 
 
 def _is_a_teaser(key: str, links: list[str]) -> bool:
@@ -114,7 +120,7 @@ def _is_inside(changed: list[str], version: _Version, other: _Version) -> bool:
     keys = list(version.lines)
     kept = [at for at, key in enumerate(keys) if key in other.lines]
     inner = set(keys[kept[0] : kept[-1]]) if kept else set()
-    return any(key in inner and size_of(version.lines[key]) > _LABEL for key in changed)
+    return any(key in inner and size_of(version.lines[key]) > LABEL for key in changed)
 
 
 def _is_reworded(gone: list[str], added: list[str], before: _Version, after: _Version) -> bool:

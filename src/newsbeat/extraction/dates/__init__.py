@@ -4,6 +4,7 @@ from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._find import date_in_address, find_dates, parse_date
 from newsbeat.extraction.dates._formats import format_pattern, formats_showing, read_format
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Moment, in_zone
+from newsbeat.extraction.dates._relative import find_relative
 
 __all__ = [
     "Certainty",
@@ -11,6 +12,7 @@ __all__ = [
     "Moment",
     "date_in_address",
     "find_dates",
+    "find_relative",
     "format_pattern",
     "formats_showing",
     "has_all_number_date",
