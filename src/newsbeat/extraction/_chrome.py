@@ -52,7 +52,7 @@ class Chrome:
 
     @cached_property
     def _around_headline(self) -> set[int]:
-        headline = next((each for each in self._tree.tags("h1")[:_MOST_LOOKS] if not _is_logo(each)), None)
+        headline = next((each for each in self._tree.tags("h1")[:_MOST_LOOKS] if not is_logo(each)), None)
         return {holder.mem_id for holder in lineage(headline)} if headline else set()
 
     def is_buried(self, around: list[Node]) -> bool:
@@ -171,14 +171,14 @@ def _has_a_twin(node: Node) -> bool:
 
 def _is_of_the_story(part: Node) -> bool:
     if part.tag == "h1":
-        return not _is_logo(part)
+        return not is_logo(part)
     attributes = part.attributes
     if part.tag == "a" and "rel" in attributes:
         return not {"author", "tag"}.isdisjoint((attributes["rel"] or "").split())
     return attributes.get("itemprop") in (None, *_STORY_PROPERTIES)
 
 
-def _is_logo(heading: Node) -> bool:
+def is_logo(heading: Node) -> bool:
     names = f"{heading.attrs.get('class') or ''} {heading.attrs.get('id') or ''}".lower()
     if "logo" in names or "site" in names or not heading.text(strip=True):
         return True

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from newsbeat.extraction import _hints as hint
+from newsbeat.extraction._chrome import is_logo
 from newsbeat.extraction._jsonld import LinkedData
 from newsbeat.extraction._metadata import Metadata
 from newsbeat.extraction._outline import HEADINGS, Block, Box, Outline
@@ -30,6 +31,20 @@ class Headline:
 def find_headline(
     outline: Outline, meta: Metadata, data: LinkedData, entry: Entry | None, site_names: set[str]
 ) -> Headline:
+    found = _headline(outline, meta, data, entry, site_names)
+    block = found.block
+    if block is None or block.linked < 0.9 or meta.get("og:title") or data.text("headline"):
+        return found
+    if block.box.end - block.box.start == 1 and is_logo(block.box.node):
+        # No metadata named the site, but its masthead does.
+        again = _headline(outline, meta, data, entry, site_names | {key_of(block.text)})
+        return again if again.title else found
+    return found
+
+
+def _headline(
+    outline: Outline, meta: Metadata, data: LinkedData, entry: Entry | None, site_names: set[str]
+) -> Headline:
     claims = [*meta.each("og:title", "twitter:title"), (data.text("headline"), "json-ld")]
     claims += [(entry.text if entry else "", "feed"), (meta.title, "title")]
     claims = [(text[:_LONGEST_CLAIM], source) for text, source in claims if text and key_of(text) not in site_names]
@@ -39,7 +54,7 @@ def find_headline(
     if not claims:
         return Headline(shown or None, "page", block)
     if block is not None and _is_the_title(block, shown, claims, site_names):
-        return Headline(_punctuated(shown, claims), "page", block)
+        return Headline(_punctuated(_without_kicker(block, shown, keys), claims), "page", block)
     claim, source = claims[0]
     parts = _SEPARATOR.split(claim)
     for text, other in claims[1:]:
@@ -76,6 +91,16 @@ def _is_the_title(block: Block, shown: str, claims: list[tuple[str, str]], site_
 def _is_a_rewording(claimed: str, key: str) -> bool:
     """A whole headline, and not a label or this one with an addition."""
     return len(claimed) > max(25, len(key) / 2) and key not in claimed
+
+
+def _without_kicker(block: Block, shown: str, keys: set[str]) -> str:
+    """Less an element that opens the heading, if the metadata has all the rest and not that."""
+    if any(key_of(shown) in claimed for claimed in keys):
+        return shown
+    first = next((each for each in block.box.node.iter(include_text=True) if each.text().strip()), None)
+    kicker = " ".join(first.text().split()) if first is not None and first.is_element_node else ""
+    rest = shown.removeprefix(kicker).lstrip()
+    return rest if len(kicker) < len(rest) and any(key_of(rest) in claimed for claimed in keys) else shown
 
 
 def _punctuated(shown: str, claims: list[tuple[str, str]]) -> str:

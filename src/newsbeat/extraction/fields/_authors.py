@@ -20,8 +20,9 @@ _PROFILE_LINK = "a[href*='/author'],a[href*='/autor'],a[href*='/auteur'],a[href*
 _LABEL_IN_LINE = re.compile(r"(?:作者|记者|記者|撰文)\s*[:：]\s*([^:：]+?)(?=\s+\S+[:：]|$)")
 _BY_IN_LINE = re.compile(
     r"(?:(?:[\d|·•–—-],?|Uhr|[AaPp][Mm])\s+(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or|door)|"
-    r"\b(?:Aut(?:h?or|eur)|Автор|Redaktion) ?:)\s+(.+)"
+    r"\b(?:Aut(?:h?or|eur)|Автор) ?:)\s+(.+)"
 )
+_DESK_IN_LINE = re.compile(r"\bRedaktion ?:\s+(.+)")  # the editor, who is the writer only if nobody else is named
 _MARKS_READ = 6
 _MOST_BYLINES = 100
 
@@ -54,6 +55,9 @@ def _claims(document: Document) -> Iterator[Claim]:
     if tagged and not any(names for names, _ in _announced(document, at_top)):
         yield from tagged
     yield from _announced(document, [line for rank, line in lines if rank >= AT_THE_END])
+    for _, line in lines:
+        if "Redaktion" in line.text and (desk := _DESK_IN_LINE.search(line.text)):
+            yield _read(document, [desk[1]], strict=True), "page"
     for _, line in lines[:8]:
         if line.linked and line.box.end - line.box.start <= 3:
             yield (
