@@ -1,5 +1,5 @@
 import re
-from datetime import UTC
+from datetime import UTC, timedelta
 from functools import partial
 
 import pytest
@@ -10,6 +10,7 @@ from newsbeat.extraction import Rules
 from newsbeat.store import MessageKind
 
 from support.layouts import Desk, hashed, plain
+from support.paper import as_html, paragraphs, words
 from support.web import Answer
 
 
@@ -247,3 +248,22 @@ async def test_a_notice_on_old_stories_is_not_taken_for_the_new_layout(desk, sto
     )
     await desk.later(6)
     assert not wrong(desk, store) and not troubles(store)
+
+
+def stated(facts, later=0, more=""):
+    """With the time in its metadata."""
+    at = facts.at + timedelta(minutes=later)
+    html = plain(facts).replace(as_html(facts.lines[:2]), as_html(facts.lines[:2]) + more)
+    return html.replace("<title>", f'<meta property="article:published_time" content="{at.isoformat()}"><title>')
+
+
+async def test_what_the_publisher_changed_in_old_stories_is_not_undone_by_a_rule(desk, store):
+    def enriched(facts):
+        heading, (one, other, said) = words(facts.number + 500, 4), paragraphs(facts.number + 500, 3)
+        more = f"<h2>{heading}</h2><ul><li>{one}<li>{other}</ul><blockquote>{said}</blockquote>"
+        return stated(facts, 17, more).replace("<article>", '<article class="new"><hr>')
+
+    await desk.later(40, stated)
+    for _ in range(3):
+        assert not (await desk.later(6, enriched)).messages
+    assert desk.extra_requests > 4 and not store.sites.get("daily").learnt

@@ -49,6 +49,12 @@ LAYOUTS = {
     ("published", "run together"): around(lambda f: f"<div class=d>{f.at:%d%m%Y-%H%M}</div>"),
     ("published", "in an attribute"): around(lambda f: f'<div data-t="{f.at.timestamp():.0f}">earlier</div>'),
     ("published", "after today's"): around(lambda f: f"<div>4 March 2026 13:00</div><div>{f.at:%d %B %Y %H:%M}</div>"),
+    ("published", "after an update that is later on other stories"): around(
+        lambda f: (
+            f"<div><i class=s><b>Updated:</b> <i class=s>{f.at + timedelta(days=f.number // 40):%y/%d/%m %H:%M}</i></i>"
+            f" <i class=s><i class=s>{f.at:%y/%d/%m %H:%M}</i></i></div>"
+        )
+    ),
     ("title", "after a kicker"): lambda f: f"<h1><b class=k>{f.topic}</b> {f.title}</h1><div>{f.text}</div>",
     ("body", "among notices"): lambda f: (
         f"<h1>{f.title}</h1><div class=w>{f.text}<p class=n>{Facts(f.number + 99).lines[0]}</p></div>"

@@ -7,6 +7,7 @@ from typing import Any
 
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._text import key_of
+from newsbeat.extraction.induction._places import reads_an_update
 from newsbeat.extraction.induction._witness import Sample, Witness
 from newsbeat.records import Article, Page, Rule
 
@@ -48,7 +49,10 @@ class Evidence:
         return sum(bool(sample.read(rule, name)) for sample in self.samples) > stored
 
     def refutes(self, name: str, rule: Rule, witnesses: Sequence[Witness] | None = None) -> bool:
-        """Whether it gives, on a story with no known value, what cannot be one."""
+        """Whether it gives what cannot be a value, even where no known one says so."""
+        if name == "published":
+            samples = [*self.samples, *(each.now for each in witnesses or self.witnesses)]
+            return any(reads_an_update(rule, sample) for sample in samples)
         if name not in _CONFUSED_WITH:
             return False
         lacking = [each for each in witnesses or self.witnesses if not getattr(each.known, name)]

@@ -8,7 +8,7 @@ from typing import Any
 
 from newsbeat._markup import Node
 from newsbeat.extraction.induction._evidence import Evidence
-from newsbeat.extraction.induction._grades import Grade, grade, is_misread, is_richer, score
+from newsbeat.extraction.induction._grades import Grade, grade, is_misread, is_truer, score
 from newsbeat.extraction.induction._places import places_of
 from newsbeat.extraction.induction._search import induce
 from newsbeat.extraction.induction._selectors import BY_POSITION
@@ -145,7 +145,7 @@ class _Trial:
         if self._missed:
             return True
         today = sum(
-            Grade.EXACT if is_richer(name, each) else grade(name, getattr(each.today, name), each, evidence.notices)
+            Grade.EXACT if is_truer(name, each) else grade(name, getattr(each.today, name), each, evidence.notices)
             for each in witnesses
         )
         if total != today or rule is None:
@@ -173,6 +173,8 @@ class _Trial:
         name, first = self._name, self._shown[0]
         if len({repr(value) for each in self._shown if (value := each.now.read(rule, name))}) > 1:
             return False
+        if name == "title":
+            return True
         if name != "published":
             varied = len({repr(value) for each in self._evidence.past if (value := getattr(each, name))}) > 1
             return varied or any(map(_is_one_of_a_list, first.now.document.tree.css(rule.css)))

@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.induction._text_grades import difference, is_harmless
+from newsbeat.extraction.induction._text_grades import difference, has_grown, is_harmless
 from newsbeat.extraction.induction._witness import Witness
 
 _LISTS = ("authors", "topics")
@@ -50,9 +50,20 @@ def score(name: str, grades: Iterable[tuple[Grade, bool]], count: int) -> int | 
     return total
 
 
-def is_richer(name: str, witness: Witness) -> bool:
-    """Whether today's rules find topics or authors that the old page had too, and that were missed then."""
+def is_truer(name: str, witness: Witness) -> bool:
+    """Whether today's reading may differ from the known value by being right, so that no rule should undo it.
+
+    The publisher has added to the text or corrected the time, or topics and authors were missed on the old page.
+    """
     known, value = getattr(witness.known, name), getattr(witness.today, name)
+    if not known or not value:
+        return False
+    if name == "body":
+        return has_grown(witness)
+    if name == "published":
+        source = witness.today.sources[name]
+        stated = source == witness.known.sources.get(name) and source.startswith(("json-ld", "meta:"))
+        return stated and (known[:10], known[19:]) == (value[:10], value[19:]) and "T" in value
     if name not in _LISTS or not set(map(key_of, known)) < set(map(key_of, value)):
         return False
     confused = name == "authors" and set(map(key_of, value)) & set(map(key_of, witness.known.topics))
@@ -62,6 +73,8 @@ def is_richer(name: str, witness: Witness) -> bool:
 def is_misread(name: str, witness: Witness, notices: Set[str]) -> bool:
     """Whether today's reading is worth an alarm."""
     known, value = getattr(witness.known, name), getattr(witness.today, name)
+    if is_truer(name, witness):
+        return False
     if name == "body" and value:
         found = difference(value, witness, notices)
         return not (found.is_slight or is_harmless(found, witness))

@@ -11,7 +11,7 @@ from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._rules import DATE_ORDERS
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.dates import formats_showing, has_all_number_date
-from newsbeat.extraction.fields import is_update, lines_of, read_rule
+from newsbeat.extraction.fields import is_update, lines_of, matches, read_rule
 from newsbeat.extraction.induction._grades import Grade, grade
 from newsbeat.extraction.induction._selectors import steps_to
 from newsbeat.extraction.induction._witness import Sample, Witness
@@ -50,6 +50,16 @@ def places_of(name: str, witness: Witness, sample: Sample) -> list[Place]:
     places.sort(key=lambda place: (-place.grade, place.cost))
     nodes = list(dict.fromkeys(place.node.mem_id for place in places))[:_MOST_PLACES]
     return [place for place in places if place.node.mem_id in nodes]
+
+
+def reads_an_update(rule: Rule, sample: Sample) -> bool:
+    """Whether the first date that the rule finds is labelled as the time of a change."""
+    if rule.match:  # it starts after a label of its own
+        return False
+    for node in matches(rule.css, sample.document):
+        if read_rule(rule, "published", sample.document, [node]):
+            return _is_named_an_update(node) or _tells_of_an_update(node, " ".join(lines_of(node)))
+    return False
 
 
 def _grade(name: str, value: Any, witness: Witness) -> Grade:

@@ -3,11 +3,13 @@
 from collections.abc import Set
 from dataclasses import dataclass
 
+from newsbeat.extraction._outline import HEADINGS, Block, Box
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.induction._witness import Witness
 
 _MOST = 0.9
 _SCRAPS = 0.02
+_PARTS_OF_A_TEXT = HEADINGS | frozenset("p ul ol li blockquote pre table thead tbody tr th td dl dt dd".split())
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,23 @@ def is_harmless(found: Difference, witness: Witness) -> bool:
     added = [key for key in found.added if key != found.read[0] or len(key) < len(found.known[0]) / 4]
     old = all(map(witness.before.shows, found.added))
     return old and max(_size(missing), _size(added)) <= _SCRAPS * _size(found.known)
+
+
+def has_grown(witness: Witness) -> bool:
+    """Whether today's text is the known one and new lines that are marked up as an editor would add them."""
+    found = difference(witness.today.body or "", witness, frozenset())
+    if found.missing or not found.added or any(map(witness.before.shows, found.added)):
+        return False
+    blocks = {key_of(block.text): block for block in witness.now.outline.blocks}
+    own = [blocks[key].box for key in found.known if key in blocks]
+    holders, names = {box.parent for box in own}, {"", *(box.names for box in own)}
+    written = "".join(key for key, block in blocks.items() if _holder_of(block, names) in holders and not block.linked)
+    return all(key in written for key in found.added)
+
+
+def _holder_of(block: Block, names: Set[str]) -> Box | None:
+    """The first box around it that is no heading, list, quotation or table with one of these class names."""
+    return next((box for box in block.box.lineage() if box.tag not in _PARTS_OF_A_TEXT or box.names not in names), None)
 
 
 def is_on_the_page(witness: Witness, share: float = _MOST) -> bool:
