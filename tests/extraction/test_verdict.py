@@ -10,6 +10,8 @@ TEASERS = "".join(
     f'<div><h3><a href="/{n}">Another headline about ferry number {n}</a></h3><p>{text}</p></div>'
     for n, text in enumerate(paragraphs("teasers", 8))
 )
+TITLES = "".join(f'<h3><a href="/{n}">Another headline about ferry number {n}</a></h3>' for n in range(8))
+BRIEF = f"<h1>Ferry is late</h1><p>By Wren Quill | 3 March 2026</p>{as_html(paragraphs('brief', 1))}"
 DECLARED = '<script type="application/ld+json">{"@type": "NewsArticle", "isAccessibleForFree": "False"}</script>'
 CALLS_ALL_ARTICLES = '<meta property="og:type" content="article">'
 
@@ -24,6 +26,7 @@ def verdict(html, vouched=False, url="https://example.org/a/1", entry=None):
     [
         story(),
         story(after=TEASERS),
+        page(f"<main><article>{BRIEF}</article>{TITLES}</main>"),
         page(as_html(paragraphs("no headline, date or author"), "div"), title=""),
         story(head=DECLARED, body="<p>Subscribe to read on.</p>"),
         story(title="Page not found for a week, minister admits"),
@@ -49,6 +52,7 @@ def test_these_are_stories(html):
             ),
             NotStory.LISTING,
         ),
+        (page(f"<main><article>{BRIEF}{TITLES}</article></main>"), NotStory.LISTING),
         (story(title="About us", head=CALLS_ALL_ARTICLES), NotStory.STANDING_PAGE),
         (story().replace("<body>", '<body class="page page-id-2">'), NotStory.STANDING_PAGE),
         (story(title="404 - Page not found"), NotStory.NOT_FOUND),

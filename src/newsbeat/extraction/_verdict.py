@@ -71,7 +71,8 @@ def why_not_story(document: Document, article: Article, *, vouched: bool) -> Not
         return kind
     if article.paywalled:
         return None
-    if not (declared and (size >= _ENOUGH_PROSE or article.authors)) and _is_mostly_teasers(document):
+    plainly_one = (size >= _ENOUGH_PROSE or article.authors) if declared else _is_a_brief(document, article)
+    if not plainly_one and _is_mostly_teasers(document):
         return NotStory.LISTING
     if declared:
         return None
@@ -97,6 +98,18 @@ def _declared_otherwise(document: Document) -> NotStory | None:
         return None
     standing = kinds & _STANDING_TYPES or ("page" in classes and any(name.startswith("page-id-") for name in classes))
     return NotStory.STANDING_PAGE if standing else None
+
+
+def _is_a_brief(document: Document, article: Article) -> bool:
+    """A headline, a byline, a date and a paragraph in an <article> of their own, however many teasers stand around."""
+    headline, text = document.headline.block, document.text.blocks
+    if not (article.authors and article.published and text and headline and headline.box.tag == "h1"):
+        return False
+    own = next((box for box in headline.box.lineage() if box.tag == "article"), None)
+    if own is None or headline.linked or not all(own.holds(block.index) for block in text):
+        return False
+    blocks = document.outline.blocks
+    return not any(_is_a_teaser_s_title(block, blocks) for block in blocks[own.start : own.end])
 
 
 def _is_mostly_teasers(document: Document) -> bool:
