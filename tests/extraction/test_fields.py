@@ -101,6 +101,10 @@ def test_the_title_comes_without_the_site_s_name(html, title):
         ("<p>Ein Kommentar von Wren Quill und Osk Tarn</p>", ["Wren Quill", "Osk Tarn"]),
         ("<p>Redaktion: Osk Tarn</p><p>Von Wren Quill</p>", ["Wren Quill"]),
         ("<p>Redaktion: Osk Tarn</p>", ["Osk Tarn"]),
+        ('<p>Editor: <a href="/staff/ot">Osk Tarn</a> | 3 March 2026</p>', []),
+        ('<p>Photo: <a href="/staff/ot">Osk Tarn</a> | <a href="/staff/wq">Wren Quill</a></p>', ["Wren Quill"]),
+        ('<p>By Wren Quill · <a href="/category/ln">Local Affairs</a></p>', ["Wren Quill"]),
+        ("<dl><dt>Editor:<dd>Osk Tarn<dt>Author:<dd>Wren Quill</dl>", ["Wren Quill"]),
         ("<p>Автор: Вера Пёрышкина</p>", ["Вера Пёрышкина"]),
         ("<p>来源：海岛日报 作者：羽墨 岑溪远 编辑：某人</p>", ["羽墨", "岑溪远"]),
         ("<p>By Wren Quill, Island Press Agency</p>", ["Wren Quill"]),
@@ -114,6 +118,10 @@ def test_the_title_comes_without_the_site_s_name(html, title):
 )
 def test_authors_are_people_and_nothing_else(top, names):
     assert extract(story(top, head=meta("og:site_name", "The Gazette")), URL).authors == names
+
+
+def test_a_tag_is_read_after_a_label_that_is_longer_than_itself():
+    assert extract(story(body=f'{TEXT}<div>Filed under: <a href="/tag/eu">EU</a></div>'), URL).topics == ["EU"]
 
 
 def test_the_byline_goes_before_a_meta_tag_that_names_the_site_s_owner():

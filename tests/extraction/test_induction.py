@@ -117,3 +117,13 @@ def test_the_format_of_a_known_date_is_found_and_reads_it(moment, form):
     moment, text = moment.replace(second=0, microsecond=0), f"Filed {moment:{form}} by us"
     formats = formats_showing(moment, text, Conventions())
     assert moment in [read.value for each in formats if (read := read_format(text, each, Conventions()))]
+
+
+@pytest.mark.parametrize("other", ["<i>Editor: {0.editor}</i>", "<i>{0.at:%a, %b %d, %Y}</i>"])
+def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none(other):
+    def byline(facts):
+        return f"<b class=z2>{facts.byline}</b> | " * (facts.number < 22)
+
+    layout = around(lambda f: f"<div class=m>{byline(f)}{other.format(f)}</div>")
+    found = finding("authors", layout, Rules({"authors": (".name",)}, UTC))
+    assert (found.verdict, found.rule.css) == (Verdict.REPAIRED, "b.z2")

@@ -60,8 +60,8 @@ def size_of(story: Article) -> int:
 
 
 def is_odd(story: Article, usual_size: int) -> bool:
-    """A page with no more than a caption, on a site whose stories are longer."""
-    return size_of(story) < min(_CAPTION, usual_size / 4)
+    """A page with no more than a caption or two, on a site whose stories are longer."""
+    return size_of(story) < min(2 * _CAPTION, usual_size / 4)
 
 
 def fetch_time(story: Article) -> datetime:

@@ -5,14 +5,14 @@ from typing import Any
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction.fields import _details
-from newsbeat.extraction.fields._authors import authors
+from newsbeat.extraction.fields._authors import authors, is_another_s
 from newsbeat.extraction.fields._body import body
 from newsbeat.extraction.fields._ruled import by_rule, is_a_guess, lines_of, matches, read_rule
 from newsbeat.extraction.fields._shown_dates import is_update
 from newsbeat.extraction.fields._timing import modified, published
 from newsbeat.extraction.fields._topics import topics
 
-__all__ = ["READERS", "by_rule", "is_a_guess", "is_update", "lines_of", "matches", "read_rule"]
+__all__ = ["READERS", "by_rule", "is_a_guess", "is_another_s", "is_update", "lines_of", "matches", "read_rule"]
 
 READERS: dict[str, Callable[[Document], Found[Any] | None]] = {
     "title": _details.title,

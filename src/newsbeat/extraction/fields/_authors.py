@@ -10,8 +10,9 @@ from newsbeat.extraction._jsonld import name_of
 from newsbeat.extraction._nearby import AT_THE_END, text_of
 from newsbeat.extraction._outline import Block, Mark, Outline
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.fields._byline_words import ANNOUNCED
+from newsbeat.extraction.fields._byline_words import ANNOUNCED, ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import is_full_name, names_in, unique
+from newsbeat.extraction.fields._topics import TOPIC_ADDRESS
 
 _TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl",
          "citation_author", "cxenseparse:author", "og:article:author", "authors")  # fmt: skip
@@ -60,14 +61,18 @@ def _claims(document: Document) -> Iterator[Claim]:
             yield _read(document, [desk[1]], strict=True), "page"
     for _, line in lines[:8]:
         if line.linked and line.box.end - line.box.start <= 3:
-            yield (
-                _read(
-                    document, [text_of(link) for link in line.box.node.css(_PROFILE_LINK)[:_MOST_BYLINES]], strict=True
-                ),
-                "page",
-            )
+            names = [text_of(link) for link in line.box.node.css(_PROFILE_LINK)[:_MOST_BYLINES]]
+            own = [name for name in names if not is_another_s(name, line, document.outline)]
+            yield _read(document, own, strict=True), "page"
     if document.entry:
         yield _read(document, list(document.entry.authors)), "feed"
+
+
+def is_another_s(name: str, line: Block, outline: Outline) -> bool:
+    """Whether a label before it names an editor or a photographer. In a table, the label has a line of its own."""
+    before, found, _ = line.text.partition(name or "\n")
+    before = before or (outline.blocks[line.index - 1].text if line.index else "")
+    return bool(found and ANOTHER_S_LABEL(before[-40:]))
 
 
 def _read(document: Document, bylines: list[str], *, strict: bool = False) -> list[str]:
@@ -81,7 +86,7 @@ def _announced(document: Document, lines: list[Block]) -> Iterator[Claim]:
         if line.text[-1] in ".?!" and line.size > 60 and ":" not in line.text[:12]:
             continue
         if announced := ANNOUNCED.match(line.text):
-            byline = line.text[announced.end() :]
+            byline = line.text[announced.end() :] or _value_after(line, document.outline)
         elif labelled := _BY_IN_LINE.search(line.text) or (
             not line.text.isascii() and _LABEL_IN_LINE.search(line.text)
         ):
@@ -90,7 +95,21 @@ def _announced(document: Document, lines: list[Block]) -> Iterator[Claim]:
             continue
         # A blog's account name has no capital. It is told from "by far" or "von heute" by being a link.
         account = _read(document, [byline])[:1] if line.linked and byline[:1].islower() else []
-        yield [name for name in account if " " not in name] or _read(document, [byline], strict=True), "page"
+        names = [name for name in account if " " not in name] or _read(document, [byline], strict=True)
+        yield _without_topics(names, line) if len(names) > 1 and line.linked else names, "page"
+
+
+def _value_after(label: Block, outline: Outline) -> str:
+    """In a table or a list of definitions."""
+    after = outline.blocks[label.index + 1 : label.index + 2]
+    return after[0].text if after and label.box.tag in ("th", "td", "dt") and after[0].box.tag in ("td", "dd") else ""
+
+
+def _without_topics(names: list[str], line: Block) -> list[str]:
+    """A section of two words may follow the names, and looks like one more."""
+    links = line.box.node.css("a[href]")[:_MOST_BYLINES]
+    topics = {text_of(link) for link in links if TOPIC_ADDRESS(link.attrs["href"] or "")}
+    return [name for name in names if name not in topics] or names
 
 
 def _marked(document: Document) -> Iterator[Claim]:

@@ -12,7 +12,7 @@ _BY = (
 _LABEL = (
     r"words|authors?|writers?|reporters?|text|autor(?:in|en|ka|es|e|zy)?|auteure?s?|tekst|texte|"
     r"texto|yazar|penulis|szerző|"
-    r"автор(?:ы|и|ка)?|текст|作者|记者|記者|撰文|文|著者|執筆|글|기자|tác giả"
+    r"автор(?:ы|и|ка)?|текст|作者|记者|記者|撰文|文|著者|筆者|執筆|글|기자|tác giả"
 )
 # Words that announce an author wherever a line begins with them.
 ANNOUNCED = re.compile(
@@ -31,6 +31,13 @@ OTHER_CREDITS = re.compile(
     r"\s?(?:责任|責任)?(?:编辑|編輯|责编|来源|摄影)[:：]|[/／]\w{1,6}(?:報導|报道)).*",
     re.I,
 )
+# A label that ends just before a name, and makes it someone else's.
+ANOTHER_S_LABEL = re.compile(
+    r"(?:\b(?:edit(?:ed|ing)|photo(?:graph)?s?|photography|illustrations?|video|graphics) by|"
+    r"(?:\b(?:editors?|editing|edición|édition|edição|redaktion|redakteur(?:in)?|[pf]h?oto\w{0,8}|illustrations?|"
+    r"video|редактор|фото)|編集|写真|撮影|编辑|編輯|责编|摄影) ?[:：])\s*$",
+    re.I,
+).search
 SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
 BRACKETS = re.compile(r"\s*[(（\[【][^)）\]】]*[)）\]】]?|\S+@\S+|(?<!\w)@\w+|https?://\S+")
 TRAILING = re.compile(

@@ -10,6 +10,7 @@ from newsbeat.extraction._chrome import CRUMBS
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._jsonld import name_of
 from newsbeat.extraction._nearby import FAR_ABOVE, text_of
+from newsbeat.extraction._outline import Block
 from newsbeat.extraction._text import is_unspaced, key_of
 from newsbeat.extraction.fields._names import is_publisher, unique
 
@@ -22,7 +23,8 @@ _NO_TOPIC = re.compile(
 ).fullmatch
 _TAG_WORDS = r"tags?|topics?|them(?:a|en)|temas?|schlagw\w+|keywords?|sujets?|label"
 _TAG_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS})[/=]").search
-_TOPIC_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS}|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
+TOPIC_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS}|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
+_LABELLED = re.compile(r"[\w ]{2,20}[:：]").match
 _LONGEST = 60
 _MOST = 40
 _MOST_WEIGHED = 1000
@@ -95,11 +97,11 @@ def _linked_tags(document: Document) -> list[str]:
     plain = [
         link
         for link in links.values()
-        if _TOPIC_ADDRESS(link.attrs["href"] or "") or "tag" in (link.attrs.get("rel") or "")
+        if TOPIC_ADDRESS(link.attrs["href"] or "") or "tag" in (link.attrs.get("rel") or "")
     ]
     chosen = plain or [link for link in links.values() if not (link.attrs["href"] or "#").startswith("#")]
     if not chosen:
-        lines = [line for rank, line in document.nearby.lines if line.linked > 0.5 and rank < FAR_ABOVE]
+        lines = [line for rank, line in document.nearby.lines if rank < FAR_ABOVE and _is_a_row_of_links(line)]
         chosen = [
             link
             for line in lines
@@ -107,6 +109,11 @@ def _linked_tags(document: Document) -> list[str]:
             if _TAG_ADDRESS(link.attrs["href"] or "")
         ]
     return [text_of(link) for link in chosen[:_MOST]]
+
+
+def _is_a_row_of_links(line: Block) -> bool:
+    """A label may be longer than the tags after it."""
+    return line.linked > 0.5 or (line.linked > 0 and _LABELLED(line.text) is not None)
 
 
 def _sections(document: Document) -> Iterator[tuple[list[str], str]]:

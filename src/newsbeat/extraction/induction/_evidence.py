@@ -1,8 +1,10 @@
 """All that a rule is judged by: known stories in the new layout, and the archive before and since the change."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 from typing import Any
 
 from newsbeat.extraction._rules import Rules
@@ -12,6 +14,7 @@ from newsbeat.extraction.induction._witness import Sample, Witness
 from newsbeat.records import Article, Page, Rule
 
 _THINNER = 0.15  # by which the share of stories with a value must have fallen
+_CHANCE = 0.01  # of such a fall, at most, where the known stories show no change of markup
 _CONFUSED_WITH = {"authors": "topics", "topics": "authors"}
 
 
@@ -42,7 +45,10 @@ class Evidence:
         now, before = (
             [bool(getattr(each, name)) for each in stories] for stories in ([a for a, _ in self.recent], self.past)
         )
-        return now.count(False) > 1 and sum(now) / len(now) < sum(before) / len(before) - _THINNER
+        if now.count(False) < 2 or sum(now) / len(now) >= sum(before) / len(before) - _THINNER:
+            return False
+        changes = Counter(mark for each in self.witnesses for mark in each.old_marks ^ each.new_marks)
+        return 2 * max(changes.values(), default=0) > len(self.witnesses) or _by_chance(now, before) < _CHANCE
 
     def fills_more(self, name: str, rule: Rule) -> bool:
         stored = sum(bool(getattr(article, name)) for article, _ in self.recent)
@@ -58,8 +64,24 @@ class Evidence:
         lacking = [each for each in witnesses or self.witnesses if not getattr(each.known, name)]
         if any(not each.before.shows(text) for each in lacking for text in each.now.read(rule, name)):
             return True
-        samples = [*self.samples, *(each.now for each in lacking)]
-        return any(self._is_odd(name, text) for sample in samples for text in sample.read(rule, name))
+        read = [
+            (sample, text)
+            for sample in (*self.samples, *(each.now for each in lacking))
+            for text in sample.read(rule, name)
+        ]
+        if (
+            name == "authors"
+            and not self._editors_count
+            and any(sample.credits_otherwise(text) for sample, text in read)
+        ):
+            return True
+        return any(self._is_odd(name, text) for _, text in read)
+
+    @cached_property
+    def _editors_count(self) -> bool:
+        """On some sites nobody but the editor is ever named, and the archive has them as authors."""
+        named = [each for each in self.witnesses if each.known.authors]
+        return 2 * sum(each.now.credits_otherwise(each.known.authors[0]) for each in named) > len(named)
 
     def _is_odd(self, name: str, text: str) -> bool:
         own, other = self._values[name], self._values[_CONFUSED_WITH[name]]
@@ -76,3 +98,12 @@ class Evidence:
         return {
             name: {key_of(text): text for each in self.past for text in getattr(each, name)} for name in _CONFUSED_WITH
         }
+
+
+def _by_chance(now: list[bool], before: list[bool]) -> float:
+    """How likely it is that at least so many of all the stories without a value are recent ones."""
+    lacking = now.count(False) + before.count(False)
+    ways = (
+        comb(len(now), count) * comb(len(before), lacking - count) for count in range(now.count(False), lacking + 1)
+    )
+    return sum(ways) / comb(len(now) + len(before), lacking)

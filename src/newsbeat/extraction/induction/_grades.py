@@ -34,6 +34,8 @@ def grade(name: str, value: Any, witness: Witness, notices: Set[str] = frozenset
         same = _QUOTES.sub("", known) == _QUOTES.sub("", value)
         return Grade.EXACT if same else Grade(key_of(known) == key_of(value) and len(value) <= len(known))
     wanted, got = set(map(key_of, known)), set(map(key_of, value))
+    if name == "authors" and got == wanted - set(map(key_of, witness.known.topics + witness.today.topics)):
+        return Grade.EXACT  # the archive took a section for one more name
     return Grade.EXACT if got == wanted else Grade(name == "topics" and got < wanted)
 
 

@@ -110,6 +110,8 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
             doubt += 2 / len(witnesses)  # being first is a position too
         if name == "published" and any(len(each.text()) > _LONGEST for each in matches(rule.css, witness.now.document)):
             doubt += 2 * BY_POSITION / len(witnesses)  # any date in the story's text could be taken
+        if name == "authors" and not rule.match and _shows_a_number(rule, witness.now):
+            doubt += 1.5 * BY_POSITION / len(witnesses)  # where a story has no author, the date would come first
         # While a redesign is rolled out, pages of both layouts arrive.
         if (old := witness.before.read(rule, name)) and grade(name, old, witness) is Grade.WRONG:
             doubt += 1 / len(witnesses)
@@ -117,6 +119,12 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
         value = sample.read(rule, name)
         doubt += (4 * BY_POSITION * _is_odd(name, value, sample) if value else 2 * BY_POSITION) / len(recent)
     return doubt
+
+
+def _shows_a_number(rule: Rule, sample: Sample) -> bool:
+    if rule.attribute or rule.without:
+        return False
+    return any(char.isdigit() for node in matches(rule.css, sample.document) for char in node.text()[:_LONGEST])
 
 
 def _is_odd(name: str, value: Any, sample: Sample) -> bool:

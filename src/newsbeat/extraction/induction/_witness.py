@@ -12,7 +12,7 @@ from newsbeat.extraction._outline import Block, Outline
 from newsbeat.extraction._reading import read_page, slim_page
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.fields import matches, read_rule
+from newsbeat.extraction.fields import is_another_s, matches, read_rule
 from newsbeat.records import Article, Page, Rule
 
 _NO_CONTENT = ["script", "style", "template", "svg"]
@@ -67,6 +67,11 @@ class Sample:
 
     def shows(self, text: str) -> bool:
         return key_of(text) in self._shown
+
+    def credits_otherwise(self, name: str) -> bool:
+        """Whether the name is shown only as an editor's or a photographer's."""
+        lines = [block for block in self.outline.blocks if name in block.text]
+        return bool(lines) and all(is_another_s(name, line, self.outline) for line in lines)
 
 
 @dataclass(eq=False)
