@@ -6,13 +6,14 @@ from hypothesis import strategies as st
 
 from newsbeat.extraction import Evidence, Rules, Verdict, Witness, examine, read_page, slim_page
 from newsbeat.extraction.dates import Conventions, formats_showing, read_format
-from newsbeat.records import Lesson, Page
+from newsbeat.records import Lesson, Page, Rule
 
 from support.clock import START
 from support.layouts import Facts, plain
 
 RULES = Rules(timezone=UTC)
-LATER = START + timedelta(hours=1)
+HOUR = timedelta(hours=1)
+LATER = START + HOUR
 
 
 def stored(facts, layout, rules=RULES, at=START):
@@ -53,6 +54,16 @@ LAYOUTS = {
         lambda f: (
             f"<div><i class=s><b>Updated:</b> <i class=s>{f.at + timedelta(days=f.number // 40):%y/%d/%m %H:%M}</i></i>"
             f" <i class=s><i class=s>{f.at:%y/%d/%m %H:%M}</i></i></div>"
+        )
+    ),
+    ("published", "in one line with an update"): around(
+        lambda f: (
+            f"<p class=m>{f'Updated: {f.at + HOUR:%H:%M, %y/%m/%d} | ' * (f.number % 2)}{f.at:%H:%M, %y/%m/%d}</p>"
+        )
+    ),
+    ("published", "before an update that only later stories have"): around(
+        lambda f: (
+            f"<p class=m>{f.at:%H:%M, %y/%m/%d}{f' | Updated: {f.at + HOUR:%H:%M, %y/%m/%d}' * (f.number > 39)}</p>"
         )
     ),
     ("title", "after a kicker"): lambda f: f"<h1><b class=k>{f.topic}</b> {f.title}</h1><div>{f.text}</div>",
@@ -127,3 +138,23 @@ def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none
     layout = around(lambda f: f"<div class=m>{byline(f)}{other.format(f)}</div>")
     found = finding("authors", layout, Rules({"authors": (".name",)}, UTC))
     assert (found.verdict, found.rule.css) == (Verdict.REPAIRED, "b.z2")
+
+
+@pytest.mark.parametrize(
+    ("field", "rule", "markup", "value"),
+    [
+        ("authors", Rule("p.m", match=r"^(.+?)\s*\|"), "<p class=m>Editor: Osk Tarn | Ports</p>", []),
+        ("authors", Rule("p.m", match=r"^(.+?)\s*\|"), "<p class=m>Desk: Night | Ports</p>", []),
+        (
+            "topics",
+            Rule("ul", match=r"\d\s*(.+)"),
+            f"<ul><li>1 Ports</ul><ul><li>2 {Facts(9).lines[0]}</ul>",
+            ["Ports"],
+        ),
+        ("body", Rule("body"), "", "\n\n".join(Facts(1).lines)),
+    ],
+)
+def test_a_learnt_rule_gives_no_nonsense_on_a_page_that_is_unlike_those_of_its_proof(field, rule, markup, value):
+    rules = Rules(learnt=(Lesson(field, rule, START),))
+    page = stored(Facts(1), lambda f: f"<h1>{f.title}</h1>{markup}<div>{f.text}</div>", rules, LATER)
+    assert getattr(read_page(page, rules).article, field) == value

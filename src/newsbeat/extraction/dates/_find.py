@@ -24,6 +24,7 @@ _IN_ADDRESS = re.compile(
 _LONGEST = 300
 _TIME_AFTER = 22  # characters between a day and its time: " года, понедельник, в "
 _TIME_BEFORE = 18
+_ADJACENT = 2
 
 
 def parse_date(text: str, conventions: Conventions) -> Moment | None:
@@ -85,9 +86,13 @@ def _machine_written(text: str, conventions: Conventions) -> Moment | None:
 
 def _with_time(day: date, before: str, after: str, conventions: Conventions) -> tuple[Moment, int]:
     """The day with the time beside it, and how much of `after` that took."""
-    shown, used = find_time(after, conventions), 0
-    if shown and shown[1] <= _TIME_AFTER:
-        used = shown[2]
-    elif not (shown := find_time(before, conventions)) or len(before) - shown[2] > _TIME_BEFORE:
+    later, earlier = find_time(after, conventions), find_time(before, conventions) if before else None
+    gap = len(before) - earlier[2] if earlier else _LONGEST
+    # In "09:10, 3 March | Updated 11:30, 3 March", the time after the day belongs to the next.
+    if later and later[1] <= _TIME_AFTER and not gap <= _ADJACENT < later[1]:
+        shown, used = later, later[2]
+    elif earlier and gap <= _TIME_BEFORE:
+        shown, used = earlier, 0
+    else:
         return Moment(datetime(day.year, day.month, day.day), False), 0
     return Moment(datetime.combine(day, shown[0], shown[0].tzinfo or conventions.zone), True), used

@@ -1,5 +1,6 @@
 """Reads a field by a rule: the operator's, or one that was learnt."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
@@ -11,15 +12,18 @@ from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._nearby import text_of
 from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
-from newsbeat.extraction._text import clean
-from newsbeat.extraction.dates import Certainty, Moment, in_zone, parse_date, read_format
+from newsbeat.extraction._text import SENTENCE_ENDS, clean, size_of
+from newsbeat.extraction.dates import Certainty, Moment, find_dates, in_zone, parse_date, read_format
 from newsbeat.extraction.fields._body import without_furniture, written
+from newsbeat.extraction.fields._byline_words import ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import names_in, unique
-from newsbeat.extraction.fields._shown_dates import moment_in
+from newsbeat.extraction.fields._shown_dates import is_update, moment_in
 from newsbeat.extraction.fields._topics import split_topics
 from newsbeat.records import Rule
 
 _LONGEST_MATCHED = 500  # characters in which `match` is searched
+_PROSE = 120  # letters
+_TOP = 3  # blocks of a text
 
 
 def by_rule(document: Document, field: str) -> Found[Any] | None:
@@ -55,13 +59,23 @@ def read_rule(rule: Rule, field: str, document: Document, nodes: list[Node], *, 
     if rule.without:
         nodes = [_less(node, rule.without) for node in nodes]
     try:
-        return _body(nodes, rule, document, learnt=learnt) if field == "body" else _READ[field](nodes, rule, document)
+        if field == "body":
+            return _body(nodes, rule, document, learnt=learnt)
+        if learnt and field in ("authors", "topics"):
+            nodes = [node for node in nodes if not _is_prose(node, rule)]
+        return (_credited if learnt and field == "authors" else _READ[field])(nodes, rule, document)
     except TimeoutError:  # of its `match`
         return "" if field in ("title", "published", "body") else []
 
 
 def lines_of(node: Node) -> list[str]:
     return [text_of(node)] if node.tag == "meta" else [block.text for block in Outline(node).blocks]
+
+
+def _is_prose(node: Node, rule: Rule) -> bool:
+    """A list or a quotation in a later story's text may match a rule that was proved without one."""
+    text = "" if rule.attribute else node.text().strip()
+    return size_of(text[:_LONGEST_MATCHED]) > _PROSE and text[-1] in SENTENCE_ENDS
 
 
 def _less(node: Node, css: str) -> Node:
@@ -94,6 +108,13 @@ def _authors(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
     return unique([name for line in lines for name in names_in(line, set())] or lines)
 
 
+def _credited(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
+    """For a learnt rule. Where a story has no author, the editor or another labelled fact moves up into that place."""
+    line = " ".join(line for node in nodes for line in _lines(node, rule))
+    names = (name for name in _authors(nodes, rule, document) if ":" not in name and "：" not in name)
+    return [name for name in names if name not in line or not ANOTHER_S_LABEL(line.partition(name)[0][-40:])]
+
+
 def _published(nodes: list[Node], rule: Rule, document: Document) -> str | None:
     moment = next(filter(None, (_moment(node, rule, document) for node in nodes)), None)
     if moment and rule.utc and document.rules.timezone:
@@ -110,7 +131,10 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
     elif rule.format:
         return read_format(text, rule.format, conventions)
     dated = None if rule.attribute or rule.match else node.css_first("time[datetime]") or node
-    return (dated and moment_in(dated, conventions)) or parse_date(text, conventions)
+    if dated and (moment := moment_in(dated, conventions)):
+        return moment
+    others = (moment for moment, lead in find_dates(text, conventions) if not is_update(lead))
+    return (next(others, None) if is_update(re.split(r"\d", text)[0]) else None) or parse_date(text, conventions)
 
 
 def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
@@ -124,7 +148,10 @@ def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) ->
         return "\n\n".join(line for node in nodes for line in _lines(node, rule) if line)
     parts = [Outline(node, keep_markup=document.markdown).blocks for node in nodes]
     if learnt:  # it stands in for the extractor, whereas the operator's rule is taken as it stands
-        kept = set(without_furniture([block for blocks in parts for block in blocks], document))
+        every = [block for blocks in parts for block in blocks]
+        if document.headline.title in {block.text for block in every[:_TOP]}:
+            return ""  # the story's head is not marked up as on the pages that the rule was proved on
+        kept = set(without_furniture(every, document))
         parts = [[block for block in blocks if block in kept] for blocks in parts]
     return "\n\n".join(written(blocks, None, document) for blocks in parts if blocks)
 

@@ -10,7 +10,7 @@ from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._rules import DATE_ORDERS
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.dates import formats_showing, has_all_number_date
+from newsbeat.extraction.dates import find_dates, formats_showing, has_all_number_date
 from newsbeat.extraction.fields import is_update, lines_of, matches, read_rule
 from newsbeat.extraction.induction._grades import Grade, grade
 from newsbeat.extraction.induction._selectors import steps_to
@@ -58,7 +58,9 @@ def reads_an_update(rule: Rule, sample: Sample) -> bool:
         return False
     for node in matches(rule.css, sample.document):
         if read_rule(rule, "published", sample.document, [node]):
-            return _is_named_an_update(node) or _tells_of_an_update(node, " ".join(lines_of(node)))
+            line, as_text = " ".join(lines_of(node)), not rule.attribute and rule.format in (None, *DATE_ORDERS)
+            passed_over = as_text and _shows_both(node, line, sample)
+            return _is_named_an_update(node) or (_tells_of_an_update(node, line) and not passed_over)
     return False
 
 
@@ -140,7 +142,8 @@ def _dated(known: str, sample: Sample) -> Iterator[tuple[Node, list[Rule]]]:
     for node, text in sample.lines:
         if len(text) <= _LONGEST_DATELINE and not _is_named_an_update(node):
             line = " ".join(lines_of(node))
-            readings = [] if _tells_of_an_update(node, line) else _date_readings(known, line, sample)
+            usable = not _tells_of_an_update(node, line) or _shows_both(node, line, sample)
+            readings = _date_readings(known, line, sample) if usable else []
             if len(re.findall(r"\d+", line)) > 3:  # it may hold a second date
                 marks = {*_WORD.findall(line), *(char for char in line if char in _SEPARATORS)}
                 for mark in sorted(mark for mark in marks if not is_update(line.partition(mark)[2][:12] + " " + mark)):
@@ -175,6 +178,13 @@ def _tells_of_an_update(node: Node, line: str) -> bool:
         before = before.prev
     label = before.text().strip()[-30:] if before is not None else ""
     return is_update(re.split(r"\d", label)[-1] + " " + lead)
+
+
+def _shows_both(node: Node, line: str, sample: Sample) -> bool:
+    """Whether it is text with the date of an update and then another, which a rule reads."""
+    orders = (replace(sample.document.conventions, order=order) for order in DATE_ORDERS)
+    labels = ([is_update(lead) for _, lead in find_dates(line, each)] for each in orders)
+    return node.css_first("time[datetime]") is None and any(each[:1] == [True] and False in each for each in labels)
 
 
 def _is_named_an_update(node: Node) -> bool:

@@ -1,5 +1,6 @@
 """Picks the rule that reads a field best on some known stories."""
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -20,6 +21,7 @@ _ENOUGH = 40  # rules that are right on every story
 _MOST_KEPT = 400
 _MOST_JOINED = 4
 _LONGEST = 600  # characters of an element that shows a date
+_OTHER_FACT = re.compile(r"[\d|]").search
 _PROPOSING = 3  # stories whose pages rules are made from
 
 
@@ -37,7 +39,8 @@ def induce(name: str, witnesses: Sequence[Witness], evidence: Evidence) -> Candi
     def right(proposals: Iterator[tuple[Rule, float]]) -> list[Candidate]:
         cheapest = dict(sorted(proposals, key=lambda each: -each[1]))
         found = _right_on_all(name, cheapest, known, evidence.notices)
-        return list(islice((each for each in found if not evidence.refutes(name, each.rule, witnesses)), _MOST_KEPT))
+        standing = (each for each in found if not evidence.refutes(name, each.rule, witnesses))
+        return list(islice(_until_enough(standing, Grade.EXACT * len(known)), _MOST_KEPT))
 
     found = right(_proposals(name, known))
     if name == "topics" and not any(each.score == Grade.EXACT * len(known) for each in found):
@@ -79,12 +82,17 @@ def _right_on_all(
             grades[key] = grade(name, value, witness, notices)
         return grades[key], bool(value)
 
-    perfect = 0
     for rule in sorted(proposals, key=proposals.__getitem__)[:_MOST_TRIED]:
         if total := score(name, (graded(rule, each) for each in witnesses), len(witnesses)):
             yield Candidate(rule, total, proposals[rule])
-            if (perfect := perfect + (total == Grade.EXACT * len(witnesses))) >= _ENOUGH:
-                return
+
+
+def _until_enough(candidates: Iterator[Candidate], full_score: int) -> Iterator[Candidate]:
+    perfect = 0
+    for each in candidates:
+        yield each
+        if (perfect := perfect + (each.score == full_score)) >= _ENOUGH:
+            return
 
 
 def _joined(parts: list[Candidate], witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:
@@ -110,8 +118,8 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
             doubt += 2 / len(witnesses)  # being first is a position too
         if name == "published" and any(len(each.text()) > _LONGEST for each in matches(rule.css, witness.now.document)):
             doubt += 2 * BY_POSITION / len(witnesses)  # any date in the story's text could be taken
-        if name == "authors" and not rule.match and _shows_a_number(rule, witness.now):
-            doubt += 1.5 * BY_POSITION / len(witnesses)  # where a story has no author, the date would come first
+        if name == "authors" and not rule.match and _shows_other_facts(rule, witness.now):
+            doubt += 1.5 * BY_POSITION / len(witnesses)  # where a story has no author, another would come first
         # While a redesign is rolled out, pages of both layouts arrive.
         if (old := witness.before.read(rule, name)) and grade(name, old, witness) is Grade.WRONG:
             doubt += 1 / len(witnesses)
@@ -121,10 +129,10 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
     return doubt
 
 
-def _shows_a_number(rule: Rule, sample: Sample) -> bool:
+def _shows_other_facts(rule: Rule, sample: Sample) -> bool:
     if rule.attribute or rule.without:
         return False
-    return any(char.isdigit() for node in matches(rule.css, sample.document) for char in node.text()[:_LONGEST])
+    return any(_OTHER_FACT(node.text()[:_LONGEST]) for node in matches(rule.css, sample.document))
 
 
 def _is_odd(name: str, value: Any, sample: Sample) -> bool:
