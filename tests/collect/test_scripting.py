@@ -12,7 +12,7 @@ import pytest
 
 from newsbeat.collect._scripting import SiteScript
 from newsbeat.records import Article, Page
-from newsbeat.sites import Script, ScriptRunner, Site
+from newsbeat.sites import Script, ScriptRunner, Site, _script_host
 
 PAGE = Page("https://example.org/1", "<h1>Fähre</h1><p class=stamp>04|03|2026 09:30".encode(), datetime.now(UTC), 1)
 LINKS = [("https://example.org/1", "Ferry returns"), ("https://example.org/2", "Sponsored: boats")]
@@ -159,3 +159,14 @@ asyncio.run(ScriptRunner().should_visit(Script(pathlib.Path("a.py"), "print('run
         assert parent.stderr.readline() == b"running\n"
         parent.kill()
         assert parent.communicate(timeout=20) == (None, b"")  # the pipe ends only when the child has let go of it
+
+
+def test_a_child_whose_parent_went_while_it_started_ends_without_a_word():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-Pu", _script_host.__file__]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=writing, stderr=subprocess.PIPE, start_new_session=True
+    ) as child:
+        os.close(writing)
+        assert child.stderr.read() == b""

@@ -16,7 +16,7 @@ from datetime import date, datetime
 from functools import cached_property
 from queue import SimpleQueue
 from types import GeneratorType, ModuleType
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from newsbeat.records import Article
 
@@ -104,6 +104,13 @@ def _as_json(value: object) -> object:
     return list(value) if isinstance(value, GeneratorType | map | filter) else {"python_type": type(value).__name__}
 
 
+def _say(answer: str, answers: TextIO) -> None:
+    try:
+        print(answer, file=answers, flush=True)
+    except BrokenPipeError:  # the parent has gone, and `_listen` has yet to see it
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
     """The pipe closes when the parent ends, however it ends. Whatever a script has started then goes too."""
     for line in pipe:
@@ -123,14 +130,14 @@ def main() -> None:
     threading.Thread(target=_listen, args=(pipe, requests), daemon=True).start()
     faulthandler.enable(answers)
     loaded: dict[str, tuple[str, ModuleType]] = {}
-    print("{}", file=answers, flush=True)
+    _say("{}", answers)
     while True:
         request = json.loads(requests.get())
         # This timer needs no interpreter lock, so it ends even a runaway regular expression, and tells the line.
         faulthandler.dump_traceback_later(request["limit"], exit=True, file=answers)
         answer = _answer(request, loaded)
         faulthandler.cancel_dump_traceback_later()
-        print(answer, file=answers, flush=True)
+        _say(answer, answers)
 
 
 if __name__ == "__main__":
