@@ -23,6 +23,7 @@ OTHER = paragraphs("other", 3)
         '<ul class="share-bar"><li>Post this</li><li>Send this</li></ul>',
         f'<div><p>{OTHER[0]}</p><form><input type="email"></form></div>',
         f"<figure><img src=a.jpg><figcaption>{OTHER[0]}</figcaption></figure>",
+        f"<div><img src=a.jpg><div>{OTHER[0]} Photo: Osk Tarn</div></div>",
         f'<div style="display: none">{OTHER[0]}</div>',
         '<p><em>Sign up for our weekly letter <a href="/n">here</a>.</em></p>',
     ],

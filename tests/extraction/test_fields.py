@@ -137,6 +137,7 @@ def test_the_byline_goes_before_a_meta_tag_that_names_the_site_s_owner():
         ("<p>2 March 2026, 09:30 CET</p>", data(datePublished="2026-03-02"), "2026-03-02T09:30:00+01:00", None),
         ("<p>3 March 2026, 00:30</p>", data(datePublished="2026-03-02T23:30Z"), "2026-03-03T00:30:00+01:00", None),
         ("<p>2 March 2026</p>", data(datePublished="0001-01-01T00:00:00"), "2026-03-02", None),
+        ("<p>понедельник, 2 марта 2026 г.</p>", "", "2026-03-02", None),
         ("<h2>Fares rise from 1 January 2026</h2><p>2 March 2026</p>", "", "2026-03-02", None),
         ("<dl><dt>Updated<dd>3 March 2026<dt>Published<dd>2 March 2026</dl>", "", "2026-03-02", "2026-03-03"),
         ('<p class="date">3 hours ago</p>', "", "2026-03-04T09:00:00+00:00", None),

@@ -23,6 +23,9 @@ _LABEL = re.compile(
     r"after)(?: \w+){0,2})(?:\W*$|\s*[:：|>»])|©|copyright ©?\s*\d",
     re.I,
 ).match
+_CREDIT = re.compile(
+    r"(?:\b(?:Photos?|Fotos?|Images?|Bild|Credit|Фото)|写真|撮影|摄影|图片?) ?[:：][^:：.。]{2,60}\.?\)?$"
+).search
 # What publishers say to their readers after a story, and sometimes in the middle of one.
 _APPEAL = re.compile(
     r"sign up (?:for|to|here|now)|subscribe (?:to|now|here|today)|(?:our|"
@@ -114,8 +117,18 @@ def _only_wraps_text(box: Box, hints: int, survey: Survey) -> bool:
     return survey.prose_of(box) > _LONG_TEXT * (0.5 if box.hints & hint.BODY else 1.5)
 
 
+def _is_a_credited_caption(block: Block) -> bool:
+    """No class need say so: it is alone with a picture, and ends by naming who took it."""
+    around = block.box.parent
+    if around is None or around.end - around.start > 1 or not _CREDIT(block.text[-80:]):
+        return False
+    return around.node.css_first("img") is not None
+
+
 def _reads_as_story(block: Block) -> bool:
     if block.size < 200 and (block.hints & _LEFT_OUT or _LABEL(block.text)):
+        return False
+    if _is_a_credited_caption(block):
         return False
     if block.linked < 0.8:
         return True

@@ -23,6 +23,7 @@ _SAYS_TODAY = re.compile(r"today is|heute ist|сегодня\W*$|©|copyright", 
 _SET_OFF = re.compile(r"\d\s*[-–—|:.]\s").search
 _LIST_OF_TAGS = re.compile(r", .*, |^(?:posted|filed|tags?|categor|veröffentl|abgelegt)", re.I).search
 _DATELINE = re.compile(r"\(|(?:[A-ZА-Я][\w./-]+ ?){1,3}(?:, (?:den |le )?|\()").fullmatch
+_ONE_WORD = re.compile(r"[a-zà-ÿа-я'’іїє-]+,? ", re.I).fullmatch  # such as a long name of a weekday
 _VALUE_ATTRIBUTES = ("datetime", "content", "data-datetime", "data-timestamp", "data-date", "data-time", "title")
 _MARKS_READ = 8
 _OPENING = 4  # blocks
@@ -89,7 +90,8 @@ def _in_line(line: Block, document: Document, *, updates: bool) -> Iterator[Mome
     for moment, before in find_dates(line.text, document.conventions):
         lead = before or label
         labelled = _SAYS_PUBLISHED(lead) or is_update(lead) or ANNOUNCED.match(lead)
-        told_of = len(lead) > 12 and not labelled and (sentence or (display and not moment.has_time))
+        wordy = len(lead) > 12 and not _ONE_WORD(lead)
+        told_of = wordy and not labelled and (sentence or (display and not moment.has_time))
         if is_update(lead) == updates and not told_of and not _SAYS_TODAY(lead):
             yield moment
 
