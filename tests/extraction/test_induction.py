@@ -20,9 +20,9 @@ def stored(facts, layout, rules=RULES, at=START):
     return slim_page(layout(facts).encode(), facts.url, at, None, rules)
 
 
-def finding(field, layout, rules=RULES, stories=None):
+def finding(field, layout, rules=RULES, stories=None, before=plain):
     stories = stories or [Facts(number) for number in range(11)]
-    olds = [stored(each, plain, rules) for each in stories]
+    olds = [stored(each, before, rules) for each in stories]
     witnesses = [
         Witness(read_page(old, rules).article, old, Page(old.url, layout(each).encode(), LATER, 0), rules)
         for each, old in zip(stories, olds, strict=True)
@@ -151,6 +151,8 @@ def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none
             f"<ul><li>1 Ports</ul><ul><li>2 {Facts(9).lines[0]}</ul>",
             ["Ports"],
         ),
+        ("authors", Rule("p.m", match=r".*·\s*(.+)"), "<p class=m>Ports · November 24, 2026, 16:51</p>", []),
+        ("topics", Rule("p.m", without="a"), "<p class=m><a href=/>Home</a> › <b>Ports</b></p>", ["Ports"]),
         ("body", Rule("body"), "", "\n\n".join(Facts(1).lines)),
     ],
 )
@@ -158,3 +160,20 @@ def test_a_learnt_rule_gives_no_nonsense_on_a_page_that_is_unlike_those_of_its_p
     rules = Rules(learnt=(Lesson(field, rule, START),))
     page = stored(Facts(1), lambda f: f"<h1>{f.title}</h1>{markup}<div>{f.text}</div>", rules, LATER)
     assert getattr(read_page(page, rules).article, field) == value
+
+
+def test_a_learnt_text_does_not_open_with_a_headline_that_only_a_learnt_rule_finds():
+    rules = Rules(learnt=(Lesson("title", Rule("div.t"), START), Lesson("body", Rule("div.w"), START)))
+    page = stored(
+        Facts(1), lambda f: f"<div class=w><div class=t>{f.title}</div><div>{f.text}</div></div>", rules, LATER
+    )
+    article = read_page(page, rules).article
+    assert (article.title, article.body) == (Facts(1).title, "\n\n".join(Facts(1).lines))
+
+
+def test_a_kicker_that_was_taken_for_a_part_of_the_title_is_not_put_back():
+    def old(facts):
+        return f"<h1><b>{facts.topic}</b> {facts.title}</h1><div>{facts.text}</div>"
+
+    found = finding("title", lambda f: f"<title>{f.title}</title>{old(f).replace('h1', 'p')}", before=old)
+    assert (found.rule, found.example) == (None, None)

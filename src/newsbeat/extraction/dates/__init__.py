@@ -5,6 +5,7 @@ from newsbeat.extraction.dates._find import date_in_address, find_dates, parse_d
 from newsbeat.extraction.dates._formats import format_pattern, formats_showing, read_format
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Moment, in_zone
 from newsbeat.extraction.dates._relative import find_relative
+from newsbeat.extraction.dates._words import month_number
 
 __all__ = [
     "Certainty",
@@ -17,6 +18,7 @@ __all__ = [
     "formats_showing",
     "has_all_number_date",
     "in_zone",
+    "month_number",
     "parse_date",
     "read_format",
 ]

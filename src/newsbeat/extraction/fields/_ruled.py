@@ -13,10 +13,10 @@ from newsbeat.extraction._nearby import text_of
 from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction._text import SENTENCE_ENDS, clean, size_of
-from newsbeat.extraction.dates import Certainty, Moment, find_dates, in_zone, parse_date, read_format
+from newsbeat.extraction.dates import Certainty, Moment, find_dates, in_zone, month_number, parse_date, read_format
 from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._byline_words import ANOTHER_S_LABEL
-from newsbeat.extraction.fields._names import names_in, unique
+from newsbeat.extraction.fields._names import is_full_name, names_in, unique
 from newsbeat.extraction.fields._shown_dates import is_update, moment_in
 from newsbeat.extraction.fields._topics import split_topics
 from newsbeat.records import Rule
@@ -24,6 +24,7 @@ from newsbeat.records import Rule
 _LONGEST_MATCHED = 500  # characters in which `match` is searched
 _PROSE = 120  # letters
 _TOP = 3  # blocks of a text
+_BETWEEN_STEPS = re.compile(r"(?:^|\s)[›»>→·•](?:\s|$)|^[/–—-]\s|\s[/–—-]$")  # of breadcrumbs, or a row of tags
 
 
 def by_rule(document: Document, field: str) -> Found[Any] | None:
@@ -112,7 +113,13 @@ def _credited(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
     """For a learnt rule. Where a story has no author, the editor or another labelled fact moves up into that place."""
     line = " ".join(line for node in nodes for line in _lines(node, rule))
     names = (name for name in _authors(nodes, rule, document) if ":" not in name and "：" not in name)
-    return [name for name in names if name not in line or not ANOTHER_S_LABEL(line.partition(name)[0][-40:])]
+    return [name for name in names if name not in line or not _is_another_fact(name, line, document)]
+
+
+def _is_another_fact(name: str, line: str, document: Document) -> bool:
+    before, _, after = line.partition(name)
+    opens_a_date = after.lstrip(" .")[:1].isdigit() and month_number(name.split()[-1], document.conventions.language)
+    return bool(ANOTHER_S_LABEL(before[-40:]) or (opens_a_date and not is_full_name(name)))
 
 
 def _published(nodes: list[Node], rule: Rule, document: Document) -> str | None:
@@ -140,7 +147,8 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
 def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
     parts = nodes if rule.match or rule.attribute else [part for node in nodes for part in node.css("a") or [node]]
     further = _topics(matches(rule.plus, document), Rule(rule.plus), document) if rule.plus else []
-    return unique(split_topics([line for part in parts for line in _lines(part, rule)]) + further)
+    steps = [step for part in parts for line in _lines(part, rule) for step in _BETWEEN_STEPS.split(line)]
+    return unique(split_topics(steps) + further)
 
 
 def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) -> str:
@@ -149,7 +157,8 @@ def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) ->
     parts = [Outline(node, keep_markup=document.markdown).blocks for node in nodes]
     if learnt:  # it stands in for the extractor, whereas the operator's rule is taken as it stands
         every = [block for blocks in parts for block in blocks]
-        if document.headline.title in {block.text for block in every[:_TOP]}:
+        ruled = by_rule(document, "title")
+        if {document.headline.title, ruled and ruled.value} & {block.text for block in every[:_TOP]}:
             return ""  # the story's head is not marked up as on the pages that the rule was proved on
         kept = set(without_furniture(every, document))
         parts = [[block for block in blocks if block in kept] for blocks in parts]

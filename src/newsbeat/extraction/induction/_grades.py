@@ -11,6 +11,7 @@ from newsbeat.extraction.induction._text_grades import difference, has_grown, is
 from newsbeat.extraction.induction._witness import Witness
 
 _LISTS = ("authors", "topics")
+_SEPARATORS = frozenset("|·•—–-/\\,;:»›>→")
 _QUOTES = re.compile("[\\s\"'“”„‘’‚«»]+")
 
 
@@ -33,6 +34,8 @@ def grade(name: str, value: Any, witness: Witness, notices: Set[str] = frozenset
     if name == "title":
         same = _QUOTES.sub("", known) == _QUOTES.sub("", value)
         return Grade.EXACT if same else Grade(key_of(known) == key_of(value) and len(value) <= len(known))
+    if _edges(value) - _edges(known):  # a separator came with it
+        return Grade.WRONG
     wanted, got = set(map(key_of, known)), set(map(key_of, value))
     if name == "authors" and got == wanted - set(map(key_of, witness.known.topics + witness.today.topics)):
         return Grade.EXACT  # the archive took a section for one more name
@@ -55,13 +58,22 @@ def score(name: str, grades: Iterable[tuple[Grade, bool]], count: int) -> int | 
 def is_truer(name: str, witness: Witness) -> bool:
     """Whether today's reading may differ from the known value by being right, so that no rule should undo it.
 
-    The publisher has added to the text or corrected the time, or topics and authors were missed on the old page.
+    The publisher has added to the text or corrected the time, topics and authors were missed on the old page, or a
+    kicker was taken for a part of the title.
     """
     known, value = getattr(witness.known, name), getattr(witness.today, name)
     if not known or not value:
         return False
     if name == "body":
         return has_grown(witness)
+    if name == "title":
+        meta = witness.now.document.meta
+        claims = [
+            key_of(text) for text in (meta.title, meta.get("og:title"), witness.now.document.data.text("headline"))
+        ]
+        named, whole = (any(key_of(title) in claim for claim in claims) for title in (value, known))
+        stated_before = key_of(known) in key_of(witness.before.document.meta.title)
+        return known.endswith(value) and 2 * len(value) > len(known) and named and not (whole or stated_before)
     if name == "published":
         source = witness.today.sources[name]
         stated = source == witness.known.sources.get(name) and source.startswith(("json-ld", "meta:"))
@@ -83,6 +95,10 @@ def is_misread(name: str, witness: Witness, notices: Set[str]) -> bool:
     if name in _LISTS and set(map(key_of, known)) < set(map(key_of, value)):
         return False
     return grade(name, value, witness) is Grade.WRONG
+
+
+def _edges(values: list[str]) -> set[str]:
+    return {char for value in values for char in (value[:1], value[-1:]) if char in _SEPARATORS}
 
 
 def _of_time(known: str, value: str, witness: Witness) -> Grade:
