@@ -79,6 +79,7 @@ def test_broken_json_ld_still_gives_its_facts(text):
         ),
         (page(f'<div><a href="/">The Isles</a></div><h1>{TITLE}</h1>{TEXT}', title="The Isles"), TITLE),
         (page(f'<h1><a href="/">The Isles</a></h1><div>{TITLE}</div>{TEXT}', title=f"The Isles: {TITLE}"), TITLE),
+        (page(f"<div>{TITLE}</div>{TEXT}", title=f"The Isles: {TITLE}"), TITLE),
         (page(f'<h1><a href="https://other.example/">{TITLE}</a></h1>{TEXT}', title=TITLE), TITLE),
         (page(f"<h1><span>Exclusive</span> {TITLE}</h1>{TEXT}", title=f"The Isles: {TITLE}"), TITLE),
         (page(TEXT, title="渡轮服务恢复居民表示欢迎_本地_海岛日报"), "渡轮服务恢复居民表示欢迎"),

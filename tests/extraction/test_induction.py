@@ -177,3 +177,20 @@ def test_a_kicker_that_was_taken_for_a_part_of_the_title_is_not_put_back():
 
     found = finding("title", lambda f: f"<title>{f.title}</title>{old(f).replace('h1', 'p')}", before=old)
     assert (found.rule, found.example) == (None, None)
+
+
+def test_no_format_takes_the_century_for_the_hour():
+    formats = formats_showing(START.replace(hour=20, minute=43), f"20:43 / {START:%d %B %Y}", Conventions())
+    assert formats and all("%Y" in each for each in formats)
+
+
+def test_a_time_with_no_zone_must_be_as_far_from_the_known_one_on_every_story():
+    def shifted(hours):
+        layout = around(lambda f: f'<div data-w="{f.at + hours(f.number) * HOUR:%Y-%m-%d %H:%M}">earlier</div>')
+        return finding("published", layout, Rules(), before=stated).rule
+
+    def stated(facts):
+        return f'<meta property="article:published_time" content="{facts.at.isoformat()}">{plain(facts)}'
+
+    assert shifted(lambda number: 3) == Rule("div[data-w]", attribute="data-w")
+    assert shifted(lambda number: number % 5) is None

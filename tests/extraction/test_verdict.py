@@ -159,3 +159,10 @@ def test_a_date_from_the_feed_or_the_address_makes_no_story_of_a_notice(name):
 def test_a_page_with_the_title_that_its_feed_gave_may_speak_like_a_notice():
     html = story(title="Harbour dues rise", body=as_html(["The office is full, so please try again later."] * 5))
     assert verdict(html, entry=Entry("https://example.org/a/1", "Harbour dues rise", START)) is None
+
+
+def test_a_last_subheading_before_the_share_links_is_no_teaser():
+    first, *last = paragraphs("own", 3)
+    text = f"<div><p>{first[:150]}</p><h2>What the islanders say about it</h2>{as_html(last)}</div>"
+    html = page(f'<h1>Ferry is late</h1>{text}<div><a href="mailto:">E-mail</a></div><div>{TITLES}</div>')
+    assert verdict(html) is None

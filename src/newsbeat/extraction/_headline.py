@@ -75,7 +75,7 @@ def _is_the_title(block: Block, shown: str, claims: list[tuple[str, str]], site_
         return True
     if claimed in key and not key.startswith(claimed) and len(claimed) > len(key) / 2:
         return False  # a kicker stands before it
-    if source == "title" and block.box.tag == "h1":
+    if source == "title" and (block.box.tag == "h1" or claim.partition(": ")[2] == shown):
         return True
     if key == said.get("json-ld"):
         # Where all else says one thing, a different og:title was written on purpose, to stand without its page.
@@ -151,7 +151,7 @@ def _shown_headline(
     outline: Outline, titles: set[str], keys: set[str], site_names: set[str]
 ) -> tuple[Block | None, str]:
     best: tuple[float, Block | None, str] = (0.0, None, "")
-    openings = {text[:4].casefold() for text in titles}
+    openings = {part[:4].casefold() for text in titles for part in text.split(": ", 1)}
     for block in outline.blocks[:_BLOCKS_SEARCHED]:
         box, text = block.box, block.text
         if box.tag == "div" and box.parent is not None and box.parent.tag in HEADINGS:

@@ -131,4 +131,7 @@ def _is_a_teaser_s_title(block: Block, blocks: list[Block]) -> bool:
     if block.linked > 0.8:
         return heading or block.stressed > 0.8
     after = blocks[block.index + 1 : block.index + 4]  # "Read more" may carry the link
-    return heading and any(each.linked > 0.8 and each.size < 20 for each in after)
+    links = [each.index for each in after if each.linked > 0.8 and each.size < 20] if heading else []
+    # A story's last subheading is followed by links too, but those lie outside the text.
+    around = next((box for box in block.box.lineage() if box.start < block.index), None) if links else None
+    return bool(links) and (around is None or around.holds(links[0]))

@@ -86,7 +86,9 @@ def _formats(
     if not tokens:
         return
     token, rest = tokens[0], tokens[1:]
-    if token.isdigit():
+    if token == shown["Y"] and "year" not in used:  # and not the hour 20 before a short year
+        yield from _formats(rest, f"{form}%Y", used | {"year"}, shown, words)
+    elif token.isdigit():
         for name, text in shown.items():
             part = _DIRECTIVES[name][1]
             unpadded = name in "mdHI" and token == text.lstrip("0")

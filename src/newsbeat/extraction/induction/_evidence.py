@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import cached_property
 from math import comb
 from typing import Any
@@ -15,6 +16,7 @@ from newsbeat.records import Article, Page, Rule
 
 _THINNER = 0.15  # by which the share of stories with a value must have fallen
 _CHANCE = 0.01  # of such a fall, at most, where the known stories show no change of markup
+_SUMMER_TIME = timedelta(hours=1, minutes=2)  # with play for the seconds that a page leaves out
 _CONFUSED_WITH = {"authors": "topics", "topics": "authors"}
 
 
@@ -58,7 +60,7 @@ class Evidence:
         """Whether it gives what cannot be a value, even where no known one says so."""
         if name == "published":
             samples = [*self.samples, *(each.now for each in witnesses or self.witnesses)]
-            return any(reads_an_update(rule, sample) for sample in samples)
+            return _drifts(rule, witnesses or self.witnesses) or any(reads_an_update(rule, each) for each in samples)
         if name not in _CONFUSED_WITH:
             return False
         lacking = [each for each in witnesses or self.witnesses if not getattr(each.known, name)]
@@ -98,6 +100,17 @@ class Evidence:
         return {
             name: {key_of(text): text for each in self.past for text in getattr(each, name)} for name in _CONFUSED_WITH
         }
+
+
+def _drifts(rule: Rule, witnesses: Sequence[Witness]) -> bool:
+    """A time with no zone may be hours from the known one, but by the same hours on each story, summer time apart."""
+    pairs = [(each.known.published or "", each.now.read(rule, "published") or "") for each in witnesses]
+    gaps = [
+        datetime.fromisoformat(read) - datetime.fromisoformat(known[:19])
+        for known, read in pairs
+        if known.endswith("+00:00") and "T" in read and not datetime.fromisoformat(read).tzinfo
+    ]
+    return bool(gaps) and max(gaps) - min(gaps) > _SUMMER_TIME
 
 
 def _by_chance(now: list[bool], before: list[bool]) -> float:

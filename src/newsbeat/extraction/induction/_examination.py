@@ -1,5 +1,6 @@
 """Judges one field after a change of layout: is it still read rightly, and if not, can a rule for it be proved?"""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -64,12 +65,11 @@ def examine(name: str, evidence: Evidence) -> Finding:
 
 
 def _were_padded(witnesses: Sequence[Witness]) -> bool:
-    """Whether the known titles are today's with the same words, such as the site's name, added to each."""
+    """Whether most known titles are today's with the same words, such as the site's name, added."""
     titles = [(each.known.title or "", each.today.title or "") for each in witnesses]
-    return (
-        all(new and new in old for old, new in titles)
-        and len({old.replace(new, "") for old, new in titles} - {""}) == 1
-    )
+    added = Counter(old.replace(new, "") for old, new in titles if new and new in old)
+    unchanged = added.pop("", 0)
+    return len(added) == 1 and all(new for _, new in titles) and 2 * (unchanged + added.total()) > len(titles)
 
 
 def _is_one_of_a_list(node: Node) -> bool:
