@@ -153,6 +153,7 @@ def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none
         ),
         ("authors", Rule("p.m", match=r".*·\s*(.+)"), "<p class=m>Ports · November 24, 2026, 16:51</p>", []),
         ("topics", Rule("p.m", without="a"), "<p class=m><a href=/>Home</a> › <b>Ports</b></p>", ["Ports"]),
+        ("topics", Rule("h1, p.m", match="^([^·]+)"), "<p class=m>Ports · By Wren Quill</p>", ["Ports"]),
         ("body", Rule("body"), "", "\n\n".join(Facts(1).lines)),
     ],
 )
@@ -194,3 +195,16 @@ def test_a_time_with_no_zone_must_be_as_far_from_the_known_one_on_every_story():
 
     assert shifted(lambda number: 3) == Rule("div[data-w]", attribute="data-w")
     assert shifted(lambda number: number % 5) is None
+
+
+def test_a_time_that_is_read_now_is_not_dropped_because_the_known_one_was_wrong():
+    def clock(facts):
+        return f"<h1>{facts.title}</h1><p>{facts.at:%d %B %Y} 23:59</p><div>{facts.text}</div>"
+
+    layout = around(lambda f: f'<meta property="article:published_time" content="{f.at.isoformat()}">')
+    assert finding("published", layout, before=clock).rule is None
+
+
+def test_titles_that_were_all_the_masthead_are_no_measure():
+    found = finding("title", plain, before=lambda f: f"<h1>The Isles Gazette</h1><div>{f.text}</div>")
+    assert found.verdict is Verdict.SOUND

@@ -23,6 +23,7 @@ from newsbeat.records import Rule
 
 _LONGEST_MATCHED = 500  # characters in which `match` is searched
 _PROSE = 120  # letters
+_SHORT_TITLE = 20  # characters; it may well be a name or a topic too
 _TOP = 3  # blocks of a text
 _BETWEEN_STEPS = re.compile(r"(?:^|\s)[›»>→·•](?:\s|$)|^[/–—-]\s|\s[/–—-]$")  # of breadcrumbs, or a row of tags
 
@@ -63,7 +64,7 @@ def read_rule(rule: Rule, field: str, document: Document, nodes: list[Node], *, 
         if field == "body":
             return _body(nodes, rule, document, learnt=learnt)
         if learnt and field in ("authors", "topics"):
-            nodes = [node for node in nodes if not _is_prose(node, rule)]
+            nodes = [node for node in nodes if not _is_prose(node, rule) and not _gives_the_title(node, rule, document)]
         return (_credited if learnt and field == "authors" else _READ[field])(nodes, rule, document)
     except TimeoutError:  # of its `match`
         return "" if field in ("title", "published", "body") else []
@@ -77,6 +78,12 @@ def _is_prose(node: Node, rule: Rule) -> bool:
     """A list or a quotation in a later story's text may match a rule that was proved without one."""
     text = "" if rule.attribute else node.text().strip()
     return size_of(text[:_LONGEST_MATCHED]) > _PROSE and text[-1] in SENTENCE_ENDS
+
+
+def _gives_the_title(node: Node, rule: Rule, document: Document) -> bool:
+    """A pattern that was proved on some headlines may fit another."""
+    title = document.headline.title if rule.match else None
+    return title is not None and len(title) > _SHORT_TITLE and any(title in line for line in _lines(node, rule))
 
 
 def _less(node: Node, css: str) -> Node:

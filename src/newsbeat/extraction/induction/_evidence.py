@@ -60,7 +60,9 @@ class Evidence:
         """Whether it gives what cannot be a value, even where no known one says so."""
         if name == "published":
             samples = [*self.samples, *(each.now for each in witnesses or self.witnesses)]
-            return _drifts(rule, witnesses or self.witnesses) or any(reads_an_update(rule, each) for each in samples)
+            if _drifts(rule, witnesses or self.witnesses) or _drops_the_time(rule, witnesses or self.witnesses):
+                return True
+            return any(reads_an_update(rule, each) for each in samples)
         if name not in _CONFUSED_WITH:
             return False
         lacking = [each for each in witnesses or self.witnesses if not getattr(each.known, name)]
@@ -111,6 +113,12 @@ def _drifts(rule: Rule, witnesses: Sequence[Witness]) -> bool:
         if known.endswith("+00:00") and "T" in read and not datetime.fromisoformat(read).tzinfo
     ]
     return bool(gaps) and max(gaps) - min(gaps) > _SUMMER_TIME
+
+
+def _drops_the_time(rule: Rule, witnesses: Sequence[Witness]) -> bool:
+    """Whether it mostly gives the day that is read today, less the time. The known time may be the wrong one."""
+    pairs = [(each.today.published or "", each.now.read(rule, "published")) for each in witnesses]
+    return 2 * sum("T" in today and today[:10] == read for today, read in pairs) > len(pairs)
 
 
 def _by_chance(now: list[bool], before: list[bool]) -> float:

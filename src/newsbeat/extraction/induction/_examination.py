@@ -53,7 +53,7 @@ def examine(name: str, evidence: Evidence) -> Finding:
     known = [each for each in evidence.witnesses if getattr(each.known, name)]
     if (
         not known
-        or (name == "title" and _were_padded(known))
+        or (name == "title" and (_were_padded(known) or _were_all_one(known)))
         or (agrees(name, known) and not evidence.has_thinned(name))
     ):
         return Finding(name, Verdict.SOUND)
@@ -70,6 +70,11 @@ def _were_padded(witnesses: Sequence[Witness]) -> bool:
     added = Counter(old.replace(new, "") for old, new in titles if new and new in old)
     unchanged = added.pop("", 0)
     return len(added) == 1 and all(new for _, new in titles) and 2 * (unchanged + added.total()) > len(titles)
+
+
+def _were_all_one(witnesses: Sequence[Witness]) -> bool:
+    """Whether the masthead was taken for every title, and no longer is."""
+    return len({each.known.title for each in witnesses}) == 1 < len({each.today.title for each in witnesses} - {None})
 
 
 def _is_one_of_a_list(node: Node) -> bool:

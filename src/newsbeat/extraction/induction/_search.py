@@ -120,6 +120,8 @@ def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence
             doubt += 2 * BY_POSITION / len(witnesses)  # any date in the story's text could be taken
         if name == "authors" and not rule.match and _shows_other_facts(rule, witness.now):
             doubt += 1.5 * BY_POSITION / len(witnesses)  # where a story has no author, another would come first
+        if name != "title" and rule.match and _spans_the_headline(rule, witness):
+            doubt += 2 * BY_POSITION / len(witnesses)  # a later headline could fit the pattern
         # While a redesign is rolled out, pages of both layouts arrive.
         if (old := witness.before.read(rule, name)) and grade(name, old, witness) is Grade.WRONG:
             doubt += 1 / len(witnesses)
@@ -133,6 +135,11 @@ def _shows_other_facts(rule: Rule, sample: Sample) -> bool:
     if rule.attribute or rule.without:
         return False
     return any(_OTHER_FACT(node.text()[:_LONGEST]) for node in matches(rule.css, sample.document))
+
+
+def _spans_the_headline(rule: Rule, witness: Witness) -> bool:
+    title = key_of(witness.known.title or "")
+    return bool(title) and any(title in key_of(node.text()) for node in matches(rule.css, witness.now.document))
 
 
 def _is_odd(name: str, value: Any, sample: Sample) -> bool:
