@@ -80,6 +80,8 @@ def test_broken_json_ld_still_gives_its_facts(text):
         (page(f'<div><a href="/">The Isles</a></div><h1>{TITLE}</h1>{TEXT}', title="The Isles"), TITLE),
         (page(f'<h1><a href="/">The Isles</a></h1><div>{TITLE}</div>{TEXT}', title=f"The Isles: {TITLE}"), TITLE),
         (page(f"<div>{TITLE}</div>{TEXT}", title=f"The Isles: {TITLE}"), TITLE),
+        (f"<h1><span>Exclusive</span> {TITLE}</h1>{TEXT}", TITLE),
+        (f"<h1><span>Quill</span> wins the harbour race</h1>{TEXT}", "Quill wins the harbour race"),
         (page(f'<h1><a href="https://other.example/">{TITLE}</a></h1>{TEXT}', title=TITLE), TITLE),
         (page(f"<h1><span>Exclusive</span> {TITLE}</h1>{TEXT}", title=f"The Isles: {TITLE}"), TITLE),
         (page(TEXT, title="渡轮服务恢复居民表示欢迎_本地_海岛日报"), "渡轮服务恢复居民表示欢迎"),
@@ -114,6 +116,7 @@ def test_the_title_comes_without_the_site_s_name(html, title):
         ('<p class="byline">By The Gazette</p>', []),
         ('<p class="byline">By Staff Reporter</p>', []),
         ("<p>By the end of the week all was calm</p>", []),
+        ("<p>Автор: Ян Ольхович · Редактор: Глеб Ярцевич</p>", ["Ян Ольхович"]),
         ("<figure><figcaption>By Osk Tarn</figcaption></figure>", []),
     ],
 )

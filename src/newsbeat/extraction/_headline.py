@@ -16,6 +16,7 @@ _SEPARATOR = re.compile(
 )
 _FIRM_SEPARATORS = "|｜»«›·•_"
 _LONGEST_TITLE = 300
+_LABEL_WORDS = 2
 _LONGEST_CLAIM = 1000
 _BLOCKS_SEARCHED = 400
 _BEYOND_DOUBT = 2.7  # the score of an <h1> that says nearly what the metadata says
@@ -52,7 +53,7 @@ def _headline(
     keys = set(map(key_of, titles))
     block, shown = _shown_headline(outline, titles, keys, site_names)
     if not claims:
-        return Headline(shown or None, "page", block)
+        return Headline(_without_label(block, shown) if block else None, "page", block)
     if block is not None and _is_the_title(block, shown, claims, site_names):
         return Headline(_punctuated(_without_kicker(block, shown, keys), claims), "page", block)
     claim, source = claims[0]
@@ -101,6 +102,16 @@ def _without_kicker(block: Block, shown: str, keys: set[str]) -> str:
     kicker = " ".join(first.text().split()) if first is not None and first.is_element_node else ""
     rest = shown.removeprefix(kicker).lstrip()
     return rest if len(kicker) < len(rest) and any(key_of(rest) in claimed for claimed in keys) else shown
+
+
+def _without_label(block: Block, shown: str) -> str:
+    """With no metadata to go by: less a few words in a <span>, after which the headline starts afresh."""
+    parts = [each for each in block.box.node.iter(include_text=True) if each.text().strip()]
+    if len(parts) != 2 or parts[0].tag not in ("span", "small") or parts[1].is_element_node:
+        return shown
+    label, rest = (" ".join(each.text().split()) for each in parts)
+    set_apart = len(label.split()) <= _LABEL_WORDS and len(label) < len(rest) and not rest[0].islower()
+    return rest if set_apart and len(label) > 1 and label[-1].isalnum() and rest[0] not in ":,'’-–—" else shown
 
 
 def _punctuated(shown: str, claims: list[tuple[str, str]]) -> str:

@@ -28,6 +28,7 @@ BETWEEN = re.compile(
 # Where a byline goes on to credit others.
 OTHER_CREDITS = re.compile(
     r"(?:[;,|.]?\s(?:edit(?:ed|ing)|photo(?:graph)?s?|photography|illustrations?|video|fotos?|graphics)(?: by\b|:)|"
+    r"\s[·•/–—]\s(?:editors?|редактор|фото|redakteur(?:in)?) ?:|"
     r"\s?(?:责任|責任)?(?:编辑|編輯|责编|来源|摄影)[:：]|[/／]\w{1,6}(?:報導|报道)).*",
     re.I,
 )
