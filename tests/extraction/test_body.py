@@ -136,3 +136,13 @@ def test_what_only_looks_like_furniture_is_kept(html, text):
 def test_text_that_a_framework_wrote_as_code_is_found(code):
     literal = json.dumps(FIRST + SECOND).replace("<", "\\u003c")
     assert extract(page(f"<script>{code.format(literal)}</script>")).body == BODY
+
+
+@pytest.mark.parametrize("name", ["Story_graf__jAdN5", "sc-xAdQRt", "css-1ad4xk", "kNavZp q"])
+def test_a_generated_class_that_spells_a_word_by_chance_means_nothing(name):
+    assert extract(story(body=FIRST + SECOND.replace("<p>", f'<p class="{name}">', 1))).body == BODY
+
+
+@pytest.mark.parametrize("name", ["topAd1", "adSlot", "Story_ad__jXqN5", "css-1xk4q-Ad", "ad300x250"])
+def test_a_class_that_names_an_advert_is_still_believed(name):
+    assert extract(story(body=f'{FIRST}<p class="{name}">{OTHER[0]}</p>{SECOND}')).body == BODY

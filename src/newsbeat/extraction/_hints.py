@@ -79,6 +79,9 @@ _NO_HINT = re.compile(
     r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|(?:\w+-)+content-\w+$|.*[:\[]"
 ).match
 _MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
+_MAYBE_A_HASH = re.compile(
+    r"^css-[a-z]*\d[a-z\d]*|(?<![^\W_])(?=[a-z\d]*[A-Z])(?=[A-Z\d]*[a-z])[^\W_]{5,8}(?![^\W_])", re.A
+)
 _REMEMBERED = 30_000
 _LONGEST_NAME = 299
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall
@@ -112,6 +115,8 @@ def _of_name(name: str) -> int:
     hints = 0
     for word in _WORD(name):
         hints |= _BY_WORD[word]
+    if hints and (meant := _MAYBE_A_HASH.sub(_unless_a_hash, name)) != name:
+        return _BY_NAME[meant]
     if not hints or name in _PHRASES:
         return _PHRASES.get(name, 0)
     if _NO_HINT(name):
@@ -120,6 +125,16 @@ def _of_name(name: str) -> int:
         hints &= ~(SHARE | CAPTION)  # a post from a social network, quoted in the story
     modifier = _MODIFIER(name, 1)
     return _BY_NAME[name[: modifier.start()]] if modifier else hints
+
+
+def _unless_a_hash(found: re.Match[str]) -> str:
+    """A generated name such as "jAdN5" spells a short word by chance, among scraps that no person would write."""
+    text = found[0]
+    if "-" in text:
+        return ""
+    words = _WORD(text)
+    scraps = any(len(word) == 1 or word.isupper() for word in words)
+    return "" if scraps and len(words) > 2 - any(map(str.isdigit, text)) and max(map(len, words)) <= 3 else text
 
 
 def _of_word(word: str) -> int:
