@@ -89,6 +89,9 @@ def test_a_rule_is_learnt_that_holds_for_later_stories(field, name):
 NO_RULE = {
     ("authors", "removed"): around(lambda f: f"<div class=z1>{f.editor}</div>"),
     ("published", "only the update is left"): around(lambda f: f"<div class=u>Updated {f.at:%d %B %Y %H:%M}</div>"),
+    ("published", "only the update is left, after a number"): around(
+        lambda f: f"<div class=u>4 min read | Updated {f.at:%d %B %Y %H:%M}</div>"
+    ),
     ("topics", "only a menu is left"): around(lambda f: "<ul><li>Ports<li>Arts<li>Farms</ul>"),
     ("authors", "right only where it was induced"): around(
         lambda f: f"<i class=a>{f.byline}</i>" if f.number < 7 else f"<i class=a>{f.editor}</i> <b>{f.byline}</b>"
@@ -154,6 +157,12 @@ def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none
         ("authors", Rule("p.m", match=r".*·\s*(.+)"), "<p class=m>Ports · November 24, 2026, 16:51</p>", []),
         ("topics", Rule("p.m", without="a"), "<p class=m><a href=/>Home</a> › <b>Ports</b></p>", ["Ports"]),
         ("topics", Rule("h1, p.m", match="^([^·]+)"), "<p class=m>Ports · By Wren Quill</p>", ["Ports"]),
+        (
+            "published",
+            Rule("ul", format="DMY"),
+            "<ul><li>4 min read<li>Updated: 3/3/26 06:06<li>3/3/26 03:33</ul>",
+            "2026-03-03T03:33:00",
+        ),
         ("body", Rule("body"), "", "\n\n".join(Facts(1).lines)),
     ],
 )

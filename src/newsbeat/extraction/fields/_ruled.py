@@ -17,7 +17,7 @@ from newsbeat.extraction.dates import Certainty, Moment, find_dates, in_zone, mo
 from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._byline_words import ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import is_full_name, names_in, unique
-from newsbeat.extraction.fields._shown_dates import is_update, moment_in
+from newsbeat.extraction.fields._shown_dates import has_an_update, is_update, moment_in
 from newsbeat.extraction.fields._topics import split_topics
 from newsbeat.records import Rule
 
@@ -148,7 +148,7 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
     if dated and (moment := moment_in(dated, conventions)):
         return moment
     others = (moment for moment, lead in find_dates(text, conventions) if not is_update(lead))
-    return (next(others, None) if is_update(re.split(r"\d", text)[0]) else None) or parse_date(text, conventions)
+    return (next(others, None) if has_an_update(text) else None) or parse_date(text, conventions)
 
 
 def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:

@@ -119,6 +119,10 @@ def _is_another_s(holder: Node) -> bool:
     return bool(beside) or "Comment" in (attributes.get("itemtype") or "")
 
 
+def has_an_update(text: str) -> bool:
+    return bool(_SAYS_UPDATED(text.lower()))
+
+
 def is_update(lead: str) -> bool:
     lead = lead.lower()
     if (said := _SAYS_UPDATED(lead)) is None:

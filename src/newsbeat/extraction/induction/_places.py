@@ -54,13 +54,15 @@ def places_of(name: str, witness: Witness, sample: Sample) -> list[Place]:
 
 def reads_an_update(rule: Rule, sample: Sample) -> bool:
     """Whether the first date that the rule finds is labelled as the time of a change."""
-    if rule.match:  # it starts after a label of its own
-        return False
     for node in matches(rule.css, sample.document):
         if read_rule(rule, "published", sample.document, [node]):
+            if rule.match:  # it starts after a label of its own, which may not be the last before the date
+                cut = read_rule(rule, "title", sample.document, [node])
+                leads = [lead for _, lead in find_dates(cut, sample.document.conventions)]
+                return bool(leads) and all(map(is_update, leads))
             line, as_text = " ".join(lines_of(node)), not rule.attribute and rule.format in (None, *DATE_ORDERS)
             passed_over = as_text and _shows_both(node, line, sample)
-            return _is_named_an_update(node) or (_tells_of_an_update(node, line) and not passed_over)
+            return _is_named_an_update(node) or (_tells_of_an_update(node, line, sample) and not passed_over)
     return False
 
 
@@ -142,7 +144,7 @@ def _dated(known: str, sample: Sample) -> Iterator[tuple[Node, list[Rule]]]:
     for node, text in sample.lines:
         if len(text) <= _LONGEST_DATELINE and not _is_named_an_update(node):
             line = " ".join(lines_of(node))
-            usable = not _tells_of_an_update(node, line) or _shows_both(node, line, sample)
+            usable = not _tells_of_an_update(node, line, sample) or _shows_both(node, line, sample)
             readings = _date_readings(known, line, sample) if usable else []
             if len(re.findall(r"\d+", line)) > 3:  # it may hold a second date
                 marks = {*_WORD.findall(line), *(char for char in line if char in _SEPARATORS)}
@@ -152,7 +154,11 @@ def _dated(known: str, sample: Sample) -> Iterator[tuple[Node, list[Rule]]]:
             yield node, readings
     for node, name, text in sample.attributes:
         label = " ".join([name, *(node.attrs.get(each) or "" for each in ("name", "property", "itemprop"))])
-        if any(map(str.isdigit, text)) and not is_update(label) and not _tells_of_an_update(node, node.text()[:60]):
+        if (
+            any(map(str.isdigit, text))
+            and not is_update(label)
+            and not _tells_of_an_update(node, node.text()[:60], sample)
+        ):
             if not _is_named_an_update(node):
                 yield node, [replace(each, attribute=name) for each in _date_readings(known, text, sample)]
 
@@ -171,9 +177,11 @@ def _in_each_order(text: str) -> list[Rule]:
     return [Rule("", format=order) for order in DATE_ORDERS] if has_all_number_date(text) else [_AS_IT_IS]
 
 
-def _tells_of_an_update(node: Node, line: str) -> bool:
+def _tells_of_an_update(node: Node, line: str, sample: Sample) -> bool:
     """The time of the last change is that of publication in most stories, and would pass every proof."""
     lead, before = re.split(r"\d", line)[0], node.prev
+    if is_update(line):  # "4 min read" may stand before the label
+        lead = next((words for _, words in find_dates(line, sample.document.conventions)), lead)
     while before is not None and not before.text().strip():
         before = before.prev
     label = before.text().strip()[-30:] if before is not None else ""
