@@ -24,6 +24,7 @@ _NAMED = 5
 
 
 def run(arguments: Namespace) -> int:
+    tune_process(one_round=True)
     since = None if arguments.since is None else since_from(arguments.since, Clock().now())
     home, began = home_for_collecting(arguments), time.monotonic()
     chosen, mistyped = _chosen(arguments.sites, home)
@@ -41,7 +42,6 @@ def run(arguments: Namespace) -> int:
     rounds = [(roster.sites[name], Progress(name)) for name in names if name in roster.sites]
     progress = [each for _, each in rounds]
     channels, unsent = home.channels(os.environ), list[str]()
-    tune_process()
     with store_of(home, create=True) as store:
         clock = clock_of(home, store)
         collecting = partial(

@@ -12,8 +12,9 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _OPEN_FILES = 4096
 
 
-def tune_process() -> None:
-    gc.set_threshold(20_000, 20, 20)
+def tune_process(*, one_round: bool = False) -> None:
+    """A command that ends after one round looks for garbage less often than one that lives for months."""
+    gc.set_threshold(100_000 if one_round else 20_000, 20, 20)
     logging.getLogger("aiohttp").setLevel(logging.ERROR)  # it remarks on every odd cookie
     if sys.platform != "win32":
         import resource
