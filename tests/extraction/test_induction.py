@@ -163,6 +163,15 @@ def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none
             "<ul><li>4 min read<li>Updated: 3/3/26 06:06<li>3/3/26 03:33</ul>",
             "2026-03-03T03:33:00",
         ),
+        *(
+            (
+                "published",
+                Rule("dl"),
+                f"<dl><dd>{'Quay ' * words}<dt>Updated<dd>2026-03-03 06:06<dt>Published<dd>2026-03-03<dd>03:33</dl>",
+                "2026-03-03T03:33:00",
+            )
+            for words in (1, 50, 52, 54, 200)
+        ),
         ("body", Rule("body"), "", "\n\n".join(Facts(1).lines)),
     ],
 )

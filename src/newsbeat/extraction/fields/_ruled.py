@@ -13,7 +13,16 @@ from newsbeat.extraction._nearby import text_of
 from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction._text import SENTENCE_ENDS, clean, size_of
-from newsbeat.extraction.dates import Certainty, Moment, find_dates, in_zone, month_number, parse_date, read_format
+from newsbeat.extraction.dates import (
+    Certainty,
+    Conventions,
+    Moment,
+    find_dates,
+    in_zone,
+    month_number,
+    parse_date,
+    read_format,
+)
 from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._byline_words import ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import is_full_name, names_in, unique
@@ -24,6 +33,9 @@ from newsbeat.records import Rule
 _LONGEST_MATCHED = 500  # characters in which `match` is searched
 _PROSE = 120  # letters
 _SHORT_TITLE = 20  # characters; it may well be a name or a topic too
+_LONG_LINE = 200  # characters
+_LABEL = 30  # characters
+_MOST_LINES = 50  # that are searched for a date
 _TOP = 3  # blocks of a text
 _BETWEEN_STEPS = re.compile(r"(?:^|\s)[›»>→·•](?:\s|$)|^[/–—-]\s|\s[/–—-]$")  # of breadcrumbs, or a row of tags
 
@@ -137,7 +149,8 @@ def _published(nodes: list[Node], rule: Rule, document: Document) -> str | None:
 
 
 def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
-    conventions, text = document.conventions, " ".join(_lines(node, rule))
+    conventions, lines = document.conventions, _lines(node, rule)
+    text = " ".join(lines)
     if rule.utc:
         conventions = conventions.in_utc()
     if rule.format in DATE_ORDERS:
@@ -147,8 +160,17 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
     dated = None if rule.attribute or rule.match else node.css_first("time[datetime]") or node
     if dated and (moment := moment_in(dated, conventions)):
         return moment
+    text = _from_its_dates(lines, conventions) if len(text) > _LONG_LINE else text
     others = (moment for moment, lead in find_dates(text, conventions) if not is_update(lead))
     return (next(others, None) if has_an_update(text) else None) or parse_date(text, conventions)
+
+
+def _from_its_dates(lines: list[str], conventions: Conventions) -> str:
+    """Only the start of a text is searched for dates, so a long one is cut down to them, their labels and times."""
+    dated = [number for number, line in enumerate(lines[:_MOST_LINES]) if find_dates(line, conventions)]
+    beside = {near for number in dated for near in (number - 1, number + 1) if 0 <= near < len(lines)}
+    kept = {*dated, *(near for near in beside if len(lines[near]) <= _LABEL)}
+    return " ".join([lines[number] for number in sorted(kept)] or lines)
 
 
 def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
