@@ -52,7 +52,8 @@ class Chrome:
 
     @cached_property
     def _around_headline(self) -> set[int]:
-        headline = next((each for each in self._tree.tags("h1")[:_MOST_LOOKS] if not is_logo(each)), None)
+        if (headline := self._tree.css_first("h1")) is not None and is_logo(headline):
+            headline = next((each for each in self._tree.tags("h1")[1:_MOST_LOOKS] if not is_logo(each)), None)
         return {holder.mem_id for holder in lineage(headline)} if headline else set()
 
     def is_buried(self, around: list[Node]) -> bool:

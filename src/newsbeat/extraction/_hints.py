@@ -76,7 +76,7 @@ BY_ROLE = {
 _NO_HINT = re.compile(
     r"(?:has|is|with|without|no|not|show|enable|format|status|type|tone|u|bg|font|border|overflow)[-_]|"
     r"(?:tag|category|section|topic)-(?!(?:list|links?|name|label|title|items?|cloud|container|wrapper|content)\b)|"
-    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|(?:\w+-)+content-\w+$|.*[:\[]"
+    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|(?:\w+-)+content-\w+$"
 ).match
 _MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
 _MAYBE_A_HASH = re.compile(
@@ -110,12 +110,16 @@ def _of_names(names: str) -> int:
 
 
 def _of_name(name: str) -> int:
-    if len(name) > _LONGEST_NAME:
+    if len(name) > _LONGEST_NAME or ":" in name or "[" in name:  # those mark a utility class
         return 0
     hints = 0
     for word in _WORD(name):
         hints |= _BY_WORD[word]
-    if hints and (meant := _MAYBE_A_HASH.sub(_unless_a_hash, name)) != name:
+    if (
+        hints
+        and (not name.islower() or name.startswith("css-"))
+        and (meant := _MAYBE_A_HASH.sub(_unless_a_hash, name)) != name
+    ):
         return _BY_NAME[meant]
     if not hints or name in _PHRASES:
         return _PHRASES.get(name, 0)
