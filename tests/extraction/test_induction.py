@@ -226,3 +226,15 @@ def test_a_time_that_is_read_now_is_not_dropped_because_the_known_one_was_wrong(
 def test_titles_that_were_all_the_masthead_are_no_measure():
     found = finding("title", plain, before=lambda f: f"<h1>The Isles Gazette</h1><div>{f.text}</div>")
     assert found.verdict is Verdict.SOUND
+
+
+def test_teasers_that_take_turns_inside_an_unchanged_text_call_for_no_rule():
+    def with_teaser(turn):
+        def layout(f):
+            teaser = f"<p><b>Worth your while too:</b> <a href=/x>{Facts(f.number + turn).lines[0][:60]}</a></p>"
+            return plain(f).replace(f.text, f.text.replace("</p>", f"</p>{teaser}", 1))
+
+        return layout
+
+    assert "Worth your while" in read_page(stored(Facts(1), with_teaser(50)), RULES).article.body
+    assert finding("body", with_teaser(70), before=with_teaser(50)).verdict is Verdict.SOUND

@@ -1,5 +1,6 @@
 """A story whose values are known, as its site shows it now."""
 
+import re
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from operator import attrgetter
@@ -17,6 +18,7 @@ from newsbeat.records import Article, Page, Rule
 
 _NO_CONTENT = ["script", "style", "template", "svg"]
 _LONGEST_LINE = 600
+_LABEL = re.compile(r"[^:：]{2,30}[:：]").match
 _READING = attrgetter(*(each.name for each in fields(Rule) if each.name != "css"))
 
 
@@ -103,11 +105,17 @@ class Witness:
 
     @cached_property
     def strays(self) -> set[str]:
-        """The keys of the known text's lines that are teasers or captions, and should never have been in it."""
+        """The keys of the known text's lines that are teasers or captions, and should never have been in it.
+
+        Teasers take turns, so those that bear the same label now are among them.
+        """
         lines = set(map(key_of, (self.known.body or "").split("\n")))
         blocks = (block for sample in (self.before, self.now) for block in sample.outline.blocks)
-        strays = {key_of(block.text) for block in blocks if _is_a_stray(block)} & lines
-        return strays if 2 * len(strays) < len(lines) else set()
+        labels = {key_of(block.text): _LABEL(block.text) for block in blocks if _is_a_stray(block)}
+        strays = labels.keys() & lines
+        known = {label[0] for key in strays if (label := labels[key])}
+        successors = {key for key, label in labels.items() if label and label[0] in known}
+        return strays | successors if 2 * len(strays) < len(lines) else set()
 
     @cached_property
     def text(self) -> list[str]:
