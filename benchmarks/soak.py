@@ -26,7 +26,7 @@ from aiohttp import web
 
 from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
-from newsbeat.cli._process import tune_process
+from newsbeat.cli._process import hand_back_spare_memory, tune_process
 from newsbeat.collect import Progress, Turn, Watch
 from newsbeat.sites import Home, LiveHome
 from newsbeat.store import open_store
@@ -148,6 +148,7 @@ def main() -> int:
     server.start()
     theirs.close()
     tune_process()
+    hand_back_spare_memory()
     print(f"{'rounds':>8}" + "".join(f"{name:>9}" for name in SLACK))
     try:
         with tempfile.TemporaryDirectory() as home:

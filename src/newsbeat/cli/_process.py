@@ -5,11 +5,15 @@ import gc
 import logging
 import signal
 import sys
-from collections.abc import Coroutine
+import threading
+import time
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
+from functools import cache
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _OPEN_FILES = 4096
+_BETWEEN_TRIMS = 5  # seconds
 
 
 def tune_process(*, one_round: bool = False) -> None:
@@ -31,6 +35,22 @@ def tune_process(*, one_round: bool = False) -> None:
             mallopt = ctypes.CDLL(None).mallopt
             mallopt(_M_TRIM_THRESHOLD, 32 << 20)
             mallopt(_M_MMAP_THRESHOLD, 4 << 20)
+
+
+@cache
+def hand_back_spare_memory() -> None:
+    """For a service. glibc keeps the gaps in its heap, so the process would stay as large as in its busiest moment."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            threading.Thread(target=_keep_trimming, args=[ctypes.CDLL(None).malloc_trim], daemon=True).start()
+
+
+def _keep_trimming(trim: Callable[[int], int]) -> None:
+    while True:
+        time.sleep(_BETWEEN_TRIMS)
+        trim(0)
 
 
 def run_until_stopped(work: Coroutine[object, object, None]) -> int:

@@ -6,7 +6,7 @@ from argparse import Namespace
 from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
 from newsbeat.cli._opening import clock_of, home_for_collecting, store_for_service
-from newsbeat.cli._process import tune_process
+from newsbeat.cli._process import hand_back_spare_memory, tune_process
 from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
 from newsbeat.collect import cluster
@@ -16,6 +16,7 @@ from newsbeat.sites import LiveHome
 
 def run(arguments: Namespace) -> int:
     tune_process()
+    hand_back_spare_memory()
     serve(lambda: _keep_working(arguments))
     return 0
 
