@@ -6,11 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from ada_url import URL
-
 from newsbeat._addresses import absolute, origin_of, typed
 
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
+_USERINFO = re.compile(r"[^:]*:[/\\]*([^/\\?#]*)@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +65,8 @@ def credentials_in(text: str) -> Credentials | None:
     """Those of an address written as https://name:password@host/."""
     if "@" not in text or (url := absolute(text)) is None:
         return None
-    parsed = URL(text)
-    basic = unquote(parsed.username), unquote(parsed.password)
+    name, _, password = (_USERINFO.match(text) or ("", ""))[1].partition(":")
+    basic = unquote(name), unquote(password)
     return Credentials(origin_of(url), basic=basic) if any(basic) else None
 
 
