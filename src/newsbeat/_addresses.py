@@ -65,7 +65,7 @@ def _with_query_in(codec: str, href: str) -> str:
 def _carrying(codec: str, text: str) -> str:
     try:
         text.encode(codec)
-    except UnicodeError:
+    except (UnicodeError, LookupError):  # Python has no codec for x-user-defined
         return "utf-8"
     return "utf-8" if codec.startswith("utf") else codec
 

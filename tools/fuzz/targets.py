@@ -8,7 +8,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from newsbeat._encoding import to_utf8
 from newsbeat._markup import parse_again
 from newsbeat._markup._rehearsal import rehearse
 from newsbeat.collect._discovery import Scope, Search
@@ -67,7 +66,7 @@ def page(data: bytes) -> None:
         check_storable(extract(data, URL, rules=rules, fetched=NOW, markdown=True).to_dict())
     except MarkupError:
         return
-    slim = slim_page(to_utf8(data), URL, NOW, None, rules)  # from here on, not even our own errors
+    slim = slim_page(Response(body=data, url=URL).utf8, URL, NOW, None, rules)  # from here on, not even our own errors
     slim.html.decode()
     article = read_page(slim, rules).article
     check_storable(article.to_dict())

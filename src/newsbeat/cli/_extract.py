@@ -5,9 +5,10 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from w3lib.encoding import html_to_unicode
+
 from newsbeat._addresses import has_scheme, host_of, redact, typed
 from newsbeat._clock import Clock
-from newsbeat._encoding import to_utf8
 from newsbeat._markup import USUAL_MAX_SIZE
 from newsbeat.cli._article import say_with_sources
 from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
@@ -74,7 +75,7 @@ def _saved_page(given: str) -> tuple[bytes, datetime] | None:
             raise UsageError(f"{given} cannot be read: {error.strerror}.") from None
     else:
         return None
-    return to_utf8(_unpacked(data, given)), saved
+    return html_to_unicode(None, _unpacked(data, given))[1].encode(), saved
 
 
 def _unpacked(data: bytes, name: str) -> bytes:

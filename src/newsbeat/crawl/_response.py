@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 
 from multidict import CIMultiDict
+from w3lib.encoding import html_encoding, html_to_unicode
 
 from newsbeat._addresses import Resolver, resolve
-from newsbeat._encoding import encoding_of, to_utf8
 from newsbeat._markup import USUAL_MAX_SIZE, Tree, parse
 from newsbeat.crawl._directives import directives_for
 from newsbeat.crawl._links import Link, Signposts
@@ -43,6 +43,8 @@ class Response:
         self.status = status
         self.headers: CIMultiDict[str] = CIMultiDict(headers)
         self.body = body.encode() if isinstance(body, str) else body  # decompressed
+        if isinstance(body, str) and not body.isascii():  # it is in UTF-8 now, whatever its header or tag said
+            self.headers["Content-Type"] = f"{self.content_type}; charset=utf-8".removeprefix("; ")
         self.url = url  # the fetcher fills it in
         self.private = private  # it came from a loopback or private address
         self.agent = agent  # our name, for directives that are meant for one robot
@@ -78,16 +80,16 @@ class Response:
     @cached_property
     def utf8(self) -> bytes:
         """The body in UTF-8, whatever it came in."""
-        return to_utf8(self.body, self.headers.get("Content-Type", ""))
+        return html_to_unicode(self.headers.get("Content-Type"), self.body, url=self.url)[1].encode()
 
     @cached_property
     def encoding(self) -> str:
         """The name of the codec that the body came in."""
-        return encoding_of(self.body, self.headers.get("Content-Type", ""))[0] or "utf-8"
+        return html_encoding(self.headers.get("Content-Type"), self.body, url=self.url)
 
     @property
     def text(self) -> str:
-        return self.utf8.decode(errors="replace")
+        return self.utf8.decode()
 
     @cached_property
     def tree(self) -> Tree:

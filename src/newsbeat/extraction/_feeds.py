@@ -13,9 +13,9 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from isal import isal_zlib
+from w3lib.encoding import html_to_unicode
 
 from newsbeat._addresses import absolute, resolve
-from newsbeat._encoding import to_utf8
 from newsbeat._markup import unescape
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._text import LONGEST_VALUE, clean
@@ -90,19 +90,23 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
         data = gunzip(data)
     if len(data) > _MOST_TAGS and data.count(b"<") > _MOST_TAGS:
         raise MarkupError(f"it has more than the limit of {_MOST_TAGS:,} tags")
-    opening = to_utf8(data[:_OPENING]) if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data[:_OPENING]
+
+    def utf8(raw: bytes) -> bytes:
+        return html_to_unicode(content_type, raw, url=url)[1].encode()
+
+    opening = utf8(data[:_OPENING]) if data.startswith((b"\xff\xfe", b"\xfe\xff")) else data[:_OPENING]
     first, base = opening.lstrip(b"\xef\xbb\xbf \t\r\n")[:8], absolute(url)
     if first.startswith(b"{"):
-        return _json_feed(to_utf8(data, content_type), base)
+        return _json_feed(utf8(data), base)
     if first.startswith((b"http://", b"https://")):
-        lines = (line[0].decode(errors="replace") for line in _limited(_LINE.finditer(to_utf8(data, content_type))))
+        lines = (line[0].decode(errors="replace") for line in _limited(_LINE.finditer(utf8(data))))
         return Feed(FeedKind.SITEMAP, (Entry(address) for line in lines if (address := absolute(line))))
     root = next((found[1].lower().decode() for found in _ROOT.finditer(opening) if found[1]), "")
     if (kind := _ROOTS.get(root)) is None:
         return None
     if kind is FeedKind.FEED:
-        return _xml_feed(to_utf8(data, content_type).decode(errors="replace"), base)
-    items = (item for piece in _pieces(to_utf8(data, content_type)) for item in _items(piece, _ITEMS[kind]))
+        return _xml_feed(utf8(data).decode(errors="replace"), base)
+    items = (item for piece in _pieces(utf8(data)) for item in _items(piece, _ITEMS[kind]))
     return Feed(kind, (entry for item in _limited(items) if (entry := _entry(item, base))))
 
 

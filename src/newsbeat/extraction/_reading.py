@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsbeat._encoding import to_utf8
+from w3lib.encoding import html_to_unicode
+
 from newsbeat._markup import USUAL_MAX_SIZE, parse, parse_again
 from newsbeat.extraction._design import rules_for
 from newsbeat.extraction._document import Document
@@ -40,7 +41,7 @@ def extract(
     Dates such as "2 hours ago" are read only if `fetched` says when the page was fetched. With `markdown`, the body
     is Markdown. Raises MarkupError for a page beyond the limits on markup.
     """
-    utf8 = html.encode(errors="replace") if isinstance(html, str) else to_utf8(html)
+    utf8 = (html if isinstance(html, str) else html_to_unicode(None, html, url=url)[1]).encode(errors="replace")
     tree, fetched = parse(utf8), fetched and fetched.astimezone(fetched.tzinfo)
     if rules.learnt:  # layouts are known by their slim pages
         rules = rules_for(slim_page(utf8, url, rules.learnt[0].since, None, rules).html, fetched, rules)

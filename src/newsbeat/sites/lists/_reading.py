@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from newsbeat._encoding import to_utf8
+from w3lib.encoding import html_to_unicode
+
 from newsbeat.sites.lists._entries import Entry, Unreadable
 from newsbeat.sites.lists._opml import read_opml
 from newsbeat.sites.lists._plain import read_plain
@@ -32,7 +33,7 @@ def read_list(data: bytes) -> list[Entry | Unreadable]:
     for mark, problem in _BINARY.items():
         if data.startswith(mark):
             raise ValueError(problem)
-    text = to_utf8(data).decode(errors="replace")
+    _, text = html_to_unicode(None, data)
     if text.rstrip("\0").count("\0") > _STRAY_NULS:
         raise ValueError("it is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
     text = _INVISIBLE.sub("", text)

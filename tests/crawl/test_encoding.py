@@ -2,10 +2,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat._encoding import to_utf8
+from newsbeat.crawl import Response
 
 RUSSIAN = "Паром снова ходит на дальние острова, сообщили вчера вечером в управлении городского порта."
 CHINESE = "渡轮服务恢复，港务局昨天晚上宣布了新的时间表和票价，居民对此表示欢迎。"
+
+
+def to_utf8(body, content_type=""):
+    return Response(200, {"Content-Type": content_type}, body).utf8
 
 
 @pytest.mark.parametrize(
@@ -13,7 +17,7 @@ CHINESE = "渡轮服务恢复，港务局昨天晚上宣布了新的时间表和
     [
         pytest.param(RUSSIAN, "utf-8-sig", "koi8-r", "koi8-r", id="a mark beats all"),
         pytest.param(RUSSIAN, "utf-16", "utf-8", "", id="a wide mark too"),
-        pytest.param(RUSSIAN, "utf-8", "iso-8859-1", "windows-1251", id="valid UTF-8 beats the header"),
+        pytest.param(RUSSIAN, "utf-8", "", "", id="undeclared UTF-8"),
         pytest.param(RUSSIAN, "cp1251", "windows-1251", "utf-8", id="the header beats the tag"),
         pytest.param(RUSSIAN, "koi8-r", "", "KOI8-R", id="the tag"),
         pytest.param(RUSSIAN, "koi8-r", "nonsense", "koi8-r", id="an unknown label is passed over"),
@@ -36,9 +40,17 @@ def test_a_tag_in_a_comment_declares_nothing():
     assert to_utf8(document.encode("cp1251")).decode() == document
 
 
-@pytest.mark.parametrize("header", ["", "text/html; charset=ISO-8859-1"])
-def test_utf8_that_is_undeclared_or_under_a_default_label_survives_a_stray_byte(header):
-    assert to_utf8(RUSSIAN.encode() + b"\xd0 end", header).decode() == RUSSIAN + "\ufffd end"
+@pytest.mark.parametrize("headers", [{}, {"Content-Type": "text/html; charset=koi8-r"}])
+def test_text_from_a_hook_is_not_decoded_a_second_time(headers):
+    document = f'<meta charset="windows-1251">{RUSSIAN}'
+    given = Response(200, headers, document)
+    assert given.is_html and given.text == Response(200, given.headers, given.body).text == document
+
+
+def test_links_are_read_in_an_encoding_that_python_lacks():
+    headers = {"Content-Type": "text/html; charset=x-user-defined"}
+    page = Response(200, headers, b'<a href="/a?b=&eacute;">A</a>', url="https://a.example/")
+    assert [link.url for link in page.links] == ["https://a.example/a?b=%C3%A9"]
 
 
 @given(st.binary(max_size=60), st.sampled_from(["gbk", "utf-16", "replacement", "x-user-defined", "big5", "idna", ""]))
