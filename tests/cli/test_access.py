@@ -48,3 +48,13 @@ def test_https_is_verified_against_the_system_s_authorities(newsbeat, new_host, 
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
     newsbeat("collect")
     assert len(newsbeat.export()) == 1
+
+
+def test_two_sites_on_one_host_do_not_share_cookies(newsbeat, host):
+    host.pages["/members"] = Answer("<p>Members", headers={"Set-Cookie": "member=yes; Path=/"})
+    host.pages |= {"/open": moved("/open/1"), "/open/1": moved("/open/2"), "/open/2": "<p>Open"}
+    newsbeat.site("members", host.url + "/members")
+    newsbeat.site("open", host.url + "/open")
+    newsbeat("collect")
+    assert host.paths.index("/members") < host.paths.index("/open/2")
+    assert not any("cookie" in asked.headers for asked in host.asked if asked.path.startswith("/open"))

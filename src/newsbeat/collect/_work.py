@@ -70,7 +70,8 @@ class Work:
 def options_for(site: Site) -> Options:
     """The crawler's options with the site's own settings in them."""
     options = _options_with(_SETTINGS(site), site.user_agent or OPTIONS.user_agent)
-    return replace(options, credentials=credentials) if (credentials := _credentials(site)) else options
+    # Sites with the same login share its session, since a server may allow an account only one.
+    return replace(options, credentials=_credentials(site), cookie_jar="" if site.access.login else site.name)
 
 
 @lru_cache(64)  # most sites have the same

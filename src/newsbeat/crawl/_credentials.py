@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
@@ -39,6 +39,12 @@ class Credentials:
         check_headers(self.cookies)
         if self.basic is not None and (isinstance(self.basic, str) or len(self.basic) != 2):
             raise ValueError("basic must be a pair: (name, password)")
+
+    @property
+    def secrets(self) -> Hashable:
+        """Equal for two that make the same visitor, whatever their hosts."""
+        login = self.login and (self.login.url, frozenset(self.login.fields.items()))
+        return frozenset(self.as_headers().items()), login
 
     def covers(self, url: str) -> bool:
         return may_share_secrets(self.url, url)

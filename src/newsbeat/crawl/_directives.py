@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-_ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w-]*)\s*:(.*)", re.S)
+_ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w.-]*)(?:/[^\s:]*)?\s*:(.*)", re.S)
 
 
 def directives_for(agent: str, headers: Iterable[str], tags: Iterable[tuple[str, str]]) -> frozenset[str]:
     """The words, such as "noindex", that are meant for `agent` or for all. `tags` are names with their contents."""
     ours = ("robots", agent.lower())
-    said = [content.lower() for name, content in tags if name.strip().lower() in ours]
+    said = [content.lower() for name, content in tags if name.partition("/")[0].strip().lower() in ours]
     for header in headers:
         addressee = "robots"
         for part in header.lower().split(","):

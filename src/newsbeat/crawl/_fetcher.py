@@ -77,9 +77,7 @@ class Fetcher:
         asked about each redirect. A context's `url` moves along with the redirects. `cleared` says that an earlier
         `clearance` for the target still holds, so robots.txt is not fetched for its sake.
         """
-        options = options or self.options
-        if isinstance(target, str) and (own := credentials_in(target)):
-            options = replace(options, credentials=(*options.credentials, own))
+        options = _with_credentials_in(target, options or self.options)
         ctx = _context(target)
         first, hops = ctx.url, 0
         while True:
@@ -96,7 +94,8 @@ class Fetcher:
 
     async def robots(self, target: str | Context, *, options: Options | None = None) -> Robots:
         """The robots.txt that governs `target`. Raises CrawlError if it cannot be read."""
-        return await self._robots.get(_context(target), options or self.options)
+        options = _with_credentials_in(target, options or self.options)
+        return await self._robots.get(_context(target), options)
 
     def is_known_to_forbid(self, url: str) -> bool:
         """Whether a robots.txt that is at hand forbids this resolved address. Makes no request."""
@@ -123,10 +122,15 @@ class Fetcher:
             return await self._requester.ask(request)
         await self._logins.ensure(credentials, ctx, options)
         response = await self._requester.ask(request)
-        if not self._logins.has_run_out(credentials.login, ctx, response):
+        if not self._logins.has_run_out(credentials.login, request, response):
             return response
         await self._logins.ensure(credentials, ctx, options)
         return await self._requester.ask(request)
+
+
+def _with_credentials_in(target: str | Context, options: Options) -> Options:
+    own = credentials_in(target if isinstance(target, str) else target.url)
+    return replace(options, credentials=(*options.credentials, own)) if own else options
 
 
 def _context(target: str | Context) -> Context:

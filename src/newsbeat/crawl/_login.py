@@ -11,6 +11,7 @@ from newsbeat._addresses import host_of, resolve
 from newsbeat._clock import Clock
 from newsbeat._markup import Node
 from newsbeat.crawl._context import Context
+from newsbeat.crawl._cookies import identity_of
 from newsbeat.crawl._credentials import Credentials, FormLogin, may_share_secrets
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
@@ -44,7 +45,7 @@ class Logins:
     async def ensure(self, credentials: Credentials, ctx: Context, options: Options) -> None:
         """Raises CrawlError, for `ctx`, if there is no session and none can be had."""
         assert credentials.login is not None
-        session = self._session(credentials.login)
+        session = self._session(credentials.login, Request(ctx, options))
         async with session.turn:
             if not session.open and (not session.problem or self._age(session) >= _AFTER_FAILURE):
                 try:
@@ -57,9 +58,10 @@ class Logins:
         if not session.open:
             raise CrawlError(ctx, Failure.LOGIN, f"logging in at {credentials.login.url} failed: {session.problem}")
 
-    def has_run_out(self, login: FormLogin, ctx: Context, response: Response) -> bool:
+    def has_run_out(self, login: FormLogin, request: Request, response: Response) -> bool:
         """Whether this answer calls for a new login. If so, the session is closed."""
-        session, target = self._session(login), next_hop(ctx, response, 0, 1)
+        ctx = request.ctx
+        session, target = self._session(login, request), next_hop(ctx, response, 0, 1)
         sent_back = target is not None and _is_login_page(target, login) and not _is_login_page(ctx.url, login)
         if not sent_back and response.status != 401:
             return False
@@ -70,8 +72,9 @@ class Logins:
         session.open = False
         return True
 
-    def _session(self, login: FormLogin) -> _Session:
-        return self._sessions.setdefault((login.url, *login.fields.items()), _Session())
+    def _session(self, login: FormLogin, request: Request) -> _Session:
+        """It lives in the cookies, so each jar has its own."""
+        return self._sessions.setdefault((identity_of(request), login.url, *login.fields.items()), _Session())
 
     def _age(self, session: _Session) -> float:
         return self._clock.monotonic() - session.tried

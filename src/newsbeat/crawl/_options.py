@@ -8,6 +8,7 @@ from os import PathLike
 from newsbeat._version import __version__
 from newsbeat.crawl._credentials import Credentials, check_headers
 from newsbeat.crawl._normalize import normalize
+from newsbeat.crawl._product_token import product_token
 from newsbeat.crawl._proxy import parse_proxy
 
 
@@ -31,7 +32,7 @@ class Options:
     # Politeness
     crawl_delay: float = 1.0  # seconds from the end of one response to the next request on that host
     user_agent: str = f"newsbeat/{__version__} (news collector; obeys robots.txt)"
-    robots_agent: str | None = None  # the name looked for in robots.txt; by default the first word of `user_agent`
+    robots_agent: str | None = None  # the name looked for in robots.txt; by default the product in `user_agent`
     robots_retry: float = 60.0  # seconds for which an unreadable robots.txt keeps us out before it is asked for again
     retries: int = 3
     retry_backoff: float = 0.5  # seconds before the first retry; it doubles
@@ -42,6 +43,7 @@ class Options:
     head_before_get: bool = False
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # for every host, so no secrets
     credentials: Sequence[Credentials] = ()
+    cookie_jar: str = ""  # requests share cookies only under the same name and the same credentials
     proxy: str | None = field(default=None, repr=False)  # None: as the environment says; "": none
     ca_file: str | PathLike[str] | None = None  # a PEM file of authorities to trust beside the system's
 
@@ -62,7 +64,7 @@ class Options:
             ):
                 raise ValueError(f"Options.{name} must be a number, {least} or more, not {value!r}")
         check_headers({"User-Agent": self.user_agent, **self.headers})
-        if secret := next((name for name in self.headers if name.lower() in _SECRET_HEADERS), None):
+        if secret := next((name for name in self.headers if name.lower() in SECRET_HEADERS), None):
             raise ValueError(f"Options.headers go to every host. Put {secret} into Credentials(url, headers=...)")
         if isinstance(self.credentials, Credentials):
             object.__setattr__(self, "credentials", (self.credentials,))
@@ -72,10 +74,10 @@ class Options:
     @property
     def agent(self) -> str:
         """The name that robots.txt knows us by."""
-        return self.robots_agent or self.user_agent.partition("/")[0].partition(" ")[0]
+        return product_token(self.robots_agent or self.user_agent)
 
 
-_SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization", "x-api-key")
+SECRET_HEADERS = ("authorization", "cookie", "proxy-authorization", "x-api-key")
 _UNLIMITED = ("max_visits", "max_depth", "max_links", "trap_patience")
 _LEAST = {
     **dict.fromkeys(_UNLIMITED, 0),

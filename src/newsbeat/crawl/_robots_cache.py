@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import OrderedDict
+from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count
@@ -28,6 +29,7 @@ class _Known:
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
     answer: bytes | CrawlError | None = None
     expires: float = 0.0
+    refused: tuple[Hashable, ...] = ()  # the credentials that were answered 401 or 403, while no others got the file
 
 
 class RobotsCache:
@@ -39,10 +41,10 @@ class RobotsCache:
     async def get(self, ctx: Context, options: Options) -> Robots:
         origin = origin_of(ctx.url)
         known = self._entry(origin)
-        if known.answer is None or known.expires <= self._clock.monotonic():
+        if known.answer is None or known.expires <= self._clock.monotonic() or _may_be_let_in(known, ctx, options):
             stale = known.expires
             async with known.reading:
-                if known.expires == stale:
+                if known.expires == stale or _may_be_let_in(known, ctx, options):
                     await self._read(known, ctx, options)
         if isinstance(known.answer, bytes):
             return self._parsed(known.answer)
@@ -79,6 +81,9 @@ class RobotsCache:
             if error.kind in (Failure.PRIVATE_ADDRESS, Failure.HOOK):
                 raise CrawlError(ctx, error.kind, error.reason, cause=error.cause) from None
             known.answer, lifetime = _without_frames(error), options.robots_retry
+        earlier = known.refused if known.expires > self._clock.monotonic() else ()
+        is_refused = response is not None and response.status in (401, 403)
+        known.refused = (*earlier, _secrets_for(ctx, options)) if is_refused else ()
         known.expires = self._clock.monotonic() + lifetime
         if response is not None:
             await self._hooks.call("fetched_robots", ctx, own, response)
@@ -100,6 +105,15 @@ class RobotsCache:
                 break
             move(ctx, response, target)
         return response
+
+
+def _secrets_for(ctx: Context, options: Options) -> frozenset[Hashable]:
+    return frozenset(each.secrets for each in options.credentials if each.covers(ctx.url))
+
+
+def _may_be_let_in(known: _Known, ctx: Context, options: Options) -> bool:
+    """A file that was refused to one visitor counts as absent, but not for another who has a password."""
+    return bool(known.refused and (secrets := _secrets_for(ctx, options)) and secrets not in known.refused)
 
 
 def _content_of(response: Response, ctx: Context) -> bytes:

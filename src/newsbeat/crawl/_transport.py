@@ -16,6 +16,7 @@ from newsbeat._clock import Clock
 from newsbeat.crawl._body import read_body
 from newsbeat.crawl._connections import Connections, WiredResponse
 from newsbeat.crawl._context import Context
+from newsbeat.crawl._cookies import CookieJars, identity_of
 from newsbeat.crawl._diagnosis import diagnose
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._guard import REFUSAL, public_socket
@@ -36,7 +37,7 @@ class Transport:
         self._proxies = Proxies(resolver, clock)
         self._connections = Connections(max_connections)
         self._resolver, self._trusting = resolver, cache(trusting)
-        self._cookies = aiohttp.CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits numeric hosts
+        self._cookies = CookieJars()
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._untidy: set[str] = set()  # origins that have sent a head which aiohttp refused
@@ -55,6 +56,9 @@ class Transport:
         untidy = origin in self._untidy
         route = (origin, guarded, untidy, proxy and proxy.origin)
         headers, extras = _headers_for(request), dict[str, Any]()
+        url, identity = URL(ctx.url, encoded=True), identity_of(request)
+        if cookies := self._cookies.header(identity, url, headers.get("Cookie", "")):
+            headers["Cookie"] = cookies
         if proxy is not None:
             extras["proxy"] = URL(proxy.origin)
             if ctx.url.startswith("https:"):  # what goes through the tunnel is for the site's eyes
@@ -70,7 +74,7 @@ class Transport:
             async with asyncio.timeout(options.timeout):
                 exchange = self._session(guarded, untidy).request(
                     request.method,
-                    URL(ctx.url, encoded=True),
+                    url,
                     headers=headers,
                     data=request.body,
                     allow_redirects=False,
@@ -79,6 +83,7 @@ class Transport:
                     **extras,
                 )
                 answer = cast(WiredResponse, await exchange)
+                self._cookies.keep(identity, url, answer.headers.getall("Set-Cookie", ()))
                 if proxy is not None and answer.status == 407:
                     raise CrawlError(ctx, Failure.PROXY, "the proxy answered 407: it wants a name and a password")
                 body = await read_body(answer, request)
@@ -130,7 +135,7 @@ class Transport:
             )
             self._sessions[guarded, untidy] = aiohttp.ClientSession(
                 connector=connector,
-                cookie_jar=self._cookies,
+                cookie_jar=aiohttp.DummyCookieJar(),
                 response_class=UntidyResponse if untidy else WiredResponse,
                 timeout=aiohttp.ClientTimeout(total=None),
                 auto_decompress=False,
