@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from ada_url import join_url
 from hypothesis import example, given
 from hypothesis import strategies as st
+from upa_url import URL
 
 from newsbeat._addresses import address_id, host_of, is_private, resolve, same_domain, typed, without_tracking
 from newsbeat.errors import AddressError
@@ -50,10 +50,8 @@ PIECES = ["/", "//", ".", "..", "a", "B-1", "?", "#", "%2e", "\\", " ", "\n", "�
 @example("https://news.example.org:8443", [".evil.example", "/a"])
 def test_the_shortcut_for_plain_links_agrees_with_the_parser(start, pieces):
     href = start + "".join(pieces)
-    try:
-        expected = re.sub(r"(?<=://)[^/]*@", "", join_url(BASE, href).partition("#")[0], count=1)
-    except ValueError:
-        expected = None
+    parsed = URL.parse(href, BASE)
+    expected = parsed and re.sub(r"(?<=://)[^/]*@", "", parsed.href.partition("#")[0], count=1)
     assert resolve(BASE, href) == (expected if expected and expected.startswith("https://") else None)
 
 
@@ -91,3 +89,41 @@ def test_private_hosts_are_known_in_every_spelling():
     private += " [::1] [fe80::1] [fd00::1] [::ffff:10.0.0.1] [64:ff9b::a00:1] [2002:a00:1::] 224.0.0.1"
     assert [name for name in private.split() if not is_private(host_of(typed(f"http://{name}/")))] == []
     assert not any(map(is_private, ["93.184.216.34", "[2606:2800::1]", "example.org", "[::ffff:5db8:d822]"]))
+
+
+# Stores keep these ids. If the parser spelt a link differently, its story would be collected a second time.
+STORED_IDS = [
+    ("/2026/03/ferry", "https://news.example.org:8443/2026/03/ferry", "55e087d7067d60fb"),
+    ("../c/./d/%2e%2E/e", "https://news.example.org:8443/c/e", "0b72883aa2c27162"),
+    ("?page=2", "https://news.example.org:8443/a/b?page=2", "f5ae6060ea533717"),
+    ("", "https://news.example.org:8443/a/b?c", "358acb2499c36eec"),
+    ("//Other.Example:443", "https://other.example/", "67c08daf1d5555e0"),
+    ("HTTP://other.example:80/A", "http://other.example/A", "dbda75c7ef76cfef"),
+    (" \n/two words\t ", "https://news.example.org:8443/two%20words", "cb3daf967eb7d161"),
+    ("\\a\\b", "https://news.example.org:8443/a/b", "814a852abfac2616"),
+    (
+        "/паром?тема=порт",
+        "https://news.example.org:8443/%D0%BF%D0%B0%D1%80%D0%BE%D0%BC?%D1%82%D0%B5%D0%BC%D0%B0=%D0%BF%D0%BE%D1%80%D1%82",
+        "ee6f99f3b0f2656a",
+    ),
+    ("/%d0%bf%zz%41", "https://news.example.org:8443/%d0%bf%zz%41", "b04a1a346fc3a489"),
+    ("/a^b|c[d]{e}`f'g\"<h>", "https://news.example.org:8443/a%5Eb|c[d]%7Be%7D%60f'g%22%3Ch%3E", "2977881e7cc43068"),
+    ("/?a^b|c[d]{e}`f'g\"<h>", "https://news.example.org:8443/?a^b|c[d]{e}`f%27g%22%3Ch%3E", "d36b28c7cb6f9877"),
+    ("/a//b;c=d?", "https://news.example.org:8443/a//b;c=d?", "bf0d36cfcaeafe29"),
+    ("https://Straße.example/", "https://xn--strae-oqa.example/", "4c258343722c0a79"),
+    ("https://例え。example/", "https://xn--r8jz45g.example/", "a5b410ad9441bc1d"),
+    ("http://0x7f.1:8080/", "http://127.0.0.1:8080/", "8e71d80d32e3e1d4"),
+    ("http://[0:0::FFFF:1.2.3.4]/", "http://[::ffff:102:304]/", "11a04464247072f8"),
+    ("https://reader:secret@other.example./@a#b", "https://other.example./@a", "86f69aef3c6a2c80"),
+    ("https:c", "https://news.example.org:8443/a/c", "7371243e26460350"),
+]
+
+
+@pytest.mark.parametrize(("href", "url", "stored"), STORED_IDS)
+def test_links_keep_the_ids_that_they_are_stored_under(href, url, stored):
+    assert (resolve(BASE, href), address_id(url)) == (url, stored)
+
+
+@pytest.mark.parametrize("href", ["/a\ud800", "//a b/", "//a.example:65536/", "//[::1/", "//1.2.3.256/", "mailto:a@b"])
+def test_a_link_that_names_no_page_is_none(href):
+    assert resolve(BASE, href) is None

@@ -9,7 +9,7 @@ from string import punctuation
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from ada_url import URL, join_url
+from upa_url import URL
 
 from newsbeat.errors import AddressError
 
@@ -51,10 +51,7 @@ class Resolver:
             return self._origin + plain[0]
         if self._codec and not href.isascii() and "?" in href:
             href = _with_query_in(self._codec(), href)
-        try:
-            return _for_the_web(join_url(self._base, href))
-        except ValueError:
-            return None
+        return _for_the_web(href, self._base)
 
 
 def _with_query_in(codec: str, href: str) -> str:
@@ -72,13 +69,15 @@ def _carrying(codec: str, text: str) -> str:
 
 def absolute(text: str) -> str | None:
     """`text` as a resolved address, if it is a whole http(s) address."""
+    return _for_the_web(text)
+
+
+def _for_the_web(href: str, base: str | None = None) -> str | None:
     try:
-        return _for_the_web(URL(text).href)
-    except ValueError:
+        parsed = URL.parse(href) if base is None else URL.parse(href, base)
+    except TypeError:  # it holds half a surrogate pair
         return None
-
-
-def _for_the_web(url: str) -> str | None:
+    url: str = parsed.href if parsed else ""
     if not url.startswith(("http://", "https://")):
         return None
     url = url.partition("#")[0]

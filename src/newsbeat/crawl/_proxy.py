@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import unquote
 
-from ada_url import URL
 from aiohttp import ThreadedResolver
 from aiohttp.abc import AbstractResolver
+from upa_url import URL
 
 from newsbeat._addresses import absolute, host_of, is_numeric, is_private, origin_of
 from newsbeat._clock import Clock
