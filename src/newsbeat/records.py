@@ -1,8 +1,10 @@
 """The records that the packages hand to each other."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Self
+
+from newsbeat._redaction import masked, without_keys, without_named_keys
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +99,24 @@ class Article:
     reservations: list[str] = field(default_factory=list)  # of RESERVATIONS
     taken_down: datetime | None = None  # when the story was found to be gone
     rules: str | None = None  # the version of its site's rules that made it
+
+    def __post_init__(self) -> None:
+        # Its page and its link keep the address under which it is fetched.
+        self.url = without_named_keys(self.url)
+        self.canonical_url = self.canonical_url and without_named_keys(self.canonical_url)
+
+    def without_keys(self, keys: frozenset[str]) -> Self:
+        """Less the keys that its site's feed handed on to it."""
+        if not keys:
+            return self
+        return replace(
+            self,
+            url=without_keys(self.url, keys),
+            canonical_url=self.canonical_url and without_keys(self.canonical_url, keys),
+            image=self.image and without_keys(self.image, keys),
+            summary=self.summary and masked(self.summary, keys),
+            body=self.body and masked(self.body, keys),
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""

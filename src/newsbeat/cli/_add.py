@@ -5,7 +5,7 @@ from pathlib import Path
 
 from newsbeat._addresses import redact
 from newsbeat.cli._terminal import WRONG_USAGE, complain, counted, say
-from newsbeat.cli._typed_address import start_address
+from newsbeat.cli._typed_address import start_address, tell_of_userinfo, typed_userinfo
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.sites import Home, SiteAdder
 from newsbeat.sites.lists import Entry, Unreadable, no_address, read_list
@@ -31,11 +31,12 @@ def run(arguments: Namespace) -> int:
 def _add_typed(text: str, name: str | None, adder: SiteAdder) -> bool:
     try:
         _refuse_file(text)
-        added = adder.add(start_address(text), name)
+        added = adder.add(start_address(text), name, userinfo=typed_userinfo(text))
     except AddressError as error:
         complain(str(error))
         return False
     complain(f"Added {added.name}." if added.new else f"{added.name} is there already.")
+    tell_of_userinfo(added)
     say(str(added.file))
     return True
 
@@ -52,10 +53,11 @@ def _add_list(source: str, adder: SiteAdder, home: Home) -> bool:
     new = known = 0
     for entry in (each for each in listed if isinstance(each, Entry)):
         try:
-            added = adder.add(start_address(entry.address), title=entry.title)
+            added = adder.add(start_address(entry.address), title=entry.title, userinfo=typed_userinfo(entry.address))
         except AddressError:
             problems.append(no_address(entry.line, entry.address))
         else:
+            tell_of_userinfo(added)
             new, known = new + added.new, known + (not added.new)
     _report_problems(label, sorted(problems, key=lambda each: each.line))
     summary = [f"Added {counted(new, 'site')} to {home.sites_folder}." if new else "Added no site."]

@@ -4,9 +4,10 @@ import time
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
-from newsbeat._addresses import has_scheme
+from newsbeat._addresses import has_scheme, origin_of
 from newsbeat._clock import Clock
 from newsbeat.cli._display import watching
 from newsbeat.cli._notices import as_notice, unusable
@@ -14,13 +15,15 @@ from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
-from newsbeat.cli._typed_address import start_address
+from newsbeat.cli._typed_address import start_address, tell_of_userinfo, typed_userinfo
 from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
-from newsbeat.sites import Home, Roster, SiteAdder, unknown_site
+from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
 
 _PROBES = 64
 _NAMED = 5
+
+_Accounts = dict[str, tuple[str, str]]  # a name and a password, by origin
 
 
 def run(arguments: Namespace) -> int:
@@ -29,7 +32,7 @@ def run(arguments: Namespace) -> int:
     home, began = home_for_collecting(arguments), time.monotonic()
     chosen, mistyped = _chosen(arguments.sites, home)
     roster = home.load_sites(secrets=os.environ)
-    names = chosen if arguments.sites else roster.names
+    names = list(chosen) if arguments.sites else roster.names
     if not names:
         if not mistyped:
             raise UsageError(no_sites(home))
@@ -39,7 +42,9 @@ def run(arguments: Namespace) -> int:
     for name in names:
         if name in roster.broken:
             complain(roster.broken[name])
-    rounds = [(roster.sites[name], Progress(name)) for name in names if name in roster.sites]
+    rounds = [
+        (_with_accounts(roster.sites[name], chosen.get(name)), Progress(name)) for name in names if name in roster.sites
+    ]
     progress = [each for _, each in rounds]
     channels, unsent = home.channels(os.environ), list[str]()
     with store_of(home, create=True) as store:
@@ -58,10 +63,10 @@ def run(arguments: Namespace) -> int:
     return FAILED if any(each.errors for each in progress) else 0
 
 
-def _chosen(texts: list[str], home: Home) -> tuple[list[str], bool]:
-    """The names of the sites that were asked for, new ones added, and whether any was mistyped."""
+def _chosen(texts: list[str], home: Home) -> tuple[dict[str, _Accounts], bool]:
+    """The sites that were asked for, new ones added, with the passwords typed; and whether any was mistyped."""
     if not texts:
-        return [], False
+        return {}, False
     adder, existing, urls, mistyped = SiteAdder(home), list(home.site_files()), {}, False
     for text in texts:
         try:
@@ -73,8 +78,19 @@ def _chosen(texts: list[str], home: Home) -> tuple[list[str], bool]:
     if unsure := [text for text, url in urls.items() if not has_scheme(text) and not adder.knows(url)]:
         with ThreadPoolExecutor(_PROBES) as pool:
             urls.update(zip(unsure, pool.map(working_address, [urls[text] for text in unsure]), strict=True))
-    names = [_add(urls[text], adder) if text in urls else text for text in texts if text in urls or text in existing]
-    return list(dict.fromkeys(names)), mistyped
+    chosen: dict[str, _Accounts] = {}
+    for text in texts:
+        if text in urls:
+            userinfo = typed_userinfo(text)
+            accounts = chosen.setdefault(_add(urls[text], userinfo, adder), {})
+            accounts.update({origin_of(urls[text]): userinfo} if userinfo else {})
+        elif text in existing:
+            chosen.setdefault(text, {})
+    return chosen, mistyped
+
+
+def _with_accounts(site: Site, typed: _Accounts | None) -> Site:
+    return replace(site, access=replace(site.access, accounts={**site.access.accounts, **typed})) if typed else site
 
 
 def _unpaused(names: list[str], roster: Roster) -> list[str]:
@@ -85,8 +101,9 @@ def _unpaused(names: list[str], roster: Roster) -> list[str]:
     return [name for name in names if name not in paused]
 
 
-def _add(url: str, adder: SiteAdder) -> str:
-    added = adder.add(url)
+def _add(url: str, userinfo: tuple[str, str] | None, adder: SiteAdder) -> str:
+    added = adder.add(url, userinfo=userinfo)
+    tell_of_userinfo(added)
     if added.new:
         complain(f"Added {added.name}. Its rules are in {added.file}")
     return added.name

@@ -6,12 +6,22 @@ from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from newsbeat._redaction import redacted
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, counted, say, say_json
 from newsbeat.collect import cluster, why_unusable
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
 from newsbeat.health import audit_rules
 from newsbeat.records import Fault
-from newsbeat.sites import Home, Roster, audit_folder, audit_settings, audit_sites, audit_space, read_listening
+from newsbeat.sites import (
+    Home,
+    Roster,
+    audit_folder,
+    audit_settings,
+    audit_sites,
+    audit_space,
+    exposed_store,
+    read_listening,
+)
 from newsbeat.store import DAMAGE_LOG, audit_store, open_inspector
 
 _MOST_SHOWN = 10  # of one check
@@ -101,6 +111,7 @@ def _examine_store(home: Home, roster: Roster, examination: _Examination, *, ful
     with examination.of("store") as check:
         if isinstance(address := home.store_address, Path) and not address.is_relative_to(home.path):
             check.faults += audit_space(address)
+        check.faults += exposed_store(home, address) if isinstance(address, Path) else ()
         inspector = open_inspector(address)
         with closing(inspector.store) as store:
             check.summary = inspector.summary()
@@ -112,7 +123,7 @@ def _examine_store(home: Home, roster: Roster, examination: _Examination, *, ful
 
 
 def _as_json(check: _Check) -> dict[str, object]:
-    faults = [{"text": each.text, "fix": each.fix or None, "warning": each.mild} for each in check.faults]
+    faults = [{"text": redacted(each.text), "fix": each.fix or None, "warning": each.mild} for each in check.faults]
     return {"name": check.name, "state": check.state, "summary": check.summary, "faults": faults}
 
 
@@ -132,4 +143,4 @@ def _say_checks(checks: list[_Check], *, full: bool) -> None:
 
 def _say_faults(faults: Iterable[Fault]) -> None:
     for fault in faults:
-        say(f"  - {fault.text}" + f"\n    {fault.fix}" * bool(fault.fix))
+        say(f"  - {redacted(fault.text)}" + f"\n    {fault.fix}" * bool(fault.fix))

@@ -1,6 +1,7 @@
 from argparse import Namespace
 from typing import Any
 
+from newsbeat._redaction import redacted_values
 from newsbeat.cli._opening import home_for_reading, no_sites, store_of
 from newsbeat.cli._terminal import complain, say_json, say_table
 from newsbeat.sites import Roster
@@ -32,9 +33,9 @@ def _report(name: str, roster: Roster, articles: int) -> dict[str, Any]:
         "name": name,
         "state": "broken" if site is None else "paused" if site.paused else "active",
         "every": _every(site.every) if site else None,
-        "start": list(site.start) if site else [],
+        "start": list(site.shown_start) if site else [],
         "articles": articles,
-        "error": roster.broken.get(name),
+        "error": redacted_values(roster.broken.get(name)),
     }
 
 

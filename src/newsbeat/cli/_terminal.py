@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from newsbeat._harmless import as_json, harmless
+from newsbeat._redaction import redacted
 
 FAILED = 1
 WRONG_USAGE = 2
@@ -35,7 +36,7 @@ def say_json(value: object, indent: int | None = None) -> None:
 
 def complain(text: str) -> None:
     """Any message that is not the command's data."""
-    print(harmless(text), file=sys.stderr, flush=True)
+    print(harmless(redacted(text)), file=sys.stderr, flush=True)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -1,11 +1,12 @@
 """From a story's response to its slim page, and from that to its fields."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from newsbeat import extraction
 from newsbeat._addresses import without_tracking
+from newsbeat._redaction import masked
 from newsbeat.collect._wishes import stated_in_headers
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Response
@@ -54,6 +55,8 @@ async def read_slimmed(work: Work, slimmed: Slimmed) -> Fetched:
 
 def _slim(response: Response, entry: Entry | None, site: Site, now: datetime) -> Slimmed:
     page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules, site.max_size)
+    if site.keys:  # a member's page may repeat them in its links
+        page = replace(page, html=masked(page.html.decode(errors="replace"), site.keys).encode())
     etag = response.headers.get("ETag", "")
     usable = etag if etag and etag.isascii() and etag.isprintable() else None
     return Slimmed(response.url, page, usable, stated_in_headers(response), response.private)
@@ -62,6 +65,7 @@ def _slim(response: Response, entry: Entry | None, site: Site, now: datetime) ->
 def _read(slimmed: Slimmed, site: Site) -> Fetched:
     page = slimmed.page
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
+    reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
     return Fetched(page, reading, slimmed.etag, slimmed.wishes | reading.wishes, slimmed.private)
 
 

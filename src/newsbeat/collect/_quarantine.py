@@ -71,7 +71,7 @@ class Quarantine:
         text = " ".join(self._in_hand).ljust(self._width).encode()
         with suppress(OSError):
             if self._file < 0:
-                self._folder.mkdir(exist_ok=True)
+                self._folder.mkdir(mode=0o700, exist_ok=True)
                 self._file = os.open(self._folder / self._name, os.O_WRONLY | os.O_CREAT)
             os.lseek(self._file, 0, os.SEEK_SET)
             self._width = os.write(self._file, text)

@@ -81,10 +81,11 @@ def _options_with(settings: tuple[Any, ...], user_agent: str) -> Options:
 
 def _credentials(site: Site) -> list[Credentials]:
     access = site.access
+    accounts = [Credentials(origin, basic=basic) for origin, basic in access.accounts.items()]
     if not (access.headers or access.cookies or access.basic or access.login):
-        return []
+        return accounts
     login = FormLogin(*access.login) if access.login else None
     return [
         Credentials(url, basic=access.basic, headers=access.headers, cookies=access.cookies, login=login)
         for url in access.hosts
-    ]
+    ] + accounts

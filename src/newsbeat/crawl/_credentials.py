@@ -4,12 +4,11 @@ import re
 from base64 import b64encode
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
-from urllib.parse import unquote
 
 from newsbeat._addresses import absolute, origin_of, typed
+from newsbeat._redaction import userinfo_of
 
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
-_USERINFO = re.compile(r"[^:]*:[/\\]*([^/\\?#]*)@")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +33,7 @@ class Credentials:
     login: FormLogin | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "basic", self.basic if self.basic is not None else userinfo_of(self.url))
         object.__setattr__(self, "url", typed(self.url))
         check_headers(self.headers)
         check_headers(self.cookies)
@@ -69,11 +69,9 @@ def basic_header(name: str, password: str) -> str:
 
 def credentials_in(text: str) -> Credentials | None:
     """Those of an address written as https://name:password@host/."""
-    if "@" not in text or (url := absolute(text)) is None:
+    if (basic := userinfo_of(text)) is None or (url := absolute(text)) is None:
         return None
-    name, _, password = (_USERINFO.match(text) or ("", ""))[1].partition(":")
-    basic = unquote(name), unquote(password)
-    return Credentials(origin_of(url), basic=basic) if any(basic) else None
+    return Credentials(origin_of(url), basic=basic)
 
 
 def check_headers(headers: Mapping[str, str]) -> None:

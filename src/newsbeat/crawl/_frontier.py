@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from hashlib import blake2b
@@ -63,7 +64,9 @@ class Frontier:
         self._away: set[str] | None = set()  # origins, to save a query for each page; None once there are too many
         try:
             if state_dir is not None:
-                state_dir.mkdir(parents=True, exist_ok=True)
+                state_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+                with suppress(FileExistsError):  # addresses may hold keys
+                    (state_dir / "frontier.db").touch(mode=0o600, exist_ok=False)
             # With no name, SQLite makes a file of its own once its cache is full, and deletes it afterwards.
             self._db = sqlite3.connect(state_dir / "frontier.db" if state_dir else "", timeout=1)
         except (OSError, sqlite3.Error) as error:

@@ -21,6 +21,7 @@ from newsbeat.sites._store_address import read_store, store_as_shown
 if TYPE_CHECKING:
     from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space
     from newsbeat.sites._detaching import settings_without_store
+    from newsbeat.sites._exposure import exposed_store
     from newsbeat.sites._live import LiveHome
     from newsbeat.sites._pausing import set_paused
     from newsbeat.sites._removing import remove_site
@@ -30,6 +31,7 @@ else:
         __name__,
         {
             "_audit": "audit_folder audit_settings audit_sites audit_space",
+            "_exposure": "exposed_store",
             "_live": "LiveHome",
             "_trial": "Given Trial",
             "_detaching": "settings_without_store",
@@ -58,6 +60,7 @@ __all__ = [
     "audit_settings",
     "audit_sites",
     "audit_space",
+    "exposed_store",
     "firings",
     "is_loopback",
     "read_listening",

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from newsbeat._addresses import absolute, origin_of
+from newsbeat._addresses import absolute, origin_of, typed
+from newsbeat._redaction import userinfo_of
 from newsbeat.sites._toml import Problem
 from newsbeat.sites._values import WrongPartError
 
@@ -22,6 +23,7 @@ class Access:
     headers: Mapping[str, str] = field(default_factory=dict)
     cookies: Mapping[str, str] = field(default_factory=dict)
     basic: tuple[str, str] | None = None
+    accounts: Mapping[str, tuple[str, str]] = field(default_factory=dict)  # from name:password@, by origin
     login: tuple[str, Mapping[str, str]] | None = None  # the form's page, and its fields
     proxy: str | None = None
     ca_file: str | None = None
@@ -87,6 +89,25 @@ def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str]
         login=(login["url"], table("login.fields", login["fields"])) if login else None,
         proxy=proxy,
     )
+
+
+def read_accounts(
+    written: Mapping[str, Any], environment: Mapping[str, str], problems: list[Problem]
+) -> dict[str, tuple[str, str]]:
+    """The names and passwords in the addresses of a file that was checked."""
+    accounts: dict[str, tuple[str, str]] = {}
+    for place, value in (
+        (("start",), written["start"]),
+        (("credentials_for",), written.get("credentials_for", [])),
+        (("login", "url"), written.get("login", {}).get("url", [])),
+    ):
+        for text in value if isinstance(value, list) else [value]:
+            if userinfo := userinfo_of(text):
+                name, password = (filled_in(each, place, environment, problems) for each in userinfo)
+                if accounts.setdefault(origin := origin_of(typed(text)), (name, password)) != (name, password):
+                    fault = f"{origin} is given two names or passwords. Make a site of its own for each account."
+                    problems.append(Problem(place, fault))
+    return accounts
 
 
 def incomplete(written: Mapping[str, Any]) -> list[Problem]:

@@ -10,8 +10,10 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from newsbeat._addresses import address_id, redact
+from newsbeat._addresses import address_id
+from newsbeat._redaction import redacted_start
 from newsbeat.records import Fault
+from newsbeat.sites._exposure import exposed_settings, exposed_sites
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._layout import SETTINGS_NAMES, kind_of
 from newsbeat.sites._script import Script
@@ -19,7 +21,6 @@ from newsbeat.sites._script import Script
 _TOO_LITTLE, _LITTLE = 20_000_000, 500_000_000  # bytes that are free
 _HOOKS = {"should_visit": ("link",), "extract": ("page", "article")}
 _AT_HOME_IN_SITES = re.compile(r"^[.#~_]|~$|^(?:readme|licen[cs]e|changelog)\b|\.(?:md|pem|crt|cer)$", re.I).search
-_WRITTEN_SECRET = re.compile(r"""://[^/\s"':]*:(?!\$\{)[^/\s"']+@|password\s*=\s*["'](?!\$\{)""", re.I).search
 
 
 def audit_folder(home: Home) -> Iterator[Fault]:
@@ -40,14 +41,12 @@ def audit_space(path: Path) -> Iterator[Fault]:
 
 
 def audit_settings(home: Home) -> Iterator[Fault]:
+    yield from exposed_settings(home)
     for problem in filter(None, (home.settings_problem, home.secrets_problem(os.environ))):
         yield from map(Fault, problem.splitlines())
     for file in sorted(home.path.glob("*.[tT][oO][mM][lL]*")):
         if file.name.lower() not in SETTINGS_NAMES and kind_of(file.name):
             yield Fault(f"{file} is not read.", "Settings go in newsbeat.toml, and a site's file in sites/.", mild=True)
-    file = home.settings_file
-    if _WRITTEN_SECRET(home.settings.written.text) and file.stat().st_mode & stat.S_IROTH and os.name == "posix":
-        yield Fault(f"{file} holds a password, and anyone may read it.", f"chmod o-r {file}", mild=True)
 
 
 def audit_sites(home: Home, roster: Roster) -> Iterator[Fault]:
@@ -57,6 +56,7 @@ def audit_sites(home: Home, roster: Roster) -> Iterator[Fault]:
         yield from _script_faults(site.script) if site.script else ()
     yield from _shared_starts(roster)
     yield from _strays(home)
+    yield from exposed_sites(home, roster)
 
 
 def _nearest(path: Path) -> Path:
@@ -72,7 +72,7 @@ def _shared_starts(roster: Roster) -> Iterator[Fault]:
         if len(sites) > 1:
             name, url = list(sites.items())[-1]
             advice = f"A story goes to whichever finds it first. Take it out of one, or: newsbeat remove {name}"
-            yield Fault(f"{' and '.join(sites)} start at the same address, {redact(url)}", advice)
+            yield Fault(f"{' and '.join(sites)} start at the same address, {redacted_start(url)}", advice)
 
 
 def _strays(home: Home) -> Iterator[Fault]:

@@ -6,6 +6,7 @@ import unicodedata
 from urllib.parse import parse_qsl, unquote
 
 from newsbeat._addresses import origin_of, path_of, without_tracking
+from newsbeat._redaction import MASK, redacted_start
 
 _LONGEST = 40
 _FEED_WORDS = frozenset("rss rss2 atom xml rdf feed feeds index default html htm php asp aspx cms json".split())
@@ -19,8 +20,9 @@ _SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
 def name_from_address(url: str) -> str:
     """The host, and what sets this address apart from others on it."""
     host = re.sub(r"[^\w.]+", "-", origin_of(url).partition("://")[2].removeprefix("www.")).strip("-.")[:80]
-    values = [value for key, value in parse_qsl(without_tracking(url).partition("?")[2]) if not _SECRET(key)]
-    words = _words(" ".join([unquote(path_of(url)), *values]))
+    url = redacted_start(without_tracking(url))
+    values = [value for key, value in parse_qsl(url.partition("?")[2]) if not _SECRET(key)]
+    words = _words(" ".join([unquote(path_of(url)), *values]).replace(MASK, " "))
     rest = "-".join(word for word in words if word not in _FEED_WORDS and _can_be_file_name(word))
     if len(rest) > _LONGEST:  # the feeds of one host differ at the end
         rest = rest[-_LONGEST - 1 :].partition("-")[2] or rest[-_LONGEST:]

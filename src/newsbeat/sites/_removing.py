@@ -17,7 +17,7 @@ def remove_site(home: Home, file: Path) -> list[Path]:
     if problem := found.rivalry(home.sites_folder):
         raise SettingsError(problem)
     try:
-        _folder(home).mkdir(exist_ok=True)
+        _folder(home).mkdir(mode=0o700, exist_ok=True)
         stem = _free_stem(_folder(home), name)
         return [
             _move(file.with_name(each), _folder(home) / f"{stem}.{kind_of(each)}")

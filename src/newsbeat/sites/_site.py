@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
+from newsbeat._redaction import keys_in, redacted_start
 from newsbeat.extraction import Rules
 from newsbeat.sites._access import Access
 from newsbeat.sites._link_rules import LinkRules
@@ -46,6 +47,15 @@ class Site:
         fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
         written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())
         return blake2b(ascii((written, rules.learnt) if rules.learnt else written).encode(), digest_size=6).hexdigest()
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The secrets in its start addresses, which a private feed may hand on to its stories."""
+        return keys_in(*self.start)
+
+    @property
+    def shown_start(self) -> tuple[str, ...]:
+        return tuple(map(redacted_start, self.start))
 
     @property
     def bounds(self) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
-from newsbeat.sites._access import ACCESS_KEYS, incomplete, read_access
+from newsbeat.sites._access import ACCESS_KEYS, incomplete, read_access, read_accounts
 from newsbeat.sites._keys import SITE, check
 from newsbeat.sites._layout import site_name
 from newsbeat.sites._lines import holds
@@ -44,6 +44,8 @@ def site_of(file: Checked, settings: Checked, script: Script | None, secrets: Ma
     if secrets is not None:
         problems: list[Problem] = []
         keys["access"] = read_access(private, keys["start"][0], secrets, problems)
+        if accounts := read_accounts(file.written.table, secrets, problems):
+            keys["access"] = replace(keys["access"], accounts=accounts)
         if "ca_file" in private:
             folder = (file if "ca_file" in own else settings).written.path.parent
             keys["access"] = replace(keys["access"], ca_file=_authorities(folder, private["ca_file"], problems))

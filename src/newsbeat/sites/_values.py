@@ -8,6 +8,7 @@ from itertools import starmap
 from typing import TypeVar
 
 from newsbeat._addresses import redact, typed
+from newsbeat._redaction import redacted
 from newsbeat.extraction import check_selector
 
 T = TypeVar("T")
@@ -35,7 +36,7 @@ class WrongPartError(ValueError):
 
 def shown(value: object) -> str:
     if isinstance(value, str):
-        return f'"{redact(value)}"'
+        return f'"{redacted(redact(value))}"'
     return {bool: str(value).lower(), list: "a list", dict: "a table"}.get(type(value), str(value))
 
 

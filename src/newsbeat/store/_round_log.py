@@ -7,6 +7,7 @@ first, and a quiet round reads no more of it than the first line.
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from newsbeat._redaction import redacted
 from newsbeat.store._records import RoundSummary
 
 ROUNDS_KEPT = 12  # entries
@@ -25,7 +26,7 @@ class LoggedRounds:
 
 
 def with_round(log: str, summary: RoundSummary) -> str:
-    error = " ".join(summary.error.split())[:_LONGEST_ERROR] if summary.error else ""
+    error = " ".join(redacted(summary.error).split())[:_LONGEST_ERROR] if summary.error else ""
     outcome, ended = f"{summary.stored} {error}", int(summary.ended.timestamp())
     if log and not summary.stored:
         newest, _, older = log.partition("\n")
@@ -39,7 +40,7 @@ def with_round(log: str, summary: RoundSummary) -> str:
 def logged_rounds(log: str) -> list[LoggedRounds]:
     """Newest first."""
     return [
-        LoggedRounds(_moment(started), _moment(ended), int(rounds), int(stored), error or None)
+        LoggedRounds(_moment(started), _moment(ended), int(rounds), int(stored), redacted(error) or None)
         for started, ended, rounds, stored, error in (line.split(" ", 4) for line in log.splitlines())
     ]
 

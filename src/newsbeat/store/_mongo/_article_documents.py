@@ -9,7 +9,7 @@ from newsbeat.store._mongo._times import date_in, dated, nearest_date
 _TIMES = ("first_seen", "fetched", "taken_down")
 _SHOWN_TIMES = ("published", "modified")
 _PLAIN = tuple(each.name for each in fields(Article) if each.name not in ("id", *_TIMES, *_SHOWN_TIMES))
-_DERIVED = tuple(name for name in (*EXTRACTED, "sources", "rules", "story") if name in _PLAIN)
+_DERIVED = tuple(name for name in (*EXTRACTED, "url", "sources", "rules", "story") if name in _PLAIN)
 
 
 def all_fields(article: Article) -> Document:

@@ -19,7 +19,7 @@ from newsbeat.store._sqlite._sifting import Sieve, T
 _COLUMNS = tuple(field.name for field in fields(Article))
 _AS_JSON = ("authors", "topics", "sources", "reservations")
 _AS_TIME = ("first_seen", "fetched", "taken_down")
-_DERIVED = (*EXTRACTED, "sources", "rules", "story")
+_DERIVED = (*EXTRACTED, "url", "sources", "rules", "story")
 ARTICLE_COLUMNS = ", ".join(_COLUMNS)
 PAGE_COLUMNS = "article, url, html, fetched, slimmer, entry"
 _ON_SITES = "site IN (SELECT value FROM json_each(?))"

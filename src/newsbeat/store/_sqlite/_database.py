@@ -1,5 +1,6 @@
 """The connection and its transactions."""
 
+import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -31,7 +32,8 @@ class Database:
         self._connection = sqlite3.connect(":memory:", isolation_level=None)
         try:
             if path and create:
-                path.parent.mkdir(parents=True, exist_ok=True)
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                create_private(path)
             self.exists = path is not None and (create or path.exists())
             if path and self.exists:
                 self._open(path, create=create, read_only=read_only)
@@ -170,6 +172,12 @@ class Database:
         if self.refusal and code_of(error) == sqlite3.SQLITE_READONLY:
             return StoreError(str(self.refusal))
         return explained(self.path, error)
+
+
+def create_private(path: Path) -> None:
+    """SQLite would let everyone read a new file. It gives its log the mode of the file that it finds."""
+    with suppress(OSError):  # it exists, or opening it will tell what is wrong
+        Path(os.path.realpath(path)).touch(mode=0o600, exist_ok=False)
 
 
 def _bindable(values: Sequence[object]) -> list[object]:

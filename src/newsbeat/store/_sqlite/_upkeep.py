@@ -5,7 +5,7 @@ from pathlib import Path
 import zstandard
 
 from newsbeat.errors import StoreError
-from newsbeat.store._sqlite._database import Database
+from newsbeat.store._sqlite._database import Database, create_private
 
 _PAGES = "SELECT rowid, article, html FROM pages WHERE rowid > ? ORDER BY rowid LIMIT 200"
 
@@ -16,6 +16,7 @@ class SqliteUpkeep:
 
     def write_to(self, path: Path) -> None:
         """In one read transaction, for which no writer waits."""
+        create_private(path)
         self._database.run_long("VACUUM INTO ?", [str(path)])
 
     def detach(self) -> None:

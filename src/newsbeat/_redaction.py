@@ -1,0 +1,200 @@
+"""The keys and passwords in addresses: finding them, and leaving them out of messages and records.
+
+A key is known by its parameter's name or by looking random. A story's own id may look random too, so a record loses
+only what is plainly named as a secret, and what its site's start addresses are known to hold.
+"""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from itertools import pairwise
+from typing import Any, TypeVar, cast
+from urllib.parse import unquote
+
+T = TypeVar("T")
+
+MASK = "REDACTED"
+
+_USERINFO = re.compile(r"[^:]*:[/\\]*([^/\\?#]*)@").match
+_SECRET_NAME = re.compile(
+    r"(?!.*(?:page|next|continuation).?token)"
+    r"(?:.*(?:token|secret|passw(?:or)?d|signature|credentials?)|"
+    r"(?:.*[_.-])?(?:auth|authorization|pass|pwd?|sig|jwt|hmac)|"
+    r".*(?:api|access|auth|feed|rss|pass|secret|private|user|member|subscriber|subscription|licen[cs]e)[_.-]?"
+    r"(?:key|code))(?:[_.-]?\d)?",
+    re.I,
+).fullmatch
+_KEY_NAME = re.compile(r"(?:.*[_.-])?[kK]ey|KEY|.*[a-z]Key").fullmatch  # some sites call a story's id so
+_PUBLIC_NAME = re.compile(r"(?:channel|playlist|article|story|post|section|category)_?id|utm_\w+", re.I).fullmatch
+_BEFORE_A_KEY = re.compile(r"(?:api|access|auth|feed)?[_-]?(?:key|token|secret)|auth|private", re.I).fullmatch
+_BEFORE_A_STORY = re.compile(r"articles?|story|stories|content|posts?|videos?|(?:19|20)\d\d|[0-3]\d", re.I).fullmatch
+_OF_A_FEED = re.compile(r"\b(?:rss|atom|xml|feeds?|private|members?|subscribers?)\b", re.I).search
+_UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.I).search
+_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{16,}", re.I).fullmatch
+_RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall
+_SEPARATOR = re.compile(r"([^A-Za-z\d%]+)")
+_SHORTEST = 12  # characters of a key that nothing but its looks gives away
+
+_ADDRESS = re.compile(r"""\b((?:https?|feed)://)([^\s/?#"<>]*)([^\s?#"<>]*)""", re.I)
+_QUERY = re.compile(r"""(?<=\S)\?([^\s#"<>]*[^\s#"<>.,:;)'\]])""")
+
+
+def userinfo_of(text: str) -> tuple[str, str] | None:
+    """The name and the password of an address written as https://name:password@host/."""
+    name, _, password = (found[1] if "@" in text and (found := _USERINFO(text)) else "").partition(":")
+    return (unquote(name), unquote(password)) if name or password else None
+
+
+def is_secret_name(name: str) -> bool:
+    return len(name) < 100 and bool(_SECRET_NAME(name) or _KEY_NAME(name))
+
+
+@lru_cache(1024)
+def keys_in(*urls: str) -> frozenset[str]:
+    """The keys of these start addresses. One that might occur by chance is given with its name, as in "key=sport"."""
+    keys = set[str]()
+    for url in urls:
+        page, _, query = url.partition("?")
+        keys.update(_path_keys(page[page.index("/", 8) :], may_be_a_story=False))
+        for pair in filter(_is_key, query.split("&")):
+            keys.update((value, unquote(value)) if _looks_random(value := _value(pair)) else (pair,))
+    return frozenset(keys)
+
+
+def masked(text: str, keys: Collection[str]) -> str:
+    """Any text, with a mask for each of these keys."""
+    for key in sorted(keys, key=len, reverse=True):
+        name = key.partition("=")[0] + "=" if _value(key).strip("=") and "=" in key else ""
+        text = (
+            re.sub(rf"(?<=[?&;]){re.escape(key)}(?![\w%-])", name.replace("\\", r"\\") + MASK, text)
+            if name
+            else text.replace(key, MASK)
+        )
+    return text
+
+
+def without_named_keys(url: str) -> str:
+    """A story's address, less the parameters that can only be secrets."""
+    if "?" not in url:
+        return url
+    page, _, query = url.partition("?")
+    pairs = query.split("&")
+    names_a_story = bool(re.search(r"\d|\w-\w", page.split("/", 3)[-1]))
+
+    def is_secret(name: str, _: str, value: str) -> bool:
+        return is_secret_name(name) and bool(_SECRET_NAME(name) or (names_a_story and _looks_random(value)))
+
+    kept = [pair for pair in pairs if not is_secret(*pair.partition("="))]
+    return url if kept == pairs else _joined(page, kept)
+
+
+def without_keys(url: str, keys: Collection[str]) -> str:
+    """Less each parameter that holds one of `keys`. In the path, a mask stands for them."""
+    page, _, query = masked(url, keys).partition("?")
+    return _joined(page, [pair for pair in query.split("&") if pair and MASK not in pair])
+
+
+def redacted(text: str) -> str:
+    """Any text, with a mask for each key and password in its addresses."""
+    if "://" in text:
+        text = _ADDRESS.sub(_redacted_page, text)
+    return _QUERY.sub(_redacted_query, text) if "?" in text else text
+
+
+def redacted_start(url: str) -> str:
+    return redacted(masked(url, keys_in(url)))
+
+
+def redacted_name(site: str) -> str:
+    """For a site that is named after a key."""
+    return "-".join(MASK if _looks_random(word) else word for word in site.split("-")) if "-" in site else site
+
+
+def redacted_values(value: T) -> T:
+    """JSON values, with all their texts redacted."""
+    result: Any = value
+    if isinstance(value, str):
+        result = redacted(value)
+    elif isinstance(value, list):
+        result = [redacted_values(each) for each in value]
+    elif isinstance(value, dict):
+        result = {name: redacted_values(each) for name, each in value.items()}
+    return cast(T, result)
+
+
+def _redacted_page(found: re.Match[str]) -> str:
+    scheme, authority, path = found.groups()
+    userinfo, at, host = authority.rpartition("@")
+    is_advice = userinfo in ("name:password", "...")
+    return scheme + (authority if is_advice or not at else f"{MASK}@{host}") + masked(path, [*_path_keys(path)])
+
+
+def _redacted_query(found: re.Match[str]) -> str:
+    pairs = (pair.removesuffix(_value(pair)) + MASK if _is_key(pair) else pair for pair in found[1].split("&"))
+    return "?" + "&".join(pairs)
+
+
+def _joined(page: str, pairs: list[str]) -> str:
+    return f"{page}?{'&'.join(pairs)}" if pairs else page
+
+
+def _value(pair: str) -> str:
+    name, equals, value = pair.partition("=")
+    return value if equals else name
+
+
+def _is_key(pair: str) -> bool:
+    name, equals, value = pair.partition("=")
+    if not equals:
+        return _looks_random(name)
+    if not value or value.startswith("${") or _PUBLIC_NAME(name):
+        return False
+    if "://" in (inner := unquote(value)):  # the address of another feed, or of a page to come back to
+        return redacted(inner) != inner
+    return is_secret_name(name) or _looks_random(value)
+
+
+def _path_keys(path: str, *, may_be_a_story: bool = True) -> Iterator[str]:
+    may_be_a_story &= not _OF_A_FEED(path)
+    segments = path.rstrip(".,:;)']/").split("/")
+    for before, segment in pairwise(["", *segments]):
+        key, words = _core(segment)
+        is_an_id = words > 1 or (segment == segments[-1] and _BEFORE_A_STORY(before))
+        is_named = _BEFORE_A_KEY(before) and not words and len(key) >= 6 and key.isalnum() and not key.isalpha()
+        if is_named or (_looks_random(key) and not (may_be_a_story and is_an_id)):
+            yield key
+
+
+def _core(segment: str) -> tuple[str, int]:
+    """What is left between a segment's plain words and its extension, and how many words those were."""
+    parts = _SEPARATOR.split(re.sub(r"\.[a-z]{2,5}$", "", segment))
+    odd = [at for at in range(0, len(parts), 2) if parts[at] and not _is_word(parts[at])]
+    if not odd:
+        return "", 0
+    return "".join(parts[odd[0] : odd[-1] + 1]), (len(parts) - 1 - odd[-1] + odd[0]) // 2
+
+
+def _is_word(text: str) -> bool:
+    # Four of "a" to "f" may well be part of a UUID.
+    return text.isalpha() and text.islower() and bool(text.strip("abcdef")) and not _is_gibberish(text)
+
+
+def _looks_random(text: str) -> bool:
+    if len(text) < _SHORTEST or not (text := unquote(text)).isascii():
+        return False
+    pieces = _SEPARATOR.split(text)[::2]
+    if _UUID(text) or any(len(piece) >= _SHORTEST and _is_gibberish(piece) for piece in pieces):
+        return True
+    # Base64 has separators of its own, and unlike a slug it mixes its letter case.
+    return len(text) >= 16 and len(re.findall("[a-z][A-Z]", text)) > 1 and _is_gibberish("".join(pieces))
+
+
+def _is_gibberish(text: str) -> bool:
+    """Words and numbers come in long runs, and words have vowels."""
+    runs = _RUNS(text)
+    if len(runs) >= 4 and (len(text) < 3.3 * len(runs) or (len(text) >= 20 and sum(map(str.isdigit, runs)) > 2)):
+        return True
+    if len(text) >= 16 and sum(len(run) <= 2 for run in runs) >= 4:
+        return True
+    letters = re.sub(r"\d", "", text.lower())
+    return bool(_HEX(text)) or (len(letters) >= 12 and len(re.findall("[aeiouy]", letters)) < 0.22 * len(letters))
