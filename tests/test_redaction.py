@@ -41,6 +41,7 @@ def test_a_key_is_masked_wherever_the_address_stands(rest, shown):
         "/politik/bundesverfassungsgerichtsentscheidung-rechtsschutzversicherungsgesellschaften",
         "/rss/TopStoriesWorldNews.xml",
         "/private/feed.xml",
+        "/landwirtschaft/rechtsprechung2026/wirtschaftsrecht/",
         "/sitemap-2026-03-04.xml?page=20260304120000",
         "/news/article20260304123456.ece",
         "/%D0%BD%D0%BE%D0%B2%D0%BE%D1%81%D1%82%D0%B8/rss?q=%E6%96%B0%E9%97%BB%E4%B8%AD%E5%BF%83",
@@ -55,7 +56,11 @@ def test_an_ordinary_address_stays_as_it_is(rest):
 
 @pytest.mark.parametrize(
     "rest",
-    ["/content/123e4567-e89b-42d3-a456-426614174000", "/news/ferry-returns-3f9a1c77e0b24d5f8a6c"],
+    [
+        "/content/123e4567-e89b-42d3-a456-426614174000",
+        "/news/ferry-returns-3f9a1c77e0b24d5f8a6c",
+        "/a/2026-ferry-returns-3f9a1c77e0b2",
+    ],
 )
 def test_a_story_s_id_is_no_key(rest):
     assert redacted("https://daily.example" + rest).endswith(rest)
@@ -94,6 +99,10 @@ def test_generated_keys_are_found_by_their_looks_alone():
                 url for url in (f"https://a.example/{key}/rss", f"https://a.example/?u={key}") if key in redacted(url)
             ]
     assert len(missed) < 10, missed  # of 2,500: a few happen to look like words
+
+
+def test_addresses_nested_without_end_are_redacted():
+    assert KEY not in redacted("http://a.example/?u=" * 2000 + f"http://a.example/?token={KEY}")
 
 
 def test_any_text_can_be_redacted():

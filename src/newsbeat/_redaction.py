@@ -149,9 +149,13 @@ def _is_key(pair: str) -> bool:
         return _looks_random(name)
     if not value or value.startswith("${") or _PUBLIC_NAME(name):
         return False
-    if "://" in (inner := unquote(value)):  # the address of another feed, or of a page to come back to
-        return redacted(inner) != inner
-    return is_secret_name(name) or _looks_random(value)
+    if is_secret_name(name):
+        return True
+    if "://" not in (inner := unquote(value)):
+        return _looks_random(value)
+    page, *pairs = re.split("[?&]", inner)  # the address of another feed, or of a page to come back to
+    named = any(is_secret_name(each.partition("=")[0]) or _looks_random(_value(each)) for each in pairs)
+    return named or _ADDRESS.sub(_redacted_page, page) != page
 
 
 def _path_keys(path: str, *, may_be_a_story: bool = True) -> Iterator[str]:
@@ -166,12 +170,12 @@ def _path_keys(path: str, *, may_be_a_story: bool = True) -> Iterator[str]:
 
 
 def _core(segment: str) -> tuple[str, int]:
-    """What is left between a segment's plain words and its extension, and how many words those were."""
+    """What is left between a segment's plain words and its extension, and how many such words it has."""
     parts = _SEPARATOR.split(re.sub(r"\.[a-z]{2,5}$", "", segment))
     odd = [at for at in range(0, len(parts), 2) if parts[at] and not _is_word(parts[at])]
     if not odd:
         return "", 0
-    return "".join(parts[odd[0] : odd[-1] + 1]), (len(parts) - 1 - odd[-1] + odd[0]) // 2
+    return "".join(parts[odd[0] : odd[-1] + 1]), sum(map(_is_word, parts[::2]))
 
 
 def _is_word(text: str) -> bool:
@@ -197,4 +201,5 @@ def _is_gibberish(text: str) -> bool:
     if len(text) >= 16 and sum(len(run) <= 2 for run in runs) >= 4:
         return True
     letters = re.sub(r"\d", "", text.lower())
-    return bool(_HEX(text)) or (len(letters) >= 12 and len(re.findall("[aeiouy]", letters)) < 0.22 * len(letters))
+    is_long = len(letters) >= (12 if len(runs) >= 4 else 24)  # "landwirtschaft" has few vowels too
+    return bool(_HEX(text)) or (is_long and len(re.findall("[aeiouy]", letters)) < 0.22 * len(letters))

@@ -9,6 +9,7 @@ from functools import partial
 
 from newsbeat._addresses import has_scheme, origin_of
 from newsbeat._clock import Clock
+from newsbeat._redaction import redacted
 from newsbeat.cli._display import watching
 from newsbeat.cli._notices import as_notice, unusable
 from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store_of
@@ -120,7 +121,7 @@ def _list_stories(progress: Progress) -> None:
         say(progress.site)
     for mark, stories in kinds.items():
         for article_id, title in stories:
-            say(f"  {article_id[:8]}  {mark}{title}")
+            say(f"  {article_id[:8]}  {mark}{redacted(title)}")
 
 
 def _report(progress: list[Progress], seconds: float, *, stopped: bool, archive: bool) -> None:
