@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from newsbeat import extraction
 from newsbeat._harmless import as_json, harmless, with_escapes
+from newsbeat._redaction import masked
 from newsbeat.archive._whole import whole_file
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article
@@ -32,7 +33,8 @@ class MarkdownText:
         with suppress(DamagedPageError, MarkupError):
             if page := self._store.articles.page(article.id or "", article.revision):
                 if body := extraction.read_page(page, self._rules_of(article.site or ""), markdown=True).article.body:
-                    return harmless(body)
+                    site = self._sites.get(article.site or "")
+                    return harmless(masked(body, site.keys if site else ()))
         return "\n\n".join(filter(None, map(_line, (article.body or "").split("\n"))))
 
     def whole(self, article: Article) -> str:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat._addresses import has_scheme, host_of, redact, typed
+from newsbeat._addresses import has_scheme, host_of, redact, typed, typed_with_userinfo
 from newsbeat._clock import Clock
 from newsbeat._markup import USUAL_MAX_SIZE
 from newsbeat.cli._article import say_with_sources
@@ -32,11 +32,12 @@ def run(arguments: Namespace) -> int:
         with store_of(home) as store:
             rules = learnt_rules(site, store)
     rules = replace(rules, fields={**rules.fields, **tried})
-    utf8, url, fetched = (saved[0], url, saved[1]) if saved else _fetched(url, site)
+    utf8, url, fetched = (saved[0], url, saved[1]) if saved else _fetched(typed_with_userinfo(given), site)
     page = slim_page(utf8, url, fetched, None, rules, site.max_size if site else USUAL_MAX_SIZE)
     reading = read_page(page, rules, markdown=arguments.markdown)
     if site is not None and site.script is not None:
         reading = replace(reading, article=_scripted(page, reading.article, site))
+    reading = replace(reading, article=reading.article.without_keys(site.keys if site else frozenset()))
     if arguments.json:
         say_json(reading.article.to_dict(), indent=2)
     else:

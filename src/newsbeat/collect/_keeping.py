@@ -52,6 +52,8 @@ def _add_if_new(work: Work, link: LinkRecord, fetched: Fetched, profile: Profile
     if not _is_history(article, work.site):
         own = replace(own, checked=max((page.fetched - link.found).total_seconds(), 0), etag=fetched.etag)
     links = [own] if article.id == link.id else [own, settled(link, article.id)]
+    if (shown := address_id(article.url)) != article.id and not work.services.store.links.get([shown]):
+        links.append(replace(own, id=shown, checked=None, etag=None))  # so that its record's address finds it too
     return None, articles.add(article, page, profile.traits(fetched.reading.passages), links)
 
 
@@ -92,7 +94,9 @@ async def replace_article(work: Work, old: Article, fetched: Fetched, revision: 
     article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
     article.revision = revision
     before, now = address_id(old.url), address_id(page.url)
-    if before != now and (link := store.links.get([before]).get(before)):  # the rechecks move with it
+    if before != address_id(article.url) and (
+        link := store.links.get([before]).get(before)
+    ):  # the rechecks move with it
         store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
     store.articles.revise(article, page, Profile(article).traits(fetched.reading.passages))
     if revision > old.revision:

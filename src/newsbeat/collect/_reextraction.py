@@ -189,7 +189,7 @@ class _Rereader:
     async def _read(self, old: Article, site: Site, early: Reread | None = None) -> tuple[Article, bytes] | None:
         new = early or await read_again(old.id or "", old.revision, site, self._articles, self._script)
         if isinstance(new, Reread):
-            return _updated(old, new.article, self._only), new.passages
+            return _updated(old.without_keys(site.keys), new.article, self._only), new.passages
         if new is Failure.PRUNED:
             self._result.pruned += 1
         elif new is Failure.UNREADABLE:

@@ -78,19 +78,19 @@ class _Summons:
         found: list[Witness] = []
         while len(found) < count and self._left > 0 and (story := next(self._stories, None)):
             old = self._work.services.store.articles.page(story.id or "", story.revision)
-            if old and (response := await self._fetch(story)):
+            if old and (response := await self._fetch(old.url)):
                 new = Page(old.url, response.utf8, self._work.services.clock.now(), 0, old.entry)
                 found += await asyncio.to_thread(self._witness, old, new)
         return found
 
-    async def _fetch(self, story: Article) -> Response | None:
-        work, key = self._work, address_id(story.url)
-        if (link := work.services.store.links.get([key]).get(key)) is None or work.site.links.ignores(story.url):
+    async def _fetch(self, url: str) -> Response | None:
+        work, key = self._work, address_id(url)
+        if (link := work.services.store.links.get([key]).get(key)) is None or work.site.links.ignores(url):
             return None
         await work.services.leases.hold_site(work.site.name)
-        self._spend(story.url)
+        self._spend(url)
         try:
-            ctx = Context(story.url, public_only=link.public_only)
+            ctx = Context(url, public_only=link.public_only)
             response = await work.services.fetcher.fetch(ctx, options=self._options, may_follow=self._spend)
             if not (response.ok and response.is_html) or ending_of(response) is Ending.CUT:
                 return None

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from newsbeat._redaction import redacted_values
 from newsbeat.health._wording import describe, state_of
 from newsbeat.sites import Roster
 from newsbeat.store import LinkState, Message, Store, Trouble
@@ -17,14 +18,14 @@ def site_report(name: str, roster: Roster, store: Store, articles: int) -> Repor
     error = roster.broken.get(name) or (last and last.error)
     due = None if site is None or site.paused else record.schedule.next_round
     waiting = store.links.count(name, LinkState.WAITING)
-    return {
+    report = {
         "name": name,
         "state": state_of(record.health.troubles, failed=bool(error)),
         "error": error,
         "troubles": [_trouble_report(each) for each in record.health.troubles],
         "advice": describe(name, record.health.troubles),
         "paused": bool(site and site.paused),
-        "start": list(site.start) if site else [],
+        "start": list(site.shown_start) if site else [],
         "articles": articles,
         "waiting": sum(waiting.values()),
         "retrying": {reason: number for reason, number in waiting.items() if reason},
@@ -40,6 +41,7 @@ def site_report(name: str, roster: Roster, store: Store, articles: int) -> Repor
             "notes": list(last.notes),
         },
     }
+    return redacted_values(report)
 
 
 def _trouble_report(trouble: Trouble) -> Report:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from newsbeat._redaction import redacted, redacted_name
+
 
 class Symptom(StrEnum):
     MISSING = "missing"  # a field that used to be filled
@@ -79,3 +81,8 @@ class Message:
     text: str
     waiting: bool = True  # some channel is still to get it
     sent_to: frozenset[str] = frozenset()  # the keys of the channels that have it
+
+    def __post_init__(self) -> None:
+        """Every message passes here, on its way into the outbox and out of it."""
+        for part in ("title", "text"):
+            object.__setattr__(self, part, redacted(getattr(self, part).replace(self.site, redacted_name(self.site))))

@@ -6,6 +6,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
+from newsbeat._redaction import redacted
 from newsbeat.errors import NewsbeatError, NoArticleError, StoreError, UsageError
 from newsbeat.web import pages
 from newsbeat.web._json import Json
@@ -20,6 +21,7 @@ def explain_errors(app: FastAPI) -> None:
 
 def _answer(request: Request, error: Exception) -> Response:
     status, message = _explained(request, error)
+    message = redacted(message)
     if request.url.path.startswith(_FOR_PROGRAMS):
         return Json({"error": message}, status)
     return pages.error_page(request, status, message)

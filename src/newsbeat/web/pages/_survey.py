@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
+from newsbeat._redaction import redacted_values
 from newsbeat.collect import SharedClock
 from newsbeat.collect.cluster import crew_report
 from newsbeat.health import describe, state_of
@@ -91,8 +92,8 @@ def standing(record: SiteRecord, roster: Roster, articles: int) -> Standing:
     return Standing(
         name=record.name,
         state="new" if state == "ok" and not last else state,
-        advice=_advice(record, roster),
-        start=site.start if site else (),
+        advice=redacted_values(_advice(record, roster)),
+        start=site.shown_start if site else (),
         articles=articles,
         last=last.ended if last else None,
         next=record.schedule.next_round,
