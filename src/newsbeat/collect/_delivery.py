@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from newsbeat.collect._sending import send
 from newsbeat.collect._work import Services
-from newsbeat.health import letters_for
+from newsbeat.health import Letter, letters_for
 from newsbeat.sites import Channel
 from newsbeat.store import Message, Messages
 
@@ -43,13 +44,26 @@ class _Batch:
         self._outbox.update([replace(m, waiting=False) for m in self._messages.values() if m.sent_to >= self._keys])
 
     async def send_to(self, channel: Channel) -> str | None:
-        for letter in letters_for(self.unsent(channel)):
-            if why := await send(channel, letter):
+        """A letter of which the channel has a part is finished first, without the messages that have come since."""
+        unsent = self.unsent(channel)
+        begun = [each for each in unsent if _progress(each, channel)]
+        for letter in [*letters_for(begun), *letters_for([each for each in unsent if not _progress(each, channel)])]:
+            key, _, offset = _progress(letter.messages[0], channel).partition(":")
+            start = int(offset) if key == letter.key else 0
+            if why := await send(channel, letter, start, partial(self._note, letter, channel)):
                 return why
-            self._outbox.update([self._sent(each.id, channel) for each in letter.messages])
+            self._note(letter, channel, None)
         return None
 
-    def _sent(self, key: str, channel: Channel) -> Message:
-        sent_to = self._messages[key].sent_to | {channel.key}
-        self._messages[key] = replace(self._messages[key], sent_to=sent_to, waiting=not sent_to >= self._keys)
-        return self._messages[key]
+    def _note(self, letter: Letter, channel: Channel, offset: int | None) -> None:
+        """That the channel has the letter up to this offset, or all of it."""
+        mark = channel.key if offset is None else f"{channel.key}:{letter.key}:{offset}"
+        for message in (self._messages[each.id] for each in letter.messages):
+            sent_to = frozenset(each for each in message.sent_to if not each.startswith(f"{channel.key}:")) | {mark}
+            self._messages[message.id] = replace(message, sent_to=sent_to, waiting=not sent_to >= self._keys)
+        self._outbox.update([self._messages[each.id] for each in letter.messages])
+
+
+def _progress(message: Message, channel: Channel) -> str:
+    """The key of the letter that the channel has a part of, a colon and the offset; else nothing."""
+    return next((each.partition(":")[2] for each in message.sent_to if each.startswith(f"{channel.key}:")), "")

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import blake2b
 
 from newsbeat.store import Message, MessageKind
 
 _MOST_APART = 3  # messages about one site
 _MOST_IN_FULL = 8
-_MOST_NAMES = 100  # on one line
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +16,10 @@ class Letter:
     title: str
     text: str
     messages: tuple[Message, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return blake2b(ascii((self.title, self.text)).encode(), digest_size=6).hexdigest()
 
     @property
     def alarming(self) -> bool:
@@ -33,11 +37,6 @@ def letters_for(messages: Sequence[Message]) -> list[Letter]:
     sites: defaultdict[str, list[str]] = defaultdict(list)
     for each in latest.values():
         sites[each.title.removeprefix(f"{each.site}: ")].append(each.site)
-    lines = [f"{what}: {_listed(names)}" for what, names in sorted(sites.items(), key=lambda each: -len(each[1]))]
+    lines = [f"{what}: {', '.join(names)}" for what, names in sorted(sites.items(), key=lambda each: -len(each[1]))]
     text = "\n".join([*lines, "", f"Read them all: newsbeat alerts --limit {len(messages)}"])
     return [Letter(title, text, tuple(messages))]
-
-
-def _listed(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + f" and {more:,} more" * (more > 0)
