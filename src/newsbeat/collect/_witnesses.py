@@ -26,7 +26,7 @@ from newsbeat.extraction import (
     marks_of_design,
     read_page,
 )
-from newsbeat.health import Attempt, Outcome, fetch_time, most_telling, plain_stories, stories_before
+from newsbeat.health import Attempt, Outcome, confirmed, fetch_time, most_telling, plain_stories, stories_before
 from newsbeat.records import Article, Page, Signs
 
 MOST_REQUESTS = 15
@@ -62,7 +62,8 @@ async def examine_site(work: Work, attempt: Attempt) -> Outcome | str:
     if unproved and len(further := change.telling(await summons.more(_PROVING))) > 1:
         evidence = replace(evidence, inducing=witnesses, proving=further)
         findings |= {name: await asyncio.to_thread(examine, name, evidence) for name in unproved}
-    return Outcome(list(findings.values()), change.since(attempt.since), change.signs)
+    checked = [await asyncio.to_thread(confirmed, each, evidence, change.signs) for each in findings.values()]
+    return Outcome(checked, change.since(attempt.since), change.signs)
 
 
 class _Summons:

@@ -2,6 +2,7 @@
 
 from newsbeat.health._announcing import announce
 from newsbeat.health._audit import audit_rules
+from newsbeat.health._confirming import confirmed
 from newsbeat.health._digest import Letter, letters_for
 from newsbeat.health._known import most_telling, stories_before
 from newsbeat.health._noticing import notice
@@ -22,6 +23,7 @@ __all__ = [
     "after_attempt",
     "announce",
     "audit_rules",
+    "confirmed",
     "describe",
     "fetch_time",
     "letters_for",

@@ -35,17 +35,25 @@ class FieldJudge:
         return has_recovered(marks, trouble.usual)
 
     def missing(self, name: str) -> Trouble | None:
-        def stories() -> Iterator[Article]:
-            return (story for story in self._telling(name) if not self._predates_rule(story, name))
+        """A rule that often misses must not hide the loss of a field that a fallback used to fill."""
+        return (self._unmatched(name) if self._is_ruled(name) else None) or self._empty(name)
 
+    def _unmatched(self, name: str) -> Trouble | None:
         def misses(story: Article) -> bool:
             return self._misses(story, name)
 
-        if not (found := find_break(map(misses, stories()), self._after, from_the_start=self._is_ruled(name))):
-            return None
-        shown = _showing(stories(), found, misses)
-        what = f'its "{name}" rule matched nothing in' if getattr(shown[0], name) else f'"{name}" was missing from'
-        return _trouble(Symptom.MISSING, name, f"{what} {_in_a_row(found)}.", shown, found)
+        def stories() -> Iterator[Article]:
+            return (story for story in self._telling(name) if not self._predates_rule(story, name))
+
+        found = find_break(_since_first_sound(map(misses, stories())), self._after, from_the_start=True)
+        return found and _missing(name, _showing(stories(), found, misses), found)
+
+    def _empty(self, name: str) -> Trouble | None:
+        def lacks(story: Article) -> bool:
+            return not getattr(story, name)
+
+        found = find_break(map(lacks, self._telling(name)), self._after)
+        return found and _missing(name, _showing(self._telling(name), found, lacks), found)
 
     def wrong(self, name: str) -> Trouble | None:
         if name == "body" and (found := find_break(map(self._is_short, self._filled(name)), self._after)):
@@ -87,6 +95,22 @@ class FieldJudge:
 
     def _is_short(self, story: Article) -> bool:
         return size_of(story) * _SHORT < self._usual_size
+
+
+def _since_first_sound(marks: Iterable[bool]) -> Iterator[bool]:
+    """Less the misses from before a rule first matched: those stories are in a layout that it was not written for."""
+    misses, matched = 0, False
+    for mark in marks:
+        if mark and matched:
+            misses += 1
+            continue
+        yield from [True] * misses + [mark]
+        misses, matched = 0, matched or not mark
+
+
+def _missing(name: str, shown: list[Article], found: Break) -> Trouble:
+    what = f'its "{name}" rule matched nothing in' if getattr(shown[0], name) else f'"{name}" was missing from'
+    return _trouble(Symptom.MISSING, name, f"{what} {_in_a_row(found)}.", shown, found)
 
 
 def _showing(stories: Iterable[Article], found: Break, shows: Callable[[Article], bool]) -> list[Article]:
