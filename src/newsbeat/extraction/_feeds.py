@@ -1,8 +1,4 @@
-"""Reads RSS, Atom, JSON Feed and sitemaps, tidy or not.
-
-Real feeds are often not XML: bare ampersands, HTML's entities, stray control bytes. So the tags are scanned, not
-parsed, which also means that no entity is ever expanded and no outside one fetched.
-"""
+"""Reads RSS, Atom, JSON Feed and sitemaps, tidy or not."""
 
 import json
 import re
@@ -15,9 +11,9 @@ from typing import Any, TypeVar
 from isal import isal_zlib
 from w3lib.encoding import html_to_unicode
 
-from newsbeat._addresses import absolute, resolve
-from newsbeat._markup import unescape
+from newsbeat._addresses import absolute
 from newsbeat.errors import MarkupError
+from newsbeat.extraction._feed_items import Item, ItemScanner, address_in, attributes_in, base_within
 from newsbeat.extraction._text import LONGEST_VALUE, clean
 from newsbeat.extraction.dates import Conventions, parse_date
 from newsbeat.records import Entry
@@ -50,21 +46,7 @@ _ROOTS = {"rss": FeedKind.FEED, "rdf": FeedKind.FEED, "feed": FeedKind.FEED, "ch
           "urlset": FeedKind.SITEMAP, "sitemapindex": FeedKind.SITEMAP_INDEX}  # fmt: skip
 _ITEMS = {FeedKind.FEED: ("item", "entry"), FeedKind.SITEMAP: ("url",), FeedKind.SITEMAP_INDEX: ("sitemap",)}
 _ROOT = re.compile(rb"<!--.*?-->|<(?:[\w-]+:)?(html|rss|rdf|feed|channel|urlset|sitemapindex)[\s>]", re.I | re.S)
-_TOKEN = re.compile(
-    r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|<(/?)(?:([\w-]++):)?([A-Za-z_][\w.-]*+)([^<>]*+)>|([^<]++|<)", re.S
-)
-_ATTRIBUTE = re.compile(r"""([\w:]{1,30})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']++))""")
-_XML_BASE = re.compile(r"""<(?:feed|rss|channel)\s[^<>]*?xml:base=["']([^"'<>]*+)""")
-_WITHOUT_SCHEME = re.compile(r"(?:www\.[\w.-]+|(?:[\w-]+\.)+[a-z]{2,}(?<!\.php)(?<!\.html)(?<!\.aspx))/").match
 _FRONT_PAGE = re.compile(r"https?://[^/?#]+/").fullmatch
-_ENTITY = re.compile(r"&#?\w+;")  # with its semicolon: in an address, "&copy=1" is no copyright sign
-_WANTED = frozenset(
-    "link origlink guid id loc title pubdate published issued date publication_date updated modified lastmod creator "
-    "author name category subject".split()
-)
-_FOREIGN_PREFIXES = frozenset({"image", "video", "media", "itunes", "xhtml"})
-_POINTERS = ("media", "itunes", "xhtml")  # their tags that point to a file are often left open
-_FOREIGN_PARTS = frozenset({"source", "content", "description", "summary", "encoded", "publication", "image", "video"})
 _FIRST_ITEM = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.I)
 _LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
 _COMMENTS_TITLE = re.compile(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
@@ -72,6 +54,7 @@ _TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment
 _WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
 _LINE = re.compile(rb"[^\r\n]++")
 _MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
+_YEAR_FIRST_OR_LAST = re.compile(r"\d\d-\d\d-\d\d(?: |$)").match
 _OPENING = 8000  # bytes, as is the next
 _PIECE = 1 << 18
 _NO_CONVENTIONS = Conventions()
@@ -106,7 +89,7 @@ def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
         return None
     if kind is FeedKind.FEED:
         return _xml_feed(utf8(data).decode(errors="replace"), base)
-    items = (item for piece in _pieces(utf8(data)) for item in _items(piece, _ITEMS[kind]))
+    items = ItemScanner(_ITEMS[kind], base).items(_pieces(utf8(data)))
     return Feed(kind, (entry for item in _limited(items) if (entry := _entry(item, base))))
 
 
@@ -128,35 +111,20 @@ def _pieces(sitemap: bytes) -> Iterator[str]:
 
 
 def _xml_feed(text: str, base: str | None) -> Feed:
-    items = list(_limited(_items(text, _ITEMS[FeedKind.FEED])))
+    scanner = ItemScanner(_ITEMS[FeedKind.FEED], base)
+    items = list(_limited(scanner.items([text])))
     head = text[: first.start()] if (first := _FIRST_ITEM.search(text)) else text
     foot = text[max(text.rfind("</item>"), text.rfind("</entry>"), len(head)) :]
-    if declared := _XML_BASE.search(head, 0, _OPENING):
-        base = _address(declared[1], base) or base
-    links = [_attributes(tag) for tag in _LINK_TAG.findall(head + foot)]
-    older = next((link.get("href") for link in links if link.get("rel") in ("next", "prev-archive")), None)
+    links = map(attributes_in, _LINK_TAG.findall(head + foot))
+    older = next((link for link in links if link.get("rel") in ("next", "prev-archive")), {})
     comments = sum(any(map(_TO_A_COMMENT.search, item.get("link", ()))) for item in items)
     return Feed(
         FeedKind.FEED,
         (entry for item in items if (entry := _entry(item, base))),
-        older=_address(older, base),
+        older=address_in(older.get("href"), base_within(older, scanner.base)),
         of_comments=comments * 2 > len(items) or bool(_COMMENTS_TITLE.search(head)),
         wordpress=bool(_WORDPRESS.search(head)),
     )
-
-
-def _address(href: object, base: str | None) -> str | None:
-    if not href or not isinstance(href, str):
-        return None
-    if not href.startswith(("http", "/")):
-        href = href.removeprefix("<![CDATA[").removesuffix("]]>")  # escaped along with the address
-        href = f"//{href}" if _WITHOUT_SCHEME(href) else href
-    href = href.replace("&amp;", "&")  # escaped twice
-    return resolve(base, href) if base else absolute(href)
-
-
-def _attributes(text: str) -> dict[str, str]:
-    return {key.lower(): _with_entities("".join(value)) for key, *value in _ATTRIBUTE.findall(text)}
 
 
 def gunzip(data: bytes) -> bytes:
@@ -175,50 +143,7 @@ def gunzip(data: bytes) -> bytes:
     return b"".join(members)
 
 
-def _items(text: str, item_tags: tuple[str, ...]) -> Iterator[dict[str, list[str]]]:
-    """For each item, the texts of its wanted elements by their names."""
-    item: dict[str, list[str]] | None = None
-    field = skipping = ""
-    for token in _TOKEN.finditer(text):
-        verbatim, closing, prefix, name, attributes, characters = token.groups()
-        if name is None:
-            if item is not None and field and len(item[field][-1]) < LONGEST_VALUE:
-                item[field][-1] += verbatim or _with_entities(characters or "")
-            continue
-        name, empty = name.lower(), attributes.endswith("/")
-        if name in item_tags and prefix not in _FOREIGN_PREFIXES:
-            if item is not None:
-                yield item
-            item, field, skipping = None if closing else {}, "", ""
-        elif item is None or skipping:
-            skipping = "" if closing and name == skipping else skipping
-        elif closing:
-            field = "" if name == field else field
-        elif name in _FOREIGN_PARTS or prefix in _FOREIGN_PREFIXES:
-            field, skipping = "", "" if empty or (prefix in _POINTERS and "=" in attributes) else name
-        elif name in _WANTED:
-            field = _open_field(item, name, attributes) if attributes else name
-            item.setdefault(field, []).append("")
-            field = "" if empty else field
-    if item is not None:
-        yield item
-
-
-def _open_field(item: dict[str, list[str]], name: str, attributes: str) -> str:
-    """Takes what the attributes say, and gives the name under which the element's text belongs."""
-    given = _attributes(attributes)
-    if name == "link" and "href" in given and given.get("rel", "alternate").lower() == "alternate":
-        item.setdefault("link" if "html" in given.get("type", "html") else "otherlink", []).append(given["href"])
-    elif name == "category" and (term := given.get("label") or given.get("term")):
-        item.setdefault(name, []).append(term)
-    return "unused" if given.get("ispermalink", "").lower() == "false" else name
-
-
-def _with_entities(text: str) -> str:
-    return _ENTITY.sub(lambda entity: unescape(entity[0]), text) if "&" in text else text
-
-
-def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
+def _entry(item: Item, base: str | None) -> Entry | None:
     def texts(*names: str) -> list[str]:
         return [text for name in names for value in item.get(name, ()) if (text := value.strip()[:LONGEST_VALUE])][
             :_MOST_ALIKE
@@ -227,11 +152,11 @@ def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
     hrefs = texts("origlink", "link", "loc", "otherlink")
     if not hrefs or (hrefs[0].endswith("/") and _FRONT_PAGE(hrefs[0])):
         hrefs = [text for text in texts("guid", "id") if text.startswith(("http://", "https://"))] or hrefs
-    if not hrefs or (url := _address(hrefs[0], base)) is None:
+    if not hrefs or (url := address_in(hrefs[0], base)) is None:
         return None
     return Entry(
         url,
-        clean(next(iter(texts("title")), "")),
+        clean(next(iter(texts("title", "othertitle")), "")),
         _moment(texts("pubdate", "published", "publication_date", "issued", "date")),
         _moment(texts("updated", "modified", "lastmod")),
         tuple(clean(_MAIL_AND_NAME.sub(r"\1", name)) for name in texts("creator", "name") or texts("author")),
@@ -240,7 +165,10 @@ def _entry(item: dict[str, list[str]], base: str | None) -> Entry | None:
 
 
 def _moment(texts: list[str]) -> datetime | None:
-    return next((moment.value for text in texts[:3] if (moment := parse_date(text, _NO_CONVENTIONS))), None)
+    for text in texts[:3]:
+        if not _YEAR_FIRST_OR_LAST(text) and (moment := parse_date(text, _NO_CONVENTIONS)):
+            return moment.value
+    return None
 
 
 def _json_feed(data: bytes, base: str | None) -> Feed | None:
@@ -253,10 +181,10 @@ def _json_feed(data: bytes, base: str | None) -> Feed | None:
     if not isinstance(feed, dict) or not isinstance(items := feed.get("items"), list):
         return None
     found = (_entry(_json_item(item), base) for item in _limited(items) if isinstance(item, dict))
-    return Feed(FeedKind.FEED, (entry for entry in found if entry), older=_address(feed.get("next_url"), base))
+    return Feed(FeedKind.FEED, (entry for entry in found if entry), older=address_in(feed.get("next_url"), base))
 
 
-def _json_item(item: dict[str, Any]) -> dict[str, list[str]]:
+def _json_item(item: dict[str, Any]) -> Item:
     people = item["authors"] if isinstance(item.get("authors"), list) else [item.get("author")]
     values = {
         "link": [item.get("url"), item.get("external_url")],
