@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Generic, TypeVar
 
 from newsbeat._addresses import absolute, host_of
@@ -54,7 +54,7 @@ class Document:
         self.url = absolute(url) or ""
         self.host = host_of(self.url).removeprefix("www.") if self.url else ""
         self.meta = Metadata(tree)
-        self.data = LinkedData(self.meta.linked_data, self.url)
+        self.data = LinkedData(self.meta.linked_data, self.url, partial(_titles_of, tree, self.meta))
         root = tree.body or tree.root
         assert root is not None
         self.outline = Outline(root, Chrome(tree), keep_markup=markdown)
@@ -115,6 +115,13 @@ class Document:
         order = self.rules.date_order or _usual_date_order(language, region, self.host.rpartition(".")[2])
         certainty = Certainty.STATED if self.rules.date_order else Certainty.GUESSED
         return Conventions(language, order, self.rules.timezone, self.fetched, certainty)
+
+
+def _titles_of(tree: Tree, meta: Metadata) -> list[str]:
+    """A heading that is a link, or one of several, may be a teaser's."""
+    headings = tree.css("h1")
+    sole = [headings[0].text()] if len(headings) == 1 and not tree.css_first("h1 a[href],a[href] h1") else []
+    return [meta.title, meta.get("og:title"), *sole]
 
 
 def _usual_date_order(language: str | None, region: str, top_domain: str) -> str | None:

@@ -42,7 +42,8 @@ def image(document: Document) -> Found[str] | None:
 
 def paywalled(document: Document) -> Found[bool] | None:
     free = document.data.values("isAccessibleForFree", pages=True)
-    if free and str(free[0]).lower().endswith("false"):
+    stated = free[0].get("@id") if free and isinstance(free[0], dict) else free[:1] and free[0]  # schema.org/False
+    if str(stated).lower().endswith("false"):
         return Found(True, "json-ld")
     if document.meta.get("article:content_tier").lower() == "locked":
         return Found(True, "meta:article:content_tier")

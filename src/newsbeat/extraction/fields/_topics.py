@@ -129,7 +129,8 @@ def _breadcrumbs(document: Document) -> Iterator[tuple[list[str], str]]:
         yield from (([step], "page") for step in reversed(steps))
     for trail in document.data.of_type("BreadcrumbList"):
         items = [item for item in document.data.within(trail, "itemListElement") if isinstance(item, dict)]
-        yield from (([name_of(item) or name_of(item.get("item"))], "json-ld") for item in reversed(items[1:]))
+        for item in reversed(items[1:]):
+            yield [name_of(item) or name_of(next(iter(document.data.within(item, "item")), None))], "json-ld"
 
 
 def _leads_to_section(link: Node, url: str) -> bool:
