@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from datetime import date, timedelta
+from typing import NamedTuple
 
-from newsbeat.extraction.dates._moment import Certainty, Conventions
+from newsbeat.extraction.dates._moment import Certainty, Conventions, Guess
 from newsbeat.extraction.dates._words import month_number
 
 _LETTERS = r"(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u05f3])"
@@ -33,7 +34,13 @@ _BUDDHIST_ERA = 543
 _REIWA_ERA = 2018
 
 
-def find_days(text: str, conventions: Conventions) -> list[tuple[date, int, int]]:
+class Day(NamedTuple):
+    value: date
+    guess: Guess | None = None
+    others: tuple[date, ...] = ()  # its numbers in the other orders
+
+
+def find_days(text: str, conventions: Conventions) -> list[tuple[Day, int, int]]:
     """Each day in `text`, with where it begins and ends."""
     found = [
         (not match.groupdict().get("year"), match.start(), match.end(), day)
@@ -41,8 +48,9 @@ def find_days(text: str, conventions: Conventions) -> list[tuple[date, int, int]
         for match in shape.finditer(text)
         if (day := _day(match.groupdict(), conventions))
     ]
-    taken: list[tuple[date, int, int]] = []
-    for _, start, end, day in sorted(found):  # where two readings overlap, the one with a year is right
+    taken: list[tuple[Day, int, int]] = []
+    # Where two readings overlap, the one with a year is right.
+    for _, start, end, day in sorted(found, key=lambda each: (*each[:3], each[3].value)):
         if all(end <= begun or start >= ended for _, begun, ended in taken):
             taken.append((day, start, end))
     return sorted(taken, key=lambda each: each[1])
@@ -53,7 +61,7 @@ def has_all_number_date(text: str) -> bool:
     return bool(_SHAPES[1].search(text))
 
 
-def _day(parts: dict[str, str | None], conventions: Conventions) -> date | None:
+def _day(parts: dict[str, str | None], conventions: Conventions) -> Day | None:
     if parts.get("first"):
         return _all_numbers(parts, conventions)
     month = month_number(name, conventions.language) if (name := parts.get("name")) else int(parts["month"] or 0)
@@ -61,17 +69,26 @@ def _day(parts: dict[str, str | None], conventions: Conventions) -> date | None:
         return None
     day = int(parts["day"] or 0)
     if written := parts.get("year") or parts.get("short"):
-        return _valid(whole_year(written), month, day)
+        return Day(it) if (it := valid_day(whole_year(written), month, day)) else None
     if era := parts.get("reiwa"):
-        return _valid(_REIWA_ERA + int(era), month, day)
+        return Day(it) if (it := valid_day(_REIWA_ERA + int(era), month, day)) else None
     if (now := conventions.local_now) is None:
         return None
-    latest = now.date() + timedelta(days=1)
-    return next((it for year in (now.year, now.year - 1) if (it := _valid(year, month, day)) and it <= latest), None)
+    days = filter(None, (valid_day(year, month, day) for year in (now.year, now.year - 1)))
+    return next((Day(it, Guess.YEAR) for it in days if it <= now.date() + timedelta(days=1)), None)
 
 
-def _all_numbers(parts: dict[str, str | None], conventions: Conventions) -> date | None:
+def _all_numbers(parts: dict[str, str | None], conventions: Conventions) -> Day | None:
     readings = dict(_readings(parts["first"] or "", parts["second"] or "", parts["year"] or ""))
+    if (day := _likeliest(dict(readings), parts["mark"], conventions)) is None:
+        return None
+    stated = conventions.order in readings and conventions.order_is is not Certainty.GUESSED
+    customary = parts["mark"] == "." and conventions.order == "DMY" and day == readings.get("DMY")
+    others = () if stated or customary else tuple(each for each in readings.values() if each != day)
+    return Day(day, Guess.ORDER if others else None, others)
+
+
+def _likeliest(readings: dict[str, date], mark: str | None, conventions: Conventions) -> date | None:
     if conventions.now and (conventions.order is None or conventions.order_is is Certainty.GUESSED):
         today = conventions.now.date()
         if len(fresh := {day for day in readings.values() if -1 <= (today - day).days <= _FRESH}) == 1:
@@ -79,7 +96,7 @@ def _all_numbers(parts: dict[str, str | None], conventions: Conventions) -> date
     if conventions.order in readings or conventions.order_is is Certainty.SOLE:
         return readings.get(conventions.order or "")
     readings.pop("YMD", None)
-    if parts["mark"] == "." and "DMY" in readings:
+    if mark == "." and "DMY" in readings:
         return readings["DMY"]  # nearly everyone who writes dots puts the day first
     possible = set(readings.values())
     if len(possible) > 1 and conventions.now:
@@ -92,7 +109,7 @@ def _readings(first: str, second: str, last: str) -> Iterator[tuple[str, date]]:
     if len(first) == len(last) == 2:
         orders["YMD"] = (first, second, last)
     for order, (year, month, day) in orders.items():
-        if valid := _valid(whole_year(year), int(month), int(day)):
+        if valid := valid_day(whole_year(year), int(month), int(day)):
             yield order, valid
 
 
@@ -103,7 +120,7 @@ def whole_year(written: str) -> int:
     return year - _BUDDHIST_ERA if year > 2400 else year
 
 
-def _valid(year: int, month: int, day: int) -> date | None:
+def valid_day(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day)
     except ValueError:

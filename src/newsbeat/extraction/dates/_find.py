@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, datetime
 
-from newsbeat.extraction.dates._days import find_days
+from newsbeat.extraction.dates._days import Day, find_days, whole_year
 from newsbeat.extraction.dates._moment import Conventions, Moment
 from newsbeat.extraction.dates._relative import find_relative
 from newsbeat.extraction.dates._times import find_time
@@ -14,6 +14,12 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,+Z-]*)?|\d{8}(?:T\d{4,6
 _UNIX = re.compile(r"1\d{9}(?:\d{3})?", re.ASCII)
 _COMPACT = re.compile(r"(20\d{6})(\d{4}|\d{6})", re.ASCII)
 _C_STYLE = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})")
+_ENGLISH_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_DAY_AND_MONTH = rf"(?<![\d:])(?:\d\d? {_ENGLISH_MONTH}|{_ENGLISH_MONTH} \d\d?,)"
+# RFC 822 allows a year of two digits. In prose, only the time that follows tells it from another number.
+_SHORT_YEAR_AND_TIME = re.compile(rf"({_DAY_AND_MONTH} )(\d\d)(?=,? \d\d?:\d\d)", re.I)
+_SHORT_YEAR_ALONE = re.compile(rf"((?:[a-z]{{3,9}},? )?{_DAY_AND_MONTH} )(\d\d)", re.I)
+_SHORT_YEAR_FIRST = re.compile(r"()(\d\d)(?=-\d\d-\d\dT\d)", re.ASCII)
 _DIGIT = re.compile("[0-9]").search
 _TWO_NUMBERS = re.compile(r"\d\D{1,40}\d").search
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
@@ -30,6 +36,8 @@ _ADJACENT = 2
 def parse_date(text: str, conventions: Conventions) -> Moment | None:
     """The date that `text` is, or else the first that it holds."""
     text = text.strip()
+    if short := _SHORT_YEAR_FIRST.match(text) or _SHORT_YEAR_ALONE.fullmatch(text):
+        text = _with_century(short) + text[short.end() :]
     if moment := _machine_written(text, conventions):
         return moment if moment.is_plausible(conventions.now) else None
     return next((moment for moment, _ in find_dates(text, conventions)), None)
@@ -40,6 +48,8 @@ def find_dates(text: str, conventions: Conventions) -> list[tuple[Moment, str]]:
     if conventions.now is None and not _TWO_NUMBERS(text):
         return []  # a whole date has a day and a year
     text = plain(text)
+    if ":" in text:
+        text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
     days = find_days(text, conventions) if _DIGIT(text) else []
     found, reached = [], 0
     for number, (day, start, end) in enumerate(days):
@@ -69,6 +79,10 @@ def plain(text: str) -> str:
     return _C_STYLE.sub(r"\1 \3 \2", text) if text.count(":") > 1 else text
 
 
+def _with_century(short: re.Match[str]) -> str:
+    return f"{short[1]}{whole_year(short[2])}"
+
+
 def _machine_written(text: str, conventions: Conventions) -> Moment | None:
     if _UNIX.fullmatch(text):
         return Moment(datetime.fromtimestamp(int(text[:10]), conventions.zone or UTC), True)
@@ -84,7 +98,7 @@ def _machine_written(text: str, conventions: Conventions) -> Moment | None:
     return Moment(value.replace(tzinfo=value.tzinfo or conventions.zone) if has_time else value, has_time)
 
 
-def _with_time(day: date, before: str, after: str, conventions: Conventions) -> tuple[Moment, int]:
+def _with_time(day: Day, before: str, after: str, conventions: Conventions) -> tuple[Moment, int]:
     """The day with the time beside it, and how much of `after` that took."""
     later, earlier = find_time(after, conventions), find_time(before, conventions) if before else None
     gap = len(before) - earlier[2] if earlier else _LONGEST
@@ -94,5 +108,6 @@ def _with_time(day: date, before: str, after: str, conventions: Conventions) -> 
     elif earlier and gap <= _TIME_BEFORE:
         shown, used = earlier, 0
     else:
-        return Moment(datetime(day.year, day.month, day.day), False), 0
-    return Moment(datetime.combine(day, shown[0], shown[0].tzinfo or conventions.zone), True), used
+        return Moment(datetime.combine(day.value, datetime.min.time()), False, day.guess, day.others), 0
+    value = datetime.combine(day.value, shown[0], shown[0].tzinfo or conventions.zone)
+    return Moment(value, True, day.guess, day.others), used

@@ -1,7 +1,7 @@
 """A point in time that knows how much of itself is known."""
 
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta, tzinfo
+from dataclasses import dataclass, field, replace
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from enum import Enum
 
 _EARLIEST_YEAR = 1800
@@ -12,6 +12,14 @@ class Certainty(Enum):
     GUESSED = "guessed"  # from the language or the domain
     STATED = "stated"  # for the site; a date that does not fit it is read in another order
     SOLE = "sole"  # for this element; such a date is none
+
+
+class Guess(Enum):
+    """The part of a date that its text does not state."""
+
+    YEAR = "year"  # "4 March"
+    ORDER = "order"  # 04/03/2026
+    DAY = "day"  # "2 hours ago", "yesterday"
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +44,8 @@ class Conventions:
 class Moment:
     value: datetime
     has_time: bool
+    guess: Guess | None = field(default=None, compare=False)
+    other_days: tuple[date, ...] = field(default=(), compare=False)  # its numbers in the other orders
 
     @property
     def iso(self) -> str:

@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from newsbeat._unspaced import UNSPACED
-from newsbeat.extraction.dates._moment import Conventions, Moment
+from newsbeat.extraction.dates._moment import Conventions, Guess, Moment
 from newsbeat.extraction.dates._times import find_time
 from newsbeat.extraction.dates._words import DAYS_BACK, SPELLED_AGO, ago_phrases, fold
 
@@ -23,14 +23,15 @@ def find_relative(text: str, conventions: Conventions) -> Moment | None:
     if ago := _counted(lower) or next((value for phrase, value in SPELLED_AGO.items() if phrase in lower), None):
         unit, count = ago
         then = (conventions.now or now) - timedelta(**{unit + "s": count})
-        return Moment(then.astimezone(now.tzinfo).replace(second=0, microsecond=0), unit not in ("day", "week"))
+        then = then.astimezone(now.tzinfo).replace(second=0, microsecond=0)
+        return Moment(then, unit not in ("day", "week"), Guess.DAY)
     if word := _DAY_WORD.search(lower):
         day = now.date() - timedelta(days=DAYS_BACK[word[0]])
         shown = find_time(text[word.end() :], conventions)
         if shown and shown[1] <= _NEAR:
-            return Moment(datetime.combine(day, shown[0], shown[0].tzinfo or conventions.zone), True)
+            return Moment(datetime.combine(day, shown[0], shown[0].tzinfo or conventions.zone), True, Guess.DAY)
         if len(lower.strip(" .,")) == len(word[0]):  # in a sentence, such a word dates nothing
-            return Moment(datetime(day.year, day.month, day.day), False)
+            return Moment(datetime(day.year, day.month, day.day), False, Guess.DAY)
     return None
 
 

@@ -27,6 +27,7 @@ from newsbeat.extraction.fields._body import without_furniture, written
 from newsbeat.extraction.fields._byline_words import ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import is_full_name, names_in, unique
 from newsbeat.extraction.fields._shown_dates import has_an_update, is_update, moment_in
+from newsbeat.extraction.fields._timing import with_stated_parts
 from newsbeat.extraction.fields._topics import split_topics
 from newsbeat.records import Rule
 
@@ -43,11 +44,11 @@ _BETWEEN_STEPS = re.compile(r"(?:^|\s)[›»>→·•](?:\s|$)|^[/–—-]\s|\s[
 def by_rule(document: Document, field: str) -> Found[Any] | None:
     """The value from the first of the operator's rules that gives one, else from the learnt one."""
     for rule in map(as_rule, document.rules.fields.get(field, ())):
-        if value := read_rule(rule, field, document, matches(rule.css, document)):
+        if value := read_rule(rule, field, document, matches(rule.css, document), alone=False):
             return Found(value, f"rule:{rule.css}")
     lesson = document.rules.lesson(field, document.fetched) if document.rules.learnt else None
     if lesson and (learnt := lesson.rule):
-        if value := read_rule(learnt, field, document, matches(learnt.css, document), learnt=True):
+        if value := read_rule(learnt, field, document, matches(learnt.css, document), learnt=True, alone=False):
             return Found(value, f"learnt:{learnt.css}")
     return None
 
@@ -68,13 +69,17 @@ def matches(css: str, document: Document) -> list[Node]:
     return [node for node in by_id.values() if not any(holder.mem_id in by_id for holder in lineage(node)[1:])]
 
 
-def read_rule(rule: Rule, field: str, document: Document, nodes: list[Node], *, learnt: bool = False) -> Any:
-    """What the rule makes of the elements that it matches."""
+def read_rule(
+    rule: Rule, field: str, document: Document, nodes: list[Node], *, learnt: bool = False, alone: bool = True
+) -> Any:
+    """What the rule makes of the elements that it matches. It is judged `alone`, with no help from other dates."""
     if rule.without:
         nodes = [_less(node, rule.without) for node in nodes]
     try:
         if field == "body":
             return _body(nodes, rule, document, learnt=learnt)
+        if field == "published":
+            return _published(nodes, rule, document, alone=alone)
         if learnt and field in ("authors", "topics"):
             nodes = [node for node in nodes if not _is_prose(node, rule) and not _gives_the_title(node, rule, document)]
         return (_credited if learnt and field == "authors" else _READ[field])(nodes, rule, document)
@@ -141,8 +146,10 @@ def _is_another_fact(name: str, line: str, document: Document) -> bool:
     return bool(ANOTHER_S_LABEL(before[-40:]) or (opens_a_date and not is_full_name(name)))
 
 
-def _published(nodes: list[Node], rule: Rule, document: Document) -> str | None:
+def _published(nodes: list[Node], rule: Rule, document: Document, *, alone: bool) -> str | None:
     moment = next(filter(None, (_moment(node, rule, document) for node in nodes)), None)
+    if moment and not alone:
+        moment = with_stated_parts(moment, document)
     if moment and rule.utc and document.rules.timezone:
         moment = in_zone(moment, document.rules.timezone)
     return moment.iso if moment else None
@@ -197,6 +204,5 @@ def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) ->
 _READ: dict[str, Callable[[list[Node], Rule, Document], Any]] = {
     "title": _title,
     "authors": _authors,
-    "published": _published,
     "topics": _topics,
 }

@@ -1,13 +1,23 @@
 """When the story was published, and when it was last changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, time, timedelta, timezone
-from itertools import islice
+from itertools import chain, islice
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._jsonld import name_of
 from newsbeat.extraction._nearby import AT_THE_END, FAR_ABOVE
-from newsbeat.extraction.dates import Moment, date_in_address, parse_date
+from newsbeat.extraction.dates import (
+    Guess,
+    Moment,
+    completed,
+    completed_by_address,
+    date_in_address,
+    first_after,
+    not_after,
+    overruled,
+    parse_date,
+)
 from newsbeat.extraction.fields._shown_dates import opening_date, shown_dates, sole_marked_date
 
 _PUBLISHED_TAGS = (
@@ -18,27 +28,82 @@ _PUBLISHED_TAGS = (
 )  # fmt: skip
 _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "dc.date.created", "datecreated")
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified", "last-modified")
+# A date from these may be another's, so it completes a guess that it fits, and overrules none.
+_DOUBTFUL_SOURCES = frozenset({"page", "microdata", *(f"meta:{tag}" for tag in (*_VAGUE_TAGS, "last-modified"))})
 _CLAIMS_WEIGHED = 3
+_CLAIMS_AGAINST_A_GUESS = 40
 _SAME_DAY_NEARLY_EVERYWHERE = range(6, 20)
 
 Claim = tuple[Moment, str]
 
 
 def published(document: Document) -> Found[str] | None:
-    if (best := _fullest(_claims_of_publication(document))) is None:
+    claims = _claims_of_publication(document)
+    if (first := next(claims, None)) is None:
         return None
-    return Found(_in_local_time(best[0], document).iso, best[1])
+    if first[0].guess:
+        others = list(islice(claims, _CLAIMS_AGAINST_A_GUESS))
+        first, claims = _as_published(first, others, document), iter(others)
+    moment, source = _fullest(first, claims)
+    return Found(_in_local_time(moment, document).iso, source)
 
 
 def modified(document: Document) -> Found[str] | None:
-    best = _fullest(_claims_of_change(document))
-    return Found(best[0].iso, best[1]) if best else None
-
-
-def _fullest(claims: Iterator[Claim]) -> Claim | None:
-    """The first claim settles the day. A later one for that day may add the time, or the zone."""
-    if (best := next(claims, None)) is None:
+    claims = _claims_of_change(document)
+    if (first := next(claims, None)) is None:
         return None
+    if first[0].guess:
+        others = list(islice(claims, _CLAIMS_AGAINST_A_GUESS))
+        first, claims = _by_what_is_stated(first, others) or (_as_modified(first[0], document), first[1]), iter(others)
+    moment, source = _fullest(first, claims)
+    return Found(moment.iso, source)
+
+
+def with_stated_parts(moment: Moment, document: Document) -> Moment:
+    """For the date that a rule points to. The rule overrules other dates, but what it leaves out is taken from them."""
+    if moment.guess is None:
+        return moment
+    claims = islice(_claims_of_publication(document), _CLAIMS_AGAINST_A_GUESS)
+    fitting = [claim for claim in claims if claim[1] == "address" or completed(moment, claim[0])]
+    return _as_published((moment, "rule"), fitting, document)[0]
+
+
+def _as_published(guessed: Claim, others: list[Claim], document: Document) -> Claim:
+    moment, source = guessed
+    if found := _by_what_is_stated(guessed, others):
+        return found
+    if whole := completed_by_address(moment, document.url, document.conventions):
+        return whole, source
+    change = next(_stated(islice(_claims_of_change(document), _CLAIMS_WEIGHED)), None)
+    return (not_after(moment, change[0].value.date()), source) if change else guessed
+
+
+def _as_modified(guessed: Moment, document: Document) -> Moment:
+    """A page that shows no year for the story's day either means the year of that day, or the next."""
+    shown = next(_shown(document, range(FAR_ABOVE), updates=False), None)
+    has_year = shown is not None and shown[0].guess is not Guess.YEAR
+    if guessed.guess is not Guess.YEAR or has_year or (start := published(document)) is None:
+        return guessed
+    return first_after(guessed, datetime.fromisoformat(start.value).date())
+
+
+def _by_what_is_stated(guessed: Claim, others: list[Claim]) -> Claim | None:
+    """A guessed part of a date never beats a stated one."""
+    moment, source = guessed
+    stated = list(_stated(others))
+    sure = [claim for claim in stated if claim[1] not in _DOUBTFUL_SOURCES]
+    fitting = ((whole, claim) for claim in sure or stated if (whole := completed(moment, claim[0])))
+    for result, claim in chain(fitting, ((overruled(moment, claim[0]), claim) for claim in sure)):
+        return claim if result is claim[0] else (result, source)
+    return None
+
+
+def _stated(claims: Iterable[Claim]) -> Iterator[Claim]:
+    return (claim for claim in claims if claim[0].guess is None)
+
+
+def _fullest(best: Claim, claims: Iterator[Claim]) -> Claim:
+    """The first claim settles the day. A later one for that day may add the time, or the zone."""
     for _ in range(_CLAIMS_WEIGHED):
         if (best[0].has_time and best[0].value.tzinfo) or (other := next(claims, None)) is None:
             break
@@ -63,6 +128,8 @@ def _in_local_time(moment: Moment, document: Document) -> Moment:
 def _refines(new: Moment, old: Moment) -> bool:
     if not old.has_time:
         return new.has_time and new.value.date() == old.value.date()
+    if new.guess is Guess.DAY:
+        return False
     apart = abs(new.aware - old.aware)  # one moment seen from two zones is whole quarters of an hour apart
     return bool(new.value.tzinfo) and apart <= timedelta(hours=14) and (apart.seconds + 60) % 900 <= 120
 
