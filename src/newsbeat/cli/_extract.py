@@ -5,34 +5,33 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from w3lib.encoding import html_to_unicode
-
 from newsbeat._addresses import has_scheme, host_of, redact, typed, typed_with_userinfo
 from newsbeat._clock import Clock
 from newsbeat._markup import USUAL_MAX_SIZE
 from newsbeat.cli._article import say_with_sources
 from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
+from newsbeat.cli._saved_page import read_saved_page
 from newsbeat.cli._terminal import complain, say_json
 from newsbeat.cli._typed_address import start_address
-from newsbeat.errors import AddressError, MarkupError, SelectorError, SettingsError, UsageError
-from newsbeat.extraction import RULE_FIELDS, Rules, check_selector, gunzip, read_page, slim_page
+from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
+from newsbeat.extraction import RULE_FIELDS, Rules, check_selector, read_page, slim_page
 from newsbeat.records import Article, Page
 from newsbeat.sites import Home, Site, unknown_site
 
-_SAVED_PAGE = (".html", ".htm", ".xhtml", ".gz")
+_SAVED_PAGE = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".webarchive", ".gz")
 
 
 def run(arguments: Namespace) -> int:
     given, home = arguments.page, home_for_reading(arguments)
     tried, saved = _tried_rules(arguments.rule), _saved_page(given)
-    url = (typed(arguments.url) if arguments.url else "") if saved else _address(given)
+    url = (typed(arguments.url) if arguments.url else saved[1]) if saved else _address(given)
     site = _site(arguments.site, url, home, fetching=not saved)
     rules = Rules()
     if site is not None:
         with store_of(home) as store:
             rules = learnt_rules(site, store)
     rules = replace(rules, fields={**rules.fields, **tried})
-    utf8, url, fetched = (saved[0], url, saved[1]) if saved else _fetched(typed_with_userinfo(given), site)
+    utf8, url, fetched = (saved[0], url, saved[2]) if saved else _fetched(typed_with_userinfo(given), site)
     page = slim_page(utf8, url, fetched, None, rules, site.max_size if site else USUAL_MAX_SIZE)
     reading = read_page(page, rules, markdown=arguments.markdown)
     if site is not None and site.script is not None:
@@ -63,8 +62,8 @@ def _tried_rules(texts: list[str]) -> dict[str, tuple[str, ...]]:
     return rules
 
 
-def _saved_page(given: str) -> tuple[bytes, datetime] | None:
-    """Its bytes as UTF-8, and when it was saved, from which "2 hours ago" is counted. None for an address."""
+def _saved_page(given: str) -> tuple[bytes, str, datetime] | None:
+    """Its UTF-8, its address if it tells, and when it was saved, from which "2 hours ago" is counted."""
     now = Clock().now()
     if given == "-":
         data, saved = sys.stdin.buffer.read(), now
@@ -76,16 +75,8 @@ def _saved_page(given: str) -> tuple[bytes, datetime] | None:
             raise UsageError(f"{given} cannot be read: {error.strerror}.") from None
     else:
         return None
-    return html_to_unicode(None, _unpacked(data, given))[1].encode(), saved
-
-
-def _unpacked(data: bytes, name: str) -> bytes:
-    if not data.startswith(b"\x1f\x8b"):
-        return data
-    try:
-        return gunzip(data)
-    except MarkupError as error:
-        raise UsageError(f"{name}: {error}.") from None
+    page = read_saved_page(data, "The input" if given == "-" else given)
+    return page.utf8, page.url, page.saved or saved
 
 
 def _address(given: str) -> str:
