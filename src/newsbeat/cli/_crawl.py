@@ -74,13 +74,17 @@ def run(arguments: Namespace) -> int:
     crawler = recorder.crawler = Crawler(recorder, options)
     logging.getLogger("newsbeat.crawl").addHandler(logging.NullHandler())
     tune_process()
+    complete = False
     try:
         stopped = run_until_stopped(
             _watched(crawler, seeds, recorder, live=path is not None or not sys.stdout.isatty())
         )
+        complete = not (stopped or recorder.write_error or recorder.failed_seeds)
     finally:
         if recorder.output is not None:
             recorder.output.close()
+            if note := recorder.output.settle(complete=complete):
+                complain(note)
     if recorder.write_error:
         raise recorder.write_error
     _report(crawler.status(), recorder, arguments.state)

@@ -1,10 +1,11 @@
 """Where `newsbeat crawl` writes its pages."""
 
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import BinaryIO, Protocol, cast
 
@@ -30,7 +31,11 @@ class Format(Protocol):
 class Output:
     """Each record is written at once and whole, before its page counts as done."""
 
-    def __init__(self, stream: BinaryIO, form: Format, written_last: Iterable[str | None] = ()) -> None:
+    def __init__(
+        self, stream: BinaryIO, form: Format, written_last: Iterable[str | None] = (), replaces: Path | None = None
+    ) -> None:
+        """`replaces` is an earlier output, whose place this one takes if the crawl ends well."""
+        self.replaces, self._is_empty = replaces, True
         self._stream, self._form, self._written_last = stream, form, set(written_last)
         self._failure: OSError | None = None
 
@@ -42,6 +47,7 @@ class Output:
         try:
             self._stream.write(self._form.record(ctx, page))
             self._stream.flush()
+            self._is_empty = False
         except OSError as error:
             error.filename = None if self._stream is sys.stdout.buffer else self._stream.name
             self._failure = error
@@ -52,6 +58,23 @@ class Output:
             with suppress(*([OSError] if self._failure else [])):  # it would only fail again, without the file's name
                 self._stream.close()
 
+    def settle(self, *, complete: bool) -> str | None:
+        """Once it is closed. If the earlier output stays, this gives a sentence that says so."""
+        if self.replaces is None:
+            return None
+        own = Path(self._stream.name)
+        if self._is_empty:
+            own.unlink()
+            return f"No page was written, so {self.replaces} was left as it is."
+        if not complete:
+            return f"The crawl is incomplete, so {self.replaces} was left as it is. The new pages are in {own}."
+        with own.open("ab") as stream:
+            os.fsync(stream.fileno())
+        target = self.replaces.resolve()
+        shutil.copymode(target, own)
+        own.replace(target)
+        return None
+
 
 def open_output(path: Path | None, form: Format, *, append: bool, resumed: bool) -> Output:
     """Before appending, it cuts off a record that a kill left half written."""
@@ -59,13 +82,26 @@ def open_output(path: Path | None, form: Format, *, append: bool, resumed: bool)
         return Output(sys.stdout.buffer, form)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        written_last = _mend(path, form) if append and path.is_file() and path.stat().st_size else []
-        stream = path.open("ab" if append else "wb")
+        is_taken = path.is_file() and path.stat().st_size > 0
+        written_last = _mend(path, form) if append and is_taken else []
+        replaces = path if is_taken and not append else None
+        stream = _beside(path) if replaces else path.open("ab" if append else "wb")
     except OSError as error:
         raise UsageError(f"{path} cannot be written: {error.strerror}.") from None
     if not stream.seekable() or stream.tell() == 0:
         stream.write(form.opening())
-    return Output(stream, form, written_last if resumed else ())
+    return Output(stream, form, written_last if resumed else (), replaces)
+
+
+def _beside(path: Path) -> BinaryIO:
+    """A new file such as pages.partial.jsonl, which is no more readable than `path`."""
+    if not os.access(path, os.W_OK):
+        raise UsageError(f"{path} cannot be written: Permission denied.")
+    mode, folder = path.stat().st_mode & 0o777, path.resolve().parent
+    stem, *ending = path.name.rsplit(".", 2 if path.suffix.lower() == ".gz" else 1)
+    names = (".".join([stem, "partial" if number == 1 else f"partial-{number}", *ending]) for number in count(1))
+    free = next(folder / name for name in names if not os.path.lexists(folder / name))
+    return open(free, "xb", opener=lambda file, flags: os.open(file, flags, mode))
 
 
 def format_of(path: Path | None) -> Format:
