@@ -5,10 +5,12 @@ import sqlite3
 import subprocess
 import time
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+import trustme
 
-from newsbeat.sites import settings_without_store
+from newsbeat.sites import Home, settings_without_store
 from newsbeat.store import LinkState, open_store
 
 from support.archive import add, story
@@ -91,3 +93,42 @@ def test_the_settings_lose_only_their_store(tmp_path, line, encoding):
     (file := tmp_path / "newsbeat.toml").write_text(f"# Ours\n{line}\n[defaults]\ndelay = 2\n", encoding=encoding)
     commented = "# " + line.replace("\n", "\n# ")
     assert settings_without_store(file).decode() == f"# Ours\n{commented}\n[defaults]\ndelay = 2\n"
+
+
+@pytest.mark.parametrize("in_defaults", [True, False])
+@pytest.mark.parametrize(
+    "name", ["ca.pem", "certs/ca.pem", "../ca.pem", "../../outside/ca.pem", "{}/ca.pem", "~/ca.pem"]
+)
+def test_a_backup_trusts_the_same_authorities_once_the_original_is_gone(
+    newsbeat, store, tmp_path, monkeypatch, name, in_defaults
+):
+    monkeypatch.setenv("HOME", str(tmp_path / "outside"))
+    name = name.format(tmp_path / "outside").replace("../../", "../" if in_defaults else "../../")
+    file = (newsbeat.home / ("" if in_defaults else "sites") / Path(name).expanduser()).resolve()
+    file.parent.mkdir(exist_ok=True)
+    file.write_bytes(certificate := trustme.CA().cert_pem.bytes())
+    line = f"# ca_file = 'old.pem'\nca_file = '{name}'  # the office's\n"
+    (newsbeat.home / "newsbeat.toml").write_text(f"[defaults]\n{line * in_defaults}")
+    newsbeat.site("daily", "https://example.org/", line * (not in_defaults))
+    add(store, story("a"))
+    newsbeat("backup", "backup")
+    file.unlink()
+    restored = (tmp_path / "backup").rename(tmp_path / "restored")
+    assert Path(Home(restored).load_sites({}).sites["daily"].access.ca_file).read_bytes() == certificate
+
+
+def test_a_missing_ca_file_is_told_and_a_broken_site_file_is_saved(newsbeat, store, tmp_path):
+    newsbeat.site("daily", "https://example.org/", "ca_file = 'gone.pem'")
+    newsbeat.site("broken", "https://example.org/", "ca_file = ")
+    add(store, story("a"))
+    assert "gone.pem is missing" in newsbeat("backup", "backup").stderr
+    assert (tmp_path / "backup/sites/broken.toml").read_text().endswith("ca_file = ")
+
+
+def test_nothing_in_a_backup_is_open_to_other_users(newsbeat, store, tmp_path):
+    newsbeat.site("daily", "https://example.org/")
+    (newsbeat.home / "sites/daily.toml").chmod(0o644)
+    (backup := tmp_path / "backup").mkdir(mode=0o755)
+    add(store, story("a"))
+    newsbeat("backup", backup)
+    assert {each.stat().st_mode & 0o777 for each in (backup, *backup.rglob("*"))} == {0o600, 0o700}

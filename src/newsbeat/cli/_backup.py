@@ -14,9 +14,11 @@ def run(arguments: Namespace) -> int:
     with store_of(home) as store:
         if not store.exists:
             raise UsageError(f"Nothing has been collected in {home.path} yet, so there is nothing to back up.")
-        made = back_up(home, store, path := path.absolute())
+        made, notes = back_up(home, store, path := path.absolute())
     size = in_megabytes(sum(each.stat().st_size for each in path.rglob("*") if each.is_file()))
     say(f"Backed up and checked {counted(made.articles, 'article')} and {counted(made.pages, 'page')}: {size}.")
+    for note in notes:
+        complain(note)
     if not made.of_one_moment:
         say("It holds all that was stored when it began, and may hold some of what came since.")
     say(f"It is a home folder of its own: newsbeat --home {shlex.quote(str(path))} status")
