@@ -2,7 +2,7 @@ import csv
 import io
 import json
 import re
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from html import escape
 
 import pyarrow as pa
@@ -75,10 +75,23 @@ def test_an_id_does_not_become_a_number(key, guarded):
     assert rows_of(story(key, "1984"), fields=("id", "title", "revision"))[0][1] == ["'" * guarded + key, "1984", "1"]
 
 
-def test_a_cell_is_cut_at_the_limit_of_a_spreadsheet_and_that_is_said():
-    rows, (note,) = rows_of(story("fits", "x" * 32_767), story("long", "😀" * 20_000), story("c", "=" * 32_767))
-    assert rows[1] == ["x" * 32_767] and rows[2] == ["😀" * 16_380 + " [cut]"] and len(rows[3][0]) == 32_767
-    assert "2 of the articles, such as long" in note
+def test_a_text_too_long_for_a_cell_goes_on_in_further_columns_and_that_is_said():
+    long = story("long", "😀" * 20_000, "a" * 30_000 + "\n\n-" + "b" * 30_000 + " " + "c" * 9_000)
+    rows, (note,) = rows_of(story("fits", "x" * 32_767), long, fields=("title", "body", "id"))
+    assert rows == [
+        ["title", "body", "id", "title_2", "body_2", "body_3"],
+        ["x" * 32_767, "", "fits", "", "", ""],
+        ["😀" * 16_383, "a" * 30_000 + "\n\n", "long", "😀" * 3_617, "'-" + "b" * 30_000 + " ", "c" * 9_000],
+    ]
+    assert "the article long" in note and "title_2, body_2, body_3" in note
+
+
+@given(st.lists(st.tuples(st.sampled_from(["x", "😀", "=", "\n", "a b", "1"]), st.integers(1, 40_000)), max_size=4))
+def test_no_text_is_lost_and_no_cell_is_too_long_or_a_formula(runs):
+    text = "".join(piece * count for piece, count in runs)
+    (_, cells), _ = rows_of(story("a", text))
+    assert "".join(cells).replace("'", "") == text
+    assert all(len(cell.encode("utf-16-le")) <= 2 * 32_767 and not cell.lstrip().startswith("=") for cell in cells)
 
 
 @given(HOSTILE)
@@ -91,14 +104,15 @@ def test_any_text_stays_in_its_cell_and_on_its_line_and_out_of_the_terminal(text
 
 
 def test_parquet_has_real_types_and_keeps_the_publisher_s_text():
-    dates = ["2026-03-03T09:30:00+03:00", "2026-03-03", None]
+    dates = ["2026-03-03T09:30:00+03:00", "2026-03-03", "2026-03-03T23:30:00", None]
     articles = [
         story("a", "Half \ud800", published=each, topics=["Ports"], sources={"title": "meta"}) for each in dates
     ]
     archive.write_parquet(articles, stream := io.BytesIO(), archive.FIELDS)
     table = pq.read_table(stream)
     assert table["published_text"].to_pylist() == dates
-    moments = [datetime(2026, 3, 3, 6, 30, tzinfo=UTC), datetime(2026, 3, 3, tzinfo=UTC), None]
+    moments = [datetime(2026, 3, 3, 6, 30, tzinfo=UTC), None, None, None]
+    assert table["published_day"].to_pylist() == [date(2026, 3, 3)] * 3 + [None]
     assert table["published"].to_pylist() == moments and table["taken_down"].type == pa.timestamp("us", "UTC")
     first = table.to_pylist()[0]
     assert (first["topics"], first["sources"], first["first_seen"]) == (["Ports"], [("title", "meta")], START)

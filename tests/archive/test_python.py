@@ -58,9 +58,10 @@ def test_a_frame_has_the_same_sound_dtypes_with_any_rows(archive):
     frame = archive.to_pandas()
     assert frame.dtypes.equals(archive.search("nothing").to_pandas().dtypes)
     assert str(frame.published[0]) == "2026-01-05 06:30:00+00:00" and frame.published_text[1] == "2026-01-01"
+    assert pandas.isna(frame.published[1]) and frame.published_day[1] == pandas.Timestamp("2026-01-01")
     assert frame.authors[0] == ["Wren Quill"] and frame.taken_down.isna().all() and frame.body.isna().sum() == 2
     kinds = archive.to_pandas("title, revision, paywalled, modified").dtypes.astype(str).tolist()
-    assert kinds == ["string", "int64", "bool", "datetime64[us, UTC]", "string"]
+    assert kinds == ["string", "int64", "bool", "datetime64[us, UTC]", "string", "datetime64[s]"]
 
 
 def test_a_missing_home_is_a_clear_error_and_is_not_made(tmp_path):

@@ -39,7 +39,7 @@ class Matches:
         return self._read()
 
     def to_pandas(self, fields: Names = None) -> "pandas.DataFrame":
-        """A row for each article. Times are in UTC, and `published_text` keeps what the page gave."""
+        """A row for each article. `published` is in UTC, or missing if its zone is unknown."""
         return data_frame(self, chosen_fields(fields))
 
 

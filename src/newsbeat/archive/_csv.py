@@ -2,9 +2,12 @@
 
 import codecs
 import csv
+import marshal
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
 from newsbeat._harmless import harmless
@@ -12,7 +15,8 @@ from newsbeat.records import Article
 
 LONGEST_CELL = 32_767  # UTF-16 units
 _MOST_ROWS = 1_048_576
-_CUT = " [cut]"
+_IN_MEMORY = 1 << 20  # bytes
+_BREAKS = ("\n\n", "\n", "; ", ". ", " ")  # where a long text is divided, the best first
 _FORMULA_SIGNS = "=+-@"
 # A spreadsheet keeps 15 digits, drops leading zeros, and reads 12e34 as a power of ten.
 _MANGLED = re.compile(r"\s*(?:\d{12,}|0\d+|\d+[eE]\d+)\s*")
@@ -20,25 +24,40 @@ _MANGLED = re.compile(r"\s*(?:\d{12,}|0\d+|\d+[eE]\d+)\s*")
 _INNER_FORMULA = re.compile(r"""([,;\t\n][ "]{0,9})(?==|[-+@][^\s(|]{0,80}[(|])""")
 
 
-def write_csv(articles: Iterable[Article], stream: BinaryIO, fields: Sequence[str], delimiter: str = ",") -> list[str]:
-    """Gives what the reader should know of what did not fit."""
-    stream.write(codecs.BOM_UTF8)
-    writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"), delimiter=delimiter, quoting=csv.QUOTE_ALL)
-    writer.writerow(fields)
-    rows, cut, example = 1, 0, None
-    for article in articles:
-        record = article.to_dict()
-        whole = [as_cell(record[name]) for name in fields]
-        writer.writerow(cells := list(map(_fitted, whole)))
-        rows += 1
-        if cells != whole:
-            cut, example = cut + 1, example or article.id
+def write_csv(
+    articles: Iterable[Article],
+    stream: BinaryIO,
+    fields: Sequence[str],
+    delimiter: str = ",",
+    scratch: Path | None = None,
+) -> list[str]:
+    """A text that is too long for a cell goes on in further columns. Gives what the reader should know of that.
+
+    The header must name those columns, so the rows wait in a temporary file, in the folder `scratch`.
+    """
+    count, widths, example = 0, [1] * len(fields), None
+    with SpooledTemporaryFile(_IN_MEMORY, dir=str(scratch) if scratch else None) as waiting:
+        for article in articles:
+            record = article.to_dict()
+            row = [_divided(as_cell(record[name])) for name in fields]
+            count, widths = count + 1, list(map(max, widths, map(len, row)))
+            example = example or (article.id if max(widths) > 1 else None)
+            waiting.write(len(packed := marshal.dumps(row)).to_bytes(8) + packed)
+        further = [(at, part) for at, width in enumerate(widths) for part in range(1, width)]
+        names = [f"{fields[at]}_{part + 1}" for at, part in further]
+        stream.write(codecs.BOM_UTF8)
+        writer = csv.writer(codecs.getwriter("utf-8")(stream, "replace"), delimiter=delimiter, quoting=csv.QUOTE_ALL)
+        writer.writerow([*fields, *names])
+        waiting.seek(0)
+        for _ in range(count):
+            row = marshal.loads(waiting.read(int.from_bytes(waiting.read(8))))
+            writer.writerow([cells[0] for cells in row] + ["".join(row[at][part : part + 1]) for at, part in further])
     too_long = (
-        f'A cell was cut at a spreadsheet\'s {LONGEST_CELL:,} characters, and ends in "{_CUT.strip()}", in {cut:,} of '
-        f"the articles, such as {example}. The other formats keep all of it."
+        f"A spreadsheet's cell holds {LONGEST_CELL:,} characters. Longer text, as in the article {example}, goes on "
+        f"at the end of its row, under {', '.join(names)}."
     )
     too_many = f"A spreadsheet opens only the first {_MOST_ROWS:,} rows. Split the export with --since and --until."
-    return [too_long] * bool(cut) + [too_many] * (rows > _MOST_ROWS)
+    return [too_long] * bool(further) + [too_many] * (count >= _MOST_ROWS)
 
 
 def as_cell(value: object) -> str:
@@ -46,7 +65,10 @@ def as_cell(value: object) -> str:
         return "" if value is None else str(value).lower()
     if isinstance(value, dict):
         value = [f"{name}: {each}" for name, each in value.items()]
-    text = _INNER_FORMULA.sub(r"\1'", harmless("; ".join(value) if isinstance(value, list) else str(value)))
+    return _guarded(_INNER_FORMULA.sub(r"\1'", harmless("; ".join(value) if isinstance(value, list) else str(value))))
+
+
+def _guarded(text: str) -> str:
     return f"'{text}" if _is_a_formula(text) or _MANGLED.fullmatch(text) else text
 
 
@@ -56,7 +78,18 @@ def _is_a_formula(text: str) -> bool:
     return unicodedata.normalize("NFKC", first)[0] in _FORMULA_SIGNS or text.startswith("\t")
 
 
-def _fitted(cell: str) -> str:
-    if 2 * len(cell) <= LONGEST_CELL or len(units := cell.encode("utf-16-le", "replace")) <= 2 * LONGEST_CELL:
-        return cell
-    return units[: 2 * (LONGEST_CELL - len(_CUT))].decode("utf-16-le", "ignore") + _CUT
+def _divided(text: str) -> list[str]:
+    """Cells that give the text when they are joined."""
+    cells = []
+    while len(fitting := _fitting(text)) < len(text):
+        end = next((at + len(mark) for mark in _BREAKS if (at := fitting.rfind(mark, len(fitting) // 2)) > 0), None)
+        cells.append(fitting[:end])
+        text = _guarded(text[len(cells[-1]) :])
+    return [*cells, text]
+
+
+def _fitting(text: str) -> str:
+    if 2 * len(text) <= LONGEST_CELL:
+        return text
+    units = text[:LONGEST_CELL].encode("utf-16-le", "replace")[: 2 * LONGEST_CELL]
+    return text[: len(units.decode("utf-16-le", "ignore"))]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 from newsbeat.errors import UsageError
 from newsbeat.records import Article
@@ -11,6 +11,7 @@ from newsbeat.records import Article
 FIELDS = tuple(each.name for each in fields(Article))
 _AS_GIVEN = ("published", "modified")
 TIMES = (*_AS_GIVEN, *(each.name for each in fields(Article) if each.type == datetime | None))
+DAYS = tuple(f"{name}_day" for name in _AS_GIVEN)
 LISTS = tuple(each.name for each in fields(Article) if each.type == list[str])
 
 
@@ -29,19 +30,25 @@ def chosen_fields(given: str | Iterable[str] | None) -> tuple[str, ...]:
 
 
 def typed_columns(names: Sequence[str]) -> list[str]:
-    """A timestamp cannot say that a page gave no zone or only a day, so the publisher's dates come as text too."""
-    return [column for name in names for column in ((name, f"{name}_text") if name in _AS_GIVEN else (name,))]
+    """A day alone or a time with no zone is no instant, so the publisher's dates come as text and as days too."""
+    return [name + end for name in names for end in (("", "_text", "_day") if name in _AS_GIVEN else ("",))]
 
 
 def typed_value(article: Article, column: str) -> object:
-    value = getattr(article, column.removesuffix("_text"))
-    return _moment(value) if column in _AS_GIVEN else _encodable(value)
+    value = getattr(article, column.removesuffix("_text").removesuffix("_day"))
+    return _instant(value) if column in _AS_GIVEN else _day(value) if column in DAYS else _encodable(value)
 
 
-def _moment(text: str | None) -> datetime | None:
+def _instant(text: str | None) -> datetime | None:
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(text or "")
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        return moment.astimezone(UTC) if moment.tzinfo else None
+    return None
+
+
+def _day(text: str | None) -> date | None:
+    with suppress(ValueError):
+        return datetime.fromisoformat(text or "").date()
     return None
 
 

@@ -2,7 +2,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from newsbeat._installing import install_command
-from newsbeat.archive._fields import LISTS, TIMES, typed_columns, typed_value
+from newsbeat.archive._fields import DAYS, LISTS, TIMES, typed_columns, typed_value
 from newsbeat.records import Article
 
 if TYPE_CHECKING:
@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 
 _DTYPES = {
     **dict.fromkeys(TIMES, "datetime64[us, UTC]"),
+    **dict.fromkeys(DAYS, "datetime64[s]"),
     **dict.fromkeys((*LISTS, "sources"), "object"),
     "revision": "int64",
     "paywalled": "bool",

@@ -4,13 +4,14 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from newsbeat.archive._fields import LISTS, TIMES, typed_columns, typed_value
+from newsbeat.archive._fields import DAYS, LISTS, TIMES, typed_columns, typed_value
 from newsbeat.records import Article
 
 _GROUP_ROWS = 10_000
 _GROUP_CHARACTERS = 8_000_000
 _TYPES = {
     **dict.fromkeys(TIMES, pa.timestamp("us", tz="UTC")),
+    **dict.fromkeys(DAYS, pa.date32()),
     **dict.fromkeys(LISTS, pa.list_(pa.string())),
     "revision": pa.int32(),
     "paywalled": pa.bool_(),

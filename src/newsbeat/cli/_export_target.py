@@ -59,7 +59,8 @@ class Target:
             return []
         with self._opened() as stream:
             if self._format == "csv":
-                return archive.write_csv(articles, stream, self._fields, self._delimiter)
+                scratch = self.path.resolve().parent if self.path and not self._is_device else None
+                return archive.write_csv(articles, stream, self._fields, self._delimiter, scratch)
             if self._format == "markdown":
                 archive.write_markdown(articles, stream, self._fields, archive.MarkdownText(home, store))
             elif self._format == "parquet":
