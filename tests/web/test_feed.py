@@ -1,13 +1,15 @@
 from xml.etree.ElementTree import fromstring
 
 import feedparser
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.store import Traits
-from newsbeat.web._atom import as_atom
+from newsbeat.web._atom import FEED_END, NEVER, as_entry, feed_start
 
 from support.archive import PAGE, add, story
+from support.clock import START
 
 any_text = st.text(st.characters(exclude_categories=()))
 
@@ -58,4 +60,41 @@ def test_it_links_to_its_next_page(served):
 def test_any_text_gives_well_formed_xml(text):
     fields = {"authors": [text], "topics": [text], "summary": text, "language": text, "published": text}
     article = story("a", text, text, url=f"https://example.org/{text}", **fields)
-    assert len(fromstring(as_atom([article], key="k", title=text, links={"self": text})).findall("{*}entry")) == 1
+    start = feed_start(key="k", title=text, updated=NEVER, links={"self": text})
+    assert len(fromstring(start + as_entry(article) + FEED_END).findall("{*}entry")) == 1
+
+
+def names(feed):
+    return [entry.id.rpartition(":")[2] for entry in feed.entries]
+
+
+def next_page(served, feed):
+    (link,) = [each.href for each in feed.feed.links if each.rel == "next"]
+    return read(served.get(link.removeprefix(served.url)))
+
+
+def test_a_new_match_with_an_old_date_comes_first(served):
+    add(served.store, *(story(f"s{n}", "Ferry", minute=-600, published="2026-03-04T01:00:00Z") for n in range(25)))
+    add(served.store, story("day", "Ferry", published="2026-03-04"), story("old", "Ferry", published="2019-01-01"))
+    assert names(read(served.get("/feed.atom", q="ferry"))) == ["old", "day", *(f"s{n}" for n in range(24, 6, -1))]
+    assert "old" not in names(read(served.get("/feed.atom", q="ferry", order="newest")))
+
+
+@pytest.mark.parametrize("search", [{}, {"q": "ferry"}, {"site": "daily"}])
+def test_it_holds_all_that_arrived_in_the_last_hours_and_links_to_the_rest(served, search):
+    add(served.store, *(story(f"old{n}", "Ferry", minute=-600) for n in range(22)))
+    add(served.store, *(story(f"new{n}", "Ferry", minute=-70 if n != 100 else -900) for n in range(230)))
+    feed = read(served.get("/feed.atom", **search))
+    assert names(feed) == [f"new{n}" for n in reversed(range(230))]
+    second = next_page(served, feed)
+    assert names(second) + names(next_page(served, second)) == [f"old{n}" for n in reversed(range(22))]
+
+
+def test_a_story_whose_link_was_seen_days_ago_is_new_when_it_is_fetched(served):
+    add(served.store, *(story(f"s{n}", minute=-5000, fetched=START) for n in range(25)))
+    assert [each.updated for each in read(served.get("/feed.atom")).entries] == [START.isoformat()] * 25
+
+
+def test_a_wrong_page_token_is_refused(served):
+    add(served.store, story("a"))
+    assert served.get("/feed.atom", after="nonsense").status == 400

@@ -28,6 +28,14 @@ class Search(Protocol):
     def each(self, query: str = "", filters: Filters = UNFILTERED) -> Iterator[Article]:
         """Every match in the order of arrival, in constant memory. The store may be written to meanwhile."""
 
+    def latest(
+        self, query: str = "", filters: Filters = UNFILTERED, *, after: str | None = None
+    ) -> Iterator[tuple[Article, str]]:
+        """Every match, the last to arrive first, in constant memory. Each has the `after` that gives those behind it.
+
+        Raises UsageError if `after` is not one of the same search.
+        """
+
     def changes(
         self, cursor: str | None, query: str = "", filters: Filters = UNFILTERED, *, most: int | None = None
     ) -> Changes:

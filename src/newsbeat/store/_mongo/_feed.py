@@ -73,6 +73,13 @@ class MongoFeed:
             self.arrived(found[-1]["number"], sites, limit) if found else []
         )
 
+    def latest(self, before: int, sites: Collection[str], limit: int) -> list[tuple[int, Article | None]]:
+        condition, index = ({"site": {"$in": list(sites)}}, "by_site") if sites else ({}, "by_arrival")
+        earlier = condition | {"number": {"$lt": before}}
+        found = self._articles.find(earlier, sort=[("number", -1)], hint=index, limit=limit)
+        sound = {each.id: each for each in self._articles.read("article", article_in, found)}
+        return [(each["number"], sound.get(each["_id"])) for each in found]
+
     def load(self, ids: Collection[str]) -> dict[str, Article]:
         found = self._articles.find({"_id": {"$in": list(ids)}})
         return {each.id or "": each for each in self._articles.read("article", article_in, found)}

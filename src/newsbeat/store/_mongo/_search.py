@@ -55,6 +55,11 @@ class MongoIndex:
         found = self._entries.find(condition, ["number"], sort=["number"], limit=limit)
         return [(each["number"], each["_id"]) for each in found]
 
+    def latest(self, wanted: Wanted, before: int, limit: int) -> list[tuple[int, str]]:
+        condition = _matches(wanted) | {"number": {"$lt": before}}
+        found = self._entries.find(condition, ["number"], sort=[("number", -1)], limit=limit)
+        return [(each["number"], each["_id"]) for each in found]
+
     def count(self, wanted: Wanted, most: int) -> int:
         with self._database:
             return self._entries.collection.count_documents(_matches(wanted), limit=most)

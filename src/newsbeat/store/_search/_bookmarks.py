@@ -9,6 +9,7 @@ from newsbeat.store._search._matching import Rank
 
 _SEAL = 6  # bytes
 _LARGEST = 2**48
+_WRONG_TOKEN = "This page token is damaged or belongs to another search. Begin again at the first page."
 
 
 def page_token(search: str, rank: Rank, weights: list[int]) -> str:
@@ -18,9 +19,22 @@ def page_token(search: str, rank: Rank, weights: list[int]) -> str:
 
 def read_page_token(search: str, token: str, terms: int) -> tuple[Rank, list[int]]:
     if (read := _unpacked(search, token, 2 + terms)) is None:
-        raise UsageError("This page token is damaged or belongs to another search. Begin again at the first page.")
+        raise UsageError(_WRONG_TOKEN)
     article_id, (score, moment, *weights) = read
     return Rank(score, moment, article_id), weights
+
+
+def arrival_token(search: str, number: int) -> str:
+    return _packed(search, ["arrival", number])
+
+
+def read_arrival_token(search: str, token: str | None) -> int:
+    """With no token, a number beyond every article's."""
+    if token is None:
+        return _LARGEST
+    if (read := _unpacked(search, token, 1)) is None:
+        raise UsageError(_WRONG_TOKEN)
+    return read[1][0]
 
 
 def cursor_at(identity: str, position: int) -> str:

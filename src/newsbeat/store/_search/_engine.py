@@ -10,7 +10,14 @@ from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article
 from newsbeat.store._interface import Articles
 from newsbeat.store._reading_records import UNFILTERED, Changes, Filters, Results
-from newsbeat.store._search._bookmarks import cursor_at, page_token, read_cursor, read_page_token
+from newsbeat.store._search._bookmarks import (
+    arrival_token,
+    cursor_at,
+    page_token,
+    read_arrival_token,
+    read_cursor,
+    read_page_token,
+)
 from newsbeat.store._search._document import text_of, when
 from newsbeat.store._search._index import Feed, Index
 from newsbeat.store._search._matching import Rank, Wanted, Weights, most_without, rarity, score
@@ -56,8 +63,7 @@ class Engine:
 
     def each(self, query: str = "", filters: Filters = UNFILTERED) -> Iterator[Article]:
         wanted, reached = _wanted(query, filters), 0
-        selective = wanted.has_words or replace(filters, sites=()) != UNFILTERED
-        while selective and self.catch_up():
+        while _needs_the_index(wanted) and self.catch_up():
             if wanted.query.wordless or not (hits := self._index.arrived(wanted, reached, _BATCH)):
                 return
             found, reached = self._feed.load([key for _, key in hits]), hits[-1][0]
@@ -65,6 +71,13 @@ class Engine:
         while rows := self._feed.arrived(reached, wanted.filters.sites, _BATCH):
             reached = rows[-1][0]
             yield from (article for _, article in rows if wanted.takes(article))
+
+    def latest(
+        self, query: str = "", filters: Filters = UNFILTERED, *, after: str | None = None
+    ) -> Iterator[tuple[Article, str]]:
+        search = repr(wanted := _wanted(query, filters))
+        found = self._latest(wanted, read_arrival_token(search, after))
+        return ((article, arrival_token(search, number)) for number, article in found)
 
     def changes(
         self, cursor: str | None, query: str = "", filters: Filters = UNFILTERED, *, most: int | None = None
@@ -89,6 +102,18 @@ class Engine:
 
     def behind(self) -> int:
         return self._index.behind()
+
+    def _latest(self, wanted: Wanted, before: int) -> Iterator[tuple[int, Article]]:
+        if wanted.query.wordless:
+            return
+        if _needs_the_index(wanted) and self.catch_up():
+            while hits := self._index.latest(wanted, before, _BATCH):
+                found, before = self._feed.load([key for _, key in hits]), hits[-1][0]
+                yield from ((number, found[key]) for number, key in hits if key in found)
+            return
+        while rows := self._feed.latest(before, wanted.filters.sites, _BATCH):
+            before = rows[-1][0]
+            yield from ((number, article) for number, article in rows if article and wanted.takes(article))
 
     def _rarities(self, terms: tuple[Term, ...]) -> list[int]:
         if len(terms) < 2:
@@ -132,6 +157,10 @@ def _wanted(query: str, filters: Filters) -> Wanted:
     """A name from a command line may hold bytes that no database takes as text."""
     sites = tuple(site.encode(errors="replace").decode() for site in filters.sites)
     return Wanted(parse(query), replace(filters, sites=sites))
+
+
+def _needs_the_index(wanted: Wanted) -> bool:
+    return wanted.has_words or replace(wanted.filters, sites=()) != UNFILTERED
 
 
 def _rank(article: Article, wanted: Wanted, weights: Weights) -> Rank | None:

@@ -21,6 +21,9 @@ class Feed(Protocol):
     def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
         """Each with the number of its arrival. With no sites, those of all."""
 
+    def latest(self, before: int, sites: Collection[str], limit: int) -> list[tuple[int, Article | None]]:
+        """As `arrived`, but backwards, and with None for one that is damaged."""
+
     def load(self, ids: Collection[str]) -> dict[str, Article]: ...
 
 
@@ -38,5 +41,8 @@ class Index(Protocol):
 
     def arrived(self, wanted: Wanted, after: int, limit: int) -> list[tuple[int, str]]:
         """The number of arrival and the id of the next matches."""
+
+    def latest(self, wanted: Wanted, before: int, limit: int) -> list[tuple[int, str]]:
+        """As `arrived`, but backwards."""
 
     def count(self, wanted: Wanted, most: int) -> int: ...

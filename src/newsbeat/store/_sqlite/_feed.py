@@ -36,6 +36,11 @@ class SqliteFeed:
     def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
         return self._articles.arrived(after, sites, limit)
 
+    def latest(self, before: int, sites: Collection[str], limit: int) -> list[tuple[int, Article | None]]:
+        condition, values = (f"site {_AMONG}", [json.dumps(list(sites))]) if sites else ("1", [])
+        numbers = f"SELECT rowid FROM articles WHERE rowid < ? AND {condition} ORDER BY rowid DESC LIMIT ?"
+        return self._articles.rows.rows(f"WHERE rowid IN ({numbers}) ORDER BY rowid DESC", [before, *values, limit])
+
     def load(self, ids: Collection[str]) -> dict[str, Article]:
         found = self._articles.rows.records(f"WHERE id {_AMONG}", [json.dumps(list(ids))])
         return {article.id or "": article for article in found}

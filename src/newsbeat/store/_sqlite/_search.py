@@ -42,6 +42,11 @@ class SqliteIndex:
         query = f"SELECT number, id {source} AND {number} > ? ORDER BY {number} LIMIT ?"
         return self._database.run(query, [*values, after, limit])
 
+    def latest(self, wanted: Wanted, before: int, limit: int) -> list[tuple[int, str]]:
+        source, number, values = _matches(wanted, by_arrival=True)
+        query = f"SELECT number, id {source} AND {number} < ? ORDER BY {number} DESC LIMIT ?"
+        return self._database.run(query, [*values, before, limit])
+
     def count(self, wanted: Wanted, most: int) -> int:
         source, _, values = _matches(wanted)
         return int(self._database.run(f"SELECT count(*) FROM (SELECT 1 {source} LIMIT ?)", [*values, most])[0][0])
