@@ -69,7 +69,8 @@ class LinkedData:
         return self._address + key if key.startswith("#") else key
 
     def _descriptions_of_the_story(self) -> list[Item]:
-        articles = list(filter(_is_article, self.items))
+        # Some sites call a post a Blog. Beside a story, that is the blog as a whole.
+        articles = list(filter(_is_story, self.items)) or list(filter(_is_article, self.items))
         own = list(filter(self._is_here, articles))
         main = articles if own or len(articles) < 2 else self._main_among(articles)
         first, own_ids = (own or main or articles)[:1], set(map(id, own))
