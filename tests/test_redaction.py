@@ -1,12 +1,13 @@
 import base64
 import random
+import re
 import string
 import uuid
 
 import pytest
 
 from newsbeat import Article
-from newsbeat._redaction import keys_in, redacted, redacted_name, redacted_start, userinfo_of, without_keys
+from newsbeat._redaction import alias_of, keys_in, redacted, redacted_name, redacted_start, userinfo_of, without_keys
 
 KEY = "k7q2v9x4m1z8w5"
 
@@ -66,16 +67,55 @@ def test_a_story_s_id_is_no_key(rest):
     assert redacted("https://daily.example" + rest).endswith(rest)
 
 
-def test_a_record_loses_a_named_secret_and_keeps_an_id():
-    article = Article(url="https://a.example/s?id=4&access_token=x", canonical_url=f"https://a.example/s/4?key={KEY}")
-    assert (article.url, article.canonical_url) == ("https://a.example/s?id=4", "https://a.example/s/4")
-    for url in ("https://a.example/view.php?key=20260304010001234", f"https://a.example/x/{KEY}?id={KEY}"):
-        assert Article(url=url).url == url
+def of_private_site(url):
+    return Article(url=url).without_keys(keys_in("https://a.example/rss?token=0ther-t0ken")).url
+
+
+def test_a_private_site_s_record_loses_a_named_secret():
+    assert of_private_site(f"https://a.example/s?id=4&access_token={KEY}#top") == "https://a.example/s?id=4#top"
+    assert of_private_site(f"https://a.example/s/4?key={KEY}") == "https://a.example/s/4"
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "/view.php?key=20260304010001234",
+        f"/v2/view2.php?key={KEY}",
+        f"/read?token={KEY}",
+        f"/x/{KEY}?id={KEY}",
+        "/news/ferry-1?auth=1&&pass=alpine#a?b",
+    ],
+)
+def test_a_private_site_s_record_keeps_what_names_the_story(rest):
+    assert of_private_site("https://a.example" + rest) == "https://a.example" + rest
+
+
+@pytest.mark.parametrize(
+    ("start", "story"),
+    [
+        ("/", f"/news/ferry-1?token={KEY}&sig={KEY}"),
+        ("/list.do?key=12&menuKey=sport", "/view.do?key=12&menuKey=sport&no=7"),
+        (f"/section/{KEY}/", f"/section/{KEY}/ferry-returns"),
+        (f"/rss?category={KEY}", f"/read?category={KEY}&id=7"),
+    ],
+)
+def test_a_public_site_s_record_has_its_address_whole(start, story):
+    url = "https://a.example" + story
+    assert Article(url=url).without_keys(keys_in("https://a.example" + start)).url == url
 
 
 def test_a_key_that_is_a_word_goes_only_with_its_name():
-    keys = keys_in("https://a.example/rss?key=sport")
-    assert without_keys("https://a.example/sport/1?key=sport&tab=sport", keys) == "https://a.example/sport/1?tab=sport"
+    keys = keys_in("https://a.example/rss?token=sport")
+    assert without_keys("https://a.example/sport?token=sport&tab=sport", keys) == "https://a.example/sport?tab=sport"
+
+
+@pytest.mark.parametrize("key", [KEY, "123e4567-e89b-42d3-a456-426614174000", "Zk1b8_TnV3m-Yp0Aq7_x9Rw2", KEY * 4])
+def test_a_name_that_holds_a_key_has_an_alias(key):
+    end = key.lower().replace("_", "-")[-40:]
+    name, keys = f"a.example-{end}", keys_in(f"https://a.example/{key}/rss")
+    assert re.fullmatch(r"a\.example-REDACTED[\da-f]{4}", alias_of(name, keys))
+    assert redacted_name(name) == "a.example-REDACTED"
+    assert alias_of("daily", keys) == "daily"
 
 
 def test_passwords_are_read_and_masked():

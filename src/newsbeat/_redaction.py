@@ -1,12 +1,13 @@
 """The keys and passwords in addresses: finding them, and leaving them out of messages and records.
 
-A key is known by its parameter's name or by looking random. A story's own id may look random too, so a record loses
-only what is plainly named as a secret, and what its site's start addresses are known to hold.
+A key is known by its parameter's name or by looking random. A story's own id may look random too, so only the records
+of a site whose start addresses hold keys lose anything: those keys, and what is plainly named as a secret.
 """
 
 import re
 from collections.abc import Collection, Iterator
 from functools import lru_cache
+from hashlib import blake2b
 from itertools import pairwise
 from typing import Any, TypeVar, cast
 from urllib.parse import unquote
@@ -25,7 +26,10 @@ _SECRET_NAME = re.compile(
     re.I,
 ).fullmatch
 _KEY_NAME = re.compile(r"(?:.*[_.-])?[kK]ey|KEY|.*[a-z]Key").fullmatch  # some sites call a story's id so
-_PUBLIC_NAME = re.compile(r"(?:channel|playlist|article|story|post|section|category)_?id|utm_\w+", re.I).fullmatch
+_RUBRIC = "(?:channel|playlist|section|cat|category|categories|topic|tag|author|collection|issue|publication)s?"
+_PUBLIC_NAME = re.compile(rf"{_RUBRIC}(?:[_-]?id)?|(?:article|story|post)_?id|source|ref|utm_\w+", re.I).fullmatch
+_BEFORE_A_PUBLIC_ID = re.compile(_RUBRIC, re.I).fullmatch
+_NAMES_A_STORY = re.compile(r"\d{3}|[^\W_]-[^\W_]|/\d+/?$").search
 _BEFORE_A_KEY = re.compile(r"(?:api|access|auth|feed)?[_-]?(?:key|token|secret)|auth|private", re.I).fullmatch
 _BEFORE_A_STORY = re.compile(r"articles?|story|stories|content|posts?|videos?|(?:19|20)\d\d|[0-3]\d", re.I).fullmatch
 _OF_A_FEED = re.compile(r"\b(?:rss|atom|xml|feeds?|private|members?|subscribers?)\b", re.I).search
@@ -34,6 +38,7 @@ _HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{16,}", re.I).fullmatch
 _RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall
 _SEPARATOR = re.compile(r"([^A-Za-z\d%]+)")
 _SHORTEST = 12  # characters of a key that nothing but its looks gives away
+_SHORTEST_NAMED = 8  # of one in a story's address; "auth=1" is a switch
 
 _ADDRESS = re.compile(r"""\b((?:https?|feed)://)([^\s/?#"<>]*)([^\s?#"<>]*)""", re.I)
 _QUERY = re.compile(r"""(?<=\S)\?([^\s#"<>]*[^\s#"<>.,:;)'\]])""")
@@ -55,8 +60,8 @@ def keys_in(*urls: str) -> frozenset[str]:
     keys = set[str]()
     for url in urls:
         page, _, query = url.partition("?")
-        keys.update(_path_keys(page[page.index("/", 8) :], may_be_a_story=False))
-        for pair in filter(_is_key, query.split("&")):
+        keys.update(_path_keys("/".join(page.split("/")[3:]), may_be_a_story=False))
+        for pair in (each for each in query.split("&") if _is_key(each) and not _is_a_menu(each)):
             keys.update((value, unquote(value)) if _looks_random(value := _value(pair)) else (pair,))
     return frozenset(keys)
 
@@ -64,7 +69,7 @@ def keys_in(*urls: str) -> frozenset[str]:
 def masked(text: str, keys: Collection[str]) -> str:
     """Any text, with a mask for each of these keys."""
     for key in sorted(keys, key=len, reverse=True):
-        name = key.partition("=")[0] + "=" if _value(key).strip("=") and "=" in key else ""
+        name = key.partition("=")[0] + "=" if _is_pair(key) else ""
         text = (
             re.sub(rf"(?<=[?&;]){re.escape(key)}(?![\w%-])", name.replace("\\", r"\\") + MASK, text)
             if name
@@ -73,25 +78,44 @@ def masked(text: str, keys: Collection[str]) -> str:
     return text
 
 
-def without_named_keys(url: str) -> str:
-    """A story's address, less the parameters that can only be secrets."""
-    if "?" not in url:
-        return url
-    page, _, query = url.partition("?")
-    pairs = query.split("&")
-    names_a_story = bool(re.search(r"\d|\w-\w", page.split("/", 3)[-1]))
+def named_keys_in(url: str) -> frozenset[str]:
+    """The parameters of a story's address that are named as secrets. None, if nothing else tells the story apart."""
+    page, _, query = url.partition("#")[0].partition("?")
+    if not query:
+        return frozenset()
+    pairs, in_path = query.split("&"), _NAMES_A_STORY(page.split("/", 3)[-1])
 
     def is_secret(name: str, _: str, value: str) -> bool:
-        return is_secret_name(name) and bool(_SECRET_NAME(name) or (names_a_story and _looks_random(value)))
+        is_named = is_secret_name(name) and len(value) >= _SHORTEST_NAMED
+        return is_named and bool(_SECRET_NAME(name) or (in_path and _looks_random(value)))
 
-    kept = [pair for pair in pairs if not is_secret(*pair.partition("="))]
-    return url if kept == pairs else _joined(page, kept)
+    secrets = [pair for pair in pairs if is_secret(*pair.partition("="))]
+    in_query = any(_NAMES_A_STORY(_value(pair)) or _value(pair).isdigit() for pair in pairs if pair not in secrets)
+    return frozenset(secrets if in_path or in_query else ())
+
+
+def without_named_keys(url: str) -> str:
+    return without_keys(url, named_keys_in(url))
 
 
 def without_keys(url: str, keys: Collection[str]) -> str:
     """Less each parameter that holds one of `keys`. In the path, a mask stands for them."""
-    page, _, query = masked(url, keys).partition("?")
-    return _joined(page, [pair for pair in query.split("&") if pair and MASK not in pair])
+    if (shown := masked(url, keys)) == url and MASK not in url:
+        return url
+    address, mark, fragment = shown.partition("#")
+    page, _, query = address.partition("?")
+    return _joined(page, [pair for pair in query.split("&") if pair and MASK not in pair]) + mark + fragment
+
+
+def alias_of(site: str, keys: Collection[str]) -> str:
+    """What is shown for a name that holds a key, or the end of one. A digest keeps two such names apart."""
+    alias = site
+    for key in sorted(key for key in keys if not _is_pair(key)):
+        slug = "-".join(re.findall(r"[^\W_]+", key.lower()))
+        ends = (slug[at:] for at in range(max(len(slug) - _SHORTEST, 0) + 1))
+        if end := next((each for each in ends if each and each in alias), None):
+            alias = alias.replace(end, MASK + blake2b(site.encode(errors="replace"), digest_size=2).hexdigest())
+    return alias
 
 
 def redacted(text: str) -> str:
@@ -107,7 +131,11 @@ def redacted_start(url: str) -> str:
 
 def redacted_name(site: str) -> str:
     """For a site that is named after a key."""
-    return "-".join(MASK if _looks_random(word) else word for word in site.split("-")) if "-" in site else site
+    host, hyphen, rest = site.partition("-")
+    key = _core(rest)[0]
+    if _UUID(key) or (len(key) >= 20 and _is_gibberish(key.replace("-", ""))):  # a name has hyphens for "-" and "_"
+        rest = rest.replace(key, MASK)
+    return host + hyphen + "-".join(MASK if _looks_random(word) else word for word in rest.split("-"))
 
 
 def redacted_values(value: T) -> T:
@@ -143,6 +171,17 @@ def _value(pair: str) -> str:
     return value if equals else name
 
 
+def _is_pair(key: str) -> bool:
+    """Base64 may end in "=" too."""
+    return "=" in key and bool(_value(key).strip("="))
+
+
+def _is_a_menu(pair: str) -> bool:
+    """As "key=12" and "menuKey=sport", which the site's stories need in their addresses too."""
+    name, _, value = pair.partition("=")
+    return not _SECRET_NAME(name) and len(value) < _SHORTEST_NAMED and (value.isdigit() or value.isalpha())
+
+
 def _is_key(pair: str) -> bool:
     name, equals, value = pair.partition("=")
     if not equals:
@@ -162,6 +201,8 @@ def _path_keys(path: str, *, may_be_a_story: bool = True) -> Iterator[str]:
     may_be_a_story &= not _OF_A_FEED(path)
     segments = path.rstrip(".,:;)']/").split("/")
     for before, segment in pairwise(["", *segments]):
+        if _BEFORE_A_PUBLIC_ID(before):
+            continue
         key, words = _core(segment)
         is_an_id = words > 1 or (segment == segments[-1] and _BEFORE_A_STORY(before))
         is_named = _BEFORE_A_KEY(before) and not words and len(key) >= 6 and key.isalnum() and not key.isalpha()
@@ -190,7 +231,7 @@ def _looks_random(text: str) -> bool:
     if _UUID(text) or any(len(piece) >= _SHORTEST and _is_gibberish(piece) for piece in pieces):
         return True
     # Base64 has separators of its own, and unlike a slug it mixes its letter case.
-    return len(text) >= 16 and len(re.findall("[a-z][A-Z]", text)) > 1 and _is_gibberish("".join(pieces))
+    return len(text) >= 16 and len(re.findall(r"[a-z\d][A-Z]", text)) > 1 and _is_gibberish("".join(pieces))
 
 
 def _is_gibberish(text: str) -> bool:

@@ -100,19 +100,14 @@ class Article:
     taken_down: datetime | None = None  # when the story was found to be gone
     rules: str | None = None  # the version of its site's rules that made it
 
-    def __post_init__(self) -> None:
-        # Its page and its link keep the address under which it is fetched.
-        self.url = without_named_keys(self.url)
-        self.canonical_url = self.canonical_url and without_named_keys(self.canonical_url)
-
     def without_keys(self, keys: frozenset[str]) -> Self:
-        """Less the keys that its site's feed handed on to it."""
+        """Less the keys that its site's feed handed on to it. Its link keeps the address that is fetched."""
         if not keys:
             return self
         return replace(
             self,
-            url=without_keys(self.url, keys),
-            canonical_url=self.canonical_url and without_keys(self.canonical_url, keys),
+            url=without_named_keys(without_keys(self.url, keys)),
+            canonical_url=self.canonical_url and without_named_keys(without_keys(self.canonical_url, keys)),
             image=self.image and without_keys(self.image, keys),
             summary=self.summary and masked(self.summary, keys),
             body=self.body and masked(self.body, keys),

@@ -4,6 +4,7 @@ from contextlib import closing
 
 import pytest
 
+from newsbeat import open as open_archive
 from newsbeat._addresses import address_id
 
 from support.paper import as_html, paragraphs, story
@@ -52,16 +53,54 @@ def test_a_key_is_sent_to_its_site_and_leaves_by_no_other_way(newsbeat, host, ne
     assert not [text for text in (*told, *(asked.body.decode() for asked in chat.asked)) if KEY in text]
 
 
-@pytest.mark.parametrize(("feed", "path", "shown"), FEEDS)
-def test_a_record_that_was_stored_with_its_key_loses_it(newsbeat, host, feed, path, shown):
+def stored_with_its_key(newsbeat, host, name, feed, path):
+    """An open feed leads to the story, so nothing is known to be a key until the site's file says so."""
     publish(host, feed, path)
-    newsbeat.site("daily", host.url + feed)
+    host.pages["/open.xml"] = host.pages[feed]
+    newsbeat.site(name, host.url + "/open.xml", 'recheck = ["1s", "1h"]')
     newsbeat("collect")
-    with closing(sqlite3.connect(newsbeat.home / "newsbeat.db")) as store, store:
-        store.execute("UPDATE articles SET url = ?1, canonical_url = ?1", [host.url + path])
-    if "token" not in feed:  # only the site's file tells that it is a key
-        newsbeat("reextract")
-    assert [(each["url"], each["canonical_url"]) for each in newsbeat.export()] == [(host.url + shown,) * 2]
+    assert KEY in newsbeat.export()[0]["url"]
+    newsbeat.site(name, host.url + feed, 'recheck = ["1s", "1h"]')
+
+
+@pytest.mark.parametrize(("feed", "path", "shown"), FEEDS[1:])
+def test_a_key_that_was_stored_is_not_shown(newsbeat, host, address, feed, path, shown, tmp_path):
+    if isinstance(address, str):
+        (newsbeat.home / "newsbeat.toml").write_text(f'store = "{address}"\n[defaults]\ndelay = 0\n')
+    stored_with_its_key(newsbeat, host, f"daily-{KEY}", feed, path)
+    (record,) = newsbeat.export()
+    alias, story_id = record["site"], record["id"]
+    assert (record["url"], record["canonical_url"]) == (host.url + shown,) * 2
+    assert alias.startswith("daily-REDACTED") and newsbeat.export("--site", alias) == [record]
+    commands = [("show", story_id, way) for way in ("--json", "--html", "--markdown")]
+    commands += [("export", "--format", kind) for kind in ("csv", "markdown")]
+    commands += [("export", "--cursor", tmp_path / "cursor"), ("search", "ferry"), ("history", story_id, "--json")]
+    told = [newsbeat(*command).stdout for command in commands]
+    url = address_of(newsbeat.start("serve", "--listen", "0"))
+    pages = [page.replace("daily", alias) for page in (*PAGES, "/api/articles?site=daily", "/bench?site=daily")]
+    answers = [ask(url, page) for page in (*pages, f"/articles/{story_id}", f"/articles/{story_id}/page")]
+    assert {each.status for each in answers} == {200} and all(told)
+    assert not [text for text in (*told, *(each.text for each in answers)) if KEY in text]
+    with open_archive(newsbeat.home) as archive:
+        assert [each.url for each in archive] == [record["url"]] and KEY not in repr(archive.page(story_id))
+    newsbeat("remove", f"daily-{KEY}")
+    assert newsbeat.export() == [record]
+
+
+def test_reextract_takes_a_key_out_of_the_stored_record(newsbeat, host):
+    stored_with_its_key(newsbeat, host, "daily", *FEEDS[1][:2])
+    newsbeat("reextract")
+    with closing(sqlite3.connect(newsbeat.home / "newsbeat.db")) as store:
+        assert store.execute("SELECT url FROM articles").fetchall() == [(host.url + FEEDS[1][2],)]
+
+
+def test_a_story_that_was_stored_with_its_key_is_rechecked_after_an_edit(newsbeat, host):
+    feed, path, _ = FEEDS[0]
+    stored_with_its_key(newsbeat, host, "daily", feed, path)
+    host.pages[path] = story(body=as_html([*paragraphs(1), *paragraphs(2)]))
+    eventually(lambda: newsbeat("collect") and newsbeat.export()[0]["revision"] == 2)
+    with closing(sqlite3.connect(newsbeat.home / "newsbeat.db")) as store:
+        assert store.execute("SELECT count(checked) FROM links").fetchall() == [(1,)]
 
 
 def test_extract_sends_the_password_in_its_address(newsbeat, host):

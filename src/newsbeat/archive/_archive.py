@@ -16,7 +16,7 @@ from newsbeat.archive._frame import data_frame
 from newsbeat.archive._markdown import MarkdownText
 from newsbeat.errors import NoArticleError, UsageError
 from newsbeat.records import Article, Page
-from newsbeat.sites import Home
+from newsbeat.sites import Home, Masks
 from newsbeat.store import Filters, Store, open_store
 
 if TYPE_CHECKING:
@@ -161,7 +161,7 @@ class Archive(Matches):
 def open(home: str | os.PathLike[str] | None = None) -> Archive:
     """The archive in this folder, else in $NEWSBEAT_HOME, else in the platform's data folder."""
     found = Home.locate(None if home is None else os.fspath(home))
-    if not (store := open_store(found.store_address, create=False)).exists:
+    if not (store := open_store(found.store_address, create=False, masking=Masks(found))).exists:
         store.close()
         what = f"Nothing has been collected in {found.path}" if found.path.exists() else f"{found.path} does not exist"
         raise UsageError(f"{what}. Name the home folder, or begin with: newsbeat collect https://example.org/")

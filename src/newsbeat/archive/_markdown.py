@@ -10,11 +10,10 @@ from typing import BinaryIO
 
 from newsbeat import extraction
 from newsbeat._harmless import as_json, harmless, with_escapes
-from newsbeat._redaction import masked
 from newsbeat.archive._whole import whole_file
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article
-from newsbeat.sites import Home
+from newsbeat.sites import Home, Masks
 from newsbeat.store import Store
 
 # YAML forbids the last three. The others would be markup to a reader that does not know front matter.
@@ -26,22 +25,22 @@ class MarkdownText:
     """Reads each stored page again for its headings, lists and links. Without one, the record's text serves."""
 
     def __init__(self, home: Home, store: Store) -> None:
-        self._store, self._sites = store, home.load_sites().sites
+        roster = home.load_sites()
+        self._store, self._sites, self._masks = store, roster.sites, Masks(home, roster)
         self._rules: dict[str, extraction.Rules] = {}
 
     def body(self, article: Article) -> str:
         with suppress(DamagedPageError, MarkupError):
             if page := self._store.articles.page(article.id or "", article.revision):
                 if body := extraction.read_page(page, self._rules_of(article.site or ""), markdown=True).article.body:
-                    site = self._sites.get(article.site or "")
-                    return harmless(masked(body, site.keys if site else ()))
+                    return harmless(body)
         return "\n\n".join(filter(None, map(_line, (article.body or "").split("\n"))))
 
     def whole(self, article: Article) -> str:
         return _joined(_heading(article), self.body(article))
 
     def _rules_of(self, name: str) -> "extraction.Rules":
-        if name not in self._rules:
+        if (name := self._masks.name_of(name)) not in self._rules:
             rules = self._sites[name].rules if name in self._sites else extraction.Rules()
             record = self._store.sites.get(name)
             self._rules[name] = replace(rules, furniture=record.furniture, learnt=record.learnt)

@@ -10,7 +10,7 @@ from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import FAILED, complain, counted, end_tidily_on_sigterm
 from newsbeat.errors import UsageError
 from newsbeat.records import Article
-from newsbeat.sites import Home
+from newsbeat.sites import Home, Masks
 from newsbeat.store import Filters, Store
 
 _FILTERS = ("since", "until", "author", "topic", "language", "story")
@@ -32,13 +32,13 @@ def run(arguments: Namespace) -> int:
     home, query = home_for_reading(arguments), " ".join(arguments.query)
     target, reserved = Target(arguments, home), _reserved(arguments)
     end_tidily_on_sigterm()
-    with store_of(home) as store:
+    with store_of(home, masks=(masks := Masks(home))) as store:
         filters = filters_from(arguments, home, store)
         if not store.exists:
             complain(f"Nothing has been collected in {home.path} yet.")
         if arguments.cursor is not None:
             return _export_changes(arguments, query, filters, target, home, store)
-        articles = _Counted(reserved.among(_matches(store, query, filters)))
+        articles = _Counted(map(masks.with_alias, reserved.among(_matches(store, query, filters))))
         if articles.is_empty and target.is_taken:
             raise UsageError(f"No article matches, so {target.path} was left as it is. To empty it, add --overwrite.")
         _write(articles, target, home, store)
@@ -72,7 +72,7 @@ def _export_changes(
         changes = store.search.changes(cursor, query, filters)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
-    articles = _Counted(_reserved(arguments).among(changes.articles))
+    articles = _Counted(map(Masks(home).with_alias, _reserved(arguments).among(changes.articles)))
     if target.is_taken and not articles.is_empty:
         raise UsageError(
             f"{target.path} exists, and may hold articles that the cursor will not give again. Move it away, name "

@@ -10,6 +10,7 @@ from newsbeat.cli._article import as_text
 from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import say, say_json
 from newsbeat.records import Article
+from newsbeat.sites import Masks
 
 _COMPARED = ("title", "url", "authors", "published", "modified", "topics", "body")
 _BRACKETS = {Mark.SAME: "{}", Mark.REMOVED: "[-{}-]", Mark.ADDED: "{{+{}+}}"}
@@ -18,12 +19,13 @@ _WHOLE = ("url", "published", "modified")  # their parts are no words
 
 
 def run(arguments: Namespace) -> int:
-    with store_of(home_for_reading(arguments)) as store:
+    home = home_for_reading(arguments)
+    with store_of(home, masks=(masks := Masks(home))) as store:
         latest = find_article(arguments.id, store)
         revisions = [*store.articles.earlier(latest.id or ""), latest]
     if arguments.json:
         for each in revisions:
-            say_json(each.to_dict())
+            say_json(masks.with_alias(each).to_dict())
         return 0
     say(f"{latest.title or '(no title)'}\n{latest.url}\n\nrevision 1, fetched {as_text(revisions[0].fetched)}")
     for old, new in pairwise(revisions):

@@ -9,7 +9,7 @@ from newsbeat._clock import Clock
 from newsbeat.cli._terminal import complain
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
-from newsbeat.sites import Home, Site
+from newsbeat.sites import Home, Masks, Site
 from newsbeat.store import Store, check_log, open_store
 
 _SERVICE_PATIENCE = 2.0  # seconds
@@ -36,9 +36,9 @@ def home_for_reading(arguments: Namespace) -> Home:
     return home
 
 
-def store_of(home: Home, *, create: bool = False) -> "closing[Store]":
+def store_of(home: Home, *, create: bool = False, masks: Masks | None = None) -> "closing[Store]":
     check_log(home.store_address)
-    return closing(open_store(home.store_address, create=create))
+    return closing(open_store(home.store_address, create=create, masking=masks))
 
 
 def store_for_service(home: Home) -> "closing[Store]":

@@ -10,6 +10,7 @@ from newsbeat.cli._filters import filters_from
 from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import complain, counted, say_json
 from newsbeat.records import Article
+from newsbeat.sites import Masks
 from newsbeat.store import Filters, Marked, Search, highlighted, snippet
 
 _SHOWN = 20
@@ -27,11 +28,11 @@ _BOLD, _DIM, _MARK, _PLAIN = "\x1b[1m", "\x1b[2m", "\x1b[1;33m", "\x1b[0m"
 
 def run(arguments: Namespace) -> int:
     home, query = home_for_reading(arguments), " ".join(arguments.query)
-    with store_of(home) as store:
+    with store_of(home, masks=(masks := Masks(home))) as store:
         filters, shown = filters_from(arguments, home, store), 0
         catch_up(store.search)
         limit = arguments.limit or (sys.maxsize if arguments.json or arguments.limit == 0 else _SHOWN)
-        for article in _hits(store.search, query, filters, limit, newest=arguments.newest):
+        for article in map(masks.with_alias, _hits(store.search, query, filters, limit, newest=arguments.newest)):
             if shown == limit:
                 sys.stdout.flush()
                 if not arguments.json:

@@ -7,15 +7,17 @@ from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import say, say_json
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article
+from newsbeat.sites import Masks
 from newsbeat.store import Store
 
 
 def run(arguments: Namespace) -> int:
     home = home_for_reading(arguments)
-    with store_of(home) as store:
+    with store_of(home, masks=(masks := Masks(home))) as store:
         article = find_article(arguments.id, store)
         if arguments.revision not in (None, article.revision):
             article = _revision(article, arguments.revision, store)
+        article = masks.with_alias(article)
         if arguments.json:
             say_json(article.to_dict(), indent=2)
         elif arguments.markdown:

@@ -94,9 +94,8 @@ async def replace_article(work: Work, old: Article, fetched: Fetched, revision: 
     article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
     article.revision = revision
     before, now = address_id(old.url), address_id(page.url)
-    if before != address_id(article.url) and (
-        link := store.links.get([before]).get(before)
-    ):  # the rechecks move with it
+    has_moved = before not in (now, address_id(article.url))  # a record may have its address with or without its key
+    if has_moved and (link := store.links.get([before]).get(before)):  # the rechecks move with it
         store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
     store.articles.revise(article, page, Profile(article).traits(fetched.reading.passages))
     if revision > old.revision:

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from newsbeat._redaction import redacted_values
+from newsbeat._redaction import masked, redacted, redacted_values
 from newsbeat.health._wording import describe, state_of
-from newsbeat.sites import Roster
+from newsbeat.sites import Roster, Site
 from newsbeat.store import LinkState, Message, Store, Trouble
 
 Report = dict[str, Any]
@@ -22,7 +22,7 @@ def site_report(name: str, roster: Roster, store: Store, articles: int) -> Repor
         "name": name,
         "state": state_of(record.health.troubles, failed=bool(error)),
         "error": error,
-        "troubles": [_trouble_report(each) for each in record.health.troubles],
+        "troubles": [],
         "advice": describe(name, record.health.troubles),
         "paused": bool(site and site.paused),
         "start": list(site.shown_start) if site else [],
@@ -41,16 +41,20 @@ def site_report(name: str, roster: Roster, store: Store, articles: int) -> Repor
             "notes": list(last.notes),
         },
     }
-    return redacted_values(report)
+    return redacted_values(report) | {"troubles": [_trouble_report(each, site) for each in record.health.troubles]}
 
 
-def _trouble_report(trouble: Trouble) -> Report:
+def _trouble_report(trouble: Trouble, site: Site | None) -> Report:
+    def shown(key: str, url: str) -> str:
+        """An id in a public story's address may look like a key."""
+        return url if key and site and not site.keys else redacted(masked(url, site.keys if site else ()))
+
     return {
         "symptom": trouble.symptom,
         "field": trouble.field,
         "since": trouble.since.isoformat(timespec="seconds"),
-        "text": trouble.text,
-        "samples": [{"id": key or None, "url": url} for key, url in trouble.samples],
+        "text": redacted(trouble.text),
+        "samples": [{"id": key or None, "url": shown(key, url)} for key, url in trouble.samples],
         "unrepaired": trouble.unrepaired,
         "proposal": trouble.proposal,
     }

@@ -12,6 +12,7 @@ from newsbeat.sites._home import Home, Roster, unknown_site
 from newsbeat.sites._layout import site_name
 from newsbeat.sites._link_rules import LinkRules
 from newsbeat.sites._listening import Listening, is_loopback, read_listening
+from newsbeat.sites._masks import Masks
 from newsbeat.sites._script import Script
 from newsbeat.sites._script_child import ScriptTimeoutError
 from newsbeat.sites._script_runner import ScriptRunner
@@ -49,6 +50,7 @@ __all__ = [
     "LinkRules",
     "Listening",
     "LiveHome",
+    "Masks",
     "Roster",
     "Script",
     "ScriptRunner",

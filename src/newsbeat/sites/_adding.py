@@ -91,6 +91,10 @@ def _has(file: Path, userinfo: tuple[str, str]) -> bool:
 
 
 def _starts_in(file: Path) -> set[str]:
+    return set(map(address_id, starts_in(file)))
+
+
+def starts_in(file: Path) -> set[str]:
     """Also of a file that does not load, or adding its address again would make a second site."""
     texts: list[object] = []
     try:
@@ -102,7 +106,7 @@ def _starts_in(file: Path) -> set[str]:
     starts = set()
     for text in texts:
         with suppress(ValueError):
-            starts.add(address_id(typed(str(text))))
+            starts.add(typed(str(text)))
     return starts
 
 

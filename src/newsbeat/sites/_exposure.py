@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from newsbeat._redaction import is_secret_name, redacted, redacted_name
+from newsbeat._redaction import alias_of, is_secret_name, redacted
 from newsbeat.records import Fault
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._toml import read_text, read_toml
@@ -32,9 +32,9 @@ def exposed_sites(home: Home, roster: Roster) -> Iterator[Fault]:
     for file in sorted((*home.sites_folder.glob("*"), *home.path.glob("removed/*"))):
         yield from _exposed_secrets(file, home)
     for name, site in roster.sites.items():
-        if any(key.lower().replace("_", "-")[-12:] in name for key in site.keys if len(key) >= 12):
-            advice = "Its articles carry that name. Rename its file, and ask the publisher for a new key."
-            yield Fault(f"{redacted_name(name)} is named after the key in its address.", advice, mild=True)
+        if (alias := alias_of(name, site.keys)) != name:
+            advice = "Records and the web interface show this alias. Keep the name of its file to yourself."
+            yield Fault(f"{alias} is named after the key in its address.", advice, mild=True)
 
 
 def exposed_store(home: Home, file: Path) -> Iterator[Fault]:

@@ -11,6 +11,7 @@ from newsbeat.store._damage import DAMAGE_LOG
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store, Workers
 from newsbeat.store._listing_records import Lead, Listing, Role, Trail
+from newsbeat.store._masking import Masking
 from newsbeat.store._records import (
     Claim,
     Lease,
@@ -110,17 +111,23 @@ __all__ = [
 ]
 
 
-def open_store(address: Path | str, *, create: bool = True, patience: float = USUAL) -> Store:
+def open_store(
+    address: Path | str, *, create: bool = True, patience: float = USUAL, masking: Masking | None = None
+) -> Store:
     """Opens an SQLite file or a MongoDB address, and migrates it if it is older.
 
     Without `create`, a missing store reads as empty. `patience` is the seconds to wait for a locked file.
+    With `masking`, articles and pages are read as they may be shown, and are not fit to be fetched again.
     """
     if isinstance(address, Path):
-        return SqliteStore(address, create=create, patience=patience)
+        file = SqliteStore(address, create=create, patience=patience)
+        file.database.masking = masking
+        return file
     _require_pymongo()
     from newsbeat.store._mongo import MongoStore
 
     if (store := MongoStore(address, create=create)).exists:
+        store.database.masking = masking
         return store
     store.close()
     return SqliteStore(None, create=False)

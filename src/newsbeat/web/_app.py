@@ -10,6 +10,7 @@ from starlette.types import ASGIApp
 
 from newsbeat._version import __version__
 from newsbeat.web import _api, _feed, _healthz, _metrics, pages
+from newsbeat.web._aliases import Aliases
 from newsbeat.web._context import Context
 from newsbeat.web._errors import explain_errors
 from newsbeat.web._guard import Guard
@@ -20,7 +21,8 @@ _MOST_THREADS = 6  # they share the interpreter with the collector, so further r
 class _GuardedApp(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         """Middleware that is added in the usual way would not see the answer to a fault."""
-        return Guard(super().build_middleware_stack(), self.state.context.listening)
+        context = self.state.context
+        return Guard(Aliases(super().build_middleware_stack(), context), context.listening)
 
 
 def create_app(context: Context) -> FastAPI:

@@ -4,7 +4,7 @@ from contextlib import AbstractContextManager
 
 from newsbeat._clock import Clock
 from newsbeat.collect import Pulse
-from newsbeat.sites import Home, Listening, LiveHome, Roster
+from newsbeat.sites import Home, Listening, LiveHome, Masks, Roster
 from newsbeat.store import Store
 from newsbeat.web._stores import Stores
 
@@ -14,6 +14,7 @@ class Context:
         """`schedule` is None where nothing is collected."""
         self.clock, self.listening, self.schedule = clock, listening, schedule
         self._live, self._stores = live, Stores(live.home.store_address)
+        self._masks: tuple[Roster, Masks] | None = None
 
     @property
     def home(self) -> Home:
@@ -25,13 +26,20 @@ class Context:
         return self._live.roster
 
     @property
+    def masks(self) -> Masks:
+        roster, kept = self.roster, self._masks
+        if kept is None or kept[0] is not roster:
+            kept = self._masks = roster, Masks(self.home, roster)
+        return kept[1]
+
+    @property
     def stall(self) -> str | None:
         """What shows that the schedule has stalled, if it has."""
         return self.schedule.why_stalled(self.clock.monotonic()) if self.schedule else None
 
     def store(self) -> AbstractContextManager[Store]:
         """A store for this thread alone. It blocks, so a handler that uses it is a plain `def`."""
-        return self._stores.lend()
+        return self._stores.lend(self.masks)
 
     def close(self) -> None:
         self._stores.close()

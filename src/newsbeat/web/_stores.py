@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from newsbeat.sites import Masks
 from newsbeat.store import Store, open_store
 
 _MOST_IDLE = 4
@@ -19,23 +20,30 @@ class Stores:
     def __init__(self, address: Path | str) -> None:
         self._address = address
         self._idle: deque[Store] = deque()
+        self._masks: Masks | None = None
         self._keeps = not isinstance(address, Path)
 
     @contextmanager
-    def lend(self) -> Iterator[Store]:
-        store = self._take_idle() or open_store(self._address, create=False)
+    def lend(self, masks: Masks) -> Iterator[Store]:
+        if masks is not self._masks:  # a site file has changed
+            self._masks = masks
+            self._close_idle()
+        store = self._take_idle() or open_store(self._address, create=False, masking=masks)
         try:
             yield store
         except BaseException:
             store.close()
             raise
-        if self._keeps and store.exists and len(self._idle) < _MOST_IDLE:
+        if self._keeps and masks is self._masks and store.exists and len(self._idle) < _MOST_IDLE:
             self._idle.append(store)
         else:
             store.close()
 
     def close(self) -> None:
         self._keeps = False
+        self._close_idle()
+
+    def _close_idle(self) -> None:
         while store := self._take_idle():
             store.close()
 

@@ -3,7 +3,7 @@
 from dataclasses import fields
 
 from newsbeat.records import EXTRACTED, Article
-from newsbeat.store._mongo._database import Document
+from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._times import date_in, dated, nearest_date
 
 _TIMES = ("first_seen", "fetched", "taken_down")
@@ -30,6 +30,11 @@ def article_in(document: Document) -> Article:
     values |= {name: document[f"{name}_text"] for name in _SHOWN_TIMES}
     values |= {name: date_in(document, name) for name in _TIMES}
     return Article(id=document.get("article", document["_id"]), **values)
+
+
+def shown_article(database: Database, document: Document) -> Article:
+    article = article_in(document)
+    return database.masking.article(article) if database.masking else article
 
 
 def revision_key(article_id: str | None, revision: int) -> str:

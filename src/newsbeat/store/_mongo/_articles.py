@@ -1,10 +1,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
+from functools import partial
 
 from newsbeat.records import Article, Page
 from newsbeat.store._interface import MOST_FOR_A_KEY
-from newsbeat.store._mongo._article_documents import all_fields, article_in, derived_fields, revision_document
+from newsbeat.store._mongo._article_documents import all_fields, derived_fields, revision_document, shown_article
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
 from newsbeat.store._mongo._feed import digest_of, marked
@@ -19,6 +20,7 @@ _BATCH = 200  # read at a time, each by a query of its own: a cursor that lies i
 
 class MongoArticles:
     def __init__(self, database: Database, links: MongoLinks, figures: MongoFigures) -> None:
+        self._read = partial(shown_article, database)
         self._figures = figures
         self._database, self._links, self._pages = database, links, MongoPages(database)
         self._articles, self._revisions = Documents(database, "articles"), Documents(database, "revisions")
@@ -59,11 +61,11 @@ class MongoArticles:
         if not (found := self._revisions.find({"article": article_id}, sort=["revision"])):
             return []
         current = self.get(article_id)  # it is among them if a kill came just after it was put aside
-        earlier = self._revisions.read("a revision of article", article_in, found)
+        earlier = self._revisions.read("a revision of article", self._read, found)
         return [each for each in earlier if current and each.revision < current.revision]
 
     def get(self, article_id: str) -> Article | None:
-        return next(iter(self._articles.read("article", article_in, [self._articles.get(article_id)])), None)
+        return next(iter(self._articles.read("article", self._read, [self._articles.get(article_id)])), None)
 
     def ids_beginning(self, prefix: str, limit: int) -> list[str]:
         found = self._articles.find({"_id": {"$gte": prefix, "$lt": prefix + "~"}}, ["site"], sort=["_id"], limit=limit)
@@ -78,7 +80,10 @@ class MongoArticles:
         return [each[1:] for each in sorted(shared, key=lambda each: (-shared[each], each))]
 
     def page(self, article_id: str, revision: int) -> Page | None:
-        return self._pages.get(article_id, revision)
+        page = self._pages.get(article_id, revision)
+        if page and (masking := self._database.masking) and (article := self.get(article_id)):
+            return masking.page(page, article.site or "")
+        return page
 
     def each(self, site: str | None = None) -> Iterator[Article]:
         condition, index = ({}, "by_arrival") if site is None else ({"site": site}, "by_site")
@@ -87,10 +92,10 @@ class MongoArticles:
             condition | {"number": {"$gt": reached}}, sort=["number"], hint=index, limit=_BATCH, batch_size=_BATCH + 1
         ):
             reached = found[-1]["number"]
-            yield from self._articles.read("article", article_in, found)
+            yield from self._articles.read("article", self._read, found)
 
     def latest(self, site: str) -> Iterator[Article]:
-        return (one for each in self._backwards(site, ()) for one in self._articles.read("article", article_in, [each]))
+        return (one for each in self._backwards(site, ()) for one in self._articles.read("article", self._read, [each]))
 
     def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
         return ((each["_id"], each["passages"]) for each in self._backwards(site, ("passages", "number")))

@@ -11,6 +11,7 @@ from pymongo.errors import ConfigurationError, ConnectionFailure, OperationFailu
 
 from newsbeat.errors import SettingsError, StoreError
 from newsbeat.store._damage import Damage
+from newsbeat.store._masking import Masking
 from newsbeat.store._mongo._address import FORM, read_address
 
 Document = dict[str, Any]
@@ -38,6 +39,8 @@ _SILENCES = {
 
 class Database:
     """Every call to the driver is made inside `with database:`, which turns its errors into StoreError."""
+
+    masking: Masking | None = None
 
     def __init__(self, text: str) -> None:
         address = read_address(text)

@@ -5,13 +5,14 @@ the write itself. A reader lists the marks, then takes numbers, then swaps each 
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from functools import partial
 from hashlib import blake2b
 
 from bson import ObjectId
 from pymongo import UpdateOne
 
 from newsbeat.records import EXTRACTED, Article
-from newsbeat.store._mongo._article_documents import article_in
+from newsbeat.store._mongo._article_documents import shown_article
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
 
@@ -33,6 +34,7 @@ def digest_of(article: Article) -> bytes:
 
 class MongoFeed:
     def __init__(self, database: Database) -> None:
+        self._read = partial(shown_article, database)
         self._database, self._articles = database, Documents(database, "articles")
 
     def identity(self) -> str:
@@ -52,7 +54,7 @@ class MongoFeed:
     def between(self, after: int, until: int) -> Iterator[Article]:
         while found := self.changed(after, until):
             after = found[-1]["change"]
-            yield from self._articles.read("article", article_in, found)
+            yield from self._articles.read("article", self._read, found)
 
     def since(self, after: int) -> Iterator[Article]:
         """With those that have no number yet, and without a write. One may come twice."""
@@ -69,7 +71,7 @@ class MongoFeed:
     def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
         condition, index = ({"site": {"$in": list(sites)}}, "by_site") if sites else ({}, "by_arrival")
         found = self._articles.find(condition | {"number": {"$gt": after}}, sort=["number"], hint=index, limit=limit)
-        return self._articles.read("article", lambda each: (each["number"], article_in(each)), found) or (
+        return self._articles.read("article", lambda each: (each["number"], self._read(each)), found) or (
             self.arrived(found[-1]["number"], sites, limit) if found else []
         )
 
@@ -82,7 +84,7 @@ class MongoFeed:
 
     def load(self, ids: Collection[str]) -> dict[str, Article]:
         found = self._articles.find({"_id": {"$in": list(ids)}})
-        return {each.id or "": each for each in self._articles.read("article", article_in, found)}
+        return {each.id or "": each for each in self._articles.read("article", self._read, found)}
 
     def _number_all(self) -> None:
         while marks := self._articles.find(_UNNUMBERED, ["change"], limit=_NUMBERED_AT_ONCE):

@@ -42,11 +42,15 @@ class SqliteArticles:
     def __init__(self, database: Database, links: SqliteLinks) -> None:
         self._database, self._links = database, links
         self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
-        self.rows = Sieve(database, "articles", ARTICLE_COLUMNS, "article", article_from)
+        self.rows = Sieve(database, "articles", ARTICLE_COLUMNS, "article", lambda row: self._shown(article_from(row)))
         self.pages = Sieve(database, "pages", PAGE_COLUMNS, "the page of article", page_from)
         self._passages = Sieve(database, "articles", "id, passages", "article", lambda row: (row[0], row[1] + b""))
         self._earlier = Sieve(
-            database, "revisions", "article, record", "a revision of article", lambda row: from_json(Article, row[1])
+            database,
+            "revisions",
+            "article, record",
+            "a revision of article",
+            lambda row: self._shown(from_json(Article, row[1])),
         )
 
     def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
@@ -100,7 +104,10 @@ class SqliteArticles:
         return self._database.run(_ALIKE, [json.dumps(list(keys))])
 
     def page(self, article_id: str, revision: int) -> Page | None:
-        return next(iter(self.pages.records("WHERE article = ? AND revision = ?", (article_id, revision))), None)
+        page = next(iter(self.pages.records("WHERE article = ? AND revision = ?", (article_id, revision))), None)
+        if page and (masking := self._database.masking) and (article := self.get(article_id)):
+            return masking.page(page, article.site or "")
+        return page
 
     def put_page(self, article: Article, page: Page) -> None:
         self._put_page(article, page, self._packer.compress(page.html))
@@ -128,6 +135,9 @@ class SqliteArticles:
 
     def count(self) -> dict[str, int]:
         return dict(self._database.run("SELECT site, articles FROM totals WHERE articles"))
+
+    def _shown(self, article: Article) -> Article:
+        return masking.article(article) if (masking := self._database.masking) else article
 
     def _put_page(self, article: Article, page: Page | None, packed: bytes | None) -> None:
         if page is None:

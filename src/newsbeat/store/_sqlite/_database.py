@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from newsbeat.errors import DamagedStoreError, StoreError
 from newsbeat.store._damage import Damage
+from newsbeat.store._masking import Masking
 from newsbeat.store._sqlite._advice import code_of, explained, why_unwritable
 from newsbeat.store._sqlite._patience import USUAL, Patience
 from newsbeat.store._sqlite._read_only import View, view_of
@@ -24,6 +25,8 @@ _LOG_KEPT = 32 << 20  # bytes, once it has been folded into the file
 
 class Database:
     """Without `create`, a store that cannot be written to is opened for reading, and each write then says why."""
+
+    masking: Masking | None = None
 
     def __init__(self, path: Path | None, *, create: bool, patience: float = USUAL, read_only: bool = False) -> None:
         self.path, self.damage, self._patience = path, Damage(str(path)), Patience(path, patience)

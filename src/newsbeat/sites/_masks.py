@@ -1,0 +1,71 @@
+"""Keeps the keys of private feeds out of what is read from the store, whenever it was written."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from newsbeat._redaction import alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
+from newsbeat.errors import SettingsError
+from newsbeat.records import Article, Page
+from newsbeat.sites._adding import starts_in
+from newsbeat.sites._home import Home, Roster
+from newsbeat.sites._removing import removed_files
+
+
+class Masks:
+    """A site's file is read when its keys are first needed, unless `roster` has the site."""
+
+    def __init__(self, home: Home, roster: Roster | None = None) -> None:
+        self._home, self._sites = home, roster.sites if roster else {}
+        self._keys: dict[str, frozenset[str]] = {}
+
+    def article(self, article: Article) -> Article:
+        if article.site not in self._files:  # its file is gone, and it may have been private
+            canonical = article.canonical_url and without_named_keys(article.canonical_url)
+            article = replace(article, url=without_named_keys(article.url), canonical_url=canonical)
+        return article.without_keys(self._keys_of(article.site or ""))
+
+    def page(self, page: Page, site: str) -> Page:
+        if not (keys := self._keys_of(site)) and site in self._files:
+            return page
+        keys |= named_keys_in(page.url)
+        html = masked(page.html.decode(errors="surrogateescape"), keys).encode(errors="surrogateescape")
+        entry = page.entry and replace(page.entry, url=without_keys(page.entry.url, keys))
+        return replace(page, url=without_keys(page.url, keys), html=html, entry=entry)
+
+    def with_alias(self, article: Article) -> Article:
+        """For a record that is handed out. The store and the index know a site by its own name alone."""
+        alias = article.site and alias_of(article.site, self._keys_of(article.site))
+        return article if alias == article.site else replace(article, site=alias)
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """What stands for each name that holds a key."""
+        return {name: alias for name in self._files if (alias := alias_of(name, self._keys_of(name))) != name}
+
+    def name_of(self, alias: str) -> str:
+        """Any other name is given back as it is."""
+        if alias in self._files:
+            return alias
+        return next((name for name, shown in self.aliases.items() if shown == alias), alias)
+
+    def _keys_of(self, site: str) -> frozenset[str]:
+        if site not in self._keys:
+            if site in self._sites:
+                self._keys[site] = self._sites[site].keys
+            elif site in self._files:
+                self._keys[site] = keys_in(*(url for file in self._files[site] for url in starts_in(file)))
+            else:  # its file may have another name by now
+                self._keys[site] = frozenset().union(*map(self._keys_of, self._files))
+        return self._keys[site]
+
+    @cached_property
+    def _files(self) -> dict[str, list[Path]]:
+        """Each site's own file, and then those that were removed under its name."""
+        try:
+            files = {name: [file] for name, file in self._home.site_files().items()}
+        except SettingsError:  # the archive can be read without them
+            files = {}
+        for name, file in removed_files(self._home):
+            files.setdefault(name, []).append(file)
+        return files
