@@ -79,7 +79,7 @@ class MongoFeed:
         condition, index = ({"site": {"$in": list(sites)}}, "by_site") if sites else ({}, "by_arrival")
         earlier = condition | {"number": {"$lt": before}}
         found = self._articles.find(earlier, sort=[("number", -1)], hint=index, limit=limit)
-        sound = {each.id: each for each in self._articles.read("article", article_in, found)}
+        sound = {each.id: each for each in self._articles.read("article", self._read, found)}
         return [(each["number"], sound.get(each["_id"])) for each in found]
 
     def load(self, ids: Collection[str]) -> dict[str, Article]:
