@@ -250,6 +250,16 @@ def test_whatever_is_typed_gets_the_same_answer_from_the_index_as_without_it(sto
         check()
 
 
+def test_every_term_of_a_long_query_counts_and_a_longer_one_is_refused(store):
+    add(store, story("last", "w199"), story("first", "w0"), story("other", "Ferry"))
+    words = [f"w{n}" for n in range(200)]
+    assert sorted(paged(store, " OR ".join(words), limit=1)) == ["first", "last"]
+    assert paged(store, " ".join(f"-{word}" for word in words), limit=5) == ["other"]
+    assert paged(store, " ".join(words), limit=5) == []
+    with pytest.raises(UsageError, match="201 words or phrases"):
+        store.search.find(" OR ".join([*words, "ferry"]))
+
+
 def marks(marked):
     return [marked.text[start:end] for start, end in marked.marks]
 

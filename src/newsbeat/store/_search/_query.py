@@ -1,15 +1,16 @@
-"""The query language. Any text is a query."""
+"""The query language. Any text is a query, unless it has too many terms."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import islice
+from typing import TypeVar
 
+from newsbeat.errors import UsageError
 from newsbeat.store._search._analysis import BREAK, analysed
 from newsbeat.store._search._forms import forms_of
 
-_MOST_TERMS = 64
+_MOST_TERMS = 200  # each adds up to four levels to the sum of a score, and SQLite allows 1,000
 _LONGEST_PHRASE = 100  # tokens
 _SHORTEST_PREFIX = 2
 _QUOTES = '"“”„‟«»‹›「」『』《》〝〞＂'
@@ -20,6 +21,7 @@ _PIECE = re.compile(
     f"|(?P<bare>[^\\s{_QUOTES}]+))"
 )
 _OPERATORS = ("OR", "AND", "NOT")
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ class Query:
 
 @lru_cache(maxsize=16)
 def parse(text: str) -> Query:
-    pieces = list(islice(_pieces(text), _MOST_TERMS))
+    pieces = list(_pieces(text))
     groups: list[list[Term]] = []
     excluded: list[Term] = []
     operator, joinable = "", False
@@ -72,7 +74,14 @@ def parse(text: str) -> Query:
         else:
             groups.append([term])
         operator, joinable = "", not (minus or operator == "NOT")
-    return Query(tuple(map(tuple, groups)), tuple(excluded), wordless=bool(text.strip()) and not pieces)
+    needed, unwanted = _distinct(map(_distinct, groups)), _distinct(excluded)
+    if (count := sum(map(len, needed)) + len(unwanted)) > _MOST_TERMS:
+        raise UsageError(f"The query has {count:,} words or phrases, and the limit is {_MOST_TERMS}. Divide it.")
+    return Query(needed, unwanted, wordless=bool(text.strip()) and not pieces)
+
+
+def _distinct(values: Iterable[_Value]) -> tuple[_Value, ...]:
+    return tuple(dict.fromkeys(values))
 
 
 def _pieces(text: str) -> Iterator[tuple[str, bool, Term]]:
