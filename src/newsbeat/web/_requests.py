@@ -20,13 +20,13 @@ async def context_of(request: Request) -> Context:
 WithContext = Annotated[Context, Depends(context_of)]
 
 
-def checked_search(request: Request, store: Store, takes: Sequence[str], *, order: str = "best") -> Asked:
+def checked_search(request: Request, store: Store, takes: Sequence[str]) -> Asked:
     """For programs, where a misspelt parameter or site would give a wrong answer and nobody would notice."""
     context: Context = request.app.state.context
     for name in request.query_params:
         if name not in takes:
             raise UsageError(f'There is no parameter "{name}" here. There are {", ".join(takes)}.')
-    asked = search_from(request.query_params.multi_items(), context.clock.now(), order=order)
+    asked = search_from(request.query_params.multi_items(), context.clock.now())
     check_sites(asked.filters.sites, context, store)
     return asked
 
