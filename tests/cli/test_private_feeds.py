@@ -75,6 +75,7 @@ def test_a_key_that_was_stored_is_not_shown(newsbeat, host, address, feed, path,
     commands = [("show", story_id, way) for way in ("--json", "--html", "--markdown")]
     commands += [("export", "--format", kind) for kind in ("csv", "markdown")]
     commands += [("export", "--cursor", tmp_path / "cursor"), ("search", "ferry"), ("history", story_id, "--json")]
+    commands += [("status",), ("status", alias, "--json"), ("list",), ("reextract", "--dry-run", "--site", alias)]
     told = [newsbeat(*command).stdout for command in commands]
     url = address_of(newsbeat.start("serve", "--listen", "0"))
     pages = [page.replace("daily", alias) for page in (*PAGES, "/api/articles?site=daily", "/bench?site=daily")]
@@ -83,7 +84,7 @@ def test_a_key_that_was_stored_is_not_shown(newsbeat, host, address, feed, path,
     assert not [text for text in (*told, *(each.text for each in answers)) if KEY in text]
     with open_archive(newsbeat.home) as archive:
         assert [each.url for each in archive] == [record["url"]] and KEY not in repr(archive.page(story_id))
-    newsbeat("remove", f"daily-{KEY}")
+    newsbeat("remove", alias)
     assert newsbeat.export() == [record]
 
 

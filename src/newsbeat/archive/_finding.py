@@ -6,7 +6,7 @@ from contextlib import suppress
 from newsbeat._addresses import address_id, redact, typed
 from newsbeat.errors import AddressError, NoArticleError, UsageError
 from newsbeat.records import Article
-from newsbeat.sites import Home, Masks, unknown_site
+from newsbeat.sites import Home, unknown_site
 from newsbeat.store import Store
 
 _MOST_LISTED = 5
@@ -35,7 +35,6 @@ def find_article(text: str, store: Store) -> Article:
 def chosen_sites(given: str | Iterable[str] | None, home: Home, store: Store) -> tuple[str, ...]:
     """Each must have a site file or articles."""
     sites = (given,) if isinstance(given, str) else tuple(given or ())
-    sites = tuple(map(Masks(home).name_of, sites))
     names = [*home.site_files(), *store.articles.count()] if sites else []
     for name in sites:
         if name not in names:

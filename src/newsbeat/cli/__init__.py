@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from types import ModuleType
 
@@ -37,12 +38,21 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _carried_out(arguments: Namespace) -> int:
+    command = _loaded(arguments.command)
     from newsbeat.cli._damage import DamageReport
 
-    with DamageReport() as damage:
-        status: int = _loaded(arguments.command).run(arguments)
+    with DamageReport() as damage, _aliasing(arguments):
+        status: int = command.run(arguments)
         sys.stdout.flush()
     return status or (FAILED if damage.seen and arguments.command not in _SERVICES else 0)
+
+
+def _aliasing(arguments: Namespace) -> AbstractContextManager[None]:
+    if arguments.command == "crawl":  # it has no home
+        return nullcontext()
+    from newsbeat.cli._aliases import with_aliases
+
+    return with_aliases(arguments)
 
 
 def _loaded(command: str) -> ModuleType:

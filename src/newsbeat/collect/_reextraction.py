@@ -172,7 +172,7 @@ class _Rereader:
         """The new article and its passages. Earlier revisions follow, so that they differ by the edits alone."""
         if (again := await self._read(old, site, early)) is None:
             return None
-        self._result.changes.note(old, again[0])
+        self._result.changes.note(old.without_keys(site.keys), again[0])
         if not self._dry_run:
             for earlier in self._articles.earlier(old.id or "") if old.revision > 1 else ():
                 if (earlier_again := await self._read(earlier, site)) and earlier_again[0] != earlier:

@@ -33,7 +33,7 @@ def exposed_sites(home: Home, roster: Roster) -> Iterator[Fault]:
         yield from _exposed_secrets(file, home)
     for name, site in roster.sites.items():
         if (alias := alias_of(name, site.keys)) != name:
-            advice = "Records and the web interface show this alias. Keep the name of its file to yourself."
+            advice = "Records, logs and the web interface show this alias. Keep the name of its file to yourself."
             yield Fault(f"{alias} is named after the key in its address.", advice, mild=True)
 
 

@@ -4,12 +4,14 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from newsbeat._redaction import alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
+from newsbeat._redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
 from newsbeat.errors import SettingsError
 from newsbeat.records import Article, Page
 from newsbeat.sites._adding import starts_in
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._removing import removed_files
+
+_SHORTEST_KEY = 6
 
 
 class Masks:
@@ -35,19 +37,23 @@ class Masks:
 
     def with_alias(self, article: Article) -> Article:
         """For a record that is handed out. The store and the index know a site by its own name alone."""
-        alias = article.site and alias_of(article.site, self._keys_of(article.site))
+        alias = article.site and self._alias_of(article.site)
         return article if alias == article.site else replace(article, site=alias)
 
     @cached_property
     def aliases(self) -> dict[str, str]:
         """What stands for each name that holds a key."""
-        return {name: alias for name in self._files if (alias := alias_of(name, self._keys_of(name))) != name}
+        return {name: alias for name in self._files if (alias := self._alias_of(name)) != name}
 
     def name_of(self, alias: str) -> str:
         """Any other name is given back as it is."""
-        if alias in self._files:
+        if MASK not in alias or alias in self._files:
             return alias
         return next((name for name, shown in self.aliases.items() if shown == alias), alias)
+
+    def _alias_of(self, site: str) -> str:
+        """A key stands after the host and a hyphen, so most sites' files need not be read."""
+        return alias_of(site, self._keys_of(site)) if len(site.partition("-")[2]) >= _SHORTEST_KEY else site
 
     def _keys_of(self, site: str) -> frozenset[str]:
         if site not in self._keys:
