@@ -125,7 +125,7 @@ def test_what_is_no_address_is_named_by_its_line(bad, form):
     ("data", "advice"),
     [
         (b"PK\x03\x04...", "as CSV"),
-        (b"\xd0\xcf\x11\xe0...", "as CSV"),
+        (b"\xd0\xcf\x11\xe0...", "as .xlsx or CSV"),
         (b"<html><a>", "a page"),
         (A.encode("utf-16-le"), "not text"),
     ],

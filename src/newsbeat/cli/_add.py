@@ -78,7 +78,7 @@ def _read(source: str, label: str) -> list[Entry | Unreadable]:
         if len(data) > _LARGEST_LIST:
             raise ValueError(f"it is over {_LARGEST_LIST // 10**6} MB. If it is a list of sites, split it.")
         if not (listed := read_list(data)):
-            raise ValueError("it holds no addresses. Give OPML, CSV or one address a line.")
+            raise ValueError("it holds no addresses. Give OPML, .xlsx, CSV or one address a line.")
     except OSError as error:
         raise UsageError(f"{label} cannot be read: {error.strerror}.") from None
     except ValueError as error:

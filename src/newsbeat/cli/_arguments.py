@@ -59,7 +59,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     add.add_argument("urls", nargs="*", metavar="URL", help="a front page, a section, a feed or a sitemap")
     add.add_argument("--name", help="the site's name (default: made from the address)")
 
-    add.add_argument("--from", dest="source", metavar="FILE", help="OPML, CSV or a list; - for standard input")
+    add.add_argument("--from", dest="source", metavar="FILE", help="OPML, .xlsx, CSV or a list; - for standard input")
 
     command("list", "print the sites").add_argument("--json", action="store_true", help="print one object a line")
     for name, purpose in _SITE_COMMANDS.items():

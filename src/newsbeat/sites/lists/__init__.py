@@ -1,4 +1,4 @@
-"""Lists of sites: OPML, CSV and plain text, told apart by their content."""
+"""Lists of sites: OPML, workbooks, CSV and plain text, told apart by their content."""
 
 from newsbeat.sites.lists._entries import Entry, Unreadable, no_address
 from newsbeat.sites.lists._reading import read_list

@@ -10,12 +10,13 @@ from newsbeat._addresses import redact
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
+INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x00\x1a]")
 _FEED_SCHEME = re.compile(r"\A(?:feed|rss|itpc|pcast)(s?):(?://)?(https?://)?", re.I)
 _WITH_SCHEME = re.compile(r"https?://\S", re.I).match
 _HOST = re.compile(r"(?://)?([\w.-]{1,253}+)(:\d+)?(?:[/?#]|$)").match
 _NUMERIC_HOST = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}").fullmatch
 _PRIVATE_SUFFIXES = {"example", "test", "invalid", "local", "localhost", "internal", "intranet", "lan", "corp"}
-_FORMULA = re.compile(r'=\s*(?:[\w.]+\s*\(\s*)?"([^"]+)"(?:\s*[,;]\s*"([^"]*)")?').match
+_FORMULA = re.compile(r'=\s*(?:[\w.]+\s*\(\s*)?"([^"]+)"(?!\s*&)(?:\s*[,;]\s*"([^"]*)")?').match
 _BULLET = re.compile(r"\A(?:[-*+•·◦▪‣–—>]+\s*|\(?\d+[.)]\s+)?(?:\[[ xX]\]\s+)?")
 _MARKDOWN = re.compile(r"\[([^\]]*)\]\((\S+)\)").match
 _REMARK = re.compile(r"\s(?:#|//\s)")
@@ -73,6 +74,11 @@ def whole_address(cell: str) -> bool:
     if formula := _FORMULA(cell):
         cell = formula[1]
     return is_address(_unwrapped(cell)) if len(cell.split()) == 1 else bool(_SPACED(cell))
+
+
+def shown_in(cell: str) -> str:
+    """The text that a spreadsheet shows for a cell, which may be a link."""
+    return (formula[2] or formula[1]) if (formula := _FORMULA(cell)) else cell
 
 
 def entries_in(line: int, text: str) -> list[Entry]:

@@ -1,6 +1,6 @@
 """Reads a list with one address a line. A sheet of one column is saved as such a list."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from newsbeat.sites.lists._entries import Entry, Unreadable, entries_in, no_address
 from newsbeat.sites.lists._headings import is_only_a_heading
@@ -8,7 +8,11 @@ from newsbeat.sites.lists._rows import is_remark
 
 
 def read_plain(text: str) -> Iterator[Entry | Unreadable]:
-    lines = [(number, _unquoted(line.strip())) for number, line in enumerate(text.split("\n"), 1)]
+    return read_lines(enumerate(text.split("\n"), 1))
+
+
+def read_lines(numbered: Iterable[tuple[int, str]]) -> Iterator[Entry | Unreadable]:
+    lines = [(number, _unquoted(line.strip())) for number, line in numbered]
     lines = [(number, line) for number, line in lines if any(map(str.isalnum, line)) and not is_remark(line)]
     for number, line in lines[_heading_lines([line for _, line in lines]) :]:
         if found := entries_in(number, line):

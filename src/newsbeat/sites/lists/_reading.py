@@ -6,37 +6,40 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat.sites.lists._entries import Entry, Unreadable
+from newsbeat.sites.lists._entries import INVISIBLE, Entry, Unreadable
 from newsbeat.sites.lists._opml import read_opml
 from newsbeat.sites.lists._plain import read_plain
 from newsbeat.sites.lists._rows import rows_of
 from newsbeat.sites.lists._table import read_table
 
-_SAVE_AS_CSV = "Save the sheet as CSV, and add that."
+_SAVE_AGAIN = "Save it as .xlsx or CSV, and add that."
+_ZIP = b"PK\x03\x04"
 _BINARY = {
-    b"PK\x03\x04": f"it is a spreadsheet's own file or a zip archive. {_SAVE_AS_CSV} Unpack an archive first.",
-    b"\xd0\xcf\x11\xe0": f"it is a spreadsheet's own file. {_SAVE_AS_CSV}",
+    b"\xd0\xcf\x11\xe0": f"it is an old .xls workbook, or has a password. {_SAVE_AGAIN}",
     b"\x1f\x8b": "it is compressed. Unpack it first.",
-    b"%PDF": "it is a PDF. Give OPML, CSV or one address a line.",
+    b"%PDF": "it is a PDF. Give OPML, .xlsx, CSV or one address a line.",
     b"{\\rtf": "it is rich text. Save it as plain text.",
 }
 _OPML = re.compile(r"<(?:opml|outline)[\s>]", re.I).search
 _XML_SHEET = re.compile(r"<(?:Workbook|office:document)\b").search
 _MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|rss|feed|urlset|sitemapindex)[\s>]", re.I).match
 _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*"').match
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\x00\x1a]")
 _STRAY_NULS = 3
 
 
 def read_list(data: bytes) -> list[Entry | Unreadable]:
     """Raises ValueError, with what to do, for a file that is no list at all."""
+    if data.startswith(_ZIP):
+        from newsbeat.sites.lists._workbook import read_workbook  # openpyxl is slow to import
+
+        return _without_shared_titles(read_workbook(data))
     for mark, problem in _BINARY.items():
         if data.startswith(mark):
             raise ValueError(problem)
     _, text = html_to_unicode(None, data)
     if text.rstrip("\0").count("\0") > _STRAY_NULS:
         raise ValueError("it is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
-    text = _INVISIBLE.sub("", text)
+    text = INVISIBLE.sub("", text)
     return _without_shared_titles(_read_text(text.replace("\r\n", "\n").replace("\r", "\n")))
 
 
@@ -44,11 +47,11 @@ def _read_text(text: str) -> list[Entry | Unreadable]:
     if _OPML(text):
         return list(read_opml(text))
     if _XML_SHEET(text):
-        raise ValueError(f"it is a spreadsheet's own file. {_SAVE_AS_CSV}")
+        raise ValueError(f"it is a spreadsheet saved as XML. {_SAVE_AGAIN}")
     if _MARKUP(text):
         raise ValueError("it is a page or a feed, not a list of sites. To add it, give its address: newsbeat add URL")
     if _JSON(text):
-        raise ValueError("it is JSON. Give OPML, CSV or one address a line.")
+        raise ValueError("it is JSON. Give OPML, .xlsx, CSV or one address a line.")
     rows = rows_of(text)
     return list(read_table(rows) if rows else read_plain(text))
 

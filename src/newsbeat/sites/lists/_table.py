@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from newsbeat.sites.lists._entries import Entry, Unreadable, entries_in, no_address, whole_address
+from newsbeat.sites.lists._entries import Entry, Unreadable, entries_in, no_address, shown_in, whole_address
 from newsbeat.sites.lists._headings import Heading, meaning_of, name_column
 from newsbeat.sites.lists._rows import Row
 
@@ -22,7 +22,7 @@ def read_table(rows: list[Row]) -> Iterator[Entry | Unreadable]:
     for row in body:
         cells = row.cells if len(row.cells) == 1 else [row.cell(column) for column in columns]
         if found := next(filter(None, (entries_in(row.line, cell) for cell in cells)), None):
-            title = row.cell(names) if len(row.cells) > 1 else ""
+            title = shown_in(row.cell(names)) if len(row.cells) > 1 else ""
             yield from (replace(each, title=title or each.title) for each in found)
         elif written := next(filter(None, cells), None):
             yield no_address(row.line, written)
