@@ -65,9 +65,9 @@ def _plurals(word: str) -> set[str]:
 
 def _russian(word: str) -> set[str]:
     """Those that Snowball gives the same stem, among the usual endings."""
-    from Stemmer import Stemmer
+    from snowballstemmer import stemmer
 
-    stem_of = Stemmer("russian").stemWord
+    stem_of = stemmer("russian").stemWord
     stem = stem_of(word)
     endings = _OTHER.split()
     if word.removeprefix(stem) not in ("", *_NOUN.split(), *endings):  # or "цены" would find "ценит"
