@@ -12,6 +12,7 @@ from newsbeat.store._sqlite._links import SqliteLinks
 from newsbeat.store._sqlite._messages import SqliteMessages
 from newsbeat.store._sqlite._patience import USUAL
 from newsbeat.store._sqlite._pruning import SqlitePruning
+from newsbeat.store._sqlite._requirements import require_sqlite
 from newsbeat.store._sqlite._schema import migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 from newsbeat.store._sqlite._transfer import SqliteTransfer
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 class SqliteStore:
     def __init__(self, path: Path | None, *, create: bool, patience: float = USUAL, read_only: bool = False) -> None:
         """With no path it is empty, and keeps nothing."""
+        require_sqlite()
         self.database = self._database = database = Database(
             path, create=create, patience=patience, read_only=read_only
         )

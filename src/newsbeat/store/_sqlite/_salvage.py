@@ -19,6 +19,7 @@ from newsbeat.store._sqlite._articles import ARTICLE_COLUMNS, PAGE_COLUMNS, arti
 from newsbeat.store._sqlite._database import Database
 from newsbeat.store._sqlite._leaves import rows_in
 from newsbeat.store._sqlite._links import LINK_COLUMNS, link_from
+from newsbeat.store._sqlite._requirements import require_sqlite
 from newsbeat.store._sqlite._schema import index_bodies, migrate
 from newsbeat.store._sqlite._sites import SqliteSites
 
@@ -54,6 +55,7 @@ class Salvaged:
 
 def salvage(source: Path, target: Path) -> Salvaged:
     """The target appears whole or not at all."""
+    require_sqlite()
     if os.path.lexists(target):
         raise UsageError(f"{target} exists already. Name another file.")
     draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
