@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import socket
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from hashlib import blake2b
@@ -12,6 +13,7 @@ from typing import Any
 from celery import Celery
 from kombu import Queue
 from kombu.exceptions import ChannelError, KombuError
+from kombu.utils.url import parse_url
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
 
@@ -22,6 +24,8 @@ _TIMEOUT = 4
 _ANSWER_KEPT = 120  # seconds, in case nobody comes for it
 # Without these, a worker would listen for hours to a broker whose machine has vanished.
 _KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 3, "TCP_KEEPCNT": 3}
+# Python 3.13 would refuse an authority made with plain openssl, which lacks some X.509 extensions.
+_LENIENT_TLS: dict[str, Any] = {"ssl_exclude_verify_flags": [ssl.VERIFY_X509_STRICT]}
 _SETTINGS = {
     "task_serializer": "json",
     "accept_content": ["json"],
@@ -59,10 +63,13 @@ class Broker:
             logging.getLogger(name).setLevel(logging.CRITICAL + 1)
         self.name, self._sending = address.name, asyncio.Lock()
         self.app = Celery("newsbeat", set_as_current=False, fixups=[])
-        # These two outrank the variable CELERY_BROKER_URL, which may be meant for another program.
-        self.app.conf.update(_SETTINGS, broker_read_url=address.url, broker_write_url=address.url)
+        tls = parse_url(address.url).get("ssl", {})
+        lenient = _LENIENT_TLS if tls else {}
+        url = address.url.partition("?")[0]  # options in the address would replace all of broker_use_ssl
+        # These two addresses outrank the variable CELERY_BROKER_URL, which may be meant for another program.
+        self.app.conf.update(_SETTINGS, broker_read_url=url, broker_write_url=url, broker_use_ssl=tls | lenient)
         self._answers = Redis.from_url(
-            address.url, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT, retry=None
+            address.url, socket_timeout=_TIMEOUT, socket_connect_timeout=_TIMEOUT, retry=None, **lenient
         )
 
     async def send(self, worker: str, task: str, body: object) -> None:
