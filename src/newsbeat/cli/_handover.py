@@ -14,12 +14,14 @@ def hand_over(stream: BinaryIO) -> None:
     mode = os.fstat(stream.fileno()).st_mode
     if stat.S_ISREG(mode):
         os.fsync(stream.fileno())
-    elif stat.S_ISFIFO(mode) and sys.platform == "linux":
+    elif stat.S_ISFIFO(mode):
         _wait_until_read(stream.fileno())
 
 
 def _wait_until_read(pipe: int) -> None:
     """A short export fits into the pipe, so its writes succeed even if the reader fails before it reads any."""
+    if sys.platform != "linux":
+        return
     import fcntl
     import select
     import termios

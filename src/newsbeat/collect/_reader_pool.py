@@ -1,6 +1,6 @@
 """Reads shares in child processes.
 
-They have sessions of their own, so Ctrl-C reaches the command alone, and they end with their input, so a killed
+They have process groups of their own, so Ctrl-C reaches the command alone, and they end with their input, so a killed
 command leaves none behind. ProcessPoolExecutor gives neither.
 """
 
@@ -12,6 +12,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import Any
 
+from newsbeat._processes import OWN_GROUP
 from newsbeat.collect._rereading import Reread, Share, read_share
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
@@ -69,7 +70,7 @@ class ReaderPool:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,
+            **OWN_GROUP,
         )
         self._children.append(child)
         assert child.stdin
@@ -101,4 +102,6 @@ def _framed(message: object) -> bytes:
 
 
 def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

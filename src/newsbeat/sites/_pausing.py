@@ -86,8 +86,9 @@ def _replace(file: Path, data: bytes) -> None:
             stream.write(data)
             stream.flush()
             os.fsync(descriptor)
-        with suppress(OSError, AttributeError):  # only root may give a file away, and Windows has no such call
-            os.chown(draft, file.stat().st_uid, file.stat().st_gid)
+        if hasattr(os, "chown"):  # Windows has no such call
+            with suppress(OSError):  # only root may give a file away
+                os.chown(draft, file.stat().st_uid, file.stat().st_gid)
         shutil.copymode(file, draft)
         Path(draft).replace(file)
     finally:

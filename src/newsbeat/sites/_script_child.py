@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from newsbeat._processes import OWN_GROUP, kill_group
 from newsbeat.errors import ScriptError
 from newsbeat.sites._script import Script
 
@@ -54,8 +55,7 @@ class Child:
     async def stop(self) -> None:
         process, self._process = self._process, None
         if process:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
+            kill_group(process)
             assert process.stdin
             process.stdin.close()
             with suppress(TimeoutError):
@@ -100,8 +100,8 @@ class Child:
                     stdin=asyncio.subprocess.PIPE,
                     stdout=asyncio.subprocess.PIPE,
                     env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                    start_new_session=True,
                     limit=_LONGEST_ANSWER,
+                    **OWN_GROUP,
                 )
                 assert process.stdout
                 await process.stdout.readuntil(b"{}\n")

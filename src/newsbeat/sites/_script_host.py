@@ -1,6 +1,6 @@
 """The child process in which scripts run. It reads a request a line, as JSON, and answers each with a line.
 
-It is started by its path, and imports nothing of this package, so that it is small and starts quickly.
+It is started by its path, and imports little of this package, so that it is small and starts quickly.
 """
 
 import faulthandler
@@ -18,6 +18,7 @@ from queue import SimpleQueue
 from types import GeneratorType, ModuleType
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
+from newsbeat._processes import exit_with_group, lead_group
 from newsbeat.records import Article
 
 if TYPE_CHECKING:
@@ -107,19 +108,20 @@ def _as_json(value: object) -> object:
 def _say(answer: str, answers: TextIO) -> None:
     try:
         print(answer, file=answers, flush=True)
-    except BrokenPipeError:  # the parent has gone, and `_listen` has yet to see it
-        os.killpg(os.getpid(), signal.SIGKILL)
+    except OSError:  # the parent has gone, and `_listen` has yet to see it
+        exit_with_group()
 
 
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
     """The pipe closes when the parent ends, however it ends. Whatever a script has started then goes too."""
     for line in pipe:
         requests.put(line)
-    os.killpg(os.getpid(), signal.SIGKILL)
+    exit_with_group()
 
 
 def main() -> None:
-    pipe, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    lead_group()
+    pipe, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", newline="\n")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr

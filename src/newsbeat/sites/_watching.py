@@ -12,9 +12,9 @@ GRACE = 5.0  # seconds for which a file may be missing or blank before that is b
 _TICK = 2.0  # seconds; the coarsest file times, those of FAT
 
 
-def stamp_of(path: Path | str, folder: int | None = None) -> Stamp:
+def stamp_of(path: Path | str) -> Stamp:
     try:
-        status = os.stat(path, dir_fd=folder)
+        status = os.stat(path)  # noqa: PTH116 (a Path for each of 100,000 files is slow)
     except OSError as error:
         return (error.errno or 0,)
     return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
@@ -22,12 +22,9 @@ def stamp_of(path: Path | str, folder: int | None = None) -> Stamp:
 
 def stamps_in(folder: Path, wanted: Callable[[str], bool]) -> dict[str, Stamp]:
     """Raises OSError for a folder that is there and cannot be read."""
-    with suppress(FileNotFoundError):
-        handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
-        try:
-            return {name: stamp_of(name, handle) for name in os.listdir(handle) if wanted(name)}  # noqa: PTH208
-        finally:
-            os.close(handle)
+    # On Windows an entry's own stat() is the folder's copy, which lags behind the file.
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        return {entry.name: stamp_of(entry.path) for entry in entries if wanted(entry.name)}
     return {}
 
 

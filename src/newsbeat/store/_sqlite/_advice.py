@@ -1,7 +1,9 @@
 """SQLite's errors in plain words, each with what to do."""
 
 import os
+import shutil
 import sqlite3
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -44,7 +46,9 @@ def why_unwritable(path: Path) -> str | None:
 
 
 def _is_full(path: Path | None) -> bool:
-    with suppress(OSError, AttributeError):  # Windows has no such call
-        disk = os.statvfs(path.parent if path else ".")
-        return disk.f_bavail * disk.f_frsize < _NEARLY_FULL or (disk.f_files > 0 and not disk.f_favail)
+    folder = path.parent if path else "."
+    with suppress(OSError):
+        if sys.platform != "win32" and (disk := os.statvfs(folder)).f_files and not disk.f_favail:  # no inode is left
+            return True
+        return shutil.disk_usage(folder).free < _NEARLY_FULL
     return False

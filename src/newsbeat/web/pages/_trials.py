@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Mapping, Sequence
 
+from newsbeat._processes import OWN_GROUP
 from newsbeat.errors import UsageError
 from newsbeat.extraction import Rules
 from newsbeat.records import Page
@@ -40,8 +41,8 @@ class Trials:
                 capture_output=True,
                 timeout=self.patience,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-                start_new_session=True,
                 check=True,
+                **OWN_GROUP,
             )
         except subprocess.TimeoutExpired:
             return (
