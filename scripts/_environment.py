@@ -44,6 +44,14 @@ def become(*arguments: str) -> NoReturn:
     os.execv(PYTHON, command)
 
 
+def extras() -> list[str]:
+    """Those that users install."""
+    import tomllib
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    return [extra for extra in project["optional-dependencies"] if extra != "dev"]
+
+
 def _stamp() -> str:
     inputs = [str(ROOT).encode(), *((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))]
     return hashlib.sha256(b"\0".join(inputs)).hexdigest()

@@ -40,7 +40,7 @@ __all__ = [
 
 
 def require_celery() -> None:
-    if find_spec("celery") is None or find_spec("redis") is None:
+    if missing := [name for name in ("celery", "packaging", "redis") if find_spec(name) is None]:
         raise SettingsError(
-            f"A broker needs the packages celery and redis. Install them: {install_command('newsbeat[workers]')}"
+            f"A broker needs {', '.join(missing)}. Install the workers extra: {install_command('newsbeat[workers]')}"
         )
