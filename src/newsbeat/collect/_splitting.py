@@ -53,5 +53,5 @@ class Splitter:
         from apprise.conversion import convert_between
 
         target = self._service.resolve_format(NotifyFormat.TEXT)
-        escaped = convert_between(NotifyFormat.TEXT, target, text)
+        escaped = convert_between(NotifyFormat.TEXT, target, text)  # type: ignore[no-untyped-call]
         return max(len(escaped), len(self._service.dialect_convert(escaped, target)))

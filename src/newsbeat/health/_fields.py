@@ -46,14 +46,14 @@ class FieldJudge:
             return (story for story in self._telling(name) if not self._predates_rule(story, name))
 
         found = find_break(_since_first_sound(map(misses, stories())), self._after, from_the_start=True)
-        return found and _missing(name, _showing(stories(), found, misses), found)
+        return _missing(name, _showing(stories(), found, misses), found) if found else None
 
     def _empty(self, name: str) -> Trouble | None:
         def lacks(story: Article) -> bool:
             return not getattr(story, name)
 
         found = find_break(map(lacks, self._telling(name)), self._after)
-        return found and _missing(name, _showing(self._telling(name), found, lacks), found)
+        return _missing(name, _showing(self._telling(name), found, lacks), found) if found else None
 
     def wrong(self, name: str) -> Trouble | None:
         if name == "body" and (found := find_break(map(self._is_short, self._filled(name)), self._after)):
