@@ -1,9 +1,14 @@
 import json
 import time
+from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
+from newsbeat.store import Traits, open_store
+
 from support.paper import as_html, page, paragraphs, story
+from support.served import address_of, ask
 from support.web import Answer, eventually, in_turn
 
 TEXT = paragraphs("history")
@@ -39,6 +44,16 @@ def test_new_rules_apply_to_old_revisions_too(newsbeat, host, edited):
     newsbeat("reextract")
     records = [json.loads(line) for line in newsbeat("history", edited, "--json").stdout.splitlines()]
     assert [(each["revision"], each["title"]) for each in records] == [(1, TEXT[0]), (2, TEXT[0])]
+
+
+def test_what_other_rules_made_of_an_old_revision_is_not_shown_as_an_edit(newsbeat, edited):
+    with closing(open_store(newsbeat.home / "newsbeat.db")) as store:
+        (old,) = store.articles.earlier(edited)
+        sources = old.sources | {"authors": "rule:.byline"}
+        store.articles.update([(replace(old, rules="other", authors=["Wilma Okafor"], sources=sources), Traits())])
+    url = address_of(newsbeat.start("serve", "--listen", "0"))
+    for shown in (newsbeat("history", edited).stdout, ask(url, f"/articles/{edited}/changes").text):
+        assert "Wilma" not in shown and "agreed" in shown and "newsbeat reextract --site daily" in shown
 
 
 @pytest.fixture

@@ -159,3 +159,11 @@ async def test_a_redirect_to_an_offer_that_names_the_way_back_is_no_take_down(la
     host.pages[f"/plans?next={PATH}"] = story(title="Choose your plan")
     assert (await later(2, moved(f"/plans?next={PATH}"))).counts["recheck_wall"] == 1
     assert (article().revision, article().taken_down) == (1, None)
+
+
+async def test_earlier_revisions_are_read_under_the_rules_of_a_new_one(later, article, store, host, one_round, clock):
+    await later(2, told(CORRECTED))
+    clock.seconds, host.pages[PATH] = 25 * 3600, told([*CORRECTED[:3], *CORRECTED[4:]])
+    await one_round(host.url + "/", rules=Rules({"title": ("p",)}))
+    revisions = [*store.articles.earlier(article().id), article()]
+    assert [(each.revision, each.title) for each in revisions] == [(1, TEXT[0]), (2, TEXT[0]), (3, TEXT[0])]

@@ -7,6 +7,7 @@ from newsbeat._lazy import on_first_use
 if TYPE_CHECKING:
     from newsbeat.archive._archive import Archive, Changed, Matches, open
     from newsbeat.archive._backup import back_up
+    from newsbeat.archive._comparing import incomparable
     from newsbeat.archive._csv import write_csv
     from newsbeat.archive._cursor_file import kept_cursor, write_cursor
     from newsbeat.archive._fields import FIELDS, chosen_fields
@@ -23,6 +24,7 @@ else:
         {
             "_archive": "Archive Changed Matches open",
             "_backup": "back_up",
+            "_comparing": "incomparable",
             "_csv": "write_csv",
             "_cursor_file": "kept_cursor write_cursor",
             "_fields": "FIELDS chosen_fields",
@@ -48,6 +50,7 @@ __all__ = [
     "chosen_fields",
     "chosen_sites",
     "find_article",
+    "incomparable",
     "kept_cursor",
     "open",
     "prune",

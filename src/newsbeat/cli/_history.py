@@ -1,11 +1,12 @@
 import os
+import shlex
 import sys
 from argparse import Namespace
 from itertools import pairwise
 
 from newsbeat._harmless import harmless
 from newsbeat._word_diff import Mark, Piece, word_diff
-from newsbeat.archive import find_article
+from newsbeat.archive import find_article, incomparable
 from newsbeat.cli._article import as_text
 from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import say, say_json
@@ -40,12 +41,16 @@ def run(arguments: Namespace) -> int:
 
 def _say_changes(old: Article, new: Article) -> None:
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    for name in _COMPARED:
+    left_out = incomparable(old, new, _COMPARED)
+    for name in (each for each in _COMPARED if each not in left_out):
         before, after = (harmless(as_text(getattr(each, name) or "")) for each in (old, new))
         if before != after:
             whole = [Piece(Mark.REMOVED, before), Piece(Mark.ADDED, after)]
             lines = _changed_lines(whole if name in _WHOLE else word_diff(before, after), coloured=coloured)
             print(f"  {name:<10} " + f"\n{'':13}".join(lines))
+    if left_out:
+        say(f"  Read under different rules, so not compared: {', '.join(left_out)}.")
+        say(f"  If both pages are stored, this compares them: newsbeat reextract --site {shlex.quote(new.site or '')}")
 
 
 def _changed_lines(pieces: list[Piece], *, coloured: bool) -> list[str]:

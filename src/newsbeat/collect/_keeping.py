@@ -10,6 +10,7 @@ from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_kin, is_a_copy, may_be_a_notice
 from newsbeat.collect._noise import sole_difference
 from newsbeat.collect._page_reading import Fetched
+from newsbeat.collect._reextraction import reread_earlier
 from newsbeat.collect._retry import Prospect, after_failure
 from newsbeat.collect._spellings import is_a_part
 from newsbeat.collect._traits import Profile
@@ -98,6 +99,8 @@ async def replace_article(work: Work, old: Article, fetched: Fetched, revision: 
     if has_moved and (link := store.links.get([before]).get(before)):  # the rechecks move with it
         store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
     store.articles.revise(article, page, Profile(article).traits(fetched.reading.passages))
+    if revision > 1:
+        await reread_earlier(old.id or "", work.site, store, work.script)
     if revision > old.revision:
         work.progress.revised.append((old.id or "", article.title or page.url))
 

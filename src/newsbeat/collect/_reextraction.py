@@ -152,6 +152,16 @@ async def with_furniture_learnt(record: SiteRecord, site: Site, store: Store, sc
     return record
 
 
+async def reread_earlier(article_id: str, site: Site, store: Store, script: SiteScript) -> None:
+    """After a new revision: those before it are read as it was, so that they differ by the edits alone."""
+    for old in reversed(store.articles.earlier(article_id)):
+        if not isinstance(again := await read_again(article_id, old.revision, site, store.articles, script), Reread):
+            continue
+        if (new := _updated(old.without_keys(site.keys), again.article, EXTRACTED)) == old:
+            return  # nothing has changed since the ones before it were read
+        store.articles.update([(new, Traits())])
+
+
 class _Rereader:
     def __init__(
         self,

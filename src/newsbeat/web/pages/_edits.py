@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from newsbeat._word_diff import Mark, Piece, word_diff
+from newsbeat.archive import incomparable
 from newsbeat.records import Article
 
 _IN_WORDS = ("title", "authors", "topics", "body")
@@ -18,21 +19,22 @@ class Edit:
     old: Article
     new: Article
     fields: dict[str, list[Passage]]
+    left_out: list[str]  # fields that were read under different rules
 
 
 def edits_of(revisions: Sequence[Article]) -> list[Edit]:
     """The latest first."""
-    return [Edit(old, new, _changes(old, new)) for old, new in pairwise(revisions)][::-1]
+    return [_edit(old, new) for old, new in pairwise(revisions)][::-1]
 
 
-def _changes(old: Article, new: Article) -> dict[str, list[Passage]]:
-    changes = {}
+def _edit(old: Article, new: Article) -> Edit:
+    changes, left_out = {}, incomparable(old, new, (*_IN_WORDS, *_WHOLE))
     for name in (*_IN_WORDS, *_WHOLE):
         before, after = _text(getattr(old, name)), _text(getattr(new, name))
-        if before != after:
+        if before != after and name not in left_out:
             whole = [Piece(Mark.REMOVED, before), Piece(Mark.ADDED, after)]
             changes[name] = _folded(_paragraphs(whole if name in _WHOLE else word_diff(before, after)))
-    return changes
+    return Edit(old, new, changes, left_out)
 
 
 def _text(value: str | list[str] | None) -> str:
