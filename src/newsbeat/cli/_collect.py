@@ -13,6 +13,7 @@ from newsbeat._redaction import redacted
 from newsbeat.cli._display import watching
 from newsbeat.cli._notices import as_notice, unusable
 from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store_of
+from newsbeat.cli._outage import alerting
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
@@ -48,7 +49,7 @@ def run(arguments: Namespace) -> int:
     ]
     progress = [each for _, each in rounds]
     channels, unsent = home.channels(os.environ), list[str]()
-    with store_of(home, create=True) as store:
+    with alerting(home), store_of(home, create=True) as store:
         clock = clock_of(home, store)
         collecting = partial(
             collect, rounds, store, set(roster.names), clock, since=since, channels=channels, home=home.path

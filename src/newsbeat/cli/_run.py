@@ -7,10 +7,12 @@ from newsbeat.cli._listening import web_interface
 from newsbeat.cli._log import Log
 from newsbeat.cli._notices import unusable
 from newsbeat.cli._opening import clock_of, home_for_collecting, store_for_service
+from newsbeat.cli._outage import alert_once
 from newsbeat.cli._process import hand_back_spare_memory, tune_process
 from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
 from newsbeat.collect import Watch, cluster
+from newsbeat.errors import StoreError
 from newsbeat.sites import LiveHome
 
 
@@ -27,7 +29,12 @@ async def _keep_collecting(arguments: Namespace) -> None:
     if live.home.broker:
         cluster.require_celery()
     logging.getLogger().addHandler(log)
-    with store_for_service(live.home) as store:
+    try:
+        opened = store_for_service(live.home)
+    except StoreError as error:
+        await alert_once(live.home, error)
+        raise
+    with opened as store:
         for problem in [*live.roster.broken.values(), *unusable(live.channels)]:
             log.tell(problem)
         log.tell(_opening(live))

@@ -1,11 +1,12 @@
 from argparse import Namespace
 from datetime import datetime
 
+from newsbeat._clock import Clock
 from newsbeat.cli._opening import clock_of, home_for_reading, no_sites, store_of
 from newsbeat.cli._site_finder import SiteFinder
 from newsbeat.cli._status_workers import say_workers, workers_report
 from newsbeat.cli._terminal import complain, counted, say, say_json, say_table
-from newsbeat.health import WORST_FIRST, Report, site_report
+from newsbeat.health import WORST_FIRST, Report, faults_of, site_report
 
 _SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
 
@@ -14,28 +15,31 @@ def run(arguments: Namespace) -> int:
     home = home_for_reading(arguments)
     roster = home.load_sites()
     names = list(map(SiteFinder(home).name_of, arguments.sites)) or roster.names
+    faults = faults_of(home.path, roster.broken, home.settings_problem, Clock().now())
     for name in names:
         if name in roster.broken:
             complain(roster.broken[name])
     with store_of(home) as store:
         articles = store.articles.count()
-        reports = [site_report(name, roster, store, articles.get(name, 0)) for name in store.sites.reading_ahead(names)]
+        reports = [
+            site_report(name, roster, faults, store, articles.get(name, 0)) for name in store.sites.reading_ahead(names)
+        ]
         workers, now = workers_report(home, roster, store), clock_of(home, store).now()
     if arguments.json:
         say_json({"home": str(home.path), "sites": reports, **workers}, indent=2)
     elif not reports:
-        complain(no_sites(home))
+        complain("\n".join([no_sites(home), *faults.of_all_sites]))
     elif arguments.sites:
         for report in reports:
             _say_in_full(report, now)
     else:
-        _say_overview(reports, now)
+        _say_overview(reports, faults.of_all_sites, now)
     if not arguments.json and not arguments.sites:
         say_workers(workers, lambda seen: _ago(seen, now))
     return 0
 
 
-def _say_overview(reports: list[Report], now: datetime) -> None:
+def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> None:
     rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round", "next"]]
     reports = sorted(reports, key=lambda report: WORST_FIRST.index(report["state"]))
     for report in reports:
@@ -52,8 +56,10 @@ def _say_overview(reports: list[Report], now: datetime) -> None:
             ]
         )
     say_table(rows)
+    for fault in shared:
+        say(f"\n{fault}")
     for report in reports:
-        if troubles := _troubles(report):
+        if troubles := [each for each in _troubles(report) if each not in shared]:
             say(f"\n{report['name']}: " + "\n  ".join(troubles))
 
 

@@ -13,6 +13,7 @@ from newsbeat.collect._scheme import working_address
 from newsbeat.collect._sending import send, why_unusable
 from newsbeat.collect._shared_clock import SharedClock
 from newsbeat.collect._single import apply_script, fetch_page
+from newsbeat.collect._store_alarm import StoreAlarm
 from newsbeat.collect._unlearning import undo_lesson
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ __all__ = [
     "Scheduler",
     "Selection",
     "SharedClock",
+    "StoreAlarm",
     "Turn",
     "Watch",
     "apply_script",

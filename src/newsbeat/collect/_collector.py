@@ -13,6 +13,7 @@ from newsbeat.collect._faults import contained, first_of
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._round import run_round
 from newsbeat.collect._services import open_services
+from newsbeat.collect._store_alarm import StoreAlarm
 from newsbeat.collect._work import Services
 from newsbeat.sites import Channel, Site
 from newsbeat.store import Store
@@ -34,12 +35,16 @@ async def collect(
 
     Alerts go out at the end. The result says why any could not.
     """
-    pending = iter(rounds)
+    pending, clock = iter(rounds), clock or Clock()
+    if alarm := home and StoreAlarm(home, clock):
+        alarm.reserve()
     try:
-        async with open_services(store, site_names, clock or Clock(), home) as services:
+        async with open_services(store, site_names, clock, home) as services:
             async with asyncio.TaskGroup() as workers:
                 for _ in rounds[:_MOST_ROUNDS]:
                     workers.create_task(_work(pending, replace(services, since=since)))
+            if alarm and alarm.outage and rounds:
+                alarm.end(store)
             return [undelivered(channel, why) for channel, why in (await deliver(services, channels)).items() if why]
     except ExceptionGroup as errors:
         raise first_of(errors) from None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from enum import StrEnum
 
+from newsbeat.health import Outage
 from newsbeat.sites import Site
 
 _LONGEST_SILENCE = 60.0  # a locked store holds the loop up for half of that
@@ -24,6 +25,7 @@ class Pulse:
         self.lag = 0.0  # the seconds for which the longest overdue site has waited
         self.rounds = dict.fromkeys(Outcome, 0)
         self.trouble: str | None = None  # what the store said, since the last progress
+        self.outage: Outage | None = None
         self._owed: set[str] = set()  # sites whose turn came to nothing since then
         self._longest_turn = 0.0
 

@@ -4,20 +4,25 @@ from newsbeat.health._announcing import announce
 from newsbeat.health._audit import audit_rules
 from newsbeat.health._confirming import confirmed
 from newsbeat.health._digest import Letter, letters_for
+from newsbeat.health._faults import faults_of, publish_unloaded
 from newsbeat.health._known import most_telling, stories_before
 from newsbeat.health._noticing import notice
 from newsbeat.health._observed import Observed
+from newsbeat.health._outage import Outage, read_outage, write_outage
 from newsbeat.health._recent import fetch_time
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import Attempt, Outcome, after_attempt, plan_repair, tidied, with_lessons
 from newsbeat.health._report import WORST_FIRST, Report, message_report, site_report
+from newsbeat.health._state import Faults, site_state
 from newsbeat.health._wording import describe, state_of
 
 __all__ = [
     "WORST_FIRST",
     "Attempt",
+    "Faults",
     "Letter",
     "Observed",
+    "Outage",
     "Outcome",
     "Report",
     "after_attempt",
@@ -25,6 +30,7 @@ __all__ = [
     "audit_rules",
     "confirmed",
     "describe",
+    "faults_of",
     "fetch_time",
     "letters_for",
     "message_report",
@@ -32,9 +38,13 @@ __all__ = [
     "notice",
     "plain_stories",
     "plan_repair",
+    "publish_unloaded",
+    "read_outage",
     "site_report",
+    "site_state",
     "state_of",
     "stories_before",
     "tidied",
     "with_lessons",
+    "write_outage",
 ]

@@ -3,7 +3,8 @@
 from typing import Any
 
 from newsbeat._redaction import masked, redacted, redacted_values
-from newsbeat.health._wording import describe, state_of
+from newsbeat.health._state import Faults, site_state
+from newsbeat.health._wording import describe
 from newsbeat.sites import Roster, Site
 from newsbeat.store import LinkState, Message, Store, Trouble
 
@@ -12,16 +13,15 @@ Report = dict[str, Any]
 WORST_FIRST = ("failing", "degraded", "silent", "ok")
 
 
-def site_report(name: str, roster: Roster, store: Store, articles: int) -> Report:
+def site_report(name: str, roster: Roster, faults: Faults, store: Store, articles: int) -> Report:
     record, site = store.sites.get(name), roster.sites.get(name)
-    last = record.last_round
-    error = roster.broken.get(name) or (last and last.error)
+    last, judged = record.last_round, site_state(record, roster, faults)
     due = None if site is None or site.paused else record.schedule.next_round
     waiting = store.links.count(name, LinkState.WAITING)
     report = {
         "name": name,
-        "state": state_of(record.health.troubles, failed=bool(error)),
-        "error": error,
+        "state": judged.state,
+        "error": judged.error,
         "troubles": [],
         "advice": describe(name, record.health.troubles),
         "paused": bool(site and site.paused),

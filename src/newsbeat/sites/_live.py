@@ -33,6 +33,9 @@ class LiveHome:
 
     def __init__(self, home: Home, secrets: Mapping[str, str] | None, clock: Clock | None = None) -> None:
         self.home, self.roster = home, Roster({}, {})
+        self.site_problems: dict[str, str] = {}  # by name, also of sites whose last good version is in force
+        self.settings_problem: str | None = None
+        self._settings_fault: str | None = None
         self._secrets, self._clock = secrets, clock or Clock()
         self._settings_watcher, self._sites_watcher = Watcher(home.path), Watcher(home.sites_folder)
         self._folder = home.sites_folder
@@ -56,7 +59,9 @@ class LiveHome:
         """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered."""
         before = _for_every_site(self.home)
         messages = self._refresh_settings()
-        return messages + self._refresh_sites(rebuild=_for_every_site(self.home) != before)
+        messages += self._refresh_sites(rebuild=_for_every_site(self.home) != before)
+        self.settings_problem = self._settings_fault or self._folder_fault
+        return messages
 
     def _settings_changed(self) -> bool:
         stamps = {name: stamp_of(self.home.path / name) for name in spellings(self.home.path, SETTINGS_NAMES)}
@@ -71,7 +76,9 @@ class LiveHome:
         try:
             self._take_settings()
         except SettingsError as error:
+            self._settings_fault = str(error)
             return [f"{error}\nThe last good settings stay in force."]
+        self._settings_fault = None
         if self._store not in (store, self.home.store_address):
             return [f'{file}: reloaded, but the change of "store" needs a restart.']
         if self._broker not in (broker, self.home.broker):
@@ -100,6 +107,8 @@ class LiveHome:
                 messages += self._update(name, files, new.rivalry(self._folder))
         if changes or rebuild:
             self.roster = _roster(self._parts)
+            faulty = {name: parts for name, parts in self._parts.items() if parts.path and parts.faults}
+            self.site_problems = {name: "\n".join(parts.faults.values()) for name, parts in faulty.items()}
         return messages
 
     def _changed_files(self, old: SiteFiles, new: SiteFiles, changes: dict[str, Content]) -> dict[str, Content]:

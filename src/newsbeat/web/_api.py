@@ -58,10 +58,10 @@ def list_changes(request: Request, context: WithContext) -> Response:
 @router.get("/sites", response_model=schema.Sites)
 def list_sites(context: WithContext) -> Response:
     """Every site by name, as `newsbeat status --json` reports it."""
-    roster = context.roster
+    roster, faults = context.roster, context.faults
     with context.store() as store:
         articles, names = store.articles.count(), store.sites.reading_ahead(roster.names)
-        return Json({"items": [site_report(name, roster, store, articles.get(name, 0)) for name in names]})
+        return Json({"items": [site_report(name, roster, faults, store, articles.get(name, 0)) for name in names]})
 
 
 @router.get("/sites/{name}", response_model=schema.Site)
@@ -70,7 +70,7 @@ def get_site(name: str, context: WithContext) -> Response:
     if name not in roster.names:
         raise HTTPException(404, str(unknown_site(name, roster.names)))
     with context.store() as store:
-        return Json(site_report(name, roster, store, store.articles.count().get(name, 0)))
+        return Json(site_report(name, roster, context.faults, store, store.articles.count().get(name, 0)))
 
 
 @router.get("/alerts", response_model=schema.Alerts, openapi_extra=taking("site", "limit"))

@@ -4,6 +4,7 @@ from contextlib import AbstractContextManager
 
 from newsbeat._clock import Clock
 from newsbeat.collect import Pulse
+from newsbeat.health import Faults, faults_of
 from newsbeat.sites import Home, Listening, LiveHome, Masks, Roster
 from newsbeat.store import Store
 from newsbeat.web._stores import Stores
@@ -31,6 +32,14 @@ class Context:
         if kept is None or kept[0] is not roster:
             kept = self._masks = roster, Masks(self.home, roster)
         return kept[1]
+
+    @property
+    def faults(self) -> Faults:
+        """The collector's own state is used where there is one: it may be unable to write the files for others."""
+        live, outage = self._live, self.schedule.outage if self.schedule else None
+        if self.schedule is None:
+            return faults_of(live.home.path, live.site_problems, live.settings_problem, self.clock.now())
+        return Faults(files=live.site_problems, settings=live.settings_problem, store=outage.cause if outage else None)
 
     @property
     def stall(self) -> str | None:

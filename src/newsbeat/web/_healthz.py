@@ -19,7 +19,9 @@ router = APIRouter()
 @router.get("/healthz", response_model=Health, responses={503: {"model": Health, "description": "It does not work"}})
 async def check_health(request: Request, context: WithContext) -> Response:
     """Fails when the schedule has stalled or the store cannot be read. It needs no token."""
-    problems = [each for each in (context.stall, await _store_problem(context)) if each]
+    outage = context.schedule.outage if context.schedule else None
+    unwritable = outage.cause if outage and outage.lasting else None
+    problems = [each for each in (context.stall, await _store_problem(context) or unwritable) if each]
     told = problems if has_token(request, context.listening) else []
     return Json({"status": "failing" if problems else "ok", "problems": told}, 503 if problems else 200)
 

@@ -14,7 +14,7 @@ from newsbeat._clock import Clock
 from newsbeat._version import __version__
 from newsbeat.collect import Pulse, SharedClock, cluster
 from newsbeat.errors import StoreError
-from newsbeat.health import WORST_FIRST, state_of
+from newsbeat.health import WORST_FIRST, Faults, site_state
 from newsbeat.sites import Roster
 from newsbeat.store import Store
 from newsbeat.web._context import Context
@@ -43,25 +43,27 @@ class Metrics:
     def __init__(self, context: Context) -> None:
         self._context, self._lock = context, threading.Lock()
         self._of_sites, self._stale_at = b"", float("-inf")
+        self._faults = Faults()  # as they were when `_of_sites` was made
 
     def text(self) -> bytes:
-        context = self._context
+        context, faults = self._context, self._context.faults
         own = [_labelled("build_info", "The release.", "version", {__version__: 1})]
         if context.schedule:
             own += _of_schedule(context.schedule, context.clock.monotonic(), stalled=bool(context.stall))
         try:
             with context.store() as store:
-                stored = _as_text(list(_of_store(store))) + self._sites_text(store)
+                stored = _as_text(list(_of_store(store))) + self._sites_text(store, faults)
         except StoreError:  # the others matter most just now
             stored = b""
+        own.append(_gauge("store_writable", "Whether collecting can write to the store.", not faults.store))
         return _as_text([*own, _gauge("store_up", "Whether the store can be read.", bool(stored))]) + stored
 
-    def _sites_text(self, store: Store) -> bytes:
+    def _sites_text(self, store: Store, faults: Faults) -> bytes:
         with self._lock:
             now, roster = self._context.clock.monotonic(), self._context.roster
-            if now >= self._stale_at:
+            if now >= self._stale_at or faults != self._faults:
                 workers = _of_workers(roster, store, self._context.clock) if self._context.home.has_broker else ()
-                self._of_sites = _as_text([*_of_sites(roster, store), *workers])
+                self._of_sites, self._faults = _as_text([*_of_sites(roster, faults, store), *workers]), faults
                 self._stale_at = now + len(roster.sites) // _SITES_A_SECOND
             return self._of_sites
 
@@ -82,12 +84,11 @@ def _of_store(store: Store) -> Iterator[Metric]:
     yield _gauge("outbox_messages", "Alerts that some channel is still to get.", len(store.messages.waiting()))
 
 
-def _of_sites(roster: Roster, store: Store) -> Iterator[Metric]:
+def _of_sites(roster: Roster, faults: Faults, store: Store) -> Iterator[Metric]:
     states, troubles, successes = Counter(dict.fromkeys(WORST_FIRST, 0)), {}, {}
     for name in store.sites.reading_ahead(roster.names):
         record = store.sites.get(name)
-        failed = name in roster.broken or bool(record.last_round and record.last_round.error)
-        states[state_of(record.health.troubles, failed=failed)] += 1
+        states[site_state(record, roster, faults).state] += 1
         troubles[name] = len(record.health.troubles)
         if record.last_success:
             successes[name] = record.last_success.timestamp()

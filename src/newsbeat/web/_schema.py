@@ -84,7 +84,7 @@ class Round(BaseModel):
 class Site(BaseModel):
     name: str
     state: Literal["ok", "degraded", "failing", "silent"]
-    error: str | None = Field(description="why its file does not load, or why a start page failed")
+    error: str | None = Field(description="what is wrong with its file, the store, the settings or a start page")
     troubles: list[Trouble]
     advice: list[str]
     paused: bool

@@ -5,6 +5,7 @@ from math import ceil
 
 from fastapi import APIRouter, Response
 
+from newsbeat._redaction import redacted_values
 from newsbeat.errors import UsageError
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._rendering import render
@@ -32,7 +33,9 @@ def overview(context: WithContext, shared: WithShared, name: str = "", state: st
         survey=survey,
         troubled=[site for site in survey.sites if site.state in TROUBLED],
         most_troubles=_MOST_TROUBLES,
-        problems=list(filter(None, [context.stall, context.home.settings_problem, survey.workers_problem])),
+        problems=redacted_values(
+            list(filter(None, [context.stall, *context.faults.of_all_sites, survey.workers_problem]))
+        ),
         collecting=context.schedule is not None,
         workers=survey.workers,
         typed=typed,

@@ -22,19 +22,19 @@ router = APIRouter()
 
 @router.get("/sites/{name}")
 def site(context: WithContext, name: str) -> Response:
-    roster, now = context.roster, context.clock.now()
+    roster, faults, now = context.roster, context.faults, context.clock.now()
     days = days_up_to(now)
     with context.store() as store:
         articles = store.articles.count().get(name, 0)
         if name not in roster.names and not articles:
             raise HTTPException(404, str(unknown_site(name, roster.names)))
-        record, report = store.sites.get(name), site_report(name, roster, store, articles)
+        record, report = store.sites.get(name), site_report(name, roster, faults, store, articles)
         figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
         latest = _latest(name, store)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         "site",
-        site=standing(record, roster, articles),
+        site=standing(record, roster, faults, articles),
         report=report,
         broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
         days=days,

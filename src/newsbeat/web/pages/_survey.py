@@ -9,7 +9,7 @@ from typing import Any
 from newsbeat._redaction import redacted_values
 from newsbeat.collect import SharedClock
 from newsbeat.collect.cluster import crew_report
-from newsbeat.health import describe, state_of
+from newsbeat.health import Faults, describe, site_state
 from newsbeat.sites import Roster
 from newsbeat.store import SiteRecord, Store
 from newsbeat.web._context import Context
@@ -52,27 +52,27 @@ class Surveyor:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._kept: tuple[Survey, Roster, float] | None = None
+        self._kept: tuple[Survey, Roster, Faults, float] | None = None
 
     def survey(self, context: Context) -> Survey:
         with self._lock:
-            roster, began = context.roster, context.clock.monotonic()
-            if self._kept and self._kept[1] is roster and began < self._kept[2]:
+            roster, faults, began = context.roster, context.faults, context.clock.monotonic()
+            if self._kept and self._kept[1] is roster and self._kept[2] == faults and began < self._kept[3]:
                 return self._kept[0]
             with context.store() as store:
-                survey = _survey(roster, store, context.clock.now())
+                survey = _survey(roster, faults, store, context.clock.now())
                 if context.home.has_broker:
                     clock = SharedClock(store.workers, context.clock)
                     survey = replace(survey, **crew_report(context.home, roster, store, clock))
             ended = context.clock.monotonic()
-            self._kept = survey, roster, ended + min(_REUSE * (ended - began), _LONGEST_REUSE)
+            self._kept = survey, roster, faults, ended + min(_REUSE * (ended - began), _LONGEST_REUSE)
             return survey
 
 
-def _survey(roster: Roster, store: Store, now: datetime) -> Survey:
+def _survey(roster: Roster, faults: Faults, store: Store, now: datetime) -> Survey:
     articles, days = store.articles.count(), days_up_to(now)
     names = store.sites.reading_ahead(roster.names)
-    sites = [standing(store.sites.get(name), roster, articles.get(name, 0)) for name in names]
+    sites = [standing(store.sites.get(name), roster, faults, articles.get(name, 0)) for name in names]
     sites.sort(key=lambda site: STATES.index(site.state))
     by_site: dict[str, list[int]] = {}
     for each in store.figures.days(days[0]):
@@ -82,17 +82,18 @@ def _survey(roster: Roster, store: Store, now: datetime) -> Survey:
     return Survey(sites, sum(articles.values()), days, totals, by_site)
 
 
-def standing(record: SiteRecord, roster: Roster, articles: int) -> Standing:
+def standing(record: SiteRecord, roster: Roster, faults: Faults, articles: int) -> Standing:
     site, last = roster.sites.get(record.name), record.last_round
-    state = state_of(record.health.troubles, failed=record.name in roster.broken or bool(last and last.error))
-    if site and site.paused and record.name not in roster.broken:
+    judged = site_state(record, roster, faults)
+    state = judged.state
+    if site and site.paused and not judged.file_error:
         state = "paused"
-    elif not site and record.name not in roster.broken:
+    elif not site and not judged.file_error:
         state = "removed"  # its articles are still there
     return Standing(
         name=record.name,
         state="new" if state == "ok" and not last else state,
-        advice=redacted_values(_advice(record, roster)),
+        advice=redacted_values(_advice(record, judged.error, judged.file_error, faults)),
         start=site.shown_start if site else (),
         articles=articles,
         last=last.ended if last else None,
@@ -101,11 +102,12 @@ def standing(record: SiteRecord, roster: Roster, articles: int) -> Standing:
     )
 
 
-def _advice(record: SiteRecord, roster: Roster) -> list[str]:
+def _advice(record: SiteRecord, error: str | None, file_error: str | None, faults: Faults) -> list[str]:
     lines = describe(record.name, record.health.troubles)
-    if problem := roster.broken.get(record.name):
-        return [*problem.splitlines(), "Mend the file. It is read again when you save it.", *lines]
-    error = record.last_round and record.last_round.error
+    if file_error:
+        return [*file_error.splitlines(), "Mend the file. It is read again when you save it.", *lines]
+    if error and error in faults.of_all_sites:
+        return [*error.splitlines(), *lines]
     if error and not any(error.rstrip(".") in line for line in lines):
         return [f"Its last round failed: {error}", *(lines or ["It is tried again by itself."])]
     return lines

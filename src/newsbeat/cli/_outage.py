@@ -1,0 +1,35 @@
+"""Alerts when the store's failure ends a command that collects."""
+
+import asyncio
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from newsbeat._clock import Clock
+from newsbeat.cli._terminal import complain
+from newsbeat.collect import StoreAlarm
+from newsbeat.errors import StoreError
+from newsbeat.sites import Home
+
+
+@contextmanager
+def alerting(home: Home) -> Iterator[None]:
+    try:
+        yield
+    except StoreError as error:
+        alarm = StoreAlarm(home.path, Clock())
+        alarm.failed(error, fatal=True)
+        asyncio.run(_alert(alarm, home))
+        raise
+
+
+async def alert_once(home: Home, error: StoreError) -> None:
+    """A supervisor restarts a service every few seconds, so it alerts only if it can note that it has."""
+    alarm = StoreAlarm(home.path, Clock())
+    if alarm.failed(error, fatal=True):
+        await _alert(alarm, home)
+
+
+async def _alert(alarm: StoreAlarm, home: Home) -> None:
+    for channel, why in (await alarm.alert(home.channels(os.environ))).items():
+        complain(f"The alert did not reach {channel.label}: {why}")
