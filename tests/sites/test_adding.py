@@ -2,6 +2,7 @@ import pytest
 
 from newsbeat.errors import UsageError
 from newsbeat.sites import SiteAdder
+from newsbeat.sites._naming import name_from_address, name_from_title
 
 
 def test_a_site_is_named_after_its_address_and_loads(home):
@@ -59,3 +60,9 @@ def test_a_name_that_is_unsafe_or_taken_is_refused(home, name):
 )
 def test_a_name_comes_from_a_telling_title_or_else_from_what_sets_the_address_apart(home, path, title, name):
     assert SiteAdder(home).add(f"https://a.example/{path}", title=title).name == name
+
+
+def test_no_name_is_that_of_a_device_on_windows():
+    assert name_from_address("https://aux.example.org/") == "aux-example.org"
+    assert name_from_address("https://auxiliary.example/") == "auxiliary.example"
+    assert name_from_title("CON") == "con-site"

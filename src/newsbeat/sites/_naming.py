@@ -15,6 +15,8 @@ _GENERAL_WORDS = _FEED_WORDS | frozenset(
     recent site stories the title top unknown untitled world""".split()
 )
 _SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
+# To Windows these are devices, whatever follows the dot. A folder of sites is shared between systems.
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d").fullmatch
 
 
 def name_from_address(url: str) -> str:
@@ -26,7 +28,7 @@ def name_from_address(url: str) -> str:
     rest = "-".join(word for word in words if word not in _FEED_WORDS and _can_be_file_name(word))
     if len(rest) > _LONGEST:  # the feeds of one host differ at the end
         rest = rest[-_LONGEST - 1 :].partition("-")[2] or rest[-_LONGEST:]
-    return f"{host}-{rest}" if rest else host
+    return _no_device(f"{host}-{rest}" if rest else host)
 
 
 def name_from_title(title: str) -> str | None:
@@ -37,7 +39,12 @@ def name_from_title(title: str) -> str | None:
     name = "-".join(re.findall(r"[^\W_]+(?:\.[^\W_]+)*", re.sub(r"['’]", "", title.lower())))
     name = re.sub(r"(?:-(?:rss|atom|feed))+$", "", name)
     telling = [word for word in _words(name) if word not in _GENERAL_WORDS and not word.isdigit()]
-    return name if telling and 1 < len(name) <= _LONGEST and _can_be_file_name(name) else None
+    return _no_device(name) if telling and 1 < len(name) <= _LONGEST and _can_be_file_name(name) else None
+
+
+def _no_device(name: str) -> str:
+    first, _, rest = name.partition(".")
+    return f"{first}-{rest or 'site'}" if _DEVICE(first) else name
 
 
 def _can_be_file_name(text: str) -> bool:
