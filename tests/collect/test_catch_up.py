@@ -134,7 +134,7 @@ async def test_a_first_round_does_not_read_far_into_a_site_without_dates(blog, l
 
 async def test_pages_that_repeat_or_hold_no_stories_end_the_catch_up(blog, later_round):
     first = "".join(f'<a href="{path}">Read it</a>' for path in blog.publish(5))
-    for content in (first, "", '<a href="/event/{0}00001">On this day</a>'):
+    for content, read in ((first, 1), ("", 1), ('<a href="/event/{0}00001">On this day</a>', 2)):
         blog.host.pages["/"] = page(first + '<a rel="next" href="/?page=2">On</a>')
         blog.host.otherwise = lambda asked, content=content: (
             page(f'{content}<a rel="next" href="/?page={{0}}">On</a>'.format(len(blog.host.asked)))
@@ -142,7 +142,7 @@ async def test_pages_that_repeat_or_hold_no_stories_end_the_catch_up(blog, later
             else Answer("No", 404)
         )
         await later_round(since=START - timedelta(days=9))
-        assert len([path for path in blog.listings_asked if "page=" in path]) == 1
+        assert len([path for path in blog.listings_asked if "page=" in path]) == read
 
 
 async def test_a_guessed_page_that_is_not_there_is_not_asked_for_at_every_gap(blog, later_round):

@@ -140,7 +140,7 @@ async def test_only_the_fresh_parts_of_the_sitemaps_in_robots_txt_are_read(new_p
         "/n/55501": story(),
     }
     await one_round(paper.url)
-    assert stored() == ["/n/55501"] and not {"/b.xml", "/n/55502", "/about"} & set(paper.host.paths)
+    assert stored() == ["/n/55501"] and not {"/n/55502", "/about"} & set(paper.host.paths)
 
 
 async def test_a_feed_that_is_not_there_is_not_asked_for_every_round(new_paper, one_round, clock):
@@ -238,3 +238,31 @@ async def test_a_story_is_tried_again_after_an_error_page_or_a_blank_one(new_pap
     assert not (await one_round(paper.url)).headlines
     paper.host.pages[path], clock.seconds = report, wait
     assert len((await one_round(paper.url)).headlines) == 1
+
+
+@pytest.mark.parametrize(
+    "validator", [("ETag", '"1"', "if-none-match"), ("Last-Modified", "today", "if-modified-since")]
+)
+async def test_a_validator_goes_only_to_the_address_that_gave_it(host, one_round, stored, validator):
+    name, value, condition = validator
+
+    def edition(number):
+        whole = Answer(page(f'<a href="/n/5550{number}">Read it</a>'), headers={name: value})
+        return lambda asked: Answer(status=304) if asked.headers.get(condition) == value else whole
+
+    for number in (0, 1, 1):
+        host.pages |= {"/": moved(f"/e/{number}"), f"/e/{number}": edition(number)}
+        host.pages[f"/n/5550{number}"] = story(title=f"Edition {number} is out")
+        await one_round(host.url + "/")
+    assert stored() == ["/n/55500", "/n/55501"]
+    assert [asked.path for asked in host.asked if condition in asked.headers] == ["/e/1"]
+
+
+@pytest.mark.parametrize("start", ["/", "/latest/feed"])
+async def test_a_feed_is_asked_for_as_a_feed_on_every_hop(host, new_host, one_round, stored, start):
+    other, feed = new_host(), f"<rss><channel><item><link>{host.url}/n/55501</link></item></channel></rss>"
+    other.pages["/f"] = lambda asked: page("Subscribe") if "html" in asked.headers["accept"] else feed
+    host.pages["/"] = page("", '<link rel="alternate" type="application/rss+xml" href="/latest/feed">')
+    host.pages |= {"/latest/feed": moved(other.url + "/f"), "/n/55501": story()}
+    await one_round(host.url + start)
+    assert stored() == ["/n/55501"]

@@ -4,13 +4,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._addresses import address_id
+from newsbeat.collect import _entry_links
 from newsbeat.collect._periods import sitemap_period, story_period
-from newsbeat.collect._sitemaps import added_since, ends_of, likeliest_parts
+from newsbeat.collect._sitemaps import leads_to
+from newsbeat.collect._undated import added_since, hashes_after, hashes_between
 from newsbeat.collect._window import window_of
 from newsbeat.records import Entry
+from newsbeat.store import LinkState
 
 from support.clock import START
 from support.paper import story
+from support.web import Answer
 
 SITE = "https://example.org/"
 
@@ -26,6 +31,11 @@ def index(parts):
 
 def urlset(entries):
     return listing("urlset", "url", entries)
+
+
+def news(entries):
+    dated = "<url><loc>{}</loc><news:news><news:publication_date>{}</news:publication_date></news:news></url>".format
+    return f"<urlset>{''.join(dated(path, at.isoformat()) for path, at in entries.items())}</urlset>"
 
 
 @pytest.fixture
@@ -62,13 +72,23 @@ def test_any_address_gives_a_period_or_none(name):
 
 def test_of_an_undated_series_both_ends_are_read():
     parts = [Entry(f"{SITE}{name}.xml") for name in ("newsletter", "posts-1", "posts-10", "posts-2", "posts-9")]
-    assert likeliest_parts(parts, window_of(START, 86400, None)) == [parts[1], parts[4], parts[2]]
+    assert [lead.url for lead in leads_to(parts, window_of(START, 86400, None))] == [parts[at].url for at in (1, 4, 2)]
 
 
 @given(st.integers(0, 9), st.integers(0, 4), st.integers(0, 4))
-def test_what_is_added_at_either_end_of_a_list_is_found(old, before, after):
-    ids = [str(number) for number in range(before + old + after)]
-    assert added_since(ends_of(ids[before : before + old]), ids) == ids[:before] + ids[before + old :]
+def test_the_ends_that_the_first_release_stored_still_tell_what_was_added(old, before, after):
+    ids = [address_id(f"{SITE}{number}") for number in range(before + old + after)]
+    had = ids[before : before + old]
+    assert added_since([hashes_between((*had[:3], *had[-3:]), ids)], ids) == ids[:before] + ids[before + old :]
+
+
+@given(st.lists(st.lists(st.integers(0, 30), unique=True), max_size=5))
+def test_an_undated_entry_is_new_once_wherever_it_stands_and_however_it_comes_and_goes(readings):
+    hashes, seen = b"", set()
+    for numbers in readings:
+        ids = [address_id(f"{SITE}{number}") for number in numbers]
+        assert added_since([hashes], ids) == [key for key in ids if key not in seen]
+        hashes, seen = hashes_after(ids, hashes), seen | set(ids)
 
 
 async def test_nested_indexes_lead_to_the_parts_that_their_names_show_to_be_fresh(paper, one_round, stored):
@@ -123,14 +143,108 @@ async def test_the_siblings_of_a_news_sitemap_that_is_gone_or_stale_are_read(pap
     assert stored() == ["/n/55501", "/n/55502"]
 
 
-async def test_the_siblings_of_a_news_sitemap_are_read_only_after_a_long_gap(paper, one_round, stored, clock):
+async def test_siblings_that_add_nothing_to_a_news_sitemap_are_read_seldom_but_after_a_long_gap(
+    paper, one_round, stored, clock
+):
     pages = paper.host.pages
-    pages |= {"/index.xml": index({"/news.xml": "", "/all.xml": ""}), "/news.xml": urlset({"/n/55501": START})}
-    pages["/all.xml"] = urlset({"/n/55502": START + timedelta(days=1)})
-    for hours in (0, 3, 100, 101):
-        clock.seconds = hours * 3600
+    pages |= {"/index.xml": index({"/news.xml": "", "/all.xml": ""}), "/news.xml": news({"/n/55501": START})}
+    pages["/all.xml"] = urlset({"/n/55501": START})
+    for _ in range(20):
         await one_round(paper.url)
-    assert stored() == ["/n/55501", "/n/55502"] and paper.host.paths.count("/all.xml") == 1
+    assert paper.host.paths.count("/all.xml") == 4
+    pages["/all.xml"] = urlset({"/n/55502": START + timedelta(days=1)})
+    clock.seconds = 100 * 3600
+    await one_round(paper.url)
+    assert stored() == ["/n/55501", "/n/55502"]
+
+
+@pytest.mark.parametrize("sibling", ["/newsroom-staff.xml", "/news-sitemap.xml", "/latest-jobs.xml"])
+@pytest.mark.parametrize("kind", [news, urlset])
+async def test_a_sibling_with_news_in_its_name_hides_no_story(paper, one_round, stored, sibling, kind):
+    pages = paper.host.pages
+    pages |= {"/index.xml": index({sibling: START, "/google.xml": ""}), sibling: kind({"/n/55500": START})}
+    for count in range(1, 4):
+        pages["/google.xml"] = news({f"/n/{55500 + number}": START for number in range(1, count + 1)})
+        await one_round(paper.url)
+        assert len(stored()) == 1 + count
+
+
+@pytest.mark.parametrize("stamp", ["2019-01-01", START - timedelta(hours=1)])
+@pytest.mark.parametrize(
+    "part",
+    [
+        "/news.xml",
+        "/google.xml",
+        "/tagblatt/news.xml",
+        "/tagesspiegel-sitemap.xml",
+        "/news-sitemap-with-images.xml",
+        "/images/sitemap.xml",
+        "/userfiles/sitemap.xml",
+        "/sitemap-news-by-category.xml",
+        "/sitemap-tag.xml",
+    ],
+)
+async def test_neither_a_name_nor_a_lastmod_that_never_moves_hides_a_news_sitemap(
+    paper, one_round, stored, part, stamp
+):
+    paper.host.pages["/index.xml"] = index({part: stamp})
+    for count in range(1, 4):
+        paper.host.pages[part] = news({f"/n/{55500 + number}": START for number in range(count)})
+        await one_round(paper.url)
+        assert len(stored()) == count
+
+
+async def test_parts_for_tags_and_videos_are_left_alone_where_there_are_others(paper, one_round):
+    names = ["/post_tag-sitemap.xml", "/videositemap.xml", "/sitemapAuthors.xml", "/page-sitemap.xml", "/posts.xml"]
+    paper.host.pages |= {"/index.xml": index(dict.fromkeys(names, START)), "/posts.xml": urlset({})}
+    await one_round(paper.url)
+    assert [path for path in paper.host.paths if path in names] == ["/posts.xml"]
+
+
+async def test_a_plain_part_that_changes_under_one_lastmod_is_found_out_within_a_day(paper, one_round, stored, clock):
+    paper.host.pages |= {"/index.xml": index({"/all.xml": START}), "/all.xml": urlset({"/n/55500": START})}
+    await one_round(paper.url)
+    for count, hours in ((2, 25), (3, 25.1)):
+        clock.seconds = hours * 3600
+        paper.host.pages["/all.xml"] = urlset({f"/n/{55500 + number}": START for number in range(count)})
+        await one_round(paper.url)
+        assert len(stored()) == count
+
+
+async def test_every_part_for_a_day_is_read_after_a_month_though_one_fails_at_first(paper, one_round, stored, clock):
+    pages, days = paper.host.pages, [START + timedelta(days=day) for day in range(31)]
+    pages["/index.xml"] = index({f"/d-{START:%F}.xml": ""})
+    for number, day in enumerate(days):
+        pages |= {f"/d-{day:%F}.xml": urlset({f"/m/{66600 + number}": day})}
+        pages |= {f"/m/{66600 + number}": story(title=f"Report of day {number}")}
+    await one_round(paper.url)
+    pages["/index.xml"] = index({f"/d-{day:%F}.xml": "" for day in days})
+    failing, clock.seconds = f"/d-{days[3]:%F}.xml", 30 * 86400
+    sound, pages[failing] = pages[failing], Answer(status=403)
+    await one_round(paper.url)
+    pages[failing] = sound
+    clock.seconds += 86400
+    await one_round(paper.url)
+    assert len(stored()) == len(days)
+
+
+async def test_all_that_is_added_to_an_undated_sitemap_at_once_is_taken(paper, one_round, store):
+    old = {f"/n/{number}": "" for number in range(100_000, 102_000, 2)}
+    paper.host.pages["/index.xml"] = urlset(old)
+    await one_round(paper.url)
+    added = {f"/n/{number}": "" for number in range(100_001, 101_203, 2)}
+    paper.host.pages["/index.xml"] = urlset(dict(sorted((old | added).items())))
+    progress = await one_round(paper.url, max_requests=10)
+    assert sum(store.links.count("daily", LinkState.WAITING).values()) == len(added) == 601
+    assert not any("missed" in note for note in progress.notes)
+
+
+async def test_more_undated_entries_than_can_be_taken_are_told_of(paper, one_round, monkeypatch):
+    monkeypatch.setattr(_entry_links, "MOST_ADDED", 4)
+    for count in (1, 9):
+        paper.host.pages["/index.xml"] = urlset({f"/n/{55500 + number}": "" for number in range(count)})
+        progress = await one_round(paper.url)
+    assert len(progress.headlines) == 4 and any("may have been missed" in note for note in progress.notes)
 
 
 @pytest.mark.parametrize("written_as", [index, urlset])

@@ -33,15 +33,18 @@ def paper(new_paper):
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
-async def test_what_proved_no_story_is_counted_and_never_fetched_again(paper, one_round, stored, clock, answer, reason):
+async def test_what_proved_no_story_is_counted_and_seldom_asked_for(paper, one_round, stored, clock, answer, reason):
     odd, sound = (report.path for report in paper.reports)
     paper.host.pages[odd] = answer
     assert (await one_round(paper.url)).counts[reason] == 1
     assert stored() == [sound]
-    paper.publish(1)
-    clock.seconds += 30 * 86400
-    await one_round(paper.url)
-    assert paper.reports_asked.count(odd) == 1
+    days = []
+    for day in range(1, 20):
+        paper.publish(1)
+        clock.seconds += 86400
+        await one_round(paper.url, recheck=())
+        days += [day] * (paper.reports_asked.count(odd) - 1 - len(days))
+    assert days == [1, 2, 4, 8, 16]
 
 
 async def test_a_passing_failure_is_tried_in_the_next_round_though_nothing_links_to_it(paper, one_round, stored):
@@ -54,15 +57,19 @@ async def test_a_passing_failure_is_tried_in_the_next_round_though_nothing_links
     assert path in stored()
 
 
-async def test_a_missing_story_is_asked_for_a_few_times_and_not_every_round(paper, one_round, clock):
+async def test_a_missing_story_is_asked_for_less_and_less_often_and_only_while_it_is_shown(paper, one_round, clock):
     path = paper.reports[0].path
     del paper.host.pages[path]
     asked = []
-    for days in (0, 0, 2, 2, 2, 2, 2):
+    for days in (0, 0, 2, 2, 2, 0.5, 0.5, 0.5):
         clock.seconds += days * 86400
         await one_round(paper.url)
         asked.append(paper.reports_asked.count(path))
-    assert asked == [1, 1, 2, 3, 4, 4, 4]
+    assert asked == [1, 1, 2, 3, 4, 4, 5, 5]
+    del paper.reports[0]
+    clock.seconds += 30 * 86400
+    await one_round(paper.url)
+    assert paper.reports_asked.count(path) == 5
 
 
 async def test_a_host_that_keeps_failing_is_left_for_the_next_round(new_paper, one_round, store):

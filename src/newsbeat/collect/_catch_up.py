@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from newsbeat._addresses import address_id, origin_of
 from newsbeat.collect._discovery import Findings, Search
 from newsbeat.collect._intake import LinkIntake
-from newsbeat.collect._listing_request import count_failure, fetch_listing, findings_in
+from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in
+from newsbeat.collect._retry import Prospect, has_failed
 from newsbeat.collect._stories import StoryFetcher
 from newsbeat.collect._work import Work
 from newsbeat.crawl import CrawlError
@@ -20,7 +21,9 @@ _LAST_PAGE = 500
 _LAST_ARCHIVE_PAGE = 20_000
 _LAST_BLIND_PAGE = 5  # where there is neither a known story nor a date to stop at
 _MOST_STALE = 3
-_PATIENCE = 20  # rounds in which an older page may fail for a passing reason
+_MOST_STICKY = 100
+_CLOSED_TO_US = ("disallowed", "private_address")
+_NO_SUCH_PAGE = (*_CLOSED_TO_US, "http_400", "http_404", "http_410")
 _NO_GUESSING = timedelta(days=7)
 
 
@@ -63,10 +66,12 @@ class CatchUp:
         self._work, self._intake, self._listings = work, intake, listings
         self._leads: dict[str, Lead] = {}
         self._first_pages: dict[str, Findings] = {}
+        self.closed: set[str] = set()  # listings whose older pages led back to stories that were known or too old
 
     @property
     def unfinished(self) -> list[Trail]:
-        return [trail for url in self._leads if (trail := self._listings[url].trail)]
+        """Those that go on in the next round."""
+        return [trail for url in self._leads if (trail := self._listings[url].trail) and trail.due is None]
 
     def add(self, lead: Lead) -> None:
         self._leads.setdefault(lead.url, lead)
@@ -78,11 +83,13 @@ class CatchUp:
         older = findings.older
         if older is None or (older.guessed and known.no_guess_until and known.no_guess_until > self._work.window.now):
             return known.trail
-        if not self._goes_on(findings, self._new_links(findings, horizon, findings.ids), ()):
+        links = self._new_links(findings, horizon, findings.ids)
+        if not self._goes_on(findings, links, ()):
             return known.trail
         self._first_pages[lead.url] = findings
         horizon = known.trail.horizon if known.trail else horizon  # one trail then closes both gaps
-        return Trail(url=older.url, horizon=horizon, guessed=older.guessed, public_only=public)
+        sticky = tuple(key for key in findings.stories if key in links and links[key] is None)[:_MOST_STICKY]
+        return Trail(url=older.url, horizon=horizon, guessed=older.guessed, sticky=sticky, public_only=public)
 
     async def run(self, stories: StoryFetcher) -> None:
         for lead in self._leads.values():
@@ -91,45 +98,78 @@ class CatchUp:
     async def _follow(self, lead: Lead, stories: StoryFetcher) -> None:
         work, findings = self._work, self._first_pages.pop(lead.url, None)
         passed: set[str] = set()
-        repeats = _Repeats()
+        repeats, blocked = _Repeats(), 0
         while (trail := self._listings[lead.url].trail) and work.budget > 0:
-            if origin_of(trail.url) in work.unreachable:
+            if origin_of(trail.url) in work.unreachable or (trail.due and trail.due > work.window.now):
                 return
             if findings:
                 own = repeats.own_stories(findings)
-                if not self._is_worth_reading(trail, findings, own, stories):
+                links = self._new_links(findings, trail.horizon, own)
+                blocked = blocked + 1 if links and all(link and has_failed(link) for link in links.values()) else 0
+                if not self._is_worth_reading(lead, trail, findings, links, stories, blocked=bool(blocked)):
                     self._end(lead, in_vain=trail.guessed and trail.number == 3 and not own)
                     return
+                if blocked > 1:  # the older pages can wait until their stories can be had
+                    self._put_off(lead, trail)
+                    return
+                if trail.failures and not blocked:
+                    self._move(lead, trail := replace(trail, failures=0))
             passed.add(address_id(trail.url))
             if (findings := await self._read(lead, trail, passed)) is None:
                 return
             await stories.fetch_all()
 
     async def _read(self, lead: Lead, trail: Trail, passed: set[str]) -> Findings | None:
-        work = self._work
+        work, before = self._work, len(self._intake.fresh)
         page = Lead(trail.url, Role.FOLLOW if trail.url in work.scope else Role.FEED, trail.public_only)
         search = Search(lead, work.site.links, work.scope, work.window, trail.number, passed)
         try:
-            response = await fetch_listing(work, page, Listing())
+            response = await fetch_listing(work, page, Listing(is_feed=self._listings[lead.url].is_feed))
             findings = await findings_in(work, response, search)
         except (CrawlError, MarkupError) as error:
-            if count_failure(work, error) or trail.failures >= _PATIENCE:
+            count_failure(work, error)
+            if cause_of(error) in (_NO_SUCH_PAGE if trail.guessed else _CLOSED_TO_US):
                 self._end(lead, in_vain=trail.number == 2 and trail.guessed)
             else:
-                self._move(lead, replace(trail, failures=trail.failures + 1))
+                self._put_off(lead, trail)
             return None
         public = trail.public_only or not response.private
         if not await self._intake.take(findings, public=public):
             return None
+        if len(self._intake.fresh) == before and self._may_be_a_notice(lead, trail, findings):
+            work.progress.counts["listing_error_page"] += 1
+            self._put_off(lead, trail)
+            return None
         if older := findings.older:
-            following = replace(trail, url=older.url, guessed=older.guessed, public_only=public, failures=0)
+            following = replace(trail, url=older.url, guessed=older.guessed, public_only=public, due=None)
             self._move(lead, replace(following, number=trail.number + 1))
         else:
             self._move(lead, None)
+            if self._shows_known_stories(trail, findings):
+                self.closed.add(lead.url)
         return findings
+
+    def _may_be_a_notice(self, lead: Lead, trail: Trail, findings: Findings) -> bool:
+        """A page that brought nothing, leads no further, and has no stories or only those of a side list."""
+        if not findings.is_page or (findings.older and not findings.older.guessed):
+            return False
+        short = trail.horizon is not None and len(findings.ids) < self._listings[lead.url].stories
+        return not findings.ids or (short and not self._shows_known_stories(trail, findings))
+
+    def _shows_known_stories(self, trail: Trail, findings: Findings) -> bool:
+        return None in self._new_links(findings, trail.horizon, findings.ids.difference(trail.sticky)).values()
 
     def _move(self, lead: Lead, trail: Trail | None) -> None:
         self._listings[lead.url] = replace(self._listings[lead.url], trail=trail)
+
+    def _put_off(self, lead: Lead, trail: Trail) -> None:
+        """Whatever the failure, the page is asked for again as a story would be after one that passes."""
+        waits: tuple[int, ...] = Prospect.PASSING.value
+        if trail.failures >= len(waits):
+            self._end(lead, in_vain=trail.number == 2 and trail.guessed)
+        else:
+            due = self._work.window.now + timedelta(minutes=wait) if (wait := waits[trail.failures]) else None
+            self._move(lead, replace(trail, failures=trail.failures + 1, due=due))
 
     def _end(self, lead: Lead, *, in_vain: bool) -> None:
         """`in_vain`: a guessed second page was not there. Only after a gap is it certain that there should be one."""
@@ -138,9 +178,18 @@ class CatchUp:
             listing = replace(listing, no_guess_until=self._work.window.now + _NO_GUESSING)
         self._listings[lead.url] = replace(listing, trail=None)
 
-    def _is_worth_reading(self, trail: Trail, before: Findings, own: set[str], stories: StoryFetcher) -> bool:
+    def _is_worth_reading(
+        self,
+        lead: Lead,
+        trail: Trail,
+        before: Findings,
+        links: Mapping[str, LinkRecord | None],
+        stories: StoryFetcher,
+        *,
+        blocked: bool,
+    ) -> bool:
         """Judged once the stories of the page before are fetched, since most listings show no dates."""
-        window, links = self._work.window, self._new_links(before, trail.horizon, own)
+        window = self._work.window
         dates = {key: stories.date_of(link) for key, link in links.items() if link}
         old = {key for key, date in dates.items() if window.excludes_date(date)}
         if window.archive:
@@ -149,8 +198,10 @@ class CatchUp:
             dated = any(dates.values()) or any(
                 story.entry and story.entry.published for story in before.stories.values()
             )
-            last = _LAST_PAGE if trail.horizon or dated else _LAST_BLIND_PAGE
+            last = _LAST_PAGE if trail.horizon or dated or blocked else _LAST_BLIND_PAGE
         if not self._goes_on(before, links, old):
+            if old or self._shows_known_stories(trail, before):
+                self.closed.add(lead.url)
             return False
         if trail.number > last:
             self._work.progress.counts["listing_over_budget"] += 1
@@ -166,7 +217,7 @@ class CatchUp:
         stored = self._work.services.store.links.get(own - findings.too_old)
         links: dict[str, LinkRecord | None] = {key: None for key in own - intake.refused if key not in stored}
         for key, link in stored.items():
-            if link.state is LinkState.STORED or (link.state is LinkState.WAITING and link.due is None):
+            if link.state is LinkState.STORED or link.reason is None or has_failed(link):
                 known = horizon is not None and link.found <= horizon and key not in intake.fresh
                 links[key] = None if known and not self._work.window.archive else link
         return links

@@ -38,7 +38,9 @@ def observe(
     starts = ((url, listings.listings.get(url)) for url in work.site.start)
     bare = {url: each for url, each in starts if each and not (each.stories or each.outdated)}
     # A news sitemap is empty whenever nothing was published for two days.
-    emptied = [url for url, each in bare.items() if each.ends is None and url in before.listings]
+    emptied = [
+        url for url, each in bare.items() if (each.undated, each.ends) == (None, None) and url in before.listings
+    ]
     return Observed(
         summary=summary,
         causes=listings.causes,
@@ -49,5 +51,7 @@ def observe(
         fresh=len(listings.intake.fresh),
         strays=None if listings.strays is None else list(listings.strays),
         others=listings.others,
+        gaps=listings.gaps.told,
+        filled=listings.gaps.filled,
         new_rules=listings.strays is not None and not any(each.read for each in before.listings.values()),
     )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from newsbeat._addresses import address_id, host_of, same_domain
 from newsbeat.collect._link_gate import Skip
@@ -10,7 +11,7 @@ from newsbeat.collect._pager import Older, wordpress_page
 from newsbeat.collect._window import Window
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
-from newsbeat.store import Lead
+from newsbeat.store import Lead, Listing
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,18 +29,31 @@ class Findings:
     leads: list[Lead] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     older: Older | None = None
-    runs: list[list[str]] = field(default_factory=list)  # if there is an older page: the ids, list by list, in order
+    runs: list[list[str]] = field(default_factory=list)  # the ids, list by list, in order
     too_old: set[str] = field(default_factory=set)  # ids that are in `runs` and not in `stories`
-    ends: tuple[str, ...] | None = None  # see Listing
+    undated: bytes | None = None  # of a sitemap that is no index; see Listing
+    overflow: bool = False  # more undated entries were added than are taken
+    is_news: bool = False  # see Listing
+    newest: datetime | None = None  # the date of a sitemap's latest story
     strays: list[str] = field(default_factory=list)  # like stories, and left out by [links] articles
     others: list[str] = field(default_factory=list)  # left out by it, and unlike stories
     of_comments: bool = False
     is_page: bool = False
+    is_feed: bool = False
     scripted: bool = False  # see Listing
 
     @property
     def ids(self) -> set[str]:
         return self.stories.keys() | self.too_old
+
+    @property
+    def is_sitemap(self) -> bool:
+        return not (self.is_page or self.is_feed)
+
+    @property
+    def is_bare(self) -> bool:
+        """It shows nothing at all, as a notice in its place would."""
+        return not (self.stories or self.too_old) and (self.is_page or not (self.leads or self.skipped))
 
 
 class Scope:
@@ -74,7 +88,10 @@ class Search:
     window: Window
     number: int = 1  # of the page
     passed: Collection[str] = ()  # the ids of the pages before it
-    ends: tuple[str, ...] | None = None  # of a sitemap, when it was last read
+    known: Listing = field(default_factory=Listing)  # as it was last read
+    undated: Collection[bytes] = ()  # of all the site's sitemaps; see Listing
+    sought: Collection[str] = ()  # the ids of links that count however old they are
+    with_runs: bool = False  # even if there is no older page
 
     def is_further(self, url: str, here: str) -> bool:
         key = address_id(url)

@@ -9,24 +9,17 @@ from newsbeat.collect._link_gate import Skip, is_file, why_not_story_link
 from newsbeat.collect._pager import Older
 from newsbeat.collect._periods import sitemap_period, story_period
 from newsbeat.collect._sightings import Sighting
-from newsbeat.collect._sitemaps import (
-    added_since,
-    ends_of,
-    is_for_news,
-    is_for_stories,
-    is_outside,
-    likeliest_parts,
-    stamp_of,
-)
+from newsbeat.collect._sitemaps import is_for_stories, is_outside, leads_to
+from newsbeat.collect._undated import MOST_ADDED, added_since, hashes_after, hashes_between
 from newsbeat.collect._window import Window, date_of
 from newsbeat.records import Entry
-from newsbeat.store import Lead, Role
+from newsbeat.store import Role
 
 
 def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
     if feed.of_comments and search.lead.role is not Role.START:
         return Findings(of_comments=True)
-    findings = Findings(runs=[[]])
+    findings = Findings(runs=[[]], is_feed=True)
     for entry in feed.entries:
         key, skip = address_id(entry.url), _why_skip_entry(entry, search, vouched=True)
         if skip:
@@ -58,6 +51,7 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     for entry in feed.entries:
         # A plain sitemap lists every page, and a news sitemap only stories.
         skip = _why_skip_entry(entry, search, vouched=entry.published is not None)
+        findings.is_news |= entry.published is not None
         if skip and not (of_stories and skip is Skip.UNLIKELY):
             findings.skipped[skip] += 1
             if entry.url.endswith((".xml", ".xml.gz")) and "sitemap" in entry.url.lower():
@@ -68,15 +62,28 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
             fresh.append(entry)
         else:
             undated[address_id(entry.url)] = entry.url  # it may be any age, and so may 50,000 more
-    ids, findings.leads = list(undated), in_index(parts, search).leads
-    added = () if search.ends is None else added_since(search.ends, ids)
-    if len(ids) > len(added):
-        findings.skipped[Skip.UNDATED] = len(ids) - len(added)
-    findings.ends = ends_of(ids)
+    findings.leads = in_index(parts, search).leads
     fresh.sort(key=lambda entry: date_of(entry) or window.oldest, reverse=True)
-    fresh += [Entry(undated[key]) for key in added if not window.excludes_address(undated[key])]
+    findings.newest = date_of(fresh[0]) if fresh else None
+    fresh += [Entry(undated[key]) for key in _new_among(undated, findings, search)]
     findings.stories = {address_id(entry.url): _found(entry) for entry in fresh}
     return findings
+
+
+def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> list[str]:
+    """At a sitemap's first reading none of its undated entries is known to be new."""
+    ids, before = list(undated), search.known.undated
+    if before is None and search.known.ends is not None:
+        before = hashes_between(search.known.ends, ids)
+    added = [] if before is None or not ids else added_since([before, *search.undated], ids)
+    added = [key for key in added if not search.window.excludes_address(undated[key])]
+    if len(added) > MOST_ADDED:
+        added, findings.overflow = added[: MOST_ADDED // 2] + added[-MOST_ADDED // 2 :], True
+    added = list(dict.fromkeys([*added, *(key for key in search.sought if key in undated)]))
+    if len(ids) > len(added):
+        findings.skipped[Skip.UNDATED] = len(ids) - len(added)
+    findings.undated = hashes_after(ids, before)
+    return added
 
 
 def in_index(entries: Iterable[Entry], search: Search) -> Findings:
@@ -85,23 +92,21 @@ def in_index(entries: Iterable[Entry], search: Search) -> Findings:
     for part in entries:
         if search.rules.ignores(part.url):
             findings.skipped[Skip.IGNORED_BY_RULE] += 1
-        elif is_outside(part, search.window):
-            findings.skipped[Skip.TOO_OLD] += 1
         else:
             parts.append(part)
-    chosen = likeliest_parts(parts, search.window)
-    news_suffices = not search.window.archive and any(map(is_for_news, chosen))
-    for part in chosen:
-        role = Role.RESERVE if news_suffices and not is_for_news(part) else Role.SITEMAP
-        findings.leads.append(Lead(part.url, role, stamp=stamp_of(part, search.window.now)))
+    findings.leads = leads_to(parts, search.window)
+    chosen = {lead.url for lead in findings.leads}
+    if old := sum(part.url not in chosen and is_outside(part, search.window) for part in parts):
+        findings.skipped[Skip.TOO_OLD] = old
     return findings
 
 
 def _why_skip_entry(entry: Entry, search: Search, *, vouched: bool) -> Skip | None:
     window, dated = search.window, date_of(entry)
-    if (dated and window.excludes(dated)) or (
+    old = (dated and window.excludes(dated)) or (
         window.archive and not entry.published and window.excludes_address(entry.url)
-    ):
+    )
+    if old and not (search.sought and address_id(entry.url) in search.sought):
         return Skip.TOO_OLD
     if (skip := why_ruled_out(entry.url, search.rules)) or search.rules.articles:
         return skip

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import datetime
 
 from newsbeat.collect._discovery import Findings, Found
 from newsbeat.collect._link_gate import Skip
+from newsbeat.collect._retry import may_be_revived, revived
 from newsbeat.collect._work import Work
-from newsbeat.store import LinkRecord, LinkState
+from newsbeat.store import TAKEN_DOWN, LinkRecord, LinkState
 
 _BATCH = 500  # links stored before other sites get their turn
 
@@ -17,7 +19,9 @@ class LinkIntake:
         self._work, self._links = work, work.services.store.links
         self.met: set[str] = set()  # the ids of the story links seen in this round
         self.fresh: set[str] = set()  # those of them that were new to the store
+        self.found: dict[str, datetime] = {}  # when the others were first seen
         self.refused: set[str] = set()  # by the site's script
+        self.taken_down: dict[str, LinkRecord] = {}  # stories that were found gone, and that a listing still shows
 
     async def take(self, findings: Findings, *, public: bool) -> bool:
         """False if the site's script failed, so that some links are neither stored nor refused."""
@@ -33,6 +37,8 @@ class LinkIntake:
     async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
         work, known = self._work, self._links.get(stories)
         self._links.update([link for key in known if (link := self._amended(known[key], stories[key]))])
+        self.found.update((key, link.found) for key, link in known.items() if key not in self.fresh)
+        self.taken_down |= {key: link for key, link in known.items() if link.reason == TAKEN_DOWN}
         new = {key: story for key, story in stories.items() if key not in known and key not in self.met}
         if (verdicts := await work.script.wanted([(story.url, story.text) for story in new.values()])) is None:
             return False
@@ -60,10 +66,16 @@ class LinkIntake:
         )
 
     def _amended(self, link: LinkRecord, story: Found) -> LinkRecord | None:
-        """A waiting link changes if its site's file was renamed, or if a feed tells more of it."""
+        """A waiting link changes if its site's file was renamed, or if a feed tells more of it.
+
+        A dropped one is tried again from time to time, for as long as it is shown.
+        """
         site, names = self._work.site.name, self._work.services.site_names
-        if link.state is not LinkState.WAITING or (link.site != site and link.site in names):
+        if link.state is LinkState.STORED or (link.site != site and link.site in names):
             return None
+        if link.state is LinkState.DROPPED:
+            due = may_be_revived(link, self._work.window.now)
+            return replace(revived(link), site=site, entry=link.entry or story.entry) if due else None
         if link.site == site and (link.entry or not story.entry):
             return None
         return replace(link, site=site, entry=link.entry or story.entry)

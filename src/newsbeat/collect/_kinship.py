@@ -103,11 +103,16 @@ def may_be_a_notice(twin: Article, new: Article) -> bool:
     """Whether a short page with no date came for two addresses that have nothing else in common."""
     if extraction.dates_itself(new) or len(new.body or "") > _LONGEST_NOTICE or twin.title != new.title:
         return False
-    same_number = story_number(new.url) and story_number(new.url) == story_number(twin.url)
-    parameter = sole_difference(twin.url, new.url)
+    return not are_spelt_alike(twin, new)
+
+
+def are_spelt_alike(a: Article, b: Article) -> bool:
+    """Whether their addresses alone suggest that they are one story."""
+    same_number = story_number(b.url) and story_number(b.url) == story_number(a.url)
+    parameter = sole_difference(a.url, b.url)
     idle = parameter and (parameter == "sid" or not names_a_story(parameter))
-    spelt_alike = same_number or idle or share_a_slug(twin.url, new.url)
-    return not (spelt_alike or is_a_copy(twin, new) or is_a_copy(new, twin))
+    copied = is_a_copy(a, b) or is_a_copy(b, a)
+    return bool(a.url == b.url or same_number or idle or copied or share_a_slug(a.url, b.url))
 
 
 def is_a_copy(copy: Article, original: Article) -> bool:

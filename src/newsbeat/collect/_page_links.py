@@ -68,7 +68,7 @@ def _find_older_page(page: Response, sightings: dict[str, Sighting], findings: F
         findings.stories.pop(address_id(url), None)
     elif search.lead.role is Role.START and page.tree.css_first(_WORDPRESS):  # its pager may be a script's button
         findings.older = search.guess(page.url, feed=False)
-    if findings.older:
+    if findings.older or search.with_runs:
         findings.runs = runs_on(page, findings.stories)
 
 

@@ -1,7 +1,7 @@
 """Fetches stored stories again at their `recheck` times, to see edits and removals."""
 
-import asyncio
 import logging
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -10,22 +10,27 @@ from newsbeat import extraction
 from newsbeat._addresses import address_id, origin_of
 from newsbeat._likeness import containment
 from newsbeat.collect._cut_pages import Ending, ending_of
+from newsbeat.collect._discovery import Search
 from newsbeat.collect._keeping import replace_article, update_reservations, was_edited
+from newsbeat.collect._listing_request import fetch_listing, findings_in
 from newsbeat.collect._page_reading import Fetched, read_response
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import as_learnt
 from newsbeat.collect._spellings import names_the_way_back
+from newsbeat.collect._stand_ins import notice_hash
 from newsbeat.collect._traits import Profile
 from newsbeat.collect._work import Services, Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError, StoreError
+from newsbeat.health import pages_are_out
 from newsbeat.records import Article
 from newsbeat.sites import Site
-from newsbeat.store import LinkRecord, SiteRecord
+from newsbeat.store import TAKEN_DOWN, Lead, LinkRecord, Listing, Role, SiteRecord
 
 log = logging.getLogger("newsbeat.collect")
 
 _GONE = (404, 410, 451)
+_GONE_AGAIN = timedelta(days=1)  # also the longest wait after a failure
 _PATIENCE = 3  # passing failures in a row, after which the others wait
 _SLACK = 0.1  # of the shortest `recheck`; waiting this long gathers a busy site's rechecks into batches
 _STILL_ITSELF = 0.3  # of its text, on a page that a story's address redirects to
@@ -36,10 +41,10 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     await services.leases.hold_site(site.name)
     record = services.store.sites.get(site.name)
     work = Work(as_learnt(site, record), services, progress)
-    work.mining, progress.stage = record.mining, "fetching"
+    work.mining, work.notices, progress.stage = record.mining, record.notices, "fetching"
     with suppress(TimeoutError):
-        async with asyncio.timeout(site.max_time):
-            await recheck(work)
+        async with work.time.enforced():
+            await recheck(work, is_up=False if pages_are_out(record.health) else None)
     record = with_rechecks_planned(replace(record, mining=work.mining), work)
     await services.leases.hold_site(site.name)
     services.store.sites.put(record)
@@ -47,16 +52,19 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     progress.stage = "done"
 
 
-async def recheck(work: Work) -> None:
-    now, failures = work.services.clock.now(), 0
+async def recheck(work: Work, *, is_up: bool | None, listed: Iterable[LinkRecord] = ()) -> None:
+    """`is_up`: whether the site answers for other pages, if that is known. `listed`: marked stories that it shows."""
+    now, failures, site = work.services.clock.now(), 0, _SiteProbe(work, is_up)
     due = {link.id: link for age in work.site.recheck for link in _unchecked(work, age, now, past=True)}
+    due |= {link.id: replace(link, due=None) if work.window.archive else link for link in listed}
     for link in due.values():
         if work.budget <= 0 or failures >= _PATIENCE:
             return
         if (link.due is None or link.due <= now) and origin_of(link.url) not in work.unreachable:
             await work.services.leases.hold_site(work.site.name)
             work.budget -= 1
-            failures = 0 if await _Recheck(work, link).run() else failures + 1
+            work.asked.add(origin_of(link.url))
+            failures = 0 if await _Recheck(work, link, site).run() else failures + 1
 
 
 def may_have_rechecks(record: SiteRecord, site: Site, now: datetime) -> bool:
@@ -88,9 +96,30 @@ def _unchecked(work: Work, age: float, now: datetime, *, past: bool) -> list[Lin
     return links.unchecked(site.name, age, edge, None, 1)
 
 
+class _SiteProbe:
+    """Tells a story that is gone from a site that answers so for everything."""
+
+    def __init__(self, work: Work, is_up: bool | None) -> None:
+        self._work, self._is_up = work, is_up
+
+    async def is_up(self) -> bool:
+        for url in self._work.site.start if self._is_up is None else ():
+            self._is_up = self._is_up or await self._answers(Lead(url, Role.START))
+        return bool(self._is_up)
+
+    async def _answers(self, start: Lead) -> bool:
+        work = self._work
+        try:
+            response = await fetch_listing(work, start, Listing())
+            findings = await findings_in(work, response, Search(start, work.site.links, work.scope, work.window))
+        except (CrawlError, MarkupError):
+            return False
+        return not (findings.is_page and findings.is_bare)
+
+
 class _Recheck:
-    def __init__(self, work: Work, link: LinkRecord) -> None:
-        self._work, self._store, self._link = work, work.services.store, link
+    def __init__(self, work: Work, link: LinkRecord, site: _SiteProbe) -> None:
+        self._work, self._store, self._link, self._site = work, work.services.store, link, site
 
     async def run(self) -> bool:
         """False if the host gave no answer to go by. The story is then asked for again later."""
@@ -100,7 +129,7 @@ class _Recheck:
                 await self._compare(old)
         except CrawlError as error:
             self._work.progress.counts[f"recheck_{error.label}"] += 1
-            if error.passing:
+            if error.passing or (error.kind is Failure.STATUS and not await self._site.is_up()):
                 self._put_off()
                 return False
         except MarkupError:
@@ -109,31 +138,47 @@ class _Recheck:
             raise
         except Exception as error:  # a fault of ours must cost this page alone
             log.warning("%s: %s could not be read: %r. Please report it.", self._work.site.name, link.url, error)
-        age = (self._work.services.clock.now() - link.found).total_seconds()
-        self._store.links.put([replace(self._link, checked=age, due=None)])
+        self._store.links.put([self._done()])
         return True
+
+    def _done(self) -> LinkRecord:
+        """A story that was found gone is asked for daily, for as long as its last recheck may be late."""
+        link, now = self._link, self._work.services.clock.now()
+        age = (now - link.found).total_seconds()
+        if link.reason != TAKEN_DOWN or any(each > age for each in self._work.site.recheck):
+            return replace(link, checked=age, due=None)
+        return replace(link, due=now + _GONE_AGAIN)
 
     async def _compare(self, old: Article) -> None:
         work, response = self._work, await self._fetch(old)
         if response is None or response.status == 304:
-            self._mark(old, gone=response is None)
+            await self._mark(old, gone=response is None)
             return
         before = self._store.articles.page(old.id or "", old.revision)
         fetched = await read_response(work, response, before.entry if before else None)
         moved, verdict = address_id(response.url) != self._link.id, _verdict_on(fetched, self._link.url)
-        if verdict is extraction.NotStory.ERROR or (not (verdict or moved) and _stands_in(old, fetched)):
+        new = fetched.reading.article
+        if (
+            verdict is extraction.NotStory.ERROR
+            or notice_hash(new) in work.notices
+            or (not (verdict or moved) and _stands_in(old, new))
+        ):
             raise CrawlError(Context(response.url), Failure.BROKEN, "the server sent a notice in the story's place")
         if verdict in (extraction.NotStory.WALL, extraction.NotStory.NO_TEXT) or (
             verdict and not moved and verdict != extraction.NotStory.NOT_FOUND
         ):
+            if not await self._site.is_up():
+                raise CrawlError(Context(response.url), Failure.BROKEN, "the site shows a notice on all its pages")
             work.progress.counts[f"recheck_{verdict}"] += 1
         elif verdict or (moved and not _is_still(old, fetched)):
-            self._mark(old, gone=not fetched.reading.article.paywalled)
+            await self._mark(old, gone=not new.paywalled)
         else:
-            self._mark(old, gone=False)
-            self._link = replace(self._link, etag=fetched.etag)
-            if was_edited(work, old, fetched):
-                await replace_article(work, old, fetched, old.revision + 1)
+            await self._mark(old, gone=False)
+            self._link = replace(self._link, etag=None if moved else fetched.etag)
+            was_a_notice = notice_hash(old) is not None and (notice_hash(old) in work.notices or _stands_in(new, old))
+            if was_a_notice or was_edited(work, old, fetched):
+                await replace_article(work, old, fetched, old.revision + (not was_a_notice))
+                self._link = replace(self._link, etag=fetched.etag)
                 self._link = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url)
                 return
             await update_reservations(work, old, fetched)
@@ -164,7 +209,10 @@ class _Recheck:
             raise CrawlError(ctx, Failure.BROKEN, "the page ends early")
         return response
 
-    def _mark(self, old: Article, *, gone: bool) -> None:
+    async def _mark(self, old: Article, *, gone: bool) -> None:
+        if gone and not await self._site.is_up():
+            raise CrawlError(Context(old.url), Failure.BROKEN, "the site answers so for all its pages")
+        self._link = replace(self._link, reason=TAKEN_DOWN if gone else None)
         if gone != (old.taken_down is not None):
             self._store.articles.mark_taken_down(old.id or "", self._work.services.clock.now() if gone else None)
             if gone:
@@ -173,8 +221,9 @@ class _Recheck:
     def _put_off(self) -> None:
         """The later it is already, the longer it waits."""
         link, now, ages = self._link, self._work.services.clock.now(), self._work.site.recheck
-        late = now - link.found - timedelta(seconds=min(age for age in ages if age > (link.checked or 0)))
-        self._store.links.put([replace(link, due=now + max(late, timedelta(seconds=_SLACK * min(ages))))])
+        late = now - link.found - timedelta(seconds=min((age for age in ages if age > (link.checked or 0)), default=0))
+        wait = max(min(late, _GONE_AGAIN), timedelta(seconds=_SLACK * min(ages, default=0)))
+        self._store.links.put([replace(link, due=now + wait)])
 
 
 def _verdict_on(fetched: Fetched, asked: str) -> "extraction.NotStory | None":
@@ -183,9 +232,8 @@ def _verdict_on(fetched: Fetched, asked: str) -> "extraction.NotStory | None":
     return extraction.NotStory.WALL if detour and verdict is not extraction.NotStory.NOT_FOUND else verdict
 
 
-def _stands_in(old: Article, fetched: Fetched) -> bool:
-    """A notice in words that we do not know: it has nothing of the story, not even its date."""
-    new = fetched.reading.article
+def _stands_in(old: Article, new: Article) -> bool:
+    """Whether `new` is a notice in words that we do not know: it has nothing of the story, not even its date."""
     if extraction.dates_itself(new) or (new.title == old.title and new.sources.get("title") != "feed"):
         return False
     poorer = extraction.dates_itself(old) or len(new.body or "") * 2 < len(old.body or "")

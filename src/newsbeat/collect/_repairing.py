@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from newsbeat import extraction
 from newsbeat.collect._changes import KINDS
 from newsbeat.collect._reextraction import Reextraction, Selection, as_learnt, reextract
+from newsbeat.collect._revival import set_back_links
 from newsbeat.collect._work import Work
 from newsbeat.errors import StoreError
 from newsbeat.health import Attempt, Outcome, after_attempt, notice, plan_repair, tidied, with_lessons
@@ -76,10 +77,9 @@ async def _backfill(work: Work, record: SiteRecord, since: datetime) -> tuple[Si
 def _retry_refused_pages(work: Work, since: datetime) -> None:
     """With their text unread, stories may have been taken for something else."""
     links, reasons = work.services.store.links, (extraction.NotStory.NO_TEXT, extraction.NotStory.LISTING)
-    refused = [
-        each for each in links.dropped(work.site.name) if each.reason in reasons and each.found >= since - _EARLIER
-    ]
-    links.update([replace(each, state=LinkState.WAITING, reason=None, attempts=0) for each in refused])
+    tried = set_back_links(links, work.site.name, work.window.now)
+    refused = [each for each in tried if each.reason in reasons and each.found >= since - _EARLIER]
+    links.update([replace(each, state=LinkState.WAITING, reason=None, attempts=0, due=None) for each in refused])
 
 
 def _report(site: str, lessons: list[Lesson], result: Reextraction) -> str:

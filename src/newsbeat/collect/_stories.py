@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Awaitable
+from itertools import islice
 from typing import TypeVar
 
 from newsbeat import extraction
@@ -14,9 +15,19 @@ from newsbeat.collect._keeping import keep, settled
 from newsbeat.collect._link_gate import Skip, why_not_story_link
 from newsbeat.collect._page_reading import Fetched, Slimmed, read_slimmed, slim_response
 from newsbeat.collect._quarantine import FatalPageError
-from newsbeat.collect._retry import Prospect, after_failure, prospect_of, prospect_of_page
+from newsbeat.collect._retry import (
+    FATAL,
+    NOT_HTML,
+    Prospect,
+    after_failure,
+    excused,
+    has_failed,
+    prospect_of,
+    prospect_of_page,
+)
 from newsbeat.collect._sightings import Sighting
 from newsbeat.collect._spellings import full_size, names_the_way_back
+from newsbeat.collect._stand_ins import notice_hash, with_notices_among
 from newsbeat.collect._ways_in import forwarding
 from newsbeat.collect._window import window_of
 from newsbeat.collect._work import Work
@@ -31,15 +42,23 @@ log = logging.getLogger("newsbeat.collect")
 T = TypeVar("T")
 
 _BLANK = 200  # characters
+_LONGEST_ERROR = 500  # bytes of plain text or JSON
+_COMPARED = 10  # of a site's latest stories, with a page that may be a notice
 _PATIENCE = 8  # passing failures in a row, after which a host's other stories wait for the next round
 
 
 class StoryFetcher:
-    def __init__(self, work: Work) -> None:
+    def __init__(self, work: Work, *, in_outage: bool) -> None:
+        """`in_outage`: the site, or all of its story pages, failed in the rounds before."""
         self._work, self._store, self._progress = work, work.services.store, work.progress
         self._starts = set(map(address_id, work.site.start))
         self._failures: Counter[str] = Counter()  # in a row, by origin
         self._tried: set[str] = set()
+        self._in_outage = in_outage
+        self._held: list[tuple[LinkRecord, Fetched]] = []  # pages that may prove to be one and the same notice
+        self._vain_retries = 0
+        self._overcome: set[str | None] = set()  # reasons for which a link had failed that now gave its story
+        self.dropped: list[LinkRecord] = []  # stories that could not be had, and whose tries ran out in this round
         self.setbacks: Counter[str] = Counter()  # by reason
         self.first_failures: list[tuple[str, str]] = []  # the reason and the address
         self.rule_misses: Counter[str] = Counter()  # by field
@@ -60,6 +79,35 @@ class StoryFetcher:
             async with asyncio.TaskGroup() as workers:
                 for links in by_host.values():
                     workers.create_task(self._work_through(links))
+        await self.keep_held()
+
+    async def keep_held(self) -> None:
+        """Stores the pages that were held back, but for the notices among them."""
+        if not self._held:
+            return
+        work = self._work
+        await work.services.leases.hold_site(work.site.name)
+        latest = islice(self._store.articles.latest(work.site.name), _COMPARED)
+        work.notices = with_notices_among(work.notices, [*(each.reading.article for _, each in self._held), *latest])
+        while self._held:
+            link, fetched = self._held.pop(0)
+            if notice_hash(fetched.reading.article) in work.notices:
+                self._progress.failed += 1
+                self._set_back(link, extraction.NotStory.ERROR, Prospect.PASSING)
+            else:
+                await self._store_story(link, fetched)
+
+    def excuse_failures(self, *, site_answered: bool) -> None:
+        """A link is not given up on for a failure of the whole site, or for a limit that lets some through."""
+        out = not site_answered or (self._in_outage and not self._progress.headlines)
+        now = self._work.services.clock.now()
+        spared = {
+            link.id: waiting
+            for link in self.dropped
+            if (out or link.reason in self._overcome) and (waiting := excused(link, now))
+        }
+        self._store.links.update(list(spared.values()))
+        self.dropped = [link for link in self.dropped if link.id not in spared]
 
     def _due(self) -> list[LinkRecord]:
         """Less those that rules written since they were found now rule out."""
@@ -78,16 +126,20 @@ class StoryFetcher:
     async def _work_through(self, links: list[LinkRecord]) -> None:
         work = self._work
         for link in links:
-            if origin_of(link.url) not in work.unreachable:
+            spared = link.attempts and self._in_outage and self._vain_retries >= _PATIENCE
+            if origin_of(link.url) not in work.unreachable and not spared:
                 await work.services.leases.hold_site(work.site.name)
                 # A redirect may have settled it meanwhile, or another collector while this one was suspended.
                 plain = address_id(full_size(link.url))
+                if plain != link.id:
+                    await self.keep_held()
                 known = self._store.links.get({link.id, plain})
                 if known.get(link.id) == link:
                     if plain in known and known[plain].state is LinkState.STORED:
                         self._settle_like(link, known[plain])
                     else:
                         work.budget -= 1
+                        work.asked.add(origin_of(link.url))
                         await self._take(link)
             self._progress.tried += 1
 
@@ -114,9 +166,8 @@ class StoryFetcher:
             if not refusal:
                 self._failed(link, error)
             elif isinstance(refusal[0], str):
-                self._set_back(
-                    link, refusal[0], Prospect.NONE if refusal[0] in Skip.__members__.values() else Prospect.DOUBTFUL
-                )
+                ruled_out = refusal[0] is Skip.IGNORED_BY_RULE
+                self._set_back(link, refusal[0], Prospect.NONE if ruled_out else Prospect.DOUBTFUL)
             else:
                 self._settle_like(link, refusal[0])
             return None
@@ -128,8 +179,10 @@ class StoryFetcher:
             self._set_back(link, "empty_answer", Prospect.PASSING)
         elif link.entry is None and response.url not in work.scope:
             self._set_back(link, Skip.OTHER_SITE, Prospect.DOUBTFUL)
+        elif not response.is_html and len(response.body) < _LONGEST_ERROR:
+            self._set_back(link, extraction.NotStory.ERROR, Prospect.DOUBTFUL)
         elif not response.is_html:
-            self._set_back(link, "not_html", Prospect.NONE)
+            self._set_back(link, NOT_HTML, Prospect.NONE)
         elif _is_cut_short(link, response):
             self._progress.failed += 1
             self._set_back(link, CUT_SHORT, Prospect.PASSING)
@@ -155,7 +208,7 @@ class StoryFetcher:
         try:
             return await reading
         except FatalPageError:
-            self._set_back(link, "kills_the_process", Prospect.NONE)
+            self._set_back(link, FATAL, Prospect.NONE)
         except MarkupError:
             self._set_back(link, Failure.MARKUP, Prospect.NONE)
         except Exception as error:  # a fault of ours must cost this page alone
@@ -169,14 +222,23 @@ class StoryFetcher:
             extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, work.site) else None
         ):
             prospect = prospect_of_page(verdict)
-            unsure = prospect is Prospect.NONE and (moved or _is_blank(reading.article))
+            unsure = prospect in (Prospect.UNLIKELY, Prospect.NONE) and (moved or _is_blank(reading.article))
             self._progress.failed += prospect is Prospect.PASSING
             self._set_back(link, verdict, Prospect.DOUBTFUL if unsure else prospect)
-        elif work.window.archive and _is_before_window(work, link, reading.article):
+        elif notice_hash(reading.article):
+            self._held.append((link, fetched))
+        else:
+            await self._store_story(link, fetched)
+
+    async def _store_story(self, link: LinkRecord, fetched: Fetched) -> None:
+        work, article = self._work, fetched.reading.article
+        self._vain_retries = 0
+        if work.window.archive and _is_before_window(work, link, article):
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
         elif await keep(work, link, fetched):
-            self.rule_misses.update(work.site.rules.missed(reading.article))
+            self.rule_misses.update(work.site.rules.missed(article))
+            self._overcome.add(link.reason)
 
     def _settle_like(self, link: LinkRecord, other: LinkRecord) -> None:
         self._store.links.update([settled(link, other.article)])
@@ -196,7 +258,11 @@ class StoryFetcher:
         self.setbacks[reason] += 1
         if not link.attempts:
             self.first_failures.append((str(reason), link.url))
-        self._store.links.update([after_failure(link, str(reason), prospect, self._work.services.clock.now())])
+        self._vain_retries += bool(link.attempts)
+        link = after_failure(link, str(reason), prospect, self._work.services.clock.now())
+        self._store.links.update([link])
+        if link.state is LinkState.DROPPED and has_failed(link):
+            self.dropped.append(link)
 
 
 def _is_before_window(work: Work, link: LinkRecord, article: Article) -> bool:

@@ -7,6 +7,7 @@ from newsbeat.collect._periods import story_period
 from newsbeat.records import Entry
 
 _EARLIEST_YEAR = 1971  # a date before this is a program's way of saying "unknown"
+_LISTED_WITHIN = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +15,7 @@ class Window:
     now: datetime  # when the round began
     oldest: datetime
     archive: bool = False  # the operator named `oldest`: known stories end nothing, and older ones are not stored
+    unseen_since: datetime | None = None  # if it reaches beyond `max_age` for the sake of a time without rounds
 
     def excludes_address(self, url: str) -> bool:
         period = story_period(url)
@@ -38,6 +40,14 @@ class Window:
 
 def window_of(now: datetime, max_age: float, since: datetime | None) -> Window:
     return Window(now, since, archive=True) if since else Window(now, now - timedelta(seconds=max_age))
+
+
+def reaching_back(window: Window, unseen_since: datetime | None) -> Window:
+    """Wide enough for all that was published while the site went unread. A story may be dated before it is listed."""
+    if window.archive or unseen_since is None:
+        return window
+    oldest = unseen_since - min((window.now - window.oldest) / 2, _LISTED_WITHIN)
+    return Window(window.now, oldest, unseen_since=unseen_since) if oldest < window.oldest else window
 
 
 def date_of(entry: Entry) -> datetime | None:

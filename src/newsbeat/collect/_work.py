@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from operator import attrgetter
 from typing import Any
 
@@ -14,6 +14,7 @@ from newsbeat.collect._ledger import Ledger
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._quarantine import Quarantine
 from newsbeat.collect._scripting import SiteScript
+from newsbeat.collect._time_limit import TimeLimit
 from newsbeat.collect._window import Window, window_of
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.sites import ScriptRunner, Site
@@ -56,6 +57,9 @@ class Work:
     window: Window = field(init=False)
     budget: int = field(init=False)  # addresses that may still be fetched
     unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
+    asked: set[str] = field(default_factory=set)  # the origins of this round's requests
+    time: TimeLimit = field(init=False)
+    notices: tuple[str, ...] = ()  # see SiteRecord
     noise: tuple[str, ...] = ()  # see SiteRecord, as for the next
     mining: Mapping[str, MiningRules] = field(default_factory=dict)
     duplicates: dict[str, set[str]] = field(default_factory=dict)  # stories met again, by the parameter that differed
@@ -65,6 +69,12 @@ class Work:
         self.window = window_of(self.services.clock.now(), self.site.max_age, self.services.since)
         self.scope, self.budget = Scope(self.site.start), _NO_END if self.window.archive else self.site.max_requests
         self.script = SiteScript(self.services.scripts, self.site, self.progress.notes)
+        delay = partial(_longest_delay, self.services.fetcher, self.asked, self.options)
+        self.time = TimeLimit(None if self.window.archive else self.site.max_time, delay, self.services.clock)
+
+
+def _longest_delay(fetcher: Fetcher, origins: set[str], options: Options) -> float:
+    return max((fetcher.delay(origin + "/", options) for origin in origins), default=options.crawl_delay)
 
 
 def options_for(site: Site) -> Options:

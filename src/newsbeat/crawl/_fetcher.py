@@ -10,14 +10,14 @@ from aiohttp.abc import AbstractResolver
 from newsbeat._addresses import absolute, host_of, redact
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context
-from newsbeat.crawl._credentials import credentials_in, may_share_secrets
+from newsbeat.crawl._credentials import credentials_in
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._extender import Extender
 from newsbeat.crawl._hooks import Hooks
 from newsbeat.crawl._login import Logins
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._pace import HostGate
-from newsbeat.crawl._redirects import move, next_hop
+from newsbeat.crawl._redirects import headers_for_hop, move, next_hop
 from newsbeat.crawl._request import Request
 from newsbeat.crawl._requester import Requester
 from newsbeat.crawl._response import Response
@@ -70,12 +70,14 @@ class Fetcher:
         options: Options | None = None,
         may_follow: Callable[[str], bool] | None = None,
         cleared: bool = False,
+        validated_at: str | None = None,
     ) -> Response:
         """The final answer, whatever its status. Raises CrawlError where there is none.
 
-        `headers` go to the target's own host only. `options` replace the fetcher's for this call. `may_follow` is
-        asked about each redirect. A context's `url` moves along with the redirects. `cleared` says that an earlier
-        `clearance` for the target still holds, so robots.txt is not fetched for its sake.
+        `headers` go to the target's own host only, but for Accept, which follows every redirect, and If-None-Match and
+        If-Modified-Since, which go to one address: `validated_at`, or else the target. `options` replace the fetcher's
+        for this call. `may_follow` is asked about each redirect. A context's `url` moves along with the redirects.
+        `cleared` says that an earlier `clearance` for the target still holds, so robots.txt is not fetched for it.
         """
         options = _with_credentials_in(target, options or self.options)
         ctx = _context(target)
@@ -83,7 +85,8 @@ class Fetcher:
         while True:
             if hops or not cleared or self._robots.known(first):
                 await self._obey_robots(ctx, options)
-            request = Request(ctx, options, method, headers if headers and may_share_secrets(first, ctx.url) else {})
+            sent = headers_for_hop(headers, ctx.url, first, validated_at or first) if headers else {}
+            request = Request(ctx, options, method, sent)
             response = await (self._ask_logged_in(request) if options.credentials else self._requester.ask(request))
             if not options.follow_redirects or (url := next_hop(ctx, response, hops, options.max_redirects)) is None:
                 return response
@@ -101,6 +104,11 @@ class Fetcher:
         """Whether a robots.txt that is at hand forbids this resolved address. Makes no request."""
         robots = self._robots.known(url)
         return robots is not None and not robots.allows(url, self.options.agent)
+
+    def delay(self, url: str, options: Options | None = None) -> float:
+        """The seconds between requests to this resolved address, as far as is known. Makes no request."""
+        options, robots = options or self.options, self._robots.known(url)
+        return max(options.crawl_delay, (robots and robots.delay(options.agent)) or 0)
 
     def clearance(self, url: str, options: Options | None = None) -> float:
         """For how many seconds the robots.txt at hand allows this resolved address, with no Crawl-delay. Else 0."""

@@ -1,11 +1,15 @@
 """Where a redirect leads."""
 
+from collections.abc import Mapping
+
 from newsbeat._addresses import resolve
 from newsbeat.crawl._context import Context
+from newsbeat.crawl._credentials import may_share_secrets
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._response import Response
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_VALIDATORS = ("if-none-match", "if-modified-since")
 
 
 def next_hop(ctx: Context, response: Response, hops: int, most: int) -> str | None:
@@ -24,6 +28,17 @@ def next_hop(ctx: Context, response: Response, hops: int, most: int) -> str | No
 def move(ctx: Context, response: Response, target: str) -> None:
     ctx.url = target
     ctx.public_only = ctx.public_only or not response.private
+
+
+def headers_for_hop(headers: Mapping[str, str], url: str, first: str, validated_at: str) -> dict[str, str]:
+    """Those of a caller's headers that go to `url`, on the way from `first`."""
+    trusted = may_share_secrets(first, url)
+    # RFC 9110 8.8.1: a validator tells apart the versions of one resource, and another may have the same.
+    return {
+        name: value
+        for name, value in headers.items()
+        if (url == validated_at if name.lower() in _VALIDATORS else trusted or name.lower() == "accept")
+    }
 
 
 def _escaped(location: str) -> str:

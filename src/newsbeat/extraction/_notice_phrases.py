@@ -39,6 +39,9 @@ ERROR_TITLE = (
     r"error establishing a database connection|something(?:.s| has)? (?:went|gone) wrong|technical difficulties|"
     r"(?:(?:web)?site )?(?:is )?(?:under |down for |scheduled )?maintenance(?: mode)?|"
     r"we(?:.ll| will) be (?:right )?back(?: soon| shortly)?|(?:this )?account (?:has been )?suspended|"
+    r"(?:we (?:could ?n.?o?t|can ?n.?o?t|(?:are|were) unable to)|unable to|failed to) (?:load|display|show) th\w+ "
+    r"(?:page|content|article|story)|(?:this |the )?(?:page|content|article|story) (?:failed to load|"
+    r"(?:could ?n.?o?t|can ?n.?o?t) be (?:loaded|displayed)|is (?:temporarily|currently) unavailable)|"
     r"waiting room|you are now in line|wartung(?:sarbeiten|smodus)?|ein fehler ist aufgetreten|"
     r"(?:site )?en maintenance|une erreur (?:est survenue|s.est produite)|(?:sitio )?en mantenimiento|"
     r"(?:site )?em manutenção|(?:sito )?in manutenzione|przerwa techniczna|технические работы|"
@@ -83,7 +86,10 @@ ERROR = (
     r"^(?:fatal|parse) error ?:|critical error on (?:this|your) website|sqlstate\[|^traceback \(most recent|"
     r"versuchen sie es (?:bitte )?später|réessayer (?:plus tard|ultérieurement)|"
     r"(?:inténtelo|inténtalo|intentarlo) (?:de nuevo )?más tarde|tente novamente mais tarde|riprova più tardi|"
-    r"(?:попробуйте|повторите попытку) позже|请稍后(?:再|重)试"
+    r"(?:попробуйте|повторите попытку) позже|请稍后(?:再|重)试|please (?:try again|check back|refresh|reload)\b|"
+    r"we (?:could ?n.?o?t|can ?n.?o?t|(?:are|were) unable to) (?:load|display|show|retrieve) th|"
+    r"we(?:.re| are) (?:currently )?(?:experiencing|having) .{0,20}(?:technical|high (?:traffic|demand))|"
+    r"(?:our (?:team|engineers?) (?:has|have) been|we(?:.ve| have) been) (?:notified|alerted|told)"
 )
 CONSENT = (
     r"\b(?:we|wir|nous|nosotros|nós|noi|wij|мы)\b.{0,60}(?:cookie|куки)|(?:utilizamos|usamos|utilizziamo|"

@@ -5,10 +5,12 @@ from newsbeat.health._audit import audit_rules
 from newsbeat.health._confirming import confirmed
 from newsbeat.health._digest import Letter, letters_for
 from newsbeat.health._faults import faults_of, publish_unloaded
+from newsbeat.health._gaps import describe_gap, with_gaps
 from newsbeat.health._known import most_telling, stories_before
 from newsbeat.health._noticing import notice
 from newsbeat.health._observed import Observed
 from newsbeat.health._outage import Outage, read_outage, write_outage
+from newsbeat.health._reach import outage_that_ended, pages_are_out
 from newsbeat.health._recent import fetch_time
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import Attempt, Outcome, after_attempt, plan_repair, tidied, with_lessons
@@ -30,12 +32,15 @@ __all__ = [
     "audit_rules",
     "confirmed",
     "describe",
+    "describe_gap",
     "faults_of",
     "fetch_time",
     "letters_for",
     "message_report",
     "most_telling",
     "notice",
+    "outage_that_ended",
+    "pages_are_out",
     "plain_stories",
     "plan_repair",
     "publish_unloaded",
@@ -45,6 +50,7 @@ __all__ = [
     "state_of",
     "stories_before",
     "tidied",
+    "with_gaps",
     "with_lessons",
     "write_outage",
 ]

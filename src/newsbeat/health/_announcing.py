@@ -51,14 +51,18 @@ def _news(before: Health, after: Health) -> list[Trouble]:
 
 
 def _over(before: Health, after: Health) -> list[Trouble]:
-    """Fields are cleared together, and a trouble that only gave way to another has not passed."""
+    """Fields are cleared together, and a trouble that only gave way to another has not passed.
+
+    Nor has a gap, when it is no longer shown: what was missed stays missed.
+    """
     fields, others = ([each for each in after.troubles if is_of_fields(each) is kind] for kind in (True, False))
     symptoms = {each.symptom for each in others}
-    replaced = bool(symptoms - {each.symptom for each in before.troubles})
+    replaced = bool(symptoms - {each.symptom for each in before.troubles} - {Symptom.GAP})
     return [
         each
         for each in before.troubles
-        if (not fields if is_of_fields(each) else each.symptom not in symptoms and not replaced)
+        if each.symptom is not Symptom.GAP
+        and (not fields if is_of_fields(each) else each.symptom not in symptoms and not replaced)
     ]
 
 

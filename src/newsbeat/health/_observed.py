@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from newsbeat.store import RoundSummary
+from newsbeat.store import Gap, RoundSummary
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,4 +17,6 @@ class Observed:
     fresh: int = 0  # story links that were new
     strays: Sequence[str] | None = None  # story-like links that [links] articles left out; None if nothing changed
     others: Sequence[str] = ()  # links that it left out, and that are no stories
+    gaps: Sequence[Gap] = ()  # that no listing closed
+    filled: Sequence[Gap] = ()  # that a catch-up did close
     new_rules: bool = False  # the first round under these link rules

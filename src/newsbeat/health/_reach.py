@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
+from newsbeat.health._gaps import with_gaps
 from newsbeat.health._link_rule import link_rule_streak, usual_strays
 from newsbeat.health._observed import Observed
 from newsbeat.health._odds import needed
@@ -37,6 +38,8 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
         health = replace(health, pace=after_story(health.pace, summary.started), duds=_duds(health, observed))
     if site.links.articles and observed.strays is not None:
         health = replace(health, strays=usual_strays(health, observed))
+    if observed.gaps or health.gaps:
+        health = with_gaps(health, observed.gaps, observed.filled, summary.started)
     unwell = summary.error or observed.setbacks or observed.bare or observed.strays or old or health.troubles
     if not unwell and not (health.pace and silence(health.pace, summary.started)):
         return health
@@ -48,6 +51,17 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
     }
     streaks = {key: streak for key, streak in found.items() if streak}
     return replace(health, streaks=streaks, troubles=_open(health, streaks, summary.started))
+
+
+def pages_are_out(health: Health) -> bool:
+    """Whether so many story links in a row have failed that the fault lies with the site."""
+    return "pages" in health.streaks and health.streaks["pages"].confirmed
+
+
+def outage_that_ended(before: Health, after: Health) -> datetime | None:
+    """When it began, if the site or its story pages work again."""
+    over = [streak for key, streak in before.streaks.items() if streak.confirmed and key not in after.streaks]
+    return min((streak.trouble.since for streak in over), default=None)
 
 
 def _open(health: Health, streaks: dict[str, Streak], now: datetime) -> tuple[Trouble, ...]:

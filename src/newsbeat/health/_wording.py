@@ -10,6 +10,7 @@ _HEADLINES = {
     Symptom.NO_STORIES: "its links no longer lead to stories",
     Symptom.NO_LINKS: "no story links on its start page",
     Symptom.LINK_RULE: "its [links] articles rule no longer matches",
+    Symptom.GAP: "stories may have been missed",
     Symptom.SILENT: "silent for far longer than usual",
     Symptom.BLOCKED: "it blocks newsbeat",
     Symptom.DOWN: "it is down",
@@ -67,6 +68,11 @@ def next_step(site: str, trouble: Trouble) -> str:
             return f"See how one is read: newsbeat extract {shlex.quote(url)}"
         case Symptom.BLOCKED:
             return f'Try a longer "delay", a feed as its start or a login in {file}. Then run: newsbeat collect {name}'
+        case Symptom.GAP:
+            return (
+                f"If it has a feed, sitemap or archive page that goes further back, add that to the starts in {file}.\n"
+                f"Then, or to end this alert: newsbeat collect --since {trouble.since:%Y-%m-%d} {name}"
+            )
         case Symptom.DOWN:
             return f"It is tried again by itself. To try now: newsbeat collect {name}"
     if is_of_fields(trouble) and key:

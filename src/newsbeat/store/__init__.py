@@ -10,9 +10,10 @@ from newsbeat.errors import SettingsError
 from newsbeat.store._damage import DAMAGE_LOG
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store, Workers
-from newsbeat.store._listing_records import Lead, Listing, Role, Trail
+from newsbeat.store._listing_records import Gap, Lead, Listing, Role, Trail
 from newsbeat.store._masking import Masking
 from newsbeat.store._records import (
+    TAKEN_DOWN,
     Claim,
     Lease,
     LinkRecord,
@@ -55,12 +56,14 @@ else:
 __all__ = [
     "COUNTED_FIELDS",
     "DAMAGE_LOG",
+    "TAKEN_DOWN",
     "Articles",
     "Changes",
     "Claim",
     "DayFigures",
     "Figures",
     "Filters",
+    "Gap",
     "Health",
     "Inspector",
     "Lead",

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from newsbeat._redaction import redacted, redacted_name
+from newsbeat.store._listing_records import Gap
 
 
 class Symptom(StrEnum):
@@ -16,6 +17,7 @@ class Symptom(StrEnum):
     NO_STORIES = "no_stories"  # its story links lead to pages that are not taken for stories
     NO_LINKS = "no_links"  # a start page has no story links
     LINK_RULE = "link_rule"  # its new addresses do not match [links] articles
+    GAP = "gap"  # stories may have come and gone between two rounds
     SILENT = "silent"
     BLOCKED = "blocked"
     DOWN = "down"
@@ -61,6 +63,7 @@ class Health:
     duds: float = 0.0  # the usual share of story links that lead to no story
     streaks: Mapping[str, Streak] = field(default_factory=dict)
     strays: Mapping[str, int] = field(default_factory=dict)  # shapes left out by [links], and in how many good rounds
+    gaps: tuple[Gap, ...] = ()  # the recent ones that no listing closed
     told: int = 0  # messages so far
     alerted: datetime | None = None  # the last alert about its fields
 

@@ -12,12 +12,13 @@ from newsbeat.store._repair_records import Repairs
 from newsbeat.store._schedule_records import Schedule
 
 PRUNED = "pruned"  # the `reason` of the stored link that has the id of a dropped article
+TAKEN_DOWN = "taken_down"  # and of the one under which a story was found gone
 
 
 class LinkState(StrEnum):
     WAITING = "waiting"  # to be fetched once it is due
     STORED = "stored"  # its page and its article are in the store
-    DROPPED = "dropped"  # no story, or given up on; `reason` says which
+    DROPPED = "dropped"  # no story, or given up on, for `reason`; once due, a listing that shows it revives it
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -80,6 +81,8 @@ class SiteRecord:
     schedule: Schedule = field(default_factory=Schedule)
     next_recheck: datetime | None = None
     recheck_ages: tuple[float, ...] = ()  # under which that was planned
+    next_revival: datetime | None = None  # when a dropped link is due, so that unchanged listings are read for it
+    notices: tuple[str, ...] = ()  # the hashes of pages that it showed in the place of several stories
     health: Health = field(default_factory=Health)
     repairs: Repairs = field(default_factory=Repairs)
     learnt: tuple[Lesson, ...] = ()  # oldest first
