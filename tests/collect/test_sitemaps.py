@@ -261,3 +261,13 @@ async def test_a_short_slug_counts_in_a_part_that_is_named_for_stories(paper, on
     paper.host.pages["/storm-warning/"] = story()
     await one_round(paper.url)
     assert stored() == wanted
+
+
+async def test_an_unchanged_index_leads_to_the_part_for_a_month_once_that_has_begun(paper, one_round, stored, clock):
+    whole = Answer(index({"/m-2026-03.xml": "", "/m-2026-04.xml": ""}), headers={"ETag": '"1"'})
+    paper.host.pages["/index.xml"] = lambda asked: Answer(status=304) if "if-none-match" in asked.headers else whole
+    paper.host.pages |= {"/m-2026-03.xml": urlset({}), "/m-2026-04.xml": urlset({"/n/55501": "2026-04-02"})}
+    for days in (0, 30):
+        clock.seconds = days * 86400
+        await one_round(paper.url)
+    assert stored() == ["/n/55501"]

@@ -40,6 +40,14 @@ def is_as_stamped(lead: Lead, known: Listing, now: datetime) -> bool:
     return lead.stamp == OVER or (not known.live and now - (known.checked or known.read or now) < _STAMP_TRUSTED)
 
 
+def as_asked_for(lead: Lead, known: Listing, now: datetime) -> Listing:
+    """Which parts of an index are fresh depends on the day, so an unchanged one is read once a day all the same."""
+    unknown = lead.role in (Role.SITEMAP, Role.RESERVE) and known.checked is None and known.undated is None
+    if unknown or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
+        known = replace(known, etag=None, last_modified=None)
+    return replace(known, deferred=0) if known.deferred else known
+
+
 def is_live(lead: Lead, findings: Findings, known: Listing, brought: int) -> bool:
     """Whether a sitemap changes without its index saying so, or is of a kind that does."""
     if not findings.is_sitemap or lead.stamp == OVER:

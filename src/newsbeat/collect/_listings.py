@@ -17,7 +17,15 @@ from newsbeat.collect._gaps import GapFinder
 from newsbeat.collect._intake import LinkIntake
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in, is_cleared, validator
-from newsbeat.collect._listing_state import REST, UNREAD, after_refusal, is_as_stamped, is_live, still_working
+from newsbeat.collect._listing_state import (
+    REST,
+    UNREAD,
+    after_refusal,
+    as_asked_for,
+    is_as_stamped,
+    is_live,
+    still_working,
+)
 from newsbeat.collect._sitemaps import OVER, is_for_news
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
@@ -188,7 +196,7 @@ class ListingReader:
         return replace(known, deferred=0) if known.deferred else known
 
     async def _ask(self, lead: Lead, known: Listing) -> Listing:
-        known = replace(known, deferred=0) if known.deferred else known
+        known = as_asked_for(lead, known, self._work.window.now)
         try:
             return self._note(lead, await self._fetch(lead, known))
         except (CrawlError, MarkupError) as error:
@@ -229,7 +237,7 @@ class ListingReader:
 
     async def _harvest(self, response: Response, lead: Lead, known: Listing, public: bool) -> Listing:
         work, before, now = self._work, len(self.intake.fresh), self._work.window.now
-        undated = [each.undated for each in self._known.values() if each.undated and each is not known]
+        undated = [each.undated for url, each in self._known.items() if each.undated and url != lead.url]
         search = Search(
             lead, work.site.links, work.scope, work.window, known=known, undated=undated, sought=self._sought
         )
@@ -269,6 +277,7 @@ class ListingReader:
             read=now,
             checked=None if findings.is_bare else now,
             is_feed=findings.is_feed,
+            is_index=findings.is_sitemap and (findings.undated is None or bool(leads)),
             outdated="too_old" in findings.skipped,
             scripted=findings.scripted,
             trail=trail,

@@ -66,6 +66,7 @@ class Listing:
     read: datetime | None = None  # the round that last took in its links
     checked: datetime | None = None  # the round that last found it showing any, changed or not
     is_feed: bool = False
+    is_index: bool = False  # of sitemaps
     outdated: bool = False  # it lists stories that were too old
     scripted: bool = False  # it shows nothing without JavaScript
     trail: Trail | None = None
