@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from newsbeat._redaction import keys_in, redacted_start
 from newsbeat.extraction import Rules
+from newsbeat.records import Lesson
 from newsbeat.sites._access import Access
 from newsbeat.sites._link_rules import LinkRules
 from newsbeat.sites._script import Script
@@ -46,7 +47,9 @@ class Site:
         rules = self.rules
         fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
         written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())
-        return blake2b(ascii((written, rules.learnt) if rules.learnt else written).encode(), digest_size=6).hexdigest()
+        learnt = ", ".join(map(_as_hashed, rules.learnt)) + "," * (len(rules.learnt) == 1)
+        text = f"({written!a}, ({learnt}))" if learnt else ascii(written)
+        return blake2b(text.encode(), digest_size=6).hexdigest()
 
     @property
     def keys(self) -> frozenset[str]:
@@ -72,3 +75,16 @@ class Site:
         script = self.script.source if self.script else ""
         written = repr((self.start, patterns, self.max_age, self.max_size, self.user_agent)) + script
         return blake2b(written.encode(), digest_size=8).hexdigest()
+
+
+def _as_hashed(learnt: Lesson) -> str:
+    """Every stored article holds a hash of this text, so it must never change."""
+    rule, layout = learnt.rule, learnt.signs
+    where = rule and (
+        f"Rule(css={rule.css!a}, without={rule.without!a}, attribute={rule.attribute!a}, match={rule.match!a}, "
+        f"plus={rule.plus!a}, format={rule.format!a}, utc={rule.utc})"
+    )
+    return (
+        f"Lesson(field={learnt.field!a}, rule={where}, since={learnt.since!a}, learnt={learnt.learnt!a}, "
+        f"proved_on={learnt.proved_on}, signs=Signs(came={layout.came}, gone={layout.gone}), sole={learnt.sole})"
+    )
