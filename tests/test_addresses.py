@@ -5,8 +5,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from upa_url import URL
 
-from newsbeat._addresses import address_id, host_of, is_private, resolve, same_domain, typed, without_tracking
 from newsbeat.errors import AddressError
+from newsbeat.urls.addresses import address_id, host_of, is_private, resolve, same_domain, typed, without_tracking
 
 BASE = "https://news.example.org:8443/a/b?c"
 

@@ -1,7 +1,7 @@
 import shlex
 import sys
 
-from newsbeat._installing import install_command
+from newsbeat._imports import install_command
 
 
 def test_the_command_installs_for_the_running_interpreter(monkeypatch):

@@ -1,6 +1,6 @@
 import random
 
-from newsbeat._likeness import INDEXED, SOUGHT, containment, runs_in, smallest
+from newsbeat.text.minhash import INDEXED, SOUGHT, containment, runs_in, smallest
 
 from support.paper import paragraphs
 

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat._markup import parse, parse_again, unescape
-from newsbeat._markup._rehearsal import rehearse
 from newsbeat.errors import MarkupError
+from newsbeat.markup import parse, parse_again, unescape
+from newsbeat.markup._rehearsal import rehearse
 
 
 def numbered(pattern, count):

@@ -7,7 +7,15 @@ import uuid
 import pytest
 
 from newsbeat import Article
-from newsbeat._redaction import alias_of, keys_in, redacted, redacted_name, redacted_start, userinfo_of, without_keys
+from newsbeat.urls.redaction import (
+    alias_of,
+    keys_in,
+    redacted,
+    redacted_name,
+    redacted_start,
+    userinfo_of,
+    without_keys,
+)
 
 KEY = "k7q2v9x4m1z8w5"
 

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat._word_diff import Mark, word_diff
+from newsbeat.text.word_diff import Mark, word_diff
 
 texts = st.lists(st.sampled_from(["the", "ferry", "3,000", "港", "口", " ", " ", "  ", "\n\n", ".", "it’s"])).map(
     "".join

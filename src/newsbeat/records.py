@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Self
 
-from newsbeat._redaction import masked, without_keys, without_named_keys
+from newsbeat.urls.redaction import masked, without_keys, without_named_keys
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from newsbeat import open as open_archive
-from newsbeat._addresses import address_id
+from newsbeat.urls.addresses import address_id
 
 from support.paper import as_html, paragraphs, story
 from support.served import address_of, ask

@@ -1,6 +1,6 @@
 import pytest
 
-from newsbeat.collect._spellings import full_size
+from newsbeat.urls.variants import full_size
 
 from support.paper import as_html, page, paragraphs, story
 from support.web import moved

@@ -1,8 +1,8 @@
 import pytest
 
-from newsbeat._addresses import resolve
 from newsbeat.collect._link_gate import Skip, why_not_story_link
 from newsbeat.collect._sightings import Sighting
+from newsbeat.urls.addresses import resolve
 
 HEADLINE = "Ferry service returns to the outer islands"
 

@@ -7,12 +7,12 @@ from itertools import count
 import pytest
 import trustme
 
-from newsbeat._addresses import typed
 from newsbeat.crawl import Fetcher
 from newsbeat.extraction import Rules
 from newsbeat.records import Rule
 from newsbeat.sites._access import Access
 from newsbeat.store import LinkState
+from newsbeat.urls.addresses import typed
 
 from support.paper import as_html, page, paragraphs, story
 from support.web import Answer, FakeNames, linking, moved

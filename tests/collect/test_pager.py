@@ -1,12 +1,12 @@
 import pytest
 
-from newsbeat._addresses import address_id
 from newsbeat.collect._discovery import Scope, Search
 from newsbeat.collect._listing_request import discover
 from newsbeat.collect._window import window_of
 from newsbeat.crawl import Response
 from newsbeat.sites import LinkRules
 from newsbeat.store import Lead, Role
+from newsbeat.urls.addresses import address_id
 
 from support.clock import START
 

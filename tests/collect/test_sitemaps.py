@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat._addresses import address_id
 from newsbeat.collect import _entry_links
 from newsbeat.collect._periods import sitemap_period, story_period
 from newsbeat.collect._sitemaps import leads_to
@@ -12,6 +11,7 @@ from newsbeat.collect._undated import added_since, hashes_after, hashes_between
 from newsbeat.collect._window import window_of
 from newsbeat.records import Entry
 from newsbeat.store import LinkState
+from newsbeat.urls.addresses import address_id
 
 from support.clock import START
 from support.paper import story

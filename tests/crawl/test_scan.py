@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from newsbeat._addresses import resolve
 from newsbeat.crawl import Response
+from newsbeat.urls.addresses import resolve
 
 BASE = "http://site.test/in/"
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat import extract
-from newsbeat._markup import parse
 from newsbeat.extraction import Rules, read_page, slim_page
+from newsbeat.markup import parse
 
 from support.clock import START
 from support.paper import as_html, page, paragraphs, story

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from newsbeat._likeness import INDEXED, runs_in, smallest
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.store import LinkState, SiteRecord, open_store
 from newsbeat.store._sqlite._database import Database
 from newsbeat.store._sqlite._schema import MIGRATIONS, migrate
+from newsbeat.text.minhash import INDEXED, runs_in, smallest
 
 FORMATS = Path(__file__).parent / "formats"
 LATEST = max(MIGRATIONS)

@@ -1,6 +1,6 @@
 """Reads the dashboard's pages."""
 
-from newsbeat._markup import parse, tidy
+from newsbeat.markup import parse, tidy
 
 HOSTILE = """"'></title></pre><img src=x onerror=alert(1)><script>alert(1)</script>"""
 

@@ -8,8 +8,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from newsbeat._markup import parse_again
-from newsbeat._markup._rehearsal import rehearse
 from newsbeat.collect._discovery import Scope, Search
 from newsbeat.collect._listing_request import discover
 from newsbeat.collect._window import window_of
@@ -20,6 +18,8 @@ from newsbeat.extraction._edits import is_edit
 from newsbeat.extraction._reading import extract, read_page, slim_page
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.dates import Conventions, find_dates, parse_date
+from newsbeat.markup import parse_again
+from newsbeat.markup._rehearsal import rehearse
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
 from newsbeat.sites.lists import read_list

@@ -10,8 +10,8 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
-from newsbeat._harmless import harmless
 from newsbeat.records import Article
+from newsbeat.text.sanitize import harmless
 
 LONGEST_CELL = 32_767  # UTF-16 units
 _MOST_ROWS = 1_048_576

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from contextlib import suppress
 
-from newsbeat._addresses import address_id, redact, typed
 from newsbeat.errors import AddressError, NoArticleError, UsageError
 from newsbeat.records import Article
 from newsbeat.sites import Home, unknown_site
 from newsbeat.store import Store
+from newsbeat.urls.addresses import address_id, redact, typed
 
 _MOST_LISTED = 5
 

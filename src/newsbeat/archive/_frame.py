@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from newsbeat._installing import install_command
+from newsbeat._imports import install_command
 from newsbeat.archive._fields import DAYS, LISTS, TIMES, typed_columns, typed_value
 from newsbeat.records import Article
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
-from newsbeat._harmless import as_json
 from newsbeat.records import Article
+from newsbeat.text.sanitize import as_json
 
 
 def write_jsonl(articles: Iterable[Article], stream: BinaryIO, fields: Sequence[str]) -> None:

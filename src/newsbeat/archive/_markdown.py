@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from newsbeat import extraction
-from newsbeat._harmless import as_json, harmless, with_escapes
 from newsbeat.archive._whole import whole_file
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article
 from newsbeat.sites import Home, Masks
 from newsbeat.store import Store
+from newsbeat.text.sanitize import as_json, harmless, with_escapes
 
 # YAML forbids the last three. The others would be markup to a reader that does not know front matter.
 _UNSAFE_IN_FRONT_MATTER = re.compile("[<\\[\ufeff\ufffe\uffff]")

@@ -3,12 +3,12 @@ from argparse import Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from newsbeat._addresses import redact
 from newsbeat.cli._terminal import WRONG_USAGE, complain, counted, say
 from newsbeat.cli._typed_address import start_address, tell_of_userinfo, typed_userinfo
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.sites import Home, SiteAdder
 from newsbeat.sites.lists import Entry, Unreadable, no_address, read_list
+from newsbeat.urls.addresses import redact
 
 _LARGEST_LIST = 50_000_000
 _PROBLEMS_SHOWN = 20

@@ -7,9 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from newsbeat._addresses import has_scheme, origin_of
 from newsbeat._clock import Clock
-from newsbeat._redaction import redacted
 from newsbeat.cli._display import watching
 from newsbeat.cli._notices import as_notice, unusable
 from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store_of
@@ -21,6 +19,8 @@ from newsbeat.cli._typed_address import start_address, tell_of_userinfo, typed_u
 from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
+from newsbeat.urls.addresses import has_scheme, origin_of
+from newsbeat.urls.redaction import redacted
 
 _PROBES = 64
 _NAMED = 5

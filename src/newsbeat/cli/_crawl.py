@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsbeat._addresses import origin_of, typed_with_userinfo
-from newsbeat._harmless import harmless
 from newsbeat.cli._live import showing
 from newsbeat.cli._output import Output, format_of, open_output
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._terminal import FAILED, complain, counted
 from newsbeat.crawl import Context, Crawler, CrawlError, Credentials, Extender, Links, Options, Report, Response
 from newsbeat.errors import AddressError, UsageError
+from newsbeat.text.sanitize import harmless
+from newsbeat.urls.addresses import origin_of, typed_with_userinfo
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -2,8 +2,8 @@
 
 import logging
 
-from newsbeat._harmless import harmless
 from newsbeat.cli._terminal import complain, counted
+from newsbeat.text.sanitize import harmless
 
 _LOGGER = "newsbeat.store.damage"
 _MOST_NAMED = 20

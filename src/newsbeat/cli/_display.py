@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
 
-from newsbeat._harmless import harmless
 from newsbeat.cli._live import showing
 from newsbeat.collect import Progress
+from newsbeat.text.sanitize import harmless
 
 if TYPE_CHECKING:
     from rich.console import RenderableType

@@ -6,7 +6,6 @@ from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from newsbeat._redaction import redacted
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, counted, say, say_json
 from newsbeat.collect import cluster, why_unusable
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
@@ -23,6 +22,7 @@ from newsbeat.sites import (
     read_listening,
 )
 from newsbeat.store import DAMAGE_LOG, audit_store, open_inspector
+from newsbeat.urls.redaction import redacted
 
 _MOST_SHOWN = 10  # of one check
 _OF_FILES = ("settings", "sites", "alerts")

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from newsbeat import archive
-from newsbeat._installing import install_command
+from newsbeat._imports import install_command
 from newsbeat.cli._handover import hand_over
 from newsbeat.errors import UsageError
 from newsbeat.records import Article

@@ -5,9 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from newsbeat._addresses import has_scheme, host_of, redact, typed, typed_with_userinfo
 from newsbeat._clock import Clock
-from newsbeat._markup import USUAL_MAX_SIZE
 from newsbeat.cli._article import say_with_sources
 from newsbeat.cli._opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli._saved_page import read_saved_page
@@ -15,8 +13,10 @@ from newsbeat.cli._terminal import complain, say_json
 from newsbeat.cli._typed_address import start_address
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Rules, check_selector, read_page, slim_page
+from newsbeat.markup import USUAL_MAX_SIZE
 from newsbeat.records import Article, Page
 from newsbeat.sites import Home, Site, unknown_site
+from newsbeat.urls.addresses import has_scheme, host_of, redact, typed, typed_with_userinfo
 
 _SAVED_PAGE = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".webarchive", ".gz")
 

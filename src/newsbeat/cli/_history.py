@@ -4,14 +4,14 @@ import sys
 from argparse import Namespace
 from itertools import pairwise
 
-from newsbeat._harmless import harmless
-from newsbeat._word_diff import Mark, Piece, word_diff
 from newsbeat.archive import find_article, incomparable
 from newsbeat.cli._article import as_text
 from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import say, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Masks
+from newsbeat.text.sanitize import harmless
+from newsbeat.text.word_diff import Mark, Piece, word_diff
 
 _COMPARED = ("title", "url", "authors", "published", "modified", "topics", "body")
 _BRACKETS = {Mark.SAME: "{}", Mark.REMOVED: "[-{}-]", Mark.ADDED: "{{+{}+}}"}

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from newsbeat._clock import Clock
-from newsbeat._harmless import as_json
 from newsbeat.crawl import Context, Response
+from newsbeat.text.sanitize import as_json
 
 _BEGINNING = b'{"url": '
 

@@ -1,10 +1,10 @@
 from argparse import Namespace
 from typing import Any
 
-from newsbeat._redaction import redacted_values
 from newsbeat.cli._opening import home_for_reading, no_sites, store_of
 from newsbeat.cli._terminal import complain, say_json, say_table
 from newsbeat.sites import Roster
+from newsbeat.urls.redaction import redacted_values
 
 _UNITS = ((86400, "d"), (3600, "h"), (60, "m"))
 

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat._addresses import absolute
 from newsbeat.errors import MarkupError, UsageError
 from newsbeat.extraction import gunzip, read_feed
+from newsbeat.urls.addresses import absolute
 
 _OTHER_FORMATS = {
     rb"%PDF-": "a PDF file",

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from newsbeat._clock import Clock
-from newsbeat._harmless import harmless
 from newsbeat.cli._filters import filters_from
 from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import complain, counted, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Masks
 from newsbeat.store import Filters, Marked, Search, highlighted, snippet
+from newsbeat.text.sanitize import harmless
 
 _SHOWN = 20
 _PAGE = 4000

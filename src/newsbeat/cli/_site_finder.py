@@ -3,9 +3,9 @@
 from contextlib import suppress
 from functools import cached_property
 
-from newsbeat._addresses import redact, typed
 from newsbeat.errors import AddressError
 from newsbeat.sites import Home, SiteAdder, unknown_site
+from newsbeat.urls.addresses import redact, typed
 
 
 class SiteFinder:

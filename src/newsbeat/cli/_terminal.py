@@ -5,8 +5,8 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 
-from newsbeat._harmless import as_json, harmless
-from newsbeat._redaction import redacted
+from newsbeat.text.sanitize import as_json, harmless
+from newsbeat.urls.redaction import redacted
 
 FAILED = 1
 WRONG_USAGE = 2

@@ -1,8 +1,8 @@
-from newsbeat._addresses import has_scheme, host_of, origin_of, redact, typed
-from newsbeat._redaction import userinfo_of
 from newsbeat.cli._terminal import complain
 from newsbeat.errors import AddressError
 from newsbeat.sites import Added
+from newsbeat.urls.addresses import has_scheme, host_of, origin_of, redact, typed
+from newsbeat.urls.redaction import userinfo_of
 
 
 def start_address(text: str) -> str:

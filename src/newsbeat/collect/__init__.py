@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from newsbeat._lazy import on_first_use
+from newsbeat._imports import on_first_use
 from newsbeat.collect._changes import KINDS, Example
 from newsbeat.collect._checkup import check_archive
 from newsbeat.collect._collector import collect

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsbeat._addresses import address_id, origin_of
 from newsbeat.collect._discovery import Findings, Search
 from newsbeat.collect._intake import LinkIntake
 from newsbeat.collect._listing_request import cause_of, count_failure, fetch_listing, findings_in
@@ -14,6 +13,7 @@ from newsbeat.collect._work import Work
 from newsbeat.crawl import CrawlError
 from newsbeat.errors import MarkupError
 from newsbeat.store import Lead, LinkRecord, LinkState, Listing, Role, Trail
+from newsbeat.urls.addresses import address_id, origin_of
 
 _NEARLY_ALL = 2 / 3
 _ENOUGH_FOR_AN_ARCHIVE = 1 / 4  # there, a page too many costs less than a page missed

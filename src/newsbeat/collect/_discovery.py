@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from newsbeat._addresses import address_id, host_of, same_domain
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._pager import Older, wordpress_page
 from newsbeat.collect._window import Window
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
 from newsbeat.store import Lead, Listing
+from newsbeat.urls.addresses import address_id, host_of, same_domain
 
 
 @dataclass(frozen=True, slots=True)

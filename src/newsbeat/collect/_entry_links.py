@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id, without_tracking
 from newsbeat.collect._discovery import Findings, Found, Search, why_ruled_out
 from newsbeat.collect._link_gate import Skip, is_file, why_not_story_link
 from newsbeat.collect._pager import Older
@@ -14,6 +13,7 @@ from newsbeat.collect._undated import MOST_ADDED, added_since, hashes_after, has
 from newsbeat.collect._window import Window, date_of
 from newsbeat.records import Entry
 from newsbeat.store import Role
+from newsbeat.urls.addresses import address_id, without_tracking
 
 
 def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:

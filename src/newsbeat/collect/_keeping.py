@@ -5,14 +5,11 @@ from datetime import datetime
 from functools import partial
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id
 from newsbeat.collect._finishing import finished
 from newsbeat.collect._kinship import find_kin, is_a_copy, may_be_a_notice
-from newsbeat.collect._noise import sole_difference
 from newsbeat.collect._page_reading import Fetched
 from newsbeat.collect._reextraction import reread_earlier
 from newsbeat.collect._retry import Prospect, after_failure
-from newsbeat.collect._spellings import is_a_part
 from newsbeat.collect._traits import Profile
 from newsbeat.collect._wishes import reservations_of
 from newsbeat.collect._work import Work
@@ -20,6 +17,8 @@ from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
+from newsbeat.urls.addresses import address_id
+from newsbeat.urls.variants import is_a_part, sole_difference
 
 
 async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None:

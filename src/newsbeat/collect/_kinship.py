@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from itertools import islice
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id
-from newsbeat._likeness import containment, resemblance, words_in
-from newsbeat.collect._noise import sole_difference
-from newsbeat.collect._spellings import full_size, names_a_story, share_a_slug, story_number
 from newsbeat.collect._traits import Profile
 from newsbeat.records import Article
 from newsbeat.store import Articles
+from newsbeat.text.minhash import containment, resemblance, words_in
+from newsbeat.urls.addresses import address_id
+from newsbeat.urls.variants import full_size, names_a_story, share_a_slug, sole_difference, story_number
 
 _MOST_COMPARED = 6  # on the article's own site, and as many elsewhere
 _SUBSTANTIAL = 40  # runs of words; shorter texts, such as a paywall's notice, are shared by different stories

@@ -5,9 +5,9 @@ from enum import StrEnum
 from urllib.parse import unquote
 
 from newsbeat import extraction
-from newsbeat._addresses import host_of, path_of
-from newsbeat._unspaced import count_dense
 from newsbeat.collect._sightings import Sighting
+from newsbeat.text.unspaced import count_dense
+from newsbeat.urls.addresses import host_of, path_of
 
 
 class Skip(StrEnum):

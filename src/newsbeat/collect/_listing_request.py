@@ -5,15 +5,15 @@ from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id, origin_of, path_of
 from newsbeat.collect._discovery import Findings, Search
 from newsbeat.collect._entry_links import in_feed, in_index, in_sitemap
-from newsbeat.collect._noise import without
 from newsbeat.collect._page_links import on_page
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.errors import MarkupError
 from newsbeat.store import Lead, Listing, Role
+from newsbeat.urls.addresses import address_id, origin_of, path_of
+from newsbeat.urls.variants import without
 
 _SITEMAPS = (Role.SITEMAP, Role.RESERVE)
 _SITEMAP_ENDINGS = (".xml", ".gz", ".txt")

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import timedelta
 
-from newsbeat._addresses import address_id, origin_of, path_of, resolve
-from newsbeat._traps import TrapWatch, family_of
 from newsbeat.collect import _sections as sections
 from newsbeat.collect._catch_up import CatchUp
 from newsbeat.collect._cut_pages import Ending, ending_of
@@ -32,6 +30,8 @@ from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
 from newsbeat.records import Entry
 from newsbeat.store import Lead, Listing, Role, SiteRecord
+from newsbeat.urls.addresses import address_id, origin_of, path_of, resolve
+from newsbeat.urls.traps import TrapWatch, family_of
 
 _DEEPEST = 3  # listings between a start page and the last one read
 _DEEPEST_SITEMAP = 5

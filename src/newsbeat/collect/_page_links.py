@@ -2,8 +2,6 @@
 
 import re
 
-from newsbeat._addresses import address_id
-from newsbeat._traps import is_overgrown
 from newsbeat.collect._discovery import Findings, Found, Search, why_ruled_out
 from newsbeat.collect._link_gate import Skip, is_headline, why_not_story_link
 from newsbeat.collect._pager import Older, older_pages, runs_on
@@ -13,6 +11,8 @@ from newsbeat.collect._ways_in import announced_feeds, other_ways_in
 from newsbeat.crawl import Response
 from newsbeat.sites import LinkRules
 from newsbeat.store import Lead, Role
+from newsbeat.urls.addresses import address_id
+from newsbeat.urls.traps import is_overgrown
 
 _DIGITS = re.compile(r"//[^/]*/.*\d").search
 _SHELL = "body > div:empty,main:empty,app-root,:is(#root,#app,#__next,#__nuxt):not(:has(p))"

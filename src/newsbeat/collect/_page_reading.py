@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from newsbeat import extraction
-from newsbeat._addresses import without_tracking
-from newsbeat._redaction import masked
 from newsbeat.collect._wishes import stated_in_headers
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Response
 from newsbeat.records import Entry, Page
 from newsbeat.sites import Site
+from newsbeat.urls.addresses import without_tracking
+from newsbeat.urls.redaction import masked
 
 
 @dataclass(frozen=True, slots=True)

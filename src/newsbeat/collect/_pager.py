@@ -7,9 +7,9 @@ from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
-from newsbeat._addresses import Resolver, address_id, path_of, resolve
 from newsbeat.collect._sightings import Sighting
 from newsbeat.crawl import Response
+from newsbeat.urls.addresses import Resolver, address_id, path_of, resolve
 
 
 @cache  # a quiet round needs none of them

@@ -13,9 +13,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from newsbeat._addresses import address_id
 from newsbeat.collect._holder import is_dead, new_holder
 from newsbeat.errors import MarkupError
+from newsbeat.urls.addresses import address_id
 
 T = TypeVar("T")
 

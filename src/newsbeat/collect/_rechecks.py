@@ -7,8 +7,6 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id, origin_of
-from newsbeat._likeness import containment
 from newsbeat.collect._cut_pages import Ending, ending_of
 from newsbeat.collect._discovery import Search
 from newsbeat.collect._keeping import replace_article, update_reservations, was_edited
@@ -16,7 +14,6 @@ from newsbeat.collect._listing_request import fetch_listing, findings_in
 from newsbeat.collect._page_reading import Fetched, read_response
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._reextraction import as_learnt
-from newsbeat.collect._spellings import names_the_way_back
 from newsbeat.collect._stand_ins import notice_hash
 from newsbeat.collect._traits import Profile
 from newsbeat.collect._work import Services, Work
@@ -26,6 +23,9 @@ from newsbeat.health import pages_are_out
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import TAKEN_DOWN, Lead, LinkRecord, Listing, Role, SiteRecord
+from newsbeat.text.minhash import containment
+from newsbeat.urls.addresses import address_id, origin_of
+from newsbeat.urls.variants import names_the_way_back
 
 log = logging.getLogger("newsbeat.collect")
 

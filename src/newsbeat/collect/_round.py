@@ -11,7 +11,6 @@ from newsbeat.collect._checkup import check_up, observe
 from newsbeat.collect._link_gate import Skip
 from newsbeat.collect._listing_state import under_new_rules, unseen_since
 from newsbeat.collect._listings import ListingReader
-from newsbeat.collect._noise import learnt_noise
 from newsbeat.collect._progress import Progress
 from newsbeat.collect._rechecks import may_have_rechecks, recheck, with_rechecks_planned
 from newsbeat.collect._reextraction import as_learnt, with_furniture_learnt
@@ -31,6 +30,7 @@ from newsbeat.crawl import Failure
 from newsbeat.health import describe_gap, outage_that_ended, pages_are_out, with_gaps
 from newsbeat.sites import Site
 from newsbeat.store import LinkState, RoundSummary, SiteRecord, Store, with_round
+from newsbeat.urls.variants import learnt_noise
 
 _HANG_ON_RULES = (Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE)
 _TELLING = 100  # stories whose addresses show that a parameter matters

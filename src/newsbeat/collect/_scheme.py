@@ -2,7 +2,7 @@
 
 import socket
 
-from newsbeat._addresses import host_of, origin_of
+from newsbeat.urls.addresses import host_of, origin_of
 
 _PATIENCE = 3.0
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsbeat._addresses import path_of
 from newsbeat.collect._link_gate import is_named_section, is_side_listing
 from newsbeat.collect._pager import page_number
 from newsbeat.collect._sightings import Sighting
 from newsbeat.store import Listing
+from newsbeat.urls.addresses import path_of
 
 MOST_SECTIONS = 20
 EXPLORED_AT_FIRST = 10  # in a site's first round, and after a gap

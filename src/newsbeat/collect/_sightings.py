@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from newsbeat._addresses import Resolver, address_id, without_tracking
-from newsbeat._markup import Node, Tree, buried_links, tidy, with_holders
 from newsbeat.crawl import Response
+from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
+from newsbeat.urls.addresses import Resolver, address_id, without_tracking
 
 _MENUS = "nav,[role=navigation],[role=contentinfo],footer,#footer,.footer,.site-footer"
 _STORIES, _FOOTERS = "article,main", "footer,.footer"

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
-from newsbeat._addresses import path_of
 from newsbeat.collect._periods import sitemap_period
 from newsbeat.collect._window import Window, date_of
 from newsbeat.records import Entry
 from newsbeat.store import Lead, Role
+from newsbeat.urls.addresses import path_of
 
 OVER = "over"  # the stamp of a part that is named for a period in the past
 

@@ -6,9 +6,9 @@ from hashlib import blake2b
 from urllib.parse import unquote
 
 from newsbeat import extraction
-from newsbeat._likeness import containment, words_in
 from newsbeat.collect._kinship import are_spelt_alike
 from newsbeat.records import Article
+from newsbeat.text.minhash import containment, words_in
 
 _LONGEST = 1000  # characters
 _BRIEF = 400  # a longer text may be one story under two addresses, though hardly under three

@@ -8,12 +8,12 @@ from hashlib import blake2b
 from pathlib import Path
 
 from newsbeat._clock import Clock
-from newsbeat._redaction import redacted
 from newsbeat.collect._sending import send
 from newsbeat.errors import StoreError
 from newsbeat.health import Outage, letters_for, read_outage, write_outage
 from newsbeat.sites import Channel
 from newsbeat.store import Message, MessageKind, Store
+from newsbeat.urls.redaction import redacted
 
 _SUBJECT = "the store"  # where other messages name their site
 _LASTING = 10.0  # seconds of failures before the alert, and without one before the all-clear

@@ -8,7 +8,6 @@ from itertools import islice
 from typing import TypeVar
 
 from newsbeat import extraction
-from newsbeat._addresses import address_id, host_of, origin_of, path_of
 from newsbeat.collect._cut_pages import CUT_SHORT, Ending, ending_of
 from newsbeat.collect._discovery import why_ruled_out
 from newsbeat.collect._keeping import keep, settled
@@ -26,7 +25,6 @@ from newsbeat.collect._retry import (
     prospect_of_page,
 )
 from newsbeat.collect._sightings import Sighting
-from newsbeat.collect._spellings import full_size, names_the_way_back
 from newsbeat.collect._stand_ins import notice_hash, with_notices_among
 from newsbeat.collect._ways_in import forwarding
 from newsbeat.collect._window import window_of
@@ -36,6 +34,8 @@ from newsbeat.errors import MarkupError
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
+from newsbeat.urls.addresses import address_id, host_of, origin_of, path_of
+from newsbeat.urls.variants import full_size, names_the_way_back
 
 log = logging.getLogger("newsbeat.collect")
 

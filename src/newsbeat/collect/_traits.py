@@ -2,10 +2,10 @@
 
 from zlib import crc32
 
-from newsbeat._likeness import INDEXED, SOUGHT, runs_in, smallest
-from newsbeat.collect._spellings import story_number
 from newsbeat.records import Article
 from newsbeat.store import Traits
+from newsbeat.text.minhash import INDEXED, SOUGHT, runs_in, smallest
+from newsbeat.urls.variants import story_number
 
 
 class Profile:

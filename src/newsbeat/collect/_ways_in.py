@@ -2,10 +2,10 @@
 
 import re
 
-from newsbeat._addresses import path_of, resolve
 from newsbeat.collect._discovery import Scope
 from newsbeat.crawl import Response
 from newsbeat.store import Lead, Role
+from newsbeat.urls.addresses import path_of, resolve
 
 _MOST_ANNOUNCED = 3
 _MOST_LINKED = 20

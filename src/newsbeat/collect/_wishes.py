@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import unquote
 
-from newsbeat._addresses import origin_of
 from newsbeat.collect._work import Work
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.records import RESERVATIONS
 from newsbeat.store import MiningRules
+from newsbeat.urls.addresses import origin_of
 
 _FILE = "/.well-known/tdmrep.json"
 _LIFETIME, _RETRY = timedelta(days=7), timedelta(hours=1)

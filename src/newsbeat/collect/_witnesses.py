@@ -7,8 +7,6 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import islice, takewhile
 
-from newsbeat._addresses import address_id
-from newsbeat._likeness import containment, runs_in
 from newsbeat.collect._cut_pages import Ending, ending_of
 from newsbeat.collect._page_reading import read_response
 from newsbeat.collect._work import Work
@@ -28,6 +26,8 @@ from newsbeat.extraction import (
 )
 from newsbeat.health import Attempt, Outcome, confirmed, fetch_time, most_telling, plain_stories, stories_before
 from newsbeat.records import Article, Page, Signs
+from newsbeat.text.minhash import containment, runs_in
+from newsbeat.urls.addresses import address_id
 
 MOST_REQUESTS = 15
 _GLANCE, _ENOUGH, _PROVING = 4, 11, 4  # stories

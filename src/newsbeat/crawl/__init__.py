@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from newsbeat._lazy import on_first_use
+from newsbeat._imports import on_first_use
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._credentials import Credentials, FormLogin
 from newsbeat.crawl._errors import CrawlError, Failure

@@ -7,8 +7,6 @@ from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from operator import attrgetter
 from typing import Any, TypeVar
 
-from newsbeat._addresses import Resolver, absolute, host_of, origin_of, redact
-from newsbeat._traps import TrapWatch, family_of, is_overgrown
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl._extender import Links
@@ -19,6 +17,8 @@ from newsbeat.crawl._links import Link, spelling_of
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response, links_other_than
 from newsbeat.crawl._tally import Tally
+from newsbeat.urls.addresses import Resolver, absolute, host_of, origin_of, redact
+from newsbeat.urls.traps import TrapWatch, family_of, is_overgrown
 
 _TURN = 1000  # links of one page that are admitted before other hosts get a turn
 _MOST_REMEMBERED = 12_000_000  # bytes

@@ -5,9 +5,9 @@ from collections.abc import Hashable, Sequence
 from aiohttp import CookieJar
 from yarl import URL
 
-from newsbeat._addresses import host_of, same_domain
 from newsbeat.crawl._options import SECRET_HEADERS
 from newsbeat.crawl._request import Request
+from newsbeat.urls.addresses import host_of, same_domain
 
 
 def identity_of(request: Request) -> Hashable:

@@ -5,8 +5,8 @@ from base64 import b64encode
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 
-from newsbeat._addresses import absolute, origin_of, typed
-from newsbeat._redaction import userinfo_of
+from newsbeat.urls.addresses import absolute, origin_of, typed
+from newsbeat.urls.redaction import userinfo_of
 
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
 

@@ -6,10 +6,10 @@ import ssl
 
 import aiohttp
 
-from newsbeat._addresses import host_of
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._guard import REFUSAL, PrivateAddressError
+from newsbeat.urls.addresses import host_of
 
 _NAME_IT = 'If you trust its authority, name that in "ca_file"'
 # By OpenSSL's verification codes.

@@ -7,7 +7,6 @@ from typing import Self
 
 from aiohttp.abc import AbstractResolver
 
-from newsbeat._addresses import absolute, host_of, redact
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._credentials import credentials_in
@@ -25,6 +24,7 @@ from newsbeat.crawl._robots import Robots
 from newsbeat.crawl._robots_cache import RobotsCache
 from newsbeat.crawl._transport import Transport
 from newsbeat.errors import AddressError
+from newsbeat.urls.addresses import absolute, host_of, redact
 
 
 class Fetcher:

@@ -9,9 +9,9 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from newsbeat._addresses import host_of, origin_of
 from newsbeat.crawl._context import Context
 from newsbeat.errors import NewerStoreError, StoreError
+from newsbeat.urls.addresses import host_of, origin_of
 
 FORMAT = 1
 _SCHEMA = f"""

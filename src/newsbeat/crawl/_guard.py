@@ -3,7 +3,7 @@
 import socket
 from typing import Any
 
-from newsbeat._addresses import is_private
+from newsbeat.urls.addresses import is_private
 
 REFUSAL = "a public page may not lead to a private address"
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Container
 
-from newsbeat._addresses import Resolver
-from newsbeat._markup import tidy
 from newsbeat.crawl._scan import Found, confirmed, read_tag, scan, text_after
+from newsbeat.markup import tidy
+from newsbeat.urls.addresses import Resolver
 
 _REFRESH = re.compile(r"""\s*+[\d.]*+[\s;,]++(?:url\s*+=\s*+)?+(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
 _ADDRESS_IN = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}

@@ -7,9 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from urllib.parse import urlencode
 
-from newsbeat._addresses import host_of, resolve
 from newsbeat._clock import Clock
-from newsbeat._markup import Node
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._cookies import identity_of
 from newsbeat.crawl._credentials import Credentials, FormLogin, may_share_secrets
@@ -20,6 +18,8 @@ from newsbeat.crawl._request import Request
 from newsbeat.crawl._requester import Requester
 from newsbeat.crawl._response import Response
 from newsbeat.errors import MarkupError
+from newsbeat.markup import Node
+from newsbeat.urls.addresses import host_of, resolve
 
 _AFTER_FAILURE = 600.0  # seconds between tries; many wrong passwords in a row lock an account
 # A crawl finds the link that logs out within seconds, but a part of the site may also refuse every session.

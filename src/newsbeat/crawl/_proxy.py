@@ -10,9 +10,9 @@ from aiohttp import ThreadedResolver
 from aiohttp.abc import AbstractResolver
 from upa_url import URL
 
-from newsbeat._addresses import absolute, host_of, is_numeric, is_private, origin_of
 from newsbeat._clock import Clock
 from newsbeat.crawl._credentials import basic_header
+from newsbeat.urls.addresses import absolute, host_of, is_numeric, is_private, origin_of
 
 _LOOKUP_PATIENCE = 2.0
 _LOOKUP_LIFETIME = 300.0

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from newsbeat._addresses import resolve
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._credentials import may_share_secrets
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._response import Response
+from newsbeat.urls.addresses import resolve
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _VALIDATORS = ("if-none-match", "if-modified-since")

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import math
 
-from newsbeat._addresses import host_of, is_private
 from newsbeat._clock import Clock
 from newsbeat.crawl._errors import NETWORK_FAILURES, PASSING_STATUSES, CrawlError, Failure
 from newsbeat.crawl._guard import REFUSAL
@@ -13,6 +12,7 @@ from newsbeat.crawl._pace import DelayInfo, HostGate, Pace, retry_after
 from newsbeat.crawl._request import Request
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._transport import Transport
+from newsbeat.urls.addresses import host_of, is_private
 
 log = logging.getLogger("newsbeat.crawl")
 

@@ -7,10 +7,10 @@ from functools import cached_property
 from multidict import CIMultiDict
 from w3lib.encoding import html_encoding, html_to_unicode
 
-from newsbeat._addresses import Resolver, resolve
-from newsbeat._markup import USUAL_MAX_SIZE, Tree, parse
 from newsbeat.crawl._directives import directives_for
 from newsbeat.crawl._links import Link, Signposts
+from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse
+from newsbeat.urls.addresses import Resolver, resolve
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+").match

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count
 
-from newsbeat._addresses import origin_of
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError, Failure
@@ -18,6 +17,7 @@ from newsbeat.crawl._request import Request
 from newsbeat.crawl._requester import Requester
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._robots import MAX_ROBOTS_SIZE, Robots
+from newsbeat.urls.addresses import origin_of
 
 _LIFETIME = 24 * 3600.0  # RFC 9309 2.4
 _MOST_ORIGINS = 20_000

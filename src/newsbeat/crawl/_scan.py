@@ -6,7 +6,7 @@ It follows HTML's rules for comments, raw text and quoting. Tests hold it to wha
 import re
 from html.entities import html5
 
-from newsbeat._markup import tidy, unescape
+from newsbeat.markup import tidy, unescape
 
 # No part can fail once it has begun, so the time stays linear whatever is left unclosed.
 _REST_OF_TAG = rb"""(?=[\s/>])(?:[^>=]*+="[^"]*+")*+(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?"""

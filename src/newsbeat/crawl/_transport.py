@@ -11,7 +11,6 @@ from aiohttp.abc import AbstractResolver
 from multidict import CIMultiDict
 from yarl import URL
 
-from newsbeat._addresses import is_private, origin_of
 from newsbeat._clock import Clock
 from newsbeat.crawl._body import read_body
 from newsbeat.crawl._connections import Connections, WiredResponse
@@ -27,6 +26,7 @@ from newsbeat.crawl._request import Request
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._tls import trusting
 from newsbeat.crawl._untidy_heads import UntidyResponse
+from newsbeat.urls.addresses import is_private, origin_of
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _peer_is_private = lru_cache(4096)(is_private)

@@ -4,7 +4,6 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from newsbeat._addresses import origin_of
 from newsbeat.crawl._admission import Admission, chosen_by, same_host
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError, Failure
@@ -14,6 +13,7 @@ from newsbeat.crawl._hooks import Hooks, unexpected
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
 from newsbeat.crawl._tally import Tally
+from newsbeat.urls.addresses import origin_of
 
 _AWAY = (Failure.ROBOTS_UNREADABLE, Failure.PAUSED)
 _ANSWERS = (Failure.STATUS, Failure.DISALLOWED, Failure.BINARY, Failure.TOO_LARGE, Failure.OUT_OF_SCOPE)

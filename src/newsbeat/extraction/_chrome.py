@@ -4,10 +4,10 @@ import re
 from functools import cached_property
 from itertools import islice
 
-from newsbeat._markup import Node, Tree
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction._text import key_of
+from newsbeat.markup import Node, Tree
 
 CONTAINERS = frozenset({"div", "section", "aside", "ul", "ol", "header", "footer", "nav", "table", "td", "article"})
 SUSPECT = hint.HEADER | hint.FOOTER | hint.MENU | hint.COMMENTS

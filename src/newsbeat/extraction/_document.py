@@ -6,8 +6,6 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Generic, TypeVar
 
-from newsbeat._addresses import absolute, host_of
-from newsbeat._markup import Tree
 from newsbeat.extraction._chrome import Chrome
 from newsbeat.extraction._headline import Headline, find_headline
 from newsbeat.extraction._jsonld import LinkedData, name_of, types_of
@@ -19,7 +17,9 @@ from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._story_text import StoryText, find_story_text
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.dates import Certainty, Conventions
+from newsbeat.markup import Tree
 from newsbeat.records import Entry
+from newsbeat.urls.addresses import absolute, host_of
 
 T = TypeVar("T")
 

@@ -8,12 +8,12 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 
-from newsbeat._likeness import resemblance, words_in
-from newsbeat._markup import Node, Tree, buried_links, parse_again, unescape
 from newsbeat.extraction._outline import HEADINGS, Outline
 from newsbeat.extraction._passing import LABEL, QUOTED_PRICE, lasting
 from newsbeat.extraction._text import printable, size_of
+from newsbeat.markup import Node, Tree, buried_links, parse_again, unescape
 from newsbeat.records import Article, Page
+from newsbeat.text.minhash import resemblance, words_in
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\"'“”„‘’‚«»‹›|") | dict.fromkeys("‐‑–—−", "-"))
 _CLASS = re.compile(rb'<(\w++)(?:[^<>]*? class="([^" ]*))?')

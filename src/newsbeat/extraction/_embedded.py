@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from newsbeat._markup import parse, unescape
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._text import SENTENCE_ENDS, clean, key_of, size_of
+from newsbeat.markup import parse, unescape
 
 _ASSIGNMENT = re.compile(r"""=\s*+(JSON\.parse\()?(?=\{\s*+"|\[\s*+\{\s*+"|"\{)""")
 _SENTENCES = re.compile(r'"[^"]{100}').search

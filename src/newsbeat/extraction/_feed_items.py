@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from newsbeat._addresses import absolute, resolve
-from newsbeat._markup import unescape
 from newsbeat.extraction._text import LONGEST_VALUE
+from newsbeat.markup import unescape
+from newsbeat.urls.addresses import absolute, resolve
 
 Item = dict[str, list[str]]  # the texts of its elements, by field
 

@@ -11,12 +11,12 @@ from typing import Any, TypeVar
 from isal import isal_zlib
 from w3lib.encoding import html_to_unicode
 
-from newsbeat._addresses import absolute
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._feed_items import Item, ItemScanner, address_in, attributes_in, base_within
 from newsbeat.extraction._text import LONGEST_VALUE, clean
 from newsbeat.extraction.dates import Conventions, parse_date
 from newsbeat.records import Entry
+from newsbeat.urls.addresses import absolute
 
 T = TypeVar("T")
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
-from newsbeat._addresses import resolve
 from newsbeat.extraction._jsonld_decoding import ARTICLE_TYPE, decoded
 from newsbeat.extraction._text import LONGEST_VALUE, clean, key_of
+from newsbeat.urls.addresses import resolve
 
 Item = dict[str, Any]
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from newsbeat._markup import unescape
+from newsbeat.markup import unescape
 
 ARTICLE_TYPE = re.compile(r"Article$|Posting$|^Report$|^Review$|^Blog$", re.I).search
 _WRAPPING = re.compile(

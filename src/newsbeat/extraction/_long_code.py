@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 
-from newsbeat._markup import Tree, parse
+from newsbeat.markup import Tree, parse
 
 _LONG = 500  # bytes
 _MARK = "data-set-aside"

@@ -3,10 +3,10 @@
 import re
 from itertools import groupby
 
-from newsbeat._addresses import absolute, resolve
-from newsbeat._markup import Node
 from newsbeat.extraction._outline import HEADINGS, Block, Box
 from newsbeat.extraction._text import printable
+from newsbeat.markup import Node
+from newsbeat.urls.addresses import absolute, resolve
 
 _SPECIAL = re.compile(r"[\\`*\[\]<|]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _LOOKS_LIKE_A_MARKER = re.compile(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[#>+=~-])")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from newsbeat._markup import Node, Tree
 from newsbeat.extraction._text import LONGEST_VALUE, clean
+from newsbeat.markup import Node, Tree
 
 _NAMING = ("property", "name", "itemprop", "http-equiv")
 _MOST_ALIKE = 200  # tags of one name

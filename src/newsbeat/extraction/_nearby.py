@@ -3,12 +3,12 @@
 from functools import cached_property
 from operator import itemgetter
 
-from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._outline import Block, Box, Mark, Outline
 from newsbeat.extraction._story_box import is_teaser
 from newsbeat.extraction._story_text import StoryText
 from newsbeat.extraction._text import LONGEST_VALUE, clean
+from newsbeat.markup import Node
 
 _ELSEWHERE = hint.RELATED | hint.COMMENTS | hint.MENU | hint.PROMO | hint.SIDEBAR | hint.CONSENT
 _OWN = hint.AUTHOR | hint.META | hint.TOPIC | hint.STORY

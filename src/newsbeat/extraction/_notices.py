@@ -4,11 +4,11 @@ import re
 from functools import cache
 from urllib.parse import unquote
 
-from newsbeat._likeness import containment, words_in
 from newsbeat.extraction import _notice_phrases as phrases
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._text import size_of
 from newsbeat.records import Article
+from newsbeat.text.minhash import containment, words_in
 
 _BETWEEN = re.compile(r"\s+[-–—|·:»]+\s+")
 _NOT_THE_PAGE = ("feed", "address")  # these date a story whatever page comes in its place

@@ -3,11 +3,11 @@
 import sys
 from collections.abc import Iterator
 
-from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._chrome import PARAGRAPH, SKIPPABLE, SUSPECT, Chrome, near_lineage
 from newsbeat.extraction._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction._text import printable, size_of
+from newsbeat.markup import Node
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCK, _INLINE, _BREAK, _FIELD, _SILENT = range(5)

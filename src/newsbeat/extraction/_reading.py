@@ -5,7 +5,6 @@ from datetime import datetime
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat._markup import USUAL_MAX_SIZE, parse, parse_again
 from newsbeat.extraction._design import rules_for
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._long_code import parse_without_long_code
@@ -15,6 +14,7 @@ from newsbeat.extraction._template import passages_of
 from newsbeat.extraction._verdict import NotStory, why_not_story
 from newsbeat.extraction._wishes import stated_in
 from newsbeat.extraction.fields import READERS, by_rule, is_a_guess
+from newsbeat.markup import USUAL_MAX_SIZE, parse, parse_again
 from newsbeat.records import Article, Entry, Page
 
 _NO_RULES = Rules()

@@ -7,8 +7,8 @@ from datetime import datetime, tzinfo
 
 from selectolax.lexbor import SelectolaxError
 
-from newsbeat._markup import parse
 from newsbeat.errors import SelectorError
+from newsbeat.markup import parse
 from newsbeat.records import Article, Lesson, Rule
 
 DATE_ORDERS = ("DMY", "MDY", "YMD")

@@ -8,10 +8,10 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from newsbeat._markup import Node, Tree, with_holders
 from newsbeat.extraction._chrome import CONTAINERS, CRUMBS, Chrome, lineage
 from newsbeat.extraction._embedded import Stories, json_in
 from newsbeat.extraction._text import key_of, size_of
+from newsbeat.markup import Node, Tree, with_holders
 
 SLIMMER_VERSION = 1
 

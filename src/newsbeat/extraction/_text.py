@@ -2,8 +2,8 @@
 
 import re
 
-from newsbeat._markup import unescape
-from newsbeat._unspaced import DENSE, any_of
+from newsbeat.markup import unescape
+from newsbeat.text.unspaced import DENSE, any_of
 
 _UNSPACED = any_of(DENSE)
 _WORDS = re.compile(r"[^\W_]+").findall

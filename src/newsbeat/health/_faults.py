@@ -7,9 +7,9 @@ from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
-from newsbeat._redaction import redacted_values
 from newsbeat.health._outage import read_outage
 from newsbeat.health._state import Faults
+from newsbeat.urls.redaction import redacted_values
 
 _NAME = ".unloaded"
 _VALID_FOR = 60.0  # seconds; a collector that was killed cannot take its list back

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime
 from itertools import count, islice
 
-from newsbeat._addresses import path_of
 from newsbeat.health._odds import LONGEST_RUN, PAST
 from newsbeat.records import Article
+from newsbeat.urls.addresses import path_of
 
 _MOST_PASSED_OVER = 2000
 _CAPTION = 300  # characters

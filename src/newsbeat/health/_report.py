@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from newsbeat._redaction import masked, redacted, redacted_values
 from newsbeat.health._state import Faults, site_state
 from newsbeat.health._wording import describe
 from newsbeat.sites import Roster, Site
 from newsbeat.store import LinkState, Message, Store, Trouble
+from newsbeat.urls.redaction import masked, redacted, redacted_values
 
 Report = dict[str, Any]
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from newsbeat._lazy import on_first_use
+from newsbeat._imports import on_first_use
 from newsbeat.sites._adding import Added, SiteAdder
 from newsbeat.sites._broker_address import BrokerAddress
 from newsbeat.sites._channels import Channel

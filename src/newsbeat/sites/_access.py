@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from newsbeat._addresses import absolute, origin_of, typed
-from newsbeat._redaction import userinfo_of
 from newsbeat.sites._toml import Problem
 from newsbeat.sites._values import WrongPartError
+from newsbeat.urls.addresses import absolute, origin_of, typed
+from newsbeat.urls.redaction import userinfo_of
 
 ACCESS_KEYS = ("proxy", "headers", "cookies", "basic_auth", "login", "credentials_for", "ca_file")
 

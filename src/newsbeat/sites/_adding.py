@@ -11,13 +11,13 @@ from itertools import chain, count
 from pathlib import Path
 from urllib.parse import quote
 
-from newsbeat._addresses import address_id, typed, without_tracking
-from newsbeat._redaction import keys_in, redacted_start, userinfo_of
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._home import Home
 from newsbeat.sites._naming import name_from_address, name_from_title
 from newsbeat.sites._removing import removed_files
 from newsbeat.sites._toml import read_text, read_toml
+from newsbeat.urls.addresses import address_id, typed, without_tracking
+from newsbeat.urls.redaction import keys_in, redacted_start, userinfo_of
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 _QUOTED = re.compile(r"""["'“]([^"'“”\s]+\.[^"'“”\s]+)["'”]""")

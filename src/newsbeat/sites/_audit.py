@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from newsbeat._addresses import address_id
-from newsbeat._redaction import redacted_start
 from newsbeat.records import Fault
 from newsbeat.sites._exposure import exposed_settings, exposed_sites
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._layout import SETTINGS_NAMES, kind_of
 from newsbeat.sites._script import Script
+from newsbeat.urls.addresses import address_id
+from newsbeat.urls.redaction import redacted_start
 
 _TOO_LITTLE, _LITTLE = 20_000_000, 500_000_000  # bytes that are free
 _HOOKS = {"should_visit": ("link",), "extract": ("page", "article")}

@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from newsbeat._redaction import alias_of, is_secret_name, redacted
 from newsbeat.records import Fault
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._toml import read_text, read_toml
+from newsbeat.urls.redaction import alias_of, is_secret_name, redacted
 
 _REFERENCE = re.compile(r"(?<!\$)\$\{\w+\}")
 _PASSWORD_IN_ADDRESS = re.compile(r"""://[^/\s"':]*:([^/\s"']+)@""")

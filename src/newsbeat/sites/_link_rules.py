@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from newsbeat._patterns import TIME_LIMIT, search
+from newsbeat.text.patterns import TIME_LIMIT, search
 
 Patterns = tuple[re.Pattern[str], ...]
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from newsbeat._redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
 from newsbeat.errors import SettingsError
 from newsbeat.records import Article, Page
 from newsbeat.sites._adding import starts_in
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites._removing import removed_files
+from newsbeat.urls.redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
 
 _SHORTEST_KEY = 6
 

@@ -5,8 +5,8 @@ import sys
 import unicodedata
 from urllib.parse import parse_qsl, unquote
 
-from newsbeat._addresses import origin_of, path_of, without_tracking
-from newsbeat._redaction import MASK, redacted_start
+from newsbeat.urls.addresses import origin_of, path_of, without_tracking
+from newsbeat.urls.redaction import MASK, redacted_start
 
 _LONGEST = 40
 _FEED_WORDS = frozenset("rss rss2 atom xml rdf feed feeds index default html htm php asp aspx cms json".split())

@@ -22,7 +22,7 @@ from newsbeat._processes import exit_with_group, lead_group
 from newsbeat.records import Article
 
 if TYPE_CHECKING:
-    from newsbeat._markup import Node, Tree
+    from newsbeat.markup import Node, Tree
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Page:
 
     @cached_property
     def tree(self) -> "Tree":
-        from newsbeat._markup import parse_again
+        from newsbeat.markup import parse_again
 
         return parse_again(self.html.encode())
 

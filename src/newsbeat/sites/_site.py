@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
-from newsbeat._redaction import keys_in, redacted_start
 from newsbeat.extraction import Rules
 from newsbeat.records import Lesson
 from newsbeat.sites._access import Access
 from newsbeat.sites._link_rules import LinkRules
 from newsbeat.sites._script import Script
+from newsbeat.urls.redaction import keys_in, redacted_start
 
 _MIN_EVERY, _MAX_EVERY = 60.0, 4 * 3600.0
 

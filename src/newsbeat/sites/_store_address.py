@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from newsbeat._addresses import redact
 from newsbeat.sites._access import filled_in
 from newsbeat.sites._toml import Problem
+from newsbeat.urls.addresses import redact
 
 DEFAULT_STORE = "sqlite:///newsbeat.db"
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from newsbeat import extraction
-from newsbeat._markup import parse
 from newsbeat.errors import MarkupError
+from newsbeat.markup import parse
 from newsbeat.records import Page, Rule
 from newsbeat.sites._field_rules import rule_for
 

@@ -7,9 +7,9 @@ from datetime import timedelta, timezone, tzinfo
 from itertools import starmap
 from typing import TypeVar
 
-from newsbeat._addresses import redact, typed
-from newsbeat._redaction import redacted
 from newsbeat.extraction import check_selector
+from newsbeat.urls.addresses import redact, typed
+from newsbeat.urls.redaction import redacted
 
 T = TypeVar("T")
 

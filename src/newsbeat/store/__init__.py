@@ -4,8 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsbeat._installing import install_command
-from newsbeat._lazy import on_first_use
+from newsbeat._imports import install_command, on_first_use
 from newsbeat.errors import SettingsError
 from newsbeat.store._damage import DAMAGE_LOG
 from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble

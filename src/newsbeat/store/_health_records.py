@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from newsbeat._redaction import redacted, redacted_name
 from newsbeat.store._listing_records import Gap
+from newsbeat.urls.redaction import redacted, redacted_name
 
 
 class Symptom(StrEnum):

@@ -7,8 +7,8 @@ first, and a quiet round reads no more of it than the first line.
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from newsbeat._redaction import redacted
 from newsbeat.store._records import RoundSummary
+from newsbeat.urls.redaction import redacted
 
 ROUNDS_KEPT = 12  # entries
 _LONGEST_ERROR = 200

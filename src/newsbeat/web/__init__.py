@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from newsbeat._lazy import on_first_use
+from newsbeat._imports import on_first_use
 from newsbeat.web._context import Context
 from newsbeat.web._server import CannotListenError, Server
 

@@ -6,8 +6,8 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from newsbeat._redaction import redacted
 from newsbeat.errors import NewsbeatError, NoArticleError, StoreError, UsageError
+from newsbeat.urls.redaction import redacted
 from newsbeat.web import pages
 from newsbeat.web._json import Json
 

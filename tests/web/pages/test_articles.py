@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat._markup import parse
 from newsbeat.collect._link_gate import Skip
 from newsbeat.extraction import NotStory
+from newsbeat.markup import parse
 from newsbeat.store import Traits
 from newsbeat.web.pages._reasons import in_words
 from newsbeat.web.pages._stored import inert, markup

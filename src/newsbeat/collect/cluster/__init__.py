@@ -7,8 +7,7 @@ alive, who has which site in hand and what is done can all be read from the stor
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-from newsbeat._installing import install_command
-from newsbeat._lazy import on_first_use
+from newsbeat._imports import install_command, on_first_use
 from newsbeat.collect.cluster._checkout import Checkout
 from newsbeat.collect.cluster._crew import Crew, Member
 from newsbeat.collect.cluster._report import crew_report

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Iterable, Mapping
 from hashlib import blake2b
 
-from newsbeat._addresses import host_of
 from newsbeat.collect.cluster._crew import Member
 from newsbeat.sites import Site
+from newsbeat.urls.addresses import host_of
 
 _SLACK = 1.25  # times its fair part, up to which a worker gets the sites that are usually its own
 

@@ -3,10 +3,10 @@
 import re
 from datetime import datetime, timedelta
 
-from newsbeat._unspaced import UNSPACED
 from newsbeat.extraction.dates._moment import Conventions, Guess, Moment
 from newsbeat.extraction.dates._times import find_time
 from newsbeat.extraction.dates._words import DAYS_BACK, SPELLED_AGO, ago_phrases, fold
+from newsbeat.text.unspaced import UNSPACED
 
 _NUMBER = re.compile(r"(?<![\d:])\d{1,3}(?![\d:])")
 _LETTER = rf"[^\W\d{UNSPACED}]"

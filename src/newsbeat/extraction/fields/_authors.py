@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._jsonld import name_of
@@ -13,6 +12,7 @@ from newsbeat.extraction._text import key_of
 from newsbeat.extraction.fields._byline_words import ANNOUNCED, ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import is_full_name, names_in, unique
 from newsbeat.extraction.fields._topics import TOPIC_ADDRESS
+from newsbeat.markup import Node
 
 _TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl",
          "citation_author", "cxenseparse:author", "og:article:author", "authors")  # fmt: skip

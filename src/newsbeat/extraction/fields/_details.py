@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from newsbeat._addresses import absolute, resolve
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._jsonld import name_of
+from newsbeat.urls.addresses import absolute, resolve
 
 _WALL_WORDS = re.compile(
     r"subscribe (?:now )?to (?:read|continue|unlock|keep)|(?:log|sign) in to (?:read|continue)|subscribers only|"

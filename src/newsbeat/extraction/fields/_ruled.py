@@ -5,8 +5,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from newsbeat._markup import Node
-from newsbeat._patterns import search
 from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._nearby import text_of
@@ -29,7 +27,9 @@ from newsbeat.extraction.fields._names import is_full_name, names_in, unique
 from newsbeat.extraction.fields._shown_dates import has_an_update, is_update, moment_in
 from newsbeat.extraction.fields._timing import with_stated_parts
 from newsbeat.extraction.fields._topics import split_topics
+from newsbeat.markup import Node
 from newsbeat.records import Rule
+from newsbeat.text.patterns import search
 
 _LONGEST_MATCHED = 500  # characters in which `match` is searched
 _PROSE = 120  # letters

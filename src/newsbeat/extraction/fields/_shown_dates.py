@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._document import Document
@@ -12,6 +11,7 @@ from newsbeat.extraction._nearby import AT_THE_END, text_of
 from newsbeat.extraction._outline import HEADINGS, Block, Mark
 from newsbeat.extraction.dates import Conventions, Moment, find_dates, parse_date
 from newsbeat.extraction.fields._byline_words import ANNOUNCED
+from newsbeat.markup import Node
 
 _SAYS_UPDATED = re.compile(
     r"updat|modif|edited|aktualis|aktualiz|geändert|mis à jour|mise à jour|actualiz|atualiz|aggiorn|bijgewerkt|"

@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from newsbeat._addresses import path_of, resolve
-from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._chrome import CRUMBS
 from newsbeat.extraction._document import Document, Found
@@ -13,6 +11,8 @@ from newsbeat.extraction._nearby import FAR_ABOVE, text_of
 from newsbeat.extraction._outline import Block
 from newsbeat.extraction._text import is_unspaced, key_of
 from newsbeat.extraction.fields._names import is_publisher, unique
+from newsbeat.markup import Node
+from newsbeat.urls.addresses import path_of, resolve
 
 _BETWEEN = re.compile(r"\s*[,;，、،|]\s*")
 _NO_TOPIC = re.compile(

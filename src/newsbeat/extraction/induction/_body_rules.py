@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from newsbeat._markup import Node
 from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._outline import Box
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.induction._selectors import BY_POSITION, Costs, by_content, selectors_for, steps_to
 from newsbeat.extraction.induction._text_layout import TextLayout
 from newsbeat.extraction.induction._witness import Witness
+from newsbeat.markup import Node
 from newsbeat.records import Rule
 
 _NEVER_TEXT = ("figcaption", "aside")

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import dropwhile, takewhile
 
-from newsbeat._likeness import resemblance
 from newsbeat.extraction._design import SURELY_FORMER, SURELY_OWN, fit
 from newsbeat.extraction.induction._witness import Witness
 from newsbeat.records import Signs
+from newsbeat.text.minhash import resemblance
 
 Stored = Sequence[tuple[datetime, set[int]]]  # when each page was fetched, and its marks; oldest first
 

@@ -7,7 +7,6 @@ from datetime import date
 from enum import Enum
 from typing import Any
 
-from newsbeat._markup import Node
 from newsbeat.extraction.induction._evidence import Evidence
 from newsbeat.extraction.induction._grades import Grade, grade, is_misread, is_truer, score
 from newsbeat.extraction.induction._places import places_of
@@ -15,6 +14,7 @@ from newsbeat.extraction.induction._search import induce
 from newsbeat.extraction.induction._selectors import BY_POSITION
 from newsbeat.extraction.induction._text_grades import is_on_the_page
 from newsbeat.extraction.induction._witness import Witness
+from newsbeat.markup import Node
 from newsbeat.records import Article, Lesson, Rule
 
 _LEAST = 2  # known values to induce a rule from, and as many to prove it on

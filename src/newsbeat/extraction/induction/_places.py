@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from newsbeat._markup import Node
 from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._rules import DATE_ORDERS
 from newsbeat.extraction._text import key_of
@@ -15,6 +14,7 @@ from newsbeat.extraction.fields import is_update, lines_of, matches, read_rule
 from newsbeat.extraction.induction._grades import Grade, grade
 from newsbeat.extraction.induction._selectors import steps_to
 from newsbeat.extraction.induction._witness import Sample, Witness
+from newsbeat.markup import Node
 from newsbeat.records import Rule
 
 _AS_IT_IS = Rule("")

@@ -2,8 +2,8 @@
 
 import re
 
-from newsbeat._markup import Node
 from newsbeat.extraction._chrome import lineage
+from newsbeat.markup import Node
 
 Costs = dict[str, float]
 

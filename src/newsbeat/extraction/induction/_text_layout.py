@@ -3,12 +3,12 @@
 from functools import cached_property
 from itertools import accumulate
 
-from newsbeat._markup import Node
 from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._outline import Block, Box
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.fields import matches
 from newsbeat.extraction.induction._witness import Witness
+from newsbeat.markup import Node
 
 
 class TextLayout:

@@ -6,7 +6,6 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
-from newsbeat._markup import Node, parse_again
 from newsbeat.extraction._design import marks_of_design
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._outline import Block, Outline
@@ -14,6 +13,7 @@ from newsbeat.extraction._reading import read_page, slim_page
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.fields import is_another_s, matches, read_rule
+from newsbeat.markup import Node, parse_again
 from newsbeat.records import Article, Page, Rule
 
 _NO_CONTENT = ["script", "style", "template", "svg"]

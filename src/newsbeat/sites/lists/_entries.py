@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from newsbeat._addresses import redact
+from newsbeat.urls.addresses import redact
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import lru_cache
 
-from newsbeat._unspaced import DENSE
+from newsbeat.text.unspaced import DENSE
 
 # An index that another version made is made again. Raise it with any change to what a text's tokens are.
 VERSION = 1

@@ -4,11 +4,11 @@ import re
 from bisect import bisect_left
 from itertools import accumulate
 
-from newsbeat._unspaced import count_dense
 from newsbeat.records import Article
 from newsbeat.store._reading_records import Marked
 from newsbeat.store._search._analysis import located
 from newsbeat.store._search._query import parse
+from newsbeat.text.unspaced import count_dense
 
 _MOST_PLACES = 200  # that are weighed for a snippet
 _LONGEST_WORD = 20

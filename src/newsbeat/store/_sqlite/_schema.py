@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from newsbeat._likeness import INDEXED, runs_in, smallest
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.store._sqlite._database import Database
 from newsbeat.store._sqlite._derived_schema import DERIVED
+from newsbeat.text.minhash import INDEXED, runs_in, smallest
 
 APPLICATION_ID = 0x4E574254  # "NWBT"
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from newsbeat._word_diff import Mark, Piece, word_diff
 from newsbeat.archive import incomparable
 from newsbeat.records import Article
+from newsbeat.text.word_diff import Mark, Piece, word_diff
 
 _IN_WORDS = ("title", "authors", "topics", "body")
 _WHOLE = ("published", "modified", "url")

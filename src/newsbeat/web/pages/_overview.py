@@ -5,8 +5,8 @@ from math import ceil
 
 from fastapi import APIRouter, Response
 
-from newsbeat._redaction import redacted_values
 from newsbeat.errors import UsageError
+from newsbeat.urls.redaction import redacted_values
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages._shared import WithShared

@@ -6,9 +6,9 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from newsbeat._harmless import harmless
 from newsbeat._version import __version__
 from newsbeat.sites import rule_as_toml
+from newsbeat.text.sanitize import harmless
 from newsbeat.web.pages import _formats
 from newsbeat.web.pages._charts import count_bars
 from newsbeat.web.pages._links import article_path, is_web_address, link, site_path

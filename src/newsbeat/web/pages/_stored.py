@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from hashlib import sha256
 from html import escape
 
-from newsbeat._markup import Node, parse
+from newsbeat.markup import Node, parse
 
 _TAGS = frozenset(
     """a abbr address article aside b bdi blockquote br caption cite code dd del div dl dt em figcaption figure footer

@@ -2,8 +2,8 @@
 
 from contextlib import suppress
 
-from newsbeat._markup import parse
 from newsbeat.errors import DamagedPageError, MarkupError
+from newsbeat.markup import parse
 from newsbeat.records import Article
 from newsbeat.store import Store
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
-from newsbeat._redaction import redacted_values
 from newsbeat.collect import SharedClock
 from newsbeat.collect.cluster import crew_report
 from newsbeat.health import Faults, describe, site_state
 from newsbeat.sites import Roster
 from newsbeat.store import SiteRecord, Store
+from newsbeat.urls.redaction import redacted_values
 from newsbeat.web._context import Context
 from newsbeat.web.pages._charts import days_up_to
 

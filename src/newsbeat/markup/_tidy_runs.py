@@ -5,7 +5,7 @@ Most of a large page is such runs, and one match passes over a run much faster t
 
 import re
 
-from newsbeat._markup._limits import Costs
+from newsbeat.markup._limits import Costs
 
 _LEVELS = 5
 _NAMES = (

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from enum import StrEnum
 from itertools import groupby
 
-from newsbeat._unspaced import UNSPACED
+from newsbeat.text.unspaced import UNSPACED
 
 # A token carries the space after it, or spaces would be the commonest match.
 _TOKEN = re.compile(rf"(?:[{UNSPACED}]|[^\W{UNSPACED}]+(?:['’.,-][^\W{UNSPACED}]+)*|\S)\s*|\s+")

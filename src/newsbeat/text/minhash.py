@@ -9,7 +9,7 @@ from collections.abc import Set
 from struct import pack, unpack_from
 from zlib import crc32
 
-from newsbeat._unspaced import UNSPACED, any_of
+from newsbeat.text.unspaced import UNSPACED, any_of
 
 INDEXED = 5  # hashes of each text that a store keeps
 SOUGHT = 16  # more are looked up, since a text's additions push the shared ones down the order

@@ -1,8 +1,10 @@
-"""Lets a package import each of its names on first use."""
+"""Imports that wait for their first use, and packages that are optional."""
 
+import shlex
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
+from importlib.util import find_spec
 
 
 def on_first_use(package: str, homes: Mapping[str, str]) -> Callable[[str], object]:
@@ -16,3 +18,11 @@ def on_first_use(package: str, homes: Mapping[str, str]) -> Callable[[str], obje
         raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return find
+
+
+def install_command(requirement: str) -> str:
+    """It names this interpreter: a bare `pip` is often another environment's, as under scripts/newsbeat."""
+    quote = shlex.quote if sys.platform != "win32" else '"{}"'.format
+    python = quote(sys.executable)
+    pip = f"{python} -m pip" if find_spec("pip") else f"pip --python {python}"
+    return f"{pip} install {quote(requirement)}"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from newsbeat._markup._glance import is_harmless
+from newsbeat.markup._glance import is_harmless
 
 Tree = LexborHTMLParser
 Node = LexborNode
@@ -18,7 +18,7 @@ _LONG_NUMBER = re.compile(r"&#(?=[0-9]{9})0*([0-9]{1,8})[0-9]*")  # eight digits
 def parse(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:
     """Raises MarkupError for a page beyond the limits, which grow in step with a `max_size` above the usual one."""
     if not is_harmless(utf8):
-        from newsbeat._markup._rehearsal import rehearse  # few pages need it, and its patterns are long
+        from newsbeat.markup._rehearsal import rehearse  # few pages need it, and its patterns are long
 
         rehearse(utf8, max(1.0, max_size / USUAL_MAX_SIZE))
     return parse_again(utf8)

@@ -3,10 +3,10 @@
 import re
 from itertools import islice
 
-from newsbeat._markup import _tags as tags
-from newsbeat._markup._limits import LIMITS, Costs, check
-from newsbeat._markup._open_elements import Element, OpenElements
-from newsbeat._markup._tidy_runs import CONTENT, ROWS, add_costs
+from newsbeat.markup import _tags as tags
+from newsbeat.markup._limits import LIMITS, Costs, check
+from newsbeat.markup._open_elements import Element, OpenElements
+from newsbeat.markup._tidy_runs import CONTENT, ROWS, add_costs
 
 _TOKEN = re.compile(
     rb"<(?:(/?)([a-zA-Z]%b)((?:%b)*+)([%b/]*+)>?|!--(?:-?>|.*?(?:--!?>|\Z))|[!?/][^>]*+>?)"

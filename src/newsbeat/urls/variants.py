@@ -1,9 +1,10 @@
-"""What addresses alone say of two pages being one story."""
+"""What addresses alone say of two pages being one story: variants of a URL, and parameters that change nothing."""
 
 import re
+from collections.abc import Mapping
 from urllib.parse import unquote
 
-from newsbeat._addresses import path_of
+from newsbeat.urls.addresses import path_of
 
 _LIGHT_HOST = re.compile(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)")
 _LIGHT_PATH = re.compile(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
@@ -14,6 +15,9 @@ _SLUG = re.compile(r"/([^/]+?)(?:\.\w{3,5})?(?:/(?:index\.\w{3,5})?)?$")
 _SUFFIX = re.compile(r"(?:\.\w{3,4}|/)$")
 _PART = re.compile(r"[/.][a-z]*[/_-]?\d{0,3}|[_,]\d{1,2}").fullmatch
 _DATE = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?").fullmatch
+
+_PROOF = 3  # stories that were found again under another value
+_MOST = 20
 
 
 def full_size(url: str) -> str:
@@ -60,3 +64,23 @@ def is_a_part(url: str, whole: str) -> bool:
     if path == stem:
         return query > fewer
     return query >= fewer and path.startswith(stem) and bool(_PART(path, len(stem)))
+
+
+def sole_difference(url: str, other: str) -> str | None:
+    """The one parameter in which two addresses differ."""
+    (page, _, query), (other_page, _, other_query) = url.partition("?"), other.partition("?")
+    names = {pair.partition("=")[0] for pair in set(query.split("&")) ^ set(other_query.split("&")) if pair}
+    return names.pop() if page == other_page and len(names) == 1 else None
+
+
+def without(names: tuple[str, ...], url: str) -> str:
+    page, _, query = url.partition("?")
+    kept = "&".join(pair for pair in query.split("&") if pair and pair.partition("=")[0] not in names)
+    return f"{page}?{kept}" if kept else page
+
+
+def learnt_noise(known: tuple[str, ...], seen: Mapping[str, set[str]], stored: list[str]) -> tuple[str, ...]:
+    """`seen` has the stories met again, by parameter. One that tells any `stored` addresses apart is no noise."""
+    fresh = [name for name, stories in seen.items() if len(stories) >= _PROOF and name not in known]
+    idle = [name for name in fresh if len({without((name,), url) for url in stored}) == len(set(stored))]
+    return (*known, *idle)[:_MOST]

@@ -5,8 +5,8 @@ Whatever looks like a tag is taken for one, even in a script or a comment, and e
 
 import re
 
-from newsbeat._markup._limits import LIMITS
-from newsbeat._markup._tags import ATTRIBUTE, FORMATTING, REST_OF_NAME, SPACE
+from newsbeat.markup._limits import LIMITS
+from newsbeat.markup._tags import ATTRIBUTE, FORMATTING, REST_OF_NAME, SPACE
 
 _FEW_TAGS = 20_000
 _FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds

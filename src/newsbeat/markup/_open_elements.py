@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Container
 from typing import NamedTuple
 
-from newsbeat._markup import _tags as tags
-from newsbeat._markup._limits import Costs
+from newsbeat.markup import _tags as tags
+from newsbeat.markup._limits import Costs
 
 _OUR_STEP = 20  # a step in Python takes as long as this many of the parser's
 _MOST_ALIKE = 3  # formatting tags that the parser reopens
