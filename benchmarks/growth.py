@@ -17,10 +17,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from newsbeat import extraction
-from newsbeat.collect._discovery import Scope, Search
-from newsbeat.collect._listing_request import discover
-from newsbeat.collect._window import window_of
+from newsbeat.collect.listings.request import discover
 from newsbeat.crawl import Response
+from newsbeat.discovery.findings import Scope, Search
+from newsbeat.discovery.window import window_of
 from newsbeat.sites import LinkRules
 from newsbeat.store import Lead, Role
 

@@ -27,7 +27,9 @@ from aiohttp import web
 from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
 from newsbeat.cli._process import hand_back_spare_memory, tune_process
-from newsbeat.collect import Progress, Turn, Watch
+from newsbeat.runtime.progress import Progress
+from newsbeat.schedule.due_queue import Turn
+from newsbeat.service.collector_service import Watch
 from newsbeat.sites import Home, LiveHome
 from newsbeat.store import open_store
 

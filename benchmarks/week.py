@@ -21,8 +21,9 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from newsbeat._clock import Clock
-from newsbeat.collect import Scheduler, Turn
-from newsbeat.collect._cadence import after_round
+from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.intervals import after_round
+from newsbeat.schedule.scheduler import Scheduler
 from newsbeat.sites import Site
 from newsbeat.store import RoundSummary, Store, open_store
 

@@ -1,4 +1,6 @@
+import math
 import os
+import re
 import shutil
 import uuid
 from contextlib import closing
@@ -6,6 +8,10 @@ from contextlib import closing
 import pytest
 from hypothesis import settings
 
+from newsbeat.runtime import leases
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
+from newsbeat.sites import LinkRules, Site
 from newsbeat.store import open_store
 
 from support.clock import FakeClock
@@ -93,3 +99,22 @@ def newsbeat(tmp_path):
     command = Command(tmp_path / "home")
     yield command
     command.stop()
+
+
+@pytest.fixture
+def one_round(store, clock, monkeypatch):
+    monkeypatch.setattr(leases, "_RENEW_EVERY", math.inf)  # or its sleeps would race the fake clock ahead
+
+    async def run(start, name="daily", links=None, since=None, **settings):
+        rules = LinkRules(**{kind: (re.compile(pattern),) for kind, pattern in (links or {}).items()})
+        site, progress = Site(name=name, start=(start,), delay=0, links=rules, **settings), Progress(name)
+        await collect([(site, progress)], store, {name}, clock, since=since)
+        return progress
+
+    return run
+
+
+@pytest.fixture
+def stored(store):
+    """The paths of the stored articles."""
+    return lambda: sorted("/" + article.url.split("/", 3)[3] for article in store.articles.each())

@@ -26,7 +26,9 @@ from invented_sites.running import SetClock
 from invented_sites.stories import Block, Newsroom
 
 from newsbeat._clock import Clock
-from newsbeat.collect import Progress, Pulse, collect
+from newsbeat.runtime.progress import Progress
+from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.service.collect_once import collect
 from newsbeat.sites import Home, Listening, LiveHome, set_paused
 from newsbeat.store import open_store
 from newsbeat.web import Context, Server

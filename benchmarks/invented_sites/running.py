@@ -16,7 +16,8 @@ from invented_sites.pages import front_page
 from invented_sites.sites import InventedSite, Round
 from newsbeat import Article
 from newsbeat._clock import Clock
-from newsbeat.collect import Progress, collect
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
 from newsbeat.sites import Home, Site
 from newsbeat.store import SiteRecord, Store, open_store
 

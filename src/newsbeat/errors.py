@@ -51,3 +51,8 @@ class DamagedPageError(DamagedStoreError):
 
 class BrokerError(NewsbeatError):
     """The broker cannot be reached, or refuses."""
+
+
+def first_of(error: BaseException) -> BaseException:
+    """The error itself, out of the groups that tasks wrapped it in."""
+    return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -4,8 +4,8 @@ import pytest
 
 from newsbeat.cli._collect import _report
 from newsbeat.cli._since import since_from
-from newsbeat.collect import Progress
 from newsbeat.errors import UsageError
+from newsbeat.runtime.progress import Progress
 
 from support.blog import Blog
 from support.clock import START

@@ -97,7 +97,7 @@ def test_a_locked_store_is_waited_out(newsbeat, new_paper, monkeypatch):
 
 def test_a_fault_of_ours_costs_its_round_and_shows_in_the_status(newsbeat, new_paper, monkeypatch):
     fault = "lambda site, *rest: 1 / 0 if site.name == 'odd' else real(site, *rest)"
-    patched(monkeypatch, f"from newsbeat.collect import _turns\nreal = _turns.run_round\n_turns.run_round = {fault}")
+    patched(monkeypatch, f"from newsbeat.service import jobs\nreal = jobs.run_round\njobs.run_round = {fault}")
     newsbeat.site("odd", new_paper(1).url)
     newsbeat.site("daily", new_paper(1).url)
     assert any("ZeroDivisionError" in line for line in read_until(newsbeat.start("run"), "daily: 1 new"))

@@ -96,7 +96,7 @@ def room_for_small_writes(newsbeat, process=None):
 @pytest.mark.parametrize("fault", [no_room, room_for_small_writes])
 def test_a_store_that_cannot_be_written_is_told_once_and_shows_everywhere(newsbeat, paper, letters, monkeypatch, fault):
     shown = address_of(newsbeat.start("serve", "--listen", "0"))
-    code = "import newsbeat.collect._store_alarm as a, newsbeat.cli as c; a._LASTING = 1; exit(c.main())"
+    code = "import newsbeat.alerts.store_alarm as a, newsbeat.cli as c; a._LASTING = 1; exit(c.main())"
     with monkeypatch.context() as patch:
         patch.setattr(command, "COMMAND", [sys.executable, "-c", code])
         url = address_of(process := newsbeat.start("run", "--listen", "0"))

@@ -5,8 +5,9 @@ from functools import partial
 
 import pytest
 
-from newsbeat.collect import Selection, check_archive, reextract
 from newsbeat.extraction import Rules
+from newsbeat.reextract.archive_job import check_archive
+from newsbeat.reextract.site_job import Selection, reextract
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import MessageKind
 

@@ -1,5 +1,5 @@
-from newsbeat.collect._sightings import sightings_on
 from newsbeat.crawl import Response
+from newsbeat.discovery.link_filter import sightings_on
 
 URL = "https://daily.example/"
 

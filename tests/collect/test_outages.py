@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.collect import Progress
-from newsbeat.collect._gaps import has_turned_over
-from newsbeat.collect._rechecks import run_rechecks
-from newsbeat.collect._services import open_services
+from newsbeat.collect.listings.gaps import has_turned_over
+from newsbeat.collect.rechecks import run_rechecks
 from newsbeat.health import state_of
+from newsbeat.runtime.progress import Progress
+from newsbeat.runtime.services import open_services
 from newsbeat.sites import Site
 from newsbeat.store import LinkState
 

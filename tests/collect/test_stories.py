@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat import extraction
-from newsbeat.collect import Progress, collect
-from newsbeat.collect._retry import Prospect, after_failure
+from newsbeat.collect.retry import Prospect, after_failure
 from newsbeat.errors import StoreError
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 

@@ -7,8 +7,10 @@ from itertools import count
 
 import pytest
 
-from newsbeat.collect import Progress, _leases, collect
 from newsbeat.errors import StoreError
+from newsbeat.runtime import leases
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
 from newsbeat.sites import Site
 from newsbeat.store import LinkState, Traits, copy_store, open_store
 
@@ -99,7 +101,7 @@ def test_a_store_that_was_half_made_is_finished_by_the_next_to_open_it(mongodb, 
 
 
 async def test_the_round_after_a_kill_loses_and_doubles_nothing(store, kills, new_paper, clock, monkeypatch):
-    monkeypatch.setattr(_leases, "_RENEW_EVERY", math.inf)
+    monkeypatch.setattr(leases, "_RENEW_EVERY", math.inf)
     for name, doomed in kills:
         paper = new_paper(2)
         site = Site(name=name, start=(paper.url,), delay=0)
@@ -127,7 +129,7 @@ def test_a_copy_goes_on_after_a_kill(store, kills, mongodb, tmp_path):
 
 
 async def test_a_round_makes_few_round_trips(mongodb, new_paper, clock, monkeypatch):
-    monkeypatch.setattr(_leases, "_RENEW_EVERY", math.inf)
+    monkeypatch.setattr(leases, "_RENEW_EVERY", math.inf)
     paper, trips = new_paper(2), []
     site = Site(name="daily", start=(paper.url,), delay=0)
     with Relay(mongodb) as relay, closing(open_store(relay.address)) as store:

@@ -3,7 +3,8 @@ from datetime import timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.collect import Progress, collect
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
 from newsbeat.sites import Site
 from newsbeat.store import RoundSummary, logged_rounds, with_round
 

@@ -3,7 +3,7 @@ from contextlib import closing
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from newsbeat.collect import Pulse
+from newsbeat.schedule.heartbeat import Pulse
 from newsbeat.store import WorkerRecord
 from newsbeat.web import _healthz
 

@@ -8,10 +8,10 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
-from newsbeat.collect._discovery import Scope, Search
-from newsbeat.collect._listing_request import discover
-from newsbeat.collect._window import window_of
+from newsbeat.collect.listings.request import discover
 from newsbeat.crawl import Response
+from newsbeat.discovery.findings import Scope, Search
+from newsbeat.discovery.window import window_of
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._design import marks_of_design
 from newsbeat.extraction._edits import is_edit

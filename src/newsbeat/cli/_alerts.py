@@ -1,11 +1,12 @@
 import os
 from argparse import Namespace
 
+from newsbeat.alerts.digest import Letter
 from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import home_for_reading, home_for_writing, store_of
 from newsbeat.cli._terminal import FAILED, complain, say, say_json
 from newsbeat.errors import UsageError
-from newsbeat.health import Letter, message_report
+from newsbeat.health import message_report
 from newsbeat.sites import Home, unknown_site
 
 
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
 def _test(home: Home) -> int:
     import asyncio
 
-    from newsbeat.collect import send
+    from newsbeat.alerts.channels import send
 
     if not (channels := home.channels(os.environ)):
         example = '[alerts]\nnotify = ["mailto://name:${MAIL_PASSWORD}@example.org"]'

@@ -13,11 +13,13 @@ from newsbeat.cli._notices import as_notice, unusable
 from newsbeat.cli._opening import clock_of, home_for_collecting, no_sites, store_of
 from newsbeat.cli._outage import alerting
 from newsbeat.cli._process import run_until_stopped, tune_process
+from newsbeat.cli._scheme import working_address
 from newsbeat.cli._since import since_from
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say
 from newsbeat.cli._typed_address import start_address, tell_of_userinfo, typed_userinfo
-from newsbeat.collect import Progress, collect, working_address
 from newsbeat.errors import AddressError, UsageError
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
 from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
 from newsbeat.urls.addresses import has_scheme, origin_of
 from newsbeat.urls.redaction import redacted

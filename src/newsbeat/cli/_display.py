@@ -5,7 +5,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING
 
 from newsbeat.cli._live import showing
-from newsbeat.collect import Progress
+from newsbeat.runtime.progress import Progress
 from newsbeat.text.sanitize import harmless
 
 if TYPE_CHECKING:

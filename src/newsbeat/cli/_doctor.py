@@ -6,11 +6,12 @@ from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from newsbeat.alerts.channels import why_unusable
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, counted, say, say_json
-from newsbeat.collect import cluster, why_unusable
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
 from newsbeat.health import audit_rules
 from newsbeat.records import Fault
+from newsbeat.service import cluster
 from newsbeat.sites import (
     Home,
     Roster,

@@ -111,7 +111,7 @@ def _site(name: str | None, url: str, home: Home, *, fetching: bool) -> Site | N
 def _fetched(url: str, site: Site | None) -> tuple[bytes, str, datetime]:
     import asyncio
 
-    from newsbeat.collect import fetch_page
+    from newsbeat.collect.single_page import fetch_page
 
     page = asyncio.run(fetch_page(url, site))
     return page.utf8, page.url, Clock().now()
@@ -120,7 +120,7 @@ def _fetched(url: str, site: Site | None) -> tuple[bytes, str, datetime]:
 def _scripted(page: Page, article: Article, site: Site) -> Article:
     import asyncio
 
-    from newsbeat.collect import apply_script
+    from newsbeat.collect.single_page import apply_script
 
     notes: list[str] = []
     article = asyncio.run(apply_script(page, article, site, notes))

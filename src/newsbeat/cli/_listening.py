@@ -6,8 +6,8 @@ from contextlib import AbstractContextManager, nullcontext
 
 from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
-from newsbeat.collect import Pulse
 from newsbeat.errors import UsageError
+from newsbeat.schedule.heartbeat import Pulse
 from newsbeat.sites import LiveHome, read_listening
 from newsbeat.web import CannotListenError, Context, Server
 

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from newsbeat._clock import Clock
 from newsbeat.cli._notices import as_notice
 from newsbeat.cli._terminal import complain, counted
-from newsbeat.collect import Progress, Turn
 from newsbeat.errors import StoreError
+from newsbeat.runtime.progress import Progress
+from newsbeat.schedule.due_queue import Turn
 from newsbeat.sites import Site
 
 _NUMBER = re.compile(r"\b(?![45]\d\d\b)\d[\d.,]*")  # but no HTTP status

@@ -51,7 +51,7 @@ def clock_of(home: Home, store: Store) -> Clock:
     """For whatever holds leases or times rounds."""
     if isinstance(home.store_address, Path):
         return Clock()
-    from newsbeat.collect import SharedClock
+    from newsbeat.runtime.shared_clock import SharedClock
 
     return SharedClock(store.workers, Clock())
 

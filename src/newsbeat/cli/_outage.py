@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from newsbeat._clock import Clock
+from newsbeat.alerts.store_alarm import StoreAlarm
 from newsbeat.cli._terminal import complain
-from newsbeat.collect import StoreAlarm
 from newsbeat.errors import StoreError
 from newsbeat.sites import Home
 

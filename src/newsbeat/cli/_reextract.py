@@ -13,9 +13,13 @@ from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import clock_of, home_for_writing, store_of
 from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._terminal import FAILED, WRONG_USAGE, complain, counted, say, say_table
-from newsbeat.collect import KINDS, ArchiveJob, Example, ReaderPool, Reextraction, Selection, cluster
 from newsbeat.errors import SettingsError
 from newsbeat.records import EXTRACTED
+from newsbeat.reextract.archive_job import ArchiveJob
+from newsbeat.reextract.changes import KINDS, Example
+from newsbeat.reextract.reader_pool import ReaderPool
+from newsbeat.reextract.site_job import Reextraction, Selection
+from newsbeat.service import cluster
 from newsbeat.sites import Home, Site, unknown_site
 from newsbeat.store import Store, open_store
 

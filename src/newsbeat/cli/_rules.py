@@ -51,7 +51,7 @@ def _origin(lesson: Lesson) -> str:
 
 
 def _undo(site: Site, field: str, store: Store, clock: Clock) -> None:
-    from newsbeat.collect import undo_lesson
+    from newsbeat.reextract.undo import undo_lesson
 
     _, result = asyncio.run(undo_lesson(site, field, store, clock))
     changed = counted(result.changes.articles, "article")

@@ -11,8 +11,9 @@ from newsbeat.cli._outage import alert_once
 from newsbeat.cli._process import hand_back_spare_memory, tune_process
 from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
-from newsbeat.collect import Watch, cluster
 from newsbeat.errors import StoreError
+from newsbeat.service import cluster
+from newsbeat.service.collector_service import Watch
 from newsbeat.sites import LiveHome
 
 

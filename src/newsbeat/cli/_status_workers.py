@@ -16,7 +16,7 @@ def workers_report(home: Home, roster: Roster, store: Store) -> dict[str, Any]:
     """Nothing, unless a broker is set."""
     if not home.has_broker:
         return {}
-    from newsbeat.collect.cluster import crew_report
+    from newsbeat.service.cluster import crew_report
 
     return crew_report(home, roster, store, clock_of(home, store))
 

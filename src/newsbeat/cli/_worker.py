@@ -9,8 +9,8 @@ from newsbeat.cli._opening import clock_of, home_for_collecting, store_for_servi
 from newsbeat.cli._process import hand_back_spare_memory, tune_process
 from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
-from newsbeat.collect import cluster
 from newsbeat.errors import SettingsError, UsageError
+from newsbeat.service import cluster
 from newsbeat.sites import LiveHome
 
 

@@ -3,7 +3,6 @@
 from newsbeat.health._announcing import announce
 from newsbeat.health._audit import audit_rules
 from newsbeat.health._confirming import confirmed
-from newsbeat.health._digest import Letter, letters_for
 from newsbeat.health._faults import faults_of, publish_unloaded
 from newsbeat.health._gaps import describe_gap, with_gaps
 from newsbeat.health._known import most_telling, stories_before
@@ -22,7 +21,6 @@ __all__ = [
     "WORST_FIRST",
     "Attempt",
     "Faults",
-    "Letter",
     "Observed",
     "Outage",
     "Outcome",
@@ -35,7 +33,6 @@ __all__ = [
     "describe_gap",
     "faults_of",
     "fetch_time",
-    "letters_for",
     "message_report",
     "most_telling",
     "notice",

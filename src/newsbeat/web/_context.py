@@ -3,8 +3,8 @@
 from contextlib import AbstractContextManager
 
 from newsbeat._clock import Clock
-from newsbeat.collect import Pulse
 from newsbeat.health import Faults, faults_of
+from newsbeat.schedule.heartbeat import Pulse
 from newsbeat.sites import Home, Listening, LiveHome, Masks, Roster
 from newsbeat.store import Store
 from newsbeat.web._stores import Stores

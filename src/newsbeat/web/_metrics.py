@@ -12,9 +12,11 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 
 from newsbeat._clock import Clock
 from newsbeat._version import __version__
-from newsbeat.collect import Pulse, SharedClock, cluster
 from newsbeat.errors import StoreError
 from newsbeat.health import WORST_FIRST, Faults, site_state
+from newsbeat.runtime.shared_clock import SharedClock
+from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.service import cluster
 from newsbeat.sites import Roster
 from newsbeat.store import Store
 from newsbeat.web._context import Context

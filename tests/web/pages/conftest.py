@@ -7,8 +7,9 @@ from datetime import timedelta
 import pytest
 
 from newsbeat._clock import Clock
-from newsbeat.collect import Progress, collect
 from newsbeat.records import Lesson, Rule
+from newsbeat.runtime.progress import Progress
+from newsbeat.service.collect_once import collect
 from newsbeat.store import Health, RoundSummary, SiteRecord, Symptom, Traits, Trouble, open_store, with_round
 
 from support.clock import START

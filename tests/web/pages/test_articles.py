@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.collect._link_gate import Skip
+from newsbeat.discovery.link_filter import Skip
 from newsbeat.extraction import NotStory
 from newsbeat.markup import parse
 from newsbeat.store import Traits

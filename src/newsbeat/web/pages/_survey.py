@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime
 from typing import Any
 
-from newsbeat.collect import SharedClock
-from newsbeat.collect.cluster import crew_report
 from newsbeat.health import Faults, describe, site_state
+from newsbeat.runtime.shared_clock import SharedClock
+from newsbeat.service.cluster import crew_report
 from newsbeat.sites import Roster
 from newsbeat.store import SiteRecord, Store
 from newsbeat.urls.redaction import redacted_values

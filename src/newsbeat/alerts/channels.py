@@ -1,0 +1,172 @@
+"""Hands one notification to one channel through Apprise, in parts if it is too long for the service."""
+
+import asyncio
+import logging
+import re
+import threading
+from bisect import bisect_right
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from newsbeat.alerts.digest import Letter
+from newsbeat.sites import Channel
+
+if TYPE_CHECKING:
+    from apprise import NotifyBase
+
+
+if TYPE_CHECKING:
+    from apprise import Apprise
+
+_CONTINUED = " (continued)"
+_TITLE_MARKUP = 24  # characters, at most, that Apprise puts around a title that it sets above the text
+_SEPARATORS = ("\n\n", "\n", " ")
+
+_TIME_LIMIT = 30.0  # for each part
+_TOO_LONG = re.compile(r"\b(?:400|413|414|422)\b")  # the statuses with which servers refuse a long text
+_ALWAYS_FITS = 140  # characters
+_NOT_AN_ADDRESS = "Apprise does not know its service, or a part of the address is missing or wrong."
+_loading = threading.Lock()  # Apprise finds its services at the first use
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    title: str
+    text: str
+    end: int  # where the next part begins
+    last: bool
+
+
+class Splitter:
+    """Apprise can split too, but it sends on past a part that failed, and does not say which parts arrived."""
+
+    def __init__(self, service: "NotifyBase", title: str, text: str) -> None:
+        self._service, self._room, self._lines = service, int(service.body_maxlen), int(service.body_max_line_count)
+        self._title, self._text = title, text
+        inline = service.title_maxlen <= 0 or service.overflow_amalgamate_title
+        taken = self._size(title + _CONTINUED) + _TITLE_MARKUP if inline else 0
+        if 0 < service.title_maxlen < len(title + _CONTINUED) or 3 * taken > self._room or (inline and self._lines):
+            self._title, self._text = "", f"{title}\n{text}"
+        else:
+            self._room -= taken
+
+    def part(self, start: int, most: int | None = None) -> Part:
+        """The longest from `start` on that fits, and has at `most` so many characters. It ends between words."""
+        rest = self._text[start:]
+        window = rest[: min(self._room, most or self._room)]
+        if self._lines:
+            window = "\n".join(window.split("\n")[: self._lines])
+        length = max(1, bisect_right(range(1, len(window) + 1), self._room, key=lambda at: self._size(window[:at])))
+        if length < len(rest):
+            cuts = (rest.rfind(each, length // 2, length + 1) for each in _SEPARATORS)
+            length = next((cut for cut in cuts if cut > 0), length)
+        left = rest[length:].lstrip()
+        title = self._title and self._title + _CONTINUED * bool(start)
+        return Part(title, rest[:length], len(self._text) - len(left), last=not left)
+
+    def _size(self, text: str) -> int:
+        """As it is sent: escaping makes it longer."""
+        from apprise import NotifyFormat
+        from apprise.conversion import convert_between
+
+        target = self._service.resolve_format(NotifyFormat.TEXT)
+        escaped = convert_between(NotifyFormat.TEXT, target, text)  # type: ignore[no-untyped-call]
+        return max(len(escaped), len(self._service.dialect_convert(escaped, target)))
+
+
+async def send(
+    channel: Channel, letter: Letter, start: int = 0, on_part: Callable[[int], None] = lambda _: None
+) -> str | None:
+    """None if all of it was taken, else why not.
+
+    A long letter goes in parts. After each but the last, `on_part` gets the `start` from which to resume.
+    """
+    if channel.problem:
+        return channel.problem
+    sending = _Sending(channel, letter)
+    while isinstance(part := await _in_a_thread(partial(sending.send_part, start)), Part):
+        if part.last:
+            return None
+        on_part(start := part.end)
+    return part
+
+
+async def _in_a_thread(act: Callable[[], Part | str]) -> Part | str:
+    outcome: Future[Part | str] = Future()
+    outcome.set_running_or_notify_cancel()
+    # Not in a pool: the process would wait at its end for a channel that hangs.
+    threading.Thread(target=lambda: outcome.set_result(act()), name="alerts", daemon=True).start()
+    try:
+        async with asyncio.timeout(_TIME_LIMIT):
+            return await asyncio.wrap_future(outcome)
+    except TimeoutError:
+        return f"it did not answer within {_TIME_LIMIT:g} s."
+
+
+class _Sending:
+    """One Apprise object serves all parts, since it keeps to the service's rate limit."""
+
+    def __init__(self, channel: Channel, letter: Letter) -> None:
+        self._channel, self._letter = channel, letter
+        self._apprise: Apprise | None = None
+        self._most: int | None = None  # characters, once the service has refused more
+
+    def send_part(self, start: int) -> Part | str:
+        """The part that was taken, or why none was."""
+        try:
+            self._apprise = self._apprise or _service(self._channel)
+            if self._apprise is None:
+                return _NOT_AN_ADDRESS
+            outcome = self._send_what_fits(self._apprise, start)
+        except Exception as error:  # any of a hundred services' code
+            outcome = f"Apprise failed with {error!r}."
+        return outcome if isinstance(outcome, Part) else self._channel.without_secrets(" ".join(outcome.split()))
+
+    def _send_what_fits(self, apprise: "Apprise", start: int) -> Part | str:
+        """A server may take less than Apprise knows of. With several recipients, a retry would repeat it for some."""
+        service, letter = apprise[0], self._letter
+        if service.overflow_mode == "truncate":  # its address asks for one message, as where each is paid for
+            whole = Part(letter.title, _unpinging(letter.text), 0, last=True)
+            return _notify(apprise, whole, alarming=letter.alarming) or whole
+        splitter = Splitter(service, letter.title, _unpinging(letter.text))
+        while why := _notify(apprise, part := splitter.part(start, self._most), alarming=letter.alarming):
+            if not _TOO_LONG.search(why) or len(part.text) <= _ALWAYS_FITS or len(service) > 1 + service.retry:
+                return why
+            self._most = len(part.text) // 2
+        return part
+
+
+def why_unusable(channel: Channel) -> str | None:
+    """Sends nothing."""
+    try:
+        return channel.problem or (None if _service(channel) else _NOT_AN_ADDRESS)
+    except Exception:  # any of a hundred services' code
+        return _NOT_AN_ADDRESS
+
+
+def _service(channel: Channel) -> "Apprise | None":
+    with _loading:
+        import apprise
+
+        logging.getLogger(apprise.LOGGER_NAME).propagate = False  # it logs addresses in full
+        service = apprise.Apprise(asset=apprise.AppriseAsset(app_id="newsbeat", async_mode=False, service_timeout=0))
+        return service if service.add([channel.address]) else None
+
+
+def _notify(service: "Apprise", part: Part, *, alarming: bool) -> str | None:
+    import apprise
+
+    kind = apprise.NotifyType.WARNING if alarming else apprise.NotifyType.INFO
+    # Declared as text, it is escaped for the services that read HTML or Markdown.
+    result = service.notify(part.text, part.title, kind, body_format=apprise.NotifyFormat.TEXT)
+    return None if result else next((str(entry.message) for entry in result.logs()), "it refused the message.")
+
+
+def _unpinging(text: str) -> str:
+    """A headline must not call everyone in a chat."""
+    for call in ("@everyone", "@here", "@channel", "@room", "@all", "<!", "<@"):
+        text = text.replace(call, f"{call[0]}\N{ZERO WIDTH SPACE}{call[1:]}")
+    return text

@@ -1,0 +1,1 @@
+"""The first half of a round: reads a site's listings, and stores the story links on them."""

@@ -1,0 +1,223 @@
+"""Reads a listing's older pages, until their stories are known or too old."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from newsbeat.collect.context import Work
+from newsbeat.collect.listings.intake import LinkIntake
+from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in
+from newsbeat.collect.retry import Prospect, has_failed
+from newsbeat.collect.stories import StoryFetcher
+from newsbeat.crawl import CrawlError
+from newsbeat.discovery.findings import Findings, Search
+from newsbeat.errors import MarkupError
+from newsbeat.store import Lead, LinkRecord, LinkState, Listing, Role, Trail
+from newsbeat.urls.addresses import address_id, origin_of
+
+_NEARLY_ALL = 2 / 3
+_ENOUGH_FOR_AN_ARCHIVE = 1 / 4  # there, a page too many costs less than a page missed
+_LAST_PAGE = 500
+_LAST_ARCHIVE_PAGE = 20_000
+_LAST_BLIND_PAGE = 5  # where there is neither a known story nor a date to stop at
+_MOST_STALE = 3
+_MOST_STICKY = 100
+_CLOSED_TO_US = ("disallowed", "private_address")
+_NO_SUCH_PAGE = (*_CLOSED_TO_US, "http_400", "http_404", "http_410")
+_NO_GUESSING = timedelta(days=7)
+
+
+def goes_on(runs: Sequence[Sequence[str]], wanted: Mapping[str, bool], share: float = _NEARLY_ALL) -> bool:
+    """Whether the page after this one is likely to hold wanted stories. Ids that `wanted` lacks do not count.
+
+    One list that is wanted to its end is enough: a sticky story stands at the top, and a sidebar is another list.
+    """
+    lists = [marks for run in runs if (marks := [wanted[key] for key in run if key in wanted])]
+    longest = max(map(len, lists), default=0)
+    if any(marks[-1] and sum(marks) * 2 >= len(marks) >= min(longest, 3) for marks in lists):
+        return True
+    return bool(wanted) and sum(wanted.values()) >= share * len(wanted)
+
+
+class _Repeats:
+    """What page after page shows, such as a sidebar, says nothing of how far back a page lies."""
+
+    def __init__(self) -> None:
+        self._shown: set[str] = set()
+        self._last: list[list[str]] = []
+        self._stale = 0  # pages in a row with nothing that was not shown before
+
+    def own_stories(self, page: Findings) -> set[str]:
+        ids, same = page.ids, page.runs == self._last
+        own = ids - self._shown
+        self._shown |= ids
+        self._last, self._stale = page.runs, 0 if own else self._stale + 1
+        # A list of the latest stories may have shown all of this page in advance.
+        return own or (set() if same or self._stale > _MOST_STALE else ids)
+
+
+class CatchUp:
+    """It notes its place in `listings` after each page, so that the next round can go on from there.
+
+    A kill loses that place but no story: what a round found counts as known only once that round has ended.
+    """
+
+    def __init__(self, work: Work, intake: LinkIntake, listings: dict[str, Listing]) -> None:
+        self._work, self._intake, self._listings = work, intake, listings
+        self._leads: dict[str, Lead] = {}
+        self._first_pages: dict[str, Findings] = {}
+        self.closed: set[str] = set()  # listings whose older pages led back to stories that were known or too old
+
+    @property
+    def unfinished(self) -> list[Trail]:
+        """Those that go on in the next round."""
+        return [trail for url in self._leads if (trail := self._listings[url].trail) and trail.due is None]
+
+    def add(self, lead: Lead) -> None:
+        self._leads.setdefault(lead.url, lead)
+
+    def trail_from(
+        self, lead: Lead, findings: Findings, known: Listing, horizon: datetime | None, *, public: bool
+    ) -> Trail | None:
+        """A new trail if the listing shows a gap since `horizon`, else the one that it had."""
+        older = findings.older
+        if older is None or (older.guessed and known.no_guess_until and known.no_guess_until > self._work.window.now):
+            return known.trail
+        links = self._new_links(findings, horizon, findings.ids)
+        if not self._goes_on(findings, links, ()):
+            return known.trail
+        self._first_pages[lead.url] = findings
+        horizon = known.trail.horizon if known.trail else horizon  # one trail then closes both gaps
+        sticky = tuple(key for key in findings.stories if key in links and links[key] is None)[:_MOST_STICKY]
+        return Trail(url=older.url, horizon=horizon, guessed=older.guessed, sticky=sticky, public_only=public)
+
+    async def run(self, stories: StoryFetcher) -> None:
+        for lead in self._leads.values():
+            await self._follow(lead, stories)
+
+    async def _follow(self, lead: Lead, stories: StoryFetcher) -> None:
+        work, findings = self._work, self._first_pages.pop(lead.url, None)
+        passed: set[str] = set()
+        repeats, blocked = _Repeats(), 0
+        while (trail := self._listings[lead.url].trail) and work.budget > 0:
+            if origin_of(trail.url) in work.unreachable or (trail.due and trail.due > work.window.now):
+                return
+            if findings:
+                own = repeats.own_stories(findings)
+                links = self._new_links(findings, trail.horizon, own)
+                blocked = blocked + 1 if links and all(link and has_failed(link) for link in links.values()) else 0
+                if not self._is_worth_reading(lead, trail, findings, links, stories, blocked=bool(blocked)):
+                    self._end(lead, in_vain=trail.guessed and trail.number == 3 and not own)
+                    return
+                if blocked > 1:  # the older pages can wait until their stories can be had
+                    self._put_off(lead, trail)
+                    return
+                if trail.failures and not blocked:
+                    self._move(lead, trail := replace(trail, failures=0))
+            passed.add(address_id(trail.url))
+            if (findings := await self._read(lead, trail, passed)) is None:
+                return
+            await stories.fetch_all()
+
+    async def _read(self, lead: Lead, trail: Trail, passed: set[str]) -> Findings | None:
+        work, before = self._work, len(self._intake.fresh)
+        page = Lead(trail.url, Role.FOLLOW if trail.url in work.scope else Role.FEED, trail.public_only)
+        search = Search(lead, work.site.links, work.scope, work.window, trail.number, passed)
+        try:
+            response = await fetch_listing(work, page, Listing(is_feed=self._listings[lead.url].is_feed))
+            findings = await findings_in(work, response, search)
+        except (CrawlError, MarkupError) as error:
+            count_failure(work, error)
+            if cause_of(error) in (_NO_SUCH_PAGE if trail.guessed else _CLOSED_TO_US):
+                self._end(lead, in_vain=trail.number == 2 and trail.guessed)
+            else:
+                self._put_off(lead, trail)
+            return None
+        public = trail.public_only or not response.private
+        if not await self._intake.take(findings, public=public):
+            return None
+        if len(self._intake.fresh) == before and self._may_be_a_notice(lead, trail, findings):
+            work.progress.counts["listing_error_page"] += 1
+            self._put_off(lead, trail)
+            return None
+        if older := findings.older:
+            following = replace(trail, url=older.url, guessed=older.guessed, public_only=public, due=None)
+            self._move(lead, replace(following, number=trail.number + 1))
+        else:
+            self._move(lead, None)
+            if self._shows_known_stories(trail, findings):
+                self.closed.add(lead.url)
+        return findings
+
+    def _may_be_a_notice(self, lead: Lead, trail: Trail, findings: Findings) -> bool:
+        """A page that brought nothing, leads no further, and has no stories or only those of a side list."""
+        if not findings.is_page or (findings.older and not findings.older.guessed):
+            return False
+        short = trail.horizon is not None and len(findings.ids) < self._listings[lead.url].stories
+        return not findings.ids or (short and not self._shows_known_stories(trail, findings))
+
+    def _shows_known_stories(self, trail: Trail, findings: Findings) -> bool:
+        return None in self._new_links(findings, trail.horizon, findings.ids.difference(trail.sticky)).values()
+
+    def _move(self, lead: Lead, trail: Trail | None) -> None:
+        self._listings[lead.url] = replace(self._listings[lead.url], trail=trail)
+
+    def _put_off(self, lead: Lead, trail: Trail) -> None:
+        """Whatever the failure, the page is asked for again as a story would be after one that passes."""
+        waits: tuple[int, ...] = Prospect.PASSING.value
+        if trail.failures >= len(waits):
+            self._end(lead, in_vain=trail.number == 2 and trail.guessed)
+        else:
+            due = self._work.window.now + timedelta(minutes=wait) if (wait := waits[trail.failures]) else None
+            self._move(lead, replace(trail, failures=trail.failures + 1, due=due))
+
+    def _end(self, lead: Lead, *, in_vain: bool) -> None:
+        """`in_vain`: a guessed second page was not there. Only after a gap is it certain that there should be one."""
+        listing = self._listings[lead.url]
+        if in_vain and listing.trail and listing.trail.horizon:
+            listing = replace(listing, no_guess_until=self._work.window.now + _NO_GUESSING)
+        self._listings[lead.url] = replace(listing, trail=None)
+
+    def _is_worth_reading(
+        self,
+        lead: Lead,
+        trail: Trail,
+        before: Findings,
+        links: Mapping[str, LinkRecord | None],
+        stories: StoryFetcher,
+        *,
+        blocked: bool,
+    ) -> bool:
+        """Judged once the stories of the page before are fetched, since most listings show no dates."""
+        window = self._work.window
+        dates = {key: stories.date_of(link) for key, link in links.items() if link}
+        old = {key for key, date in dates.items() if window.excludes_date(date)}
+        if window.archive:
+            last = _LAST_ARCHIVE_PAGE
+        else:
+            dated = any(dates.values()) or any(
+                story.entry and story.entry.published for story in before.stories.values()
+            )
+            last = _LAST_PAGE if trail.horizon or dated or blocked else _LAST_BLIND_PAGE
+        if not self._goes_on(before, links, old):
+            if old or self._shows_known_stories(trail, before):
+                self.closed.add(lead.url)
+            return False
+        if trail.number > last:
+            self._work.progress.counts["listing_over_budget"] += 1
+        return trail.number <= last
+
+    def _goes_on(self, findings: Findings, links: Mapping[str, LinkRecord | None], old: Iterable[str]) -> bool:
+        wanted = {key: link is not None for key, link in links.items()} | dict.fromkeys(old, False)
+        return goes_on(findings.runs, wanted, _ENOUGH_FOR_AN_ARCHIVE if self._work.window.archive else _NEARLY_ALL)
+
+    def _new_links(self, findings: Findings, horizon: datetime | None, own: set[str]) -> dict[str, LinkRecord | None]:
+        """By id; None for a story that is known or too old. A link that proved to be no story is left out."""
+        intake = self._intake
+        stored = self._work.services.store.links.get(own - findings.too_old)
+        links: dict[str, LinkRecord | None] = {key: None for key in own - intake.refused if key not in stored}
+        for key, link in stored.items():
+            if link.state is LinkState.STORED or link.reason is None or has_failed(link):
+                known = horizon is not None and link.found <= horizon and key not in intake.fresh
+                links[key] = None if known and not self._work.window.archive else link
+        return links

@@ -1,0 +1,81 @@
+"""Stores the story links that listings show."""
+
+import asyncio
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import datetime
+
+from newsbeat.collect.context import Work
+from newsbeat.collect.retry import may_be_revived, revived
+from newsbeat.discovery.findings import Findings, Found
+from newsbeat.discovery.link_filter import Skip
+from newsbeat.store import TAKEN_DOWN, LinkRecord, LinkState
+
+_BATCH = 500  # links stored before other sites get their turn
+
+
+class LinkIntake:
+    def __init__(self, work: Work) -> None:
+        self._work, self._links = work, work.services.store.links
+        self.met: set[str] = set()  # the ids of the story links seen in this round
+        self.fresh: set[str] = set()  # those of them that were new to the store
+        self.found: dict[str, datetime] = {}  # when the others were first seen
+        self.refused: set[str] = set()  # by the site's script
+        self.taken_down: dict[str, LinkRecord] = {}  # stories that were found gone, and that a listing still shows
+
+    async def take(self, findings: Findings, *, public: bool) -> bool:
+        """False if the site's script failed, so that some links are neither stored nor refused."""
+        self._work.progress.counts.update(findings.skipped)
+        keys = [key for key in findings.stories if key not in self.refused]
+        for start in range(0, len(keys), _BATCH):
+            if start:
+                await asyncio.sleep(0)
+            if not await self._take({key: findings.stories[key] for key in keys[start : start + _BATCH]}, public):
+                return False
+        return True
+
+    async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
+        work, known = self._work, self._links.get(stories)
+        self._links.update([link for key in known if (link := self._amended(known[key], stories[key]))])
+        self.found.update((key, link.found) for key, link in known.items() if key not in self.fresh)
+        self.taken_down |= {key: link for key, link in known.items() if link.reason == TAKEN_DOWN}
+        new = {key: story for key, story in stories.items() if key not in known and key not in self.met}
+        if (verdicts := await work.script.wanted([(story.url, story.text) for story in new.values()])) is None:
+            return False
+        records = []
+        for (key, story), wanted in zip(new.items(), verdicts, strict=True):
+            if wanted:
+                self.fresh.add(key)
+                records.append(self._record(key, story, public))
+            else:
+                self.refused.add(key)
+                work.progress.counts[Skip.BY_SCRIPT] += 1
+        self._links.add(records)
+        self.met.update(stories.keys() - self.refused)
+        return True
+
+    def _record(self, key: str, story: Found, public: bool) -> LinkRecord:
+        return LinkRecord(
+            id=key,
+            site=self._work.site.name,
+            url=story.url,
+            found=self._work.window.now,
+            position=len(self.fresh),
+            public_only=public,
+            entry=story.entry,
+        )
+
+    def _amended(self, link: LinkRecord, story: Found) -> LinkRecord | None:
+        """A waiting link changes if its site's file was renamed, or if a feed tells more of it.
+
+        A dropped one is tried again from time to time, for as long as it is shown.
+        """
+        site, names = self._work.site.name, self._work.services.site_names
+        if link.state is LinkState.STORED or (link.site != site and link.site in names):
+            return None
+        if link.state is LinkState.DROPPED:
+            due = may_be_revived(link, self._work.window.now)
+            return replace(revived(link), site=site, entry=link.entry or story.entry) if due else None
+        if link.site == site and (link.entry or not story.entry):
+            return None
+        return replace(link, site=site, entry=link.entry or story.entry)

@@ -1,0 +1,131 @@
+"""When a story link that gave no story is tried again, and when one that was dropped is revived."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from enum import Enum
+
+from newsbeat import extraction
+from newsbeat.crawl import CrawlError, Failure
+from newsbeat.discovery.link_filter import Skip
+from newsbeat.store import LinkRecord, Links, LinkState, SiteRecord
+
+FATAL = "kills_the_process"
+NOT_HTML = "not_html"
+
+_DAY = timedelta(days=1)
+_LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
+_FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE})
+# These say what the page is. Every other reason says that it could not be had.
+_VERDICTS = _FINAL | {"listing", "standing_page", "http_410", "binary", "too_large", "markup", NOT_HTML}
+
+_SOONEST = timedelta(hours=6)  # between two rounds that read unchanged listings for the sake of dropped links
+_EARLIER = timedelta(days=2)  # a link found this long before an outage may have had its last tries in it
+_ROUND = timedelta(minutes=1)  # a round's links are dated a moment before or after its start
+_MOST_WOKEN = 100_000
+
+
+class Prospect(Enum):
+    """The minutes to wait after each failure. When they run out, the link is dropped."""
+
+    PASSING = (0, 0, 0, 0, 0, 10, 30, 60, 180, 360, 720, 1440, 1440, 1440)
+    DOUBTFUL = (60, 360, 1440)  # a story may be linked before it is up, and a block may be lifted
+    UNLIKELY = (60,)  # an apology among teasers reads like a listing
+    NONE = ()
+
+
+def prospect_of(error: CrawlError) -> Prospect:
+    if error.passing or error.kind is Failure.DISALLOWED:  # looking at robots.txt again costs the site nothing
+        return Prospect.PASSING
+    return Prospect.NONE if error.label in _VERDICTS else Prospect.DOUBTFUL
+
+
+def prospect_of_page(verdict: "extraction.NotStory") -> Prospect:
+    if verdict is extraction.NotStory.ERROR:
+        return Prospect.PASSING
+    if verdict is extraction.NotStory.LISTING:
+        return Prospect.UNLIKELY
+    return Prospect.NONE if verdict in _VERDICTS else Prospect.DOUBTFUL
+
+
+def has_failed(link: LinkRecord) -> bool:
+    """Whether it may be a story that could not be had, as against a page that is no story."""
+    return link.state is not LinkState.STORED and link.reason is not None and link.reason not in _VERDICTS
+
+
+def after_failure(link: LinkRecord, reason: str, prospect: Prospect, now: datetime) -> LinkRecord:
+    waits: tuple[int, ...] = prospect.value
+    if prospect is Prospect.DOUBTFUL and link.reason != reason:
+        link = replace(link, attempts=min(link.attempts, len(waits) - 1))
+    if link.attempts >= len(waits):
+        return _dropped(replace(link, reason=reason, attempts=link.attempts + 1), now)
+    due = now + timedelta(minutes=waits[link.attempts]) if waits[link.attempts] else None
+    return replace(link, reason=reason, attempts=link.attempts + 1, due=due)
+
+
+def _dropped(link: LinkRecord, now: datetime) -> LinkRecord:
+    """The longer it has been known, the longer it waits, so a dead link in a site's footer costs next to nothing."""
+    failed = has_failed(link)
+    wait = min(max((now - link.found) / (7 if failed else 1), _DAY), _LONGEST_WAIT)
+    return replace(link, state=LinkState.DROPPED, due=now + wait, entry=link.entry if failed else None)
+
+
+def excused(link: LinkRecord, now: datetime) -> LinkRecord | None:
+    """A link that was dropped while its whole site failed, waiting again. None once that has gone on for too long."""
+    return replace(link, state=LinkState.WAITING, due=now + _DAY) if now - link.found < _LONGEST_OUTAGE else None
+
+
+def is_final(link: LinkRecord) -> bool:
+    return link.reason in _FINAL
+
+
+def may_be_revived(link: LinkRecord, now: datetime) -> bool:
+    return link.state is LinkState.DROPPED and not is_final(link) and (link.due is None or link.due <= now)
+
+
+def revived(link: LinkRecord) -> LinkRecord:
+    """It keeps its count of attempts, so new stories go first and one more failure drops it again."""
+    return replace(link, state=LinkState.WAITING, due=None)
+
+
+@dataclass(frozen=True, slots=True)
+class Revival:
+    sought: frozenset[str] = frozenset()  # ids of dropped links that count if a listing has them, however old they are
+    next_due: datetime | None = None
+
+
+def plan_revival(record: SiteRecord, links: Links, now: datetime) -> Revival:
+    if record.next_revival is None or record.next_revival > now:
+        return Revival(next_due=record.next_revival)
+    failed = [link for link in links.dropped(record.name) if has_failed(link)]
+    return Revival(frozenset(link.id for link in failed if may_be_revived(link, now)), next_revival(None, failed, now))
+
+
+def next_revival(planned: datetime | None, dropped: Iterable[LinkRecord], now: datetime) -> datetime | None:
+    times = [max(link.due, now + _SOONEST) for link in dropped if link.due and link.due > now]
+    return min([*times, planned] if planned else times, default=None)
+
+
+def without_validators(record: SiteRecord) -> SiteRecord:
+    """So that each listing is read at its next turn, changed or not."""
+    blank = {url: replace(each, etag=None, last_modified=None, stamp=None) for url, each in record.listings.items()}
+    return replace(record, listings=blank)
+
+
+def retry_failures(links: Links, site: str, since: datetime, now: datetime) -> None:
+    """Makes due every link that was found since then and failed, whether or not anything still shows it."""
+    links.update(
+        [revived(link) for link in set_back_links(links, site, now) if has_failed(link) and link.found >= since]
+    )
+
+
+def retry_after_outage(links: Links, site: str, began: datetime, now: datetime) -> None:
+    """In an outage, even a page that seemed to be no story may have stood in for one."""
+    tried = [link for link in set_back_links(links, site, now) if not is_final(link)]
+    links.update([revived(link) for link in tried if link.found >= began - (_EARLIER if has_failed(link) else _ROUND)])
+
+
+def set_back_links(links: Links, site: str, now: datetime) -> list[LinkRecord]:
+    """Those that gave no story, and that the next round would not try."""
+    waiting = links.due(site, now + timedelta(days=365), _MOST_WOKEN)
+    return [*(link for link in waiting if link.due), *links.dropped(site)]

@@ -1,0 +1,1 @@
+"""Finds the article or the notice that a page repeats."""

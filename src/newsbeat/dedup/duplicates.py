@@ -1,0 +1,126 @@
+"""Finds the article that a new page repeats: under another address of its site, or as agency copy on another site."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from newsbeat import extraction
+from newsbeat.dedup.features import Profile
+from newsbeat.records import Article
+from newsbeat.store import Articles
+from newsbeat.text.minhash import containment, resemblance, words_in
+from newsbeat.urls.addresses import address_id
+from newsbeat.urls.variants import full_size, names_a_story, share_a_slug, sole_difference, story_number
+
+_MOST_COMPARED = 6  # on the article's own site, and as many elsewhere
+_SUBSTANTIAL = 40  # runs of words; shorter texts, such as a paywall's notice, are shared by different stories
+_LONG = 90
+_LONGEST_NOTICE = 1000  # characters
+_NEARLY_THE_SAME = 0.8
+_EDITED = 0.75  # of the shorter text, as are the next two
+_RELATED = 0.5
+_AGENCY_COPY = 0.45
+_SAME_SUBJECT = 0.5  # of the shorter title's words
+
+
+@dataclass(frozen=True, slots=True)
+class Kin:
+    twin: Article | None = None  # the same article, under another address
+    story: str | None = None  # of a near-duplicate on another site
+
+
+def find_kin(new: Profile, articles: Articles) -> Kin:
+    alike = articles.alike(new.sought())
+    neighbours = list(_profiles((key for key, site in alike if site == new.article.site), new, articles))
+    # A text that several of a site's articles have is a notice that was taken for their text.
+    stock = sum(resemblance(new.runs, each.runs) >= _NEARLY_THE_SAME for each in neighbours) > 1
+    if twin := next((each for each in neighbours if is_one_article(each, new, stock_text=stock)), None):
+        return Kin(twin=twin.article)
+    return Kin(story=None if stock else next(_stories_of_copies(new, alike, articles), None))
+
+
+def find_story(stored: Profile, articles: Articles) -> str | None:
+    """For an article whose text was extracted anew. One that shares its story already keeps it."""
+    own = stored.article.story
+    if own != stored.article.id:
+        return own
+    stories = list(_stories_of_copies(stored, articles.alike(stored.sought()), articles))
+    return own if own in stories or not stories else stories[0]
+
+
+def _stories_of_copies(profile: Profile, alike: list[tuple[str, str]], articles: Articles) -> Iterator[str | None]:
+    others = _profiles((key for key, site in alike if site != profile.article.site), profile, articles)
+    return (each.article.story for each in others if is_one_story(each, profile))
+
+
+def _profiles(ids: Iterable[str], like: Profile, articles: Articles) -> Iterator[Profile]:
+    return (Profile(each, like) for key in islice(ids, _MOST_COMPARED) if (each := articles.get(key)))
+
+
+def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> bool:
+    """Whether two addresses of a site hold one story."""
+    a, b = old.article, new.article
+    titled_alike = containment(set(words_in(a.title or "")), set(words_in(b.title or ""))) >= _SAME_SUBJECT
+    same_title = a.title is not None and a.title == b.title
+    dated_apart = bool(a.published and b.published) and not _is_one_time(a, b)
+    same_minute = _is_one_time(a, b) and "T" in min(a.published or "", b.published or "", key=len)
+    same_number = bool(new.number) and old.number == new.number  # which may also be a section's
+    tied = same_number or is_a_copy(a, b) or is_a_copy(b, a)
+    if tied and titled_alike and (same_minute or (same_title and not dated_apart)):
+        return True
+    identical = same_title and a.body == b.body and not (dated_apart or stock_text)
+    if identical and (sole_difference(a.url, b.url) or share_a_slug(a.url, b.url)):
+        return True
+    if min(len(old.runs), len(new.runs)) < _SUBSTANTIAL:
+        return False
+    if stock_text or a.paywalled or b.paywalled:
+        return same_title and not dated_apart and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME
+    shared = containment(old.runs, new.runs)
+    if tied and shared >= _RELATED and (titled_alike or same_minute) and (same_number or not dated_apart):
+        return True
+    if dated_apart:  # a daily report may differ from yesterday's in a few figures
+        return same_title and old.runs == new.runs
+    if titled_alike:
+        return resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME or (same_minute and shared >= _EDITED)
+    opens_alike = (a.body or "")[:80] == (b.body or "")[:80]
+    return (
+        a.revision == 1
+        and opens_alike
+        and len(new.runs) >= _LONG
+        and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME
+    )
+
+
+def is_one_story(one: Profile, other: Profile) -> bool:
+    """Whether two sites carry one text, cut or added to."""
+    least = _LONG if one.article.paywalled or other.article.paywalled else _SUBSTANTIAL
+    shared = len(one.runs if one.runs is other.runs else one.runs & other.runs)
+    return shared >= max(least, _AGENCY_COPY * min(len(one.runs), len(other.runs)))
+
+
+def may_be_a_notice(twin: Article, new: Article) -> bool:
+    """Whether a short page with no date came for two addresses that have nothing else in common."""
+    if extraction.dates_itself(new) or len(new.body or "") > _LONGEST_NOTICE or twin.title != new.title:
+        return False
+    return not are_spelt_alike(twin, new)
+
+
+def are_spelt_alike(a: Article, b: Article) -> bool:
+    """Whether their addresses alone suggest that they are one story."""
+    same_number = story_number(b.url) and story_number(b.url) == story_number(a.url)
+    parameter = sole_difference(a.url, b.url)
+    idle = parameter and (parameter == "sid" or not names_a_story(parameter))
+    copied = is_a_copy(a, b) or is_a_copy(b, a)
+    return bool(a.url == b.url or same_number or idle or copied or share_a_slug(a.url, b.url))
+
+
+def is_a_copy(copy: Article, original: Article) -> bool:
+    """Whether `copy` gives way to `original`, by its spelling or by its canonical link."""
+    named = {address_id(url) for url in (full_size(copy.url), copy.canonical_url) if url}
+    return address_id(original.url) in named - {address_id(copy.url)}
+
+
+def _is_one_time(a: Article, b: Article) -> bool:
+    """As far as both are known."""
+    known = min(len(a.published or ""), len(b.published or ""), len("2000-01-01T00:00"))
+    return known > 0 and (a.published or "")[:known] == (b.published or "")[:known]

@@ -1,0 +1,50 @@
+"""The feeds, frames and forwards that a start page points to."""
+
+import re
+
+from newsbeat.crawl import Response
+from newsbeat.discovery.findings import Scope
+from newsbeat.store import Lead, Role
+from newsbeat.urls.addresses import path_of, resolve
+
+_MOST_ANNOUNCED = 3
+_MOST_LINKED = 20
+_MOST_FRAMES = 4
+_STUB = 3000  # bytes
+_FEED_TYPE = re.compile(r"rss|atom|feed\+json|rdf", re.I)
+_PLAIN_TYPES = ("application/json", "application/xml", "text/xml")
+_FEED_NAME = re.compile(r"feed|rss|atom", re.I)  # in the title or address of what has only a plain type
+_FEED_PATH = re.compile(r"(?:\.(?:xml|rss|atom|rdf)|/(?:feed|rss|atom)(?:\.\w+|/)?)$", re.I)
+_COMMENT_FEED = re.compile(r"comment(?:s|aires|i\b|[-_/. ]?(?:feed|rss))|kommentar|coment[aá]rio|комментари|评论", re.I)
+_USUAL_FEEDS = ("/feed", "/rss.xml")
+
+
+def announced_feeds(page: Response) -> list[str]:
+    base, urls = page.base_url, []
+    for node in page.tree.css("link[rel~=alternate i][href][type]"):
+        href, kind, title = (node.attrs.get(name) or "" for name in ("href", "type", "title"))
+        is_feed = _FEED_TYPE.search(kind) or (kind in _PLAIN_TYPES and _FEED_NAME.search(f"{title} {href}"))
+        if is_feed and not _COMMENT_FEED.search(f"{title} {href}") and (url := resolve(base, href)):
+            urls.append(url)
+    return list(dict.fromkeys(urls))[:_MOST_ANNOUNCED]
+
+
+def other_ways_in(page: Response, scope: Scope, *, scripted: bool) -> list[Lead]:
+    """For a page that shows no story and announces no feed."""
+    if onward := forwarding(page):
+        return [Lead(onward, Role.START)]
+    frames = [link.url for link in page.links if link.tag == "frame" and link.url in scope]
+    feeds = [link.url for link in page.links if link.tag == "a" and _FEED_PATH.search(path_of(link.url))]
+    if scripted and not feeds and path_of(page.url) == "/":
+        feeds = [url for path in _USUAL_FEEDS if (url := resolve(page.url, path))]
+    return [
+        *(Lead(url, Role.FOLLOW) for url in frames[:_MOST_FRAMES]),
+        *(Lead(url, Role.FEED) for url in list(dict.fromkeys(feeds))[:_MOST_LINKED]),
+    ]
+
+
+def forwarding(response: Response) -> str | None:
+    """Where a page that is no more than a meta refresh leads."""
+    if len(response.body) > _STUB:
+        return None
+    return next((each.url for each in response.links if each.tag == "meta" and each.url != response.url), None)

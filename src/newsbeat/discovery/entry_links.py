@@ -1,0 +1,122 @@
+"""Sorts the entries of a feed or a sitemap into stories, further sitemaps, and the rest. No I/O."""
+
+from collections.abc import Iterable
+
+from newsbeat import extraction
+from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
+from newsbeat.discovery.link_filter import Sighting, Skip, is_file, why_not_story_link
+from newsbeat.discovery.pager import Older
+from newsbeat.discovery.sitemaps import is_for_stories, is_outside, leads_to
+from newsbeat.discovery.undated import MOST_ADDED, added_since, hashes_after, hashes_between
+from newsbeat.discovery.window import Window, date_of, sitemap_period, story_period
+from newsbeat.records import Entry
+from newsbeat.store import Role
+from newsbeat.urls.addresses import address_id, without_tracking
+
+
+def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
+    if feed.of_comments and search.lead.role is not Role.START:
+        return Findings(of_comments=True)
+    findings = Findings(runs=[[]], is_feed=True)
+    for entry in feed.entries:
+        key, skip = address_id(entry.url), _why_skip_entry(entry, search, vouched=True)
+        if skip:
+            findings.skipped[skip] += 1
+        else:
+            findings.stories[key] = _found(entry)
+        if skip is Skip.NOT_IN_ARTICLES_RULE:
+            findings.strays.append(entry.url)
+        if skip is Skip.TOO_OLD:
+            findings.too_old.add(key)
+        if skip in (None, Skip.TOO_OLD):
+            findings.runs[0].append(key)
+    if feed.older:
+        findings.older = Older(feed.older) if search.is_further(feed.older, url) else None
+    elif feed.wordpress or url.partition("?")[0].endswith("/feed/"):
+        findings.older = search.guess(url, feed=True)
+    return findings
+
+
+def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
+    findings, window, fresh = Findings(), search.window, []
+    undated: dict[str, str] = {}  # addresses by id
+    of_stories = is_for_stories(search.lead.url)
+    parts = []  # an index may be written as a plain sitemap
+    period = sitemap_period(search.lead.url)
+    named_fresh = (
+        period is not None and period.start <= window.now and (window.archive or period.start >= window.oldest)
+    )
+    for entry in feed.entries:
+        # A plain sitemap lists every page, and a news sitemap only stories.
+        skip = _why_skip_entry(entry, search, vouched=entry.published is not None)
+        findings.is_news |= entry.published is not None
+        if skip and not (of_stories and skip is Skip.UNLIKELY):
+            findings.skipped[skip] += 1
+            if entry.url.endswith((".xml", ".xml.gz")) and "sitemap" in entry.url.lower():
+                parts.append(entry)
+            elif skip is Skip.NOT_IN_ARTICLES_RULE and entry.published:
+                findings.strays.append(entry.url)
+        elif date_of(entry) or named_fresh or search.lead.role is Role.START or _is_dated_by_address(entry, window):
+            fresh.append(entry)
+        else:
+            undated[address_id(entry.url)] = entry.url  # it may be any age, and so may 50,000 more
+    findings.leads = in_index(parts, search).leads
+    fresh.sort(key=lambda entry: date_of(entry) or window.oldest, reverse=True)
+    findings.newest = date_of(fresh[0]) if fresh else None
+    fresh += [Entry(undated[key]) for key in _new_among(undated, findings, search)]
+    findings.stories = {address_id(entry.url): _found(entry) for entry in fresh}
+    return findings
+
+
+def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> list[str]:
+    """At a sitemap's first reading none of its undated entries is known to be new."""
+    ids, before = list(undated), search.known.undated
+    if before is None and search.known.ends is not None:
+        before = hashes_between(search.known.ends, ids)
+    added = [] if before is None or not ids else added_since([before, *search.undated], ids)
+    added = [key for key in added if not search.window.excludes_address(undated[key])]
+    if len(added) > MOST_ADDED:
+        added, findings.overflow = added[: MOST_ADDED // 2] + added[-MOST_ADDED // 2 :], True
+    added = list(dict.fromkeys([*added, *(key for key in search.sought if key in undated)]))
+    if len(ids) > len(added):
+        findings.skipped[Skip.UNDATED] = len(ids) - len(added)
+    findings.undated = hashes_after(ids, before)
+    return added
+
+
+def in_index(entries: Iterable[Entry], search: Search) -> Findings:
+    """For a sitemap index, and for the sitemaps in robots.txt."""
+    findings, parts = Findings(), []
+    for part in entries:
+        if search.rules.ignores(part.url):
+            findings.skipped[Skip.IGNORED_BY_RULE] += 1
+        else:
+            parts.append(part)
+    findings.leads = leads_to(parts, search.window)
+    chosen = {lead.url for lead in findings.leads}
+    if old := sum(part.url not in chosen and is_outside(part, search.window) for part in parts):
+        findings.skipped[Skip.TOO_OLD] = old
+    return findings
+
+
+def _why_skip_entry(entry: Entry, search: Search, *, vouched: bool) -> Skip | None:
+    window, dated = search.window, date_of(entry)
+    old = (dated and window.excludes(dated)) or (
+        window.archive and not entry.published and window.excludes_address(entry.url)
+    )
+    if old and not (search.sought and address_id(entry.url) in search.sought):
+        return Skip.TOO_OLD
+    if (skip := why_ruled_out(entry.url, search.rules)) or search.rules.articles:
+        return skip
+    if vouched:
+        return Skip.FILE if is_file(entry.url) else None
+    return why_not_story_link(Sighting(entry.url, entry.text))
+
+
+def _is_dated_by_address(entry: Entry, window: Window) -> bool:
+    period = story_period(entry.url)
+    return period is not None and (window.archive or period.start >= window.oldest)
+
+
+def _found(entry: Entry) -> Found:
+    return Found(without_tracking(entry.url), entry.text, entry)

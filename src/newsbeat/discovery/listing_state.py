@@ -1,0 +1,81 @@
+"""What is kept of a listing from one round to the next, and what follows from it. No I/O."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from newsbeat.discovery.findings import Findings
+from newsbeat.discovery.sitemaps import OVER
+from newsbeat.discovery.window import sitemap_period
+from newsbeat.store import Lead, Listing, Role, SiteRecord
+
+UNREAD = Listing()
+REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
+
+_REST_IF_REFUSED = timedelta(hours=1)
+_REFUSALS = ("http_401", "http_403", "http_451", "wall")
+_STAMP_TRUSTED = timedelta(days=1)
+_STAMP_LAG = timedelta(minutes=5)  # by which an index may be written before its part
+_FORGOTTEN = timedelta(days=30)  # a listing that has shown nothing for so long is taken to be gone
+_EVERY_ROUND = (Role.START, Role.FOLLOW, Role.FEED, Role.SITEMAP)
+
+
+def unseen_since(record: SiteRecord, starts: Iterable[str]) -> datetime | None:
+    """The time from which stories may be missing: that of the listing which has gone unread the longest."""
+    regular = {*starts, *(to.url for each in record.listings.values() for to in each.leads if to.role in _EVERY_ROUND)}
+    checked = {url: each.checked for url, each in record.listings.items() if each.checked}
+    if not checked:
+        return record.last_success
+    floor = max(checked.values()) - _FORGOTTEN
+    times = [max(moment, floor) for url, moment in checked.items() if url in regular]
+    trails = [trail for url, moment in checked.items() if moment >= floor and (trail := record.listings[url].trail)]
+    times += [trail.horizon for trail in trails if trail.horizon]
+    return min([*times, *(gap.start for gap in record.health.gaps)], default=record.last_success)
+
+
+def is_as_stamped(lead: Lead, known: Listing, now: datetime) -> bool:
+    """Whether its index may be believed, that it has not changed."""
+    if lead.stamp is None or lead.stamp != known.stamp:
+        return False
+    return lead.stamp == OVER or (not known.live and now - (known.checked or known.read or now) < _STAMP_TRUSTED)
+
+
+def as_asked_for(lead: Lead, known: Listing, now: datetime) -> Listing:
+    """Which parts of an index are fresh depends on the day, so an unchanged one is read once a day all the same."""
+    unknown = lead.role in (Role.SITEMAP, Role.RESERVE) and known.checked is None and known.undated is None
+    if unknown or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
+        known = replace(known, etag=None, last_modified=None)
+    return replace(known, deferred=0) if known.deferred else known
+
+
+def is_live(lead: Lead, findings: Findings, known: Listing, brought: int) -> bool:
+    """Whether a sitemap changes without its index saying so, or is of a kind that does."""
+    if not findings.is_sitemap or lead.stamp == OVER:
+        return False
+    if findings.is_news and findings.stories and not sitemap_period(lead.url):
+        return True
+    if lead.stamp is None or (lead.stamp != known.stamp and not findings.newest):
+        return False
+    if lead.stamp == known.stamp and (known.live or brought):
+        return True
+    return findings.newest is not None and findings.newest > datetime.fromisoformat(lead.stamp) + _STAMP_LAG
+
+
+def after_refusal(known: Listing, cause: str, now: datetime) -> Listing:
+    """For a failure that is likely to last. One that has worked rests a tenth of the time since it last did."""
+    if last := known.checked or known.read:
+        rest = min((now - last) / 10, REST)
+    else:
+        rest = _REST_IF_REFUSED if cause in _REFUSALS else REST
+    return replace(known, etag=None, last_modified=None, cleared=None, stamp=None, stories=0, rest_until=now + rest)
+
+
+def still_working(leads: Iterable[Lead], listings: Mapping[str, Listing], now: datetime) -> list[Lead]:
+    """Of the leads that a listing no longer gives, those that are worth keeping."""
+    last = {lead: each.checked or each.read for lead in leads if (each := listings.get(lead.url))}
+    return [lead for lead, moment in last.items() if moment and now - moment < _FORGOTTEN]
+
+
+def under_new_rules(known: Listing) -> Listing:
+    """All but its place in time is forgotten."""
+    return Listing(checked=known.checked, trail=known.trail, gap=known.gap, undated=known.undated, ends=known.ends)

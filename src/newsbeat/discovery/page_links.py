@@ -1,0 +1,86 @@
+"""Sorts the links on a web page into stories, further listings, and the rest. No I/O."""
+
+import re
+
+from newsbeat.crawl import Response
+from newsbeat.discovery.autodiscovery import announced_feeds, other_ways_in
+from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
+from newsbeat.discovery.link_filter import Sighting, Skip, is_headline, sightings_on, why_not_story_link
+from newsbeat.discovery.pager import Older, older_pages, runs_on
+from newsbeat.discovery.sections import likeliest_sections
+from newsbeat.sites import LinkRules
+from newsbeat.store import Lead, Role
+from newsbeat.urls.addresses import address_id
+from newsbeat.urls.traps import is_overgrown
+
+_DIGITS = re.compile(r"//[^/]*/.*\d").search
+_SHELL = "body > div:empty,main:empty,app-root,:is(#root,#app,#__next,#__nuxt):not(:has(p))"
+_WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordPress]"
+
+
+def on_page(page: Response, search: Search) -> Findings:
+    findings, rules, listings = Findings(is_page=True), search.rules, []
+    sightings = sightings_on(page)
+    for itself in (page.url, search.lead.url):
+        sightings.pop(address_id(itself), None)
+    for key, link in sightings.items():
+        if link.url not in search.scope:
+            findings.skipped[Skip.OTHER_SITE] += 1
+        elif is_overgrown(link.url):
+            findings.skipped[Skip.TRAP] += 1
+        elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
+            findings.leads.append(Lead(link.url, Role.FOLLOW))
+        elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
+            findings.skipped[skip] += 1
+            if skip is Skip.NOT_IN_ARTICLES_RULE:
+                skip = why_not_story_link(link)
+                (findings.others if skip else findings.strays).append(link.url)
+            if skip in (Skip.LISTING, Skip.UNLIKELY):
+                listings.append(link)
+        else:
+            findings.stories[key] = Found(link.url, link.text)
+    _find_older_page(page, sightings, findings, search)
+    findings.scripted = not findings.stories and _needs_scripts(page)
+    if search.lead.role is Role.START and search.number == 1:
+        ways = [Lead(url, Role.FEED) for url in announced_feeds(page)]
+        if not (ways or findings.stories):
+            ways = other_ways_in(page, search.scope, scripted=findings.scripted)
+        findings.leads[:0] = [lead for lead in ways if not rules.ignores(lead.url)]
+        if not rules.follow:  # else the operator has chosen the sections
+            sure = any(is_headline(sightings[key]) or _DIGITS(sightings[key].url) for key in findings.stories)
+            listings = [link for link in listings if not findings.older or link.url != findings.older.url]
+            findings.leads += [
+                Lead(url, Role.SECTION) for url in likeliest_sections(listings, page.url, anywhere=not sure)
+            ]
+    if search.window.archive or search.number > 1:
+        findings.too_old = {key for key, link in findings.stories.items() if search.window.excludes_address(link.url)}
+        for key in findings.too_old:
+            del findings.stories[key]
+            findings.skipped[Skip.TOO_OLD] += 1
+    return findings
+
+
+def _find_older_page(page: Response, sightings: dict[str, Sighting], findings: Findings, search: Search) -> None:
+    offered = older_pages(page, sightings, findings.stories, search.number)
+    if url := next((url for url in offered if url in search.scope and search.is_further(url, page.url)), None):
+        findings.older = Older(url)
+        findings.stories.pop(address_id(url), None)
+    elif search.lead.role is Role.START and page.tree.css_first(_WORDPRESS):  # its pager may be a script's button
+        findings.older = search.guess(page.url, feed=False)
+    if findings.older or search.with_runs:
+        findings.runs = runs_on(page, findings.stories)
+
+
+def _needs_scripts(page: Response) -> bool:
+    """For a page without stories: it asks for JavaScript, or it is an empty shell with a script."""
+    tree = page.tree
+    if any("javascript" in node.text().lower() for node in tree.tags("noscript")):
+        return True
+    return tree.css_first("script") is not None and tree.css_first(_SHELL) is not None
+
+
+def _is_only_listing(link: Sighting, rules: LinkRules) -> bool:
+    """`follow = ['/sport/']` also matches the stories under /sport/, and those stay stories."""
+    if rules.articles:
+        return not rules.is_article(link.url)
+    return why_not_story_link(link) is not None or (rules.is_followed_in_full(link.url) and not is_headline(link))

@@ -1,0 +1,1 @@
+"""Reads stored pages again."""

@@ -1,0 +1,27 @@
+"""Takes back a learnt rule."""
+
+from dataclasses import replace
+
+from newsbeat._clock import Clock
+from newsbeat.errors import UsageError
+from newsbeat.records import Lesson
+from newsbeat.reextract.archive_job import check_archive
+from newsbeat.reextract.site_job import Reextraction, Selection, reextract
+from newsbeat.runtime.services import open_services
+from newsbeat.sites import Site
+from newsbeat.store import Store
+
+
+async def undo_lesson(site: Site, field: str, store: Store, clock: Clock) -> tuple[Lesson, Reextraction]:
+    """The field's latest. It waits for a round of the site to end, which would otherwise write the rule back."""
+    async with open_services(store, {site.name}, clock) as services:
+        await services.leases.hold_site(site.name)
+        record = store.sites.get(site.name)
+        if (lesson := next((each for each in reversed(record.learnt) if each.field == field), None)) is None:
+            raise UsageError(f'{site.name} has no learnt rule for "{field}". See: newsbeat rules {site.name}')
+        learnt = tuple(each for each in record.learnt if each is not lesson)
+        repairs = replace(record.repairs, undone=(*record.repairs.undone, lesson))
+        store.sites.put(replace(record, learnt=learnt, repairs=repairs))
+        result = await reextract(site, store, services.scripts, Selection(fetched_since=lesson.since))
+        check_archive(site, store, clock.now())
+    return lesson, result

@@ -1,0 +1,1 @@
+"""What all rounds of a process share."""

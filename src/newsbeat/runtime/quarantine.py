@@ -1,0 +1,123 @@
+"""Keeps a page that has killed the process from killing it again.
+
+Before a page is read, its id is written to a file. An id that a dead process has left there is a suspect: that page is
+first read in a child process. An innocent one, which was merely in hand at a kill, loses nothing by that.
+"""
+
+import asyncio
+import os
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from newsbeat.errors import MarkupError
+from newsbeat.runtime.leases import is_dead, new_holder
+from newsbeat.urls.addresses import address_id
+
+T = TypeVar("T")
+
+_LARGE = 3_000_000  # bytes; smaller pages take less time than handing them to a thread is worth
+_TRIAL = 60.0  # seconds
+_SUSPECT = ".suspect"
+_KEPT = 30 * 86400  # seconds; a file that is untouched for longer belongs to no living process
+
+
+class FatalPageError(MarkupError):
+    def __init__(self) -> None:
+        super().__init__("reading it kills the process, or takes too long")
+
+
+class Quarantine:
+    def __init__(self, folder: Path | None) -> None:
+        """Without a folder that can be written to, pages are simply read."""
+        self._folder, self._file, self._width = folder, -1, 0
+        self._name = new_holder().replace("/", "_").replace(":", "+")
+        self._in_hand: list[str] = []
+        self._one_trial = asyncio.Lock()  # each may take much memory
+        self._suspects = _suspects_in(folder) if folder else set()
+
+    async def read(self, url: str, size: int, work: Callable[..., T], *arguments: object) -> T:
+        """Does the work on a page; in a thread if it is large, so that other hosts are served meanwhile."""
+        await self.try_if_suspect(url, work, *arguments)
+        self._in_hand.append(key := address_id(url))
+        self._write()
+        try:
+            return await asyncio.to_thread(work, *arguments) if size > _LARGE else work(*arguments)
+        finally:
+            self._in_hand.remove(key)
+            self._write()
+
+    async def try_if_suspect(self, url: str, work: Callable[..., object], *arguments: object) -> None:
+        """Raises FatalPageError. A page that passes is cleared, so `work` must be all that it is to meet."""
+        if self._suspects and (key := address_id(url)) in self._suspects:
+            async with self._one_trial:
+                await self._try_apart(key, work, arguments)
+
+    def close(self) -> None:
+        if self._folder and self._file >= 0:
+            os.close(self._file)
+            self._file = -1
+            with suppress(OSError):
+                (self._folder / self._name).unlink()
+                self._folder.rmdir()
+        self._folder = None
+
+    def _write(self) -> None:
+        if self._folder is None:
+            return
+        text = " ".join(self._in_hand).ljust(self._width).encode()
+        with suppress(OSError):
+            if self._file < 0:
+                self._folder.mkdir(mode=0o700, exist_ok=True)
+                self._file = os.open(self._folder / self._name, os.O_WRONLY | os.O_CREAT)
+            os.lseek(self._file, 0, os.SEEK_SET)
+            self._width = os.write(self._file, text)
+
+    async def _try_apart(self, key: str, work: Callable[..., object], arguments: tuple[object, ...]) -> None:
+        import pickle
+
+        child = await asyncio.create_subprocess_exec(
+            sys.executable,
+            "-P",
+            "-m",
+            "newsbeat.runtime.probe",
+            stdin=asyncio.subprocess.PIPE,
+            stderr=asyncio.subprocess.DEVNULL,
+        )
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(child.communicate(pickle.dumps((work, arguments))), _TRIAL)
+        finally:
+            if child.returncode is None:
+                child.kill()
+                await child.wait()
+        if child.returncode:
+            raise FatalPageError
+        self._suspects.discard(key)
+        if self._folder:
+            with suppress(OSError):
+                (self._folder / (key + _SUSPECT)).unlink()
+
+
+def _suspects_in(folder: Path) -> set[str]:
+    suspects: set[str] = set()
+    with suppress(OSError):
+        for file in list(folder.iterdir()):
+            with suppress(OSError, ValueError):
+                old = time.time() - file.stat().st_mtime > _KEPT
+                keys = (
+                    [file.stem]
+                    if file.suffix == _SUSPECT
+                    else list(filter(str.isalnum, file.read_text("ascii").split()))
+                )
+                suspects.update(keys)
+                if is_dead(file.name.replace("_", "/").replace("+", ":")):
+                    for key in keys:
+                        (folder / (key + _SUSPECT)).touch()
+                    old = True
+                if old:
+                    file.unlink()
+    return suspects

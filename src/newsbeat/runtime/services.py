@@ -1,0 +1,93 @@
+"""The store, the fetcher and the rest that all rounds of a process share, and each site's options for that fetcher."""
+
+import asyncio
+from collections.abc import AsyncIterator, Collection
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import lru_cache
+from operator import attrgetter
+from pathlib import Path
+from typing import Any
+
+from newsbeat._clock import Clock
+from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
+from newsbeat.errors import StoreError
+from newsbeat.runtime.leases import Leaseholder
+from newsbeat.runtime.quarantine import Quarantine
+from newsbeat.runtime.write_batcher import Ledger
+from newsbeat.sites import ScriptRunner, Site
+from newsbeat.store import Store
+
+# There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
+# The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
+OPTIONS = Options(retries=1, robots_retry=0, max_connections=600)
+
+_OPTION_NAMES = {name: name for name in ("timeout", "max_size", "max_header", "max_redirects")} | {
+    "delay": "crawl_delay",
+    "access.proxy": "proxy",
+    "access.ca_file": "ca_file",
+}
+_SETTINGS = attrgetter(*_OPTION_NAMES)
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    store: Store
+    fetcher: Fetcher
+    leases: Leaseholder
+    clock: Clock
+    site_names: Collection[str]  # of every site in the home folder
+    scripts: ScriptRunner
+    quarantine: Quarantine
+    ledger: Ledger
+    since: datetime | None = None  # rounds fill in the archive back to this
+
+
+@asynccontextmanager
+async def open_services(
+    store: Store, site_names: Collection[str], clock: Clock, home: Path | None = None
+) -> AsyncIterator[Services]:
+    quarantine = Quarantine(home and home / ".reading")
+    leases, scripts = Leaseholder(store.leases, clock), ScriptRunner()
+    renewing = asyncio.create_task(_keep_renewing(leases))
+    try:
+        async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
+            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, Ledger(store))
+    finally:
+        renewing.cancel()
+        quarantine.close()
+        with suppress(StoreError):  # they expire by themselves
+            leases.release_all()
+        await scripts.close()
+        await asyncio.wait([renewing])
+
+
+async def _keep_renewing(leases: Leaseholder) -> None:
+    while True:
+        with suppress(StoreError):  # the rounds meet the same error, and tell of it
+            await leases.keep_renewing()
+
+
+def options_for(site: Site) -> Options:
+    """The crawler's options with the site's own settings in them."""
+    options = _options_with(_SETTINGS(site), site.user_agent or OPTIONS.user_agent)
+    # Sites with the same login share its session, since a server may allow an account only one.
+    return replace(options, credentials=_credentials(site), cookie_jar="" if site.access.login else site.name)
+
+
+@lru_cache(64)  # most sites have the same
+def _options_with(settings: tuple[Any, ...], user_agent: str) -> Options:
+    return replace(OPTIONS, user_agent=user_agent, **dict(zip(_OPTION_NAMES.values(), settings, strict=True)))
+
+
+def _credentials(site: Site) -> list[Credentials]:
+    access = site.access
+    accounts = [Credentials(origin, basic=basic) for origin, basic in access.accounts.items()]
+    if not (access.headers or access.cookies or access.basic or access.login):
+        return accounts
+    login = FormLogin(*access.login) if access.login else None
+    return [
+        Credentials(url, basic=access.basic, headers=access.headers, cookies=access.cookies, login=login)
+        for url in access.hosts
+    ] + accounts

@@ -1,0 +1,1 @@
+"""Says which site is due."""

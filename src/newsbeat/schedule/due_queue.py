@@ -1,0 +1,126 @@
+"""Which site is due. It runs nothing, and it keeps nothing that a restart could lose: the store has it all."""
+
+import heapq
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from newsbeat.errors import StoreError
+from newsbeat.schedule.heartbeat import Outcome
+from newsbeat.schedule.intervals import next_round, respite
+from newsbeat.sites import Site
+from newsbeat.store import SiteRecord, Sites
+
+Mark = tuple[datetime | None, datetime | None]
+
+_LOOK_AGAIN = timedelta(minutes=15)  # another process may have brought a site's time forward
+_MOST_SKEW = timedelta(minutes=1)  # between the clocks of two machines
+_MOST_LOOKS = 500  # in one go, so that thousands of sites do not stall the loop
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """Work that is due."""
+
+    site: Site
+    rechecks_only: bool
+    mark: Mark
+
+    def is_open(self, record: SiteRecord) -> bool:
+        """False once anyone has worked on the site since it fell due."""
+        return _mark(record) == self.mark
+
+
+@dataclass(slots=True)
+class _Entry:
+    site: Site
+    look_at: datetime | None = None  # None while its turn is out
+    urgent: bool = False
+    setbacks: int = 0
+
+
+class Timetable:
+    def __init__(self, records: Sites) -> None:
+        self._records = records
+        self._entries: dict[str, _Entry] = {}
+        self._queue: list[tuple[datetime, str]] = []  # a heap; an item counts only while it matches its entry
+        self._out: set[str] = set()
+        self._latest: datetime | None = None
+
+    @property
+    def next_look(self) -> datetime | None:
+        """Nothing falls due before this."""
+        return self._queue[0][0] if self._queue else None
+
+    def set_sites(self, sites: Mapping[str, Site], now: datetime) -> None:
+        before, self._entries = self._entries, {}
+        for name, site in sites.items():
+            if site.paused:
+                continue
+            entry = self._entries[name] = before.get(name) or _Entry(site)
+            if name not in before or entry.site != site:
+                entry.urgent |= _reads_otherwise(entry.site, site)
+                entry.site = site
+                self._look_at(name, now)
+
+    def take_due(self, now: datetime) -> Iterator[Turn]:
+        """Longest overdue first. A site has no further turn until `finish`. May raise StoreError, and loses nothing."""
+        if self._latest and now < self._latest:  # the clock was set back
+            self._queue = []
+            for name in self._entries:
+                self._look_at(name, now)
+        self._latest = now
+        for _ in range(_MOST_LOOKS):
+            if not self._queue or self._queue[0][0] > now:
+                return
+            moment, name = self._queue[0]
+            entry = self._entries.get(name)
+            record = self._records.get(name) if entry and entry.look_at == moment else None
+            heapq.heappop(self._queue)
+            if entry and record and (turn := self._turn_of(entry, record, now)):
+                yield turn
+
+    def finish(self, turn: Turn, now: datetime) -> Outcome:
+        name, outcome = turn.site.name, Outcome.UNRECORDED
+        self._out.discard(name)
+        with suppress(StoreError):
+            if not turn.is_open(record := self._records.get(name)):
+                failed = not turn.rechecks_only and record.last_round and record.last_round.error
+                outcome = Outcome.FAILED if failed else Outcome.OK
+        if entry := self._entries.get(name):
+            entry.setbacks = entry.setbacks + 1 if outcome is Outcome.UNRECORDED else 0
+            self._look_at(name, now + respite(entry.site, entry.setbacks) if entry.setbacks else now)
+        return outcome
+
+    def _turn_of(self, entry: _Entry, record: SiteRecord, now: datetime) -> Turn | None:
+        site = entry.site
+        round_at = now if entry.urgent else round_due(record, site, now)
+        if (due := min(round_at, record.next_recheck or round_at)) > now:
+            self._look_at(site.name, min(due, now + _LOOK_AGAIN))
+            return None
+        entry.look_at, entry.urgent = None, False
+        self._out.add(site.name)
+        return Turn(site, round_at > now, _mark(record))
+
+    def _look_at(self, name: str, moment: datetime) -> None:
+        if name not in self._out:
+            self._entries[name].look_at = moment
+            heapq.heappush(self._queue, (moment, name))
+
+
+def round_due(record: SiteRecord, site: Site, now: datetime) -> datetime:
+    if (last := record.last_round) is None:
+        return now
+    due = next_round(record.schedule, site, last)
+    # A last round that lies in the future was timed by a clock that has been set back since.
+    return now if last.ended - now > min(due - last.ended, _MOST_SKEW) else due
+
+
+def _reads_otherwise(before: Site, site: Site) -> bool:
+    """Whoever mends an address or a link rule wants to see the result. A cron line keeps to its times."""
+    return before.link_rules_digest != site.link_rules_digest and not isinstance(site.every, str)
+
+
+def _mark(record: SiteRecord) -> Mark:
+    return record.last_round.ended if record.last_round else None, record.next_recheck

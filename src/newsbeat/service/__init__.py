@@ -1,0 +1,1 @@
+"""Runs many rounds: once, for good, or on several machines."""

@@ -1,0 +1,45 @@
+"""Rounds and re-extraction on several machines.
+
+Workers report to the store, and tasks go to a queue of each worker's own. So the broker only carries tasks: who is
+alive, who has which site in hand and what is done can all be read from the store.
+"""
+
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+from newsbeat._imports import install_command, on_first_use
+from newsbeat.errors import SettingsError
+from newsbeat.service.cluster._checkout import Checkout
+from newsbeat.service.cluster._crew import Crew, Member
+from newsbeat.service.cluster._report import crew_report
+from newsbeat.service.cluster._roll_call import why_idle
+
+if TYPE_CHECKING:
+    from newsbeat.service.cluster._broker import Broker
+    from newsbeat.service.cluster._dispatcher import Dispatcher
+    from newsbeat.service.cluster._readers import WorkerReaders
+    from newsbeat.service.cluster._worker import Worker
+else:  # these import Celery
+    __getattr__ = on_first_use(
+        __name__, {"_broker": "Broker", "_dispatcher": "Dispatcher", "_readers": "WorkerReaders", "_worker": "Worker"}
+    )
+
+__all__ = [
+    "Broker",
+    "Checkout",
+    "Crew",
+    "Dispatcher",
+    "Member",
+    "Worker",
+    "WorkerReaders",
+    "crew_report",
+    "require_celery",
+    "why_idle",
+]
+
+
+def require_celery() -> None:
+    if missing := [name for name in ("celery", "packaging", "redis") if find_spec(name) is None]:
+        raise SettingsError(
+            f"A broker needs {', '.join(missing)}. Install the workers extra: {install_command('newsbeat[workers]')}"
+        )

@@ -1,0 +1,70 @@
+"""The workers, as the store shows them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from newsbeat._clock import Clock
+from newsbeat.runtime.leases import TERM, is_dead
+from newsbeat.service.cluster._checkout import Checkout, is_collected
+from newsbeat.store import WorkerRecord, Workers
+
+SILENCE = TERM + timedelta(seconds=5)  # after which a worker counts as lost; its leases have run out by then
+_REMEMBERED = timedelta(hours=1)
+
+Differences = Mapping[str, str | None]  # a worker's digest of each site for which ours is another; None if it has none
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    record: WorkerRecord
+    alive: bool
+    differences: Differences
+
+    @property
+    def is_ready(self) -> bool:
+        return self.alive and self.record.listening
+
+    def can_collect(self, site: str) -> bool:
+        """Of a site that is collected here."""
+        return site not in self.differences or is_collected(self.differences[site])
+
+
+class Crew:
+    def __init__(self, workers: Workers, checkout: Checkout, clock: Clock) -> None:
+        self._workers, self._checkout, self._clock = workers, checkout, clock
+        self._compared: dict[tuple[str, str], Differences] = {}  # by their digest and ours
+        self._excused: dict[str, datetime] = {}  # workers, and until when their silence was not their own
+
+    def look(self) -> list[Member]:
+        """By name."""
+        now, ours = self._clock.now(), self._checkout.digest
+        records = sorted(self._workers.each(), key=lambda each: (each.name, each.id))
+        in_use = {(each.rules, ours) for each in records}
+        self._compared = {key: each for key, each in self._compared.items() if key in in_use}
+        return [Member(each, self._is_alive(each, now), self._differences(each)) for each in records]
+
+    def excuse(self, members: list[Member]) -> None:
+        """The store was away, so those that were alive before could not report."""
+        self._excused = {each.record.id: self._clock.now() for each in members if each.alive}
+
+    def forget_the_long_lost(self, members: list[Member]) -> None:
+        """And those that were started again under their name."""
+        now, present = self._clock.now(), {each.record.name for each in members if each.alive}
+        for record in (each.record for each in members if not each.alive):
+            if record.name in present or now - record.seen > _REMEMBERED:
+                self._workers.forget(record.id)
+
+    def _is_alive(self, record: WorkerRecord, now: datetime) -> bool:
+        heard = max(record.seen, self._excused.get(record.id, record.seen))
+        return now - heard < SILENCE and not is_dead(record.id)
+
+    def _differences(self, record: WorkerRecord) -> Differences:
+        ours, key = self._checkout.digests, (record.rules, self._checkout.digest)
+        if record.rules == self._checkout.digest:
+            return {}
+        if key not in self._compared:
+            if (theirs := self._workers.sites(record.id, record.rules)) is None:  # they are changing just now
+                return dict.fromkeys(ours)
+            self._compared[key] = {name: theirs.get(name) for name, _ in ours.items() ^ theirs.items()}
+        return self._compared[key]

@@ -1,0 +1,55 @@
+"""Runs one round of many sites side by side."""
+
+import asyncio
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from newsbeat._clock import Clock
+from newsbeat.alerts.sender import deliver, undelivered
+from newsbeat.alerts.store_alarm import StoreAlarm
+from newsbeat.collect.round import run_round
+from newsbeat.errors import first_of
+from newsbeat.runtime.progress import Progress
+from newsbeat.runtime.services import Services, open_services
+from newsbeat.service.jobs import contained
+from newsbeat.sites import Channel, Site
+from newsbeat.store import Store
+
+_MOST_ROUNDS = 500
+
+
+async def collect(
+    rounds: Sequence[tuple[Site, Progress]],
+    store: Store,
+    site_names: Collection[str],
+    clock: Clock | None = None,
+    *,
+    since: datetime | None = None,
+    channels: Sequence[Channel] = (),
+    home: Path | None = None,
+) -> list[str]:
+    """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError.
+
+    Alerts go out at the end. The result says why any could not.
+    """
+    pending, clock = iter(rounds), clock or Clock()
+    if alarm := home and StoreAlarm(home, clock):
+        alarm.reserve()
+    try:
+        async with open_services(store, site_names, clock, home) as services:
+            async with asyncio.TaskGroup() as workers:
+                for _ in rounds[:_MOST_ROUNDS]:
+                    workers.create_task(_work(pending, replace(services, since=since)))
+            if alarm and alarm.outage and rounds:
+                alarm.end(store)
+            return [undelivered(channel, why) for channel, why in (await deliver(services, channels)).items() if why]
+    except ExceptionGroup as errors:
+        raise first_of(errors) from None
+
+
+async def _work(pending: Iterator[tuple[Site, Progress]], services: Services) -> None:
+    for site, progress in pending:
+        with contained(site, services, progress):
+            await run_round(site, services, progress)

@@ -1,0 +1,59 @@
+"""Runs a due round or recheck in this process, so that a fault of ours costs that job alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from newsbeat.collect.rechecks import run_rechecks
+from newsbeat.collect.round import run_round
+from newsbeat.errors import StoreError, first_of
+from newsbeat.runtime.leases import SiteLostError
+from newsbeat.runtime.progress import Progress
+from newsbeat.runtime.services import Services
+from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.intervals import after_round
+from newsbeat.sites import Site
+from newsbeat.store import RoundSummary, with_round
+
+
+async def take_turn(turn: Turn, services: Services) -> Progress | None:
+    """None if another collector got there first. Raises nothing but StoreError."""
+    site, progress = turn.site, Progress(turn.site.name)
+    with contained(site, services, progress):
+        await services.leases.hold_site(site.name)
+        if not turn.is_open(services.store.sites.get(site.name)):
+            services.leases.release_site(site.name)
+            return None
+        await (run_rechecks if turn.rechecks_only else run_round)(site, services, progress)
+    return progress
+
+
+@contextmanager
+def contained(site: Site, services: Services, progress: Progress) -> Iterator[None]:
+    """Records any error as a failed round, and lets go of the site. Only StoreError passes."""
+    started = services.clock.now()
+    try:
+        with services.leases.until_lost(site.name):
+            yield
+    except SiteLostError:
+        progress.notes.append("this process stood still, and another took the round over.")
+        progress.stage = "done"
+    except Exception as errors:
+        try:
+            if isinstance(error := first_of(errors), StoreError):
+                raise error from None
+            progress.errors.append(f"newsbeat itself failed with {error!r}. Please report it")
+            failed = RoundSummary(started=started, ended=services.clock.now(), error=progress.errors[-1])
+            with suppress(Exception):  # the fault may lie in this very record
+                _record(failed, site, services)
+        finally:
+            progress.stage = "done"
+            services.leases.release_site(site.name)
+
+
+def _record(summary: RoundSummary, site: Site, services: Services) -> None:
+    record = services.store.sites.get(site.name)
+    schedule = after_round(record.schedule, site, summary)
+    record = replace(record, last_round=summary, rounds=with_round(record.rounds, summary))
+    # A recheck that stayed due would meet the fault again at once. The next sound round plans it anew.
+    services.store.sites.put(replace(record, schedule=schedule, next_recheck=None, recheck_ages=()))
