@@ -22,7 +22,7 @@ from newsbeat.crawl import Response
 from newsbeat.discovery.findings import Scope, Search
 from newsbeat.discovery.window import window_of
 from newsbeat.sites import LinkRules
-from newsbeat.store import Lead, Role
+from newsbeat.store import ListingRef, Role
 
 URL, NOW = "https://daily.example/", datetime(2026, 3, 5, tzinfo=UTC)
 FACTOR = 10
@@ -46,7 +46,7 @@ def read_story(data: bytes) -> None:
 
 
 def read_listing(data: bytes) -> None:
-    search = Search(Lead(URL, Role.START), LinkRules(), Scope([URL]), window_of(NOW, 7 * 86400, None))
+    search = Search(ListingRef(URL, Role.START), LinkRules(), Scope([URL]), window_of(NOW, 7 * 86400, None))
     findings = discover(Response(200, {"Content-Type": "text/html"}, data, url=URL), search)
     assert findings and (findings.stories or findings.leads)
 

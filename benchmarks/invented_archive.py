@@ -13,7 +13,7 @@ from itertools import accumulate, islice, product
 from pathlib import Path
 
 from newsbeat.records import Article, Page
-from newsbeat.store import Store, Traits, open_store
+from newsbeat.store import Fingerprint, Store, open_store
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
 A_DAY = 500
@@ -62,7 +62,7 @@ def invented_articles(first: int, count: int) -> Iterator[tuple[Article, Page]]:
 def fill(store: Store, count: int) -> None:
     """Up to so many articles. It goes on where it was stopped."""
     for article, page in invented_articles(sum(store.articles.count().values()), count):
-        store.articles.add(article, page, Traits(), [])
+        store.articles.add(article, page, Fingerprint(), [])
 
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
 from newsbeat.cli._process import hand_back_spare_memory, tune_process
 from newsbeat.runtime.progress import Progress
-from newsbeat.schedule.due_queue import Turn
-from newsbeat.service.collector_service import Watch
+from newsbeat.schedule.due_queue import Job
+from newsbeat.service.collector_service import CollectorService
 from newsbeat.sites import Home, LiveHome
 from newsbeat.store import open_store
 
@@ -91,8 +91,8 @@ class Tally(Log):
         self.counts["reloads"] += "reloaded" in message
         self.counts["faults"] += "Please report" in message
 
-    def turn_ended(self, turn: Turn, progress: Progress) -> None:
-        super().turn_ended(turn, progress)
+    def job_ended(self, turn: Job, progress: Progress) -> None:
+        super().job_ended(turn, progress)
         self.counts.update(rounds=not turn.rechecks_only, failed=bool(progress.errors))
         self.counts.update(stories=len(progress.headlines), revisions=len(progress.revised))
 
@@ -124,7 +124,7 @@ async def soak(home: Path, urls: list[str], rounds: int) -> tuple[list[dict[str,
     live, tally, samples, edits = LiveHome(Home(home), {}), Tally(), list[dict[str, float]](), 0
     with closing(open_store(live.home.store_address)) as store:
         async with asyncio.TaskGroup() as tasks:
-            running = tasks.create_task(Watch(live, store, tally, Clock()).run())
+            running = tasks.create_task(CollectorService(live, store, tally, Clock()).run())
             for part in range(1, SAMPLES + 1):
                 seen = [gauges()]
                 while tally.counts["rounds"] < rounds * part / SAMPLES:

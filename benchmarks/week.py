@@ -21,7 +21,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from newsbeat._clock import Clock
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.intervals import after_round
 from newsbeat.schedule.scheduler import Scheduler
 from newsbeat.sites import Site
@@ -85,7 +85,7 @@ async def adaptive_visits(papers: list[Paper], store: Store, end: float) -> list
     """When each site was asked, up to its first round after the end."""
     clock, visits = FakeClock(), [list[float]() for _ in papers]
 
-    async def perform(turn: Turn) -> None:
+    async def perform(turn: Job) -> None:
         paper, earlier = papers[int(turn.site.name)], visits[int(turn.site.name)]
         seen = bisect_right(paper.stories, earlier[-1]) if earlier else -paper.room  # a first round finds it full
         new = min(bisect_right(paper.stories, clock.seconds) - seen, paper.room)

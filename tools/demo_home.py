@@ -27,7 +27,7 @@ from invented_sites.stories import Block, Newsroom
 
 from newsbeat._clock import Clock
 from newsbeat.runtime.progress import Progress
-from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.service.collect_once import collect
 from newsbeat.sites import Home, Listening, LiveHome, set_paused
 from newsbeat.store import open_store
@@ -109,7 +109,7 @@ def photograph(home: Home, file: Path) -> None:
     from playwright.sync_api import sync_playwright
 
     clock = Clock()
-    context = Context(LiveHome(home, None), clock, Listening(port=0), Pulse(clock.monotonic()))
+    context = Context(LiveHome(home, None), clock, Listening(port=0), Heartbeat(clock.monotonic()))
     with Server(context) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1160, "height": 900}, device_scale_factor=1.5)

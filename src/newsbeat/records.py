@@ -52,7 +52,7 @@ class Rule:
 
 
 @dataclass(frozen=True, slots=True)
-class Signs:
+class LayoutSignature:
     """The marks of design that tell a layout from the one before it."""
 
     came: tuple[int, ...] = ()
@@ -60,7 +60,7 @@ class Signs:
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class LearntRule:
     """How a field is read on the pages of one layout that were fetched from `since` on."""
 
     field: str
@@ -68,7 +68,7 @@ class Lesson:
     since: datetime
     learnt: datetime | None = None
     proved_on: int = 0  # stories
-    signs: Signs = Signs()
+    signs: LayoutSignature = LayoutSignature()
     sole: bool = True  # where the rule finds no name there is none; not so on a page that is unlike those of its proof
 
 

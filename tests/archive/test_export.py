@@ -10,7 +10,7 @@ from dataclasses import replace
 import pyarrow.parquet as pq
 import pytest
 
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 
 from support.archive import PAGE, add, story
 from support.command import COMMAND
@@ -94,7 +94,7 @@ def test_parquet_needs_its_extra_and_no_terminal(store):
 def test_a_cursor_gives_what_is_new_or_changed(newsbeat, either_store):
     add(either_store, first := story("a"), story("b"))
     assert [ids(newsbeat.export(*CURSOR)) for _ in range(2)] == [["a", "b"], []]
-    either_store.articles.revise(replace(first, title="Corrected", revision=2), PAGE, Traits())
+    either_store.articles.revise(replace(first, title="Corrected", revision=2), PAGE, Fingerprint())
     add(either_store, story("c"))
     assert sorted(ids(newsbeat.export(*CURSOR))) == ["a", "c"]
 

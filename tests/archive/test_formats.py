@@ -17,7 +17,7 @@ from newsbeat import archive, extract
 from newsbeat.archive import _parquet
 from newsbeat.records import Page
 from newsbeat.sites import Home
-from newsbeat.store import Traits, open_store
+from newsbeat.store import Fingerprint, open_store
 
 from support import paper
 from support.archive import add, story
@@ -165,8 +165,8 @@ def test_markdown_comes_from_the_stored_page_and_else_from_the_record(newsbeat, 
         body=f'{text}<h2>What next</h2><p>See <a href="/plan">the plan</a> for <b>all</b> of it.</p>{text}'
     )
     page = Page("https://example.org/a", html.encode(), START, 1)
-    store.articles.add(story("a", "Ferry <b>", "Plain"), page, Traits(), [])
-    store.articles.add(story("b", "Tram", "# One\n\nTwo"), None, Traits(), [])
+    store.articles.add(story("a", "Ferry <b>", "Plain"), page, Fingerprint(), [])
+    store.articles.add(story("b", "Tram", "# One\n\nTwo"), None, Fingerprint(), [])
     out = newsbeat("export", "--format", "markdown").stdout
     assert "\n## What next\n\nSee [the plan](https://example.org/plan) for **all** of it.\n" in out
     assert out.startswith("# Ferry \\<b>\n\n- site: daily\n") and out.endswith("***\n\n\\# One\n\nTwo\n")

@@ -10,7 +10,7 @@ import pytest
 
 from newsbeat import NewsbeatError
 from newsbeat import open as open_archive
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 
 from support.archive import PAGE, add, ids, story
 
@@ -49,7 +49,7 @@ def test_a_search_goes_on_past_a_page(newsbeat, store):
 def test_it_gives_revisions_pages_and_changes(archive, either_store):
     changes = archive.changes(site="daily")
     assert sorted(ids(changes)) == ["aa", "ab"] and archive.get("zz") is archive.get("https://example.org/z") is None
-    either_store.articles.revise(replace(archive.get("ab"), revision=2), replace(PAGE, html=b"2"), Traits())
+    either_store.articles.revise(replace(archive.get("ab"), revision=2), replace(PAGE, html=b"2"), Fingerprint())
     assert ids(archive.changes(changes.cursor, site="daily")) == ["ab"]
     assert [archive.page(each).html for each in archive.revisions("ab")] == [PAGE.html, b"2"]
 

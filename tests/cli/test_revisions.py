@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from newsbeat.store import Traits, open_store
+from newsbeat.store import Fingerprint, open_store
 
 from support.paper import as_html, page, paragraphs, story
 from support.served import address_of, ask
@@ -50,7 +50,7 @@ def test_what_other_rules_made_of_an_old_revision_is_not_shown_as_an_edit(newsbe
     with closing(open_store(newsbeat.home / "newsbeat.db")) as store:
         (old,) = store.articles.earlier(edited)
         sources = old.sources | {"authors": "rule:.byline"}
-        store.articles.update([(replace(old, rules="other", authors=["Wilma Okafor"], sources=sources), Traits())])
+        store.articles.update([(replace(old, rules="other", authors=["Wilma Okafor"], sources=sources), Fingerprint())])
     url = address_of(newsbeat.start("serve", "--listen", "0"))
     for shown in (newsbeat("history", edited).stdout, ask(url, f"/articles/{edited}/changes").text):
         assert "Wilma" not in shown and "agreed" in shown and "newsbeat reextract --site daily" in shown

@@ -1,5 +1,5 @@
 from newsbeat.crawl import Response
-from newsbeat.discovery.link_filter import sightings_on
+from newsbeat.discovery.link_filter import links_on
 
 URL = "https://daily.example/"
 
@@ -11,12 +11,12 @@ def page(html):
 def test_links_under_thousands_of_footers_are_in_a_menu_unless_the_footer_is_a_storys():
     links = "".join(f"<a href=/{number}>x</a>" for number in range(1000))
     html = f"<main><footer><a href=/own>x</a></footer></main>{'<footer>' * 3000}{links}"
-    assert [each.in_menu for each in sightings_on(page(html)).values()] == [False] + [True] * 1000
+    assert [each.in_menu for each in links_on(page(html)).values()] == [False] + [True] * 1000
 
 
 def test_links_within_links_do_not_each_repeat_the_page():
     html = "".join(f"<a href=/{number}><object>word " for number in range(1000))
-    texts = [each.text for each in sightings_on(page(html)).values()]
+    texts = [each.text for each in links_on(page(html)).values()]
     assert len(texts) == 1000 and sum(map(len, texts)) <= 6000
 
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 
 from newsbeat.extraction import Rules
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 
 from support.clock import START
 from support.paper import as_html, page, paragraphs, story
@@ -141,7 +141,7 @@ async def test_after_its_page_was_pruned_only_lost_words_make_a_revision(later, 
 
 
 async def test_nor_does_a_change_of_rules_make_one_then(later, article, store):
-    store.articles.update([(replace(article(), title="As an older rule read it", rules="older"), Traits())])
+    store.articles.update([(replace(article(), title="As an older rule read it", rules="older"), Fingerprint())])
     store.pruning.drop_pages([article().id])
     await later(2, told(TEXT, after="<aside>Most read</aside>"))
     assert article().revision == 1

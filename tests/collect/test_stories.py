@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat import extraction
-from newsbeat.collect.retry import Prospect, after_failure
+from newsbeat.collect.retry import RetryPolicy, after_failure
 from newsbeat.errors import StoreError
 from newsbeat.runtime.progress import Progress
 from newsbeat.service.collect_once import collect
@@ -134,12 +134,12 @@ async def test_a_store_that_fails_stops_the_round_and_no_link_is_marked_done(pap
     assert len(stored()) == 2
 
 
-@given(st.lists(st.sampled_from([Prospect.PASSING, Prospect.DOUBTFUL]), min_size=60, max_size=60))
+@given(st.lists(st.sampled_from([RetryPolicy.TRANSIENT, RetryPolicy.DOUBTFUL]), min_size=60, max_size=60))
 def test_a_link_that_keeps_failing_in_any_way_is_dropped_in_the_end(prospects):
     link = LinkRecord(id="a", site="daily", url="https://example.org/a", found=START)
-    for prospect in prospects:
+    for policy in prospects:
         if link.state is LinkState.WAITING:
-            link = after_failure(link, prospect.name, prospect, START)
+            link = after_failure(link, policy.name, policy, START)
     assert link.state is LinkState.DROPPED
 
 

@@ -1,13 +1,13 @@
 import pytest
 
-from newsbeat.discovery.link_filter import Sighting, Skip, why_not_story_link
+from newsbeat.discovery.link_filter import LinkContext, Skip, why_not_story_link
 from newsbeat.urls.addresses import resolve
 
 HEADLINE = "Ferry service returns to the outer islands"
 
 
 def judged(href, text="", in_menu=False):
-    return why_not_story_link(Sighting(resolve("https://example.org/", href), text, in_menu))
+    return why_not_story_link(LinkContext(resolve("https://example.org/", href), text, in_menu))
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from newsbeat.crawl import Response
 from newsbeat.discovery.findings import Scope, Search
 from newsbeat.discovery.window import window_of
 from newsbeat.sites import LinkRules
-from newsbeat.store import Lead, Role
+from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import address_id
 
 from support.clock import START
@@ -17,7 +17,7 @@ def older(html, path="/news/", number=1):
     response = Response(status=200, headers={"Content-Type": "text/html"}, body=html.encode(), url=SITE + path)
     passed = [address_id(SITE + "/news/")]
     search = Search(
-        Lead(SITE + path, Role.START), LinkRules(), Scope([SITE + "/"]), window_of(START, 1, None), number, passed
+        ListingRef(SITE + path, Role.START), LinkRules(), Scope([SITE + "/"]), window_of(START, 1, None), number, passed
     )
     findings = discover(response, search)
     assert not findings.older or address_id(findings.older.url) not in findings.stories

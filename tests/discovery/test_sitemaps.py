@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.discovery import entry_links
-from newsbeat.discovery.sitemaps import leads_to
+from newsbeat.discovery.sitemaps import parts_to_read
 from newsbeat.discovery.undated import added_since, hashes_after, hashes_between
 from newsbeat.discovery.window import sitemap_period, story_period, window_of
 from newsbeat.records import Entry
@@ -71,7 +71,9 @@ def test_any_address_gives_a_period_or_none(name):
 
 def test_of_an_undated_series_both_ends_are_read():
     parts = [Entry(f"{SITE}{name}.xml") for name in ("newsletter", "posts-1", "posts-10", "posts-2", "posts-9")]
-    assert [lead.url for lead in leads_to(parts, window_of(START, 86400, None))] == [parts[at].url for at in (1, 4, 2)]
+    assert [ref.url for ref in parts_to_read(parts, window_of(START, 86400, None))] == [
+        parts[at].url for at in (1, 4, 2)
+    ]
 
 
 @given(st.integers(0, 9), st.integers(0, 4), st.integers(0, 4))

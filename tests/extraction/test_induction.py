@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.extraction import Evidence, Rules, Verdict, Witness, examine, read_page, slim_page
+from newsbeat.extraction import Evidence, ReferencePage, Rules, Verdict, examine, read_page, slim_page
 from newsbeat.extraction.dates import Conventions, formats_showing, read_format
-from newsbeat.records import Lesson, Page, Rule
+from newsbeat.records import LearntRule, Page, Rule
 
 from support.clock import START
 from support.layouts import Facts, plain
@@ -23,13 +23,13 @@ def stored(facts, layout, rules=RULES, at=START):
 def finding(field, layout, rules=RULES, stories=None, before=plain):
     stories = stories or [Facts(number) for number in range(11)]
     olds = [stored(each, before, rules) for each in stories]
-    witnesses = [
-        Witness(read_page(old, rules).article, old, Page(old.url, layout(each).encode(), LATER, 0), rules)
+    references = [
+        ReferencePage(read_page(old, rules).article, old, Page(old.url, layout(each).encode(), LATER, 0), rules)
         for each, old in zip(stories, olds, strict=True)
     ]
     pages = [stored(Facts(number), layout, rules, LATER) for number in range(20, 26)]
     recent = [(read_page(page, rules).article, page) for page in pages]
-    return examine(field, Evidence(rules, witnesses[:7], witnesses[7:], recent, [each.known for each in witnesses]))
+    return examine(field, Evidence(rules, references[:7], references[7:], recent, [each.known for each in references]))
 
 
 def around(inner):
@@ -77,7 +77,7 @@ LAYOUTS = {
 def test_a_rule_is_learnt_that_holds_for_later_stories(field, name):
     found = finding(field, layout := LAYOUTS[field, name])
     assert found.verdict is Verdict.REPAIRED and found.proved_on >= 2
-    rules = Rules(timezone=UTC, learnt=(Lesson(field, found.rule, LATER),))
+    rules = Rules(timezone=UTC, learnt=(LearntRule(field, found.rule, LATER),))
     for facts in map(Facts, range(40, 55)):
         before, after = (
             read_page(stored(facts, each, rules, at), rules) for each, at in ((plain, START), (layout, LATER))
@@ -176,13 +176,13 @@ def test_a_rule_for_authors_does_not_take_what_comes_next_where_a_story_has_none
     ],
 )
 def test_a_learnt_rule_gives_no_nonsense_on_a_page_that_is_unlike_those_of_its_proof(field, rule, markup, value):
-    rules = Rules(learnt=(Lesson(field, rule, START),))
+    rules = Rules(learnt=(LearntRule(field, rule, START),))
     page = stored(Facts(1), lambda f: f"<h1>{f.title}</h1>{markup}<div>{f.text}</div>", rules, LATER)
     assert getattr(read_page(page, rules).article, field) == value
 
 
 def test_a_learnt_text_does_not_open_with_a_headline_that_only_a_learnt_rule_finds():
-    rules = Rules(learnt=(Lesson("title", Rule("div.t"), START), Lesson("body", Rule("div.w"), START)))
+    rules = Rules(learnt=(LearntRule("title", Rule("div.t"), START), LearntRule("body", Rule("div.w"), START)))
     page = stored(
         Facts(1), lambda f: f"<div class=w><div class=t>{f.title}</div><div>{f.text}</div></div>", rules, LATER
     )

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.extraction._template import WINDOW, furniture_among, hash_of, learn_furniture, passages_of
+from newsbeat.extraction._template import WINDOW, boilerplate_among, hash_of, learn_boilerplate, passages_of
 
 from support.paper import paragraphs
 
@@ -13,24 +13,24 @@ def stories(count, extra=lambda number: []):
 
 
 def test_a_paragraph_in_four_stories_is_furniture_and_in_three_is_not():
-    assert learn_furniture([], stories(3, lambda _: [PLEA])) == set()
-    assert learn_furniture([], stories(4, lambda _: [PLEA])) == {hash_of(PLEA)}
+    assert learn_boilerplate([], stories(3, lambda _: [PLEA])) == set()
+    assert learn_boilerplate([], stories(4, lambda _: [PLEA])) == {hash_of(PLEA)}
 
 
 def test_background_that_a_few_follow_ups_share_is_not_furniture():
-    assert learn_furniture([], stories(40, lambda number: [PLEA] * (number in (20, 22, 25, 31)))) == set()
+    assert learn_boilerplate([], stories(40, lambda number: [PLEA] * (number in (20, 22, 25, 31)))) == set()
 
 
 def test_versions_of_one_story_do_not_make_its_text_furniture():
-    assert learn_furniture([], [passages_of([*paragraphs("same"), f"Update {n}."]) for n in range(6)]) == set()
+    assert learn_boilerplate([], [passages_of([*paragraphs("same"), f"Update {n}."]) for n in range(6)]) == set()
 
 
 def test_a_story_is_never_stripped_bare():
-    assert furniture_among([PLEA, "Photo."], {hash_of(PLEA)}) == set()
+    assert boilerplate_among([PLEA, "Photo."], {hash_of(PLEA)}) == set()
 
 
 @given(st.lists(st.sets(st.sampled_from("abc")), max_size=70), st.integers(0, 70))
 def test_learning_in_two_steps_gives_what_learning_at_once_does(shared, cut):
     archive = stories(len(shared), lambda number: sorted(shared[number]))
-    in_steps = learn_furniture([], archive[:cut]) | learn_furniture(archive[:cut][-WINDOW:], archive[cut:])
-    assert in_steps == learn_furniture([], archive)
+    in_steps = learn_boilerplate([], archive[:cut]) | learn_boilerplate(archive[:cut][-WINDOW:], archive[cut:])
+    assert in_steps == learn_boilerplate([], archive)

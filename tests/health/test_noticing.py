@@ -11,7 +11,7 @@ from newsbeat.extraction import Rules
 from newsbeat.health import Observed, announce, notice, state_of
 from newsbeat.records import Article
 from newsbeat.sites import Site
-from newsbeat.store import RoundSummary, SiteRecord, Symptom, Trouble
+from newsbeat.store import Incident, RoundSummary, SiteRecord, Symptom
 
 from support.clock import START
 
@@ -139,9 +139,9 @@ def test_lucky_stories_do_not_make_an_alert_flap():
 )
 def test_paywalled_stories_and_photo_pages_neither_count_nor_reset(stories):
     desk = Desk()
-    troubles = [each for story in stories for each in desk.round([story])]
+    incidents = [each for story in stories for each in desk.round([story])]
     if stories.count(PHOTO) < 5:
-        assert bool(troubles) == (stories.count({"authors": []}) >= 5)
+        assert bool(incidents) == (stories.count({"authors": []}) >= 5)
 
 
 def test_a_run_of_galleries_is_no_alarm():
@@ -200,8 +200,8 @@ def test_bodies_a_tenth_as_long_are_noticed():
 def test_a_date_that_is_the_moment_of_the_fetch_is_noticed():
     desk = Desk()
     for _ in range(5):
-        troubles = desk.round(1, minutes=7.1, published=(desk.now + timedelta(minutes=7.1)).isoformat())
-    assert troubles == [(Symptom.CONSTANT, "published")]
+        incidents = desk.round(1, minutes=7.1, published=(desk.now + timedelta(minutes=7.1)).isoformat())
+    assert incidents == [(Symptom.CONSTANT, "published")]
 
 
 def test_many_stories_on_one_day_are_fine_until_the_day_stands_still():
@@ -233,7 +233,7 @@ def test_what_the_repair_notes_is_kept_and_a_repair_stands_in_for_the_all_clear(
     desk = Desk()
     desk.round(5, authors=[])
     health = desk.record.health
-    misread = Trouble(symptom=Symptom.MISREAD, field="title", since=START, text="other titles.")
+    misread = Incident(symptom=Symptom.MISREAD, field="title", since=START, text="other titles.")
     desk.tell(replace(health, troubles=(replace(health.troubles[0], unrepaired="No rule was proved."), misread)))
     desk.round(5, authors=[])
     assert {each.unrepaired for each in desk.record.health.troubles} == {None, "No rule was proved."}

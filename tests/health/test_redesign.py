@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from newsbeat.health._redesign import look_at_layout
-from newsbeat.store import Repairs, Traits
+from newsbeat.store import Fingerprint, Repairs
 
 from support.archive import PAGE, story
 from support.paper import page
@@ -10,7 +10,7 @@ from support.paper import page
 def add(store, numbers, design):
     html = page("".join(f'<div class="{design}-{part}"><p>Text</p></div>' for part in "abcdefgh")).encode()
     for number in numbers:
-        store.articles.add(story(f"n{number}", minute=number), replace(PAGE, html=html), Traits(), [])
+        store.articles.add(story(f"n{number}", minute=number), replace(PAGE, html=html), Fingerprint(), [])
 
 
 def test_pruned_pages_are_no_redesign_and_hide_none(store):

@@ -7,7 +7,7 @@ from sqlite3 import connect
 import pytest
 
 from newsbeat.errors import StoreError
-from newsbeat.runtime.write_batcher import Ledger
+from newsbeat.runtime.write_batcher import WriteBatcher
 from newsbeat.store import SiteRecord, open_store
 
 
@@ -18,8 +18,8 @@ def store(tmp_path):
 
 
 def saving(store, *records):
-    ledger = Ledger(store)
-    return [asyncio.create_task(ledger.enter(partial(store.sites.put, each))) for each in records]
+    writes = WriteBatcher(store)
+    return [asyncio.create_task(writes.enter(partial(store.sites.put, each))) for each in records]
 
 
 async def test_a_record_that_cannot_be_written_costs_only_its_own_round(store):
@@ -54,10 +54,10 @@ async def test_each_of_many_writes_sees_those_before_it_and_is_stored_when_it_re
         return len(record.rounds)
 
     async def write():
-        before = await ledger.enter(partial(count))
+        before = await writes.enter(partial(count))
         assert len(other.sites.get("a").rounds) > before
         return before
 
-    ledger = Ledger(store)
+    writes = WriteBatcher(store)
     with closing(open_store(tmp_path / "news.db")) as other:
         assert await asyncio.gather(*(write() for _ in range(150))) == list(range(150))

@@ -39,15 +39,15 @@ class Desk:
     def set(self, *sites):
         self.scheduler.set_sites({each.name: each for each in sites})
 
-    async def perform(self, turn):
-        self.turns.append((turn, round(self.clock.seconds)))
+    async def perform(self, job):
+        self.turns.append((job, round(self.clock.seconds)))
         await self.gate.wait()
         if "writing" in self.broken:
             raise StoreError("full")
-        if turn.rechecks_only:
-            self.records.put(replace(self.records.get(turn.site.name), next_recheck=None))
+        if job.rechecks_only:
+            self.records.put(replace(self.records.get(job.site.name), next_recheck=None))
         else:
-            self.write_round(turn.site)
+            self.write_round(job.site)
 
     def write_round(self, site):
         record, summary = self.records.get(site.name), RoundSummary(started=self.clock.now(), ended=self.clock.now())
@@ -72,7 +72,7 @@ async def desk(store, clock):
 async def test_a_new_site_is_due_at_once_and_then_by_its_every(desk):
     desk.start(site())
     assert await desk.until(250) == [0, 100, 200]
-    assert desk.scheduler.pulse.last_tick >= 249
+    assert desk.scheduler.heartbeat.last_tick >= 249
 
 
 async def test_a_restart_keeps_the_schedule(desk):
@@ -103,7 +103,7 @@ async def test_a_paused_or_removed_site_rests_until_it_is_back(desk):
     await desk.until(300)
     desk.set(site())
     await desk.until(310)
-    assert [(turn.site.name, moment) for turn, moment in desk.turns] == [("gone", 0), ("daily", 300)]
+    assert [(job.site.name, moment) for job, moment in desk.turns] == [("gone", 0), ("daily", 300)]
 
 
 async def test_rounds_of_one_site_never_overlap_even_if_it_is_removed_and_added(desk):
@@ -119,7 +119,7 @@ async def test_rounds_of_one_site_never_overlap_even_if_it_is_removed_and_added(
 
 async def test_only_so_many_rounds_are_in_flight_and_the_others_follow(desk):
     desk.gate.clear()
-    desk.start(*map(site, "abcde"), most_turns=2)
+    desk.start(*map(site, "abcde"), most_jobs=2)
     assert len(await desk.until(5)) == 2
     desk.gate.set()
     assert len(await desk.until(10)) == 5
@@ -146,7 +146,7 @@ async def test_a_site_is_woken_for_its_rechecks(desk, store, clock):
     store.sites.put(replace(store.sites.get("daily"), next_recheck=clock.now() + timedelta(seconds=40)))
     desk.start(site())
     assert await desk.until(150) == [40, 100]
-    assert [turn.rechecks_only for turn, _ in desk.turns] == [True, False]
+    assert [job.rechecks_only for job, _ in desk.turns] == [True, False]
 
 
 async def test_a_full_disk_is_told_and_waited_out(desk):
@@ -175,7 +175,7 @@ async def test_waiting_does_not_read_the_store(desk):
 
 
 def stall(desk):
-    return desk.scheduler.pulse.why_stalled(desk.clock.seconds)
+    return desk.scheduler.heartbeat.why_stalled(desk.clock.seconds)
 
 
 async def test_a_schedule_with_nothing_due_has_not_stalled(desk):
@@ -208,6 +208,6 @@ async def test_a_store_that_fails_every_round_is_a_stall_with_its_reason(desk, b
 
 
 async def test_rounds_that_nobody_takes_are_a_stall(desk):
-    desk.start(site(), most_turns=0)
+    desk.start(site(), most_jobs=0)
     await desk.until(700)
-    assert stall(desk).endswith("No worker takes them.") and desk.scheduler.pulse.lag > 690
+    assert stall(desk).endswith("No worker takes them.") and desk.scheduler.heartbeat.lag > 690

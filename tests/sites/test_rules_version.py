@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 from newsbeat.extraction import Rules
-from newsbeat.records import Lesson, Rule, Signs
+from newsbeat.records import LayoutSignature, LearntRule, Rule
 from newsbeat.sites import Site
 
 START = 'start = ["https://example.org/"]\n'
@@ -63,6 +63,9 @@ def test_a_script_that_does_not_compile_breaks_its_site_and_names_the_line(home,
 @pytest.mark.parametrize(("count", "version"), [(0, "70355eae4c0b"), (1, "bd656817ae00"), (2, "d1fcd529329c")])
 def test_the_versions_that_stored_articles_hold_stay_as_they_are(count, version):
     at, rule = datetime(2026, 3, 4, 12, tzinfo=UTC), Rule(".a", without="time", match="By (.*)")
-    learnt = (Lesson("authors", rule, at, at, 5, Signs((1, 2), (3,)), False), Lesson("title", None, at))
+    learnt = (
+        LearntRule("authors", rule, at, at, 5, LayoutSignature((1, 2), (3,)), False),
+        LearntRule("title", None, at),
+    )
     rules = Rules(fields={"title": ["h1"]}, learnt=learnt[:count])
     assert Site(name="a", start=("https://example.org/",), rules=rules).rules_version == version

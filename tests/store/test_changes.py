@@ -7,7 +7,7 @@ from datetime import date, timedelta
 import pytest
 
 from newsbeat.errors import UsageError
-from newsbeat.store import DayFigures, Filters, LinkState, Traits, open_store
+from newsbeat.store import DayFigures, Filters, Fingerprint, LinkState, open_store
 
 from support.archive import PAGE, add, found, ids, story
 from support.clock import START
@@ -30,8 +30,8 @@ def test_a_cursor_gives_each_kind_of_change_once(store):
     assert read() == []
     add(store, a, b, c)
     assert (read(), read()) == (["a", "b", "c"], [])
-    store.articles.revise(replace(a, title="Tram", revision=2), PAGE, Traits())
-    store.articles.update([(replace(b, authors=["Wren"]), Traits())])
+    store.articles.revise(replace(a, title="Tram", revision=2), PAGE, Fingerprint())
+    store.articles.update([(replace(b, authors=["Wren"]), Fingerprint())])
     store.articles.mark_taken_down("c", START)
     assert (read(), read()) == (["a", "b", "c"], [])
 
@@ -39,10 +39,12 @@ def test_a_cursor_gives_each_kind_of_change_once(store):
 def test_a_write_that_changes_no_value_is_no_change(store):
     read, (a, b) = Reader(store), (story(name, "Ferry") for name in "ab")
     add(store, a, b)
-    store.articles.revise(replace(a, revision=2), PAGE, Traits())
+    store.articles.revise(replace(a, revision=2), PAGE, Fingerprint())
     read()
     add(store, b)
-    store.articles.update([(replace(b, rules="new"), Traits()), (replace(a, title="An earlier revision"), Traits())])
+    store.articles.update(
+        [(replace(b, rules="new"), Fingerprint()), (replace(a, title="An earlier revision"), Fingerprint())]
+    )
     store.articles.mark_taken_down("b", None)
     assert (read(), store.articles.get("b").rules) == ([], "new")
 
@@ -62,7 +64,7 @@ def test_a_cursor_takes_a_query_and_filters(store):
     read = Reader(store, "ferry", Filters(sites=("daily",)))
     add(store, story("a", "Ferry"), story("b", "Tram"), story("c", "Ferry", site="weekly"))
     assert read() == ["a"]
-    store.articles.update([(story("b", "Ferries"), Traits())])
+    store.articles.update([(story("b", "Ferries"), Fingerprint())])
     assert read() == ["b"]
 
 
@@ -92,7 +94,7 @@ def test_figures_count_each_day_and_follow_reextraction_and_deletion(store):
         {"daily": 4, "weekly": 1},
     )
     assert (store.figures.days(tomorrow.day), store.figures.days(DAY, "weekly")) == ([tomorrow], [weekly])
-    store.articles.update([(story("a", "Ferry"), Traits()), (story("c", topics=["Ports"]), Traits())])
+    store.articles.update([(story("a", "Ferry"), Fingerprint()), (story("c", topics=["Ports"]), Fingerprint())])
     store.pruning.drop_articles(["b", "d", "e"])
     assert store.figures.days(date.min) == [figures("daily", DAY, 2, title=1, topics=1)]
     assert store.articles.count() == {"daily": 2}
@@ -100,7 +102,7 @@ def test_figures_count_each_day_and_follow_reextraction_and_deletion(store):
 
 def test_dropped_pages_leave_their_articles(store):
     add(store, story("a", "Ferry"), story("b"))
-    store.articles.revise(story("a", "Ferry", revision=2), PAGE, Traits())
+    store.articles.revise(story("a", "Ferry", revision=2), PAGE, Fingerprint())
     assert store.pruning.drop_pages(["a", "unknown"]) == 2
     assert [store.articles.page(*which) for which in (("a", 1), ("a", 2), ("b", 1))] == [None, None, PAGE]
     assert (found(store, "ferry"), len(store.articles.earlier("a"))) == (["a"], 1)
@@ -109,10 +111,10 @@ def test_dropped_pages_leave_their_articles(store):
 def test_a_dropped_article_leaves_only_its_settled_link(store):
     read = Reader(store)
     add(store, story("a", "Ferry"), story("b", "Ferry"))
-    store.articles.revise(story("b", "Ferry", revision=2), PAGE, Traits())
+    store.articles.revise(story("b", "Ferry", revision=2), PAGE, Fingerprint())
     assert (len(found(store, "ferry")), len(read())) == (2, 2)
     assert [store.pruning.drop_articles(["b", "unknown"]) for _ in range(2)] == [1, 0]
-    store.articles.add(story("c", "Tram"), PAGE, Traits(), [])
+    store.articles.add(story("c", "Tram"), PAGE, Fingerprint(), [])
     assert (found(store, "ferry"), store.articles.alike([7]), read()) == (["a"], [("a", "daily")], ["c"])
     assert (store.articles.get("b"), store.articles.earlier("b"), store.articles.page("b", 1)) == (None, [], None)
     link = store.links.get(["b"])["b"]

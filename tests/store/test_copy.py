@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from newsbeat.errors import UsageError
-from newsbeat.store import LinkState, Traits, copy_store, open_store
+from newsbeat.store import Fingerprint, LinkState, copy_store, open_store
 
 from support.servers import driver
 from support.stored import LATER, PAGE, article, contents, fill, link, message, site_record
@@ -53,7 +53,7 @@ def sizes(address):
 
 
 def retitle(store, name, title):
-    store.articles.update([(replace(store.articles.get(name), title=title), Traits((), b"p"))])
+    store.articles.update([(replace(store.articles.get(name), title=title), Fingerprint((), b"p"))])
 
 
 def test_everything_arrives_and_a_repeat_writes_nothing(stores):
@@ -78,8 +78,8 @@ def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
 
 def change_everything(store):
     retitle(store, "c", "Read again")
-    store.articles.revise(article("a", revision=4), PAGE, Traits((40,), b"r"))
-    store.articles.update([(replace(store.articles.earlier("a")[0], title="Old, read again"), Traits())])
+    store.articles.revise(article("a", revision=4), PAGE, Fingerprint((40,), b"r"))
+    store.articles.update([(replace(store.articles.earlier("a")[0], title="Old, read again"), Fingerprint())])
     store.articles.mark_taken_down("b", None)
     store.links.put([link("waits", state=LinkState.STORED, article="a"), link("dropped")])
     store.sites.put(site_record(link_rules="changed without a round"))
@@ -90,7 +90,7 @@ def test_a_repeat_brings_over_what_changed_in_the_source(stores):
     source, target = stores
     copy(source, target)
     change_everything(source)
-    source.articles.add(article("d"), PAGE, Traits(), [])
+    source.articles.add(article("d"), PAGE, Fingerprint(), [])
     assert copy(source, target) == {"new": 1, "updated": 7}
     assert contents(target) == contents(source)
 
@@ -117,8 +117,8 @@ def test_a_change_that_was_undone_is_not_brought_back(stores):
 
 def test_between_stores_that_never_met_the_later_record_wins(stores):
     source, target = stores
-    target.articles.add(article("a", title="Behind"), PAGE, Traits(), [])
-    target.articles.add(ahead := article("b", fetched=LATER), PAGE, Traits(), [])
+    target.articles.add(article("a", title="Behind"), PAGE, Fingerprint(), [])
+    target.articles.add(ahead := article("b", fetched=LATER), PAGE, Fingerprint(), [])
     target.sites.put(site_record(LATER))
     assert copy(source, target) == {"new": 8, "updated": 1, "kept": 2}
     assert (target.articles.get("a").revision, target.articles.get("b")) == (3, ahead)
@@ -171,7 +171,7 @@ def test_search_and_figures_are_right_after_a_copy_and_after_another(stores):
     copy(source, target)
     assert readings(target) == readings(source)
     cursor, changed = target.search.changes(None).cursor, replace(next(source.articles.each()), title="Zeppelin")
-    source.articles.update([(changed, Traits())])
+    source.articles.update([(changed, Fingerprint())])
     copy(source, target)
     assert readings(target) == readings(source)
     assert target.search.find("zeppelin").articles == list(target.search.changes(cursor).articles) == [changed]

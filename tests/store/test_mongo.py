@@ -9,7 +9,7 @@ import pytest
 
 from newsbeat.cli import main
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError, StoreError
-from newsbeat.store import LinkState, Traits, open_store
+from newsbeat.store import Fingerprint, LinkState, open_store
 
 from support.clock import START
 from support.servers import Mongod, driver, free_port
@@ -40,7 +40,7 @@ def refusal(address, kind=NewsbeatError):
 
 def test_an_article_is_a_plain_document_with_real_dates(store, database):
     store.articles.add(
-        article("a", title="Паром", authors=["Wren"], published="2026-03-04T09:30+03:00"), PAGE, Traits(), []
+        article("a", title="Паром", authors=["Wren"], published="2026-03-04T09:30+03:00"), PAGE, Fingerprint(), []
     )
     found = database.articles.find_one({"authors": "Wren", "published": {"$gte": datetime(2026, 3, 4)}})
     assert (found["_id"], found["title"], found["published"]) == ("a", "Паром", datetime(2026, 3, 4, 6, 30))
@@ -80,7 +80,7 @@ def test_the_status_of_many_sites_takes_a_few_queries(store, database, mongodb, 
     (home.parent / "newsbeat.toml").write_text(f'store = "{mongodb}"')
     for name in names:
         (home / f"{name}.toml").write_text(f'start = "https://example.org/{name}"')
-        store.articles.add(article(name, site=name), PAGE, Traits(), [link(name, site=name)])
+        store.articles.add(article(name, site=name), PAGE, Fingerprint(), [link(name, site=name)])
     database.command("profile", 2)
     assert main(["--home", str(home.parent), "status"]) == 0
     database.command("profile", 0)

@@ -12,7 +12,7 @@ from newsbeat.runtime import leases
 from newsbeat.runtime.progress import Progress
 from newsbeat.service.collect_once import collect
 from newsbeat.sites import Site
-from newsbeat.store import LinkState, Traits, copy_store, open_store
+from newsbeat.store import Fingerprint, LinkState, copy_store, open_store
 
 from support.relay import Relay
 from support.servers import driver
@@ -47,21 +47,21 @@ def test_a_link_is_never_done_without_its_article_nor_an_article_without_its_pag
     for name, doomed in kills:
         done, again = link(name, state=LinkState.STORED, article=name), replace(PAGE, html=b"fetched again")
         with suppress(StoreError):
-            doomed.articles.add(article(name), PAGE, Traits(), [done])
+            doomed.articles.add(article(name), PAGE, Fingerprint(), [done])
         arrived = store.articles.get(name) is not None
         assert arrived or not store.links.get([name])
-        assert store.articles.add(article(name), again, Traits(), [done]) != arrived
+        assert store.articles.add(article(name), again, Fingerprint(), [done]) != arrived
         assert (store.articles.page(name, 1), store.links.get([name])) == (PAGE if arrived else again, {name: done})
 
 
 def test_a_revision_is_there_whole_or_not_at_all(store, kills):
     for name, doomed in kills:
         first, second, page = article(name), article(name, title="New", revision=2), replace(PAGE, html=b"2")
-        store.articles.add(first, PAGE, Traits(), [])
+        store.articles.add(first, PAGE, Fingerprint(), [])
         with suppress(StoreError):
-            doomed.articles.revise(second, page, Traits())
+            doomed.articles.revise(second, page, Fingerprint())
         assert [*store.articles.earlier(name), store.articles.get(name)] in ([first], [first, second])
-        store.articles.revise(second, page, Traits())
+        store.articles.revise(second, page, Fingerprint())
         assert [*store.articles.earlier(name), store.articles.get(name)] == [first, second]
         assert [store.articles.page(name, revision) for revision in (1, 2)] == [PAGE, page]
 

@@ -11,7 +11,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from newsbeat.errors import StoreError, UsageError
-from newsbeat.store import Filters, Traits, highlighted, open_store, snippet
+from newsbeat.store import Filters, Fingerprint, highlighted, open_store, snippet
 
 from support.archive import PAGE, add, found, ids, story
 
@@ -138,11 +138,11 @@ def test_filters_choose_with_a_query_or_without(store):
 def test_the_index_follows_revisions_and_reextraction(store):
     add(store, first := story("a", "Ferry \udcff", "Sails", topics=["Ports"]))
     assert found(store, "ferry") == ["a"]
-    store.articles.revise(second := replace(first, title="Tram", revision=2), PAGE, Traits())
+    store.articles.revise(second := replace(first, title="Tram", revision=2), PAGE, Fingerprint())
     with unwritable(store):
         assert (found(store, "ferry"), found(store, "tram"), store.search.count("sails")) == ([], ["a"], 1)
     assert (found(store, "ferry"), found(store, "tram")) == ([], ["a"])
-    store.articles.update([(replace(second, body="Rolls", topics=[]), Traits())])
+    store.articles.update([(replace(second, body="Rolls", topics=[]), Fingerprint())])
     assert (found(store, "sails"), found(store, "rolls"), found(store, "", Filters(topic="Ports"))) == ([], ["a"], [])
 
 
@@ -170,7 +170,7 @@ def test_all_matches_stream_once_while_the_store_is_written_to(store):
     matches = store.search.each("ferry")
     hits = [next(matches).id]
     for key in ("001", "259"):
-        store.articles.revise(story(key, "Ferry again", revision=2), PAGE, Traits())
+        store.articles.revise(story(key, "Ferry again", revision=2), PAGE, Fingerprint())
     assert hits + ids(matches) == [f"{n:03}" for n in range(260) if n % 5]
 
 

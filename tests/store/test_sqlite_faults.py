@@ -10,7 +10,16 @@ from dataclasses import replace
 import pytest
 
 from newsbeat.errors import DamagedStoreError, StoreError
-from newsbeat.store import LinkState, SiteRecord, Traits, audit_store, check_log, open_inspector, open_store, salvage
+from newsbeat.store import (
+    Fingerprint,
+    LinkState,
+    SiteRecord,
+    audit_store,
+    check_log,
+    open_inspector,
+    open_store,
+    salvage,
+)
 from newsbeat.store._sqlite import _patience
 from newsbeat.store._sqlite._leaves import rows_in
 
@@ -23,7 +32,7 @@ def add(store, number):
     name, chance = f"a{number:03}", random.Random(number)
     story = article(name, title=f"Ferry {name}", body=chance.randbytes(chance.choice((300, 700, 4000))).hex())
     done = link(name, state=LinkState.STORED, article=name, checked=0)
-    store.articles.add(story, replace(PAGE, html=story.body.encode()), Traits(), [done])
+    store.articles.add(story, replace(PAGE, html=story.body.encode()), Fingerprint(), [done])
     return story
 
 

@@ -10,14 +10,14 @@ from itertools import chain
 import pytest
 
 from newsbeat.store import (
-    Lead,
+    Fingerprint,
     Lease,
     LinkState,
     Listing,
+    ListingRef,
     Role,
     RoundSummary,
     SiteRecord,
-    Traits,
     open_store,
 )
 
@@ -30,7 +30,7 @@ def test_a_story_comes_back_as_it_went_in(store):
         "a", title="Паром", authors=["Wren"], published="2026-03-04", sources={"title": "page"}, paywalled=True
     )
     done = link("a", state=LinkState.STORED, article="a")
-    assert store.articles.add(whole, PAGE, Traits((7,), b"1"), [done])
+    assert store.articles.add(whole, PAGE, Fingerprint((7,), b"1"), [done])
     assert (store.articles.get("a"), store.articles.page("a", 1), store.links.get(["a", "b"])) == (
         whole,
         PAGE,
@@ -39,10 +39,10 @@ def test_a_story_comes_back_as_it_went_in(store):
 
 
 def test_articles_are_found_by_their_keys_and_a_common_key_gives_only_its_latest(store):
-    store.articles.add(article("both", site="other"), PAGE, Traits((1, 2)), [])
-    store.articles.add(article("one"), PAGE, Traits((2, 3)), [])
+    store.articles.add(article("both", site="other"), PAGE, Fingerprint((1, 2)), [])
+    store.articles.add(article("one"), PAGE, Fingerprint((2, 3)), [])
     for number in range(30):
-        store.articles.add(article(f"stock {number}"), PAGE, Traits((9,)), [])
+        store.articles.add(article(f"stock {number}"), PAGE, Fingerprint((9,)), [])
     assert store.articles.alike([1, 2, 4]) == [("both", "other"), ("one", "daily")]
     assert {key for key, _ in store.articles.alike([9])} == {f"stock {number}" for number in range(22, 30)}
 
@@ -53,12 +53,12 @@ def test_a_revision_puts_the_old_article_aside_and_may_be_written_twice(store):
         article("a", title="Second", revision=2),
         replace(PAGE, html=b"2"),
     )
-    store.articles.add(first, PAGE, Traits(), [])
+    store.articles.add(first, PAGE, Fingerprint(), [])
     for each in (second, second, first):
-        store.articles.revise(each, later, Traits())
+        store.articles.revise(each, later, Fingerprint())
     assert (store.articles.earlier("a"), store.articles.get("a")) == ([first], second)
     assert [store.articles.page("a", revision) for revision in (1, 2)] == [PAGE, later]
-    store.articles.update([(replace(first, title="Read again"), Traits())])
+    store.articles.update([(replace(first, title="Read again"), Fingerprint())])
     store.articles.mark_taken_down("a", LATER)
     assert (store.articles.earlier("a")[0].title, store.articles.get("a").taken_down) == ("Read again", LATER)
 
@@ -71,27 +71,27 @@ def test_links_to_recheck_are_found_by_age(store):
 
 
 def test_adding_an_article_twice_keeps_the_first_and_still_settles_the_link(store):
-    store.articles.add(article("a", title="First"), PAGE, Traits(), [])
+    store.articles.add(article("a", title="First"), PAGE, Fingerprint(), [])
     second = link("b", state=LinkState.STORED, article="a")
-    assert not store.articles.add(article("a", title="Second"), replace(PAGE, html=b"other"), Traits(), [second])
+    assert not store.articles.add(article("a", title="Second"), replace(PAGE, html=b"other"), Fingerprint(), [second])
     assert [each.title for each in store.articles.each()] == ["First"]
     assert store.articles.page("a", 1) == PAGE and store.links.get(["b"]) == {"b": second}
 
 
 def test_an_update_made_from_another_revision_is_ignored(store):
-    store.articles.add(article("a", title="Kept", revision=2), PAGE, Traits(), [])
-    store.articles.update([(article("a", title="Stale"), Traits())])
+    store.articles.add(article("a", title="Kept", revision=2), PAGE, Fingerprint(), [])
+    store.articles.update([(article("a", title="Stale"), Fingerprint())])
     assert store.articles.get("a").title == "Kept"
 
 
 def test_articles_come_in_order_of_arrival_while_the_store_is_written_to(store):
     names = [f"{number:03}" for number in reversed(range(450))]
     for name in names:
-        store.articles.add(article(name, site="odd" if int(name) % 2 else "even"), PAGE, Traits(), [])
+        store.articles.add(article(name, site="odd" if int(name) % 2 else "even"), PAGE, Fingerprint(), [])
     seen = []
     for each in store.articles.each():
         seen.append(each.id)
-        store.articles.update([(each, Traits((), each.id.encode()))])
+        store.articles.update([(each, Fingerprint((), each.id.encode()))])
     assert seen == names and store.articles.count() == {"odd": 225, "even": 225}
     assert [each.id for each in store.articles.each("odd")] == names[::2]
     assert list(store.articles.passages("odd")) == [(name, name.encode()) for name in reversed(names[::2])]
@@ -127,7 +127,7 @@ def test_a_known_link_is_not_added_again_and_a_stored_one_never_goes_back(store)
 
 def test_a_site_s_record_comes_back_as_it_went_in(store):
     listing = Listing(
-        etag='"1"', leads=(Lead("https://example.org/rss", Role.FEED, True),), stories=3, rest_until=LATER
+        etag='"1"', leads=(ListingRef("https://example.org/rss", Role.FEED, True),), stories=3, rest_until=LATER
     )
     summary = RoundSummary(started=START, ended=LATER, counts={"file": 2}, error="down", notes=("a note",))
     record = SiteRecord(
@@ -164,7 +164,7 @@ def test_a_lease_is_one_holder_s_until_it_expires_or_is_given_back(store):
 def test_a_date_comes_back_as_it_was_written_and_a_time_to_the_microsecond(store, shown):
     moment = START + timedelta(microseconds=123_456)
     whole = article("a", published=shown, modified=shown, first_seen=moment, fetched=moment, taken_down=moment)
-    store.articles.add(whole, replace(PAGE, fetched=moment), Traits(), [])
+    store.articles.add(whole, replace(PAGE, fetched=moment), Fingerprint(), [])
     assert (store.articles.get("a"), store.articles.page("a", 1).fetched) == (whole, moment)
 
 
@@ -182,10 +182,10 @@ def test_odd_text_survives_in_values_and_in_keys(store, odd):
     entry = replace(ENTRY, text=odd, authors=(odd,))
     first = article("a", url=odd, title=odd, body=odd, authors=[odd], sources={odd: odd, "$id": "x"})
     page, waiting = replace(PAGE, url=odd, entry=entry), link("a", url=odd, entry=entry, etag=odd)
-    store.articles.add(first, page, Traits(), [waiting])
+    store.articles.add(first, page, Fingerprint(), [waiting])
     assert (store.articles.get("a"), store.articles.page("a", 1), store.links.get("a")["a"]) == (first, page, waiting)
-    store.articles.update([(plain := replace(first, title="Plain", sources={}), Traits())])
-    store.articles.revise(second := replace(first, revision=2), page, Traits())
+    store.articles.update([(plain := replace(first, title="Plain", sources={}), Fingerprint())])
+    store.articles.revise(second := replace(first, revision=2), page, Fingerprint())
     assert (store.articles.earlier("a"), store.articles.get("a")) == ([plain], second)
     store.sites.put(record := SiteRecord(name="daily", listings={odd: Listing(etag=odd)}))
     store.messages.add(message("m", text=odd))
@@ -195,17 +195,17 @@ def test_odd_text_survives_in_values_and_in_keys(store, odd):
 def test_a_page_a_body_and_a_site_s_record_beyond_16_mb_are_kept_whole(store):
     noise = random.Random(1).randbytes(17 * 2**20)
     big, page = article("a", body=noise[: 9 * 2**20].hex()), replace(PAGE, html=noise)
-    store.articles.add(big, page, Traits(), [])
-    store.articles.revise(article("a", revision=2), PAGE, Traits())
+    store.articles.add(big, page, Fingerprint(), [])
+    store.articles.revise(article("a", revision=2), PAGE, Fingerprint())
     store.sites.put(record := SiteRecord(name="daily", link_rules=big.body))
     found = (store.articles.earlier("a"), store.articles.page("a", 1), store.sites.get("daily"))
     assert [ours == theirs for ours, theirs in zip(found, ([big], page, record), strict=True)] == [True] * 3
 
 
 def test_a_stock_phrase_does_not_crowd_out_an_older_article_with_a_rare_key(store):
-    store.articles.add(article("rare"), PAGE, Traits((1, 9)), [])
+    store.articles.add(article("rare"), PAGE, Fingerprint((1, 9)), [])
     for number in range(40):
-        store.articles.add(article(f"{number:02}"), PAGE, Traits((9,)), [])
+        store.articles.add(article(f"{number:02}"), PAGE, Fingerprint((9,)), [])
     assert [key for key, _ in store.articles.alike([1, 9])] == ["rare", *map(str, range(32, 40))]
 
 
@@ -215,8 +215,8 @@ def test_of_several_writers_one_wins_each_article_and_each_lease_and_arrivals_ke
             leases = [key for key, claim in own.leases.claim([*"abcdefgh"], holder, START, LATER).items() if claim.won]
             added = []
             for number in range(20):
-                own.articles.add(article(f"{holder} {number:02}"), PAGE, Traits(), [])
-                added += [number] * own.articles.add(article(f"shared {number}"), PAGE, Traits(), [])
+                own.articles.add(article(f"{holder} {number:02}"), PAGE, Fingerprint(), [])
+                added += [number] * own.articles.add(article(f"shared {number}"), PAGE, Fingerprint(), [])
             return leases, added
 
     with ThreadPoolExecutor(4) as pool:

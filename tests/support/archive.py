@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from newsbeat.records import Article, Page
-from newsbeat.store import LinkRecord, LinkState, Traits
+from newsbeat.store import Fingerprint, LinkRecord, LinkState
 
 from support.clock import START
 
@@ -21,7 +21,7 @@ def add(store, *articles):
         link = LinkRecord(
             id=each.id, site=each.site, url=each.url, found=START, state=LinkState.STORED, article=each.id, checked=0
         )
-        store.articles.add(each, PAGE, Traits((7,)), [link])
+        store.articles.add(each, PAGE, Fingerprint((7,)), [link])
 
 
 def ids(articles):

@@ -8,7 +8,7 @@ from http.client import HTTPConnection, HTTPMessage
 from urllib.parse import urlencode, urlsplit
 
 from newsbeat.sites import Home, Listening, LiveHome
-from newsbeat.store import Health, RoundSummary, SiteRecord, Symptom, Trouble, open_store
+from newsbeat.store import Health, Incident, RoundSummary, SiteRecord, Symptom, open_store
 from newsbeat.web import Context, Server
 
 from support.clock import START
@@ -76,7 +76,7 @@ def as_described(answer, model):
 
 def ill_site(served, name):
     served.site(name)
-    trouble = Trouble(symptom=Symptom.MISSING, field="authors", since=START, text="gone", samples=(("a", "u"),))
+    trouble = Incident(symptom=Symptom.MISSING, field="authors", since=START, text="gone", samples=(("a", "u"),))
     last = RoundSummary(started=START, ended=START, counts={"too_old": 1})
     served.store.sites.put(
         SiteRecord(name=name, last_round=last, last_success=START, health=Health(troubles=(trouble,)))

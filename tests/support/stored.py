@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat.records import Article, Entry, Page
-from newsbeat.store import LinkRecord, LinkState, Message, MessageKind, RoundSummary, SiteRecord, Traits
+from newsbeat.store import Fingerprint, LinkRecord, LinkState, Message, MessageKind, RoundSummary, SiteRecord
 
 from support.clock import START
 
@@ -35,11 +35,13 @@ def fill(store):
     """Something of every kind."""
     for number, name in enumerate("cab"):
         done = link(name, state=LinkState.STORED, article=name, checked=0)
-        store.articles.add(article(name, title=f"Ferry {name}", body="Text"), PAGE, Traits((number, 9), b"p"), [done])
+        store.articles.add(
+            article(name, title=f"Ferry {name}", body="Text"), PAGE, Fingerprint((number, 9), b"p"), [done]
+        )
     for revision in (2, 3):
         page = replace(PAGE, html=b"%d" % revision)
         store.articles.revise(
-            article("a", title="Ferry again", revision=revision), page, Traits((revision * 10,), b"q")
+            article("a", title="Ferry again", revision=revision), page, Fingerprint((revision * 10,), b"q")
         )
     store.articles.mark_taken_down("b", LATER)
     store.links.add(

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from newsbeat.store import Message, MessageKind, Traits
+from newsbeat.store import Fingerprint, Message, MessageKind
 from newsbeat.web import _schema as schema
 
 from support.archive import PAGE, add, story
@@ -41,7 +41,7 @@ def test_filters_apply_and_blank_ones_do_not(served):
 
 def test_an_article_comes_whole_with_its_revisions(served):
     add(served.store, first := story("a", "Half a pair \ud83d", "One"))
-    served.store.articles.revise(second := replace(first, body="Two", revision=2), PAGE, Traits())
+    served.store.articles.revise(second := replace(first, body="Two", revision=2), PAGE, Fingerprint())
     assert served.get("/api/articles/a").json() == second.to_dict()
     assert served.get("/api/articles/a/revisions").json()["items"] == [first.to_dict(), second.to_dict()]
     assert served.get("/api/articles/b").status == served.get("/api/articles/b/revisions").status == 404
@@ -59,7 +59,7 @@ def test_changes_come_in_pages_and_none_is_skipped(served):
     nothing, cursor = follow("")
     add(served.store, *(story(name, "Ferry") for name in "abcde"))
     every, cursor = follow(cursor)
-    served.store.articles.revise(story("b", "Ferry sails", revision=2), PAGE, Traits())
+    served.store.articles.revise(story("b", "Ferry sails", revision=2), PAGE, Fingerprint())
     add(served.store, story("f", "Ferry"))
     changed, cursor = follow(cursor)
     assert (nothing, every, changed, follow(cursor)[0]) == ([], list("abcde"), ["b", "f"], [])

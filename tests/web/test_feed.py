@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 from newsbeat.web._atom import FEED_END, NEVER, as_entry, feed_start
 
 from support.archive import PAGE, add, story
@@ -44,7 +44,7 @@ def test_it_is_unchanged_until_a_story_is_and_ids_stay(served):
     first = served.get("/feed.atom")
     known = {"If-None-Match": f"W/{first.headers['ETag']}"}
     assert served.get("/feed.atom", known).status == 304
-    served.store.articles.revise(story("a", "Ferry sails", revision=2, minute=5), PAGE, Traits())
+    served.store.articles.revise(story("a", "Ferry sails", revision=2, minute=5), PAGE, Fingerprint())
     before, after = read(first), read(served.get("/feed.atom", known))
     assert (before.feed.id, before.entries[0].id) == (after.feed.id, after.entries[0].id)
     assert after.entries[0].updated > before.entries[0].updated

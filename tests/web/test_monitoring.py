@@ -3,7 +3,7 @@ from contextlib import closing
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.store import WorkerRecord
 from newsbeat.web import _healthz
 
@@ -21,13 +21,13 @@ def metrics(served):
 
 
 def test_health_fails_while_the_schedule_does_not_tick(serve, clock):
-    served = serve(schedule=(pulse := Pulse(0)))
+    served = serve(schedule=(heartbeat := Heartbeat(0)))
     assert served.get("/healthz").json() == {"status": "ok", "problems": []}
     clock.seconds = 90
     answer = served.get("/healthz")
     assert answer.status == 503 and "for 90 seconds" in answer.json()["problems"][0]
     assert metrics(served)["schedule_stalled"] == 1
-    pulse.tick(90, 0, 0)
+    heartbeat.tick(90, 0, 0)
     assert served.get("/healthz").status == 200
 
 
@@ -66,7 +66,7 @@ def test_the_records_of_many_sites_are_read_only_now_and_then(served, clock):
 
 
 def test_the_schedule_s_metrics_outlast_the_store(serve):
-    served = serve(schedule=Pulse(0))
+    served = serve(schedule=Heartbeat(0))
     (served.home / "newsbeat.db").write_text("not a database" * 100)
     assert metrics(served).items() >= {"store_up": 0, "rounds_total ok": 0}.items()
 

@@ -23,7 +23,7 @@ from newsbeat.markup._rehearsal import rehearse
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
 from newsbeat.sites.lists import read_list
-from newsbeat.store import Lead, Role
+from newsbeat.store import ListingRef, Role
 
 Target = Callable[[bytes], None]
 
@@ -82,7 +82,7 @@ def listing(data: bytes) -> None:
     check_storable([response.title, [(link.url, link.text) for link in response.links]])
     window = window_of(NOW, 7 * 86400, NOW if len(data) % 2 else None)
     with suppress(MarkupError):
-        findings = discover(response, Search(Lead(URL, Role.START), LinkRules(), Scope([URL]), window, ends=()))
+        findings = discover(response, Search(ListingRef(URL, Role.START), LinkRules(), Scope([URL]), window, ends=()))
         for found in findings.stories.values() if findings else ():
             check_storable([found.url, found.text, found.entry and found.entry.to_dict()])
             assert found.entry is None or Entry.from_dict(found.entry.to_dict()) == found.entry

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from newsbeat.alerts.digest import Letter
+from newsbeat.alerts.digest import Notification
 from newsbeat.sites import Channel
 
 if TYPE_CHECKING:
@@ -78,7 +78,7 @@ class Splitter:
 
 
 async def send(
-    channel: Channel, letter: Letter, start: int = 0, on_part: Callable[[int], None] = lambda _: None
+    channel: Channel, notification: Notification, start: int = 0, on_part: Callable[[int], None] = lambda _: None
 ) -> str | None:
     """None if all of it was taken, else why not.
 
@@ -86,7 +86,7 @@ async def send(
     """
     if channel.problem:
         return channel.problem
-    sending = _Sending(channel, letter)
+    sending = _Sending(channel, notification)
     while isinstance(part := await _in_a_thread(partial(sending.send_part, start)), Part):
         if part.last:
             return None
@@ -109,8 +109,8 @@ async def _in_a_thread(act: Callable[[], Part | str]) -> Part | str:
 class _Sending:
     """One Apprise object serves all parts, since it keeps to the service's rate limit."""
 
-    def __init__(self, channel: Channel, letter: Letter) -> None:
-        self._channel, self._letter = channel, letter
+    def __init__(self, channel: Channel, notification: Notification) -> None:
+        self._channel, self._notification = channel, notification
         self._apprise: Apprise | None = None
         self._most: int | None = None  # characters, once the service has refused more
 
@@ -127,12 +127,12 @@ class _Sending:
 
     def _send_what_fits(self, apprise: "Apprise", start: int) -> Part | str:
         """A server may take less than Apprise knows of. With several recipients, a retry would repeat it for some."""
-        service, letter = apprise[0], self._letter
+        service, notification = apprise[0], self._notification
         if service.overflow_mode == "truncate":  # its address asks for one message, as where each is paid for
-            whole = Part(letter.title, _unpinging(letter.text), 0, last=True)
-            return _notify(apprise, whole, alarming=letter.alarming) or whole
-        splitter = Splitter(service, letter.title, _unpinging(letter.text))
-        while why := _notify(apprise, part := splitter.part(start, self._most), alarming=letter.alarming):
+            whole = Part(notification.title, _unpinging(notification.text), 0, last=True)
+            return _notify(apprise, whole, alarming=notification.alarming) or whole
+        splitter = Splitter(service, notification.title, _unpinging(notification.text))
+        while why := _notify(apprise, part := splitter.part(start, self._most), alarming=notification.alarming):
             if not _TOO_LONG.search(why) or len(part.text) <= _ALWAYS_FITS or len(service) > 1 + service.retry:
                 return why
             self._most = len(part.text) // 2

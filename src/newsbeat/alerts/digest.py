@@ -12,7 +12,7 @@ _MOST_IN_FULL = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Letter:
+class Notification:
     title: str
     text: str
     messages: tuple[Message, ...] = ()
@@ -26,17 +26,17 @@ class Letter:
         return any(each.kind is MessageKind.ALERT for each in self.messages)
 
 
-def letters_for(messages: Sequence[Message]) -> list[Letter]:
+def notifications_for(messages: Sequence[Message]) -> list[Notification]:
     """`messages` are oldest first."""
     latest = {each.site: each for each in messages}
     if len(latest) <= 1 and len(messages) <= _MOST_APART:
-        return [Letter(f"newsbeat: {each.title}", each.text, (each,)) for each in messages]
+        return [Notification(f"newsbeat: {each.title}", each.text, (each,)) for each in messages]
     title = f"newsbeat: {len(messages):,} messages about {len(latest):,} site{'s' * (len(latest) > 1)}"
     if len(messages) <= _MOST_IN_FULL:
-        return [Letter(title, "\n\n".join(each.text for each in messages), tuple(messages))]
+        return [Notification(title, "\n\n".join(each.text for each in messages), tuple(messages))]
     sites: defaultdict[str, list[str]] = defaultdict(list)
     for each in latest.values():
         sites[each.title.removeprefix(f"{each.site}: ")].append(each.site)
     lines = [f"{what}: {', '.join(names)}" for what, names in sorted(sites.items(), key=lambda each: -len(each[1]))]
     text = "\n".join([*lines, "", f"Read them all: newsbeat alerts --limit {len(messages)}"])
-    return [Letter(title, text, tuple(messages))]
+    return [Notification(title, text, tuple(messages))]

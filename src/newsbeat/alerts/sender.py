@@ -7,7 +7,7 @@ from functools import partial
 from statistics import median
 
 from newsbeat.alerts.channels import send
-from newsbeat.alerts.digest import Letter, letters_for
+from newsbeat.alerts.digest import Notification, notifications_for
 from newsbeat.runtime.services import Services
 from newsbeat.sites import Channel, Site
 from newsbeat.store import Message, Messages
@@ -52,21 +52,24 @@ class _Batch:
         """A letter of which the channel has a part is finished first, without the messages that have come since."""
         unsent = self.unsent(channel)
         begun = [each for each in unsent if _progress(each, channel)]
-        for letter in [*letters_for(begun), *letters_for([each for each in unsent if not _progress(each, channel)])]:
-            key, _, offset = _progress(letter.messages[0], channel).partition(":")
-            start = int(offset) if key == letter.key else 0
-            if why := await send(channel, letter, start, partial(self._note, letter, channel)):
+        for notification in [
+            *notifications_for(begun),
+            *notifications_for([each for each in unsent if not _progress(each, channel)]),
+        ]:
+            key, _, offset = _progress(notification.messages[0], channel).partition(":")
+            start = int(offset) if key == notification.key else 0
+            if why := await send(channel, notification, start, partial(self._note, notification, channel)):
                 return why
-            self._note(letter, channel, None)
+            self._note(notification, channel, None)
         return None
 
-    def _note(self, letter: Letter, channel: Channel, offset: int | None) -> None:
+    def _note(self, notification: Notification, channel: Channel, offset: int | None) -> None:
         """That the channel has the letter up to this offset, or all of it."""
-        mark = channel.key if offset is None else f"{channel.key}:{letter.key}:{offset}"
-        for message in (self._messages[each.id] for each in letter.messages):
+        mark = channel.key if offset is None else f"{channel.key}:{notification.key}:{offset}"
+        for message in (self._messages[each.id] for each in notification.messages):
             sent_to = frozenset(each for each in message.sent_to if not each.startswith(f"{channel.key}:")) | {mark}
             self._messages[message.id] = replace(message, sent_to=sent_to, waiting=not sent_to >= self._keys)
-        self._outbox.update([self._messages[each.id] for each in letter.messages])
+        self._outbox.update([self._messages[each.id] for each in notification.messages])
 
 
 def _progress(message: Message, channel: Channel) -> str:
@@ -80,7 +83,7 @@ def gathering_time(sites: Iterable[Site]) -> float:
     return min(max(2 * median(intervals or [0]), _SHORTEST_WAIT), _LONGEST_WAIT)
 
 
-class Courier:
+class AlertSender:
     def __init__(self, services: Services, tell: Callable[[str], None]) -> None:
         self._services, self._tell = services, tell
         self._seen: set[str] = set()

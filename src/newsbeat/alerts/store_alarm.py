@@ -9,7 +9,7 @@ from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.alerts.channels import send
-from newsbeat.alerts.digest import letters_for
+from newsbeat.alerts.digest import notifications_for
 from newsbeat.errors import StoreError
 from newsbeat.health import Outage, read_outage, write_outage
 from newsbeat.sites import Channel
@@ -77,9 +77,9 @@ class StoreAlarm:
         outage, now = self.outage, self._clock.monotonic()
         if outage is None or not outage.lasting or now - self._sent < _RESEND_EVERY:
             return {}
-        self._sent, (letter,) = now, letters_for([_alert(outage)])
+        self._sent, (notification,) = now, notifications_for([_alert(outage)])
         due = [each for each in channels if each.key not in outage.sent_to]
-        results = dict(zip(due, await asyncio.gather(*(send(each, letter) for each in due)), strict=True))
+        results = dict(zip(due, await asyncio.gather(*(send(each, notification) for each in due)), strict=True))
         if self.outage and (reached := {each.key for each, why in results.items() if why is None}):
             self.outage = replace(self.outage, sent_to=self.outage.sent_to | reached)
             write_outage(self._home, self.outage)

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
 from newsbeat.records import Article
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 
 LONGEST_CELL = 32_767  # UTF-16 units
 _MOST_ROWS = 1_048_576
@@ -65,7 +65,7 @@ def as_cell(value: object) -> str:
         return "" if value is None else str(value).lower()
     if isinstance(value, dict):
         value = [f"{name}: {each}" for name, each in value.items()]
-    return _guarded(_INNER_FORMULA.sub(r"\1'", harmless("; ".join(value) if isinstance(value, list) else str(value))))
+    return _guarded(_INNER_FORMULA.sub(r"\1'", sanitize("; ".join(value) if isinstance(value, list) else str(value))))
 
 
 def _guarded(text: str) -> str:

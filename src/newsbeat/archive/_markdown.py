@@ -14,7 +14,7 @@ from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article
 from newsbeat.sites import Home, Masks
 from newsbeat.store import Store
-from newsbeat.text.sanitize import as_json, harmless, with_escapes
+from newsbeat.text.sanitize import as_json, sanitize, with_escapes
 
 # YAML forbids the last three. The others would be markup to a reader that does not know front matter.
 _UNSAFE_IN_FRONT_MATTER = re.compile("[<\\[\ufeff\ufffe\uffff]")
@@ -33,7 +33,7 @@ class MarkdownText:
         with suppress(DamagedPageError, MarkupError):
             if page := self._store.articles.page(article.id or "", article.revision):
                 if body := extraction.read_page(page, self._rules_of(article.site or ""), markdown=True).article.body:
-                    return harmless(body)
+                    return sanitize(body)
         return "\n\n".join(filter(None, map(_line, (article.body or "").split("\n"))))
 
     def whole(self, article: Article) -> str:
@@ -78,7 +78,7 @@ def _heading(article: Article) -> str:
 
 
 def _line(text: str) -> str:
-    return extraction.escaped(" ".join(harmless(text).split()))
+    return extraction.escaped(" ".join(sanitize(text).split()))
 
 
 def _fact(value: object) -> str:

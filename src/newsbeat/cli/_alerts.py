@@ -1,7 +1,7 @@
 import os
 from argparse import Namespace
 
-from newsbeat.alerts.digest import Letter
+from newsbeat.alerts.digest import Notification
 from newsbeat.cli._notices import as_notice
 from newsbeat.cli._opening import home_for_reading, home_for_writing, store_of
 from newsbeat.cli._terminal import FAILED, complain, say, say_json
@@ -37,10 +37,10 @@ def _test(home: Home) -> int:
     if not (channels := home.channels(os.environ)):
         example = '[alerts]\nnotify = ["mailto://name:${MAIL_PASSWORD}@example.org"]'
         raise UsageError(f"No channel is set. Put Apprise addresses into {home.settings_file}:\n{example}")
-    letter = Letter("newsbeat: test", "This is a test. newsbeat's alerts will arrive here.")
+    notification = Notification("newsbeat: test", "This is a test. newsbeat's alerts will arrive here.")
 
     async def try_all() -> list[str | None]:
-        return await asyncio.gather(*(send(channel, letter) for channel in channels))
+        return await asyncio.gather(*(send(channel, notification) for channel in channels))
 
     outcomes = asyncio.run(try_all())
     for channel, why in zip(channels, outcomes, strict=True):

@@ -12,7 +12,7 @@ from newsbeat.cli._process import run_until_stopped, tune_process
 from newsbeat.cli._terminal import FAILED, complain, counted
 from newsbeat.crawl import Context, Crawler, CrawlError, Credentials, Extender, Links, Options, Report, Response
 from newsbeat.errors import AddressError, UsageError
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 from newsbeat.urls.addresses import origin_of, typed_with_userinfo
 
 if TYPE_CHECKING:
@@ -145,7 +145,7 @@ async def _watched(crawler: Crawler, seeds: list[str], recorder: _Recorder, *, l
 
         now = crawler.status()
         total = min(now.visits + now.queued, crawler.options.max_visits or sys.maxsize)
-        latest = Text(harmless(recorder.latest), style="dim", no_wrap=True, overflow="ellipsis")
+        latest = Text(sanitize(recorder.latest), style="dim", no_wrap=True, overflow="ellipsis")
         row = Table.grid(padding=(0, 2))
         row.add_row(Text(line(), no_wrap=True), ProgressBar(total=total or None, completed=now.visits, width=16))
         # The empty line takes the terminal's echo of Ctrl-C, which would wrap a full line and leave another behind.

@@ -3,7 +3,7 @@
 import logging
 
 from newsbeat.cli._terminal import complain, counted
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 
 _LOGGER = "newsbeat.store.damage"
 _MOST_NAMED = 20
@@ -18,7 +18,7 @@ class DamageReport(logging.Filter):
         self.seen: set[str] = set()
 
     def filter(self, record: logging.LogRecord) -> bool:
-        record.msg, record.args = harmless(record.getMessage()), ()
+        record.msg, record.args = sanitize(record.getMessage()), ()
         if record.msg in self.seen:
             return False
         self.seen.add(record.msg)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat.cli._live import showing
 from newsbeat.runtime.progress import Progress
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -44,5 +44,5 @@ def _table(progress: Sequence[Progress]) -> "RenderableType":
         fetching = each.stage == "fetching"
         latest = each.headlines[-1][1] if each.headlines else _STAGES.get(each.stage, "")
         bar = ProgressBar(total=each.planned if fetching else None, completed=each.tried, width=16)
-        table.add_row(Text(each.site), bar, f"{each.tried}/{each.planned}" * fetching, Text(harmless(latest)))
+        table.add_row(Text(each.site), bar, f"{each.tried}/{each.planned}" * fetching, Text(sanitize(latest)))
     return Group(table, Text(_totals(progress)))

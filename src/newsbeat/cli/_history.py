@@ -10,7 +10,7 @@ from newsbeat.cli._opening import home_for_reading, store_of
 from newsbeat.cli._terminal import say, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Masks
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 from newsbeat.text.word_diff import Mark, Piece, word_diff
 
 _COMPARED = ("title", "url", "authors", "published", "modified", "topics", "body")
@@ -43,7 +43,7 @@ def _say_changes(old: Article, new: Article) -> None:
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     left_out = incomparable(old, new, _COMPARED)
     for name in (each for each in _COMPARED if each not in left_out):
-        before, after = (harmless(as_text(getattr(each, name) or "")) for each in (old, new))
+        before, after = (sanitize(as_text(getattr(each, name) or "")) for each in (old, new))
         if before != after:
             whole = [Piece(Mark.REMOVED, before), Piece(Mark.ADDED, after)]
             lines = _changed_lines(whole if name in _WHOLE else word_diff(before, after), coloured=coloured)

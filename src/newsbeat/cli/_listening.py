@@ -7,13 +7,13 @@ from contextlib import AbstractContextManager, nullcontext
 from newsbeat._clock import Clock
 from newsbeat.cli._log import Log
 from newsbeat.errors import UsageError
-from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.sites import LiveHome, read_listening
 from newsbeat.web import CannotListenError, Context, Server
 
 
 def web_interface(
-    arguments: Namespace, live: LiveHome, log: Log, schedule: Pulse | None = None
+    arguments: Namespace, live: LiveHome, log: Log, schedule: Heartbeat | None = None
 ) -> AbstractContextManager[object]:
     """With a schedule there is other work to do, so it may be off, and the default port may be taken."""
     if (listening := read_listening(arguments.listen, live.home.settings.keys.get("web", {}), os.environ)) is None:

@@ -10,7 +10,7 @@ from newsbeat.cli._notices import as_notice
 from newsbeat.cli._terminal import complain, counted
 from newsbeat.errors import StoreError
 from newsbeat.runtime.progress import Progress
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.sites import Site
 
 _NUMBER = re.compile(r"\b(?![45]\d\d\b)\d[\d.,]*")  # but no HTTP status
@@ -52,12 +52,12 @@ class Log(logging.Handler):
             self._store_faults.clear()
             self.tell("The store works again.")
 
-    def turn_ended(self, turn: Turn, progress: Progress) -> None:
+    def job_ended(self, job: Job, progress: Progress) -> None:
         self.store_works()
-        told = self._told.setdefault(progress.site, _Told(turn.site))
-        if told.site is not turn.site:  # after an edit, the operator wants to know what is still wrong
-            told.site, told.notes, told.errors = turn.site, frozenset(), frozenset({""} if told.errors else ())
-        if progress.errors or not turn.rechecks_only:
+        told = self._told.setdefault(progress.site, _Told(job.site))
+        if told.site is not job.site:  # after an edit, the operator wants to know what is still wrong
+            told.site, told.notes, told.errors = job.site, frozenset(), frozenset({""} if told.errors else ())
+        if progress.errors or not job.rechecks_only:
             self._tell_errors(progress, told)
         if harvest := _harvest(progress):
             self.tell(f"{progress.site}: {harvest}")

@@ -75,8 +75,8 @@ def _workers_for(
     except SettingsError as error:
         complain(f"{error}\nThe pages are read on this machine.")
         return None
-    crew = cluster.Crew(store.workers, cluster.Checkout({site.name: site for site in sites}), clock)
-    workers = cluster.WorkerReaders(home.broker, crew, pool, complain, clock)
+    registry = cluster.WorkerRegistry(store.workers, cluster.ConfigHashes({site.name: site for site in sites}), clock)
+    workers = cluster.WorkerReaders(home.broker, registry, pool, complain, clock)
     able = {site.name: workers.able(site.name) for site in sites}
     if number := len({each.record.id for members in able.values() for each in members}):
         complain(f"Reading on {counted(number, 'worker')}.")

@@ -7,7 +7,7 @@ from newsbeat.cli._opening import clock_of, home_for_reading, store_of
 from newsbeat.cli._terminal import complain, counted, say
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, as_rule
-from newsbeat.records import Lesson
+from newsbeat.records import LearntRule
 from newsbeat.sites import Site, rule_as_toml, unknown_site
 from newsbeat.store import Store
 
@@ -33,7 +33,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _table(site: Site, lessons: tuple[Lesson, ...]) -> str:
+def _table(site: Site, lessons: tuple[LearntRule, ...]) -> str:
     """With the site's own rules, so that it can replace the table in its file."""
     lines = [f"# For sites/{site.name}.toml, in place of its [fields]", "[fields]"]
     for name in RULE_FIELDS:
@@ -45,15 +45,15 @@ def _table(site: Site, lessons: tuple[Lesson, ...]) -> str:
     return "\n".join(lines)
 
 
-def _origin(lesson: Lesson) -> str:
+def _origin(lesson: LearntRule) -> str:
     what = "learnt" if lesson.rule else "no rule is needed"
     return f"{what} for pages since {as_text(lesson.since)}; proved on {counted(lesson.proved_on, 'story', 'stories')}"
 
 
 def _undo(site: Site, field: str, store: Store, clock: Clock) -> None:
-    from newsbeat.reextract.undo import undo_lesson
+    from newsbeat.reextract.undo import undo_learnt_rule
 
-    _, result = asyncio.run(undo_lesson(site, field, store, clock))
+    _, result = asyncio.run(undo_learnt_rule(site, field, store, clock))
     changed = counted(result.changes.articles, "article")
     complain(
         f'Undid the learnt rule for "{field}", which changed {changed}. None is learnt for it in this layout again.'

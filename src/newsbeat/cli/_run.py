@@ -13,7 +13,7 @@ from newsbeat.cli._stopping import serve
 from newsbeat.cli._terminal import counted
 from newsbeat.errors import StoreError
 from newsbeat.service import cluster
-from newsbeat.service.collector_service import Watch
+from newsbeat.service.collector_service import CollectorService
 from newsbeat.sites import LiveHome
 
 
@@ -41,9 +41,9 @@ async def _keep_collecting(arguments: Namespace) -> None:
         log.tell(_opening(live))
         if live.home.broker:
             log.tell(f"Rounds go to the workers, through {live.home.broker.name}.")
-        watch = Watch(live, store, log, clock_of(live.home, store))
+        watch = CollectorService(live, store, log, clock_of(live.home, store))
         try:
-            with web_interface(arguments, live, log, watch.scheduler.pulse):
+            with web_interface(arguments, live, log, watch.scheduler.heartbeat):
                 await watch.run()
         finally:
             log.tell("Stopped.")

@@ -11,7 +11,7 @@ from newsbeat.cli._terminal import complain, counted, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Masks
 from newsbeat.store import Filters, Marked, Search, highlighted, snippet
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 
 _SHOWN = 20
 _PAGE = 4000
@@ -95,11 +95,11 @@ def _say_hit(article: Article, query: str) -> None:
     )
     for indent, marked, style in lines:
         if marked.text:
-            print(indent + (_painted(marked, style) if coloured else harmless(marked.text)))
+            print(indent + (_painted(marked, style) if coloured else sanitize(marked.text)))
     print()
 
 
 def _painted(marked: Marked, style: str) -> str:
     edges = [0, *(edge for mark in marked.marks for edge in mark), len(marked.text)]
-    pieces = (harmless(marked.text[start:end]) for start, end in pairwise(edges))
+    pieces = (sanitize(marked.text[start:end]) for start, end in pairwise(edges))
     return "".join(f"{_MARK if at % 2 else style}{piece}{_PLAIN}" for at, piece in enumerate(pieces) if piece)

@@ -16,9 +16,9 @@ def workers_report(home: Home, roster: Roster, store: Store) -> dict[str, Any]:
     """Nothing, unless a broker is set."""
     if not home.has_broker:
         return {}
-    from newsbeat.service.cluster import crew_report
+    from newsbeat.service.cluster import workers_report
 
-    return crew_report(home, roster, store, clock_of(home, store))
+    return workers_report(home, roster, store, clock_of(home, store))
 
 
 def say_workers(report: dict[str, Any], ago: Callable[[str], str]) -> None:

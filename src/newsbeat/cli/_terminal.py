@@ -5,7 +5,7 @@ import sys
 import unicodedata
 from collections.abc import Sequence
 
-from newsbeat.text.sanitize import as_json, harmless
+from newsbeat.text.sanitize import as_json, sanitize
 from newsbeat.urls.redaction import redacted
 
 FAILED = 1
@@ -27,7 +27,7 @@ def end_tidily_on_sigterm() -> None:
 
 
 def say(text: str = "") -> None:
-    print(harmless(text))
+    print(sanitize(text))
 
 
 def say_json(value: object, indent: int | None = None) -> None:
@@ -36,7 +36,7 @@ def say_json(value: object, indent: int | None = None) -> None:
 
 def complain(text: str) -> None:
     """Any message that is not the command's data."""
-    print(harmless(redacted(text)), file=sys.stderr, flush=True)
+    print(sanitize(redacted(text)), file=sys.stderr, flush=True)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -12,13 +12,13 @@ from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.runtime.services import Services, options_for
 from newsbeat.sites import Site
-from newsbeat.store import MiningRules
+from newsbeat.store import TdmRules
 
 _NO_END = 10**9
 
 
 @dataclass(slots=True)
-class Work:
+class RoundContext:
     site: Site
     services: Services
     progress: Progress
@@ -32,7 +32,7 @@ class Work:
     time: TimeLimit = field(init=False)
     notices: tuple[str, ...] = ()  # see SiteRecord
     noise: tuple[str, ...] = ()  # see SiteRecord, as for the next
-    mining: Mapping[str, MiningRules] = field(default_factory=dict)
+    mining: Mapping[str, TdmRules] = field(default_factory=dict)
     duplicates: dict[str, set[str]] = field(default_factory=dict)  # stories met again, by the parameter that differed
 
     def __post_init__(self) -> None:

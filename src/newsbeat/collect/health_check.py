@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.repair import repair
 from newsbeat.collect.stories import StoryFetcher
@@ -10,20 +10,20 @@ from newsbeat.health import Observed, announce, notice
 from newsbeat.store import RoundSummary, SiteRecord
 
 
-async def check_up(work: Work, record: SiteRecord, observed: Observed) -> SiteRecord:
-    store, site = work.services.store, work.site
+async def check_health(context: RoundContext, record: SiteRecord, observed: Observed) -> SiteRecord:
+    store, site = context.services.store, context.site
     health = notice(site, record, store.articles, observed)
-    after, repaired = await repair(work, record if health is record.health else replace(record, health=health))
-    now = work.services.clock.now()
+    after, repaired = await repair(context, record if health is record.health else replace(record, health=health))
+    now = context.services.clock.now()
     health, messages = announce(site.name, record.health, after.health, store.messages, now, repaired)
-    work.progress.messages += messages
+    context.progress.messages += messages
     return after if health is after.health else replace(after, health=health)
 
 
 def observe(
-    work: Work, before: SiteRecord, summary: RoundSummary, listings: ListingReader, stories: StoryFetcher
+    context: RoundContext, before: SiteRecord, summary: RoundSummary, listings: ListingReader, stories: StoryFetcher
 ) -> Observed:
-    starts = ((url, listings.listings.get(url)) for url in work.site.start)
+    starts = ((url, listings.listings.get(url)) for url in context.site.start)
     bare = {url: each for url, each in starts if each and not (each.stories or each.outdated)}
     # A news sitemap is empty whenever nothing was published for two days.
     emptied = [

@@ -7,7 +7,7 @@ from datetime import datetime
 from enum import Enum
 
 from newsbeat import extraction
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.reservations import stated_in_headers
 from newsbeat.crawl import Response
 from newsbeat.records import Entry, Page
@@ -61,21 +61,21 @@ class Fetched:
     private: bool
 
 
-async def read_response(work: Work, response: Response, entry: Entry | None) -> Fetched:
+async def read_response(context: RoundContext, response: Response, entry: Entry | None) -> Fetched:
     """Raises MarkupError for a page that cannot be parsed."""
-    return await read_slimmed(work, await slim_response(work, response, entry))
+    return await read_slimmed(context, await slim_response(context, response, entry))
 
 
-async def slim_response(work: Work, response: Response, entry: Entry | None) -> Slimmed:
-    quarantine, given = work.services.quarantine, (response, entry, work.site, work.services.clock.now())
+async def slim_response(context: RoundContext, response: Response, entry: Entry | None) -> Slimmed:
+    quarantine, given = context.services.quarantine, (response, entry, context.site, context.services.clock.now())
     await quarantine.try_if_suspect(response.url, _both_steps, *given)
     return await quarantine.read(response.url, len(response.body), _slim, *given)
 
 
-async def read_slimmed(work: Work, slimmed: Slimmed) -> Fetched:
+async def read_slimmed(context: RoundContext, slimmed: Slimmed) -> Fetched:
     """Gives way before and after: rounds that take each step in turn find its code in the CPU's cache."""
     await asyncio.sleep(0)
-    fetched = await work.services.quarantine.read(slimmed.url, len(slimmed.page.html), _read, slimmed, work.site)
+    fetched = await context.services.quarantine.read(slimmed.url, len(slimmed.page.html), _read, slimmed, context.site)
     await asyncio.sleep(0)
     return fetched
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsbeat import extraction
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.request import fetch_listing, findings_in
 from newsbeat.collect.page_fetch import Ending, Fetched, ending_of, read_response
 from newsbeat.collect.saving import replace_article, update_reservations, was_edited
 from newsbeat.crawl import Context, CrawlError, Failure, Response
-from newsbeat.dedup.features import Profile
+from newsbeat.dedup.features import ArticleFeatures
 from newsbeat.dedup.notices import notice_hash
 from newsbeat.discovery.findings import Search
 from newsbeat.errors import MarkupError, StoreError
@@ -22,7 +22,7 @@ from newsbeat.reextract.site_job import as_learnt
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services
 from newsbeat.sites import Site
-from newsbeat.store import TAKEN_DOWN, Lead, LinkRecord, Listing, Role, SiteRecord
+from newsbeat.store import TAKEN_DOWN, LinkRecord, Listing, ListingRef, Role, SiteRecord
 from newsbeat.text.minhash import containment
 from newsbeat.urls.addresses import address_id, origin_of
 from newsbeat.urls.variants import names_the_way_back
@@ -40,31 +40,31 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     """A round that reads no listing."""
     await services.leases.hold_site(site.name)
     record = services.store.sites.get(site.name)
-    work = Work(as_learnt(site, record), services, progress)
-    work.mining, work.notices, progress.stage = record.mining, record.notices, "fetching"
+    context = RoundContext(as_learnt(site, record), services, progress)
+    context.mining, context.notices, progress.stage = record.mining, record.notices, "fetching"
     with suppress(TimeoutError):
-        async with work.time.enforced():
-            await recheck(work, is_up=False if pages_are_out(record.health) else None)
-    record = with_rechecks_planned(replace(record, mining=work.mining), work)
+        async with context.time.enforced():
+            await recheck(context, is_up=False if pages_are_out(record.health) else None)
+    record = with_rechecks_planned(replace(record, mining=context.mining), context)
     await services.leases.hold_site(site.name)
     services.store.sites.put(record)
     services.leases.release_site(site.name)
     progress.stage = "done"
 
 
-async def recheck(work: Work, *, is_up: bool | None, listed: Iterable[LinkRecord] = ()) -> None:
+async def recheck(context: RoundContext, *, is_up: bool | None, listed: Iterable[LinkRecord] = ()) -> None:
     """`is_up`: whether the site answers for other pages, if that is known. `listed`: marked stories that it shows."""
-    now, failures, site = work.services.clock.now(), 0, _SiteProbe(work, is_up)
-    due = {link.id: link for age in work.site.recheck for link in _unchecked(work, age, now, past=True)}
-    due |= {link.id: replace(link, due=None) if work.window.archive else link for link in listed}
+    now, failures, site = context.services.clock.now(), 0, _SiteProbe(context, is_up)
+    due = {link.id: link for age in context.site.recheck for link in _unchecked(context, age, now, past=True)}
+    due |= {link.id: replace(link, due=None) if context.window.archive else link for link in listed}
     for link in due.values():
-        if work.budget <= 0 or failures >= _PATIENCE:
+        if context.budget <= 0 or failures >= _PATIENCE:
             return
-        if (link.due is None or link.due <= now) and origin_of(link.url) not in work.unreachable:
-            await work.services.leases.hold_site(work.site.name)
-            work.budget -= 1
-            work.asked.add(origin_of(link.url))
-            failures = 0 if await _Recheck(work, link, site).run() else failures + 1
+        if (link.due is None or link.due <= now) and origin_of(link.url) not in context.unreachable:
+            await context.services.leases.hold_site(context.site.name)
+            context.budget -= 1
+            context.asked.add(origin_of(link.url))
+            failures = 0 if await _Recheck(context, link, site).run() else failures + 1
 
 
 def may_have_rechecks(record: SiteRecord, site: Site, now: datetime) -> bool:
@@ -72,25 +72,25 @@ def may_have_rechecks(record: SiteRecord, site: Site, now: datetime) -> bool:
     return record.recheck_ages != site.recheck or (record.next_recheck is not None and record.next_recheck <= now)
 
 
-def with_rechecks_planned(record: SiteRecord, work: Work) -> SiteRecord:
+def with_rechecks_planned(record: SiteRecord, context: RoundContext) -> SiteRecord:
     """The site is woken for its next recheck, if no round comes first."""
-    return replace(record, next_recheck=_next_recheck(work), recheck_ages=work.site.recheck)
+    return replace(record, next_recheck=_next_recheck(context), recheck_ages=context.site.recheck)
 
 
-def _next_recheck(work: Work) -> datetime | None:
-    now, site = work.services.clock.now(), work.site
+def _next_recheck(context: RoundContext) -> datetime | None:
+    now, site = context.services.clock.now(), context.site
     times = [
         max(link.found + timedelta(seconds=age), link.due or now)
         for age in site.recheck
         for past in (True, False)
-        for link in _unchecked(work, age, now, past=past)
+        for link in _unchecked(context, age, now, past=past)
     ]
     return max(min(times), now + timedelta(seconds=_SLACK * min(site.recheck))) if times else None
 
 
-def _unchecked(work: Work, age: float, now: datetime, *, past: bool) -> list[LinkRecord]:
+def _unchecked(context: RoundContext, age: float, now: datetime, *, past: bool) -> list[LinkRecord]:
     """Those that have reached `age`, or the next that will. A recheck that is late by `max_age` is not made."""
-    links, site, edge = work.services.store.links, work.site, now - timedelta(seconds=age)
+    links, site, edge = context.services.store.links, context.site, now - timedelta(seconds=age)
     if past:
         return links.unchecked(site.name, age, edge - timedelta(seconds=site.max_age), edge, site.max_requests)
     return links.unchecked(site.name, age, edge, None, 1)
@@ -99,68 +99,70 @@ def _unchecked(work: Work, age: float, now: datetime, *, past: bool) -> list[Lin
 class _SiteProbe:
     """Tells a story that is gone from a site that answers so for everything."""
 
-    def __init__(self, work: Work, is_up: bool | None) -> None:
-        self._work, self._is_up = work, is_up
+    def __init__(self, context: RoundContext, is_up: bool | None) -> None:
+        self._context, self._is_up = context, is_up
 
     async def is_up(self) -> bool:
-        for url in self._work.site.start if self._is_up is None else ():
-            self._is_up = self._is_up or await self._answers(Lead(url, Role.START))
+        for url in self._context.site.start if self._is_up is None else ():
+            self._is_up = self._is_up or await self._answers(ListingRef(url, Role.START))
         return bool(self._is_up)
 
-    async def _answers(self, start: Lead) -> bool:
-        work = self._work
+    async def _answers(self, start: ListingRef) -> bool:
+        context = self._context
         try:
-            response = await fetch_listing(work, start, Listing())
-            findings = await findings_in(work, response, Search(start, work.site.links, work.scope, work.window))
+            response = await fetch_listing(context, start, Listing())
+            findings = await findings_in(
+                context, response, Search(start, context.site.links, context.scope, context.window)
+            )
         except (CrawlError, MarkupError):
             return False
         return not (findings.is_page and findings.is_bare)
 
 
 class _Recheck:
-    def __init__(self, work: Work, link: LinkRecord, site: _SiteProbe) -> None:
-        self._work, self._store, self._link, self._site = work, work.services.store, link, site
+    def __init__(self, context: RoundContext, link: LinkRecord, site: _SiteProbe) -> None:
+        self._context, self._store, self._link, self._site = context, context.services.store, link, site
 
     async def run(self) -> bool:
         """False if the host gave no answer to go by. The story is then asked for again later."""
         link, old = self._link, self._store.articles.get(self._link.article or "")
         try:
-            if old is not None and not self._work.site.links.ignores(link.url):
+            if old is not None and not self._context.site.links.ignores(link.url):
                 await self._compare(old)
         except CrawlError as error:
-            self._work.progress.counts[f"recheck_{error.label}"] += 1
+            self._context.progress.counts[f"recheck_{error.label}"] += 1
             if error.passing or (error.kind is Failure.STATUS and not await self._site.is_up()):
                 self._put_off()
                 return False
         except MarkupError:
-            self._work.progress.counts[f"recheck_{Failure.MARKUP}"] += 1
+            self._context.progress.counts[f"recheck_{Failure.MARKUP}"] += 1
         except StoreError:
             raise
         except Exception as error:  # a fault of ours must cost this page alone
-            log.warning("%s: %s could not be read: %r. Please report it.", self._work.site.name, link.url, error)
+            log.warning("%s: %s could not be read: %r. Please report it.", self._context.site.name, link.url, error)
         self._store.links.put([self._done()])
         return True
 
     def _done(self) -> LinkRecord:
         """A story that was found gone is asked for daily, for as long as its last recheck may be late."""
-        link, now = self._link, self._work.services.clock.now()
+        link, now = self._link, self._context.services.clock.now()
         age = (now - link.found).total_seconds()
-        if link.reason != TAKEN_DOWN or any(each > age for each in self._work.site.recheck):
+        if link.reason != TAKEN_DOWN or any(each > age for each in self._context.site.recheck):
             return replace(link, checked=age, due=None)
         return replace(link, due=now + _GONE_AGAIN)
 
     async def _compare(self, old: Article) -> None:
-        work, response = self._work, await self._fetch(old)
+        context, response = self._context, await self._fetch(old)
         if response is None or response.status == 304:
             await self._mark(old, gone=response is None)
             return
         before = self._store.articles.page(old.id or "", old.revision)
-        fetched = await read_response(work, response, before.entry if before else None)
+        fetched = await read_response(context, response, before.entry if before else None)
         moved, verdict = address_id(response.url) != self._link.id, _verdict_on(fetched, self._link.url)
         new = fetched.reading.article
         if (
             verdict is extraction.NotStory.ERROR
-            or notice_hash(new) in work.notices
+            or notice_hash(new) in context.notices
             or (not (verdict or moved) and _stands_in(old, new))
         ):
             raise CrawlError(Context(response.url), Failure.BROKEN, "the server sent a notice in the story's place")
@@ -169,30 +171,32 @@ class _Recheck:
         ):
             if not await self._site.is_up():
                 raise CrawlError(Context(response.url), Failure.BROKEN, "the site shows a notice on all its pages")
-            work.progress.counts[f"recheck_{verdict}"] += 1
+            context.progress.counts[f"recheck_{verdict}"] += 1
         elif verdict or (moved and not _is_still(old, fetched)):
             await self._mark(old, gone=not new.paywalled)
         else:
             await self._mark(old, gone=False)
             self._link = replace(self._link, etag=None if moved else fetched.etag)
-            was_a_notice = notice_hash(old) is not None and (notice_hash(old) in work.notices or _stands_in(new, old))
-            if was_a_notice or was_edited(work, old, fetched):
-                await replace_article(work, old, fetched, old.revision + (not was_a_notice))
+            was_a_notice = notice_hash(old) is not None and (
+                notice_hash(old) in context.notices or _stands_in(new, old)
+            )
+            if was_a_notice or was_edited(context, old, fetched):
+                await replace_article(context, old, fetched, old.revision + (not was_a_notice))
                 self._link = replace(self._link, etag=fetched.etag)
                 self._link = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url)
                 return
-            await update_reservations(work, old, fetched)
+            await update_reservations(context, old, fetched)
             if moved:
                 alias = replace(self._link, id=address_id(fetched.page.url), url=fetched.page.url, checked=None)
                 self._store.links.update([alias])
 
     async def _fetch(self, old: Article) -> Response | None:
         """None if the story is gone."""
-        work, link = self._work, self._link
+        context, link = self._context, self._link
         ctx = Context(link.url, public_only=link.public_only)
         headers = {"If-None-Match": link.etag} if link.etag else {}
-        response = await work.services.fetcher.fetch(
-            ctx, headers=headers, options=work.options, may_follow=lambda url: not work.site.links.ignores(url)
+        response = await context.services.fetcher.fetch(
+            ctx, headers=headers, options=context.options, may_follow=lambda url: not context.site.links.ignores(url)
         )
         target = address_id(response.url)
         other = self._store.links.get([target]).get(target)
@@ -214,13 +218,13 @@ class _Recheck:
             raise CrawlError(Context(old.url), Failure.BROKEN, "the site answers so for all its pages")
         self._link = replace(self._link, reason=TAKEN_DOWN if gone else None)
         if gone != (old.taken_down is not None):
-            self._store.articles.mark_taken_down(old.id or "", self._work.services.clock.now() if gone else None)
+            self._store.articles.mark_taken_down(old.id or "", self._context.services.clock.now() if gone else None)
             if gone:
-                self._work.progress.taken_down.append((old.id or "", old.title or old.url))
+                self._context.progress.taken_down.append((old.id or "", old.title or old.url))
 
     def _put_off(self) -> None:
         """The later it is already, the longer it waits."""
-        link, now, ages = self._link, self._work.services.clock.now(), self._work.site.recheck
+        link, now, ages = self._link, self._context.services.clock.now(), self._context.site.recheck
         late = now - link.found - timedelta(seconds=min((age for age in ages if age > (link.checked or 0)), default=0))
         wait = max(min(late, _GONE_AGAIN), timedelta(seconds=_SLACK * min(ages, default=0)))
         self._store.links.put([replace(link, due=now + wait)])
@@ -237,10 +241,10 @@ def _stands_in(old: Article, new: Article) -> bool:
     if extraction.dates_itself(new) or (new.title == old.title and new.sources.get("title") != "feed"):
         return False
     poorer = extraction.dates_itself(old) or len(new.body or "") * 2 < len(old.body or "")
-    return poorer and containment(Profile(old).runs, Profile(new).runs) < _STILL_ITSELF
+    return poorer and containment(ArticleFeatures(old).runs, ArticleFeatures(new).runs) < _STILL_ITSELF
 
 
 def _is_still(old: Article, fetched: Fetched) -> bool:
-    before, after = Profile(old), Profile(fetched.reading.article)
+    before, after = ArticleFeatures(old), ArticleFeatures(fetched.reading.article)
     same_name = old.title == after.article.title or (before.number and before.number == after.number)
     return bool(same_name) or containment(before.runs, after.runs) >= _STILL_ITSELF

@@ -5,11 +5,11 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsbeat import extraction
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import set_back_links
 from newsbeat.errors import StoreError
-from newsbeat.health import Attempt, Outcome, after_attempt, notice, plan_repair, tidied, with_lessons
-from newsbeat.records import Lesson
+from newsbeat.health import Attempt, Outcome, after_attempt, notice, plan_repair, tidied, with_learnt_rules
+from newsbeat.records import LearntRule
 from newsbeat.reextract.changes import KINDS
 from newsbeat.reextract.site_job import Reextraction, Selection, as_learnt, reextract
 from newsbeat.sites import rule_as_toml
@@ -20,49 +20,49 @@ log = logging.getLogger("newsbeat.collect")
 _EARLIER = timedelta(days=1)  # than the first story of a layout, a link may have been found
 
 
-async def repair(work: Work, record: SiteRecord) -> tuple[SiteRecord, str | None]:
+async def repair(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord, str | None]:
     """The record as it is afterwards, and what to tell the operator if rules were learnt."""
-    site, services, report = work.site, work.services, None
+    site, services, report = context.site, context.services, None
     record = tidied(record, repairing=site.repair == "auto")
     if record.repairs.backfill:  # a kill cut it short
-        return await _backfill(work, record, record.repairs.backfill)
-    if site.repair != "auto" or (work.progress.errors and not work.progress.headlines):
+        return await _backfill(context, record, record.repairs.backfill)
+    if site.repair != "auto" or (context.progress.errors and not context.progress.headlines):
         return record, None
     now = services.clock.now()
-    repairs, attempt = plan_repair(site, record, services.store.articles, now, stored=bool(work.progress.headlines))
+    repairs, attempt = plan_repair(site, record, services.store.articles, now, stored=bool(context.progress.headlines))
     record = record if repairs is record.repairs else replace(record, repairs=repairs)
     if attempt is None:
         return record, None
-    outcome = await _outcome(work, attempt)
+    outcome = await _outcome(context, attempt)
     if not isinstance(outcome, str):
-        record = with_lessons(record, attempt, outcome, now)
+        record = with_learnt_rules(record, attempt, outcome, now)
     if record.repairs.backfill:
-        record, report = await _backfill(work, record, record.repairs.backfill)
+        record, report = await _backfill(context, record, record.repairs.backfill)
     return tidied(after_attempt(as_learnt(site, record), record, attempt, outcome, now), repairing=True), report
 
 
-async def _outcome(work: Work, attempt: Attempt) -> Outcome | str:
+async def _outcome(context: RoundContext, attempt: Attempt) -> Outcome | str:
     from newsbeat.collect.reference_pages import examine_site
 
-    work.progress.stage = "repairing"
+    context.progress.stage = "repairing"
     try:
-        return await examine_site(work, attempt)
+        return await examine_site(context, attempt)
     except StoreError:
         raise
     except Exception as error:  # a fault of ours must not cost the round
-        log.warning("%s: the repair failed with %r. Please report it.", work.site.name, error)
+        log.warning("%s: the repair failed with %r. Please report it.", context.site.name, error)
         return f"newsbeat itself failed with {error!r}"
 
 
-async def _backfill(work: Work, record: SiteRecord, since: datetime) -> tuple[SiteRecord, str]:
+async def _backfill(context: RoundContext, record: SiteRecord, since: datetime) -> tuple[SiteRecord, str]:
     """The lessons are saved first, with the troubles that the operator knows of, so that a kill repeats no request."""
-    store, name = work.services.store, work.site.name
-    await work.services.leases.hold_site(name)
+    store, name = context.services.store, context.site.name
+    await context.services.leases.hold_site(name)
     store.sites.put(replace(record, health=store.sites.get(name).health))
-    result = await reextract(work.site, store, work.services.scripts, Selection(fetched_since=since))
+    result = await reextract(context.site, store, context.services.scripts, Selection(fetched_since=since))
     lessons = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
     if any(each.field in ("title", "body") for each in lessons):
-        _retry_refused_pages(work, since)
+        _retry_refused_pages(context, since)
     # Their troubles are judged afresh, or a story that never had the field would keep one open.
     troubles = tuple(each for each in record.health.troubles if all(each.field != it.field for it in lessons))
     record = replace(
@@ -70,19 +70,19 @@ async def _backfill(work: Work, record: SiteRecord, since: datetime) -> tuple[Si
         health=replace(record.health, troubles=troubles),
         repairs=replace(record.repairs, backfill=None),
     )
-    health = notice(as_learnt(work.site, record), record, store.articles, again=True)
+    health = notice(as_learnt(context.site, record), record, store.articles, again=True)
     return replace(record, health=health), _report(name, lessons, result)
 
 
-def _retry_refused_pages(work: Work, since: datetime) -> None:
+def _retry_refused_pages(context: RoundContext, since: datetime) -> None:
     """With their text unread, stories may have been taken for something else."""
-    links, reasons = work.services.store.links, (extraction.NotStory.NO_TEXT, extraction.NotStory.LISTING)
-    tried = set_back_links(links, work.site.name, work.window.now)
+    links, reasons = context.services.store.links, (extraction.NotStory.NO_TEXT, extraction.NotStory.LISTING)
+    tried = set_back_links(links, context.site.name, context.window.now)
     refused = [each for each in tried if each.reason in reasons and each.found >= since - _EARLIER]
     links.update([replace(each, state=LinkState.WAITING, reason=None, attempts=0, due=None) for each in refused])
 
 
-def _report(site: str, lessons: list[Lesson], result: Reextraction) -> str:
+def _report(site: str, lessons: list[LearntRule], result: Reextraction) -> str:
     lines, counts = ["repaired after a change of layout."], result.changes.fields
     for each in lessons:
         how = f"is now read by {rule_as_toml(each.rule)}" if each.rule else "is read rightly with no rule"

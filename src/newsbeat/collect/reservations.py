@@ -5,10 +5,10 @@ from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import unquote
 
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.records import RESERVATIONS
-from newsbeat.store import MiningRules
+from newsbeat.store import TdmRules
 from newsbeat.urls.addresses import origin_of
 
 _FILE = "/.well-known/tdmrep.json"
@@ -25,30 +25,32 @@ def stated_in_headers(response: Response) -> dict[str, bool]:
     return stated
 
 
-async def reservations_of(work: Work, url: str, stated: dict[str, bool], *, public_only: bool) -> list[str]:
+async def reservations_of(context: RoundContext, url: str, stated: dict[str, bool], *, public_only: bool) -> list[str]:
     """`stated` is what the page and its headers say. By TDMRep, that overrules the file."""
     if "tdm" not in stated:
-        rules = await _mining_rules(work, origin_of(url), public_only)
+        rules = await _tdm_rules(context, origin_of(url), public_only)
         path = unquote(url[url.index("/", 8) :])
         stated = stated | {"tdm": next((reserved for place, reserved in rules.places if _covers(place, path)), False)}
     return [name for name in RESERVATIONS if stated.get(name)]
 
 
-async def _mining_rules(work: Work, origin: str, public_only: bool) -> MiningRules:
-    now, known = work.window.now, work.mining.get(origin)
+async def _tdm_rules(context: RoundContext, origin: str, public_only: bool) -> TdmRules:
+    now, known = context.window.now, context.mining.get(origin)
     if known and now < known.until <= now + _LIFETIME:
         return known
-    rules = MiningRules(now + _RETRY, known.places if known else ())
+    rules = TdmRules(now + _RETRY, known.places if known else ())
     try:
-        options = replace(work.options, binary=True, max_size=_LARGEST, retries=0)
+        options = replace(context.options, binary=True, max_size=_LARGEST, retries=0)
         ctx = Context(origin + _FILE, public_only=public_only)
-        response = await work.services.fetcher.fetch(ctx, options=options, may_follow=lambda url: url.endswith(_FILE))
+        response = await context.services.fetcher.fetch(
+            ctx, options=options, may_follow=lambda url: url.endswith(_FILE)
+        )
         if response.ok or not CrawlError.for_status(ctx, response.status).passing:
-            rules = MiningRules(now + _LIFETIME, _places_in(response.body) if response.ok else ())
+            rules = TdmRules(now + _LIFETIME, _places_in(response.body) if response.ok else ())
     except CrawlError as error:
-        rules = rules if error.passing else MiningRules(now + _LIFETIME)
-    others = [each for each in work.mining.items() if each[0] != origin]
-    work.mining = dict([*others[1 - _MOST_ORIGINS :], (origin, rules)])
+        rules = rules if error.passing else TdmRules(now + _LIFETIME)
+    others = [each for each in context.mining.items() if each[0] != origin]
+    context.mining = dict([*others[1 - _MOST_ORIGINS :], (origin, rules)])
     return rules
 
 

@@ -25,27 +25,27 @@ _ROUND = timedelta(minutes=1)  # a round's links are dated a moment before or af
 _MOST_WOKEN = 100_000
 
 
-class Prospect(Enum):
+class RetryPolicy(Enum):
     """The minutes to wait after each failure. When they run out, the link is dropped."""
 
-    PASSING = (0, 0, 0, 0, 0, 10, 30, 60, 180, 360, 720, 1440, 1440, 1440)
+    TRANSIENT = (0, 0, 0, 0, 0, 10, 30, 60, 180, 360, 720, 1440, 1440, 1440)
     DOUBTFUL = (60, 360, 1440)  # a story may be linked before it is up, and a block may be lifted
     UNLIKELY = (60,)  # an apology among teasers reads like a listing
     NONE = ()
 
 
-def prospect_of(error: CrawlError) -> Prospect:
+def policy_for(error: CrawlError) -> RetryPolicy:
     if error.passing or error.kind is Failure.DISALLOWED:  # looking at robots.txt again costs the site nothing
-        return Prospect.PASSING
-    return Prospect.NONE if error.label in _VERDICTS else Prospect.DOUBTFUL
+        return RetryPolicy.TRANSIENT
+    return RetryPolicy.NONE if error.label in _VERDICTS else RetryPolicy.DOUBTFUL
 
 
-def prospect_of_page(verdict: "extraction.NotStory") -> Prospect:
+def policy_for_page(verdict: "extraction.NotStory") -> RetryPolicy:
     if verdict is extraction.NotStory.ERROR:
-        return Prospect.PASSING
+        return RetryPolicy.TRANSIENT
     if verdict is extraction.NotStory.LISTING:
-        return Prospect.UNLIKELY
-    return Prospect.NONE if verdict in _VERDICTS else Prospect.DOUBTFUL
+        return RetryPolicy.UNLIKELY
+    return RetryPolicy.NONE if verdict in _VERDICTS else RetryPolicy.DOUBTFUL
 
 
 def has_failed(link: LinkRecord) -> bool:
@@ -53,9 +53,9 @@ def has_failed(link: LinkRecord) -> bool:
     return link.state is not LinkState.STORED and link.reason is not None and link.reason not in _VERDICTS
 
 
-def after_failure(link: LinkRecord, reason: str, prospect: Prospect, now: datetime) -> LinkRecord:
-    waits: tuple[int, ...] = prospect.value
-    if prospect is Prospect.DOUBTFUL and link.reason != reason:
+def after_failure(link: LinkRecord, reason: str, policy: RetryPolicy, now: datetime) -> LinkRecord:
+    waits: tuple[int, ...] = policy.value
+    if policy is RetryPolicy.DOUBTFUL and link.reason != reason:
         link = replace(link, attempts=min(link.attempts, len(waits) - 1))
     if link.attempts >= len(waits):
         return _dropped(replace(link, reason=reason, attempts=link.attempts + 1), now)

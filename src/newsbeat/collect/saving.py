@@ -5,12 +5,12 @@ from datetime import datetime
 from functools import partial
 
 from newsbeat import extraction
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.reservations import reservations_of
-from newsbeat.collect.retry import Prospect, after_failure
-from newsbeat.dedup.duplicates import find_kin, is_a_copy, may_be_a_notice
-from newsbeat.dedup.features import Profile
+from newsbeat.collect.retry import RetryPolicy, after_failure
+from newsbeat.dedup.duplicates import find_duplicate, is_a_copy, may_be_a_notice
+from newsbeat.dedup.features import ArticleFeatures
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
 from newsbeat.reextract.site_job import reread_earlier
@@ -21,93 +21,97 @@ from newsbeat.urls.addresses import address_id
 from newsbeat.urls.variants import is_a_part, sole_difference
 
 
-async def keep(work: Work, link: LinkRecord, fetched: Fetched) -> Article | None:
+async def keep(context: RoundContext, link: LinkRecord, fetched: Fetched) -> Article | None:
     """Stores the story that a waiting link led to. Gives its article, if that is a new one."""
-    store, page, own_id = work.services.store, fetched.page, address_id(fetched.page.url)
-    article = await _finished(work, fetched)
-    article.id, article.site, article.first_seen = own_id, work.site.name, link.found
-    twin, added = await work.services.ledger.enter(partial(_add_if_new, work, link, fetched, Profile(article)))
+    store, page, own_id = context.services.store, fetched.page, address_id(fetched.page.url)
+    article = await _finished(context, fetched)
+    article.id, article.site, article.first_seen = own_id, context.site.name, link.found
+    twin, added = await context.services.writes.enter(
+        partial(_add_if_new, context, link, fetched, ArticleFeatures(article))
+    )
     if added:
-        work.progress.headlines.append((own_id, article.title or page.url))
+        context.progress.headlines.append((own_id, article.title or page.url))
         return article
     if twin is None:
-        work.progress.counts["duplicate"] += 1
+        context.progress.counts["duplicate"] += 1
     elif may_be_a_notice(twin, article):  # then the story itself is still to come
-        work.progress.counts["duplicate"] += 1
-        store.links.update([after_failure(link, "duplicate", Prospect.DOUBTFUL, page.fetched)])
+        context.progress.counts["duplicate"] += 1
+        store.links.update([after_failure(link, "duplicate", RetryPolicy.DOUBTFUL, page.fetched)])
     else:
-        await _merge(work, twin, fetched)
+        await _merge(context, twin, fetched)
         store.links.update([settled(link, twin.id), _link_to(page, link, twin.id)])
     return None
 
 
-def _add_if_new(work: Work, link: LinkRecord, fetched: Fetched, profile: Profile) -> tuple[Article | None, bool]:
+def _add_if_new(
+    context: RoundContext, link: LinkRecord, fetched: Fetched, features: ArticleFeatures
+) -> tuple[Article | None, bool]:
     """The article's twin under another address, if it has one, and whether it was added."""
-    articles, article, page = work.services.store.articles, profile.article, fetched.page
-    kin = find_kin(profile, articles)
-    if kin.twin:
-        return kin.twin, False
-    article.story = kin.story or article.id
+    articles, article, page = context.services.store.articles, features.article, fetched.page
+    duplicate = find_duplicate(features, articles)
+    if duplicate.twin:
+        return duplicate.twin, False
+    article.story = duplicate.story or article.id
     own = _link_to(page, link, article.id)
-    if not _is_history(article, work.site):
+    if not _is_history(article, context.site):
         own = replace(own, checked=max((page.fetched - link.found).total_seconds(), 0), etag=fetched.etag)
     links = [own] if article.id == link.id else [own, settled(link, article.id)]
-    if (shown := address_id(article.url)) != article.id and not work.services.store.links.get([shown]):
+    if (shown := address_id(article.url)) != article.id and not context.services.store.links.get([shown]):
         links.append(replace(own, id=shown, checked=None, etag=None))  # so that its record's address finds it too
-    return None, articles.add(article, page, profile.traits(fetched.reading.passages), links)
+    return None, articles.add(article, page, features.fingerprint(fetched.reading.passages), links)
 
 
-async def _merge(work: Work, twin: Article, fetched: Fetched) -> None:
+async def _merge(context: RoundContext, twin: Article, fetched: Fetched) -> None:
     """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
     new = fetched.reading.article
     if name := sole_difference(twin.url, new.url):
-        work.duplicates.setdefault(name, set()).add(twin.url)
+        context.duplicates.setdefault(name, set()).add(twin.url)
     lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
     if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
-        await replace_article(work, twin, fetched, twin.revision)
-    elif not lesser and was_edited(work, twin, fetched):
-        await replace_article(work, twin, fetched, twin.revision + 1)
+        await replace_article(context, twin, fetched, twin.revision)
+    elif not lesser and was_edited(context, twin, fetched):
+        await replace_article(context, twin, fetched, twin.revision + 1)
         return
-    work.progress.counts["duplicate"] += 1
+    context.progress.counts["duplicate"] += 1
 
 
 def _opens_otherwise(one: Article, other: Article) -> bool:
     return (one.body or "").partition("\n")[0] not in (other.body or "")
 
 
-def was_edited(work: Work, old: Article, fetched: Fetched) -> bool:
+def was_edited(context: RoundContext, old: Article, fetched: Fetched) -> bool:
     """The old page is read again, so that a change of rules is no edit."""
-    page = work.services.store.articles.page(old.id or "", old.revision)
+    page = context.services.store.articles.page(old.id or "", old.revision)
     try:
         if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
-            comparable = old.rules == work.site.rules_version and work.site.script is None
+            comparable = old.rules == context.site.rules_version and context.site.script is None
             return comparable and extraction.is_edit(None, old, fetched.page, fetched.reading.article)
-        before = extraction.read_page(page, work.site.rules).article
+        before = extraction.read_page(page, context.site.rules).article
         return extraction.is_edit(page, before, fetched.page, fetched.reading.article)
     except MarkupError:
         return False
 
 
-async def replace_article(work: Work, old: Article, fetched: Fetched, revision: int) -> None:
-    store, page = work.services.store, fetched.page
-    article = await _finished(work, fetched)
+async def replace_article(context: RoundContext, old: Article, fetched: Fetched, revision: int) -> None:
+    store, page = context.services.store, fetched.page
+    article = await _finished(context, fetched)
     article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
     article.revision = revision
     before, now = address_id(old.url), address_id(page.url)
     has_moved = before not in (now, address_id(article.url))  # a record may have its address with or without its key
     if has_moved and (link := store.links.get([before]).get(before)):  # the rechecks move with it
         store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
-    store.articles.revise(article, page, Profile(article).traits(fetched.reading.passages))
+    store.articles.revise(article, page, ArticleFeatures(article).fingerprint(fetched.reading.passages))
     if revision > 1:
-        await reread_earlier(old.id or "", work.site, store, work.script)
+        await reread_earlier(old.id or "", context.site, store, context.script)
     if revision > old.revision:
-        work.progress.revised.append((old.id or "", article.title or page.url))
+        context.progress.revised.append((old.id or "", article.title or page.url))
 
 
-async def update_reservations(work: Work, old: Article, fetched: Fetched) -> None:
+async def update_reservations(context: RoundContext, old: Article, fetched: Fetched) -> None:
     """A publisher may add or lift one without an edit."""
-    if (reservations := await _reservations(work, fetched)) != old.reservations:
-        work.services.store.articles.set_reservations(old.id or "", reservations)
+    if (reservations := await _reservations(context, fetched)) != old.reservations:
+        context.services.store.articles.set_reservations(old.id or "", reservations)
 
 
 def settled(link: LinkRecord, article_id: str | None) -> LinkRecord:
@@ -118,14 +122,14 @@ def _link_to(page: Page, link: LinkRecord, article_id: str | None) -> LinkRecord
     return replace(settled(link, article_id), id=address_id(page.url), url=page.url)
 
 
-async def _finished(work: Work, fetched: Fetched) -> Article:
-    article = await finished(fetched.page, fetched.reading, work.site, work.script)
-    article.reservations = await _reservations(work, fetched)
+async def _finished(context: RoundContext, fetched: Fetched) -> Article:
+    article = await finished(fetched.page, fetched.reading, context.site, context.script)
+    article.reservations = await _reservations(context, fetched)
     return article
 
 
-async def _reservations(work: Work, fetched: Fetched) -> list[str]:
-    return await reservations_of(work, fetched.page.url, fetched.wishes, public_only=not fetched.private)
+async def _reservations(context: RoundContext, fetched: Fetched) -> list[str]:
+    return await reservations_of(context, fetched.page.url, fetched.wishes, public_only=not fetched.private)
 
 
 def _is_history(article: Article, site: Site) -> bool:

@@ -8,24 +8,24 @@ from itertools import islice
 from typing import TypeVar
 
 from newsbeat import extraction
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import CUT_SHORT, Ending, Fetched, Slimmed, ending_of, read_slimmed, slim_response
 from newsbeat.collect.retry import (
     FATAL,
     NOT_HTML,
-    Prospect,
+    RetryPolicy,
     after_failure,
     excused,
     has_failed,
-    prospect_of,
-    prospect_of_page,
+    policy_for,
+    policy_for_page,
 )
 from newsbeat.collect.saving import keep, settled
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.dedup.notices import notice_hash, with_notices_among
 from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.discovery.findings import why_ruled_out
-from newsbeat.discovery.link_filter import Sighting, Skip, why_not_story_link
+from newsbeat.discovery.link_filter import LinkContext, Skip, why_not_story_link
 from newsbeat.discovery.window import window_of
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article
@@ -46,10 +46,10 @@ _PATIENCE = 8  # passing failures in a row, after which a host's other stories w
 
 
 class StoryFetcher:
-    def __init__(self, work: Work, *, in_outage: bool) -> None:
+    def __init__(self, context: RoundContext, *, in_outage: bool) -> None:
         """`in_outage`: the site, or all of its story pages, failed in the rounds before."""
-        self._work, self._store, self._progress = work, work.services.store, work.progress
-        self._starts = set(map(address_id, work.site.start))
+        self._context, self._store, self._progress = context, context.services.store, context.progress
+        self._starts = set(map(address_id, context.site.start))
         self._failures: Counter[str] = Counter()  # in a row, by origin
         self._tried: set[str] = set()
         self._in_outage = in_outage
@@ -83,22 +83,24 @@ class StoryFetcher:
         """Stores the pages that were held back, but for the notices among them."""
         if not self._held:
             return
-        work = self._work
-        await work.services.leases.hold_site(work.site.name)
-        latest = islice(self._store.articles.latest(work.site.name), _COMPARED)
-        work.notices = with_notices_among(work.notices, [*(each.reading.article for _, each in self._held), *latest])
+        context = self._context
+        await context.services.leases.hold_site(context.site.name)
+        latest = islice(self._store.articles.latest(context.site.name), _COMPARED)
+        context.notices = with_notices_among(
+            context.notices, [*(each.reading.article for _, each in self._held), *latest]
+        )
         while self._held:
             link, fetched = self._held.pop(0)
-            if notice_hash(fetched.reading.article) in work.notices:
+            if notice_hash(fetched.reading.article) in context.notices:
                 self._progress.failed += 1
-                self._set_back(link, extraction.NotStory.ERROR, Prospect.PASSING)
+                self._set_back(link, extraction.NotStory.ERROR, RetryPolicy.TRANSIENT)
             else:
                 await self._store_story(link, fetched)
 
     def excuse_failures(self, *, site_answered: bool) -> None:
         """A link is not given up on for a failure of the whole site, or for a limit that lets some through."""
         out = not site_answered or (self._in_outage and not self._progress.headlines)
-        now = self._work.services.clock.now()
+        now = self._context.services.clock.now()
         spared = {
             link.id: waiting
             for link in self.dropped
@@ -109,10 +111,10 @@ class StoryFetcher:
 
     def _due(self) -> list[LinkRecord]:
         """Less those that rules written since they were found now rule out."""
-        work = self._work
-        while work.budget > 0 or not self._tried:
-            links = self._store.links.due(work.site.name, work.services.clock.now(), max(work.budget, 1))
-            ruled_out = {link.id: skip for link in links if (skip := why_ruled_out(link.url, work.site.links))}
+        context = self._context
+        while context.budget > 0 or not self._tried:
+            links = self._store.links.due(context.site.name, context.services.clock.now(), max(context.budget, 1))
+            ruled_out = {link.id: skip for link in links if (skip := why_ruled_out(link.url, context.site.links))}
             if not ruled_out:
                 links = [link for link in links if link.id not in self._tried]  # those wait for the next round
                 self._tried.update(link.id for link in links)
@@ -122,11 +124,11 @@ class StoryFetcher:
         return []
 
     async def _work_through(self, links: list[LinkRecord]) -> None:
-        work = self._work
+        context = self._context
         for link in links:
             spared = link.attempts and self._in_outage and self._vain_retries >= _PATIENCE
-            if origin_of(link.url) not in work.unreachable and not spared:
-                await work.services.leases.hold_site(work.site.name)
+            if origin_of(link.url) not in context.unreachable and not spared:
+                await context.services.leases.hold_site(context.site.name)
                 # A redirect may have settled it meanwhile, or another collector while this one was suspended.
                 plain = address_id(full_size(link.url))
                 if plain != link.id:
@@ -136,19 +138,19 @@ class StoryFetcher:
                     if plain in known and known[plain].state is LinkState.STORED:
                         self._settle_like(link, known[plain])
                     else:
-                        work.budget -= 1
-                        work.asked.add(origin_of(link.url))
+                        context.budget -= 1
+                        context.asked.add(origin_of(link.url))
                         await self._take(link)
             self._progress.tried += 1
 
     async def _take(self, link: LinkRecord) -> None:
         slimmed = await self._fetch(link)
-        if slimmed and (fetched := await self._unless_unreadable(link, read_slimmed(self._work, slimmed))):
+        if slimmed and (fetched := await self._unless_unreadable(link, read_slimmed(self._context, slimmed))):
             await self._keep(link, fetched)
 
     async def _fetch(self, link: LinkRecord, forwarded: Context | None = None) -> Slimmed | None:
         """None if the link is settled or set back."""
-        work, ctx = self._work, forwarded or Context(link.url, public_only=link.public_only)
+        context, ctx = self._context, forwarded or Context(link.url, public_only=link.public_only)
         refusal: list[LinkRecord | str] = []
 
         def may_follow(url: str) -> bool:
@@ -157,7 +159,7 @@ class StoryFetcher:
             return why is None
 
         try:
-            response = await work.services.fetcher.fetch(ctx, options=work.options, may_follow=may_follow)
+            response = await context.services.fetcher.fetch(ctx, options=context.options, may_follow=may_follow)
             if not response.ok:
                 raise CrawlError.for_status(ctx, response.status)
         except CrawlError as error:
@@ -165,37 +167,37 @@ class StoryFetcher:
                 self._failed(link, error)
             elif isinstance(refusal[0], str):
                 ruled_out = refusal[0] is Skip.IGNORED_BY_RULE
-                self._set_back(link, refusal[0], Prospect.NONE if ruled_out else Prospect.DOUBTFUL)
+                self._set_back(link, refusal[0], RetryPolicy.NONE if ruled_out else RetryPolicy.DOUBTFUL)
             else:
                 self._settle_like(link, refusal[0])
             return None
         self._failures[origin_of(link.url)] = 0
         onward = None if forwarded else forwarding(response)
-        if onward and onward in work.scope and self._why_not_follow(link, onward) is None:
+        if onward and onward in context.scope and self._why_not_follow(link, onward) is None:
             return await self._fetch(link, Context(onward, public_only=ctx.public_only or not response.private))
         if response.status == 202 or not response.body.strip():
-            self._set_back(link, "empty_answer", Prospect.PASSING)
-        elif link.entry is None and response.url not in work.scope:
-            self._set_back(link, Skip.OTHER_SITE, Prospect.DOUBTFUL)
+            self._set_back(link, "empty_answer", RetryPolicy.TRANSIENT)
+        elif link.entry is None and response.url not in context.scope:
+            self._set_back(link, Skip.OTHER_SITE, RetryPolicy.DOUBTFUL)
         elif not response.is_html and len(response.body) < _LONGEST_ERROR:
-            self._set_back(link, extraction.NotStory.ERROR, Prospect.DOUBTFUL)
+            self._set_back(link, extraction.NotStory.ERROR, RetryPolicy.DOUBTFUL)
         elif not response.is_html:
-            self._set_back(link, NOT_HTML, Prospect.NONE)
+            self._set_back(link, NOT_HTML, RetryPolicy.NONE)
         elif _is_cut_short(link, response):
             self._progress.failed += 1
-            self._set_back(link, CUT_SHORT, Prospect.PASSING)
+            self._set_back(link, CUT_SHORT, RetryPolicy.TRANSIENT)
         else:
-            return await self._unless_unreadable(link, slim_response(work, response, link.entry))
+            return await self._unless_unreadable(link, slim_response(context, response, link.entry))
         return None
 
     def _why_not_follow(self, link: LinkRecord, url: str) -> LinkRecord | str | None:
         """A reason, or the settled link that `url` is."""
         if (target := address_id(url)) == link.id:
             return None
-        if self._work.site.links.ignores(url):
+        if self._context.site.links.ignores(url):
             return Skip.IGNORED_BY_RULE
         # A feed's links may pass through a click counter, and a sign-on host names the address to come back to.
-        if link.entry is None and url not in self._work.scope and host_of(link.url) not in url.partition("?")[2]:
+        if link.entry is None and url not in self._context.scope and host_of(link.url) not in url.partition("?")[2]:
             return Skip.OTHER_SITE
         if target in self._starts or (path_of(url) == "/" and "?" not in url):
             return "redirect_to_front_page"
@@ -206,36 +208,36 @@ class StoryFetcher:
         try:
             return await reading
         except FatalPageError:
-            self._set_back(link, FATAL, Prospect.NONE)
+            self._set_back(link, FATAL, RetryPolicy.NONE)
         except MarkupError:
-            self._set_back(link, Failure.MARKUP, Prospect.NONE)
+            self._set_back(link, Failure.MARKUP, RetryPolicy.NONE)
         except Exception as error:  # a fault of ours must cost this page alone
-            log.warning("%s: %s could not be read: %r. Please report it.", self._work.site.name, link.url, error)
-            self._set_back(link, "extraction_error", Prospect.DOUBTFUL)
+            log.warning("%s: %s could not be read: %r. Please report it.", self._context.site.name, link.url, error)
+            self._set_back(link, "extraction_error", RetryPolicy.DOUBTFUL)
         return None
 
     async def _keep(self, link: LinkRecord, fetched: Fetched) -> None:
-        work, moved, reading = self._work, address_id(fetched.page.url) != link.id, fetched.reading
+        context, moved, reading = self._context, address_id(fetched.page.url) != link.id, fetched.reading
         if verdict := reading.not_story or (
-            extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, work.site) else None
+            extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, context.site) else None
         ):
-            prospect = prospect_of_page(verdict)
-            unsure = prospect in (Prospect.UNLIKELY, Prospect.NONE) and (moved or _is_blank(reading.article))
-            self._progress.failed += prospect is Prospect.PASSING
-            self._set_back(link, verdict, Prospect.DOUBTFUL if unsure else prospect)
+            policy = policy_for_page(verdict)
+            unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
+            self._progress.failed += policy is RetryPolicy.TRANSIENT
+            self._set_back(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
         elif notice_hash(reading.article):
             self._held.append((link, fetched))
         else:
             await self._store_story(link, fetched)
 
     async def _store_story(self, link: LinkRecord, fetched: Fetched) -> None:
-        work, article = self._work, fetched.reading.article
+        context, article = self._context, fetched.reading.article
         self._vain_retries = 0
-        if work.window.archive and _is_before_window(work, link, article):
+        if context.window.archive and _is_before_window(context, link, article):
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
-        elif await keep(work, link, fetched):
-            self.rule_misses.update(work.site.rules.missed(article))
+        elif await keep(context, link, fetched):
+            self.rule_misses.update(context.site.rules.missed(article))
             self._overcome.add(link.reason)
 
     def _settle_like(self, link: LinkRecord, other: LinkRecord) -> None:
@@ -247,27 +249,27 @@ class StoryFetcher:
         self._failures[origin] = self._failures[origin] + 1 if error.passing else 0
         host_is_away = error.kind in (Failure.ROBOTS_UNREADABLE, Failure.PAUSED) and origin_of(error.ctx.url) == origin
         if host_is_away or self._failures[origin] >= _PATIENCE:
-            self._work.unreachable.add(origin)
+            self._context.unreachable.add(origin)
         self._progress.failed += error.kind not in (Failure.DISALLOWED, Failure.BINARY)
-        self._set_back(link, error.label, prospect_of(error))
+        self._set_back(link, error.label, policy_for(error))
 
-    def _set_back(self, link: LinkRecord, reason: str, prospect: Prospect) -> None:
+    def _set_back(self, link: LinkRecord, reason: str, policy: RetryPolicy) -> None:
         self._progress.counts[reason] += 1
         self.setbacks[reason] += 1
         if not link.attempts:
             self.first_failures.append((str(reason), link.url))
         self._vain_retries += bool(link.attempts)
-        link = after_failure(link, str(reason), prospect, self._work.services.clock.now())
+        link = after_failure(link, str(reason), policy, self._context.services.clock.now())
         self._store.links.update([link])
         if link.state is LinkState.DROPPED and has_failed(link):
             self.dropped.append(link)
 
 
-def _is_before_window(work: Work, link: LinkRecord, article: Article) -> bool:
+def _is_before_window(context: RoundContext, link: LinkRecord, article: Article) -> bool:
     """A link that an ordinary round left waiting is kept if such a round would still want it."""
-    ordinary = window_of(work.window.now, work.site.max_age, None)
-    inherited = link.found < work.window.now and not ordinary.excludes_date(article.published)
-    return work.window.excludes_date(article.published) and not inherited
+    ordinary = window_of(context.window.now, context.site.max_age, None)
+    inherited = link.found < context.window.now and not ordinary.excludes_date(article.published)
+    return context.window.excludes_date(article.published) and not inherited
 
 
 def _is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
@@ -276,7 +278,7 @@ def _is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
         return False
     if names_the_way_back(article.url, link.url):
         return True
-    skip = None if site.links.is_article(article.url) else why_not_story_link(Sighting(article.url))
+    skip = None if site.links.is_article(article.url) else why_not_story_link(LinkContext(article.url))
     return skip is not None and not (article.published and skip is Skip.UNLIKELY)
 
 

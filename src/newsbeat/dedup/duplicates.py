@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from newsbeat import extraction
-from newsbeat.dedup.features import Profile
+from newsbeat.dedup.features import ArticleFeatures
 from newsbeat.records import Article
 from newsbeat.store import Articles
 from newsbeat.text.minhash import containment, resemblance, words_in
@@ -24,22 +24,22 @@ _SAME_SUBJECT = 0.5  # of the shorter title's words
 
 
 @dataclass(frozen=True, slots=True)
-class Kin:
+class Duplicate:
     twin: Article | None = None  # the same article, under another address
     story: str | None = None  # of a near-duplicate on another site
 
 
-def find_kin(new: Profile, articles: Articles) -> Kin:
+def find_duplicate(new: ArticleFeatures, articles: Articles) -> Duplicate:
     alike = articles.alike(new.sought())
     neighbours = list(_profiles((key for key, site in alike if site == new.article.site), new, articles))
     # A text that several of a site's articles have is a notice that was taken for their text.
     stock = sum(resemblance(new.runs, each.runs) >= _NEARLY_THE_SAME for each in neighbours) > 1
     if twin := next((each for each in neighbours if is_one_article(each, new, stock_text=stock)), None):
-        return Kin(twin=twin.article)
-    return Kin(story=None if stock else next(_stories_of_copies(new, alike, articles), None))
+        return Duplicate(twin=twin.article)
+    return Duplicate(story=None if stock else next(_stories_of_copies(new, alike, articles), None))
 
 
-def find_story(stored: Profile, articles: Articles) -> str | None:
+def find_story(stored: ArticleFeatures, articles: Articles) -> str | None:
     """For an article whose text was extracted anew. One that shares its story already keeps it."""
     own = stored.article.story
     if own != stored.article.id:
@@ -48,16 +48,18 @@ def find_story(stored: Profile, articles: Articles) -> str | None:
     return own if own in stories or not stories else stories[0]
 
 
-def _stories_of_copies(profile: Profile, alike: list[tuple[str, str]], articles: Articles) -> Iterator[str | None]:
-    others = _profiles((key for key, site in alike if site != profile.article.site), profile, articles)
-    return (each.article.story for each in others if is_one_story(each, profile))
+def _stories_of_copies(
+    features: ArticleFeatures, alike: list[tuple[str, str]], articles: Articles
+) -> Iterator[str | None]:
+    others = _profiles((key for key, site in alike if site != features.article.site), features, articles)
+    return (each.article.story for each in others if is_one_story(each, features))
 
 
-def _profiles(ids: Iterable[str], like: Profile, articles: Articles) -> Iterator[Profile]:
-    return (Profile(each, like) for key in islice(ids, _MOST_COMPARED) if (each := articles.get(key)))
+def _profiles(ids: Iterable[str], like: ArticleFeatures, articles: Articles) -> Iterator[ArticleFeatures]:
+    return (ArticleFeatures(each, like) for key in islice(ids, _MOST_COMPARED) if (each := articles.get(key)))
 
 
-def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> bool:
+def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bool = False) -> bool:
     """Whether two addresses of a site hold one story."""
     a, b = old.article, new.article
     titled_alike = containment(set(words_in(a.title or "")), set(words_in(b.title or ""))) >= _SAME_SUBJECT
@@ -91,7 +93,7 @@ def is_one_article(old: Profile, new: Profile, *, stock_text: bool = False) -> b
     )
 
 
-def is_one_story(one: Profile, other: Profile) -> bool:
+def is_one_story(one: ArticleFeatures, other: ArticleFeatures) -> bool:
     """Whether two sites carry one text, cut or added to."""
     least = _LONG if one.article.paywalled or other.article.paywalled else _SUBSTANTIAL
     shared = len(one.runs if one.runs is other.runs else one.runs & other.runs)

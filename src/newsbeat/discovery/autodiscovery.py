@@ -4,7 +4,7 @@ import re
 
 from newsbeat.crawl import Response
 from newsbeat.discovery.findings import Scope
-from newsbeat.store import Lead, Role
+from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import path_of, resolve
 
 _MOST_ANNOUNCED = 3
@@ -29,17 +29,17 @@ def announced_feeds(page: Response) -> list[str]:
     return list(dict.fromkeys(urls))[:_MOST_ANNOUNCED]
 
 
-def other_ways_in(page: Response, scope: Scope, *, scripted: bool) -> list[Lead]:
+def other_listings(page: Response, scope: Scope, *, scripted: bool) -> list[ListingRef]:
     """For a page that shows no story and announces no feed."""
     if onward := forwarding(page):
-        return [Lead(onward, Role.START)]
+        return [ListingRef(onward, Role.START)]
     frames = [link.url for link in page.links if link.tag == "frame" and link.url in scope]
     feeds = [link.url for link in page.links if link.tag == "a" and _FEED_PATH.search(path_of(link.url))]
     if scripted and not feeds and path_of(page.url) == "/":
         feeds = [url for path in _USUAL_FEEDS if (url := resolve(page.url, path))]
     return [
-        *(Lead(url, Role.FOLLOW) for url in frames[:_MOST_FRAMES]),
-        *(Lead(url, Role.FEED) for url in list(dict.fromkeys(feeds))[:_MOST_LINKED]),
+        *(ListingRef(url, Role.FOLLOW) for url in frames[:_MOST_FRAMES]),
+        *(ListingRef(url, Role.FEED) for url in list(dict.fromkeys(feeds))[:_MOST_LINKED]),
     ]
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from newsbeat import extraction
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
-from newsbeat.discovery.link_filter import Sighting, Skip, is_file, why_not_story_link
+from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
 from newsbeat.discovery.pager import Older
-from newsbeat.discovery.sitemaps import is_for_stories, is_outside, leads_to
+from newsbeat.discovery.sitemaps import is_for_stories, is_outside, parts_to_read
 from newsbeat.discovery.undated import MOST_ADDED, added_since, hashes_after, hashes_between
 from newsbeat.discovery.window import Window, date_of, sitemap_period, story_period
 from newsbeat.records import Entry
@@ -15,7 +15,7 @@ from newsbeat.urls.addresses import address_id, without_tracking
 
 
 def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
-    if feed.of_comments and search.lead.role is not Role.START:
+    if feed.of_comments and search.ref.role is not Role.START:
         return Findings(of_comments=True)
     findings = Findings(runs=[[]], is_feed=True)
     for entry in feed.entries:
@@ -40,9 +40,9 @@ def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
 def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     findings, window, fresh = Findings(), search.window, []
     undated: dict[str, str] = {}  # addresses by id
-    of_stories = is_for_stories(search.lead.url)
+    of_stories = is_for_stories(search.ref.url)
     parts = []  # an index may be written as a plain sitemap
-    period = sitemap_period(search.lead.url)
+    period = sitemap_period(search.ref.url)
     named_fresh = (
         period is not None and period.start <= window.now and (window.archive or period.start >= window.oldest)
     )
@@ -56,7 +56,7 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
                 parts.append(entry)
             elif skip is Skip.NOT_IN_ARTICLES_RULE and entry.published:
                 findings.strays.append(entry.url)
-        elif date_of(entry) or named_fresh or search.lead.role is Role.START or _is_dated_by_address(entry, window):
+        elif date_of(entry) or named_fresh or search.ref.role is Role.START or _is_dated_by_address(entry, window):
             fresh.append(entry)
         else:
             undated[address_id(entry.url)] = entry.url  # it may be any age, and so may 50,000 more
@@ -92,8 +92,8 @@ def in_index(entries: Iterable[Entry], search: Search) -> Findings:
             findings.skipped[Skip.IGNORED_BY_RULE] += 1
         else:
             parts.append(part)
-    findings.leads = leads_to(parts, search.window)
-    chosen = {lead.url for lead in findings.leads}
+    findings.leads = parts_to_read(parts, search.window)
+    chosen = {ref.url for ref in findings.leads}
     if old := sum(part.url not in chosen and is_outside(part, search.window) for part in parts):
         findings.skipped[Skip.TOO_OLD] = old
     return findings
@@ -110,7 +110,7 @@ def _why_skip_entry(entry: Entry, search: Search, *, vouched: bool) -> Skip | No
         return skip
     if vouched:
         return Skip.FILE if is_file(entry.url) else None
-    return why_not_story_link(Sighting(entry.url, entry.text))
+    return why_not_story_link(LinkContext(entry.url, entry.text))
 
 
 def _is_dated_by_address(entry: Entry, window: Window) -> bool:

@@ -10,7 +10,7 @@ from newsbeat.discovery.pager import Older, wordpress_page
 from newsbeat.discovery.window import Window
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
-from newsbeat.store import Lead, Listing
+from newsbeat.store import Listing, ListingRef
 from newsbeat.urls.addresses import address_id, host_of, same_domain
 
 
@@ -26,7 +26,7 @@ class Found:
 @dataclass(slots=True)
 class Findings:
     stories: dict[str, Found] = field(default_factory=dict)  # by id
-    leads: list[Lead] = field(default_factory=list)
+    leads: list[ListingRef] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     older: Older | None = None
     runs: list[list[str]] = field(default_factory=list)  # the ids, list by list, in order
@@ -82,7 +82,7 @@ def why_ruled_out(url: str, rules: LinkRules) -> Skip | None:
 class Search:
     """What one listing is read for."""
 
-    lead: Lead
+    ref: ListingRef
     rules: LinkRules
     scope: Scope
     window: Window
@@ -95,7 +95,7 @@ class Search:
 
     def is_further(self, url: str, here: str) -> bool:
         key = address_id(url)
-        behind = key in self.passed or key in (address_id(here), address_id(self.lead.url))
+        behind = key in self.passed or key in (address_id(here), address_id(self.ref.url))
         return not behind and not self.rules.ignores(url)
 
     def guess(self, here: str, *, feed: bool) -> Older | None:

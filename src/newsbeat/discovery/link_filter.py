@@ -18,28 +18,28 @@ _LONGEST_TEXT = 2000
 
 
 @dataclass(slots=True)
-class Sighting:
+class LinkContext:
     url: str
     text: str = ""  # the longest of its links
     in_menu: bool = False  # every link to it is in a menu or the site's footer
     in_heading: bool = False
 
 
-def sightings_on(page: Response) -> dict[str, Sighting]:
+def links_on(page: Response) -> dict[str, LinkContext]:
     """By the ids of their addresses, in the page's order."""
     tree, resolve = page.tree, Resolver(page.base_url, lambda: page.encoding).resolve
     footers = [footer for story in _outermost(tree, _STORIES) for footer in _outermost(story, _FOOTERS)]
     menus = _links_in(_outermost(tree, _MENUS)) - _links_in(footers)
     titles = _outermost(tree, _HEADINGS)
     headings, buried = _links_in(titles) | with_holders(titles), buried_links(tree)
-    sightings: dict[str, Sighting] = {}
+    links_shown: dict[str, LinkContext] = {}
     for node in tree.css("a[href],area[href]"):
         if url := resolve(node.attrs["href"] or ""):
-            seen = sightings.setdefault(address_id(url), Sighting(without_tracking(url), in_menu=True))
+            seen = links_shown.setdefault(address_id(url), LinkContext(without_tracking(url), in_menu=True))
             seen.text = max(seen.text, "" if node.mem_id in buried else _text_of(node)[:_LONGEST_TEXT], key=len)
             seen.in_menu &= node.mem_id in menus
             seen.in_heading |= node.mem_id in headings
-    return sightings
+    return links_shown
 
 
 def _outermost(root: Tree | Node, selector: str) -> list[Node]:
@@ -131,7 +131,7 @@ def is_file(url: str) -> bool:
     return bool(_FILE.search(path_of(url).lower()))
 
 
-def why_not_story_link(link: Sighting) -> Skip | None:
+def why_not_story_link(link: LinkContext) -> Skip | None:
     """None if the link has an id, a date, a long slug or text like a headline, and nothing speaks against it."""
     if is_file(link.url):
         return Skip.FILE
@@ -158,7 +158,7 @@ def is_side_listing(url: str) -> bool:
     return bool(_ARCHIVE.search(path)) or any(map(_INDEXES.fullmatch, path.split("/")))
 
 
-def is_headline(link: Sighting) -> bool:
+def is_headline(link: LinkContext) -> bool:
     text, spaces = link.text, link.text.count(" ")
     if len(text) >= 9 and count_dense(text) >= 8:
         return True
@@ -170,7 +170,7 @@ def _has_id(query: str) -> bool:
     return any(_ID_IN_QUERY.match(pair) and not _LISTING_QUERY.match(pair) for pair in pairs)
 
 
-def _is_standing(link: Sighting, segments: list[str], query: str, *, marked: bool) -> bool:
+def _is_standing(link: LinkContext, segments: list[str], query: str, *, marked: bool) -> bool:
     host = host_of(link.url).split(".")
     if (len(host) > 2 and _SERVICE_HOSTS.fullmatch(host[0])) or _ACTION.search(query):
         return True

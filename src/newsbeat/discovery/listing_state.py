@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.sitemaps import OVER
 from newsbeat.discovery.window import sitemap_period
-from newsbeat.store import Lead, Listing, Role, SiteRecord
+from newsbeat.store import Listing, ListingRef, Role, SiteRecord
 
 UNREAD = Listing()
 REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
@@ -28,37 +28,37 @@ def unseen_since(record: SiteRecord, starts: Iterable[str]) -> datetime | None:
         return record.last_success
     floor = max(checked.values()) - _FORGOTTEN
     times = [max(moment, floor) for url, moment in checked.items() if url in regular]
-    trails = [trail for url, moment in checked.items() if moment >= floor and (trail := record.listings[url].trail)]
-    times += [trail.horizon for trail in trails if trail.horizon]
+    cursors = [cursor for url, moment in checked.items() if moment >= floor and (cursor := record.listings[url].trail)]
+    times += [cursor.horizon for cursor in cursors if cursor.horizon]
     return min([*times, *(gap.start for gap in record.health.gaps)], default=record.last_success)
 
 
-def is_as_stamped(lead: Lead, known: Listing, now: datetime) -> bool:
+def is_as_stamped(ref: ListingRef, known: Listing, now: datetime) -> bool:
     """Whether its index may be believed, that it has not changed."""
-    if lead.stamp is None or lead.stamp != known.stamp:
+    if ref.stamp is None or ref.stamp != known.stamp:
         return False
-    return lead.stamp == OVER or (not known.live and now - (known.checked or known.read or now) < _STAMP_TRUSTED)
+    return ref.stamp == OVER or (not known.live and now - (known.checked or known.read or now) < _STAMP_TRUSTED)
 
 
-def as_asked_for(lead: Lead, known: Listing, now: datetime) -> Listing:
+def as_asked_for(ref: ListingRef, known: Listing, now: datetime) -> Listing:
     """Which parts of an index are fresh depends on the day, so an unchanged one is read once a day all the same."""
-    unknown = lead.role in (Role.SITEMAP, Role.RESERVE) and known.checked is None and known.undated is None
+    unknown = ref.role in (Role.SITEMAP, Role.RESERVE) and known.checked is None and known.undated is None
     if unknown or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
         known = replace(known, etag=None, last_modified=None)
     return replace(known, deferred=0) if known.deferred else known
 
 
-def is_live(lead: Lead, findings: Findings, known: Listing, brought: int) -> bool:
+def is_live(ref: ListingRef, findings: Findings, known: Listing, brought: int) -> bool:
     """Whether a sitemap changes without its index saying so, or is of a kind that does."""
-    if not findings.is_sitemap or lead.stamp == OVER:
+    if not findings.is_sitemap or ref.stamp == OVER:
         return False
-    if findings.is_news and findings.stories and not sitemap_period(lead.url):
+    if findings.is_news and findings.stories and not sitemap_period(ref.url):
         return True
-    if lead.stamp is None or (lead.stamp != known.stamp and not findings.newest):
+    if ref.stamp is None or (ref.stamp != known.stamp and not findings.newest):
         return False
-    if lead.stamp == known.stamp and (known.live or brought):
+    if ref.stamp == known.stamp and (known.live or brought):
         return True
-    return findings.newest is not None and findings.newest > datetime.fromisoformat(lead.stamp) + _STAMP_LAG
+    return findings.newest is not None and findings.newest > datetime.fromisoformat(ref.stamp) + _STAMP_LAG
 
 
 def after_refusal(known: Listing, cause: str, now: datetime) -> Listing:
@@ -70,10 +70,10 @@ def after_refusal(known: Listing, cause: str, now: datetime) -> Listing:
     return replace(known, etag=None, last_modified=None, cleared=None, stamp=None, stories=0, rest_until=now + rest)
 
 
-def still_working(leads: Iterable[Lead], listings: Mapping[str, Listing], now: datetime) -> list[Lead]:
+def still_working(refs: Iterable[ListingRef], listings: Mapping[str, Listing], now: datetime) -> list[ListingRef]:
     """Of the leads that a listing no longer gives, those that are worth keeping."""
-    last = {lead: each.checked or each.read for lead in leads if (each := listings.get(lead.url))}
-    return [lead for lead, moment in last.items() if moment and now - moment < _FORGOTTEN]
+    last = {ref: each.checked or each.read for ref in refs if (each := listings.get(ref.url))}
+    return [ref for ref, moment in last.items() if moment and now - moment < _FORGOTTEN]
 
 
 def under_new_rules(known: Listing) -> Listing:

@@ -3,13 +3,13 @@
 import re
 
 from newsbeat.crawl import Response
-from newsbeat.discovery.autodiscovery import announced_feeds, other_ways_in
+from newsbeat.discovery.autodiscovery import announced_feeds, other_listings
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
-from newsbeat.discovery.link_filter import Sighting, Skip, is_headline, sightings_on, why_not_story_link
+from newsbeat.discovery.link_filter import LinkContext, Skip, is_headline, links_on, why_not_story_link
 from newsbeat.discovery.pager import Older, older_pages, runs_on
 from newsbeat.discovery.sections import likeliest_sections
 from newsbeat.sites import LinkRules
-from newsbeat.store import Lead, Role
+from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.traps import is_overgrown
 
@@ -20,16 +20,16 @@ _WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordP
 
 def on_page(page: Response, search: Search) -> Findings:
     findings, rules, listings = Findings(is_page=True), search.rules, []
-    sightings = sightings_on(page)
-    for itself in (page.url, search.lead.url):
-        sightings.pop(address_id(itself), None)
-    for key, link in sightings.items():
+    links_shown = links_on(page)
+    for itself in (page.url, search.ref.url):
+        links_shown.pop(address_id(itself), None)
+    for key, link in links_shown.items():
         if link.url not in search.scope:
             findings.skipped[Skip.OTHER_SITE] += 1
         elif is_overgrown(link.url):
             findings.skipped[Skip.TRAP] += 1
         elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
-            findings.leads.append(Lead(link.url, Role.FOLLOW))
+            findings.leads.append(ListingRef(link.url, Role.FOLLOW))
         elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
             findings.skipped[skip] += 1
             if skip is Skip.NOT_IN_ARTICLES_RULE:
@@ -39,18 +39,18 @@ def on_page(page: Response, search: Search) -> Findings:
                 listings.append(link)
         else:
             findings.stories[key] = Found(link.url, link.text)
-    _find_older_page(page, sightings, findings, search)
+    _find_older_page(page, links_shown, findings, search)
     findings.scripted = not findings.stories and _needs_scripts(page)
-    if search.lead.role is Role.START and search.number == 1:
-        ways = [Lead(url, Role.FEED) for url in announced_feeds(page)]
+    if search.ref.role is Role.START and search.number == 1:
+        ways = [ListingRef(url, Role.FEED) for url in announced_feeds(page)]
         if not (ways or findings.stories):
-            ways = other_ways_in(page, search.scope, scripted=findings.scripted)
-        findings.leads[:0] = [lead for lead in ways if not rules.ignores(lead.url)]
+            ways = other_listings(page, search.scope, scripted=findings.scripted)
+        findings.leads[:0] = [ref for ref in ways if not rules.ignores(ref.url)]
         if not rules.follow:  # else the operator has chosen the sections
-            sure = any(is_headline(sightings[key]) or _DIGITS(sightings[key].url) for key in findings.stories)
+            sure = any(is_headline(links_shown[key]) or _DIGITS(links_shown[key].url) for key in findings.stories)
             listings = [link for link in listings if not findings.older or link.url != findings.older.url]
             findings.leads += [
-                Lead(url, Role.SECTION) for url in likeliest_sections(listings, page.url, anywhere=not sure)
+                ListingRef(url, Role.SECTION) for url in likeliest_sections(listings, page.url, anywhere=not sure)
             ]
     if search.window.archive or search.number > 1:
         findings.too_old = {key for key, link in findings.stories.items() if search.window.excludes_address(link.url)}
@@ -60,12 +60,12 @@ def on_page(page: Response, search: Search) -> Findings:
     return findings
 
 
-def _find_older_page(page: Response, sightings: dict[str, Sighting], findings: Findings, search: Search) -> None:
-    offered = older_pages(page, sightings, findings.stories, search.number)
+def _find_older_page(page: Response, links_shown: dict[str, LinkContext], findings: Findings, search: Search) -> None:
+    offered = older_pages(page, links_shown, findings.stories, search.number)
     if url := next((url for url in offered if url in search.scope and search.is_further(url, page.url)), None):
         findings.older = Older(url)
         findings.stories.pop(address_id(url), None)
-    elif search.lead.role is Role.START and page.tree.css_first(_WORDPRESS):  # its pager may be a script's button
+    elif search.ref.role is Role.START and page.tree.css_first(_WORDPRESS):  # its pager may be a script's button
         findings.older = search.guess(page.url, feed=False)
     if findings.older or search.with_runs:
         findings.runs = runs_on(page, findings.stories)
@@ -79,7 +79,7 @@ def _needs_scripts(page: Response) -> bool:
     return tree.css_first("script") is not None and tree.css_first(_SHELL) is not None
 
 
-def _is_only_listing(link: Sighting, rules: LinkRules) -> bool:
+def _is_only_listing(link: LinkContext, rules: LinkRules) -> bool:
     """`follow = ['/sport/']` also matches the stories under /sport/, and those stay stories."""
     if rules.articles:
         return not rules.is_article(link.url)

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from newsbeat.crawl import Response
-from newsbeat.discovery.link_filter import Sighting
+from newsbeat.discovery.link_filter import LinkContext
 from newsbeat.urls.addresses import Resolver, address_id, path_of, resolve
 
 
@@ -65,7 +65,9 @@ def page_number(url: str) -> int | None:
     return int(found[1]) if (found := _NUMBERED.search(url, url.index("/", 8))) else None
 
 
-def older_pages(page: Response, links: Mapping[str, Sighting], stories: Collection[str], number: int) -> Iterator[str]:
+def older_pages(
+    page: Response, links: Mapping[str, LinkContext], stories: Collection[str], number: int
+) -> Iterator[str]:
     """Addresses that may be the page after this one, the likeliest first. `number` counts the pages read, from 1."""
 
     def is_no_story(url: str) -> bool:  # a cursor, as in ?before=1772625600, passes for a story's id

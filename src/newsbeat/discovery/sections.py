@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsbeat.discovery.link_filter import Sighting, is_named_section, is_side_listing
+from newsbeat.discovery.link_filter import LinkContext, is_named_section, is_side_listing
 from newsbeat.discovery.pager import page_number
 from newsbeat.store import Listing
 from newsbeat.urls.addresses import path_of
@@ -21,7 +21,7 @@ _SECTION_QUERY = re.compile(r"(?:cat(?:egory)?|section|rubri[ck]|channel|topic|c
 _INDEX_FILE = re.compile(r"(?:index|default|home)(?:\.\w+)?$")
 
 
-def likeliest_sections(links: Iterable[Sighting], start: str, *, anywhere: bool) -> list[str]:
+def likeliest_sections(links: Iterable[LinkContext], start: str, *, anywhere: bool) -> list[str]:
     """A start that is itself a section leads only to those below it, unless `anywhere`."""
     folder = "/" if anywhere else _INDEX_FILE.sub("", path_of(start)).rstrip("/") + "/"
     chosen = [link for link in links if path_of(link.url).startswith(folder) and _may_be_section(link)]
@@ -29,14 +29,14 @@ def likeliest_sections(links: Iterable[Sighting], start: str, *, anywhere: bool)
     return [link.url for link in chosen[:MOST_SECTIONS]]
 
 
-def _may_be_section(link: Sighting) -> bool:
+def _may_be_section(link: LinkContext) -> bool:
     query = link.url.partition("?")[2]
     if not (_SECTION_QUERY.fullmatch(query) if query else path_of(link.url) != "/"):
         return False
     return page_number(link.url) is None and not is_side_listing(link.url)
 
 
-def _unlikeliness(link: Sighting) -> tuple[bool, int]:
+def _unlikeliness(link: LinkContext) -> tuple[bool, int]:
     named = is_named_section(link.url)
     return not (link.in_menu or named), path_of(link.url).strip("/").count("/") - named
 

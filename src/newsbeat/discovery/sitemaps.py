@@ -7,7 +7,7 @@ from datetime import datetime, time, timedelta
 
 from newsbeat.discovery.window import Window, date_of, sitemap_period
 from newsbeat.records import Entry
-from newsbeat.store import Lead, Role
+from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import path_of
 
 OVER = "over"  # the stamp of a part that is named for a period in the past
@@ -28,7 +28,7 @@ _STORIES = re.compile(r"(?<![a-z])(?:posts?|articles?|stories|news)(?![a-z]|-pag
 _PAGES = re.compile(r"[-_/]pages?[-_.]", re.I)  # standing pages, or the pages of the only series that there is
 
 
-def leads_to(parts: Iterable[Entry], window: Window) -> list[Lead]:
+def parts_to_read(parts: Iterable[Entry], window: Window) -> list[ListingRef]:
     """Sitemaps for the parts that should hold the window's stories, and reserves for those that only might.
 
     A name or a `lastmod` is a hint, and no more. So hints decide how often a part is read, and rule out few.
@@ -50,7 +50,7 @@ def leads_to(parts: Iterable[Entry], window: Window) -> list[Lead]:
         plain, more_plain = _freshest([part for part in fresh if not is_for_news(part.url)], window)
         chosen, reserves = news or plain, [*(plain if news else ()), *doubtful, *more_news, *more_plain]
     return [
-        Lead(part.url, role, stamp=None if part.url in always else _stamp_of(part, window.now))
+        ListingRef(part.url, role, stamp=None if part.url in always else _stamp_of(part, window.now))
         for role, group in ((Role.SITEMAP, chosen), (Role.RESERVE, reserves[:_MOST_RESERVES]))
         for part in group
     ]

@@ -9,7 +9,7 @@ from selectolax.lexbor import SelectolaxError
 
 from newsbeat.errors import SelectorError
 from newsbeat.markup import parse
-from newsbeat.records import Article, Lesson, Rule
+from newsbeat.records import Article, LearntRule, Rule
 
 DATE_ORDERS = ("DMY", "MDY", "YMD")
 RULE_FIELDS = ("title", "authors", "published", "topics", "body")
@@ -34,7 +34,7 @@ class Rules:
     date_order: str | None = None
     # These are learnt, not written:
     furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that the site repeats
-    learnt: tuple[Lesson, ...] = ()  # oldest first
+    learnt: tuple[LearntRule, ...] = ()  # oldest first
 
     @property
     def selectors(self) -> list[str]:
@@ -43,7 +43,7 @@ class Rules:
         rules = [*(rule for each in self.fields.values() for rule in each), *learnt]
         return [css for rule in map(as_rule, rules) for css in (rule.css, rule.plus) if css]
 
-    def lesson(self, name: str, fetched: datetime | None) -> Lesson | None:
+    def lesson(self, name: str, fetched: datetime | None) -> LearntRule | None:
         """The one for the layout of that time. It may well match the wrong thing in an earlier layout."""
         in_force = (each for each in reversed(self.learnt) if fetched is None or each.since <= fetched)
         return next((each for each in in_force if each.field == name), None)

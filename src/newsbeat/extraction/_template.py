@@ -36,12 +36,12 @@ def has_any(passages: bytes, furniture: Collection[int]) -> bool:
     return any(key in furniture for key in _unpacked(passages))
 
 
-def furniture_among(paragraphs: list[str], furniture: Collection[int]) -> set[str]:
+def boilerplate_among(paragraphs: list[str], furniture: Collection[int]) -> set[str]:
     found = {text for text in paragraphs if hash_of(text) in furniture} if furniture else set()
     return found if sum(len(text) for text in paragraphs if text not in found) >= _LEAST_LEFT else set()
 
 
-def learn_furniture(earlier: Iterable[bytes], fresh: Iterable[bytes]) -> set[int]:
+def learn_boilerplate(earlier: Iterable[bytes], fresh: Iterable[bytes]) -> set[int]:
     """What the `fresh` stories show to be furniture. `earlier` are the WINDOW stories before them. Oldest first."""
     window = deque(map(_unpacked, earlier), maxlen=WINDOW)
     counts = Counter(key for story in window for key in story)
@@ -55,8 +55,8 @@ def learn_furniture(earlier: Iterable[bytes], fresh: Iterable[bytes]) -> set[int
         counts.update(story.keys())
         needed = max(_LEAST_STORIES, min(len(window) / 2, _ENOUGH_STORIES))
         if suspects := [key for key in story if counts[key] >= needed and key not in learnt]:
-            witnesses = [each for each in window if _is_its_own(each, counts)]
-            learnt.update(key for key in suspects if sum(key in each for each in witnesses) >= needed)
+            references = [each for each in window if _is_its_own(each, counts)]
+            learnt.update(key for key in suspects if sum(key in each for each in references) >= needed)
     return learnt
 
 

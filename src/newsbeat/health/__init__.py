@@ -12,7 +12,7 @@ from newsbeat.health._outage import Outage, read_outage, write_outage
 from newsbeat.health._reach import outage_that_ended, pages_are_out
 from newsbeat.health._recent import fetch_time
 from newsbeat.health._redesign import plain_stories
-from newsbeat.health._repair import Attempt, Outcome, after_attempt, plan_repair, tidied, with_lessons
+from newsbeat.health._repair import Attempt, Outcome, after_attempt, plan_repair, tidied, with_learnt_rules
 from newsbeat.health._report import WORST_FIRST, Report, message_report, site_report
 from newsbeat.health._state import Faults, site_state
 from newsbeat.health._wording import describe, state_of
@@ -48,6 +48,6 @@ __all__ = [
     "stories_before",
     "tidied",
     "with_gaps",
-    "with_lessons",
+    "with_learnt_rules",
     "write_outage",
 ]

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from hashlib import blake2b
 
 from newsbeat.health._wording import describe, headline, is_of_fields, recovery
-from newsbeat.store import Health, Message, MessageKind, Messages, Symptom, Trouble
+from newsbeat.store import Health, Incident, Message, MessageKind, Messages, Symptom
 
 _SAME_BREAK = timedelta(days=1)  # after an alert, for further fields to join it untold
 
@@ -40,7 +40,7 @@ def announce(
     return replace(after, told=before.told + len(messages), alerted=alerted), messages
 
 
-def _news(before: Health, after: Health) -> list[Trouble]:
+def _news(before: Health, after: Health) -> list[Incident]:
     known = {each.field or each.symptom for each in before.troubles}
     new = [each for each in after.troubles if (each.field or each.symptom) not in known]
     if not any(map(is_of_fields, before.troubles)):
@@ -50,7 +50,7 @@ def _news(before: Health, after: Health) -> list[Trouble]:
     return [each for each in new if not is_of_fields(each) or (told_until and each.since > told_until)]
 
 
-def _over(before: Health, after: Health) -> list[Trouble]:
+def _over(before: Health, after: Health) -> list[Incident]:
     """Fields are cleared together, and a trouble that only gave way to another has not passed.
 
     Nor has a gap, when it is no longer shown: what was missed stays missed.
@@ -66,8 +66,8 @@ def _over(before: Health, after: Health) -> list[Trouble]:
     ]
 
 
-def _kinds(troubles: Sequence[Trouble]) -> list[str]:
-    return sorted({"fields" if is_of_fields(each) else each.symptom.value for each in troubles})
+def _kinds(incidents: Sequence[Incident]) -> list[str]:
+    return sorted({"fields" if is_of_fields(each) else each.symptom.value for each in incidents})
 
 
 def _message(site: str, told: int, draft: Draft, now: datetime) -> Message:

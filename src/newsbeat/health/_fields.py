@@ -8,7 +8,7 @@ from newsbeat.health._recent import Recent, fetch_time, is_odd, size_of
 from newsbeat.health._sameness import find_sameness, has_seconds, is_dated_by_fetch, repeats
 from newsbeat.records import Article
 from newsbeat.sites import Site
-from newsbeat.store import Symptom, Trouble
+from newsbeat.store import Incident, Symptom
 
 _SAMPLES = 3
 _SHORT = 5  # times less than the usual size
@@ -21,24 +21,24 @@ class FieldJudge:
         self._after, self._version = site.alert_after, site.rules_version
         self.bodies_broken = False  # a page without text is then no odd one
 
-    def is_over(self, trouble: Trouble) -> bool:
-        name = trouble.field or ""
-        stories = self._telling(name) if trouble.symptom is Symptom.MISSING else self._filled(name)
-        since = list(islice(takewhile(lambda story: fetch_time(story) >= trouble.since, stories), 200))
-        if trouble.symptom is Symptom.MISSING:
+    def is_over(self, incident: Incident) -> bool:
+        name = incident.field or ""
+        stories = self._telling(name) if incident.symptom is Symptom.MISSING else self._filled(name)
+        since = list(islice(takewhile(lambda story: fetch_time(story) >= incident.since, stories), 200))
+        if incident.symptom is Symptom.MISSING:
             marks = [self._misses(story, name) for story in since]
-        elif trouble.symptom is Symptom.SHORT:
+        elif incident.symptom is Symptom.SHORT:
             marks = list(map(self._is_short, since))
         else:
             pairs = zip(since, repeats(since, name), strict=False)
             marks = [same or (name == "published" and is_dated_by_fetch(story)) for story, same in pairs]
-        return has_recovered(marks, trouble.usual)
+        return has_recovered(marks, incident.usual)
 
-    def missing(self, name: str) -> Trouble | None:
+    def missing(self, name: str) -> Incident | None:
         """A rule that often misses must not hide the loss of a field that a fallback used to fill."""
         return (self._unmatched(name) if self._is_ruled(name) else None) or self._empty(name)
 
-    def _unmatched(self, name: str) -> Trouble | None:
+    def _unmatched(self, name: str) -> Incident | None:
         def misses(story: Article) -> bool:
             return self._misses(story, name)
 
@@ -48,14 +48,14 @@ class FieldJudge:
         found = find_break(_since_first_sound(map(misses, stories())), self._after, from_the_start=True)
         return _missing(name, _showing(stories(), found, misses), found) if found else None
 
-    def _empty(self, name: str) -> Trouble | None:
+    def _empty(self, name: str) -> Incident | None:
         def lacks(story: Article) -> bool:
             return not getattr(story, name)
 
         found = find_break(map(lacks, self._telling(name)), self._after)
         return _missing(name, _showing(self._telling(name), found, lacks), found) if found else None
 
-    def wrong(self, name: str) -> Trouble | None:
+    def wrong(self, name: str) -> Incident | None:
         if name == "body" and (found := find_break(map(self._is_short, self._filled(name)), self._after)):
             shown = _showing(self._filled(name), found, self._is_short)
             sizes = f"{sum(map(size_of, shown)) // len(shown):,} characters, where {self._usual_size:,} are usual"
@@ -66,7 +66,7 @@ class FieldJudge:
             return _trouble(Symptom.CONSTANT, name, text, shown, found)
         return self._dated_by_fetch() if name == "published" else None
 
-    def _dated_by_fetch(self) -> Trouble | None:
+    def _dated_by_fetch(self) -> Incident | None:
         if not (found := find_break(map(is_dated_by_fetch, self._filled("published")), self._after)):
             return None
         shown = _showing(self._filled("published"), found, is_dated_by_fetch)
@@ -108,7 +108,7 @@ def _since_first_sound(marks: Iterable[bool]) -> Iterator[bool]:
         misses, matched = 0, matched or not mark
 
 
-def _missing(name: str, shown: list[Article], found: Break) -> Trouble:
+def _missing(name: str, shown: list[Article], found: Break) -> Incident:
     what = f'its "{name}" rule matched nothing in' if getattr(shown[0], name) else f'"{name}" was missing from'
     return _trouble(Symptom.MISSING, name, f"{what} {_in_a_row(found)}.", shown, found)
 
@@ -117,10 +117,10 @@ def _showing(stories: Iterable[Article], found: Break, shows: Callable[[Article]
     return list(filter(shows, islice(stories, found.length)))
 
 
-def _trouble(symptom: Symptom, name: str, text: str, shown: list[Article], found: Break) -> Trouble:
+def _trouble(symptom: Symptom, name: str, text: str, shown: list[Article], found: Break) -> Incident:
     samples = tuple((story.id or "", story.url) for story in shown[:_SAMPLES])
     since = min(map(fetch_time, shown))
-    return Trouble(symptom=symptom, field=name, since=since, text=text, samples=samples, usual=found.usual)
+    return Incident(symptom=symptom, field=name, since=since, text=text, samples=samples, usual=found.usual)
 
 
 def _in_a_row(found: Break) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsbeat.store import Gap, Health, Symptom, Trouble
+from newsbeat.store import Gap, Health, Incident, Symptom
 
 _SHOWN_FOR = timedelta(days=7)
 _MOST_KEPT = 20
@@ -16,11 +16,11 @@ def with_gaps(health: Health, found: Sequence[Gap], filled: Collection[Gap], now
     for gap in filled:
         gaps.pop((gap.url, gap.start), None)
     recent = tuple(sorted(gaps.values(), key=lambda gap: gap.start)[-_MOST_KEPT:])
-    troubles = [each for each in health.troubles if each.symptom is not Symptom.GAP]
+    incidents = [each for each in health.troubles if each.symptom is not Symptom.GAP]
     if recent:
         earlier = f" Earlier gaps of the last week: {len(recent) - 1}." * (len(recent) > 1)
-        troubles.append(Trouble(symptom=Symptom.GAP, since=recent[0].start, text=describe_gap(recent[-1]) + earlier))
-    return replace(health, gaps=recent, troubles=tuple(troubles))
+        incidents.append(Incident(symptom=Symptom.GAP, since=recent[0].start, text=describe_gap(recent[-1]) + earlier))
+    return replace(health, gaps=recent, troubles=tuple(incidents))
 
 
 def describe_gap(gap: Gap) -> str:

@@ -23,8 +23,8 @@ def most_telling(stories: Sequence[Article]) -> Iterator[Article]:
     left, seen = [(story, _traits(story)) for story in stories], Counter[object]()
     while left:
         at = max(range(len(left)), key=lambda at: sum(1 / (1 + seen[trait]) for trait in left[at][1]))
-        story, traits = left.pop(at)
-        seen.update(traits)
+        story, fingerprint = left.pop(at)
+        seen.update(fingerprint)
         yield story
 
 

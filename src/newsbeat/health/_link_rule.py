@@ -8,7 +8,7 @@ from zlib import crc32
 from newsbeat.health._observed import Observed
 from newsbeat.health._shapes import propose, shape_of
 from newsbeat.sites import Site
-from newsbeat.store import Health, Streak, Symptom, Trouble
+from newsbeat.store import Health, Incident, Streak, Symptom
 
 _ON_PURPOSE = 3  # rounds in which a shape was left out while new stories matched
 _MOST_SHAPES = 40
@@ -39,14 +39,14 @@ def link_rule_streak(old: Streak | None, health: Health, site: Site, observed: O
         return None
     others = [*observed.others, *(url for url in observed.strays or () if url not in strays)]
     patterns = [*(each.pattern for each in site.links.articles), *propose(strays, others)]
-    trouble = Trouble(
+    incident = Incident(
         symptom=Symptom.LINK_RULE,
         since=old.trouble.since if old else summary.started,
         text=f"{len(strays):,} links look like stories and do not match its [links] articles rule.",
         samples=tuple(("", url) for url in strays[:_SAMPLES]),
         proposal=f"articles = [{', '.join(map(_quoted, patterns))}]",
     )
-    return Streak(trouble=trouble, confirmed=nothing or old is not None)
+    return Streak(trouble=incident, confirmed=nothing or old is not None)
 
 
 def _key(url: str) -> str:

@@ -12,7 +12,7 @@ from newsbeat.health._recent import Recent, size_of
 from newsbeat.health._silence import first_pace
 from newsbeat.records import Article
 from newsbeat.sites import Site
-from newsbeat.store import Articles, Health, SiteRecord, Symptom, Trouble
+from newsbeat.store import Articles, Health, Incident, SiteRecord, Symptom
 
 _OF_STORIES = (Symptom.MISSING, Symptom.CONSTANT, Symptom.SHORT)
 _BODY_FIRST = sorted(RULE_FIELDS, key=lambda name: name != "body")
@@ -52,34 +52,34 @@ def _look(health: Health, site: Site, recent: Recent, *, again: bool) -> Health:
     fresh, size = recent.fresh(), health.body_size
     if not (fresh or again):
         return health
-    if (again or not size) and not _has_body_trouble(health.troubles):
+    if (again or not size) and not _has_body_incident(health.troubles):
         stories = list(recent)
         size = _median_size(stories[-min(PAST, len(stories) // 2 + 1) :][:LONGEST_RUN])
     lacks = () if again else tuple(name for name in health.lacks if not _any_has(fresh, site, name))
-    troubles = _judged(health.troubles, FieldJudge(site, recent, size), _BODY_FIRST, lacks)
-    if not _has_body_trouble(troubles):
+    incidents = _judged(health.troubles, FieldJudge(site, recent, size), _BODY_FIRST, lacks)
+    if not _has_body_incident(incidents):
         for story in fresh[:LEAST_PAST]:
             size = round(size * _STEP if size_of(story) > size else size / _STEP)
     lacks = tuple(name for name in RULE_FIELDS if name in lacks or not _any_has(recent, site, name))
-    return replace(health, troubles=troubles, body_size=size, lacks=lacks)
+    return replace(health, troubles=incidents, body_size=size, lacks=lacks)
 
 
 def _judged(
-    before: tuple[Trouble, ...], judge: FieldJudge, names: list[str], lacks: tuple[str, ...]
-) -> tuple[Trouble, ...]:
-    troubles = [each for each in before if each.symptom not in _OF_STORIES]
+    before: tuple[Incident, ...], judge: FieldJudge, names: list[str], lacks: tuple[str, ...]
+) -> tuple[Incident, ...]:
+    incidents = [each for each in before if each.symptom not in _OF_STORIES]
     for name in _BODY_FIRST:
         kept = [each for each in before if each.symptom in _OF_STORIES and each.field == name]
         kept = [each for each in kept if not judge.is_over(each)]
         if not kept and name in names and name not in lacks and (new := judge.missing(name) or judge.wrong(name)):
             kept = [new]
-        troubles += kept
+        incidents += kept
         judge.bodies_broken |= name == "body" and bool(kept)
-    return tuple(troubles)
+    return tuple(incidents)
 
 
-def _has_body_trouble(troubles: tuple[Trouble, ...]) -> bool:
-    return any(each.field == "body" and each.symptom in _OF_STORIES for each in troubles)
+def _has_body_incident(incidents: tuple[Incident, ...]) -> bool:
+    return any(each.field == "body" and each.symptom in _OF_STORIES for each in incidents)
 
 
 def _any_has(stories: Recent | list[Article], site: Site, name: str) -> bool:

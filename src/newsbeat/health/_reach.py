@@ -10,7 +10,7 @@ from newsbeat.health._observed import Observed
 from newsbeat.health._odds import needed
 from newsbeat.health._silence import after_story, silence
 from newsbeat.sites import Site
-from newsbeat.store import Health, Streak, Symptom, Trouble
+from newsbeat.store import Health, Incident, Streak, Symptom
 
 _REFUSALS = {
     "http_401": "401 Unauthorized",
@@ -64,7 +64,7 @@ def outage_that_ended(before: Health, after: Health) -> datetime | None:
     return min((streak.trouble.since for streak in over), default=None)
 
 
-def _open(health: Health, streaks: dict[str, Streak], now: datetime) -> tuple[Trouble, ...]:
+def _open(health: Health, streaks: dict[str, Streak], now: datetime) -> tuple[Incident, ...]:
     before = {each.symptom: each for each in health.troubles}
     found = {each.trouble.symptom: each.trouble for each in reversed(streaks.values()) if each.confirmed}
     if Symptom.LINK_RULE in found:
@@ -85,8 +85,8 @@ def _start_streak(old: Streak | None, site: Site, observed: Observed) -> Streak 
     blocked = any(each in _REFUSALS for each in observed.causes) or (old and old.trouble.symptom is Symptom.BLOCKED)
     what = "it blocks newsbeat" if blocked else "it is down" if len(site.start) == 1 else "a start page is down"
     text = f"{what}. {rounds:,} rounds in a row failed. {error.rstrip('.')}."
-    trouble = Trouble(symptom=Symptom.BLOCKED if blocked else Symptom.DOWN, since=since, text=text)
-    return Streak(trouble=trouble, rounds=rounds, confirmed=rounds >= _FAILED_ROUNDS)
+    incident = Incident(symptom=Symptom.BLOCKED if blocked else Symptom.DOWN, since=since, text=text)
+    return Streak(trouble=incident, rounds=rounds, confirmed=rounds >= _FAILED_ROUNDS)
 
 
 def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Observed) -> Streak | None:
@@ -108,10 +108,10 @@ def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Obse
         return None
     samples = (*(("", url) for _, url in failed), *(old.trouble.samples if old else ()))[:_SAMPLES]
     since = old.trouble.since if old else observed.summary.started
-    trouble = Trouble(symptom=symptom, since=since, text=_of_pages(symptom, links, reason), samples=samples)
+    incident = Incident(symptom=symptom, since=since, text=_of_pages(symptom, links, reason), samples=samples)
     lasting = rounds >= _FAILED_ROUNDS or not reason.startswith(_PASSING)
     confirmed = lasting and links >= needed(health.duds, site.alert_after) and not observed.summary.error
-    return Streak(trouble=trouble, rounds=rounds, links=links, confirmed=confirmed)
+    return Streak(trouble=incident, rounds=rounds, links=links, confirmed=confirmed)
 
 
 def _links_streak(old: Streak | None, observed: Observed) -> Streak | None:
@@ -123,8 +123,8 @@ def _links_streak(old: Streak | None, observed: Observed) -> Streak | None:
         return None
     rounds, since = (old.rounds + 1, old.trouble.since) if old else (1, summary.started)
     text = f"no story links were found on its start page in {rounds:,} rounds in a row."
-    trouble = Trouble(symptom=Symptom.NO_LINKS, since=since, text=text, samples=tuple(("", url) for url in bare))
-    return Streak(trouble=trouble, rounds=rounds, confirmed=rounds >= _BARE_ROUNDS)
+    incident = Incident(symptom=Symptom.NO_LINKS, since=since, text=text, samples=tuple(("", url) for url in bare))
+    return Streak(trouble=incident, rounds=rounds, confirmed=rounds >= _BARE_ROUNDS)
 
 
 def _symptom_of(reason: str) -> Symptom | None:

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 from newsbeat import extraction
 from newsbeat.health._redesign import RECENT, look_at_layout
-from newsbeat.records import Lesson, Signs
+from newsbeat.records import LayoutSignature, LearntRule
 from newsbeat.sites import Site, rule_as_toml
-from newsbeat.store import Articles, Health, Repairs, SiteRecord, Symptom, Trouble
+from newsbeat.store import Articles, Health, Incident, Repairs, SiteRecord, Symptom
 
 _REPAIRABLE = (Symptom.MISSING, Symptom.CONSTANT, Symptom.SHORT, Symptom.MISREAD, Symptom.NO_STORIES)
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(hours=1), timedelta(days=7)
@@ -28,33 +28,33 @@ class Attempt:
 class Outcome:
     findings: Sequence["extraction.Finding"]
     since: datetime  # the first fetch in the layout that they are of
-    signs: Signs
+    signs: LayoutSignature
 
 
 def plan_repair(
     site: Site, record: SiteRecord, articles: Articles, now: datetime, *, stored: bool
 ) -> tuple[Repairs, Attempt | None]:
     """`stored`: the round brought stories. Without those or a trouble, nothing is read."""
-    repairs, troubles = record.repairs, _repairable(record.health)
+    repairs, incidents = record.repairs, _repairable(record.health)
     if repairs.settled is None:
         return replace(repairs, settled=now) if stored else repairs, None
-    new = [each for each in troubles if each.unrepaired is None]
+    new = [each for each in incidents if each.unrepaired is None]
     change = None
     if new or (stored and not _waits(repairs.next_look, now)):
         look = look_at_layout(site.name, repairs, articles, 0 if new else max(RECENT, site.alert_after))
         change, repairs = look.change, replace(repairs, settled=look.newest or repairs.settled)
     if begun := change or min((each.since for each in new), default=None):
-        lost = {each.field for each in troubles if each.unrepaired is not None}  # their stored values are no answers
+        lost = {each.field for each in incidents if each.unrepaired is not None}  # their stored values are no answers
         fields = tuple(name for name in extraction.RULE_FIELDS if name not in lost)
         return repairs, Attempt(begun, max(begun, repairs.layout or begun), fields)
-    if troubles and repairs.broke and (repairs.rules != site.rules_version or not _waits(repairs.next_try, now)):
+    if incidents and repairs.broke and (repairs.rules != site.rules_version or not _waits(repairs.next_try, now)):
         return repairs, Attempt(repairs.broke, repairs.layout or repairs.broke, extraction.RULE_FIELDS)
     return repairs, None
 
 
-def with_lessons(record: SiteRecord, attempt: Attempt, outcome: Outcome, now: datetime) -> SiteRecord:
+def with_learnt_rules(record: SiteRecord, attempt: Attempt, outcome: Outcome, now: datetime) -> SiteRecord:
     lessons = [
-        Lesson(each.field, each.rule, outcome.since, now, each.proved_on, outcome.signs)
+        LearntRule(each.field, each.rule, outcome.since, now, each.proved_on, outcome.signs)
         for each in outcome.findings
         if each.verdict is extraction.Verdict.REPAIRED and not _was_undone(each.field, attempt, record.repairs)
     ]
@@ -70,12 +70,12 @@ def after_attempt(
 ) -> SiteRecord:
     """`outcome` may be the reason why there is none. `site` and the record's health have the new lessons."""
     if isinstance(outcome, str):
-        troubles = [
+        incidents = [
             replace(each, unrepaired=outcome) if _is_tried(each, attempt) else each for each in record.health.troubles
         ]
     else:
-        troubles = _explained(record, attempt, {each.field: each for each in outcome.findings})
-    health, repairs = replace(record.health, troubles=tuple(troubles)), record.repairs
+        incidents = _explained(record, attempt, {each.field: each for each in outcome.findings})
+    health, repairs = replace(record.health, troubles=tuple(incidents)), record.repairs
     if isinstance(outcome, str) and not _repairable(health):  # the change is looked at again later
         return replace(
             record,
@@ -117,21 +117,21 @@ def tidied(record: SiteRecord, *, repairing: bool) -> SiteRecord:
     )
 
 
-def _explained(record: SiteRecord, attempt: Attempt, findings: dict[str, "extraction.Finding"]) -> list[Trouble]:
+def _explained(record: SiteRecord, attempt: Attempt, findings: dict[str, "extraction.Finding"]) -> list[Incident]:
     reasons = {name: why for name, each in findings.items() if (why := _why_not(each, attempt, record.repairs))}
     mended = {name for name, each in findings.items() if each.verdict is extraction.Verdict.REPAIRED} - reasons.keys()
-    troubles = []
+    incidents = []
     for each in record.health.troubles:
         if not _is_tried(each, attempt):
-            troubles.append(each)
+            incidents.append(each)
         elif each.field in reasons:
-            troubles.append(replace(each, unrepaired=reasons.pop(each.field or "")))
+            incidents.append(replace(each, unrepaired=reasons.pop(each.field or "")))
         elif each.symptom is not Symptom.MISREAD:
             lasting = "a rule was learnt, but it finds nothing on the pages stored so far"
-            troubles.append(
+            incidents.append(
                 replace(each, unrepaired=lasting if (each.field or "body") in mended else _NEW_STORIES_DIFFER)
             )
-    return troubles + [
+    return incidents + [
         _misread(findings[name], why, attempt) for name, why in reasons.items() if findings[name].example
     ]
 
@@ -144,14 +144,14 @@ def _why_not(finding: "extraction.Finding", attempt: Attempt, repairs: Repairs) 
     return finding.why or None
 
 
-def _misread(finding: "extraction.Finding", why: str, attempt: Attempt) -> Trouble:
+def _misread(finding: "extraction.Finding", why: str, attempt: Attempt) -> Incident:
     assert finding.example is not None
     known, now = finding.example
     text = (
         f'"{finding.field}" is read otherwise since the layout changed. '
         f"A story that had {_quoted(getattr(known, finding.field))} now gives {_quoted(now)}."
     )
-    return Trouble(
+    return Incident(
         symptom=Symptom.MISREAD,
         field=finding.field,
         since=attempt.since,
@@ -168,12 +168,12 @@ def _quoted(value: str | list[str] | None) -> str:
     return f'"{text[:_WIDEST]}{"…" * (len(text) > _WIDEST)}"' if text else "nothing"
 
 
-def _repairable(health: Health) -> list[Trouble]:
+def _repairable(health: Health) -> list[Incident]:
     return [each for each in health.troubles if each.symptom in _REPAIRABLE]
 
 
-def _is_tried(trouble: Trouble, attempt: Attempt) -> bool:
-    return trouble.symptom in _REPAIRABLE and (trouble.field is None or trouble.field in attempt.fields)
+def _is_tried(incident: Incident, attempt: Attempt) -> bool:
+    return incident.symptom in _REPAIRABLE and (incident.field is None or incident.field in attempt.fields)
 
 
 def _was_undone(name: str, attempt: Attempt, repairs: Repairs) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 from newsbeat.health._state import Faults, site_state
 from newsbeat.health._wording import describe
 from newsbeat.sites import Roster, Site
-from newsbeat.store import LinkState, Message, Store, Trouble
+from newsbeat.store import Incident, LinkState, Message, Store
 from newsbeat.urls.redaction import masked, redacted, redacted_values
 
 Report = dict[str, Any]
@@ -41,22 +41,22 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
             "notes": list(last.notes),
         },
     }
-    return redacted_values(report) | {"troubles": [_trouble_report(each, site) for each in record.health.troubles]}
+    return redacted_values(report) | {"troubles": [_incident_report(each, site) for each in record.health.troubles]}
 
 
-def _trouble_report(trouble: Trouble, site: Site | None) -> Report:
+def _incident_report(incident: Incident, site: Site | None) -> Report:
     def shown(key: str, url: str) -> str:
         """An id in a public story's address may look like a key."""
         return url if key and site and not site.keys else redacted(masked(url, site.keys if site else ()))
 
     return {
-        "symptom": trouble.symptom,
-        "field": trouble.field,
-        "since": trouble.since.isoformat(timespec="seconds"),
-        "text": redacted(trouble.text),
-        "samples": [{"id": key or None, "url": shown(key, url)} for key, url in trouble.samples],
-        "unrepaired": trouble.unrepaired,
-        "proposal": trouble.proposal,
+        "symptom": incident.symptom,
+        "field": incident.field,
+        "since": incident.since.isoformat(timespec="seconds"),
+        "text": redacted(incident.text),
+        "samples": [{"id": key or None, "url": shown(key, url)} for key, url in incident.samples],
+        "unrepaired": incident.unrepaired,
+        "proposal": incident.proposal,
     }
 
 

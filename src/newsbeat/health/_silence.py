@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from newsbeat.health._recent import fetch_time
 from newsbeat.records import Article
-from newsbeat.store import Pace, Symptom, Trouble
+from newsbeat.store import Incident, Pace, Symptom
 
 _DAY = 86400
 _FAR = 3  # times the longest usual gap
@@ -34,11 +34,11 @@ def after_story(pace: Pace, now: datetime) -> Pace:
     return Pace(pace.first, now, round(max(faded, min(waited.total_seconds(), _patience(pace) * 2 / 3))))
 
 
-def silence(pace: Pace, now: datetime) -> Trouble | None:
+def silence(pace: Pace, now: datetime) -> Incident | None:
     if (waited := (now - pace.last).total_seconds()) <= _patience(pace):
         return None
     text = f"no new story came for {_span(waited)}. It rarely goes more than {_span(pace.gap)} without one."
-    return Trouble(symptom=Symptom.SILENT, since=pace.last, text=text)
+    return Incident(symptom=Symptom.SILENT, since=pace.last, text=text)
 
 
 def _patience(pace: Pace) -> float:

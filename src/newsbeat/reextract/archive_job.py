@@ -17,13 +17,13 @@ from newsbeat.errors import StoreError, first_of
 from newsbeat.health import announce, notice
 from newsbeat.records import Article
 from newsbeat.reextract.rereading import Readers, Reread
-from newsbeat.reextract.site_job import Furniture, Reextraction, Selection, as_learnt, reread_site
+from newsbeat.reextract.site_job import Boilerplate, Reextraction, Selection, as_learnt, reread_site
 from newsbeat.runtime.leases import Leaseholder
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Message, Store
 
-_SHARE = 20  # articles
-_MOST_SHARES = 32  # of one site, read ahead
+_BATCH_SIZE = 20  # articles
+_MOST_BATCHES = 32  # of one site, read ahead
 _MOST_SITES = 8  # read ahead, so that small sites too keep every reader busy
 _QUIET_WAIT = 2.0
 
@@ -74,7 +74,7 @@ class ArchiveJob:
         if furniture:
             await self._save(site, furniture)
 
-    async def _save(self, site: Site, furniture: Furniture) -> None:
+    async def _save(self, site: Site, furniture: Boilerplate) -> None:
         """A round in flight would write its older record over this one."""
         leases, waiting = Leaseholder(self._store.leases, self._clock), f"{site.name}: waiting for its round to end."
         telling = asyncio.get_running_loop().call_later(_QUIET_WAIT, self._tell, waiting)
@@ -95,33 +95,33 @@ class _ReadAhead:
     async def __call__(
         self, site: Site, articles: Iterable[Article]
     ) -> AsyncGenerator[tuple[Article, Reread | None], None]:
-        shares, out = (
-            _shares_of(iter(articles)),
+        batches, out = (
+            _batches_of(iter(articles)),
             deque[tuple[list[Article], asyncio.Task[list[Reread | None] | None]]](),
         )
         try:
             while True:
-                for share in islice(shares, min(2 * self._readers.width + 1, _MOST_SHARES) - len(out)):
-                    out.append((share, asyncio.create_task(self._read(site, share))))
+                for batch in islice(batches, min(2 * self._readers.width + 1, _MOST_BATCHES) - len(out)):
+                    out.append((batch, asyncio.create_task(self._read(site, batch))))
                 await self._turn.wait()
                 if not out:
                     return
-                share, reading = out.popleft()
-                for each in zip(share, await reading or [None] * len(share), strict=True):
+                batch, reading = out.popleft()
+                for each in zip(batch, await reading or [None] * len(batch), strict=True):
                     yield each
         finally:
             for _, reading in out:
                 reading.cancel()
 
-    async def _read(self, site: Site, share: list[Article]) -> list[Reread | None] | None:
+    async def _read(self, site: Site, batch: list[Article]) -> list[Reread | None] | None:
         if self._result.unscripted:  # a script that hangs would cost every share its timeout
             return None
-        return await self._readers.read(site, [(each.id or "", each.revision) for each in share])
+        return await self._readers.read(site, [(each.id or "", each.revision) for each in batch])
 
 
-def _shares_of(articles: Iterator[Article]) -> Iterator[list[Article]]:
-    while share := list(islice(articles, _SHARE)):
-        yield share
+def _batches_of(articles: Iterator[Article]) -> Iterator[list[Article]]:
+    while batch := list(islice(articles, _BATCH_SIZE)):
+        yield batch
 
 
 def check_archive(site: Site, store: Store, now: datetime) -> list[Message]:

@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 from typing import Any
 
 from newsbeat._processes import OWN_GROUP
-from newsbeat.reextract.rereading import Reread, Share, read_share
+from newsbeat.reextract.rereading import Batch, Reread, read_batch
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
 
@@ -35,13 +35,13 @@ class ReaderPool:
         self._idle: list[asyncio.subprocess.Process] = []
         self._deaths = 0
 
-    async def read(self, site: Site, share: Share) -> list[Reread | None] | None:
-        self._left_to_caller -= len(share)
+    async def read(self, site: Site, batch: Batch) -> list[Reread | None] | None:
+        self._left_to_caller -= len(batch)
         if not self.width or self._left_to_caller >= 0:
             return None
         async with self._seats:
             try:
-                return None if self._deaths > self.width else await self._ask(site, share)
+                return None if self._deaths > self.width else await self._ask(site, batch)
             except (OSError, EOFError):
                 self._deaths += 1
                 return None
@@ -55,10 +55,10 @@ class ReaderPool:
                     child.kill()
         await asyncio.gather(*(child.communicate() for child in self._children))
 
-    async def _ask(self, site: Site, share: Share) -> list[Reread | None]:
+    async def _ask(self, site: Site, batch: Batch) -> list[Reread | None]:
         child = self._idle.pop() if self._idle else await self._start()
         assert child.stdin and child.stdout
-        child.stdin.write(_framed((site, share)))
+        child.stdin.write(_framed((site, batch)))
         answer = await child.stdout.readexactly(int.from_bytes(await child.stdout.readexactly(_SIZE)))
         self._idle.append(child)
         results: list[Reread | None] = pickle.loads(answer)
@@ -84,8 +84,8 @@ def serve() -> None:
         scripts = ScriptRunner()
         try:
             while True:
-                site, share = _received()
-                answer = memoryview(_framed(runner.run(read_share(site, share, store.articles, scripts))))
+                site, batch = _received()
+                answer = memoryview(_framed(runner.run(read_batch(site, batch, store.articles, scripts))))
                 while answer:
                     answer = answer[os.write(sys.stdout.fileno(), answer) :]
         finally:

@@ -13,7 +13,7 @@ from newsbeat.runtime.scripting import SiteScript, finished
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Articles
 
-Share = Sequence[tuple[str, int]]  # the id and revision of each article
+Batch = Sequence[tuple[str, int]]  # the id and revision of each article
 
 
 class Failure(Enum):
@@ -35,7 +35,7 @@ class Readers(Protocol):
     def width(self) -> int:
         """How many there are."""
 
-    async def read(self, site: Site, share: Share) -> list[Reread | None] | None:
+    async def read(self, site: Site, batch: Batch) -> list[Reread | None] | None:
         """None, for a page or for all, leaves it to the caller, who then sees for itself what is wrong."""
 
 
@@ -50,9 +50,9 @@ async def read_again(key: str, revision: int, site: Site, articles: Articles, sc
     return Failure.SCRIPT if new.rules is None else Reread(new, reading.passages)
 
 
-async def read_share(site: Site, share: Share, articles: Articles, scripts: ScriptRunner) -> list[Reread | None]:
+async def read_batch(site: Site, batch: Batch, articles: Articles, scripts: ScriptRunner) -> list[Reread | None]:
     script, results = SiteScript(scripts, site, []), list[Reread | None]()
-    for key, revision in share:
+    for key, revision in batch:
         result = await read_again(key, revision, site, articles, script)
         results.append(result if isinstance(result, Reread) else None)
         await asyncio.sleep(0)

@@ -10,13 +10,13 @@ from itertools import islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.dedup.duplicates import find_story
-from newsbeat.dedup.features import Profile
+from newsbeat.dedup.features import ArticleFeatures
 from newsbeat.records import EXTRACTED, Article
 from newsbeat.reextract.changes import Changes
 from newsbeat.reextract.rereading import Failure, Reread, read_again
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.sites import ScriptRunner, Site
-from newsbeat.store import SiteRecord, Store, Traits
+from newsbeat.store import Fingerprint, SiteRecord, Store
 
 _BATCH = 100
 
@@ -52,7 +52,7 @@ class Reextraction:
 
 
 @dataclass(frozen=True, slots=True)
-class Furniture:
+class Boilerplate:
     passages: frozenset[int]
     up_to: str  # the last article that was taken into account
 
@@ -92,7 +92,7 @@ async def reread_site(
     dry_run: bool,
     on_article: Callable[[], None],
     ahead: ReadAhead = read_nothing_ahead,
-) -> Furniture | None:
+) -> Boilerplate | None:
     """Reads each chosen page, learns the furniture from all pages, and reads again those that this affects."""
     record = store.sites.get(site.name)
     rereader = _Rereader(store, SiteScript(scripts, site, result.notes), result, dry_run=dry_run)
@@ -106,14 +106,14 @@ async def reread_site(
                 chosen.append(key)
                 result.rule_misses.update(site.rules.missed(new))
     rereader.flush()
-    result.read, furniture = len(chosen), frozenset(extraction.learn_furniture((), passages.values()))
+    result.read, furniture = len(chosen), frozenset(extraction.learn_boilerplate((), passages.values()))
     site, difference = as_learnt(site, replace(record, furniture=furniture)), furniture ^ record.furniture
     affected = (key for key in chosen if difference and extraction.has_any(passages[key], difference))
     async with aclosing(ahead(site, filter(None, map(store.articles.get, affected)))) as articles:
         async for old, early in articles:
             await rereader.reread(old, site, passages[old.id or ""], early)
     rereader.flush()
-    return Furniture(furniture, next(reversed(passages))) if chosen and not dry_run else None
+    return Boilerplate(furniture, next(reversed(passages))) if chosen and not dry_run else None
 
 
 def _chosen(site: Site, store: Store, selection: Selection, on_article: Callable[[], None]) -> Iterator[Article]:
@@ -130,7 +130,7 @@ def as_learnt(site: Site, record: SiteRecord) -> Site:
     return replace(site, rules=replace(site.rules, furniture=record.furniture, learnt=record.learnt))
 
 
-async def with_furniture_learnt(record: SiteRecord, site: Site, store: Store, script: SiteScript) -> SiteRecord:
+async def with_boilerplate_learnt(record: SiteRecord, site: Site, store: Store, script: SiteScript) -> SiteRecord:
     """Takes in the articles stored since the last time, and takes what they show to be furniture out of all."""
     newest_first = store.articles.passages(site.name)
     fresh = list(takewhile(lambda each: each[0] != record.learnt_up_to, newest_first))
@@ -141,7 +141,8 @@ async def with_furniture_learnt(record: SiteRecord, site: Site, store: Store, sc
         for _, passages in islice(store.articles.passages(site.name), len(fresh), len(fresh) + extraction.WINDOW)
     ]
     new = (
-        extraction.learn_furniture(reversed(earlier), (passages for _, passages in reversed(fresh))) - record.furniture
+        extraction.learn_boilerplate(reversed(earlier), (passages for _, passages in reversed(fresh)))
+        - record.furniture
     )
     record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
     rereader = _Rereader(store, script, Reextraction(), only=("body",))
@@ -159,7 +160,7 @@ async def reread_earlier(article_id: str, site: Site, store: Store, script: Site
             continue
         if (new := _updated(old.without_keys(site.keys), again.article, EXTRACTED)) == old:
             return  # nothing has changed since the ones before it were read
-        store.articles.update([(new, Traits())])
+        store.articles.update([(new, Fingerprint())])
 
 
 class _Rereader:
@@ -174,7 +175,7 @@ class _Rereader:
     ) -> None:
         self._articles, self._script, self._result = store.articles, script, result
         self._dry_run, self._only = dry_run, only
-        self._batch: list[tuple[Article, Traits]] = []
+        self._batch: list[tuple[Article, Fingerprint]] = []
 
     async def reread(
         self, old: Article, site: Site, passages: bytes | None, early: Reread | None = None
@@ -186,7 +187,7 @@ class _Rereader:
         if not self._dry_run:
             for earlier in self._articles.earlier(old.id or "") if old.revision > 1 else ():
                 if (earlier_again := await self._read(earlier, site)) and earlier_again[0] != earlier:
-                    self._batch.append((earlier_again[0], Traits()))
+                    self._batch.append((earlier_again[0], Fingerprint()))
             if again != (old, passages):
                 self._write(old, *again)
         await asyncio.sleep(0)
@@ -209,11 +210,11 @@ class _Rereader:
         return None
 
     def _write(self, old: Article, new: Article, passages: bytes) -> None:
-        traits = Traits((), passages)
+        fingerprint = Fingerprint((), passages)
         if new.body != old.body:
-            profile = Profile(new)
-            new.story, traits = find_story(profile, self._articles), profile.traits(passages)
-        self._batch.append((new, traits))
+            features = ArticleFeatures(new)
+            new.story, fingerprint = find_story(features, self._articles), features.fingerprint(passages)
+        self._batch.append((new, fingerprint))
         if len(self._batch) >= _BATCH:
             self.flush()
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from newsbeat._clock import Clock
 from newsbeat.errors import UsageError
-from newsbeat.records import Lesson
+from newsbeat.records import LearntRule
 from newsbeat.reextract.archive_job import check_archive
 from newsbeat.reextract.site_job import Reextraction, Selection, reextract
 from newsbeat.runtime.services import open_services
@@ -12,7 +12,7 @@ from newsbeat.sites import Site
 from newsbeat.store import Store
 
 
-async def undo_lesson(site: Site, field: str, store: Store, clock: Clock) -> tuple[Lesson, Reextraction]:
+async def undo_learnt_rule(site: Site, field: str, store: Store, clock: Clock) -> tuple[LearntRule, Reextraction]:
     """The field's latest. It waits for a round of the site to end, which would otherwise write the rule back."""
     async with open_services(store, {site.name}, clock) as services:
         await services.leases.hold_site(site.name)

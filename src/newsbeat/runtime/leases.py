@@ -16,7 +16,7 @@ from newsbeat.store import Claim, Lease, Leases
 TERM = timedelta(seconds=15)
 _RENEW_EVERY = 4.0
 _POLL_EVERY = 0.1
-_LONGEST_TURN = timedelta(seconds=4)
+_LONGEST_JOB = timedelta(seconds=4)
 _LONGEST_REST = 24 * 3600.0
 
 
@@ -106,7 +106,7 @@ class Leaseholder:
 
     async def enter(self, host: str, delay: float) -> float:
         key = f"host:{host}"
-        if key in self._idle and (now := self._clock.now()) - self._held.get(key, now) > _LONGEST_TURN:
+        if key in self._idle and (now := self._clock.now()) - self._held.get(key, now) > _LONGEST_JOB:
             self._release_idle()
             await self._clock.sleep(2 * _POLL_EVERY)  # another collector may be waiting for it
         self._idle.pop(key, None)

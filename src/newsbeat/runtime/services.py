@@ -15,7 +15,7 @@ from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.errors import StoreError
 from newsbeat.runtime.leases import Leaseholder
 from newsbeat.runtime.quarantine import Quarantine
-from newsbeat.runtime.write_batcher import Ledger
+from newsbeat.runtime.write_batcher import WriteBatcher
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
 
@@ -40,7 +40,7 @@ class Services:
     site_names: Collection[str]  # of every site in the home folder
     scripts: ScriptRunner
     quarantine: Quarantine
-    ledger: Ledger
+    writes: WriteBatcher
     since: datetime | None = None  # rounds fill in the archive back to this
 
 
@@ -53,7 +53,7 @@ async def open_services(
     renewing = asyncio.create_task(_keep_renewing(leases))
     try:
         async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
-            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, Ledger(store))
+            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, WriteBatcher(store))
     finally:
         renewing.cancel()
         quarantine.close()

@@ -13,7 +13,7 @@ T = TypeVar("T")
 _MOST_TOGETHER = 64  # other processes wait meanwhile
 
 
-class Ledger:
+class WriteBatcher:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._waiting: dict[Callable[[], object], None] = {}

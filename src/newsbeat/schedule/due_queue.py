@@ -20,7 +20,7 @@ _MOST_LOOKS = 500  # in one go, so that thousands of sites do not stall the loop
 
 
 @dataclass(frozen=True, slots=True)
-class Turn:
+class Job:
     """Work that is due."""
 
     site: Site
@@ -40,7 +40,7 @@ class _Entry:
     setbacks: int = 0
 
 
-class Timetable:
+class DueQueue:
     def __init__(self, records: Sites) -> None:
         self._records = records
         self._entries: dict[str, _Entry] = {}
@@ -64,7 +64,7 @@ class Timetable:
                 entry.site = site
                 self._look_at(name, now)
 
-    def take_due(self, now: datetime) -> Iterator[Turn]:
+    def take_due(self, now: datetime) -> Iterator[Job]:
         """Longest overdue first. A site has no further turn until `finish`. May raise StoreError, and loses nothing."""
         if self._latest and now < self._latest:  # the clock was set back
             self._queue = []
@@ -78,22 +78,22 @@ class Timetable:
             entry = self._entries.get(name)
             record = self._records.get(name) if entry and entry.look_at == moment else None
             heapq.heappop(self._queue)
-            if entry and record and (turn := self._turn_of(entry, record, now)):
-                yield turn
+            if entry and record and (job := self._job_of(entry, record, now)):
+                yield job
 
-    def finish(self, turn: Turn, now: datetime) -> Outcome:
-        name, outcome = turn.site.name, Outcome.UNRECORDED
+    def finish(self, job: Job, now: datetime) -> Outcome:
+        name, outcome = job.site.name, Outcome.UNRECORDED
         self._out.discard(name)
         with suppress(StoreError):
-            if not turn.is_open(record := self._records.get(name)):
-                failed = not turn.rechecks_only and record.last_round and record.last_round.error
+            if not job.is_open(record := self._records.get(name)):
+                failed = not job.rechecks_only and record.last_round and record.last_round.error
                 outcome = Outcome.FAILED if failed else Outcome.OK
         if entry := self._entries.get(name):
             entry.setbacks = entry.setbacks + 1 if outcome is Outcome.UNRECORDED else 0
             self._look_at(name, now + respite(entry.site, entry.setbacks) if entry.setbacks else now)
         return outcome
 
-    def _turn_of(self, entry: _Entry, record: SiteRecord, now: datetime) -> Turn | None:
+    def _job_of(self, entry: _Entry, record: SiteRecord, now: datetime) -> Job | None:
         site = entry.site
         round_at = now if entry.urgent else round_due(record, site, now)
         if (due := min(round_at, record.next_recheck or round_at)) > now:
@@ -101,7 +101,7 @@ class Timetable:
             return None
         entry.look_at, entry.urgent = None, False
         self._out.add(site.name)
-        return Turn(site, round_at > now, _mark(record))
+        return Job(site, round_at > now, _mark(record))
 
     def _look_at(self, name: str, moment: datetime) -> None:
         if name not in self._out:

@@ -16,7 +16,7 @@ class Outcome(StrEnum):
     UNRECORDED = "unrecorded"  # the store has no trace of the turn
 
 
-class Pulse:
+class Heartbeat:
     """Moments are by the monotonic clock."""
 
     def __init__(self, now: float) -> None:
@@ -27,12 +27,12 @@ class Pulse:
         self.trouble: str | None = None  # what the store said, since the last progress
         self.outage: Outage | None = None
         self._owed: set[str] = set()  # sites whose turn came to nothing since then
-        self._longest_turn = 0.0
+        self._longest_job = 0.0
 
     def set_sites(self, sites: Iterable[Site]) -> None:
         limits = {site.name: site.max_time for site in sites if not site.paused}
         self._owed &= limits.keys()
-        self._longest_turn = 2 * max(limits.values(), default=0)  # a round and its rechecks
+        self._longest_job = 2 * max(limits.values(), default=0)  # a round and its rechecks
 
     def tick(self, now: float, in_flight: int, lag: float) -> None:
         # The tick before counts too: after a stall of the loop, what fell due meanwhile has not yet had its chance.
@@ -40,7 +40,7 @@ class Pulse:
             self._last_progress, self.trouble = now, None
         self.last_tick, self.in_flight, self.lag = now, in_flight, lag
 
-    def turn_ended(self, now: float, site: str, outcome: Outcome) -> None:
+    def job_ended(self, now: float, site: str, outcome: Outcome) -> None:
         self.rounds[outcome] += 1
         if outcome is Outcome.UNRECORDED:
             self._owed.add(site)
@@ -50,7 +50,7 @@ class Pulse:
     def why_stalled(self, now: float) -> str | None:
         if (silence := now - self.last_tick) > _LONGEST_SILENCE:
             return f"The schedule has not looked for due sites for {silence:.0f} seconds."
-        if (wait := now - self._last_progress) <= _LONGEST_WAIT + (self._longest_turn if self.in_flight else 0):
+        if (wait := now - self._last_progress) <= _LONGEST_WAIT + (self._longest_job if self.in_flight else 0):
             return None
         cause = self.trouble or (f"{self.in_flight:,} in flight." if self.in_flight else "No worker takes them.")
         return f"Rounds are due, and none has ended for {wait // 60:.0f} minutes. {cause}"

@@ -7,7 +7,7 @@ from zlib import crc32
 
 from newsbeat.schedule.publish_rate import HOUR, hours_from, learn, surge, usual_rate
 from newsbeat.sites import Site, firings
-from newsbeat.store import Rhythm, RoundSummary, Schedule
+from newsbeat.store import PublishRate, RoundSummary, Schedule
 
 _AT_ONE_AN_HOUR = 900.0  # seconds between the rounds of a site that publishes one story an hour
 _SHARE_OF_LISTING = 1 / 8  # that may fill between two rounds; the rest is room for a burst
@@ -20,11 +20,11 @@ _RESPITE = 300.0
 
 def after_round(schedule: Schedule, site: Site, summary: RoundSummary) -> Schedule:
     if summary.error and not summary.stored:  # one dead start page among good ones is no reason to stay away
-        failures, rhythm = schedule.failures + 1, schedule.rhythm
+        failures, publish_rate = schedule.failures + 1, schedule.rhythm
     else:
-        failures, rhythm = 0, learn(schedule.rhythm, summary)
-    due = next_round(Schedule(failures=failures, rhythm=rhythm), site, summary)
-    return Schedule(next_round=due, failures=failures, rhythm=rhythm)
+        failures, publish_rate = 0, learn(schedule.rhythm, summary)
+    due = next_round(Schedule(failures=failures, rhythm=publish_rate), site, summary)
+    return Schedule(next_round=due, failures=failures, rhythm=publish_rate)
 
 
 def next_round(schedule: Schedule, site: Site, last: RoundSummary) -> datetime:
@@ -58,13 +58,13 @@ def _by_cron(line: str, site: Site, after: datetime, failures: int) -> datetime:
     return max(takewhile(lambda each: (each - after).total_seconds() <= _LONGEST_BACKOFF, later), default=first)
 
 
-def _adapted(rhythm: Rhythm, site: Site, since: datetime) -> float:
+def _adapted(publish_rate: PublishRate, site: Site, since: datetime) -> float:
     """Goes through the coming hours at the pace of each, so that a night's long wait ends with the morning."""
     shortest, longest = site.bounds
     jitter = 1 - _JITTER * crc32(f"{site.name} {since.timestamp()}".encode()) / 2**32
     wait, rest = 0.0, 1.0
     for hour, length in hours_from(since):
-        interval = _interval(usual_rate(rhythm, hour) * surge(rhythm), rhythm.room)
+        interval = _interval(usual_rate(publish_rate, hour) * surge(publish_rate), publish_rate.room)
         step = min(rest * interval, length * HOUR)
         wait, rest = wait + step, rest - step / interval
         if step < length * HOUR or wait >= longest:

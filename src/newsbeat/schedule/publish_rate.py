@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
 
-from newsbeat.store import Rhythm, RoundSummary
+from newsbeat.store import PublishRate, RoundSummary
 
 HOUR = 3600.0
 _MEMORY = 7 * 24.0  # hours after which what was seen counts half
@@ -17,42 +17,42 @@ _PRIOR_OF_LATELY = 1.5
 _BLANK = (0.0,) * 24
 
 
-def learn(rhythm: Rhythm, summary: RoundSummary) -> Rhythm:
+def learn(publish_rate: PublishRate, summary: RoundSummary) -> PublishRate:
     """Takes in a round that read the site's listings."""
-    now, since = summary.started, rhythm.until
+    now, since = summary.started, publish_rate.until
     # What a first round finds was published over an unknown time.
     if since is None or not 0 < (gap := (now - since).total_seconds() / HOUR) <= _LONGEST_GAP:
-        return replace(rhythm, until=now, room=summary.listed, backlog=summary.left)
-    found = max(0, summary.stored + summary.left - rhythm.backlog)
+        return replace(publish_rate, until=now, room=summary.listed, backlog=summary.left)
+    found = max(0, summary.stored + summary.left - publish_rate.backlog)
     new = min(found, summary.listed or found)  # any more came from an archive
-    spans = [(hour, length, length * usual_rate(rhythm, hour)) for hour, length in _hours_between(since, now)]
+    spans = [(hour, length, length * usual_rate(publish_rate, hour)) for hour, length in _hours_between(since, now)]
     expected = sum(share for _, _, share in spans)
     kept, kept_lately = 0.5 ** (gap / _MEMORY), 0.5 ** (gap / _SHORT_MEMORY)
-    stories, hours = ([each * kept for each in sums or _BLANK] for sums in (rhythm.stories, rhythm.hours))
+    stories, hours = ([each * kept for each in sums or _BLANK] for sums in (publish_rate.stories, publish_rate.hours))
     for hour, length, share in spans:
         stories[hour] += new * share / expected
         hours[hour] += length
-    return Rhythm(
+    return PublishRate(
         until=now,
         room=summary.listed,
         backlog=summary.left,
         stories=_short(stories),
         hours=_short(hours),
-        lately=round(rhythm.lately * kept_lately + new, 6),
-        lately_expected=round(rhythm.lately_expected * kept_lately + expected, 6),
+        lately=round(publish_rate.lately * kept_lately + new, 6),
+        lately_expected=round(publish_rate.lately_expected * kept_lately + expected, 6),
     )
 
 
-def usual_rate(rhythm: Rhythm, hour: int) -> float:
+def usual_rate(publish_rate: PublishRate, hour: int) -> float:
     """Stories an hour, at this hour of the day. Never 0."""
-    mean = (sum(rhythm.stories) + _PRIOR_STORIES) / (sum(rhythm.hours) + _PRIOR_HOURS)
-    seen, watched = _around(rhythm.stories or _BLANK, hour), _around(rhythm.hours or _BLANK, hour)
+    mean = (sum(publish_rate.stories) + _PRIOR_STORIES) / (sum(publish_rate.hours) + _PRIOR_HOURS)
+    seen, watched = _around(publish_rate.stories or _BLANK, hour), _around(publish_rate.hours or _BLANK, hour)
     return mean * (seen + _PRIOR_OF_AN_HOUR) / (mean * watched + _PRIOR_OF_AN_HOUR)
 
 
-def surge(rhythm: Rhythm) -> float:
+def surge(publish_rate: PublishRate) -> float:
     """How many times busier than usual the site is just now."""
-    return (rhythm.lately + _PRIOR_OF_LATELY) / (rhythm.lately_expected + _PRIOR_OF_LATELY)
+    return (publish_rate.lately + _PRIOR_OF_LATELY) / (publish_rate.lately_expected + _PRIOR_OF_LATELY)
 
 
 def hours_from(moment: datetime) -> Iterator[tuple[int, float]]:

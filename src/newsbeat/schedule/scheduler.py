@@ -6,12 +6,12 @@ from itertools import islice
 
 from newsbeat._clock import Clock
 from newsbeat.errors import StoreError
-from newsbeat.schedule.due_queue import Timetable, Turn
-from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.schedule.due_queue import DueQueue, Job
+from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.sites import Site
 from newsbeat.store import Sites
 
-_MOST_TURNS = 200
+_MOST_JOBS = 200
 _BUSY_TICK = 0.1
 
 
@@ -24,64 +24,64 @@ class Scheduler:
     def __init__(
         self,
         records: Sites,
-        perform: Callable[[Turn], Awaitable[None]],
+        perform: Callable[[Job], Awaitable[None]],
         on_trouble: Callable[[StoreError], None],
         clock: Clock,
         *,
-        most_turns: int = _MOST_TURNS,
+        most_jobs: int = _MOST_JOBS,
         tick: float = 1.0,
     ) -> None:
-        self._timetable, self._perform, self._on_trouble, self._clock = Timetable(records), perform, on_trouble, clock
-        self._most_turns, self._tick = most_turns, tick
+        self._queue, self._perform, self._on_trouble, self._clock = DueQueue(records), perform, on_trouble, clock
+        self._most_jobs, self._tick = most_jobs, tick
         self.in_flight = 0
-        self.pulse = Pulse(clock.monotonic())
+        self.heartbeat = Heartbeat(clock.monotonic())
 
     def set_sites(self, sites: Mapping[str, Site]) -> None:
         """A turn that has begun ends under the settings that it began with."""
-        self.pulse.set_sites(sites.values())
-        self._timetable.set_sites(sites, self._clock.now())
+        self.heartbeat.set_sites(sites.values())
+        self._queue.set_sites(sites, self._clock.now())
 
-    def set_most_turns(self, most: int) -> None:
-        self._most_turns = most
+    def set_most_jobs(self, most: int) -> None:
+        self._most_jobs = most
 
     async def run(self) -> None:
         """Until it is cancelled, which cancels the turns in flight."""
-        async with asyncio.TaskGroup() as turns:
+        async with asyncio.TaskGroup() as jobs:
             while True:
                 try:
-                    self._start_due(turns)
+                    self._start_due(jobs)
                     pause = self._pause()
                 except StoreError as error:
                     self._store_failed(error)
                     pause = self._tick
-                self.pulse.tick(self._clock.monotonic(), self.in_flight, self._lag())
+                self.heartbeat.tick(self._clock.monotonic(), self.in_flight, self._lag())
                 await self._clock.sleep(pause)
 
-    def _start_due(self, turns: asyncio.TaskGroup) -> None:
-        for turn in islice(self._timetable.take_due(self._clock.now()), max(0, self._most_turns - self.in_flight)):
+    def _start_due(self, jobs: asyncio.TaskGroup) -> None:
+        for job in islice(self._queue.take_due(self._clock.now()), max(0, self._most_jobs - self.in_flight)):
             self.in_flight += 1
-            turns.create_task(self._see_through(turn))
+            jobs.create_task(self._see_through(job))
 
-    async def _see_through(self, turn: Turn) -> None:
+    async def _see_through(self, job: Job) -> None:
         try:
-            await self._perform(turn)
+            await self._perform(job)
         except StoreError as error:
             self._store_failed(error)
         finally:
             self.in_flight -= 1
-        outcome = self._timetable.finish(turn, self._clock.now())
-        self.pulse.turn_ended(self._clock.monotonic(), turn.site.name, outcome)
+        outcome = self._queue.finish(job, self._clock.now())
+        self.heartbeat.job_ended(self._clock.monotonic(), job.site.name, outcome)
 
     def _store_failed(self, error: StoreError) -> None:
-        self.pulse.trouble = str(error)
+        self.heartbeat.trouble = str(error)
         self._on_trouble(error)
 
     def _lag(self) -> float:
-        look = self._timetable.next_look
+        look = self._queue.next_look
         return max(0.0, (self._clock.now() - look).total_seconds()) if look else 0.0
 
     def _pause(self) -> float:
         longest = min(self._tick, _BUSY_TICK) if self.in_flight else self._tick
-        if self.in_flight >= self._most_turns or (look := self._timetable.next_look) is None:
+        if self.in_flight >= self._most_jobs or (look := self._queue.next_look) is None:
             return longest
         return min(longest, max(0.0, (look - self._clock.now()).total_seconds()))

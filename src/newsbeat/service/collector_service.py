@@ -3,15 +3,15 @@
 import asyncio
 
 from newsbeat._clock import Clock
-from newsbeat.alerts.sender import Courier, gathering_time, undelivered
+from newsbeat.alerts.sender import AlertSender, gathering_time, undelivered
 from newsbeat.alerts.store_alarm import StoreAlarm
 from newsbeat.errors import StoreError, first_of
 from newsbeat.health import publish_unloaded
 from newsbeat.runtime.services import open_services
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.scheduler import Scheduler
 from newsbeat.service import cluster
-from newsbeat.service.jobs import take_turn
+from newsbeat.service.jobs import run_job
 from newsbeat.service.journal import Journal, follow_home
 from newsbeat.sites import Channel, LiveHome
 from newsbeat.store import Store
@@ -22,7 +22,7 @@ _EVERY = 30.0  # seconds
 _PAUSE = 0.1  # between batches, for the rounds
 
 
-class Watch:
+class CollectorService:
     """With a broker, the workers take the turns. Alerts are delivered from here either way."""
 
     def __init__(self, live: LiveHome, store: Store, journal: Journal, clock: Clock) -> None:
@@ -33,7 +33,7 @@ class Watch:
         self._dispatcher = cluster.Dispatcher(broker, store.workers, journal, clock) if broker else None
         perform = self._dispatcher.perform if self._dispatcher else self._perform
         self.scheduler = Scheduler(store.sites, perform, self._store_failed, clock)
-        self.scheduler.pulse.outage = self._alarm.outage
+        self.scheduler.heartbeat.outage = self._alarm.outage
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -44,7 +44,7 @@ class Watch:
             asyncio.TaskGroup() as tasks,
         ):
             if self._dispatcher:
-                tasks.create_task(self._dispatcher.run(self.scheduler.set_most_turns))
+                tasks.create_task(self._dispatcher.run(self.scheduler.set_most_jobs))
             tasks.create_task(self.scheduler.run())
             tasks.create_task(follow_home(self._live, self._journal, self._clock, self._take_roster))
             tasks.create_task(self._deliver_alerts())
@@ -52,22 +52,22 @@ class Watch:
             tasks.create_task(self._publish_unloaded())
             tasks.create_task(keep_indexed(self._store, self._clock))
 
-    async def _perform(self, turn: Turn) -> None:
+    async def _perform(self, job: Job) -> None:
         try:
-            progress = await take_turn(turn, self._services)
+            progress = await run_job(job, self._services)
         except StoreError as error:
-            self._alarm.failed(error, turn.site.name)
+            self._alarm.failed(error, job.site.name)
             raise
-        self._alarm.recorded(turn.site.name)
+        self._alarm.recorded(job.site.name)
         if progress:
-            self._journal.turn_ended(turn, progress)
+            self._journal.job_ended(job, progress)
 
     async def _deliver_alerts(self) -> None:
-        courier = Courier(self._services, self._journal.tell)
+        sender = AlertSender(self._services, self._journal.tell)
         while True:
             await self._clock.sleep(gathering_time(self._live.roster.sites.values()))
             try:
-                await courier.look(self._live.channels)
+                await sender.look(self._live.channels)
             except* StoreError as errors:
                 self._store_failed(StoreError(str(first_of(errors))))
 
@@ -81,7 +81,7 @@ class Watch:
                 self._alarm.check(self._store, active)
             except StoreError as error:
                 self._store_failed(error)
-            self.scheduler.pulse.outage = self._alarm.outage
+            self.scheduler.heartbeat.outage = self._alarm.outage
             if before and not self._alarm.outage:
                 self._journal.store_works()
                 unreached.clear()
@@ -101,7 +101,7 @@ class Watch:
 
     def _store_failed(self, error: StoreError) -> None:
         self._alarm.failed(error)
-        self.scheduler.pulse.outage = self._alarm.outage
+        self.scheduler.heartbeat.outage = self._alarm.outage
         self._journal.store_failed(error)
 
     def _take_roster(self) -> None:

@@ -10,21 +10,21 @@ from newsbeat.errors import StoreError, first_of
 from newsbeat.runtime.leases import SiteLostError
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.intervals import after_round
 from newsbeat.sites import Site
 from newsbeat.store import RoundSummary, with_round
 
 
-async def take_turn(turn: Turn, services: Services) -> Progress | None:
+async def run_job(job: Job, services: Services) -> Progress | None:
     """None if another collector got there first. Raises nothing but StoreError."""
-    site, progress = turn.site, Progress(turn.site.name)
+    site, progress = job.site, Progress(job.site.name)
     with contained(site, services, progress):
         await services.leases.hold_site(site.name)
-        if not turn.is_open(services.store.sites.get(site.name)):
+        if not job.is_open(services.store.sites.get(site.name)):
             services.leases.release_site(site.name)
             return None
-        await (run_rechecks if turn.rechecks_only else run_round)(site, services, progress)
+        await (run_rechecks if job.rechecks_only else run_round)(site, services, progress)
     return progress
 
 

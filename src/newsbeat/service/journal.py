@@ -6,7 +6,7 @@ from typing import Protocol
 from newsbeat._clock import Clock
 from newsbeat.errors import StoreError
 from newsbeat.runtime.progress import Progress
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.sites import LiveHome
 
 _SITES_A_SECOND = 500  # whose files are looked at
@@ -16,7 +16,7 @@ _QUICKEST_LOOK, _SLOWEST_LOOK = 1.0, 10.0
 class Journal(Protocol):
     def tell(self, message: str) -> None: ...
 
-    def turn_ended(self, turn: Turn, progress: Progress) -> None: ...
+    def job_ended(self, job: Job, progress: Progress) -> None: ...
 
     def store_failed(self, error: StoreError) -> None: ...
 

@@ -13,7 +13,7 @@ from newsbeat.sites._script import Script, checked_script
 from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import Checked, checked_site_file, site_of
 from newsbeat.sites._toml import Written, text_of
-from newsbeat.sites._watching import Content, Watcher, stamp_of, stamps_in
+from newsbeat.sites._watching import Content, FilePoller, stamp_of, stamps_in
 
 
 @dataclass(slots=True)
@@ -37,7 +37,7 @@ class LiveHome:
         self.settings_problem: str | None = None
         self._settings_fault: str | None = None
         self._secrets, self._clock = secrets, clock or Clock()
-        self._settings_watcher, self._sites_watcher = Watcher(home.path), Watcher(home.sites_folder)
+        self._settings_watcher, self._sites_watcher = FilePoller(home.path), FilePoller(home.sites_folder)
         self._folder = home.sites_folder
         self._parts: dict[str, _Parts] = {}
         self._contents: dict[str, Content] = {}
@@ -121,7 +121,7 @@ class LiveHome:
 
     def _site_changes(self) -> tuple[dict[str, Content], list[str]]:
         if not self._contents and (found := Home(self.home.path).sites_folder) != self._folder:
-            self._folder, self._sites_watcher = found, Watcher(found)
+            self._folder, self._sites_watcher = found, FilePoller(found)
         folder, told = self._folder, self._folder_fault
         try:
             stamps = stamps_in(folder, lambda name: bool(kind_of(name)))

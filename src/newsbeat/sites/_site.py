@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from newsbeat.extraction import Rules
-from newsbeat.records import Lesson
+from newsbeat.records import LearntRule
 from newsbeat.sites._access import Access
 from newsbeat.sites._link_rules import LinkRules
 from newsbeat.sites._script import Script
@@ -77,7 +77,7 @@ class Site:
         return blake2b(written.encode(), digest_size=8).hexdigest()
 
 
-def _as_hashed(learnt: Lesson) -> str:
+def _as_hashed(learnt: LearntRule) -> str:
     """Every stored article holds a hash of this text, so it must never change."""
     rule, layout = learnt.rule, learnt.signs
     where = rule and (

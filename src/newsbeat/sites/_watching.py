@@ -28,7 +28,7 @@ def stamps_in(folder: Path, wanted: Callable[[str], bool]) -> dict[str, Stamp]:
     return {}
 
 
-class Watcher:
+class FilePoller:
     def __init__(self, folder: Path) -> None:
         self._folder, self._first = folder, True
         self._stamps: Mapping[str, Stamp] = {}

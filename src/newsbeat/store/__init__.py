@@ -7,24 +7,24 @@ from typing import TYPE_CHECKING
 from newsbeat._imports import install_command, on_first_use
 from newsbeat.errors import SettingsError
 from newsbeat.store._damage import DAMAGE_LOG
-from newsbeat.store._health_records import Health, Message, MessageKind, Pace, Streak, Symptom, Trouble
+from newsbeat.store._health_records import Health, Incident, Message, MessageKind, Pace, Streak, Symptom
 from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store, Workers
-from newsbeat.store._listing_records import Gap, Lead, Listing, Role, Trail
+from newsbeat.store._listing_records import Gap, Listing, ListingRef, PagingCursor, Role
 from newsbeat.store._masking import Masking
 from newsbeat.store._records import (
     TAKEN_DOWN,
     Claim,
+    Fingerprint,
     Lease,
     LinkRecord,
     LinkState,
-    MiningRules,
     RoundSummary,
     SiteRecord,
-    Traits,
+    TdmRules,
 )
 from newsbeat.store._repair_records import Repairs
 from newsbeat.store._round_log import LoggedRounds, logged_rounds, with_round
-from newsbeat.store._schedule_records import Rhythm, Schedule
+from newsbeat.store._schedule_records import PublishRate, Schedule
 from newsbeat.store._sqlite import SqliteStore
 from newsbeat.store._sqlite._patience import USUAL
 from newsbeat.store._sqlite._wal import check_log
@@ -62,27 +62,29 @@ __all__ = [
     "DayFigures",
     "Figures",
     "Filters",
+    "Fingerprint",
     "Gap",
     "Health",
+    "Incident",
     "Inspector",
-    "Lead",
     "Lease",
     "Leases",
     "LinkRecord",
     "LinkState",
     "Links",
     "Listing",
+    "ListingRef",
     "LoggedRounds",
     "Marked",
     "Message",
     "MessageKind",
     "Messages",
-    "MiningRules",
     "Pace",
+    "PagingCursor",
     "Pruning",
+    "PublishRate",
     "Repairs",
     "Results",
-    "Rhythm",
     "Role",
     "RoundSummary",
     "Schedule",
@@ -94,9 +96,7 @@ __all__ = [
     "Streak",
     "Symptom",
     "Tally",
-    "Trail",
-    "Traits",
-    "Trouble",
+    "TdmRules",
     "WorkerRecord",
     "Workers",
     "audit_store",

@@ -9,8 +9,8 @@ from typing import Any, Generic, TypeVar
 from newsbeat.store._codec import to_json
 from newsbeat.store._health_records import Message
 from newsbeat.store._interface import Store
-from newsbeat.store._records import LinkRecord, LinkState, SiteRecord, Traits
-from newsbeat.store._transfer import Dossier, Table
+from newsbeat.store._records import Fingerprint, LinkRecord, LinkState, SiteRecord
+from newsbeat.store._transfer import ArticleBundle, Table
 
 T = TypeVar("T")
 
@@ -20,7 +20,7 @@ def _digest(record: object) -> bytes:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Cargo(Generic[T]):
+class TableCopier(Generic[T]):
     table: Table
     lot: int  # records in memory at a time
     read: Callable[[Store, Collection[str]], dict[str, T]]
@@ -33,32 +33,32 @@ class Cargo(Generic[T]):
     may_expire: bool = False  # the target may drop one as it arrives
 
 
-def _write_dossiers(store: Store, pairs: Sequence[tuple[Dossier, Dossier | None]]) -> None:
+def _write_dossiers(store: Store, pairs: Sequence[tuple[ArticleBundle, ArticleBundle | None]]) -> None:
     for new, old in pairs:
         reached = old.revisions[-1].revision if old else None
         for article, page in zip(new.revisions, new.pages, strict=True):
-            traits = new.traits if article is new.revisions[-1] else Traits()
+            fingerprint = new.fingerprint if article is new.revisions[-1] else Fingerprint()
             if reached is None:
-                store.articles.add(article, page, traits, [])
+                store.articles.add(article, page, fingerprint, [])
                 reached = article.revision
             elif article.revision >= reached:
-                store.articles.revise(article, page, traits)
+                store.articles.revise(article, page, fingerprint)
             else:
-                store.articles.update([(article, traits)])
+                store.articles.update([(article, fingerprint)])
                 if page:
                     store.transfer.put_page(article, page)
 
 
-def _dossier_digest(dossier: Dossier) -> bytes:
+def _dossier_digest(bundle: ArticleBundle) -> bytes:
     """Without the pages, which either store may prune. A new page comes with a new time of fetch."""
-    return _digest([dossier.revisions, dossier.traits.passages.hex()])
+    return _digest([bundle.revisions, bundle.fingerprint.passages.hex()])
 
 
-def _holds_dossier(kept: Dossier, sent: Dossier) -> bool:
+def _holds_dossier(kept: ArticleBundle, sent: ArticleBundle) -> bool:
     """The target may have more: keys of an earlier text, or a page that the source has lost."""
     pages = tuple(theirs and ours for ours, theirs in zip(kept.pages, sent.pages, strict=False))
-    keys = tuple(key for key in kept.traits.keys if key in sent.traits.keys)
-    return Dossier(kept.revisions, pages, replace(kept.traits, keys=keys)) == sent
+    keys = tuple(key for key in kept.fingerprint.keys if key in sent.fingerprint.keys)
+    return ArticleBundle(kept.revisions, pages, replace(kept.fingerprint, keys=keys)) == sent
 
 
 def _read_sites(store: Store, names: Collection[str]) -> dict[str, SiteRecord]:
@@ -83,8 +83,8 @@ def _seconds(moment: datetime | None) -> float:
 
 # In this order, a target that is half filled is sound: no link is done without its article, and no listing counts as
 # read without its links.
-CARGOES: tuple[Cargo[Any], ...] = (
-    Cargo[Dossier](
+CARGOES: tuple[TableCopier[Any], ...] = (
+    TableCopier[ArticleBundle](
         table="articles",
         lot=50,
         read=lambda store, ids: store.transfer.dossiers(ids),
@@ -95,7 +95,7 @@ CARGOES: tuple[Cargo[Any], ...] = (
         holds=_holds_dossier,
         is_damaged=lambda each: each.damaged,
     ),
-    Cargo[LinkRecord](
+    TableCopier[LinkRecord](
         table="links",
         lot=1000,
         read=lambda store, ids: store.links.get(ids),
@@ -103,14 +103,14 @@ CARGOES: tuple[Cargo[Any], ...] = (
         age=lambda link: (link.state is LinkState.STORED,),
         hunch=lambda link: (link.state is LinkState.DROPPED, link.checked or 0, link.attempts),
     ),
-    Cargo[SiteRecord](
+    TableCopier[SiteRecord](
         table="sites",
         lot=50,
         read=_read_sites,
         write=_write_sites,
         age=lambda site: (_seconds(site.last_round.ended if site.last_round else None),),
     ),
-    Cargo[Message](
+    TableCopier[Message](
         table="messages",
         lot=200,
         read=lambda store, ids: store.transfer.messages(ids),

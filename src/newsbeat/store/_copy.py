@@ -10,7 +10,7 @@ from hashlib import blake2b
 from typing import Any, Generic
 
 from newsbeat.errors import UsageError
-from newsbeat.store._cargo import CARGOES, Cargo, T
+from newsbeat.store._cargo import CARGOES, T, TableCopier
 from newsbeat.store._interface import Store
 from newsbeat.store._transfer import Receipt
 
@@ -32,46 +32,46 @@ class Tally:
     examples: list[str] = field(default_factory=list)  # ids of the last two kinds
 
 
-def copy_store(source: Store, target: Store, cargoes: Sequence[Cargo[Any]] = CARGOES) -> Iterator[Tally]:
+def copy_store(source: Store, target: Store, cargoes: Sequence[TableCopier[Any]] = CARGOES) -> Iterator[Tally]:
     """Gives a table's tally before its first lot and after each."""
     ends = sorted(store.transfer.identity() for store in (source, target))
     if ends[0] == ends[1]:
         raise UsageError("That is the store in use, and a store cannot be copied onto itself. Name another.")
     pair = blake2b(" ".join(ends).encode(), digest_size=4).hexdigest()
-    for cargo in cargoes:
-        yield (tally := Tally(cargo.table, source.transfer.count(cargo.table)))
-        copier = _Copier(cargo, source, target, pair, tally)
-        for ids in source.transfer.ids(cargo.table, cargo.lot):
+    for table in cargoes:
+        yield (tally := Tally(table.table, source.transfer.count(table.table)))
+        copier = _Copier(table, source, target, pair, tally)
+        for ids in source.transfer.ids(table.table, table.lot):
             copier.copy(ids)
             yield tally
 
 
-def is_later(cargo: Cargo[T], ours: T, theirs: T, agreed: bytes) -> bool:
+def is_later(table: TableCopier[T], ours: T, theirs: T, agreed: bytes) -> bool:
     """Whether the source's record replaces the target's. `agreed` is the digest in their latest receipt."""
-    if cargo.age(ours) != cargo.age(theirs):
-        return cargo.age(ours) > cargo.age(theirs)
-    if agreed in (b"", cargo.digest(theirs)) or cargo.holds(ours, theirs):
+    if table.age(ours) != table.age(theirs):
+        return table.age(ours) > table.age(theirs)
+    if agreed in (b"", table.digest(theirs)) or table.holds(ours, theirs):
         return True
-    return agreed != cargo.digest(ours) and cargo.hunch(ours) > cargo.hunch(theirs)
+    return agreed != table.digest(ours) and table.hunch(ours) > table.hunch(theirs)
 
 
 class _Copier(Generic[T]):
-    def __init__(self, cargo: Cargo[T], source: Store, target: Store, pair: str, tally: Tally) -> None:
-        self._cargo, self._source, self._target, self._tally = cargo, source, target, tally
-        self._prefix = f"{pair}/{cargo.table}/"
+    def __init__(self, table: TableCopier[T], source: Store, target: Store, pair: str, tally: Tally) -> None:
+        self._cargo, self._source, self._target, self._tally = table, source, target, tally
+        self._prefix = f"{pair}/{table.table}/"
 
     def copy(self, ids: list[str]) -> None:
-        cargo, tally = self._cargo, self._tally
-        ours, theirs = cargo.read(self._source, ids), cargo.read(self._target, ids)
+        table, tally = self._cargo, self._tally
+        ours, theirs = table.read(self._source, ids), table.read(self._target, ids)
         receipts = self._receipts(ids)
-        same = {key for key in ours.keys() & theirs.keys() if cargo.holds(theirs[key], ours[key])}
+        same = {key for key in ours.keys() & theirs.keys() if table.holds(theirs[key], ours[key])}
         open_keys = [key for key in ids if key in ours and key not in same]
-        sent = [k for k in open_keys if k not in theirs or is_later(cargo, ours[k], theirs[k], receipts[k].digest)]
+        sent = [k for k in open_keys if k not in theirs or is_later(table, ours[k], theirs[k], receipts[k].digest)]
         self._sign(receipts, {key: b"" for key in sent if key in theirs})
-        cargo.write(self._target, [(ours[key], theirs.get(key)) for key in sent])
+        table.write(self._target, [(ours[key], theirs.get(key)) for key in sent])
         arrived = self._verified(sent, ours)
-        self._sign(receipts, {key: cargo.digest(ours[key]) for key in (*same, *arrived)})
-        damaged = [key for key, record in ours.items() if cargo.is_damaged(record)]
+        self._sign(receipts, {key: table.digest(ours[key]) for key in (*same, *arrived)})
+        damaged = [key for key, record in ours.items() if table.is_damaged(record)]
         tally.examples = [*tally.examples, *damaged][:_MOST_NAMED]
         tally.seen += len(ids)
         tally.same += len(same)
@@ -81,12 +81,12 @@ class _Copier(Generic[T]):
         tally.damaged += len(damaged)
 
     def _verified(self, sent: list[str], ours: dict[str, T]) -> list[str]:
-        cargo, tally, arrived = self._cargo, self._tally, []
-        found = cargo.read(self._target, sent) if sent else {}
+        table, tally, arrived = self._cargo, self._tally, []
+        found = table.read(self._target, sent) if sent else {}
         for key in sent:
-            if key in found and cargo.holds(found[key], ours[key]):
+            if key in found and table.holds(found[key], ours[key]):
                 arrived.append(key)
-            elif key not in found and cargo.may_expire:
+            elif key not in found and table.may_expire:
                 tally.kept += 1
             else:
                 tally.wrong += 1

@@ -24,7 +24,7 @@ class Symptom(StrEnum):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Trouble:
+class Incident:
     symptom: Symptom
     field: str | None = None
     since: datetime  # where stories show it, when the first of them was fetched
@@ -39,7 +39,7 @@ class Trouble:
 class Streak:
     """Rounds in a row that point to one trouble."""
 
-    trouble: Trouble
+    trouble: Incident
     rounds: int = 1
     links: int = 0  # that failed in them
     relief: int = 0  # stories stored since the last of them
@@ -55,7 +55,7 @@ class Pace:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Health:
-    troubles: tuple[Trouble, ...] = ()
+    troubles: tuple[Incident, ...] = ()
     looked: str | None = None  # the id of the last article that `troubles` takes into account
     body_size: int = 0  # about the median
     lacks: tuple[str, ...] = ()  # fields that none of its recent stories has

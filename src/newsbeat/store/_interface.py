@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
-from newsbeat.store._records import Claim, LinkRecord, LinkState, SiteRecord, Traits
+from newsbeat.store._records import Claim, Fingerprint, LinkRecord, LinkState, SiteRecord
 from newsbeat.store._transfer import Transfer
 from newsbeat.store._worker_records import WorkerRecord
 
@@ -51,17 +51,17 @@ class Links(Protocol):
 
 
 class Articles(Protocol):
-    def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+    def add(self, article: Article, page: Page | None, fingerprint: Fingerprint, links: Sequence[LinkRecord]) -> bool:
         """Writes the page, then the article, then the links that led to it.
 
         If the article's id is taken, only the links are written, and the result is False. Only a copy may have no page
         to give.
         """
 
-    def revise(self, article: Article, page: Page | None, traits: Traits) -> None:
+    def revise(self, article: Article, page: Page | None, fingerprint: Fingerprint) -> None:
         """Writes the page, then puts the stored article aside if this is a later revision, then replaces it."""
 
-    def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
+    def update(self, articles: Sequence[tuple[Article, Fingerprint]]) -> None:
         """Rewrites what was extracted for these revisions, current or earlier, and their `story`. Old keys stay."""
 
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None: ...

@@ -17,7 +17,7 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Lead:
+class ListingRef:
     """A listing that is to be read."""
 
     url: str
@@ -27,7 +27,7 @@ class Lead:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Trail:
+class PagingCursor:
     """Where a catch-up through a listing's older pages goes on."""
 
     url: str
@@ -60,7 +60,7 @@ class Listing:
     last_modified: str | None = None
     validated_at: str | None = None  # the address that gave these two, if it is not the listing's own
     cleared: datetime | None = None  # up to then, robots.txt need not be read to ask whether it has changed
-    leads: tuple[Lead, ...] = ()
+    leads: tuple[ListingRef, ...] = ()
     stories: int = 0  # story links on it, known or new
     rest_until: datetime | None = None  # it was not there, and is not asked for before this
     read: datetime | None = None  # the round that last took in its links
@@ -69,7 +69,7 @@ class Listing:
     is_index: bool = False  # of sitemaps
     outdated: bool = False  # it lists stories that were too old
     scripted: bool = False  # it shows nothing without JavaScript
-    trail: Trail | None = None
+    trail: PagingCursor | None = None
     gap: Gap | None = None  # that the trail is still to close
     no_guess_until: datetime | None = None  # its guessed second page was not there
     stamp: str | None = None  # its lead's, when it was read

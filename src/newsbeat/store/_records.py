@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
-from newsbeat.records import Entry, Lesson
+from newsbeat.records import Entry, LearntRule
 from newsbeat.store._health_records import Health
 from newsbeat.store._listing_records import Listing
 from newsbeat.store._repair_records import Repairs
@@ -43,7 +43,7 @@ class LinkRecord:
 
 
 @dataclass(frozen=True, slots=True)
-class Traits:
+class Fingerprint:
     """What an article is compared with others by."""
 
     keys: tuple[int, ...] = ()  # an article that is nearly the same very likely has one of them too
@@ -63,7 +63,7 @@ class RoundSummary:
 
 
 @dataclass(frozen=True, slots=True)
-class MiningRules:
+class TdmRules:
     """What an origin's TDMRep file says."""
 
     until: datetime  # when it is read again
@@ -85,8 +85,8 @@ class SiteRecord:
     notices: tuple[str, ...] = ()  # the hashes of pages that it showed in the place of several stories
     health: Health = field(default_factory=Health)
     repairs: Repairs = field(default_factory=Repairs)
-    learnt: tuple[Lesson, ...] = ()  # oldest first
-    mining: Mapping[str, MiningRules] = field(default_factory=dict)  # by origin
+    learnt: tuple[LearntRule, ...] = ()  # oldest first
+    mining: Mapping[str, TdmRules] = field(default_factory=dict)  # by origin
     noise: tuple[str, ...] = ()  # query parameters that make no difference on it
     furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account

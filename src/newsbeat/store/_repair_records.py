@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from newsbeat.records import Lesson
+from newsbeat.records import LearntRule
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -17,4 +17,4 @@ class Repairs:
     next_try: datetime | None = None
     rules: str = ""  # their version at the last try
     backfill: datetime | None = None  # the stories fetched from here on are still to be extracted again
-    undone: tuple[Lesson, ...] = ()  # by the operator
+    undone: tuple[LearntRule, ...] = ()  # by the operator

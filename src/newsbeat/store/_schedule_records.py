@@ -5,7 +5,7 @@ from datetime import datetime
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Rhythm:
+class PublishRate:
     """How often a site publishes. All sums fade with age."""
 
     until: datetime | None = None  # it was watched up to here
@@ -21,4 +21,4 @@ class Rhythm:
 class Schedule:
     next_round: datetime | None = None  # under the settings of its last round; None: at once
     failures: int = 0  # rounds in a row
-    rhythm: Rhythm = field(default_factory=Rhythm)
+    rhythm: PublishRate = field(default_factory=PublishRate)

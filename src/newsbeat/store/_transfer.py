@@ -6,18 +6,18 @@ from typing import Literal, Protocol
 
 from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
-from newsbeat.store._records import Traits
+from newsbeat.store._records import Fingerprint
 
 Table = Literal["articles", "links", "sites", "messages"]
 
 
 @dataclass(frozen=True, slots=True)
-class Dossier:
+class ArticleBundle:
     """All that is kept of one article."""
 
     revisions: tuple[Article, ...]  # oldest first; the last is current
     pages: tuple[Page | None, ...]  # of each revision; None if it was pruned or is damaged
-    traits: Traits  # with its keys in order
+    fingerprint: Fingerprint  # with its keys in order
     damaged: bool = field(default=False, compare=False)  # a page is there, and cannot be read
 
 
@@ -38,7 +38,7 @@ class Transfer(Protocol):
     def ids(self, table: Table, size: int) -> Iterator[list[str]]:
         """In lots of `size`. Articles and messages come in the order of their arrival."""
 
-    def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]: ...
+    def dossiers(self, ids: Collection[str]) -> dict[str, ArticleBundle]: ...
 
     def put_page(self, article: Article, page: Page) -> None:
         """Of an earlier revision."""

@@ -79,7 +79,9 @@ def without(names: tuple[str, ...], url: str) -> str:
     return f"{page}?{kept}" if kept else page
 
 
-def learnt_noise(known: tuple[str, ...], seen: Mapping[str, set[str]], stored: list[str]) -> tuple[str, ...]:
+def learnt_ignored_parameters(
+    known: tuple[str, ...], seen: Mapping[str, set[str]], stored: list[str]
+) -> tuple[str, ...]:
     """`seen` has the stories met again, by parameter. One that tells any `stored` addresses apart is no noise."""
     fresh = [name for name, stories in seen.items() if len(stories) >= _PROOF and name not in known]
     idle = [name for name in fresh if len({without((name,), url) for url in stored}) == len(set(stored))]

@@ -4,14 +4,14 @@ from contextlib import AbstractContextManager
 
 from newsbeat._clock import Clock
 from newsbeat.health import Faults, faults_of
-from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.sites import Home, Listening, LiveHome, Masks, Roster
 from newsbeat.store import Store
 from newsbeat.web._stores import Stores
 
 
 class Context:
-    def __init__(self, live: LiveHome, clock: Clock, listening: Listening, schedule: Pulse | None = None) -> None:
+    def __init__(self, live: LiveHome, clock: Clock, listening: Listening, schedule: Heartbeat | None = None) -> None:
         """`schedule` is None where nothing is collected."""
         self.clock, self.listening, self.schedule = clock, listening, schedule
         self._live, self._stores = live, Stores(live.home.store_address)

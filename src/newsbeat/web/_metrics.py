@@ -15,7 +15,7 @@ from newsbeat._version import __version__
 from newsbeat.errors import StoreError
 from newsbeat.health import WORST_FIRST, Faults, site_state
 from newsbeat.runtime.shared_clock import SharedClock
-from newsbeat.schedule.heartbeat import Pulse
+from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.service import cluster
 from newsbeat.sites import Roster
 from newsbeat.store import Store
@@ -70,13 +70,15 @@ class Metrics:
             return self._of_sites
 
 
-def _of_schedule(pulse: Pulse, now: float, *, stalled: bool) -> Iterator[Metric]:
+def _of_schedule(heartbeat: Heartbeat, now: float, *, stalled: bool) -> Iterator[Metric]:
     yield _gauge("schedule_stalled", "Whether the schedule has stalled, as /healthz judges it.", stalled)
-    yield _gauge("schedule_tick_age_seconds", "Since the schedule last looked for due sites.", now - pulse.last_tick)
-    yield _gauge("schedule_lag_seconds", "How long the longest overdue site has waited.", pulse.lag)
-    yield _gauge("rounds_in_flight", "Rounds that have begun and not ended.", pulse.in_flight)
+    yield _gauge(
+        "schedule_tick_age_seconds", "Since the schedule last looked for due sites.", now - heartbeat.last_tick
+    )
+    yield _gauge("schedule_lag_seconds", "How long the longest overdue site has waited.", heartbeat.lag)
+    yield _gauge("rounds_in_flight", "Rounds that have begun and not ended.", heartbeat.in_flight)
     rounds = CounterMetricFamily("newsbeat_rounds", "Rounds and rechecks since the start.", labels=["outcome"])
-    for outcome, number in pulse.rounds.items():
+    for outcome, number in heartbeat.rounds.items():
         rounds.add_metric([outcome], number)
     yield rounds
 
@@ -104,7 +106,9 @@ def _of_sites(roster: Roster, faults: Faults, store: Store) -> Iterator[Metric]:
 
 
 def _of_workers(roster: Roster, store: Store, clock: Clock) -> Iterator[Metric]:
-    members = cluster.Crew(store.workers, cluster.Checkout(roster.sites), SharedClock(store.workers, clock)).look()
+    members = cluster.WorkerRegistry(
+        store.workers, cluster.ConfigHashes(roster.sites), SharedClock(store.workers, clock)
+    ).look()
     states = Counter(ok=0, no_broker=0, lost=0)
     states.update("ok" if each.is_ready else "no_broker" if each.alive else "lost" for each in members)
     yield _labelled("workers", "Workers, by state.", "state", states)

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.service import cluster
-from newsbeat.service.cluster import Checkout, Member
+from newsbeat.service.cluster import ConfigHashes, Member
 from newsbeat.service.cluster._placing import Placing
 from newsbeat.sites import BrokerAddress, Site
 from newsbeat.store import WorkerRecord
@@ -19,7 +19,9 @@ SITES = {f"site{n}": Site(name=f"site{n}", start=(f"http://site{n}.example/",)) 
 
 
 def record_of(name, capacity=100):
-    return WorkerRecord(id=name, name=name, release="1", seen=START, capacity=capacity, rules=Checkout(SITES).digest)
+    return WorkerRecord(
+        id=name, name=name, release="1", seen=START, capacity=capacity, rules=ConfigHashes(SITES).digest
+    )
 
 
 def placed(members, sites=SITES):
@@ -64,7 +66,7 @@ async def test_a_task_that_the_broker_lost_is_sent_again_and_queues_never_pile_u
         BrokerAddress("broker", valkey.address), store.workers, SimpleNamespace(tell=told.append), clock
     )
     dispatcher.set_sites(SITES)
-    tasks = [asyncio.create_task(dispatcher.perform(Turn(site, False, (None, None)))) for site in SITES.values()]
+    tasks = [asyncio.create_task(dispatcher.perform(Job(site, False, (None, None)))) for site in SITES.values()]
     tasks.append(asyncio.create_task(dispatcher.run(lambda room: None)))
     with valkey.client() as client:
         await pass_time(1)

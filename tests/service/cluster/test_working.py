@@ -36,11 +36,11 @@ def test_it_is_a_celery_worker_that_takes_json_alone(cluster, valkey, new_paper)
     ping = subprocess.run([*celery, "inspect", "ping", "-t", "3"], capture_output=True, text=True)
     assert "newsbeat@first: OK" in ping.stdout
     with Celery(broker=valkey.address, set_as_current=False) as app:
-        turns = [["daily", False, None, None], ["unknown", False, None, None]]
-        app.send_task("newsbeat.turns", [{"receipt": "pickled", "turns": turns}], queue=queue, serializer="pickle")
+        jobs = [["daily", False, None, None], ["unknown", False, None, None]]
+        app.send_task("newsbeat.turns", [{"receipt": "pickled", "turns": jobs}], queue=queue, serializer="pickle")
         app.send_task("newsbeat.turns", [{"turns": 7}], queue=queue)
         for receipt in ("once", "twice", "late"):
-            app.send_task("newsbeat.turns", [{"receipt": receipt, "turns": turns}], queue=queue)
+            app.send_task("newsbeat.turns", [{"receipt": receipt, "turns": jobs}], queue=queue)
             worker.says("daily: 2 new")
     eventually(lambda: (record := cluster.record("first")).receipts == ("once", "twice", "late") and not record.turns)
     assert paper.host.paths.count("/") == 1 and "could not be read" in worker.log

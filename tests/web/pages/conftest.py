@@ -7,10 +7,10 @@ from datetime import timedelta
 import pytest
 
 from newsbeat._clock import Clock
-from newsbeat.records import Lesson, Rule
+from newsbeat.records import LearntRule, Rule
 from newsbeat.runtime.progress import Progress
 from newsbeat.service.collect_once import collect
-from newsbeat.store import Health, RoundSummary, SiteRecord, Symptom, Traits, Trouble, open_store, with_round
+from newsbeat.store import Fingerprint, Health, Incident, RoundSummary, SiteRecord, Symptom, open_store, with_round
 
 from support.clock import START
 from support.pages import HOSTILE
@@ -53,12 +53,12 @@ def hostile(served):
     fields |= dict.fromkeys(("url", "image", "canonical_url"), address)
     page = replace(PAGE, html=f"<h1>{text.replace('<', '&lt;')}</h1>".encode())
     for name in "ab":
-        served.store.articles.add(article(name, **fields), page, Traits(), [])
-    served.store.articles.revise(article("a", **fields | {"body": f"New {text}", "revision": 2}), page, Traits())
+        served.store.articles.add(article(name, **fields), page, Fingerprint(), [])
+    served.store.articles.revise(article("a", **fields | {"body": f"New {text}", "revision": 2}), page, Fingerprint())
     served.store.articles.mark_taken_down("a", START)
     served.store.messages.add(message("m", text=f"{text}\n  {address}"))
-    trouble = Trouble(symptom=Symptom.MISSING, field="title", since=START, text=text, samples=(("a", address),))
+    trouble = Incident(symptom=Symptom.MISSING, field="title", since=START, text=text, samples=(("a", address),))
     last = RoundSummary(started=START, ended=START, error=text, notes=(text,), counts={text: 1})
-    known = {"health": Health(troubles=(trouble,)), "learnt": (Lesson("title", Rule(text), START),)}
+    known = {"health": Health(troubles=(trouble,)), "learnt": (LearntRule("title", Rule(text), START),)}
     served.store.sites.put(SiteRecord(name="daily", last_round=last, rounds=with_round("", last), **known))
     return served

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.extraction import NotStory
 from newsbeat.markup import parse
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 from newsbeat.web.pages._reasons import in_words
 from newsbeat.web.pages._stored import inert, markup
 
@@ -16,7 +16,7 @@ from support.stored import PAGE, article
 
 
 def add(served, name, **fields):
-    served.store.articles.add(article(name, **fields), PAGE, Traits(), [])
+    served.store.articles.add(article(name, **fields), PAGE, Fingerprint(), [])
 
 
 def test_a_search_marks_its_words_and_keeps_its_filters_in_every_link(served):
@@ -45,7 +45,7 @@ def test_a_misspelt_site_is_named_with_the_likely_one(served):
 def test_the_api_too_takes_the_beginning_of_an_id(served):
     for name in ("abc1", "abd2"):
         add(served, name)
-    served.store.articles.revise(article("abc1", revision=2), PAGE, Traits())
+    served.store.articles.revise(article("abc1", revision=2), PAGE, Fingerprint())
     assert served.get("/api/articles/abc").json()["id"] == "abc1"
     assert len(served.get("/api/articles/abc/revisions").json()["items"]) == 2
     assert [served.get(f"/api/articles/{key}").status for key in ("ab", "ff")] == [400, 404]
@@ -64,7 +64,7 @@ def test_changes_are_shown_by_word_and_unchanged_paragraphs_are_folded(served):
     add(served, "a", title="Ferry", body="One.\n\nTwo.\n\nThe fare is ten pounds.")
     assert "No edit has been seen" in said(tree(served, "/articles/a/changes"))
     edited = article("a", title="Ferry", body="One.\n\nTwo.\n\nThe fare is six pounds.", revision=2)
-    served.store.articles.revise(edited, replace(PAGE, html=b"<p>Later</p>"), Traits())
+    served.store.articles.revise(edited, replace(PAGE, html=b"<p>Later</p>"), Fingerprint())
     page = tree(served, "/articles/a/changes")
     assert (texts(page, "dd del"), texts(page, "dd ins"), texts(page, ".change dt")) == (["ten"], ["six"], ["Body"])
     assert "2 paragraphs unchanged" in said(page)
@@ -117,7 +117,7 @@ def test_a_reason_names_its_stage_and_status():
 def test_the_reading_view_keeps_the_stored_page_s_structure(served):
     html = b"<p>Text</p><h2>Next <i>steps</i></h2><ul><li>One<li><p>Two</ul><blockquote><p>Said</blockquote><li>Last"
     body = "Text\n\nNext steps\n\nOne\n\nTwo\n\nSaid\n\nLast"
-    served.store.articles.add(article("a", body=body), replace(PAGE, html=html), Traits(), [])
+    served.store.articles.add(article("a", body=body), replace(PAGE, html=html), Fingerprint(), [])
     page = tree(served, "/articles/a", q="steps")
     assert [each.tag for each in page.css(".prose > *")] == ["p", "h2", "ul", "blockquote", "ul"]
     assert (texts(page, ".prose li"), texts(page, ".prose h2 mark")) == (["One", "Two", "Last"], ["steps"])

@@ -5,7 +5,7 @@ import pytest
 
 from newsbeat.errors import UsageError
 from newsbeat.extraction import Rules
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 from newsbeat.web.pages._trials import Trials
 
 from support.pages import said, texts, tree
@@ -18,7 +18,7 @@ def test_each_page_is_compared_with_today_and_nothing_is_written(served):
     for number, (today, shown) in enumerate(cases):
         html = f'<meta name="author" content="Ann Lee"><b class="who">{shown or ""}</b>'.encode()
         stored = article(f"a{number}", authors=[today] if today else [])
-        served.store.articles.add(stored, replace(PAGE, html=html), Traits(), [])
+        served.store.articles.add(stored, replace(PAGE, html=html), Fingerprint(), [])
     before = list(served.store.articles.each())
     page = tree(served, "/bench", css=".who", format="meant for another field")
     assert texts(page, "tbody .badge")[::-1] == ["Same", "Changed", "Gained", "Lost", "Same"]

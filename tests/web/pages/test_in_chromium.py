@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import pytest
 
-from newsbeat.store import Traits
+from newsbeat.store import Fingerprint
 
 from support.pages import HOSTILE
 from support.servers import require
@@ -124,7 +124,7 @@ def test_a_stored_page_runs_nothing_and_asks_for_nothing(served, visit, host, vi
         <svg><image href="g"/></svg><form action="f"><button>Send</button></form>
         <p style="background:url(u)"><a href="a" ping="p">The ferry</a></p>"""
     stored = article("a", image=f"{host.url}/picture.jpg")
-    served.store.articles.add(stored, replace(PAGE, html=html.encode()), Traits(), [])
+    served.store.articles.add(stored, replace(PAGE, html=html.encode()), Fingerprint(), [])
     tab = visit("/articles/a")
     tab.goto(f"/articles/a/{view}")
     frame = tab.frames[-1]

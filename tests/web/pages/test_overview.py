@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
-from newsbeat.records import Lesson, Rule
-from newsbeat.store import SiteRecord, Traits, WorkerRecord
+from newsbeat.records import LearntRule, Rule
+from newsbeat.store import Fingerprint, SiteRecord, WorkerRecord
 from newsbeat.web.pages._formats import sentence
 
 from support.clock import START
@@ -54,7 +54,7 @@ def test_a_survey_that_was_slow_serves_for_a_while(served, clock):
     served.site("daily")
     clock.monotonic = slowly
     counts = [texts(tree(served, "/"), ".figures dd")[0]]
-    served.store.articles.add(article("a"), PAGE, Traits(), [])
+    served.store.articles.add(article("a"), PAGE, Fingerprint(), [])
     for wait in (0, 30):
         clock.seconds += wait
         counts.append(texts(tree(served, "/"), ".figures dd")[0])
@@ -82,7 +82,7 @@ def test_fill_rates_are_by_day_and_leave_out_paywalled_stories(served):
     served.site("daily")
     stories = [{"authors": ["Wren"], "first_seen": START - timedelta(days=1)}] * 2 + [{"authors": ["Wren"]}, {}]
     for number, fields in enumerate([*stories, {"paywalled": True}]):
-        served.store.articles.add(article(f"a{number}", **fields), PAGE, Traits(), [])
+        served.store.articles.add(article(f"a{number}", **fields), PAGE, Fingerprint(), [])
     row = tree(served, "/sites/daily").css(".rates tbody tr")[1]
     assert texts(row, "th, .number") == ["Authors", "50%", "75%"]
     assert texts(row, "title")[-3:] == ["2 Mar: no stories", "3 Mar: 100% of 2", "4 Mar: 50% of 2"]
@@ -90,7 +90,7 @@ def test_fill_rates_are_by_day_and_leave_out_paywalled_stories(served):
 
 def test_a_site_shows_its_alerts_and_leads_from_a_learnt_rule_to_the_bench(served):
     served.site("вести #1")
-    lesson = Lesson("published", Rule(".stamp", utc=True), START)
+    lesson = LearntRule("published", Rule(".stamp", utc=True), START)
     served.store.sites.put(SiteRecord(name="вести #1", learnt=(lesson,)))
     served.store.messages.add(message("m", site="вести #1", text="вести #1: it is down."))
     page = tree(served, href(tree(served, "/"), "tbody a"))
@@ -128,7 +128,7 @@ def test_a_site_s_latest_stories_are_the_newest_though_they_were_fetched_first(s
     served.site("daily")
     for day in range(9, 0, -1):
         story = article(f"a{day}", title=str(day), published=f"2026-03-0{day}")
-        served.store.articles.add(story, PAGE, Traits(), [])
+        served.store.articles.add(story, PAGE, Fingerprint(), [])
     assert texts(tree(served, "/sites/daily"), "[aria-labelledby=latest] .headline") == list("987654")
 
 

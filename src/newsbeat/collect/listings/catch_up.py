@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in
-from newsbeat.collect.retry import Prospect, has_failed
+from newsbeat.collect.retry import RetryPolicy, has_failed
 from newsbeat.collect.stories import StoryFetcher
 from newsbeat.crawl import CrawlError
 from newsbeat.discovery.findings import Findings, Search
 from newsbeat.errors import MarkupError
-from newsbeat.store import Lead, LinkRecord, LinkState, Listing, Role, Trail
+from newsbeat.store import LinkRecord, LinkState, Listing, ListingRef, PagingCursor, Role
 from newsbeat.urls.addresses import address_id, origin_of
 
 _NEARLY_ALL = 2 / 3
@@ -62,126 +62,128 @@ class CatchUp:
     A kill loses that place but no story: what a round found counts as known only once that round has ended.
     """
 
-    def __init__(self, work: Work, intake: LinkIntake, listings: dict[str, Listing]) -> None:
-        self._work, self._intake, self._listings = work, intake, listings
-        self._leads: dict[str, Lead] = {}
+    def __init__(self, context: RoundContext, intake: LinkIntake, listings: dict[str, Listing]) -> None:
+        self._context, self._intake, self._listings = context, intake, listings
+        self._refs: dict[str, ListingRef] = {}
         self._first_pages: dict[str, Findings] = {}
         self.closed: set[str] = set()  # listings whose older pages led back to stories that were known or too old
 
     @property
-    def unfinished(self) -> list[Trail]:
+    def unfinished(self) -> list[PagingCursor]:
         """Those that go on in the next round."""
-        return [trail for url in self._leads if (trail := self._listings[url].trail) and trail.due is None]
+        return [cursor for url in self._refs if (cursor := self._listings[url].trail) and cursor.due is None]
 
-    def add(self, lead: Lead) -> None:
-        self._leads.setdefault(lead.url, lead)
+    def add(self, ref: ListingRef) -> None:
+        self._refs.setdefault(ref.url, ref)
 
-    def trail_from(
-        self, lead: Lead, findings: Findings, known: Listing, horizon: datetime | None, *, public: bool
-    ) -> Trail | None:
+    def cursor_from(
+        self, ref: ListingRef, findings: Findings, known: Listing, horizon: datetime | None, *, public: bool
+    ) -> PagingCursor | None:
         """A new trail if the listing shows a gap since `horizon`, else the one that it had."""
         older = findings.older
-        if older is None or (older.guessed and known.no_guess_until and known.no_guess_until > self._work.window.now):
+        if older is None or (
+            older.guessed and known.no_guess_until and known.no_guess_until > self._context.window.now
+        ):
             return known.trail
         links = self._new_links(findings, horizon, findings.ids)
         if not self._goes_on(findings, links, ()):
             return known.trail
-        self._first_pages[lead.url] = findings
+        self._first_pages[ref.url] = findings
         horizon = known.trail.horizon if known.trail else horizon  # one trail then closes both gaps
         sticky = tuple(key for key in findings.stories if key in links and links[key] is None)[:_MOST_STICKY]
-        return Trail(url=older.url, horizon=horizon, guessed=older.guessed, sticky=sticky, public_only=public)
+        return PagingCursor(url=older.url, horizon=horizon, guessed=older.guessed, sticky=sticky, public_only=public)
 
     async def run(self, stories: StoryFetcher) -> None:
-        for lead in self._leads.values():
-            await self._follow(lead, stories)
+        for ref in self._refs.values():
+            await self._follow(ref, stories)
 
-    async def _follow(self, lead: Lead, stories: StoryFetcher) -> None:
-        work, findings = self._work, self._first_pages.pop(lead.url, None)
+    async def _follow(self, ref: ListingRef, stories: StoryFetcher) -> None:
+        context, findings = self._context, self._first_pages.pop(ref.url, None)
         passed: set[str] = set()
         repeats, blocked = _Repeats(), 0
-        while (trail := self._listings[lead.url].trail) and work.budget > 0:
-            if origin_of(trail.url) in work.unreachable or (trail.due and trail.due > work.window.now):
+        while (cursor := self._listings[ref.url].trail) and context.budget > 0:
+            if origin_of(cursor.url) in context.unreachable or (cursor.due and cursor.due > context.window.now):
                 return
             if findings:
                 own = repeats.own_stories(findings)
-                links = self._new_links(findings, trail.horizon, own)
+                links = self._new_links(findings, cursor.horizon, own)
                 blocked = blocked + 1 if links and all(link and has_failed(link) for link in links.values()) else 0
-                if not self._is_worth_reading(lead, trail, findings, links, stories, blocked=bool(blocked)):
-                    self._end(lead, in_vain=trail.guessed and trail.number == 3 and not own)
+                if not self._is_worth_reading(ref, cursor, findings, links, stories, blocked=bool(blocked)):
+                    self._end(ref, in_vain=cursor.guessed and cursor.number == 3 and not own)
                     return
                 if blocked > 1:  # the older pages can wait until their stories can be had
-                    self._put_off(lead, trail)
+                    self._put_off(ref, cursor)
                     return
-                if trail.failures and not blocked:
-                    self._move(lead, trail := replace(trail, failures=0))
-            passed.add(address_id(trail.url))
-            if (findings := await self._read(lead, trail, passed)) is None:
+                if cursor.failures and not blocked:
+                    self._move(ref, cursor := replace(cursor, failures=0))
+            passed.add(address_id(cursor.url))
+            if (findings := await self._read(ref, cursor, passed)) is None:
                 return
             await stories.fetch_all()
 
-    async def _read(self, lead: Lead, trail: Trail, passed: set[str]) -> Findings | None:
-        work, before = self._work, len(self._intake.fresh)
-        page = Lead(trail.url, Role.FOLLOW if trail.url in work.scope else Role.FEED, trail.public_only)
-        search = Search(lead, work.site.links, work.scope, work.window, trail.number, passed)
+    async def _read(self, ref: ListingRef, cursor: PagingCursor, passed: set[str]) -> Findings | None:
+        context, before = self._context, len(self._intake.fresh)
+        page = ListingRef(cursor.url, Role.FOLLOW if cursor.url in context.scope else Role.FEED, cursor.public_only)
+        search = Search(ref, context.site.links, context.scope, context.window, cursor.number, passed)
         try:
-            response = await fetch_listing(work, page, Listing(is_feed=self._listings[lead.url].is_feed))
-            findings = await findings_in(work, response, search)
+            response = await fetch_listing(context, page, Listing(is_feed=self._listings[ref.url].is_feed))
+            findings = await findings_in(context, response, search)
         except (CrawlError, MarkupError) as error:
-            count_failure(work, error)
-            if cause_of(error) in (_NO_SUCH_PAGE if trail.guessed else _CLOSED_TO_US):
-                self._end(lead, in_vain=trail.number == 2 and trail.guessed)
+            count_failure(context, error)
+            if cause_of(error) in (_NO_SUCH_PAGE if cursor.guessed else _CLOSED_TO_US):
+                self._end(ref, in_vain=cursor.number == 2 and cursor.guessed)
             else:
-                self._put_off(lead, trail)
+                self._put_off(ref, cursor)
             return None
-        public = trail.public_only or not response.private
+        public = cursor.public_only or not response.private
         if not await self._intake.take(findings, public=public):
             return None
-        if len(self._intake.fresh) == before and self._may_be_a_notice(lead, trail, findings):
-            work.progress.counts["listing_error_page"] += 1
-            self._put_off(lead, trail)
+        if len(self._intake.fresh) == before and self._may_be_a_notice(ref, cursor, findings):
+            context.progress.counts["listing_error_page"] += 1
+            self._put_off(ref, cursor)
             return None
         if older := findings.older:
-            following = replace(trail, url=older.url, guessed=older.guessed, public_only=public, due=None)
-            self._move(lead, replace(following, number=trail.number + 1))
+            following = replace(cursor, url=older.url, guessed=older.guessed, public_only=public, due=None)
+            self._move(ref, replace(following, number=cursor.number + 1))
         else:
-            self._move(lead, None)
-            if self._shows_known_stories(trail, findings):
-                self.closed.add(lead.url)
+            self._move(ref, None)
+            if self._shows_known_stories(cursor, findings):
+                self.closed.add(ref.url)
         return findings
 
-    def _may_be_a_notice(self, lead: Lead, trail: Trail, findings: Findings) -> bool:
+    def _may_be_a_notice(self, ref: ListingRef, cursor: PagingCursor, findings: Findings) -> bool:
         """A page that brought nothing, leads no further, and has no stories or only those of a side list."""
         if not findings.is_page or (findings.older and not findings.older.guessed):
             return False
-        short = trail.horizon is not None and len(findings.ids) < self._listings[lead.url].stories
-        return not findings.ids or (short and not self._shows_known_stories(trail, findings))
+        short = cursor.horizon is not None and len(findings.ids) < self._listings[ref.url].stories
+        return not findings.ids or (short and not self._shows_known_stories(cursor, findings))
 
-    def _shows_known_stories(self, trail: Trail, findings: Findings) -> bool:
-        return None in self._new_links(findings, trail.horizon, findings.ids.difference(trail.sticky)).values()
+    def _shows_known_stories(self, cursor: PagingCursor, findings: Findings) -> bool:
+        return None in self._new_links(findings, cursor.horizon, findings.ids.difference(cursor.sticky)).values()
 
-    def _move(self, lead: Lead, trail: Trail | None) -> None:
-        self._listings[lead.url] = replace(self._listings[lead.url], trail=trail)
+    def _move(self, ref: ListingRef, cursor: PagingCursor | None) -> None:
+        self._listings[ref.url] = replace(self._listings[ref.url], trail=cursor)
 
-    def _put_off(self, lead: Lead, trail: Trail) -> None:
+    def _put_off(self, ref: ListingRef, cursor: PagingCursor) -> None:
         """Whatever the failure, the page is asked for again as a story would be after one that passes."""
-        waits: tuple[int, ...] = Prospect.PASSING.value
-        if trail.failures >= len(waits):
-            self._end(lead, in_vain=trail.number == 2 and trail.guessed)
+        waits: tuple[int, ...] = RetryPolicy.TRANSIENT.value
+        if cursor.failures >= len(waits):
+            self._end(ref, in_vain=cursor.number == 2 and cursor.guessed)
         else:
-            due = self._work.window.now + timedelta(minutes=wait) if (wait := waits[trail.failures]) else None
-            self._move(lead, replace(trail, failures=trail.failures + 1, due=due))
+            due = self._context.window.now + timedelta(minutes=wait) if (wait := waits[cursor.failures]) else None
+            self._move(ref, replace(cursor, failures=cursor.failures + 1, due=due))
 
-    def _end(self, lead: Lead, *, in_vain: bool) -> None:
+    def _end(self, ref: ListingRef, *, in_vain: bool) -> None:
         """`in_vain`: a guessed second page was not there. Only after a gap is it certain that there should be one."""
-        listing = self._listings[lead.url]
+        listing = self._listings[ref.url]
         if in_vain and listing.trail and listing.trail.horizon:
-            listing = replace(listing, no_guess_until=self._work.window.now + _NO_GUESSING)
-        self._listings[lead.url] = replace(listing, trail=None)
+            listing = replace(listing, no_guess_until=self._context.window.now + _NO_GUESSING)
+        self._listings[ref.url] = replace(listing, trail=None)
 
     def _is_worth_reading(
         self,
-        lead: Lead,
-        trail: Trail,
+        ref: ListingRef,
+        cursor: PagingCursor,
         before: Findings,
         links: Mapping[str, LinkRecord | None],
         stories: StoryFetcher,
@@ -189,7 +191,7 @@ class CatchUp:
         blocked: bool,
     ) -> bool:
         """Judged once the stories of the page before are fetched, since most listings show no dates."""
-        window = self._work.window
+        window = self._context.window
         dates = {key: stories.date_of(link) for key, link in links.items() if link}
         old = {key for key, date in dates.items() if window.excludes_date(date)}
         if window.archive:
@@ -198,26 +200,26 @@ class CatchUp:
             dated = any(dates.values()) or any(
                 story.entry and story.entry.published for story in before.stories.values()
             )
-            last = _LAST_PAGE if trail.horizon or dated or blocked else _LAST_BLIND_PAGE
+            last = _LAST_PAGE if cursor.horizon or dated or blocked else _LAST_BLIND_PAGE
         if not self._goes_on(before, links, old):
-            if old or self._shows_known_stories(trail, before):
-                self.closed.add(lead.url)
+            if old or self._shows_known_stories(cursor, before):
+                self.closed.add(ref.url)
             return False
-        if trail.number > last:
-            self._work.progress.counts["listing_over_budget"] += 1
-        return trail.number <= last
+        if cursor.number > last:
+            self._context.progress.counts["listing_over_budget"] += 1
+        return cursor.number <= last
 
     def _goes_on(self, findings: Findings, links: Mapping[str, LinkRecord | None], old: Iterable[str]) -> bool:
         wanted = {key: link is not None for key, link in links.items()} | dict.fromkeys(old, False)
-        return goes_on(findings.runs, wanted, _ENOUGH_FOR_AN_ARCHIVE if self._work.window.archive else _NEARLY_ALL)
+        return goes_on(findings.runs, wanted, _ENOUGH_FOR_AN_ARCHIVE if self._context.window.archive else _NEARLY_ALL)
 
     def _new_links(self, findings: Findings, horizon: datetime | None, own: set[str]) -> dict[str, LinkRecord | None]:
         """By id; None for a story that is known or too old. A link that proved to be no story is left out."""
         intake = self._intake
-        stored = self._work.services.store.links.get(own - findings.too_old)
+        stored = self._context.services.store.links.get(own - findings.too_old)
         links: dict[str, LinkRecord | None] = {key: None for key in own - intake.refused if key not in stored}
         for key, link in stored.items():
             if link.state is LinkState.STORED or link.reason is None or has_failed(link):
                 known = horizon is not None and link.found <= horizon and key not in intake.fresh
-                links[key] = None if known and not self._work.window.archive else link
+                links[key] = None if known and not self._context.window.archive else link
         return links

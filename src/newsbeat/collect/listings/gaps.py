@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import has_failed
 from newsbeat.discovery.findings import Findings
 from newsbeat.store import Gap, LinkRecord, LinkState, Listing, SiteRecord
@@ -42,9 +42,9 @@ class _Reading:
 class GapFinder:
     """Judges when the round is over, since a new link may prove to be a known story or no story."""
 
-    def __init__(self, work: Work, record: SiteRecord, found: Mapping[str, datetime]) -> None:
+    def __init__(self, context: RoundContext, record: SiteRecord, found: Mapping[str, datetime]) -> None:
         """`found`: see LinkIntake."""
-        self._work, self._record, self._found = work, record, found
+        self._context, self._record, self._found = context, record, found
         self._readings: dict[str, _Reading] = {}
         self._covering: list[tuple[Collection[str], datetime]] = []  # a listing's ids, and how far back it reaches
         self.told: list[Gap] = []  # these two: see Observed
@@ -54,10 +54,10 @@ class GapFinder:
         """Whether it is plain at once that a listing has not turned over. If not, `note` it."""
         since, found = known.checked or horizon, self._found
         if findings.is_sitemap:
-            lapsed = findings.is_news and self._work.window.now - since > _NEWS_SITEMAP_SPAN
+            lapsed = findings.is_news and self._context.window.now - since > _NEWS_SITEMAP_SPAN
             if not lapsed or findings.skipped["too_old"]:
                 self._covering.append(
-                    (findings.stories.keys(), since if findings.is_news else self._work.window.oldest)
+                    (findings.stories.keys(), since if findings.is_news else self._context.window.oldest)
                 )
                 return True
         if 2 * sum(key in found and found[key] <= horizon for key in findings.stories) <= len(findings.stories):
@@ -70,7 +70,7 @@ class GapFinder:
         self._readings[url] = _Reading(runs, findings.too_old, known, horizon, telling)
 
     def note_overflow(self, url: str, known: Listing) -> None:
-        now = self._work.window.now
+        now = self._context.window.now
         self.told.append(Gap(url, known.checked or known.read or now, now))
 
     def finish(self, listings: dict[str, Listing], closed: Collection[str]) -> None:
@@ -99,7 +99,7 @@ class GapFinder:
         marks = {url: self._marks(reading) for url, reading in self._readings.items() if url in listings}
         turned = [url for url in marks if url not in closed and has_turned_over(self._readings[url].runs, marks[url])]
         self._covering += [(marks[url], self._readings[url].since) for url in marks if url not in turned]
-        last, now, gaps = self._record.last_round, self._work.window.now, {}
+        last, now, gaps = self._record.last_round, self._context.window.now, {}
         covered = {key for key, found in self._found.items() if last and found <= last.ended}  # by other listings
         covered.update(*(ids for ids, _ in self._covering))
         # Of listings that show the same stories one is named, and best the one whose older pages are being read.
@@ -113,7 +113,7 @@ class GapFinder:
 
     def _marks(self, reading: _Reading) -> dict[str, bool]:
         """Whether each story is new. A link that proved to be no story is left out."""
-        links = self._work.services.store.links.get([key for run in reading.runs for key in run])
+        links = self._context.services.store.links.get([key for run in reading.runs for key in run])
         stories = {key: link for key, link in links.items() if link.state is not LinkState.DROPPED or has_failed(link)}
         marks = {key: self._is_new(link, reading.horizon) for key, link in stories.items()}
         return marks | dict.fromkeys(reading.too_old, False)
@@ -121,7 +121,7 @@ class GapFinder:
     def _is_new(self, link: LinkRecord, horizon: datetime) -> bool:
         if link.id in self._found and link.found <= horizon:
             return False
-        article = self._work.services.store.articles.get(link.article) if link.article else None
+        article = self._context.services.store.articles.get(link.article) if link.article else None
         if article is None:
             return True
         known = article.first_seen is not None and article.first_seen < link.found and article.first_seen <= horizon

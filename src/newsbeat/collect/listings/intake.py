@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import datetime
 
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import may_be_revived, revived
 from newsbeat.discovery.findings import Findings, Found
 from newsbeat.discovery.link_filter import Skip
@@ -15,8 +15,8 @@ _BATCH = 500  # links stored before other sites get their turn
 
 
 class LinkIntake:
-    def __init__(self, work: Work) -> None:
-        self._work, self._links = work, work.services.store.links
+    def __init__(self, context: RoundContext) -> None:
+        self._context, self._links = context, context.services.store.links
         self.met: set[str] = set()  # the ids of the story links seen in this round
         self.fresh: set[str] = set()  # those of them that were new to the store
         self.found: dict[str, datetime] = {}  # when the others were first seen
@@ -25,7 +25,7 @@ class LinkIntake:
 
     async def take(self, findings: Findings, *, public: bool) -> bool:
         """False if the site's script failed, so that some links are neither stored nor refused."""
-        self._work.progress.counts.update(findings.skipped)
+        self._context.progress.counts.update(findings.skipped)
         keys = [key for key in findings.stories if key not in self.refused]
         for start in range(0, len(keys), _BATCH):
             if start:
@@ -35,12 +35,12 @@ class LinkIntake:
         return True
 
     async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
-        work, known = self._work, self._links.get(stories)
+        context, known = self._context, self._links.get(stories)
         self._links.update([link for key in known if (link := self._amended(known[key], stories[key]))])
         self.found.update((key, link.found) for key, link in known.items() if key not in self.fresh)
         self.taken_down |= {key: link for key, link in known.items() if link.reason == TAKEN_DOWN}
         new = {key: story for key, story in stories.items() if key not in known and key not in self.met}
-        if (verdicts := await work.script.wanted([(story.url, story.text) for story in new.values()])) is None:
+        if (verdicts := await context.script.wanted([(story.url, story.text) for story in new.values()])) is None:
             return False
         records = []
         for (key, story), wanted in zip(new.items(), verdicts, strict=True):
@@ -49,7 +49,7 @@ class LinkIntake:
                 records.append(self._record(key, story, public))
             else:
                 self.refused.add(key)
-                work.progress.counts[Skip.BY_SCRIPT] += 1
+                context.progress.counts[Skip.BY_SCRIPT] += 1
         self._links.add(records)
         self.met.update(stories.keys() - self.refused)
         return True
@@ -57,9 +57,9 @@ class LinkIntake:
     def _record(self, key: str, story: Found, public: bool) -> LinkRecord:
         return LinkRecord(
             id=key,
-            site=self._work.site.name,
+            site=self._context.site.name,
             url=story.url,
-            found=self._work.window.now,
+            found=self._context.window.now,
             position=len(self.fresh),
             public_only=public,
             entry=story.entry,
@@ -70,11 +70,11 @@ class LinkIntake:
 
         A dropped one is tried again from time to time, for as long as it is shown.
         """
-        site, names = self._work.site.name, self._work.services.site_names
+        site, names = self._context.site.name, self._context.services.site_names
         if link.state is LinkState.STORED or (link.site != site and link.site in names):
             return None
         if link.state is LinkState.DROPPED:
-            due = may_be_revived(link, self._work.window.now)
+            due = may_be_revived(link, self._context.window.now)
             return replace(revived(link), site=site, entry=link.entry or story.entry) if due else None
         if link.site == site and (link.entry or not story.entry):
             return None

@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat import extraction
-from newsbeat.collect.context import Work
+from newsbeat.collect.context import RoundContext
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.discovery.entry_links import in_feed, in_index, in_sitemap
 from newsbeat.discovery.findings import Findings, Search
 from newsbeat.discovery.page_links import on_page
 from newsbeat.errors import MarkupError
-from newsbeat.store import Lead, Listing, Role
+from newsbeat.store import Listing, ListingRef, Role
 from newsbeat.urls.addresses import address_id, origin_of, path_of
 from newsbeat.urls.variants import without
 
@@ -29,28 +29,28 @@ class WallError(MarkupError):
     """A bot check or a login page stands in a listing's place."""
 
 
-async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
+async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) -> Response:
     """A success, or a 304 if it is as `known` says. Raises CrawlError."""
-    ctx, options = Context(lead.url, public_only=lead.public_only), work.options
-    if lead.role is not Role.START or path_of(lead.url) != "/":  # feeds and sitemaps come under any type
-        large = lead.role in _SITEMAPS or path_of(lead.url).endswith(_SITEMAP_ENDINGS)
+    ctx, options = Context(ref.url, public_only=ref.public_only), context.options
+    if ref.role is not Role.START or path_of(ref.url) != "/":  # feeds and sitemaps come under any type
+        large = ref.role in _SITEMAPS or path_of(ref.url).endswith(_SITEMAP_ENDINGS)
         options = replace(options, binary=True, max_size=max(options.max_size, extraction.MAX_SITEMAP_SIZE * large))
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
-    own_accept = any(name.lower() == "accept" for name in work.site.access.headers)
-    headers = conditions | {"Accept": None if own_accept else _accept_for(lead, known)}
-    work.budget -= 1
-    work.asked.add(origin_of(lead.url))
-    response = await work.services.fetcher.fetch(
+    own_accept = any(name.lower() == "accept" for name in context.site.access.headers)
+    headers = conditions | {"Accept": None if own_accept else _accept_for(ref, known)}
+    context.budget -= 1
+    context.asked.add(origin_of(ref.url))
+    response = await context.services.fetcher.fetch(
         ctx,
         headers={name: value for name, value in headers.items() if value},
         options=options,
-        may_follow=work.scope.__contains__ if lead.role in (Role.FOLLOW, Role.SECTION) else None,
-        cleared=is_cleared(known, work),
+        may_follow=context.scope.__contains__ if ref.role in (Role.FOLLOW, Role.SECTION) else None,
+        cleared=is_cleared(known, context),
         validated_at=known.validated_at,
     )
-    if lead.role is Role.START:
-        work.scope.widen(response.url)
-    if response.status == 304 and any(conditions.values()) and response.url == (known.validated_at or lead.url):
+    if ref.role is Role.START:
+        context.scope.widen(response.url)
+    if response.status == 304 and any(conditions.values()) and response.url == (known.validated_at or ref.url):
         return response
     if not response.ok:
         raise CrawlError.for_status(ctx, response.status)
@@ -59,41 +59,41 @@ async def fetch_listing(work: Work, lead: Lead, known: Listing) -> Response:
     return response
 
 
-def _accept_for(lead: Lead, known: Listing) -> str | None:
+def _accept_for(ref: ListingRef, known: Listing) -> str | None:
     """A server may have a page and a feed under one address. None asks for a page."""
-    if lead.role in _SITEMAPS:
+    if ref.role in _SITEMAPS:
         return _ACCEPT_SITEMAP
-    as_feed = lead.role is Role.FEED or known.is_feed or (lead.role is Role.START and _FEED_LIKE(lead.url))
+    as_feed = ref.role is Role.FEED or known.is_feed or (ref.role is Role.START and _FEED_LIKE(ref.url))
     return _ACCEPT_FEED if as_feed else None
 
 
-def is_cleared(known: Listing, work: Work) -> bool:
-    return known.cleared is not None and timedelta(0) < known.cleared - work.window.now <= _LONGEST_CLEARANCE
+def is_cleared(known: Listing, context: RoundContext) -> bool:
+    return known.cleared is not None and timedelta(0) < known.cleared - context.window.now <= _LONGEST_CLEARANCE
 
 
 def discover(response: Response, search: Search) -> Findings | None:
     """None if the response is neither a page, a feed nor a sitemap."""
     feed = extraction.read_feed(response.body, response.url, response.headers.get("Content-Type", ""))
     if feed is None:
-        is_page = response.is_html and search.lead.role not in (Role.FEED, *_SITEMAPS)
+        is_page = response.is_html and search.ref.role not in (Role.FEED, *_SITEMAPS)
         return on_page(response, search) if is_page else None
     if feed.kind is extraction.FeedKind.FEED:
         return in_feed(feed, response.url, search)
     return in_sitemap(feed, search) if feed.kind is extraction.FeedKind.SITEMAP else in_index(feed.entries, search)
 
 
-async def findings_in(work: Work, response: Response, search: Search) -> Findings:
+async def findings_in(context: RoundContext, response: Response, search: Search) -> Findings:
     """Raises MarkupError, or CrawlError for a page that says that the site is out of order."""
     body = response.body
     size = len(body) * (_PACKING * _SITEMAP_COST if body.startswith(b"\x1f\x8b") else 1)
-    if search.lead.role in _SITEMAPS or b"<urlset" in body[:2000]:
+    if search.ref.role in _SITEMAPS or b"<urlset" in body[:2000]:
         size = max(size, len(body) * _SITEMAP_COST)
-    if (findings := await work.services.quarantine.read(response.url, size, discover, response, search)) is None:
+    if (findings := await context.services.quarantine.read(response.url, size, discover, response, search)) is None:
         raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
     if findings.is_page and not findings.ids:
         _refuse_notice(response)
-    if work.noise:
-        _take_out(work.noise, findings)
+    if context.noise:
+        _take_out(context.noise, findings)
     return findings
 
 
@@ -110,17 +110,17 @@ def _take_out(noise: tuple[str, ...], findings: Findings) -> None:
     ids = {key: address_id(story.url) for key, story in plain.items()}
     findings.stories = {ids[key]: story for key, story in plain.items()}
     findings.runs = [[ids.get(key, key) for key in run] for run in findings.runs]
-    findings.leads = [replace(lead, url=without(noise, lead.url)) for lead in findings.leads]
+    findings.leads = [replace(ref, url=without(noise, ref.url)) for ref in findings.leads]
 
 
-def count_failure(work: Work, error: CrawlError | MarkupError) -> bool:
+def count_failure(context: RoundContext, error: CrawlError | MarkupError) -> bool:
     """Whether the failure is likely to last."""
     if isinstance(error, MarkupError):
-        work.progress.counts[f"listing_{Failure.MARKUP}"] += 1
+        context.progress.counts[f"listing_{Failure.MARKUP}"] += 1
         return True
     if error.kind is Failure.ROBOTS_UNREADABLE:
-        work.unreachable.add(origin_of(error.ctx.url))
-    work.progress.counts[f"listing_{error.label}"] += 1
+        context.unreachable.add(origin_of(error.ctx.url))
+    context.progress.counts[f"listing_{error.label}"] += 1
     return not error.passing
 
 

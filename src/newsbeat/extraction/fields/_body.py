@@ -4,7 +4,7 @@ from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._embedded import ENOUGH, Stories, json_in
 from newsbeat.extraction._markdown import as_markdown, escaped
 from newsbeat.extraction._outline import HEADINGS, Block, Box
-from newsbeat.extraction._template import furniture_among
+from newsbeat.extraction._template import boilerplate_among
 from newsbeat.extraction._text import key_of
 
 _STUB = 600  # a page that shows less may hold the rest as data
@@ -20,18 +20,18 @@ def body(document: Document) -> Found[str] | None:
         and sum(map(len, held.value)) > max(ENOUGH * bool(size), 1.5 * size)
     ):
         document.passages = held.value
-        furniture = furniture_among(held.value, document.rules.furniture)
+        furniture = boilerplate_among(held.value, document.rules.furniture)
         paragraphs = [text for text in held.value if text not in furniture]
         if document.markdown:
             paragraphs = list(map(escaped, paragraphs))
         return Found("\n\n".join(paragraphs), held.source)
-    blocks = without_furniture(blocks, document)
+    blocks = without_boilerplate(blocks, document)
     return Found(written(blocks, document.text.box, document), "page") if blocks else None
 
 
-def without_furniture(blocks: list[Block], document: Document) -> list[Block]:
+def without_boilerplate(blocks: list[Block], document: Document) -> list[Block]:
     document.passages = [block.text for block in blocks if block.box.tag not in _NO_PASSAGE]
-    if furniture := furniture_among(document.passages, document.rules.furniture):
+    if furniture := boilerplate_among(document.passages, document.rules.furniture):
         blocks = [block for block in blocks if block.text not in furniture]
         while blocks and blocks[-1].box.tag in HEADINGS:  # it stood over the furniture
             blocks.pop()

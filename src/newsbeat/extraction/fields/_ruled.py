@@ -21,7 +21,7 @@ from newsbeat.extraction.dates import (
     parse_date,
     read_format,
 )
-from newsbeat.extraction.fields._body import without_furniture, written
+from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._byline_words import ANOTHER_S_LABEL
 from newsbeat.extraction.fields._names import is_full_name, names_in, unique
 from newsbeat.extraction.fields._shown_dates import has_an_update, is_update, moment_in
@@ -196,7 +196,7 @@ def _body(nodes: list[Node], rule: Rule, document: Document, *, learnt: bool) ->
         ruled = by_rule(document, "title")
         if {document.headline.title, ruled and ruled.value} & {block.text for block in every[:_TOP]}:
             return ""  # the story's head is not marked up as on the pages that the rule was proved on
-        kept = set(without_furniture(every, document))
+        kept = set(without_boilerplate(every, document))
         parts = [[block for block in blocks if block in kept] for blocks in parts]
     return "\n\n".join(written(blocks, None, document) for blocks in parts if blocks)
 

@@ -3,6 +3,6 @@
 from newsbeat.extraction.induction._change import Change
 from newsbeat.extraction.induction._evidence import Evidence
 from newsbeat.extraction.induction._examination import Finding, Verdict, agrees, examine
-from newsbeat.extraction.induction._witness import Witness
+from newsbeat.extraction.induction._witness import ReferencePage
 
-__all__ = ["Change", "Evidence", "Finding", "Verdict", "Witness", "agrees", "examine"]
+__all__ = ["Change", "Evidence", "Finding", "ReferencePage", "Verdict", "agrees", "examine"]

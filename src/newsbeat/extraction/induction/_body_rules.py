@@ -9,7 +9,7 @@ from newsbeat.extraction._outline import Box
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.induction._selectors import BY_POSITION, Costs, by_content, selectors_for, steps_to
 from newsbeat.extraction.induction._text_layout import TextLayout
-from newsbeat.extraction.induction._witness import Witness
+from newsbeat.extraction.induction._witness import ReferencePage
 from newsbeat.markup import Node
 from newsbeat.records import Rule
 
@@ -25,8 +25,8 @@ _MOST_LEADS = 3
 _EDGE = 4  # children at either end of the text's element that may be told by their place
 
 
-def body_rules(witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:
-    layouts = [layout for witness in witnesses if (layout := TextLayout(witness)).wanted]
+def body_rules(references: Sequence[ReferencePage]) -> Iterator[tuple[Rule, float]]:
+    layouts = [layout for reference in references if (layout := TextLayout(reference)).wanted]
     leads, tried = _leads(layouts), set[str]()
     steps = {_plain_step(block.box.node) for each in layouts for block in each.wanted if each.box.holds(block.index)}
     kinds = ", ".join(sorted(step + ":not([class])" * (step in _STRUCTURE) for step in {*steps, *_STRUCTURE}))
@@ -84,7 +84,7 @@ def _others(css: str, layouts: list[TextLayout]) -> str | None:
                 if node.mem_id not in taken and (step := _step_for(node, css, box, layouts)):
                     chosen.append(step)
                     taken.update(each.mem_id for each in layout.tree.css(step))
-    if not any(layout.witness.known.sources.get("body", "").startswith("rule:") for layout in layouts):
+    if not any(layout.reference.known.sources.get("body", "").startswith("rule:") for layout in layouts):
         chosen += [tag for tag in _NEVER_TEXT if tag not in chosen and _spares(tag, css, layouts)]
     shapes = [re.sub(r'"[^"]*[^":：]"', "", step) for step in chosen if "contains(" in step]
     if len(set(shapes)) < len(shapes):  # they spell out the values of some stories, and the next has another
@@ -105,7 +105,7 @@ def _quotes_one_story(step: str, layouts: list[TextLayout]) -> bool:
     """Words are a label if they end in a colon, or stand on most pages and are no topic."""
     if "contains(" not in step or ':")' in step or '：")' in step:
         return False
-    if any(f'("{topic}")' in step for layout in layouts for topic in layout.witness.known.topics):
+    if any(f'("{topic}")' in step for layout in layouts for topic in layout.reference.known.topics):
         return True
     return 2 * sum(layout.tree.css_first(step) is not None for layout in layouts) <= len(layouts)
 
@@ -145,4 +145,4 @@ def _is_lead(css: str, layout: TextLayout) -> bool:
     if layout.lead:
         return [node.mem_id for node in nodes] == [layout.lead.mem_id]
     # The extractor may have missed this story's.
-    return all(len(key := key_of(node.text())) > 40 and layout.witness.before.shows(key) for node in nodes)
+    return all(len(key := key_of(node.text())) > 40 and layout.reference.before.shows(key) for node in nodes)

@@ -6,8 +6,8 @@ from datetime import datetime
 from itertools import dropwhile, takewhile
 
 from newsbeat.extraction._design import SURELY_FORMER, SURELY_OWN, fit
-from newsbeat.extraction.induction._witness import Witness
-from newsbeat.records import Signs
+from newsbeat.extraction.induction._witness import ReferencePage
+from newsbeat.records import LayoutSignature
 from newsbeat.text.minhash import resemblance
 
 Stored = Sequence[tuple[datetime, set[int]]]  # when each page was fetched, and its marks; oldest first
@@ -21,26 +21,26 @@ _SHOWING = 0.25  # the share of the recent pages that must bear a sign out
 
 
 class Change:
-    def __init__(self, witnesses: Sequence[Witness], past: Stored, recent: Stored) -> None:
-        self._witnesses, self._recent = witnesses, recent
-        self.signs = _signs(witnesses, [marks for _, marks in recent[-_MOST_RECENT:]])
+    def __init__(self, references: Sequence[ReferencePage], past: Stored, recent: Stored) -> None:
+        self._witnesses, self._recent = references, recent
+        self.signs = _signs(references, [marks for _, marks in recent[-_MOST_RECENT:]])
         earlier = list(takewhile(lambda each: not self._is_former(each[1]), past))
         self._past = past[len(earlier) :]
         # If the site went back to a layout that it had before: when its pages of that time were fetched.
         self.first_time_round = {at for at, marks in earlier if self._is_own(marks)} if self._past else set()
 
-    def telling(self, witnesses: Sequence[Witness]) -> list[Witness]:
+    def telling(self, references: Sequence[ReferencePage]) -> list[ReferencePage]:
         """Less those that are still served in the old layout, and those that were stored, and misread, in the new."""
-        if self.signs == Signs():
-            return list(witnesses)
-        served = [each for each in witnesses if not self._is_former(each.new_marks)]
+        if self.signs == LayoutSignature():
+            return list(references)
+        served = [each for each in references if not self._is_former(each.new_marks)]
         if self.first_time_round:  # the layout in between may have been misread, and must teach nothing
             return [each for each in served if each.old.fetched in self.first_time_round]
         return [each for each in served if not self._is_own(each.old_marks)]
 
     def since(self, noticed: datetime) -> datetime:
         """The first fetch in the new layout. A trial on some pages may have come first, or yet another layout."""
-        if self.signs == Signs():
+        if self.signs == LayoutSignature():
             return noticed
         pages = [*self._past, *self._recent]
         start = next((at for at, (_, marks) in enumerate(self._past) if self._is_a_trial(marks)), len(self._past))
@@ -74,24 +74,24 @@ class Change:
         return fit(self.signs, marks) <= SURELY_FORMER
 
 
-def _signs(witnesses: Sequence[Witness], recent: Sequence[set[int]]) -> Signs:
+def _signs(references: Sequence[ReferencePage], recent: Sequence[set[int]]) -> LayoutSignature:
     """Those that new stories show too, if any are in this layout: an old one may have gained a notice of its age."""
-    seen = _common_change(witnesses, ())
+    seen = _common_change(references, ())
     best = max((fit(seen, each) for each in recent), default=0)
-    shown = _common_change(witnesses, [each for each in recent if fit(seen, each) >= best - _ALIKE])
+    shown = _common_change(references, [each for each in recent if fit(seen, each) >= best - _ALIKE])
     return seen if len(seen.came) - len(shown.came) > max(_A_NOTICE, len(shown.came)) else shown
 
 
-def _common_change(witnesses: Sequence[Witness], recent: Sequence[set[int]]) -> Signs:
+def _common_change(references: Sequence[ReferencePage], recent: Sequence[set[int]]) -> LayoutSignature:
     def is_borne_out(mark: int, came: bool) -> bool:
         return sum((mark in each) == came for each in recent) >= _SHOWING * len(recent)
 
-    changes = [{(mark, mark in each.new_marks) for mark in each.new_marks ^ each.old_marks} for each in witnesses]
+    changes = [{(mark, mark in each.new_marks) for mark in each.new_marks ^ each.old_marks} for each in references]
     counts = Counter(change for each in changes for change in sorted(each) if is_borne_out(*change))
     if not counts or (commonest := counts.most_common(1)[0])[1] < _LEAST:
-        return Signs()
-    moved = [each for each, own in zip(witnesses, changes, strict=True) if commonest[0] in own]
+        return LayoutSignature()
+    moved = [each for each, own in zip(references, changes, strict=True) if commonest[0] in own]
     old, new = [each.old_marks for each in moved], [each.new_marks for each in moved]
     came = [mark for mark in set.intersection(*new).difference(*old) if is_borne_out(mark, True)]
     gone = [mark for mark in set.intersection(*old).difference(*new) if is_borne_out(mark, False)]
-    return Signs(tuple(sorted(came)[:_MOST_SIGNS]), tuple(sorted(gone)[:_MOST_SIGNS]))
+    return LayoutSignature(tuple(sorted(came)[:_MOST_SIGNS]), tuple(sorted(gone)[:_MOST_SIGNS]))

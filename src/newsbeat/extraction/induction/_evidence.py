@@ -11,7 +11,7 @@ from typing import Any
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.induction._places import reads_an_update
-from newsbeat.extraction.induction._witness import Sample, Witness
+from newsbeat.extraction.induction._witness import ReferencePage, Sample
 from newsbeat.records import Article, Page, Rule
 
 _THINNER = 0.15  # by which the share of stories with a value must have fallen
@@ -23,13 +23,13 @@ _CONFUSED_WITH = {"authors": "topics", "topics": "authors"}
 @dataclass
 class Evidence:
     rules: Rules
-    inducing: Sequence[Witness]
-    proving: Sequence[Witness]
+    inducing: Sequence[ReferencePage]
+    proving: Sequence[ReferencePage]
     recent: Sequence[tuple[Article, Page]]  # stored since the change
     past: Sequence[Article]  # stored before it
 
     @property
-    def witnesses(self) -> list[Witness]:
+    def references(self) -> list[ReferencePage]:
         return [*self.inducing, *self.proving]
 
     @cached_property
@@ -39,7 +39,7 @@ class Evidence:
     @cached_property
     def notices(self) -> set[str]:
         """The keys of the lines that every page has now."""
-        pages = [{key_of(block.text) for block in each.now.outline.blocks} for each in self.witnesses]
+        pages = [{key_of(block.text) for block in each.now.outline.blocks} for each in self.references]
         return set.intersection(*pages) if len(pages) > 1 else set()
 
     def has_thinned(self, name: str) -> bool:
@@ -49,23 +49,23 @@ class Evidence:
         )
         if now.count(False) < 2 or sum(now) / len(now) >= sum(before) / len(before) - _THINNER:
             return False
-        changes = Counter(mark for each in self.witnesses for mark in each.old_marks ^ each.new_marks)
-        return 2 * max(changes.values(), default=0) > len(self.witnesses) or _by_chance(now, before) < _CHANCE
+        changes = Counter(mark for each in self.references for mark in each.old_marks ^ each.new_marks)
+        return 2 * max(changes.values(), default=0) > len(self.references) or _by_chance(now, before) < _CHANCE
 
     def fills_more(self, name: str, rule: Rule) -> bool:
         stored = sum(bool(getattr(article, name)) for article, _ in self.recent)
         return sum(bool(sample.read(rule, name)) for sample in self.samples) > stored
 
-    def refutes(self, name: str, rule: Rule, witnesses: Sequence[Witness] | None = None) -> bool:
+    def refutes(self, name: str, rule: Rule, references: Sequence[ReferencePage] | None = None) -> bool:
         """Whether it gives what cannot be a value, even where no known one says so."""
         if name == "published":
-            samples = [*self.samples, *(each.now for each in witnesses or self.witnesses)]
-            if _drifts(rule, witnesses or self.witnesses) or _drops_the_time(rule, witnesses or self.witnesses):
+            samples = [*self.samples, *(each.now for each in references or self.references)]
+            if _drifts(rule, references or self.references) or _drops_the_time(rule, references or self.references):
                 return True
             return any(reads_an_update(rule, each) for each in samples)
         if name not in _CONFUSED_WITH:
             return False
-        lacking = [each for each in witnesses or self.witnesses if not getattr(each.known, name)]
+        lacking = [each for each in references or self.references if not getattr(each.known, name)]
         if any(not each.before.shows(text) for each in lacking for text in each.now.read(rule, name)):
             return True
         read = [
@@ -84,7 +84,7 @@ class Evidence:
     @cached_property
     def _editors_count(self) -> bool:
         """On some sites nobody but the editor is ever named, and the archive has them as authors."""
-        named = [each for each in self.witnesses if each.known.authors]
+        named = [each for each in self.references if each.known.authors]
         return 2 * sum(each.now.credits_otherwise(each.known.authors[0]) for each in named) > len(named)
 
     def _is_odd(self, name: str, text: str) -> bool:
@@ -104,9 +104,9 @@ class Evidence:
         }
 
 
-def _drifts(rule: Rule, witnesses: Sequence[Witness]) -> bool:
+def _drifts(rule: Rule, references: Sequence[ReferencePage]) -> bool:
     """A time with no zone may be hours from the known one, but by the same hours on each story, summer time apart."""
-    pairs = [(each.known.published or "", each.now.read(rule, "published") or "") for each in witnesses]
+    pairs = [(each.known.published or "", each.now.read(rule, "published") or "") for each in references]
     gaps = [
         datetime.fromisoformat(read) - datetime.fromisoformat(known[:19])
         for known, read in pairs
@@ -115,9 +115,9 @@ def _drifts(rule: Rule, witnesses: Sequence[Witness]) -> bool:
     return bool(gaps) and max(gaps) - min(gaps) > _SUMMER_TIME
 
 
-def _drops_the_time(rule: Rule, witnesses: Sequence[Witness]) -> bool:
+def _drops_the_time(rule: Rule, references: Sequence[ReferencePage]) -> bool:
     """Whether it mostly gives the day that is read today, less the time. The known time may be the wrong one."""
-    pairs = [(each.today.published or "", each.now.read(rule, "published")) for each in witnesses]
+    pairs = [(each.today.published or "", each.now.read(rule, "published")) for each in references]
     return 2 * sum("T" in today and today[:10] == read for today, read in pairs) > len(pairs)
 
 

@@ -13,9 +13,9 @@ from newsbeat.extraction.induction._places import places_of
 from newsbeat.extraction.induction._search import induce
 from newsbeat.extraction.induction._selectors import BY_POSITION
 from newsbeat.extraction.induction._text_grades import is_on_the_page
-from newsbeat.extraction.induction._witness import Witness
+from newsbeat.extraction.induction._witness import ReferencePage
 from newsbeat.markup import Node
-from newsbeat.records import Article, Lesson, Rule
+from newsbeat.records import Article, LearntRule, Rule
 
 _LEAST = 2  # known values to induce a rule from, and as many to prove it on
 _MOST_EDITED = 1 / 3  # the share of known values that may be nowhere on their pages any more
@@ -38,19 +38,19 @@ class Finding:
     example: tuple[Article, Any] | None = None  # if it is mostly misread: a known story, and what it gives now
 
 
-def agrees(name: str, witnesses: Sequence[Witness]) -> bool:
+def agrees(name: str, references: Sequence[ReferencePage]) -> bool:
     """Whether today's rules give each known value exactly, and leave nothing to learn."""
     return all(
         grade(name, getattr(each.today, name), each) is Grade.EXACT
         and name not in each.rules.missed(each.today)
         and not (name == "published" and _has_a_new_order(each))
-        for each in witnesses
+        for each in references
         if getattr(each.known, name)
     )
 
 
 def examine(name: str, evidence: Evidence) -> Finding:
-    known = [each for each in evidence.witnesses if getattr(each.known, name)]
+    known = [each for each in evidence.references if getattr(each.known, name)]
     if (
         not known
         or (name == "title" and (_were_padded(known) or _were_all_one(known)))
@@ -64,17 +64,17 @@ def examine(name: str, evidence: Evidence) -> Finding:
     return replace(finding, example=(wrong[0].known, getattr(wrong[0].today, name)))
 
 
-def _were_padded(witnesses: Sequence[Witness]) -> bool:
+def _were_padded(references: Sequence[ReferencePage]) -> bool:
     """Whether most known titles are today's with the same words, such as the site's name, added."""
-    titles = [(each.known.title or "", each.today.title or "") for each in witnesses]
+    titles = [(each.known.title or "", each.today.title or "") for each in references]
     added = Counter(old.replace(new, "") for old, new in titles if new and new in old)
     unchanged = added.pop("", 0)
     return len(added) == 1 and all(new for _, new in titles) and 2 * (unchanged + added.total()) > len(titles)
 
 
-def _were_all_one(witnesses: Sequence[Witness]) -> bool:
+def _were_all_one(references: Sequence[ReferencePage]) -> bool:
     """Whether the masthead was taken for every title, and no longer is."""
-    return len({each.known.title for each in witnesses}) == 1 < len({each.today.title for each in witnesses} - {None})
+    return len({each.known.title for each in references}) == 1 < len({each.today.title for each in references} - {None})
 
 
 def _is_one_of_a_list(node: Node) -> bool:
@@ -86,19 +86,19 @@ def _is_one_of_a_list(node: Node) -> bool:
     )
 
 
-def _has_a_new_order(witness: Witness) -> bool:
+def _has_a_new_order(reference: ReferencePage) -> bool:
     """Whether the date is now shown in numbers whose order the extractor has only guessed."""
-    if witness.today.sources.get("published") != "page":
+    if reference.today.sources.get("published") != "page":
         return False
     now, before = (
-        {place.reading.format for place in places_of("published", witness, sample)[:1]}
-        for sample in (witness.now, witness.before)
+        {place.reading.format for place in places_of("published", reference, sample)[:1]}
+        for sample in (reference.now, reference.before)
     )
-    return bool(now - before - {None, witness.now.document.conventions.order})
+    return bool(now - before - {None, reference.now.document.conventions.order})
 
 
 class _Trial:
-    def __init__(self, name: str, evidence: Evidence, known: list[Witness]) -> None:
+    def __init__(self, name: str, evidence: Evidence, known: list[ReferencePage]) -> None:
         self._name, self._evidence, self._known = name, evidence, known
         self._shown = [each for each in known if self._is_shown(each)]
         self._missed = 2 * sum(name in evidence.rules.missed(each.today) for each in known) > len(known)
@@ -132,7 +132,7 @@ class _Trial:
             return self._failed("no one rule finds its old values on all the pages fetched again"), False
         return self._proved(candidate.rule, proving), candidate.cost < BY_POSITION
 
-    def _proved(self, rule: Rule, proving: list[Witness]) -> Finding:
+    def _proved(self, rule: Rule, proving: list[ReferencePage]) -> Finding:
         total = self._score(rule, self._shown)
         right = sum(
             bool(grade(self._name, each.now.read(rule, self._name), each, self._evidence.notices)) for each in proving
@@ -145,33 +145,35 @@ class _Trial:
             return self._failed("no rule reads it better than the present ones")
         return Finding(self._name, Verdict.REPAIRED, rule, proved_on=right)
 
-    def _is_needed(self, rule: Rule | None, total: int, witnesses: list[Witness]) -> bool:
+    def _is_needed(self, rule: Rule | None, total: int, references: list[ReferencePage]) -> bool:
         name, evidence = self._name, self._evidence
         if self._missed:
             return True
         today = sum(
             Grade.EXACT if is_truer(name, each) else grade(name, getattr(each.today, name), each, evidence.notices)
-            for each in witnesses
+            for each in references
         )
         if total != today or rule is None:
             return total > today
-        if name == "published" and rule.format and any(map(_has_a_new_order, witnesses)):
+        if name == "published" and rule.format and any(map(_has_a_new_order, references)):
             return True
         return evidence.has_thinned(name) and evidence.fills_more(name, rule)
 
-    def _score(self, rule: Rule | None, witnesses: list[Witness]) -> int | None:
+    def _score(self, rule: Rule | None, references: list[ReferencePage]) -> int | None:
         """Through slimming and extraction, as in a round."""
         name, rules = self._name, self._evidence.rules
         others = {field: own for field, own in rules.fields.items() if field != name}
-        lesson = Lesson(name, rule, min(each.new.fetched for each in witnesses))
-        articles = [each.collected(replace(rules, fields=others, learnt=(*rules.learnt, lesson))) for each in witnesses]
+        lesson = LearntRule(name, rule, min(each.new.fetched for each in references))
+        articles = [
+            each.collected(replace(rules, fields=others, learnt=(*rules.learnt, lesson))) for each in references
+        ]
         own = [rule is None or each.sources.get(name, "").startswith("learnt:") for each in articles]
         values = (getattr(each, name) if by_it else None for each, by_it in zip(articles, own, strict=True))
         grades = (
             (grade(name, value, each, self._evidence.notices), bool(value))
-            for value, each in zip(values, witnesses, strict=True)
+            for value, each in zip(values, references, strict=True)
         )
-        return score(name, grades, len(witnesses))
+        return score(name, grades, len(references))
 
     def _is_one_value(self, rule: Rule) -> bool:
         """A menu item or a masthead would then pass too. That does no harm where the site never had another value."""
@@ -187,8 +189,10 @@ class _Trial:
         varies = any(sample.read(rule, name) not in (None, day) for sample in self._evidence.samples)
         return abs((first.new.fetched.date() - date.fromisoformat(day[:10])).days) <= 1 and not varies
 
-    def _is_shown(self, witness: Witness) -> bool:
-        return is_on_the_page(witness) if self._name == "body" else bool(places_of(self._name, witness, witness.now))
+    def _is_shown(self, reference: ReferencePage) -> bool:
+        return (
+            is_on_the_page(reference) if self._name == "body" else bool(places_of(self._name, reference, reference.now))
+        )
 
     def _failed(self, why: str) -> Finding:
         return Finding(self._name, Verdict.BROKEN, why=why)

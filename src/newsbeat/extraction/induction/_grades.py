@@ -8,7 +8,7 @@ from typing import Any
 
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.induction._text_grades import difference, has_grown, is_harmless
-from newsbeat.extraction.induction._witness import Witness
+from newsbeat.extraction.induction._witness import ReferencePage
 
 _LISTS = ("authors", "topics")
 _SEPARATORS = frozenset("|·•—–-/\\,;:»›>→")
@@ -21,23 +21,23 @@ class Grade(IntEnum):
     EXACT = 2
 
 
-def grade(name: str, value: Any, witness: Witness, notices: Set[str] = frozenset()) -> Grade:
+def grade(name: str, value: Any, reference: ReferencePage, notices: Set[str] = frozenset()) -> Grade:
     """`notices` are the keys of lines that every page has now."""
-    known = getattr(witness.known, name)
+    known = getattr(reference.known, name)
     if not known or not value:
         return Grade.EXACT if not known and not value else Grade.WRONG
     if name == "published":
-        return _of_time(known, value, witness)
+        return _of_time(known, value, reference)
     if name == "body":
-        found = difference(value, witness, notices)
-        return Grade.EXACT if found.is_none else Grade(is_harmless(found, witness))
+        found = difference(value, reference, notices)
+        return Grade.EXACT if found.is_none else Grade(is_harmless(found, reference))
     if name == "title":
         same = _QUOTES.sub("", known) == _QUOTES.sub("", value)
         return Grade.EXACT if same else Grade(key_of(known) == key_of(value) and len(value) <= len(known))
     if _edges(value) - _edges(known):  # a separator came with it
         return Grade.WRONG
     wanted, got = set(map(key_of, known)), set(map(key_of, value))
-    if name == "authors" and got == wanted - set(map(key_of, witness.known.topics + witness.today.topics)):
+    if name == "authors" and got == wanted - set(map(key_of, reference.known.topics + reference.today.topics)):
         return Grade.EXACT  # the archive took a section for one more name
     return Grade.EXACT if got == wanted else Grade(name == "topics" and got < wanted)
 
@@ -55,54 +55,54 @@ def score(name: str, grades: Iterable[tuple[Grade, bool]], count: int) -> int | 
     return total
 
 
-def is_truer(name: str, witness: Witness) -> bool:
+def is_truer(name: str, reference: ReferencePage) -> bool:
     """Whether today's reading may differ from the known value by being right, so that no rule should undo it.
 
     The publisher has added to the text or corrected the time, topics and authors were missed on the old page, or a
     kicker was taken for a part of the title.
     """
-    known, value = getattr(witness.known, name), getattr(witness.today, name)
+    known, value = getattr(reference.known, name), getattr(reference.today, name)
     if not known or not value:
         return False
     if name == "body":
-        return has_grown(witness)
+        return has_grown(reference)
     if name == "title":
-        meta = witness.now.document.meta
+        meta = reference.now.document.meta
         claims = [
-            key_of(text) for text in (meta.title, meta.get("og:title"), witness.now.document.data.text("headline"))
+            key_of(text) for text in (meta.title, meta.get("og:title"), reference.now.document.data.text("headline"))
         ]
         named, whole = (any(key_of(title) in claim for claim in claims) for title in (value, known))
-        stated_before = key_of(known) in key_of(witness.before.document.meta.title)
+        stated_before = key_of(known) in key_of(reference.before.document.meta.title)
         return known.endswith(value) and 2 * len(value) > len(known) and named and not (whole or stated_before)
     if name == "published":
-        source = witness.today.sources[name]
-        stated = source == witness.known.sources.get(name) and source.startswith(("json-ld", "meta:"))
+        source = reference.today.sources[name]
+        stated = source == reference.known.sources.get(name) and source.startswith(("json-ld", "meta:"))
         return stated and (known[:10], known[19:]) == (value[:10], value[19:]) and "T" in value
     if name not in _LISTS or not set(map(key_of, known)) < set(map(key_of, value)):
         return False
-    confused = name == "authors" and set(map(key_of, value)) & set(map(key_of, witness.known.topics))
-    return not confused and all(map(witness.before.shows, value))
+    confused = name == "authors" and set(map(key_of, value)) & set(map(key_of, reference.known.topics))
+    return not confused and all(map(reference.before.shows, value))
 
 
-def is_misread(name: str, witness: Witness, notices: Set[str]) -> bool:
+def is_misread(name: str, reference: ReferencePage, notices: Set[str]) -> bool:
     """Whether today's reading is worth an alarm."""
-    known, value = getattr(witness.known, name), getattr(witness.today, name)
-    if is_truer(name, witness):
+    known, value = getattr(reference.known, name), getattr(reference.today, name)
+    if is_truer(name, reference):
         return False
     if name == "body" and value:
-        found = difference(value, witness, notices)
-        return not (found.is_slight or is_harmless(found, witness))
+        found = difference(value, reference, notices)
+        return not (found.is_slight or is_harmless(found, reference))
     if name in _LISTS and set(map(key_of, known)) < set(map(key_of, value)):
         return False
-    return grade(name, value, witness) is Grade.WRONG
+    return grade(name, value, reference) is Grade.WRONG
 
 
 def _edges(values: list[str]) -> set[str]:
     return {char for value in values for char in (value[:1], value[-1:]) if char in _SEPARATORS}
 
 
-def _of_time(known: str, value: str, witness: Witness) -> Grade:
-    was, now, zone = datetime.fromisoformat(known), datetime.fromisoformat(value), witness.rules.timezone
+def _of_time(known: str, value: str, reference: ReferencePage) -> Grade:
+    was, now, zone = datetime.fromisoformat(known), datetime.fromisoformat(value), reference.rules.timezone
     if "T" not in known or "T" not in value:
         if not _days(was, zone) & _days(now, zone):
             return Grade.WRONG
@@ -115,7 +115,7 @@ def _of_time(known: str, value: str, witness: Witness) -> Grade:
         return Grade.CLOSE if was.tzinfo and not now.tzinfo else Grade.EXACT
     if was.utcoffset() == timedelta(0) and not now.tzinfo:  # the page shows the time of a zone that nobody has named
         return Grade(apart <= timedelta(hours=14) and (apart.seconds + 59) % 1800 < 119)
-    return Grade(apart <= _play(was, witness.old.fetched) + _play(now, witness.new.fetched))
+    return Grade(apart <= _play(was, reference.old.fetched) + _play(now, reference.new.fetched))
 
 
 def _days(moment: datetime, zone: tzinfo | None) -> set[object]:

@@ -13,7 +13,7 @@ from newsbeat.extraction.dates import find_dates, formats_showing, has_all_numbe
 from newsbeat.extraction.fields import is_update, lines_of, matches, read_rule
 from newsbeat.extraction.induction._grades import Grade, grade
 from newsbeat.extraction.induction._selectors import steps_to
-from newsbeat.extraction.induction._witness import Sample, Witness
+from newsbeat.extraction.induction._witness import ReferencePage, Sample
 from newsbeat.markup import Node
 from newsbeat.records import Rule
 
@@ -34,14 +34,14 @@ class Place:
     cost: float
 
 
-def places_of(name: str, witness: Witness, sample: Sample) -> list[Place]:
+def places_of(name: str, reference: ReferencePage, sample: Sample) -> list[Place]:
     """The best first. One author or topic of several has a place too."""
-    known, places = getattr(witness.known, name), []
+    known, places = getattr(reference.known, name), []
     for node, readings in _dated(known, sample) if name == "published" else _holding(known, sample):
         graded = [
             Place(node, reading, mark, _cost(reading, node))
             for reading in dict.fromkeys(readings)
-            if (mark := _grade(name, read_rule(reading, name, sample.document, [node]), witness))
+            if (mark := _grade(name, read_rule(reading, name, sample.document, [node]), reference))
         ]
         best = [place for place in graded if place.grade == max(each.grade for each in graded)]
         if any(place.reading == _AS_IT_IS for place in best):
@@ -66,10 +66,10 @@ def reads_an_update(rule: Rule, sample: Sample) -> bool:
     return False
 
 
-def _grade(name: str, value: Any, witness: Witness) -> Grade:
-    if name == "authors" and value and set(map(key_of, value)) <= set(map(key_of, witness.known.authors)):
+def _grade(name: str, value: Any, reference: ReferencePage) -> Grade:
+    if name == "authors" and value and set(map(key_of, value)) <= set(map(key_of, reference.known.authors)):
         return Grade.EXACT
-    return grade(name, value, witness)
+    return grade(name, value, reference)
 
 
 def _cost(reading: Rule, node: Node) -> float:

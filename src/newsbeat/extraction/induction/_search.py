@@ -13,7 +13,7 @@ from newsbeat.extraction.induction._evidence import Evidence
 from newsbeat.extraction.induction._grades import Grade, grade, score
 from newsbeat.extraction.induction._places import places_of
 from newsbeat.extraction.induction._selectors import BY_POSITION, selectors_for
-from newsbeat.extraction.induction._witness import Sample, Witness
+from newsbeat.extraction.induction._witness import ReferencePage, Sample
 from newsbeat.records import Rule
 
 _MOST_TRIED = 8000
@@ -32,14 +32,14 @@ class Candidate:
     cost: float
 
 
-def induce(name: str, witnesses: Sequence[Witness], evidence: Evidence) -> Candidate | None:
-    """It must be right on all `witnesses`. The stories stored in the new layout decide between equals."""
-    known = [each for each in witnesses if getattr(each.known, name)]
+def induce(name: str, references: Sequence[ReferencePage], evidence: Evidence) -> Candidate | None:
+    """It must be right on all `references`. The stories stored in the new layout decide between equals."""
+    known = [each for each in references if getattr(each.known, name)]
 
     def right(proposals: Iterator[tuple[Rule, float]]) -> list[Candidate]:
         cheapest = dict(sorted(proposals, key=lambda each: -each[1]))
         found = _right_on_all(name, cheapest, known, evidence.notices)
-        standing = (each for each in found if not evidence.refutes(name, each.rule, witnesses))
+        standing = (each for each in found if not evidence.refutes(name, each.rule, references))
         return list(islice(_until_enough(standing, Grade.EXACT * len(known)), _MOST_KEPT))
 
     found = right(_proposals(name, known))
@@ -47,23 +47,23 @@ def induce(name: str, witnesses: Sequence[Witness], evidence: Evidence) -> Candi
         found += right(_joined(found, known))
     found.sort(key=lambda each: (-each.score, each.cost))
     best = [each for each in found[:_ENOUGH] if each.score == found[0].score]
-    doubted = [replace(each, cost=each.cost + _doubt(name, each.rule, witnesses, evidence.samples)) for each in best]
+    doubted = [replace(each, cost=each.cost + _doubt(name, each.rule, references, evidence.samples)) for each in best]
     if name == "published":
         doubted = _without_later_dates(doubted, evidence.samples)
     return min(doubted, key=lambda each: each.cost, default=None)
 
 
-def _proposals(name: str, witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:
+def _proposals(name: str, references: Sequence[ReferencePage]) -> Iterator[tuple[Rule, float]]:
     if name == "body":
-        yield from body_rules(witnesses)
+        yield from body_rules(references)
         return
     # A story with several names shows best how a list is marked up.
     fullest = sorted(
-        witnesses, key=lambda each: -len(value) if isinstance(value := getattr(each.known, name), list) else 0
+        references, key=lambda each: -len(value) if isinstance(value := getattr(each.known, name), list) else 0
     )
-    for witness in fullest[:_PROPOSING]:
+    for reference in fullest[:_PROPOSING]:
         selectors: dict[int, dict[str, float]] = {}
-        for place in places_of(name, witness, witness.now):
+        for place in places_of(name, reference, reference.now):
             if place.node.mem_id not in selectors:
                 selectors[place.node.mem_id] = selectors_for(place.node)
             for css, cost in selectors[place.node.mem_id].items():
@@ -71,19 +71,19 @@ def _proposals(name: str, witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, 
 
 
 def _right_on_all(
-    name: str, proposals: dict[Rule, float], witnesses: Sequence[Witness], notices: Set[str]
+    name: str, proposals: dict[Rule, float], references: Sequence[ReferencePage], notices: Set[str]
 ) -> Iterator[Candidate]:
     """The cheapest first."""
     grades: dict[tuple[int, int], Grade] = {}  # a sample gives the same object for the same elements
 
-    def graded(rule: Rule, witness: Witness) -> tuple[Grade, bool]:
-        value = witness.now.read(rule, name)
-        if (key := (id(witness), id(value))) not in grades:
-            grades[key] = grade(name, value, witness, notices)
+    def graded(rule: Rule, reference: ReferencePage) -> tuple[Grade, bool]:
+        value = reference.now.read(rule, name)
+        if (key := (id(reference), id(value))) not in grades:
+            grades[key] = grade(name, value, reference, notices)
         return grades[key], bool(value)
 
     for rule in sorted(proposals, key=proposals.__getitem__)[:_MOST_TRIED]:
-        if total := score(name, (graded(rule, each) for each in witnesses), len(witnesses)):
+        if total := score(name, (graded(rule, each) for each in references), len(references)):
             yield Candidate(rule, total, proposals[rule])
 
 
@@ -95,12 +95,12 @@ def _until_enough(candidates: Iterator[Candidate], full_score: int) -> Iterator[
             return
 
 
-def _joined(parts: list[Candidate], witnesses: Sequence[Witness]) -> Iterator[tuple[Rule, float]]:
+def _joined(parts: list[Candidate], references: Sequence[ReferencePage]) -> Iterator[tuple[Rule, float]]:
     """The section may stand above the story and the tags below it."""
     distinct: dict[str, Candidate] = {}
     for each in sorted(parts, key=lambda each: each.cost):
-        distinct.setdefault(repr([witness.now.read(each.rule, "topics") for witness in witnesses]), each)
-    fullest = max(witnesses, key=lambda each: len(each.known.topics))
+        distinct.setdefault(repr([reference.now.read(each.rule, "topics") for reference in references]), each)
+    fullest = max(references, key=lambda each: len(each.known.topics))
     nodes = [place.node for place in places_of("topics", fullest, fullest.now) if place.reading == Rule("")]
     others = {css: cost for node in nodes for css, cost in selectors_for(node).items()}
     for one in list(distinct.values())[:_MOST_JOINED]:
@@ -108,23 +108,25 @@ def _joined(parts: list[Candidate], witnesses: Sequence[Witness]) -> Iterator[tu
             yield replace(one.rule, plus=css), one.cost + others[css]
 
 
-def _doubt(name: str, rule: Rule, witnesses: Sequence[Witness], recent: Sequence[Sample]) -> float:
+def _doubt(name: str, rule: Rule, references: Sequence[ReferencePage], recent: Sequence[Sample]) -> float:
     """What speaks against a rule beyond the known values."""
-    doubt, known = 0.0, [getattr(each.known, name) for each in witnesses]
-    for witness, value in zip(witnesses, known, strict=True):
+    doubt, known = 0.0, [getattr(each.known, name) for each in references]
+    for reference, value in zip(references, known, strict=True):
         if not value:
-            doubt += 2 * BY_POSITION * bool(witness.now.read(rule, name))
-        elif name in ("title", "published") and len(matches(rule.css, witness.now.document)) > 1:
-            doubt += 2 / len(witnesses)  # being first is a position too
-        if name == "published" and any(len(each.text()) > _LONGEST for each in matches(rule.css, witness.now.document)):
-            doubt += 2 * BY_POSITION / len(witnesses)  # any date in the story's text could be taken
-        if name == "authors" and not rule.match and _shows_other_facts(rule, witness.now):
-            doubt += 1.5 * BY_POSITION / len(witnesses)  # where a story has no author, another would come first
-        if name != "title" and rule.match and _spans_the_headline(rule, witness):
-            doubt += 2 * BY_POSITION / len(witnesses)  # a later headline could fit the pattern
+            doubt += 2 * BY_POSITION * bool(reference.now.read(rule, name))
+        elif name in ("title", "published") and len(matches(rule.css, reference.now.document)) > 1:
+            doubt += 2 / len(references)  # being first is a position too
+        if name == "published" and any(
+            len(each.text()) > _LONGEST for each in matches(rule.css, reference.now.document)
+        ):
+            doubt += 2 * BY_POSITION / len(references)  # any date in the story's text could be taken
+        if name == "authors" and not rule.match and _shows_other_facts(rule, reference.now):
+            doubt += 1.5 * BY_POSITION / len(references)  # where a story has no author, another would come first
+        if name != "title" and rule.match and _spans_the_headline(rule, reference):
+            doubt += 2 * BY_POSITION / len(references)  # a later headline could fit the pattern
         # While a redesign is rolled out, pages of both layouts arrive.
-        if (old := witness.before.read(rule, name)) and grade(name, old, witness) is Grade.WRONG:
-            doubt += 1 / len(witnesses)
+        if (old := reference.before.read(rule, name)) and grade(name, old, reference) is Grade.WRONG:
+            doubt += 1 / len(references)
     for sample in recent:
         value = sample.read(rule, name)
         doubt += (4 * BY_POSITION * _is_odd(name, value, sample) if value else 2 * BY_POSITION) / len(recent)
@@ -137,9 +139,9 @@ def _shows_other_facts(rule: Rule, sample: Sample) -> bool:
     return any(_OTHER_FACT(node.text()[:_LONGEST]) for node in matches(rule.css, sample.document))
 
 
-def _spans_the_headline(rule: Rule, witness: Witness) -> bool:
-    title = key_of(witness.known.title or "")
-    return bool(title) and any(title in key_of(node.text()) for node in matches(rule.css, witness.now.document))
+def _spans_the_headline(rule: Rule, reference: ReferencePage) -> bool:
+    title = key_of(reference.known.title or "")
+    return bool(title) and any(title in key_of(node.text()) for node in matches(rule.css, reference.now.document))
 
 
 def _is_odd(name: str, value: Any, sample: Sample) -> bool:

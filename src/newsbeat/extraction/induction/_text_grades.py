@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from newsbeat.extraction._outline import HEADINGS, Block, Box
 from newsbeat.extraction._text import key_of
-from newsbeat.extraction.induction._witness import Witness
+from newsbeat.extraction.induction._witness import ReferencePage
 
 _MOST = 0.9
 _SCRAPS = 0.02
@@ -32,31 +32,31 @@ class Difference:
         )
 
 
-def difference(value: str, witness: Witness, notices: Set[str]) -> Difference:
+def difference(value: str, reference: ReferencePage, notices: Set[str]) -> Difference:
     """`notices` are the lines that every page has now. They do not count as added: they will be learnt as furniture."""
-    known, spare = witness.text, witness.strays
+    known, spare = reference.text, reference.strays
     read = [key for line in value.split("\n") if (key := key_of(line)) and key not in spare]
     whole_known, whole_read = "".join(known), "".join(read)
     missing = [key for key in known if key not in whole_read]
     return Difference(known, read, missing, [key for key in read if key not in whole_known and key not in notices])
 
 
-def is_harmless(found: Difference, witness: Witness) -> bool:
+def is_harmless(found: Difference, reference: ReferencePage) -> bool:
     """Whether it lies in the standfirst, in scraps that the old page had too, or in an edit."""
-    if not is_on_the_page(witness, share=1):
+    if not is_on_the_page(reference, share=1):
         return found.is_slight
-    missing = [key for key in found.missing if key != found.known[0] or witness.known.summary is None]
+    missing = [key for key in found.missing if key != found.known[0] or reference.known.summary is None]
     added = [key for key in found.added if key != found.read[0] or len(key) < len(found.known[0]) / 4]
-    old = all(map(witness.before.shows, found.added))
+    old = all(map(reference.before.shows, found.added))
     return old and max(_size(missing), _size(added)) <= _SCRAPS * _size(found.known)
 
 
-def has_grown(witness: Witness) -> bool:
+def has_grown(reference: ReferencePage) -> bool:
     """Whether today's text is the known one and new lines that are marked up as an editor would add them."""
-    found = difference(witness.today.body or "", witness, frozenset())
-    if found.missing or not found.added or any(map(witness.before.shows, found.added)):
+    found = difference(reference.today.body or "", reference, frozenset())
+    if found.missing or not found.added or any(map(reference.before.shows, found.added)):
         return False
-    blocks = {key_of(block.text): block for block in witness.now.outline.blocks}
+    blocks = {key_of(block.text): block for block in reference.now.outline.blocks}
     own = [blocks[key].box for key in found.known if key in blocks]
     holders, names = {box.parent for box in own}, {"", *(box.names for box in own)}
     written = "".join(key for key, block in blocks.items() if _holder_of(block, names) in holders and not block.linked)
@@ -68,8 +68,8 @@ def _holder_of(block: Block, names: Set[str]) -> Box | None:
     return next((box for box in block.box.lineage() if box.tag not in _PARTS_OF_A_TEXT or box.names not in names), None)
 
 
-def is_on_the_page(witness: Witness, share: float = _MOST) -> bool:
-    return _size(list(filter(witness.now.shows, witness.text))) >= share * _size(witness.text)
+def is_on_the_page(reference: ReferencePage, share: float = _MOST) -> bool:
+    return _size(list(filter(reference.now.shows, reference.text))) >= share * _size(reference.text)
 
 
 def _size(keys: list[str]) -> int:

@@ -7,20 +7,20 @@ from newsbeat.extraction._chrome import lineage
 from newsbeat.extraction._outline import Block, Box
 from newsbeat.extraction._text import key_of
 from newsbeat.extraction.fields import matches
-from newsbeat.extraction.induction._witness import Witness
+from newsbeat.extraction.induction._witness import ReferencePage
 from newsbeat.markup import Node
 
 
 class TextLayout:
-    def __init__(self, witness: Witness) -> None:
-        self.witness, self.tree, self.outline = witness, witness.now.document.tree, witness.now.outline
+    def __init__(self, reference: ReferencePage) -> None:
+        self.reference, self.tree, self.outline = reference, reference.now.document.tree, reference.now.outline
         self._keys = [key_of(block.text) for block in self.outline.blocks]
-        self._is_text = _aligned(self._keys, witness.text)
+        self._is_text = _aligned(self._keys, reference.text)
         self._matched: dict[str, list[Node]] = {}
 
     def outermost(self, css: str) -> list[Node]:
         if css not in self._matched:
-            self._matched[css] = matches(css, self.witness.now.document)
+            self._matched[css] = matches(css, self.reference.now.document)
         return self._matched[css]
 
     @cached_property
@@ -56,7 +56,7 @@ class TextLayout:
         if node.mem_id in self.needed:
             return True
         inline = node.parent is not None and node.parent.mem_id in self._written_in
-        return inline and bool(key := key_of(node.text())) and key in "".join(self.witness.text)
+        return inline and bool(key := key_of(node.text())) and key in "".join(self.reference.text)
 
     def others_in(self, box: Box) -> list[Node]:
         """The largest parts that hold words, and none of the text."""

@@ -77,7 +77,7 @@ class Sample:
 
 
 @dataclass(eq=False)
-class Witness:
+class ReferencePage:
     known: Article  # as it was read from `old`
     old: Page  # the stored page
     new: Page  # whole, not slimmed: the values may have gone to a part that slimming drops

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from newsbeat._imports import install_command, on_first_use
 from newsbeat.errors import SettingsError
-from newsbeat.service.cluster._checkout import Checkout
-from newsbeat.service.cluster._crew import Crew, Member
-from newsbeat.service.cluster._report import crew_report
+from newsbeat.service.cluster._checkout import ConfigHashes
+from newsbeat.service.cluster._crew import Member, WorkerRegistry
+from newsbeat.service.cluster._report import workers_report
 from newsbeat.service.cluster._roll_call import why_idle
 
 if TYPE_CHECKING:
@@ -26,15 +26,15 @@ else:  # these import Celery
 
 __all__ = [
     "Broker",
-    "Checkout",
-    "Crew",
+    "ConfigHashes",
     "Dispatcher",
     "Member",
     "Worker",
     "WorkerReaders",
-    "crew_report",
+    "WorkerRegistry",
     "require_celery",
     "why_idle",
+    "workers_report",
 ]
 
 

@@ -11,7 +11,7 @@ _PAUSED = "paused "
 _SETTINGS = [each.name for each in fields(Site) if each.name not in ("access", "links", "rules", "script", "paused")]
 
 
-class Checkout:
+class ConfigHashes:
     def __init__(self, sites: Mapping[str, Site]) -> None:
         self._sites: Mapping[str, Site] = {}
         self.digests: dict[str, str] = {}  # by site

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from newsbeat._clock import Clock
 from newsbeat.runtime.leases import TERM, is_dead
-from newsbeat.service.cluster._checkout import Checkout, is_collected
+from newsbeat.service.cluster._checkout import ConfigHashes, is_collected
 from newsbeat.store import WorkerRecord, Workers
 
 SILENCE = TERM + timedelta(seconds=5)  # after which a worker counts as lost; its leases have run out by then
@@ -30,15 +30,15 @@ class Member:
         return site not in self.differences or is_collected(self.differences[site])
 
 
-class Crew:
-    def __init__(self, workers: Workers, checkout: Checkout, clock: Clock) -> None:
-        self._workers, self._checkout, self._clock = workers, checkout, clock
+class WorkerRegistry:
+    def __init__(self, workers: Workers, hashes: ConfigHashes, clock: Clock) -> None:
+        self._workers, self._hashes, self._clock = workers, hashes, clock
         self._compared: dict[tuple[str, str], Differences] = {}  # by their digest and ours
         self._excused: dict[str, datetime] = {}  # workers, and until when their silence was not their own
 
     def look(self) -> list[Member]:
         """By name."""
-        now, ours = self._clock.now(), self._checkout.digest
+        now, ours = self._clock.now(), self._hashes.digest
         records = sorted(self._workers.each(), key=lambda each: (each.name, each.id))
         in_use = {(each.rules, ours) for each in records}
         self._compared = {key: each for key, each in self._compared.items() if key in in_use}
@@ -60,8 +60,8 @@ class Crew:
         return now - heard < SILENCE and not is_dead(record.id)
 
     def _differences(self, record: WorkerRecord) -> Differences:
-        ours, key = self._checkout.digests, (record.rules, self._checkout.digest)
-        if record.rules == self._checkout.digest:
+        ours, key = self._hashes.digests, (record.rules, self._hashes.digest)
+        if record.rules == self._hashes.digest:
             return {}
         if key not in self._compared:
             if (theirs := self._workers.sites(record.id, record.rules)) is None:  # they are changing just now

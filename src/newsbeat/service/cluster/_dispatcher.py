@@ -10,13 +10,13 @@ from dataclasses import dataclass
 
 from newsbeat._clock import Clock
 from newsbeat.errors import BrokerError, StoreError
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.service.cluster._broker import Broker
-from newsbeat.service.cluster._checkout import Checkout, is_collected
-from newsbeat.service.cluster._crew import Crew, Member
+from newsbeat.service.cluster._checkout import ConfigHashes, is_collected
+from newsbeat.service.cluster._crew import Member, WorkerRegistry
 from newsbeat.service.cluster._placing import Placing
-from newsbeat.service.cluster._roll_call import RollCall
-from newsbeat.service.cluster._tasks import TURNS, turns_task
+from newsbeat.service.cluster._roll_call import WorkerChanges
+from newsbeat.service.cluster._tasks import TURNS, jobs_task
 from newsbeat.service.journal import Journal
 from newsbeat.sites import BrokerAddress, Site
 from newsbeat.store import Workers
@@ -31,7 +31,7 @@ _PARKED_A_SECOND = 5000  # that are tried again
 
 @dataclass(slots=True, eq=False)
 class _Errand:
-    turn: Turn
+    job: Job
     over: asyncio.Event
 
 
@@ -46,8 +46,11 @@ class _Task:
 class Dispatcher:
     def __init__(self, address: BrokerAddress, workers: Workers, journal: Journal, clock: Clock) -> None:
         self._broker, self._journal, self._clock = Broker(address), journal, clock
-        self._checkout = Checkout({})
-        self._crew, self._roll = Crew(workers, self._checkout, clock), RollCall(journal.tell, clock.monotonic())
+        self._hashes = ConfigHashes({})
+        self._registry, self._roll = (
+            WorkerRegistry(workers, self._hashes, clock),
+            WorkerChanges(journal.tell, clock.monotonic()),
+        )
         self._members: list[Member] = []
         self._waiting = deque[_Errand]()
         self._parked: list[_Errand] = []  # no worker could take these, and they must not keep others waiting
@@ -59,15 +62,15 @@ class Dispatcher:
         self._store_failed, self._broker_fault = False, ""
 
     def set_sites(self, sites: Mapping[str, Site]) -> None:
-        before, now = self._checkout.digests, self._clock.monotonic()
-        self._checkout.take(sites)
+        before, now = self._hashes.digests, self._clock.monotonic()
+        self._hashes.take(sites)
         self._edited = {name: at for name, at in self._edited.items() if now - at < _CATCHING_UP}
-        self._edited |= {name: now for name, _ in self._checkout.digests.items() - before.items() if before}
+        self._edited |= {name: now for name, _ in self._hashes.digests.items() - before.items() if before}
         self._looked = -math.inf
 
-    async def perform(self, turn: Turn) -> None:
+    async def perform(self, job: Job) -> None:
         """Returns when a worker has seen the turn through, however many it takes."""
-        self._waiting.append(errand := _Errand(turn, asyncio.Event()))
+        self._waiting.append(errand := _Errand(job, asyncio.Event()))
         await errand.over.wait()
 
     async def run(self, set_room: Callable[[int], None]) -> None:
@@ -96,10 +99,10 @@ class Dispatcher:
 
     async def _look(self) -> None:
         if self._store_failed:
-            self._crew.excuse(self._members)
-        now, self._members = self._clock.monotonic(), self._crew.look()
+            self._registry.excuse(self._members)
+        now, self._members = self._clock.monotonic(), self._registry.look()
         self._looked = now
-        self._crew.forget_the_long_lost(self._members)
+        self._registry.forget_the_long_lost(self._members)
         if self._store_failed:
             self._store_failed = False
             self._journal.store_works()
@@ -130,7 +133,7 @@ class Dispatcher:
         return losers
 
     def _goes_on(self, errand: _Errand, member: Member, in_hand: set[str]) -> bool:
-        if (name := errand.turn.site.name) in in_hand:
+        if (name := errand.job.site.name) in in_hand:
             return True
         if member.can_collect(name):
             errand.over.set()
@@ -153,7 +156,7 @@ class Dispatcher:
         try:
             for worker, errands in list(batches.items()):
                 receipt = secrets.token_hex(5)
-                await self._broker.send(worker, TURNS, turns_task(receipt, (each.turn for each in errands)))
+                await self._broker.send(worker, TURNS, jobs_task(receipt, (each.job for each in errands)))
                 self._out[receipt] = _Task(worker, batches.pop(worker), self._clock.monotonic())
                 if self._broker_fault:
                     self._broker_fault = ""
@@ -164,15 +167,15 @@ class Dispatcher:
     def _batches(self, now: float) -> dict[str, list[_Errand]]:
         given, batches, unwanted = defaultdict[str, set[str]](set), defaultdict[str, list[_Errand]](list), []
         for task in self._out.values():
-            given[task.worker].update(each.turn.site.name for each in task.errands)
+            given[task.worker].update(each.job.site.name for each in task.errands)
         placing = Placing(self._members, given, [key for key, until in self._doubted.items() if until > now])
         while self._waiting and placing.has_room:
             errand = self._waiting.popleft()
-            name = errand.turn.site.name
+            name = errand.job.site.name
             fresh = now - self._edited.get(name, -math.inf) < _CATCHING_UP
-            if not is_collected(self._checkout.digests.get(name)):  # removed or paused while it waited
+            if not is_collected(self._hashes.digests.get(name)):  # removed or paused while it waited
                 errand.over.set()
-            elif member := placing.place(errand.turn.site, same_rules_only=fresh):
+            elif member := placing.place(errand.job.site, same_rules_only=fresh):
                 batches[member.record.id].append(errand)
                 self._unwanted.discard(name)
             else:

@@ -3,15 +3,15 @@
 from typing import Any
 
 from newsbeat._clock import Clock
-from newsbeat.service.cluster._checkout import Checkout
-from newsbeat.service.cluster._crew import Crew, Member
+from newsbeat.service.cluster._checkout import ConfigHashes
+from newsbeat.service.cluster._crew import Member, WorkerRegistry
 from newsbeat.service.cluster._roll_call import why_idle
 from newsbeat.sites import Home, Roster
 from newsbeat.store import Store
 
 
-def crew_report(home: Home, roster: Roster, store: Store, clock: Clock) -> dict[str, Any]:
-    members = Crew(store.workers, Checkout(roster.sites), clock).look()
+def workers_report(home: Home, roster: Roster, store: Store, clock: Clock) -> dict[str, Any]:
+    members = WorkerRegistry(store.workers, ConfigHashes(roster.sites), clock).look()
     idle = None if any(each.is_ready for each in members) else why_idle(members)
     return {"workers": [_report(each, roster) for each in members], "workers_problem": home.broker_problem or idle}
 

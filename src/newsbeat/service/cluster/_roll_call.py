@@ -7,7 +7,7 @@ from newsbeat.service.cluster._crew import Member
 _PATIENCE = 3.0  # seconds without a worker; they may all be starting
 
 
-class RollCall:
+class WorkerChanges:
     def __init__(self, tell: Callable[[str], None], now: float) -> None:
         self._tell = tell
         self._present: dict[str, str] = {}  # names, by id

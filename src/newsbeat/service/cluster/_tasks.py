@@ -6,8 +6,8 @@ from datetime import datetime
 from typing import Any, Self
 
 from newsbeat.records import EXTRACTED, Article
-from newsbeat.reextract.rereading import Reread, Share
-from newsbeat.schedule.due_queue import Mark, Turn
+from newsbeat.reextract.rereading import Batch, Reread
+from newsbeat.schedule.due_queue import Job, Mark
 from newsbeat.sites import Site
 
 TURNS, SHARE = "newsbeat.turns", "newsbeat.share"
@@ -31,29 +31,27 @@ class Order:
 
 
 @dataclass(frozen=True, slots=True)
-class ShareOrder:
+class BatchOrder:
     receipt: str
     site: str
     rules: str  # their version, with what was learnt
     furniture: frozenset[int]
-    share: Share
+    batch: Batch
 
     @classmethod
     def read(cls, data: Any) -> Self:
-        furniture, share = frozenset(map(int, data["furniture"])), [(str(key), int(n)) for key, n in data["share"]]
-        return cls(str(data["receipt"]), str(data["site"]), str(data["rules"]), furniture, share)
+        furniture, batch = frozenset(map(int, data["furniture"])), [(str(key), int(n)) for key, n in data["share"]]
+        return cls(str(data["receipt"]), str(data["site"]), str(data["rules"]), furniture, batch)
 
 
-def turns_task(receipt: str, turns: Iterable[Turn]) -> dict[str, Any]:
-    orders = [
-        [turn.site.name, turn.rechecks_only, *(each and each.isoformat() for each in turn.mark)] for turn in turns
-    ]
+def jobs_task(receipt: str, jobs: Iterable[Job]) -> dict[str, Any]:
+    orders = [[job.site.name, job.rechecks_only, *(each and each.isoformat() for each in job.mark)] for job in jobs]
     return {"receipt": receipt, "turns": orders}
 
 
-def share_task(receipt: str, site: Site, share: Share) -> dict[str, Any]:
+def batch_task(receipt: str, site: Site, batch: Batch) -> dict[str, Any]:
     furniture = sorted(site.rules.furniture)
-    return {"receipt": receipt, "site": site.name, "rules": site.rules_version, "furniture": furniture, "share": share}
+    return {"receipt": receipt, "site": site.name, "rules": site.rules_version, "furniture": furniture, "share": batch}
 
 
 def as_answer(results: Iterable[Reread | None]) -> list[Any]:

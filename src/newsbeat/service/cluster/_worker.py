@@ -11,16 +11,16 @@ from typing import Any
 from newsbeat._clock import Clock
 from newsbeat._version import __version__
 from newsbeat.errors import BrokerError, StoreError
-from newsbeat.reextract.rereading import Reread, read_share
+from newsbeat.reextract.rereading import Reread, read_batch
 from newsbeat.reextract.site_job import as_learnt
 from newsbeat.runtime.leases import new_holder
 from newsbeat.runtime.services import open_services
-from newsbeat.schedule.due_queue import Turn
+from newsbeat.schedule.due_queue import Job
 from newsbeat.service.cluster._broker import Broker
-from newsbeat.service.cluster._checkout import Checkout
+from newsbeat.service.cluster._checkout import ConfigHashes
 from newsbeat.service.cluster._listener import Listener
-from newsbeat.service.cluster._tasks import MALFORMED, SHARE, TURNS, Order, ShareOrder, as_answer
-from newsbeat.service.jobs import take_turn
+from newsbeat.service.cluster._tasks import MALFORMED, SHARE, TURNS, BatchOrder, Order, as_answer
+from newsbeat.service.jobs import run_job
 from newsbeat.service.journal import Journal, follow_home
 from newsbeat.sites import BrokerAddress, LiveHome
 from newsbeat.store import Store, WorkerRecord
@@ -34,7 +34,7 @@ class Worker:
     def __init__(self, live: LiveHome, store: Store, journal: Journal, clock: Clock, name: str, capacity: int) -> None:
         self._live, self._store, self._journal, self._clock = live, store, journal, clock
         self._id, self._name, self._capacity = new_holder(), name, capacity
-        self._checkout, self._names = Checkout(live.roster.sites), set(live.roster.names)
+        self._hashes, self._names = ConfigHashes(live.roster.sites), set(live.roster.names)
         self._seats = asyncio.Semaphore(capacity)  # two schedulers at once may send more than it asked for
         self._orders: dict[str, Order] = {}  # the latest for each site in hand
         self._receipts = deque[str](maxlen=_RECEIPTS)
@@ -60,14 +60,14 @@ class Worker:
                 self._store.workers.forget(self._id)
 
     async def _listen(self) -> None:
-        listener = Listener(self._broker, {TURNS: self._take_turns, SHARE: self._take_share}, self._note_connection)
+        listener = Listener(self._broker, {TURNS: self._take_jobs, SHARE: self._take_batch}, self._note_connection)
         await listener.run(self._id, self._name)
         raise _ToldToStopError
 
     def _take_roster(self) -> None:
         self._names.clear()
         self._names.update(self._live.roster.names)
-        self._checkout.take(self._live.roster.sites)
+        self._hashes.take(self._live.roster.sites)
 
     def _note_connection(self, fault: BrokerError | None) -> None:
         if fault and str(fault) != self._broker_fault:
@@ -76,7 +76,7 @@ class Worker:
             self._journal.tell("The broker works again.")
         self._listening, self._broker_fault = not fault, str(fault or "")
 
-    def _take_turns(self, body: Any) -> None:
+    def _take_jobs(self, body: Any) -> None:
         try:
             receipt, orders = str(body["receipt"]), [Order.read(each) for each in body["turns"]]
         except MALFORMED:
@@ -99,27 +99,27 @@ class Worker:
         """The scheduler learns from the report that a site is lacking here, and asks another worker."""
         if (site := self._live.roster.sites.get(order.site)) is None or site.paused:
             return
-        turn = Turn(site, order.rechecks_only, order.mark)
+        job = Job(site, order.rechecks_only, order.mark)
         try:
-            if progress := await take_turn(turn, self._services):
-                self._journal.turn_ended(turn, progress)
+            if progress := await run_job(job, self._services):
+                self._journal.job_ended(job, progress)
         except StoreError as error:
             self._journal.store_failed(error)
 
-    def _take_share(self, body: Any) -> None:
+    def _take_batch(self, body: Any) -> None:
         try:
-            order = ShareOrder.read(body)
+            order = BatchOrder.read(body)
         except MALFORMED:
             self._tell_of_malformed(SHARE)
         else:
             self._start(self._answer(order))
 
-    async def _answer(self, order: ShareOrder) -> None:
-        results: list[Reread | None] = [None] * len(order.share)
+    async def _answer(self, order: BatchOrder) -> None:
+        results: list[Reread | None] = [None] * len(order.batch)
         with suppress(Exception):  # the command then reads them itself, and shows what is wrong
             record = replace(self._store.sites.get(order.site), furniture=order.furniture)
             if (site := as_learnt(self._live.roster.sites[order.site], record)).rules_version == order.rules:
-                results = await read_share(site, order.share, self._store.articles, self._services.scripts)
+                results = await read_batch(site, order.batch, self._store.articles, self._services.scripts)
         with suppress(BrokerError):
             await self._broker.answer(order.receipt, as_answer(results))
 
@@ -152,7 +152,7 @@ class Worker:
             release=__version__,
             seen=self._clock.now(),
             capacity=self._capacity,
-            rules=self._checkout.digest,
+            rules=self._hashes.digest,
             listening=self._listening,
             turns=tuple(self._orders),
             receipts=tuple(self._receipts),
@@ -160,7 +160,7 @@ class Worker:
         if told and abs(record.seen - told.seen) < _HEARTBEAT and replace(told, seen=record.seen) == record:
             return told
         if told is None or told.rules != record.rules or not self._store.workers.update(record):
-            self._store.workers.enrol(record, self._checkout.digests)
+            self._store.workers.enrol(record, self._hashes.digests)
         return record
 
 

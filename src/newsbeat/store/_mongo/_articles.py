@@ -13,7 +13,7 @@ from newsbeat.store._mongo._figures import MongoFigures
 from newsbeat.store._mongo._links import MongoLinks
 from newsbeat.store._mongo._pages import MongoPages
 from newsbeat.store._mongo._times import dated
-from newsbeat.store._records import LinkRecord, Traits
+from newsbeat.store._records import Fingerprint, LinkRecord
 
 _BATCH = 200  # read at a time, each by a query of its own: a cursor that lies idle is closed by the server
 
@@ -25,25 +25,25 @@ class MongoArticles:
         self._database, self._links, self._pages = database, links, MongoPages(database)
         self._articles, self._revisions = Documents(database, "articles"), Documents(database, "revisions")
 
-    def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+    def add(self, article: Article, page: Page | None, fingerprint: Fingerprint, links: Sequence[LinkRecord]) -> bool:
         kept = page and self._pages.document(article, page)
         if not kept or self._pages.documents.insert(kept):
-            fresh = self._insert(article, traits)
+            fresh = self._insert(article, fingerprint)
         else:
-            fresh = self._add_over(article, kept, traits)
+            fresh = self._add_over(article, kept, fingerprint)
         self._links.update(links)
         return fresh
 
-    def revise(self, article: Article, page: Page | None, traits: Traits) -> None:
+    def revise(self, article: Article, page: Page | None, fingerprint: Fingerprint) -> None:
         while (old := self.get(article.id or "")) and old.revision <= article.revision:
             self._pages.documents.put([self._pages.document(article, page)] if page else [])
             if old.revision < article.revision:
                 self._revisions.put([revision_document(old)])
-            if self._articles.change([_rewriting(old, all_fields(article) | marked(article), traits)]):
+            if self._articles.change([_rewriting(old, all_fields(article) | marked(article), fingerprint)]):
                 return
 
-    def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
-        changes = [change for article, traits in articles for change in _reextracting(article, traits)]
+    def update(self, articles: Sequence[tuple[Article, Fingerprint]]) -> None:
+        changes = [change for article, fingerprint in articles for change in _reextracting(article, fingerprint)]
         if self._articles.change(changes) < len(articles):
             earlier = (revision_document(article) for article, _ in articles)
             self._revisions.change([({"_id": each.pop("_id")}, each, {}) for each in earlier])
@@ -103,18 +103,22 @@ class MongoArticles:
     def count(self) -> dict[str, int]:
         return self._figures.totals()
 
-    def _insert(self, article: Article, traits: Traits) -> bool:
-        own = {"number": self._database.next_number("articles"), "keys": list(traits.keys), "passages": traits.passages}
+    def _insert(self, article: Article, fingerprint: Fingerprint) -> bool:
+        own = {
+            "number": self._database.next_number("articles"),
+            "keys": list(fingerprint.keys),
+            "passages": fingerprint.passages,
+        }
         return self._articles.insert({"_id": article.id} | all_fields(article) | own | marked(article))
 
-    def _add_over(self, article: Article, page: Document, traits: Traits) -> bool:
+    def _add_over(self, article: Article, page: Document, fingerprint: Fingerprint) -> bool:
         """A page is there already: a stored article's, one that a kill left behind, or another writer's."""
         pages = self._pages.documents
         if self._articles.get(article.id or ""):
             return False
         other = pages.get(page["_id"])
         pages.put([page])
-        if not (fresh := self._insert(article, traits)) and other:
+        if not (fresh := self._insert(article, fingerprint)) and other:
             pages.put([other])
         return fresh
 
@@ -150,15 +154,15 @@ class MongoArticles:
             reached, limit = found[-1]["number"], min(limit * 32, _BATCH)
 
 
-def _rewriting(old: Article, fields: Document, traits: Traits) -> tuple[Document, Document, Document]:
+def _rewriting(old: Article, fields: Document, fingerprint: Fingerprint) -> tuple[Document, Document, Document]:
     """The keys of an earlier text stay: a copy of that text is the same story still."""
-    keys = {"$addToSet": {"keys": {"$each": list(traits.keys)}}}
-    return {"_id": old.id, "revision": old.revision}, fields | {"passages": traits.passages}, keys
+    keys = {"$addToSet": {"keys": {"$each": list(fingerprint.keys)}}}
+    return {"_id": old.id, "revision": old.revision}, fields | {"passages": fingerprint.passages}, keys
 
 
-def _reextracting(article: Article, traits: Traits) -> list[tuple[Document, Document, Document]]:
+def _reextracting(article: Article, fingerprint: Fingerprint) -> list[tuple[Document, Document, Document]]:
     """One of the two applies: the second, which counts as a change, only if a value is new."""
-    (which, fields, keys), digest = _rewriting(article, derived_fields(article), traits), digest_of(article)
+    (which, fields, keys), digest = _rewriting(article, derived_fields(article), fingerprint), digest_of(article)
     return [
         (which | {"digest": digest}, fields, keys),
         (which | {"digest": {"$ne": digest}}, fields | marked(article), keys),

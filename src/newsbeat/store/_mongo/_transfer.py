@@ -9,8 +9,8 @@ from newsbeat.store._mongo._article_documents import article_in, revision_key
 from newsbeat.store._mongo._database import Database, Document
 from newsbeat.store._mongo._documents import Documents
 from newsbeat.store._mongo._pages import MongoPages
-from newsbeat.store._records import Traits
-from newsbeat.store._transfer import Dossier, Receipt, Table
+from newsbeat.store._records import Fingerprint
+from newsbeat.store._transfer import ArticleBundle, Receipt, Table
 
 
 class MongoTransfer:
@@ -33,7 +33,7 @@ class MongoTransfer:
             condition = {order: {"$gt": found[-1][order]}}
             yield [each["_id"] for each in found]
 
-    def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
+    def dossiers(self, ids: Collection[str]) -> dict[str, ArticleBundle]:
         found, read = self._among("articles", ids), Documents(self._database, "articles").read
         revisions = {each.id or "": [each] for each in read("article", article_in, found)}
         current = {each["_id"]: each for each in found if each["_id"] in revisions}
@@ -43,10 +43,10 @@ class MongoTransfer:
                 revisions[each["article"]][-1:-1] = read("a revision of article", article_in, [each])
         pages = self._pages_of([revision_key(key, each.revision) for key in current for each in revisions[key]])
         return {
-            key: Dossier(
+            key: ArticleBundle(
                 tuple(revisions[key]),
                 tuple(pages.get(revision_key(key, each.revision)) for each in revisions[key]),
-                Traits(tuple(sorted(set(document["keys"]))), document["passages"]),
+                Fingerprint(tuple(sorted(set(document["keys"]))), document["passages"]),
                 any(pages.get(revision_key(key, each.revision), True) is None for each in revisions[key]),
             )
             for key, document in current.items()

@@ -11,10 +11,10 @@ from newsbeat.records import EXTRACTED, Article, Page
 from newsbeat.store._codec import from_json, to_json
 from newsbeat.store._damage import unpacked
 from newsbeat.store._interface import MOST_FOR_A_KEY
-from newsbeat.store._records import LinkRecord, Traits
+from newsbeat.store._records import Fingerprint, LinkRecord
 from newsbeat.store._sqlite._database import Database, as_text, as_time, as_written
 from newsbeat.store._sqlite._links import SqliteLinks, entry_from, entry_text
-from newsbeat.store._sqlite._sifting import Sieve, T
+from newsbeat.store._sqlite._sifting import T, TolerantReader
 
 _COLUMNS = tuple(field.name for field in fields(Article))
 _AS_JSON = ("authors", "topics", "sources", "reservations")
@@ -42,10 +42,14 @@ class SqliteArticles:
     def __init__(self, database: Database, links: SqliteLinks) -> None:
         self._database, self._links = database, links
         self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
-        self.rows = Sieve(database, "articles", ARTICLE_COLUMNS, "article", lambda row: self._shown(article_from(row)))
-        self.pages = Sieve(database, "pages", PAGE_COLUMNS, "the page of article", page_from)
-        self._passages = Sieve(database, "articles", "id, passages", "article", lambda row: (row[0], row[1] + b""))
-        self._earlier = Sieve(
+        self.rows = TolerantReader(
+            database, "articles", ARTICLE_COLUMNS, "article", lambda row: self._shown(article_from(row))
+        )
+        self.pages = TolerantReader(database, "pages", PAGE_COLUMNS, "the page of article", page_from)
+        self._passages = TolerantReader(
+            database, "articles", "id, passages", "article", lambda row: (row[0], row[1] + b"")
+        )
+        self._earlier = TolerantReader(
             database,
             "revisions",
             "article, record",
@@ -53,16 +57,16 @@ class SqliteArticles:
             lambda row: self._shown(from_json(Article, row[1])),
         )
 
-    def add(self, article: Article, page: Page | None, traits: Traits, links: Sequence[LinkRecord]) -> bool:
+    def add(self, article: Article, page: Page | None, fingerprint: Fingerprint, links: Sequence[LinkRecord]) -> bool:
         database, packed = self._database, self._packer.compress(page.html) if page else None
         with database.transaction():
             if fresh := not database.run("SELECT 1 FROM articles WHERE id = ?", [article.id]):
                 self._put_page(article, page, packed)
-                self._index(database.run(_INSERT, [*_row(article, _COLUMNS), traits.passages]), traits)
+                self._index(database.run(_INSERT, [*_row(article, _COLUMNS), fingerprint.passages]), fingerprint)
             self._links.update(links)
         return fresh
 
-    def revise(self, article: Article, page: Page | None, traits: Traits) -> None:
+    def revise(self, article: Article, page: Page | None, fingerprint: Fingerprint) -> None:
         database, packed = self._database, self._packer.compress(page.html) if page else None
         with database.transaction():
             if (old := self.get(article.id or "")) is None or old.revision > article.revision:
@@ -70,16 +74,16 @@ class SqliteArticles:
             self._put_page(article, page, packed)
             if old.revision < article.revision:
                 database.run("REPLACE INTO revisions VALUES (?, ?, ?)", (old.id, old.revision, to_json(old)))
-            values = [*_row(article, _COLUMNS), traits.passages, old.id, old.revision]
-            self._index(database.run(_REPLACE, values), traits)
+            values = [*_row(article, _COLUMNS), fingerprint.passages, old.id, old.revision]
+            self._index(database.run(_REPLACE, values), fingerprint)
 
-    def update(self, articles: Sequence[tuple[Article, Traits]]) -> None:
+    def update(self, articles: Sequence[tuple[Article, Fingerprint]]) -> None:
         database = self._database
         with database.transaction() if articles else nullcontext():
-            for article, traits in articles:
+            for article, fingerprint in articles:
                 which = (article.id, article.revision)
-                if numbers := database.run(_UPDATE, [*_row(article, _DERIVED), traits.passages, *which]):
-                    self._index(numbers, traits)
+                if numbers := database.run(_UPDATE, [*_row(article, _DERIVED), fingerprint.passages, *which]):
+                    self._index(numbers, fingerprint)
                 else:
                     query = "UPDATE revisions SET record = ? WHERE article = ? AND revision = ?"
                     database.run(query, (to_json(article), *which))
@@ -145,13 +149,13 @@ class SqliteArticles:
         facts = (page.url, as_text(page.fetched), page.slimmer, entry_text(page.entry), packed)
         self._database.run("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", (article.id, article.revision, *facts))
 
-    def _index(self, numbers: list[tuple[int]], traits: Traits) -> None:
+    def _index(self, numbers: list[tuple[int]], fingerprint: Fingerprint) -> None:
         """The keys of an earlier text stay: a copy of that text is the same story still."""
-        rows = [(key, number) for (number,) in numbers for key in traits.keys]
+        rows = [(key, number) for (number,) in numbers for key in fingerprint.keys]
         self._database.run_for_each("INSERT OR IGNORE INTO likeness VALUES (?, ?)", rows)
 
 
-def _backwards(sieve: Sieve[T], site: str) -> Iterator[T]:
+def _backwards(sieve: TolerantReader[T], site: str) -> Iterator[T]:
     reached, limit = 2**62, 1  # most rounds need to see only the last
     while rows := sieve.rows("WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?", (site, reached, limit)):
         reached, limit = rows[-1][0], min(limit * 8, _BATCH)

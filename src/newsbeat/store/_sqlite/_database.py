@@ -13,7 +13,7 @@ from newsbeat.errors import DamagedStoreError, StoreError
 from newsbeat.store._damage import Damage
 from newsbeat.store._masking import Masking
 from newsbeat.store._sqlite._advice import code_of, explained, why_unwritable
-from newsbeat.store._sqlite._patience import USUAL, Patience
+from newsbeat.store._sqlite._patience import USUAL, LockWait
 from newsbeat.store._sqlite._read_only import View, view_of
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ class Database:
     masking: Masking | None = None
 
     def __init__(self, path: Path | None, *, create: bool, patience: float = USUAL, read_only: bool = False) -> None:
-        self.path, self.damage, self._patience = path, Damage(str(path)), Patience(path, patience)
+        self.path, self.damage, self._patience = path, Damage(str(path)), LockWait(path, patience)
         self.refusal: StoreError | None = None  # why it cannot be written to
         self._view: View | None = None
         self._connection = sqlite3.connect(":memory:", isolation_level=None)

@@ -6,7 +6,7 @@ from typing import Any
 from newsbeat.records import Entry
 from newsbeat.store._records import LinkRecord, LinkState
 from newsbeat.store._sqlite._database import Database, as_text, as_time, as_written
-from newsbeat.store._sqlite._sifting import Sieve
+from newsbeat.store._sqlite._sifting import TolerantReader
 
 _COLUMNS = ("id", "site", "url", "found", "position", "state", "reason", "attempts", "due", "article", "public_only",
             "entry", "checked", "etag")  # fmt: skip
@@ -18,7 +18,7 @@ _AMONG = "id IN (SELECT value FROM json_each(?))"
 
 class SqliteLinks:
     def __init__(self, database: Database) -> None:
-        self._database, self._rows = database, Sieve(database, "links", LINK_COLUMNS, "link", link_from)
+        self._database, self._rows = database, TolerantReader(database, "links", LINK_COLUMNS, "link", link_from)
 
     def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
         return {link.id: link for link in self._rows.records(f"WHERE {_AMONG}", [json.dumps(list(ids))])}

@@ -4,7 +4,7 @@ from newsbeat.store._codec import from_json, to_json
 from newsbeat.store._health_records import Message
 from newsbeat.store._interface import MESSAGES_KEPT
 from newsbeat.store._sqlite._database import Database, as_text
-from newsbeat.store._sqlite._sifting import Sieve
+from newsbeat.store._sqlite._sifting import TolerantReader
 
 _NEWEST_FIRST = "ORDER BY at DESC, number DESC"
 _ADD = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
@@ -15,7 +15,9 @@ _TRIM = f"""DELETE FROM messages WHERE number IN (
 class SqliteMessages:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self.rows = Sieve(database, "messages", "id, record", "message", lambda row: from_json(Message, row[1]))
+        self.rows = TolerantReader(
+            database, "messages", "id, record", "message", lambda row: from_json(Message, row[1])
+        )
 
     def add(self, message: Message) -> None:
         with self._database.transaction():

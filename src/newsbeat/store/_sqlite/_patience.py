@@ -18,7 +18,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.001, 0.02
 _MEMORY = 3600.0  # seconds for which a wait in vain is not repeated
 
 
-class Patience:
+class LockWait:
     """After one wait in vain there is no other until a write succeeds: each would freeze all that a service does."""
 
     def __init__(self, path: Path | None, seconds: float) -> None:

@@ -10,7 +10,7 @@ from newsbeat.store._sqlite._database import Database
 T = TypeVar("T")
 
 
-class Sieve(Generic[T]):
+class TolerantReader(Generic[T]):
     """The first of `columns` names a record. Results pair each rowid with its record, or None if that is damaged."""
 
     def __init__(self, database: Database, table: str, columns: str, kind: str, read: Callable[[Any], T]) -> None:

@@ -3,13 +3,13 @@ from collections.abc import Iterable, Iterator
 from newsbeat.store._codec import from_json, to_json
 from newsbeat.store._records import SiteRecord
 from newsbeat.store._sqlite._database import Database
-from newsbeat.store._sqlite._sifting import Sieve
+from newsbeat.store._sqlite._sifting import TolerantReader
 
 
 class SqliteSites:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._rows = Sieve(
+        self._rows = TolerantReader(
             database, "sites", "name, record", "the record of site", lambda row: from_json(SiteRecord, row[1])
         )
 

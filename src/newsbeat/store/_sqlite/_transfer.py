@@ -3,11 +3,11 @@ from collections.abc import Collection, Iterator, Mapping
 
 from newsbeat.records import Article, Page
 from newsbeat.store._health_records import Message
-from newsbeat.store._records import Traits
+from newsbeat.store._records import Fingerprint
 from newsbeat.store._sqlite._articles import SqliteArticles
 from newsbeat.store._sqlite._database import Database
 from newsbeat.store._sqlite._messages import SqliteMessages
-from newsbeat.store._transfer import Dossier, Receipt, Table
+from newsbeat.store._transfer import ArticleBundle, Receipt, Table
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 
@@ -33,10 +33,10 @@ class SqliteTransfer:
             reached = rows[-1][1]
             yield [row[0] for row in rows]
 
-    def dossiers(self, ids: Collection[str]) -> dict[str, Dossier]:
+    def dossiers(self, ids: Collection[str]) -> dict[str, ArticleBundle]:
         query = f"SELECT id, number, passages FROM articles WHERE id {_AMONG}"
         rows = self._database.run(query, [json.dumps(list(ids))])
-        return {row[0]: dossier for row in rows if (dossier := self._dossier(*row))}
+        return {row[0]: bundle for row in rows if (bundle := self._dossier(*row))}
 
     def put_page(self, article: Article, page: Page) -> None:
         self._articles.put_page(article, page)
@@ -54,7 +54,7 @@ class SqliteTransfer:
             rows = [(key, each.turn, each.digest) for key, each in receipts.items()]
             self._database.run_for_each("REPLACE INTO receipts VALUES (?, ?, ?)", rows)
 
-    def _dossier(self, key: str, number: int, passages: bytes) -> Dossier | None:
+    def _dossier(self, key: str, number: int, passages: bytes) -> ArticleBundle | None:
         if (current := self._articles.get(key)) is None:
             return None
         revisions = (*(each for each in self._articles.earlier(key) if each.revision < current.revision), current)
@@ -64,4 +64,4 @@ class SqliteTransfer:
         ]
         pages = [rows[0][1] if rows else None for rows in found]
         damaged = any(page is None for rows in found for _, page in rows)
-        return Dossier(revisions, tuple(pages), Traits(tuple(row[0] for row in keys), passages), damaged)
+        return ArticleBundle(revisions, tuple(pages), Fingerprint(tuple(row[0] for row in keys), passages), damaged)

@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from newsbeat._version import __version__
 from newsbeat.sites import rule_as_toml
-from newsbeat.text.sanitize import harmless
+from newsbeat.text.sanitize import sanitize
 from newsbeat.web.pages import _formats
 from newsbeat.web.pages._charts import count_bars
 from newsbeat.web.pages._links import article_path, is_web_address, link, site_path
@@ -42,7 +42,7 @@ _TEMPLATES = _environment()
 
 def render(template: str, status: int = 200, /, **values: object) -> Response:
     html = _TEMPLATES.get_template(f"{template}.html").render(values)
-    html = harmless(html)  # an override of direction would show a title backwards
+    html = sanitize(html)  # an override of direction would show a title backwards
     return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from newsbeat.health import Faults, describe, site_state
 from newsbeat.runtime.shared_clock import SharedClock
-from newsbeat.service.cluster import crew_report
+from newsbeat.service.cluster import workers_report
 from newsbeat.sites import Roster
 from newsbeat.store import SiteRecord, Store
 from newsbeat.urls.redaction import redacted_values
@@ -63,7 +63,7 @@ class Surveyor:
                 survey = _survey(roster, faults, store, context.clock.now())
                 if context.home.has_broker:
                     clock = SharedClock(store.workers, context.clock)
-                    survey = replace(survey, **crew_report(context.home, roster, store, clock))
+                    survey = replace(survey, **workers_report(context.home, roster, store, clock))
             ended = context.clock.monotonic()
             self._kept = survey, roster, faults, ended + min(_REUSE * (ended - began), _LONGEST_REUSE)
             return survey
