@@ -102,4 +102,5 @@ def test_run_wakes_for_a_recheck_between_rounds(newsbeat, host):
     newsbeat.site("daily", host.url, 'every = "1h"\nrecheck = "1s"')
     newsbeat.start("run")
     eventually(lambda: any(each["taken_down"] for each in newsbeat.export()))
-    assert host.paths.count("/") == 1 and "in 59 minutes" in newsbeat("status").stdout
+    # The second request for the front page makes sure that the site is up.
+    assert host.paths.count("/") == 2 and "in 59 minutes" in newsbeat("status").stdout
