@@ -6,7 +6,7 @@ import pytest
 from newsbeat.errors import UsageError
 from newsbeat.extraction import Rules
 from newsbeat.store import Fingerprint
-from newsbeat.web.pages._trials import Trials
+from newsbeat.web.pages._rule_preview import RulePreviewer
 
 from support.pages import said, texts, tree
 from support.stored import PAGE, article
@@ -59,4 +59,4 @@ def test_a_site_without_pages_says_how_to_get_some(served):
 def test_a_selector_that_never_ends_is_stopped():
     page, css = replace(PAGE, html=b"<div>" * 300), "div:has(" * 8 + "i" + ")" * 8
     with pytest.raises(UsageError, match="stopped after 2 seconds"):
-        Trials(patience=2).run("title", {"css": css}, Rules(), [page])
+        RulePreviewer(timeout=2).run("title", {"css": css}, Rules(), [page])

@@ -53,7 +53,7 @@ def bench(context: WithContext, shared: WithShared, request: Request, site: str 
     problem = str(unknown_site(site, names)) if site and site not in names and not samples else None
     if samples and "css" in keys:
         try:
-            trial = shared.trials.run(field, keys, rules, [page for _, page in samples])
+            trial = shared.previewer.run(field, keys, rules, [page for _, page in samples])
         except UsageError as error:
             problem = str(error)
     rows = [Row(each, getattr(each, field), trial.given[at] if trial else None) for at, (each, _) in enumerate(samples)]

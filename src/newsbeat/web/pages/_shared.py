@@ -5,14 +5,14 @@ from typing import Annotated
 
 from fastapi import Depends, Request
 
+from newsbeat.web.pages._rule_preview import RulePreviewer
 from newsbeat.web.pages._survey import Surveyor
-from newsbeat.web.pages._trials import Trials
 
 
 @dataclass(frozen=True, slots=True)
 class Shared:
     surveyor: Surveyor = field(default_factory=Surveyor)
-    trials: Trials = field(default_factory=Trials)
+    previewer: RulePreviewer = field(default_factory=RulePreviewer)
 
 
 async def _shared(request: Request) -> Shared:

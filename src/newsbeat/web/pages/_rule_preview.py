@@ -16,9 +16,9 @@ from newsbeat.sites import Trial
 _PROGRAM = "from newsbeat.sites._trial import main; main()"
 
 
-class Trials:
-    def __init__(self, patience: float = 8.0) -> None:
-        self.patience = patience  # seconds
+class RulePreviewer:
+    def __init__(self, timeout: float = 8.0) -> None:
+        self.timeout = timeout  # seconds
         self._seats = threading.Semaphore(2)
 
     def run(self, field: str, keys: Mapping[str, object], rules: Rules, pages: Sequence[Page]) -> Trial:
@@ -26,7 +26,7 @@ class Trials:
         if not self._seats.acquire(timeout=1):
             raise UsageError("The bench is busy with other rules. Try again in a few seconds.")
         try:
-            answer = self._ask(pickle.dumps((2 * self.patience, field, keys, rules, pages)))
+            answer = self._ask(pickle.dumps((2 * self.timeout, field, keys, rules, pages)))
         finally:
             self._seats.release()
         if isinstance(answer, str):
@@ -39,14 +39,14 @@ class Trials:
                 [sys.executable, "-Pc", _PROGRAM],
                 input=question,
                 capture_output=True,
-                timeout=self.patience,
+                timeout=self.timeout,
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
                 check=True,
                 **OWN_GROUP,
             )
         except subprocess.TimeoutExpired:
             return (
-                f"This rule was stopped after {self.patience:g} seconds, and would stall the site's rounds too. "
+                f"This rule was stopped after {self.timeout:g} seconds, and would stall the site's rounds too. "
                 "Simplify it: the usual cause is a nested :has(), or a long chain of tags."
             )
         except subprocess.CalledProcessError as error:
