@@ -5,6 +5,7 @@ import pytest
 
 from newsbeat.extraction import Rules
 from newsbeat.records import LayoutSignature, LearntRule, Rule
+from newsbeat.service.cluster._checkout import ConfigHashes
 from newsbeat.sites import Site
 
 START = 'start = ["https://example.org/"]\n'
@@ -69,3 +70,37 @@ def test_the_versions_that_stored_articles_hold_stay_as_they_are(count, version)
     )
     rules = Rules(fields={"title": ["h1"]}, learnt=learnt[:count])
     assert Site(name="a", start=("https://example.org/",), rules=rules).rules_version == version
+
+
+EVERY_KEY = """
+delay = 2
+timeout = 3
+max_size = "4MB"
+max_header = "5KB"
+max_redirects = 6
+max_age = "8d"
+max_requests = 9
+max_time = 10
+script_timeout = 11
+user_agent = "desk"
+every = "12m"
+min_every = 13
+max_every = 14
+recheck = ["15m"]
+repair = "off"
+paused = true
+links = { articles = ['/a/'], follow = ['/b/'], ignore = ['/c/'] }
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "script", "of_links", "of_workers"),
+    [
+        (START, "", "aba9eb0118c34996", "75638598d887"),
+        (EVERY_KEY + RULES, "a = 1", "9eda6bfd0861e514", "paused 134785f975da"),
+    ],
+)
+def test_the_hashes_that_listings_and_workers_hold_stay_as_they_are(home, text, script, of_links, of_workers):
+    site = load(home, text, script)
+    assert site.link_rules_digest == of_links
+    assert ConfigHashes({"daily": site}).digests == {"daily": of_workers}
