@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from newsbeat._clock import Clock
 from newsbeat.alerts.channels import Splitter
 from newsbeat.service.collect_once import collect
-from newsbeat.sites._channels import read_channels
+from newsbeat.sites.config._endpoints import read_channels
 from newsbeat.store import Message, MessageKind
 
 from support.clock import START

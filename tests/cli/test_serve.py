@@ -47,7 +47,8 @@ def test_a_port_that_was_asked_for_and_is_taken_is_fatal(newsbeat, taken, comman
 
 def test_run_goes_on_collecting_when_the_default_port_is_taken(newsbeat, new_paper, taken, monkeypatch):
     code = (
-        f"import sys, newsbeat.sites._listening as s, newsbeat.cli as c; s._DEFAULT_PORT = {taken}; sys.exit(c.main())"
+        "import sys, newsbeat.cli as c; from unittest.mock import patch\n"
+        f"patch('newsbeat.sites.config._endpoints._DEFAULT_PORT', {taken}).start(); sys.exit(c.main())"
     )
     monkeypatch.setattr("support.command.COMMAND", [sys.executable, "-c", code])
     monkeypatch.delenv("NEWSBEAT_LISTEN")

@@ -12,7 +12,8 @@ import pytest
 
 from newsbeat.records import Article, Page
 from newsbeat.runtime.scripting import SiteScript
-from newsbeat.sites import Script, ScriptRunner, Site, _script_host
+from newsbeat.sites import Script, ScriptRunner, Site
+from newsbeat.sites.scripts import _host
 
 PAGE = Page("https://example.org/1", "<h1>Fähre</h1><p class=stamp>04|03|2026 09:30".encode(), datetime.now(UTC), 1)
 LINKS = [("https://example.org/1", "Ferry returns"), ("https://example.org/2", "Sponsored: boats")]
@@ -164,7 +165,7 @@ asyncio.run(ScriptRunner().should_visit(Script(pathlib.Path("a.py"), "print('run
 def test_a_child_whose_parent_went_while_it_started_ends_without_a_word():
     reading, writing = os.pipe()
     os.close(reading)
-    command = [sys.executable, "-Pu", _script_host.__file__]
+    command = [sys.executable, "-Pu", _host.__file__]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=writing, stderr=subprocess.PIPE, start_new_session=True
     ) as child:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.sites import Home, LiveHome, remove_site, set_paused
-from newsbeat.sites._letter_case import loads
+from newsbeat.sites.config._toml import loads
 
 START = 'start = ["https://example.org/"]\n'
 SCRIPT = "def should_visit(link):\n    return True\n"

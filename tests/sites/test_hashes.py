@@ -18,7 +18,7 @@ def load(home, text, script=""):
     return home.load_sites().sites["daily"]
 
 
-def test_layout_pace_and_furniture_leave_the_version_alone(home):
+def test_layout_pace_and_boilerplate_leave_the_version_alone(home):
     site = load(home, RULES)
     other = '# Ours\nfields = { authors = [".a", ".b"], title = ["h1"], body = [] }\n'
     other += 'delay = 9\ntimezone = "Europe/Paris"\n'

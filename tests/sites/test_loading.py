@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from newsbeat.errors import SettingsError
 from newsbeat.sites import Home
-from newsbeat.sites._keys import SITE, check
+from newsbeat.sites._site_file import SITE, check
 
 START = 'start = ["https://example.org/"]\n'
 FULL = """start = ["example.org", "https://example.org/rss"]

@@ -13,7 +13,7 @@ from typing import Any
 
 from newsbeat.errors import SettingsError
 from newsbeat.sites import Home, settings_without_store
-from newsbeat.sites._toml import Written, text_of
+from newsbeat.sites.config._toml import TomlFile, text_of
 
 _CERTIFICATES = "certificates"  # a folder of the backup, for those that were outside the home
 _CA_FILE = re.compile(r"""(ca_file["']?\s*=\s*)("{3}.*?"{3}|'{3}.*?'{3}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')""", re.S)
@@ -57,7 +57,7 @@ def _left_out(folder: str, names: list[str]) -> list[str]:
 def _copy_ca_file(file: Path, folder: Path, home: Home, copy: Path) -> Iterator[str]:
     """`file` is in the copy, and a name in it counts from `folder`."""
     try:
-        written = Written.parse(file, text_of(file))
+        written = TomlFile.parse(file, text_of(file))
     except SettingsError:
         return  # it is saved as it is, and does not load in the original either
     if not isinstance(name := _site_keys(written.table).get("ca_file"), str):
@@ -77,13 +77,13 @@ def _copy_ca_file(file: Path, folder: Path, home: Home, copy: Path) -> Iterator[
     shutil.copyfile(source, target)
 
 
-def _rename_ca_file(written: Written, name: str) -> None:
+def _rename_ca_file(written: TomlFile, name: str) -> None:
     """The parser judges the edit, so that it changes nothing else."""
     _site_keys(wanted := deepcopy(written.table))["ca_file"] = name
     for found in _CA_FILE.finditer(written.text):
         text = written.text[: found.end(1)] + json.dumps(name, ensure_ascii=False) + written.text[found.end() :]
         with suppress(SettingsError):
-            if Written.parse(written.path, text).table == wanted:
+            if TomlFile.parse(written.path, text).table == wanted:
                 written.path.write_bytes(text.encode())
                 return
     raise SettingsError(f'{written.path.name}: "ca_file" cannot be changed in the copy. Write it as: ca_file = "..."')

@@ -7,7 +7,7 @@ from newsbeat.cli._terminal import WRONG_USAGE, complain, counted, say
 from newsbeat.cli._typed_address import start_address, tell_of_userinfo, typed_userinfo
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.sites import Home, SiteAdder
-from newsbeat.sites.lists import Entry, Unreadable, no_address, read_list
+from newsbeat.sites.lists import ListedSite, Unreadable, no_address, read_list
 from newsbeat.urls.addresses import redact
 
 _LARGEST_LIST = 50_000_000
@@ -51,7 +51,7 @@ def _add_list(source: str, adder: SiteAdder, home: Home) -> bool:
     listed = _read(source, label)
     problems = [each for each in listed if isinstance(each, Unreadable)]
     new = known = 0
-    for entry in (each for each in listed if isinstance(each, Entry)):
+    for entry in (each for each in listed if isinstance(each, ListedSite)):
         try:
             added = adder.add(start_address(entry.address), title=entry.title, userinfo=typed_userinfo(entry.address))
         except AddressError:
@@ -69,7 +69,7 @@ def _add_list(source: str, adder: SiteAdder, home: Home) -> bool:
     return not problems
 
 
-def _read(source: str, label: str) -> list[Entry | Unreadable]:
+def _read(source: str, label: str) -> list[ListedSite | Unreadable]:
     if "://" in source:
         raise UsageError(f"--from takes a file, and makes no request. Download {label} first.")
     try:

@@ -3,41 +3,37 @@
 from typing import TYPE_CHECKING
 
 from newsbeat._imports import on_first_use
-from newsbeat.sites._adding import Added, SiteAdder
-from newsbeat.sites._broker_address import BrokerAddress
-from newsbeat.sites._channels import Channel
-from newsbeat.sites._cron import firings
-from newsbeat.sites._field_rules import rule_as_toml
-from newsbeat.sites._home import Home, Roster, unknown_site
-from newsbeat.sites._layout import site_name
-from newsbeat.sites._link_rules import LinkRules
-from newsbeat.sites._listening import Listening, is_loopback, read_listening
+from newsbeat.sites._home import Home, Roster, site_name, unknown_site
 from newsbeat.sites._masks import Masks
-from newsbeat.sites._script import Script
-from newsbeat.sites._script_child import ScriptTimeoutError
-from newsbeat.sites._script_runner import ScriptRunner
 from newsbeat.sites._site import Site
-from newsbeat.sites._store_address import read_store, store_as_shown
+from newsbeat.sites.config._endpoints import (
+    BrokerAddress,
+    Channel,
+    Listening,
+    is_loopback,
+    read_listening,
+    read_store,
+    store_as_shown,
+)
+from newsbeat.sites.config._rules import LinkRules, rule_as_toml
+from newsbeat.sites.config._values import firings
+from newsbeat.sites.editing._add_remove import Added, SiteAdder, remove_site
+from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
+from newsbeat.sites.scripts._script import Script
 
 if TYPE_CHECKING:
-    from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space
-    from newsbeat.sites._detaching import settings_without_store
-    from newsbeat.sites._exposure import exposed_store
+    from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space, exposed_store
     from newsbeat.sites._live import LiveHome
-    from newsbeat.sites._pausing import set_paused
-    from newsbeat.sites._removing import remove_site
-    from newsbeat.sites._trial import Given, Trial
+    from newsbeat.sites._rule_preview import Given, Trial
+    from newsbeat.sites.editing._toml_edits import set_paused, settings_without_store
 else:
     __getattr__ = on_first_use(
         __name__,
         {
-            "_audit": "audit_folder audit_settings audit_sites audit_space",
-            "_exposure": "exposed_store",
+            "_audit": "audit_folder audit_settings audit_sites audit_space exposed_store",
             "_live": "LiveHome",
-            "_trial": "Given Trial",
-            "_detaching": "settings_without_store",
-            "_pausing": "set_paused",
-            "_removing": "remove_site",
+            "_rule_preview": "Given Trial",
+            "editing._toml_edits": "set_paused settings_without_store",
         },
     )
 

@@ -1,24 +1,85 @@
-"""Finds the home folder and loads what is in it."""
+"""Finds the home folder and loads what is in it. File names may have any letter case, and the ".txt" of Notepad."""
 
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from newsbeat.errors import SettingsError, UsageError
-from newsbeat.sites._access import read_access
-from newsbeat.sites._broker_address import BrokerAddress, read_broker
-from newsbeat.sites._channels import Channel, read_channels
-from newsbeat.sites._keys import SETTINGS, check
-from newsbeat.sites._layout import FOLDER_NAMES, SETTINGS_NAMES, SiteFiles, by_site, rivalry, spellings
-from newsbeat.sites._script import checked_script
 from newsbeat.sites._site import Site
-from newsbeat.sites._site_file import Checked, checked_site_file, site_of
-from newsbeat.sites._store_address import DEFAULT_STORE, read_store
-from newsbeat.sites._toml import Problem, Written, text_of
-from newsbeat.sites._values import closest
+from newsbeat.sites._site_file import SETTINGS, CheckedFile, check, checked_site_file, site_of
+from newsbeat.sites.config._access import read_access
+from newsbeat.sites.config._endpoints import (
+    DEFAULT_STORE,
+    BrokerAddress,
+    Channel,
+    read_broker,
+    read_channels,
+    read_store,
+)
+from newsbeat.sites.config._toml import Problem, TomlFile, text_of
+from newsbeat.sites.config._values import closest
+from newsbeat.sites.scripts._script import checked_script
+
+SETTINGS_NAMES = ("newsbeat.toml", "newsbeat.toml.txt")
+FOLDER_NAMES = ("sites",)
+
+_NAME = re.compile(r"(.+?)\.(toml|py)(?:\.\2|\.txt)?", re.I | re.S).fullmatch
+# The locks and spare copies of editors, git mergetool and Syncthing.
+_EDITOR_FILES = re.compile(r"^[.#~]|_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+\.|\.sync-conflict-")
+
+
+@dataclass(slots=True)
+class SiteFiles:
+    """The names of one site's files. More than one of a kind is a fault."""
+
+    files: list[str] = field(default_factory=list)
+    scripts: list[str] = field(default_factory=list)
+
+    def name_clash(self, folder: Path) -> str | None:
+        return name_clash(folder, self.files) or name_clash(folder, self.scripts)
+
+
+def kind_of(name: str) -> str | None:
+    """Either "toml" or "py". None for a file that is not read."""
+    found = _NAME(name)
+    return found[2].lower() if found and not _EDITOR_FILES.search(name) else None
+
+
+def site_name(file: Path | str) -> str:
+    name = file if isinstance(file, str) else file.name
+    return found[1] if (found := _NAME(name)) else name
+
+
+def by_site(names: Iterable[str]) -> dict[str, SiteFiles]:
+    """A script that belongs to no site stands under its own name."""
+    sites, kinds = dict[str, SiteFiles](), {name: kind_of(name) for name in sorted(names)}
+    for name in (name for name, kind in kinds.items() if kind == "toml"):
+        sites.setdefault(site_name(name), SiteFiles()).files.append(name)
+    by_lower_case = {name.lower(): name for name in sites}
+    for name in (name for name, kind in kinds.items() if kind == "py"):
+        owner = site_name(name)
+        owner = owner if owner in sites else by_lower_case.get(owner.lower(), owner)
+        sites.setdefault(owner, SiteFiles()).scripts.append(name)
+    return sites
+
+
+def existing_names(folder: Path, names: tuple[str, ...]) -> list[str]:
+    """What the folder holds under any of these names, the usual spelling first."""
+    try:
+        found = [name for name in os.listdir(folder) if name.lower() in names]  # noqa: PTH208
+    except OSError:  # whoever opens the file learns why
+        return []
+    return sorted(found, key=lambda name: (name != names[0], name))
+
+
+def name_clash(folder: Path, names: list[str]) -> str | None:
+    if len(names) < 2:
+        return None
+    return f"{folder}: {' and '.join(names)} mean the same. Keep one, and move the other out of this folder."
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,10 +95,10 @@ class Roster:
 
 
 class Home:
-    def __init__(self, path: Path, settings: Written | None = None) -> None:
+    def __init__(self, path: Path, settings: TomlFile | None = None) -> None:
         """Unless they are given, the settings are read once, when they are first needed."""
         self.path, self._given = path, settings
-        self._folders, self._settings_files = spellings(path, FOLDER_NAMES), spellings(path, SETTINGS_NAMES)
+        self._folders, self._settings_files = existing_names(path, FOLDER_NAMES), existing_names(path, SETTINGS_NAMES)
         self.sites_folder = path / (self._folders or FOLDER_NAMES)[0]
         self.settings_file = path / (self._settings_files or SETTINGS_NAMES)[0]
 
@@ -53,26 +114,26 @@ class Home:
         return cls(path)
 
     @cached_property
-    def _written(self) -> Written:
+    def _written(self) -> TomlFile:
         file = self.settings_file
         if self._given:
             return self._given
         if os.path.lexists(self.path) and not os.access(self.path, os.X_OK):
             raise SettingsError(f"{self.path} is closed to this user. Change its permissions, or run as its owner.")
-        return Written.parse(file, text_of(file) if os.path.lexists(file) else "")
+        return TomlFile.parse(file, text_of(file) if os.path.lexists(file) else "")
 
     @cached_property
-    def settings(self) -> Checked:
+    def settings(self) -> CheckedFile:
         """Less the keys that are wrong."""
-        return Checked(self._written, check(self._written.table, SETTINGS, []))
+        return CheckedFile(self._written, check(self._written.table, SETTINGS, []))
 
     @property
     def settings_problem(self) -> str | None:
         """What is wrong in the settings. The archive can be read all the same, but nothing should be collected."""
         problems: list[Problem] = []
         check(self._written.table, SETTINGS, problems)
-        rivals = (rivalry(self.path, self._settings_files), rivalry(self.path, self._folders))
-        return "\n".join(filter(None, (*rivals, self._written.explain(problems)))) or None
+        clashes = (name_clash(self.path, self._settings_files), name_clash(self.path, self._folders))
+        return "\n".join(filter(None, (*clashes, self._written.explain(problems)))) or None
 
     def secrets_problem(self, secrets: Mapping[str, str] | None) -> str | None:
         """What the defaults need from the environment, and do not get."""
@@ -120,7 +181,7 @@ class Home:
         return None
 
     def without_settings(self) -> "Home":
-        return Home(self.path, Written.parse(self.settings_file, ""))
+        return Home(self.path, TomlFile.parse(self.settings_file, ""))
 
     def site_files(self) -> dict[str, Path]:
         return {name: self.sites_folder / each.files[0] for name, each in self.layout().items() if each.files}
@@ -139,11 +200,11 @@ class Home:
     def layout(self) -> dict[str, SiteFiles]:
         return by_site(self.names_in_sites())
 
-    def _site(self, found: SiteFiles, settings: Checked, secrets: Mapping[str, str] | None) -> Site:
-        if problem := found.rivalry(self.sites_folder):
+    def _site(self, found: SiteFiles, settings: CheckedFile, secrets: Mapping[str, str] | None) -> Site:
+        if problem := found.name_clash(self.sites_folder):
             raise SettingsError(problem)
         file, *scripts = (self.sites_folder / name for name in found.files + found.scripts)
-        checked = checked_site_file(Written.parse(file, text_of(file)))
+        checked = checked_site_file(TomlFile.parse(file, text_of(file)))
         return site_of(checked, settings, checked_script(scripts[0], text_of(scripts[0])) if scripts else None, secrets)
 
     def names_in_sites(self) -> list[str]:

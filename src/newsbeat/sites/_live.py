@@ -1,31 +1,101 @@
-"""The home folder, followed as it is edited. Of each file, the last good version is in force."""
+"""Polls the home folder and reloads what was edited. Of each file, the last good version is in force."""
 
-from collections.abc import Mapping
+import os
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.errors import SettingsError
-from newsbeat.sites._channels import Channel
-from newsbeat.sites._home import Home, Roster
-from newsbeat.sites._layout import SETTINGS_NAMES, SiteFiles, by_site, kind_of, spellings
-from newsbeat.sites._script import Script, checked_script
+from newsbeat.sites._home import SETTINGS_NAMES, Home, Roster, SiteFiles, by_site, existing_names, kind_of
 from newsbeat.sites._site import Site
-from newsbeat.sites._site_file import Checked, checked_site_file, site_of
-from newsbeat.sites._toml import Written, text_of
-from newsbeat.sites._watching import Content, FilePoller, stamp_of, stamps_in
+from newsbeat.sites._site_file import CheckedFile, checked_site_file, site_of
+from newsbeat.sites.config._endpoints import Channel
+from newsbeat.sites.config._toml import TomlFile, text_of
+from newsbeat.sites.scripts._script import Script, checked_script
+
+Stamp = tuple[int, ...]
+Content = bytes | OSError | None  # None: the file is gone
+
+GRACE = 5.0  # seconds for which a file may be missing or blank before that is believed
+_TICK = 2.0  # seconds; the coarsest file times, those of FAT
+
+
+def stamp_of(path: Path | str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116 (a Path for each of 100,000 files is slow)
+    except OSError as error:
+        return (error.errno or 0,)
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+
+
+def stamps_in(folder: Path, wanted: Callable[[str], bool]) -> dict[str, Stamp]:
+    """Raises OSError for a folder that is there and cannot be read."""
+    # On Windows an entry's own stat() is the folder's copy, which lags behind the file.
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        return {entry.name: stamp_of(entry.path) for entry in entries if wanted(entry.name)}
+    return {}
+
+
+class FilePoller:
+    """Tells which files have changed. Unlike file events, this works on any file system."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._first = folder, True
+        self._stamps: Mapping[str, Stamp] = {}
+        self._told: dict[str, bytes | int | None] = {}
+        # A second edit within one tick of the file times leaves the stamp as it was, so these are read every time.
+        self._unsettled_until: dict[str, float] = {}
+        self._blank_since: dict[str, float] = {}
+
+    def changes(self, stamps: Mapping[str, Stamp], now: float) -> dict[str, Content]:
+        """What the files hold that differ from the last time. `now` is a monotonic time."""
+        if stamps != self._stamps:
+            moved = {name for name, _ in stamps.items() ^ self._stamps.items()}
+            self._unsettled_until |= dict.fromkeys(moved, now + _TICK)
+        self._stamps = stamps
+        changes, self._first = dict(self._read_unsettled(now)), False
+        return changes
+
+    def _read_unsettled(self, now: float) -> Iterator[tuple[str, Content]]:
+        for name, until in list(self._unsettled_until.items()):
+            content = self._read(name)
+            if _is_blank(content) and not self._first and now - self._blank_since.setdefault(name, now) < GRACE:
+                continue
+            self._blank_since.pop(name, None)
+            # A failure to read may pass with no change of the stamp.
+            if now >= until and not isinstance(content, OSError):
+                del self._unsettled_until[name]
+            if (summary := content.errno if isinstance(content, OSError) else content) != self._told.get(name):
+                self._told[name] = summary
+                yield name, content
+            if content is None:
+                self._told.pop(name, None)
+
+    def _read(self, name: str) -> Content:
+        try:
+            return (self._folder / name).read_bytes() if name in self._stamps else None
+        except OSError as error:
+            return error.with_traceback(None)
+
+
+def _is_blank(content: Content) -> bool:
+    if isinstance(content, bytes):
+        return not content.strip()
+    return content is None or isinstance(content, FileNotFoundError)
 
 
 @dataclass(slots=True)
-class _Parts:
+class _SiteVersions:
     """What is known under one site's name."""
 
     path: Path | None = None  # of the site's file; None while there is only a script
-    newest: Checked | None = None  # the last version of that file that passed its checks
-    in_force: Checked | None = None  # differs from `newest` if that needs a secret that is not set
+    newest: CheckedFile | None = None  # the last version of that file that passed its checks
+    in_force: CheckedFile | None = None  # differs from `newest` if that needs a secret that is not set
     script: Script | None = None
     site: Site | None = None
-    faults: dict[str, str] = field(default_factory=dict)  # by "file", "script", "rivals" and "secrets"
+    faults: dict[str, str] = field(default_factory=dict)  # by "file", "script", "name clash" and "secrets"
 
 
 class LiveHome:
@@ -37,9 +107,9 @@ class LiveHome:
         self.settings_problem: str | None = None
         self._settings_fault: str | None = None
         self._secrets, self._clock = secrets, clock or Clock()
-        self._settings_watcher, self._sites_watcher = FilePoller(home.path), FilePoller(home.sites_folder)
+        self._settings_poller, self._sites_poller = FilePoller(home.path), FilePoller(home.sites_folder)
         self._folder = home.sites_folder
-        self._parts: dict[str, _Parts] = {}
+        self._parts: dict[str, _SiteVersions] = {}
         self._contents: dict[str, Content] = {}
         self._layout: dict[str, SiteFiles] = {}
         self._folder_fault: str | None = None
@@ -64,8 +134,8 @@ class LiveHome:
         return messages
 
     def _settings_changed(self) -> bool:
-        stamps = {name: stamp_of(self.home.path / name) for name in spellings(self.home.path, SETTINGS_NAMES)}
-        changes = self._settings_watcher.changes(stamps, self._clock.monotonic())
+        stamps = {name: stamp_of(self.home.path / name) for name in existing_names(self.home.path, SETTINGS_NAMES)}
+        changes = self._settings_poller.changes(stamps, self._clock.monotonic())
         self._settings = _updated(self._settings, changes)
         return bool(changes)
 
@@ -88,7 +158,7 @@ class LiveHome:
     def _take_settings(self) -> None:
         name, content = next(reversed(self._settings.items()), (SETTINGS_NAMES[0], None))
         file = self.home.path / name
-        fresh = Home(self.home.path, Written.parse(file, text_of(file, content or b"")))
+        fresh = Home(self.home.path, TomlFile.parse(file, text_of(file, content or b"")))
         if problem := fresh.settings_problem or fresh.secrets_problem(self._secrets):
             raise SettingsError(problem)
         self._broker, fresh.broker = fresh.broker, self.home.broker
@@ -104,7 +174,7 @@ class LiveHome:
         for name in sorted(before.keys() | self._layout.keys()) if changes or rebuild else ():
             old, new = (layout.get(name, SiteFiles()) for layout in (before, self._layout))
             if (files := self._changed_files(old, new, changes)) or rebuild:
-                messages += self._update(name, files, new.rivalry(self._folder))
+                messages += self._update(name, files, new.name_clash(self._folder))
         if changes or rebuild:
             self.roster = _roster(self._parts)
             faulty = {name: parts for name, parts in self._parts.items() if parts.path and parts.faults}
@@ -121,7 +191,7 @@ class LiveHome:
 
     def _site_changes(self) -> tuple[dict[str, Content], list[str]]:
         if not self._contents and (found := Home(self.home.path).sites_folder) != self._folder:
-            self._folder, self._sites_watcher = found, FilePoller(found)
+            self._folder, self._sites_poller = found, FilePoller(found)
         folder, told = self._folder, self._folder_fault
         try:
             stamps = stamps_in(folder, lambda name: bool(kind_of(name)))
@@ -129,18 +199,18 @@ class LiveHome:
             self._folder_fault = fault = f"{folder} cannot be read: {error.strerror}."
             return {}, [] if fault == told else [f"{fault} The sites stay as they were."]
         self._folder_fault = None
-        return self._sites_watcher.changes(stamps, self._clock.monotonic()), []
+        return self._sites_poller.changes(stamps, self._clock.monotonic()), []
 
-    def _update(self, name: str, files: dict[str, Content], rivalry: str | None) -> list[str]:
-        parts = self._parts.setdefault(name, _Parts())
+    def _update(self, name: str, files: dict[str, Content], name_clash: str | None) -> list[str]:
+        parts = self._parts.setdefault(name, _SiteVersions())
         listed, site, faults = parts.path is not None, parts.site, dict(parts.faults)
-        parts.faults.pop("rivals", None)
+        parts.faults.pop("name clash", None)
         for file, content in files.items():
-            if not rivalry:
+            if not name_clash:
                 _take(parts, self._folder / file, content)
             elif kind_of(file) == "toml":
                 parts.path = None if content is None else self._folder / file
-        parts.faults |= {"rivals": rivalry} if rivalry else {}
+        parts.faults |= {"name clash": name_clash} if name_clash else {}
         if parts.path is None:
             if parts.script is None and not parts.faults:
                 del self._parts[name]
@@ -155,7 +225,7 @@ class LiveHome:
             messages.append(f"{name}: reloaded.")
         return messages
 
-    def _build(self, parts: _Parts) -> None:
+    def _build(self, parts: _SiteVersions) -> None:
         parts.faults.pop("secrets", None)
         if parts.site is None and parts.faults:
             return
@@ -177,14 +247,14 @@ def _for_every_site(home: Home) -> object:
     return home.settings.keys.get("defaults"), home.settings.keys.get("alerts", {}).get("after")
 
 
-def _take(parts: _Parts, path: Path, content: Content) -> None:
+def _take(parts: _SiteVersions, path: Path, content: Content) -> None:
     kind = "script" if kind_of(path.name) == "py" else "file"
     try:
         if kind == "script":
             parts.script = checked_script(path, text_of(path, content or b""))
         elif content is not None:
             parts.path = path
-            parts.newest = checked_site_file(Written.parse(path, text_of(path, content)))
+            parts.newest = checked_site_file(TomlFile.parse(path, text_of(path, content)))
         else:
             parts.path = parts.newest = parts.in_force = parts.site = None
             parts.faults.pop("secrets", None)
@@ -194,7 +264,7 @@ def _take(parts: _Parts, path: Path, content: Content) -> None:
         parts.faults.pop(kind, None)
 
 
-def _roster(known: dict[str, _Parts]) -> Roster:
+def _roster(known: dict[str, _SiteVersions]) -> Roster:
     roster = Roster({}, {})
     for name in sorted(known):
         if (parts := known[name]).site:

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from newsbeat.errors import SettingsError
 from newsbeat.records import Article, Page
-from newsbeat.sites._adding import starts_in
 from newsbeat.sites._home import Home, Roster
-from newsbeat.sites._removing import removed_files
+from newsbeat.sites.editing._add_remove import removed_files, starts_in
 from newsbeat.urls.redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
 
 _SHORTEST_KEY = 6

@@ -5,9 +5,9 @@ from hashlib import blake2b
 
 from newsbeat.extraction import Rules
 from newsbeat.records import LearntRule
-from newsbeat.sites._access import Access
-from newsbeat.sites._link_rules import LinkRules
-from newsbeat.sites._script import Script
+from newsbeat.sites.config._access import Access
+from newsbeat.sites.config._rules import LinkRules
+from newsbeat.sites.scripts._script import Script
 from newsbeat.urls.redaction import keys_in, redacted_start
 
 _MIN_EVERY, _MAX_EVERY = 60.0, 4 * 3600.0
@@ -43,7 +43,7 @@ class Site:
 
     @property
     def rules_version(self) -> str:
-        """Changes with anything but furniture under which a stored page could give another article."""
+        """Changes with anything but boilerplate under which a stored page could give another article."""
         rules = self.rules
         fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
         written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())

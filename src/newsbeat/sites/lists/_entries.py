@@ -26,7 +26,7 @@ _SHOWN = 80
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListedSite:
     line: int
     address: str  # as it was written, perhaps without a scheme
     title: str = ""
@@ -81,21 +81,21 @@ def shown_in(cell: str) -> str:
     return (formula[2] or formula[1]) if (formula := _FORMULA(cell)) else cell
 
 
-def entries_in(line: int, text: str) -> list[Entry]:
+def entries_in(line: int, text: str) -> list[ListedSite]:
     """The address in one line or cell, or all of them if it holds nothing else."""
     text = _BULLET.sub("", text.strip())
     if (formula := _FORMULA(text)) and is_address(address := without_feed_scheme(formula[1].strip())):
-        return [Entry(line, address, formula[2] or "")]
+        return [ListedSite(line, address, formula[2] or "")]
     if (link := _MARKDOWN(text)) and is_address(link[2]):
-        return [Entry(line, link[2], link[1])]
+        return [ListedSite(line, link[2], link[1])]
     if _SPACED(text):
-        return [Entry(line, text)]
+        return [ListedSite(line, text)]
     words = [word for each in _REMARK.split(text, 1)[0].split() if (word := _unwrapped(each))]
     if all(map(is_address, words)):
-        return [Entry(line, word) for word in words]
+        return [ListedSite(line, word) for word in words]
     # Within a sentence only a scheme marks an address: "Example.com" may be a name.
     address = next(filter(_WITH_SCHEME, words), words[0])
-    return [Entry(line, address)] if is_address(address) else []
+    return [ListedSite(line, address)] if is_address(address) else []
 
 
 def _unwrapped(word: str) -> str:

@@ -8,7 +8,7 @@ import html
 import re
 from collections.abc import Iterator
 
-from newsbeat.sites.lists._entries import Entry, Unreadable, is_address, no_address, without_feed_scheme
+from newsbeat.sites.lists._entries import ListedSite, Unreadable, is_address, no_address, without_feed_scheme
 
 _OUTLINE = re.compile(r"<outline(?=[\s/>])", re.I)
 _BODY = re.compile(r"<body\s*>", re.I)
@@ -26,7 +26,7 @@ _REFERENCE = re.compile(r"&(?:amp;)*(amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-f]{1,6}
 _ENTITY = re.compile(r"<!ENTITY\s+([\w.-]+)")
 
 
-def read_opml(text: str) -> Iterator[Entry | Unreadable]:
+def read_opml(text: str) -> Iterator[ListedSite | Unreadable]:
     defined = {f"&{name};" for name in _ENTITY.findall(text)}
     text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
     body = _BODY.search(text) if defined else None
@@ -39,7 +39,7 @@ def read_opml(text: str) -> Iterator[Entry | Unreadable]:
         line += outline.count("\n")
 
 
-def _read_outline(line: int, outline: str, entities: set[str]) -> Entry | Unreadable | None:
+def _read_outline(line: int, outline: str, entities: set[str]) -> ListedSite | Unreadable | None:
     values = _attributes(outline)
     kind, title = values.get("type", "").lower(), html.unescape(values.get("title") or values.get("text", ""))
     written = next((values[key] for key in _ADDRESS_KEYS if values.get(key)), None)
@@ -56,7 +56,7 @@ def _read_outline(line: int, outline: str, entities: set[str]) -> Entry | Unread
     if entities.intersection(re.findall(r"&[\w.-]+;", written)):
         return Unreadable(line, "the address uses an entity, and those are not expanded. Write it out.")
     address = without_feed_scheme(_REFERENCE.sub(lambda found: html.unescape(f"&{found[1]};"), written))
-    return Entry(line, address, title) if is_address(address) and '"' not in address else no_address(line, written)
+    return ListedSite(line, address, title) if is_address(address) and '"' not in address else no_address(line, written)
 
 
 def _attributes(outline: str) -> dict[str, str]:

@@ -13,7 +13,7 @@ from newsbeat.extraction import Rules
 from newsbeat.records import Page
 from newsbeat.sites import Trial
 
-_PROGRAM = "from newsbeat.sites._trial import main; main()"
+_PROGRAM = "from newsbeat.sites._rule_preview import main; main()"
 
 
 class RulePreviewer:

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from newsbeat.sites.lists import Entry, Unreadable, read_list
+from newsbeat.sites.lists import ListedSite, Unreadable, read_list
 
 A, B, C = "https://a.example/", "https://b.example/feed", "https://c.example/"
 SHEET = "xl/worksheets/sheet1.xml"
@@ -47,14 +47,14 @@ def edited(data, old, new, part=SHEET):
 def test_a_title_empty_rows_and_other_columns_are_passed_over():
     rows = [["Our sources"], [], [None, "No.", "Name", "Since", "URL"], [None, 1, "Daily", date(2020, 1, 2), A], []]
     rows += [["# gone", 2, "Old", None, C], [None, 3, "Wire", True, f" {B}\u200b\n"]]
-    assert read_list(workbook(Sites=rows)) == [Entry(4, A, "Daily"), Entry(7, B, "Wire")]
+    assert read_list(workbook(Sites=rows)) == [ListedSite(4, A, "Daily"), ListedSite(7, B, "Wire")]
 
 
 def test_every_visible_sheet_that_is_a_list_is_read():
     notes = [["Kept by the desk"], [f"Taken from {C} in May"], ["Ask before you edit"]]
     data = workbook(Notes=notes, North=[["URL"], [A]], Empty=[], South=[[B], ["soon"]], Old=[[C]], hidden=["Old"])
     problem = '"soon" is not a web address. It is on the sheet "South".'
-    assert read_list(data) == [Entry(2, A), Entry(1, B), Unreadable(2, problem)]
+    assert read_list(data) == [ListedSite(2, A), ListedSite(1, B), Unreadable(2, problem)]
 
 
 @pytest.mark.parametrize(
@@ -71,19 +71,19 @@ def test_every_visible_sheet_that_is_a_list_is_read():
     ],
 )
 def test_a_linked_name_gives_its_address_and_a_visible_address_beats_its_link(cell, address, title):
-    assert read_list(workbook(Sites=[[cell]])) == [Entry(1, address, title)]
+    assert read_list(workbook(Sites=[[cell]])) == [ListedSite(1, address, title)]
 
 
 def test_a_linked_name_still_names_the_feed_beside_it():
     rows = [["Name", "Feed"], [("Wire", "https://b.example/"), ("RSS", B)]]
-    assert read_list(workbook(Sites=rows)) == [Entry(2, B, "Wire")]
+    assert read_list(workbook(Sites=rows)) == [ListedSite(2, B, "Wire")]
 
 
 @pytest.mark.parametrize("formula", [f'"{A}"&amp;A2', f'HYPERLINK("{A}"&amp;A2)'])
 def test_a_formula_gives_its_saved_value(formula):
     data = workbook(Sites=[["Section", "URL"], ["sport", 7]])
     data = edited(data, b't="n"><v>7</v>', f't="str"><f>{formula}</f><v>{A}sport</v>'.encode())
-    assert read_list(data) == [Entry(2, f"{A}sport")]
+    assert read_list(data) == [ListedSite(2, f"{A}sport")]
 
 
 def test_a_formula_that_was_never_calculated_is_not_guessed():
@@ -91,19 +91,19 @@ def test_a_formula_that_was_never_calculated_is_not_guessed():
     with pytest.raises(ValueError, match="formulas have no saved values"):
         read_list(workbook(Sites=rows))
     first, second = read_list(workbook(Sites=[*rows, ["all", B]]))
-    assert "no saved value" in first.problem and second == Entry(3, B)
+    assert "no saved value" in first.problem and second == ListedSite(3, B)
 
 
 def test_a_title_may_span_the_sheet_and_a_link_several_cells():
     data = edited(workbook(Sites=[["Ours"], ["URL"], [("Daily", A)]]), b'ref="A3" r:id', b'ref="A3:C3" r:id')
     data = edited(data, b"</sheetData>", b'</sheetData><mergeCells><mergeCell ref="A1:XFD1"/></mergeCells>')
-    assert read_list(data) == [Entry(3, A, "Daily")]
+    assert read_list(data) == [ListedSite(3, A, "Daily")]
 
 
 def test_the_stated_size_and_a_far_empty_cell_change_nothing():
     data = edited(workbook(Sites=[[A], [B]]), b'ref="A1:A2"', b'ref="A1"')
     data = edited(data, b"</sheetData>", b'<row r="90000"><c r="XFD90000" s="0"/></row></sheetData>')
-    assert read_list(data) == [Entry(1, A), Entry(2, B)]
+    assert read_list(data) == [ListedSite(1, A), ListedSite(2, B)]
 
 
 @pytest.mark.parametrize(
@@ -133,4 +133,4 @@ def test_a_changed_byte_gives_the_same_sites_or_a_message(place, byte):
     except ValueError as error:
         assert str(error).startswith("it ")
     else:
-        assert found == [Entry(2, A, "Daily"), Entry(3, B, "Wire")]
+        assert found == [ListedSite(2, A, "Daily"), ListedSite(3, B, "Wire")]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.sites._broker_address import read_broker
+from newsbeat.sites.config._endpoints import read_broker
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.sites.lists import Entry, Unreadable, read_list
+from newsbeat.sites.lists import ListedSite, Unreadable, read_list
 
 A, B = "https://a.example/feed", "https://b.example/"
 
 
 def addresses(text):
     found = read_list(text if isinstance(text, bytes) else text.encode())
-    assert all(isinstance(each, Entry) for each in found), found
+    assert all(isinstance(each, ListedSite) for each in found), found
     return [each.address for each in found]
 
 
@@ -61,7 +61,7 @@ def test_entities_are_not_expanded_and_bad_outlines_are_named_by_line():
     )
     found = read_list(opml(body, doctype).partition("\n</body>")[0].encode())
     assert [each.line for each in found if isinstance(each, Unreadable)] == [3, 4, 6]
-    assert [each for each in found if isinstance(each, Entry)] == [Entry(5, A, "&x;")]
+    assert [each for each in found if isinstance(each, ListedSite)] == [ListedSite(5, A, "&x;")]
 
 
 @pytest.mark.parametrize(
@@ -103,7 +103,7 @@ def test_punctuation_within_an_address_does_not_split_it(url):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1251"])
 def test_names_are_read_in_a_spreadsheets_encoding(encoding):
     text = "Название издания;Название;Адрес\r\n;Вечерние новости;www.a.example\r\n"
-    assert read_list(text.encode(encoding)) == [Entry(2, "www.a.example", "Вечерние новости")]
+    assert read_list(text.encode(encoding)) == [ListedSite(2, "www.a.example", "Вечерние новости")]
 
 
 def test_only_a_column_of_site_names_gives_titles_and_shared_ones_are_dropped():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.sites import firings
-from newsbeat.sites._cron import schedule
+from newsbeat.sites.config._values import schedule
 
 BERLIN = ZoneInfo("Europe/Berlin")
 

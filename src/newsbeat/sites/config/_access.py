@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from newsbeat.sites._toml import Problem
-from newsbeat.sites._values import WrongPartError
+from newsbeat.sites.config._toml import Problem
+from newsbeat.sites.config._values import WrongPartError
 from newsbeat.urls.addresses import absolute, origin_of, typed
 from newsbeat.urls.redaction import userinfo_of
 

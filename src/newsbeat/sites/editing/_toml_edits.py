@@ -1,4 +1,4 @@
-"""Sets `paused` in a site's file, and leaves every other byte of it as it was."""
+"""Changes one key of a TOML file and keeps the rest: `paused` for a site, and `store` for a backup."""
 
 import codecs
 import os
@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from newsbeat.errors import SettingsError
-from newsbeat.sites._letter_case import loads
-from newsbeat.sites._toml import read_toml
+from newsbeat.sites.config._toml import TomlFile, loads, read_toml, text_of
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _ENDING = re.compile(r"\r\n|\r|\n")
 _PAUSED = re.compile(r"""([ \t]*)(["']?paused["']?[ \t]*=[ \t]*)[^#\r\n]*[^#\s]([ \t]*)(#.*)?""", re.S | re.I).match
 _START = re.compile(r"""\s*["']?start\b""", re.I).match
+
+_STORE = re.compile(r"""\s*["']?store\b""", re.I).match
 
 
 def set_paused(file: Path, paused: bool) -> bool:
@@ -93,3 +94,18 @@ def _replace(file: Path, data: bytes) -> None:
         Path(draft).replace(file)
     finally:
         Path(draft).unlink(missing_ok=True)
+
+
+def settings_without_store(file: Path) -> bytes:
+    """With `store` as a comment. The parser judges the edit, so that it changes nothing else."""
+    written = TomlFile.parse(file, text_of(file))
+    if "store" not in written.table:
+        return file.read_bytes()
+    lines, wanted = written.text.split("\n"), {key: each for key, each in written.table.items() if key != "store"}
+    for start in (at for at, line in enumerate(lines) if _STORE(line)):
+        for end in range(start + 1, len(lines) + 1):
+            text = "\n".join([*lines[:start], *(f"# {line}" for line in lines[start:end]), *lines[end:]])
+            with suppress(SettingsError):
+                if TomlFile.parse(file, text).table == wanted:
+                    return text.encode()
+    raise SettingsError(f'{file}: "store" cannot be left out of the copy. Write it on one line: store = "..."')

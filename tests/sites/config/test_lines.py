@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.errors import SettingsError
-from newsbeat.sites._lines import line_of
+from newsbeat.sites.config._toml import line_of
 
 START = 'start = ["https://example.org/"]\n'
 

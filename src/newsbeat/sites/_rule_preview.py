@@ -10,7 +10,7 @@ from newsbeat import extraction
 from newsbeat.errors import MarkupError
 from newsbeat.markup import parse
 from newsbeat.records import Page, Rule
-from newsbeat.sites._field_rules import rule_for
+from newsbeat.sites.config._rules import rule_for
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,26 +1,37 @@
-"""Writes a site file for an address, once."""
+"""Adds a site's file under a name that suits it, and moves a removed site's files to `removed/`."""
 
 import json
 import os
 import re
+import shutil
+import sys
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, unquote
 
 from newsbeat.errors import SettingsError, UsageError
-from newsbeat.sites._home import Home
-from newsbeat.sites._naming import name_from_address, name_from_title
-from newsbeat.sites._removing import removed_files
-from newsbeat.sites._toml import read_text, read_toml
-from newsbeat.urls.addresses import address_id, typed, without_tracking
-from newsbeat.urls.redaction import keys_in, redacted_start, userinfo_of
+from newsbeat.sites._home import Home, SiteFiles, kind_of, site_name
+from newsbeat.sites.config._toml import read_text, read_toml
+from newsbeat.urls.addresses import address_id, origin_of, path_of, typed, without_tracking
+from newsbeat.urls.redaction import MASK, keys_in, redacted_start, userinfo_of
 
 _NAME = re.compile(r"\w[\w.-]{0,99}")
 _QUOTED = re.compile(r"""["'“]([^"'“”\s]+\.[^"'“”\s]+)["'”]""")
+
+_LONGEST_NAME = 40
+_FEED_WORDS = frozenset("rss rss2 atom xml rdf feed feeds index default html htm php asp aspx cms json".split())
+_GENERAL_WORDS = _FEED_WORDS | frozenset(
+    """a all and articles blog breaking front headlines home homepage latest main n na news no none null of page posts
+    recent site stories the title top unknown untitled world""".split()
+)
+_SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
+# To Windows these are devices, whatever follows the dot. A folder of sites is shared between systems.
+_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d").fullmatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,3 +141,80 @@ def _create(file: Path, text: str, *, private: bool) -> bool:
         with suppress(OSError):
             draft.unlink()
     return True
+
+
+def name_from_address(url: str) -> str:
+    """The host, and what sets this address apart from others on it."""
+    host = re.sub(r"[^\w.]+", "-", origin_of(url).partition("://")[2].removeprefix("www.")).strip("-.")[:80]
+    url = redacted_start(without_tracking(url))
+    values = [value for key, value in parse_qsl(url.partition("?")[2]) if not _SECRET(key)]
+    words = _words(" ".join([unquote(path_of(url)), *values]).replace(MASK, " "))
+    rest = "-".join(word for word in words if word not in _FEED_WORDS and _can_be_file_name(word))
+    if len(rest) > _LONGEST_NAME:  # the feeds of one host differ at the end
+        rest = rest[-_LONGEST_NAME - 1 :].partition("-")[2] or rest[-_LONGEST_NAME:]
+    return _no_device(f"{host}-{rest}" if rest else host)
+
+
+def name_from_title(title: str) -> str | None:
+    """None unless it is short and says which site it is."""
+    title = unicodedata.normalize("NFKC", title)
+    if re.search(r"://|[<=@\x1b\ufffd]", title) or any(unicodedata.category(char)[0] == "M" for char in title):
+        return None  # markup, an address, or a script whose vowel signs a name cannot hold
+    name = "-".join(re.findall(r"[^\W_]+(?:\.[^\W_]+)*", re.sub(r"['’]", "", title.lower())))
+    name = re.sub(r"(?:-(?:rss|atom|feed))+$", "", name)
+    telling = [word for word in _words(name) if word not in _GENERAL_WORDS and not word.isdigit()]
+    return _no_device(name) if telling and 1 < len(name) <= _LONGEST_NAME and _can_be_file_name(name) else None
+
+
+def _no_device(name: str) -> str:
+    first, _, rest = name.partition(".")
+    return f"{first}-{rest or 'site'}" if _DEVICE(first) else name
+
+
+def _can_be_file_name(text: str) -> bool:
+    """Outside a UTF-8 locale, not every letter can."""
+    return b"?" not in text.encode(sys.getfilesystemencoding(), "replace")
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+def remove_site(home: Home, file: Path) -> list[Path]:
+    """Where its file and its script are now. The file goes first, so that no round runs without the script."""
+    name = site_name(file)
+    found = home.layout().get(name, SiteFiles())
+    if problem := found.name_clash(home.sites_folder):
+        raise SettingsError(problem)
+    try:
+        _removed_folder(home).mkdir(mode=0o700, exist_ok=True)
+        stem = _free_stem(_removed_folder(home), name)
+        return [
+            _move(file.with_name(each), _removed_folder(home) / f"{stem}.{kind_of(each)}")
+            for each in found.files + found.scripts
+        ]
+    except OSError as error:
+        raise SettingsError(f"{name} cannot be moved to {_removed_folder(home)}: {error.strerror or error}.") from None
+
+
+def removed_files(home: Home) -> list[tuple[str, Path]]:
+    """The name that each removed site had, and its file."""
+    return [(file.stem.partition("~")[0], file) for file in sorted(_removed_folder(home).glob("*.toml"))]
+
+
+def _removed_folder(home: Home) -> Path:
+    return home.path / "removed"
+
+
+def _free_stem(folder: Path, name: str) -> str:
+    stems = (name if number == 1 else f"{name}~{number}" for number in count(1))
+    return next(stem for stem in stems if not any(os.path.lexists(folder / (stem + end)) for end in (".toml", ".py")))
+
+
+def _move(file: Path, to: Path) -> Path:
+    if file.is_symlink():  # a relative link would lead nowhere from the other folder
+        to.symlink_to(os.path.realpath(file))
+        file.unlink()
+    else:
+        shutil.move(file, to)
+    return to

@@ -1,18 +1,30 @@
-"""Reads a TOML file as editors save it, and explains the usual slips."""
+"""Reads a TOML file as people type and save it, explains common mistakes, and finds the line of a value."""
 
 import codecs
 import re
 import tomllib
+from bisect import bisect_left
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from newsbeat.errors import SettingsError
-from newsbeat.sites._letter_case import loads
-from newsbeat.sites._lines import Place, line_of
 
-_SLIPS = (
+# Under these, a name goes to a server as it is written.
+_VERBATIM = (("headers",), ("cookies",), ("login", "fields"))
+_PLACE = re.compile(r"\(at line (\d+), column (\d+)\)$")
+_FLAG = re.compile(r"(?:true|false)\b", re.I)
+
+Place = tuple[str | int, ...]  # the keys and list positions that lead to a value
+
+# What may be open at the end of a line: lists, the inline tables around them, and a long string within them.
+_ENDINGS = [
+    quotes + brackets for quotes in ("", '"""', "'''") for brackets in ("", "]", "}", "]}", "]]", "}}", "]}}", "]}]")
+]
+
+_COMMON_MISTAKES = (
     (r"[“”‘’«»]", "It has typographic quotes. Write plain ones: \" or '."),
     (r"^\s*```", "That is a Markdown fence. Delete it, and the one at the end."),
     (r"^\s*(?:;|//)", "A remark begins with #."),
@@ -25,13 +37,70 @@ _SLIPS = (
 )
 
 
+def loads(text: str) -> dict[str, Any]:
+    """With its keys in lower case. Raises TOMLDecodeError, or KeyError with a key that is there in two spellings."""
+    while True:
+        try:
+            table: dict[str, Any] = _folded(tomllib.loads(text), ())
+        except tomllib.TOMLDecodeError as error:
+            if text == (text := _with_flag_lowered(text, str(error))):
+                raise
+        else:
+            return table
+
+
+def _with_flag_lowered(text: str, message: str) -> str:
+    """Only where the parser stopped, so never inside a string."""
+    if not (place := _PLACE.search(message)):
+        return text
+    at = sum(len(line) + 1 for line in text.split("\n")[: int(place[1]) - 1]) + int(place[2]) - 1
+    return text[:at] + flag[0].lower() + text[flag.end() :] if (flag := _FLAG.match(text, at)) else text
+
+
+def _folded(value: Any, at: tuple[str, ...]) -> Any:
+    if isinstance(value, list):
+        return [_folded(each, at) for each in value]
+    if not isinstance(value, dict) or any(at[-len(end) :] == end for end in _VERBATIM):
+        return value
+    table = {}
+    for key, each in value.items():
+        if key.lower() in table:
+            raise KeyError(key.lower())
+        table[key.lower()] = _folded(each, (*at, key.lower()))
+    return table
+
+
+def line_of(place: Place, text: str) -> int:
+    """The least number of lines that hold the value. `text` must be valid TOML."""
+    lines = text.split("\n")
+    return 1 + bisect_left(range(1, len(lines)), True, key=lambda count: holds(_beginning(lines, count), place))
+
+
+def holds(value: Any, place: Place) -> bool:
+    try:
+        for step in place:
+            value = value[step]
+    except (LookupError, TypeError):
+        return False
+    return True
+
+
+def _beginning(lines: list[str], count: int) -> dict[str, Any]:
+    """What the first lines say, once whatever they leave open is closed."""
+    for end in range(count, len(lines) + 1):
+        for ending in _ENDINGS:
+            with suppress(tomllib.TOMLDecodeError):
+                return loads("\n".join([*lines[:end], ending]))
+    return {}
+
+
 class Problem(NamedTuple):
     place: Place
     text: str
 
 
 @dataclass(frozen=True, slots=True)
-class Written:
+class TomlFile:
     """A file of valid TOML."""
 
     path: Path
@@ -107,6 +176,9 @@ def _explained(message: str, lines: list[str]) -> str:
     elif "\xa0" in line:
         advice = "It has a no-break space. Type a plain one."
     else:
-        advice = next((fix for slip, fix in _SLIPS if re.search(slip, line)), "Check its quotes, commas and brackets.")
+        advice = next(
+            (fix for mistake, fix in _COMMON_MISTAKES if re.search(mistake, line)),
+            "Check its quotes, commas and brackets.",
+        )
     where = f'line {number} ("{key[1]}")' if key else f"line {number}"
     return f"{where} is not valid TOML: {what[0].lower()}{what[1:]}. {advice}"

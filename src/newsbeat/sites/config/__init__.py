@@ -1,0 +1,1 @@
+"""Reads and checks what the TOML files of a home say."""

@@ -1,0 +1,1 @@
+"""Changes the files of a home: adds, removes and pauses sites."""

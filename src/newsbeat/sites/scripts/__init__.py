@@ -1,0 +1,1 @@
+"""Loads the sites' Python scripts, and runs them in child processes."""
