@@ -205,7 +205,8 @@ class Home:
             raise SettingsError(problem)
         file, *scripts = (self.sites_folder / name for name in found.files + found.scripts)
         checked = checked_site_file(TomlFile.parse(file, text_of(file)))
-        return site_of(checked, settings, checked_script(scripts[0], text_of(scripts[0])) if scripts else None, secrets)
+        script = checked_script(scripts[0], text_of(scripts[0])) if scripts else None
+        return site_of(site_name(file), checked, settings, script, secrets)
 
     def names_in_sites(self) -> list[str]:
         try:

@@ -215,7 +215,7 @@ class LiveHome:
             if parts.script is None and not parts.faults:
                 del self._parts[name]
             return [f"{name}: removed. Its articles are kept."] if listed else []
-        self._build(parts)
+        self._build(name, parts)
         told = faults if listed else {}
         outcome = f"The last good version of {name} stays in force." if site else f"{name} waits until that is mended."
         messages = [f"{fault}\n{outcome}" for kind, fault in parts.faults.items() if fault != told.get(kind)]
@@ -225,13 +225,13 @@ class LiveHome:
             messages.append(f"{name}: reloaded.")
         return messages
 
-    def _build(self, parts: _SiteVersions) -> None:
+    def _build(self, name: str, parts: _SiteVersions) -> None:
         parts.faults.pop("secrets", None)
         if parts.site is None and parts.faults:
             return
         for file in filter(None, (parts.newest, parts.in_force)):
             try:
-                site = site_of(file, self.home.settings, parts.script, self._secrets)
+                site = site_of(name, file, self.home.settings, parts.script, self._secrets)
             except SettingsError as error:
                 parts.faults.setdefault("secrets", str(error))
             else:

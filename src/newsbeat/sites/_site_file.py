@@ -7,7 +7,6 @@ from typing import Any
 
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS, Rules
-from newsbeat.sites._home import site_name
 from newsbeat.sites._site import Site
 from newsbeat.sites.config import _values as values
 from newsbeat.sites.config._access import (
@@ -149,7 +148,9 @@ def checked_site_file(written: TomlFile) -> CheckedFile:
     return CheckedFile(written, keys)
 
 
-def site_of(file: CheckedFile, settings: CheckedFile, script: Script | None, secrets: Mapping[str, str] | None) -> Site:
+def site_of(
+    name: str, file: CheckedFile, settings: CheckedFile, script: Script | None, secrets: Mapping[str, str] | None
+) -> Site:
     """Raises SettingsError if a secret is missing."""
     own, defaults = file.keys, settings.keys.get("defaults", {})
     keys = defaults | own | {"headers": defaults.get("headers", {}) | own.get("headers", {})}
@@ -168,7 +169,7 @@ def site_of(file: CheckedFile, settings: CheckedFile, script: Script | None, sec
         keys["alert_after"] = after
     links, fields = (defaults.get(table, {}) | keys.pop(table, {}) for table in ("links", "fields"))
     rules = Rules(fields, keys.pop("timezone", None), keys.pop("date_order", None))
-    return Site(name=site_name(file.written.path), links=LinkRules(**links), rules=rules, script=script, **keys)
+    return Site(name=name, links=LinkRules(**links), rules=rules, script=script, **keys)
 
 
 def _authorities(folder: Path, name: str, problems: list[Problem]) -> str:
