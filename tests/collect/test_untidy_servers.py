@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.crawl._untidy_heads import tidied
+from newsbeat.crawl.http._reading import tidy_head
 
 from support.paper import page, story
 from support.web import Answer
@@ -56,5 +56,5 @@ async def test_a_misspelt_content_type_is_understood(serving, stored, kind):
 
 @given(st.text("a: \t\r\n\0", max_size=30))
 def test_a_tidied_head_has_nothing_but_headers(lines):
-    _, *fields = tidied(b"HTTP/1.1 200 OK\r\n" + lines.encode()).split(b"\r\n")
+    _, *fields = tidy_head(b"HTTP/1.1 200 OK\r\n" + lines.encode()).split(b"\r\n")
     assert all(set(field.partition(b": ")[0]) == set(b"a") and b"\0" not in field for field in fields)

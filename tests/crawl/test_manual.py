@@ -18,7 +18,7 @@ def test_each_example_runs(host, clock, example, printed, tmp_path, monkeypatch,
     host.otherwise = "<title>Front</title><h1>Heading</h1>" + linking("/tag/a", "/news/1", "/news/2")
     form = "<form method=post><input name=name><input name=password></form>"
     host.pages["/login"] = lambda asked: moved("/") if asked.method == "POST" else form
-    for module in ("_crawler", "_fetcher"):
+    for module in ("engine._crawler", "fetch._fetcher"):
         monkeypatch.setattr(f"newsbeat.crawl.{module}.Clock", lambda: clock)
     monkeypatch.setenv("PASSWORD", "secret")
     monkeypatch.chdir(tmp_path)

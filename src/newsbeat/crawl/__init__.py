@@ -1,4 +1,7 @@
-"""A polite, fast crawler. It knows nothing of news."""
+"""A polite, fast crawler. It knows nothing of news.
+
+`engine` runs a crawl, `fetch` makes polite requests and `http` makes one exchange. The modules here are shared by all.
+"""
 
 from typing import TYPE_CHECKING
 
@@ -6,20 +9,18 @@ from newsbeat._imports import on_first_use
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._credentials import Credentials, FormLogin
 from newsbeat.crawl._errors import CrawlError, Failure
-from newsbeat.crawl._extender import Extender, Links
-from newsbeat.crawl._fetcher import Fetcher
 from newsbeat.crawl._links import Link
-from newsbeat.crawl._normalize import normalize
-from newsbeat.crawl._options import Options
-from newsbeat.crawl._pace import DelayInfo, HostGate
-from newsbeat.crawl._report import Report
+from newsbeat.crawl._options import Options, normalize
 from newsbeat.crawl._response import Response
-from newsbeat.crawl._robots import Robots
+from newsbeat.crawl.fetch._extender import Extender, Links, Report
+from newsbeat.crawl.fetch._fetcher import Fetcher
+from newsbeat.crawl.fetch._pace import DelayInfo, HostGate
+from newsbeat.crawl.fetch._robots import Robots
 
 if TYPE_CHECKING:
-    from newsbeat.crawl._crawler import Crawler
+    from newsbeat.crawl.engine._crawler import Crawler
 else:
-    __getattr__ = on_first_use(__name__, {"_crawler": "Crawler"})
+    __getattr__ = on_first_use(__name__, {"engine._crawler": "Crawler"})
 
 __all__ = [
     "Context",

@@ -1,7 +1,10 @@
-"""An address on its way through a crawl."""
+"""An address on its way through a crawl, and a request for it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
+
+from newsbeat.crawl._options import Options
 
 
 @dataclass(slots=True)
@@ -17,3 +20,16 @@ class Context:
     text: str = ""  # of the link
     tag: str | None = None  # that the link came from: "a", "area", "frame", "iframe" or "meta"
     public_only: bool = False  # a public page led here, so this must not be a private address
+
+
+@dataclass(slots=True)
+class Request:
+    """One request, as the layers of the fetcher hand it down."""
+
+    ctx: Context
+    options: Options
+    method: str = "GET"
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+    body: bytes | None = field(default=None, repr=False)
+    for_robots: bool = False  # a body over the limit is cut short, and long waits are not sat out
+    for_login: bool = False  # never shown to the `fetch` hook

@@ -1,9 +1,13 @@
-"""Secrets, each tied to the one host that may see it."""
+"""Secrets, each tied to the one host or proxy that may see it."""
 
 import re
 from base64 import b64encode
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
+from urllib.parse import unquote
+
+from upa_url import URL
 
 from newsbeat.urls.addresses import absolute, origin_of, typed
 from newsbeat.urls.redaction import userinfo_of
@@ -80,3 +84,20 @@ def check_headers(headers: Mapping[str, str]) -> None:
             raise ValueError("the name of a header or a cookie must be one word, with no colon")
         if not isinstance(value, str) or not value.isprintable():
             raise ValueError(f"the value of {name} must be one line of text")
+
+
+@dataclass(frozen=True, slots=True)
+class Proxy:
+    origin: str
+    headers: dict[str, str] = field(repr=False)
+
+
+@lru_cache(64)
+def parse_proxy(text: str) -> Proxy:
+    """The password is kept apart from the address, which ends up in error messages."""
+    whole = text if "://" in text else f"http://{text}"
+    if (url := absolute(whole)) is None or len(url) > len(origin_of(url)) + 1:
+        raise ValueError("a proxy must look like http://host:port or http://name:password@host:port")
+    parsed = URL(whole)
+    name, password = unquote(parsed.username), unquote(parsed.password)
+    return Proxy(origin_of(url), {"Proxy-Authorization": basic_header(name, password)} if name or password else {})

@@ -29,10 +29,10 @@ class Failure(StrEnum):
     UNEXPECTED = "unexpected"
 
 
-# Statuses that say "not now" rather than "no". The 52x ones come from gateways whose origin is away.
-PASSING_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
+# Statuses that say "not now" rather than "no". The 52x ones come from gateways whose origin is down.
+TRANSIENT_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 NETWORK_FAILURES = frozenset({Failure.DNS, Failure.CONNECT, Failure.PROXY, Failure.TIMEOUT, Failure.BROKEN})
-_PASSING = NETWORK_FAILURES | {Failure.TLS, Failure.ROBOTS_UNREADABLE, Failure.PAUSED, Failure.LOGIN}
+_TRANSIENT_FAILURES = NETWORK_FAILURES | {Failure.TLS, Failure.ROBOTS_UNREADABLE, Failure.PAUSED, Failure.LOGIN}
 
 
 class CrawlError(NewsbeatError):
@@ -58,5 +58,5 @@ class CrawlError(NewsbeatError):
 
     @property
     def passing(self) -> bool:
-        """Whether the fault lies with the host's present state, so that a later try may well succeed."""
-        return self.kind in _PASSING or self.status in PASSING_STATUSES
+        """Whether the failure is transient: it lies with the host's present state, so a later try may succeed."""
+        return self.kind in _TRANSIENT_FAILURES or self.status in TRANSIENT_STATUSES

@@ -1,10 +1,14 @@
-"""The links of a page."""
+"""The links of a page, and the scan that finds them.
+
+The scan builds no tree, which would cost more than all the rest of a fetch. It follows HTML's rules for comments, raw
+text and quoting. Tests hold it to what the real parser finds.
+"""
 
 import re
 from collections.abc import Container
+from html.entities import html5
 
-from newsbeat.crawl._scan import Found, confirmed, read_tag, scan, text_after
-from newsbeat.markup import tidy
+from newsbeat.markup import tidy, unescape
 from newsbeat.urls.addresses import Resolver
 
 _REFRESH = re.compile(r"""\s*+[\d.]*+[\s;,]++(?:url\s*+=\s*+)?+(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
@@ -12,13 +16,39 @@ _ADDRESS_IN = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _MAX_TEXT = 500
 _LONGEST_BASE = 2000  # every link of the page repeats it
 
+# No part can fail once it has begun, so the time stays linear whatever is left unclosed.
+_REST_OF_TAG = rb"""(?=[\s/>])(?:[^>=]*+="[^"]*+")*+(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?"""
+_WANTED = re.compile(
+    rb"<(?:a [^>]*+>?|(?=[!AaBbFfIiMmSsTtXx][^pv>])(?:(?i:a|area|i?frame|meta|base)"
+    + _REST_OF_TAG
+    + rb"|!--(?:-?>|.*?(?:--!?>|\Z))|((?i:script|style|textarea|title|template|xmp))"
+    + _REST_OF_TAG
+    + rb"(?:(?<=/>)|((?:[^<]++|<(?!/(?i:\1)))*+))))",
+    re.S,
+)
+_NAME = re.compile(r"<([a-zA-Z]+)")
+_ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""", re.ASCII)
+_OPEN_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+" + _REST_OF_TAG)
+_ENTITY = re.compile(r"&(?:#\w+;?|([a-zA-Z\d]+;)|([a-zA-Z\d]++)(?!=))")
+_END_OF_LINK = re.compile(rb"</?[aA][\s>]")
+_NOT_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b.*?(?:</\1|\Z)[^>]*>?|</?[a-z][^>]*>?", re.I | re.S)
+_PICTURE = re.compile(rb"<img" + _REST_OF_TAG, re.I)
+_LONGEST_LINK = 5000
+_LONGEST_VALUE = 5000
+_MOST_REREADING = 30  # times the page's length; past it, what looks like a comment is taken for one
+_BEFORE_VALUE = frozenset(b"= \t\r\n")
+_WIDEST_GAP = 20
+_MOST_OPENINGS = 10
+
+TagMatch = re.Match[bytes]
+
 
 class Link:
     """A link on a page. Its text is read only when asked for: most links turn out to be known already."""
 
     __slots__ = ("_found", "attributes", "tag", "url")
 
-    def __init__(self, url: str, tag: str, attributes: dict[str, str], found: Found) -> None:
+    def __init__(self, url: str, tag: str, attributes: dict[str, str], found: TagMatch) -> None:
         self.url, self.tag, self.attributes, self._found = url, tag, attributes, found
 
     def __repr__(self) -> str:
@@ -36,12 +66,12 @@ class Link:
         return "rel" in self.attributes and "nofollow" in self.attributes["rel"].lower().replace(",", " ").split()
 
 
-def spelling_of(link: Link) -> bytes | None:
+def raw_tag_of(link: Link) -> bytes | None:
     """Its tag as the page has it, if that leads to the same place on every page of the origin."""
     return link._found[0] if link.attributes.get("href", "").startswith(("/", "http://", "https://")) else None
 
 
-class Signposts:
+class PageTags:
     """The tags of a page that lead somewhere or speak to robots."""
 
     def __init__(self, utf8: bytes) -> None:
@@ -62,7 +92,7 @@ class Signposts:
             self._linking.sort(key=lambda found: found.start())
 
     def links(self, resolver: Resolver, known: Container[bytes] = ()) -> tuple[list[Link], int]:
-        """The http(s) links in the page's order, less those whose spelling is `known`; and the number left out."""
+        """The http(s) links in the page's order, less those whose raw tag is `known`; and the number left out."""
         resolved, links, read_to = resolver.resolve, [], 0
         unknown = [found for found in self._linking if found[0] not in known]
         for candidate in unknown:
@@ -80,3 +110,82 @@ def _address_in(tag: str, attributes: dict[str, str]) -> str | None:
         return attributes.get(_ADDRESS_IN[tag])
     refresh = attributes.get("http-equiv", "").lower() == "refresh" and _REFRESH.match(attributes.get("content", ""))
     return refresh[refresh.lastindex or 0] if refresh else None
+
+
+def scan(utf8: bytes) -> tuple[list[TagMatch], list[TagMatch], str | None]:
+    """The candidates for `<a>` tags, which `confirmed` must check; the other linking and meta tags; and the title."""
+    anchors, others, title, at = [], [], None, 0
+    budget = _MOST_REREADING * len(utf8)
+    while True:
+        for found in _WANTED.finditer(utf8, at):
+            if utf8[found.start() + 2] == 32:  # "<a ", as nearly all are
+                anchors.append(found)
+            elif budget > 0 and not _is_real(found):
+                budget -= found.end() - found.start()
+                at = found.start() + 1  # what looked like a comment or a script hides nothing
+                break
+            elif found[1] is None:
+                if not utf8.startswith(b"<!", found.start()):
+                    others.append(found)
+            elif title is None and found[1].lower() == b"title":
+                title = tidy(unescape((found[2] or b"").decode(errors="replace")))
+        else:
+            return anchors, others, title
+
+
+def confirmed(candidate: TagMatch) -> TagMatch | None:
+    """The whole tag, if it is one. For speed, a candidate ends at its first ">", even one in quotes."""
+    return _OPEN_TAG.match(candidate.string, candidate.start()) if _is_real(candidate) else None
+
+
+def _is_real(found: TagMatch) -> bool:
+    """False if it stands in the value of another tag's attribute."""
+    data, start = found.string, found.start()
+    floor = start - _LONGEST_VALUE if start > _LONGEST_VALUE else 0
+    for mark in b"\"'":
+        quote = data.rfind(mark, floor, start)
+        if quote > 0 and data[quote - 1] in _BEFORE_VALUE and _opens_value(data, floor, quote, start):
+            return False
+    return True
+
+
+def _opens_value(data: bytes, floor: int, quote: int, beyond: int) -> bool:
+    """Whether this quotation mark opens the value of an attribute, in a tag that goes on past `beyond`."""
+    if not data[max(floor, quote - _WIDEST_GAP) : quote].rstrip().endswith(b"="):
+        return False
+    opening = quote
+    for _ in range(_MOST_OPENINGS):  # the nearest "<" may stand in an earlier value of the same tag
+        if (opening := data.rfind(b"<", floor, opening)) < 0:
+            break
+        if (tag := _OPEN_TAG.match(data, opening, beyond + 1)) and tag.end() > quote:
+            return tag.end() > beyond
+    return False
+
+
+def read_tag(found: TagMatch) -> tuple[str, dict[str, str]]:
+    """Its name and its attributes."""
+    text = found[0].decode(errors="replace")
+    name = _NAME.match(text)
+    assert name is not None
+    attributes: dict[str, str] = {}
+    for key, double, single, bare in reversed(_ATTRIBUTE.findall(text, name.end())):  # the first of a name counts
+        value = double or single or bare
+        attributes[key.lower()] = _ENTITY.sub(_character, value) if "&" in value else value
+    return name[1].lower(), attributes
+
+
+def _character(entity: re.Match[str]) -> str:
+    """In an attribute, "&copy=1" and "&notice" stay as they are."""
+    name = entity[1] or entity[2]
+    return unescape(entity[0]) if name is None else html5.get(name, entity[0])
+
+
+def text_after(found: TagMatch) -> str:
+    """The text of the link that this tag opens, else what its picture shows."""
+    data, start = found.string, found.end()
+    end = _END_OF_LINK.search(data, start, start + _LONGEST_LINK)
+    inside = data[start : end.start() if end else start + _LONGEST_LINK]
+    if text := tidy(unescape(_NOT_TEXT.sub(" ", inside.decode(errors="replace")))):
+        return text
+    picture = _PICTURE.search(inside)
+    return tidy(read_tag(picture)[1].get("alt", "")) if picture else ""

@@ -1,15 +1,44 @@
-"""The crawler's settings."""
+"""The crawler's settings, with the default URL normalization and the robot's name."""
 
 import math
+import re
+import string
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
 
 from newsbeat._version import __version__
-from newsbeat.crawl._credentials import Credentials, check_headers
-from newsbeat.crawl._normalize import normalize
-from newsbeat.crawl._product_token import product_token
-from newsbeat.crawl._proxy import parse_proxy
+from newsbeat.crawl._credentials import Credentials, check_headers, parse_proxy
+
+_ESCAPE = re.compile(r"%[\dA-Fa-f]{2}")
+_UNRESERVED = frozenset(string.ascii_letters + string.digits + "-._~")
+
+# Wider than the RFC's letters, or "MJ12bot" and "archive.org_bot" would be cut short to other robots' names.
+_ROBOT_NAME = r"[\w-]+(?:\.[\w-]+)*"
+_PRODUCT = re.compile(rf"\s*(?:Mozilla/.*?\bcompatible; *(?!MSIE))?\**({_ROBOT_NAME})", re.I).match
+
+
+def normalize(url: str) -> str:
+    """The default: only what RFC 3986 calls equal. `url` is already resolved as a browser would, and has no fragment.
+
+    The scheme, `www.`, a last slash and the order of parameters all count, since servers tell them apart.
+    """
+    if "%" in url:
+        url = _ESCAPE.sub(_plainest, url)
+    return url[:-1] if url.find("?") == len(url) - 1 else url
+
+
+def _plainest(escape: re.Match[str]) -> str:
+    char = chr(int(escape[0][1:], 16))
+    return char if char in _UNRESERVED else escape[0].upper()
+
+
+def product_token(user_agent: str) -> str:
+    """The name by which robots.txt and robots tags address a robot (RFC 9309 2.2.1).
+
+    It is "DeskBot" in "DeskBot/2.0 (desk@example.org)" and in "Mozilla/5.0 (compatible; DeskBot/2.0)".
+    """
+    return found[1] if (found := _PRODUCT(user_agent)) else ""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

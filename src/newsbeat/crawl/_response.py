@@ -1,4 +1,4 @@
-"""What a server answered."""
+"""What a server answered: its text, its links and its directives to robots."""
 
 import re
 from collections.abc import Container, Iterable, Mapping
@@ -7,8 +7,7 @@ from functools import cached_property
 from multidict import CIMultiDict
 from w3lib.encoding import html_encoding, html_to_unicode
 
-from newsbeat.crawl._directives import directives_for
-from newsbeat.crawl._links import Link, Signposts
+from newsbeat.crawl._links import Link, PageTags
 from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse
 from newsbeat.urls.addresses import Resolver, resolve
 
@@ -17,6 +16,8 @@ _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+").match
 _BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]").search
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"<\x00", b"\x00<")
 _BEGINS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--|a |p>|div|title|meta)", re.I)
+
+_ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w.-]*)(?:/[^\s:]*)?\s*:(.*)", re.S)
 
 
 def media_type(headers: Mapping[str, str]) -> str:
@@ -97,17 +98,17 @@ class Response:
         return parse(self.utf8, self._max_size)
 
     @cached_property
-    def _signposts(self) -> Signposts:
-        return Signposts(self.utf8 if self.is_html else b"")
+    def _tags(self) -> PageTags:
+        return PageTags(self.utf8 if self.is_html else b"")
 
     @property
     def title(self) -> str | None:
-        return self._signposts.title
+        return self._tags.title
 
     @property
     def base_url(self) -> str:
         """The address that relative links start from."""
-        base = self._signposts.base
+        base = self._tags.base
         return (base and resolve(self.url, base)) or self.url
 
     @cached_property
@@ -118,7 +119,7 @@ class Response:
     @cached_property
     def directives(self) -> frozenset[str]:
         """What meta tags and X-Robots-Tag headers ask of us, such as "noindex" or "noarchive"."""
-        return directives_for(self.agent, self.headers.getall("X-Robots-Tag", ()), self._signposts.meta_tags)
+        return _directives_for(self.agent, self.headers.getall("X-Robots-Tag", ()), self._tags.meta_tags)
 
     @property
     def noindex(self) -> bool:
@@ -129,6 +130,23 @@ class Response:
         return "nofollow" in self.directives
 
 
-def links_other_than(page: Response, spellings: Container[bytes]) -> tuple[list[Link], int]:
-    """Its links, less those whose tag is among `spellings`, which are not even read; and the number left out."""
-    return page._signposts.links(Resolver(page.base_url, lambda: page.encoding), spellings)
+def links_other_than(page: Response, raw_tags: Container[bytes]) -> tuple[list[Link], int]:
+    """Its links, less those whose tag is among `raw_tags`, which are not even read; and the number left out."""
+    return page._tags.links(Resolver(page.base_url, lambda: page.encoding), raw_tags)
+
+
+def _directives_for(agent: str, headers: Iterable[str], tags: Iterable[tuple[str, str]]) -> frozenset[str]:
+    """The words, such as "noindex", that are meant for `agent` or for all. `tags` are names with their contents."""
+    ours = ("robots", agent.lower())
+    said = [content.lower() for name, content in tags if name.partition("/")[0].strip().lower() in ours]
+    for header in headers:
+        addressee = "robots"
+        for part in header.lower().split(","):
+            if named := _ADDRESSEE.match(part):
+                addressee, part = named.groups()
+            if addressee in ours:
+                said.append(part)
+    words = {
+        word for text in said for part in text.split(",") if ":" not in part for word in part.replace(";", " ").split()
+    }
+    return frozenset(words | {"noindex", "nofollow"} if "none" in words else words)

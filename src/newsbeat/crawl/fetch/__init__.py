@@ -1,0 +1,1 @@
+"""Polite requests: each host's pace, retries, redirects, robots.txt and logins."""

@@ -1,0 +1,145 @@
+"""The lower layer of the crawler: polite requests, with no frontier."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from types import TracebackType
+from typing import Self
+
+from aiohttp.abc import AbstractResolver
+
+from newsbeat._clock import Clock
+from newsbeat.crawl._context import Context, Request
+from newsbeat.crawl._credentials import credentials_in
+from newsbeat.crawl._errors import CrawlError, Failure
+from newsbeat.crawl._options import Options
+from newsbeat.crawl._response import Response
+from newsbeat.crawl.fetch._extender import Extender, Hooks
+from newsbeat.crawl.fetch._login import Logins
+from newsbeat.crawl.fetch._pace import HostGate
+from newsbeat.crawl.fetch._requester import Requester, follow_redirect, headers_for_hop, next_hop
+from newsbeat.crawl.fetch._robots import Robots, RobotsCache
+from newsbeat.crawl.http._transport import Transport
+from newsbeat.errors import AddressError
+from newsbeat.urls.addresses import absolute, host_of, redact
+
+
+class Fetcher:
+    """Owns each host's pace, robots.txt, redirects, cookies, limits and the guard on private addresses.
+
+    Any number of tasks may share one: a host still sees one request at a time. Make it inside a running loop.
+    Of an extender it calls `request_robots`, `fetched_robots`, `compute_delay` and `fetch`.
+    """
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        extender: Extender | None = None,
+        *,
+        gate: HostGate | None = None,
+        clock: Clock | None = None,
+        resolver: AbstractResolver | None = None,
+    ) -> None:
+        self.options = options or Options()
+        clock, hooks = clock or Clock(), Hooks(extender)
+        self._transport = Transport(self.options.max_connections, resolver, clock)
+        self._requester = Requester(self._transport, hooks, clock, gate)
+        self._robots = RobotsCache(self._requester, hooks, clock)
+        self._logins = Logins(self._requester, clock)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._transport.close()
+
+    async def fetch(
+        self,
+        target: str | Context,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        options: Options | None = None,
+        may_follow: Callable[[str], bool] | None = None,
+        cleared: bool = False,
+        validated_at: str | None = None,
+    ) -> Response:
+        """The final answer, whatever its status. Raises CrawlError where there is none.
+
+        `headers` go to the target's own host only, but for Accept, which follows every redirect, and If-None-Match and
+        If-Modified-Since, which go to one address: `validated_at`, or else the target. `options` replace the fetcher's
+        for this call. `may_follow` is asked about each redirect. A context's `url` moves along with the redirects.
+        `cleared` says that an earlier `clearance` for the target still holds, so robots.txt is not fetched for it.
+        """
+        options = _with_credentials_in(target, options or self.options)
+        ctx = _context(target)
+        first, hops = ctx.url, 0
+        while True:
+            if hops or not cleared or self._robots.known(first):
+                await self._obey_robots(ctx, options)
+            sent = headers_for_hop(headers, ctx.url, first, validated_at or first) if headers else {}
+            request = Request(ctx, options, method, sent)
+            response = await (self._ask_logged_in(request) if options.credentials else self._requester.ask(request))
+            if not options.follow_redirects or (url := next_hop(ctx, response, hops, options.max_redirects)) is None:
+                return response
+            if may_follow is not None and not may_follow(url):
+                raise CrawlError(ctx, Failure.OUT_OF_SCOPE, f"it redirects to {url}", status=response.status)
+            follow_redirect(ctx, response, url)
+            hops += 1
+
+    async def robots(self, target: str | Context, *, options: Options | None = None) -> Robots:
+        """The robots.txt that governs `target`. Raises CrawlError if it cannot be read."""
+        options = _with_credentials_in(target, options or self.options)
+        return await self._robots.get(_context(target), options)
+
+    def is_known_to_forbid(self, url: str) -> bool:
+        """Whether a robots.txt that is at hand forbids this resolved address. Makes no request."""
+        robots = self._robots.known(url)
+        return robots is not None and not robots.allows(url, self.options.agent)
+
+    def delay(self, url: str, options: Options | None = None) -> float:
+        """The seconds between requests to this resolved address, as far as is known. Makes no request."""
+        options, robots = options or self.options, self._robots.known(url)
+        return max(options.crawl_delay, (robots and robots.delay(options.agent)) or 0)
+
+    def clearance(self, url: str, options: Options | None = None) -> float:
+        """For how many seconds the robots.txt at hand allows this resolved address, with no Crawl-delay. Else 0."""
+        robots, agent = self._robots.known(url), (options or self.options).agent
+        if robots is None or robots.delay(agent) or not robots.allows(url, agent):
+            return 0.0
+        return self._robots.time_left(url)
+
+    async def _obey_robots(self, ctx: Context, options: Options) -> None:
+        robots, agent = await self._robots.get(ctx, options), options.agent
+        self._requester.pace(host_of(ctx.url)).robots_delay = robots.delay(agent)
+        if not robots.allows(ctx.url, agent):
+            raise CrawlError(ctx, Failure.DISALLOWED, "robots.txt forbids it")
+
+    async def _ask_logged_in(self, request: Request) -> Response:
+        ctx, options = request.ctx, request.options
+        credentials = next((each for each in options.credentials if each.login and each.covers(ctx.url)), None)
+        if credentials is None or credentials.login is None:
+            return await self._requester.ask(request)
+        await self._logins.ensure(credentials, ctx, options)
+        response = await self._requester.ask(request)
+        if not self._logins.has_expired(credentials.login, request, response):
+            return response
+        await self._logins.ensure(credentials, ctx, options)
+        return await self._requester.ask(request)
+
+
+def _with_credentials_in(target: str | Context, options: Options) -> Options:
+    own = credentials_in(target if isinstance(target, str) else target.url)
+    return replace(options, credentials=(*options.credentials, own)) if own else options
+
+
+def _context(target: str | Context) -> Context:
+    ctx = Context(target) if isinstance(target, str) else target
+    if (url := absolute(ctx.url)) is None:
+        raise AddressError(f'"{redact(ctx.url)}" is not an http(s) address')
+    ctx.url = url
+    return ctx

@@ -1,0 +1,1 @@
+"""One HTTP exchange: connections, limits, cookies and the guard on private addresses."""

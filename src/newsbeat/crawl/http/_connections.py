@@ -1,0 +1,129 @@
+"""Where a request may connect: the limit on sockets, TLS trust, the guard on private addresses, and proxies."""
+
+import asyncio
+import socket
+import ssl
+from collections import OrderedDict
+from typing import Any
+
+import aiohttp
+from aiohttp import ThreadedResolver
+from aiohttp.abc import AbstractResolver
+from aiohttp.connector import Connection
+
+from newsbeat._clock import Clock
+from newsbeat.crawl._credentials import Proxy, parse_proxy
+from newsbeat.urls.addresses import host_of, is_numeric, is_private, origin_of
+
+PRIVATE_ADDRESS_REASON = "a public page may not lead to a private address"
+
+_LOOKUP_TIMEOUT = 2.0
+_LOOKUP_LIFETIME = 300.0
+_MOST_LOOKUPS = 10_000
+
+
+class TrackedResponse(aiohttp.ClientResponse):
+    """Remembers its connection, which aiohttp forgets as soon as the last byte is in."""
+
+    transport: asyncio.Transport | None = None
+    peer: str | None = None
+
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        self.transport = connection.transport
+        name = self.transport.get_extra_info("peername") if self.transport else None
+        self.peer = name[0] if name else None
+        return await super().start(connection)
+
+
+class ConnectionLimit:
+    """Keeps the number of open sockets within a limit. aiohttp counts only those in use, not those kept alive."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._slots = asyncio.Semaphore(limit)
+        self._busy = 0
+        self._idle: OrderedDict[object, asyncio.Transport] = OrderedDict()  # by what they lead to, oldest first
+
+    async def take(self, route: object) -> None:
+        """Waits for room for one request, and makes it by closing the connections that have idled longest."""
+        await self._slots.acquire()
+        self._busy += 1
+        self._idle.pop(route, None)
+        while self._idle and self._busy + len(self._idle) > self._limit:
+            self._idle.popitem(last=False)[1].abort()
+
+    def give_back(self, route: object, transport: asyncio.Transport | None) -> None:
+        if transport is not None and not transport.is_closing():
+            self._idle[route] = transport
+        self._busy -= 1
+        self._slots.release()
+
+
+def tls_context(ca_file: str | None) -> ssl.SSLContext:
+    """Raises OSError for a file without a certificate. Loading takes a while, so it waits for an https address."""
+    context = ssl.create_default_context()
+    # Python 3.13 asks for X.509 extensions that browsers do not, and that an authority made with plain openssl lacks.
+    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+    if ca_file is not None:
+        context.load_verify_locations(ca_file)
+        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # the file may hold just the intermediate that is missing
+    context.set_alpn_protocols(["http/1.1"])
+    return context
+
+
+class PrivateAddressError(OSError):
+    pass
+
+
+def public_socket(target: tuple[Any, ...]) -> socket.socket:
+    """A socket for one `getaddrinfo` result.
+
+    The check sits here because this is the address that will be connected to, whether it was written as a number or
+    came from a name, and whatever the name resolves to next time.
+    """
+    family, kind, protocol, _, address = target
+    if is_private(address[0]):
+        raise PrivateAddressError(PRIVATE_ADDRESS_REASON)
+    return socket.socket(family, kind, protocol)
+
+
+class ProxyChooser:
+    """Which proxy a request goes through, and whether the address behind it is private."""
+
+    def __init__(self, resolver: AbstractResolver | None, clock: Clock) -> None:
+        from urllib.request import getproxies_environment
+
+        self._environment = getproxies_environment()
+        self._resolver, self._clock = resolver, clock
+        self._lookups: dict[str, tuple[bool, float]] = {}
+
+    def choose(self, url: str, given: str | None) -> Proxy | None:
+        """`given` if it is set, else what http_proxy, https_proxy, all_proxy and no_proxy say."""
+        if given is None and self._environment:
+            from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
+
+            scheme, _, place = origin_of(url).partition("://")
+            if not proxy_bypass_environment(place, self._environment):
+                given = self._environment.get(scheme) or self._environment.get("all")
+        return parse_proxy(given) if given else None
+
+    async def leads_to_private(self, url: str) -> bool:
+        """Behind a proxy the connection tells nothing, so the name is looked up here. If that fails, it is public."""
+        host = host_of(url)
+        if is_numeric(host) or is_private(host):
+            return is_private(host)
+        private, expires = self._lookups.get(host, (False, 0.0))
+        if host not in self._lookups or expires <= self._clock.monotonic():
+            private = await self._look_up(host)
+            if len(self._lookups) >= _MOST_LOOKUPS:
+                self._lookups.clear()
+            self._lookups[host] = private, self._clock.monotonic() + _LOOKUP_LIFETIME
+        return private
+
+    async def _look_up(self, host: str) -> bool:
+        try:
+            async with asyncio.timeout(_LOOKUP_TIMEOUT):
+                found = await (self._resolver or ThreadedResolver()).resolve(host, 0, socket.AF_UNSPEC)
+        except (OSError, UnicodeError):
+            return False
+        return any(is_private(each["host"]) for each in found)

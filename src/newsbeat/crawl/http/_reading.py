@@ -1,0 +1,170 @@
+"""Reads a response from its connection: a head that aiohttp refuses, and a compressed body within the limits."""
+
+import asyncio
+import io
+import re
+
+import aiohttp
+from aiohttp import ClientResponse
+from aiohttp.connector import Connection
+from isal import isal_zlib
+
+from newsbeat.crawl._context import Request
+from newsbeat.crawl._errors import CrawlError, Failure
+from newsbeat.crawl._response import media_type
+from newsbeat.crawl.http._connections import TrackedResponse
+
+_END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
+_FOLD = re.compile(rb"\r?\n[ \t]+")
+_FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]++)[ \t]*+:[ \t]*+([^\x00-\x08\x0a-\x1f\x7f]*+)").fullmatch
+_LONGEST_HEAD = 1 << 18  # bytes; a longer one is left to the parser and its limits
+
+_MAX_ERROR_BODY = 256 * 1024
+_TEXT_ENDINGS = ("xml", "json", "javascript", "html")
+
+ACCEPT_ENCODING = "gzip, deflate, br, zstd"
+_GZIP_MAGIC = b"\x1f\x8b"
+
+
+def tidy_head(head: bytes) -> bytes:
+    """Less the lines that are no header or repeat one, and less a length that chunks override (RFC 9112 6.3)."""
+    status, *lines = _FOLD.sub(b" ", head).splitlines() or [b""]
+    fields = dict.fromkeys((found[1].lower(), found[2].rstrip()) for found in map(_FIELD, lines) if found)
+    chunked = any(name == b"transfer-encoding" for name, _ in fields)
+    kept = [name + b": " + value for name, value in fields if not (chunked and name == b"content-length")]
+    return b"\r\n".join([status, *kept])
+
+
+class _HeadTidier(asyncio.Protocol):
+    """Stands between the socket and the client until the head is in."""
+
+    def __init__(self, transport: asyncio.Transport, client: asyncio.Protocol) -> None:
+        self._transport, self._client, self._held = transport, client, b""
+
+    def data_received(self, data: bytes) -> None:
+        self._held += data
+        end = _END_OF_HEAD.search(self._held, max(len(self._held) - len(data) - 3, 0))
+        if end or len(self._held) > _LONGEST_HEAD:
+            self._transport.set_protocol(self._client)
+            whole = tidy_head(self._held[: end.start()]) + b"\r\n\r\n" + self._held[end.end() :] if end else self._held
+            self._client.data_received(whole)
+
+    def resume_writing(self) -> None:
+        self._client.resume_writing()
+
+    def pause_writing(self) -> None:
+        self._client.pause_writing()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._client.connection_lost(exc)
+
+
+class UntidyResponse(TrackedResponse):
+    """For a server whose headers browsers accept and aiohttp refuses."""
+
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        if connection.transport is not None and connection.protocol is not None:
+            connection.transport.set_protocol(_HeadTidier(connection.transport, connection.protocol))
+        return await super().start(connection)
+
+
+async def read_body(answer: ClientResponse, request: Request) -> bytes:
+    ctx, options = request.ctx, request.options
+    if answer.method == "HEAD":
+        return b""
+    ok = 200 <= answer.status < 300
+    limit = options.max_size if ok else min(options.max_size, _MAX_ERROR_BODY)
+    whole = ok and not request.for_robots
+    kind = media_type(answer.headers)
+    if whole and not options.binary and kind and not kind.startswith("text/") and not kind.endswith(_TEXT_ENDINGS):
+        raise CrawlError(ctx, Failure.BINARY, f"it is {kind}, not text")
+    chunks, size = [], 0
+    refused = whole and (answer.content_length or 0) > limit
+    while not refused and size <= limit and (chunk := await answer.content.readany()):
+        chunks.append(chunk)
+        size += len(chunk)
+    try:
+        body = inflate(b"".join(chunks), ",".join(answer.headers.getall("Content-Encoding", ())), limit)
+    except DamagedError:
+        if ok and size <= limit:
+            raise CrawlError(ctx, Failure.BROKEN, "the compressed body is damaged or cut short") from None
+        body = b""
+    if refused or (whole and max(size, len(body)) > limit):
+        raise CrawlError(ctx, Failure.TOO_LARGE, f"it is larger than the limit of {limit:,} bytes")
+    return body[:limit]
+
+
+class DamagedError(ValueError):
+    """The compressed stream is corrupt or ends early."""
+
+
+def inflate(data: bytes, content_encoding: str, limit: int) -> bytes:
+    """Undoes Content-Encoding. Of a body longer than `limit` it gives just the beginning, still longer than `limit`."""
+    for coding in reversed(content_encoding.lower().split(",")):
+        # Servers put all sorts in this header ("UTF-8", "none"), and mean nothing by it.
+        if data and (undo := _CODINGS.get(coding.strip())):
+            data = undo(data, limit + 1)
+            if len(data) > limit:
+                break
+    return data
+
+
+def _gzip(data: bytes, most: int) -> bytes:
+    if not data.startswith(_GZIP_MAGIC):
+        return data  # labelled, but never compressed
+    members: list[bytes] = []
+    while data.startswith(_GZIP_MAGIC) and most > 0 and len(members) < 1000:
+        member, data = _zlib(data, most, 31)
+        members.append(member)
+        most -= len(member)
+    return b"".join(members)
+
+
+def _deflate(data: bytes, most: int) -> bytes:
+    wrapped = data[0] & 0x0F == 8 and int.from_bytes(data[:2]) % 31 == 0  # RFC 9110 wants zlib; some send it bare
+    return _zlib(data, most, 15 if wrapped else -15)[0]
+
+
+def _zlib(data: bytes, most: int, window: int) -> tuple[bytes, bytes]:
+    stream = isal_zlib.decompressobj(window)
+    try:
+        plain = stream.decompress(data, most)
+    except isal_zlib.error as error:  # type: ignore[misc]  # the stub calls the class an instance
+        raise DamagedError from error
+    if len(plain) < most and not stream.eof:
+        raise DamagedError
+    return plain, stream.unused_data
+
+
+def _brotli(data: bytes, most: int) -> bytes:
+    import brotli
+
+    stream = brotli.Decompressor()
+    try:
+        plain: bytes = stream.process(data, output_buffer_limit=most)
+    except brotli.error as error:
+        raise DamagedError from error
+    if len(plain) < most and not stream.is_finished():
+        raise DamagedError
+    return plain
+
+
+def _zstd(data: bytes, most: int) -> bytes:
+    import zstandard
+
+    decoder = zstandard.ZstdDecompressor(max_window_size=8 << 20)  # RFC 9659
+    try:
+        plain = decoder.stream_reader(io.BytesIO(data), read_across_frames=True).read(most)
+        # The reader does not tell a cut frame from a whole one. By now the size is known to be safe.
+        while data and len(plain) < most:
+            frame = decoder.decompressobj()
+            frame.decompress(data)
+            if not frame.eof:
+                raise DamagedError
+            data = frame.unused_data
+    except zstandard.ZstdError as error:
+        raise DamagedError from error
+    return plain
+
+
+_CODINGS = {"gzip": _gzip, "x-gzip": _gzip, "deflate": _deflate, "br": _brotli, "zstd": _zstd}

@@ -1,0 +1,203 @@
+"""One HTTP exchange, with its cookies and its time limit. All of the crawler's network traffic passes through here."""
+
+import asyncio
+from collections.abc import Hashable, Sequence
+from functools import cache, lru_cache
+from os import fspath
+from ssl import SSLContext
+from typing import Any, cast
+
+import aiohttp
+from aiohttp import CookieJar
+from aiohttp.abc import AbstractResolver
+from multidict import CIMultiDict
+from yarl import URL
+
+from newsbeat._clock import Clock
+from newsbeat.crawl._context import Context, Request
+from newsbeat.crawl._credentials import Proxy
+from newsbeat.crawl._errors import CrawlError, Failure
+from newsbeat.crawl._options import SECRET_HEADERS, Options
+from newsbeat.crawl._response import Response
+from newsbeat.crawl.http._connections import (
+    PRIVATE_ADDRESS_REASON,
+    ConnectionLimit,
+    ProxyChooser,
+    TrackedResponse,
+    public_socket,
+    tls_context,
+)
+from newsbeat.crawl.http._diagnosis import diagnose
+from newsbeat.crawl.http._reading import ACCEPT_ENCODING, UntidyResponse, read_body
+from newsbeat.urls.addresses import host_of, is_private, origin_of, same_domain
+
+_ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_peer_is_private = lru_cache(4096)(is_private)
+
+
+class Transport:
+    def __init__(self, max_connections: int, resolver: AbstractResolver | None, clock: Clock) -> None:
+        self._proxies = ProxyChooser(resolver, clock)
+        self._connections = ConnectionLimit(max_connections)
+        self._resolver, self._tls_context = resolver, cache(tls_context)
+        self._cookies = CookieJars()
+        # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
+        self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
+        self._untidy: set[str] = set()  # origins that have sent a head which aiohttp refused
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+        await asyncio.sleep(0)  # transports close their sockets on the loop's next turn
+
+    async def send(self, request: Request) -> Response:
+        ctx, options = request.ctx, request.options
+        proxy, behind_proxy_is_private = await self._proxy_for(ctx, options)
+        # With a proxy, the connection goes to the proxy, which may well be private.
+        guarded = ctx.public_only and proxy is None
+        origin = origin_of(ctx.url)
+        untidy = origin in self._untidy
+        route = (origin, guarded, untidy, proxy and proxy.origin)
+        headers, extras = _headers_for(request), dict[str, Any]()
+        url, identity = URL(ctx.url, encoded=True), identity_of(request)
+        if cookies := self._cookies.header(identity, url, headers.get("Cookie", "")):
+            headers["Cookie"] = cookies
+        if proxy is not None:
+            extras["proxy"] = URL(proxy.origin)
+            if ctx.url.startswith("https:"):  # what goes through the tunnel is for the site's eyes
+                extras["proxy_headers"] = proxy.headers
+            else:
+                headers.update(proxy.headers)
+        if ctx.url.startswith("https:"):
+            extras["ssl"] = self._tls_for(ctx, options)
+        answer: TrackedResponse | None = None
+        failure = None
+        await self._connections.take(route)
+        try:
+            async with asyncio.timeout(options.timeout):
+                exchange = self._session(guarded, untidy).request(
+                    request.method,
+                    url,
+                    headers=headers,
+                    data=request.body,
+                    allow_redirects=False,
+                    max_line_size=options.max_header,
+                    max_field_size=options.max_header,
+                    **extras,
+                )
+                answer = cast(TrackedResponse, await exchange)
+                self._cookies.keep(identity, url, answer.headers.getall("Set-Cookie", ()))
+                if proxy is not None and answer.status == 407:
+                    raise CrawlError(ctx, Failure.PROXY, "the proxy answered 407: it wants a name and a password")
+                body = await read_body(answer, request)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            failure = diagnose(error, ctx, options.timeout)
+            if type(error) is aiohttp.ClientResponseError:
+                self._untidy.add(origin)
+        finally:
+            if answer is not None:
+                answer.close()  # hangs up only if the body was not read to its end
+            self._connections.give_back(route, answer.transport if answer else None)
+        if failure is not None:
+            raise failure  # out here, so that the client's error and the request's headers are not its __context__
+        assert answer is not None
+        private = behind_proxy_is_private if proxy else answer.peer is not None and _peer_is_private(answer.peer)
+        return Response(
+            answer.status,
+            answer.headers,
+            body,
+            url=ctx.url,
+            private=private,
+            agent=options.agent,
+            max_size=options.max_size,
+        )
+
+    def _tls_for(self, ctx: Context, options: Options) -> SSLContext:
+        try:
+            return self._tls_context(fspath(options.ca_file) if options.ca_file else None)
+        except OSError:
+            raise CrawlError(
+                ctx, Failure.TLS, f"{options.ca_file} cannot be read, or holds no PEM certificate"
+            ) from None
+
+    async def _proxy_for(self, ctx: Context, options: Options) -> tuple[Proxy | None, bool]:
+        """The proxy, if any, and whether the address behind it is private."""
+        try:
+            proxy = self._proxies.choose(ctx.url, options.proxy)
+        except ValueError as error:
+            raise CrawlError(ctx, Failure.PROXY, f"the proxy in the environment is unusable: {error}") from None
+        private = proxy is not None and await self._proxies.leads_to_private(ctx.url)
+        if private and ctx.public_only:
+            raise CrawlError(ctx, Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON)
+        return proxy, private
+
+    def _session(self, guarded: bool, untidy: bool) -> aiohttp.ClientSession:
+        if (guarded, untidy) not in self._sessions:
+            connector = aiohttp.TCPConnector(
+                limit=0, ttl_dns_cache=300, resolver=self._resolver, socket_factory=public_socket if guarded else None
+            )
+            self._sessions[guarded, untidy] = aiohttp.ClientSession(
+                connector=connector,
+                cookie_jar=aiohttp.DummyCookieJar(),
+                response_class=UntidyResponse if untidy else TrackedResponse,
+                timeout=aiohttp.ClientTimeout(total=None),
+                auto_decompress=False,
+                max_headers=256,
+                middlewares=(_without_resending,),
+            )
+        return self._sessions[guarded, untidy]
+
+
+async def _without_resending(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
+    """When a server hangs up, aiohttp asks again at once. That is for the fetcher to do, after the host's delay."""
+    try:
+        return await send(request)
+    except aiohttp.ClientConnectorError:
+        raise
+    except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError) as error:
+        raise aiohttp.ClientConnectionError from error
+
+
+def _headers_for(request: Request) -> CIMultiDict[str]:
+    options = request.options
+    headers = CIMultiDict({"User-Agent": options.user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING})
+    headers.update(options.headers)
+    for credentials in options.credentials:
+        if credentials.covers(request.ctx.url):
+            headers.update(credentials.as_headers())
+    headers.update(request.headers)
+    return headers
+
+
+def identity_of(request: Request) -> Hashable:
+    """Who asks: the name of the jar, and the secrets that a server could answer with a session."""
+    options = request.options
+    # A login may pass through any host, so its session does not depend on the address.
+    if logins := frozenset(each.secrets for each in options.credentials if each.login):
+        return options.cookie_jar, logins
+    host = host_of(request.ctx.url)
+    given = frozenset(each.secrets for each in options.credentials if same_domain(host_of(each.url), host))
+    headers = frozenset(pair for pair in request.headers.items() if pair[0].lower() in SECRET_HEADERS)
+    return options.cookie_jar, given, headers
+
+
+class CookieJars:
+    """A jar for each identity, so that one's session is never sent for another. It is made for its first cookie."""
+
+    def __init__(self) -> None:
+        self._jars: dict[Hashable, CookieJar] = {}
+
+    def header(self, identity: Hashable, url: URL, given: str) -> str:
+        """The Cookie header. A cookie in `given`, the user's own header, beats the server's of that name."""
+        if (jar := self._jars.get(identity)) is None:
+            return given
+        taken = {pair.partition("=")[0].strip() for pair in given.split(";")}
+        kept = [f"{name}={each.coded_value}" for name, each in jar.filter_cookies(url).items() if name not in taken]
+        return "; ".join([given, *kept] if given else kept)
+
+    def keep(self, identity: Hashable, url: URL, set_cookies: Sequence[str]) -> None:
+        if not set_cookies:
+            return
+        if identity not in self._jars:
+            self._jars[identity] = CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits numeric hosts
+        self._jars[identity].update_cookies_from_headers(set_cookies, url)
