@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
@@ -23,16 +24,34 @@ def test_the_crawler_s_public_names_are_these():
     assert all(hasattr(newsbeat.crawl, name) for name in newsbeat.crawl.__all__)
 
 
-def test_help_imports_no_heavy_library():
-    program = (
-        "import sys, contextlib; from newsbeat.cli import main\n"
-        "with contextlib.suppress(SystemExit): main(['--help'])\n"
-        "print(sorted({'aiohttp', 'asyncio', 'rich', 'selectolax', 'sqlite3'} & set(sys.modules)))"
+def imported_by(code, modules):
+    """Those of `modules` that `code` loads in a new process. Each must exist, or its absence would prove nothing."""
+    assert [name for name in modules if find_spec(name) is None] == []
+    program = f"import sys\n{code}\nprint(*(name for name in {modules!r} if name in sys.modules), file=sys.stderr)"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
+    return done.stderr.splitlines()[-1].split()
+
+
+def running(*arguments):
+    return (
+        "from newsbeat.cli import main\n"
+        f"try: status = main({list(map(str, arguments))!r})\n"
+        "except SystemExit as exit: status = exit.code\n"
+        "assert status == 0"
     )
-    out = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert "collect" in out and out.endswith("[]\n")
 
 
-def test_a_round_loads_the_extractor_only_for_a_page():
-    program = "import sys, newsbeat.cli._collect; print('newsbeat.extraction.dates' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\n"
+def test_help_imports_no_heavy_library():
+    heavy = ["aiohttp", "asyncio", "rich", "selectolax", "sqlite3", "newsbeat.cli.commands"]
+    assert imported_by(running("--help"), ["newsbeat.cli.arguments", *heavy]) == ["newsbeat.cli.arguments"]
+
+
+def test_a_round_loads_the_extractor_only_for_a_page(newsbeat, new_paper):
+    newsbeat.site("daily", new_paper(1).url)
+    collect, extractor = running("--home", newsbeat.home, "collect"), ["newsbeat.extraction.dates"]
+    assert imported_by(collect, extractor) == extractor
+    assert imported_by(collect, extractor) == []
+
+
+def test_the_web_framework_waits_for_the_first_visitor():
+    assert imported_by("import newsbeat.cli.commands.collecting.run", ["fastapi", "starlette", "uvicorn"]) == []

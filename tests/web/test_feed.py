@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.store import Fingerprint
-from newsbeat.web._atom import FEED_END, NEVER, as_entry, feed_start
+from newsbeat.web._feed import FEED_END, NEVER, as_entry, feed_start
 
 from support.archive import PAGE, add, story
 from support.clock import START

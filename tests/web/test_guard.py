@@ -5,7 +5,7 @@ from starlette.requests import Request
 
 from newsbeat.sites import Listening
 from newsbeat.web import CannotListenError
-from newsbeat.web._admission import why_refuse
+from newsbeat.web._middleware import why_refuse
 
 TOKEN = "a-token:long-enough"
 LINK = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}

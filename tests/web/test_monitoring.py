@@ -5,7 +5,7 @@ from prometheus_client.parser import text_string_to_metric_families
 
 from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.store import WorkerRecord
-from newsbeat.web import _healthz
+from newsbeat.web import _monitoring
 
 from support.archive import add, story
 from support.clock import START
@@ -39,7 +39,7 @@ def test_only_a_caller_with_the_token_is_told_why(serve):
 
 
 def test_health_does_not_wait_for_a_locked_store(served, monkeypatch):
-    monkeypatch.setattr(_healthz, "_PATIENCE", 0.1)
+    monkeypatch.setattr(_monitoring, "_STORE_TIMEOUT", 0.1)
     with closing(sqlite3.connect(served.home / "newsbeat.db", isolation_level=None)) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert "has not answered" in served.get("/healthz").json()["problems"][0]

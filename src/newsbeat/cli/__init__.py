@@ -5,24 +5,30 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from types import ModuleType
 
-from newsbeat.cli._arguments import parse_arguments
-from newsbeat.cli._terminal import FAILED, INTERRUPTED, WRONG_USAGE, complain, prepare_streams
+from newsbeat.cli.arguments import parse_arguments
+from newsbeat.cli.terminal import FAILED, INTERRUPTED, WRONG_USAGE, complain, prepare_streams
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError, UsageError
 
 __all__ = ["main"]
 
-_SERVICES = ("run", "serve", "worker")  # being stopped is their good end
+_COMMANDS = {  # by their folder under commands/
+    "sites": ("add", "list", "pause", "resume", "remove", "rules"),
+    "collecting": ("collect", "run", "worker", "serve", "reextract", "crawl", "extract"),
+    "reading": ("search", "show", "history", "export", "status", "alerts"),
+    "upkeep": ("backup", "copy", "prune", "salvage", "doctor"),
+}
+_SHARED_MODULES = dict.fromkeys(("pause", "resume", "remove"), "pause_resume_remove")
+_SERVICES = ("run", "serve", "worker")  # being stopped is their normal end
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_streams()
         arguments = parse_arguments(argv)
-        return _carried_out(arguments)
+        return _run_command(arguments)
     except NewsbeatError as error:
         complain(str(error))
         return WRONG_USAGE if isinstance(error, UsageError | SettingsError | NewerStoreError) else FAILED
@@ -37,33 +43,29 @@ def main(argv: Sequence[str] | None = None) -> int:
         return FAILED
 
 
-def _carried_out(arguments: Namespace) -> int:
-    command = _loaded(arguments.command)
-    from newsbeat.cli._damage import DamageReport
+def _run_command(arguments: Namespace) -> int:
+    command = _import_command(arguments.command)
+    if arguments.command == "crawl":  # it has no home folder
+        return _run_and_flush(command, arguments)
+    from newsbeat.cli.opening import DamageReport
+    from newsbeat.cli.site_names import with_aliases
 
-    with DamageReport() as damage, _aliasing(arguments):
-        status: int = command.run(arguments)
-        sys.stdout.flush()
+    with DamageReport() as damage, with_aliases(arguments):
+        status = _run_and_flush(command, arguments)
     return status or (FAILED if damage.seen and arguments.command not in _SERVICES else 0)
 
 
-def _aliasing(arguments: Namespace) -> AbstractContextManager[None]:
-    if arguments.command == "crawl":  # it has no home
-        return nullcontext()
-    from newsbeat.cli._aliases import with_aliases
-
-    return with_aliases(arguments)
+def _run_and_flush(command: ModuleType, arguments: Namespace) -> int:
+    status: int = command.run(arguments)
+    sys.stdout.flush()
+    return status
 
 
-def _loaded(command: str) -> ModuleType:
-    """Imports leave no garbage worth looking for. And aiohttp would load every certificate twice, for nothing."""
-    certificates = os.environ.get("SSL_CERT_FILE")
-    os.environ["SSL_CERT_FILE"] = os.devnull
-    gc.disable()
+def _import_command(name: str) -> ModuleType:
+    folder = next(folder for folder, names in _COMMANDS.items() if name in names)
+    gc.disable()  # imports leave no garbage worth looking for
     try:
-        return import_module(f"newsbeat.cli._{command}")
+        return import_module(f"newsbeat.cli.commands.{folder}.{_SHARED_MODULES.get(name, name)}")
     finally:
         gc.freeze()
         gc.enable()
-        del os.environ["SSL_CERT_FILE"]
-        os.environ.update({"SSL_CERT_FILE": certificates} if certificates is not None else {})

@@ -7,16 +7,15 @@ from newsbeat.health import message_report, site_report
 from newsbeat.records import Article
 from newsbeat.sites import unknown_site
 from newsbeat.web import _schema as schema
-from newsbeat.web._json import Json
-from newsbeat.web._requests import WithContext, checked_search
-from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, taking
+from newsbeat.web._requests import Json, WithContext, checked_search
+from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, query_parameters
 
 _MOST_STEPS = 25  # through the changes, for one answer
 
 router = APIRouter(prefix="/api", responses=ERRORS)
 
 
-@router.get("/articles", response_model=schema.Articles, openapi_extra=taking(*SEARCH))
+@router.get("/articles", response_model=schema.Articles, openapi_extra=query_parameters(*SEARCH))
 def search_articles(request: Request, context: WithContext) -> Response:
     """One page, best or newest first. Articles that arrive meanwhile do not shift the later pages."""
     with context.store() as store:
@@ -40,17 +39,17 @@ def list_revisions(id: str, context: WithContext) -> Response:
     return Json({"items": [each.to_dict() for each in (*earlier, latest)]})
 
 
-@router.get("/changes", response_model=schema.Changes, openapi_extra=taking("cursor", *FILTERS, "limit"))
+@router.get("/changes", response_model=schema.Changes, openapi_extra=query_parameters("cursor", *FILTERS, "limit"))
 def list_changes(request: Request, context: WithContext) -> Response:
     """The articles that are new or changed since a cursor. None that is written meanwhile is skipped."""
     cursor, found = request.query_params.get("cursor", "").strip() or None, dict[str | None, Article]()
     with context.store() as store:
-        asked = checked_search(request, store, ("cursor", *FILTERS, "limit"))
+        search = checked_search(request, store, ("cursor", *FILTERS, "limit"))
         for _ in range(_MOST_STEPS):
-            changes = store.search.changes(cursor, asked.query, asked.filters, most=asked.limit - len(found))
+            changes = store.search.changes(cursor, search.query, search.filters, most=search.limit - len(found))
             found |= {each.id: each for each in changes.articles}
             cursor = changes.cursor
-            if len(found) >= asked.limit or not changes.more:
+            if len(found) >= search.limit or not changes.more:
                 break
     return Json({"items": [each.to_dict() for each in found.values()], "cursor": cursor, "more": changes.more})
 
@@ -73,13 +72,13 @@ def get_site(name: str, context: WithContext) -> Response:
         return Json(site_report(name, roster, context.faults, store, store.articles.count().get(name, 0)))
 
 
-@router.get("/alerts", response_model=schema.Alerts, openapi_extra=taking("site", "limit"))
+@router.get("/alerts", response_model=schema.Alerts, openapi_extra=query_parameters("site", "limit"))
 def list_alerts(request: Request, context: WithContext) -> Response:
     """The latest alerts, all-clears and repairs, newest first."""
     with context.store() as store:
-        asked = checked_search(request, store, ("site", "limit"))
+        search = checked_search(request, store, ("site", "limit"))
         messages = [
-            each for site in asked.filters.sites or (None,) for each in store.messages.recent(site, asked.limit)
+            each for site in search.filters.sites or (None,) for each in store.messages.recent(site, search.limit)
         ]
     messages.sort(key=lambda each: each.at, reverse=True)
-    return Json({"items": [message_report(each) for each in messages[: asked.limit]]})
+    return Json({"items": [message_report(each) for each in messages[: search.limit]]})

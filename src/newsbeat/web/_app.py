@@ -1,21 +1,27 @@
-"""Puts the routes together."""
+"""Puts the routes together, and turns each failure into an answer: JSON for programs, a page for people."""
 
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from anyio.to_thread import current_default_thread_limiter
-from fastapi import Depends, FastAPI
+from fastapi import Depends, FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
+from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from newsbeat._version import __version__
-from newsbeat.web import _api, _feed, _healthz, _metrics, pages
-from newsbeat.web._aliases import Aliases
+from newsbeat.errors import NewsbeatError, NoArticleError, StoreError, UsageError
+from newsbeat.urls.redaction import redacted
+from newsbeat.web import _api, _feed, _monitoring, pages
 from newsbeat.web._context import Context
-from newsbeat.web._errors import explain_errors
-from newsbeat.web._guard import Guard
+from newsbeat.web._middleware import Aliases, Guard
+from newsbeat.web._requests import Json
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
+
+_FOR_PROGRAMS = ("/api/", "/openapi.json", "/feed.atom", "/metrics", "/healthz")
 
 
 class _GuardedApp(FastAPI):
@@ -36,15 +42,14 @@ def create_app(context: Context) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
         lifespan=_with_few_threads,
     )
-    app.state.context, app.state.metrics = context, _metrics.Metrics(context)
-    app.state.pages = pages.Shared()
+    app.state.context, app.state.metrics = context, _monitoring.Metrics(context)
     # This only describes the token. The guard asks for it.
     token = [Depends(HTTPBearer(auto_error=False))] if context.listening.token else []
-    for router in (_api.router, _feed.router, _metrics.router):
+    for router in (_api.router, _feed.router, _monitoring.metrics_router):
         app.include_router(router, dependencies=token)
-    app.include_router(_healthz.router)
-    app.include_router(pages.router, include_in_schema=False)
-    explain_errors(app)
+    app.include_router(_monitoring.health_router)
+    pages.add_pages(app)
+    _explain_errors(app)
     return app
 
 
@@ -52,3 +57,37 @@ def create_app(context: Context) -> FastAPI:
 async def _with_few_threads(_: FastAPI) -> AsyncIterator[None]:
     current_default_thread_limiter().total_tokens = _MOST_THREADS
     yield
+
+
+def _explain_errors(app: FastAPI) -> None:
+    for kind in (NewsbeatError, HTTPException, RequestValidationError, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+def _answer(request: Request, error: Exception) -> Response:
+    status, message = _status_and_message(request, error)
+    message = redacted(message)
+    if request.url.path.startswith(_FOR_PROGRAMS):
+        return Json({"error": message}, status)
+    return pages.error_page(request, status, message)
+
+
+def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
+    match error:
+        case HTTPException(status_code=404, detail="Not Found"):
+            hint = " The API is described at /openapi.json." * request.url.path.startswith(("/api", "/docs"))
+            return 404, f"There is nothing at this address.{hint}"
+        case HTTPException():
+            return error.status_code, error.detail
+        case RequestValidationError():
+            return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        case NoArticleError():
+            return 404, str(error)
+        case StoreError():
+            return 503, str(error)
+        case UsageError():
+            return 400, str(error)
+        case NewsbeatError():
+            return 500, str(error)
+    logging.getLogger(__name__).error("A request for %r failed.", request.url.path, exc_info=error)
+    return 500, "This is a fault in newsbeat. Its log has the details."

@@ -1,20 +1,24 @@
-"""What a handler may look at."""
+"""What a request's handler may look at, and the stores that it borrows. The web framework is not loaded for this."""
 
-from contextlib import AbstractContextManager
+from collections import deque
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.health import Faults, faults_of
 from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.sites import Home, Listening, LiveHome, Masks, Roster
-from newsbeat.store import Store
-from newsbeat.web._stores import Stores
+from newsbeat.store import Store, open_store
+
+_MOST_IDLE = 4
 
 
 class Context:
     def __init__(self, live: LiveHome, clock: Clock, listening: Listening, schedule: Heartbeat | None = None) -> None:
         """`schedule` is None where nothing is collected."""
         self.clock, self.listening, self.schedule = clock, listening, schedule
-        self._live, self._stores = live, Stores(live.home.store_address)
+        self._live, self._stores = live, _StorePool(live.home.store_address)
         self._masks: tuple[Roster, Masks] | None = None
 
     @property
@@ -52,3 +56,46 @@ class Context:
 
     def close(self) -> None:
         self._stores.close()
+
+
+class _StorePool:
+    """An SQLite file is opened for each request: that is cheap, and a connection must stay in its thread.
+
+    Connections to a server are kept, unless they failed or found no store.
+    """
+
+    def __init__(self, address: Path | str) -> None:
+        self._address = address
+        self._idle: deque[Store] = deque()
+        self._masks: Masks | None = None
+        self._keeps = not isinstance(address, Path)
+
+    @contextmanager
+    def lend(self, masks: Masks) -> Iterator[Store]:
+        if masks is not self._masks:  # a site file has changed
+            self._masks = masks
+            self._close_idle()
+        store = self._take_idle() or open_store(self._address, create=False, masking=masks)
+        try:
+            yield store
+        except BaseException:
+            store.close()
+            raise
+        if self._keeps and masks is self._masks and store.exists and len(self._idle) < _MOST_IDLE:
+            self._idle.append(store)
+        else:
+            store.close()
+
+    def close(self) -> None:
+        self._keeps = False
+        self._close_idle()
+
+    def _close_idle(self) -> None:
+        while store := self._take_idle():
+            store.close()
+
+    def _take_idle(self) -> Store | None:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return None

@@ -1,28 +1,34 @@
-"""Any search as a feed."""
+"""Any search as an Atom feed (RFC 4287)."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from hashlib import blake2b
+from html import escape
 from tempfile import SpooledTemporaryFile
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from newsbeat.records import Article
 from newsbeat.store import Store
-from newsbeat.web._atom import FEED_END, NEVER, as_entry, feed_start, updated_at
-from newsbeat.web._query import Asked
-from newsbeat.web._requests import WithContext, checked_search
-from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, taking
+from newsbeat.web._requests import SearchRequest, WithContext, checked_search
+from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, query_parameters
 
 _ATOM = "application/atom+xml"
-_RECENT = timedelta(hours=3)  # a reader that polls hourly may be late, or miss a turn
+_RECENT = timedelta(hours=3)  # a reader that polls hourly may be late, or miss a poll
 _IN_MEMORY = 1 << 24  # bytes
 _CHUNK = 1 << 18
 
 router = APIRouter()
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LANGUAGE = re.compile(r"[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
+NEVER = datetime.fromtimestamp(0, UTC)
+FEED_END = b"</feed>"
 
 
 class _Entries:
@@ -30,13 +36,13 @@ class _Entries:
 
     def __init__(self) -> None:
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (it is closed once it has been sent)
-        self.digest, self.updated, self.size = blake2b(digest_size=12), NEVER, 0
+        self.hash, self.updated, self.size = blake2b(digest_size=12), NEVER, 0
 
     def add(self, articles: Iterable[Article]) -> None:
         for article in articles:
             self.size += self._file.write(entry := as_entry(article))
-            self.digest.update(entry)
-            self.updated = max(self.updated, updated_at(article))
+            self.hash.update(entry)
+            self.updated = max(self.updated, _updated_at(article))
 
     def as_feed(self, start: bytes) -> Iterator[bytes]:
         with self._file as file:
@@ -53,7 +59,7 @@ class _Entries:
     "/feed.atom",
     response_class=Response,
     responses={200: {"content": {_ATOM: {}}}, 304: {"description": "Unchanged since that ETag"}, **ERRORS},
-    openapi_extra=taking(*SEARCH),
+    openapi_extra=query_parameters(*SEARCH),
 )
 def get_feed(request: Request, context: WithContext) -> Response:
     """A search as Atom, the last to arrive first unless `order` says otherwise.
@@ -66,20 +72,20 @@ def get_feed(request: Request, context: WithContext) -> Response:
     with ExitStack() as unless_sent:
         unless_sent.callback((entries := _Entries()).close)
         with context.store() as store:
-            asked = checked_search(request, store, SEARCH)
+            search = checked_search(request, store, SEARCH)
             if "order" in dict(given):
-                entries.add((results := asked.find(store)).articles)
+                entries.add((results := search.find(store)).articles)
                 after = results.next
             else:
                 since = context.clock.now() - _RECENT if given == chosen else None
-                after = _add_latest(entries, asked, store, since)
+                after = _add_latest(entries, search, store, since)
         if after:
             links["next"] = str(request.url.include_query_params(after=after))
         key = blake2b(urlencode(chosen).encode(), digest_size=12).hexdigest()
         start = feed_start(key=key, title=_title(chosen), updated=entries.updated, links=links)
-        entries.digest.update(start)
+        entries.hash.update(start)
         # No Last-Modified: a re-extraction changes an entry and none of its times.
-        headers = {"ETag": f'"{entries.digest.hexdigest()}"'}
+        headers = {"ETag": f'"{entries.hash.hexdigest()}"'}
         if headers["ETag"] in (known := request.headers.get("if-none-match", "")) or known == "*":
             return Response(status_code=304, headers=headers)
         unless_sent.pop_all()
@@ -87,19 +93,19 @@ def get_feed(request: Request, context: WithContext) -> Response:
     return StreamingResponse(entries.as_feed(start), media_type=f"{_ATOM}; charset=utf-8", headers=headers)
 
 
-def _add_latest(entries: _Entries, asked: Asked, store: Store, since: datetime | None) -> str | None:
+def _add_latest(entries: _Entries, search: SearchRequest, store: Store, since: datetime | None) -> str | None:
     """Gives the token of the next page, if there is one.
 
     A page may be stored long after its fetch, as by a machine that slept. So one old article does not end the recent
     ones: a whole page of them does.
     """
     reached, older = None, list[tuple[Article, str]]()
-    for number, (article, token) in enumerate(store.search.latest(asked.query, asked.filters, after=asked.after)):
+    for number, (article, token) in enumerate(store.search.latest(search.query, search.filters, after=search.after)):
         older.append((article, token))
-        if number < asked.limit or (since and _is_recent(article, since, follows=len(older) == 1)):
+        if number < search.limit or (since and _is_recent(article, since, follows=len(older) == 1)):
             entries.add(each for each, _ in older)
             reached, older = token, []
-        elif since is None or len(older) > asked.limit:
+        elif since is None or len(older) > search.limit:
             break
     return reached if older else None
 
@@ -113,3 +119,66 @@ def _title(chosen: list[tuple[str, str]]) -> str:
     words = [value for name, value in chosen if name == "q"]
     filters = [f"{name} {value}" for name, value in chosen if name != "q"]
     return f"newsbeat: {', '.join(words + filters) or 'all articles'}"
+
+
+def feed_start(*, key: str, title: str, updated: datetime, links: Mapping[str, str]) -> bytes:
+    """All that comes before the entries. `key` is the same for as long as the search is. `links` are by relation."""
+    feed = Element("feed", xmlns="http://www.w3.org/2005/Atom")
+    _add(feed, "id", f"urn:newsbeat:search:{key}")
+    _add(feed, "title", title)
+    _add(feed, "updated", _stamp(updated))
+    _add(feed, "generator", "newsbeat")
+    for relation, url in links.items():
+        _add(feed, "link", rel=relation, href=_as_uri(url))
+    start = tostring(feed, encoding="unicode").encode().removesuffix(FEED_END)
+    return b'<?xml version="1.0" encoding="utf-8"?>\n' + start
+
+
+def as_entry(article: Article) -> bytes:
+    entry = Element("entry", {"xml:lang": found[0]} if (found := _LANGUAGE.fullmatch(article.language or "")) else {})
+    _add(entry, "id", f"urn:newsbeat:article:{article.id}")
+    _add(entry, "title", article.title or article.url)
+    if article.url.startswith(("http://", "https://")):
+        _add(entry, "link", rel="alternate", href=_as_uri(article.url))
+    _add(entry, "updated", _stamp(_updated_at(article)))
+    if published := _published(article):
+        _add(entry, "published", _stamp(published))
+    for name in article.authors or [article.site or "unknown"]:  # Atom demands one
+        _add(_add(entry, "author"), "name", name)
+    for topic in article.topics:
+        _add(entry, "category", term=topic)
+    if article.summary:
+        _add(entry, "summary", article.summary)
+    # As type "text", readers would run the paragraphs together.
+    paragraphs = (f"<p>{escape(each, quote=False)}</p>" for each in (article.body or "").split("\n\n") if each)
+    _add(entry, "content", "\n".join(paragraphs), type="html")
+    return tostring(entry, encoding="unicode").encode()
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    child = SubElement(parent, tag, {name: _NOT_XML.sub(" ", value) for name, value in attributes.items()})
+    child.text = _NOT_XML.sub(" ", text)
+    return child
+
+
+def _updated_at(article: Article) -> datetime:
+    """When its text was fetched. Its link may have been seen days before, and readers pass over what looks old."""
+    return article.fetched or NEVER
+
+
+def _published(article: Article) -> datetime | None:
+    """Atom cannot say a day alone, or a time without an offset."""
+    try:
+        moment = datetime.fromisoformat(article.published or "")
+    except ValueError:
+        return None
+    offset = moment.utcoffset()
+    return None if offset is None or offset % timedelta(minutes=1) else moment
+
+
+def _stamp(moment: datetime) -> str:
+    return moment.isoformat(timespec="seconds")
+
+
+def _as_uri(url: str) -> str:
+    return quote(url, safe="%/:?#[]@!$&'()*+,;=", errors="replace")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, Field
 
 from newsbeat.store import MessageKind, Symptom
-from newsbeat.web._query import MOST_LIMIT, ORDERS, USUAL_LIMIT
+from newsbeat.web._requests import MOST_LIMIT, ORDERS, USUAL_LIMIT
 
 _Moment = Annotated[str | None, Field(description="ISO 8601: a day, or a time with its offset where that is known")]
 _Reasons = Annotated[dict[str, int], Field(description="numbers of addresses, by reason")]
@@ -144,7 +144,7 @@ ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 
-def taking(*names: str) -> dict[str, Any]:
+def query_parameters(*names: str) -> dict[str, Any]:
     """Describes parameters that a route reads by itself, so that blank ones count as none."""
     described = ((name, *_PARAMETERS[name]) for name in names)
     return {"parameters": [{"name": n, "in": "query", "description": text, "schema": s} for n, text, s in described]}

@@ -29,8 +29,8 @@ class Server:
     """Takes its port at once, and serves inside a `with`."""
 
     def __init__(self, context: Context) -> None:
-        self._context, self._socket = context, _bound(context.listening)
-        self.url = f"http://{_spelt(*self._socket.getsockname()[:2])}/"
+        self._context, self._socket = context, _bind(context.listening)
+        self.url = f"http://{_host_and_port(*self._socket.getsockname()[:2])}/"
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
         self._woken, self._waker = socket.socketpair()
         self._uvicorn: uvicorn.Server | None = None
@@ -79,7 +79,7 @@ def _uvicorn_for(context: Context) -> "uvicorn.Server":
     return uvicorn.Server(config)
 
 
-def _bound(listening: Listening) -> socket.socket:
+def _bind(listening: Listening) -> socket.socket:
     host, port = listening.host, listening.port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
@@ -89,10 +89,10 @@ def _bound(listening: Listening) -> socket.socket:
         code = error.errno or 0
         why = os.strerror(code) if code > 0 else "That name is unknown"
         advice = _ADVICE.get(code, "Give an address of this machine with --listen.")
-        raise CannotListenError(f"Cannot listen on {_spelt(host, port)}: {why}. {advice}") from None
+        raise CannotListenError(f"Cannot listen on {_host_and_port(host, port)}: {why}. {advice}") from None
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # its connections inherit that
     return bound
 
 
-def _spelt(host: str, port: int) -> str:
+def _host_and_port(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

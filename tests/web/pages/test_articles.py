@@ -8,8 +8,8 @@ from newsbeat.discovery.link_filter import Skip
 from newsbeat.extraction import NotStory
 from newsbeat.markup import parse
 from newsbeat.store import Fingerprint
-from newsbeat.web.pages._reasons import in_words
-from newsbeat.web.pages._stored import inert, markup
+from newsbeat.web.pages._formats import in_words
+from newsbeat.web.pages._stored_page import inert, markup
 
 from support.pages import HOSTILE, href, said, texts, tree
 from support.stored import PAGE, article

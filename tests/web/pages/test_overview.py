@@ -26,7 +26,7 @@ def test_trouble_comes_first_with_what_to_do(collected):
     assert list(zip(texts(page, "tbody th"), texts(page, "tbody .badge"), strict=True)) == [
         ("broken", "Failing"), ("ill", "Degraded"), ("daily", "OK"), ("added", "New"), ("asleep", "Paused"),
     ]  # fmt: skip
-    broken, ill = texts(page, ".troubles li")
+    broken, ill = texts(page, ".incidents li")
     assert 'Did you mean "delay"?' in broken and "newsbeat reextract --site ill" in ill
     assert page.css_first(".summary svg").attributes["aria-label"].endswith("0, 0, 3")
     for name in texts(page, "tbody th"):

@@ -1,13 +1,16 @@
 """The dashboard's pages."""
 
-from fastapi import APIRouter
+from fastapi import FastAPI
 
-from newsbeat.web.pages import _article, _bench, _overview, _search, _site, _static
+from newsbeat.web.pages import _article, _bench, _overview, _rendering, _search, _site
 from newsbeat.web.pages._rendering import error_page
-from newsbeat.web.pages._shared import Shared
+from newsbeat.web.pages._rule_preview import RulePreviewer
 
-__all__ = ["Shared", "error_page", "router"]
+__all__ = ["add_pages", "error_page"]
 
-router = APIRouter()
-for _page in (_overview, _site, _search, _article, _bench, _static):
-    router.include_router(_page.router)
+
+def add_pages(app: FastAPI) -> None:
+    """With what they keep between requests."""
+    app.state.overviews, app.state.previewer = _overview.OverviewCache(), RulePreviewer()
+    for page in (_overview, _site, _search, _article, _bench, _rendering):
+        app.include_router(page.router, include_in_schema=False)

@@ -1,22 +1,36 @@
-"""One article: its text, its revisions and its stored page."""
+"""One article: its text, what the publisher changed in each revision, and its stored page."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby, pairwise
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from newsbeat.archive import find_article
+from newsbeat.archive import find_article, incomparable
+from newsbeat.errors import DamagedPageError, MarkupError
+from newsbeat.markup import parse
 from newsbeat.records import Article, Page
 from newsbeat.store import Filters, Store, highlighted
+from newsbeat.text.word_diff import Mark, Piece, word_diff
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
-from newsbeat.web.pages._edits import edits_of
 from newsbeat.web.pages._formats import headline
 from newsbeat.web.pages._rendering import render
-from newsbeat.web.pages._stored import SANDBOX_POLICY, inert, markup
-from newsbeat.web.pages._structure import paragraphs_of
+from newsbeat.web.pages._stored_page import SANDBOX_POLICY, inert, markup
 
 _MOST_ELSEWHERE = 10
 
 router = APIRouter(prefix="/articles/{key}")
+
+_ROLES = {"quotation": "blockquote, blockquote p", "item": "li", "heading": "h2, h3, h4, h5, h6"}
+_LONGEST_HEADING = 120  # a longer one is a standfirst
+
+_IN_WORDS = ("title", "authors", "topics", "body")
+_WHOLE = ("published", "modified", "url")
+
+Passage = list[Piece] | int  # a changed paragraph, or a number of unchanged ones
 
 
 @router.get("")
@@ -24,7 +38,7 @@ def reading(context: WithContext, key: str, q: str = "") -> Response:
     with context.store() as store:
         article = find_article(key, store)
         elsewhere = _elsewhere(article, store)
-        paragraphs = [(highlighted(text, q), role) for text, role in paragraphs_of(article, store)]
+        paragraphs = [(highlighted(text, q), role) for text, role in _paragraphs_of(article, store)]
     title = highlighted(headline(article), q)
     return render("reading", article=article, title=title, paragraphs=paragraphs, elsewhere=elsewhere)
 
@@ -34,7 +48,7 @@ def changes(context: WithContext, key: str) -> Response:
     with context.store() as store:
         article = find_article(key, store)
         earlier = store.articles.earlier(article.id or key)
-    return render("changes", article=article, edits=edits_of([*earlier, article]))
+    return render("changes", article=article, edits=_edits_of([*earlier, article]))
 
 
 @router.get("/page")
@@ -72,3 +86,70 @@ def _stored(context: Context, key: str, revision: int | None) -> tuple[Article, 
         if not 1 <= revision <= article.revision:
             raise HTTPException(404, f"There is no revision {revision}. The latest is {article.revision}.")
         return article, revision, store.articles.page(article.id or key, revision)
+
+
+def _paragraphs_of(article: Article, store: Store) -> list[tuple[str, str]]:
+    """Each with its role. A record's text is flat, so that comes from the stored page, and is "text" without one."""
+    roles: dict[str, str] = {}
+    with suppress(DamagedPageError, MarkupError):
+        if page := store.articles.page(article.id or "", article.revision):
+            roles = _roles(page.html)
+    return [
+        (each, roles.get(_without_spaces(each), "text")) for each in (article.body or "").split("\n\n") if each.strip()
+    ]
+
+
+def _roles(html: bytes) -> dict[str, str]:
+    tree = parse(html)
+    found = ((_without_spaces(node.text()), role) for role, selector in _ROLES.items() for node in tree.css(selector))
+    return {key: role for key, role in found if role != "heading" or len(key) <= _LONGEST_HEADING}
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(text.split())
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    old: Article
+    new: Article
+    fields: dict[str, list[Passage]]
+    left_out: list[str]  # fields that were read under different rules
+
+
+def _edits_of(revisions: Sequence[Article]) -> list[Edit]:
+    """The latest first."""
+    return [_edit(old, new) for old, new in pairwise(revisions)][::-1]
+
+
+def _edit(old: Article, new: Article) -> Edit:
+    changes, left_out = {}, incomparable(old, new, (*_IN_WORDS, *_WHOLE))
+    for name in (*_IN_WORDS, *_WHOLE):
+        before, after = _as_text(getattr(old, name)), _as_text(getattr(new, name))
+        if before != after and name not in left_out:
+            whole = [Piece(Mark.REMOVED, before), Piece(Mark.ADDED, after)]
+            changes[name] = _folded(_paragraphs(whole if name in _WHOLE else word_diff(before, after)))
+    return Edit(old, new, changes, left_out)
+
+
+def _as_text(value: str | list[str] | None) -> str:
+    return ", ".join(value) if isinstance(value, list) else value or ""
+
+
+def _paragraphs(pieces: list[Piece]) -> list[list[Piece]]:
+    paragraphs: list[list[Piece]] = [[]]
+    for piece in pieces:
+        for at, text in enumerate(piece.text.split("\n")):
+            if at:
+                paragraphs.append([])
+            if text:
+                paragraphs[-1].append(Piece(piece.mark, text))
+    return list(filter(None, paragraphs))
+
+
+def _folded(paragraphs: list[list[Piece]]) -> list[Passage]:
+    passages: list[Passage] = []
+    for same, run in groupby(paragraphs, lambda pieces: all(each.mark is Mark.SAME for each in pieces)):
+        members = list(run)
+        passages += [len(members)] if same else members
+    return passages

@@ -13,7 +13,7 @@ from newsbeat.sites import Given, Roster, Trial, unknown_site
 from newsbeat.store import Store
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._rendering import render
-from newsbeat.web.pages._shared import WithShared
+from newsbeat.web.pages._rule_preview import RulePreviewer
 
 _KEYS = ("css", "without", "attribute", "match")
 _OWN_KEYS = {"published": ("format", "utc"), "topics": ("plus",)}
@@ -40,11 +40,12 @@ class Row:
 
 
 @router.get("/bench")
-def bench(context: WithContext, shared: WithShared, request: Request, site: str = "", field: str = "") -> Response:
+def bench(context: WithContext, request: Request, site: str = "", field: str = "") -> Response:
     if (field := field or "authors") not in RULE_FIELDS:
         raise UsageError(f'field "{field}" is none of {", ".join(RULE_FIELDS)}.')
     roster, keys = context.roster, _keys(request, field)
     names = roster.names
+    previewer: RulePreviewer = request.app.state.previewer
     with context.store() as store:
         counts = store.articles.count()
         site = site or next((name for name in names if counts.get(name)), names[0] if names else "")
@@ -53,7 +54,7 @@ def bench(context: WithContext, shared: WithShared, request: Request, site: str 
     problem = str(unknown_site(site, names)) if site and site not in names and not samples else None
     if samples and "css" in keys:
         try:
-            trial = shared.previewer.run(field, keys, rules, [page for _, page in samples])
+            trial = previewer.run(field, keys, rules, [page for _, page in samples])
         except UsageError as error:
             problem = str(error)
     rows = [Row(each, getattr(each, field), trial.given[at] if trial else None) for at, (each, _) in enumerate(samples)]

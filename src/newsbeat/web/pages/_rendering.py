@@ -1,8 +1,11 @@
-"""Fills the templates. Everything is escaped: nothing is ever marked as safe."""
+"""Fills the templates and serves the static files. Everything is escaped: nothing is ever marked as safe."""
 
 from datetime import datetime
+from functools import cache
+from hashlib import blake2b
+from importlib.resources import files
 
-from fastapi import Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -11,13 +14,40 @@ from newsbeat.sites import rule_as_toml
 from newsbeat.text.sanitize import sanitize
 from newsbeat.web.pages import _formats
 from newsbeat.web.pages._charts import count_bars
-from newsbeat.web.pages._links import article_path, is_web_address, link, site_path
-from newsbeat.web.pages._reasons import in_words
-from newsbeat.web.pages._static import static
+from newsbeat.web.pages._formats import article_path, in_words, is_web_address, link, site_path
+
+# The system's table of types is wrong about scripts on some machines.
+_TYPES = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
+
+router = APIRouter()
 
 _FORMATS = """both_ends counted day direction headline label moment number percent pieces published relative
     rule_keys sentence shortened span words_and_code""".split()
 _HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages only read", 503: "The store is away"}
+
+
+@router.get("/static/{name}")
+def static_file(name: str) -> Response:
+    if name not in _TYPES:
+        raise HTTPException(404)
+    return Response(_content(name), media_type=_TYPES[name], headers={"Cache-Control": "max-age=31536000, immutable"})
+
+
+@router.get("/favicon.ico")
+def favicon() -> Response:
+    """A browser asks for this beside the feed and the API."""
+    return Response(_content("icon.svg"), media_type=_TYPES["icon.svg"])
+
+
+@cache
+def static(name: str) -> str:
+    """Its address, which changes with its content."""
+    return f"/static/{name}?v={blake2b(_content(name), digest_size=4).hexdigest()}"
+
+
+@cache
+def _content(name: str) -> bytes:
+    return (files(__package__) / "static" / name).read_bytes()
 
 
 def _environment() -> Environment:

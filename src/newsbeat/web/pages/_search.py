@@ -6,8 +6,7 @@ from fastapi import APIRouter, Request, Response
 
 from newsbeat.errors import UsageError
 from newsbeat.store import Filters, Store, highlighted, snippet
-from newsbeat.web._query import Asked, search_from
-from newsbeat.web._requests import WithContext, check_sites
+from newsbeat.web._requests import SearchRequest, WithContext, check_sites, search_from
 from newsbeat.web.pages._formats import headline
 from newsbeat.web.pages._rendering import render
 
@@ -27,26 +26,26 @@ def articles(context: WithContext, request: Request) -> Response:
         "query": (query := given.get("q", "").strip()),
         "search": {"q": query, **filters},
         "filtered": sum(map(bool, filters.values())),
-        "manner": {name: given.get(name, "").strip() for name in ("order", "limit")},
+        "options": {name: given.get(name, "").strip() for name in ("order", "limit")},
         "site_names": context.roster.names[:_MOST_SUGGESTED],
     }
     try:
-        asked = search_from(given.multi_items(), context.clock.now(), order="best" if query else "newest")
+        search = search_from(given.multi_items(), context.clock.now(), order="best" if query else "newest")
         with context.store() as store:
-            check_sites(asked.filters.sites, context, store)
-            results, (total, more) = asked.find(store), _count(asked, store)
+            check_sites(search.filters.sites, context, store)
+            results, (total, more) = search.find(store), _count(search, store)
     except UsageError as error:
         # What was typed stays in the form, to be put right.
-        return render("articles", 400, **form | {"manner": {}}, problem=str(error))
+        return render("articles", 400, **form | {"options": {}}, problem=str(error))
     found = [(each, highlighted(headline(each), query), snippet(each, query)) for each in results.articles]
     return render(
-        "articles", **form, problem=None, found=found, total=total, more=more, next=results.next, later=asked.after
+        "articles", **form, problem=None, found=found, total=total, more=more, next=results.next, later=search.after
     )
 
 
-def _count(asked: Asked, store: Store) -> tuple[int, bool]:
+def _count(search: SearchRequest, store: Store) -> tuple[int, bool]:
     """With whether there are more than that."""
-    if not asked.query and asked.filters == Filters(sites=(sites := asked.filters.sites)):
+    if not search.query and search.filters == Filters(sites=(sites := search.filters.sites)):
         return sum(number for site, number in store.articles.count().items() if not sites or site in sites), False
-    total = store.search.count(asked.query, asked.filters, most=_MOST_COUNTED + 1)
+    total = store.search.count(search.query, search.filters, most=_MOST_COUNTED + 1)
     return min(total, _MOST_COUNTED), total > _MOST_COUNTED

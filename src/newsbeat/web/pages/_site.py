@@ -11,8 +11,8 @@ from newsbeat.sites import unknown_site
 from newsbeat.store import Filters, Store, logged_rounds, with_round
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._charts import days_up_to, fill_rates
+from newsbeat.web.pages._overview import site_status
 from newsbeat.web.pages._rendering import render
-from newsbeat.web.pages._survey import standing
 
 _STORIES, _MESSAGES = 6, 10
 _QUICKLY_INDEXED = 1000  # articles
@@ -34,7 +34,7 @@ def site(context: WithContext, name: str) -> Response:
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         "site",
-        site=standing(record, roster, faults, articles),
+        site=site_status(record, roster, faults, articles),
         report=report,
         broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
         days=days,
@@ -42,7 +42,7 @@ def site(context: WithContext, name: str) -> Response:
         rates=fill_rates(days, figures),
         latest=latest,
         messages=messages,
-        lessons=record.learnt[::-1],
+        learnt_rules=record.learnt[::-1],
         rounds=logged_rounds(record.rounds or (with_round("", last) if last else "")),
         skipped={
             "In the last round": last.counts if last else {},

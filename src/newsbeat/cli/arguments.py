@@ -1,0 +1,248 @@
+"""The commands and their flags."""
+
+import argparse
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from newsbeat._version import __version__
+
+_ABOUT = "Keeps every story of a news site as a clean record."
+_FIRST_STEP = "Begin with: newsbeat collect https://example.org/"
+_HOME = "the folder with the settings, site files and store (default: $NEWSBEAT_HOME, else your data folder)"
+_LISTEN = "HOST:PORT or PORT (default: $NEWSBEAT_LISTEN, else the setting, else 127.0.0.1:8477)"
+_ARTICLE = "its id, the beginning of its id, or its address"
+_QUERY = 'words, "a phrase", -unwanted, one OR other, prefix*; with none, the newest are listed'
+_SWITCHES = ("-h", "--help", "--newest", "--json", "--overwrite")  # of the commands that take a query
+_SITE_COMMANDS = {
+    "pause": "collect a site no more until it is resumed",
+    "resume": "collect a paused site again",
+    "remove": "take a site's files away, and keep its articles",
+}
+
+
+def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="newsbeat", description=_ABOUT, epilog=_FIRST_STEP, allow_abbrev=False)
+    parser.add_argument("--version", action="version", version=f"newsbeat {__version__}")
+    parser.add_argument("--home", metavar="DIR", help=_HOME)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands")
+
+    def command(name: str, purpose: str) -> argparse.ArgumentParser:
+        sub = commands.add_parser(
+            name, help=purpose, description=purpose[0].upper() + purpose[1:] + ".", allow_abbrev=False
+        )
+        sub.add_argument("--home", metavar="DIR", default=argparse.SUPPRESS, help=_HOME)
+        return sub
+
+    collect = command("collect", "fetch the new stories of some sites, or of all")
+    collect.add_argument(
+        "sites", nargs="*", metavar="URL", help="an address, which is added as a site, or a site's name"
+    )
+
+    collect.add_argument("--since", metavar="DATE", help="fill in the archive back to this day, such as 2026-01-31")
+
+    command("run", "collect every site on its schedule and serve the dashboard, until stopped").add_argument(
+        "--listen", metavar="ADDRESS", help=f"{_LISTEN}; or off"
+    )
+    command("serve", "serve the dashboard and the API, and collect nothing").add_argument(
+        "--listen", metavar="ADDRESS", help=_LISTEN
+    )
+
+    worker = command("worker", "take rounds from the broker, until stopped")
+    worker.add_argument("--name", help="as status shows it (default: the machine's name and the process id)")
+    worker.add_argument(
+        "--rounds", metavar="N", type=_at_least(1), default=400, help="in flight at most (default: 400)"
+    )
+
+    add = command("add", "write a site file for each address, and make no request")
+    add.add_argument("urls", nargs="*", metavar="URL", help="a front page, a section, a feed or a sitemap")
+    add.add_argument("--name", help="the site's name (default: made from the address)")
+
+    add.add_argument("--from", dest="source", metavar="FILE", help="OPML, .xlsx, CSV or a list; - for standard input")
+
+    command("list", "print the sites").add_argument("--json", action="store_true", help="print one object a line")
+    for name, purpose in _SITE_COMMANDS.items():
+        command(name, purpose).add_argument("sites", nargs="+", metavar="SITE", help="a site's name or address")
+
+    status = command("status", "show how each site is doing")
+    status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")
+    status.add_argument("--json", action="store_true", help="print one JSON object")
+
+    alerts = command("alerts", "list the latest alerts, or try the channels")
+    alerts.add_argument("action", nargs="?", choices=["test"], help="send a test message to each channel")
+    alerts.add_argument("--site", help="only this site's")
+    alerts.add_argument("--limit", metavar="N", type=_at_least(1), default=20, help="default: 20")
+    alerts.add_argument("--json", action="store_true", help="print one object a line")
+
+    search = command("search", "find articles by their words, best first")
+    search.add_argument("query", nargs="*", metavar="QUERY", help=_QUERY)
+    add_filter_flags(search)
+    search.add_argument("--newest", action="store_true", help="the newest first")
+    search.add_argument("--limit", metavar="N", type=_at_least(0), help="0 for all (default: 20, or all with --json)")
+    search.add_argument("--json", action="store_true", help="print one record a line")
+
+    copy = command("copy", "copy the whole store into another; it may be repeated")
+    copy.add_argument("--to", metavar="ADDRESS", required=True, help="mongodb://host/database or sqlite:///name.db")
+
+    doctor = command("doctor", "check the settings, the sites and the store, and change nothing")
+    doctor.add_argument("--full", action="store_true", help="read every record and page, and check the search index")
+    doctor.add_argument("--json", action="store_true", help="print one JSON object")
+
+    salvage = command("salvage", "save what can be read of a damaged SQLite store into a new one")
+    salvage.add_argument("--to", metavar="FILE", help="default: salvaged.db, beside the store")
+
+    show = command("show", "print one article")
+    show.add_argument("id", metavar="ID", help=_ARTICLE)
+    show.add_argument("--revision", metavar="N", type=_at_least(1), help="an earlier one (default: the latest)")
+    form = show.add_mutually_exclusive_group()
+    form.add_argument("--html", action="store_true", help="print its stored slim page")
+    form.add_argument("--json", action="store_true", help="print its record")
+    form.add_argument("--markdown", action="store_true", help="print it as Markdown")
+
+    history = command("history", "show how a story was edited, word by word")
+    history.add_argument("id", metavar="ID", help=_ARTICLE)
+    history.add_argument("--json", action="store_true", help="print the record of each revision, oldest first")
+
+    _add_export_flags(command("export", "write articles as JSON Lines, CSV, Parquet or Markdown"))
+
+    backup = command("backup", "copy the store, the settings and the site files, even while collecting")
+    backup.add_argument("path", metavar="PATH", help="a new folder, which is then a home of its own")
+
+    _add_prune_flags(command("prune", "drop old pages or old articles"))
+
+    reextract = command("reextract", "apply today's rules to the stored pages, and make no request")
+    reextract.add_argument("--site", help="only this site's")
+    reextract.add_argument("--outdated", action="store_true", help="only articles that other rules made")
+    reextract.add_argument("--since", metavar="DATE", help="only those published on this day or later")
+    reextract.add_argument("--until", metavar="DATE", help="only those published on this day or earlier")
+    reextract.add_argument(
+        "--jobs",
+        metavar="N",
+        type=_at_least(1),
+        help="read in N processes on this machine (default: on the workers, else one a core)",
+    )
+    reextract.add_argument("--dry-run", action="store_true", help="say what would change, and change nothing")
+
+    rules = command("rules", "print the rules that repairs have learnt, as TOML to paste")
+    rules.add_argument("site", nargs="?", metavar="SITE", help="only this site's")
+    rules.add_argument("--undo", metavar="FIELD", help="take back this field's rule, and extract its stories again")
+
+    _add_extract_flags(command("extract", "print one page's fields and where each came from; stores nothing"))
+    _add_crawl_flags(command("crawl", "crawl any site politely, and write a record of each page"))
+
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words and not words[0].startswith("-") and words[0] not in commands.choices:
+        parser.error(_no_such_command(words[0], list(commands.choices)))
+    arguments = parser.parse_args(_with_query_last(words))
+    if arguments.command is None:
+        parser.print_help(sys.stderr)
+        parser.exit(2)
+    return arguments
+
+
+def add_filter_flags(command: argparse.ArgumentParser) -> None:
+    flag = command.add_argument
+    flag("--site", action="append", default=[], help="only this site's; may be repeated")
+    flag("--since", metavar="DATE", help="only those published on this day or later, such as 2026-01-31 or 7d")
+    flag("--until", metavar="DATE", help="only those published on this day or earlier")
+    flag("--author", metavar="NAME", help="only those by this author")
+    flag("--topic", metavar="NAME", help="only those with this section or tag")
+    flag("--language", metavar="CODE", help="only those in this language, such as en")
+    flag("--story", metavar="ID", help="only those with this `story`: the same story on several sites")
+
+
+def _with_query_last(words: list[str]) -> list[str]:
+    """Puts a search's own words behind "--", where "-sport" is not taken for a flag."""
+    at = 2 if words[:1] == ["--home"] else 1 if words and words[0].startswith("--home=") else 0
+    if words[at : at + 1] not in (["search"], ["export"]):
+        return words
+    flags, query, rest = words[: at + 1], list[str](), iter(words[at + 1 :])
+    for word in rest:
+        if word == "--":
+            query += rest
+        elif word == "-o" and words[at] == "export":
+            flags += [word, *islice(rest, 1)]
+        elif word == "-h" or (word.startswith("--") and word[2].isalpha() and " " not in word.partition("=")[0]):
+            flags += [word, *islice(rest, word not in _SWITCHES and "=" not in word)]
+        else:
+            query.append(word)
+    return [*flags, "--", *query] if query else flags
+
+
+def _add_export_flags(export: argparse.ArgumentParser) -> None:
+    flag = export.add_argument
+    flag("query", nargs="*", metavar="QUERY", help="as for search (default: every article)")
+    flag("--format", choices=["jsonl", "csv", "parquet", "markdown"], help="default: by the output's name, else jsonl")
+    flag("-o", "--output", metavar="PATH", help="a file, or for Markdown a folder (default: standard output)")
+    flag("--fields", metavar="A,B", help="only these, in this order, such as published,title,url")
+    flag("--delimiter", metavar="NAME", help="for CSV: comma (the default), semicolon or tab")
+    flag("--cursor", metavar="FILE", help="only what is new or changed since the last export with this file")
+    flag("--overwrite", action="store_true", help="replace the output even with a cursor, or by an empty one")
+    add_filter_flags(export)
+    reservations = "the publisher asks one of these: noarchive, noai, noimageai, tdm, or any"
+    flag("--without-reserved", metavar="A,B", action="append", default=[], help=f"not those of which {reservations}")
+    flag("--only-reserved", metavar="A,B", action="append", default=[], help="only those")
+
+
+def _add_prune_flags(prune: argparse.ArgumentParser) -> None:
+    what, flag = prune.add_mutually_exclusive_group().add_argument, prune.add_argument
+    what("--pages", action="store_true", help="drop stored pages, and keep their articles")
+    what("--articles", action="store_true", help="drop articles, with their revisions and pages")
+    flag("--older-than", metavar="AGE", help="those fetched before this, such as 90d or 2026-01-31")
+    flag("--site", action="append", default=[], help="only this site's; may be repeated")
+    flag("--dry-run", action="store_true", help="count them, and change nothing")
+    flag("--shrink", action="store_true", help="then give the SQLite file's free space back to the disk")
+
+
+def _add_extract_flags(extract: argparse.ArgumentParser) -> None:
+    flag = extract.add_argument
+    flag("page", metavar="URL|FILE", help="an address, a saved page, or - for standard input")
+    flag("--rule", metavar="FIELD=CSS", action="append", default=[], help="a [fields] rule to try; may be repeated")
+    flag("--site", help="use this site's rules (default: those of the site on the page's host)")
+    flag("--url", help="the address that a saved page came from")
+    flag("--markdown", action="store_true", help="give the body as Markdown")
+    flag("--json", action="store_true", help="print the record")
+
+
+def _add_crawl_flags(crawl: argparse.ArgumentParser) -> None:
+    flag = crawl.add_argument
+    flag("urls", nargs="+", metavar="URL", help="where to begin")
+    flag("--output", metavar="FILE", help="a .jsonl or .warc.gz file (default: JSON Lines on standard output)")
+    flag("--state", metavar="DIR", help="keep the frontier here; the same command then resumes, and appends")
+    flag("--delay", metavar="S", type=_at_least(0.0), help="seconds between requests to one host (default: 1)")
+    flag("--max-pages", metavar="N", type=_at_least(0), help="stop after this many pages")
+    flag("--max-depth", metavar="N", type=_at_least(0), help="links away from a URL")
+    flag("--max-links", metavar="N", type=_at_least(0), help="addresses taken from one page")
+    flag("--max-size", metavar="BYTES", type=_at_least(1), help="of one page (default: 10000000)")
+    flag("--timeout", metavar="S", type=_at_least(0.001), help="seconds for one response (default: 30)")
+    flag("--any-host", action="store_true", help="follow links to other hosts too")
+    flag("--binary", action="store_true", help="also download what is not text")
+    flag("--skip-noindex", action="store_true", help="write no record of a page that says noindex")
+    flag("--header", metavar="'NAME: VALUE'", action="append", default=[], help="for the hosts of the URLs alone")
+    flag("--user-agent", metavar="TEXT", help="its first word is looked for in robots.txt")
+    flag("--proxy", metavar="URL", help="default: $http_proxy or $https_proxy")
+    flag("--ca-file", metavar="FILE", help="certificate authorities to trust beside the system's, as PEM")
+    flag("--verbose", action="store_true", help="name each page that fails")
+
+
+def _at_least(least: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if least <= (value := type(least)(text)) < float("inf"):
+                return value
+        kind = "whole number" if isinstance(least, int) else "number"
+        raise argparse.ArgumentTypeError(f'"{text}" is not a {kind} of {least:g} or more')
+
+    return read
+
+
+def _no_such_command(word: str, names: list[str]) -> str:
+    from difflib import get_close_matches
+
+    if "." in word:
+        return "a command must come first. To collect that site: newsbeat collect URL"
+    near = get_close_matches(word, names, 1)
+    return f'there is no command "{word}". ' + (
+        f'Did you mean "{near[0]}"?' if near else f"There are {', '.join(names)}."
+    )

@@ -1,0 +1,56 @@
+"""`serve`: the web interface alone. `run` starts it in the same way."""
+
+import logging
+import os
+from argparse import Namespace
+from contextlib import AbstractContextManager, nullcontext
+
+from newsbeat._clock import Clock
+from newsbeat.cli.commands.collecting.process import run_service
+from newsbeat.cli.commands.collecting.service_log import Log
+from newsbeat.cli.opening import home_for_writing
+from newsbeat.errors import UsageError
+from newsbeat.schedule.heartbeat import Heartbeat
+from newsbeat.sites import LiveHome, read_listening
+from newsbeat.web import CannotListenError, Context, Server
+
+
+def run(arguments: Namespace) -> int:
+    run_service(lambda: _keep_serving(arguments))
+    return 0
+
+
+async def _keep_serving(arguments: Namespace) -> None:
+    clock = Clock()
+    live, log = LiveHome(home_for_writing(arguments), None, clock), Log(clock)
+    logging.getLogger().addHandler(log)
+    with web_interface(arguments, live, log):
+        for problem in live.roster.broken.values():
+            log.tell(problem)
+        log.tell(f"Showing {live.home.path}, and collecting nothing.")
+        try:
+            while True:
+                await clock.sleep(2)
+                for message in live.refresh():
+                    log.tell(message)
+        finally:
+            log.tell("Stopped.")
+
+
+def web_interface(
+    arguments: Namespace, live: LiveHome, log: Log, schedule: Heartbeat | None = None
+) -> AbstractContextManager[object]:
+    """With a schedule there is other work to do, so it may be off, and the default port may be taken."""
+    if (listening := read_listening(arguments.listen, live.home.settings.keys.get("web", {}), os.environ)) is None:
+        if schedule is None:
+            raise UsageError('The address to listen on is "off". Give one: newsbeat serve --listen 8477')
+        return nullcontext()
+    try:
+        server = Server(Context(live, Clock(), listening, schedule))
+    except CannotListenError as error:
+        if listening.asked_for or schedule is None:
+            raise
+        log.tell(f"{error} Collecting goes on without the dashboard.")
+        return nullcontext()
+    log.tell(f"The dashboard is at {server.url}" + (" (the token is its password)" if listening.token else ""))
+    return server

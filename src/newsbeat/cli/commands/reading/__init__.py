@@ -1,0 +1,1 @@
+"""Commands that read the archive and the state of its sites."""

@@ -1,0 +1,149 @@
+"""`status`: shows how each site and each worker is doing."""
+
+from argparse import Namespace
+from datetime import datetime
+from typing import Any
+
+from newsbeat._clock import Clock
+from newsbeat.cli.opening import clock_of, home_for_reading, no_sites, store_of
+from newsbeat.cli.site_names import SiteFinder
+from newsbeat.cli.terminal import complain, counted, say, say_json, say_table
+from newsbeat.health import WORST_FIRST, Report, faults_of, site_report
+from newsbeat.sites import Home, Roster
+from newsbeat.store import Store
+
+_SPANS = ((86400, "day"), (3600, "hour"), (60, "minute"))
+
+_MOST_NAMED = 8
+_DIFFERENCES = {"other": "other rules for", "lacking": "no usable file for", "extra": "files that are not here:"}
+
+
+def run(arguments: Namespace) -> int:
+    home = home_for_reading(arguments)
+    roster = home.load_sites()
+    names = list(map(SiteFinder(home).name_of, arguments.sites)) or roster.names
+    faults = faults_of(home.path, roster.broken, home.settings_problem, Clock().now())
+    for name in names:
+        if name in roster.broken:
+            complain(roster.broken[name])
+    with store_of(home) as store:
+        articles = store.articles.count()
+        reports = [
+            site_report(name, roster, faults, store, articles.get(name, 0)) for name in store.sites.reading_ahead(names)
+        ]
+        workers, now = _workers_report(home, roster, store), clock_of(home, store).now()
+    if arguments.json:
+        say_json({"home": str(home.path), "sites": reports, **workers}, indent=2)
+    elif not reports:
+        complain("\n".join([no_sites(home), *faults.of_all_sites]))
+    elif arguments.sites:
+        for report in reports:
+            _say_in_full(report, now)
+    else:
+        _say_overview(reports, faults.of_all_sites, now)
+    if not arguments.json and not arguments.sites:
+        _say_workers(workers, now)
+    return 0
+
+
+def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> None:
+    rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round", "next"]]
+    reports = sorted(reports, key=lambda report: WORST_FIRST.index(report["state"]))
+    for report in reports:
+        last = report["last_round"] or {"stored": 0, "ended": None}
+        rows.append(
+            [
+                report["name"],
+                report["state"],
+                report["articles"],
+                last["stored"],
+                report["waiting"],
+                _ago(last["ended"], now),
+                _next(report, now),
+            ]
+        )
+    say_table(rows)
+    for fault in shared:
+        say(f"\n{fault}")
+    for report in reports:
+        if problems := [each for each in _problems(report) if each not in shared]:
+            say(f"\n{report['name']}: " + "\n  ".join(problems))
+
+
+def _say_in_full(report: Report, now: datetime) -> None:
+    last = report["last_round"]
+    say(f"{report['name']}: {report['state']}, {counted(report['articles'], 'article')}, {report['waiting']:,} waiting")
+    for line in [*(f"starts at {url}" for url in report["start"]), *_problems(report)]:
+        say(f"  {line}")
+    if last:
+        say(f"  last round {_ago(last['ended'], now)}, with {last['stored']:,} new")
+    say(f"  next round: {_next(report, now)}")
+    tallies = {
+        "skipped in that round": last["skipped"] if last else {},
+        "to be tried again": report["retrying"],
+        "fetched, and dropped for good": report["dropped"],
+    }
+    for heading, counts in tallies.items():
+        if counts:
+            say(f"  {heading}:")
+            for reason, number in sorted(counts.items(), key=lambda each: -each[1]):
+                say(f"  {number:>7,}  {reason.replace('_', ' ')}")
+
+
+def _problems(report: Report) -> list[str]:
+    errors = [report["error"] if report["start"] else "its file does not load."] if report["error"] else []
+    if any(report["error"] and report["error"].rstrip(".") in line for line in report["advice"]):
+        errors = []
+    return [*errors, *report["advice"], *(report["last_round"]["notes"] if report["last_round"] else [])]
+
+
+def _ago(iso: str | None, now: datetime) -> str:
+    if iso is None:
+        return "none yet"
+    span = _span((now - datetime.fromisoformat(iso)).total_seconds())
+    return f"{span} ago" if span else "just now"
+
+
+def _next(report: Report, now: datetime) -> str:
+    if report["paused"] or not report["start"]:
+        return "paused" if report["paused"] else "-"
+    seconds = (datetime.fromisoformat(report["next_round"]) - now).total_seconds() if report["next_round"] else 0
+    return f"in {_span(seconds) or 'under a minute'}" if seconds > 0 else "due"
+
+
+def _span(seconds: float) -> str:
+    return next((counted(int(seconds // span), unit) for span, unit in _SPANS if seconds >= span), "")
+
+
+def _workers_report(home: Home, roster: Roster, store: Store) -> dict[str, Any]:
+    """Nothing, unless a broker is set."""
+    if not home.has_broker:
+        return {}
+    from newsbeat.service import cluster
+
+    return cluster.workers_report(home, roster, store, clock_of(home, store))
+
+
+def _say_workers(report: dict[str, Any], now: datetime) -> None:
+    if workers := report.get("workers", []):
+        rows: list[list[str | int]] = [["worker", "state", "rounds", "last seen", "release", "rules"]]
+        for each in workers:
+            rules = "differ" if each["rules_differ"] else "same"
+            rows.append(
+                [each["name"], each["state"], each["rounds"], _ago(each["last_seen"], now), each["release"], rules]
+            )
+        say()
+        say_table(rows)
+    for each in workers:
+        if each["rules_differ"] and each["state"] != "lost":
+            say(
+                f"\n{each['name']} has "
+                + "; ".join(f"{_DIFFERENCES[how]} {_some(names)}" for how, names in each["rules_differ"].items())
+                + "."
+            )
+    if problem := report.get("workers_problem"):
+        say(f"\n{problem}")
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {len(names) - _MOST_NAMED:,} more" if names[_MOST_NAMED:] else "")

@@ -1,0 +1,1 @@
+"""Commands that list and edit the site files."""

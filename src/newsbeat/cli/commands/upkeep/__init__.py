@@ -1,0 +1,1 @@
+"""Commands that check, copy and trim the store."""

@@ -1,0 +1,149 @@
+"""`doctor`: checks the settings, the sites and the store, and changes nothing."""
+
+import asyncio
+import os
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
+from contextlib import aclosing, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from newsbeat.alerts.channels import why_unusable
+from newsbeat.cli.terminal import FAILED, WRONG_USAGE, counted, say, say_json
+from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
+from newsbeat.health import audit_rules
+from newsbeat.records import Fault
+from newsbeat.service import cluster
+from newsbeat.sites import (
+    Home,
+    Roster,
+    audit_folder,
+    audit_settings,
+    audit_sites,
+    audit_space,
+    exposed_store,
+    read_listening,
+)
+from newsbeat.store import DAMAGE_LOG, audit_store, open_inspector
+from newsbeat.urls.redaction import redacted
+
+_MOST_SHOWN = 10  # of one check
+_OF_FILES = ("settings", "sites", "alerts")
+
+
+@dataclass(slots=True)
+class _Check:
+    name: str
+    summary: str = ""
+    faults: list[Fault] = field(default_factory=list)
+    wrong_settings: bool = False
+
+    @property
+    def state(self) -> str:
+        return "ok" if not self.faults else "warning" if all(each.mild for each in self.faults) else "fault"
+
+
+class _Examination:
+    def __init__(self) -> None:
+        self.checks: list[_Check] = []
+
+    @contextmanager
+    def of(self, name: str) -> Iterator[_Check]:
+        """An error is one more fault, and ends this check alone."""
+        self.checks.append(check := _Check(name, wrong_settings=name in _OF_FILES))
+        try:
+            yield check
+        except NewsbeatError as error:
+            check.faults += map(Fault, str(error).splitlines())
+            check.wrong_settings |= isinstance(error, SettingsError | NewerStoreError)
+        except OSError as error:
+            check.faults.append(Fault(f"{error.filename}: {error.strerror}.", "Check its permissions."))
+
+
+def run(arguments: Namespace) -> int:
+    home, examination = Home.locate(arguments.home), _Examination()
+    DAMAGE_LOG.disabled = True  # it is told as a fault
+    _examine(home, examination, full=arguments.full)
+    checks = examination.checks
+    faulty = [each for each in checks if each.state == "fault"]
+    if arguments.json:
+        say_json({"ok": not faulty, "full": arguments.full, "checks": list(map(_as_json, checks))}, indent=2)
+    else:
+        _say_checks(checks, full=arguments.full)
+    return 0 if not faulty else WRONG_USAGE if any(each.wrong_settings for each in faulty) else FAILED
+
+
+def _examine(home: Home, examination: _Examination, *, full: bool) -> None:
+    roster, readable = Roster({}, {}), False
+    with examination.of("home") as check:
+        check.summary = str(home.path) + " is not there yet" * (not os.path.lexists(home.path))
+        check.faults += audit_folder(home)
+    with examination.of("settings") as check:
+        check.faults += audit_settings(home)
+        check.summary = home.settings_file.name if home.settings_file.exists() else "the defaults"
+        readable = True
+    with examination.of("sites") as check:
+        files = home if readable else home.without_settings()
+        roster = files.load_sites()
+        check.summary = counted(len(roster.names), "site")
+        check.faults += audit_sites(home, Roster(roster.sites, files.load_sites(os.environ).broken))
+    if not readable:  # all else depends on them
+        return
+    with examination.of("alerts") as check:
+        channels = home.channels(os.environ)
+        check.summary = counted(len(channels), "channel") if channels else "no channel is set"
+        check.faults += (Fault(f"{each.label}: {why}") for each in channels if (why := why_unusable(each)))
+    with examination.of("web") as check:
+        listening = read_listening(None, home.settings.keys.get("web", {}), os.environ)
+        check.summary = f"{listening.host}, port {listening.port}" if listening else "off"
+    if home.has_broker:
+        with examination.of("broker") as check:
+            asyncio.run(_examine_broker(home, check))
+    _examine_store(home, roster, examination, full=full)
+
+
+async def _examine_broker(home: Home, check: _Check) -> None:
+    assert home.broker is not None
+    check.summary = home.broker.name
+    cluster.require_celery()
+    async with aclosing(cluster.Broker(home.broker)) as broker:
+        await broker.ping()
+
+
+def _examine_store(home: Home, roster: Roster, examination: _Examination, *, full: bool) -> None:
+    with examination.of("store") as check:
+        if isinstance(address := home.store_address, Path) and not address.is_relative_to(home.path):
+            check.faults += audit_space(address)
+        check.faults += exposed_store(home, address) if isinstance(address, Path) else ()
+        inspector = open_inspector(address)
+        with closing(inspector.store) as store:
+            check.summary = inspector.summary()
+            check.faults += audit_store(inspector, roster.names, full=full) if store.exists else ()
+            if store.exists and check.state != "fault":
+                with examination.of("rules") as rules:
+                    rules.summary = "tried on each site's latest pages"
+                    rules.faults += (fault for site in roster.sites.values() for fault in audit_rules(site, store))
+
+
+def _as_json(check: _Check) -> dict[str, object]:
+    faults = [{"text": redacted(each.text), "fix": each.fix or None, "warning": each.mild} for each in check.faults]
+    return {"name": check.name, "state": check.state, "summary": check.summary, "faults": faults}
+
+
+def _say_checks(checks: list[_Check], *, full: bool) -> None:
+    for check in checks:
+        say(
+            f"{check.state if check.state == 'ok' else check.state.upper():<8} {check.name:<9} {check.summary}".rstrip()
+        )
+        _say_faults(sorted(check.faults, key=lambda each: each.mild)[:_MOST_SHOWN])
+        if len(check.faults) > _MOST_SHOWN:
+            say(f"  - and {len(check.faults) - _MOST_SHOWN:,} more, which --json lists")
+    mild = [fault.mild for check in checks for fault in check.faults]
+    found = counted(mild.count(False), "fault") if not all(mild) else "No faults"
+    found += f", {counted(sum(mild), 'warning')}" * any(mild)
+    say(f"\n{found}." + " To read the whole store: newsbeat doctor --full" * (not full))
+
+
+def _say_faults(faults: Iterable[Fault]) -> None:
+    for fault in faults:
+        say(f"  - {redacted(fault.text)}" + f"\n    {fault.fix}" * bool(fault.fix))

@@ -1,0 +1,98 @@
+"""Opens the home folder and its store for a command, and reports the damaged records that it passes over."""
+
+import logging
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from newsbeat._clock import Clock
+from newsbeat.cli.terminal import complain, counted
+from newsbeat.errors import SettingsError
+from newsbeat.extraction import Rules
+from newsbeat.sites import Home, Masks, Site
+from newsbeat.store import Store, check_log, open_store
+from newsbeat.text.sanitize import sanitize
+
+_SERVICE_LOCK_TIMEOUT = 2.0  # seconds
+
+_LOGGER = "newsbeat.store.damage"
+_MOST_NAMED = 20
+_ADVICE = "All else was read. For what to do: newsbeat doctor --full"
+
+
+def home_for_writing(arguments: Namespace) -> Home:
+    home = Home.locate(arguments.home)
+    if home.settings_problem:
+        raise SettingsError(home.settings_problem)
+    return home
+
+
+def home_for_collecting(arguments: Namespace) -> Home:
+    home = home_for_writing(arguments)
+    if home.broker_problem:
+        raise SettingsError(home.broker_problem)
+    return home
+
+
+def home_for_reading(arguments: Namespace) -> Home:
+    home = Home.locate(arguments.home)
+    if home.settings_problem:
+        complain(home.settings_problem)
+    return home
+
+
+def store_of(home: Home, *, create: bool = False, masks: Masks | None = None) -> "closing[Store]":
+    check_log(home.store_address)
+    return closing(open_store(home.store_address, create=create, masking=masks))
+
+
+def store_for_service(home: Home) -> "closing[Store]":
+    """All of a service stands still while it waits for a lock, and it can try again later."""
+    check_log(home.store_address)
+    return closing(open_store(home.store_address, patience=_SERVICE_LOCK_TIMEOUT))
+
+
+def clock_of(home: Home, store: Store) -> Clock:
+    """For whatever holds leases or times rounds."""
+    if isinstance(home.store_address, Path):
+        return Clock()
+    from newsbeat.runtime.shared_clock import SharedClock
+
+    return SharedClock(store.workers, Clock())
+
+
+def learnt_rules(site: Site, store: Store) -> Rules:
+    """The site's rules, with what was learnt of it."""
+    record = store.sites.get(site.name)
+    return replace(site.rules, furniture=record.furniture, learnt=record.learnt)
+
+
+def no_sites(home: Home) -> str:
+    return f"There are no sites in {home.path} yet. Begin with: newsbeat collect https://example.org/"
+
+
+class DamageReport(logging.Filter):
+    """Each is named once, however often the store is opened. Use it in a `with`."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.seen: set[str] = set()
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        record.msg, record.args = sanitize(record.getMessage()), ()
+        if record.msg in self.seen:
+            return False
+        self.seen.add(record.msg)
+        return len(self.seen) <= _MOST_NAMED
+
+    def __enter__(self) -> "DamageReport":
+        logging.getLogger(_LOGGER).addFilter(self)
+        return self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        logging.getLogger(_LOGGER).removeFilter(self)
+        if (more := len(self.seen) - _MOST_NAMED) > 0:
+            complain(f"Besides these, {counted(more, 'record')} could not be read.")
+        if self.seen and error is None:
+            complain(_ADVICE)

@@ -1,0 +1,86 @@
+"""How a site is named on the command line and in the output: by its name, a start address or an alias."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import cached_property
+from typing import Any, TextIO, cast
+
+from newsbeat.cli.terminal import complain
+from newsbeat.errors import AddressError
+from newsbeat.sites import Added, Home, Masks, SiteAdder, unknown_site
+from newsbeat.urls.addresses import has_scheme, host_of, origin_of, redact, typed
+from newsbeat.urls.redaction import userinfo_of
+
+# The others mask their records themselves, or print the paths of files, which are of no use with an alias.
+_REPORTING = ("collect", "run", "serve", "worker", "status", "list", "alerts", "rules", "reextract", "prune")
+
+
+class SiteFinder:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return set(self._home.site_files())
+
+    @cached_property
+    def _starts(self) -> SiteAdder:
+        return SiteAdder(self._home)
+
+    def name_of(self, text: str) -> str:
+        """Raises UsageError."""
+        if text in self._names:
+            return text
+        with suppress(AddressError):
+            if (name := self._starts.name_of(typed(text))) in self._names:
+                return name
+        raise unknown_site(redact(text), sorted(self._names))
+
+
+def start_address(text: str) -> str:
+    """Less its name and password."""
+    url = typed(text)
+    if not has_scheme(text) and not any(mark in origin_of(url)[8:] for mark in ".:") and host_of(url) != "localhost":
+        raise AddressError(f'"{redact(text)}" is not a web address. It should look like https://example.org/')
+    return url
+
+
+def tell_of_userinfo(added: Added) -> None:
+    if added.lacks_userinfo:
+        complain(f"{added.name} does not keep this name and password. To change its own, edit {added.file}")
+
+
+def typed_userinfo(text: str) -> tuple[str, str] | None:
+    return userinfo_of(text if has_scheme(text.strip().strip("<>")) else f"http://{text.strip()}")
+
+
+class _AliasingStream:
+    def __init__(self, stream: TextIO, aliases: Mapping[str, str]) -> None:
+        self._stream = stream
+        self._aliases = sorted(aliases.items(), reverse=True)  # a name comes before one that begins it
+
+    def write(self, text: str) -> int:
+        shown = text
+        for name, alias in self._aliases:
+            shown = shown.replace(f"{name}  ", f"{alias:{len(name)}}  ").replace(name, alias)  # columns stay aligned
+        self._stream.write(shown)
+        return len(text)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
+@contextmanager
+def with_aliases(arguments: Namespace) -> Iterator[None]:
+    masks = Masks(Home.locate(arguments.home))
+    for key in ("site", "sites"):
+        if given := getattr(arguments, key, None):
+            setattr(arguments, key, masks.name_of(given) if isinstance(given, str) else [*map(masks.name_of, given)])
+    if arguments.command not in _REPORTING or not masks.aliases:
+        yield
+        return
+    out, err = (cast(TextIO, _AliasingStream(each, masks.aliases)) for each in (sys.stdout, sys.stderr))
+    with redirect_stdout(out), redirect_stderr(err):
+        yield
