@@ -38,6 +38,27 @@ def test_the_operators_own_line_keeps_its_remark(tmp_path):
     assert file.read_text() == f"# until May\n{START}"
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_line_in_any_letter_case_is_changed_where_it_stands(tmp_path, ending, encoding):
+    def saved(line):
+        text = f"{START}\n{line}links.ignore = ['True']\n\n# Ours\n[cookies]\npaused = 'é'\n"
+        return text.replace("\n", ending).encode(encoding)
+
+    (file := tmp_path / "daily.toml").write_bytes(saved('  "Paused" = False\n'))
+    assert set_paused(file, True) and file.read_bytes() == saved('  "Paused" = true\n')
+    assert set_paused(file, False) and file.read_bytes() == saved("")
+
+
+@pytest.mark.parametrize("line", ["[paused]", "[[paused]]", "paused.until = 1"])
+@pytest.mark.parametrize("paused", [True, False])
+def test_a_table_of_that_name_is_left_alone(tmp_path, line, paused):
+    (file := tmp_path / "daily.toml").write_text(f"{START}\n{line}")
+    with pytest.raises(SettingsError, match="is a table"):
+        set_paused(file, paused)
+    assert file.read_text() == f"{START}\n{line}"
+
+
 def test_a_link_is_followed_and_the_mode_is_kept(home):
     real, link = home.path / "real.toml", home.sites_folder / "daily.toml"
     real.write_text(START)

@@ -39,22 +39,27 @@ _COMMON_MISTAKES = (
 
 def loads(text: str) -> dict[str, Any]:
     """With its keys in lower case. Raises TOMLDecodeError, or KeyError with a key that is there in two spellings."""
+    table: dict[str, Any] = _folded(_loaded(text)[1], ())
+    return table
+
+
+def with_flags_lowered(text: str) -> str:
+    """TOML refuses `True` and `FALSE`, which people write."""
+    return _loaded(text)[0]
+
+
+def _loaded(text: str) -> tuple[str, dict[str, Any]]:
+    """A flag is lowered only where the parser stopped, so never inside a string."""
     while True:
         try:
-            table: dict[str, Any] = _folded(tomllib.loads(text), ())
+            return text, tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
-            if text == (text := _with_flag_lowered(text, str(error))):
+            if not (place := _PLACE.search(str(error))):
                 raise
-        else:
-            return table
-
-
-def _with_flag_lowered(text: str, message: str) -> str:
-    """Only where the parser stopped, so never inside a string."""
-    if not (place := _PLACE.search(message)):
-        return text
-    at = sum(len(line) + 1 for line in text.split("\n")[: int(place[1]) - 1]) + int(place[2]) - 1
-    return text[:at] + flag[0].lower() + text[flag.end() :] if (flag := _FLAG.match(text, at)) else text
+            at = sum(len(line) + 1 for line in text.split("\n")[: int(place[1]) - 1]) + int(place[2]) - 1
+            if not (flag := _FLAG.match(text, at)) or flag[0].islower():
+                raise
+            text = text[:at] + flag[0].lower() + text[flag.end() :]
 
 
 def _folded(value: Any, at: tuple[str, ...]) -> Any:

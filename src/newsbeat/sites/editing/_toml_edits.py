@@ -5,82 +5,83 @@ import os
 import re
 import shutil
 import tempfile
-import tomllib
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+
+import tomlkit
+from tomlkit.items import AoT, Comment, Item, Key, Table
 
 from newsbeat.errors import SettingsError
-from newsbeat.sites.config._toml import TomlFile, loads, read_toml, text_of
+from newsbeat.sites.config._toml import TomlFile, text_of, with_flags_lowered
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
-_ENDING = re.compile(r"\r\n|\r|\n")
-_PAUSED = re.compile(r"""([ \t]*)(["']?paused["']?[ \t]*=[ \t]*)[^#\r\n]*[^#\s]([ \t]*)(#.*)?""", re.S | re.I).match
-_START = re.compile(r"""\s*["']?start\b""", re.I).match
-
-_STORE = re.compile(r"""\s*["']?store\b""", re.I).match
 
 
 def set_paused(file: Path, paused: bool) -> bool:
     """False if the site was so already."""
+    written = TomlFile.parse(file, text_of(file))
+    if written.table.get("paused", False) is paused:
+        return False
+    if "paused" in written.table:
+        document, key, value = _find(written, "paused")
+        if paused:
+            document[key] = True
+        else:
+            _remove(document, key, value, value.trivia.comment)
+        text = _as_typed(document, written)
+    else:  # tomlkit would put the line between the first table and the remark above that
+        text = f"paused = true\n{written.text}"
     try:
-        keys = read_toml(file)
-        if keys.pop("paused", False) is paused:
-            return False
-        data = file.read_bytes()
-        mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-        codec = _MARKS.get(mark, "utf-8")
-        lines = _LINE.findall(data[len(mark) :].decode(codec))
-        text = (
-            _first_meaning(keys | {"paused": True}, _paused(lines)) if paused else _first_meaning(keys, _resumed(lines))
-        )
-        _replace(file.resolve(), mark + text.encode(codec))
-    except ValueError as error:
-        raise SettingsError(f"{file}: {error}") from None
+        _write_atomically(file.resolve(), _encoded_like(file.read_bytes(), text))
     except OSError as error:
         raise SettingsError(f"{file} cannot be written: {error.strerror}.") from None
     return True
 
 
-def _first_meaning(wanted: dict[str, Any], edits: Iterator[str]) -> str:
-    """The parser judges each edit, so none lands under a table or inside a list or a string."""
-    for text in edits:
-        with suppress(tomllib.TOMLDecodeError, KeyError):
-            if loads(_ENDING.sub("\n", text)) == wanted:
-                return text
-    raise ValueError('"paused" cannot be changed here. Edit the file, so that it has one line: paused = true or false')
+def settings_without_store(file: Path) -> bytes:
+    """With `store` as a comment, for a copy of a home, which must never write to the store of the original."""
+    written = TomlFile.parse(file, text_of(file))
+    if "store" not in written.table:
+        return file.read_bytes()
+    document, key, value = _find(written, "store")
+    line = key.as_string() + key.sep + value.as_string() + value.trivia.comment_ws + value.trivia.comment
+    _remove(document, key, value, tomlkit.comment(line).trivia.comment)
+    return _as_typed(document, written).encode()
 
 
-def _paused(lines: list[str]) -> Iterator[str]:
-    for before, found, after in _around_paused(lines):
-        yield f"{before}{found[1]}{found[2]}true{found.string[found.start(3) :]}{after}"
-    ending = first[0] if lines and (first := _ENDING.search(lines[0])) else "\n"
-    start = next((index for index, line in enumerate(lines) if _START(line)), len(lines))
-    for index in [*range(start + 1, len(lines) + 1), 0]:
-        before, after = "".join(lines[:index]), "".join(lines[index:])
-        is_open = before and before[-1] not in "\r\n"
-        yield f"{before}{ending}paused = true" if is_open else f"{before}paused = true{ending}{after}"
+def _find(written: TomlFile, name: str) -> tuple[tomlkit.TOMLDocument, Key, Item]:
+    """The key may be in any letter case."""
+    document = tomlkit.parse(with_flags_lowered(written.text))
+    key, value = next((key, value) for key, value in document.body if key and key.key.lower() == name)
+    if isinstance(value, Table | AoT):
+        raise SettingsError(f'{written.path}: "{name}" is a table. Write it on one line: {name} = ...')
+    return document, key, value
 
 
-def _resumed(lines: list[str]) -> Iterator[str]:
-    for before, found, after in _around_paused(lines):
-        if remark := found[4]:
-            yield before + found[1] + remark + after
-        elif found.string[-1] in "\r\n":
-            yield before + after
-        else:
-            yield before.removesuffix("\n").removesuffix("\r")
+def _remove(document: tomlkit.TOMLDocument, key: Key, value: Item, comment: str) -> None:
+    """A comment, if one is given, takes the line's place."""
+    at = next(at for at, (each, _) in enumerate(document.body) if each is key)
+    del document[key]
+    if comment:
+        document.body[at] = None, Comment(replace(value.trivia, comment_ws="", comment=comment))
 
 
-def _around_paused(lines: list[str]) -> Iterator[tuple[str, re.Match[str], str]]:
-    for index, line in enumerate(lines):
-        if found := _PAUSED(line):
-            yield "".join(lines[:index]), found, "".join(lines[index + 1 :])
+def _as_typed(document: tomlkit.TOMLDocument, written: TomlFile) -> str:
+    """Its text, with each `True` that was lowered for tomlkit as the operator typed it."""
+    typed = dict(zip(with_flags_lowered(written.text).split("\n"), written.text.split("\n"), strict=True))
+    return "\n".join(typed.get(line, line) for line in document.as_string().split("\n"))
 
 
-def _replace(file: Path, data: bytes) -> None:
+def _encoded_like(original: bytes, text: str) -> bytes:
+    """With the byte order mark, the encoding and the line ends of the original."""
+    mark = next((mark for mark in _MARKS if original.startswith(mark)), b"")
+    codec = _MARKS.get(mark, "utf-8")
+    ending = re.search(r"\r\n|\r|\n", original.decode(codec, "replace"))
+    return mark + text.replace("\n", ending[0] if ending else "\n").encode(codec)
+
+
+def _write_atomically(file: Path, data: bytes) -> None:
     descriptor, draft = tempfile.mkstemp(prefix=".", suffix=".draft", dir=file.parent)
     try:
         with os.fdopen(descriptor, "wb") as stream:
@@ -94,18 +95,3 @@ def _replace(file: Path, data: bytes) -> None:
         Path(draft).replace(file)
     finally:
         Path(draft).unlink(missing_ok=True)
-
-
-def settings_without_store(file: Path) -> bytes:
-    """With `store` as a comment. The parser judges the edit, so that it changes nothing else."""
-    written = TomlFile.parse(file, text_of(file))
-    if "store" not in written.table:
-        return file.read_bytes()
-    lines, wanted = written.text.split("\n"), {key: each for key, each in written.table.items() if key != "store"}
-    for start in (at for at, line in enumerate(lines) if _STORE(line)):
-        for end in range(start + 1, len(lines) + 1):
-            text = "\n".join([*lines[:start], *(f"# {line}" for line in lines[start:end]), *lines[end:]])
-            with suppress(SettingsError):
-                if TomlFile.parse(file, text).table == wanted:
-                    return text.encode()
-    raise SettingsError(f'{file}: "store" cannot be left out of the copy. Write it on one line: store = "..."')
