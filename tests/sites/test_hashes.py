@@ -42,7 +42,7 @@ def test_whatever_can_change_an_article_changes_the_version(home, text, script):
 
 def test_a_changed_script_has_the_listings_read_afresh(home):
     scripts = ("", "def should_visit(link): return False", "def should_visit(link): return True")
-    assert len({load(home, START, script).link_rules_digest for script in scripts}) == 3
+    assert len({load(home, START, script).link_rules_hash for script in scripts}) == 3
 
 
 def test_a_script_s_line_ends_leave_the_version_alone(home):
@@ -102,5 +102,5 @@ links = { articles = ['/a/'], follow = ['/b/'], ignore = ['/c/'] }
 )
 def test_the_hashes_that_listings_and_workers_hold_stay_as_they_are(home, text, script, of_links, of_workers):
     site = load(home, text, script)
-    assert site.link_rules_digest == of_links
+    assert site.link_rules_hash == of_links
     assert ConfigHashes({"daily": site}).digests == {"daily": of_workers}

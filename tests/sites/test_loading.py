@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.errors import SettingsError
+from newsbeat.runtime.services import OPTIONS, options_for
 from newsbeat.sites import Home
-from newsbeat.sites._site_file import SITE, check
+from newsbeat.sites._site import SITE_KEYS
+from newsbeat.sites._site_file import check
 
 START = 'start = ["https://example.org/"]\n'
 FULL = """start = ["example.org", "https://example.org/rss"]
@@ -110,7 +112,17 @@ def test_the_flag_goes_before_the_variable(tmp_path):
     assert Home.locate(None, {}).path.name == "newsbeat"
 
 
-KEYS = st.sampled_from([*SITE, "title", "articles", "x"])
+def test_the_settings_that_concern_fetching_become_the_crawler_s_options(home):
+    own = "delay = 0\ntimeout = 3\nmax_size = 4000\nmax_header = 5000\nmax_redirects = 6\nuser_agent = 'desk'\n"
+    (home.sites_folder / "own.toml").write_text(START + own + "proxy = ''")
+    (home.sites_folder / "plain.toml").write_text(START)
+    own, plain = map(options_for, home.load_sites({}).sites.values())
+    assert (own.crawl_delay, own.timeout, own.max_size, own.max_header, own.max_redirects) == (0, 3, 4000, 5000, 6)
+    assert (own.user_agent, own.proxy) == ("desk", "")
+    assert (plain.crawl_delay, plain.user_agent, plain.proxy) == (1, OPTIONS.user_agent, None)
+
+
+KEYS = st.sampled_from([*SITE_KEYS, "title", "articles", "x"])
 VALUES = st.recursive(
     st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(KEYS, inner, max_size=2),
@@ -121,5 +133,5 @@ VALUES = st.recursive(
 @given(st.dictionaries(KEYS, VALUES, max_size=3))
 def test_every_key_is_either_read_or_named_as_a_problem(table):
     problems = []
-    checked = check(table, SITE, problems)
+    checked = check(table, SITE_KEYS, problems)
     assert all(key in checked or any(json.dumps(key) in problem.text for problem in problems) for key in table)

@@ -116,7 +116,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
 
 def _under_todays_rules(record: SiteRecord, site: Site, store: Store, now: datetime) -> SiteRecord:
     """After a change of rules, unchanged listings are read afresh, and pages that the rules now want get a new try."""
-    digest = site.link_rules_digest
+    digest = site.link_rules_hash
     if record.link_rules == digest:
         return record
     tried = set_back_links(store.links, site.name, now)

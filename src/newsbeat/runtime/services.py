@@ -6,7 +6,6 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +21,6 @@ from newsbeat.store import Store
 # There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
 # The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
 OPTIONS = Options(retries=1, robots_retry=0, max_connections=600)
-
-_OPTION_NAMES = {name: name for name in ("timeout", "max_size", "max_header", "max_redirects")} | {
-    "delay": "crawl_delay",
-    "access.proxy": "proxy",
-    "access.ca_file": "ca_file",
-}
-_SETTINGS = attrgetter(*_OPTION_NAMES)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,14 +63,14 @@ async def _keep_renewing(leases: Leaseholder) -> None:
 
 def options_for(site: Site) -> Options:
     """The crawler's options with the site's own settings in them."""
-    options = _options_with(_SETTINGS(site), site.user_agent or OPTIONS.user_agent)
+    options = _options_with(site.crawl_options)
     # Sites with the same login share its session, since a server may allow an account only one.
     return replace(options, credentials=_credentials(site), cookie_jar="" if site.access.login else site.name)
 
 
 @lru_cache(64)  # most sites have the same
-def _options_with(settings: tuple[Any, ...], user_agent: str) -> Options:
-    return replace(OPTIONS, user_agent=user_agent, **dict(zip(_OPTION_NAMES.values(), settings, strict=True)))
+def _options_with(settings: tuple[tuple[str, Any], ...]) -> Options:
+    return replace(OPTIONS, **dict(settings))
 
 
 def _credentials(site: Site) -> list[Credentials]:

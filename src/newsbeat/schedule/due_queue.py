@@ -119,7 +119,7 @@ def round_due(record: SiteRecord, site: Site, now: datetime) -> datetime:
 
 def _reads_otherwise(before: Site, site: Site) -> bool:
     """Whoever mends an address or a link rule wants to see the result. A cron line keeps to its times."""
-    return before.link_rules_digest != site.link_rules_digest and not isinstance(site.every, str)
+    return before.link_rules_hash != site.link_rules_hash and not isinstance(site.every, str)
 
 
 def _mark(record: SiteRecord) -> Mark:

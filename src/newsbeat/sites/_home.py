@@ -10,7 +10,7 @@ from typing import Self
 
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._site import Site
-from newsbeat.sites._site_file import SETTINGS, CheckedFile, check, checked_site_file, site_of
+from newsbeat.sites._site_file import SETTINGS_KEYS, CheckedFile, check, checked_site_file, site_of
 from newsbeat.sites.config._access import read_access
 from newsbeat.sites.config._endpoints import (
     DEFAULT_STORE,
@@ -125,13 +125,13 @@ class Home:
     @cached_property
     def settings(self) -> CheckedFile:
         """Less the keys that are wrong."""
-        return CheckedFile(self._written, check(self._written.table, SETTINGS, []))
+        return CheckedFile(self._written, check(self._written.table, SETTINGS_KEYS, []))
 
     @property
     def settings_problem(self) -> str | None:
         """What is wrong in the settings. The archive can be read all the same, but nothing should be collected."""
         problems: list[Problem] = []
-        check(self._written.table, SETTINGS, problems)
+        check(self._written.table, SETTINGS_KEYS, problems)
         clashes = (name_clash(self.path, self._settings_files), name_clash(self.path, self._folders))
         return "\n".join(filter(None, (*clashes, self._written.explain(problems)))) or None
 

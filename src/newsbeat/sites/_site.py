@@ -1,52 +1,100 @@
-"""One site, as its file describes it."""
+"""A site, and the table of its settings.
 
-from dataclasses import dataclass, field
+A new setting is one line in `Site`, which gives its type, check, default and effects. The keys that files may hold,
+the crawler's options and the hashes are derived from that.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
 from hashlib import blake2b
+from operator import attrgetter
+from typing import Annotated, Any
 
-from newsbeat.extraction import Rules
+from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS, Rules
 from newsbeat.records import LearntRule
-from newsbeat.sites.config._access import Access
-from newsbeat.sites.config._rules import LinkRules
+from newsbeat.sites.config import _values as values
+from newsbeat.sites.config._access import Access, named_secrets, secret, secrets
+from newsbeat.sites.config._rules import LinkRules, rule_for
+from newsbeat.sites.config._values import count, duration, header_text, list_of, one_of, positive_duration, size
 from newsbeat.sites.scripts._script import Script
 from newsbeat.urls.redaction import keys_in, redacted_start
 
 _MIN_EVERY, _MAX_EVERY = 60.0, 4 * 3600.0
 
+Schema = Mapping[str, "Check"]  # the keys of a TOML table
+Check = Callable[[object], object] | Schema  # gives the value to use, or raises ValueError
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """A key of a site's file."""
+
+    check: Check
+    key: str = ""  # by default the name of its field. Several keys may make up one field, as its attributes
+    own_only: bool = False  # not for [defaults]
+    crawl_option: str = ""  # the crawler's option that it sets, unless it is None
+    affects_listings: bool = False  # a change has the listings read afresh
+
+
+# What lets one site in is not for [defaults], from where it would go to every site.
+_Access = Annotated[
+    Access,
+    Setting(secret, "proxy", crawl_option="proxy"),
+    Setting(values.text, "ca_file", crawl_option="ca_file"),
+    Setting(named_secrets, "headers"),
+    Setting(named_secrets, "cookies", own_only=True),
+    Setting({"user": secret, "password": secret}, "basic_auth", own_only=True),
+    Setting({"url": values.address, "fields": secrets}, "login", own_only=True),
+    Setting(list_of(values.address), "credentials_for", own_only=True),
+]
+_Links = Annotated[LinkRules, Setting(dict.fromkeys(("articles", "follow", "ignore"), list_of(values.pattern)))]
+_Rules = Annotated[
+    Rules,
+    Setting(values.zone, "timezone"),
+    Setting(one_of(*DATE_ORDERS), "date_order"),
+    Setting({name: list_of(rule_for(name)) for name in RULE_FIELDS}, "fields"),
+]
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Site:
-    """Durations are in seconds."""
+    """Durations are in seconds. Workers compare a hash of the plain fields, in this order."""
 
     name: str
-    start: tuple[str, ...]
-    delay: float = 1.0
-    timeout: float = 30.0
-    max_size: int = 10_000_000
-    max_header: int = 65_536
-    max_redirects: int = 10
-    max_age: float = 7 * 86400.0
-    max_requests: int = 300
-    max_time: float = 600.0
-    script_timeout: float = 10.0
-    user_agent: str | None = None
-    every: float | str | None = None  # an interval or a cron line
-    min_every: float | None = None
-    max_every: float | None = None
-    recheck: tuple[float, ...] = (3600.0, 86400.0)
-    paused: bool = False
-    repair: str = "auto"
-    alert_after: int = 5  # misses in a row
-    access: Access = field(default_factory=Access)
-    links: LinkRules = field(default_factory=LinkRules)
-    rules: Rules = field(default_factory=Rules)
+    start: Annotated[tuple[str, ...], Setting(list_of(values.address), own_only=True)]
+    delay: Annotated[float, Setting(duration, crawl_option="crawl_delay")] = 1.0
+    timeout: Annotated[float, Setting(positive_duration, crawl_option="timeout")] = 30.0
+    max_size: Annotated[int, Setting(size, crawl_option="max_size", affects_listings=True)] = 10_000_000
+    max_header: Annotated[int, Setting(size, crawl_option="max_header")] = 65_536
+    max_redirects: Annotated[int, Setting(count, crawl_option="max_redirects")] = 10
+    max_age: Annotated[float, Setting(positive_duration, affects_listings=True)] = 7 * 86400.0
+    max_requests: Annotated[int, Setting(count)] = 300
+    max_time: Annotated[float, Setting(positive_duration)] = 600.0
+    script_timeout: Annotated[float, Setting(positive_duration)] = 10.0
+    user_agent: Annotated[str | None, Setting(header_text, crawl_option="user_agent", affects_listings=True)] = None
+    every: Annotated[float | str | None, Setting(values.schedule)] = None  # an interval or a cron line
+    min_every: Annotated[float | None, Setting(positive_duration)] = None
+    max_every: Annotated[float | None, Setting(positive_duration)] = None
+    recheck: Annotated[tuple[float, ...], Setting(list_of(positive_duration))] = (3600.0, 86400.0)
+    paused: Annotated[bool, Setting(values.flag, own_only=True)] = False
+    repair: Annotated[str, Setting(one_of("auto", "off"))] = "auto"
+    alert_after: int = 5  # misses in a row; `after` under [alerts]
+    access: _Access = field(default_factory=Access)
+    links: _Links = field(default_factory=LinkRules)
+    rules: _Rules = field(default_factory=Rules)
     script: Script | None = None
+
+    @property
+    def crawl_options(self) -> tuple[tuple[str, Any], ...]:
+        """The names and values of the crawler's options that it sets."""
+        return tuple((option, value) for option, read in _CRAWL_OPTIONS if (value := read(self)) is not None)
 
     @property
     def rules_version(self) -> str:
         """Changes with anything but boilerplate under which a stored page could give another article."""
         rules = self.rules
-        fields = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
-        written = (fields, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())
+        selected = sorted((name, tuple(selectors)) for name, selectors in rules.fields.items() if selectors)
+        written = (selected, str(rules.timezone), rules.date_order, self.script and self.script.source.rstrip())
         learnt = ", ".join(map(_as_hashed, rules.learnt)) + "," * (len(rules.learnt) == 1)
         text = f"({written!a}, ({learnt}))" if learnt else ascii(written)
         return blake2b(text.encode(), digest_size=6).hexdigest()
@@ -67,14 +115,29 @@ class Site:
         return shortest, max(shortest, self.max_every or _MAX_EVERY)
 
     @property
-    def link_rules_digest(self) -> str:
+    def link_rules_hash(self) -> str:
         """Changes with any setting under which an unchanged listing could give other stories."""
         patterns = [
             [each.pattern for each in kind] for kind in (self.links.articles, self.links.follow, self.links.ignore)
         ]
         script = self.script.source if self.script else ""
-        written = repr((self.start, patterns, self.max_age, self.max_size, self.user_agent)) + script
+        written = repr((self.start, patterns, *_of_listings(self))) + script
         return blake2b(written.encode(), digest_size=8).hexdigest()
+
+
+# By key: the field that holds the value, and the setting.
+_TABLE: dict[str, tuple[str, Setting]] = {
+    setting.key or each.name: (each.name, setting)
+    for each in fields(Site)
+    for setting in getattr(each.type, "__metadata__", ())
+}
+SITE_KEYS: Schema = {key: setting.check for key, (_, setting) in _TABLE.items()}
+DEFAULT_KEYS: Schema = {key: setting.check for key, (_, setting) in _TABLE.items() if not setting.own_only}
+ACCESS_KEYS = [key for key, (name, _) in _TABLE.items() if name == "access"]
+
+_BY_PATH = {name if name == key else f"{name}.{key}": setting for key, (name, setting) in _TABLE.items()}
+_CRAWL_OPTIONS = [(each.crawl_option, attrgetter(path)) for path, each in _BY_PATH.items() if each.crawl_option]
+_of_listings = attrgetter(*sorted(path for path, each in _BY_PATH.items() if each.affects_listings))
 
 
 def _as_hashed(learnt: LearntRule) -> str:

@@ -1,69 +1,25 @@
 """Checks a site's file and the settings against the keys that they may hold, and builds a Site from the two."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from newsbeat.errors import SettingsError
-from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS, Rules
-from newsbeat.sites._site import Site
+from newsbeat.extraction import Rules
+from newsbeat.sites._site import ACCESS_KEYS, DEFAULT_KEYS, SITE_KEYS, Schema, Site
 from newsbeat.sites.config import _values as values
-from newsbeat.sites.config._access import (
-    ACCESS_KEYS,
-    incomplete,
-    named_secrets,
-    read_access,
-    read_accounts,
-    secret,
-    secrets,
-)
+from newsbeat.sites.config._access import incomplete, read_access, read_accounts, secret
 from newsbeat.sites.config._endpoints import host_name, listen_address
-from newsbeat.sites.config._rules import LinkRules, rule_for
+from newsbeat.sites.config._rules import LinkRules
 from newsbeat.sites.config._toml import Place, Problem, TomlFile, holds
-from newsbeat.sites.config._values import WrongPartError, closest, list_of, one_of, schedule
+from newsbeat.sites.config._values import WrongPartError, closest, list_of
 from newsbeat.sites.scripts._script import Script
 
-Schema = Mapping[str, "Callable[[object], object] | Schema"]
-
-DEFAULTS: Schema = {
-    "delay": values.duration,
-    "timeout": values.positive_duration,
-    "max_size": values.size,
-    "max_header": values.size,
-    "max_redirects": values.count,
-    "max_age": values.positive_duration,
-    "max_requests": values.count,
-    "max_time": values.positive_duration,
-    "script_timeout": values.positive_duration,
-    "user_agent": values.header_text,
-    "proxy": secret,
-    "ca_file": values.text,
-    "headers": named_secrets,
-    "timezone": values.zone,
-    "date_order": one_of(*DATE_ORDERS),
-    "every": schedule,
-    "min_every": values.positive_duration,
-    "max_every": values.positive_duration,
-    "recheck": list_of(values.positive_duration),
-    "repair": one_of("auto", "off"),
-    "links": dict.fromkeys(("articles", "follow", "ignore"), list_of(values.pattern)),
-    "fields": {name: list_of(rule_for(name)) for name in RULE_FIELDS},
-}
-# What lets one site in is not for [defaults], from where it would go to every site.
-SITE: Schema = {
-    "start": list_of(values.address),
-    **DEFAULTS,
-    "paused": values.flag,
-    "cookies": named_secrets,
-    "basic_auth": {"user": secret, "password": secret},
-    "login": {"url": values.address, "fields": secrets},
-    "credentials_for": list_of(values.address),
-}
-SETTINGS: Schema = {
+SETTINGS_KEYS: Schema = {
     "store": secret,
     "broker": secret,
-    "defaults": DEFAULTS,
+    "defaults": DEFAULT_KEYS,
     "alerts": {"notify": list_of(secret), "after": values.count},
     "web": {"listen": listen_address, "token": secret, "hosts": list_of(host_name)},
 }
@@ -117,7 +73,7 @@ def _places(schema: Schema, at: str) -> dict[str, str]:
 
 
 def _advice(key: str, schema: Schema, places: dict[str, str]) -> str:
-    if key in SITE and key not in places:
+    if key in SITE_KEYS and key not in places:
         return "It belongs in a site's own file."
     meant = key if key in schema else _MEANT.get(key, key)
     near = meant if meant in places else closest(key, schema) or closest(key, places)
@@ -139,7 +95,7 @@ class CheckedFile:
 
 def checked_site_file(written: TomlFile) -> CheckedFile:
     problems: list[Problem] = []
-    keys = check(written.table, SITE, problems)
+    keys = check(written.table, SITE_KEYS, problems)
     if not written.table.get("start") and not any('"start"' in problem.text for problem in problems):
         advice = 'Add a line such as: start = ["https://example.org/"]'
         problems.append(Problem(("start",) if "start" in written.table else (), f'"start" is missing. {advice}'))

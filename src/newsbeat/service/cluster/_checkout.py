@@ -31,7 +31,7 @@ def is_collected(digest: str | None) -> bool:
 
 def _digest_of(site: Site) -> str:
     settings = [getattr(site, name) for name in _SETTINGS]
-    return _PAUSED * site.paused + _short((settings, site.rules_version, site.link_rules_digest))
+    return _PAUSED * site.paused + _short((settings, site.rules_version, site.link_rules_hash))
 
 
 def _short(value: object) -> str:

@@ -10,8 +10,6 @@ from newsbeat.sites.config._values import WrongPartError
 from newsbeat.urls.addresses import absolute, origin_of, typed
 from newsbeat.urls.redaction import userinfo_of
 
-ACCESS_KEYS = ("proxy", "headers", "cookies", "basic_auth", "login", "credentials_for", "ca_file")
-
 _REFERENCE = re.compile(r"\$(\$?)\{(\w+)\}")
 _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
 _NEEDED = {"basic_auth": ("user", "password"), "login": ("url", "fields")}
