@@ -1,27 +1,202 @@
-"""Child processes that miss the terminal's Ctrl-C, and that end together with all that they have started.
+"""Child processes that miss the terminal's Ctrl-C and end with their input. ProcessPoolExecutor gives neither.
 
-POSIX has process groups for both. Windows has groups for the first, and job objects for the second.
+`Child` calls our own functions in one, within limits. Site scripts speak JSON, and use only the process groups.
 """
 
+import faulthandler
 import os
+import pickle
 import signal
+import subprocess
 import sys
-from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NoReturn
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeVar
 
 if TYPE_CHECKING:
     from asyncio.subprocess import Process
 
+T = TypeVar("T")
+
+_READY = b"newsbeat is ready\n"  # a sitecustomize may have printed before it
+_WATCH_EVERY = 0.02  # seconds
 _CREATE_NEW_PROCESS_GROUP = 0x200
-_EXTENDED_LIMIT_INFORMATION, _KILL_ON_JOB_CLOSE = 9, 0x2000
+_EXTENDED_LIMIT_INFORMATION, _LIMIT_PROCESS_MEMORY, _KILL_ON_JOB_CLOSE = 9, 0x100, 0x2000
 
 # Arguments for subprocess.
 OWN_GROUP: dict[str, Any] = (
     {"creationflags": _CREATE_NEW_PROCESS_GROUP} if sys.platform == "win32" else {"start_new_session": True}
 )
+# In a child, what its calls keep open. It is closed when the input ends.
+RESOURCES = ExitStack()
 
 
-def lead_group() -> None:
+class ChildError(Exception):
+    """The child died, or the function raised an error."""
+
+
+class Child:
+    """A Python process that takes one call at a time, and lasts until a call fails.
+
+    `memory` is in bytes. With `quiet`, its standard error is discarded. Raises OSError if none can be started.
+    """
+
+    def __init__(self, memory: int | None = None, *, quiet: bool = True) -> None:
+        self.memory, self._ready, self._late = memory, False, False
+        path = [*map(str, filter(None, sys.path)), str(Path(__file__).parents[1])]
+        self._process = subprocess.Popen(
+            [_interpreter(), "-Pc", f"from {__name__} import serve; serve({memory})"],
+            bufsize=0,  # buffers have locks, which a fork of the host program might find taken
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(path)},
+            **OWN_GROUP,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._input, self._output = self._process.stdin, self._process.stdout
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def call(
+        self, function: Callable[..., T], *arguments: object, timeout: float | None = None, cpu: float | None = None
+    ) -> T:
+        """Raises TimeoutError after `timeout` seconds or `cpu` seconds of CPU time, MemoryError, or ChildError.
+
+        The function, its arguments and its result are pickled.
+        """
+        try:
+            with _after(timeout, self._time_out):
+                answer: T | Exception = self._exchange(pickle.dumps((function, arguments)), timeout, cpu)
+            if isinstance(answer, Exception):
+                raise answer
+            return answer
+        except BaseException:
+            self.kill()
+            self.close()
+            raise
+
+    def kill(self) -> None:
+        """From any thread. A call in flight raises ChildError."""
+        self._process.kill()
+
+    def close(self) -> None:
+        """Ends its input, and waits for it to end. Not during a call."""
+        self._input.close()
+        self._output.close()
+        self._process.wait()
+
+    def _time_out(self) -> None:
+        self._late = True
+        self.kill()
+
+    def _exchange(self, call: bytes, timeout: float | None, cpu: float | None) -> Any:
+        try:
+            with open(self._output.fileno(), "rb", closefd=False) as answers:
+                self._ready = self._ready or any(line.endswith(_READY) for line in answers)
+                if self._ready:
+                    _send(self._input, (call, timeout, cpu))
+                    return pickle.load(answers)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            pass
+        if self._late:
+            return TimeoutError()
+        return ChildError(f"status {self._process.wait()}")
+
+
+def _interpreter() -> str:
+    """In a frozen or embedding program, `sys.executable` is that program, which must not be started again."""
+    if getattr(sys, "frozen", False):
+        raise OSError("a frozen program has no Python to start")
+    if Path(sys.executable or "").name.lower().startswith("python"):
+        return sys.executable
+    name = "python.exe" if sys.platform == "win32" else "bin/python{}.{}".format(*sys.version_info)
+    return str(Path(sys.base_exec_prefix, name))
+
+
+@contextmanager
+def _after(seconds: float | None, action: Callable[[], None]) -> Iterator[None]:
+    timer = threading.Timer(seconds or 0, action)
+    timer.daemon = True
+    if seconds is not None:
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _send(pipe: IO[bytes], message: object) -> None:
+    rest = memoryview(pickle.dumps(message))
+    while rest:
+        rest = rest[os.write(pipe.fileno(), rest) :]
+
+
+def serve(memory: int | None) -> None:
+    """The child's side of `Child`."""
+    lead_group(memory)
+    with os.fdopen(os.dup(1), "wb", 0) as answers, Path(os.devnull).open("wb") as nowhere, RESOURCES:
+        os.dup2(nowhere.fileno(), 1)  # so that no print is taken for an answer
+        with suppress(OSError, EOFError, pickle.UnpicklingError):  # the parent is gone
+            answers.write(_READY)
+            while True:
+                call, timeout, cpu = pickle.load(sys.stdin.buffer)
+                if timeout:  # this ends even a stuck child whose parent was killed
+                    faulthandler.dump_traceback_later(2 * timeout, exit=True, file=nowhere)
+                with _watchdog(cpu, memory, answers):
+                    answer = _answer_to(call)
+                faulthandler.cancel_dump_traceback_later()
+                _send(answers, answer)
+
+
+def _answer_to(call: bytes) -> object:
+    try:
+        function, arguments = pickle.loads(call)
+        return function(*arguments)
+    except MemoryError:
+        return MemoryError()
+    except Exception as error:  # not every error can be pickled
+        return ChildError(f"{type(error).__name__}: {error}")
+
+
+@contextmanager
+def _watchdog(cpu: float | None, memory: int | None, answers: IO[bytes]) -> Iterator[None]:
+    """Answers in place of a call that passes a limit, and exits. Native code must release the GIL, as lexbor does."""
+    done, began = threading.Event(), time.process_time()
+
+    def watch() -> None:
+        while not done.wait(_WATCH_EVERY):
+            slow = cpu and time.process_time() - began > cpu
+            if slow or (memory and _unlimited_memory() > memory):
+                with suppress(OSError):
+                    _send(answers, TimeoutError() if slow else MemoryError())
+                os._exit(1)
+
+    threading.stack_size(1 << 20)  # it counts as memory, and the default may be huge
+    (watcher := threading.Thread(target=watch)).start()
+    threading.stack_size(0)
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
+
+
+def _unlimited_memory() -> int:
+    """The peak in bytes on macOS, which enforces no limit on memory. Elsewhere 0."""
+    if sys.platform == "darwin":
+        import resource
+
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return 0
+
+
+def lead_group(memory: int | None = None) -> None:
     """A child calls this first. On Windows, what it starts from then on ends when it does, however it ends."""
     if sys.platform == "win32":
         import ctypes
@@ -29,10 +204,19 @@ def lead_group() -> None:
         kernel = ctypes.WinDLL("kernel32")
         kernel.CreateJobObjectW.restype = ctypes.c_void_p
         job = ctypes.c_void_p(kernel.CreateJobObjectW(None, None))  # its only handle, which the process's end closes
-        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION, in which the flags follow two 64-bit times.
-        limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))(0, 0, 0, 0, _KILL_ON_JOB_CLOSE)
+        # JOBOBJECT_EXTENDED_LIMIT_INFORMATION: the flags follow two 64-bit times, and four sizes end it.
+        limits = (ctypes.c_size_t * (18 if sys.maxsize > 2**32 else 28))()
+        limits[16 // ctypes.sizeof(ctypes.c_size_t)] = _KILL_ON_JOB_CLOSE | (_LIMIT_PROCESS_MEMORY if memory else 0)
+        limits[-4] = memory or 0
         kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, limits, ctypes.sizeof(limits))
         kernel.AssignProcessToJobObject(job, ctypes.c_void_p(kernel.GetCurrentProcess()))
+    elif memory:
+        import resource
+
+        # RLIMIT_AS would count mapped files too, and a locale archive alone can be 200 MB.
+        for kind, limit in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, memory)):
+            with suppress(OSError, ValueError):
+                resource.setrlimit(kind, (limit, limit))
 
 
 def kill_group(child: "Process") -> None:

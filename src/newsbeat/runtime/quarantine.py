@@ -6,13 +6,13 @@ first read in a child process. An innocent one, which was merely in hand at a ki
 
 import asyncio
 import os
-import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TypeVar
 
+from newsbeat._processes import Child, ChildError
 from newsbeat.errors import MarkupError
 from newsbeat.runtime.leases import is_dead, new_holder
 from newsbeat.urls.addresses import address_id
@@ -20,7 +20,7 @@ from newsbeat.urls.addresses import address_id
 T = TypeVar("T")
 
 _LARGE = 3_000_000  # bytes; smaller pages take less time than handing them to a thread is worth
-_TRIAL = 60.0  # seconds
+_PROBE_TIME, _PROBE_MEMORY = 60.0, 2 << 30  # seconds, bytes
 _SUSPECT = ".suspect"
 _KEPT = 30 * 86400  # seconds; a file that is untouched for longer belongs to no living process
 
@@ -36,7 +36,7 @@ class Quarantine:
         self._folder, self._file, self._width = folder, -1, 0
         self._name = new_holder().replace("/", "_").replace(":", "+")
         self._in_hand: list[str] = []
-        self._one_trial = asyncio.Lock()  # each may take much memory
+        self._one_probe = asyncio.Lock()  # each may take much memory
         self._suspects = _suspects_in(folder) if folder else set()
 
     async def read(self, url: str, size: int, work: Callable[..., T], *arguments: object) -> T:
@@ -53,8 +53,8 @@ class Quarantine:
     async def try_if_suspect(self, url: str, work: Callable[..., object], *arguments: object) -> None:
         """Raises FatalPageError. A page that passes is cleared, so `work` must be all that it is to meet."""
         if self._suspects and (key := address_id(url)) in self._suspects:
-            async with self._one_trial:
-                await self._try_apart(key, work, arguments)
+            async with self._one_probe:
+                await self._probe(key, work, arguments)
 
     def close(self) -> None:
         if self._folder and self._file >= 0:
@@ -76,30 +76,32 @@ class Quarantine:
             os.lseek(self._file, 0, os.SEEK_SET)
             self._width = os.write(self._file, text)
 
-    async def _try_apart(self, key: str, work: Callable[..., object], arguments: tuple[object, ...]) -> None:
-        import pickle
-
-        child = await asyncio.create_subprocess_exec(
-            sys.executable,
-            "-P",
-            "-m",
-            "newsbeat.runtime.probe",
-            stdin=asyncio.subprocess.PIPE,
-            stderr=asyncio.subprocess.DEVNULL,
-        )
+    async def _probe(self, key: str, work: Callable[..., object], arguments: tuple[object, ...]) -> None:
+        child = Child(_PROBE_MEMORY)
         try:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(child.communicate(pickle.dumps((work, arguments))), _TRIAL)
+            await asyncio.to_thread(_call_once, child, work, arguments)
+        except (ChildError, MemoryError, TimeoutError):
+            raise FatalPageError from None
         finally:
-            if child.returncode is None:
-                child.kill()
-                await child.wait()
-        if child.returncode:
-            raise FatalPageError
+            child.kill()  # if the round is cancelled
         self._suspects.discard(key)
         if self._folder:
             with suppress(OSError):
                 (self._folder / (key + _SUSPECT)).unlink()
+
+
+def _call_once(child: Child, work: Callable[..., object], arguments: tuple[object, ...]) -> None:
+    with closing(child):
+        child.call(_try_in_child, work, arguments, timeout=_PROBE_TIME)
+
+
+def _try_in_child(work: Callable[..., object], arguments: tuple[object, ...]) -> None:
+    try:
+        work(*arguments)
+    except MemoryError:
+        raise
+    except Exception:  # the parent will meet it too, and can tell of it
+        return
 
 
 def _suspects_in(folder: Path) -> set[str]:

@@ -1,8 +1,5 @@
-"""What a rule, written as in a site's file, would give on some pages. The rule bench runs this as a child process."""
+"""What a rule, written as in a site's file, would give on some pages. The rule bench runs this in a child process."""
 
-import faulthandler
-import pickle
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -29,14 +26,8 @@ class Trial:
         return any(each.elements for each in self.given)
 
 
-def main() -> None:
-    seconds, field, keys, rules, pages = pickle.load(sys.stdin.buffer)
-    # This ends even a stuck child whose parent was killed.
-    faulthandler.dump_traceback_later(seconds, exit=True)
-    pickle.dump(_trial(field, keys, rules, pages), sys.stdout.buffer)
-
-
-def _trial(field: str, keys: Mapping[str, object], rules: extraction.Rules, pages: Sequence[Page]) -> Trial | str:
+def preview_rule(field: str, keys: Mapping[str, object], rules: extraction.Rules, pages: Sequence[Page]) -> Trial | str:
+    """A string says what is wrong with the rule."""
     try:
         rule = extraction.as_rule(rule_for(field)(dict(keys)))
     except ValueError as error:
