@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from newsbeat.health._redesign import look_at_layout
+from newsbeat.health._redesign import check_layout
 from newsbeat.store import Fingerprint, Repairs
 
 from support.archive import PAGE, story
@@ -16,6 +16,6 @@ def add(store, numbers, design):
 def test_pruned_pages_are_no_redesign_and_hide_none(store):
     add(store, range(30), "old")
     store.pruning.drop_pages([f"n{number}" for number in range(22)])
-    assert look_at_layout("daily", Repairs(), store.articles, 1).change is None
+    assert check_layout("daily", Repairs(), store.articles, 1).change is None
     add(store, range(30, 36), "new")
-    assert look_at_layout("daily", Repairs(), store.articles, 1).change == story("n", minute=30).fetched
+    assert check_layout("daily", Repairs(), store.articles, 1).change == story("n", minute=30).fetched

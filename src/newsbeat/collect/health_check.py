@@ -6,16 +6,16 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.repair import repair
 from newsbeat.collect.stories import StoryFetcher
-from newsbeat.health import Observed, announce, notice
+from newsbeat.health import Observed, find_incidents, queue_alerts
 from newsbeat.store import RoundSummary, SiteRecord
 
 
 async def check_health(context: RoundContext, record: SiteRecord, observed: Observed) -> SiteRecord:
     store, site = context.services.store, context.site
-    health = notice(site, record, store.articles, observed)
+    health = find_incidents(site, record, store.articles, observed)
     after, repaired = await repair(context, record if health is record.health else replace(record, health=health))
     now = context.services.clock.now()
-    health, messages = announce(site.name, record.health, after.health, store.messages, now, repaired)
+    health, messages = queue_alerts(site.name, record.health, after.health, store.messages, now, repaired)
     context.progress.messages += messages
     return after if health is after.health else replace(after, health=health)
 

@@ -23,7 +23,15 @@ from newsbeat.extraction import (
     marks_of_design,
     read_page,
 )
-from newsbeat.health import Attempt, Outcome, confirmed, fetch_time, most_telling, plain_stories, stories_before
+from newsbeat.health import (
+    RepairAttempt,
+    RepairResult,
+    confirm_finding,
+    fetch_time,
+    most_varied_first,
+    plain_stories,
+    stories_before,
+)
 from newsbeat.records import Article, LayoutSignature, Page
 from newsbeat.text.minhash import containment, runs_in
 from newsbeat.urls.addresses import address_id
@@ -36,7 +44,7 @@ _STILL_ITSELF = 0.5  # the share of its text that a page must show
 _MOST_MARKED = 200  # the first stories since the change, among which its start is looked for
 
 
-async def examine_site(context: RoundContext, attempt: Attempt) -> Outcome | str:
+async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairResult | str:
     """A finding for each field, or why there are none. The last stories fetched are kept apart for the proof."""
     past = stories_before(attempt.known_before, context.site.name, context.services.store.articles)
     if len(past) < _LEAST:
@@ -45,7 +53,7 @@ async def examine_site(context: RoundContext, attempt: Attempt) -> Outcome | str
     references = await fetcher.more(_GLANCE)
     evidence = Evidence(context.site.rules, references, (), _recent(context, attempt), past)
     if len(references) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt.fields, evidence):
-        return Outcome([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, LayoutSignature())
+        return RepairResult([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, LayoutSignature())
     references += await fetcher.more(_ENOUGH - len(references))
     change = await _change(context, attempt, references, past)
     if change.first_time_round:
@@ -61,13 +69,13 @@ async def examine_site(context: RoundContext, attempt: Attempt) -> Outcome | str
     if unproved and len(further := change.telling(await fetcher.more(_PROVING))) > 1:
         evidence = replace(evidence, inducing=references, proving=further)
         findings |= {name: await asyncio.to_thread(examine, name, evidence) for name in unproved}
-    checked = [await asyncio.to_thread(confirmed, each, evidence, change.signs) for each in findings.values()]
-    return Outcome(checked, change.since(attempt.since), change.signs)
+    checked = [await asyncio.to_thread(confirm_finding, each, evidence, change.signs) for each in findings.values()]
+    return RepairResult(checked, change.since(attempt.since), change.signs)
 
 
 class _ReferenceFetcher:
     def __init__(self, context: RoundContext, stories: Sequence[Article]) -> None:
-        self._context, self._stories, self._left = context, most_telling(stories), MOST_REQUESTS
+        self._context, self._stories, self._left = context, most_varied_first(stories), MOST_REQUESTS
         self._options = replace(context.options, retries=0)
 
     def keep_to(self, stories: Sequence[Article]) -> None:
@@ -131,18 +139,18 @@ def _all_is_well(fields: Sequence[str], evidence: Evidence) -> bool:
     return all(agrees(name, evidence.references) and not evidence.has_thinned(name) for name in fields)
 
 
-def _since(context: RoundContext, attempt: Attempt) -> Iterable[Article]:
+def _since(context: RoundContext, attempt: RepairAttempt) -> Iterable[Article]:
     stories = plain_stories(context.services.store.articles, context.site.name)
     return takewhile(lambda each: fetch_time(each) >= attempt.since, stories)
 
 
-def _recent(context: RoundContext, attempt: Attempt) -> list[tuple[Article, Page]]:
+def _recent(context: RoundContext, attempt: RepairAttempt) -> list[tuple[Article, Page]]:
     articles, stories = context.services.store.articles, islice(_since(context, attempt), _MOST_RECENT)
     return [(each, page) for each in stories if (page := articles.page(each.id or "", each.revision))]
 
 
 async def _change(
-    context: RoundContext, attempt: Attempt, references: list[ReferencePage], past: list[Article]
+    context: RoundContext, attempt: RepairAttempt, references: list[ReferencePage], past: list[Article]
 ) -> Change:
     stories = iter(_since(context, attempt))
     ends = [*islice(stories, _MOST_RECENT), *deque(stories, _MOST_MARKED)]

@@ -8,7 +8,15 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import set_back_links
 from newsbeat.errors import StoreError
-from newsbeat.health import Attempt, Outcome, after_attempt, notice, plan_repair, tidied, with_learnt_rules
+from newsbeat.health import (
+    RepairAttempt,
+    RepairResult,
+    after_attempt,
+    find_incidents,
+    plan_repair,
+    tidy_incidents,
+    with_learnt_rules,
+)
 from newsbeat.records import LearntRule
 from newsbeat.reextract.changes import KINDS
 from newsbeat.reextract.site_job import Reextraction, Selection, as_learnt, reextract
@@ -23,7 +31,7 @@ _EARLIER = timedelta(days=1)  # than the first story of a layout, a link may hav
 async def repair(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord, str | None]:
     """The record as it is afterwards, and what to tell the operator if rules were learnt."""
     site, services, report = context.site, context.services, None
-    record = tidied(record, repairing=site.repair == "auto")
+    record = tidy_incidents(record, repairing=site.repair == "auto")
     if record.repairs.backfill:  # a kill cut it short
         return await _backfill(context, record, record.repairs.backfill)
     if site.repair != "auto" or (context.progress.errors and not context.progress.headlines):
@@ -38,10 +46,10 @@ async def repair(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord,
         record = with_learnt_rules(record, attempt, outcome, now)
     if record.repairs.backfill:
         record, report = await _backfill(context, record, record.repairs.backfill)
-    return tidied(after_attempt(as_learnt(site, record), record, attempt, outcome, now), repairing=True), report
+    return tidy_incidents(after_attempt(as_learnt(site, record), record, attempt, outcome, now), repairing=True), report
 
 
-async def _outcome(context: RoundContext, attempt: Attempt) -> Outcome | str:
+async def _outcome(context: RoundContext, attempt: RepairAttempt) -> RepairResult | str:
     from newsbeat.collect.reference_pages import examine_site
 
     context.progress.stage = "repairing"
@@ -70,7 +78,7 @@ async def _backfill(context: RoundContext, record: SiteRecord, since: datetime) 
         health=replace(record.health, troubles=troubles),
         repairs=replace(record.repairs, backfill=None),
     )
-    health = notice(as_learnt(context.site, record), record, store.articles, again=True)
+    health = find_incidents(as_learnt(context.site, record), record, store.articles, again=True)
     return replace(record, health=health), _report(name, lessons, result)
 
 

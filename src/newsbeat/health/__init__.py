@@ -1,52 +1,66 @@
-"""Notices what is wrong with a site, says so, and decides on repairs."""
+"""Finds a site's incidents, queues alerts for them, and decides on repairs. It makes no request."""
 
-from newsbeat.health._announcing import announce
-from newsbeat.health._audit import audit_rules
-from newsbeat.health._confirming import confirmed
-from newsbeat.health._faults import faults_of, publish_unloaded
-from newsbeat.health._gaps import describe_gap, with_gaps
-from newsbeat.health._known import most_telling, stories_before
-from newsbeat.health._noticing import notice
-from newsbeat.health._observed import Observed
-from newsbeat.health._outage import Outage, read_outage, write_outage
-from newsbeat.health._reach import outage_that_ended, pages_are_out
-from newsbeat.health._recent import fetch_time
+from newsbeat.health._availability import outage_that_ended, pages_are_out
+from newsbeat.health._incidents import find_incidents
+from newsbeat.health._messages import describe, queue_alerts, state_of
+from newsbeat.health._missed_stories import describe_gap, with_gaps
+from newsbeat.health._observations import Observed, fetch_time
 from newsbeat.health._redesign import plain_stories
-from newsbeat.health._repair import Attempt, Outcome, after_attempt, plan_repair, tidied, with_learnt_rules
-from newsbeat.health._report import WORST_FIRST, Report, message_report, site_report
-from newsbeat.health._state import Faults, site_state
-from newsbeat.health._wording import describe, state_of
+from newsbeat.health._repair import (
+    RepairAttempt,
+    RepairResult,
+    after_attempt,
+    most_varied_first,
+    plan_repair,
+    stories_before,
+    tidy_incidents,
+    with_learnt_rules,
+)
+from newsbeat.health._rule_checks import audit_rules, confirm_finding
+from newsbeat.health._status import (
+    WORST_FIRST,
+    Faults,
+    Outage,
+    Report,
+    faults_of,
+    message_report,
+    publish_unloaded,
+    read_outage,
+    site_report,
+    site_state,
+    write_outage,
+)
 
 __all__ = [
     "WORST_FIRST",
-    "Attempt",
     "Faults",
     "Observed",
     "Outage",
-    "Outcome",
+    "RepairAttempt",
+    "RepairResult",
     "Report",
     "after_attempt",
-    "announce",
     "audit_rules",
-    "confirmed",
+    "confirm_finding",
     "describe",
     "describe_gap",
     "faults_of",
     "fetch_time",
+    "find_incidents",
     "message_report",
-    "most_telling",
-    "notice",
+    "most_varied_first",
     "outage_that_ended",
     "pages_are_out",
     "plain_stories",
     "plan_repair",
     "publish_unloaded",
+    "queue_alerts",
     "read_outage",
     "site_report",
     "site_state",
     "state_of",
     "stories_before",
-    "tidied",
+    "tidy_incidents",
     "with_gaps",
     "with_learnt_rules",
     "write_outage",

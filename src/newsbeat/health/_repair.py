@@ -1,12 +1,15 @@
-"""When a repair is tried, and what comes of its findings. The fetching is the collector's."""
+"""When a repair is tried, with which reference stories, and what comes of its findings. The collector fetches them."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from itertools import islice
 
 from newsbeat import extraction
-from newsbeat.health._redesign import RECENT, look_at_layout
-from newsbeat.records import LayoutSignature, LearntRule
+from newsbeat.health._observations import fetch_time
+from newsbeat.health._redesign import RECENT, check_layout, plain_stories
+from newsbeat.records import Article, LayoutSignature, LearntRule
 from newsbeat.sites import Site, rule_as_toml
 from newsbeat.store import Articles, Health, Incident, Repairs, SiteRecord, Symptom
 
@@ -16,16 +19,18 @@ _NEW_STORIES_DIFFER = "older stories are still read rightly, so they do not show
 _UNDONE = "its learnt rule was undone"
 _WIDEST = 60
 
+_CONSIDERED = 80
+
 
 @dataclass(frozen=True, slots=True)
-class Attempt:
+class RepairAttempt:
     known_before: datetime  # the stories fetched before this hold the right answers
     since: datetime  # when today's layout began
     fields: tuple[str, ...]  # those for which they do
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class RepairResult:
     findings: Sequence["extraction.Finding"]
     since: datetime  # the first fetch in the layout that they are of
     signs: LayoutSignature
@@ -33,63 +38,63 @@ class Outcome:
 
 def plan_repair(
     site: Site, record: SiteRecord, articles: Articles, now: datetime, *, stored: bool
-) -> tuple[Repairs, Attempt | None]:
-    """`stored`: the round brought stories. Without those or a trouble, nothing is read."""
+) -> tuple[Repairs, RepairAttempt | None]:
+    """`stored`: the round brought stories. Without those or an incident, nothing is read."""
     repairs, incidents = record.repairs, _repairable(record.health)
     if repairs.settled is None:
         return replace(repairs, settled=now) if stored else repairs, None
     new = [each for each in incidents if each.unrepaired is None]
     change = None
     if new or (stored and not _waits(repairs.next_look, now)):
-        look = look_at_layout(site.name, repairs, articles, 0 if new else max(RECENT, site.alert_after))
+        look = check_layout(site.name, repairs, articles, 0 if new else max(RECENT, site.alert_after))
         change, repairs = look.change, replace(repairs, settled=look.newest or repairs.settled)
     if begun := change or min((each.since for each in new), default=None):
         lost = {each.field for each in incidents if each.unrepaired is not None}  # their stored values are no answers
         fields = tuple(name for name in extraction.RULE_FIELDS if name not in lost)
-        return repairs, Attempt(begun, max(begun, repairs.layout or begun), fields)
+        return repairs, RepairAttempt(begun, max(begun, repairs.layout or begun), fields)
     if incidents and repairs.broke and (repairs.rules != site.rules_version or not _waits(repairs.next_try, now)):
-        return repairs, Attempt(repairs.broke, repairs.layout or repairs.broke, extraction.RULE_FIELDS)
+        return repairs, RepairAttempt(repairs.broke, repairs.layout or repairs.broke, extraction.RULE_FIELDS)
     return repairs, None
 
 
-def with_learnt_rules(record: SiteRecord, attempt: Attempt, outcome: Outcome, now: datetime) -> SiteRecord:
-    lessons = [
-        LearntRule(each.field, each.rule, outcome.since, now, each.proved_on, outcome.signs)
-        for each in outcome.findings
+def with_learnt_rules(record: SiteRecord, attempt: RepairAttempt, result: RepairResult, now: datetime) -> SiteRecord:
+    learnt = [
+        LearntRule(each.field, each.rule, result.since, now, each.proved_on, result.signs)
+        for each in result.findings
         if each.verdict is extraction.Verdict.REPAIRED and not _was_undone(each.field, attempt, record.repairs)
     ]
-    if not lessons:
+    if not learnt:
         return record
-    replaced = {(each.field, each.since, each.signs) for each in lessons}
+    replaced = {(each.field, each.since, each.signs) for each in learnt}
     kept = [each for each in record.learnt if (each.field, each.since, each.signs) not in replaced]
-    return replace(record, learnt=(*kept, *lessons), repairs=replace(record.repairs, backfill=outcome.since))
+    return replace(record, learnt=(*kept, *learnt), repairs=replace(record.repairs, backfill=result.since))
 
 
 def after_attempt(
-    site: Site, record: SiteRecord, attempt: Attempt, outcome: Outcome | str, now: datetime
+    site: Site, record: SiteRecord, attempt: RepairAttempt, result: RepairResult | str, now: datetime
 ) -> SiteRecord:
-    """`outcome` may be the reason why there is none. `site` and the record's health have the new lessons."""
-    if isinstance(outcome, str):
+    """`result` may be the reason why there is none. `site` and the record's health have the newly learnt rules."""
+    if isinstance(result, str):
         incidents = [
-            replace(each, unrepaired=outcome) if _is_tried(each, attempt) else each for each in record.health.troubles
+            replace(each, unrepaired=result) if _is_tried(each, attempt) else each for each in record.health.troubles
         ]
     else:
-        incidents = _explained(record, attempt, {each.field: each for each in outcome.findings})
+        incidents = _explained(record, attempt, {each.field: each for each in result.findings})
     health, repairs = replace(record.health, troubles=tuple(incidents)), record.repairs
-    if isinstance(outcome, str) and not _repairable(health):  # the change is looked at again later
+    if isinstance(result, str) and not _repairable(health):  # the change is looked at again later
         return replace(
             record,
             repairs=replace(
                 repairs, settled=attempt.known_before, next_look=now + _wait(repairs.vain), vain=repairs.vain + 1
             ),
         )
-    in_vain = not _repairable(health) and not any(each.learnt == now for each in record.learnt)
+    fruitless = not _repairable(health) and not any(each.learnt == now for each in record.learnt)
     repairs = replace(
         repairs,
         layout=attempt.since,
         rules=site.rules_version,
-        vain=repairs.vain + 1 if in_vain else 0,
-        next_look=now + min(_wait(repairs.vain - 1), timedelta(days=1)) if in_vain and repairs.vain else None,
+        vain=repairs.vain + 1 if fruitless else 0,
+        next_look=now + min(_wait(repairs.vain - 1), timedelta(days=1)) if fruitless and repairs.vain else None,
     )
     if _repairable(health):
         broke = min(attempt.known_before, repairs.broke or attempt.known_before)
@@ -97,8 +102,8 @@ def after_attempt(
     return replace(record, health=health, repairs=repairs)
 
 
-def tidied(record: SiteRecord, *, repairing: bool) -> SiteRecord:
-    """A field has one trouble, and a site without any starts afresh."""
+def tidy_incidents(record: SiteRecord, *, repairing: bool) -> SiteRecord:
+    """A field has one incident, and a site without any starts afresh."""
     health, repairs = record.health, record.repairs
     misread = {each.field: each for each in health.troubles if each.symptom is Symptom.MISREAD}
     if misread:
@@ -117,7 +122,7 @@ def tidied(record: SiteRecord, *, repairing: bool) -> SiteRecord:
     )
 
 
-def _explained(record: SiteRecord, attempt: Attempt, findings: dict[str, "extraction.Finding"]) -> list[Incident]:
+def _explained(record: SiteRecord, attempt: RepairAttempt, findings: dict[str, "extraction.Finding"]) -> list[Incident]:
     reasons = {name: why for name, each in findings.items() if (why := _why_not(each, attempt, record.repairs))}
     mended = {name for name, each in findings.items() if each.verdict is extraction.Verdict.REPAIRED} - reasons.keys()
     incidents = []
@@ -136,7 +141,7 @@ def _explained(record: SiteRecord, attempt: Attempt, findings: dict[str, "extrac
     ]
 
 
-def _why_not(finding: "extraction.Finding", attempt: Attempt, repairs: Repairs) -> str | None:
+def _why_not(finding: "extraction.Finding", attempt: RepairAttempt, repairs: Repairs) -> str | None:
     if finding.verdict is extraction.Verdict.REPAIRED:
         return _UNDONE if _was_undone(finding.field, attempt, repairs) else None
     if finding.rule:
@@ -144,12 +149,12 @@ def _why_not(finding: "extraction.Finding", attempt: Attempt, repairs: Repairs) 
     return finding.why or None
 
 
-def _misread(finding: "extraction.Finding", why: str, attempt: Attempt) -> Incident:
+def _misread(finding: "extraction.Finding", why: str, attempt: RepairAttempt) -> Incident:
     assert finding.example is not None
     known, now = finding.example
     text = (
         f'"{finding.field}" is read otherwise since the layout changed. '
-        f"A story that had {_quoted(getattr(known, finding.field))} now gives {_quoted(now)}."
+        f"A story that had {_shown_value(getattr(known, finding.field))} now gives {_shown_value(now)}."
     )
     return Incident(
         symptom=Symptom.MISREAD,
@@ -161,7 +166,7 @@ def _misread(finding: "extraction.Finding", why: str, attempt: Attempt) -> Incid
     )
 
 
-def _quoted(value: str | list[str] | None) -> str:
+def _shown_value(value: str | list[str] | None) -> str:
     text = " ".join((", ".join(value) if isinstance(value, list) else value or "").split())
     if len(text) > 4 * _WIDEST:
         return f"{len(text):,} characters"
@@ -172,11 +177,11 @@ def _repairable(health: Health) -> list[Incident]:
     return [each for each in health.troubles if each.symptom in _REPAIRABLE]
 
 
-def _is_tried(incident: Incident, attempt: Attempt) -> bool:
+def _is_tried(incident: Incident, attempt: RepairAttempt) -> bool:
     return incident.symptom in _REPAIRABLE and (incident.field is None or incident.field in attempt.fields)
 
 
-def _was_undone(name: str, attempt: Attempt, repairs: Repairs) -> bool:
+def _was_undone(name: str, attempt: RepairAttempt, repairs: Repairs) -> bool:
     return any(each.field == name and (each.learnt or each.since) >= attempt.since for each in repairs.undone)
 
 
@@ -187,3 +192,34 @@ def _wait(tries: int) -> timedelta:
 def _waits(until: datetime | None, now: datetime) -> bool:
     """One that is further off than any wait was set before the clock was put back."""
     return until is not None and now < until <= now + _LONGEST_WAIT
+
+
+def stories_before(moment: datetime, site: str, articles: Articles) -> list[Article]:
+    earlier = (each for each in plain_stories(articles, site) if fetch_time(each) < moment)
+    return list(islice((each for each in earlier if each.body and not each.taken_down), _CONSIDERED))
+
+
+def most_varied_first(stories: Sequence[Article]) -> Iterator[Article]:
+    """Each is as unlike those before it as can be, because a wrong rule shows only where stories differ."""
+    left, seen = [(story, _features(story)) for story in stories], Counter[object]()
+    while left:
+        at = max(range(len(left)), key=lambda at: sum(1 / (1 + seen[feature]) for feature in left[at][1]))
+        story, features = left.pop(at)
+        seen.update(features)
+        yield story
+
+
+def _features(story: Article) -> list[object]:
+    day, lines = (story.published or "")[:10], (story.body or "").split("\n")
+    return [
+        tuple(story.authors),
+        tuple(story.topics[:1]),
+        day,
+        ("authors", min(len(story.authors), 3)),
+        ("topics", min(len(story.topics), 3)),
+        ("updated", story.modified not in (None, story.published)),
+        ("standfirst", story.summary == lines[0]),
+        ("short lines", any(0 < len(line) < 60 for line in lines)),
+        ("afternoon", (story.published or "")[11:13] > "12"),
+        ("punctuation", any(mark in (story.title or "") for mark in ":|–—")),
+    ]

@@ -14,7 +14,7 @@ from itertools import islice
 
 from newsbeat._clock import Clock
 from newsbeat.errors import StoreError, first_of
-from newsbeat.health import announce, notice
+from newsbeat.health import find_incidents, queue_alerts
 from newsbeat.records import Article
 from newsbeat.reextract.rereading import Readers, Reread
 from newsbeat.reextract.site_job import Boilerplate, Reextraction, Selection, as_learnt, reread_site
@@ -127,7 +127,7 @@ def _batches_of(articles: Iterator[Article]) -> Iterator[list[Article]]:
 def check_archive(site: Site, store: Store, now: datetime) -> list[Message]:
     """After a re-extraction, which may have healed the site or broken it."""
     record = store.sites.get(site.name)
-    health = notice(as_learnt(site, record), record, store.articles, again=True)
-    health, messages = announce(site.name, record.health, health, store.messages, now)
+    health = find_incidents(as_learnt(site, record), record, store.articles, again=True)
+    health, messages = queue_alerts(site.name, record.health, health, store.messages, now)
     store.sites.put(replace(store.sites.get(site.name), health=health))
     return messages

@@ -64,7 +64,7 @@ def audit_sites(home: Home, roster: Roster) -> Iterator[Fault]:
     for site in roster.sites.values():
         yield from _script_faults(site.script) if site.script else ()
     yield from _shared_starts(roster)
-    yield from _strays(home)
+    yield from _stray_files(home)
     yield from exposed_sites(home, roster)
 
 
@@ -84,7 +84,7 @@ def _shared_starts(roster: Roster) -> Iterator[Fault]:
             yield Fault(f"{' and '.join(sites)} start at the same address, {redacted_start(url)}", advice)
 
 
-def _strays(home: Home) -> Iterator[Fault]:
+def _stray_files(home: Home) -> Iterator[Fault]:
     folder = home.sites_folder
     for name, found in home.layout().items():
         if not found.files:

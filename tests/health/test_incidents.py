@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsbeat.extraction import Rules
-from newsbeat.health import Observed, announce, notice, state_of
+from newsbeat.health import Observed, find_incidents, queue_alerts, state_of
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import Incident, RoundSummary, SiteRecord, Symptom
@@ -43,10 +43,10 @@ class Desk:
         kinds = [changes] * stories if isinstance(stories, int) else stories
         self.articles += [replace(self._story(next(self.numbers)), **each) for each in kinds]
         summary = RoundSummary(started=self.now, ended=self.now, stored=len(kinds), listed=20)
-        return self.tell(notice(self.site, self.record, self, Observed(summary=summary)))
+        return self.tell(find_incidents(self.site, self.record, self, Observed(summary=summary)))
 
     def tell(self, health, repaired=None):
-        health, _ = announce("daily", self.record.health, health, self, self.now, repaired)
+        health, _ = queue_alerts("daily", self.record.health, health, self, self.now, repaired)
         self.record = replace(self.record, health=health)
         return [(each.symptom, each.field) for each in health.troubles]
 
@@ -161,7 +161,7 @@ def test_an_operators_rule_is_watched_from_the_start_even_if_a_fallback_fills_th
     assert desk.round(5) == [(Symptom.MISSING, "authors")]
     for article in desk.articles:
         article.sources = {"authors": "rule:.by"}
-    assert not desk.tell(notice(desk.site, desk.record, desk, again=True))
+    assert not desk.tell(find_incidents(desk.site, desk.record, desk, again=True))
 
 
 def test_a_new_rule_is_not_blamed_for_stories_that_it_never_read():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.health._shapes import propose
+from newsbeat.health._link_rule_check import propose_patterns
 
 HOST = "https://example.org"
 OTHERS = [
@@ -26,12 +26,12 @@ OTHERS = [
     ],
 )
 def test_a_proposal_matches_later_stories_and_no_listing(seen, later):
-    (pattern,) = propose([HOST + path for path in seen], OTHERS)
+    (pattern,) = propose_patterns([HOST + path for path in seen], OTHERS)
     assert all(re.search(pattern, HOST + path) for path in [*seen, later])
     assert not [url for url in OTHERS if re.search(pattern, url)]
 
 
 @given(st.text("ab1-_./?=&(+%'", max_size=25))
 def test_a_proposal_matches_the_address_that_it_came_from(path):
-    (pattern,) = propose([f"{HOST}/{path}"], OTHERS)
+    (pattern,) = propose_patterns([f"{HOST}/{path}"], OTHERS)
     assert re.search(pattern, f"{HOST}/{path}")

@@ -1,4 +1,4 @@
-"""Tells a break from bad luck. A mark is True for a story that shows the fault; marks run from the newest back."""
+"""Tells a break from bad luck. `misses` has True for each story that shows the fault, from the newest back."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -22,20 +22,20 @@ class Break:
     usual: float  # the share of sound stories before it
 
 
-def needed(rate: float, after: int) -> int:
+def run_needed(rate: float, after: int) -> int:
     """The run that chance does not explain, where this share of stories shows the fault anyway."""
     by_chance = math.log(_CHANCE) / math.log(min(rate, 0.99)) if rate else 0
     return max(after, min(math.ceil(by_chance), LONGEST_RUN))
 
 
-def find_break(marks: Iterable[bool], after: int, *, from_the_start: bool = False) -> Break | None:
+def find_break(misses: Iterable[bool], after: int, *, from_the_start: bool = False) -> Break | None:
     """Reads no further than it must. Without a past there is no break, unless it is watched `from_the_start`."""
-    rest, seen, run = iter(marks), list[bool](), 0
-    for mark in rest:
-        seen.append(mark)
-        if not mark and (run or len(seen) >= _SOUND):
+    rest, seen, run = iter(misses), list[bool](), 0
+    for miss in rest:
+        seen.append(miss)
+        if not miss and (run or len(seen) >= _SOUND):
             break
-        run += mark
+        run += miss
     if run < after:
         return None
     length = seen.index(True) + run
@@ -48,13 +48,13 @@ def find_break(marks: Iterable[bool], after: int, *, from_the_start: bool = Fals
     rate = _usual_rate(past, after)
     watched = from_the_start or rate <= 0.7
     doubt = math.sqrt(rate * (1 - rate) / len(past)) if len(past) < _RECENT else 0  # a short past may flatter
-    return Break(length, run, round(1 - rate, 2)) if watched and run >= needed(rate + doubt, after) else None
+    return Break(length, run, round(1 - rate, 2)) if watched and run >= run_needed(rate + doubt, after) else None
 
 
-def has_recovered(marks: Iterable[bool], usual: float) -> bool:
-    """`marks` go back to the break. The more lucky stories there were since, the more sound ones it takes."""
-    seen = list(islice(marks, PAST))
-    sound = len(list(takewhile(lambda mark: not mark, seen)))
+def has_recovered(misses: Iterable[bool], usual: float) -> bool:
+    """`misses` go back to the break. The more lucky stories there were since, the more sound ones it takes."""
+    seen = list(islice(misses, PAST))
+    sound = len(list(takewhile(lambda miss: not miss, seen)))
     if sound == len(seen):
         return bool(seen)
     lucky = seen[sound:].count(False)
@@ -65,14 +65,14 @@ def has_recovered(marks: Iterable[bool], usual: float) -> bool:
     return recent.count(False) >= max(_SOUND + 2, 0.9 * usual * len(recent)) and not all(recent[:_SOUND])
 
 
-def _past_lucky_ones(marks: Sequence[bool], length: int) -> int:
+def _past_lucky_ones(misses: Sequence[bool], length: int) -> int:
     """Where the break began, if a few sound stories fell within it."""
     reached = length
-    for mark, group in groupby(marks[length:]):
+    for miss, group in groupby(misses[length:]):
         reached += (size := len(list(group)))
-        if not mark and size >= _SOUND:
+        if not miss and size >= _SOUND:
             break
-        if mark and marks[:reached].count(False) * 4 <= reached:
+        if miss and misses[:reached].count(False) * 4 <= reached:
             length = reached
     return length
 
@@ -83,7 +83,7 @@ def _is_rare(past: Sequence[bool], after: int) -> bool:
 
 def _usual_rate(past: Sequence[bool], after: int) -> float:
     """An earlier break, in a past that is otherwise sound, does not make the fault usual."""
-    runs = [len(list(group)) for mark, group in groupby(past) if mark]
+    runs = [len(list(group)) for miss, group in groupby(past) if miss]
     broken = sum(run for run in runs if run >= after)
     if (rest := len(past) - broken) >= LEAST_PAST and (rate := (sum(runs) - broken) / rest) <= _RARE:
         return rate

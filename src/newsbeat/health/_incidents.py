@@ -1,15 +1,14 @@
-"""From a site's stories and its last round to its open troubles."""
+"""Runs the checks on a site's stories and its last round, and gives its open incidents."""
 
 from dataclasses import replace
 from statistics import median_high
 
 from newsbeat.extraction import RULE_FIELDS
-from newsbeat.health._fields import FieldJudge
-from newsbeat.health._observed import Observed
-from newsbeat.health._odds import LEAST_PAST, LONGEST_RUN, PAST
-from newsbeat.health._reach import after_round
-from newsbeat.health._recent import Recent, size_of
-from newsbeat.health._silence import first_pace
+from newsbeat.health._availability import after_round
+from newsbeat.health._field_checks import FieldJudge
+from newsbeat.health._missed_stories import first_story_gaps
+from newsbeat.health._observations import Observed, RecentStories, size_of
+from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import Articles, Health, Incident, SiteRecord, Symptom
@@ -19,28 +18,28 @@ _BODY_FIRST = sorted(RULE_FIELDS, key=lambda name: name != "body")
 _STEP = 1.02  # by which each story draws the usual size towards its own
 
 
-def notice(
+def find_incidents(
     site: Site, record: SiteRecord, articles: Articles, observed: Observed | None = None, *, again: bool = False
 ) -> Health:
     """The record's health, brought up to date. `site` has its learnt rules.
 
     Give `observed` once for each round. Articles are read only if there are new ones, or to look `again` at
-    those that were extracted anew. A trouble that stays open stays as it is, and MISREAD is left alone.
+    those that were extracted anew. An incident that stays open stays as it is, and MISREAD is left alone.
     """
     health = after_round(record.health, site, observed) if observed else record.health
     if not (again or (observed and observed.summary.stored) or record.learnt_up_to not in (None, health.looked)):
         return health
-    recent = Recent(articles.latest(site.name), health.looked, site.alert_after)
+    recent = RecentStories(articles.latest(site.name), health.looked, site.alert_after)
     if health.looked is None and not again:
-        health = _first_look(health, site, recent)
+        health = _first_check(health, site, recent)
     else:
-        health = _look(health, site, recent, again=again)
+        health = _check(health, site, recent, again=again)
     if health.pace is None and (stories := recent.first(LEAST_PAST)):
-        health = replace(health, pace=first_pace(stories))
+        health = replace(health, pace=first_story_gaps(stories))
     return replace(health, looked=recent.newest)
 
 
-def _first_look(health: Health, site: Site, recent: Recent) -> Health:
+def _first_check(health: Health, site: Site, recent: RecentStories) -> Health:
     """What one round brings has no order in time, and so no past. Only the operator's rules can be judged."""
     size = _median_size(recent.first(LEAST_PAST))
     judge = FieldJudge(site, recent, size)
@@ -48,7 +47,7 @@ def _first_look(health: Health, site: Site, recent: Recent) -> Health:
     return replace(health, troubles=_judged(health.troubles, judge, ruled, ()), body_size=size)
 
 
-def _look(health: Health, site: Site, recent: Recent, *, again: bool) -> Health:
+def _check(health: Health, site: Site, recent: RecentStories, *, again: bool) -> Health:
     fresh, size = recent.fresh(), health.body_size
     if not (fresh or again):
         return health
@@ -82,7 +81,7 @@ def _has_body_incident(incidents: tuple[Incident, ...]) -> bool:
     return any(each.field == "body" and each.symptom in _OF_STORIES for each in incidents)
 
 
-def _any_has(stories: Recent | list[Article], site: Site, name: str) -> bool:
+def _any_has(stories: RecentStories | list[Article], site: Site, name: str) -> bool:
     return bool(site.rules.fields.get(name)) or any(getattr(story, name) for story in stories)
 
 

@@ -1,12 +1,14 @@
-"""A site's latest stories, read from the store only as far back as anyone asks."""
+"""What health is judged from: what a round saw, and the site's latest stories."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count, islice
 
-from newsbeat.health._odds import LONGEST_RUN, PAST
+from newsbeat.health._significance import LONGEST_RUN, PAST
 from newsbeat.records import Article
+from newsbeat.store import Gap, RoundSummary
 from newsbeat.urls.addresses import path_of
 
 _MOST_PASSED_OVER = 2000
@@ -14,8 +16,26 @@ _CAPTION = 300  # characters
 _PICTURES = re.compile(r"\b(?:[pf]h?otos?|galler(?:y|ies)|galerie|bilder|pictures|videos?|podcasts?|cartoons?)\b", re.I)
 
 
-class Recent:
-    """Gives them newest first, less those that tell nothing: the paywalled ones, and galleries."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Observed:
+    """What a round saw that its articles do not show."""
+
+    summary: RoundSummary
+    causes: Sequence[str] = ()  # the reason for each start page that failed, such as "http_403"
+    failed: Sequence[tuple[str, str]] = ()  # the reason and address of each story link that failed its first try
+    setbacks: Mapping[str, int] = field(default_factory=dict)  # story links that failed on any try, by reason
+    bare: Sequence[str] = ()  # start pages that have no story link
+    emptied: Sequence[str] = ()  # those of them that had some before this round
+    fresh: int = 0  # story links that were new
+    strays: Sequence[str] | None = None  # story-like links that [links] articles left out; None if nothing changed
+    others: Sequence[str] = ()  # links that it left out, and that are no stories
+    gaps: Sequence[Gap] = ()  # that no listing closed
+    filled: Sequence[Gap] = ()  # that a catch-up did close
+    new_rules: bool = False  # the first round under these link rules
+
+
+class RecentStories:
+    """Newest first, less paywalled stories and galleries. The store is read only as far back as anyone asks."""
 
     def __init__(self, latest: Iterator[Article], looked: str | None, after: int) -> None:
         self._latest, self._looked = latest, looked
@@ -59,7 +79,7 @@ def size_of(story: Article) -> int:
     return len(story.body or "")
 
 
-def is_odd(story: Article, usual_size: int) -> bool:
+def is_stub(story: Article, usual_size: int) -> bool:
     """A page with no more than a caption or two, on a site whose stories are longer."""
     return size_of(story) < min(2 * _CAPTION, usual_size / 4)
 

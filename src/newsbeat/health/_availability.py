@@ -1,14 +1,13 @@
-"""Troubles that a site's rounds show: it is down or blocks us, or its links have gone or lead nowhere."""
+"""Incidents that a site's rounds show: it is down or blocks us, or its links have gone or lead nowhere."""
 
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime
 
-from newsbeat.health._gaps import with_gaps
-from newsbeat.health._link_rule import link_rule_streak, usual_strays
-from newsbeat.health._observed import Observed
-from newsbeat.health._odds import needed
-from newsbeat.health._silence import after_story, silence
+from newsbeat.health._link_rule_check import link_rule_streak, usual_unmatched
+from newsbeat.health._missed_stories import after_story, silence, with_gaps
+from newsbeat.health._observations import Observed
+from newsbeat.health._significance import run_needed
 from newsbeat.sites import Site
 from newsbeat.store import Health, Incident, Streak, Symptom
 
@@ -37,7 +36,7 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
     if health.pace and summary.stored:
         health = replace(health, pace=after_story(health.pace, summary.started), duds=_duds(health, observed))
     if site.links.articles and observed.strays is not None:
-        health = replace(health, strays=usual_strays(health, observed))
+        health = replace(health, strays=usual_unmatched(health, observed))
     if observed.gaps or health.gaps:
         health = with_gaps(health, observed.gaps, observed.filled, summary.started)
     unwell = summary.error or observed.setbacks or observed.bare or observed.strays or old or health.troubles
@@ -69,7 +68,7 @@ def _open(health: Health, streaks: dict[str, Streak], now: datetime) -> tuple[In
     found = {each.trouble.symptom: each.trouble for each in reversed(streaks.values()) if each.confirmed}
     if Symptom.LINK_RULE in found:
         found.pop(Symptom.NO_LINKS, None)
-    # Any other trouble explains a silence, and a round that failed shows none.
+    # Any other incident explains a silence, and a round that failed shows none.
     if health.pace and (Symptom.SILENT in before or not (found or "start" in streaks)):
         if silent := silence(health.pace, now):
             found[Symptom.SILENT] = silent
@@ -110,7 +109,7 @@ def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Obse
     since = old.trouble.since if old else observed.summary.started
     incident = Incident(symptom=symptom, since=since, text=_of_pages(symptom, links, reason), samples=samples)
     lasting = rounds >= _FAILED_ROUNDS or not reason.startswith(_PASSING)
-    confirmed = lasting and links >= needed(health.duds, site.alert_after) and not observed.summary.error
+    confirmed = lasting and links >= run_needed(health.duds, site.alert_after) and not observed.summary.error
     return Streak(trouble=incident, rounds=rounds, links=links, confirmed=confirmed)
 
 
