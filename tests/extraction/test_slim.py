@@ -75,6 +75,16 @@ def test_what_a_rule_matches_stays_even_in_the_chrome():
     assert "Night desk" not in slimmed(html) and "Night desk" in slimmed(html, authors=(".desk",))
 
 
+def test_a_rule_may_read_a_long_script():
+    code = "var a = 1; " * 60
+    assert code in slimmed(f"<script id=data>{code}</script>", title=("#data",))
+
+
+def test_long_json_ld_stays_when_its_type_is_written_with_an_entity():
+    data = json.dumps({"@type": "NewsArticle", "description": "KEPT " * 200})
+    assert "KEPT" in slimmed(f'<script type="application/ld&#x2B;json">{data}</script>{TEXT}')
+
+
 def test_a_selector_by_position_finds_the_same_element_as_in_a_browser():
     html = page(f"<nav>menu</nav><script>x()</script><div>one</div><div>two</div>{TEXT}")
     assert parse(slimmed(html).encode()).css_first("body > :nth-child(4)").text() == "two"

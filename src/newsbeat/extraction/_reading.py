@@ -7,7 +7,6 @@ from w3lib.encoding import html_to_unicode
 
 from newsbeat.extraction._design import rules_for
 from newsbeat.extraction._document import Document
-from newsbeat.extraction._long_code import parse_without_long_code
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._template import passages_of
@@ -53,9 +52,8 @@ def slim_page(
     utf8: bytes, url: str, fetched: datetime, entry: Entry | None, rules: Rules, max_size: int = USUAL_MAX_SIZE
 ) -> Page:
     """The page as it is stored. Raises MarkupError beyond the limits on markup, which `max_size` scales."""
-    selectors = rules.selectors  # which may want a script
-    tree, code = (parse(utf8, max_size), {}) if selectors else parse_without_long_code(utf8, max_size)
-    slim(tree, selectors, code)
+    tree, selectors = parse(utf8, max_size), rules.selectors
+    slim(tree, selectors)
     return Page(url, serialise(tree, selectors), fetched, SLIMMER_VERSION, entry)
 
 

@@ -6,7 +6,7 @@ the slim page as in the browser.
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from newsbeat.extraction._chrome import CONTAINERS, CRUMBS, Chrome, lineage
 from newsbeat.extraction._embedded import Stories, json_in
@@ -30,8 +30,8 @@ _UTF8 = b'<meta charset="utf-8">'
 _HEAD = re.compile(rb"<head\b[^>]*>")
 
 
-def slim(tree: Tree, selectors: Sequence[str], code: Mapping[int, bytes]) -> None:
-    """Slims `tree` in place. What `selectors` match stays whole. `code` is what was left out of it before the parse."""
+def slim(tree: Tree, selectors: Sequence[str]) -> None:
+    """Slims `tree` in place. What `selectors` match stays whole."""
     assert tree.root is not None
     matched = {node.mem_id: node for selector in selectors for node in tree.css(selector)}
     wanted = with_holders(matched.values())
@@ -62,7 +62,7 @@ def slim(tree: Tree, selectors: Sequence[str], code: Mapping[int, bytes]) -> Non
         _empty_chrome(node, placeholder)
     for node in unwanted:
         _leave_out(node, placeholder)
-    _keep_only_story_scripts(tree, scripts, code, placeholder)
+    _keep_only_story_scripts(tree, scripts, placeholder)
 
 
 def serialise(tree: Tree, selectors: Sequence[str] = ()) -> bytes:
@@ -123,7 +123,7 @@ def _empty_chrome(node: Node, placeholder: Node) -> None:
                 pending.append(child)
 
 
-def _keep_only_story_scripts(tree: Tree, scripts: list[Node], code: Mapping[int, bytes], placeholder: Node) -> None:
+def _keep_only_story_scripts(tree: Tree, scripts: list[Node], placeholder: Node) -> None:
     """Drops the scripts. If the page shows little, JSON that holds a story stays, as data that cannot run."""
     shown, title = 0, tree.css_first("title")
     for paragraph in tree.tags("p"):
@@ -131,7 +131,7 @@ def _keep_only_story_scripts(tree: Tree, scripts: list[Node], code: Mapping[int,
             break
     reader = Stories(key_of(title.text()) if title else "") if shown < _LITTLE_TEXT else None
     for script in scripts:
-        stories = [data for data in json_in(_code_of(script, code)) if reader.story_in(data)] if reader else []
+        stories = [data for data in json_in(script.text()) if reader.story_in(data)] if reader else []
         if stories:
             data = tree.create_node("script")
             data.attrs["type"] = "application/json"
@@ -139,7 +139,3 @@ def _keep_only_story_scripts(tree: Tree, scripts: list[Node], code: Mapping[int,
             script.replace_with(data)
         else:
             _leave_out(script, placeholder)
-
-
-def _code_of(script: Node, code: Mapping[int, bytes]) -> str:
-    return code[script.mem_id].decode(errors="replace") if script.mem_id in code else script.text()
