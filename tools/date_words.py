@@ -9,7 +9,7 @@ from typing import Any
 
 from babel import Locale
 
-from newsbeat.extraction.dates._words import fold, relative_key
+from newsbeat.extraction.dates._days import fold, relative_key
 
 TARGET = Path(__file__).resolve().parents[1] / "src/newsbeat/extraction/dates/words.json"
 # Where two languages give a word different meanings and the page names neither, the earlier one wins.

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import Rules, is_edit, marks_of_design, read_links, read_page, slim_page
+from newsbeat.extraction import Rules, is_edit, layout_hashes, read_links, read_page, slim_page
 
 URL, NOW = "https://daily.example/news/1", datetime(2026, 3, 5, tzinfo=UTC)
 TEXT = "The ferry left the harbour early on Monday, and nobody on the quay could say why it did so."
@@ -46,7 +46,7 @@ def test_the_story_is_read_beside_odd_markup(name):
     article = read_page(page, Rules(), markdown=True).article
     assert TEXT in article.body
     assert len(article.title) <= 1000 and len(article.authors) <= 100
-    assert marks_of_design(page.html)
+    assert layout_hashes(page.html)
 
 
 def test_a_story_under_a_thousand_unclosed_tags_keeps_its_title_and_paragraphs():

@@ -70,7 +70,7 @@ def test_what_may_be_the_story_stays(content):
     assert "KEPT" in slimmed(page(content))
 
 
-def test_what_a_rule_matches_stays_even_in_the_chrome():
+def test_what_a_rule_matches_stays_even_in_the_page_frame():
     html = story(after='<footer><i class="desk">Night desk</i></footer>')
     assert "Night desk" not in slimmed(html) and "Night desk" in slimmed(html, authors=(".desk",))
 

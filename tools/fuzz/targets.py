@@ -13,11 +13,11 @@ from newsbeat.crawl import Response
 from newsbeat.discovery.findings import Scope, Search
 from newsbeat.discovery.window import window_of
 from newsbeat.errors import MarkupError
-from newsbeat.extraction._design import marks_of_design
 from newsbeat.extraction._edits import is_edit
 from newsbeat.extraction._reading import extract, read_page, slim_page
-from newsbeat.extraction._rules import Rules
-from newsbeat.extraction.dates import Conventions, find_dates, parse_date
+from newsbeat.extraction._rules import Rules, layout_hashes
+from newsbeat.extraction.dates._moment import Conventions
+from newsbeat.extraction.dates._parsing import find_dates, parse_date
 from newsbeat.markup import parse_again
 from newsbeat.markup._rehearsal import rehearse
 from newsbeat.records import Entry
@@ -72,7 +72,7 @@ def page(data: bytes) -> None:
     check_storable(article.to_dict())
     for moment in filter(None, (article.published, article.modified)):
         datetime.fromisoformat(moment).astimezone(UTC)
-    assert marks_of_design(slim.html)
+    assert layout_hashes(slim.html)
     is_edit(slim, article, slim, replace(article, body="Another text."))
     is_edit(None, replace(article, title="Another title"), slim, article)
 

@@ -78,7 +78,7 @@ def _heading(article: Article) -> str:
 
 
 def _line(text: str) -> str:
-    return extraction.escaped(" ".join(sanitize(text).split()))
+    return extraction.escape_markdown(" ".join(sanitize(text).split()))
 
 
 def _fact(value: object) -> str:

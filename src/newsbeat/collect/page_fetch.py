@@ -93,7 +93,7 @@ def _read(slimmed: Slimmed, site: Site) -> Fetched:
     page = slimmed.page
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
-    return Fetched(page, reading, slimmed.etag, slimmed.wishes | reading.wishes, slimmed.private)
+    return Fetched(page, reading, slimmed.etag, slimmed.wishes | reading.reservations, slimmed.private)
 
 
 def _both_steps(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:

@@ -12,15 +12,15 @@ from newsbeat.collect.page_fetch import Ending, ending_of, read_response
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.errors import MarkupError
 from newsbeat.extraction import (
-    Change,
     Evidence,
     Finding,
+    LayoutChange,
     ReferencePage,
     Rules,
     Verdict,
     agrees,
     examine,
-    marks_of_design,
+    layout_hashes,
     read_page,
 )
 from newsbeat.health import (
@@ -56,17 +56,17 @@ async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairR
         return RepairResult([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, LayoutSignature())
     references += await fetcher.more(_ENOUGH - len(references))
     change = await _change(context, attempt, references, past)
-    if change.first_time_round:
-        fetcher.keep_to([each for each in past if fetch_time(each) in change.first_time_round])
-    if len(references := change.telling(references)) < _LEAST:
-        references += change.telling(await fetcher.more(_PROVING))
+    if change.earlier_fetches:
+        fetcher.keep_to([each for each in past if fetch_time(each) in change.earlier_fetches])
+    if len(references := change.informative(references)) < _LEAST:
+        references += change.informative(await fetcher.more(_PROVING))
     if len(references) < _LEAST:
         return f"only {len(references)} of the older stories could be fetched again in the new layout"
     proving = min(_PROVING, len(references) // 2)
     evidence = replace(evidence, inducing=references[:-proving], proving=references[-proving:])
     findings = {name: await asyncio.to_thread(examine, name, evidence) for name in attempt.fields}
     unproved = [name for name, each in findings.items() if each.verdict is Verdict.UNPROVED]
-    if unproved and len(further := change.telling(await fetcher.more(_PROVING))) > 1:
+    if unproved and len(further := change.informative(await fetcher.more(_PROVING))) > 1:
         evidence = replace(evidence, inducing=references, proving=further)
         findings |= {name: await asyncio.to_thread(examine, name, evidence) for name in unproved}
     checked = [await asyncio.to_thread(confirm_finding, each, evidence, change.signs) for each in findings.values()]
@@ -151,15 +151,15 @@ def _recent(context: RoundContext, attempt: RepairAttempt) -> list[tuple[Article
 
 async def _change(
     context: RoundContext, attempt: RepairAttempt, references: list[ReferencePage], past: list[Article]
-) -> Change:
+) -> LayoutChange:
     stories = iter(_since(context, attempt))
     ends = [*islice(stories, _MOST_RECENT), *deque(stories, _MOST_MARKED)]
-    return await asyncio.to_thread(Change, references, await _marked(context, past), await _marked(context, ends))
+    return await asyncio.to_thread(LayoutChange, references, await _marked(context, past), await _marked(context, ends))
 
 
 async def _marked(context: RoundContext, stories: list[Article]) -> list[tuple[datetime, set[int]]]:
     marked = []
     for story in stories:
         if page := context.services.store.articles.page(story.id or "", story.revision):
-            marked.append((page.fetched, await asyncio.to_thread(marks_of_design, page.html)))
+            marked.append((page.fetched, await asyncio.to_thread(layout_hashes, page.html)))
     return sorted(marked, key=lambda each: each[0])

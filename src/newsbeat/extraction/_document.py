@@ -6,17 +6,15 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Generic, TypeVar
 
-from newsbeat.extraction._chrome import Chrome
-from newsbeat.extraction._headline import Headline, find_headline
-from newsbeat.extraction._jsonld import LinkedData, name_of, types_of
-from newsbeat.extraction._language import language_of
-from newsbeat.extraction._metadata import Metadata
-from newsbeat.extraction._nearby import Nearby
-from newsbeat.extraction._outline import Outline
 from newsbeat.extraction._rules import Rules
-from newsbeat.extraction._story_text import StoryText, find_story_text
-from newsbeat.extraction._text import key_of
-from newsbeat.extraction.dates import Certainty, Conventions
+from newsbeat.extraction.dates._moment import Certainty, Conventions
+from newsbeat.extraction.page._frame import PageFrame
+from newsbeat.extraction.page._headline import Headline, Nearby, find_headline
+from newsbeat.extraction.page._jsonld import LinkedData, name_of, types_of
+from newsbeat.extraction.page._metadata import Metadata
+from newsbeat.extraction.page._outline import Outline
+from newsbeat.extraction.page._story_text import StoryText, find_story_text
+from newsbeat.extraction.page._text import key_of, language_of
 from newsbeat.markup import Tree
 from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute, host_of
@@ -50,14 +48,14 @@ class Document:
     ) -> None:
         self.tree, self.fetched, self.entry, self.rules = tree, fetched, entry, rules
         self.markdown = markdown  # whether the body is wanted as Markdown
-        self.passages: list[str] = []  # the body's paragraphs before the site's furniture is taken out
+        self.passages: list[str] = []  # the body's paragraphs before the site's boilerplate is taken out
         self.url = absolute(url) or ""
         self.host = host_of(self.url).removeprefix("www.") if self.url else ""
         self.meta = Metadata(tree)
         self.data = LinkedData(self.meta.linked_data, self.url, partial(_titles_of, tree, self.meta))
         root = tree.body or tree.root
         assert root is not None
-        self.outline = Outline(root, Chrome(tree), keep_markup=markdown)
+        self.outline = Outline(root, PageFrame(tree), keep_markup=markdown)
 
     @cached_property
     def site_names(self) -> set[str]:

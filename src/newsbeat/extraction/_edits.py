@@ -1,28 +1,53 @@
 """Tells a publisher's edit from other changes to a story's page.
 
 Two extractions may differ only because the markup does. So a line counts as changed only if its words are on one page
-and nowhere on the other.
+and nowhere on the other. Volatile text, which changes by itself, never counts: counters, ages, prices and appeals.
 """
 
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
+from collections.abc import Set
+from datetime import UTC, datetime
 
-from newsbeat.extraction._outline import HEADINGS, Outline
-from newsbeat.extraction._passing import LABEL, QUOTED_PRICE, lasting
-from newsbeat.extraction._text import printable, size_of
+from newsbeat.extraction.dates._moment import Conventions
+from newsbeat.extraction.dates._parsing import find_relative
+from newsbeat.extraction.page._outline import HEADINGS, Outline
+from newsbeat.extraction.page._text import SENTENCE_ENDS, printable, size_of
 from newsbeat.markup import Node, Tree, buried_links, parse_again, unescape
 from newsbeat.records import Article, Page
 from newsbeat.text.minhash import resemblance, words_in
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\"'“”„‘’‚«»‹›|") | dict.fromkeys("‐‑–—−", "-"))
 _CLASS = re.compile(rb'<(\w++)(?:[^<>]*? class="([^" ]*))?')
-_SAME_DESIGN = 0.75  # the share of their kinds of element that two pages of one design have in common
+_SAME_LAYOUT = 0.75  # the share of their kinds of element that two pages of one layout have in common
 _REWORDED = 0.5
 _MOST_SEARCHED = 2_000_000_000  # letters; beyond it a line is looked for among the lines alone
 _MOST_LINKS = 1000
 _MOST_PRICES = 50
 _TEASER = 0.6  # the share of a line that is in one link
+
+LONGEST_LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
+_COUNTER, _APPEAL = 80, 250  # letters, at most
+_EDGE = 2  # lines at each end of the text
+_ANY_TIME = Conventions(now=datetime(2000, 1, 1, tzinfo=UTC))
+_COUNTS = re.compile(
+    r"\d[km]?\s?(?:views?|reads|comments?|shares|likes|aufrufe|kommentare?|vues|commentaires?|visitas|comentarios?|"
+    r"visualizzazioni|commenti|просмотр|комментари|次阅读|次浏览|条评论)|"
+    r"\b(?:read|viewed|shared|liked) \d[\d,. ]*k? times|\d[ -]?mal (?:gelesen|aufgerufen|geteilt)|"
+    r"\b(?:lu|vu) \d[\d,. ]* fois|(?:leído|visto) \d[\d,. ]* veces|(?:просмотр|прочитано)\w*:? \d|"
+    r"(?:阅读|浏览)\w?[:：]",
+    re.I,
+).search
+_APPEALS = re.compile(
+    r"(?:^|[.!?:] )(?:please )?(?:(?:download|get|try|install|listen to|join|support|follow) (?:our|us)|subscribe|"
+    r"sign up|donate|become a (?:member|subscriber|supporter))\b|\bour (?:\w+ )?(?:app|podcast|newsletter)\b|"
+    r"\bunsere[nmr]? (?:app|podcast|newsletter)|\bnotre (?:appli|podcast|newsletter)|"
+    r"\bnuestr[ao] (?:app|aplicación|podcast|boletín|canal)|\bнаш\w* (?:приложени|подкаст|канал|телеграм)",
+    re.I,
+).search
+_QUOTATION = re.compile('["“”„«»]')
+QUOTED_PRICE = re.compile(r"[^%]{0,30}[-+−▲▼↑↓] ?\d+[.,]\d+ ?%\)?").fullmatch  # "ACME +1.25%", as a link
 
 
 class _Version:
@@ -30,13 +55,13 @@ class _Version:
         tree = parse_again(page.html)
         tree.strip_tags(["script", "head"])
         self.title = _key(article.title or "")
-        self.design = set(_CLASS.findall(page.html))
+        self.layout = set(_CLASS.findall(page.html))
         text, shown, links = article.body or "", tree.text(), [_words(link) for link in _links(tree)]
         for price in list(filter(QUOTED_PRICE, links))[:_MOST_PRICES]:
             text = text.replace(price, "")
         self.shown = _key(shown) + _key(text)
         teasers = sorted({key for link in links if len(key := _key(link)) > 15}, key=len)
-        lines = lasting([line for line in text.split("\n") if line.strip()], _listed(tree))
+        lines = without_volatile([line for line in text.split("\n") if line.strip()], _listed(tree))
         self.lines = {key: line for line in lines if (key := _key(line)) and not _is_a_teaser(key, teasers)}
 
     def lacks(self, other: "_Version") -> list[str]:
@@ -53,7 +78,7 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     if old_page is None:
         return not new.paywalled and _has_lost_words(_Version(new_page, old), _Version(new_page, new), new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)
-    redesigned = resemblance(before.design, after.design) < _SAME_DESIGN
+    redesigned = resemblance(before.layout, after.layout) < _SAME_LAYOUT
     if _is_retitled(before, after, redesigned or old.sources.get("title") != new.sources.get("title")):
         return True
     gone, added = after.lacks(before), before.lacks(after)
@@ -61,7 +86,7 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
         return False  # the text is withheld, not changed
     if not redesigned:
         return bool(gone or added) or _shared(before, after) != _shared(after, before)
-    # A new design brings notices of its own, above and below the text.
+    # A new layout brings notices of its own, above and below the text.
     return (
         _is_inside(gone, before, after) or _is_inside(added, after, before) or _is_reworded(gone, added, before, after)
     )
@@ -120,7 +145,7 @@ def _is_inside(changed: list[str], version: _Version, other: _Version) -> bool:
     keys = list(version.lines)
     kept = [at for at, key in enumerate(keys) if key in other.lines]
     inner = set(keys[kept[0] : kept[-1]]) if kept else set()
-    return any(key in inner and size_of(version.lines[key]) > LABEL for key in changed)
+    return any(key in inner and size_of(version.lines[key]) > LONGEST_LABEL for key in changed)
 
 
 def _is_reworded(gone: list[str], added: list[str], before: _Version, after: _Version) -> bool:
@@ -130,3 +155,39 @@ def _is_reworded(gone: list[str], added: list[str], before: _Version, after: _Ve
         [words_in(version.lines[key]) for key in keys[:20]] for version, keys in ((before, gone), (after, added))
     )
     return any(SequenceMatcher(None, one[:300], other[:300]).ratio() > _REWORDED for one in old for other in new)
+
+
+def without_volatile(lines: list[str], listed: Set[str]) -> list[str]:
+    """The lines that only an editor changes. `listed` are those that are subheadings or items of a list."""
+    return [
+        line
+        for at, line in enumerate(lines)
+        if not (_is_a_label(line) and (line not in listed or _is_a_count(line)))
+        and not (not _EDGE <= at < len(lines) - _EDGE and _is_a_count(line))
+        and not (at >= max(1, len(lines) - _EDGE) and _is_an_appeal(line))
+    ]
+
+
+def _is_a_label(line: str) -> bool:
+    return (
+        size_of(line) < LONGEST_LABEL
+        and line[-1] not in SENTENCE_ENDS
+        and " | " not in line
+        and any(map(str.isdigit, line))
+    )
+
+
+def _is_a_count(line: str) -> bool:
+    """Of readers, or of the minutes or hours since the story appeared."""
+    if size_of(line) >= _COUNTER:
+        return False
+    return bool(_COUNTS(line)) or (size_of(line) < LONGEST_LABEL and _is_an_age(line))
+
+
+def _is_an_age(line: str) -> bool:
+    moment = find_relative(line, _ANY_TIME)
+    return moment is not None and moment.has_time
+
+
+def _is_an_appeal(line: str) -> bool:
+    return size_of(line) < _APPEAL and bool(_APPEALS(line)) and not _QUOTATION.search(line)

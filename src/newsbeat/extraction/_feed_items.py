@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import NamedTuple
 
-from newsbeat.extraction._text import LONGEST_VALUE
+from newsbeat.extraction.page._text import LONGEST_VALUE
 from newsbeat.markup import unescape
 from newsbeat.urls.addresses import absolute, resolve
 

@@ -13,8 +13,9 @@ from w3lib.encoding import html_to_unicode
 
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._feed_items import Item, ItemScanner, address_in, attributes_in, base_within
-from newsbeat.extraction._text import LONGEST_VALUE, clean
-from newsbeat.extraction.dates import Conventions, parse_date
+from newsbeat.extraction.dates._moment import Conventions
+from newsbeat.extraction.dates._parsing import parse_date
+from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute
 

@@ -5,14 +5,14 @@ from datetime import datetime
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat.extraction._design import rules_for
+from newsbeat.extraction._boilerplate import passages_of
 from newsbeat.extraction._document import Document
-from newsbeat.extraction._rules import Rules
+from newsbeat.extraction._rules import Rules, rules_for
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
-from newsbeat.extraction._template import passages_of
 from newsbeat.extraction._verdict import NotStory, why_not_story
-from newsbeat.extraction._wishes import stated_in
-from newsbeat.extraction.fields import READERS, by_rule, is_a_guess
+from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
+from newsbeat.extraction.fields._readers import READERS
+from newsbeat.extraction.page._metadata import reservations_in
 from newsbeat.markup import USUAL_MAX_SIZE, parse, parse_again
 from newsbeat.records import Article, Entry, Page
 
@@ -23,8 +23,8 @@ _NO_RULES = Rules()
 class Reading:
     article: Article
     not_story: NotStory | None
-    passages: bytes  # what the site's template is learnt from
-    wishes: dict[str, bool]  # what the page reserves or allows
+    passages: bytes  # what the site's boilerplate is learnt from
+    reservations: dict[str, bool]  # what the page reserves or allows
 
 
 def extract(
@@ -45,7 +45,7 @@ def extract(
     if rules.learnt:  # layouts are known by their slim pages
         rules = rules_for(slim_page(utf8, url, rules.learnt[0].since, None, rules).html, fetched, rules)
     document = Document(tree, url, fetched, None, rules, markdown=markdown)
-    return _article(document, url, stated_in(document.meta))
+    return _article(document, url, reservations_in(document.meta))
 
 
 def slim_page(
@@ -61,14 +61,14 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     """Collection and re-extraction both come through here with the same stored page, so they agree."""
     rules = rules_for(page.html, page.fetched, rules)
     document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
-    wishes = stated_in(document.meta)
-    article = _article(document, page.url, wishes)
+    reservations = reservations_in(document.meta)
+    article = _article(document, page.url, reservations)
     passages = passages_of(document.passages or (article.body or "").split("\n\n"))
-    return Reading(article, why_not_story(document, article, vouched=vouched), passages, wishes)
+    return Reading(article, why_not_story(document, article, vouched=vouched), passages, reservations)
 
 
-def _article(document: Document, url: str, wishes: dict[str, bool]) -> Article:
-    reserved = [name for name, asked in wishes.items() if asked]
+def _article(document: Document, url: str, reservations: dict[str, bool]) -> Article:
+    reserved = [name for name, asked in reservations.items() if asked]
     article = Article(url=url, fetched=document.fetched, reservations=reserved)
     for field, read in READERS.items():
         if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):

@@ -1,4 +1,4 @@
-"""Takes out of a page what no rule could want: code, styling, readers' comments and the site's chrome.
+"""Takes out of a page what no rule could want: code, styling, readers' comments and the page frame.
 
 An empty element stays where each one was, so that selectors such as `:nth-child` and `a + b` find the same thing in
 the slim page as in the browser.
@@ -8,9 +8,9 @@ import json
 import re
 from collections.abc import Sequence
 
-from newsbeat.extraction._chrome import CONTAINERS, CRUMBS, Chrome, lineage
-from newsbeat.extraction._embedded import Stories, json_in
-from newsbeat.extraction._text import key_of, size_of
+from newsbeat.extraction.page._embedded import EmbeddedStories, json_in
+from newsbeat.extraction.page._frame import CONTAINERS, CRUMBS, PageFrame, lineage
+from newsbeat.extraction.page._text import key_of, size_of
 from newsbeat.markup import Node, Tree, with_holders
 
 SLIMMER_VERSION = 1
@@ -35,7 +35,7 @@ def slim(tree: Tree, selectors: Sequence[str]) -> None:
     assert tree.root is not None
     matched = {node.mem_id: node for selector in selectors for node in tree.css(selector)}
     wanted = with_holders(matched.values())
-    chrome, placeholder = Chrome(tree), tree.create_node("template")
+    frame, placeholder = PageFrame(tree), tree.create_node("template")
     scripts: list[Node] = []
     unwanted: list[Node] = []
     # Nothing is taken out before all is judged, so that the outline of the whole page judges alike.
@@ -48,8 +48,8 @@ def slim(tree: Tree, selectors: Sequence[str]) -> None:
                 if tag not in _CHILDLESS:
                     pending.append(node)
             elif tag in CONTAINERS:
-                is_chrome = chrome.is_chrome(node, tag) and not _is_ruled(node, wanted, matched)
-                (found if is_chrome else pending).append(node)
+                is_frame = frame.is_frame(node, tag) and not _is_ruled(node, wanted, matched)
+                (found if is_frame else pending).append(node)
             elif tag == "-comment":
                 node.decompose()
             elif wanted and node.mem_id in wanted:
@@ -59,7 +59,7 @@ def slim(tree: Tree, selectors: Sequence[str]) -> None:
             elif not _is_metadata(node, tag):
                 (scripts if tag == "script" else unwanted).append(node)
     for node in found:
-        _empty_chrome(node, placeholder)
+        _empty_frame(node, placeholder)
     for node in unwanted:
         _leave_out(node, placeholder)
     _keep_only_story_scripts(tree, scripts, placeholder)
@@ -104,7 +104,7 @@ def _empty(node: Node) -> None:
         child.decompose(recursive=False)
 
 
-def _empty_chrome(node: Node, placeholder: Node) -> None:
+def _empty_frame(node: Node, placeholder: Node) -> None:
     """Metadata and breadcrumbs stay, wherever they are."""
     kept = [each for each in node.css("script,meta") if _is_metadata(each, each.tag)]
     if node.tag != "footer" and (crumbs := node.css_first(CRUMBS)) is not None:
@@ -129,7 +129,7 @@ def _keep_only_story_scripts(tree: Tree, scripts: list[Node], placeholder: Node)
     for paragraph in tree.tags("p"):
         if (shown := shown + size_of(paragraph.text(strip=True))) >= _LITTLE_TEXT:
             break
-    reader = Stories(key_of(title.text()) if title else "") if shown < _LITTLE_TEXT else None
+    reader = EmbeddedStories(key_of(title.text()) if title else "") if shown < _LITTLE_TEXT else None
     for script in scripts:
         stories = [data for data in json_in(script.text()) if reader.story_in(data)] if reader else []
         if stories:

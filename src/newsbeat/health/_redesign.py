@@ -123,7 +123,7 @@ class _LayoutFeatures:
         if at not in self._read:
             story = self._stories[at]
             page = self._articles.page(story.id or "", story.revision)
-            self._read[at] = features = set[object](extraction.marks_of_design(page.html) if page else ())
+            self._read[at] = features = set[object](extraction.layout_hashes(page.html) if page else ())
             if self._one_version:
                 features.update(story.sources.items(), _date_features(story))
         return self._read[at]

@@ -89,8 +89,8 @@ def _objection(
 
 def _has_another_layout(evidence: "extraction.Evidence") -> bool:
     """Whether many stories since the change have markup that none of the older ones has today."""
-    known = set[int]().union(*(each.new_marks for each in evidence.references))
-    new = Counter(feature for _, page in evidence.recent for feature in extraction.marks_of_design(page.html) - known)
+    known = set[int]().union(*(each.new_hashes for each in evidence.references))
+    new = Counter(feature for _, page in evidence.recent for feature in extraction.layout_hashes(page.html) - known)
     return sum(2 * count >= len(evidence.recent) for count in new.values()) >= _NEW_FEATURES
 
 

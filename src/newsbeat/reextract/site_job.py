@@ -108,7 +108,7 @@ async def reread_site(
     rereader.flush()
     result.read, furniture = len(chosen), frozenset(extraction.learn_boilerplate((), passages.values()))
     site, difference = as_learnt(site, replace(record, furniture=furniture)), furniture ^ record.furniture
-    affected = (key for key in chosen if difference and extraction.has_any(passages[key], difference))
+    affected = (key for key in chosen if difference and extraction.has_boilerplate(passages[key], difference))
     async with aclosing(ahead(site, filter(None, map(store.articles.get, affected)))) as articles:
         async for old, early in articles:
             await rereader.reread(old, site, passages[old.id or ""], early)
@@ -147,7 +147,7 @@ async def with_boilerplate_learnt(record: SiteRecord, site: Site, store: Store, 
     record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
     rereader = _Rereader(store, script, Reextraction(), only=("body",))
     for key, passages in store.articles.passages(site.name) if new else ():
-        if extraction.has_any(passages, new) and (old := store.articles.get(key)):
+        if extraction.has_boilerplate(passages, new) and (old := store.articles.get(key)):
             await rereader.reread(old, as_learnt(site, record), passages)
     rereader.flush()
     return record

@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from newsbeat.extraction import _hints as hint
 from newsbeat.extraction._document import Document, Found
-from newsbeat.extraction._jsonld import name_of
-from newsbeat.extraction._nearby import AT_THE_END, text_of
-from newsbeat.extraction._outline import Block, Mark, Outline
-from newsbeat.extraction._text import key_of
-from newsbeat.extraction.fields._byline_words import ANNOUNCED, ANOTHER_S_LABEL
-from newsbeat.extraction.fields._names import is_full_name, names_in, unique
+from newsbeat.extraction.fields._names import ANNOUNCED, OTHER_CREDIT_LABEL, is_full_name, names_in, unique
 from newsbeat.extraction.fields._topics import TOPIC_ADDRESS
+from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._headline import AT_THE_END, text_of
+from newsbeat.extraction.page._jsonld import name_of
+from newsbeat.extraction.page._outline import Block, HintedElement, Outline
+from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node
 
 _TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl",
@@ -24,7 +23,7 @@ _BY_IN_LINE = re.compile(
     r"\b(?:Aut(?:h?or|eur)|Автор) ?:)\s+(.+)"
 )
 _DESK_IN_LINE = re.compile(r"\bRedaktion ?:\s+(.+)")  # the editor, who is the writer only if nobody else is named
-_MARKS_READ = 6
+_ELEMENTS_READ = 6
 _MOST_BYLINES = 100
 
 Claim = tuple[list[str], str]
@@ -62,17 +61,17 @@ def _claims(document: Document) -> Iterator[Claim]:
     for _, line in lines[:8]:
         if line.linked and line.box.end - line.box.start <= 3:
             names = [text_of(link) for link in line.box.node.css(_PROFILE_LINK)[:_MOST_BYLINES]]
-            own = [name for name in names if not is_another_s(name, line, document.outline)]
+            own = [name for name in names if not is_other_credit(name, line, document.outline)]
             yield _read(document, own, strict=True), "page"
     if document.entry:
         yield _read(document, list(document.entry.authors)), "feed"
 
 
-def is_another_s(name: str, line: Block, outline: Outline) -> bool:
+def is_other_credit(name: str, line: Block, outline: Outline) -> bool:
     """Whether a label before it names an editor or a photographer. In a table, the label has a line of its own."""
     before, found, _ = line.text.partition(name or "\n")
     before = before or (outline.blocks[line.index - 1].text if line.index else "")
-    return bool(found and ANOTHER_S_LABEL(before[-40:]))
+    return bool(found and OTHER_CREDIT_LABEL(before[-40:]))
 
 
 def _read(document: Document, bylines: list[str], *, strict: bool = False) -> list[str]:
@@ -114,14 +113,18 @@ def _without_topics(names: list[str], line: Block) -> list[str]:
 
 def _marked(document: Document) -> Iterator[Claim]:
     around = document.text.survey.around
-    marks = [mark for _, mark in document.nearby.marks(hint.AUTHOR) if not around.get(mark.box, 0) & hint.CAPTION]
-    marks = [mark for mark in marks[:_MOST_BYLINES] if mark.node.tag != "address" or "rel=" in (mark.node.html or "")][
-        : 2 * _MARKS_READ
+    hinted = [
+        element for _, element in document.nearby.hinted(hint.AUTHOR) if not around.get(element.box, 0) & hint.CAPTION
     ]
-    done: set[Mark] = set()
-    for mark in marks[:_MARKS_READ]:
-        if mark not in done:
-            beside = [other for other in marks if other.index == mark.index or _are_alike(other, mark)]
+    hinted = [
+        element
+        for element in hinted[:_MOST_BYLINES]
+        if element.node.tag != "address" or "rel=" in (element.node.html or "")
+    ][: 2 * _ELEMENTS_READ]
+    done: set[HintedElement] = set()
+    for element in hinted[:_ELEMENTS_READ]:
+        if element not in done:
+            beside = [other for other in hinted if other.index == element.index or _are_alike(other, element)]
             done.update(beside)
             nodes = {node.mem_id: node for other in beside for node in other.node.css(_NAME_INSIDE)[:20]}
             yield _read(document, [text for node in nodes.values() if len(text := text_of(node)) < 200]), "page"
@@ -148,6 +151,6 @@ def _byline_in(node: Node) -> str:
     return next((line for line in lines if not ANNOUNCED.fullmatch(line + " ")), "")
 
 
-def _are_alike(one: Mark, other: Mark) -> bool:
+def _are_alike(one: HintedElement, other: HintedElement) -> bool:
     names = one.node.attrs.get("class")
     return bool(names) and names == other.node.attrs.get("class") and abs(one.index - other.index) <= 8

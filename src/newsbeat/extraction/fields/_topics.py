@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from newsbeat.extraction import _hints as hint
-from newsbeat.extraction._chrome import CRUMBS
 from newsbeat.extraction._document import Document, Found
-from newsbeat.extraction._jsonld import name_of
-from newsbeat.extraction._nearby import FAR_ABOVE, text_of
-from newsbeat.extraction._outline import Block
-from newsbeat.extraction._text import is_unspaced, key_of
 from newsbeat.extraction.fields._names import is_publisher, unique
+from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._frame import CRUMBS
+from newsbeat.extraction.page._headline import FAR_ABOVE, text_of
+from newsbeat.extraction.page._jsonld import name_of
+from newsbeat.extraction.page._outline import Block
+from newsbeat.extraction.page._text import is_unspaced, key_of
 from newsbeat.markup import Node
 from newsbeat.urls.addresses import path_of, resolve
 
@@ -92,7 +92,9 @@ def _are_doubtful(tags: list[str], document: Document) -> bool:
 def _linked_tags(document: Document) -> list[str]:
     """The links that are marked as topics near the story, else those after it that lead to a topic's page."""
     links = {
-        link.mem_id: link for _, mark in document.nearby.marks(hint.TOPIC)[:20] for link in mark.node.css("a[href]")
+        link.mem_id: link
+        for _, element in document.nearby.hinted(hint.TOPIC)[:20]
+        for link in element.node.css("a[href]")
     }
     plain = [
         link

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from functools import cached_property
+from itertools import accumulate, islice
 
-from newsbeat.extraction._chrome import lineage
-from newsbeat.extraction._outline import Box
-from newsbeat.extraction._text import key_of
-from newsbeat.extraction.induction._selectors import BY_POSITION, Costs, by_content, selectors_for, steps_to
-from newsbeat.extraction.induction._text_layout import TextLayout
-from newsbeat.extraction.induction._witness import ReferencePage
+from newsbeat.extraction.fields._by_rule import matches
+from newsbeat.extraction.induction._places import BY_POSITION, Costs, by_content, selectors_for, steps_to
+from newsbeat.extraction.induction._reference_pages import ReferencePage
+from newsbeat.extraction.page._frame import lineage
+from newsbeat.extraction.page._outline import Block, Box
+from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node
 from newsbeat.records import Rule
 
@@ -25,8 +26,90 @@ _MOST_LEADS = 3
 _EDGE = 4  # children at either end of the text's element that may be told by their place
 
 
+class _TextPlacement:
+    """Where a known text lies on a page."""
+
+    def __init__(self, reference: ReferencePage) -> None:
+        self.reference, self.tree, self.outline = reference, reference.now.document.tree, reference.now.outline
+        self._keys = [key_of(block.text) for block in self.outline.blocks]
+        self._is_text = _aligned(self._keys, reference.text)
+        self._matched: dict[str, list[Node]] = {}
+
+    def outermost(self, css: str) -> list[Node]:
+        if css not in self._matched:
+            self._matched[css] = matches(css, self.reference.now.document)
+        return self._matched[css]
+
+    @cached_property
+    def box(self) -> Box:
+        """The element with the most of the text and the least else. The first line may be a standfirst outside it."""
+        first = self._is_text.index(True) if sum(self._is_text) > 2 else -1
+        pairs = enumerate(zip(self._keys, self._is_text, strict=True))
+        gains = (0 if at == first else len(key) if wanted else -len(key) / 4 for at, (key, wanted) in pairs)
+        sums = list(accumulate(gains, initial=0.0))
+        best = max(self.outline.boxes, key=lambda box: (sums[box.end] - sums[box.start], box.depth))
+        rest = [at for at, wanted in enumerate(self._is_text) if wanted and at != first and not self._repeats(at, best)]
+        return next(box for box in best.lineage() if all(map(box.holds, rest)) or box.parent is None)
+
+    @cached_property
+    def wanted(self) -> list[Block]:
+        blocks = [block for block in self.outline.blocks if self._is_text[block.index]]
+        return [block for block in blocks if not self._repeats(block.index, self.box)]
+
+    @cached_property
+    def lead(self) -> Node | None:
+        return None if self.box.holds(self.wanted[0].index) else self.wanted[0].box.node
+
+    @cached_property
+    def needed(self) -> set[int]:
+        """The elements that hold any of it."""
+        return {holder.mem_id for block in self.wanted for holder in lineage(block.box.node)}
+
+    @cached_property
+    def _written_in(self) -> set[int]:
+        return {block.box.node.mem_id for block in self.wanted}
+
+    def has_text(self, node: Node) -> bool:
+        if node.mem_id in self.needed:
+            return True
+        inline = node.parent is not None and node.parent.mem_id in self._written_in
+        return inline and bool(key := key_of(node.text())) and key in "".join(self.reference.text)
+
+    def others_in(self, box: Box) -> list[Node]:
+        """The largest parts that hold words, and none of the text."""
+        holders = [
+            each.node for each in self.outline.boxes if each.node.mem_id in self.needed and box in each.lineage()
+        ]
+        children = (child for holder in holders for child in holder.iter() if child.is_element_node)
+        return [child for child in children if key_of(child.text()) and not self.has_text(child)]
+
+    def _repeats(self, at: int, box: Box) -> bool:
+        """As a teaser outside the element does."""
+        return not box.holds(at) and self._keys[at] in self._keys[box.start : box.end]
+
+
+def _aligned(keys: list[str], lines: list[str]) -> list[bool]:
+    """Which blocks are the text: each is whole lines of it, or one of a run that makes up a line."""
+    text, ends = "".join(lines), set(accumulate(map(len, lines), initial=0))
+    found, at = [False] * len(keys), 0
+    while at < len(keys):
+        run = next((run for start in sorted(ends) if (run := _run(keys, at, text, start, ends))), 0)
+        found[at : at + run] = [True] * run
+        at += run or 1
+    return found
+
+
+def _run(keys: list[str], first: int, text: str, start: int, ends: set[int]) -> int:
+    at = first
+    while at < len(keys) and keys[at] and text.startswith(keys[at], start):
+        start, at = start + len(keys[at]), at + 1
+        if start in ends:
+            return at - first
+    return 0
+
+
 def body_rules(references: Sequence[ReferencePage]) -> Iterator[tuple[Rule, float]]:
-    layouts = [layout for reference in references if (layout := TextLayout(reference)).wanted]
+    layouts = [layout for reference in references if (layout := _TextPlacement(reference)).wanted]
     leads, tried = _leads(layouts), set[str]()
     steps = {_plain_step(block.box.node) for each in layouts for block in each.wanted if each.box.holds(block.index)}
     kinds = ", ".join(sorted(step + ":not([class])" * (step in _STRUCTURE) for step in {*steps, *_STRUCTURE}))
@@ -60,7 +143,7 @@ def _plain_step(node: Node) -> str:
     return min(costs, key=costs.__getitem__)
 
 
-def _matches_the_text(css: str, layouts: list[TextLayout]) -> bool:
+def _matches_the_text(css: str, layouts: list[_TextPlacement]) -> bool:
     """On each page all of it, and nothing that lies apart from it."""
     for layout in layouts:
         nodes = layout.outermost(css)
@@ -73,7 +156,7 @@ def _matches_the_text(css: str, layouts: list[TextLayout]) -> bool:
     return True
 
 
-def _others(css: str, layouts: list[TextLayout]) -> str | None:
+def _others(css: str, layouts: list[_TextPlacement]) -> str | None:
     """A selector for the parts of the element that are not the text."""
     chosen: list[str] = []
     for layout in layouts:
@@ -92,7 +175,7 @@ def _others(css: str, layouts: list[TextLayout]) -> str | None:
     return ", ".join(chosen) or None
 
 
-def _step_for(node: Node, css: str, box: Box, layouts: list[TextLayout]) -> str | None:
+def _step_for(node: Node, css: str, box: Box, layouts: list[_TextPlacement]) -> str | None:
     costs = steps_to(node) | by_content(node) | _at_the_edge(css, node, box)
     if not any(block.box.tag == node.tag for layout in layouts for block in layout.wanted):
         inner = {child.tag for child in node.iter() if child.tag in _NEVER_ALONE}
@@ -101,7 +184,7 @@ def _step_for(node: Node, css: str, box: Box, layouts: list[TextLayout]) -> str 
     return next((step for step in steps if _spares(step, css, layouts)), None)
 
 
-def _quotes_one_story(step: str, layouts: list[TextLayout]) -> bool:
+def _quotes_one_story(step: str, layouts: list[_TextPlacement]) -> bool:
     """Words are a label if they end in a colon, or stand on most pages and are no topic."""
     if "contains(" not in step or ':")' in step or '：")' in step:
         return False
@@ -119,7 +202,7 @@ def _at_the_edge(css: str, node: Node, box: Box) -> Costs:
     return {f"{css} > :{kind}({place})": BY_POSITION + place for kind, place in places.items() if place <= _EDGE}
 
 
-def _spares(step: str, css: str, layouts: list[TextLayout]) -> bool:
+def _spares(step: str, css: str, layouts: list[_TextPlacement]) -> bool:
     """Whether leaving out what `step` matches takes none of the text."""
     return step not in _MAY_BE_TEXT and not any(
         each.mem_id != holder.mem_id and layout.has_text(each)
@@ -129,7 +212,7 @@ def _spares(step: str, css: str, layouts: list[TextLayout]) -> bool:
     )
 
 
-def _leads(layouts: list[TextLayout]) -> list[tuple[str, float]]:
+def _leads(layouts: list[_TextPlacement]) -> list[tuple[str, float]]:
     """Selectors for what stands before the element, and is part of the text wherever they match."""
     for layout in layouts:
         if layout.lead:
@@ -140,7 +223,7 @@ def _leads(layouts: list[TextLayout]) -> list[tuple[str, float]]:
     return []
 
 
-def _is_lead(css: str, layout: TextLayout) -> bool:
+def _is_lead(css: str, layout: _TextPlacement) -> bool:
     nodes = layout.tree.css(css)
     if layout.lead:
         return [node.mem_id for node in nodes] == [layout.lead.mem_id]

@@ -1,0 +1,250 @@
+"""Reads dates from attributes, text and addresses: absolute, relative ("2 hours ago") or in a stated format."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from functools import lru_cache
+from itertools import islice
+
+from newsbeat.extraction.dates._days import (
+    DAYS_BACK,
+    SPELLED_AGO,
+    Day,
+    ago_phrases,
+    find_days,
+    fold,
+    month_number,
+    whole_year,
+)
+from newsbeat.extraction.dates._moment import Conventions, Guess, Moment, find_time
+from newsbeat.text.unspaced import UNSPACED
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,+Z-]*)?|\d{8}(?:T\d{4,6}[\d:+Z-]*)?", re.ASCII)
+_UNIX = re.compile(r"1\d{9}(?:\d{3})?", re.ASCII)
+_COMPACT = re.compile(r"(20\d{6})(\d{4}|\d{6})", re.ASCII)
+_C_STYLE = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})")
+_ENGLISH_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
+_DAY_AND_MONTH = rf"(?<![\d:])(?:\d\d? {_ENGLISH_MONTH}|{_ENGLISH_MONTH} \d\d?,)"
+# RFC 822 allows a year of two digits. In prose, only the time that follows tells it from another number.
+_SHORT_YEAR_AND_TIME = re.compile(rf"({_DAY_AND_MONTH} )(\d\d)(?=,? \d\d?:\d\d)", re.I)
+_SHORT_YEAR_ALONE = re.compile(rf"((?:[a-z]{{3,9}},? )?{_DAY_AND_MONTH} )(\d\d)", re.I)
+_SHORT_YEAR_FIRST = re.compile(r"()(\d\d)(?=-\d\d-\d\dT\d)", re.ASCII)
+_DIGIT = re.compile("[0-9]").search
+_TWO_NUMBERS = re.compile(r"\d\D{1,40}\d").search
+_OTHER_DIGIT = re.compile(r"(?![0-9])\d")
+_INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c]")
+_IN_ADDRESS = re.compile(
+    r"(?<![\da-z])((?:19|20)\d\d)(?:([/_-])([01]?\d)(?:\2|/|-)([0-3]?\d)(?=[/_.-]|$)|/?([01]\d)/?([0-3]\d)(?=[/_.-]))"
+)
+_LONGEST = 300
+_TIME_AFTER = 22  # characters between a day and its time: " года, понедельник, в "
+_TIME_BEFORE = 18
+_ADJACENT = 2
+
+_NUMBER = re.compile(r"(?<![\d:])\d{1,3}(?![\d:])")
+_LETTER = rf"[^\W\d{UNSPACED}]"
+_IS_LETTER = re.compile(_LETTER).match
+_DAY_WORD = re.compile(rf"(?<!{_LETTER})(?:{'|'.join(sorted(DAYS_BACK, key=len, reverse=True))})(?!{_LETTER})")
+_NEAR = 10  # characters between a word such as "yesterday" and its time
+
+# What each directive matches, and the part of a date that it gives.
+_DIRECTIVES = {
+    "Y": (r"\d{4}", "year"), "y": (r"\d\d", "year"), "m": (r"\d\d?", "month"), "d": (r"\d\d?", "day"),
+    "H": (r"\d\d?", "hour"), "I": (r"\d\d?", "hour"), "M": (r"\d\d", "minute"), "S": (r"\d\d", "second"),
+    "B": (r"[^\W\d_]+", "month"), "b": (r"[^\W\d_]+", "month"), "p": (r"[ap]\.?m\b\.?", "half"),
+}  # fmt: skip
+_PART = re.compile(r"%.?|\s+|.", re.S)
+_TOKEN = re.compile(r"[0-9]+|[ap]\.?m\b\.?|[^\W\d_]+|.", re.I)
+_MOST_TOKENS = 40
+_MOST_FORMATS = 12
+
+
+def parse_date(text: str, conventions: Conventions) -> Moment | None:
+    """The date that `text` is, or else the first that it holds."""
+    text = text.strip()
+    if short := _SHORT_YEAR_FIRST.match(text) or _SHORT_YEAR_ALONE.fullmatch(text):
+        text = _with_century(short) + text[short.end() :]
+    if moment := _machine_written(text, conventions):
+        return moment if moment.is_plausible(conventions.now) else None
+    return next((moment for moment, _ in find_dates(text, conventions)), None)
+
+
+def find_dates(text: str, conventions: Conventions) -> list[tuple[Moment, str]]:
+    """Each date in a line of text, with the words that lead up to it."""
+    if conventions.now is None and not _TWO_NUMBERS(text):
+        return []  # a whole date has a day and a year
+    text = plain(text)
+    if ":" in text:
+        text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
+    days = find_days(text, conventions) if _DIGIT(text) else []
+    found, reached = [], 0
+    for number, (day, start, end) in enumerate(days):
+        limit = days[number + 1][1] if number + 1 < len(days) else len(text)
+        before = text[reached:start]
+        moment, used = _with_time(day, before, text[end:limit], conventions)
+        found.append((moment, before))
+        reached = end + used
+    if not days and (relative := find_relative(text, conventions)):
+        found.append((relative, text))
+    return [each for each in found if each[0].is_plausible(conventions.now)]
+
+
+def date_in_address(url: str, conventions: Conventions) -> Moment | None:
+    for found in _IN_ADDRESS.finditer(url.partition("?")[0]):
+        with suppress(ValueError):
+            moment = Moment(datetime(int(found[1]), int(found[3] or found[5]), int(found[4] or found[6])), False)
+            if moment.is_plausible(conventions.now):
+                return moment
+    return None
+
+
+def plain(text: str) -> str:
+    text = " ".join(text[:_LONGEST].split())
+    if not text.isascii():
+        text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), _INVISIBLE.sub("", text))
+    return _C_STYLE.sub(r"\1 \3 \2", text) if text.count(":") > 1 else text
+
+
+def _with_century(short: re.Match[str]) -> str:
+    return f"{short[1]}{whole_year(short[2])}"
+
+
+def _machine_written(text: str, conventions: Conventions) -> Moment | None:
+    if _UNIX.fullmatch(text):
+        return Moment(datetime.fromtimestamp(int(text[:10]), conventions.zone or UTC), True)
+    if compact := _COMPACT.fullmatch(text):
+        text = f"{compact[1]}T{compact[2]}"
+    if not _ISO.fullmatch(text):
+        return None
+    try:
+        value = datetime.fromisoformat(text).replace(microsecond=0)
+    except ValueError:
+        return None
+    has_time = len(text) > 10
+    return Moment(value.replace(tzinfo=value.tzinfo or conventions.zone) if has_time else value, has_time)
+
+
+def _with_time(day: Day, before: str, after: str, conventions: Conventions) -> tuple[Moment, int]:
+    """The day with the time beside it, and how much of `after` that took."""
+    later, earlier = find_time(after, conventions), find_time(before, conventions) if before else None
+    gap = len(before) - earlier[2] if earlier else _LONGEST
+    # In "09:10, 3 March | Updated 11:30, 3 March", the time after the day belongs to the next.
+    if later and later[1] <= _TIME_AFTER and not gap <= _ADJACENT < later[1]:
+        shown, used = later, later[2]
+    elif earlier and gap <= _TIME_BEFORE:
+        shown, used = earlier, 0
+    else:
+        return Moment(datetime.combine(day.value, datetime.min.time()), False, day.guess, day.others), 0
+    value = datetime.combine(day.value, shown[0], shown[0].tzinfo or conventions.zone)
+    return Moment(value, True, day.guess, day.others), used
+
+
+def find_relative(text: str, conventions: Conventions) -> Moment | None:
+    now = conventions.local_now
+    if now is None:
+        return None
+    lower = text.lower().replace("’", "'")
+    if ago := _counted(lower) or next((value for phrase, value in SPELLED_AGO.items() if phrase in lower), None):
+        unit, count = ago
+        then = (conventions.now or now) - timedelta(**{unit + "s": count})
+        then = then.astimezone(now.tzinfo).replace(second=0, microsecond=0)
+        return Moment(then, unit not in ("day", "week"), Guess.DAY)
+    if word := _DAY_WORD.search(lower):
+        day = now.date() - timedelta(days=DAYS_BACK[word[0]])
+        shown = find_time(text[word.end() :], conventions)
+        if shown and shown[1] <= _NEAR:
+            return Moment(datetime.combine(day, shown[0], shown[0].tzinfo or conventions.zone), True, Guess.DAY)
+        if len(lower.strip(" .,")) == len(word[0]):  # in a sentence, such a word dates nothing
+            return Moment(datetime(day.year, day.month, day.day), False, Guess.DAY)
+    return None
+
+
+def _counted(text: str) -> tuple[str, int] | None:
+    for number in _NUMBER.finditer(text):
+        before, after = fold(text[: number.start()]).rstrip(), fold(text[number.end() :]).lstrip()
+        for lead, tail, unit in ago_phrases().get(after[:1], []) + ago_phrases()[""]:
+            if after.startswith(tail) and before.endswith(lead):
+                beyond = after[len(tail) :][:1] * bool(tail), before[: len(before) - len(lead)][-1:] * bool(lead)
+                if not any(map(_IS_LETTER, beyond)):
+                    return unit, int(number[0])
+    return None
+
+
+@lru_cache(256)
+def format_pattern(form: str) -> re.Pattern[str]:
+    """Raises ValueError for what is no format."""
+    pieces, parts = [], []
+    for piece in _PART.findall(form):
+        if piece[0] != "%" or piece == "%%":
+            pieces.append(r"\s*" if piece.isspace() else re.escape(piece[-1]))
+        elif piece[1:] not in _DIRECTIVES:
+            raise ValueError(f"{piece} is not one of {' '.join('%' + name for name in _DIRECTIVES)}.")
+        else:
+            shape, part = _DIRECTIVES[piece[1]]
+            pieces.append(f"(?P<{part}>{shape})")
+            parts.append(part)
+    if len(parts) > len(set(parts)) or not {"year", "month", "day"} <= set(parts):
+        raise ValueError('it must be "DMY", "MDY" or "YMD", or name the day, month and year once, as "%d.%m.%y" does.')
+    return re.compile(rf"(?<!\d){''.join(pieces)}(?!\d)", re.I)
+
+
+def read_format(text: str, form: str, conventions: Conventions) -> Moment | None:
+    """The first date of this format in `text`."""
+    for found in format_pattern(form).finditer(plain(text)):
+        parts = found.groupdict()
+        month = int(parts["month"]) if parts["month"].isdigit() else month_number(parts["month"], conventions.language)
+        hour, minute, second = (int(parts.get(name, 0)) for name in ("hour", "minute", "second"))
+        if half := parts.get("half"):
+            hour = hour % 12 + 12 * (half[0] in "pP")
+        try:
+            value = datetime(whole_year(parts["year"]), month or 0, int(parts["day"]), hour, minute, second)
+        except ValueError:
+            continue
+        moment = Moment(value.replace(tzinfo=conventions.zone), True) if "hour" in parts else Moment(value, False)
+        if moment.is_plausible(conventions.now):
+            return moment
+    return None
+
+
+def formats_showing(known: datetime, text: str, conventions: Conventions) -> list[str]:
+    """The formats in which `text` holds this date, those that tell the most first."""
+    tokens, formats = _TOKEN.findall(plain(text))[:_MOST_TOKENS], set[str]()
+    shown = {name: f"{known:%{name}}" for name in "YymdHIMS"}
+    words = {token: name for token in tokens if (name := _directive_of_word(token, known, conventions))}
+    for start, token in enumerate(tokens):
+        if token.isdigit() or words.get(token) == "B":
+            formats.update(islice(_formats(tokens[start:], "", frozenset(), shown, words), 4 * _MOST_FORMATS))
+    return sorted(formats, key=lambda form: (-form.count("%"), "%I" in form, len(form), form))[:_MOST_FORMATS]
+
+
+def _directive_of_word(token: str, known: datetime, conventions: Conventions) -> str | None:
+    if token.lower().replace(".", "") in ("am", "pm"):
+        return "p"
+    return "B" if token.isalpha() and month_number(token, conventions.language) == known.month else None
+
+
+def _formats(
+    tokens: list[str], form: str, used: frozenset[str], shown: dict[str, str], words: dict[str, str]
+) -> Iterator[str]:
+    """Each way to go on from `form`. Every number must be a part of the date."""
+    whole = {"year", "month", "day"} <= used and ("hour" in used) == ("minute" in used)
+    if whole and form[-2] == "%" and ("%I" in form) == ("half" in used) and ("second" not in used or "hour" in used):
+        yield form
+    if not tokens:
+        return
+    token, rest = tokens[0], tokens[1:]
+    if token == shown["Y"] and "year" not in used:  # and not the hour 20 before a short year
+        yield from _formats(rest, f"{form}%Y", used | {"year"}, shown, words)
+    elif token.isdigit():
+        for name, text in shown.items():
+            part = _DIRECTIVES[name][1]
+            unpadded = name in "mdHI" and token == text.lstrip("0")
+            if part not in used and (unpadded or token.startswith(text)):
+                more = [token[len(text) :]] if len(token) > len(text) else []
+                yield from _formats(more + rest, f"{form}%{name}", used | {part}, shown, words)
+    elif (name := words.get(token, "")) and _DIRECTIVES[name][1] not in used:
+        yield from _formats(rest, f"{form}%{name}", used | {_DIRECTIVES[name][1]}, shown, words)
+    elif token != "%":
+        yield from _formats(rest, form + token, used, shown, words)

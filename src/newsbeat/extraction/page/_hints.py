@@ -1,0 +1,151 @@
+"""What an element's tag, class and id say about its purpose. Hints are bits, because they are tested by the million."""
+
+import re
+from collections.abc import Callable
+
+(
+    BODY, LEAD, TITLE, AUTHOR, DATE, UPDATED, TOPIC, CRUMB, META, CAPTION, SHARE, RELATED, PROMO, SIDEBAR, BIO,
+    MENU, HEADER, FOOTER, COMMENTS, HIDDEN, PAYWALL, STORY, SITE, EMBED, FORM, TOOLS, CONSENT,
+) = (1 << bit for bit in range(27))  # fmt: skip
+BITS = 27
+
+# Parts of a page that are not the story, wherever they stand.
+CLUTTER = SHARE | RELATED | PROMO | SIDEBAR | BIO | MENU | FOOTER | COMMENTS | CRUMB | TOOLS | CONSENT
+
+# A word that ends in * also stands for all that begin so. The words are those of many sites, in many languages.
+_WORDS = {
+    BODY: "body content text txt prose richtext rte wysiwyg copy articlebody articletext articlecontent storybody "
+    "storytext entrycontent postbody postcontent bodytext paragraph inhalt texte texto cuerpo corps testo tresc",
+    LEAD: "standfirst lead lede leadtext leadin intro introduction dek deck subtitle subheadline subhead subheading "
+    "subline summary excerpt abstract chapo chapeau vorspann einleitung anleser untertitel entradilla bajada subtitulo "
+    "perex ingress sommario spot description sapo",
+    TITLE: "title headline heading hed titel titre titulo titolo ueberschrift",
+    AUTHOR: "author* byline* writer* reporter* journalist* autor* auteur* firma verfasser redakteur yazar creator "
+    "contributor* signature",
+    DATE: "date dates time timestamp datetime dateline datum fecha tarih "
+    "published submitted pubdate pubtime publishdate "
+    "publishtime datepublished postdate posttime posted created publication",
+    UPDATED: "updated update modified datemodified lastmod lastupdated edited aktualisiert",
+    TOPIC: "tags tag taglist topic topics keyword* categor* cat cats rubri* kategor* etiquet* schlagw* thema themen "
+    "temas labels articlesection",
+    CRUMB: "breadcrumb* crumb* bread breadcrumblist brotkrumen ariane rootline topicpath pankuzu",
+    META: "meta metadata postmeta postmetadata info infos details postinfo",
+    CAPTION: "caption* figcaption credit credits copyright gallery galerie galeria slideshow slider carousel lightbox "
+    "photo foto image img picture figure bildunterschrift bildtext legende video player",
+    SHARE: "share* sharing social* addthis addtoany teilen partage* compartir follow like likes",
+    RELATED: "related* recommend* recirc* teaser* popular* trending mostread readmore morestories more similar "
+    "suggest* outbrain taboola latest recent weitere mehr empfehlung* verwandt* relacionad* correlat* also readnext "
+    "upnext next prev previous card cards",
+    PROMO: "ad ads adv advert* adsense adslot adunit adbox dfp werbung anzeige publicidad publicite reklam* sponsor* "
+    "promo* banner newsletter* subscri* signup optin cta donat* abo marketing affiliate mailchimp",
+    SIDEBAR: "sidebar* aside rail seitenleiste widgets",
+    BIO: "bio biography authorbox authorbio vita",
+    MENU: "nav navi navbar navigation menu* submenu megamenu mainmenu mainnav topnav subnav topbar offcanvas drawer",
+    HEADER: "header today masthead siteheader pageheader",
+    FOOTER: "footer sitefooter pagefooter foot colophon",
+    COMMENTS: "comment comments commentlist commentform disqus respond kommentar kommentare commentaires comentarios "
+    "commenti komentarze yorumlar reacties leserkommentare responses discussion diskuse talkback",
+    HIDDEN: "hidden hide invisible visuallyhidden sronly screenreader offscreen",
+    PAYWALL: "paywall* regwall paygate",
+    STORY: "article articles story post entry hentry artikel news blog main",
+    SITE: "site global",
+    EMBED: "embed* tweet twitter instagram oembed",
+    TOOLS: "toolbar tools actions pagination pager paging print noprint btn button buttons rating vote feedback search "
+    "login modal popup dialog overlay tooltip dropdown disclaimer toc skip nocontent",
+    CONSENT: "cookie* consent* gdpr dsgvo cmp privacy",
+}
+_EXACT: dict[str, int] = {}
+for _hint, _words in _WORDS.items():
+    for _word in _words.split():
+        _EXACT[_word] = _EXACT.get(_word, 0) | _hint
+_STEM = re.compile("|".join(word[:-1] for word in _EXACT if word.endswith("*"))).match
+_PHRASES = {"sr-only": HIDDEN, "screen-reader-text": HIDDEN, "d-none": HIDDEN, "widget-area": SIDEBAR}
+
+BY_TAG = {
+    "article": STORY, "main": STORY, "aside": SIDEBAR, "nav": MENU, "menu": MENU, "header": HEADER, "footer": FOOTER,
+    "figure": CAPTION, "figcaption": CAPTION, "time": DATE, "form": FORM, "dialog": TOOLS,
+    "address": AUTHOR,
+}  # fmt: skip
+BY_ROLE = {
+    "main": STORY, "article": STORY, "complementary": SIDEBAR, "navigation": MENU, "menu": MENU, "menubar": MENU,
+    "banner": HEADER | SITE, "contentinfo": FOOTER | SITE, "dialog": TOOLS, "alertdialog": TOOLS, "search": TOOLS,
+    "button": TOOLS, "tooltip": TOOLS, "toolbar": TOOLS,
+}  # fmt: skip
+
+# Classes that tell of a state, of a style or of what a story is about, and not what the element is.
+_NO_HINT = re.compile(
+    r"(?:has|is|with|without|no|not|show|enable|format|status|type|tone|u|bg|font|border|overflow)[-_]|"
+    r"(?:tag|category|section|topic)-(?!(?:list|links?|name|label|title|items?|cloud|container|wrapper|content)\b)|"
+    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|(?:\w+-)+content-\w+$"
+).match
+_MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
+_MAYBE_A_HASH = re.compile(
+    r"^css-[a-z]*\d[a-z\d]*|(?<![^\W_])(?=[a-z\d]*[A-Z])(?=[A-Z\d]*[a-z])[^\W_]{5,8}(?![^\W_])", re.A
+)
+_REMEMBERED = 30_000
+_LONGEST_NAME = 299
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall
+
+
+class _Memo(dict[str, int]):
+    """Faster to ask than lru_cache, and a page asks some thousand times."""
+
+    def __init__(self, work_out: Callable[[str], int]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: str) -> int:
+        hints = self._work_out(key)
+        if len(key) <= _LONGEST_NAME:
+            if len(self) >= _REMEMBERED:
+                self.clear()
+            self[key] = hints
+        return hints
+
+
+def _of_names(names: str) -> int:
+    hints = 0
+    for name in names.split():
+        hints |= _BY_NAME[name]
+    return hints
+
+
+def _of_name(name: str) -> int:
+    if len(name) > _LONGEST_NAME or ":" in name or "[" in name:  # those mark a utility class
+        return 0
+    hints = 0
+    for word in _WORD(name):
+        hints |= _BY_WORD[word]
+    if (
+        hints
+        and (not name.islower() or name.startswith("css-"))
+        and (meant := _MAYBE_A_HASH.sub(_unless_a_hash, name)) != name
+    ):
+        return _BY_NAME[meant]
+    if not hints or name in _PHRASES:
+        return _PHRASES.get(name, 0)
+    if _NO_HINT(name):
+        return 0
+    if hints & EMBED:
+        hints &= ~(SHARE | CAPTION)  # a post from a social network, quoted in the story
+    modifier = _MODIFIER(name, 1)
+    return _BY_NAME[name[: modifier.start()]] if modifier else hints
+
+
+def _unless_a_hash(found: re.Match[str]) -> str:
+    """A generated name such as "jAdN5" spells a short word by chance, among scraps that no person would write."""
+    text = found[0]
+    if "-" in text:
+        return ""
+    words = _WORD(text)
+    scraps = any(len(word) == 1 or word.isupper() for word in words)
+    return "" if scraps and len(words) > 2 - any(map(str.isdigit, text)) and max(map(len, words)) <= 3 else text
+
+
+def _of_word(word: str) -> int:
+    word = word.lower()
+    stem = _STEM(word)
+    return _EXACT.get(word, 0) | (_EXACT[stem[0] + "*"] if stem else 0)
+
+
+_BY_WORD, _BY_NAME = _Memo(_of_word), _Memo(_of_name)
+BY_NAMES = _Memo(_of_names)  # for the value of a class, id or itemprop attribute

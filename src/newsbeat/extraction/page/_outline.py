@@ -1,0 +1,316 @@
+"""One walk over a page that turns it into lines of text, each knowing the elements around it."""
+
+import sys
+from collections.abc import Iterator
+
+from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._frame import PARAGRAPH, SKIPPABLE, SUSPECT, PageFrame, near_lineage
+from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG
+from newsbeat.extraction.page._text import printable, size_of
+from newsbeat.markup import Node
+
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_BLOCK, _INLINE, _BREAK, _FIELD, _SILENT = range(5)
+_LINK, _STRESS, _LOOK_FIRST = (1 << bit for bit in range(hint.BITS, hint.BITS + 3))  # beside the hints
+_KINDS = {tag: (_BLOCK, hints) for tag, hints in (BY_TAG | {"noscript": _LOOK_FIRST, "ul": _LOOK_FIRST}).items()} | {
+    tag: (kind, _STRESS if tag in ("b", "strong", "em", "i") else BY_TAG.get(tag, 0))
+    for kind, tags in {
+        _INLINE: "a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd label mark nobr q ruby s samp "
+        "small span strike strong sub sup time tt u var",
+        _BREAK: "br",
+        _FIELD: "input",
+        _SILENT: "script style template svg button select textarea iframe object embed video audio canvas map "
+        "img source picture meta link title rt rp wbr noembed noframes datalist -comment",
+    }.items()
+    for tag in tags.split()
+}
+_PLAIN_BLOCK = (_BLOCK, 0)
+_OWN_HINTS = _LINK - 1
+_MARKED = hint.AUTHOR | hint.DATE | hint.UPDATED | hint.TOPIC
+_NAMING = frozenset({"id", "itemprop", "rel", "data-testid", "data-component"})
+_TELLING = _NAMING | {"role", "style", "hidden", "aria-hidden"}
+# Once the element that holds the headline and a whole story has closed, only a few more blocks are read.
+_STORY_TAGS = ("article", "main")
+_WHOLE_STORY = 1200
+_AFTERWORD = 12
+_OFTEN_WORDLESS = hint.CAPTION | hint.PROMO | hint.SHARE | hint.TOOLS
+_MANY_ITEMS = 8
+_AROUND = 5  # spans that count around a block; broken pages leave hundreds open
+_MOST_OPEN_SPANS = 32
+# Later steps walk up from each block. So wrappers that say nothing get no box below the first of these depths, and
+# below the second only paragraphs and headings do.
+_DEEPEST_WRAPPER, _DEEPEST = 64, 96
+_SHALLOW = 20  # down to here, every element may be looked into
+_LINES = HEADINGS | {"p"}
+_HIDDEN_LABEL = 100  # hidden text that is longer may be the story behind a "read on" button
+_FALLBACK_TEXT = 400  # a <noscript> with less text than this only asks for JavaScript
+
+
+Span = tuple[
+    int, int, int, Node
+]  # an inline element's hints, the range of the pieces of text that it holds, and itself
+
+
+class Box:
+    """An element that starts a new line. It holds `blocks[start:end]`."""
+
+    __slots__ = ("depth", "end", "hints", "names", "node", "parent", "start", "tag")
+
+    def __init__(self, node: Node, tag: str, names: str, hints: int, parent: "Box | None", start: int) -> None:
+        self.node = node
+        self.tag = tag
+        self.names = names
+        self.hints = hints
+        self.parent = parent
+        self.start = self.end = start
+        self.depth: int = 0 if parent is None else parent.depth + 1
+
+    def lineage(self) -> Iterator["Box"]:
+        """Itself, then each box around it."""
+        box: Box | None = self
+        while box is not None:
+            yield box
+            box = box.parent
+
+    def holds(self, index: int) -> bool:
+        return self.start <= index < self.end
+
+
+class Block:
+    """A run of text with no line break in it."""
+
+    __slots__ = ("box", "continues", "hints", "index", "linked", "marked_up", "size", "stressed", "text")
+
+    def __init__(self, text: str, box: Box, index: int, continues: bool) -> None:
+        self.text, self.box, self.index = text, box, index
+        self.size = len(text) if text.isascii() else size_of(text)
+        self.linked = self.stressed = 0.0  # the share of the text in links, and in bold or italics
+        self.hints = 0  # of inline elements that hold most of the text
+        self.marked_up: tuple[list[str], list[Span]] | None = None  # its pieces and inline elements, if asked for
+        self.continues = continues  # just one <br> parts it from the block before
+
+
+class HintedElement:
+    """An element that may hold an author, a date or a topic. Its text is in `blocks[index]` or follows it."""
+
+    __slots__ = ("box", "hints", "index", "node")
+
+    def __init__(self, node: Node, hints: int, box: Box, index: int) -> None:
+        self.node, self.hints, self.box, self.index = node, hints, box, index
+
+
+class Outline:
+    def __init__(
+        self, root: Node, frame: PageFrame | None = None, *, keep_markup: bool = False, most: int = sys.maxsize
+    ) -> None:
+        """The page frame is passed over, so a page and its slim page have one outline.
+
+        The walk ends soon after `most` blocks.
+        """
+        self.blocks: list[Block] = []
+        self.hinted: list[HintedElement] = []
+        self.root = Box(root, root.tag or "", "", 0, None, 0)
+        self.boxes = [self.root]  # each before those inside it
+        self._keep_markup = keep_markup
+        self._parts: list[str] = []
+        self._spans: list[Span] = []
+        self._open_spans: list[tuple[int, int, int, Node]] = []  # hints, first piece, first block, element
+        self._headline, self._prose = -1, 0  # the last <h1>, and the prose since
+        self._broken_after = -1  # the index of the block that would follow a single <br>
+        self._walk(root, frame, most)
+
+    def _walk(self, root: Node, frame: PageFrame | None, most: int) -> None:
+        # No recursion, since pages nest deeper than Python does; and one long loop, since it runs for every node.
+        parts, blocks, spans, box, node = self._parts, self.blocks, self._spans, self.root, root.first_child
+        boxes, open_spans, open_elements = self.boxes, self._open_spans, list[Node]()
+        skippable, last = SKIPPABLE | _LOOK_FIRST | _OFTEN_WORDLESS, sys.maxsize
+        while True:
+            if node is None:
+                if not open_elements:
+                    break
+                node = open_elements.pop()
+                if node is box.node:
+                    if parts:
+                        self._end_block(box)
+                    box.end = ended = len(blocks)
+                    if ended == box.start and boxes[-1] is box and not box.hints & hint.FORM:
+                        boxes.pop()  # it holds no text
+                    elif ended > most:
+                        break
+                    elif self._prose > _WHOLE_STORY and frame:
+                        if ended > last:
+                            break
+                        if box.start <= self._headline and box.tag in _STORY_TAGS:
+                            last = min(last, ended + _AFTERWORD)
+                    box = box.parent or box
+                elif open_spans and node is open_spans[-1][3]:
+                    hints, first_part, first_block, _ = open_spans.pop()
+                    if parts:
+                        spans.append((hints, first_part if first_block == len(blocks) else 0, len(parts), node))
+                elif parts and box.depth >= _DEEPEST_WRAPPER and _KINDS.get(node.tag or "", _PLAIN_BLOCK)[0] == _BLOCK:
+                    self._end_block(box)
+            elif (text := node.text_content) is not None:
+                if parts or not text.isspace():
+                    parts.append(text)
+            else:
+                kind, hints = _KINDS.get(tag := node.tag or "", _PLAIN_BLOCK)
+                if kind > _INLINE:
+                    if kind != _SILENT:
+                        self._note(node, kind, box)
+                elif (child := node.first_child) is None and not hints:
+                    if kind == _BLOCK and parts:
+                        self._end_block(box)
+                else:
+                    attributes = node.attributes
+                    if names := attributes.get("class") or "":
+                        hints |= BY_NAMES[names]
+                    if len(attributes) > (names != "") and not _TELLING.isdisjoint(attributes):
+                        hints |= _hints_in(attributes, tag)
+                    if kind == _INLINE or (box.tag == "p" and "-" in tag):
+                        if hints & _MARKED:
+                            self.hinted.append(HintedElement(node, hints, box, len(blocks)))
+                        if child is not None and not (
+                            hints & hint.HIDDEN
+                            and len(open_elements) < _DEEPEST_WRAPPER
+                            and _is_hidden_label(node, attributes)
+                        ):
+                            if "href" in attributes:
+                                hints |= _LINK
+                            if (text := child.text_content) is None or child.next is not None:
+                                if hints:
+                                    open_spans.append((hints, len(parts), len(blocks), node))
+                                    del open_spans[:-_MOST_OPEN_SPANS]
+                                open_elements.append(node)
+                                node = child
+                                continue
+                            if parts or not text.isspace():  # most hold just a text, and need no turn of their own
+                                parts.append(text)
+                                if hints:
+                                    spans.append((hints, len(parts) - 1, len(parts), node))
+                    else:
+                        if parts:
+                            self._end_block(box)
+                        if child is not None and not (
+                            hints & skippable and self._passes_over(node, tag, hints, box, frame)
+                        ):
+                            if hints & _MARKED:
+                                self.hinted.append(HintedElement(node, hints, box, len(blocks)))
+                            open_elements.append(node)
+                            if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
+                                boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
+                            node = child
+                            continue
+            node = node.next
+        if parts:
+            self._end_block(box)
+        for outer in box.lineage():
+            outer.end = len(blocks)
+
+    def _passes_over(self, node: Node, tag: str, hints: int, box: Box, frame: PageFrame | None) -> bool:
+        if box.depth > _SHALLOW and (frame is None or frame.is_buried(near_lineage(node))):
+            return False
+        if tag == "noscript":
+            return len(node.text(strip=True)) < _FALLBACK_TEXT
+        if frame is None:
+            return False
+        if (tag == "ul" and _is_a_list_of_links(node, hints)) or (
+            hints & _OFTEN_WORDLESS and _is_wordless(node, hints)
+        ):
+            return True
+        return frame.is_beside_the_story(node, hints, self._prose) or bool(
+            hints & SUSPECT and frame.is_frame(node, tag)
+        )
+
+    def _note(self, node: Node, kind: int, box: Box) -> None:
+        if kind == _FIELD:
+            box.hints |= hint.FORM if node.attrs.get("type") == "email" else 0
+            return
+        ended = len(self.blocks)
+        if self._parts:
+            self._end_block(box)
+        self._broken_after = len(self.blocks) if len(self.blocks) > ended else -1
+
+    def _end_block(self, box: Box) -> None:
+        parts, spans, blocks = self._parts, self._spans, self.blocks
+        text = "".join(parts).strip()
+        if not text.isprintable() or "  " in text:
+            text = printable("".join(parts).strip("\n").rstrip() if box.tag == "pre" else " ".join(text.split()))
+        if text and text != " ":
+            index = len(blocks)
+            block = Block(text, box, index, index == self._broken_after and blocks[-1].box is box)
+            if self._open_spans:
+                for hints, first_part, first_block, node in self._open_spans[-_AROUND:]:
+                    spans.append((hints, first_part if first_block == index else 0, len(parts), node))
+            if spans:
+                _weigh_spans(block, parts, spans)
+                if self._keep_markup:
+                    block.marked_up = parts[:], spans[:]
+            blocks.append(block)
+            if box.tag == "h1":
+                self._prose, self._headline = 0, index
+            elif block.size >= PARAGRAPH and block.linked < 0.5:
+                self._prose += block.size
+        parts.clear()
+        spans.clear()
+
+
+def _deserves_a_box(tag: str, hints: int, depth: int) -> bool:
+    return depth <= _DEEPEST if tag in _LINES else depth < _DEEPEST and bool(hints)
+
+
+def _is_a_list_of_links(node: Node, hints: int) -> bool:
+    """A menu or an archive that nothing names as one."""
+    if hints & _MARKED or len(links := node.css("a")) < _MANY_ITEMS:
+        return False
+    if node.css_first("h2,h3,h4,[rel]") is not None or "/tag" in (links[0].attrs.get("href") or ""):
+        return False
+    return sum([len(link.text(strip=True)) for link in links]) > 0.8 * len(node.text(strip=True))
+
+
+def _is_wordless(node: Node, hints: int) -> bool:
+    """As the wrappers of pictures, adverts and buttons mostly are."""
+    return not hints & (_MARKED | hint.FORM) and not node.text(strip=True)
+
+
+def _is_hidden_label(node: Node, attributes: dict[str, str | None]) -> bool:
+    """A drop cap is hidden from screen readers alone, and is the first letter of its word."""
+    length = len(node.text())
+    return length < _HIDDEN_LABEL and not (length == 1 and "aria-hidden" in attributes and node.text().isalpha())
+
+
+def _weigh_spans(block: Block, parts: list[str], spans: list[Span]) -> None:
+    count = len(parts)
+    for hints, start, end, _ in spans:
+        share = 1.0 if end - start == count else len("".join(parts[start:end]).strip()) / len(block.text)
+        if hints & _LINK:
+            block.linked += share
+        elif hints & _STRESS:
+            block.stressed += share
+        if share >= 0.7:
+            block.hints |= hints & _OWN_HINTS
+    if block.linked > 1:
+        block.linked = 1.0
+
+
+def _hints_in(attributes: dict[str, str | None], tag: str) -> int:
+    hints = 0
+    for name, value in attributes.items():
+        if name in _NAMING:
+            if value and (name != "id" or not (tag in HEADINGS or (tag == "section" and _is_an_anchor(value)))):
+                hints |= BY_NAMES[value]
+        elif name in _TELLING:
+            hints |= _told_by(name, value or "")
+    return hints
+
+
+def _is_an_anchor(name: str) -> bool:
+    """An id made from a subheading's words says nothing of the element."""
+    return name.count("-") >= 3
+
+
+def _told_by(name: str, value: str) -> int:
+    if name == "role":
+        return BY_ROLE.get(value, 0)
+    if name == "style":
+        return hint.HIDDEN if "none" in value and "display:none" in value.replace(" ", "") else 0
+    return hint.HIDDEN if name == "hidden" or value == "true" else 0

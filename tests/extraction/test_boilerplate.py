@@ -1,0 +1,36 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from newsbeat.extraction._boilerplate import WINDOW, boilerplate_among, hash_of, learn_boilerplate, passages_of
+
+from support.paper import paragraphs
+
+PLEA = "The Gazette lives on the coins of its readers."
+
+
+def stories(count, extra=lambda number: []):
+    return [passages_of(paragraphs(number) + extra(number)) for number in range(count)]
+
+
+def test_a_paragraph_in_four_stories_is_boilerplate_and_in_three_is_not():
+    assert learn_boilerplate([], stories(3, lambda _: [PLEA])) == set()
+    assert learn_boilerplate([], stories(4, lambda _: [PLEA])) == {hash_of(PLEA)}
+
+
+def test_background_that_a_few_follow_ups_share_is_not_boilerplate():
+    assert learn_boilerplate([], stories(40, lambda number: [PLEA] * (number in (20, 22, 25, 31)))) == set()
+
+
+def test_versions_of_one_story_do_not_make_its_text_boilerplate():
+    assert learn_boilerplate([], [passages_of([*paragraphs("same"), f"Update {n}."]) for n in range(6)]) == set()
+
+
+def test_a_story_is_never_stripped_bare():
+    assert boilerplate_among([PLEA, "Photo."], {hash_of(PLEA)}) == set()
+
+
+@given(st.lists(st.sets(st.sampled_from("abc")), max_size=70), st.integers(0, 70))
+def test_learning_in_two_steps_gives_what_learning_at_once_does(shared, cut):
+    archive = stories(len(shared), lambda number: sorted(shared[number]))
+    in_steps = learn_boilerplate([], archive[:cut]) | learn_boilerplate(archive[:cut][-WINDOW:], archive[cut:])
+    assert in_steps == learn_boilerplate([], archive)
