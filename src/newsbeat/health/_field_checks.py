@@ -37,8 +37,8 @@ class FieldJudge:
         elif incident.symptom is Symptom.SHORT:
             faulty = list(map(self._is_short, since))
         else:
-            pairs = zip(since, repeats(since, name), strict=False)
-            faulty = [same or (name == "published" and is_dated_by_fetch(story)) for story, same in pairs]
+            pairs = zip(since, _repeats(since, name), strict=False)
+            faulty = [same or (name == "published" and _is_dated_by_fetch(story)) for story, same in pairs]
         return has_recovered(faulty, incident.usual)
 
     def missing(self, name: str) -> Incident | None:
@@ -67,18 +67,18 @@ class FieldJudge:
             shown = _showing(self._filled(name), found, self._is_short)
             sizes = f"{sum(map(size_of, shown)) // len(shown):,} characters, where {self._usual_size:,} are usual"
             return _incident(Symptom.SHORT, name, f'"body" was short in {_in_a_row(found)}: {sizes}.', shown, found)
-        if found := find_constant(self._filled(name), name, self._after, ruled=self._is_ruled(name)):
+        if found := _find_constant(self._filled(name), name, self._after, ruled=self._is_ruled(name)):
             shown = list(islice(self._filled(name), found.length))
             text = f'"{name}" was the same in {_in_a_row(found)}: "{_excerpt(getattr(shown[0], name))}".'
             return _incident(Symptom.CONSTANT, name, text, shown, found)
         return self._dated_by_fetch() if name == "published" else None
 
     def _dated_by_fetch(self) -> Incident | None:
-        if not (found := find_break(map(is_dated_by_fetch, self._filled("published")), self._after)):
+        if not (found := find_break(map(_is_dated_by_fetch, self._filled("published")), self._after)):
             return None
-        shown = _showing(self._filled("published"), found, is_dated_by_fetch)
+        shown = _showing(self._filled("published"), found, _is_dated_by_fetch)
         # A site that is polled every minute has many a true date in the minute of its fetch.
-        if found.run < 4 * self._after and not any(map(has_seconds, shown)):
+        if found.run < 4 * self._after and not any(map(_has_seconds, shown)):
             return None
         text = f'"published" was the moment of the fetch in {_in_a_row(found)}.'
         return _incident(Symptom.CONSTANT, "published", text, shown, found)
@@ -139,7 +139,7 @@ def _excerpt(value: str | list[str]) -> str:
     return text[:_SHOWN] + "…" * (len(text) > _SHOWN)
 
 
-def find_constant(stories: Iterable[Article], name: str, after: int, *, ruled: bool) -> Break | None:
+def _find_constant(stories: Iterable[Article], name: str, after: int, *, ruled: bool) -> Break | None:
     """A run of stories with one value that the past does not explain. `stories` all have the field."""
     rest, run, past = iter(stories), list[Article](), []
     for story in rest:
@@ -161,7 +161,7 @@ def find_constant(stories: Iterable[Article], name: str, after: int, *, ruled: b
     return found if _is_unusual(len(run), str(getattr(run[0], name)), past, name, after) else None
 
 
-def repeats(stories: Iterable[Article], name: str) -> Iterator[bool]:
+def _repeats(stories: Iterable[Article], name: str) -> Iterator[bool]:
     """For each story, whether it has the value of one beside it."""
     for _, group in groupby(stories, lambda story: getattr(story, name)):
         run = list(islice(group, PAST))
@@ -170,7 +170,7 @@ def repeats(stories: Iterable[Article], name: str) -> Iterator[bool]:
         yield from [len(run) >= _LEAST_RUN and not honest] * len(run)
 
 
-def is_dated_by_fetch(story: Article) -> bool:
+def _is_dated_by_fetch(story: Article) -> bool:
     """A true date lies before the moment at which the story's link was found."""
     if _is_only_a_day(story):
         return False
@@ -182,7 +182,7 @@ def is_dated_by_fetch(story: Article) -> bool:
     return (found if published.second else found.replace(second=0)) <= published <= fetched + _SKEW
 
 
-def has_seconds(story: Article) -> bool:
+def _has_seconds(story: Article) -> bool:
     return _published(story).second > 0
 
 

@@ -66,14 +66,14 @@ def link_rule_streak(old: Streak | None, health: Health, site: Site, observed: O
 
 
 def _shape_key(url: str) -> str:
-    return f"{crc32(shape_of(url).encode()):x}"
+    return f"{crc32(_shape_of(url).encode()):x}"
 
 
 def _quoted(pattern: str) -> str:
     return f"'{pattern}'" if "'" not in pattern and pattern.isprintable() else json.dumps(pattern, ensure_ascii=False)
 
 
-def shape_of(url: str) -> str:
+def _shape_of(url: str) -> str:
     return "".join(_parts(url))
 
 

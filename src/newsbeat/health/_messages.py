@@ -39,7 +39,7 @@ def state_of(incidents: Sequence[Incident], *, failed: bool = False) -> str:
     return next((state for state in ("failing", "degraded", "silent") if state in states), "ok")
 
 
-def is_of_fields(incident: Incident) -> bool:
+def _is_of_fields(incident: Incident) -> bool:
     return incident.symptom not in _HEADLINES
 
 
@@ -47,7 +47,7 @@ def headline(incidents: Sequence[Incident]) -> str:
     return _joined(incidents, _HEADLINES, "trouble with {}")
 
 
-def recovery(incidents: Sequence[Incident]) -> str:
+def _recovery(incidents: Sequence[Incident]) -> str:
     return _joined(incidents, _RECOVERIES, "{} can be read again")
 
 
@@ -57,11 +57,11 @@ def describe(site: str, incidents: Sequence[Incident]) -> list[str]:
     lines += dict.fromkeys(f"Not repaired: {each.unrepaired}" for each in incidents if each.unrepaired)
     urls = list(dict.fromkeys(url for each in incidents for _, url in each.samples))[:_SAMPLES]
     lines += [f"  {url}" for url in urls]
-    steps = {is_of_fields(each) or each.symptom: next_step(site, each) for each in reversed(incidents)}
+    steps = {_is_of_fields(each) or each.symptom: _next_step(site, each) for each in reversed(incidents)}
     return lines + [line for step in reversed(steps.values()) for line in step.splitlines()]
 
 
-def next_step(site: str, incident: Incident) -> str:
+def _next_step(site: str, incident: Incident) -> str:
     name, file = shlex.quote(site), f"sites/{site}.toml"
     key, url = incident.samples[0] if incident.samples else ("", "")
     match incident.symptom:
@@ -82,15 +82,15 @@ def next_step(site: str, incident: Incident) -> str:
             )
         case Symptom.DOWN:
             return f"It is tried again by itself. To try now: newsbeat collect {name}"
-    if is_of_fields(incident) and key:
+    if _is_of_fields(incident) and key:
         mend = f"After mending [fields] in {file}: newsbeat reextract --site {name}"
         return f"Look at one: newsbeat show {key[:8]} --html\n{mend}"
     return f"See whether it has moved, and what was skipped: newsbeat status {name}"
 
 
 def _joined(incidents: Sequence[Incident], phrases: dict[Symptom, str], of_fields: str) -> str:
-    names = dict.fromkeys(each.field or "its stories" for each in incidents if is_of_fields(each))
-    parts = [phrases[each.symptom] for each in incidents if not is_of_fields(each)]
+    names = dict.fromkeys(each.field or "its stories" for each in incidents if _is_of_fields(each))
+    parts = [phrases[each.symptom] for each in incidents if not _is_of_fields(each)]
     return "; ".join(parts + [of_fields.format(", ".join(names))] * bool(names))
 
 
@@ -106,29 +106,29 @@ def queue_alerts(
     new, over = _opened(before, after), _closed(before, after)
     drafts: list[Draft] = []
     if repaired:
-        over = [each for each in over if not is_of_fields(each) and each.symptom is not Symptom.NO_STORIES]
+        over = [each for each in over if not _is_of_fields(each) and each.symptom is not Symptom.NO_STORIES]
         drafts.append((MessageKind.REPAIRED, "repaired", repaired.splitlines(), repaired))
     if over:
         still = [f"Still open: {headline(after.troubles)}."] if after.troubles else []
-        drafts.append((MessageKind.ALL_CLEAR, "all clear", [f"{recovery(over)}.", *still], _kinds(over)))
+        drafts.append((MessageKind.ALL_CLEAR, "all clear", [f"{_recovery(over)}.", *still], _kinds(over)))
     if new:
-        begun = min((each.since for each in new if is_of_fields(each)), default=None)
+        begun = min((each.since for each in new if _is_of_fields(each)), default=None)
         drafts.append((MessageKind.ALERT, headline(new), describe(site, new), (_kinds(new), str(begun))))
     messages = [_message(site, before.told, draft, now) for draft in drafts]
     for message in messages:
         outbox.add(message)
-    alerted = now if any(map(is_of_fields, new)) else after.alerted
+    alerted = now if any(map(_is_of_fields, new)) else after.alerted
     return replace(after, told=before.told + len(messages), alerted=alerted), messages
 
 
 def _opened(before: Health, after: Health) -> list[Incident]:
     known = {each.field or each.symptom for each in before.troubles}
     new = [each for each in after.troubles if (each.field or each.symptom) not in known]
-    if not any(map(is_of_fields, before.troubles)):
+    if not any(map(_is_of_fields, before.troubles)):
         return new
     # A field that was given up on long ago must not hide the next redesign.
     told_until = before.alerted + _SAME_BREAK if before.alerted else None
-    return [each for each in new if not is_of_fields(each) or (told_until and each.since > told_until)]
+    return [each for each in new if not _is_of_fields(each) or (told_until and each.since > told_until)]
 
 
 def _closed(before: Health, after: Health) -> list[Incident]:
@@ -136,19 +136,19 @@ def _closed(before: Health, after: Health) -> list[Incident]:
 
     Nor has a gap, when it is no longer shown: what was missed stays missed.
     """
-    fields, others = ([each for each in after.troubles if is_of_fields(each) is kind] for kind in (True, False))
+    fields, others = ([each for each in after.troubles if _is_of_fields(each) is kind] for kind in (True, False))
     symptoms = {each.symptom for each in others}
     replaced = bool(symptoms - {each.symptom for each in before.troubles} - {Symptom.GAP})
     return [
         each
         for each in before.troubles
         if each.symptom is not Symptom.GAP
-        and (not fields if is_of_fields(each) else each.symptom not in symptoms and not replaced)
+        and (not fields if _is_of_fields(each) else each.symptom not in symptoms and not replaced)
     ]
 
 
 def _kinds(incidents: Sequence[Incident]) -> list[str]:
-    return sorted({"fields" if is_of_fields(each) else each.symptom.value for each in incidents})
+    return sorted({"fields" if _is_of_fields(each) else each.symptom.value for each in incidents})
 
 
 def _message(site: str, told: int, draft: Draft, now: datetime) -> Message:

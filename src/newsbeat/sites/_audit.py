@@ -50,7 +50,7 @@ def audit_space(path: Path) -> Iterator[Fault]:
 
 
 def audit_settings(home: Home) -> Iterator[Fault]:
-    yield from exposed_settings(home)
+    yield from _exposed_settings(home)
     for problem in filter(None, (home.settings_problem, home.secrets_problem(os.environ))):
         yield from map(Fault, problem.splitlines())
     for file in sorted(home.path.glob("*.[tT][oO][mM][lL]*")):
@@ -65,7 +65,7 @@ def audit_sites(home: Home, roster: Roster) -> Iterator[Fault]:
         yield from _script_faults(site.script) if site.script else ()
     yield from _shared_starts(roster)
     yield from _stray_files(home)
-    yield from exposed_sites(home, roster)
+    yield from _exposed_sites(home, roster)
 
 
 def _nearest(path: Path) -> Path:
@@ -126,12 +126,12 @@ def _imported(node: ast.stmt) -> list[str]:
     return [each.name.partition(".")[0] for each in node.names] if isinstance(node, ast.Import) else []
 
 
-def exposed_settings(home: Home) -> Iterator[Fault]:
+def _exposed_settings(home: Home) -> Iterator[Fault]:
     for file in sorted(home.path.glob("*.[tT][oO][mM][lL]*")):
         yield from _exposed_secrets(file, home)
 
 
-def exposed_sites(home: Home, roster: Roster) -> Iterator[Fault]:
+def _exposed_sites(home: Home, roster: Roster) -> Iterator[Fault]:
     """Editors' spare copies and removed sites hold the same secrets."""
     for file in sorted((*home.sites_folder.glob("*"), *home.path.glob("removed/*"))):
         yield from _exposed_secrets(file, home)

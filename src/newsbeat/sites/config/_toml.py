@@ -37,68 +37,6 @@ _COMMON_MISTAKES = (
 )
 
 
-def loads(text: str) -> dict[str, Any]:
-    """With its keys in lower case. Raises TOMLDecodeError, or KeyError with a key that is there in two spellings."""
-    table: dict[str, Any] = _folded(_loaded(text)[1], ())
-    return table
-
-
-def with_flags_lowered(text: str) -> str:
-    """TOML refuses `True` and `FALSE`, which people write."""
-    return _loaded(text)[0]
-
-
-def _loaded(text: str) -> tuple[str, dict[str, Any]]:
-    """A flag is lowered only where the parser stopped, so never inside a string."""
-    while True:
-        try:
-            return text, tomllib.loads(text)
-        except tomllib.TOMLDecodeError as error:
-            if not (place := _PLACE.search(str(error))):
-                raise
-            at = sum(len(line) + 1 for line in text.split("\n")[: int(place[1]) - 1]) + int(place[2]) - 1
-            if not (flag := _FLAG.match(text, at)) or flag[0].islower():
-                raise
-            text = text[:at] + flag[0].lower() + text[flag.end() :]
-
-
-def _folded(value: Any, at: tuple[str, ...]) -> Any:
-    if isinstance(value, list):
-        return [_folded(each, at) for each in value]
-    if not isinstance(value, dict) or any(at[-len(end) :] == end for end in _VERBATIM):
-        return value
-    table = {}
-    for key, each in value.items():
-        if key.lower() in table:
-            raise KeyError(key.lower())
-        table[key.lower()] = _folded(each, (*at, key.lower()))
-    return table
-
-
-def line_of(place: Place, text: str) -> int:
-    """The least number of lines that hold the value. `text` must be valid TOML."""
-    lines = text.split("\n")
-    return 1 + bisect_left(range(1, len(lines)), True, key=lambda count: holds(_beginning(lines, count), place))
-
-
-def holds(value: Any, place: Place) -> bool:
-    try:
-        for step in place:
-            value = value[step]
-    except (LookupError, TypeError):
-        return False
-    return True
-
-
-def _beginning(lines: list[str], count: int) -> dict[str, Any]:
-    """What the first lines say, once whatever they leave open is closed."""
-    for end in range(count, len(lines) + 1):
-        for ending in _ENDINGS:
-            with suppress(tomllib.TOMLDecodeError):
-                return loads("\n".join([*lines[:end], ending]))
-    return {}
-
-
 class Problem(NamedTuple):
     place: Place
     text: str
@@ -187,3 +125,65 @@ def _explained(message: str, lines: list[str]) -> str:
         )
     where = f'line {number} ("{key[1]}")' if key else f"line {number}"
     return f"{where} is not valid TOML: {what[0].lower()}{what[1:]}. {advice}"
+
+
+def loads(text: str) -> dict[str, Any]:
+    """With its keys in lower case. Raises TOMLDecodeError, or KeyError with a key that is there in two spellings."""
+    table: dict[str, Any] = _folded(_loaded(text)[1], ())
+    return table
+
+
+def with_flags_lowered(text: str) -> str:
+    """TOML refuses `True` and `FALSE`, which people write."""
+    return _loaded(text)[0]
+
+
+def _loaded(text: str) -> tuple[str, dict[str, Any]]:
+    """A flag is lowered only where the parser stopped, so never inside a string."""
+    while True:
+        try:
+            return text, tomllib.loads(text)
+        except tomllib.TOMLDecodeError as error:
+            if not (place := _PLACE.search(str(error))):
+                raise
+            at = sum(len(line) + 1 for line in text.split("\n")[: int(place[1]) - 1]) + int(place[2]) - 1
+            if not (flag := _FLAG.match(text, at)) or flag[0].islower():
+                raise
+            text = text[:at] + flag[0].lower() + text[flag.end() :]
+
+
+def _folded(value: Any, at: tuple[str, ...]) -> Any:
+    if isinstance(value, list):
+        return [_folded(each, at) for each in value]
+    if not isinstance(value, dict) or any(at[-len(end) :] == end for end in _VERBATIM):
+        return value
+    table = {}
+    for key, each in value.items():
+        if key.lower() in table:
+            raise KeyError(key.lower())
+        table[key.lower()] = _folded(each, (*at, key.lower()))
+    return table
+
+
+def line_of(place: Place, text: str) -> int:
+    """The least number of lines that hold the value. `text` must be valid TOML."""
+    lines = text.split("\n")
+    return 1 + bisect_left(range(1, len(lines)), True, key=lambda count: holds(_beginning(lines, count), place))
+
+
+def holds(value: Any, place: Place) -> bool:
+    try:
+        for step in place:
+            value = value[step]
+    except (LookupError, TypeError):
+        return False
+    return True
+
+
+def _beginning(lines: list[str], count: int) -> dict[str, Any]:
+    """What the first lines say, once whatever they leave open is closed."""
+    for end in range(count, len(lines) + 1):
+        for ending in _ENDINGS:
+            with suppress(tomllib.TOMLDecodeError):
+                return loads("\n".join([*lines[:end], ending]))
+    return {}

@@ -50,7 +50,7 @@ class WrongPartError(ValueError):
         self.part = part
 
 
-def shown(value: object) -> str:
+def _shown(value: object) -> str:
     if isinstance(value, str):
         return f'"{redacted(redact(value))}"'
     return {bool: str(value).lower(), list: "a list", dict: "a table"}.get(type(value), str(value))
@@ -65,7 +65,7 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 def text(value: object) -> str:
     if not isinstance(value, str):
-        raise ValueError(f"{shown(value)} is not text. Put it in quotes.")
+        raise ValueError(f"{_shown(value)} is not text. Put it in quotes.")
     return value
 
 
@@ -92,7 +92,7 @@ def one_of(*choices: str) -> Callable[[object], str]:
         for choice in choices:
             if isinstance(value, str) and value.strip().lower() == choice.lower():
                 return choice
-        raise ValueError(f"{shown(value)} is not one of {', '.join(map(shown, choices))}.")
+        raise ValueError(f"{_shown(value)} is not one of {', '.join(map(_shown, choices))}.")
 
     return check
 
@@ -110,7 +110,7 @@ def _amount(value: object, units: dict[str, float] | dict[str, int]) -> float | 
 
 def duration(value: object) -> float:
     if (seconds := _amount(value, _SECONDS)) is None or seconds > _LONGEST:
-        raise ValueError(f'{shown(value)} is not a duration. Write seconds, as in 1.5, or "30s", "10m", "2h" or "7d".')
+        raise ValueError(f'{_shown(value)} is not a duration. Write seconds, as in 1.5, or "30s", "10m", "2h" or "7d".')
     return float(seconds)
 
 
@@ -122,19 +122,19 @@ def positive_duration(value: object) -> float:
 
 def size(value: object) -> int:
     if (amount := _amount(value, _BYTES)) is None or not 1 <= amount < 2**40:
-        raise ValueError(f'{shown(value)} is not a size. Write bytes, or "500KB" or "10MB".')
+        raise ValueError(f'{_shown(value)} is not a size. Write bytes, or "500KB" or "10MB".')
     return int(amount)
 
 
 def count(value: object) -> int:
     if (amount := _amount(value, {"": 1})) is None or not 1 <= amount < 2**40 or amount != int(amount):
-        raise ValueError(f"{shown(value)} is not a whole number of 1 or more.")
+        raise ValueError(f"{_shown(value)} is not a whole number of 1 or more.")
     return int(amount)
 
 
 def flag(value: object) -> bool:
     if not isinstance(value, bool):
-        raise ValueError(f"{shown(value)} is neither true nor false. Write one of them, without quotes.")
+        raise ValueError(f"{_shown(value)} is neither true nor false. Write one of them, without quotes.")
     return value
 
 
@@ -159,7 +159,7 @@ def zone(value: object) -> tzinfo:
     by_city = {each.rpartition("/")[2]: each for each in names}
     near = closest(name, names) if "/" in name else by_city.get(closest(name, by_city) or "")
     advice = f'Did you mean "{near}"?' if near else 'Write one like "Europe/Paris".'
-    raise ValueError(f"{shown(value)} is not a time zone. {advice}")
+    raise ValueError(f"{_shown(value)} is not a time zone. {advice}")
 
 
 def pattern(value: object) -> re.Pattern[str]:
@@ -191,10 +191,10 @@ def schedule(value: object) -> float | str:
             raise
     line = " ".join(value.split())
     if line.startswith("@") and line.lower() not in _CRON_NICKNAMES:
-        raise ValueError(f"{shown(value)} is not one of {', '.join(_CRON_NICKNAMES)}.")
+        raise ValueError(f"{_shown(value)} is not one of {', '.join(_CRON_NICKNAMES)}.")
     line = _CRON_NICKNAMES.get(line.lower(), line)
     if fault := _cron_fault(line):
-        raise ValueError(f"the cron line {shown(value)} {fault}. {_CRON_FORM}")
+        raise ValueError(f"the cron line {_shown(value)} {fault}. {_CRON_FORM}")
     return line
 
 

@@ -57,29 +57,6 @@ _ABOUT_A_SITE = frozenset(_NAMES) | {"de", "del", "du", "do", "of", "the", "news
 _MOST_WORDS = 4
 
 
-def meaning_of(heading: str) -> Heading:
-    words = _words(heading)
-    if len(words) > _MOST_WORDS or "://" in heading:
-        return Heading.UNKNOWN
-    return next((meaning for meaning, known in _MEANINGS.items() if known.intersection(words)), Heading.UNKNOWN)
-
-
-def is_only_a_heading(line: str) -> bool:
-    """Stricter, for a line with no other cells to go by: "Feed URL" is one, and "bad URL" is not."""
-    known = _ABOUT_A_SITE | _MEANINGS[Heading.ADDRESS] | _MEANINGS[Heading.FEED]
-    return meaning_of(line) >= Heading.ADDRESS and known.issuperset(_words(line))
-
-
-def name_column(headings: dict[int, str]) -> int | None:
-    """The column of the sites' names: "Site name" heads one, and "Contact name" does not."""
-    ranked = [
-        (min(_NAMES.index(word) for word in words if word in _NAMES), column)
-        for column, heading in headings.items()
-        if (words := set(_words(heading))) <= _ABOUT_A_SITE and words.intersection(_NAMES)
-    ]
-    return min(ranked)[1] if ranked else None
-
-
 class Row(NamedTuple):
     line: int
     cells: list[str]
@@ -107,7 +84,7 @@ def _score(rows: list[Row], delimiter: str) -> int:
     wide = [row for row in rows if len(row.cells) > 1]
     holding = [row for row in wide if any(map(whole_address, row.cells))]
     above = [row for row in wide if holding and row.line < holding[0].line]
-    if any(meaning_of(cell) >= Heading.ADDRESS for row in above for cell in row.cells):
+    if any(_meaning_of(cell) >= Heading.ADDRESS for row in above for cell in row.cells):
         return len(holding) + 1
     apart = [row for row in holding if not _is_one_address(delimiter.join(row.cells))]
     others = [row for row in rows if holding and row.line > holding[0].line] if apart else []
@@ -152,7 +129,7 @@ def read_table(rows: list[Row]) -> Iterator[ListedSite | Unreadable]:
     weights = _address_weights(rows)
     header = _header(rows, weights)
     columns = _address_columns(header, weights)
-    names = name_column({column: cell for column, cell in enumerate(header.cells) if column != columns[0]})
+    names = _name_column({column: cell for column, cell in enumerate(header.cells) if column != columns[0]})
     body = [row for row in rows if row.line > header.line and row.cells != header.cells]
     if header is _NO_HEADER and all(whole_address(cell) for row in rows for cell in row.cells if cell):
         body = [Row(row.line, [cell]) for row in rows for cell in _sites_among(row.cells)]
@@ -191,13 +168,13 @@ def _header(rows: list[Row], weights: Counter[int]) -> Row:
     above = [row for row in rows[:first] if not any(mark in row.cell(main) for mark in ("://", ":/", "www"))]
     if not above:
         return _NO_HEADER
-    named = [row for row in above if any(meaning_of(row.cell(column)) >= Heading.ADDRESS for column in weights)]
+    named = [row for row in above if any(_meaning_of(row.cell(column)) >= Heading.ADDRESS for column in weights)]
     return max(named or above, key=lambda row: sum(map(bool, row.cells)))
 
 
 def _address_columns(header: Row, weights: Counter[int]) -> list[int]:
     """The best column, and those that stand in where its cell is empty: a site's page for its feed."""
-    meanings = {column: meaning_of(header.cell(column)) for column in weights}
+    meanings = {column: _meaning_of(header.cell(column)) for column in weights}
     ranked = sorted(weights, key=lambda column: (-meanings[column], -weights[column], column)) or [0]
     return ranked[:1] + [column for column in ranked[1:] if meanings[column] >= Heading.ADDRESS]
 
@@ -227,6 +204,29 @@ def _heading_lines(lines: list[str]) -> int:
     for number, line in enumerate(lines, 1):
         if entries_in(number, line):
             break
-        if is_only_a_heading(line):
+        if _is_only_a_heading(line):
             count = number
     return count
+
+
+def _meaning_of(heading: str) -> Heading:
+    words = _words(heading)
+    if len(words) > _MOST_WORDS or "://" in heading:
+        return Heading.UNKNOWN
+    return next((meaning for meaning, known in _MEANINGS.items() if known.intersection(words)), Heading.UNKNOWN)
+
+
+def _is_only_a_heading(line: str) -> bool:
+    """Stricter, for a line with no other cells to go by: "Feed URL" is one, and "bad URL" is not."""
+    known = _ABOUT_A_SITE | _MEANINGS[Heading.ADDRESS] | _MEANINGS[Heading.FEED]
+    return _meaning_of(line) >= Heading.ADDRESS and known.issuperset(_words(line))
+
+
+def _name_column(headings: dict[int, str]) -> int | None:
+    """The column of the sites' names: "Site name" heads one, and "Contact name" does not."""
+    ranked = [
+        (min(_NAMES.index(word) for word in words if word in _NAMES), column)
+        for column, heading in headings.items()
+        if (words := set(_words(heading))) <= _ABOUT_A_SITE and words.intersection(_NAMES)
+    ]
+    return min(ranked)[1] if ranked else None

@@ -51,7 +51,7 @@ class Cell:
 Sheet = dict[int, dict[int, Cell]]  # by row and column, from 1; without empty cells
 
 
-def visible_sheets(data: bytes) -> dict[str, Sheet]:
+def _visible_sheets(data: bytes) -> dict[str, Sheet]:
     """By name. Raises ValueError, with what to do."""
     try:
         with ZipFile(io.BytesIO(data)) as archive:
@@ -116,7 +116,7 @@ def _cell(saved: Any, written: Any) -> Cell | None:
 
 def read_workbook(data: bytes) -> list[ListedSite | Unreadable]:
     """Raises ValueError, with what to do."""
-    sheets = visible_sheets(data)
+    sheets = _visible_sheets(data)
     lists = {name: found for name, sheet in sheets.items() if (found := _read_sheet(sheet))}
     cells = (cell for sheet in sheets.values() for row in sheet.values() for cell in row.values())
     if not lists and any(cell.uncalculated for cell in cells):
