@@ -24,7 +24,7 @@ from newsbeat.sites.scripts._script import Script
 if TYPE_CHECKING:
     from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space, exposed_store
     from newsbeat.sites._live import LiveHome
-    from newsbeat.sites._rule_preview import Given, Trial, preview_rule
+    from newsbeat.sites._rule_preview import PreviewResult, PreviewValue, preview_rule
     from newsbeat.sites.editing._toml_edits import set_paused, settings_without_store
 else:
     __getattr__ = on_first_use(
@@ -32,7 +32,7 @@ else:
         {
             "_audit": "audit_folder audit_settings audit_sites audit_space exposed_store",
             "_live": "LiveHome",
-            "_rule_preview": "Given Trial preview_rule",
+            "_rule_preview": "PreviewValue PreviewResult preview_rule",
             "editing._toml_edits": "set_paused settings_without_store",
         },
     )
@@ -41,19 +41,19 @@ __all__ = [
     "Added",
     "BrokerAddress",
     "Channel",
-    "Given",
     "Home",
     "LinkRules",
     "Listening",
     "LiveHome",
     "Masks",
+    "PreviewResult",
+    "PreviewValue",
     "Roster",
     "Script",
     "ScriptRunner",
     "ScriptTimeoutError",
     "Site",
     "SiteAdder",
-    "Trial",
     "audit_folder",
     "audit_settings",
     "audit_sites",

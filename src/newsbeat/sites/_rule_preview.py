@@ -11,35 +11,37 @@ from newsbeat.sites.config._rules import rule_for
 
 
 @dataclass(frozen=True, slots=True)
-class Given:
+class PreviewValue:
     value: str | list[str] | None  # by the rule alone, with no fallback
     elements: int  # that its selector matches
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class PreviewResult:
     rule: Rule
-    given: list[Given]  # for each page
+    given: list[PreviewValue]  # for each page
 
     @property
     def matched(self) -> bool:
         return any(each.elements for each in self.given)
 
 
-def preview_rule(field: str, keys: Mapping[str, object], rules: extraction.Rules, pages: Sequence[Page]) -> Trial | str:
+def preview_rule(
+    field: str, keys: Mapping[str, object], rules: extraction.Rules, pages: Sequence[Page]
+) -> PreviewResult | str:
     """A string says what is wrong with the rule."""
     try:
         rule = extraction.as_rule(rule_for(field)(dict(keys)))
     except ValueError as error:
         return str(error).removeprefix('"css": ')
     rules = replace(rules, fields={**rules.fields, field: (rule,)})
-    return Trial(rule, [_given(page, field, rule, rules) for page in pages])
+    return PreviewResult(rule, [_given(page, field, rule, rules) for page in pages])
 
 
-def _given(page: Page, field: str, rule: Rule, rules: extraction.Rules) -> Given:
+def _given(page: Page, field: str, rule: Rule, rules: extraction.Rules) -> PreviewValue:
     try:
         article = extraction.read_page(page, rules).article
     except MarkupError:
-        return Given(None, 0)
+        return PreviewValue(None, 0)
     by_rule = article.sources.get(field, "").startswith("rule:")
-    return Given(getattr(article, field) if by_rule else None, len(parse(page.html).css(rule.css)))
+    return PreviewValue(getattr(article, field) if by_rule else None, len(parse(page.html).css(rule.css)))

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request, Response
 from newsbeat.errors import DamagedPageError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Rules
 from newsbeat.records import Article, Page
-from newsbeat.sites import Given, Roster, Trial, unknown_site
+from newsbeat.sites import PreviewResult, PreviewValue, Roster, unknown_site
 from newsbeat.store import Store
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._rendering import render
@@ -29,7 +29,7 @@ router = APIRouter()
 class Row:
     article: Article
     today: str | list[str] | None
-    given: Given | None
+    given: PreviewValue | None
 
     @property
     def outcome(self) -> str:
@@ -50,7 +50,7 @@ def bench(context: WithContext, request: Request, site: str = "", field: str = "
         counts = store.articles.count()
         site = site or next((name for name in names if counts.get(name)), names[0] if names else "")
         samples, rules = _samples(site, store), _rules(site, roster, store)
-    trial: Trial | None = None
+    trial: PreviewResult | None = None
     problem = str(unknown_site(site, names)) if site and site not in names and not samples else None
     if samples and "css" in keys:
         try:

@@ -8,7 +8,7 @@ from newsbeat._processes import Child, ChildError
 from newsbeat.errors import UsageError
 from newsbeat.extraction import Rules
 from newsbeat.records import Page
-from newsbeat.sites import Trial, preview_rule
+from newsbeat.sites import PreviewResult, preview_rule
 
 
 class RulePreviewer:
@@ -16,7 +16,7 @@ class RulePreviewer:
         self.timeout = timeout  # seconds
         self._seats = threading.Semaphore(2)
 
-    def run(self, field: str, keys: Mapping[str, object], rules: Rules, pages: Sequence[Page]) -> Trial:
+    def run(self, field: str, keys: Mapping[str, object], rules: Rules, pages: Sequence[Page]) -> PreviewResult:
         """Raises UsageError for a rule that is wrong or too slow."""
         if not self._seats.acquire(timeout=1):
             raise UsageError("The bench is busy with other rules. Try again in a few seconds.")
