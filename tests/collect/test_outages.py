@@ -9,13 +9,11 @@ from hypothesis import strategies as st
 
 from newsbeat.collect.listings.gaps import has_turned_over
 from newsbeat.collect.rechecks import run_rechecks
-from newsbeat.health import state_of
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import open_services
 from newsbeat.sites import Site
 from newsbeat.store import LinkState
 
-from support.outlet import Outlet
 from support.paper import page
 from support.web import Answer
 
@@ -35,50 +33,6 @@ TROUBLES = {
 any_trouble = pytest.mark.parametrize("trouble", TROUBLES.values(), ids=TROUBLES)
 
 
-class Followed(Outlet):
-    async def go_on(self, hours, stories=0, **settings):
-        self.publish(stories, hours)
-        return await self.one_round(self.url, **{"recheck": ()} | self.settings | settings)
-
-    async def recover(self):
-        self.instead = lambda path: None
-        for hours in (0.1, 1.1, 7, 25):
-            await self.go_on(hours, 1)
-
-    def put_out_stories(self, answer):
-        self.instead = lambda path: answer if path in self.stories else None
-
-    @property
-    def state(self):
-        return state_of(self.store.sites.get("daily").health.troubles)
-
-    @property
-    def told(self):
-        return [message.title for message in self.store.messages.recent("daily", 99)]
-
-    @property
-    def missing(self):
-        articles = list(self.store.articles.each())
-        assert all(article.title.startswith("Story") and article.revision == 1 for article in articles)
-        return len(self.stories) - len(articles)
-
-    @property
-    def taken_down(self):
-        return [article.url[-5:] for article in self.store.articles.each() if article.taken_down]
-
-
-@pytest.fixture
-def followed(host, clock, store, one_round):
-    async def start(settings=(), **shape):
-        site = Followed(host, clock, **shape)
-        site.one_round, site.store, site.settings = one_round, store, dict(settings)
-        await site.go_on(1, 5)
-        assert site.missing == 0
-        return site
-
-    return start
-
-
 @any_trouble
 async def test_stories_that_left_the_front_page_during_a_week_of_trouble_come_after_it(followed, trouble):
     site = await followed()
@@ -92,7 +46,7 @@ async def test_stories_that_left_the_front_page_during_a_week_of_trouble_come_af
 @any_trouble
 async def test_one_story_that_failed_for_weeks_comes_while_an_unchanged_listing_shows_it(followed, trouble):
     if trouble is LONG_APOLOGY:
-        trouble = page(f"<h1>Oh dear me</h1><p>{'Our hamsters are out. ' * 12} Please check back soon.</p>")
+        trouble = page(f"<h1>Oh dear me</h1><p>{'Our hamsters are out. ' * 12} Please try again.</p>")
     site = await followed()
     site.publish(1, 1)
     site.instead = {list(site.stories)[-1]: trouble}.get

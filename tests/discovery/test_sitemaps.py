@@ -72,7 +72,7 @@ def test_any_address_gives_a_period_or_none(name):
 def test_of_an_undated_series_both_ends_are_read():
     parts = [Entry(f"{SITE}{name}.xml") for name in ("newsletter", "posts-1", "posts-10", "posts-2", "posts-9")]
     assert [ref.url for ref in parts_to_read(parts, window_of(START, 86400, None))] == [
-        parts[at].url for at in (1, 4, 2)
+        parts[at].url for at in (1, 4, 2, 0)
     ]
 
 
@@ -195,11 +195,13 @@ async def test_neither_a_name_nor_a_lastmod_that_never_moves_hides_a_news_sitema
         assert len(stored()) == count
 
 
-async def test_parts_for_tags_and_videos_are_left_alone_where_there_are_others(paper, one_round):
-    names = ["/post_tag-sitemap.xml", "/videositemap.xml", "/sitemapAuthors.xml", "/page-sitemap.xml", "/posts.xml"]
-    paper.host.pages |= {"/index.xml": index(dict.fromkeys(names, START)), "/posts.xml": urlset({})}
-    await one_round(paper.url)
-    assert [path for path in paper.host.paths if path in names] == ["/posts.xml"]
+async def test_parts_for_tags_and_videos_give_no_story_and_are_seldom_read(paper, one_round, stored):
+    names = ["/post_tag-sitemap.xml", "/videositemap.xml", "/sitemapAuthors.xml", "/page-sitemap.xml"]
+    paper.host.pages |= dict.fromkeys(names, urlset({"/n/55501": START}))
+    paper.host.pages |= {"/index.xml": index(dict.fromkeys([*names, "/posts.xml"], "")), "/posts.xml": urlset({})}
+    for _ in range(12):
+        await one_round(paper.url)
+    assert stored() == [] and {paper.host.paths.count(name) for name in names} == {3}
 
 
 async def test_a_plain_part_that_changes_under_one_lastmod_is_found_out_within_a_day(paper, one_round, stored, clock):

@@ -4,6 +4,8 @@ import re
 from datetime import timedelta
 from hashlib import sha1
 
+from newsbeat.health import state_of
+
 from support.paper import page, story, words
 from support.web import Answer
 
@@ -65,3 +67,53 @@ class Outlet:
         menu = "".join(f'<a href="/section/{chr(ord("a") + number)}">Desk</a>' for number in range(self.sections))
         side = teasers(list(self.stories)[: self.side])
         return page(f"<nav>{menu}</nav><main>{teasers(paths)}</main>{after}<aside>{side}</aside>", feed)
+
+
+class Followed(Outlet):
+    """With the collector that follows it."""
+
+    async def go_on(self, hours, stories=0, **settings):
+        self.publish(stories, hours)
+        return await self.one_round(self.url, **{"recheck": ()} | self.settings | settings)
+
+    async def recover(self, instead=lambda path: None):
+        self.instead = instead
+        for hours in (0.1, 1.1, 7, 25):
+            await self.go_on(hours, 1)
+
+    def put_out_stories(self, answer):
+        self.instead = lambda path: answer if path in self.stories else None
+
+    @property
+    def state(self):
+        return state_of(self.store.sites.get("daily").health.troubles)
+
+    @property
+    def told(self):
+        return [message.title for message in self.store.messages.recent("daily", 99)]
+
+    @property
+    def missing(self):
+        articles = list(self.store.articles.each())
+        assert all(article.title.startswith("Story") and article.revision == 1 for article in articles)
+        return len(self.stories) - len(articles)
+
+    @property
+    def taken_down(self):
+        return [article.url[-5:] for article in self.store.articles.each() if article.taken_down]
+
+    @property
+    def newest(self):
+        return list(self.stories)[::-1]
+
+    def urlset(self, paths, date="<lastmod>{}</lastmod>"):
+        entries = (f"<url><loc>{path}</loc>{date.format(self.stories[path].isoformat())}</url>" for path in paths)
+        return f"<urlset>{''.join(entries)}</urlset>"
+
+    def news(self, paths):
+        return self.urlset(paths, "<news:news><news:publication_date>{}</news:publication_date></news:news>")
+
+
+def index(parts):
+    entries = (f"<loc>{path}</loc>" + f"<lastmod>{at}</lastmod>" * bool(at) for path, at in parts.items())
+    return f"<sitemapindex>{''.join(f'<sitemap>{each}</sitemap>' for each in entries)}</sitemapindex>"

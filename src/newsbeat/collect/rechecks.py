@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import islice
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
@@ -32,6 +33,7 @@ log = logging.getLogger("newsbeat.collect")
 _GONE = (404, 410, 451)
 _GONE_AGAIN = timedelta(days=1)  # also the longest wait after a failure
 _PATIENCE = 3  # passing failures in a row, after which the others wait
+_USUAL = 10  # stories that show whether a site dates them
 _SLACK = 0.1  # of the shortest `recheck`; waiting this long gathers a busy site's rechecks into batches
 _STILL_ITSELF = 0.3  # of its text, on a page that a story's address redirects to
 
@@ -116,7 +118,11 @@ class _SiteProbe:
             )
         except (CrawlError, MarkupError):
             return False
-        return not (findings.is_page and findings.is_bare)
+        return (
+            findings.scripted
+            or any(each.role is Role.FEED for each in findings.leads)
+            or not (findings.is_page and findings.is_bare)
+        )
 
 
 class _Recheck:
@@ -140,16 +146,23 @@ class _Recheck:
             raise
         except Exception as error:  # a fault of ours must cost this page alone
             log.warning("%s: %s could not be read: %r. Please report it.", self._context.site.name, link.url, error)
-        self._store.links.put([self._done()])
+        self._store.links.put([self._done(old)])
         return True
 
-    def _done(self) -> LinkRecord:
-        """A story that was found gone is asked for daily, for as long as its last recheck may be late."""
+    def _done(self, old: Article | None) -> LinkRecord:
+        """A story that is gone, or may be a notice, is asked for daily for as long as its last recheck may be late."""
         link, now = self._link, self._context.services.clock.now()
         age = (now - link.found).total_seconds()
-        if link.reason != TAKEN_DOWN or any(each > age for each in self._context.site.recheck):
-            return replace(link, checked=age, due=None)
-        return replace(link, due=now + _GONE_AGAIN)
+        later = [timedelta(seconds=each - age) for each in self._context.site.recheck if each > age]
+        if link.reason == TAKEN_DOWN or (not later and old and self._may_be_a_notice(old)):
+            return replace(link, checked=age if later else link.checked, due=now + min([*later, _GONE_AGAIN]))
+        return replace(link, checked=age, due=None)
+
+    def _may_be_a_notice(self, old: Article) -> bool:
+        if notice_hash(old) is None or self._store.articles.get(old.id or "") != old:
+            return False
+        latest = [extraction.dates_itself(each) for each in islice(self._store.articles.latest(old.site or ""), _USUAL)]
+        return 2 * sum(latest) > len(latest)
 
     async def _compare(self, old: Article) -> None:
         context, response = self._context, await self._fetch(old)

@@ -62,13 +62,14 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
             await stories.fetch_all()
             await listings.catch_up.run(stories)
             if rechecking or listings.intake.taken_down:
-                is_up = listings.answered and (bool(progress.headlines) or not pages_are_out(record.health))
+                is_out = listings.start_failed or pages_are_out(record.health)
+                is_up = bool(progress.headlines) or (listings.answered and not is_out)
                 await recheck(context, is_up=is_up, listed=listings.intake.taken_down.values())
     except TimeoutError:
         _note_timeout(context, listings)
         await stories.keep_held()
     await services.leases.hold_site(site.name)
-    stories.excuse_failures(site_answered=listings.answered)
+    stories.excuse_failures(site_answered=listings.answered and (bool(progress.headlines) or not listings.start_failed))
     listings.gaps.finish(listings.listings, listings.catch_up.closed)
     planned = revival.next_due if listings.answered and not context.window.archive else record.next_revival
     planned = next_revival(planned, stories.dropped, started)

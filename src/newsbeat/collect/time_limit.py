@@ -8,6 +8,7 @@ from newsbeat._clock import Clock
 
 _LEAST_REQUESTS = 6.5  # after robots.txt: room for a few listings and a few stories
 _MOST_STRETCH = 50
+_SPARE = 4  # requests: the listing itself, and a few stories that it may bring
 
 
 class TimeLimit:
@@ -23,9 +24,10 @@ class TimeLimit:
             return float("inf")
         return max(self._max_time, min(_LEAST_REQUESTS * self.delay(), _MOST_STRETCH * self._max_time))
 
-    def is_within(self, share: float) -> bool:
-        """Whether one more request would begin within this share of the time."""
-        return self._clock.monotonic() - self._began + self.delay() <= share * self.seconds
+    def allows_listing(self, read: int, waiting: int) -> bool:
+        """After `read` listings. They get half of the time, and whatever the `waiting` stories will not need."""
+        spent = self._clock.monotonic() - self._began
+        return spent + self.delay() <= self.seconds / 2 or spent + spent / read * (waiting + _SPARE) <= self.seconds
 
     @asynccontextmanager
     async def enforced(self) -> AsyncIterator[None]:

@@ -1,5 +1,6 @@
 """Knows a notice in unfamiliar words, such as an apology, by its coming in the place of several stories."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
@@ -12,6 +13,7 @@ from newsbeat.text.minhash import containment, words_in
 
 _LONGEST = 1000  # characters
 _BRIEF = 400  # a longer text may be one story under two addresses, though hardly under three
+_REFERENCE = re.compile(r"\b(?=[\w:.#-]{5})[\w:.#-]*\d[\w:#-]*", re.A)  # a request's id, or the time of day
 _REMEMBERED = 8
 _AS_ADDRESSED = 0.6  # of a title's words
 
@@ -26,7 +28,7 @@ def notice_hash(article: Article) -> str | None:
         len(words) > 2 and containment(words, set(words_in(unquote(article.url)))) >= _AS_ADDRESSED
     ):
         return None
-    return blake2b(ascii((title, article.body)).encode(), digest_size=6).hexdigest()
+    return blake2b(ascii((title, _REFERENCE.sub("", article.body or ""))).encode(), digest_size=6).hexdigest()
 
 
 def with_notices_among(known: Sequence[str], pages: Iterable[Article]) -> tuple[str, ...]:

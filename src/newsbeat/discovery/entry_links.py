@@ -6,12 +6,14 @@ from newsbeat import extraction
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
 from newsbeat.discovery.pager import Older
-from newsbeat.discovery.sitemaps import is_for_stories, is_outside, parts_to_read
+from newsbeat.discovery.sitemaps import is_for_other_pages, is_for_stories, is_outside, parts_to_read
 from newsbeat.discovery.undated import MOST_ADDED, added_since, hashes_after, hashes_between
 from newsbeat.discovery.window import Window, date_of, sitemap_period, story_period
 from newsbeat.records import Entry
 from newsbeat.store import Role
 from newsbeat.urls.addresses import address_id, without_tracking
+
+_MOST_FIRST = 100  # undated entries that count as new in a sitemap that has never had any
 
 
 def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
@@ -41,6 +43,7 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     findings, window, fresh = Findings(), search.window, []
     undated: dict[str, str] = {}  # addresses by id
     of_stories = is_for_stories(search.ref.url)
+    news_only = search.ref.role is not Role.START and is_for_other_pages(search.ref.url)
     parts = []  # an index may be written as a plain sitemap
     period = sitemap_period(search.ref.url)
     named_fresh = (
@@ -50,7 +53,9 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
         # A plain sitemap lists every page, and a news sitemap only stories.
         skip = _why_skip_entry(entry, search, vouched=entry.published is not None)
         findings.is_news |= entry.published is not None
-        if skip and not (of_stories and skip is Skip.UNLIKELY):
+        if news_only and not entry.published:
+            findings.skipped[skip or Skip.UNLIKELY] += 1
+        elif skip and not (of_stories and skip is Skip.UNLIKELY):
             findings.skipped[skip] += 1
             if entry.url.endswith((".xml", ".xml.gz")) and "sitemap" in entry.url.lower():
                 parts.append(entry)
@@ -60,7 +65,7 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
             fresh.append(entry)
         else:
             undated[address_id(entry.url)] = entry.url  # it may be any age, and so may 50,000 more
-    findings.leads = in_index(parts, search).leads
+    findings.leads, findings.is_index = in_index(parts, search).leads, bool(parts)
     fresh.sort(key=lambda entry: date_of(entry) or window.oldest, reverse=True)
     findings.newest = date_of(fresh[0]) if fresh else None
     fresh += [Entry(undated[key]) for key in _new_among(undated, findings, search)]
@@ -74,6 +79,8 @@ def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> l
     if before is None and search.known.ends is not None:
         before = hashes_between(search.known.ends, ids)
     added = [] if before is None or not ids else added_since([before, *search.undated], ids)
+    if search.known.read and not before and len(added) > _MOST_FIRST:  # it was empty only for a moment
+        added = []
     added = [key for key in added if not search.window.excludes_address(undated[key])]
     if len(added) > MOST_ADDED:
         added, findings.overflow = added[: MOST_ADDED // 2] + added[-MOST_ADDED // 2 :], True
@@ -86,13 +93,17 @@ def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> l
 
 def in_index(entries: Iterable[Entry], search: Search) -> Findings:
     """For a sitemap index, and for the sitemaps in robots.txt."""
-    findings, parts = Findings(), []
+    findings, parts = Findings(is_index=True), []
     for part in entries:
         if search.rules.ignores(part.url):
             findings.skipped[Skip.IGNORED_BY_RULE] += 1
         else:
             parts.append(part)
     findings.leads = parts_to_read(parts, search.window)
+    before = search.known.undated if search.known.is_index else None
+    ids = {address_id(ref.url): ref.url for ref in findings.leads if ref.role is Role.SITEMAP}
+    findings.new_parts = [ids[key] for key in added_since([before], list(ids))] if before else []
+    findings.undated = hashes_after([address_id(part.url) for part in parts], before)
     chosen = {ref.url for ref in findings.leads}
     if old := sum(part.url not in chosen and is_outside(part, search.window) for part in parts):
         findings.skipped[Skip.TOO_OLD] = old

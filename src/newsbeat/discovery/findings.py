@@ -31,7 +31,9 @@ class Findings:
     older: Older | None = None
     runs: list[list[str]] = field(default_factory=list)  # the ids, list by list, in order
     too_old: set[str] = field(default_factory=set)  # ids that are in `runs` and not in `stories`
-    undated: bytes | None = None  # of a sitemap that is no index; see Listing
+    undated: bytes | None = None  # see Listing
+    is_index: bool = False
+    new_parts: list[str] = field(default_factory=list)  # that an index did not have at its last reading
     overflow: bool = False  # more undated entries were added than are taken
     is_news: bool = False  # see Listing
     newest: datetime | None = None  # the date of a sitemap's latest story

@@ -27,7 +27,8 @@ def unseen_since(record: SiteRecord, starts: Iterable[str]) -> datetime | None:
     if not checked:
         return record.last_success
     floor = max(checked.values()) - _FORGOTTEN
-    times = [max(moment, floor) for url, moment in checked.items() if url in regular]
+    regular |= {url for url, each in record.listings.items() if each.deferred}
+    times = [moment for url, moment in checked.items() if url in regular and moment >= floor]
     cursors = [cursor for url, moment in checked.items() if moment >= floor and (cursor := record.listings[url].trail)]
     times += [cursor.horizon for cursor in cursors if cursor.horizon]
     return min([*times, *(gap.start for gap in record.health.gaps)], default=record.last_success)

@@ -34,7 +34,7 @@ def parts_to_read(parts: Iterable[Entry], window: Window) -> list[ListingRef]:
     A name or a `lastmod` is a hint, and no more. So hints decide how often a part is read, and rule out few.
     """
     current = [part for part in {part.url: part for part in parts}.values() if not _is_named_outside(part, window)]
-    likely, doubtful = _by_name(current)
+    likely, doubtful, unlikely = _by_name(current)
     series = _series(likely)
     sole = [each[0] for each in series if len(each) == 1 and not sitemap_period(each[0].url)]
     always = {part.url for part in sole if is_for_news(part.url)}  # whatever its index says
@@ -42,13 +42,14 @@ def parts_to_read(parts: Iterable[Entry], window: Window) -> list[ListingRef]:
     # An index may not have been written since its parts were first made.
     stale = [part for each in series if all(_is_stale(part, window) for part in each) for part in _ends(each)]
     stale = [part for part in stale if part.url not in always]
-    doubtful = _ends_of_series(doubtful)[:_MOST_UNDATED] + stale[:_MOST_UNDATED]
+    doubtful = _ends_of_series(doubtful)[:_MOST_UNDATED] + stale[:_MOST_RESERVES]
+    unlikely = [each[0] for each in _series(unlikely)][:_MOST_UNDATED]
     if window.archive:
-        chosen, reserves = fresh + doubtful, []
+        chosen, reserves = fresh + doubtful + unlikely, []
     else:
         news, more_news = _freshest([part for part in fresh if is_for_news(part.url)], window)
         plain, more_plain = _freshest([part for part in fresh if not is_for_news(part.url)], window)
-        chosen, reserves = news or plain, [*(plain if news else ()), *doubtful, *more_news, *more_plain]
+        chosen, reserves = news or plain, [*(plain if news else ()), *doubtful, *more_news, *unlikely, *more_plain]
     return [
         ListingRef(part.url, role, stamp=None if part.url in always else _stamp_of(part, window.now))
         for role, group in ((Role.SITEMAP, chosen), (Role.RESERVE, reserves[:_MOST_RESERVES]))
@@ -70,28 +71,35 @@ def is_for_stories(url: str) -> bool:
     return bool(_STORIES.search(name)) and not _OF_LISTINGS.search(_words(name))
 
 
-def _by_name(parts: list[Entry]) -> tuple[list[Entry], list[Entry]]:
-    """Those whose names promise stories, and those whose names leave it open."""
+def is_unlikely(url: str) -> bool:
+    """Whether a part is named for tags, authors, standing pages, videos or pictures."""
+    name = _words(path_of(url)).rpartition("/")[2]
+    if _NEWS.search(name) or sitemap_period(url):
+        return False
+    standing = _PAGES.search(path_of(url)) and not _NUMBER.search(name)
+    return bool(_OF_LISTINGS.search(name) or standing or (_OF_MEDIA.search(name) and not _STORIES.search(name)))
+
+
+def is_for_other_pages(url: str) -> bool:
+    """In such a part only an entry that is marked as news counts. One for pictures lists the stories themselves."""
+    return is_unlikely(url) and "image" not in path_of(url).lower().rpartition("/")[2]
+
+
+def _by_name(parts: list[Entry]) -> tuple[list[Entry], list[Entry], list[Entry]]:
+    """Those whose names promise stories, those whose names leave it open, and the unlikely ones."""
     likely, doubtful, unlikely = list[Entry](), list[Entry](), list[Entry]()
     for part in parts:
         folder, _, name = _words(path_of(part.url)).rpartition("/")
-        if _OF_LISTINGS.search(name):
-            (doubtful if _NEWS.search(name) or sitemap_period(part.url) else unlikely).append(part)
-        elif _NEWS.search(name) or _STORIES.search(name):
-            likely.append(part)
-        elif _OF_MEDIA.search(name):
-            unlikely.append(part)
-        else:
-            (doubtful if _OF_LISTINGS.search(folder) or _OF_MEDIA.search(folder) else likely).append(part)
-    paged = [part for part in likely if _PAGES.search(path_of(part.url))]
-    likely = [part for part in likely if not _PAGES.search(path_of(part.url))]
-    alone = all(is_for_news(part.url) for part in likely)
-    for part in paged:
-        if _NUMBER.search(path_of(part.url)) and (alone or is_for_news(part.url)):
-            likely.append(part)
-        else:
-            (doubtful if is_for_news(part.url) else unlikely).append(part)
-    return likely, doubtful if likely or doubtful else unlikely
+        elsewhere = (_OF_LISTINGS.search(folder) or _OF_MEDIA.search(folder)) and not (
+            _NEWS.search(name) or _STORIES.search(name)
+        )
+        (unlikely if is_unlikely(part.url) else doubtful if elsewhere or _OF_LISTINGS.search(name) else likely).append(
+            part
+        )
+    paged = [part for part in likely if _PAGES.search(path_of(part.url)) and not is_for_news(part.url)]
+    if any(part not in paged and not is_for_news(part.url) for part in likely):
+        return [part for part in likely if part not in paged], doubtful, unlikely + paged
+    return likely, doubtful, unlikely
 
 
 def _words(path: str) -> str:

@@ -86,10 +86,10 @@ ERROR = (
     r"^(?:fatal|parse) error ?:|critical error on (?:this|your) website|sqlstate\[|^traceback \(most recent|"
     r"versuchen sie es (?:bitte )?später|réessayer (?:plus tard|ultérieurement)|"
     r"(?:inténtelo|inténtalo|intentarlo) (?:de nuevo )?más tarde|tente novamente mais tarde|riprova più tardi|"
-    r"(?:попробуйте|повторите попытку) позже|请稍后(?:再|重)试|please (?:try again|check back|refresh|reload)\b|"
+    r"(?:попробуйте|повторите попытку) позже|请稍后(?:再|重)试|please try again\b|"
     r"we (?:could ?n.?o?t|can ?n.?o?t|(?:are|were) unable to) (?:load|display|show|retrieve) th|"
     r"we(?:.re| are) (?:currently )?(?:experiencing|having) .{0,20}(?:technical|high (?:traffic|demand))|"
-    r"(?:our (?:team|engineers?) (?:has|have) been|we(?:.ve| have) been) (?:notified|alerted|told)"
+    r"our (?:team|engineers?) (?:has|have) been (?:notified|alerted)"
 )
 CONSENT = (
     r"\b(?:we|wir|nous|nosotros|nós|noi|wij|мы)\b.{0,60}(?:cookie|куки)|(?:utilizamos|usamos|utilizziamo|"

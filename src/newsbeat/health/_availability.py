@@ -20,10 +20,11 @@ _REFUSALS = {
     "disallowed": "robots.txt forbids them",
 }
 _DUDS = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
-         "redirect_to_front_page", "too_large")  # fmt: skip
-_OUTAGES = ("http_5", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
-            "login", "error_page")  # fmt: skip
-_PASSING = (*_OUTAGES, "http_429")
+         "redirect_to_front_page", "too_large", "http_410", "other_site", "redirect_loop",
+         "redirect_refused")  # fmt: skip
+_OUTAGES = ("http_", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
+            "login", "error_page", "cut_short")  # fmt: skip
+_PASSING = (*_OUTAGES[1:], "http_5", "http_429")
 _OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN)
 _FAILED_ROUNDS = 3
 _BARE_ROUNDS = 2

@@ -36,6 +36,7 @@ class PagingCursor:
     guessed: bool = False  # no link gave `url`
     failures: int = 0
     due: datetime | None = None  # after a failure; None: at once
+    behind: int = 0  # stories that the listing showed before the gap, and that its older pages should lead back to
     sticky: tuple[str, ...] = ()  # the ids of the known stories on the first page, which later ones may show too
     public_only: bool = False
 
@@ -75,7 +76,7 @@ class Listing:
     stamp: str | None = None  # its lead's, when it was read
     live: bool = False  # of a sitemap: it may change at any time, whatever its index says
     is_news: bool = False  # of a sitemap: its entries have dates of publication
-    undated: bytes | None = None  # of a sitemap: a short hash of each of its undated stories
+    undated: bytes | None = None  # of a sitemap: a short hash of each of its undated stories, or of its parts
     ends: tuple[str, ...] | None = None  # in place of that, as 0.1.0 stored it: the ids of the first and last of them
     deferred: int = 0  # rounds in a row that had no time or no requests left for it
     barren: int = 0  # of a section or a reserve: readings since it brought a story of its own

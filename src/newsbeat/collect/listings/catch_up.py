@@ -91,7 +91,14 @@ class CatchUp:
         self._first_pages[ref.url] = findings
         horizon = known.trail.horizon if known.trail else horizon  # one trail then closes both gaps
         sticky = tuple(key for key in findings.stories if key in links and links[key] is None)[:_MOST_STICKY]
-        return PagingCursor(url=older.url, horizon=horizon, guessed=older.guessed, sticky=sticky, public_only=public)
+        return PagingCursor(
+            url=older.url,
+            horizon=horizon,
+            guessed=older.guessed,
+            behind=known.trail.behind if known.trail else known.stories,
+            sticky=sticky,
+            public_only=public,
+        )
 
     async def run(self, stories: StoryFetcher) -> None:
         for ref in self._refs.values():
@@ -152,11 +159,16 @@ class CatchUp:
         return findings
 
     def _may_be_a_notice(self, ref: ListingRef, cursor: PagingCursor, findings: Findings) -> bool:
-        """A page that brought nothing, leads no further, and has no stories or only those of a side list."""
+        """For a page that brought nothing. A true last page has most of what the listing showed before the gap."""
         if not findings.is_page or (findings.older and not findings.older.guessed):
             return False
-        short = cursor.horizon is not None and len(findings.ids) < self._listings[ref.url].stories
-        return not findings.ids or (short and not self._shows_known_stories(cursor, findings))
+        if not findings.ids or cursor.horizon is None:
+            return not findings.ids
+        size = self._listings[ref.url].stories
+        if findings.older and len(findings.ids) >= size:
+            return False
+        known = sum(link is None for link in self._new_links(findings, cursor.horizon, findings.ids).values())
+        return not self._shows_known_stories(cursor, findings) or known < _NEARLY_ALL * min(cursor.behind, size)
 
     def _shows_known_stories(self, cursor: PagingCursor, findings: Findings) -> bool:
         return None in self._new_links(findings, cursor.horizon, findings.ids.difference(cursor.sticky)).values()

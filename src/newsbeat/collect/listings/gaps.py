@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import has_failed
 from newsbeat.discovery.findings import Findings
+from newsbeat.discovery.link_filter import Skip
 from newsbeat.store import Gap, LinkRecord, LinkState, Listing, SiteRecord
 
 _LEAST_STORIES = 3
@@ -15,6 +16,8 @@ _FULL = 10  # stories; a shorter list that was replaced within _MOMENT was edite
 _MOMENT = timedelta(hours=1)
 _NEWS_SITEMAP_SPAN = timedelta(days=2)
 _BACKDATED = timedelta(days=2)
+_EDITION = timedelta(hours=6)  # no site has two within this time
+_USUAL_INTERVALS = 1.5
 _SAMPLE = 10
 _TOLD_AFTER = 3  # failures of an older page
 
@@ -24,6 +27,14 @@ def has_turned_over(runs: Sequence[Sequence[str]], new: Mapping[str, bool]) -> b
     main = max(([new[key] for key in run if key in new] for run in runs), key=len, default=[])
     rest = main[next((at for at, mark in enumerate(main[: _MOST_STICKY + 1]) if mark), 0) :]
     return len(rest) >= _LEAST_STORIES and all(rest) and 2 * sum(new.values()) >= len(new)
+
+
+def leaves_no_room(times: Sequence[datetime], since: datetime, now: datetime) -> bool:
+    """Whether stories published at these times are all that there can have been: one edition, or an unbroken run."""
+    first, last = min(times), max(times)
+    if first == last:
+        return now - since < _EDITION and since < first
+    return abs(first - since) <= (last - first) / (len(times) - 1) * _USUAL_INTERVALS
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,17 +64,21 @@ class GapFinder:
     def reaches_back(self, findings: Findings, known: Listing, horizon: datetime) -> bool:
         """Whether it is plain at once that a listing has not turned over. If not, `note` it."""
         since, found = known.checked or horizon, self._found
-        if findings.is_sitemap:
-            lapsed = findings.is_news and self._context.window.now - since > _NEWS_SITEMAP_SPAN
-            if not lapsed or findings.skipped["too_old"]:
-                self._covering.append(
-                    (findings.stories.keys(), since if findings.is_news else self._context.window.oldest)
-                )
-                return True
+        if findings.is_sitemap and not self._may_be_the_latest_few(findings, known, since):
+            reach = since if findings.is_news else self._context.window.oldest
+            self._covering.append((findings.stories.keys(), reach))
+            return True
         if 2 * sum(key in found and found[key] <= horizon for key in findings.stories) <= len(findings.stories):
             return not findings.stories
         self._covering.append((findings.stories.keys(), since))
         return True
+
+    def _may_be_the_latest_few(self, sitemap: Findings, known: Listing, since: datetime) -> bool:
+        """Most sitemaps keep their entries. One for news keeps two days' worth, and some keep a fixed number."""
+        if sitemap.skipped[Skip.TOO_OLD] or sitemap.skipped[Skip.UNDATED] or not known.stories:
+            return False
+        lapsed = sitemap.is_news and self._context.window.now - since > _NEWS_SITEMAP_SPAN
+        return lapsed or len(sitemap.stories) >= max(known.stories, _FULL)
 
     def note(self, url: str, findings: Findings, known: Listing, horizon: datetime, *, telling: bool) -> None:
         runs = findings.runs or [list(findings.stories)]
@@ -97,7 +112,7 @@ class GapFinder:
         if not (self._record.health.gaps or any(reading.telling for reading in self._readings.values())):
             return {}
         marks = {url: self._marks(reading) for url, reading in self._readings.items() if url in listings}
-        turned = [url for url in marks if url not in closed and has_turned_over(self._readings[url].runs, marks[url])]
+        turned = [url for url in marks if url not in closed and self._was_outrun(self._readings[url], marks[url])]
         self._covering += [(marks[url], self._readings[url].since) for url in marks if url not in turned]
         last, now, gaps = self._record.last_round, self._context.window.now, {}
         covered = {key for key, found in self._found.items() if last and found <= last.ended}  # by other listings
@@ -105,11 +120,21 @@ class GapFinder:
         # Of listings that show the same stories one is named, and best the one whose older pages are being read.
         for url in sorted(turned, key=lambda url: listings[url].trail is None):
             reading, new = self._readings[url], [key for key, mark in marks[url].items() if mark]
-            outrun = now - reading.since >= _MOMENT or _FULL <= len(marks[url]) == reading.known.stories
-            if reading.telling and outrun and 2 * len(covered.intersection(new)) < len(new):
+            edited = now - reading.since < _MOMENT and len(new) < _FULL
+            if reading.telling and not edited and 2 * len(covered.intersection(new)) < len(new):
                 gaps[url] = Gap(url, reading.since, now, tuple(new[:_SAMPLE]))
                 covered.update(new)
         return gaps
+
+    def _was_outrun(self, reading: _Reading, new: Mapping[str, bool]) -> bool:
+        if not has_turned_over(reading.runs, new):
+            return False
+        store = self._context.services.store
+        links = store.links.get([key for key, mark in new.items() if mark]).values()
+        articles = [store.articles.get(link.article) for link in links if link.article]
+        published = [each.published for each in articles if each and each.published and "T" in each.published]
+        times = [moment for moment in map(datetime.fromisoformat, published) if moment.tzinfo]
+        return 2 * len(times) <= len(links) or not leaves_no_room(times, reading.since, self._context.window.now)
 
     def _marks(self, reading: _Reading) -> dict[str, bool]:
         """Whether each story is new. A link that proved to be no story is left out."""

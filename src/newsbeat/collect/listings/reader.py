@@ -26,7 +26,7 @@ from newsbeat.discovery.listing_state import (
     is_live,
     still_working,
 )
-from newsbeat.discovery.sitemaps import OVER, is_for_news
+from newsbeat.discovery.sitemaps import OVER, is_for_news, is_unlikely
 from newsbeat.errors import MarkupError
 from newsbeat.records import Entry
 from newsbeat.store import Listing, ListingRef, Role, SiteRecord
@@ -37,7 +37,6 @@ _DEEPEST = 3  # listings between a start page and the last one read
 _DEEPEST_SITEMAP = 5
 _LONG_GAP = timedelta(days=1)
 _TRAP_PATIENCE = 10
-_SHARE_OF_TIME = 1 / 2  # the rest of a round is for its stories
 _LEAST_READ = 2  # listings, however long they take
 _FRONT_PAGE = re.compile(r"/(?:(?:index|default)\.\w+)?").fullmatch
 _SITEMAPS = (Role.SITEMAP, Role.RESERVE)
@@ -50,6 +49,7 @@ class ListingReader:
         self._most_refs, self._kept_for_stories = context.budget, context.budget // 2
         self._overdue = max(self._known.values(), key=lambda each: each.deferred, default=UNREAD)
         self._was_out = bool(record.last_round and record.last_round.error)
+        self._left = record.last_round.left if record.last_round else 0
         self._queued: set[str] = set()
         self._sections: list[ListingRef] = []
         self._reserves: deque[tuple[ListingRef, int]] = deque()
@@ -63,6 +63,7 @@ class ListingReader:
         self.gaps = GapFinder(context, record, self.intake.found)
         self.starts_read = 0
         self.answered = False  # some listing showed what it is there for, so the site is up
+        self.start_failed = False  # or showed a notice
         self.causes: list[str] = []  # these three: see Observed
         self.strays: dict[str, None] | None = None
         self.others: list[str] = []
@@ -114,7 +115,8 @@ class ListingReader:
         """The listing that has been put off the longest is read in any case, so that each has its turn."""
         context = self._context
         in_budget = ref.role is Role.START or context.budget > self._kept_for_stories
-        in_time = self._most_refs - context.budget < _LEAST_READ or context.time.is_within(_SHARE_OF_TIME)
+        read, waiting = self._most_refs - context.budget, self._left + len(self.intake.fresh)
+        in_time = read < _LEAST_READ or context.time.allows_listing(read, waiting)
         if (in_budget and in_time) or (known is self._overdue and known.deferred and context.budget > 1):
             return True
         context.progress.counts["listing_over_budget"] += 1
@@ -123,14 +125,17 @@ class ListingReader:
     async def _read_reserves(self) -> None:
         """All are read if the other sitemaps fall short: a news sitemap may be gone, and it holds two days at most."""
         now = self._context.window.now
-        away = self._last_success is not None and now - self._last_success > _LONG_GAP
-        needed, tries = bool(away or self._context.window.unseen_since) or not self._mapped, self._tries()
+        last = max((each.checked for each in self._known.values() if each.checked), default=self._last_success)
+        away = last is not None and now - last > _LONG_GAP
+        needed, tries = away or not self._mapped, self._tries()
         while self._reserves:
             self._reserves = deque(sorted(self._reserves, key=lambda each: self._place_in_line(each[0])))
             ref, depth = self._reserves.popleft()
             if self._is_first_mention(ref) and self._is_within_reach(ref, depth):
                 known = self._known.get(ref.url, UNREAD)
-                tries -= await self._read_if_due(ref, regular=needed or known.live, spare=tries > 0)
+                tries -= await self._read_if_due(
+                    ref, regular=known.live or (needed and not is_unlikely(ref.url)), spare=tries > 0
+                )
                 further = self._read_now.get(ref.url, UNREAD).leads
                 self._reserves.extend((replace(each, role=Role.RESERVE), depth + 1) for each in further)
 
@@ -152,11 +157,18 @@ class ListingReader:
         context, known, before = self._context, self._known.get(ref.url, UNREAD), len(self.intake.fresh)
         regular, now = regular or sections.is_productive(known), context.window.now
         explored = not regular and spare and context.budget > before and (self._gap or sections.is_due(known, now))
-        if not (regular or explored) or self._rests(ref, known) or not self._affords(ref, known):
-            if (kept := self._put_off(ref, known)) is not UNREAD:
-                self._note(ref, sections.after_passing_over(kept))
+        wanted = (regular or explored or known.deferred) and not self._rests(ref, known)
+        if not (wanted and self._affords(ref, known)):
+            kept = self._put_off(ref, known)
+            if wanted or kept is not UNREAD:
+                self._note(
+                    ref, sections.after_passing_over(replace(kept, deferred=known.deferred + 1) if wanted else kept)
+                )
             return False
-        if not (listing := await self._ask(ref, known)).rest_until:
+        listing = await self._ask(ref, known)
+        if ref.role is Role.RESERVE and context.window.unseen_since and known.checked and listing.checked != now:
+            self.listings[ref.url] = replace(listing, deferred=1)  # which keeps the window open for it
+        elif not listing.rest_until:
             brought = len(self.intake.fresh) > before
             self.listings[ref.url] = sections.after_reading(listing, known, brought=brought, now=now)
         return explored
@@ -206,6 +218,7 @@ class ListingReader:
         """What it led to is still worth reading: a feed often works while its front page is down."""
         lasting, known = count_failure(self._context, error), self._put_off(replace(ref, stamp=None), known)
         if ref.role is Role.START:
+            self.start_failed = True
             self.causes.append(cause_of(error))
             self._context.progress.errors.append(
                 f"{ref.url}: {error.reason if isinstance(error, CrawlError) else error}"
@@ -251,6 +264,7 @@ class ListingReader:
             self.strays = (self.strays or {}) | dict.fromkeys(findings.strays)
             self.others += findings.others
         self.answered |= not (findings.is_page and findings.is_bare)
+        self.start_failed |= ref.role is Role.START and findings.is_page and findings.is_bare and bool(known.checked)
         refs = self._refs_from(ref, findings, known, public)
         listing = replace(known, leads=refs, stories=len(findings.stories), rest_until=None)
         unfinished = replace(listing, etag=None, last_modified=None, stamp=None)
@@ -261,6 +275,8 @@ class ListingReader:
         if not await self.intake.take(findings, public=public) or cut:
             return unfinished
         brought = len(self.intake.fresh) - before
+        if findings.is_page and not brought and 2 * len(findings.stories) < known.stories:  # a notice, and a side list
+            return replace(known, etag=None, last_modified=None, rest_until=None)
         if ref.role is not Role.SECTION and ref.role is not Role.FOLLOW:
             cursor = self.catch_up.cursor_from(ref, findings, known, known.read or self._last_success, public=public)
             self._gap |= self._last_success is not None and 1 < len(findings.stories) == brought
@@ -270,7 +286,8 @@ class ListingReader:
         else:
             cursor = known.trail
         await self._look_for_gap(response, search, findings, brought)
-        self._expect_new_parts(known, refs)
+        for url in findings.new_parts:  # it was empty before, so even its undated entries are new
+            self._known.setdefault(url, Listing(undated=b""))
         return replace(
             listing,
             etag=validator(response, "ETag"),
@@ -279,7 +296,7 @@ class ListingReader:
             read=now,
             checked=None if findings.is_bare else now,
             is_feed=findings.is_feed,
-            is_index=findings.is_sitemap and (findings.undated is None or bool(refs)),
+            is_index=findings.is_index,
             outdated="too_old" in findings.skipped,
             scripted=findings.scripted,
             trail=cursor,
@@ -310,14 +327,6 @@ class ListingReader:
             findings = await findings_in(self._context, response, replace(search, with_runs=True))
         main = ref.role not in (Role.SECTION, Role.FOLLOW) or 2 * brought > len(findings.stories)
         self.gaps.note(ref.url, findings, known, horizon, telling=main and bool(known.checked or known.stories))
-
-    def _expect_new_parts(self, index: Listing, refs: tuple[ListingRef, ...]) -> None:
-        """A part that an index has gained was empty before, so even its undated entries are new."""
-        if index.read and index.leads:
-            had = {each.url for each in index.leads}
-            for ref in refs:
-                if ref.role is Role.SITEMAP and ref.url not in had:
-                    self._known.setdefault(ref.url, Listing(undated=b""))
 
     async def _with_sitemaps(self, listing: Listing, known: Listing, start: ListingRef, public: bool) -> Listing:
         """The sitemaps in robots.txt cover a whole host, so they are read for a front page and not for a section."""
