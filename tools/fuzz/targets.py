@@ -18,8 +18,8 @@ from newsbeat.extraction._reading import extract, read_page, slim_page
 from newsbeat.extraction._rules import Rules, layout_hashes
 from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import find_dates, parse_date
-from newsbeat.markup import parse_again
-from newsbeat.markup._rehearsal import rehearse
+from newsbeat.markup._limits import check_limits
+from newsbeat.markup._precheck import passes_precheck
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
 from newsbeat.sites.lists import read_list
@@ -30,7 +30,8 @@ Target = Callable[[bytes], None]
 URL, NOW, ZONE = "https://daily.example/", datetime(2026, 3, 5, tzinfo=UTC), ZoneInfo("Pacific/Auckland")
 RULED = Rules({"authors": (".byline",), "published": ("time",), "topics": ("li",), "body": ("p",)}, ZONE, "DMY")
 MOST_SECONDS = 5  # of CPU, slowed as it is by the fuzzer's probes
-REPEATS = 60
+REPEATS = (500, 4000)
+LEEWAY = 4  # times the limits, for what the precheck clears
 
 
 def timed(target: Target) -> Target:
@@ -49,15 +50,15 @@ def check_storable(value: object) -> None:
 
 
 def markup(data: bytes) -> None:
-    """Whatever the parser makes grow when the input is repeated, the rehearsal must see grow."""
+    """A piece is repeated. If the precheck clears the result, it must not cost the parser much time or memory."""
     opening, _, piece = data[:150].rpartition(b"\n")
-    html = opening + b"".join(piece.replace(b"#", b"%d" % number) for number in range(REPEATS))
-    with suppress(MarkupError):
-        foreseen, level, depth, elements = rehearse(html, 1), [parse_again(html).root], 0, 0
-        while level := [child for node in level for child in node.iter()]:
-            depth, elements = depth + 1, elements + len(level)
-        assert depth <= 4 * foreseen.depth + REPEATS // 2, f"{depth} levels, {foreseen}"
-        assert elements <= 4 * foreseen.elements + REPEATS, f"{elements} elements, {foreseen}"
+    for repeats in REPEATS:
+        html = opening + b"".join(piece.replace(b"#", b"%d" % number) for number in range(repeats))
+        if passes_precheck(html):
+            try:
+                check_limits(html, LEEWAY)
+            except MarkupError as error:
+                assert "elements" in str(error), error  # the precheck bounds their memory, not their number
 
 
 def page(data: bytes) -> None:

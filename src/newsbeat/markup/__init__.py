@@ -2,25 +2,45 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNode
 
-from newsbeat.markup._glance import is_harmless
+from newsbeat.markup._precheck import passes_precheck
 
 Tree = LexborHTMLParser
 Node = LexborNode
 
 USUAL_MAX_SIZE = 10_000_000
+_MAX_SCALE = 1000.0  # beyond it the limits overflow the system's timers
+_MAY_BLOCK = ContextVar("may_block", default=True)
 _LONG_NUMBER = re.compile(r"&#(?=[0-9]{9})0*([0-9]{1,8})[0-9]*")  # eight digits are out of range already
+
+
+class WouldBlockError(Exception):
+    """Under `nonblocking`, a page needs the child process, which may take seconds. Do the work again in a thread."""
+
+
+@contextmanager
+def nonblocking() -> Iterator[None]:
+    """For work on an event loop. Within it, `parse` raises WouldBlockError rather than wait."""
+    token = _MAY_BLOCK.set(False)
+    try:
+        yield
+    finally:
+        _MAY_BLOCK.reset(token)
 
 
 def parse(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:
     """Raises MarkupError for a page beyond the limits, which grow in step with a `max_size` above the usual one."""
-    if not is_harmless(utf8):
-        from newsbeat.markup._rehearsal import rehearse  # few pages need it, and its patterns are long
+    if not passes_precheck(utf8):
+        if not _MAY_BLOCK.get():
+            raise WouldBlockError
+        from newsbeat.markup._limits import check_limits  # few pages need it
 
-        rehearse(utf8, max(1.0, max_size / USUAL_MAX_SIZE))
+        check_limits(utf8, min(max(1.0, max_size / USUAL_MAX_SIZE), _MAX_SCALE))
     return parse_again(utf8)
 
 

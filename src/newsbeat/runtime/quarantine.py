@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from newsbeat._processes import Child, ChildError
 from newsbeat.errors import MarkupError
+from newsbeat.markup import WouldBlockError, nonblocking
 from newsbeat.runtime.leases import is_dead, new_holder
 from newsbeat.urls.addresses import address_id
 
@@ -37,15 +38,21 @@ class Quarantine:
         self._name = new_holder().replace("/", "_").replace(":", "+")
         self._in_hand: list[str] = []
         self._one_probe = asyncio.Lock()  # each may take much memory
+        self._one_costly = asyncio.Lock()  # they share one child, and must not fill the loop's threads waiting for it
         self._suspects = _suspects_in(folder) if folder else set()
 
     async def read(self, url: str, size: int, work: Callable[..., T], *arguments: object) -> T:
-        """Does the work on a page; in a thread if it is large, so that other hosts are served meanwhile."""
+        """Does the work on a page; in a thread if it is large or costly, so that other hosts are served meanwhile."""
         await self.try_if_suspect(url, work, *arguments)
         self._in_hand.append(key := address_id(url))
         self._write()
         try:
-            return await asyncio.to_thread(work, *arguments) if size > _LARGE else work(*arguments)
+            if size > _LARGE:
+                return await asyncio.to_thread(work, *arguments)
+            with suppress(WouldBlockError), nonblocking():
+                return work(*arguments)
+            async with self._one_costly:
+                return await asyncio.to_thread(work, *arguments)
         finally:
             self._in_hand.remove(key)
             self._write()

@@ -1,15 +1,13 @@
-"""Tells at a glance that a page is too plain to trouble the parser, as nearly all are.
+"""A quick scan that clears a page too plain to cost the parser much, as nearly all are.
 
 Whatever looks like a tag is taken for one, even in a script or a comment, and each is taken to do its worst.
 """
 
 import re
 
-from newsbeat.markup._limits import LIMITS
-from newsbeat.markup._tags import ATTRIBUTE, FORMATTING, REST_OF_NAME, SPACE
-
 _FEW_TAGS = 20_000
 _FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds
+_MOST_ON_ONE_TAG = 2000  # attributes
 _SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
 _ELEMENT = 250  # bytes of memory for an element or an attribute
 _SMALL_LINK = 9500  # bytes of memory, which no plain link exceeds
@@ -17,29 +15,36 @@ _MOST_COPIED = 300_000_000  # bytes of memory
 _MOST_JOINED = 2_000_000_000  # tags times bytes; about a fifth of that may stay in memory
 _MOST_REREAD = 8  # times the page's length
 
-_FORMATTING = b"|".join(sorted(FORMATTING))
-_INITIALS = bytes(sorted({name[0] for name in FORMATTING}))
+_SPACE = rb"\t\n\f\r "  # Python's \s also takes a vertical tab, which HTML does not
+_VALUE = rb"""(?:[%b]*+=[%b]*+(?:"[^"]*+"?|'[^']*+'?|[^%b>]*+))?+""" % (_SPACE, _SPACE, _SPACE)
+_ATTRIBUTE = rb"[%b/]*+[^%b/>][^%b/>=]*+%b" % (_SPACE, _SPACE, _SPACE, _VALUE)
+_REST_OF_NAME = rb"[^%b/>]*+" % _SPACE
+
+# Left open, these are copied into each block that follows.
+_ANY_FORMATTING = b"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
+_FORMATTING = frozenset(_ANY_FORMATTING.split(b"|"))
+_INITIALS = bytes(sorted({name[0] for name in _FORMATTING}))
 _TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]*+"){0,8}+ ?/?>'
 _PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-\w:]{1,50}+(?:="[^"]{0,450}+"|='[^']{0,450}+')?+){0,12}+[ \t\r\n]*+>"""
 # A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
 _NOT_PLAIN = re.compile(
     rb"<(?!/[a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|%b|[^a-zA-Z/]|[a-zA-Z]++>|"
     rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
-    % (_TIDY, _PLAIN_LINK, _FORMATTING, SPACE, REST_OF_NAME, ATTRIBUTE, SPACE, _TIDY)
+    % (_TIDY, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _REST_OF_NAME, _ATTRIBUTE, _SPACE, _TIDY)
 )
 _REOPENED = re.compile(
     rb"<(?=[%b])(?!%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
-    % (_INITIALS + _INITIALS.upper(), _PLAIN_LINK, _FORMATTING, SPACE, _TIDY)
+    % (_INITIALS + _INITIALS.upper(), _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _TIDY)
 )
-_TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (REST_OF_NAME, ATTRIBUTE, LIMITS.widest, SPACE))
+_TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (_REST_OF_NAME, _ATTRIBUTE, _MOST_ON_ONE_TAG, _SPACE))
 _NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))
-_ATTRIBUTES = re.compile(ATTRIBUTE).findall
+_ATTRIBUTES = re.compile(_ATTRIBUTE).findall
 _IGNORABLE = re.compile(
     rb"<(?:(table|template)|t[rdh]|tbody|tfoot|caption|col|html|head[^e]|body|form|frame|!d|/[a-z1-6]*+[^>])", re.I
 )
 
 
-def is_harmless(utf8: bytes) -> bool:
+def passes_precheck(utf8: bytes) -> bool:
     tags = len(utf8) - len(utf8.replace(b"<", b""))  # in half the time that `count` takes
     return tags <= _FEW_TAGS and _has_light_tags(utf8, tags) and _joins_little_text(utf8, tags)
 
@@ -65,7 +70,7 @@ def _has_light_tags(utf8: bytes, tags: int) -> bool:
             return False
         if name in (b"a", b"A"):
             link = max(link, len(written) + _ELEMENT * (1 + len(_ATTRIBUTES(written))))
-        elif name.lower() in FORMATTING:
+        elif name.lower() in _FORMATTING:
             formatting += len(written) + _ELEMENT * (1 + len(_ATTRIBUTES(written)))
     return (formatting + link) * tags <= _MOST_COPIED
 
