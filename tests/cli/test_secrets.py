@@ -99,7 +99,7 @@ SECRET = {
     "newsbeat.toml.web": "[web]\ntoken = 'x'",
     "newsbeat.toml.defaults": "[defaults.headers]\nX-Member = 'x'",
 }
-HARMLESS = {
+NOT_SECRET = {
     "sites/plain.toml": 'start = "https://daily.example/?feed=rss2"\nheaders = {Accept-Language = "de"}',
     "sites/shared.toml": LOGIN % "${PIN}"
     + "basic_auth = {user = 'desk', password = '${PW}'}\nproxy = 'http://desk:${PW}@proxy.example:3128'\n"
@@ -115,7 +115,7 @@ def test_doctor_names_each_secret_and_the_store_that_anyone_may_read(newsbeat):
         told = [fault["text"] for check in checks for fault in check["faults"] if "may read" in fault["text"]]
         return {name for name in files if any(f"{name} holds" in text or text.endswith(f"{name}.") for text in told)}
 
-    files = SECRET | HARMLESS | {"newsbeat.db": ""}
+    files = SECRET | NOT_SECRET | {"newsbeat.db": ""}
     for name, text in files.items():
         (file := newsbeat.home / name).parent.mkdir(exist_ok=True)
         file.write_text(text)

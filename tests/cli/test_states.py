@@ -5,12 +5,11 @@ import re
 import resource
 import signal
 import sqlite3
-import sys
 from contextlib import closing, contextmanager
 
 import pytest
 
-from support import command
+from support.command import patch_commands
 from support.served import address_of, ask
 from support.web import Answer, eventually
 
@@ -44,11 +43,11 @@ def paper(newsbeat, new_paper):
 
 
 @pytest.fixture
-def letters(newsbeat, new_host):
-    host, letters = new_host(), []
-    host.pages["/"] = lambda asked: letters.append(json.loads(asked.body)["title"]) or Answer()
+def notifications(newsbeat, new_host):
+    host, notifications = new_host(), []
+    host.pages["/"] = lambda asked: notifications.append(json.loads(asked.body)["title"]) or Answer()
     (newsbeat.home / "newsbeat.toml").write_text(f'{SETTINGS}[alerts]\nnotify = ["json://{host.name}:{host.port}/"]\n')
-    return letters
+    return notifications
 
 
 @pytest.mark.parametrize("service", ["run", "serve"])
@@ -94,42 +93,43 @@ def room_for_small_writes(newsbeat, process=None):
 
 
 @pytest.mark.parametrize("fault", [no_room, room_for_small_writes])
-def test_a_store_that_cannot_be_written_is_told_once_and_shows_everywhere(newsbeat, paper, letters, monkeypatch, fault):
+def test_a_store_that_cannot_be_written_is_told_once_and_shows_everywhere(
+    newsbeat, paper, notifications, monkeypatch, fault
+):
     shown = address_of(newsbeat.start("serve", "--listen", "0"))
-    code = "import newsbeat.alerts.store_alarm as a, newsbeat.cli as c; a._LASTING = 1; exit(c.main())"
     with monkeypatch.context() as patch:
-        patch.setattr(command, "COMMAND", [sys.executable, "-c", code])
+        patch_commands(patch, "newsbeat.alerts.store_alarm._LASTING", "1")
         url = address_of(process := newsbeat.start("run", "--listen", "0"))
     with fault(newsbeat, process):
         paper.publish(2)
-        eventually(lambda: letters)
+        eventually(lambda: notifications)
         becomes("failing", newsbeat, url, shown)
         assert newsbeat("status").stdout.count("The store cannot be written") == 1
         assert "newsbeat_store_writable 0" in ask(url, "/metrics").text and ask(url, "/healthz").status == 503
     becomes("ok", newsbeat, url, shown)
-    eventually(lambda: len(letters) > 1)
+    eventually(lambda: len(notifications) > 1)
     assert (
-        letters == ["newsbeat: the store: it cannot be written", "newsbeat: the store: all clear"]
+        notifications == ["newsbeat: the store: it cannot be written", "newsbeat: the store: all clear"]
         and len(newsbeat.export()) == 4
     )
 
 
-def test_collect_tells_of_it_once_however_often_it_fails(newsbeat, paper, letters):
+def test_collect_tells_of_it_once_however_often_it_fails(newsbeat, paper, notifications):
     paper.publish(2)
     with room_for_small_writes(newsbeat):
         for _ in range(2):
             newsbeat("collect", status=1)
-        assert "no room" in in_status(newsbeat)["error"] and len(letters) == 1
+        assert "no room" in in_status(newsbeat)["error"] and len(notifications) == 1
     newsbeat("collect")
-    assert letters[1:] == ["newsbeat: the store: all clear"] and in_status(newsbeat)["state"] == "ok"
+    assert notifications[1:] == ["newsbeat: the store: all clear"] and in_status(newsbeat)["state"] == "ok"
     assert [json.loads(line)["kind"] for line in newsbeat("alerts", "--json").stdout.splitlines()] == [
         "alert",
         "all_clear",
     ]
 
 
-def test_a_service_that_is_restarted_on_a_store_that_does_not_open_alerts_once(newsbeat, letters):
+def test_a_service_that_is_restarted_on_a_store_that_does_not_open_alerts_once(newsbeat, notifications):
     (newsbeat.home / "newsbeat.db").mkdir()
     for _ in range(2):
         newsbeat("run", status=1)
-    assert letters == ["newsbeat: the store: it cannot be written"]
+    assert notifications == ["newsbeat: the store: it cannot be written"]

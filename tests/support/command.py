@@ -8,6 +8,21 @@ import sys
 COMMAND = [os.environ["NEWSBEAT_COMMAND"]] if "NEWSBEAT_COMMAND" in os.environ else [sys.executable, "-m", "newsbeat"]
 
 
+def patch_commands(monkeypatch, target, value):
+    """Commands that start from now on have `target` replaced, and fail if there is no such name.
+
+    `value` is Python source, in which `real` is what it replaces.
+    """
+    program = (
+        "import pkgutil, sys, time, unittest.mock\n"
+        f"real = pkgutil.resolve_name({target!r})\n"
+        f"unittest.mock.patch({target!r}, {value}).start()\n"
+        "from newsbeat.cli import main\n"
+        "sys.exit(main())"
+    )
+    monkeypatch.setattr(sys.modules[__name__], "COMMAND", [sys.executable, "-c", program])
+
+
 class Command:
     def __init__(self, home):
         self.home, self.started = home, []

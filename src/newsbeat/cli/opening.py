@@ -11,14 +11,13 @@ from newsbeat.cli.terminal import complain, counted
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
 from newsbeat.sites import Home, Masks, Site
-from newsbeat.store import Store, check_log, open_store
+from newsbeat.store import DAMAGE_LOG, Store, check_log, open_store
 from newsbeat.text.sanitize import sanitize
 
 _SERVICE_LOCK_TIMEOUT = 2.0  # seconds
 
-_LOGGER = "newsbeat.store.damage"
-_MOST_NAMED = 20
-_ADVICE = "All else was read. For what to do: newsbeat doctor --full"
+_MOST_DAMAGE_NAMED = 20
+_DAMAGE_ADVICE = "All else was read. For what to do: newsbeat doctor --full"
 
 
 def home_for_writing(arguments: Namespace) -> Home:
@@ -73,7 +72,7 @@ def no_sites(home: Home) -> str:
 
 
 class DamageReport(logging.Filter):
-    """Each is named once, however often the store is opened. Use it in a `with`."""
+    """Names each damaged record once, however often the store is opened. Use it in a `with`."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -84,15 +83,15 @@ class DamageReport(logging.Filter):
         if record.msg in self.seen:
             return False
         self.seen.add(record.msg)
-        return len(self.seen) <= _MOST_NAMED
+        return len(self.seen) <= _MOST_DAMAGE_NAMED
 
     def __enter__(self) -> "DamageReport":
-        logging.getLogger(_LOGGER).addFilter(self)
+        DAMAGE_LOG.addFilter(self)
         return self
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
-        logging.getLogger(_LOGGER).removeFilter(self)
-        if (more := len(self.seen) - _MOST_NAMED) > 0:
+        DAMAGE_LOG.removeFilter(self)
+        if (more := len(self.seen) - _MOST_DAMAGE_NAMED) > 0:
             complain(f"Besides these, {counted(more, 'record')} could not be read.")
         if self.seen and error is None:
-            complain(_ADVICE)
+            complain(_DAMAGE_ADVICE)

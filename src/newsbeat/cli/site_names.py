@@ -13,11 +13,13 @@ from newsbeat.sites import Added, Home, Masks, SiteAdder, unknown_site
 from newsbeat.urls.addresses import has_scheme, host_of, origin_of, redact, typed
 from newsbeat.urls.redaction import userinfo_of
 
-# The others mask their records themselves, or print the paths of files, which are of no use with an alias.
-_REPORTING = ("collect", "run", "serve", "worker", "status", "list", "alerts", "rules", "reextract", "prune")
+# Other commands mask their records themselves, or print the paths of files, which are of no use with an alias.
+_ALIASED_COMMANDS = ("collect", "run", "serve", "worker", "status", "list", "alerts", "rules", "reextract", "prune")
 
 
 class SiteFinder:
+    """Finds a site by its name or by a start address."""
+
     def __init__(self, home: Home) -> None:
         self._home = home
 
@@ -40,7 +42,7 @@ class SiteFinder:
 
 
 def start_address(text: str) -> str:
-    """Less its name and password."""
+    """A typed address in full, less its name and password."""
     url = typed(text)
     if not has_scheme(text) and not any(mark in origin_of(url)[8:] for mark in ".:") and host_of(url) != "localhost":
         raise AddressError(f'"{redact(text)}" is not a web address. It should look like https://example.org/')
@@ -74,11 +76,12 @@ class _AliasingStream:
 
 @contextmanager
 def with_aliases(arguments: Namespace) -> Iterator[None]:
+    """Shows a site that is named after its key under an alias, and takes the alias wherever a command takes a site."""
     masks = Masks(Home.locate(arguments.home))
     for key in ("site", "sites"):
         if given := getattr(arguments, key, None):
             setattr(arguments, key, masks.name_of(given) if isinstance(given, str) else [*map(masks.name_of, given)])
-    if arguments.command not in _REPORTING or not masks.aliases:
+    if arguments.command not in _ALIASED_COMMANDS or not masks.aliases:
         yield
         return
     out, err = (cast(TextIO, _AliasingStream(each, masks.aliases)) for each in (sys.stdout, sys.stderr))

@@ -1,6 +1,7 @@
 """Data goes to standard output and messages to standard error. Text from the web reaches a terminal only as text."""
 
 import io
+import os
 import shutil
 import sys
 import textwrap
@@ -29,6 +30,10 @@ def end_tidily_on_sigterm() -> None:
     import signal
 
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+
+
+def in_colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
 
 
 def say(text: str = "") -> None:
@@ -71,6 +76,7 @@ def _width(text: str) -> int:
 
 
 def as_text(value: object) -> str:
+    """The value of an article's field."""
     if isinstance(value, datetime):
         return f"{value.astimezone():%Y-%m-%d %H:%M %Z}"
     return ", ".join(value) if isinstance(value, list) else "yes" if value is True else str(value)

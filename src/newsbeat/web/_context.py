@@ -59,9 +59,10 @@ class Context:
 
 
 class _StorePool:
-    """An SQLite file is opened for each request: that is cheap, and a connection must stay in its thread.
+    """Lends each request a store that nothing else is using.
 
-    Connections to a server are kept, unless they failed or found no store.
+    An SQLite file is opened for each request: that is cheap, and a connection must stay in its thread. Connections to
+    a server are kept, unless they failed or found no store.
     """
 
     def __init__(self, address: Path | str) -> None:

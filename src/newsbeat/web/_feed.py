@@ -23,12 +23,12 @@ _RECENT = timedelta(hours=3)  # a reader that polls hourly may be late, or miss 
 _IN_MEMORY = 1 << 24  # bytes
 _CHUNK = 1 << 18
 
-router = APIRouter()
-
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LANGUAGE = re.compile(r"[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*")
 NEVER = datetime.fromtimestamp(0, UTC)
 FEED_END = b"</feed>"
+
+router = APIRouter()
 
 
 class _Entries:

@@ -51,6 +51,8 @@ class Refusal(NamedTuple):
 
 
 class Guard:
+    """Turns away what is not admitted, and puts the safety headers on every answer."""
+
     def __init__(self, app: ASGIApp, listening: Listening) -> None:
         self._app, self._listening = app, listening
 
@@ -148,6 +150,8 @@ def _is_costly(request: Request) -> bool:
 
 
 class Aliases:
+    """Shows a site that is named after its key under an alias, in every answer, and takes the alias in requests."""
+
     def __init__(self, app: ASGIApp, context: Context) -> None:
         self._app, self._context = app, context
 

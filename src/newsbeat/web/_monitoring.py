@@ -26,13 +26,10 @@ from newsbeat.web._requests import Json, WithContext
 from newsbeat.web._schema import Health
 
 _STORE_TIMEOUT = 5.0
-
-health_router = APIRouter()
-
 _FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 _SITES_A_SECOND = 50  # whose records are read, on average, however often the metrics are asked for
 
-metrics_router = APIRouter()
+health_router, metrics_router = APIRouter(), APIRouter()  # only the second asks for the token
 
 
 # A failing site is no reason to fail: a restart would not help it.

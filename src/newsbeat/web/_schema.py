@@ -63,7 +63,7 @@ class Sample(BaseModel):
     url: str
 
 
-class Trouble(BaseModel):
+class Trouble(BaseModel):  # an incident; clients know it by this name
     symptom: Symptom
     field: str | None
     since: datetime

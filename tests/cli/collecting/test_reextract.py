@@ -60,7 +60,7 @@ def test_one_site_is_spread_over_the_processes_unless_the_job_is_small(newsbeat,
     assert len(readers()) == 3
 
 
-def test_a_killed_reader_s_share_is_read_all_the_same(newsbeat, archive):
+def test_a_killed_reader_s_batch_is_read_all_the_same(newsbeat, archive):
     readers, process = readers_noted(newsbeat, 0.02), newsbeat.start("reextract", "--jobs", 2)
     eventually(readers)
     os.kill(readers().pop(), signal.SIGKILL)

@@ -1,12 +1,11 @@
 import signal
 import sqlite3
-import sys
 import time
 from contextlib import closing
 
 import pytest
 
-from support import command
+from support.command import patch_commands
 from support.paper import as_html, story
 from support.web import Answer, eventually
 
@@ -23,11 +22,6 @@ def stop(newsbeat, process, number=signal.SIGTERM):
     process.send_signal(number)
     process.wait(15)
     return newsbeat.finish(process).stderr
-
-
-def patched(monkeypatch, code):
-    program = f"import sys\n{code}\nfrom newsbeat.cli import main\nsys.exit(main())"
-    monkeypatch.setattr(command, "COMMAND", [sys.executable, "-c", program])
 
 
 def test_it_waits_for_sites_and_logs_only_rounds_that_bring_something(newsbeat, new_paper):
@@ -65,7 +59,7 @@ def test_a_signal_in_mid_request_ends_it_with_0_and_gives_the_leases_back(newsbe
 
 def test_a_hung_name_lookup_does_not_keep_it_alive(newsbeat, monkeypatch):
     hang = "lambda *_, **__: print('looking', file=sys.stderr, flush=True) or time.sleep(99)"
-    patched(monkeypatch, f"import socket, time\nsocket.getaddrinfo = {hang}")
+    patch_commands(monkeypatch, "socket.getaddrinfo", hang)
     newsbeat.site("daily", "http://localhost/")
     process = newsbeat.start("run")
     read_until(process, "looking")
@@ -83,7 +77,7 @@ def test_a_locked_store_does_not_keep_it_alive(newsbeat, new_paper):
 
 
 def test_a_locked_store_is_waited_out(newsbeat, new_paper, monkeypatch):
-    patched(monkeypatch, "from newsbeat.store._sqlite import _database\n_database._PATIENCE = 0.1")
+    patch_commands(monkeypatch, "newsbeat.cli.opening._SERVICE_LOCK_TIMEOUT", "0.1")
     paper = new_paper(1)
     newsbeat.site("daily", paper.url, "every = 0.02")
     process = newsbeat.start("run")
@@ -97,7 +91,7 @@ def test_a_locked_store_is_waited_out(newsbeat, new_paper, monkeypatch):
 
 def test_a_fault_of_ours_costs_its_round_and_shows_in_the_status(newsbeat, new_paper, monkeypatch):
     fault = "lambda site, *rest: 1 / 0 if site.name == 'odd' else real(site, *rest)"
-    patched(monkeypatch, f"from newsbeat.service import jobs\nreal = jobs.run_round\njobs.run_round = {fault}")
+    patch_commands(monkeypatch, "newsbeat.service.jobs.run_round", fault)
     newsbeat.site("odd", new_paper(1).url)
     newsbeat.site("daily", new_paper(1).url)
     assert any("ZeroDivisionError" in line for line in read_until(newsbeat.start("run"), "daily: 1 new"))

@@ -1,10 +1,10 @@
 import signal
 import socket
-import sys
 from urllib.parse import urlsplit
 
 import pytest
 
+from support.command import patch_commands
 from support.served import address_of, ask
 from support.web import eventually
 
@@ -46,11 +46,7 @@ def test_a_port_that_was_asked_for_and_is_taken_is_fatal(newsbeat, taken, comman
 
 
 def test_run_goes_on_collecting_when_the_default_port_is_taken(newsbeat, new_paper, taken, monkeypatch):
-    code = (
-        "import sys, newsbeat.cli as c; from unittest.mock import patch\n"
-        f"patch('newsbeat.sites.config._endpoints._DEFAULT_PORT', {taken}).start(); sys.exit(c.main())"
-    )
-    monkeypatch.setattr("support.command.COMMAND", [sys.executable, "-c", code])
+    patch_commands(monkeypatch, "newsbeat.sites.config._endpoints._DEFAULT_PORT", str(taken))
     monkeypatch.delenv("NEWSBEAT_LISTEN")
     newsbeat.site("daily", new_paper(3).url)
     process = newsbeat.start("run")

@@ -11,12 +11,12 @@ from support.web import Answer, eventually
 
 class Inbox:
     def __init__(self, host):
-        self.letters, self.status, self.address = [], 200, f"json://{host.name}:{host.port}/s3cret"
+        self.notifications, self.status, self.address = [], 200, f"json://{host.name}:{host.port}/s3cret"
         host.pages["/s3cret"] = self._take
 
     def _take(self, asked):
         if self.status == 200:
-            self.letters.append(json.loads(asked.body)["message"])
+            self.notifications.append(json.loads(asked.body)["message"])
         return Answer(status=self.status)
 
 
@@ -44,9 +44,9 @@ def test_without_a_channel_alerts_are_shown_and_a_later_channel_gets_only_news(n
     assert "degraded" in status and "newsbeat show" in status
     notify(newsbeat, inbox.address)
     newsbeat.site("daily", paper.url, '[fields]\nauthors = ".who"')
-    assert "ALL CLEAR" in newsbeat("reextract").stderr and not inbox.letters
+    assert "ALL CLEAR" in newsbeat("reextract").stderr and not inbox.notifications
     newsbeat("collect")
-    assert inbox.letters == ["daily: authors can be read again."]
+    assert inbox.notifications == ["daily: authors can be read again."]
     listed = [json.loads(line) for line in newsbeat("alerts", "--json").stdout.splitlines()]
     assert [(each["kind"], each["waiting"]) for each in listed] == [("alert", False), ("all_clear", False)]
 
@@ -61,18 +61,18 @@ def test_a_dead_channel_catches_up_and_a_working_one_gets_nothing_twice(newsbeat
     dead.status = 200
     for process in [newsbeat.start("collect") for _ in range(2)]:
         newsbeat.finish(process)
-    assert inbox.letters == dead.letters == ["broke."]
+    assert inbox.notifications == dead.notifications == ["broke."]
 
 
-def test_sites_that_fail_together_under_run_make_one_digest(newsbeat, new_paper, inbox):
+def test_sites_that_fail_together_under_run_make_one_notification(newsbeat, new_paper, inbox):
     notify(newsbeat, inbox.address)
     for number in range(10):
         paper = new_paper(0)
         paper.host.pages["/"] = Answer(status=403)
         newsbeat.site(f"daily{number}", paper.url, "every = 0.05")
     newsbeat.start("run")
-    eventually(lambda: inbox.letters, 40)
-    assert all(f"daily{number}" in inbox.letters[0] for number in range(10))
+    eventually(lambda: inbox.notifications, 40)
+    assert all(f"daily{number}" in inbox.notifications[0] for number in range(10))
 
 
 def test_page_text_stays_text(newsbeat, new_paper, inbox):
@@ -80,8 +80,8 @@ def test_page_text_stays_text(newsbeat, new_paper, inbox):
     notify(newsbeat, inbox.address + "?format=html")
     queue(newsbeat, "daily", text="<b>@everyone</b>")
     newsbeat("collect")
-    (letter,) = inbox.letters
-    assert "&lt;b&gt;" in letter and "@everyone" not in letter
+    (notification,) = inbox.notifications
+    assert "&lt;b&gt;" in notification and "@everyone" not in notification
 
 
 def test_the_test_says_which_channel_failed_and_shows_no_secret(newsbeat, new_host, inbox, monkeypatch):
@@ -93,4 +93,4 @@ def test_the_test_says_which_channel_failed_and_shows_no_secret(newsbeat, new_ho
     result = newsbeat("alerts", "test", status=1)
     for line, part in zip(result.stdout.splitlines(), ("sent", "503", "not know", "NOT_SET_ANYWHERE"), strict=True):
         assert part in line
-    assert "s3cret" not in result.stdout + result.stderr and len(inbox.letters) == 1
+    assert "s3cret" not in result.stdout + result.stderr and len(inbox.notifications) == 1

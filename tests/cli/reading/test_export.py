@@ -2,11 +2,13 @@ from support.paper import story
 from support.web import linking
 
 
-def test_export_filters_by_the_publishers_wishes(newsbeat, host, tmp_path):
-    wishes = {"/news/55501": "index", "/news/55502": "noai", "/news/55503": "noarchive"}
-    host.pages["/"] = linking(*wishes)
-    for path, wish in wishes.items():
-        host.pages[path] = story(title=f"A report marked {wish}", head=f'<meta name="robots" content="{wish}">')
+def test_export_filters_by_the_publishers_reservations(newsbeat, host, tmp_path):
+    robots = {"/news/55501": "index", "/news/55502": "noai", "/news/55503": "noarchive"}
+    host.pages["/"] = linking(*robots)
+    for path, directive in robots.items():
+        host.pages[path] = story(
+            title=f"A report marked {directive}", head=f'<meta name="robots" content="{directive}">'
+        )
     newsbeat("collect", host.url)
 
     def chosen(*flags):

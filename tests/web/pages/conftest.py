@@ -57,8 +57,8 @@ def hostile(served):
     served.store.articles.revise(article("a", **fields | {"body": f"New {text}", "revision": 2}), page, Fingerprint())
     served.store.articles.mark_taken_down("a", START)
     served.store.messages.add(message("m", text=f"{text}\n  {address}"))
-    trouble = Incident(symptom=Symptom.MISSING, field="title", since=START, text=text, samples=(("a", address),))
+    incident = Incident(symptom=Symptom.MISSING, field="title", since=START, text=text, samples=(("a", address),))
     last = RoundSummary(started=START, ended=START, error=text, notes=(text,), counts={text: 1})
-    known = {"health": Health(troubles=(trouble,)), "learnt": (LearntRule("title", Rule(text), START),)}
+    known = {"health": Health(troubles=(incident,)), "learnt": (LearntRule("title", Rule(text), START),)}
     served.store.sites.put(SiteRecord(name="daily", last_round=last, rounds=with_round("", last), **known))
     return served

@@ -17,7 +17,7 @@ def test_an_empty_home_says_how_to_begin(served, path):
     assert "newsbeat collect https://" in said(tree(served, path))
 
 
-def test_trouble_comes_first_with_what_to_do(collected):
+def test_unhealthy_sites_come_first_with_what_to_do(collected):
     collected.site("asleep", rules="paused = true")
     collected.site("broken", rules="dealy = 1")
     collected.site("added")
@@ -46,7 +46,7 @@ def test_many_sites_come_in_pages_and_can_be_filtered(served):
     assert "No site matches" in said(tree(served, "/", name="nothing"))
 
 
-def test_a_survey_that_was_slow_serves_for_a_while(served, clock):
+def test_an_overview_that_was_slow_serves_for_a_while(served, clock):
     def slowly():
         clock.seconds += 1
         return clock.seconds
@@ -90,8 +90,8 @@ def test_fill_rates_are_by_day_and_leave_out_paywalled_stories(served):
 
 def test_a_site_shows_its_alerts_and_leads_from_a_learnt_rule_to_the_bench(served):
     served.site("вести #1")
-    lesson = LearntRule("published", Rule(".stamp", utc=True), START)
-    served.store.sites.put(SiteRecord(name="вести #1", learnt=(lesson,)))
+    learnt = LearntRule("published", Rule(".stamp", utc=True), START)
+    served.store.sites.put(SiteRecord(name="вести #1", learnt=(learnt,)))
     served.store.messages.add(message("m", site="вести #1", text="вести #1: it is down."))
     page = tree(served, href(tree(served, "/"), "tbody a"))
     assert "Alert" in said(page, "[aria-labelledby=messages]") and "It is down." in said(page)

@@ -22,8 +22,6 @@ from newsbeat.web.pages._stored_page import SANDBOX_POLICY, inert, markup
 
 _MOST_ELSEWHERE = 10
 
-router = APIRouter(prefix="/articles/{key}")
-
 _ROLES = {"quotation": "blockquote, blockquote p", "item": "li", "heading": "h2, h3, h4, h5, h6"}
 _LONGEST_HEADING = 120  # a longer one is a standfirst
 
@@ -31,6 +29,16 @@ _IN_WORDS = ("title", "authors", "topics", "body")
 _WHOLE = ("published", "modified", "url")
 
 Passage = list[Piece] | int  # a changed paragraph, or a number of unchanged ones
+
+router = APIRouter(prefix="/articles/{key}")
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    old: Article
+    new: Article
+    fields: dict[str, list[Passage]]
+    left_out: list[str]  # fields that were read under different rules
 
 
 @router.get("")
@@ -107,14 +115,6 @@ def _roles(html: bytes) -> dict[str, str]:
 
 def _without_spaces(text: str) -> str:
     return "".join(text.split())
-
-
-@dataclass(frozen=True, slots=True)
-class Edit:
-    old: Article
-    new: Article
-    fields: dict[str, list[Passage]]
-    left_out: list[str]  # fields that were read under different rules
 
 
 def _edits_of(revisions: Sequence[Article]) -> list[Edit]:

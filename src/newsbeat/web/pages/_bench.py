@@ -50,14 +50,16 @@ def bench(context: WithContext, request: Request, site: str = "", field: str = "
         counts = store.articles.count()
         site = site or next((name for name in names if counts.get(name)), names[0] if names else "")
         samples, rules = _samples(site, store), _rules(site, roster, store)
-    trial: PreviewResult | None = None
+    preview: PreviewResult | None = None
     problem = str(unknown_site(site, names)) if site and site not in names and not samples else None
     if samples and "css" in keys:
         try:
-            trial = previewer.run(field, keys, rules, [page for _, page in samples])
+            preview = previewer.run(field, keys, rules, [page for _, page in samples])
         except UsageError as error:
             problem = str(error)
-    rows = [Row(each, getattr(each, field), trial.given[at] if trial else None) for at, (each, _) in enumerate(samples)]
+    rows = [
+        Row(each, getattr(each, field), preview.given[at] if preview else None) for at, (each, _) in enumerate(samples)
+    ]
     return render(
         "bench",
         site=site,
@@ -66,7 +68,7 @@ def bench(context: WithContext, request: Request, site: str = "", field: str = "
         fields=RULE_FIELDS,
         keys=keys,
         problem=problem,
-        trial=trial,
+        preview=preview,
         rows=rows,
         counts={outcome: sum(row.outcome == outcome for row in rows) for outcome in _OUTCOMES},
     )

@@ -84,6 +84,41 @@ class OverviewCache:
             return fresh
 
 
+@router.get("/")
+def overview(context: WithContext, request: Request, name: str = "", state: str = "", page: int = 1) -> Response:
+    if state and state not in _STATES:
+        raise UsageError(f'state "{state}" is none of {", ".join(_STATES)}.')
+    cache: OverviewCache = request.app.state.overviews
+    summary, typed = cache.get(context), name.strip()
+    named = [site for site in summary.sites if _matches_name(site, typed.casefold())]
+    chosen, tally = [site for site in named if state in ("", site.state)], Counter(site.state for site in named)
+    pages = max(1, ceil(len(chosen) / _ON_A_PAGE))
+    page = min(max(page, 1), pages)
+    return render(
+        "overview",
+        overview=summary,
+        unhealthy=[site for site in summary.sites if site.state in _UNHEALTHY],
+        most_unhealthy=_MOST_UNHEALTHY,
+        problems=redacted_values(
+            list(filter(None, [context.stall, *context.faults.of_all_sites, summary.workers_problem]))
+        ),
+        collecting=context.schedule is not None,
+        workers=summary.workers,
+        typed=typed,
+        state=state,
+        states={"": len(named)} | {each: tally[each] for each in _STATES},
+        shown=chosen[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE],
+        spark=_SPARK_DAYS,
+        page=page,
+        pages=pages,
+        now=context.clock.now(),
+    )
+
+
+def _matches_name(site: SiteStatus, part: str) -> bool:
+    return any(part in each.casefold() for each in (site.name, *site.start))
+
+
 def _read_overview(roster: Roster, faults: Faults, store: Store, now: datetime) -> Overview:
     articles, days = store.articles.count(), days_up_to(now)
     names = store.sites.reading_ahead(roster.names)
@@ -126,38 +161,3 @@ def _advice(record: SiteRecord, error: str | None, file_error: str | None, fault
     if error and not any(error.rstrip(".") in line for line in lines):
         return [f"Its last round failed: {error}", *(lines or ["It is tried again by itself."])]
     return lines
-
-
-@router.get("/")
-def overview(context: WithContext, request: Request, name: str = "", state: str = "", page: int = 1) -> Response:
-    if state and state not in _STATES:
-        raise UsageError(f'state "{state}" is none of {", ".join(_STATES)}.')
-    cache: OverviewCache = request.app.state.overviews
-    summary, typed = cache.get(context), name.strip()
-    named = [site for site in summary.sites if _matches_name(site, typed.casefold())]
-    chosen, tally = [site for site in named if state in ("", site.state)], Counter(site.state for site in named)
-    pages = max(1, ceil(len(chosen) / _ON_A_PAGE))
-    page = min(max(page, 1), pages)
-    return render(
-        "overview",
-        overview=summary,
-        unhealthy=[site for site in summary.sites if site.state in _UNHEALTHY],
-        most_unhealthy=_MOST_UNHEALTHY,
-        problems=redacted_values(
-            list(filter(None, [context.stall, *context.faults.of_all_sites, summary.workers_problem]))
-        ),
-        collecting=context.schedule is not None,
-        workers=summary.workers,
-        typed=typed,
-        state=state,
-        states={"": len(named)} | {each: tally[each] for each in _STATES},
-        shown=chosen[(page - 1) * _ON_A_PAGE : page * _ON_A_PAGE],
-        spark=_SPARK_DAYS,
-        page=page,
-        pages=pages,
-        now=context.clock.now(),
-    )
-
-
-def _matches_name(site: SiteStatus, part: str) -> bool:
-    return any(part in each.casefold() for each in (site.name, *site.start))

@@ -17,36 +17,48 @@ from newsbeat.web.pages._charts import count_bars
 from newsbeat.web.pages._formats import article_path, in_words, is_web_address, link, site_path
 
 # The system's table of types is wrong about scripts on some machines.
-_TYPES = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
-
-router = APIRouter()
+_STATIC_TYPES = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
 
 _FORMATS = """both_ends counted day direction headline label moment number percent pieces published relative
     rule_keys sentence shortened span words_and_code""".split()
 _HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages only read", 503: "The store is away"}
 
+router = APIRouter()
+
+
+def render(template: str, status: int = 200, /, **values: object) -> Response:
+    html = _TEMPLATES.get_template(f"{template}.html").render(values)
+    html = sanitize(html)  # an override of direction would show a title backwards
+    return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
+
+
+def error_page(request: Request, status: int, message: str) -> Response:
+    return render("error", status, status=status, heading=_HEADINGS.get(status, "That did not work"), message=message)
+
 
 @router.get("/static/{name}")
 def static_file(name: str) -> Response:
-    if name not in _TYPES:
+    if name not in _STATIC_TYPES:
         raise HTTPException(404)
-    return Response(_content(name), media_type=_TYPES[name], headers={"Cache-Control": "max-age=31536000, immutable"})
+    return Response(
+        _static_content(name), media_type=_STATIC_TYPES[name], headers={"Cache-Control": "max-age=31536000, immutable"}
+    )
 
 
 @router.get("/favicon.ico")
 def favicon() -> Response:
     """A browser asks for this beside the feed and the API."""
-    return Response(_content("icon.svg"), media_type=_TYPES["icon.svg"])
+    return Response(_static_content("icon.svg"), media_type=_STATIC_TYPES["icon.svg"])
 
 
 @cache
 def static(name: str) -> str:
     """Its address, which changes with its content."""
-    return f"/static/{name}?v={blake2b(_content(name), digest_size=4).hexdigest()}"
+    return f"/static/{name}?v={blake2b(_static_content(name), digest_size=4).hexdigest()}"
 
 
 @cache
-def _content(name: str) -> bytes:
+def _static_content(name: str) -> bytes:
     return (files(__package__) / "static" / name).read_bytes()
 
 
@@ -68,13 +80,3 @@ def _environment() -> Environment:
 
 
 _TEMPLATES = _environment()
-
-
-def render(template: str, status: int = 200, /, **values: object) -> Response:
-    html = _TEMPLATES.get_template(f"{template}.html").render(values)
-    html = sanitize(html)  # an override of direction would show a title backwards
-    return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
-
-
-def error_page(request: Request, status: int, message: str) -> Response:
-    return render("error", status, status=status, heading=_HEADINGS.get(status, "That did not work"), message=message)

@@ -1,7 +1,7 @@
 """A stored page, made fit to look at.
 
 A sandbox stops scripts, but not every request: a browser may connect ahead for a link or a hint. So the page is also
-written anew from its text and a list of harmless tags, with no attribute that can hold an address.
+written anew from its text and a list of allowed tags, with no attribute that can hold an address.
 """
 
 from base64 import b64encode

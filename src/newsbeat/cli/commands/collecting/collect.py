@@ -159,7 +159,7 @@ def _report(progress: list[Progress], seconds: float, *, stopped: bool, archive:
 
 
 def since_from(text: str, now: datetime) -> datetime:
-    """A day alone gives its midnight, which stands for that day in each publisher's own zone."""
+    """Reads `--since`. A day alone gives its midnight, which stands for that day in each publisher's own zone."""
     moment = moment_from(text, now, "--since")
     if (
         moment - timedelta(hours=14 if moment.time() == datetime.min.time() else 0) > now

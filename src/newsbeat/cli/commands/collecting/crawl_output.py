@@ -179,9 +179,9 @@ class Warc:
     """WARC 1.1, each record a gzip member of its own."""
 
     def header(self) -> bytes:
-        writer = _writer()
+        writer = _warc_writer()
         facts = {"software": f"newsbeat/{__version__}", "format": "WARC File Format 1.1", "robots": "obey"}
-        return _packed(writer, writer.create_warcinfo_record("", facts))
+        return _as_gzip_member(writer, writer.create_warcinfo_record("", facts))
 
     def record(self, ctx: Context, page: Response) -> bytes:
         from warcio.statusandheaders import StatusAndHeaders
@@ -194,9 +194,11 @@ class Warc:
             [*headers, ("Content-Length", str(len(page.body)))],
             protocol="HTTP/1.1",
         )
-        writer = _writer()
+        writer = _warc_writer()
         body = io.BytesIO(page.body)
-        return _packed(writer, writer.create_warc_record(ctx.url, "response", body, len(page.body), http_headers=head))
+        return _as_gzip_member(
+            writer, writer.create_warc_record(ctx.url, "response", body, len(page.body), http_headers=head)
+        )
 
     def backwards(self, data: bytes) -> Iterator[tuple[int, str | None]]:
         start, found = len(data), None
@@ -207,13 +209,13 @@ class Warc:
             yield 0, None
 
 
-def _writer() -> Any:
+def _warc_writer() -> Any:
     from warcio.warcwriter import BufferWARCWriter
 
     return BufferWARCWriter(gzip=False, warc_version="1.1")
 
 
-def _packed(writer: Any, record: Any) -> bytes:
+def _as_gzip_member(writer: Any, record: Any) -> bytes:
     writer.write_record(record)
     return igzip.compress(writer.get_contents())
 
@@ -223,14 +225,14 @@ def _encodable(value: str) -> str:
 
 
 def _whole_member(data: bytes, start: int) -> tuple[int, str | None] | None:
-    stream, header, at = isal_zlib.decompressobj(31), b"", start
+    stream, first, at = isal_zlib.decompressobj(31), b"", start
     try:
         while not stream.eof and at < len(data):
             plain = stream.decompress(data[at : at + _CHUNK])
-            header, at = header or plain[:_CHUNK], min(at + _CHUNK, len(data))
+            first, at = first or plain[:_CHUNK], min(at + _CHUNK, len(data))
     except isal_zlib.error:  # type: ignore[misc]  # the stub calls the class an instance
         return None
-    if not stream.eof or not header.startswith(b"WARC/"):
+    if not stream.eof or not first.startswith(b"WARC/"):
         return None
-    target = _WARC_TARGET.search(header.partition(b"\r\n\r\n")[0])
+    target = _WARC_TARGET.search(first.partition(b"\r\n\r\n")[0])
     return at - len(stream.unused_data), target[1].decode() if target else None

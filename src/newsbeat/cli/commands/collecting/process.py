@@ -17,9 +17,8 @@ from functools import cache
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _OPEN_FILES = 4096
 _BETWEEN_TRIMS = 5  # seconds
-
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
-_GRACE = 4.0
+_GRACE = 4.0  # seconds from the signal to a service's exit, whatever it is stuck in
 _THREADS = 64  # name lookups run in them, and a few that hang must not hold up the others
 
 
@@ -70,7 +69,7 @@ def run_until_stopped(work: Coroutine[object, object, None]) -> int:
             received.append(number)
             task.cancel()
 
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in _SIGNALS:
             with suppress(NotImplementedError, RuntimeError):  # on Windows, and outside the main thread
                 asyncio.get_running_loop().add_signal_handler(number, stop, number)
         try:

@@ -15,9 +15,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
 _LOG_EVERY = 10.0
 
 _ROWS = 12

@@ -7,7 +7,7 @@ from pathlib import Path
 from newsbeat import archive
 from newsbeat._days import is_relative
 from newsbeat.cli.commands.reading.export_target import Target
-from newsbeat.cli.commands.reading.search import filters_from
+from newsbeat.cli.commands.reading.search import catch_up, filters_from
 from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import FAILED, complain, counted, end_tidily_on_sigterm
 from newsbeat.errors import UsageError
@@ -58,8 +58,6 @@ def _matches(store: Store, query: str, filters: Filters) -> Iterator[Article]:
     if not query and filters == Filters(sites=filters.sites[:1]):
         return store.articles.each(*filters.sites)
     if query or filters != Filters(sites=filters.sites):
-        from newsbeat.cli.commands.reading.search import catch_up
-
         catch_up(store.search)
     return store.search.each(query, filters)
 

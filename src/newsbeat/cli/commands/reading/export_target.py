@@ -133,7 +133,7 @@ def _check_apart(output: Path | None, cursor: str | None, home: Home) -> None:
 
 
 def _confirm_delivery(stream: BinaryIO) -> None:
-    """Raises BrokenPipeError if the reader of a pipe ends with some of it unread."""
+    """Makes as sure as a writer can. Raises BrokenPipeError if the reader of a pipe ends with some of it unread."""
     stream.flush()
     mode = os.fstat(stream.fileno()).st_mode
     if stat.S_ISREG(mode):

@@ -1,14 +1,12 @@
 """`history`: shows how a story was edited, word by word."""
 
-import os
 import shlex
-import sys
 from argparse import Namespace
 from itertools import pairwise
 
 from newsbeat.archive import find_article, incomparable
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import as_text, say, say_json
+from newsbeat.cli.terminal import as_text, in_colour, say, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Masks
 from newsbeat.text.sanitize import sanitize
@@ -41,13 +39,12 @@ def run(arguments: Namespace) -> int:
 
 
 def _say_changes(old: Article, new: Article) -> None:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     left_out = incomparable(old, new, _COMPARED)
     for name in (each for each in _COMPARED if each not in left_out):
         before, after = (sanitize(as_text(getattr(each, name) or "")) for each in (old, new))
         if before != after:
             whole = [Piece(Mark.REMOVED, before), Piece(Mark.ADDED, after)]
-            lines = _changed_lines(whole if name in _WHOLE else word_diff(before, after), coloured=coloured)
+            lines = _changed_lines(whole if name in _WHOLE else word_diff(before, after), coloured=in_colour())
             print(f"  {name:<10} " + f"\n{'':13}".join(lines))
     if left_out:
         say(f"  Read under different rules, so not compared: {', '.join(left_out)}.")

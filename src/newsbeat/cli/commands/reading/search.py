@@ -1,6 +1,5 @@
 """`search`: finds articles by their words. `export` takes the same filters."""
 
-import os
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from newsbeat._clock import Clock
 from newsbeat._days import days_from
 from newsbeat.archive import chosen_sites
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import complain, counted, say_json
+from newsbeat.cli.terminal import complain, counted, in_colour, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Home, Masks
 from newsbeat.store import Filters, Marked, Search, Store, highlighted, snippet
@@ -87,7 +86,6 @@ def _no_match(search: Search, query: str, filters: Filters) -> str:
 
 
 def _say_hit(article: Article, query: str) -> None:
-    coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     day = (article.published or "")[:10] or f"seen {article.first_seen:%Y-%m-%d}"
     facts = [article.id, article.site, day, ", ".join(article.authors[:3]), "taken down" * bool(article.taken_down)]
     lines = (
@@ -98,7 +96,7 @@ def _say_hit(article: Article, query: str) -> None:
     )
     for indent, marked, style in lines:
         if marked.text:
-            print(indent + (_painted(marked, style) if coloured else sanitize(marked.text)))
+            print(indent + (_painted(marked, style) if in_colour() else sanitize(marked.text)))
     print()
 
 

@@ -30,7 +30,7 @@ function followBench(form) {
   const asked = () => `${form.action}?${new URLSearchParams([...new FormData(form)].filter(([, value]) => value))}`;
   let timer, busy, shown = asked();
 
-  // One request at a time: the server finishes a trial even if nobody waits for it.
+  // One request at a time: the server finishes a preview even if nobody waits for it.
   async function refresh() {
     const address = asked();
     if (busy || address === shown) return;
