@@ -2,7 +2,7 @@
 
 from fastapi import FastAPI
 
-from newsbeat.web.pages import _article, _bench, _overview, _rendering, _search, _site
+from newsbeat.web.pages import _article, _bench, _rendering, _search, _sites
 from newsbeat.web.pages._rendering import error_page
 from newsbeat.web.pages._rule_preview import RulePreviewer
 
@@ -11,6 +11,6 @@ __all__ = ["add_pages", "error_page"]
 
 def add_pages(app: FastAPI) -> None:
     """With what they keep between requests."""
-    app.state.overviews, app.state.previewer = _overview.OverviewCache(), RulePreviewer()
-    for page in (_overview, _site, _search, _article, _bench, _rendering):
+    app.state.overviews, app.state.previewer = _sites.OverviewCache(), RulePreviewer()
+    for page in (_sites, _search, _article, _bench, _rendering):
         app.include_router(page.router, include_in_schema=False)

@@ -40,9 +40,8 @@ def error_page(request: Request, status: int, message: str) -> Response:
 def static_file(name: str) -> Response:
     if name not in _STATIC_TYPES:
         raise HTTPException(404)
-    return Response(
-        _static_content(name), media_type=_STATIC_TYPES[name], headers={"Cache-Control": "max-age=31536000, immutable"}
-    )
+    headers = {"Cache-Control": "max-age=31536000, immutable"}
+    return Response(_static_content(name), media_type=_STATIC_TYPES[name], headers=headers)
 
 
 @router.get("/favicon.ico")

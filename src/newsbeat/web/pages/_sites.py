@@ -1,25 +1,28 @@
-"""The first page: the sites that need attention, the archive's growth, and the status of each site."""
+"""How the sites are doing: the overview of them all, which is the first page, and the page of each."""
 
 import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
+from itertools import islice
 from math import ceil
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsbeat.errors import UsageError
-from newsbeat.health import Faults, describe, site_state
+from newsbeat.extraction import RULE_FIELDS
+from newsbeat.health import Faults, describe, site_report, site_state
+from newsbeat.records import Article
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.service.cluster import workers_report
-from newsbeat.sites import Roster
-from newsbeat.store import SiteRecord, Store
+from newsbeat.sites import Roster, unknown_site
+from newsbeat.store import Filters, SiteRecord, Store, logged_rounds, with_round
 from newsbeat.urls.redaction import redacted_values
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
-from newsbeat.web.pages._charts import days_up_to
+from newsbeat.web.pages._charts import days_up_to, fill_rates
 from newsbeat.web.pages._rendering import render
 
 _UNHEALTHY = ("failing", "degraded", "silent")
@@ -30,6 +33,8 @@ _LONGEST_REUSE = 30.0
 _ON_A_PAGE = 50
 _MOST_UNHEALTHY = 5
 _SPARK_DAYS = 14
+_STORIES, _MESSAGES = 6, 10  # on a site's page
+_QUICKLY_INDEXED = 1000  # articles
 
 router = APIRouter()
 
@@ -115,6 +120,39 @@ def overview(context: WithContext, request: Request, name: str = "", state: str 
     )
 
 
+@router.get("/sites/{name}")
+def site_page(context: WithContext, name: str) -> Response:
+    roster, faults, now = context.roster, context.faults, context.clock.now()
+    days = days_up_to(now)
+    with context.store() as store:
+        articles = store.articles.count().get(name, 0)
+        if name not in roster.names and not articles:
+            raise HTTPException(404, str(unknown_site(name, roster.names)))
+        record, report = store.sites.get(name), site_report(name, roster, faults, store, articles)
+        figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
+        latest = _latest_stories(name, store)
+    stories, last = {each.day: each.stories for each in figures}, record.last_round
+    return render(
+        "site",
+        site=_site_status(record, roster, faults, articles),
+        report=report,
+        broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
+        days=days,
+        stories=[stories.get(day, 0) for day in days],
+        rates=fill_rates(days, figures),
+        latest=latest,
+        messages=messages,
+        learnt_rules=record.learnt[::-1],
+        rounds=logged_rounds(record.rounds or (with_round("", last) if last else "")),
+        skipped={
+            "In the last round": last.counts if last else {},
+            "To be tried again": report["retrying"],
+            "Fetched, and dropped for good": report["dropped"],
+        },
+        now=now,
+    )
+
+
 def _matches_name(site: SiteStatus, part: str) -> bool:
     return any(part in each.casefold() for each in (site.name, *site.start))
 
@@ -122,7 +160,7 @@ def _matches_name(site: SiteStatus, part: str) -> bool:
 def _read_overview(roster: Roster, faults: Faults, store: Store, now: datetime) -> Overview:
     articles, days = store.articles.count(), days_up_to(now)
     names = store.sites.reading_ahead(roster.names)
-    sites = [site_status(store.sites.get(name), roster, faults, articles.get(name, 0)) for name in names]
+    sites = [_site_status(store.sites.get(name), roster, faults, articles.get(name, 0)) for name in names]
     sites.sort(key=lambda site: _STATES.index(site.state))
     by_site: dict[str, list[int]] = {}
     for each in store.figures.days(days[0]):
@@ -132,7 +170,7 @@ def _read_overview(roster: Roster, faults: Faults, store: Store, now: datetime) 
     return Overview(sites, sum(articles.values()), days, totals, by_site)
 
 
-def site_status(record: SiteRecord, roster: Roster, faults: Faults, articles: int) -> SiteStatus:
+def _site_status(record: SiteRecord, roster: Roster, faults: Faults, articles: int) -> SiteStatus:
     site, last = roster.sites.get(record.name), record.last_round
     judged = site_state(record, roster, faults)
     state = judged.state
@@ -161,3 +199,10 @@ def _advice(record: SiteRecord, error: str | None, file_error: str | None, fault
     if error and not any(error.rstrip(".") in line for line in lines):
         return [f"Its last round failed: {error}", *(lines or ["It is tried again by itself."])]
     return lines
+
+
+def _latest_stories(site: str, store: Store) -> list[Article]:
+    """A round fetches the newest first, so the order of arrival serves only while the index is far behind."""
+    if store.search.behind() > _QUICKLY_INDEXED:
+        return list(islice(store.articles.latest(site), _STORIES))
+    return store.search.find(filters=Filters(sites=(site,)), newest=True, limit=_STORIES).articles
