@@ -56,7 +56,7 @@ class Credentials:
     def as_headers(self) -> dict[str, str]:
         headers = dict(self.headers)
         if self.basic:
-            headers["Authorization"] = basic_header(*self.basic)
+            headers["Authorization"] = _basic_header(*self.basic)
         if self.cookies:
             headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         return headers
@@ -67,7 +67,7 @@ def may_share_secrets(named: str, url: str) -> bool:
     return named_place.removeprefix("www.") == place.removeprefix("www.") and scheme in (named_scheme, "https")
 
 
-def basic_header(name: str, password: str) -> str:
+def _basic_header(name: str, password: str) -> str:
     return "Basic " + b64encode(f"{name}:{password}".encode()).decode()
 
 
@@ -100,4 +100,4 @@ def parse_proxy(text: str) -> Proxy:
         raise ValueError("a proxy must look like http://host:port or http://name:password@host:port")
     parsed = URL(whole)
     name, password = unquote(parsed.username), unquote(parsed.password)
-    return Proxy(origin_of(url), {"Proxy-Authorization": basic_header(name, password)} if name or password else {})
+    return Proxy(origin_of(url), {"Proxy-Authorization": _basic_header(name, password)} if name or password else {})

@@ -40,7 +40,7 @@ _BEFORE_VALUE = frozenset(b"= \t\r\n")
 _WIDEST_GAP = 20
 _MOST_OPENINGS = 10
 
-TagMatch = re.Match[bytes]
+_TagMatch = re.Match[bytes]
 
 
 class Link:
@@ -48,7 +48,7 @@ class Link:
 
     __slots__ = ("_found", "attributes", "tag", "url")
 
-    def __init__(self, url: str, tag: str, attributes: dict[str, str], found: TagMatch) -> None:
+    def __init__(self, url: str, tag: str, attributes: dict[str, str], found: _TagMatch) -> None:
         self.url, self.tag, self.attributes, self._found = url, tag, attributes, found
 
     def __repr__(self) -> str:
@@ -58,7 +58,7 @@ class Link:
     def text(self) -> str:
         """What a reader sees of it, else what its picture shows, else its label."""
         label = self.attributes.get
-        shown = text_after(self._found) if self.tag == "a" else ""
+        shown = _text_after(self._found) if self.tag == "a" else ""
         return (shown or tidy(label("aria-label") or label("title") or label("alt") or ""))[:_MAX_TEXT]
 
     @property
@@ -77,10 +77,10 @@ class PageTags:
     def __init__(self, utf8: bytes) -> None:
         self.base: str | None = None
         self.meta_tags: list[tuple[str, str]] = []  # names, with their contents
-        self._linking, others, self.title = scan(utf8)
+        self._linking, others, self.title = _scan(utf8)
         anchors = len(self._linking)
         for found in others:
-            tag, attributes = read_tag(found)
+            tag, attributes = _read_tag(found)
             if tag == "base":
                 if self.base is None and len(attributes.get("href", "")) <= _LONGEST_BASE:
                     self.base = attributes.get("href")
@@ -96,10 +96,10 @@ class PageTags:
         resolved, links, read_to = resolver.resolve, [], 0
         unknown = [found for found in self._linking if found[0] not in known]
         for candidate in unknown:
-            if candidate.start() < read_to or (found := confirmed(candidate)) is None:
+            if candidate.start() < read_to or (found := _confirmed(candidate)) is None:
                 continue
             read_to = found.end()  # what lies inside this tag is no tag, and reading it again would take square time
-            tag, attributes = read_tag(found)
+            tag, attributes = _read_tag(found)
             if (href := _address_in(tag, attributes)) is not None and (url := resolved(href)):
                 links.append(Link(url, tag, attributes, found))
         return links, len(self._linking) - len(unknown)
@@ -112,8 +112,8 @@ def _address_in(tag: str, attributes: dict[str, str]) -> str | None:
     return refresh[refresh.lastindex or 0] if refresh else None
 
 
-def scan(utf8: bytes) -> tuple[list[TagMatch], list[TagMatch], str | None]:
-    """The candidates for `<a>` tags, which `confirmed` must check; the other linking and meta tags; and the title."""
+def _scan(utf8: bytes) -> tuple[list[_TagMatch], list[_TagMatch], str | None]:
+    """The candidates for `<a>` tags, which `_confirmed` must check; the other linking and meta tags; and the title."""
     anchors, others, title, at = [], [], None, 0
     budget = _MOST_REREADING * len(utf8)
     while True:
@@ -133,12 +133,12 @@ def scan(utf8: bytes) -> tuple[list[TagMatch], list[TagMatch], str | None]:
             return anchors, others, title
 
 
-def confirmed(candidate: TagMatch) -> TagMatch | None:
+def _confirmed(candidate: _TagMatch) -> _TagMatch | None:
     """The whole tag, if it is one. For speed, a candidate ends at its first ">", even one in quotes."""
     return _OPEN_TAG.match(candidate.string, candidate.start()) if _is_real(candidate) else None
 
 
-def _is_real(found: TagMatch) -> bool:
+def _is_real(found: _TagMatch) -> bool:
     """False if it stands in the value of another tag's attribute."""
     data, start = found.string, found.start()
     floor = start - _LONGEST_VALUE if start > _LONGEST_VALUE else 0
@@ -162,7 +162,7 @@ def _opens_value(data: bytes, floor: int, quote: int, beyond: int) -> bool:
     return False
 
 
-def read_tag(found: TagMatch) -> tuple[str, dict[str, str]]:
+def _read_tag(found: _TagMatch) -> tuple[str, dict[str, str]]:
     """Its name and its attributes."""
     text = found[0].decode(errors="replace")
     name = _NAME.match(text)
@@ -180,7 +180,7 @@ def _character(entity: re.Match[str]) -> str:
     return unescape(entity[0]) if name is None else html5.get(name, entity[0])
 
 
-def text_after(found: TagMatch) -> str:
+def _text_after(found: _TagMatch) -> str:
     """The text of the link that this tag opens, else what its picture shows."""
     data, start = found.string, found.end()
     end = _END_OF_LINK.search(data, start, start + _LONGEST_LINK)
@@ -188,4 +188,4 @@ def text_after(found: TagMatch) -> str:
     if text := tidy(unescape(_NOT_TEXT.sub(" ", inside.decode(errors="replace")))):
         return text
     picture = _PICTURE.search(inside)
-    return tidy(read_tag(picture)[1].get("alt", "")) if picture else ""
+    return tidy(_read_tag(picture)[1].get("alt", "")) if picture else ""

@@ -27,7 +27,7 @@ _MOST_LINKS = 1000
 _MOST_PRICES = 50
 _TEASER = 0.6  # the share of a line that is in one link
 
-LONGEST_LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
+_LONGEST_LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
 _COUNTER, _APPEAL = 80, 250  # letters, at most
 _EDGE = 2  # lines at each end of the text
 _ANY_TIME = Conventions(now=datetime(2000, 1, 1, tzinfo=UTC))
@@ -47,7 +47,7 @@ _APPEALS = re.compile(
     re.I,
 ).search
 _QUOTATION = re.compile('["“”„«»]')
-QUOTED_PRICE = re.compile(r"[^%]{0,30}[-+−▲▼↑↓] ?\d+[.,]\d+ ?%\)?").fullmatch  # "ACME +1.25%", as a link
+_QUOTED_PRICE = re.compile(r"[^%]{0,30}[-+−▲▼↑↓] ?\d+[.,]\d+ ?%\)?").fullmatch  # "ACME +1.25%", as a link
 
 
 class _Version:
@@ -57,11 +57,11 @@ class _Version:
         self.title = _key(article.title or "")
         self.layout = set(_CLASS.findall(page.html))
         text, shown, links = article.body or "", tree.text(), [_words(link) for link in _links(tree)]
-        for price in list(filter(QUOTED_PRICE, links))[:_MOST_PRICES]:
+        for price in list(filter(_QUOTED_PRICE, links))[:_MOST_PRICES]:
             text = text.replace(price, "")
         self.shown = _key(shown) + _key(text)
         teasers = sorted({key for link in links if len(key := _key(link)) > 15}, key=len)
-        lines = without_volatile([line for line in text.split("\n") if line.strip()], _listed(tree))
+        lines = _without_volatile([line for line in text.split("\n") if line.strip()], _listed(tree))
         self.lines = {key: line for line in lines if (key := _key(line)) and not _is_a_teaser(key, teasers)}
 
     def lacks(self, other: "_Version") -> list[str]:
@@ -145,7 +145,7 @@ def _is_inside(changed: list[str], version: _Version, other: _Version) -> bool:
     keys = list(version.lines)
     kept = [at for at, key in enumerate(keys) if key in other.lines]
     inner = set(keys[kept[0] : kept[-1]]) if kept else set()
-    return any(key in inner and size_of(version.lines[key]) > LONGEST_LABEL for key in changed)
+    return any(key in inner and size_of(version.lines[key]) > _LONGEST_LABEL for key in changed)
 
 
 def _is_reworded(gone: list[str], added: list[str], before: _Version, after: _Version) -> bool:
@@ -157,7 +157,7 @@ def _is_reworded(gone: list[str], added: list[str], before: _Version, after: _Ve
     return any(SequenceMatcher(None, one[:300], other[:300]).ratio() > _REWORDED for one in old for other in new)
 
 
-def without_volatile(lines: list[str], listed: Set[str]) -> list[str]:
+def _without_volatile(lines: list[str], listed: Set[str]) -> list[str]:
     """The lines that only an editor changes. `listed` are those that are subheadings or items of a list."""
     return [
         line
@@ -170,7 +170,7 @@ def without_volatile(lines: list[str], listed: Set[str]) -> list[str]:
 
 def _is_a_label(line: str) -> bool:
     return (
-        size_of(line) < LONGEST_LABEL
+        size_of(line) < _LONGEST_LABEL
         and line[-1] not in SENTENCE_ENDS
         and " | " not in line
         and any(map(str.isdigit, line))
@@ -181,7 +181,7 @@ def _is_a_count(line: str) -> bool:
     """Of readers, or of the minutes or hours since the story appeared."""
     if size_of(line) >= _COUNTER:
         return False
-    return bool(_COUNTS(line)) or (size_of(line) < LONGEST_LABEL and _is_an_age(line))
+    return bool(_COUNTS(line)) or (size_of(line) < _LONGEST_LABEL and _is_an_age(line))
 
 
 def _is_an_age(line: str) -> bool:

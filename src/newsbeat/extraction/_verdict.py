@@ -67,12 +67,12 @@ def why_not_story(document: Document, article: Article, *, vouched: bool) -> Not
     """None for a story. If a rule has `vouched` for the address, only the lack of any story counts against it."""
     size, declared = size_of(article.body or ""), _declares_article(document)
     title = article.title or ""
-    plain = is_plain(document, article, declared=declared)
-    if is_not_found(document, article, plain=plain):
+    plain = _is_plain(document, article, declared=declared)
+    if _is_not_found(document, article, plain=plain):
         return NotStory.NOT_FOUND
-    if is_wall(document, article, declared=declared, plain=plain):
+    if _is_wall(document, article, declared=declared, plain=plain):
         return NotStory.WALL
-    if is_error(document, article, plain=plain):
+    if _is_error(document, article, plain=plain):
         return NotStory.ERROR
     if not (size or article.title):
         return NotStory.NO_TEXT
@@ -166,7 +166,7 @@ def dates_itself(article: Article) -> bool:
     return bool(article.published) and article.sources.get("published") not in _NOT_THE_PAGE
 
 
-def is_plain(document: Document, article: Article, *, declared: bool) -> bool:
+def _is_plain(document: Document, article: Article, *, declared: bool) -> bool:
     """Whether nothing on the page marks it as a story: no metadata, no date, nor the title that it was linked by."""
     if declared or dates_itself(article):
         return False
@@ -177,7 +177,7 @@ def is_plain(document: Document, article: Article, *, declared: bool) -> bool:
     return len(words) < 3 or containment(words, set(words_in(announced))) < _AS_ANNOUNCED
 
 
-def is_not_found(document: Document, article: Article, *, plain: bool) -> bool:
+def _is_not_found(document: Document, article: Article, *, plain: bool) -> bool:
     text = article.body or ""
     if (size := size_of(text)) >= _LONGEST:
         return False
@@ -188,7 +188,7 @@ def is_not_found(document: Document, article: Article, *, plain: bool) -> bool:
     return plain and size < _BRIEF and _says(phrases.NOT_FOUND, text)
 
 
-def is_error(document: Document, article: Article, *, plain: bool) -> bool:
+def _is_error(document: Document, article: Article, *, plain: bool) -> bool:
     text = article.body or ""
     if not plain or (size := size_of(text)) >= _LONGEST:
         return False
@@ -197,7 +197,7 @@ def is_error(document: Document, article: Article, *, plain: bool) -> bool:
     return size < _BRIEF and not article.paywalled and _says(phrases.ERROR, text, _BRIEF) and not _is_reported(text)
 
 
-def is_wall(document: Document, article: Article, *, declared: bool, plain: bool) -> bool:
+def _is_wall(document: Document, article: Article, *, declared: bool, plain: bool) -> bool:
     """A wall may keep the story's metadata. A story about walls has a date, and does not speak as one."""
     text = article.body or ""
     short = size_of(text) < _LONGEST

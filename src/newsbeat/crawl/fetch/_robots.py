@@ -20,7 +20,7 @@ from newsbeat.crawl.fetch._extender import Hooks, wrong_result
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, next_hop
 from newsbeat.urls.addresses import origin_of
 
-MAX_ROBOTS_SIZE = 512 * 1024  # RFC 9309 2.5: at least 500 KiB must be read, and the rest may be left
+_MAX_ROBOTS_SIZE = 512 * 1024  # RFC 9309 2.5: at least 500 KiB must be read, and the rest may be left
 
 _USER_AGENT = re.compile(r"\s*user[- ]?agent(?:\s*:|\s)([^#]*)", re.I).match
 
@@ -31,8 +31,8 @@ _MOST_PARSED = 3_000  # parsed rules take ten times the room of their text
 
 class Robots:
     def __init__(self, content: bytes = b"") -> None:
-        if len(content) >= MAX_ROBOTS_SIZE:
-            content = content[:MAX_ROBOTS_SIZE].rpartition(b"\n")[0]  # half a rule would say something else
+        if len(content) >= _MAX_ROBOTS_SIZE:
+            content = content[:_MAX_ROBOTS_SIZE].rpartition(b"\n")[0]  # half a rule would say something else
         wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         lines = content.decode("utf-16" if wide else "utf-8-sig", "replace").splitlines()
         self._rules = Protego.parse("\n".join(map(_with_exact_names, lines)))
@@ -117,7 +117,7 @@ class RobotsCache:
         response = None
         try:
             if (content := await self._supplied(own, options)) is None:
-                response = await self._follow(own, replace(options, max_size=MAX_ROBOTS_SIZE))
+                response = await self._follow(own, replace(options, max_size=_MAX_ROBOTS_SIZE))
                 content = _content_of(response, own)
             known.answer, lifetime = content, _LIFETIME
         except CrawlError as error:

@@ -84,8 +84,8 @@ async def read_body(answer: ClientResponse, request: Request) -> bytes:
         chunks.append(chunk)
         size += len(chunk)
     try:
-        body = inflate(b"".join(chunks), ",".join(answer.headers.getall("Content-Encoding", ())), limit)
-    except DamagedError:
+        body = _inflate(b"".join(chunks), ",".join(answer.headers.getall("Content-Encoding", ())), limit)
+    except _DamagedError:
         if ok and size <= limit:
             raise CrawlError(ctx, Failure.BROKEN, "the compressed body is damaged or cut short") from None
         body = b""
@@ -94,11 +94,11 @@ async def read_body(answer: ClientResponse, request: Request) -> bytes:
     return body[:limit]
 
 
-class DamagedError(ValueError):
+class _DamagedError(ValueError):
     """The compressed stream is corrupt or ends early."""
 
 
-def inflate(data: bytes, content_encoding: str, limit: int) -> bytes:
+def _inflate(data: bytes, content_encoding: str, limit: int) -> bytes:
     """Undoes Content-Encoding. Of a body longer than `limit` it gives just the beginning, still longer than `limit`."""
     for coding in reversed(content_encoding.lower().split(",")):
         # Servers put all sorts in this header ("UTF-8", "none"), and mean nothing by it.
@@ -130,9 +130,9 @@ def _zlib(data: bytes, most: int, window: int) -> tuple[bytes, bytes]:
     try:
         plain = stream.decompress(data, most)
     except isal_zlib.error as error:  # type: ignore[misc]  # the stub calls the class an instance
-        raise DamagedError from error
+        raise _DamagedError from error
     if len(plain) < most and not stream.eof:
-        raise DamagedError
+        raise _DamagedError
     return plain, stream.unused_data
 
 
@@ -143,9 +143,9 @@ def _brotli(data: bytes, most: int) -> bytes:
     try:
         plain: bytes = stream.process(data, output_buffer_limit=most)
     except brotli.error as error:
-        raise DamagedError from error
+        raise _DamagedError from error
     if len(plain) < most and not stream.is_finished():
-        raise DamagedError
+        raise _DamagedError
     return plain
 
 
@@ -160,10 +160,10 @@ def _zstd(data: bytes, most: int) -> bytes:
             frame = decoder.decompressobj()
             frame.decompress(data)
             if not frame.eof:
-                raise DamagedError
+                raise _DamagedError
             data = frame.unused_data
     except zstandard.ZstdError as error:
-        raise DamagedError from error
+        raise _DamagedError from error
     return plain
 
 

@@ -40,7 +40,7 @@ class Transport:
         self._proxies = ProxyChooser(resolver, clock)
         self._connections = ConnectionLimit(max_connections)
         self._resolver, self._tls_context = resolver, cache(tls_context)
-        self._cookies = CookieJars()
+        self._cookies = _CookieJars()
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._untidy: set[str] = set()  # origins that have sent a head which aiohttp refused
@@ -181,7 +181,7 @@ def identity_of(request: Request) -> Hashable:
     return options.cookie_jar, given, headers
 
 
-class CookieJars:
+class _CookieJars:
     """A jar for each identity, so that one's session is never sent for another. It is made for its first cookie."""
 
     def __init__(self) -> None:

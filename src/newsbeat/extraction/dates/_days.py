@@ -78,9 +78,9 @@ _REIWA_ERA = 2018
 _ZONES = timedelta(days=1)  # by so much, two sources may differ on the day of one moment
 _A_WEEK = timedelta(days=7)
 _A_MONTH = timedelta(days=31)
-_A_YEAR = r"(?P<year>(?:19|20)\d\d)"
-_YEAR_AND_MONTH = re.compile(rf"/{_A_YEAR}[/-]?(?P<month>[01]?\d|[a-z]{{3,9}})(?=/)", re.I)
-_YEAR_ALONE = re.compile(rf"/{_A_YEAR}/(?=.)")
+_YEAR_IN_ADDRESS = r"(?P<year>(?:19|20)\d\d)"
+_YEAR_AND_MONTH = re.compile(rf"/{_YEAR_IN_ADDRESS}[/-]?(?P<month>[01]?\d|[a-z]{{3,9}})(?=/)", re.I)
+_YEAR_ALONE = re.compile(rf"/{_YEAR_IN_ADDRESS}/(?=.)")
 
 
 def fold(word: str) -> str:
@@ -163,12 +163,12 @@ def _day(parts: dict[str, str | None], conventions: Conventions) -> Day | None:
         return None
     day = int(parts["day"] or 0)
     if written := parts.get("year") or parts.get("short"):
-        return Day(it) if (it := valid_day(whole_year(written), month, day)) else None
+        return Day(it) if (it := _valid_day(whole_year(written), month, day)) else None
     if era := parts.get("reiwa"):
-        return Day(it) if (it := valid_day(_REIWA_ERA + int(era), month, day)) else None
+        return Day(it) if (it := _valid_day(_REIWA_ERA + int(era), month, day)) else None
     if (now := conventions.local_now) is None:
         return None
-    days = filter(None, (valid_day(year, month, day) for year in (now.year, now.year - 1)))
+    days = filter(None, (_valid_day(year, month, day) for year in (now.year, now.year - 1)))
     return next((Day(it, Guess.YEAR) for it in days if it <= now.date() + timedelta(days=1)), None)
 
 
@@ -203,7 +203,7 @@ def _readings(first: str, second: str, last: str) -> Iterator[tuple[str, date]]:
     if len(first) == len(last) == 2:
         orders["YMD"] = (first, second, last)
     for order, (year, month, day) in orders.items():
-        if valid := valid_day(whole_year(year), int(month), int(day)):
+        if valid := _valid_day(whole_year(year), int(month), int(day)):
             yield order, valid
 
 
@@ -214,7 +214,7 @@ def whole_year(written: str) -> int:
     return year - _BUDDHIST_ERA if year > 2400 else year
 
 
-def valid_day(year: int, month: int, day: int) -> date | None:
+def _valid_day(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day)
     except ValueError:
@@ -250,7 +250,7 @@ def completed_by_address(guessed: Moment, url: str, conventions: Conventions) ->
     """By an address that has a part of the date, as /2019/03/ferry does, or has the day first."""
     own, today = guessed.value.date(), conventions.now.date() if conventions.now else date.max - _ZONES
     if guessed.guess is Guess.YEAR:
-        days = (valid_day(year, own.month, own.day) for year in _years_in(url, own, today, conventions))
+        days = (_valid_day(year, own.month, own.day) for year in _years_in(url, own, today, conventions))
     elif guessed.guess is Guess.ORDER:
         months = set(_months_in(url, conventions))
         days = (each for each in (own, *guessed.other_days) if (each.year, each.month) in months)
@@ -276,7 +276,10 @@ def first_after(guessed: Moment, start: date) -> Moment:
 
 def _years_in(url: str, day: date, today: date, conventions: Conventions) -> Iterator[int]:
     numbers = rf"0?{day.day}[-_./]?0?{day.month}|0?{day.month}[-_./]?0?{day.day}"
-    for whole in (rf"(?:{numbers})[-_./]?{_A_YEAR}", rf"{_A_YEAR}[-_./]?{day.month:02}[-_./]?{day.day:02}"):
+    for whole in (
+        rf"(?:{numbers})[-_./]?{_YEAR_IN_ADDRESS}",
+        rf"{_YEAR_IN_ADDRESS}[-_./]?{day.month:02}[-_./]?{day.day:02}",
+    ):
         yield from (int(found["year"]) for found in re.finditer(rf"(?<!\d){whole}(?!\d)", url))
     for year, month in _months_in(url, conventions):
         begun = date(year, month, 1)
@@ -293,7 +296,7 @@ def _months_in(url: str, conventions: Conventions) -> Iterator[tuple[int, int]]:
 
 
 def _around(day: date, year: int) -> Iterator[date]:
-    return filter(None, (valid_day(each, day.month, day.day) for each in (year, year - 1, year + 1)))
+    return filter(None, (_valid_day(each, day.month, day.day) for each in (year, year - 1, year + 1)))
 
 
 def _on(moment: Moment, day: date) -> Moment:

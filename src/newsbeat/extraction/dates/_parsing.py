@@ -75,7 +75,7 @@ def find_dates(text: str, conventions: Conventions) -> list[tuple[Moment, str]]:
     """Each date in a line of text, with the words that lead up to it."""
     if conventions.now is None and not _TWO_NUMBERS(text):
         return []  # a whole date has a day and a year
-    text = plain(text)
+    text = _plain(text)
     if ":" in text:
         text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
     days = find_days(text, conventions) if _DIGIT(text) else []
@@ -100,7 +100,7 @@ def date_in_address(url: str, conventions: Conventions) -> Moment | None:
     return None
 
 
-def plain(text: str) -> str:
+def _plain(text: str) -> str:
     text = " ".join(text[:_LONGEST].split())
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), _INVISIBLE.sub("", text))
@@ -192,7 +192,7 @@ def format_pattern(form: str) -> re.Pattern[str]:
 
 def read_format(text: str, form: str, conventions: Conventions) -> Moment | None:
     """The first date of this format in `text`."""
-    for found in format_pattern(form).finditer(plain(text)):
+    for found in format_pattern(form).finditer(_plain(text)):
         parts = found.groupdict()
         month = int(parts["month"]) if parts["month"].isdigit() else month_number(parts["month"], conventions.language)
         hour, minute, second = (int(parts.get(name, 0)) for name in ("hour", "minute", "second"))
@@ -210,7 +210,7 @@ def read_format(text: str, form: str, conventions: Conventions) -> Moment | None
 
 def formats_showing(known: datetime, text: str, conventions: Conventions) -> list[str]:
     """The formats in which `text` holds this date, those that tell the most first."""
-    tokens, formats = _TOKEN.findall(plain(text))[:_MOST_TOKENS], set[str]()
+    tokens, formats = _TOKEN.findall(_plain(text))[:_MOST_TOKENS], set[str]()
     shown = {name: f"{known:%{name}}" for name in "YymdHIMS"}
     words = {token: name for token in tokens if (name := _directive_of_word(token, known, conventions))}
     for start, token in enumerate(tokens):

@@ -49,7 +49,7 @@ def without_boilerplate(blocks: list[Block], document: Document) -> list[Block]:
 
 
 def written(blocks: list[Block], around: Box | None, document: Document) -> str:
-    return as_markdown(blocks, around, document.url) if document.markdown else _plain_text(blocks)
+    return _as_markdown(blocks, around, document.url) if document.markdown else _plain_text(blocks)
 
 
 def _plain_text(blocks: list[Block]) -> str:
@@ -84,7 +84,7 @@ def _live_updates(document: Document, reader: EmbeddedStories) -> list[str]:
     return [paragraph for text in texts if isinstance(text, str) for paragraph in reader.paragraphs_of(text)]
 
 
-def as_markdown(blocks: list[Block], around: Box | None, url: str) -> str:
+def _as_markdown(blocks: list[Block], around: Box | None, url: str) -> str:
     """`around` holds them all. It, and what is outside it, is layout."""
     depth, text, before = around.depth if around else 0, "", None
     for table, run in groupby(blocks, lambda block: _table_of(block, depth)):

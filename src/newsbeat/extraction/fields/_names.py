@@ -20,15 +20,15 @@ _LABEL = (
 ANNOUNCED = re.compile(
     rf"(?:(?:{_BY})\s*[:：]?\s+|(?:{_LABEL})\s*[:：/／＝]\s*|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))", re.I
 )
-LEADING = re.compile(
+_LEADING = re.compile(
     rf"^\W*(?:(?:{_BY}|(?-i:di|de)|from|{_LABEL})(?:\s*[:：/／＝]\s*|\s+)|\w{{0,6}}[记記]者|(?-i:By(?=[A-Z])))", re.I
 )
-BETWEEN = re.compile(
+_BETWEEN = re.compile(
     r"\s*(?:[,;|•·/／、，；،\n]|\s[-–—&+・]\s|\s(?:[Aa]nd|AND|und|et|y|e|en|og|och|i|a|"
     r"и|та|і|ve|dan|with|mit|avec|con|sowie)\s|\sو)\s*"
 )
 # Where a byline goes on to credit others.
-OTHER_CREDITS = re.compile(
+_OTHER_CREDITS = re.compile(
     r"(?:[;,|.]?\s(?:edit(?:ed|ing)|photo(?:graph)?s?|photography|illustrations?|video|fotos?|graphics)(?: by\b|:)|"
     r"\s[·•/–—]\s(?:editors?|редактор|фото|redakteur(?:in)?) ?:|"
     r"\s?(?:责任|責任)?(?:编辑|編輯|责编|来源|摄影)[:：]|[/／]\w{1,6}(?:報導|报道)).*",
@@ -41,9 +41,9 @@ OTHER_CREDIT_LABEL = re.compile(
     r"video|редактор|фото)|編集|写真|撮影|编辑|編輯|责编|摄影) ?[:：])\s*$",
     re.I,
 ).search
-SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
-BRACKETS = re.compile(r"\s*[(（\[【][^)）\]】]*[)）\]】]?|\S+@\S+|(?<!\w)@\w+|https?://\S+")
-TRAILING = re.compile(
+_SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
+_BRACKETS = re.compile(r"\s*[(（\[【][^)）\]】]*[)）\]】]?|\S+@\S+|(?<!\w)@\w+|https?://\S+")
+_TRAILING = re.compile(
     r"\s+(?:[Ff]or|under|à|in|on|at|am|für|aus|pour|para|updated|published|posted|last|is|ist|hat|기자|"
     r"특파원)\b.*|\s+\d.*|(?<=[a-z]{4})\d$|\s*(?i:veröffentlicht|posted|leave a)\b.*|\s+In [A-Z].*|"
     r"(?<=[가-힣])\s*(?:기자|특파원).*"
@@ -53,21 +53,21 @@ _JOB = (
     r"commentator|director|professor|intern|redakteur|korrespondent|redacteur|journaliste|correspondant|corresponsal|"
     r"redactor|periodista|inviat|корреспондент|обозреватель|редактор|журналист"
 )
-IS_JOB = re.compile(rf"(?:{_JOB})(?:s|in|e|a|o|ka)?\b", re.I).search
+_IS_JOB = re.compile(rf"(?:{_JOB})(?:s|in|e|a|o|ka)?\b", re.I).search
 _RANK = (
     r"(?:senior|chief|deputy|associate|assistant|political|special|staff|managing|executive|contributing|foreign|"
     r"business|national|former|freelance|digital|news)\b"
 )
-JOB_AFTER_NAME = re.compile(rf"^((?!{_RANK})\S+ \S+) (?:\S+ ){{0,3}}(?:{_JOB})\w{{0,2}}\b.*", re.I)
-ROLE_BEFORE_NAME = re.compile(rf"^(?:\S+ ){{0,2}}\S*(?i:{_JOB}|expert|anwalt)(?:e|in)?:? (?=[A-ZА-Я]\S+ [A-ZА-Я]\S+$)")
-ORGANISATION = re.compile(
+_JOB_AFTER_NAME = re.compile(rf"^((?!{_RANK})\S+ \S+) (?:\S+ ){{0,3}}(?:{_JOB})\w{{0,2}}\b.*", re.I)
+_ROLE_BEFORE_NAME = re.compile(rf"^(?:\S+ ){{0,2}}\S*(?i:{_JOB}|expert|anwalt)(?:e|in)?:? (?=[A-ZА-Я]\S+ [A-ZА-Я]\S+$)")
+_ORGANISATION = re.compile(
     r"\b(?:news\w*|online|press\w*|media|team|staff|desk|magazine?|\w*redaktion|\w*zeitung|\w*stiftung|\w*verband|"
     r"university|illustrierte|gmbh|inc|ltd|e\. ?v|agency|radio|tv|times|post|daily|"
     r"tribune|herald|star|journal|gazette|reuters|new (?:york|delhi)|service|the|die|der|das)\b|\.(?:com|net|org|de)\b",
     re.I,
 ).search
-PUBLISHER_WORDS = re.compile(r"^(?:the|die|der|das|redaktion)|(?:online|redaktion|staff|team|ev|gmbh|de|com)$")
-NOBODY = re.compile(
+_PUBLISHER_WORDS = re.compile(r"^(?:the|die|der|das|redaktion)|(?:online|redaktion|staff|team|ev|gmbh|de|com)$")
+_NOBODY = re.compile(
     r"admin\w*|(?:no )?authors?|agenc(?:y|ies)|agenturen|datum|date|foto|kategorie|この記事.*|autor\w*|staff|"
     r"user|unknown|anonymous|guest|gast|none|null|undefined|redaktion|redacción|"
     r"rédaction|redazione|redakcja|редакция|by|von|follow|share|email|twitter|facebook|jr|sr|phd|md|more|mehr|"
@@ -75,18 +75,20 @@ NOBODY = re.compile(
     r"leave|published|photo|foto|bild|getty|images)\b.*",
     re.I,
 ).fullmatch
-PARTICLES = frozenset("von van der den de del della di da do dos das du la le el al bin ibn ter ten zu y af av".split())
+_PARTICLES = frozenset(
+    "von van der den de del della di da do dos das du la le el al bin ibn ter ten zu y af av".split()
+)
 
 _LONGEST_BYLINE = 1000
 
 
 def names_in(byline: str, site_names: set[str], *, strict: bool = False) -> list[str]:
     """With `strict`, for text that may be no byline at all, each name must be written like one."""
-    byline = OTHER_CREDITS.sub("", LEADING.sub("", byline.strip()[:_LONGEST_BYLINE]))
+    byline = _OTHER_CREDITS.sub("", _LEADING.sub("", byline.strip()[:_LONGEST_BYLINE]))
     byline = byline if strict else _first_names_first(byline)
     names: list[str] = []
-    for part in BETWEEN.split(BRACKETS.sub("\n", byline)) if byline else ():
-        if names and IS_JOB(part) and ("," in byline or "|" in byline):
+    for part in _BETWEEN.split(_BRACKETS.sub("\n", byline)) if byline else ():
+        if names and _IS_JOB(part) and ("," in byline or "|" in byline):
             continue  # after a comma, all of it is the last person's job
         name = _bare(part)
         if strict and names and ":" in name:
@@ -104,8 +106,8 @@ def _first_names_first(byline: str) -> str:
     """For "Quill, Wren; Tarn, Osk". Two plain words before a comma are likelier a whole name."""
     people = []
     for part in byline.split(";") if "," in byline and not is_unspaced(byline) else ():
-        found = SURNAME_FIRST.fullmatch(part.strip())
-        if not found or found[2].isupper() or IS_JOB(part) or (" " in found[1] and part.isascii()):
+        found = _SURNAME_FIRST.fullmatch(part.strip())
+        if not found or found[2].isupper() or _IS_JOB(part) or (" " in found[1] and part.isascii()):
             return byline
         people.append(f"{found[2]} {found[1]}")
     return "; ".join(people) or byline
@@ -113,14 +115,14 @@ def _first_names_first(byline: str) -> str:
 
 def _bare(part: str) -> str:
     """Without a label, a job or whatever follows the name."""
-    name = ROLE_BEFORE_NAME.sub("", LEADING.sub("", part))
-    name = TRAILING.sub("", JOB_AFTER_NAME.sub(r"\1", name)).strip(" :–—-*\"'")
+    name = _ROLE_BEFORE_NAME.sub("", _LEADING.sub("", part))
+    name = _TRAILING.sub("", _JOB_AFTER_NAME.sub(r"\1", name)).strip(" :–—-*\"'")
     return name.removesuffix(".") if len(name.rpartition(" ")[2]) > 3 else name
 
 
 def _is_a_workplace(name: str) -> bool:
     initials = " " not in name and (name.isupper() or len(name) <= 3) and not is_unspaced(name)
-    return initials or bool(ORGANISATION(name))
+    return initials or bool(_ORGANISATION(name))
 
 
 def unique(values: list[str]) -> list[str]:
@@ -133,7 +135,7 @@ def unique(values: list[str]) -> list[str]:
 
 def is_publisher(name: str, site_names: set[str]) -> bool:
     key = key_of(name)
-    return key in site_names or "the" + key in site_names or PUBLISHER_WORDS.sub("", key) in site_names
+    return key in site_names or "the" + key in site_names or _PUBLISHER_WORDS.sub("", key) in site_names
 
 
 def is_full_name(name: str) -> bool:
@@ -144,7 +146,7 @@ def is_full_name(name: str) -> bool:
         " " in name
         and len(name.rpartition(" ")[2]) > 1
         and _is_name(name, strict=True)
-        and not ORGANISATION(name.replace(" der ", " "))
+        and not _ORGANISATION(name.replace(" der ", " "))
     )
 
 
@@ -157,10 +159,10 @@ def _unspaced_names(name: str) -> list[str]:
 
 def _is_name(name: str, strict: bool) -> bool:
     words = name.split()
-    if not 2 <= len(name) <= 60 or len(words) > 6 or NOBODY(name) or IS_JOB(name) or not name[0].isalpha():
+    if not 2 <= len(name) <= 60 or len(words) > 6 or _NOBODY(name) or _IS_JOB(name) or not name[0].isalpha():
         return False
     if not strict:
         return True
     if is_unspaced(name):
         return len(name) <= 10
-    return ":" not in name and len(words) <= 4 and all(not word[0].islower() or word in PARTICLES for word in words)
+    return ":" not in name and len(words) <= 4 and all(not word[0].islower() or word in _PARTICLES for word in words)

@@ -162,8 +162,8 @@ def _claims_of_publication(document: Document) -> Iterator[Claim]:
     yield from _parsed(document, list(document.meta.each(*_VAGUE_TAGS)))
     if in_address:
         yield in_address, "address"
-    yield from _parsed(document, [(sole_marked_date(document), "microdata")])
-    yield from ((moment, "page") for moment in opening_date(document))
+    yield from _parsed(document, [(_sole_marked_date(document), "microdata")])
+    yield from ((moment, "page") for moment in _opening_date(document))
     others = [value for item in data.items if not data.articles for value in data.within(item, "datePublished")]
     yield from _parsed(document, [(name_of(value), "json-ld") for value in others if len(others) == 1])
 
@@ -187,7 +187,7 @@ def _parsed(document: Document, values: list[tuple[str, str]]) -> Iterator[Claim
 
 
 def _shown(document: Document, ranks: range, *, updates: bool) -> Iterator[Claim]:
-    return ((moment, "page") for moment in shown_dates(document, ranks, updates=updates))
+    return ((moment, "page") for moment in _shown_dates(document, ranks, updates=updates))
 
 
 def moment_in(node: Node, conventions: Conventions) -> Moment | None:
@@ -197,7 +197,7 @@ def moment_in(node: Node, conventions: Conventions) -> Moment | None:
     return next(filter(None, values), None)
 
 
-def shown_dates(document: Document, ranks: range, *, updates: bool) -> Iterator[Moment]:
+def _shown_dates(document: Document, ranks: range, *, updates: bool) -> Iterator[Moment]:
     """The dates of updates, or the others, in these places near the story: first those marked as dates."""
     around, blocks = document.text.survey.around, document.outline.blocks
     for rank, element in document.nearby.hinted(hint.DATE | hint.UPDATED)[:_ELEMENTS_READ]:
@@ -214,7 +214,7 @@ def shown_dates(document: Document, ranks: range, *, updates: bool) -> Iterator[
             yield from _in_line(line, document, updates=updates)
 
 
-def opening_date(document: Document) -> Iterator[Moment]:
+def _opening_date(document: Document) -> Iterator[Moment]:
     """A date that opens the text, as in a press release: "Berlin, 25 January 2022 – ..."."""
     for block in document.text.blocks[:_OPENING]:
         for moment, lead in find_dates(block.text[:50], document.conventions)[:1]:
@@ -222,7 +222,7 @@ def opening_date(document: Document) -> Iterator[Moment]:
                 yield moment
 
 
-def sole_marked_date(document: Document) -> str:
+def _sole_marked_date(document: Document) -> str:
     """If the page marks just one date of publication, that is the story's, however far from it."""
     nodes = document.tree.css("[itemprop~=datePublished],time[pubdate]")[:5]
     values = {node.attrs.get("datetime") or node.attrs.get("content") or text_of(node) for node in nodes}

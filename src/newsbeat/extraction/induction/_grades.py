@@ -34,8 +34,8 @@ def grade(name: str, value: Any, reference: ReferencePage, notices: Set[str] = f
     if name == "published":
         return _of_time(known, value, reference)
     if name == "body":
-        found = difference(value, reference, notices)
-        return Grade.EXACT if found.is_none else Grade(is_harmless(found, reference))
+        found = _difference(value, reference, notices)
+        return Grade.EXACT if found.is_none else Grade(_is_harmless(found, reference))
     if name == "title":
         same = _QUOTES.sub("", known) == _QUOTES.sub("", value)
         return Grade.EXACT if same else Grade(key_of(known) == key_of(value) and len(value) <= len(known))
@@ -70,7 +70,7 @@ def is_truer(name: str, reference: ReferencePage) -> bool:
     if not known or not value:
         return False
     if name == "body":
-        return has_grown(reference)
+        return _has_grown(reference)
     if name == "title":
         meta = reference.now.document.meta
         claims = [
@@ -95,8 +95,8 @@ def is_misread(name: str, reference: ReferencePage, notices: Set[str]) -> bool:
     if is_truer(name, reference):
         return False
     if name == "body" and value:
-        found = difference(value, reference, notices)
-        return not (found.is_slight or is_harmless(found, reference))
+        found = _difference(value, reference, notices)
+        return not (found.is_slight or _is_harmless(found, reference))
     if name in _LISTS and set(map(key_of, known)) < set(map(key_of, value)):
         return False
     return grade(name, value, reference) is Grade.WRONG
@@ -136,7 +136,7 @@ def _play(moment: datetime, fetched: datetime) -> timedelta:
 
 
 @dataclass(frozen=True, slots=True)
-class Difference:
+class _Difference:
     """Lines are given by their keys."""
 
     known: list[str]
@@ -155,16 +155,16 @@ class Difference:
         )
 
 
-def difference(value: str, reference: ReferencePage, notices: Set[str]) -> Difference:
+def _difference(value: str, reference: ReferencePage, notices: Set[str]) -> _Difference:
     """`notices` are the lines that every page has now. They do not count as added, being boilerplate to be learnt."""
     known, spare = reference.text, reference.strays
     read = [key for line in value.split("\n") if (key := key_of(line)) and key not in spare]
     whole_known, whole_read = "".join(known), "".join(read)
     missing = [key for key in known if key not in whole_read]
-    return Difference(known, read, missing, [key for key in read if key not in whole_known and key not in notices])
+    return _Difference(known, read, missing, [key for key in read if key not in whole_known and key not in notices])
 
 
-def is_harmless(found: Difference, reference: ReferencePage) -> bool:
+def _is_harmless(found: _Difference, reference: ReferencePage) -> bool:
     """Whether it lies in the standfirst, in scraps that the old page had too, or in an edit."""
     if not is_on_the_page(reference, share=1):
         return found.is_slight
@@ -174,9 +174,9 @@ def is_harmless(found: Difference, reference: ReferencePage) -> bool:
     return old and max(_size(missing), _size(added)) <= _SCRAPS * _size(found.known)
 
 
-def has_grown(reference: ReferencePage) -> bool:
+def _has_grown(reference: ReferencePage) -> bool:
     """Whether today's text is the known one and new lines that are marked up as an editor would add them."""
-    found = difference(reference.today.body or "", reference, frozenset())
+    found = _difference(reference.today.body or "", reference, frozenset())
     if found.missing or not found.added or any(map(reference.before.shows, found.added)):
         return False
     blocks = {key_of(block.text): block for block in reference.now.outline.blocks}

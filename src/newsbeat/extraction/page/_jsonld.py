@@ -20,7 +20,7 @@ _MOST_KEYS = 200
 _DEEPEST = 4  # wrappers around one value
 _FEW = 20
 
-ARTICLE_TYPE = re.compile(r"Article$|Posting$|^Report$|^Review$|^Blog$", re.I).search
+_ARTICLE_TYPE = re.compile(r"Article$|Posting$|^Report$|^Review$|^Blog$", re.I).search
 _WRAPPING = re.compile(
     r"^\s*+(?://|/\*)?\s*+(?:<!\[CDATA\[|<!--)\s*+(?:\*/)?|(?:(?://|/\*)\s*+)?(?:\]\]>|-->)\s*+(?:\*/)?\s*+$"
 )
@@ -43,7 +43,7 @@ class LinkedData:
     def __init__(self, scripts: Iterable[str], address: str, titles: Callable[[], Collection[str]]) -> None:
         """`titles` gives what the page calls itself."""
         self._address = address
-        self.items = list(islice((item for value in decoded(scripts) for item in _top_level(value, 0)), _MOST_ITEMS))
+        self.items = list(islice((item for value in _decoded(scripts) for item in _top_level(value, 0)), _MOST_ITEMS))
         self._by_id: dict[str, Item] = {}
         for node in _nodes(self.items):
             if len(node) > 1 and (key := self._id_of(node)):
@@ -177,11 +177,11 @@ def _cleaned(parts: list[str]) -> Iterator[str]:
 
 
 def _is_article(item: Item) -> bool:
-    return any(map(ARTICLE_TYPE, types_of(item)))
+    return any(map(_ARTICLE_TYPE, types_of(item)))
 
 
 def _is_story(item: Item) -> bool:
-    return any(ARTICLE_TYPE(kind) and kind != "Blog" for kind in types_of(item))
+    return any(_ARTICLE_TYPE(kind) and kind != "Blog" for kind in types_of(item))
 
 
 def _headline_of(item: Item) -> str:
@@ -236,7 +236,7 @@ def _nodes(items: list[Item]) -> Iterator[Item]:
             queue += [each for each in islice(members, _MOST_ITEMS) if isinstance(each, dict | list)]
 
 
-def decoded(scripts: Iterable[str]) -> Iterator[Any]:
+def _decoded(scripts: Iterable[str]) -> Iterator[Any]:
     """A key such as "schema:author" comes as "author"."""
     return (value for script in _affordable(scripts) for value in _decode(_LONG_KEY.sub(r'"\1', script)))
 
@@ -278,7 +278,7 @@ def _salvage(text: str) -> list[Any]:
     """The main facts out of JSON that is past mending, as when a headline's quotes were not escaped."""
     item: dict[str, Any] = {}
     for key, value in _SALVAGED.findall(text[:200_000] + _CUT):
-        if not value.endswith(_CUT) and (key != "@type" or ARTICLE_TYPE(value)):
+        if not value.endswith(_CUT) and (key != "@type" or _ARTICLE_TYPE(value)):
             try:
                 item.setdefault(key, _DECODER.decode('"' + re.sub(r'(?<!\\)"', r'\\"', value) + '"'))
             except ValueError:
