@@ -49,7 +49,7 @@ async def test_a_cut_page_makes_no_revision(host, one_round, store, clock):
     host.pages |= {"/": linking("/news/55501"), "/news/55501": WHOLE}
     await one_round(host.url + "/")
     host.pages["/news/55501"], clock.seconds = HALF, 7200
-    assert (await one_round(host.url + "/")).counts["recheck_broken_response"] == 1
+    assert (await one_round(host.url + "/")).counts["recheck_cut_short"] == 1
     assert next(store.articles.each()).revision == 1
 
 
@@ -133,3 +133,16 @@ async def test_an_international_host_name_is_asked_for_in_its_ascii_form(host, c
     host.pages["/"] = "Hello"
     async with Fetcher(clock=clock, resolver=FakeNames({"xn--e1afmkfd.test": host.name})) as fetcher:
         assert (await fetcher.fetch(typed(f"http://Пример.test:{host.port}/"))).ok
+
+
+async def test_a_page_that_always_ends_doubtfully_still_gets_its_revision(host, one_round, store, clock):
+    def unclosed(title):
+        return story(title=title).replace("</body>", "<div>").replace("</html>", "")
+
+    host.pages["/"] = page('<a href="/news/55501">Read it</a>')
+    for title in ("Ferry service returns to the islands", "Ferry service returns after a long delay"):
+        host.pages["/news/55501"] = unclosed(title)
+        for _ in range(3):
+            await one_round(host.url + "/")
+            clock.seconds += 3 * 3600
+    assert [(each.title, each.revision) for each in store.articles.each()] == [(title, 2)]

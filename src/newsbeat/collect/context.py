@@ -1,48 +1,62 @@
-"""What the steps of one round share."""
+"""What the steps of one round share. It does not change, but for the limits and the cache that it holds."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass
 
-from newsbeat.collect.time_limit import TimeLimit
-from newsbeat.crawl import Fetcher, Options
+from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
+from newsbeat.collect.reservations import TdmCache
+from newsbeat.crawl import Options
 from newsbeat.discovery.findings import Scope
-from newsbeat.discovery.window import Window, window_of
+from newsbeat.discovery.listing_state import unseen_since
+from newsbeat.discovery.window import Window, reaching_back, window_of
+from newsbeat.reextract.site_job import as_learnt
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.runtime.services import Services, options_for
 from newsbeat.sites import Site
-from newsbeat.store import TdmRules
-
-_NO_END = 10**9
+from newsbeat.store import SiteRecord, Store
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class RoundContext:
-    site: Site
+    site: Site  # with its learnt rules
     services: Services
+    store: Store
     progress: Progress
-    options: Options = field(init=False)
-    scope: Scope = field(init=False)
-    script: SiteScript = field(init=False)
-    window: Window = field(init=False)
-    budget: int = field(init=False)  # addresses that may still be fetched
-    unreachable: set[str] = field(default_factory=set)  # origins given up on for this round
-    asked: set[str] = field(default_factory=set)  # the origins of this round's requests
-    time: TimeLimit = field(init=False)
-    notices: tuple[str, ...] = ()  # see SiteRecord
-    noise: tuple[str, ...] = ()  # see SiteRecord, as for the next
-    mining: Mapping[str, TdmRules] = field(default_factory=dict)
-    duplicates: dict[str, set[str]] = field(default_factory=dict)  # stories met again, by the parameter that differed
+    options: Options
+    scope: Scope
+    script: SiteScript
+    window: Window
+    ignored_parameters: tuple[str, ...]
+    budget: RequestBudget
+    time: TimeLimit
+    unreachable: UnreachableHosts
+    tdm: TdmCache
 
-    def __post_init__(self) -> None:
-        self.options = options_for(self.site)
-        self.window = window_of(self.services.clock.now(), self.site.max_age, self.services.since)
-        self.scope, self.budget = Scope(self.site.start), _NO_END if self.window.archive else self.site.max_requests
-        self.script = SiteScript(self.services.scripts, self.site, self.progress.notes)
-        delay = partial(_longest_delay, self.services.fetcher, self.asked, self.options)
-        self.time = TimeLimit(None if self.window.archive else self.site.max_time, delay, self.services.clock)
+    async def hold_site(self) -> None:
+        """Comes before each write, since another collector takes the site over if this one stands still."""
+        await self.services.leases.hold_site(self.site.name)
 
 
-def _longest_delay(fetcher: Fetcher, origins: set[str], options: Options) -> float:
-    return max((fetcher.delay(origin + "/", options) for origin in origins), default=options.crawl_delay)
+def context_for(site: Site, record: SiteRecord, services: Services, progress: Progress) -> RoundContext:
+    site, options, now = as_learnt(site, record), options_for(site), services.clock.now()
+    window = reaching_back(window_of(now, site.max_age, services.since), unseen_since(record, site.start))
+    budget = RequestBudget(None if window.archive else site.max_requests)
+
+    def longest_delay() -> float:
+        return max((services.fetcher.delay(f"{each}/", options) for each in budget.origins), default=site.delay)
+
+    return RoundContext(
+        site=site,
+        services=services,
+        store=services.store,
+        progress=progress,
+        options=options,
+        scope=Scope(site.start),
+        script=SiteScript(services.scripts, site, progress.notes),
+        window=window,
+        ignored_parameters=record.noise,
+        budget=budget,
+        time=TimeLimit(None if window.archive else site.max_time, longest_delay, services.clock),
+        unreachable=UnreachableHosts(),
+        tdm=TdmCache(record.mining, services.fetcher, options, now),
+    )

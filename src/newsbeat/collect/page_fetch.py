@@ -1,7 +1,13 @@
-"""The one way in which a story's page is fetched and read."""
+"""The one way in which a story's page is fetched and read: for rounds, rechecks, repairs and `extract`.
+
+`fetch_page` turns an address into a response that holds a whole page, and `read_page` turns that into its fields. Each
+gives a NoPage where it cannot. Another transport belongs behind the first, and another kind of document in both.
+"""
 
 import asyncio
+import logging
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
@@ -9,19 +15,105 @@ from enum import Enum
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.reservations import stated_in_headers
-from newsbeat.crawl import Response
+from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
+from newsbeat.discovery.autodiscovery import forwarding
+from newsbeat.errors import MarkupError
 from newsbeat.records import Entry, Page
+from newsbeat.runtime.quarantine import FatalPageError
 from newsbeat.sites import Site
-from newsbeat.urls.addresses import without_tracking
+from newsbeat.store import LinkRecord
+from newsbeat.urls.addresses import host_of, same_domain, without_tracking
 from newsbeat.urls.redaction import masked
 
-CUT_SHORT = "cut_short"
+log = logging.getLogger("newsbeat.collect")
+
+CUT_SHORT, NOT_HTML, NOT_MODIFIED, FATAL = "cut_short", "not_html", "not_modified", "kills_the_process"
 
 _END = re.compile(rb"</(?:body|html)", re.I).search
 _BEGINNING = re.compile(rb"<(?:html|body)[\s>]", re.I).search
 _NEEDS_AN_END = re.compile(rb"<(/?)(?:div|article|main|section|script)[\s>]", re.I)
 _FRAMING = ("Content-Length", "Transfer-Encoding", "Content-Encoding")
 _TAIL = 2000
+_LONGEST_ERROR = 500  # bytes of plain text or JSON
+
+
+@dataclass(frozen=True, slots=True)
+class NoPage:
+    url: str  # where the request ended, or the redirect that it did not follow
+    reason: str  # what it is counted under
+    text: str  # the same for a person
+    transient: bool = False
+    error: CrawlError | None = None  # if the request itself failed
+
+
+@dataclass(frozen=True, slots=True)
+class _Slimmed:
+    """All that is needed of a response, which is several times as large."""
+
+    page: Page
+    etag: str | None
+    reservations: dict[str, bool]  # in its headers
+    private: bool  # see Response
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched:
+    page: Page
+    reading: "extraction.Reading"
+    etag: str | None
+    reservations: dict[str, bool]  # in its headers and on the page
+    private: bool
+
+
+async def fetch_page(
+    fetcher: Fetcher,
+    options: Options,
+    url: str,
+    *,
+    public_only: bool = False,
+    etag: str | None = None,
+    may_follow: Callable[[str], bool] = lambda url: True,
+    trust_ending: bool = False,
+) -> Response | NoPage:
+    """Follows redirects, and one meta refresh within the domain. `trust_ending` takes a doubtful ending for whole."""
+    hops, ctx, headers = [url], Context(url, public_only=public_only), {"If-None-Match": etag} if etag else {}
+
+    def follows(target: str) -> bool:
+        hops.append(target)
+        return may_follow(target)
+
+    try:
+        response = await fetcher.fetch(ctx, headers=headers, options=options, may_follow=follows)
+        onward = forwarding(response) if response.ok else None
+        if onward and same_domain(host_of(onward), host_of(response.url)) and follows(onward):
+            ctx = Context(onward, public_only=ctx.public_only or not response.private)
+            response = await fetcher.fetch(ctx, options=options, may_follow=follows)
+        if response.status == 304 and etag:
+            return NoPage(response.url, NOT_MODIFIED, "it has not changed")
+        if not response.ok:
+            raise CrawlError.for_status(ctx, response.status)
+    except CrawlError as error:
+        return NoPage(hops[-1], error.label, error.reason, error.passing, error)
+    return _why_no_page(response, trust_ending) or response
+
+
+def _why_no_page(response: Response, trust_ending: bool) -> NoPage | None:
+    if response.status == 202 or not response.body.strip():
+        return NoPage(response.url, "empty_answer", "the server sent an empty page", transient=True)
+    if not response.is_html:
+        text, brief = (
+            f"it is not a web page ({response.content_type or 'no type given'})",
+            len(response.body) < _LONGEST_ERROR,
+        )
+        return NoPage(response.url, extraction.NotStory.ERROR if brief else NOT_HTML, text, transient=brief)
+    if (ending := ending_of(response)) is Ending.CUT or (ending is Ending.DOUBTFUL and not trust_ending):
+        return NoPage(response.url, CUT_SHORT, "the page ends early", transient=True)
+    return None
+
+
+def has_ended_so_before(link: LinkRecord) -> bool:
+    """A doubtful ending is trusted on the third try."""
+    return link.reason == CUT_SHORT and link.attempts > 1
 
 
 class Ending(Enum):
@@ -31,6 +123,7 @@ class Ending(Enum):
 
 
 def ending_of(response: Response) -> Ending:
+    """Tells that a page ends early where HTTP cannot: when no length was given, or one too small."""
     html = response.utf8
     if _END(html, max(0, len(html) - _TAIL)) or _END(html) or not _BEGINNING(html):
         return Ending.WHOLE
@@ -41,60 +134,45 @@ def ending_of(response: Response) -> Ending:
     return Ending.DOUBTFUL if unclosed or not any(name in response.headers for name in _FRAMING) else Ending.WHOLE
 
 
-@dataclass(frozen=True, slots=True)
-class Slimmed:
-    """All that is needed of a response, which is several times as large."""
-
-    url: str  # as it was fetched
-    page: Page
-    etag: str | None
-    wishes: dict[str, bool]  # in its headers
-    private: bool  # see Response
-
-
-@dataclass(frozen=True, slots=True)
-class Fetched:
-    page: Page
-    reading: "extraction.Reading"
-    etag: str | None
-    wishes: dict[str, bool]  # in its headers and on the page
-    private: bool
-
-
-async def read_response(context: RoundContext, response: Response, entry: Entry | None) -> Fetched:
-    """Raises MarkupError for a page that cannot be parsed."""
-    return await read_slimmed(context, await slim_response(context, response, entry))
-
-
-async def slim_response(context: RoundContext, response: Response, entry: Entry | None) -> Slimmed:
-    quarantine, given = context.services.quarantine, (response, entry, context.site, context.services.clock.now())
-    await quarantine.try_if_suspect(response.url, _both_steps, *given)
-    return await quarantine.read(response.url, len(response.body), _slim, *given)
-
-
-async def read_slimmed(context: RoundContext, slimmed: Slimmed) -> Fetched:
-    """Gives way before and after: rounds that take each step in turn find its code in the CPU's cache."""
-    await asyncio.sleep(0)
-    fetched = await context.services.quarantine.read(slimmed.url, len(slimmed.page.html), _read, slimmed, context.site)
-    await asyncio.sleep(0)
+async def read_page(context: RoundContext, answer: Response | NoPage, entry: Entry | None) -> Fetched | NoPage:
+    """Slims the page, and extracts its fields."""
+    if isinstance(answer, NoPage):
+        return answer
+    url, quarantine, site, now = answer.url, context.services.quarantine, context.site, context.services.clock.now()
+    try:
+        await quarantine.try_if_suspect(url, _both_steps, answer, entry, site, now)
+        slimmed = await quarantine.read(url, len(answer.body), _slim, answer, entry, site, now)
+        del answer
+        # Rounds that take each step in turn find its code in the CPU's cache.
+        await asyncio.sleep(0)
+        fetched = await quarantine.read(url, len(slimmed.page.html), _read, slimmed, site)
+        await asyncio.sleep(0)
+    except MarkupError as error:
+        return NoPage(url, FATAL if isinstance(error, FatalPageError) else Failure.MARKUP, str(error))
+    except Exception as error:  # a fault of ours must cost this page alone
+        log.warning("%s: %s could not be read: %r. Please report it.", site.name, url, error)
+        return NoPage(url, "extraction_error", repr(error))
     return fetched
 
 
-def _slim(response: Response, entry: Entry | None, site: Site, now: datetime) -> Slimmed:
+def _slim(response: Response, entry: Entry | None, site: Site, now: datetime) -> _Slimmed:
     page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules, site.max_size)
     if site.keys:  # a member's page may repeat them in its links
         page = replace(page, html=masked(page.html.decode(errors="replace"), site.keys).encode())
-    etag = response.headers.get("ETag", "")
-    usable = etag if etag and etag.isascii() and etag.isprintable() else None
-    return Slimmed(response.url, page, usable, stated_in_headers(response), response.private)
+    return _Slimmed(page, validator(response, "ETag"), stated_in_headers(response), response.private)
 
 
-def _read(slimmed: Slimmed, site: Site) -> Fetched:
+def _read(slimmed: _Slimmed, site: Site) -> Fetched:
     page = slimmed.page
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
-    return Fetched(page, reading, slimmed.etag, slimmed.wishes | reading.reservations, slimmed.private)
+    return Fetched(page, reading, slimmed.etag, slimmed.reservations | reading.reservations, slimmed.private)
 
 
 def _both_steps(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
     return _read(_slim(response, entry, site, now), site)
+
+
+def validator(response: Response, name: str) -> str | None:
+    value = response.headers.get(name, "")
+    return value if value and value.isascii() and value.isprintable() else None

@@ -7,9 +7,10 @@ from dataclasses import replace
 from datetime import datetime
 from itertools import islice, takewhile
 
+from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import Ending, ending_of, read_response
-from newsbeat.crawl import Context, CrawlError, Response
+from newsbeat.collect.page_fetch import NoPage, fetch_page, read_page
+from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
 from newsbeat.extraction import (
     Evidence,
@@ -21,7 +22,6 @@ from newsbeat.extraction import (
     agrees,
     examine,
     layout_hashes,
-    read_page,
 )
 from newsbeat.health import (
     RepairAttempt,
@@ -37,7 +37,7 @@ from newsbeat.text.minhash import containment, runs_in
 from newsbeat.urls.addresses import address_id
 
 MOST_REQUESTS = 15
-_GLANCE, _ENOUGH, _PROVING = 4, 11, 4  # stories
+_AT_FIRST, _ENOUGH, _PROVING = 4, 11, 4  # stories
 _LEAST = 4
 _MOST_RECENT = 16
 _STILL_ITSELF = 0.5  # the share of its text that a page must show
@@ -46,11 +46,11 @@ _MOST_MARKED = 200  # the first stories since the change, among which its start 
 
 async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairResult | str:
     """A finding for each field, or why there are none. The last stories fetched are kept apart for the proof."""
-    past = stories_before(attempt.known_before, context.site.name, context.services.store.articles)
+    past = stories_before(attempt.known_before, context.site.name, context.store.articles)
     if len(past) < _LEAST:
         return "too few stories were collected before the change to learn from"
     fetcher = _ReferenceFetcher(context, past)
-    references = await fetcher.more(_GLANCE)
+    references = await fetcher.more(_AT_FIRST)
     evidence = Evidence(context.site.rules, references, (), _recent(context, attempt), past)
     if len(references) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt.fields, evidence):
         return RepairResult([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, LayoutSignature())
@@ -85,7 +85,7 @@ class _ReferenceFetcher:
     async def more(self, count: int) -> list[ReferencePage]:
         found: list[ReferencePage] = []
         while len(found) < count and self._left > 0 and (story := next(self._stories, None)):
-            old = self._context.services.store.articles.page(story.id or "", story.revision)
+            old = self._context.store.articles.page(story.id or "", story.revision)
             if old and (response := await self._fetch(old.url)):
                 new = Page(old.url, response.utf8, self._context.services.clock.now(), 0, old.entry)
                 found += await asyncio.to_thread(self._reference, old, new)
@@ -93,22 +93,22 @@ class _ReferenceFetcher:
 
     async def _fetch(self, url: str) -> Response | None:
         context, key = self._context, address_id(url)
-        if (link := context.services.store.links.get([key]).get(key)) is None or context.site.links.ignores(url):
+        if (link := context.store.links.get([key]).get(key)) is None or context.site.links.ignores(url):
             return None
-        await context.services.leases.hold_site(context.site.name)
+        await context.hold_site()
         self._spend(url)
-        try:
-            ctx = Context(url, public_only=link.public_only)
-            response = await context.services.fetcher.fetch(ctx, options=self._options, may_follow=self._spend)
-            if not (response.ok and response.is_html) or ending_of(response) is Ending.CUT:
-                return None
-            await read_response(context, response, None)  # under quarantine, which the examination is not
-        except MarkupError:
-            return None
-        except CrawlError as error:
-            context.progress.counts[f"repair_{error.label}"] += 1
-            return None
-        return response
+        answer = await fetch_page(
+            context.services.fetcher,
+            self._options,
+            url,
+            public_only=link.public_only,
+            may_follow=self._spend,
+            trust_ending=True,
+        )
+        # It is read under quarantine first, which the examination is not.
+        if isinstance(read := await read_page(context, answer, None), NoPage):
+            context.progress.counts[f"repair_{read.reason}"] += 1
+        return answer if isinstance(answer, Response) and not isinstance(read, NoPage) else None
 
     def _spend(self, url: str) -> bool:
         self._left -= 1
@@ -118,7 +118,7 @@ class _ReferenceFetcher:
         """The stored page is read again, so that neither a script nor a change of rules counts as a difference."""
         rules = self._context.site.rules
         try:
-            reference = ReferencePage(_trusted(read_page(old, rules).article, rules), old, new, rules)
+            reference = ReferencePage(_trusted(extraction.read_page(old, rules).article, rules), old, new, rules)
             known, today = reference.known, reference.today
             shown = (
                 reference.now.shows(known.title or "")
@@ -140,12 +140,12 @@ def _all_is_well(fields: Sequence[str], evidence: Evidence) -> bool:
 
 
 def _since(context: RoundContext, attempt: RepairAttempt) -> Iterable[Article]:
-    stories = plain_stories(context.services.store.articles, context.site.name)
+    stories = plain_stories(context.store.articles, context.site.name)
     return takewhile(lambda each: fetch_time(each) >= attempt.since, stories)
 
 
 def _recent(context: RoundContext, attempt: RepairAttempt) -> list[tuple[Article, Page]]:
-    articles, stories = context.services.store.articles, islice(_since(context, attempt), _MOST_RECENT)
+    articles, stories = context.store.articles, islice(_since(context, attempt), _MOST_RECENT)
     return [(each, page) for each in stories if (page := articles.page(each.id or "", each.revision))]
 
 
@@ -160,6 +160,6 @@ async def _change(
 async def _marked(context: RoundContext, stories: list[Article]) -> list[tuple[datetime, set[int]]]:
     marked = []
     for story in stories:
-        if page := context.services.store.articles.page(story.id or "", story.revision):
+        if page := context.store.articles.page(story.id or "", story.revision):
             marked.append((page.fetched, await asyncio.to_thread(layout_hashes, page.html)))
     return sorted(marked, key=lambda each: each[0])

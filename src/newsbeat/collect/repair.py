@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.retry import set_back_links
+from newsbeat.collect.retry import failed_links
 from newsbeat.errors import StoreError
 from newsbeat.health import (
     RepairAttempt,
@@ -64,8 +64,8 @@ async def _outcome(context: RoundContext, attempt: RepairAttempt) -> RepairResul
 
 async def _backfill(context: RoundContext, record: SiteRecord, since: datetime) -> tuple[SiteRecord, str]:
     """The lessons are saved first, with the troubles that the operator knows of, so that a kill repeats no request."""
-    store, name = context.services.store, context.site.name
-    await context.services.leases.hold_site(name)
+    store, name = context.store, context.site.name
+    await context.hold_site()
     store.sites.put(replace(record, health=store.sites.get(name).health))
     result = await reextract(context.site, store, context.services.scripts, Selection(fetched_since=since))
     lessons = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
@@ -84,8 +84,8 @@ async def _backfill(context: RoundContext, record: SiteRecord, since: datetime) 
 
 def _retry_refused_pages(context: RoundContext, since: datetime) -> None:
     """With their text unread, stories may have been taken for something else."""
-    links, reasons = context.services.store.links, (extraction.NotStory.NO_TEXT, extraction.NotStory.LISTING)
-    tried = set_back_links(links, context.site.name, context.window.now)
+    links, reasons = context.store.links, (extraction.NotStory.NO_TEXT, extraction.NotStory.LISTING)
+    tried = failed_links(links, context.site.name, context.window.now)
     refused = [each for each in tried if each.reason in reasons and each.found >= since - _EARLIER]
     links.update([replace(each, state=LinkState.WAITING, reason=None, attempts=0, due=None) for each in refused])
 

@@ -5,16 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum
 
-from newsbeat import extraction
-from newsbeat.crawl import CrawlError, Failure
+from newsbeat.collect.page_fetch import FATAL, NOT_HTML
+from newsbeat.crawl import Failure
 from newsbeat.discovery.link_filter import Skip
-from newsbeat.store import LinkRecord, Links, LinkState, SiteRecord
-
-FATAL = "kills_the_process"
-NOT_HTML = "not_html"
+from newsbeat.sites import Site
+from newsbeat.store import LinkRecord, Links, LinkState
 
 _DAY = timedelta(days=1)
 _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
+_HANG_ON_RULES = (Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE)
 _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE})
 # These say what the page is. Every other reason says that it could not be had.
 _VERDICTS = _FINAL | {"listing", "standing_page", "http_410", "binary", "too_large", "markup", NOT_HTML}
@@ -34,18 +33,12 @@ class RetryPolicy(Enum):
     NONE = ()
 
 
-def policy_for(error: CrawlError) -> RetryPolicy:
-    if error.passing or error.kind is Failure.DISALLOWED:  # looking at robots.txt again costs the site nothing
+def policy_for(reason: str, *, transient: bool = False) -> RetryPolicy:
+    if transient or reason == Failure.DISALLOWED:  # looking at robots.txt again costs the site nothing
         return RetryPolicy.TRANSIENT
-    return RetryPolicy.NONE if error.label in _VERDICTS else RetryPolicy.DOUBTFUL
-
-
-def policy_for_page(verdict: "extraction.NotStory") -> RetryPolicy:
-    if verdict is extraction.NotStory.ERROR:
-        return RetryPolicy.TRANSIENT
-    if verdict is extraction.NotStory.LISTING:
+    if reason == "listing":
         return RetryPolicy.UNLIKELY
-    return RetryPolicy.NONE if verdict in _VERDICTS else RetryPolicy.DOUBTFUL
+    return RetryPolicy.NONE if reason in _VERDICTS else RetryPolicy.DOUBTFUL
 
 
 def has_failed(link: LinkRecord) -> bool:
@@ -94,10 +87,10 @@ class Revival:
     next_due: datetime | None = None
 
 
-def plan_revival(record: SiteRecord, links: Links, now: datetime) -> Revival:
-    if record.next_revival is None or record.next_revival > now:
-        return Revival(next_due=record.next_revival)
-    failed = [link for link in links.dropped(record.name) if has_failed(link)]
+def plan_revival(links: Links, site: str, planned: datetime | None, now: datetime) -> Revival:
+    if planned is None or planned > now:
+        return Revival(next_due=planned)
+    failed = [link for link in links.dropped(site) if has_failed(link)]
     return Revival(frozenset(link.id for link in failed if may_be_revived(link, now)), next_revival(None, failed, now))
 
 
@@ -106,26 +99,25 @@ def next_revival(planned: datetime | None, dropped: Iterable[LinkRecord], now: d
     return min([*times, planned] if planned else times, default=None)
 
 
-def without_validators(record: SiteRecord) -> SiteRecord:
-    """So that each listing is read at its next turn, changed or not."""
-    blank = {url: replace(each, etag=None, last_modified=None, stamp=None) for url, each in record.listings.items()}
-    return replace(record, listings=blank)
+def retry_under_new_rules(links: Links, site: Site, now: datetime) -> None:
+    """Pages that the site's rules or limits now want get a fresh start."""
+    tried = failed_links(links, site.name, now)
+    wanted = [link for link in tried if link.reason in _HANG_ON_RULES or site.links.is_article(link.url)]
+    links.update([replace(revived(link), reason=None, attempts=0) for link in wanted])
 
 
 def retry_failures(links: Links, site: str, since: datetime, now: datetime) -> None:
     """Makes due every link that was found since then and failed, whether or not anything still shows it."""
-    links.update(
-        [revived(link) for link in set_back_links(links, site, now) if has_failed(link) and link.found >= since]
-    )
+    links.update([revived(link) for link in failed_links(links, site, now) if has_failed(link) and link.found >= since])
 
 
 def retry_after_outage(links: Links, site: str, began: datetime, now: datetime) -> None:
     """In an outage, even a page that seemed to be no story may have stood in for one."""
-    tried = [link for link in set_back_links(links, site, now) if not is_final(link)]
+    tried = [link for link in failed_links(links, site, now) if not is_final(link)]
     links.update([revived(link) for link in tried if link.found >= began - (_EARLIER if has_failed(link) else _ROUND)])
 
 
-def set_back_links(links: Links, site: str, now: datetime) -> list[LinkRecord]:
+def failed_links(links: Links, site: str, now: datetime) -> list[LinkRecord]:
     """Those that gave no story, and that the next round would not try."""
     waiting = links.due(site, now + timedelta(days=365), _MOST_WOKEN)
     return [*(link for link in waiting if link.due), *links.dropped(site)]

@@ -3,11 +3,11 @@
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
-from newsbeat.collect.reservations import reservations_of
 from newsbeat.collect.retry import RetryPolicy, after_failure
 from newsbeat.dedup.duplicates import find_duplicate, is_a_copy, may_be_a_notice
 from newsbeat.dedup.features import ArticleFeatures
@@ -18,12 +18,17 @@ from newsbeat.runtime.scripting import finished
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id
-from newsbeat.urls.variants import is_a_part, sole_difference
+from newsbeat.urls.variants import is_a_part
 
 
-async def keep(context: RoundContext, link: LinkRecord, fetched: Fetched) -> Article | None:
-    """Stores the story that a waiting link led to. Gives its article, if that is a new one."""
-    store, page, own_id = context.services.store, fetched.page, address_id(fetched.page.url)
+class Saved(NamedTuple):
+    is_new: bool
+    merged_with: str | None = None  # the address of the article that it repeats
+
+
+async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched) -> Saved:
+    """Stores the story that a waiting link led to."""
+    store, page, own_id = context.store, fetched.page, address_id(fetched.page.url)
     article = await _finished(context, fetched)
     article.id, article.site, article.first_seen = own_id, context.site.name, link.found
     twin, added = await context.services.writes.enter(
@@ -31,7 +36,7 @@ async def keep(context: RoundContext, link: LinkRecord, fetched: Fetched) -> Art
     )
     if added:
         context.progress.headlines.append((own_id, article.title or page.url))
-        return article
+        return Saved(is_new=True)
     if twin is None:
         context.progress.counts["duplicate"] += 1
     elif may_be_a_notice(twin, article):  # then the story itself is still to come
@@ -40,14 +45,15 @@ async def keep(context: RoundContext, link: LinkRecord, fetched: Fetched) -> Art
     else:
         await _merge(context, twin, fetched)
         store.links.update([settled(link, twin.id), _link_to(page, link, twin.id)])
-    return None
+        return Saved(is_new=False, merged_with=twin.url)
+    return Saved(is_new=False)
 
 
 def _add_if_new(
     context: RoundContext, link: LinkRecord, fetched: Fetched, features: ArticleFeatures
 ) -> tuple[Article | None, bool]:
     """The article's twin under another address, if it has one, and whether it was added."""
-    articles, article, page = context.services.store.articles, features.article, fetched.page
+    articles, article, page = context.store.articles, features.article, fetched.page
     duplicate = find_duplicate(features, articles)
     if duplicate.twin:
         return duplicate.twin, False
@@ -56,7 +62,7 @@ def _add_if_new(
     if not _is_history(article, context.site):
         own = replace(own, checked=max((page.fetched - link.found).total_seconds(), 0), etag=fetched.etag)
     links = [own] if article.id == link.id else [own, settled(link, article.id)]
-    if (shown := address_id(article.url)) != article.id and not context.services.store.links.get([shown]):
+    if (shown := address_id(article.url)) != article.id and not context.store.links.get([shown]):
         links.append(replace(own, id=shown, checked=None, etag=None))  # so that its record's address finds it too
     return None, articles.add(article, page, features.fingerprint(fetched.reading.passages), links)
 
@@ -64,8 +70,6 @@ def _add_if_new(
 async def _merge(context: RoundContext, twin: Article, fetched: Fetched) -> None:
     """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
     new = fetched.reading.article
-    if name := sole_difference(twin.url, new.url):
-        context.duplicates.setdefault(name, set()).add(twin.url)
     lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
     if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
         await replace_article(context, twin, fetched, twin.revision)
@@ -81,7 +85,7 @@ def _opens_otherwise(one: Article, other: Article) -> bool:
 
 def was_edited(context: RoundContext, old: Article, fetched: Fetched) -> bool:
     """The old page is read again, so that a change of rules is no edit."""
-    page = context.services.store.articles.page(old.id or "", old.revision)
+    page = context.store.articles.page(old.id or "", old.revision)
     try:
         if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
             comparable = old.rules == context.site.rules_version and context.site.script is None
@@ -93,7 +97,7 @@ def was_edited(context: RoundContext, old: Article, fetched: Fetched) -> bool:
 
 
 async def replace_article(context: RoundContext, old: Article, fetched: Fetched, revision: int) -> None:
-    store, page = context.services.store, fetched.page
+    store, page = context.store, fetched.page
     article = await _finished(context, fetched)
     article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
     article.revision = revision
@@ -111,7 +115,7 @@ async def replace_article(context: RoundContext, old: Article, fetched: Fetched,
 async def update_reservations(context: RoundContext, old: Article, fetched: Fetched) -> None:
     """A publisher may add or lift one without an edit."""
     if (reservations := await _reservations(context, fetched)) != old.reservations:
-        context.services.store.articles.set_reservations(old.id or "", reservations)
+        context.store.articles.set_reservations(old.id or "", reservations)
 
 
 def settled(link: LinkRecord, article_id: str | None) -> LinkRecord:
@@ -129,7 +133,7 @@ async def _finished(context: RoundContext, fetched: Fetched) -> Article:
 
 
 async def _reservations(context: RoundContext, fetched: Fetched) -> list[str]:
-    return await reservations_of(context, fetched.page.url, fetched.wishes, public_only=not fetched.private)
+    return await context.tdm.reservations_of(fetched.page.url, fetched.reservations, public_only=not fetched.private)
 
 
 def _is_history(article: Article, site: Site) -> bool:

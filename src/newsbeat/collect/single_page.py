@@ -1,5 +1,6 @@
-"""The steps for one page, outside any round."""
+"""Fetches one page and runs a site's script on it, outside any round: for `extract`."""
 
+from newsbeat.collect.page_fetch import NoPage, fetch_page
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
 from newsbeat.records import Article, Page
 from newsbeat.runtime.scripting import SiteScript
@@ -10,14 +11,12 @@ from newsbeat.sites import ScriptRunner, Site
 _OPTIONS = Options(crawl_delay=0, retries=1)
 
 
-async def fetch_page(url: str, site: Site | None) -> Response:
-    """With the site's delay and logins, if it is a site's. Raises CrawlError unless it is an HTML page."""
+async def fetch_one(url: str, site: Site | None) -> Response:
+    """With the site's delay and logins, if it is a site's. Raises CrawlError unless it is a whole HTML page."""
     async with Fetcher(options_for(site) if site else _OPTIONS) as fetcher:
-        page = await fetcher.fetch(ctx := Context(url))
-    if not page.ok:
-        raise CrawlError.for_status(ctx, page.status)
-    if not page.is_html:
-        raise CrawlError(ctx, Failure.BINARY, f"it is not a web page ({page.content_type or 'no type given'})")
+        page = await fetch_page(fetcher, fetcher.options, url, trust_ending=True)
+    if isinstance(page, NoPage):
+        raise page.error or CrawlError(Context(page.url), Failure.BROKEN, page.text)
     return page
 
 

@@ -20,6 +20,7 @@ _NEARLY_THE_SAME = 0.8
 _EDITED = 0.75  # of the shorter text, as are the next two
 _RELATED = 0.5
 _AGENCY_COPY = 0.45
+_STILL_ITSELF = 0.3  # of a story's text, on the page that has come in its place
 _SAME_SUBJECT = 0.5  # of the shorter title's words
 
 
@@ -126,3 +127,18 @@ def _is_one_time(a: Article, b: Article) -> bool:
     """As far as both are known."""
     known = min(len(a.published or ""), len(b.published or ""), len("2000-01-01T00:00"))
     return known > 0 and (a.published or "")[:known] == (b.published or "")[:known]
+
+
+def stands_in(old: Article, new: Article) -> bool:
+    """Whether `new` is a notice in words that we do not know: it has nothing of the story, not even its date."""
+    if extraction.dates_itself(new) or (new.title == old.title and new.sources.get("title") != "feed"):
+        return False
+    poorer = extraction.dates_itself(old) or len(new.body or "") * 2 < len(old.body or "")
+    return poorer and containment(ArticleFeatures(old).runs, ArticleFeatures(new).runs) < _STILL_ITSELF
+
+
+def is_still(old: Article, new: Article) -> bool:
+    """Whether the page that a story's address now redirects to is that story."""
+    before, after = ArticleFeatures(old), ArticleFeatures(new)
+    same_name = old.title == after.article.title or (before.number and before.number == after.number)
+    return bool(same_name) or containment(before.runs, after.runs) >= _STILL_ITSELF

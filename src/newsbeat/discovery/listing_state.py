@@ -6,9 +6,10 @@ from datetime import datetime, timedelta
 
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.sitemaps import OVER
-from newsbeat.discovery.window import sitemap_period
+from newsbeat.discovery.window import Window, sitemap_period
 from newsbeat.store import Listing, ListingRef, Role, SiteRecord
 
+SITEMAPS = (Role.SITEMAP, Role.RESERVE)
 UNREAD = Listing()
 REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
 
@@ -43,7 +44,7 @@ def is_as_stamped(ref: ListingRef, known: Listing, now: datetime) -> bool:
 
 def as_asked_for(ref: ListingRef, known: Listing, now: datetime) -> Listing:
     """Which parts of an index are fresh depends on the day, so an unchanged one is read once a day all the same."""
-    unknown = ref.role in (Role.SITEMAP, Role.RESERVE) and known.checked is None and known.undated is None
+    unknown = ref.role in SITEMAPS and known.checked is None and known.undated is None
     if unknown or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
         known = replace(known, etag=None, last_modified=None)
     return replace(known, deferred=0) if known.deferred else known
@@ -60,6 +61,15 @@ def is_live(ref: ListingRef, findings: Findings, known: Listing, brought: int) -
     if ref.stamp == known.stamp and (known.live or brought):
         return True
     return findings.newest is not None and findings.newest > datetime.fromisoformat(ref.stamp) + _STAMP_LAG
+
+
+def after_putting_off(ref: ListingRef, known: Listing, window: Window) -> Listing:
+    """A sitemap that came up during a long absence keeps the window open until it has been read."""
+    if ref.stamp == known.stamp == OVER:
+        return replace(known, checked=window.now)
+    if known.checked is None and window.unseen_since and ref.role in SITEMAPS:
+        return replace(known, checked=window.unseen_since)
+    return replace(known, deferred=0) if known.deferred else known
 
 
 def after_refusal(known: Listing, cause: str, now: datetime) -> Listing:
@@ -80,3 +90,8 @@ def still_working(refs: Iterable[ListingRef], listings: Mapping[str, Listing], n
 def under_new_rules(known: Listing) -> Listing:
     """All but its place in time is forgotten."""
     return Listing(checked=known.checked, trail=known.trail, gap=known.gap, undated=known.undated, ends=known.ends)
+
+
+def without_validators(listings: Mapping[str, Listing]) -> dict[str, Listing]:
+    """So that each is read when its turn comes, changed or not."""
+    return {url: replace(each, etag=None, last_modified=None, stamp=None) for url, each in listings.items()}

@@ -13,7 +13,7 @@ from newsbeat.crawl import CrawlError
 from newsbeat.discovery.findings import Findings, Search
 from newsbeat.errors import MarkupError
 from newsbeat.store import LinkRecord, LinkState, Listing, ListingRef, PagingCursor, Role
-from newsbeat.urls.addresses import address_id, origin_of
+from newsbeat.urls.addresses import address_id
 
 _NEARLY_ALL = 2 / 3
 _ENOUGH_FOR_AN_ARCHIVE = 1 / 4  # there, a page too many costs less than a page missed
@@ -108,8 +108,8 @@ class CatchUp:
         context, findings = self._context, self._first_pages.pop(ref.url, None)
         passed: set[str] = set()
         repeats, blocked = _Repeats(), 0
-        while (cursor := self._listings[ref.url].trail) and context.budget > 0:
-            if origin_of(cursor.url) in context.unreachable or (cursor.due and cursor.due > context.window.now):
+        while (cursor := self._listings[ref.url].trail) and context.budget.left > 0:
+            if cursor.url in context.unreachable or (cursor.due and cursor.due > context.window.now):
                 return
             if findings:
                 own = repeats.own_stories(findings)
@@ -228,7 +228,7 @@ class CatchUp:
     def _new_links(self, findings: Findings, horizon: datetime | None, own: set[str]) -> dict[str, LinkRecord | None]:
         """By id; None for a story that is known or too old. A link that proved to be no story is left out."""
         intake = self._intake
-        stored = self._context.services.store.links.get(own - findings.too_old)
+        stored = self._context.store.links.get(own - findings.too_old)
         links: dict[str, LinkRecord | None] = {key: None for key in own - intake.refused if key not in stored}
         for key, link in stored.items():
             if link.state is LinkState.STORED or link.reason is None or has_failed(link):

@@ -129,7 +129,7 @@ class GapFinder:
     def _was_outrun(self, reading: _Reading, new: Mapping[str, bool]) -> bool:
         if not has_turned_over(reading.runs, new):
             return False
-        store = self._context.services.store
+        store = self._context.store
         links = store.links.get([key for key, mark in new.items() if mark]).values()
         articles = [store.articles.get(link.article) for link in links if link.article]
         published = [each.published for each in articles if each and each.published and "T" in each.published]
@@ -138,7 +138,7 @@ class GapFinder:
 
     def _marks(self, reading: _Reading) -> dict[str, bool]:
         """Whether each story is new. A link that proved to be no story is left out."""
-        links = self._context.services.store.links.get([key for run in reading.runs for key in run])
+        links = self._context.store.links.get([key for run in reading.runs for key in run])
         stories = {key: link for key, link in links.items() if link.state is not LinkState.DROPPED or has_failed(link)}
         marks = {key: self._is_new(link, reading.horizon) for key, link in stories.items()}
         return marks | dict.fromkeys(reading.too_old, False)
@@ -146,7 +146,7 @@ class GapFinder:
     def _is_new(self, link: LinkRecord, horizon: datetime) -> bool:
         if link.id in self._found and link.found <= horizon:
             return False
-        article = self._context.services.store.articles.get(link.article) if link.article else None
+        article = self._context.store.articles.get(link.article) if link.article else None
         if article is None:
             return True
         known = article.first_seen is not None and article.first_seen < link.found and article.first_seen <= horizon

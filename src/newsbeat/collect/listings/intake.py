@@ -16,7 +16,7 @@ _BATCH = 500  # links stored before other sites get their turn
 
 class LinkIntake:
     def __init__(self, context: RoundContext) -> None:
-        self._context, self._links = context, context.services.store.links
+        self._context, self._links = context, context.store.links
         self.met: set[str] = set()  # the ids of the story links seen in this round
         self.fresh: set[str] = set()  # those of them that were new to the store
         self.found: dict[str, datetime] = {}  # when the others were first seen

@@ -1,6 +1,7 @@
 """One request for a listing, and the reading of its answer."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -9,13 +10,13 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.discovery.entry_links import in_feed, in_index, in_sitemap
 from newsbeat.discovery.findings import Findings, Search
+from newsbeat.discovery.listing_state import SITEMAPS
 from newsbeat.discovery.page_links import on_page
 from newsbeat.errors import MarkupError
 from newsbeat.store import Listing, ListingRef, Role
-from newsbeat.urls.addresses import address_id, origin_of, path_of
+from newsbeat.urls.addresses import address_id, path_of
 from newsbeat.urls.variants import without
 
-_SITEMAPS = (Role.SITEMAP, Role.RESERVE)
 _SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
 _SITEMAP_COST = 30  # a sitemap takes about this many times as long to read as a page of its size
 _PACKING = 20
@@ -33,13 +34,12 @@ async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) 
     """A success, or a 304 if it is as `known` says. Raises CrawlError."""
     ctx, options = Context(ref.url, public_only=ref.public_only), context.options
     if ref.role is not Role.START or path_of(ref.url) != "/":  # feeds and sitemaps come under any type
-        large = ref.role in _SITEMAPS or path_of(ref.url).endswith(_SITEMAP_ENDINGS)
+        large = ref.role in SITEMAPS or path_of(ref.url).endswith(_SITEMAP_ENDINGS)
         options = replace(options, binary=True, max_size=max(options.max_size, extraction.MAX_SITEMAP_SIZE * large))
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     own_accept = any(name.lower() == "accept" for name in context.site.access.headers)
     headers = conditions | {"Accept": None if own_accept else _accept_for(ref, known)}
-    context.budget -= 1
-    context.asked.add(origin_of(ref.url))
+    context.budget.spend(ref.url)
     response = await context.services.fetcher.fetch(
         ctx,
         headers={name: value for name, value in headers.items() if value},
@@ -59,9 +59,24 @@ async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) 
     return response
 
 
+async def start_page_answers(context: RoundContext) -> bool:
+    """Whether the site is up, for a job that reads no listing."""
+    for ref in (ListingRef(url, Role.START) for url in context.site.start):
+        with suppress(CrawlError, MarkupError):
+            search = Search(ref, context.site.links, context.scope, context.window)
+            found = await findings_in(context, await fetch_listing(context, ref, Listing()), search)
+            if (
+                not (found.is_page and found.is_bare)
+                or found.scripted
+                or any(to.role is Role.FEED for to in found.leads)
+            ):
+                return True
+    return False
+
+
 def _accept_for(ref: ListingRef, known: Listing) -> str | None:
     """A server may have a page and a feed under one address. None asks for a page."""
-    if ref.role in _SITEMAPS:
+    if ref.role in SITEMAPS:
         return _ACCEPT_SITEMAP
     as_feed = ref.role is Role.FEED or known.is_feed or (ref.role is Role.START and _FEED_LIKE(ref.url))
     return _ACCEPT_FEED if as_feed else None
@@ -75,7 +90,7 @@ def discover(response: Response, search: Search) -> Findings | None:
     """None if the response is neither a page, a feed nor a sitemap."""
     feed = extraction.read_feed(response.body, response.url, response.headers.get("Content-Type", ""))
     if feed is None:
-        is_page = response.is_html and search.ref.role not in (Role.FEED, *_SITEMAPS)
+        is_page = response.is_html and search.ref.role not in (Role.FEED, *SITEMAPS)
         return on_page(response, search) if is_page else None
     if feed.kind is extraction.FeedKind.FEED:
         return in_feed(feed, response.url, search)
@@ -86,14 +101,14 @@ async def findings_in(context: RoundContext, response: Response, search: Search)
     """Raises MarkupError, or CrawlError for a page that says that the site is out of order."""
     body = response.body
     size = len(body) * (_PACKING * _SITEMAP_COST if body.startswith(b"\x1f\x8b") else 1)
-    if search.ref.role in _SITEMAPS or b"<urlset" in body[:2000]:
+    if search.ref.role in SITEMAPS or b"<urlset" in body[:2000]:
         size = max(size, len(body) * _SITEMAP_COST)
     if (findings := await context.services.quarantine.read(response.url, size, discover, response, search)) is None:
         raise MarkupError(f"it is not a web page, a feed or a sitemap ({response.content_type or 'no type given'})")
     if findings.is_page and not findings.ids:
         _refuse_notice(response)
-    if context.noise:
-        _take_out(context.noise, findings)
+    if context.ignored_parameters:
+        _take_out(context.ignored_parameters, findings)
     return findings
 
 
@@ -105,12 +120,12 @@ def _refuse_notice(response: Response) -> None:
         raise CrawlError(Context(response.url), Failure.BROKEN, f'it shows an error page ("{title}")')
 
 
-def _take_out(noise: tuple[str, ...], findings: Findings) -> None:
-    plain = {key: replace(story, url=without(noise, story.url)) for key, story in findings.stories.items()}
+def _take_out(ignored: tuple[str, ...], findings: Findings) -> None:
+    plain = {key: replace(story, url=without(ignored, story.url)) for key, story in findings.stories.items()}
     ids = {key: address_id(story.url) for key, story in plain.items()}
     findings.stories = {ids[key]: story for key, story in plain.items()}
     findings.runs = [[ids.get(key, key) for key in run] for run in findings.runs]
-    findings.leads = [replace(ref, url=without(noise, ref.url)) for ref in findings.leads]
+    findings.leads = [replace(ref, url=without(ignored, ref.url)) for ref in findings.leads]
 
 
 def count_failure(context: RoundContext, error: CrawlError | MarkupError) -> bool:
@@ -119,7 +134,7 @@ def count_failure(context: RoundContext, error: CrawlError | MarkupError) -> boo
         context.progress.counts[f"listing_{Failure.MARKUP}"] += 1
         return True
     if error.kind is Failure.ROBOTS_UNREADABLE:
-        context.unreachable.add(origin_of(error.ctx.url))
+        context.unreachable.add(error.ctx.url)
     context.progress.counts[f"listing_{error.label}"] += 1
     return not error.passing
 
@@ -128,8 +143,3 @@ def cause_of(error: CrawlError | MarkupError) -> str:
     if isinstance(error, CrawlError):
         return error.label
     return extraction.NotStory.WALL if isinstance(error, WallError) else Failure.MARKUP
-
-
-def validator(response: Response, name: str) -> str | None:
-    value = response.headers.get(name, "")
-    return value if value and value.isascii() and value.isprintable() else None

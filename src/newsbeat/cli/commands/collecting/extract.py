@@ -112,9 +112,9 @@ def _site(name: str | None, url: str, home: Home, *, fetching: bool) -> Site | N
 def _fetched(url: str, site: Site | None) -> tuple[bytes, str, datetime]:
     import asyncio
 
-    from newsbeat.collect.single_page import fetch_page
+    from newsbeat.collect.single_page import fetch_one
 
-    page = asyncio.run(fetch_page(url, site))
+    page = asyncio.run(fetch_one(url, site))
     return page.utf8, page.url, Clock().now()
 
 

@@ -1,14 +1,54 @@
-"""How long a round may take."""
+"""What ends a round's work: its requests, its time, and hosts that do not answer."""
 
 import asyncio
+from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from newsbeat._clock import Clock
+from newsbeat.crawl import CrawlError, Failure
+from newsbeat.urls.addresses import origin_of
 
+MAX_FAILURES = 8  # transient ones in a row, after which a host's other stories wait for the next round
+
+_NO_END = 10**9
 _LEAST_REQUESTS = 6.5  # after robots.txt: room for a few listings and a few stories
 _MOST_STRETCH = 50
 _SPARE = 4  # requests: the listing itself, and a few stories that it may bring
+
+
+class RequestBudget:
+    def __init__(self, limit: int | None) -> None:
+        self.limit = self.left = _NO_END if limit is None else limit
+        self.origins: set[str] = set()  # that were asked
+
+    def spend(self, url: str) -> None:
+        self.left -= 1
+        self.origins.add(origin_of(url))
+
+
+class UnreachableHosts:
+    """The origins that are given up on for this round. An address is in it if its origin is."""
+
+    def __init__(self) -> None:
+        self._origins: set[str] = set()
+        self._failures: Counter[str] = Counter()  # in a row
+
+    def __contains__(self, url: str) -> bool:
+        return bool(self._origins) and origin_of(url) in self._origins
+
+    def add(self, url: str) -> None:
+        self._origins.add(origin_of(url))
+
+    def note(self, url: str, error: CrawlError | None) -> None:
+        """After each request for a story."""
+        origin = origin_of(url)
+        self._failures[origin] = self._failures[origin] + 1 if error and error.passing else 0
+        away = (
+            error and error.kind in (Failure.ROBOTS_UNREADABLE, Failure.PAUSED) and origin_of(error.ctx.url) == origin
+        )
+        if away or self._failures[origin] >= MAX_FAILURES:
+            self._origins.add(origin)
 
 
 class TimeLimit:

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from newsbeat.collect.time_limit import TimeLimit
+from newsbeat.collect.limits import TimeLimit
 
 
 @pytest.mark.parametrize(("delay", "seconds"), [(1, 600), (60, 600), (600, 3900), (86400, 30_000)])
