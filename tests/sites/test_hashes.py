@@ -5,7 +5,7 @@ import pytest
 
 from newsbeat.extraction import Rules
 from newsbeat.records import LayoutSignature, LearntRule, Rule
-from newsbeat.service.cluster._checkout import ConfigHashes
+from newsbeat.service.cluster._registry import ConfigHashes
 from newsbeat.sites import Site
 
 START = 'start = ["https://example.org/"]\n'

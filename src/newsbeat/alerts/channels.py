@@ -82,7 +82,7 @@ async def send(
 ) -> str | None:
     """None if all of it was taken, else why not.
 
-    A long letter goes in parts. After each but the last, `on_part` gets the `start` from which to resume.
+    A long notification goes in parts. After each but the last, `on_part` gets the `start` from which to resume.
     """
     if channel.problem:
         return channel.problem

@@ -1,4 +1,4 @@
-"""Puts waiting messages into as few letters as are pleasant to get."""
+"""Puts waiting messages into as few notifications as are pleasant to get."""
 
 from collections import defaultdict
 from collections.abc import Sequence

@@ -49,7 +49,7 @@ class _Batch:
         self._outbox.update([replace(m, waiting=False) for m in self._messages.values() if m.sent_to >= self._keys])
 
     async def send_to(self, channel: Channel) -> str | None:
-        """A letter of which the channel has a part is finished first, without the messages that have come since."""
+        """A notification of which the channel has a part is finished first, without messages that came since."""
         unsent = self.unsent(channel)
         begun = [each for each in unsent if _progress(each, channel)]
         for notification in [
@@ -64,7 +64,7 @@ class _Batch:
         return None
 
     def _note(self, notification: Notification, channel: Channel, offset: int | None) -> None:
-        """That the channel has the letter up to this offset, or all of it."""
+        """That the channel has the notification up to this offset, or all of it."""
         mark = channel.key if offset is None else f"{channel.key}:{notification.key}:{offset}"
         for message in (self._messages[each.id] for each in notification.messages):
             sent_to = frozenset(each for each in message.sent_to if not each.startswith(f"{channel.key}:")) | {mark}
@@ -73,7 +73,7 @@ class _Batch:
 
 
 def _progress(message: Message, channel: Channel) -> str:
-    """The key of the letter that the channel has a part of, a colon and the offset; else nothing."""
+    """The key of the notification that the channel has a part of, a colon and the offset; else nothing."""
     return next((each.partition(":")[2] for each in message.sent_to if each.startswith(f"{channel.key}:")), "")
 
 

@@ -30,7 +30,7 @@ class StoreAlarm:
         self.outage = read_outage(home)
         self._first = self._last = self._probed = clock.monotonic()
         self._sent = -math.inf
-        self._owed: set[str] = set()  # sites whose last turn failed in the store
+        self._owed: set[str] = set()  # sites whose last job failed in the store
 
     def reserve(self) -> None:
         """Takes the room that the record of an outage will need."""

@@ -63,23 +63,23 @@ async def _outcome(context: RoundContext, attempt: RepairAttempt) -> RepairResul
 
 
 async def _backfill(context: RoundContext, record: SiteRecord, since: datetime) -> tuple[SiteRecord, str]:
-    """The lessons are saved first, with the troubles that the operator knows of, so that a kill repeats no request."""
+    """The rules are saved first, with the incidents that the operator knows of, so that a kill repeats no request."""
     store, name = context.store, context.site.name
     await context.hold_site()
     store.sites.put(replace(record, health=store.sites.get(name).health))
     result = await reextract(context.site, store, context.services.scripts, Selection(fetched_since=since))
-    lessons = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
-    if any(each.field in ("title", "body") for each in lessons):
+    rules = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
+    if any(each.field in ("title", "body") for each in rules):
         _retry_refused_pages(context, since)
-    # Their troubles are judged afresh, or a story that never had the field would keep one open.
-    troubles = tuple(each for each in record.health.troubles if all(each.field != it.field for it in lessons))
+    # Their incidents are judged afresh, or a story that never had the field would keep one open.
+    incidents = tuple(each for each in record.health.troubles if all(each.field != it.field for it in rules))
     record = replace(
         store.sites.get(name),
-        health=replace(record.health, troubles=troubles),
+        health=replace(record.health, troubles=incidents),
         repairs=replace(record.repairs, backfill=None),
     )
     health = find_incidents(as_learnt(context.site, record), record, store.articles, again=True)
-    return replace(record, health=health), _report(name, lessons, result)
+    return replace(record, health=health), _report(name, rules, result)
 
 
 def _retry_refused_pages(context: RoundContext, since: datetime) -> None:
@@ -90,9 +90,9 @@ def _retry_refused_pages(context: RoundContext, since: datetime) -> None:
     links.update([replace(each, state=LinkState.WAITING, reason=None, attempts=0, due=None) for each in refused])
 
 
-def _report(site: str, lessons: list[LearntRule], result: Reextraction) -> str:
+def _report(site: str, rules: list[LearntRule], result: Reextraction) -> str:
     lines, counts = ["repaired after a change of layout."], result.changes.fields
-    for each in lessons:
+    for each in rules:
         how = f"is now read by {rule_as_toml(each.rule)}" if each.rule else "is read rightly with no rule"
         done = ", ".join(f"{counts[each.field, kind]:,} {kind}" for kind in KINDS if counts[each.field, kind])
         lines.append(

@@ -9,8 +9,7 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
-from newsbeat.dedup.duplicates import find_duplicate, is_a_copy, may_be_a_notice
-from newsbeat.dedup.features import ArticleFeatures
+from newsbeat.dedup.duplicates import ArticleFeatures, find_duplicate, is_a_copy, may_be_a_notice
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
 from newsbeat.reextract.site_job import reread_earlier

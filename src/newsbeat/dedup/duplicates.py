@@ -1,14 +1,14 @@
-"""Finds the article that a new page repeats: under another address of its site, or as agency copy on another site."""
+"""Finds the article that a page repeats: under another address of its site, or as agency copy on another site."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from zlib import crc32
 
 from newsbeat import extraction
-from newsbeat.dedup.features import ArticleFeatures
 from newsbeat.records import Article
-from newsbeat.store import Articles
-from newsbeat.text.minhash import containment, resemblance, words_in
+from newsbeat.store import Articles, Fingerprint
+from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.variants import full_size, names_a_story, share_a_slug, sole_difference, story_number
 
@@ -22,6 +22,27 @@ _RELATED = 0.5
 _AGENCY_COPY = 0.45
 _STILL_ITSELF = 0.3  # of a story's text, on the page that has come in its place
 _SAME_SUBJECT = 0.5  # of the shorter title's words
+
+
+class ArticleFeatures:
+    def __init__(self, article: Article, like: "ArticleFeatures | None" = None) -> None:
+        """`like` saves the work if its text is the same, as that of agency copy often is."""
+        self.article = article
+        self.runs: set[int] = like.runs if like and like.article.body == article.body else runs_in(article.body or "")
+        self._smallest: list[int] | None = None
+        self.number = story_number(article.url)
+
+    def sought(self) -> list[int]:
+        """The keys under which its likes would be."""
+        return self._keys(SOUGHT)
+
+    def fingerprint(self, passages: bytes) -> Fingerprint:
+        return Fingerprint(tuple(self._keys(INDEXED)), passages)
+
+    def _keys(self, count: int) -> list[int]:
+        numbered = [crc32(f"{self.article.site} {self.number}".encode())] if self.number else []
+        self._smallest = self._smallest or smallest(self.runs, SOUGHT)
+        return self._smallest[:count] + numbered
 
 
 @dataclass(frozen=True, slots=True)

@@ -82,7 +82,7 @@ def after_refusal(known: Listing, cause: str, now: datetime) -> Listing:
 
 
 def still_working(refs: Iterable[ListingRef], listings: Mapping[str, Listing], now: datetime) -> list[ListingRef]:
-    """Of the leads that a listing no longer gives, those that are worth keeping."""
+    """Of the further listings that a listing no longer gives, those that are worth keeping."""
     last = {ref: each.checked or each.read for ref in refs if (each := listings.get(ref.url))}
     return [ref for ref, moment in last.items() if moment and now - moment < _FORGOTTEN]
 

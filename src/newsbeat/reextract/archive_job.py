@@ -58,9 +58,9 @@ class ArchiveJob:
         finally:
             await self._scripts.close()
 
-    async def _see_to(self, site: Site, readers: Readers, turn: asyncio.Event, written: asyncio.Event) -> None:
+    async def _see_to(self, site: Site, readers: Readers, may_write: asyncio.Event, written: asyncio.Event) -> None:
         result = self.results[site.name] = Reextraction()
-        furniture = await reread_site(
+        boilerplate = await reread_site(
             site,
             self._store,
             self._scripts,
@@ -68,19 +68,19 @@ class ArchiveJob:
             result,
             dry_run=self._dry_run,
             on_article=self._on_article,
-            ahead=_ReadAhead(readers, turn, result),
+            ahead=_ReadAhead(readers, may_write, result),
         )
         written.set()
-        if furniture:
-            await self._save(site, furniture)
+        if boilerplate:
+            await self._save(site, boilerplate)
 
-    async def _save(self, site: Site, furniture: Boilerplate) -> None:
+    async def _save(self, site: Site, boilerplate: Boilerplate) -> None:
         """A round in flight would write its older record over this one."""
         leases, waiting = Leaseholder(self._store.leases, self._clock), f"{site.name}: waiting for its round to end."
         telling = asyncio.get_running_loop().call_later(_QUIET_WAIT, self._tell, waiting)
         try:
             await leases.hold_site(site.name)
-            furniture.save(site.name, self._store)
+            boilerplate.save(site.name, self._store)
             self.messages += check_archive(site, self._store, self._clock.now())
         finally:
             telling.cancel()
@@ -89,8 +89,8 @@ class ArchiveJob:
 
 
 class _ReadAhead:
-    def __init__(self, readers: Readers, turn: asyncio.Event, result: Reextraction) -> None:
-        self._readers, self._turn, self._result = readers, turn, result
+    def __init__(self, readers: Readers, may_write: asyncio.Event, result: Reextraction) -> None:
+        self._readers, self._may_write, self._result = readers, may_write, result
 
     async def __call__(
         self, site: Site, articles: Iterable[Article]
@@ -103,7 +103,7 @@ class _ReadAhead:
             while True:
                 for batch in islice(batches, min(2 * self._readers.width + 1, _MOST_BATCHES) - len(out)):
                     out.append((batch, asyncio.create_task(self._read(site, batch))))
-                await self._turn.wait()
+                await self._may_write.wait()
                 if not out:
                     return
                 batch, reading = out.popleft()
@@ -114,7 +114,7 @@ class _ReadAhead:
                 reading.cancel()
 
     async def _read(self, site: Site, batch: list[Article]) -> list[Reread | None] | None:
-        if self._result.unscripted:  # a script that hangs would cost every share its timeout
+        if self._result.unscripted:  # a script that hangs would cost every batch its timeout
             return None
         return await self._readers.read(site, [(each.id or "", each.revision) for each in batch])
 

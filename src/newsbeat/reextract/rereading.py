@@ -29,7 +29,7 @@ class Reread:
 
 
 class Readers(Protocol):
-    """Other processes that read shares."""
+    """Other processes that read batches."""
 
     @property
     def width(self) -> int:

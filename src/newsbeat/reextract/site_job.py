@@ -1,4 +1,4 @@
-"""Reads stored pages again: under today's rules, and without the furniture that a site's stories turn out to share."""
+"""Re-extracts one site: under today's rules, and without the boilerplate that its stories turn out to share."""
 
 import asyncio
 from collections import Counter
@@ -9,8 +9,7 @@ from datetime import date, datetime
 from itertools import islice, takewhile
 
 from newsbeat import extraction
-from newsbeat.dedup.duplicates import find_story
-from newsbeat.dedup.features import ArticleFeatures
+from newsbeat.dedup.duplicates import ArticleFeatures, find_story
 from newsbeat.records import EXTRACTED, Article
 from newsbeat.reextract.changes import Changes
 from newsbeat.reextract.rereading import Failure, Reread, read_again
@@ -77,8 +76,10 @@ async def reextract(
 ) -> Reextraction:
     """In this process, which must hold the site's lease."""
     result = Reextraction()
-    if furniture := await reread_site(site, store, scripts, selection, result, dry_run=dry_run, on_article=on_article):
-        furniture.save(site.name, store)
+    if boilerplate := await reread_site(
+        site, store, scripts, selection, result, dry_run=dry_run, on_article=on_article
+    ):
+        boilerplate.save(site.name, store)
     return result
 
 
@@ -93,7 +94,7 @@ async def reread_site(
     on_article: Callable[[], None],
     ahead: ReadAhead = read_nothing_ahead,
 ) -> Boilerplate | None:
-    """Reads each chosen page, learns the furniture from all pages, and reads again those that this affects."""
+    """Reads each chosen page, learns the boilerplate from all pages, and reads again those that this affects."""
     record = store.sites.get(site.name)
     rereader = _Rereader(store, SiteScript(scripts, site, result.notes), result, dry_run=dry_run)
     passages, chosen = dict(reversed(list(store.articles.passages(site.name)))), []
@@ -106,14 +107,14 @@ async def reread_site(
                 chosen.append(key)
                 result.rule_misses.update(site.rules.missed(new))
     rereader.flush()
-    result.read, furniture = len(chosen), frozenset(extraction.learn_boilerplate((), passages.values()))
-    site, difference = as_learnt(site, replace(record, furniture=furniture)), furniture ^ record.furniture
+    result.read, boilerplate = len(chosen), frozenset(extraction.learn_boilerplate((), passages.values()))
+    site, difference = as_learnt(site, replace(record, furniture=boilerplate)), boilerplate ^ record.furniture
     affected = (key for key in chosen if difference and extraction.has_boilerplate(passages[key], difference))
     async with aclosing(ahead(site, filter(None, map(store.articles.get, affected)))) as articles:
         async for old, early in articles:
             await rereader.reread(old, site, passages[old.id or ""], early)
     rereader.flush()
-    return Boilerplate(furniture, next(reversed(passages))) if chosen and not dry_run else None
+    return Boilerplate(boilerplate, next(reversed(passages))) if chosen and not dry_run else None
 
 
 def _chosen(site: Site, store: Store, selection: Selection, on_article: Callable[[], None]) -> Iterator[Article]:
@@ -131,7 +132,7 @@ def as_learnt(site: Site, record: SiteRecord) -> Site:
 
 
 async def with_boilerplate_learnt(record: SiteRecord, site: Site, store: Store, script: SiteScript) -> SiteRecord:
-    """Takes in the articles stored since the last time, and takes what they show to be furniture out of all."""
+    """Takes in the articles stored since the last time, and takes what they show to be boilerplate out of all."""
     newest_first = store.articles.passages(site.name)
     fresh = list(takewhile(lambda each: each[0] != record.learnt_up_to, newest_first))
     if not fresh:

@@ -17,11 +17,11 @@ async def undo_learnt_rule(site: Site, field: str, store: Store, clock: Clock) -
     async with open_services(store, {site.name}, clock) as services:
         await services.leases.hold_site(site.name)
         record = store.sites.get(site.name)
-        if (lesson := next((each for each in reversed(record.learnt) if each.field == field), None)) is None:
+        if (rule := next((each for each in reversed(record.learnt) if each.field == field), None)) is None:
             raise UsageError(f'{site.name} has no learnt rule for "{field}". See: newsbeat rules {site.name}')
-        learnt = tuple(each for each in record.learnt if each is not lesson)
-        repairs = replace(record.repairs, undone=(*record.repairs.undone, lesson))
+        learnt = tuple(each for each in record.learnt if each is not rule)
+        repairs = replace(record.repairs, undone=(*record.repairs.undone, rule))
         store.sites.put(replace(record, learnt=learnt, repairs=repairs))
-        result = await reextract(site, store, services.scripts, Selection(fetched_since=lesson.since))
+        result = await reextract(site, store, services.scripts, Selection(fetched_since=rule.since))
         check_archive(site, store, clock.now())
-    return lesson, result
+    return rule, result

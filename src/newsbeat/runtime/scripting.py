@@ -13,7 +13,7 @@ from newsbeat.sites import ScriptRunner, ScriptTimeoutError, Site
 
 T = TypeVar("T")
 
-_PATIENCE = 3  # failures of one function in a row, after which it rests until the next round
+_MAX_FAILURES = 3  # failures of one function in a row, after which it rests until the next round
 
 
 class SiteScript:
@@ -52,7 +52,7 @@ class SiteScript:
             return result
 
     def _rests(self, hook: str) -> bool:
-        return self._hung or self._failures[hook] >= _PATIENCE
+        return self._hung or self._failures[hook] >= _MAX_FAILURES
 
     def _tell(self, error: ScriptError, hook: str) -> None:
         """A round has one note: of the first failure, or else of the one that ended the calls."""

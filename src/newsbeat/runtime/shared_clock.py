@@ -29,7 +29,7 @@ class SharedClock(Clock):
             with suppress(StoreError):
                 self._compare(own)
             own = self._own.now()
-        # It stands still through a slight correction, because a clock that goes back makes the timetable start over.
+        # It stands still through a slight correction, since a clock that goes back makes the schedule start over.
         if self._latest is None or not self._latest - _SLIGHT < own + self._lead < self._latest:
             self._latest = own + self._lead
         return self._latest

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from newsbeat.errors import StoreError
-from newsbeat.schedule.heartbeat import Outcome
-from newsbeat.schedule.intervals import next_round, respite
+from newsbeat.schedule.heartbeat import JobOutcome
+from newsbeat.schedule.intervals import next_round, wait_after_unrecorded
 from newsbeat.sites import Site
 from newsbeat.store import SiteRecord, Sites
 
-Mark = tuple[datetime | None, datetime | None]
+SiteMark = tuple[datetime | None, datetime | None]
 
 _LOOK_AGAIN = timedelta(minutes=15)  # another process may have brought a site's time forward
 _MOST_SKEW = timedelta(minutes=1)  # between the clocks of two machines
@@ -25,7 +25,7 @@ class Job:
 
     site: Site
     rechecks_only: bool
-    mark: Mark
+    mark: SiteMark
 
     def is_open(self, record: SiteRecord) -> bool:
         """False once anyone has worked on the site since it fell due."""
@@ -33,17 +33,17 @@ class Job:
 
 
 @dataclass(slots=True)
-class _Entry:
+class _Slot:
     site: Site
-    look_at: datetime | None = None  # None while its turn is out
+    look_at: datetime | None = None  # None while its job is out
     urgent: bool = False
-    setbacks: int = 0
+    unrecorded: int = 0
 
 
 class DueQueue:
     def __init__(self, records: Sites) -> None:
         self._records = records
-        self._entries: dict[str, _Entry] = {}
+        self._entries: dict[str, _Slot] = {}
         self._queue: list[tuple[datetime, str]] = []  # a heap; an item counts only while it matches its entry
         self._out: set[str] = set()
         self._latest: datetime | None = None
@@ -58,14 +58,14 @@ class DueQueue:
         for name, site in sites.items():
             if site.paused:
                 continue
-            entry = self._entries[name] = before.get(name) or _Entry(site)
+            entry = self._entries[name] = before.get(name) or _Slot(site)
             if name not in before or entry.site != site:
                 entry.urgent |= _reads_otherwise(entry.site, site)
                 entry.site = site
                 self._look_at(name, now)
 
     def take_due(self, now: datetime) -> Iterator[Job]:
-        """Longest overdue first. A site has no further turn until `finish`. May raise StoreError, and loses nothing."""
+        """Longest overdue first. A site has no further job until `finish`. May raise StoreError, and loses nothing."""
         if self._latest and now < self._latest:  # the clock was set back
             self._queue = []
             for name in self._entries:
@@ -81,19 +81,19 @@ class DueQueue:
             if entry and record and (job := self._job_of(entry, record, now)):
                 yield job
 
-    def finish(self, job: Job, now: datetime) -> Outcome:
-        name, outcome = job.site.name, Outcome.UNRECORDED
+    def finish(self, job: Job, now: datetime) -> JobOutcome:
+        name, outcome = job.site.name, JobOutcome.UNRECORDED
         self._out.discard(name)
         with suppress(StoreError):
             if not job.is_open(record := self._records.get(name)):
                 failed = not job.rechecks_only and record.last_round and record.last_round.error
-                outcome = Outcome.FAILED if failed else Outcome.OK
+                outcome = JobOutcome.FAILED if failed else JobOutcome.OK
         if entry := self._entries.get(name):
-            entry.setbacks = entry.setbacks + 1 if outcome is Outcome.UNRECORDED else 0
-            self._look_at(name, now + respite(entry.site, entry.setbacks) if entry.setbacks else now)
+            entry.unrecorded = entry.unrecorded + 1 if outcome is JobOutcome.UNRECORDED else 0
+            self._look_at(name, now + wait_after_unrecorded(entry.site, entry.unrecorded) if entry.unrecorded else now)
         return outcome
 
-    def _job_of(self, entry: _Entry, record: SiteRecord, now: datetime) -> Job | None:
+    def _job_of(self, entry: _Slot, record: SiteRecord, now: datetime) -> Job | None:
         site = entry.site
         round_at = now if entry.urgent else round_due(record, site, now)
         if (due := min(round_at, record.next_recheck or round_at)) > now:
@@ -122,5 +122,5 @@ def _reads_otherwise(before: Site, site: Site) -> bool:
     return before.link_rules_hash != site.link_rules_hash and not isinstance(site.every, str)
 
 
-def _mark(record: SiteRecord) -> Mark:
+def _mark(record: SiteRecord) -> SiteMark:
     return record.last_round.ended if record.last_round else None, record.next_recheck

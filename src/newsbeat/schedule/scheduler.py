@@ -1,4 +1,4 @@
-"""Starts each turn when it is due. What a turn does, and where, is up to `perform`."""
+"""Starts each job when it is due. What a job does, and where, is up to `perform`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -16,7 +16,7 @@ _BUSY_TICK = 0.1
 
 
 class Scheduler:
-    """`perform` returns when its turn is over, and may raise StoreError, which goes to `on_trouble`.
+    """`perform` returns when its job is over, and may raise StoreError, which goes to `on_store_error`.
 
     It never sleeps for longer than `tick` seconds, so it soon sees new sites, a jump of the clock and a suspend.
     """
@@ -25,19 +25,24 @@ class Scheduler:
         self,
         records: Sites,
         perform: Callable[[Job], Awaitable[None]],
-        on_trouble: Callable[[StoreError], None],
+        on_store_error: Callable[[StoreError], None],
         clock: Clock,
         *,
         most_jobs: int = _MOST_JOBS,
         tick: float = 1.0,
     ) -> None:
-        self._queue, self._perform, self._on_trouble, self._clock = DueQueue(records), perform, on_trouble, clock
+        self._queue, self._perform, self._on_store_error, self._clock = (
+            DueQueue(records),
+            perform,
+            on_store_error,
+            clock,
+        )
         self._most_jobs, self._tick = most_jobs, tick
         self.in_flight = 0
         self.heartbeat = Heartbeat(clock.monotonic())
 
     def set_sites(self, sites: Mapping[str, Site]) -> None:
-        """A turn that has begun ends under the settings that it began with."""
+        """A job that has begun ends under the settings that it began with."""
         self.heartbeat.set_sites(sites.values())
         self._queue.set_sites(sites, self._clock.now())
 
@@ -45,7 +50,7 @@ class Scheduler:
         self._most_jobs = most
 
     async def run(self) -> None:
-        """Until it is cancelled, which cancels the turns in flight."""
+        """Until it is cancelled, which cancels the jobs in flight."""
         async with asyncio.TaskGroup() as jobs:
             while True:
                 try:
@@ -73,8 +78,8 @@ class Scheduler:
         self.heartbeat.job_ended(self._clock.monotonic(), job.site.name, outcome)
 
     def _store_failed(self, error: StoreError) -> None:
-        self.heartbeat.trouble = str(error)
-        self._on_trouble(error)
+        self.heartbeat.store_error = str(error)
+        self._on_store_error(error)
 
     def _lag(self) -> float:
         look = self._queue.next_look

@@ -30,7 +30,7 @@ async def collect(
     channels: Sequence[Channel] = (),
     home: Path | None = None,
 ) -> list[str]:
-    """A site's trouble is told in its progress, and costs the others nothing. A failing store raises StoreError.
+    """A site's failure is told in its progress, and costs the others nothing. A failing store raises StoreError.
 
     Alerts go out at the end. The result says why any could not.
     """

@@ -23,7 +23,7 @@ _PAUSE = 0.1  # between batches, for the rounds
 
 
 class CollectorService:
-    """With a broker, the workers take the turns. Alerts are delivered from here either way."""
+    """With a broker, the workers take the jobs. Alerts are delivered from here either way."""
 
     def __init__(self, live: LiveHome, store: Store, journal: Journal, clock: Clock) -> None:
         self._live, self._store, self._journal, self._clock = live, store, journal, clock

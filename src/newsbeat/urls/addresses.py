@@ -1,4 +1,4 @@
-"""Web addresses: resolving them as a browser does, and telling when two spellings are one page."""
+"""Web addresses: resolving them as a browser does, and telling when two variants are one page."""
 
 import ipaddress
 import re
@@ -178,7 +178,7 @@ def without_tracking(url: str) -> str:
 
 
 def address_id(url: str) -> str:
-    """The id that spellings of one address share: scheme, `www.`, a last slash and tracking make no difference.
+    """The id that variants of one address share: scheme, `www.`, a last slash and tracking make no difference.
 
     Stores keep these ids, so a change to the result needs a migration.
     """

@@ -48,10 +48,10 @@ def family_of(url: str) -> str | None:
 
 
 class TrapWatch:
-    """A family whose pages lead to nothing new but more of the family is left after `patience` of them."""
+    """A family whose pages lead to nothing new but more of the family is left after `limit` of them."""
 
-    def __init__(self, patience: int) -> None:
-        self._patience = patience
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
         self._barren: dict[str, int] = {}  # pages in a row, by family
 
     def note(self, family: str, *, fruitful: bool) -> None:
@@ -61,4 +61,4 @@ class TrapWatch:
             self._barren[family] = self._barren.get(family, 0) + 1
 
     def is_spent(self, url: str) -> bool:
-        return bool(self._barren) and self._barren.get(family_of(url) or "", 0) >= self._patience
+        return bool(self._barren) and self._barren.get(family_of(url) or "", 0) >= self._limit

@@ -82,7 +82,7 @@ def without(names: tuple[str, ...], url: str) -> str:
 def learnt_ignored_parameters(
     known: tuple[str, ...], seen: Mapping[str, set[str]], stored: list[str]
 ) -> tuple[str, ...]:
-    """`seen` has the stories met again, by parameter. One that tells any `stored` addresses apart is no noise."""
+    """`seen` has the stories met again, by parameter. One that tells any `stored` addresses apart is not ignored."""
     fresh = [name for name, stories in seen.items() if len(stories) >= _PROOF and name not in known]
     idle = [name for name in fresh if len({without((name,), url) for url in stored}) == len(set(stored))]
     return (*known, *idle)[:_MOST]

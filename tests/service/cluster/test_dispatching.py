@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from newsbeat.schedule.due_queue import Job
 from newsbeat.service import cluster
 from newsbeat.service.cluster import ConfigHashes, Member
-from newsbeat.service.cluster._placing import Placing
+from newsbeat.service.cluster._dispatcher import Placing
 from newsbeat.sites import BrokerAddress, Site
 from newsbeat.store import WorkerRecord
 
@@ -20,7 +20,7 @@ SITES = {f"site{n}": Site(name=f"site{n}", start=(f"http://site{n}.example/",)) 
 
 def record_of(name, capacity=100):
     return WorkerRecord(
-        id=name, name=name, release="1", seen=START, capacity=capacity, rules=ConfigHashes(SITES).digest
+        id=name, name=name, release="1", seen=START, capacity=capacity, rules=ConfigHashes(SITES).of_all
     )
 
 

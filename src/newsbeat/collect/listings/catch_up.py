@@ -79,7 +79,7 @@ class CatchUp:
     def cursor_from(
         self, ref: ListingRef, findings: Findings, known: Listing, horizon: datetime | None, *, public: bool
     ) -> PagingCursor | None:
-        """A new trail if the listing shows a gap since `horizon`, else the one that it had."""
+        """A new cursor if the listing shows a gap since `horizon`, else the one that it had."""
         older = findings.older
         if older is None or (
             older.guessed and known.no_guess_until and known.no_guess_until > self._context.window.now
@@ -177,7 +177,7 @@ class CatchUp:
         self._listings[ref.url] = replace(self._listings[ref.url], trail=cursor)
 
     def _put_off(self, ref: ListingRef, cursor: PagingCursor) -> None:
-        """Whatever the failure, the page is asked for again as a story would be after one that passes."""
+        """Whatever the failure, the page is asked for again as a story would be after a transient one."""
         waits: tuple[int, ...] = RetryPolicy.TRANSIENT.value
         if cursor.failures >= len(waits):
             self._end(ref, in_vain=cursor.number == 2 and cursor.guessed)

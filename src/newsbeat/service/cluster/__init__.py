@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING
 
 from newsbeat._imports import install_command, on_first_use
 from newsbeat.errors import SettingsError
-from newsbeat.service.cluster._checkout import ConfigHashes
-from newsbeat.service.cluster._crew import Member, WorkerRegistry
-from newsbeat.service.cluster._report import workers_report
-from newsbeat.service.cluster._roll_call import why_idle
+from newsbeat.service.cluster._registry import ConfigHashes, Member, WorkerRegistry
+from newsbeat.service.cluster._report import why_idle, workers_report
 
 if TYPE_CHECKING:
     from newsbeat.service.cluster._broker import Broker

@@ -1,25 +1,27 @@
-"""Hands turns to workers, and sees from their reports which are over. It reads one record a worker, none a turn."""
+"""Hands jobs to workers, and sees from their reports which are over. It reads one record a worker, none a job."""
 
 import asyncio
 import math
 import secrets
 from collections import defaultdict, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import dataclass
+from hashlib import blake2b
 
 from newsbeat._clock import Clock
 from newsbeat.errors import BrokerError, StoreError
 from newsbeat.schedule.due_queue import Job
 from newsbeat.service.cluster._broker import Broker
-from newsbeat.service.cluster._checkout import ConfigHashes, is_collected
-from newsbeat.service.cluster._crew import Member, WorkerRegistry
-from newsbeat.service.cluster._placing import Placing
-from newsbeat.service.cluster._roll_call import WorkerChanges
-from newsbeat.service.cluster._tasks import TURNS, jobs_task
+from newsbeat.service.cluster._registry import ConfigHashes, Member, WorkerRegistry, is_collected
+from newsbeat.service.cluster._report import WorkerChanges
+from newsbeat.service.cluster._tasks import JOBS_TASK, jobs_task
 from newsbeat.service.journal import Journal
 from newsbeat.sites import BrokerAddress, Site
 from newsbeat.store import Workers
+from newsbeat.urls.addresses import host_of
+
+_SLACK = 1.25  # times its fair part, up to which a worker gets the sites that are usually its own
 
 _TICK = 0.1
 _BUSY_LOOK, _IDLE_LOOK = 0.2, 1.0
@@ -29,8 +31,50 @@ _CATCHING_UP = 15.0  # after an edit here, for which that site waits for a worke
 _PARKED_A_SECOND = 5000  # that are tried again
 
 
+class Placing:
+    """A host keeps to one worker, which then has its robots.txt, cookies and pace at hand.
+
+    `given` has the sites that were sent to each worker, which its report may not show yet. `doubted` are the ids of
+    workers that let a task lie.
+    """
+
+    def __init__(self, members: Iterable[Member], given: Mapping[str, set[str]], doubted: Collection[str]) -> None:
+        self._members, self._doubted = [each for each in members if each.is_ready], doubted
+        hands = {each.record.id: {*each.record.turns, *given.get(each.record.id, ())} for each in self._members}
+        self._holders = {site: each for each in self._members for site in hands[each.record.id]}
+        self._loads = {key: len(sites) for key, sites in hands.items()}
+        self.capacity = sum(each.record.capacity for each in self._members)
+
+    @property
+    def has_room(self) -> bool:
+        return any(map(self._has_room, self._members))
+
+    def anyone_can_collect(self, site: str) -> bool:
+        return any(each.can_collect(site) for each in self._members)
+
+    def place(self, site: Site, *, same_rules_only: bool) -> Member | None:
+        """None if no worker that could take it has room."""
+        name = site.name
+        if (holder := self._holders.get(name)) and holder.can_collect(name) and holder.record.id not in self._doubted:
+            return holder  # another would only wait for its lease
+        able = [each for each in self._members if each.can_collect(name) and self._has_room(each)]
+        able = [each for each in able if each.record.id not in self._doubted] or able
+        able = [each for each in able if name not in each.differences] or ([] if same_rules_only else able)
+        if not able:
+            return None
+        fullness = (sum(self._loads[each.record.id] for each in able) + 1) / sum(each.record.capacity for each in able)
+        light = (each for each in able if self._loads[each.record.id] < _SLACK * fullness * each.record.capacity)
+        host = host_of(site.start[0])
+        chosen = max(light, key=lambda each: blake2b(f"{host} {each.record.name}".encode(), digest_size=8).digest())
+        self._loads[chosen.record.id] += 1
+        return chosen
+
+    def _has_room(self, member: Member) -> bool:
+        return self._loads[member.record.id] < member.record.capacity
+
+
 @dataclass(slots=True, eq=False)
-class _Errand:
+class _Assignment:
     job: Job
     over: asyncio.Event
 
@@ -38,7 +82,7 @@ class _Errand:
 @dataclass(slots=True)
 class _Task:
     worker: str
-    errands: list[_Errand]
+    assignments: list[_Assignment]
     sent: float
     arrived: bool = False
 
@@ -52,8 +96,8 @@ class Dispatcher:
             WorkerChanges(journal.tell, clock.monotonic()),
         )
         self._members: list[Member] = []
-        self._waiting = deque[_Errand]()
-        self._parked: list[_Errand] = []  # no worker could take these, and they must not keep others waiting
+        self._waiting = deque[_Assignment]()
+        self._parked: list[_Assignment] = []  # no worker could take these, and they must not keep others waiting
         self._out: dict[str, _Task] = {}  # by receipt
         self._doubted: dict[str, float] = {}  # workers, and until when
         self._edited: dict[str, float] = {}  # sites, and when
@@ -62,19 +106,19 @@ class Dispatcher:
         self._store_failed, self._broker_fault = False, ""
 
     def set_sites(self, sites: Mapping[str, Site]) -> None:
-        before, now = self._hashes.digests, self._clock.monotonic()
+        before, now = self._hashes.by_site, self._clock.monotonic()
         self._hashes.take(sites)
         self._edited = {name: at for name, at in self._edited.items() if now - at < _CATCHING_UP}
-        self._edited |= {name: now for name, _ in self._hashes.digests.items() - before.items() if before}
+        self._edited |= {name: now for name, _ in self._hashes.by_site.items() - before.items() if before}
         self._looked = -math.inf
 
     async def perform(self, job: Job) -> None:
-        """Returns when a worker has seen the turn through, however many it takes."""
-        self._waiting.append(errand := _Errand(job, asyncio.Event()))
-        await errand.over.wait()
+        """Returns when a worker has seen the job through, however many it takes."""
+        self._waiting.append(assignment := _Assignment(job, asyncio.Event()))
+        await assignment.over.wait()
 
     async def run(self, set_room: Callable[[int], None]) -> None:
-        """Until it is cancelled. `set_room` is told how many turns should be under way at most."""
+        """Until it is cancelled. `set_room` is told how many jobs should be under way at most."""
         async with aclosing(self._broker):
             while True:
                 pause = _TICK if await self._step() else _IDLE_LOOK
@@ -113,7 +157,7 @@ class Dispatcher:
                 await self._broker.empty_queue(worker)
 
     def _settle(self, alive: Mapping[str, Member], now: float) -> set[str]:
-        """Ends the turns that are over, and takes back those that are lost. Gives the workers that lost any."""
+        """Ends the jobs that are over, and takes back those that are lost. Gives the workers that lost any."""
         hands, losers = {key: set(each.record.turns) for key, each in alive.items()}, set()
         for receipt, task in list(self._out.items()):
             member = alive.get(task.worker)
@@ -121,24 +165,26 @@ class Dispatcher:
                 task.arrived = True
                 self._doubted.pop(task.worker, None)
             if member and task.arrived:
-                task.errands = [each for each in task.errands if self._goes_on(each, member, hands[task.worker])]
+                task.assignments = [
+                    each for each in task.assignments if self._goes_on(each, member, hands[task.worker])
+                ]
             elif member is None or now - task.sent > _RECEIPT_DUE:
-                self._waiting.extendleft(reversed(task.errands))
-                task.errands = []
+                self._waiting.extendleft(reversed(task.assignments))
+                task.assignments = []
                 losers.add(task.worker)
                 if member:
                     self._doubt(member, now)
-            if not task.errands:
+            if not task.assignments:
                 del self._out[receipt]
         return losers
 
-    def _goes_on(self, errand: _Errand, member: Member, in_hand: set[str]) -> bool:
-        if (name := errand.job.site.name) in in_hand:
+    def _goes_on(self, assignment: _Assignment, member: Member, in_hand: set[str]) -> bool:
+        if (name := assignment.job.site.name) in in_hand:
             return True
         if member.can_collect(name):
-            errand.over.set()
+            assignment.over.set()
         else:
-            self._waiting.appendleft(errand)
+            self._waiting.appendleft(assignment)
         return False
 
     def _doubt(self, member: Member, now: float) -> None:
@@ -154,32 +200,32 @@ class Dispatcher:
             self._parked, self._unparked = [], now
         batches = self._batches(now) if self._waiting else {}
         try:
-            for worker, errands in list(batches.items()):
+            for worker, assignments in list(batches.items()):
                 receipt = secrets.token_hex(5)
-                await self._broker.send(worker, TURNS, jobs_task(receipt, (each.job for each in errands)))
+                await self._broker.send(worker, JOBS_TASK, jobs_task(receipt, (each.job for each in assignments)))
                 self._out[receipt] = _Task(worker, batches.pop(worker), self._clock.monotonic())
                 if self._broker_fault:
                     self._broker_fault = ""
                     self._journal.tell("The broker works again.")
         finally:
-            self._waiting.extendleft(each for errands in batches.values() for each in reversed(errands))
+            self._waiting.extendleft(each for assignments in batches.values() for each in reversed(assignments))
 
-    def _batches(self, now: float) -> dict[str, list[_Errand]]:
-        given, batches, unwanted = defaultdict[str, set[str]](set), defaultdict[str, list[_Errand]](list), []
+    def _batches(self, now: float) -> dict[str, list[_Assignment]]:
+        given, batches, unwanted = defaultdict[str, set[str]](set), defaultdict[str, list[_Assignment]](list), []
         for task in self._out.values():
-            given[task.worker].update(each.job.site.name for each in task.errands)
+            given[task.worker].update(each.job.site.name for each in task.assignments)
         placing = Placing(self._members, given, [key for key, until in self._doubted.items() if until > now])
         while self._waiting and placing.has_room:
-            errand = self._waiting.popleft()
-            name = errand.job.site.name
+            assignment = self._waiting.popleft()
+            name = assignment.job.site.name
             fresh = now - self._edited.get(name, -math.inf) < _CATCHING_UP
-            if not is_collected(self._hashes.digests.get(name)):  # removed or paused while it waited
-                errand.over.set()
-            elif member := placing.place(errand.job.site, same_rules_only=fresh):
-                batches[member.record.id].append(errand)
+            if not is_collected(self._hashes.by_site.get(name)):  # removed or paused while it waited
+                assignment.over.set()
+            elif member := placing.place(assignment.job.site, same_rules_only=fresh):
+                batches[member.record.id].append(assignment)
                 self._unwanted.discard(name)
             else:
-                self._parked.append(errand)
+                self._parked.append(assignment)
                 if not (fresh or name in self._unwanted or placing.anyone_can_collect(name)):
                     unwanted.append(name)
         self._tell_of_unwanted(unwanted)

@@ -1,4 +1,4 @@
-"""Has the workers read the shares of a re-extraction."""
+"""Has the workers read the batches of a re-extraction."""
 
 import asyncio
 import secrets
@@ -11,8 +11,8 @@ from newsbeat._version import __version__
 from newsbeat.errors import BrokerError
 from newsbeat.reextract.rereading import Batch, Readers, Reread
 from newsbeat.service.cluster._broker import Broker
-from newsbeat.service.cluster._crew import Member, WorkerRegistry
-from newsbeat.service.cluster._tasks import MALFORMED, SHARE, batch_task, read_answer
+from newsbeat.service.cluster._registry import Member, WorkerRegistry
+from newsbeat.service.cluster._tasks import BATCH_TASK, MALFORMED, batch_task, read_answer
 from newsbeat.sites import BrokerAddress, Site
 
 _BATCHES_EACH = 2  # so that a worker has the next at hand, and its rounds still get their turn
@@ -69,7 +69,7 @@ class WorkerReaders:
         worker, receipt = member.record.id, secrets.token_hex(8)
         self._loads[worker] += 1
         try:
-            await self._broker.send(worker, SHARE, batch_task(receipt, site, batch))
+            await self._broker.send(worker, BATCH_TASK, batch_task(receipt, site, batch))
             if (results := await self._answer(worker, receipt)) and len(results) == len(batch):
                 return results
             if worker not in self._failed and not self._broker_failed:

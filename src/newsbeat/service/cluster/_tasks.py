@@ -7,10 +7,10 @@ from typing import Any, Self
 
 from newsbeat.records import EXTRACTED, Article
 from newsbeat.reextract.rereading import Batch, Reread
-from newsbeat.schedule.due_queue import Job, Mark
+from newsbeat.schedule.due_queue import Job, SiteMark
 from newsbeat.sites import Site
 
-TURNS, SHARE = "newsbeat.turns", "newsbeat.share"
+JOBS_TASK, BATCH_TASK = "newsbeat.turns", "newsbeat.share"
 MALFORMED = (KeyError, TypeError, ValueError)  # what the readers below raise
 
 _OF_AN_ARTICLE = ("url", *EXTRACTED, "sources", "rules")
@@ -18,11 +18,11 @@ _OF_AN_ARTICLE = ("url", *EXTRACTED, "sources", "rules")
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """A turn without its rules."""
+    """A job without its rules."""
 
     site: str
     rechecks_only: bool
-    mark: Mark
+    mark: SiteMark
 
     @classmethod
     def read(cls, data: Any) -> Self:

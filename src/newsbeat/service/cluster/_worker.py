@@ -1,4 +1,4 @@
-"""Takes the turns that reach it through the broker, and tells the store what it has in hand."""
+"""Takes the jobs that reach it through the broker, and tells the store what it has in hand."""
 
 import asyncio
 from collections import deque
@@ -16,10 +16,9 @@ from newsbeat.reextract.site_job import as_learnt
 from newsbeat.runtime.leases import new_holder
 from newsbeat.runtime.services import open_services
 from newsbeat.schedule.due_queue import Job
-from newsbeat.service.cluster._broker import Broker
-from newsbeat.service.cluster._checkout import ConfigHashes
-from newsbeat.service.cluster._listener import Listener
-from newsbeat.service.cluster._tasks import MALFORMED, SHARE, TURNS, BatchOrder, Order, as_answer
+from newsbeat.service.cluster._broker import Broker, Listener
+from newsbeat.service.cluster._registry import ConfigHashes
+from newsbeat.service.cluster._tasks import BATCH_TASK, JOBS_TASK, MALFORMED, BatchOrder, Order, as_answer
 from newsbeat.service.jobs import run_job
 from newsbeat.service.journal import Journal, follow_home
 from newsbeat.sites import BrokerAddress, LiveHome
@@ -60,7 +59,9 @@ class Worker:
                 self._store.workers.forget(self._id)
 
     async def _listen(self) -> None:
-        listener = Listener(self._broker, {TURNS: self._take_jobs, SHARE: self._take_batch}, self._note_connection)
+        listener = Listener(
+            self._broker, {JOBS_TASK: self._take_jobs, BATCH_TASK: self._take_batch}, self._note_connection
+        )
         await listener.run(self._id, self._name)
         raise _ToldToStopError
 
@@ -80,7 +81,7 @@ class Worker:
         try:
             receipt, orders = str(body["receipt"]), [Order.read(each) for each in body["turns"]]
         except MALFORMED:
-            return self._tell_of_malformed(TURNS)
+            return self._tell_of_malformed(JOBS_TASK)
         self._receipts.append(receipt)
         for order in orders:
             if order.site not in self._orders:
@@ -110,7 +111,7 @@ class Worker:
         try:
             order = BatchOrder.read(body)
         except MALFORMED:
-            self._tell_of_malformed(SHARE)
+            self._tell_of_malformed(BATCH_TASK)
         else:
             self._start(self._answer(order))
 
@@ -152,7 +153,7 @@ class Worker:
             release=__version__,
             seen=self._clock.now(),
             capacity=self._capacity,
-            rules=self._hashes.digest,
+            rules=self._hashes.of_all,
             listening=self._listening,
             turns=tuple(self._orders),
             receipts=tuple(self._receipts),
@@ -160,7 +161,7 @@ class Worker:
         if told and abs(record.seen - told.seen) < _HEARTBEAT and replace(told, seen=record.seen) == record:
             return told
         if told is None or told.rules != record.rules or not self._store.workers.update(record):
-            self._store.workers.enrol(record, self._hashes.digests)
+            self._store.workers.enrol(record, self._hashes.by_site)
         return record
 
 
