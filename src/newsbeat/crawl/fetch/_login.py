@@ -83,7 +83,7 @@ class Logins:
 
         ctx = Context(login.url)
         page = await self._through_redirects(Request(ctx, options))
-        form = _login_form(page, login) if page.ok else None
+        form = await _login_form(page, login) if page.ok else None
         action = form.attrs.get("action") if form else None
         target = (resolve(page.base_url, action) if action else page.url) if form else login.url
         if target is None or not is_trusted(target):
@@ -96,7 +96,7 @@ class Logins:
         answer = await self._through_redirects(post)
         if answer.status >= 400:
             raise CrawlError.for_status(ctx, answer.status)
-        if (answer.url == target or _is_login_page(answer.url, login)) and _login_form(answer, login):
+        if (answer.url == target or _is_login_page(answer.url, login)) and await _login_form(answer, login):
             raise CrawlError(ctx, Failure.LOGIN, "the form came back. Check the name and the password")
 
     async def _through_redirects(self, request: Request) -> Response:
@@ -115,9 +115,9 @@ def _is_login_page(url: str, login: FormLogin) -> bool:
     return url.partition("?")[0].rstrip("/") == login.url.partition("?")[0].rstrip("/")
 
 
-def _login_form(page: Response, login: FormLogin) -> Node | None:
+async def _login_form(page: Response, login: FormLogin) -> Node | None:
     """The form that has all of the fields, else one that asks for a password."""
-    forms = page.tree.css("form") if page.is_html else []
+    forms = (await asyncio.to_thread(lambda: page.tree)).css("form") if page.is_html else []  # it may wait for a child
     for form in forms:
         if login.fields.keys() <= {each.attrs.get("name") for each in form.css("[name]")}:
             return form

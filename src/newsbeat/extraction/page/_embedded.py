@@ -112,6 +112,7 @@ class EmbeddedStories:
         try:
             body = parse(text.encode(errors="replace")).body
         except MarkupError:
+            self._effort_left = -1  # a refusal can take a second
             return []
         return [block.text for block in Outline(body).blocks if block.box.tag != "figcaption"] if body else []
 
