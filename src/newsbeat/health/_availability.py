@@ -19,12 +19,12 @@ _REFUSALS = {
     "wall": "a bot check or a login page",
     "disallowed": "robots.txt forbids them",
 }
-_DUDS = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
-         "redirect_to_front_page", "too_large", "http_410", "other_site", "redirect_loop",
-         "redirect_refused")  # fmt: skip
+_NOT_STORIES = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
+                "redirect_to_front_page", "too_large", "http_410", "other_site", "redirect_loop",
+                "redirect_refused")  # fmt: skip
 _OUTAGES = ("http_", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
             "login", "error_page", "cut_short")  # fmt: skip
-_PASSING = (*_OUTAGES[1:], "http_5", "http_429")
+_TRANSIENT = (*_OUTAGES[1:], "http_5", "http_429")
 _OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN)
 _FAILED_ROUNDS = 3
 _BARE_ROUNDS = 2
@@ -109,7 +109,7 @@ def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Obse
     samples = (*(("", url) for _, url in failed), *(old.trouble.samples if old else ()))[:_SAMPLES]
     since = old.trouble.since if old else observed.summary.started
     incident = Incident(symptom=symptom, since=since, text=_of_pages(symptom, links, reason), samples=samples)
-    lasting = rounds >= _FAILED_ROUNDS or not reason.startswith(_PASSING)
+    lasting = rounds >= _FAILED_ROUNDS or not reason.startswith(_TRANSIENT)
     confirmed = lasting and links >= run_needed(health.duds, site.alert_after) and not observed.summary.error
     return Streak(trouble=incident, rounds=rounds, links=links, confirmed=confirmed)
 
@@ -130,7 +130,7 @@ def _links_streak(old: Streak | None, observed: Observed) -> Streak | None:
 def _symptom_of(reason: str) -> Symptom | None:
     if reason in _REFUSALS:
         return Symptom.BLOCKED
-    return Symptom.NO_STORIES if reason in _DUDS else Symptom.DOWN if reason.startswith(_OUTAGES) else None
+    return Symptom.NO_STORIES if reason in _NOT_STORIES else Symptom.DOWN if reason.startswith(_OUTAGES) else None
 
 
 def _of_pages(symptom: Symptom, links: int, reason: str) -> str:
