@@ -103,4 +103,4 @@ links = { articles = ['/a/'], follow = ['/b/'], ignore = ['/c/'] }
 def test_the_hashes_that_listings_and_workers_hold_stay_as_they_are(home, text, script, of_links, of_workers):
     site = load(home, text, script)
     assert site.link_rules_hash == of_links
-    assert ConfigHashes({"daily": site}).digests == {"daily": of_workers}
+    assert ConfigHashes({"daily": site}).by_site == {"daily": of_workers}
