@@ -21,8 +21,10 @@ from urllib.request import ProxyHandler, build_opener
 from invented_archive import A_DAY, RARE_AUTHOR, RARE_WORD, START, fill, vocabulary
 
 from newsbeat._clock import Clock
+from newsbeat.search.engine import Searcher
+from newsbeat.search.query import Filters
 from newsbeat.sites import Home, Listening, LiveHome
-from newsbeat.store import Filters, Store, open_store
+from newsbeat.store import Store, open_store
 from newsbeat.web import Context, Server
 
 FLAT = ("overview", "newest page", "rare word", "rendered overview", "rendered newest page", "rendered rare word")
@@ -30,7 +32,7 @@ MOST = 2.0
 
 
 def cases(store: Store, size: int, days: int) -> dict[str, Callable[[], object]]:
-    find, words = store.search.find, vocabulary()
+    find, words = Searcher(store).find, vocabulary()
     since = (START + timedelta(days=size // A_DAY - days)).date()
     second, everywhere, common = find().next, words[0], words[200]
     return {
@@ -100,7 +102,7 @@ def side_by_side(small: Callable[[], object], large: Callable[[], object]) -> tu
 
 def streaming_peak(store: Store) -> float:
     tracemalloc.start()
-    for _ in store.search.changes(None).articles:
+    for _ in Searcher(store).changes(None).articles:
         pass
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -110,7 +112,7 @@ def streaming_peak(store: Store) -> float:
 def prepared(address: str, size: int, days: int, stack: ExitStack) -> tuple[Store, dict[str, Callable[[], object]]]:
     store = stack.enter_context(closing(open_store(address if "://" in address else Path(address))))
     fill(store, size)
-    store.search.catch_up()
+    Searcher(store).catch_up()
     return store, stack.enter_context(rendered(address, store, size)) | cases(store, size, days)
 
 

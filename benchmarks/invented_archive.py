@@ -13,6 +13,7 @@ from itertools import accumulate, islice, product
 from pathlib import Path
 
 from newsbeat.records import Article, Page
+from newsbeat.search.engine import Searcher
 from newsbeat.store import Fingerprint, Store, open_store
 
 START = datetime(2025, 1, 1, tzinfo=UTC)
@@ -68,4 +69,4 @@ def fill(store: Store, count: int) -> None:
 if __name__ == "__main__":
     with closing(open_store(sys.argv[1] if "://" in sys.argv[1] else Path(sys.argv[1]))) as opened:
         fill(opened, int(sys.argv[2]))
-        opened.search.catch_up()
+        Searcher(opened).catch_up()

@@ -31,6 +31,7 @@ from aiohttp import web
 
 from newsbeat import cli
 from newsbeat.records import Article
+from newsbeat.search.engine import Searcher
 from newsbeat.sites import Home
 from newsbeat.store import Store, open_store
 
@@ -42,7 +43,7 @@ WORDS = "ferry orchard council tunnel harvest library glacier market festival br
 # The extractor takes the second for a photo's credit, so that kills fall within alerts and repairs too.
 BYLINES = ('<p class="byline">By {}</p>', '<div class="credit"><a rel="author" href="/staff/">{}</a></div>')
 AUTHOR = "Wren Quillfeather"
-PRELOADED = "cli._collect cli._run collect._watch extraction._reading extraction._feeds store._mongo".split()
+PRELOADED = "cli._collect cli._run collect._watch extraction._reading extraction._feeds store.mongo._store".split()
 
 _FORKS = multiprocessing.get_context("forkserver")
 
@@ -206,7 +207,7 @@ def faults_of(story: Story, article: Article, store: Store) -> Iterator[str]:
         page = store.articles.page(article.id or "", each.revision)
         if not page or page.html.count(b"was agreed") != (each.body or "").count("was agreed"):
             yield "wrong page"
-    if [each.id for each in store.search.each(story.mark)] != [article.id]:
+    if [each.id for each in Searcher(store).each(story.mark)] != [article.id]:
         yield "not found by search"
 
 
@@ -222,7 +223,7 @@ def faults_in(store: Store, stories: dict[str, Story]) -> Iterator[tuple[str, st
     by_site, by_day = Counter(each.site for each in articles), Counter[str | None]()
     for day in store.figures.days(date.min):
         by_day[day.site] += day.stories
-    if not (by_site == by_day == store.articles.count()) or store.search.count(most=10**9) != len(articles):
+    if not (by_site == by_day == store.articles.count()) or Searcher(store).count(most=10**9) != len(articles):
         yield "wrong figures", ""
 
 

@@ -18,6 +18,8 @@ from random import Random
 
 from aiohttp import web
 
+from newsbeat.search.engine import Searcher
+
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))
 
 from invented_sites import layouts
@@ -101,7 +103,7 @@ async def build(home: Home) -> None:
                 paper.publish(end - timedelta(hours=hours), hours, wire=papers[2])
             rounds = [(sites[each.name], Progress(each.name)) for each in active]
             await collect(rounds, store, list(sites), SetClock(end - timedelta(hours=hours)))
-        store.search.catch_up()
+        Searcher(store).catch_up()
     set_paused(home.site_files()[next(each.name for each in papers if each.fate == "is paused")], True)
 
 

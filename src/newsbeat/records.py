@@ -1,5 +1,6 @@
 """The records that the packages hand to each other."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from typing import Any, Self
@@ -145,6 +146,19 @@ EXTRACTED = (
     "canonical_url",
     "paywalled",
 )
+
+
+def incomparable(old: Article, new: Article, names: Iterable[str]) -> list[str]:
+    """Those of the fields that differ, and may do so only because the revisions were read under different rules."""
+    if old.rules == new.rules:
+        return []
+    dates = ("published", "modified")  # a time zone or a date order changes them, and leaves their source
+    differing = (name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name))
+    return [name for name in differing if name in dates or not _read_alike(old, new, name)]
+
+
+def _read_alike(old: Article, new: Article, name: str) -> bool:
+    return old.sources.get(name) == new.sources.get(name) != "script"
 
 
 def _plain(value: object) -> object:

@@ -10,6 +10,7 @@ from dataclasses import replace
 import pyarrow.parquet as pq
 import pytest
 
+from newsbeat.search.engine import Searcher
 from newsbeat.store import Fingerprint
 
 from support.archive import PAGE, add, story
@@ -46,7 +47,7 @@ def test_it_takes_the_query_and_filters_of_a_search(newsbeat, either_store):
 def test_a_plain_export_leaves_the_index_alone(newsbeat, store):
     add(store, story("a"), story("b", site="weekly"))
     assert ids(newsbeat.export()) == ids(newsbeat.export("--site", "daily", "--site", "weekly")) == ["a", "b"]
-    assert store.search.behind() == 2
+    assert Searcher(store).behind() == 2
 
 
 def test_the_format_follows_from_the_name(newsbeat, store, tmp_path):

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from newsbeat import archive, extract
-from newsbeat.archive import _parquet
+from newsbeat.archive import _tables
 from newsbeat.records import Page
 from newsbeat.sites import Home
 from newsbeat.store import Fingerprint, open_store
@@ -121,7 +121,7 @@ def test_parquet_has_real_types_and_keeps_the_publisher_s_text():
 
 
 def test_row_groups_are_bounded_in_rows_and_in_size(monkeypatch):
-    monkeypatch.setattr(_parquet, "_GROUP_ROWS", 3)
+    monkeypatch.setattr(_tables, "_GROUP_ROWS", 3)
     articles = [story("a", body="x" * size) for size in (1, 1, 1, 5_000_000, 5_000_000, 1)]
     archive.write_parquet(articles, stream := io.BytesIO(), ["body"])
     facts = pq.ParquetFile(stream).metadata

@@ -4,6 +4,8 @@ from datetime import date, timedelta
 
 import pytest
 
+from newsbeat.search.engine import Searcher
+
 from support.archive import add, found, story
 from support.clock import START
 
@@ -45,7 +47,7 @@ def test_old_pages_go_as_the_dry_run_says_and_their_articles_stay(newsbeat, aged
 
 
 def test_old_articles_leave_the_search_and_the_figures(newsbeat, aged):
-    aged.search.catch_up()
+    Searcher(aged).catch_up()
     assert "Would drop 121 articles" in newsbeat("prune", "--articles", *BETWEEN, "--dry-run").stdout
     assert "Dropped 121 articles" in newsbeat("prune", "--articles", *BETWEEN).stdout
     assert found(aged, "ferry") == ["new"] and aged.articles.count() == {"daily": 1}

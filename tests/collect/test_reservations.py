@@ -2,6 +2,8 @@ import json
 
 import pytest
 
+from newsbeat.search.engine import Searcher
+
 from support.paper import story
 from support.web import Answer, linking
 
@@ -48,7 +50,7 @@ async def test_the_file_is_asked_for_once_a_week(new_paper, one_round, clock, an
 async def test_a_recheck_brings_a_new_reservation_without_a_revision(host, one_round, store, clock):
     host.pages |= {"/": linking("/news/55501"), "/news/55501": story()}
     await one_round(host.url + "/")
-    cursor = store.search.changes(None).cursor
+    cursor = Searcher(store).changes(None).cursor
     host.pages["/news/55501"], clock.seconds = meta("robots", "noai"), 7200
     await one_round(host.url + "/")
-    assert [(each.revision, each.reservations) for each in store.search.changes(cursor).articles] == [(1, ["noai"])]
+    assert [(each.revision, each.reservations) for each in Searcher(store).changes(cursor).articles] == [(1, ["noai"])]

@@ -125,11 +125,11 @@ async def test_a_fault_in_the_extractor_costs_that_page_alone(paper, one_round, 
 
 
 async def test_a_store_that_fails_stops_the_round_and_no_link_is_marked_done(paper, one_round, store, stored):
-    store._database.run("CREATE TRIGGER full BEFORE INSERT ON articles BEGIN SELECT RAISE(FAIL, 'disk full'); END")
+    store.database.run("CREATE TRIGGER full BEFORE INSERT ON articles BEGIN SELECT RAISE(FAIL, 'disk full'); END")
     with pytest.raises(StoreError, match="disk full"):
         await one_round(paper.url)
     assert asyncio.all_tasks() == {asyncio.current_task()}
-    store._database.run("DROP TRIGGER full")
+    store.database.run("DROP TRIGGER full")
     await one_round(paper.url)
     assert len(stored()) == 2
 

@@ -39,7 +39,7 @@ async def test_a_round_that_is_cancelled_while_it_waits_saves_nothing(store):
 
 async def test_every_round_learns_that_the_store_is_locked(store, tmp_path):
     with (
-        closing(open_store(tmp_path / "news.db", patience=0)) as impatient,
+        closing(open_store(tmp_path / "news.db", lock_wait=0)) as impatient,
         closing(connect(tmp_path / "news.db")) as other,
     ):
         other.execute("BEGIN IMMEDIATE")

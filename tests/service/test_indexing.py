@@ -1,5 +1,6 @@
 import asyncio
 
+from newsbeat.search.engine import Searcher
 from newsbeat.service.collector_service import keep_indexed
 
 from support.archive import add, story
@@ -11,6 +12,6 @@ async def test_new_articles_are_indexed_in_the_background(store, clock):
     seen = {250}
     while min(seen):
         await asyncio.sleep(0)
-        seen.add(store.search.behind())
+        seen.add(Searcher(store).behind())
     task.cancel()
     assert len(seen) > 2  # the loop had its turns in between

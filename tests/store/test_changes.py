@@ -7,7 +7,9 @@ from datetime import date, timedelta
 import pytest
 
 from newsbeat.errors import UsageError
-from newsbeat.store import DayFigures, Filters, Fingerprint, LinkState, open_store
+from newsbeat.search.engine import Searcher
+from newsbeat.search.query import Filters
+from newsbeat.store import DayFigures, Fingerprint, LinkState, open_store
 
 from support.archive import PAGE, add, found, ids, story
 from support.clock import START
@@ -20,7 +22,7 @@ class Reader:
         self.store, self.which, self.cursor = store, which, None
 
     def __call__(self):
-        changes = self.store.search.changes(self.cursor, *self.which)
+        changes = Searcher(self.store).changes(self.cursor, *self.which)
         self.cursor = changes.cursor
         return ids(changes.articles)
 
@@ -51,13 +53,13 @@ def test_a_write_that_changes_no_value_is_no_change(store):
 
 def test_what_is_written_during_an_export_comes_with_the_next(store):
     add(store, *(story(f"{n:03}") for n in range(210)))
-    changes = store.search.changes(None)
+    changes = Searcher(store).changes(None)
     first = [next(changes.articles).id]
     add(store, story("new"))
     for key in ("000", "209"):
         store.articles.mark_taken_down(key, START)
     assert first + ids(changes.articles) == [f"{n:03}" for n in range(209)]
-    assert sorted(ids(store.search.changes(changes.cursor).articles)) == ["000", "209", "new"]
+    assert sorted(ids(Searcher(store).changes(changes.cursor).articles)) == ["000", "209", "new"]
 
 
 def test_a_cursor_takes_a_query_and_filters(store):
@@ -72,10 +74,10 @@ def test_a_cursor_of_another_store_or_a_damaged_one_is_refused(store, tmp_path):
     with closing(open_store(tmp_path / "other.db")) as other:
         for each in (store, other):
             add(each, story("a"))
-        cursor = other.search.changes(None).cursor
+        cursor = Searcher(other).changes(None).cursor
     for given, problem in {cursor: "another store", cursor[:-2]: "damaged", "": "damaged", "{}": "damaged"}.items():
         with pytest.raises(UsageError, match=problem):
-            store.search.changes(given)
+            Searcher(store).changes(given)
 
 
 def figures(site, day, stories, paywalled=0, **filled):

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from newsbeat.records import Article, Page
+from newsbeat.search.engine import Searcher
 from newsbeat.store import Fingerprint, LinkRecord, LinkState
 
 from support.clock import START
@@ -29,4 +30,4 @@ def ids(articles):
 
 
 def found(store, *arguments, **options):
-    return ids(store.search.find(*arguments, **options).articles)
+    return ids(Searcher(store).find(*arguments, **options).articles)

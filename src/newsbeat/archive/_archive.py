@@ -10,14 +10,15 @@ from typing import TYPE_CHECKING, Literal, Self
 
 from newsbeat._clock import Clock
 from newsbeat._days import days_from
-from newsbeat.archive._fields import chosen_fields
-from newsbeat.archive._finding import chosen_sites, find_article
-from newsbeat.archive._frame import data_frame
 from newsbeat.archive._markdown import MarkdownText
+from newsbeat.archive._selection import chosen_sites, find_article
+from newsbeat.archive._tables import chosen_fields, data_frame
 from newsbeat.errors import NoArticleError, UsageError
 from newsbeat.records import Article, Page
+from newsbeat.search.engine import Searcher
+from newsbeat.search.query import Filters
 from newsbeat.sites import Home, Masks
-from newsbeat.store import Filters, Store, open_store
+from newsbeat.store import Store, open_store
 
 if TYPE_CHECKING:
     import pandas
@@ -57,6 +58,7 @@ class Archive(Matches):
     def __init__(self, home: Home, store: Store, clock: Clock) -> None:
         super().__init__(store.articles.each)
         self._home, self._store, self._clock = home, store, clock
+        self._searcher = Searcher(store)
 
     def __enter__(self) -> Self:
         return self
@@ -98,7 +100,7 @@ class Archive(Matches):
             raise UsageError(f"limit must be 0 or more, or None for all, not {limit}.")
         filters = self._filters(site, since, until, author=author, topic=topic, language=language, story=story)
         ranked = partial(self._ranked, newest=order == "newest", page=min(limit or _PAGE, _PAGE))
-        read: Callable[[str, Filters], Iterator[Article]] = self._store.search.each if order == "arrival" else ranked
+        read: Callable[[str, Filters], Iterator[Article]] = self._searcher.each if order == "arrival" else ranked
         return Matches(lambda: islice(read(query, filters), limit and min(limit, sys.maxsize)))
 
     def changes(
@@ -116,7 +118,7 @@ class Archive(Matches):
     ) -> Changed:
         """What is new or changed since an earlier result's `cursor`. With none, all. Keep to the same filters."""
         filters = self._filters(site, since, until, author=author, topic=topic, language=language, story=story)
-        changes = self._store.search.changes(cursor or None, query, filters)
+        changes = self._searcher.changes(cursor or None, query, filters)
         return Changed(changes.articles, changes.cursor)
 
     def get(self, name: str) -> Article | None:
@@ -152,7 +154,7 @@ class Archive(Matches):
         return Filters(sites=chosen_sites(site, self._home, self._store), since=first, until=last, **names)
 
     def _ranked(self, query: str, filters: Filters, *, newest: bool, page: int) -> Iterator[Article]:
-        find = partial(self._store.search.find, query, filters, newest=newest, limit=page)
+        find = partial(self._searcher.find, query, filters, newest=newest, limit=page)
         yield from (results := find()).articles
         while results.next:
             yield from (results := find(after=results.next)).articles

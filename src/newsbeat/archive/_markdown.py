@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from newsbeat import extraction
-from newsbeat.archive._whole import whole_file
+from newsbeat.archive._atomic import atomic_file
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article
 from newsbeat.sites import Home, Masks
@@ -69,7 +69,7 @@ def write_markdown_files(
         matter = "".join(f"{name}: {_as_yaml(record[name])}\n" for name in fields if name != "body")
         content = text.whole(article) if "body" in fields else _joined(_heading(article))
         name = f"{article.first_seen:%Y-%m-%d}-{_safe_name(article.id)}.md"
-        with whole_file(folder / _safe_name(article.site) / name, durable=durable) as stream:
+        with atomic_file(folder / _safe_name(article.site) / name, durable=durable) as stream:
             stream.write(f"---\n{matter}---\n\n{content}".encode(errors="replace"))
 
 

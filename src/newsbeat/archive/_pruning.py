@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
+from newsbeat.search.engine import Searcher
 from newsbeat.store import Store
 
 _BATCH = 100  # a collector waits for one batch at most
@@ -30,6 +31,7 @@ def prune(store: Store, sites: Sequence[str], before: datetime, *, whole: bool, 
                 pages = store.pruning.count_pages(ids)
                 if whole and not dry_run:
                     store.pruning.drop_articles(ids)
+                    Searcher(store).forget_dropped()
                 elif pages and not dry_run:
                     store.pruning.drop_pages(ids)
                 yield Pruned(site, len(ids if whole else pages), sum(pages.values()))

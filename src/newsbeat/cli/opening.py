@@ -11,7 +11,7 @@ from newsbeat.cli.terminal import complain, counted
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
 from newsbeat.sites import Home, Masks, Site
-from newsbeat.store import DAMAGE_LOG, Store, check_log, open_store
+from newsbeat.store import DAMAGE_LOG, Store, open_store
 from newsbeat.text.sanitize import sanitize
 
 _SERVICE_LOCK_TIMEOUT = 2.0  # seconds
@@ -42,14 +42,12 @@ def home_for_reading(arguments: Namespace) -> Home:
 
 
 def store_of(home: Home, *, create: bool = False, masks: Masks | None = None) -> "closing[Store]":
-    check_log(home.store_address)
     return closing(open_store(home.store_address, create=create, masking=masks))
 
 
 def store_for_service(home: Home) -> "closing[Store]":
     """All of a service stands still while it waits for a lock, and it can try again later."""
-    check_log(home.store_address)
-    return closing(open_store(home.store_address, patience=_SERVICE_LOCK_TIMEOUT))
+    return closing(open_store(home.store_address, lock_wait=_SERVICE_LOCK_TIMEOUT))
 
 
 def clock_of(home: Home, store: Store) -> Clock:

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from newsbeat.health._observations import fetch_time
 from newsbeat.records import Article
-from newsbeat.store import Gap, Health, Incident, Pace, Symptom
+from newsbeat.store import Gap, Health, Incident, StoryIntervals, Symptom
 
 _DAY = 86400
 _FAR = 3  # times the longest usual gap
@@ -22,31 +22,31 @@ _GAP_SHOWN_FOR = timedelta(days=7)
 _MOST_GAPS = 20
 
 
-def first_story_gaps(stories: list[Article]) -> Pace:
+def first_story_gaps(stories: list[Article]) -> StoryIntervals:
     """Until gaps have been seen, the stories' own dates stand in."""
     dates = sorted(datetime.fromisoformat(each.published).replace(tzinfo=UTC) for each in stories if each.published)
     gaps = [(later - earlier).total_seconds() for earlier, later in pairwise(dates)]
     # The longest is passed over: a front page often keeps one old story.
     gap = 3 * sorted(gaps)[-2] if len(gaps) > 2 else _UNKNOWN_GAP
     now = max(map(fetch_time, stories))
-    return Pace(now, now, int(gap))
+    return StoryIntervals(now, now, int(gap))
 
 
-def after_story(pace: Pace, now: datetime) -> Pace:
+def after_story(pace: StoryIntervals, now: datetime) -> StoryIntervals:
     waited = max(now - pace.last, timedelta())
     faded = pace.gap * 0.5 ** min(waited / _MEMORY, 1 / _MEMORY_IN_STORIES)
     # A silence is not made usual by having ended, though a site that keeps falling silent is believed in time.
-    return Pace(pace.first, now, round(max(faded, min(waited.total_seconds(), _longest_wait(pace) * 2 / 3))))
+    return StoryIntervals(pace.first, now, round(max(faded, min(waited.total_seconds(), _longest_wait(pace) * 2 / 3))))
 
 
-def silence(pace: Pace, now: datetime) -> Incident | None:
+def silence(pace: StoryIntervals, now: datetime) -> Incident | None:
     if (waited := (now - pace.last).total_seconds()) <= _longest_wait(pace):
         return None
     text = f"no new story came for {_span(waited)}. It rarely goes more than {_span(pace.gap)} without one."
     return Incident(symptom=Symptom.SILENT, since=pace.last, text=text)
 
 
-def _longest_wait(pace: Pace) -> float:
+def _longest_wait(pace: StoryIntervals) -> float:
     return max(_FAR * pace.gap, _LEAST_WAIT if pace.last - pace.first >= _FIRST_WEEK else _LEAST_WAIT_AT_FIRST)
 
 

@@ -10,6 +10,7 @@ from newsbeat.health import publish_unloaded
 from newsbeat.runtime.services import open_services
 from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.scheduler import Scheduler
+from newsbeat.search.engine import Searcher
 from newsbeat.service import cluster
 from newsbeat.service.jobs import run_job
 from newsbeat.service.journal import Journal, follow_home
@@ -122,5 +123,5 @@ async def keep_indexed(store: Store, clock: Clock) -> None:
 
 def _index_some(store: Store) -> bool:
     done: list[int] = []
-    store.search.catch_up(1, done.append)
+    Searcher(store).catch_up(1, done.append)
     return bool(done)

@@ -6,50 +6,46 @@ from typing import TYPE_CHECKING
 
 from newsbeat._imports import install_command, on_first_use
 from newsbeat.errors import SettingsError
-from newsbeat.store._damage import DAMAGE_LOG
-from newsbeat.store._health_records import Health, Incident, Message, MessageKind, Pace, Streak, Symptom
-from newsbeat.store._interface import Articles, Leases, Links, Messages, Sites, Store, Workers
-from newsbeat.store._listing_records import Gap, Listing, ListingRef, PagingCursor, Role
-from newsbeat.store._masking import Masking
-from newsbeat.store._records import (
-    TAKEN_DOWN,
-    Claim,
-    Fingerprint,
-    Lease,
-    LinkRecord,
-    LinkState,
+from newsbeat.store._damage import DAMAGE_LOG, Inspector, audit_store
+from newsbeat.store._interface import (
+    Articles,
+    Figures,
+    Leases,
+    Links,
+    Masking,
+    Messages,
+    Pruning,
+    Sites,
+    Store,
+    Workers,
+)
+from newsbeat.store.records._articles import COUNTED_FIELDS, TAKEN_DOWN, DayFigures, Fingerprint, LinkRecord, LinkState
+from newsbeat.store.records._health import Gap, Health, Incident, Message, MessageKind, StoryIntervals, Streak, Symptom
+from newsbeat.store.records._sites import (
+    Listing,
+    ListingRef,
+    LoggedRounds,
+    PagingCursor,
+    PublishRate,
+    Repairs,
+    Role,
     RoundSummary,
+    Schedule,
     SiteRecord,
     TdmRules,
+    logged_rounds,
+    with_round,
 )
-from newsbeat.store._repair_records import Repairs
-from newsbeat.store._round_log import LoggedRounds, logged_rounds, with_round
-from newsbeat.store._schedule_records import PublishRate, Schedule
-from newsbeat.store._sqlite import SqliteStore
-from newsbeat.store._sqlite._patience import USUAL
-from newsbeat.store._sqlite._wal import check_log
-from newsbeat.store._worker_records import WorkerRecord
+from newsbeat.store.records._workers import Claim, Lease, WorkerRecord
+from newsbeat.store.sqlite._access import USUAL_LOCK_WAIT
+from newsbeat.store.sqlite._store import SqliteStore
 
 if TYPE_CHECKING:
-    from newsbeat.store._audit import Inspector, audit_store
-    from newsbeat.store._copy import Tally, copy_store
-    from newsbeat.store._reading import Figures, Pruning, Search
-    from newsbeat.store._reading_records import COUNTED_FIELDS, Changes, DayFigures, Filters, Marked, Results
-    from newsbeat.store._search._excerpts import highlighted, snippet
-    from newsbeat.store._snapshot import Snapshot, snapshot
-    from newsbeat.store._sqlite._salvage import salvage
+    from newsbeat.store.sqlite.recovery._salvage import salvage
+    from newsbeat.store.transfer._copy import Snapshot, Tally, copy_store, snapshot
 else:
     __getattr__ = on_first_use(
-        __name__,
-        {
-            "_reading": "Figures Pruning Search",
-            "_reading_records": "COUNTED_FIELDS Changes DayFigures Filters Marked Results",
-            "_search._excerpts": "highlighted snippet",
-            "_sqlite._salvage": "salvage",
-            "_audit": "Inspector audit_store",
-            "_copy": "Tally copy_store",
-            "_snapshot": "Snapshot snapshot",
-        },
+        __name__, {"sqlite.recovery._salvage": "salvage", "transfer._copy": "Snapshot Tally copy_store snapshot"}
     )
 
 __all__ = [
@@ -57,11 +53,9 @@ __all__ = [
     "DAMAGE_LOG",
     "TAKEN_DOWN",
     "Articles",
-    "Changes",
     "Claim",
     "DayFigures",
     "Figures",
-    "Filters",
     "Fingerprint",
     "Gap",
     "Health",
@@ -75,24 +69,21 @@ __all__ = [
     "Listing",
     "ListingRef",
     "LoggedRounds",
-    "Marked",
     "Message",
     "MessageKind",
     "Messages",
-    "Pace",
     "PagingCursor",
     "Pruning",
     "PublishRate",
     "Repairs",
-    "Results",
     "Role",
     "RoundSummary",
     "Schedule",
-    "Search",
     "SiteRecord",
     "Sites",
     "Snapshot",
     "Store",
+    "StoryIntervals",
     "Streak",
     "Symptom",
     "Tally",
@@ -100,33 +91,30 @@ __all__ = [
     "WorkerRecord",
     "Workers",
     "audit_store",
-    "check_log",
     "copy_store",
-    "highlighted",
     "logged_rounds",
     "open_inspector",
     "open_store",
     "salvage",
     "snapshot",
-    "snippet",
     "with_round",
 ]
 
 
 def open_store(
-    address: Path | str, *, create: bool = True, patience: float = USUAL, masking: Masking | None = None
+    address: Path | str, *, create: bool = True, lock_wait: float = USUAL_LOCK_WAIT, masking: Masking | None = None
 ) -> Store:
     """Opens an SQLite file or a MongoDB address, and migrates it if it is older.
 
-    Without `create`, a missing store reads as empty. `patience` is the seconds to wait for a locked file.
+    Without `create`, a missing store reads as empty. `lock_wait` is the seconds to wait for a locked file.
     With `masking`, articles and pages are read as they may be shown, and are not fit to be fetched again.
     """
     if isinstance(address, Path):
-        file = SqliteStore(address, create=create, patience=patience)
+        file = SqliteStore(address, create=create, lock_wait=lock_wait)
         file.database.masking = masking
         return file
     _require_pymongo()
-    from newsbeat.store._mongo import MongoStore
+    from newsbeat.store.mongo._store import MongoStore
 
     if (store := MongoStore(address, create=create)).exists:
         store.database.masking = masking
@@ -135,14 +123,14 @@ def open_store(
     return SqliteStore(None, create=False)
 
 
-def open_inspector(address: Path | str) -> "Inspector":
+def open_inspector(address: Path | str) -> Inspector:
     """Its store is as it was found: not even an older format is migrated."""
     if isinstance(address, Path):
-        from newsbeat.store._sqlite._inspector import SqliteInspector
+        from newsbeat.store.sqlite.recovery._inspector import SqliteInspector
 
         return SqliteInspector(address)
     _require_pymongo()
-    from newsbeat.store._mongo._inspector import MongoInspector
+    from newsbeat.store.mongo._inspector import MongoInspector
 
     return MongoInspector(address)
 

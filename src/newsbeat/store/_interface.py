@@ -1,26 +1,29 @@
-"""What every back end provides.
-
-A back end needs no transactions. Each write to one record is atomic, every write may be repeated, and where several
-records change together their order is stated, so that a kill between any two loses nothing. Ids are made by the
-caller. Every failure is a StoreError. A damaged record reads as missing, and is named in the log DAMAGE_LOG.
-"""
+"""What articles and pages pass through as they are read, in a store that is opened to show them."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from datetime import datetime
-from typing import TYPE_CHECKING, Protocol
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal, Protocol
 
 from newsbeat.records import Article, Page
-from newsbeat.store._health_records import Message
-from newsbeat.store._records import Claim, Fingerprint, LinkRecord, LinkState, SiteRecord
-from newsbeat.store._transfer import Transfer
-from newsbeat.store._worker_records import WorkerRecord
-
-if TYPE_CHECKING:
-    from newsbeat.store._reading import Figures, Pruning, Search
+from newsbeat.store._changes import ChangeLog
+from newsbeat.store.records._articles import ArticleBundle, DayFigures, Fingerprint, LinkRecord, LinkState
+from newsbeat.store.records._health import Message
+from newsbeat.store.records._sites import SiteRecord
+from newsbeat.store.records._workers import Claim, WorkerRecord
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
 MESSAGES_KEPT = 200  # for each site
+Table = Literal["articles", "links", "sites", "messages"]
+
+
+class Masking(Protocol):
+    """What articles and pages pass through as they are read, in a store that is opened to show them."""
+
+    def article(self, article: Article) -> Article: ...
+
+    def page(self, page: Page, site: str) -> Page: ...
 
 
 class Links(Protocol):
@@ -101,7 +104,7 @@ class Sites(Protocol):
     def put(self, record: SiteRecord) -> None: ...
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
-        """The same names, for a loop that only reads. Their records and counts of links may then come in lots."""
+        """The same names, for a loop that only reads. Their records and counts of links may then come in batches."""
 
 
 class Messages(Protocol):
@@ -136,7 +139,7 @@ class Workers(Protocol):
     """Who is at work. None of this is part of the archive."""
 
     def enrol(self, record: WorkerRecord, sites: Mapping[str, str]) -> None:
-        """Writes the digest of each of the worker's sites, then its record."""
+        """Writes the hash of each of the worker's sites, then its record."""
 
     def update(self, record: WorkerRecord) -> bool:
         """False if it is not enrolled."""
@@ -150,6 +153,59 @@ class Workers(Protocol):
 
     def time(self) -> datetime:
         """By the clock of the machine that the store is on."""
+
+
+class Figures(Protocol):
+    def days(self, since: date, site: str | None = None) -> list[DayFigures]:
+        """By site, then by day. A day without stories is left out."""
+
+
+class Pruning(Protocol):
+    def count_pages(self, ids: Collection[str]) -> dict[str, int]:
+        """For each of these articles that has any."""
+
+    def spare(self) -> int | None:
+        """The bytes that are free within the store's file. None if a server sees to its own space."""
+
+    def shrink(self) -> int:
+        """Gives them back to the disk, and says how many. Writers wait meanwhile."""
+
+    def drop_pages(self, ids: Collection[str]) -> int:
+        """Of every revision of these articles. Gives the number of pages."""
+
+    def drop_articles(self, ids: Collection[str]) -> int:
+        """With their revisions and pages. No search finds them. Their links stay `stored`, and are not rechecked."""
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    """What a record was when two stores last agreed on it. It is kept by the one that was the target."""
+
+    serial: int  # the higher, the later
+    digest: bytes  # empty while the record is being overwritten
+
+
+class Transfer(Protocol):
+    """What a copy needs besides. It writes through the ordinary interface, so derived tables keep themselves up."""
+
+    def identity(self) -> str:
+        """The same under any spelling of the store's address, and different for a duplicate of the store."""
+
+    def count(self, table: Table) -> int: ...
+
+    def ids(self, table: Table, size: int) -> Iterator[list[str]]:
+        """In batches of `size`. Articles and messages come in the order of their arrival."""
+
+    def bundles(self, ids: Collection[str]) -> dict[str, ArticleBundle]: ...
+
+    def put_page(self, article: Article, page: Page) -> None:
+        """Of an earlier revision."""
+
+    def messages(self, ids: Collection[str]) -> dict[str, Message]: ...
+
+    def receipts(self, keys: Collection[str]) -> dict[str, Receipt]: ...
+
+    def put_receipts(self, receipts: Mapping[str, Receipt]) -> None: ...
 
 
 class Store(Protocol):
@@ -173,13 +229,13 @@ class Store(Protocol):
     def messages(self) -> Messages: ...
 
     @property
-    def search(self) -> "Search": ...
+    def changes(self) -> ChangeLog: ...
 
     @property
-    def figures(self) -> "Figures": ...
+    def figures(self) -> Figures: ...
 
     @property
-    def pruning(self) -> "Pruning": ...
+    def pruning(self) -> Pruning: ...
 
     @property
     def transfer(self) -> Transfer: ...

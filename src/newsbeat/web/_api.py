@@ -5,6 +5,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from newsbeat.archive import find_article
 from newsbeat.health import message_report, site_report
 from newsbeat.records import Article
+from newsbeat.search.engine import Searcher
 from newsbeat.sites import unknown_site
 from newsbeat.web import _schema as schema
 from newsbeat.web._requests import Json, WithContext, checked_search
@@ -46,7 +47,7 @@ def list_changes(request: Request, context: WithContext) -> Response:
     with context.store() as store:
         search = checked_search(request, store, ("cursor", *FILTERS, "limit"))
         for _ in range(_MOST_STEPS):
-            changes = store.search.changes(cursor, search.query, search.filters, most=search.limit - len(found))
+            changes = Searcher(store).changes(cursor, search.query, search.filters, most=search.limit - len(found))
             found |= {each.id: each for each in changes.articles}
             cursor = changes.cursor
             if len(found) >= search.limit or not changes.more:

@@ -14,6 +14,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 
 from newsbeat.records import Article
+from newsbeat.search.engine import Searcher
 from newsbeat.store import Store
 from newsbeat.web._requests import SearchRequest, WithContext, checked_search
 from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, query_parameters
@@ -100,7 +101,7 @@ def _add_latest(entries: _Entries, search: SearchRequest, store: Store, since: d
     ones: a whole page of them does.
     """
     reached, older = None, list[tuple[Article, str]]()
-    for number, (article, token) in enumerate(store.search.latest(search.query, search.filters, after=search.after)):
+    for number, (article, token) in enumerate(Searcher(store).latest(search.query, search.filters, after=search.after)):
         older.append((article, token))
         if number < search.limit or (since and _is_recent(article, since, follows=len(older) == 1)):
             entries.add(each for each, _ in older)

@@ -11,8 +11,10 @@ from starlette.responses import JSONResponse
 
 from newsbeat._days import days_from
 from newsbeat.errors import UsageError
+from newsbeat.search.engine import Results, Searcher
+from newsbeat.search.query import Filters
 from newsbeat.sites import unknown_site
-from newsbeat.store import Filters, Results, Store
+from newsbeat.store import Store
 from newsbeat.web._context import Context
 
 USUAL_LIMIT, MOST_LIMIT = 20, 200
@@ -35,7 +37,7 @@ class SearchRequest:
     after: str | None
 
     def find(self, store: Store) -> Results:
-        return store.search.find(self.query, self.filters, newest=self.newest, limit=self.limit, after=self.after)
+        return Searcher(store).find(self.query, self.filters, newest=self.newest, limit=self.limit, after=self.after)
 
 
 async def _context_of(request: Request) -> Context:

@@ -8,11 +8,14 @@ from itertools import groupby, pairwise
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from newsbeat.archive import find_article, incomparable
+from newsbeat.archive import find_article
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.markup import parse
-from newsbeat.records import Article, Page
-from newsbeat.store import Filters, Store, highlighted
+from newsbeat.records import Article, Page, incomparable
+from newsbeat.search.engine import Searcher
+from newsbeat.search.excerpts import highlighted
+from newsbeat.search.query import Filters
+from newsbeat.store import Store
 from newsbeat.text.word_diff import Mark, Piece, word_diff
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
@@ -83,7 +86,7 @@ def sandbox(context: WithContext, key: str, revision: int | None = None) -> Resp
 def _elsewhere(article: Article, store: Store) -> list[Article]:
     if not article.story:
         return []
-    copies = store.search.find(filters=Filters(story=article.story), newest=True, limit=_MOST_ELSEWHERE + 1).articles
+    copies = Searcher(store).find(filters=Filters(story=article.story), newest=True, limit=_MOST_ELSEWHERE + 1).articles
     return [each for each in copies if each.id != article.id][:_MOST_ELSEWHERE]
 
 

@@ -9,7 +9,7 @@ from http import HTTPStatus
 from urllib.parse import quote, urlencode
 
 from newsbeat.records import Article, Rule
-from newsbeat.store import Marked
+from newsbeat.search.excerpts import Marked
 
 _UNITS = ((2 * 86400, 86400, "days"), (3600, 3600, "h"), (60, 60, "min"), (1, 1, "s"))  # from, size, name
 _RIGHT_TO_LEFT = frozenset("ar arc ckb dv fa he iw ps sd ug ur yi".split())

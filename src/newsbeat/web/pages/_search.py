@@ -5,7 +5,10 @@ from typing import Any
 from fastapi import APIRouter, Request, Response
 
 from newsbeat.errors import UsageError
-from newsbeat.store import Filters, Store, highlighted, snippet
+from newsbeat.search.engine import Searcher
+from newsbeat.search.excerpts import highlighted, snippet
+from newsbeat.search.query import Filters
+from newsbeat.store import Store
 from newsbeat.web._requests import SearchRequest, WithContext, check_sites, search_from
 from newsbeat.web.pages._formats import headline
 from newsbeat.web.pages._rendering import render
@@ -47,5 +50,5 @@ def _count(search: SearchRequest, store: Store) -> tuple[int, bool]:
     """With whether there are more than that."""
     if not search.query and search.filters == Filters(sites=(sites := search.filters.sites)):
         return sum(number for site, number in store.articles.count().items() if not sites or site in sites), False
-    total = store.search.count(search.query, search.filters, most=_MOST_COUNTED + 1)
+    total = Searcher(store).count(search.query, search.filters, most=_MOST_COUNTED + 1)
     return min(total, _MOST_COUNTED), total > _MOST_COUNTED

@@ -16,9 +16,11 @@ from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health import Faults, describe, site_report, site_state
 from newsbeat.records import Article
 from newsbeat.runtime.shared_clock import SharedClock
+from newsbeat.search.engine import Searcher
+from newsbeat.search.query import Filters
 from newsbeat.service.cluster import workers_report
 from newsbeat.sites import Roster, unknown_site
-from newsbeat.store import Filters, SiteRecord, Store, logged_rounds, with_round
+from newsbeat.store import SiteRecord, Store, logged_rounds, with_round
 from newsbeat.urls.redaction import redacted_values
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
@@ -203,6 +205,6 @@ def _advice(record: SiteRecord, error: str | None, file_error: str | None, fault
 
 def _latest_stories(site: str, store: Store) -> list[Article]:
     """A round fetches the newest first, so the order of arrival serves only while the index is far behind."""
-    if store.search.behind() > _QUICKLY_INDEXED:
+    if Searcher(store).behind() > _QUICKLY_INDEXED:
         return list(islice(store.articles.latest(site), _STORIES))
-    return store.search.find(filters=Filters(sites=(site,)), newest=True, limit=_STORIES).articles
+    return Searcher(store).find(filters=Filters(sites=(site,)), newest=True, limit=_STORIES).articles

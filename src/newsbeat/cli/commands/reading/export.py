@@ -12,8 +12,10 @@ from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import FAILED, complain, counted, end_tidily_on_sigterm
 from newsbeat.errors import UsageError
 from newsbeat.records import Article
+from newsbeat.search.engine import Searcher
+from newsbeat.search.query import Filters
 from newsbeat.sites import Home, Masks
-from newsbeat.store import Filters, Store
+from newsbeat.store import Store
 
 _FILTERS = ("since", "until", "author", "topic", "language", "story")
 
@@ -49,8 +51,8 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _reserved(arguments: Namespace) -> archive.Reserved:
-    return archive.Reserved.named(arguments.without_reserved, arguments.only_reserved)
+def _reserved(arguments: Namespace) -> archive.ReservationFilter:
+    return archive.ReservationFilter.named(arguments.without_reserved, arguments.only_reserved)
 
 
 def _matches(store: Store, query: str, filters: Filters) -> Iterator[Article]:
@@ -58,8 +60,8 @@ def _matches(store: Store, query: str, filters: Filters) -> Iterator[Article]:
     if not query and filters == Filters(sites=filters.sites[:1]):
         return store.articles.each(*filters.sites)
     if query or filters != Filters(sites=filters.sites):
-        catch_up(store.search)
-    return store.search.each(query, filters)
+        catch_up(Searcher(store))
+    return Searcher(store).each(query, filters)
 
 
 def _export_changes(
@@ -69,7 +71,7 @@ def _export_changes(
     if (cursor := archive.kept_cursor(path, choice)) is None and path.exists():
         complain(f"{path} is empty, so the export begins with the first article.")
     try:
-        changes = store.search.changes(cursor, query, filters)
+        changes = Searcher(store).changes(cursor, query, filters)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     articles = _Counted(map(Masks(home).with_alias, _reserved(arguments).among(changes.articles)))
@@ -80,7 +82,7 @@ def _export_changes(
         )
     try:
         # Its draft is written first, so that a cursor that cannot be kept stops the export before it begins.
-        with archive.whole_file(path) as stream:
+        with archive.atomic_file(path) as stream:
             archive.write_cursor(stream, changes.cursor, choice)
             stream.flush()
             if target.is_taken:

@@ -74,7 +74,7 @@ class Target:
     @contextmanager
     def _opened(self) -> Iterator[BinaryIO]:
         if self.path and not self._is_device:
-            with archive.whole_file(self.path) as stream:
+            with archive.atomic_file(self.path) as stream:
                 yield stream
             return
         try:

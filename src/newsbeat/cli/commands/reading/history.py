@@ -4,10 +4,10 @@ import shlex
 from argparse import Namespace
 from itertools import pairwise
 
-from newsbeat.archive import find_article, incomparable
+from newsbeat.archive import find_article
 from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import as_text, in_colour, say, say_json
-from newsbeat.records import Article
+from newsbeat.records import Article, incomparable
 from newsbeat.sites import Masks
 from newsbeat.text.sanitize import sanitize
 from newsbeat.text.word_diff import Mark, Piece, word_diff

@@ -11,8 +11,11 @@ from newsbeat.archive import chosen_sites
 from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import complain, counted, in_colour, say_json
 from newsbeat.records import Article
+from newsbeat.search.engine import Searcher
+from newsbeat.search.excerpts import Marked, highlighted, snippet
+from newsbeat.search.query import Filters
 from newsbeat.sites import Home, Masks
-from newsbeat.store import Filters, Marked, Search, Store, highlighted, snippet
+from newsbeat.store import Store
 from newsbeat.text.sanitize import sanitize
 
 _SHOWN = 20
@@ -32,9 +35,9 @@ def run(arguments: Namespace) -> int:
     home, query = home_for_reading(arguments), " ".join(arguments.query)
     with store_of(home, masks=(masks := Masks(home))) as store:
         filters, shown = filters_from(arguments, home, store), 0
-        catch_up(store.search)
+        catch_up(Searcher(store))
         limit = arguments.limit or (sys.maxsize if arguments.json or arguments.limit == 0 else _SHOWN)
-        for article in map(masks.with_alias, _hits(store.search, query, filters, limit, newest=arguments.newest)):
+        for article in map(masks.with_alias, _hits(Searcher(store), query, filters, limit, newest=arguments.newest)):
             if shown == limit:
                 sys.stdout.flush()
                 if not arguments.json:
@@ -44,11 +47,11 @@ def run(arguments: Namespace) -> int:
             shown += 1
         if not shown:
             empty = f"Nothing has been collected in {home.path} yet. Begin with: newsbeat collect https://example.org/"
-            complain(_no_match(store.search, query, filters) if store.articles.count() else empty)
+            complain(_no_match(Searcher(store), query, filters) if store.articles.count() else empty)
     return 0
 
 
-def catch_up(search: Search) -> None:
+def catch_up(search: Searcher) -> None:
     """Says so if it will take a while."""
     if (behind := search.behind()) < _LONG_CATCH_UP:
         return
@@ -66,7 +69,7 @@ def catch_up(search: Search) -> None:
         complain("The store cannot be written to now, so they are read one by one. That is slower, and finds the same.")
 
 
-def _hits(search: Search, query: str, filters: Filters, limit: int, *, newest: bool) -> Iterator[Article]:
+def _hits(search: Searcher, query: str, filters: Filters, limit: int, *, newest: bool) -> Iterator[Article]:
     after = None
     while True:
         page = search.find(query, filters, newest=newest, limit=min(limit + 1, _PAGE), after=after)
@@ -75,7 +78,7 @@ def _hits(search: Search, query: str, filters: Filters, limit: int, *, newest: b
             return
 
 
-def _no_match(search: Search, query: str, filters: Filters) -> str:
+def _no_match(search: Searcher, query: str, filters: Filters) -> str:
     if not query.strip():
         hints = [f"--{name} takes {what}." for name, what in _TAKES.items() if getattr(filters, name)]
         return " ".join(["No article passes these filters.", *hints])

@@ -1,0 +1,72 @@
+"""The sequence of changes to articles, and the cursors that name a place in it."""
+
+import json
+from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections.abc import Collection, Iterator
+from hashlib import blake2b
+from typing import Protocol
+
+from newsbeat.errors import UsageError
+from newsbeat.records import Article
+
+_SEAL = 6  # bytes
+LARGEST_SEALED = 2**48
+
+
+class ChangeLog(Protocol):
+    """The articles in the order of their latest change, which has a number, and in the order of their arrival."""
+
+    def identity(self) -> str:
+        """Of this store. A copy has another."""
+
+    def head(self) -> int:
+        """A number that takes in every change so far, and at or below which no other will ever appear."""
+
+    def between(self, after: int, until: int) -> Iterator[Article]: ...
+
+    def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
+        """Each with the number of its arrival. With no sites, those of all."""
+
+    def latest(self, before: int, sites: Collection[str], limit: int) -> list[tuple[int, Article | None]]:
+        """As `arrived`, but backwards, and with None for one that is damaged."""
+
+    def load(self, ids: Collection[str]) -> dict[str, Article]: ...
+
+
+def cursor_at(identity: str, position: int) -> str:
+    return sealed("cursor", [identity, position])
+
+
+def read_cursor(cursor: str, identity: str, head: int) -> int:
+    advice = "Begin again without it, which gives every article."
+    if (read := unsealed("cursor", cursor, 1)) is None:
+        raise UsageError(f"This cursor is damaged, or is not a cursor. {advice}")
+    owner, (position,) = read
+    if position and owner != identity:  # at the very beginning, all stores are alike
+        raise UsageError(f"This cursor belongs to another store. {advice}")
+    if position > head:
+        raise UsageError(f"This cursor is ahead of the store, which may have been restored from a backup. {advice}")
+    return position
+
+
+def sealed(purpose: str, values: list[str | int]) -> str:
+    """A name and some numbers, as opaque text that is safe in an address, a file or JSON."""
+    data = json.dumps(values, separators=(",", ":")).encode()
+    return urlsafe_b64encode(data + _seal(purpose, data)).decode().rstrip("=")
+
+
+def unsealed(purpose: str, text: str, numbers: int) -> tuple[str, list[int]] | None:
+    try:
+        data = urlsafe_b64decode(text.strip() + "==")
+        if data[-_SEAL:] != _seal(purpose, data[:-_SEAL]):
+            return None
+        name, *rest = json.loads(data[:-_SEAL])
+    except (ValueError, TypeError):
+        return None
+    sound = len(rest) == numbers and all(isinstance(each, int) and abs(each) < LARGEST_SEALED for each in rest)
+    return (name, rest) if sound and isinstance(name, str) and name.isprintable() else None
+
+
+def _seal(purpose: str, data: bytes) -> bytes:
+    """Against accidents. It is no secret."""
+    return blake2b(purpose.encode(errors="replace") + data, digest_size=_SEAL).digest()

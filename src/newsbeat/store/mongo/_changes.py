@@ -1,0 +1,114 @@
+"""The sequence of changes, with several writers and no transactions.
+
+A writer takes no number, since it might commit after one that took a later number. It sets `change` to a fresh mark in
+the write itself. A reader lists the marks, then takes numbers, then swaps each mark for one if it is still there.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import partial
+from hashlib import blake2b
+
+from bson import ObjectId
+from pymongo import UpdateOne
+
+from newsbeat.records import EXTRACTED, Article
+from newsbeat.store.mongo._database import Database, Document
+from newsbeat.store.mongo._documents import Documents
+from newsbeat.store.mongo._encoding import shown_article
+
+_BATCH = 200
+_NUMBERED_AT_ONCE = 2000
+_UNNUMBERED: Document = {"$or": [{"change": {"$gte": ObjectId(bytes(12))}}, {"change": None}]}
+
+
+def change_mark(article: Article | None = None) -> Document:
+    """The fields that every write must set that changes an article."""
+    return {"change": ObjectId()} | ({"digest": content_hash(article)} if article else {})
+
+
+def content_hash(article: Article) -> bytes:
+    """Lets a re-extraction tell, within its write, whether it changes anything."""
+    values = ascii([getattr(article, name) for name in (*EXTRACTED, "story")])
+    return blake2b(values.encode(), digest_size=8).digest()
+
+
+class MongoChanges:
+    def __init__(self, database: Database) -> None:
+        self._read = partial(shown_article, database)
+        self._database, self._articles = database, Documents(database, "articles")
+
+    def identity(self) -> str:
+        return str((Documents(self._database, "progress").get("identity") or {})["value"])
+
+    def head(self) -> int:
+        """Whoever holds a number up to the head listed its mark before now, so the second pass leaves them none."""
+        self._number_all()
+        head = int((Documents(self._database, "counters").get("changes") or {}).get("last", 0))
+        self._number_all()
+        return head
+
+    def changed(self, after: int, until: int, fields: Sequence[str] = (), limit: int = _BATCH) -> list[Document]:
+        condition = {"change": {"$gt": after, "$lte": until}}
+        return self._articles.find(condition, fields, sort=["change"], hint="by_change", limit=limit, batch_size=limit)
+
+    def between(self, after: int, until: int) -> Iterator[Article]:
+        while found := self.changed(after, until):
+            after = found[-1]["change"]
+            yield from self._articles.read("article", self._read, found)
+
+    def since(self, after: int) -> Iterator[Article]:
+        """With those that have no number yet, and without a write. One may come twice."""
+        ids = [each["_id"] for each in self._articles.find(_UNNUMBERED, ["change"])]
+        for at in range(0, len(ids), _BATCH):
+            yield from self.load(ids[at : at + _BATCH]).values()
+        yield from self.between(after, 2**62)
+
+    def count_since(self, after: int) -> int:
+        with self._database:
+            conditions = (*_UNNUMBERED["$or"], {"change": {"$gt": after}})
+            return sum(self._articles.collection.count_documents(each) for each in conditions)
+
+    def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
+        condition, index = ({"site": {"$in": list(sites)}}, "by_site") if sites else ({}, "by_arrival")
+        found = self._articles.find(condition | {"number": {"$gt": after}}, sort=["number"], hint=index, limit=limit)
+        return self._articles.read("article", lambda each: (each["number"], self._read(each)), found) or (
+            self.arrived(found[-1]["number"], sites, limit) if found else []
+        )
+
+    def latest(self, before: int, sites: Collection[str], limit: int) -> list[tuple[int, Article | None]]:
+        condition, index = ({"site": {"$in": list(sites)}}, "by_site") if sites else ({}, "by_arrival")
+        earlier = condition | {"number": {"$lt": before}}
+        found = self._articles.find(earlier, sort=[("number", -1)], hint=index, limit=limit)
+        sound = {each.id: each for each in self._articles.read("article", self._read, found)}
+        return [(each["number"], sound.get(each["_id"])) for each in found]
+
+    def load(self, ids: Collection[str]) -> dict[str, Article]:
+        found = self._articles.find({"_id": {"$in": list(ids)}})
+        return {each.id or "": each for each in self._articles.read("article", self._read, found)}
+
+    def _number_all(self) -> None:
+        while marks := self._articles.find(_UNNUMBERED, ["change"], limit=_NUMBERED_AT_ONCE):
+            first = self._database.next_number("changes", len(marks))
+            swaps = [
+                UpdateOne({"_id": each["_id"], "change": each.get("change")}, {"$set": {"change": number}})
+                for number, each in enumerate(marks, first)
+            ]
+            with self._database:
+                self._articles.collection.bulk_write(swaps, ordered=False)
+            if len(marks) < _NUMBERED_AT_ONCE:
+                return
+
+
+class Checkpoint:
+    """How far along the sequence of changes something has come. It moves only once the work is written."""
+
+    def __init__(self, database: Database, name: str) -> None:
+        self._database, self._which = database, {"_id": name}
+
+    def reached(self) -> int:
+        with self._database:
+            return int((self._database["progress"].find_one(self._which) or {}).get("reached", 0))
+
+    def move_to(self, change: int) -> None:
+        with self._database:
+            self._database["progress"].update_one(self._which, {"$max": {"reached": change}}, upsert=True)

@@ -1,0 +1,102 @@
+"""What is wrong with a site, and what the operator was told of it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+from newsbeat.urls.redaction import redacted, redacted_name
+
+
+class Symptom(StrEnum):
+    MISSING = "missing"  # a field that used to be filled
+    CONSTANT = "constant"  # a field has one value on every story, or the date is always that of the fetch
+    SHORT = "short"  # the bodies
+    MISREAD = "misread"  # known stories, fetched again, give other values
+    NO_STORIES = "no_stories"  # its story links lead to pages that are not taken for stories
+    NO_LINKS = "no_links"  # a start page has no story links
+    LINK_RULE = "link_rule"  # its new addresses do not match [links] articles
+    GAP = "gap"  # stories may have come and gone between two rounds
+    SILENT = "silent"
+    BLOCKED = "blocked"
+    DOWN = "down"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Incident:
+    symptom: Symptom
+    field: str | None = None
+    since: datetime  # where stories show it, when the first of them was fetched
+    text: str  # what was seen, in a sentence without the site's name
+    samples: tuple[tuple[str, str], ...] = ()  # the id and address of a few stories that show it; a link has no id
+    unrepaired: str | None = None  # why the last try changed nothing
+    usual: float = 1.0  # the share of stories that were sound before
+    proposal: str | None = None  # a line for the site's file
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Streak:
+    """Rounds in a row that point to one incident."""
+
+    trouble: Incident
+    rounds: int = 1
+    links: int = 0  # that failed in them
+    relief: int = 0  # stories stored since the last of them
+    confirmed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A time in which stories may have come and gone on a listing, unseen."""
+
+    url: str
+    start: datetime
+    end: datetime
+    sample: tuple[str, ...] = ()  # the ids of a few stories on it at the end, to know a listing that covers it
+
+
+@dataclass(frozen=True, slots=True)
+class StoryIntervals:
+    """How long a site usually goes without a story."""
+
+    first: datetime  # the first round that brought a story
+    last: datetime  # and the latest
+    gap: int  # about the longest usual wait for a story, in seconds
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Health:
+    troubles: tuple[Incident, ...] = ()
+    looked: str | None = None  # the id of the last article that `troubles` takes into account
+    body_size: int = 0  # about the median
+    lacks: tuple[str, ...] = ()  # fields that none of its recent stories has
+    pace: StoryIntervals | None = None
+    duds: float = 0.0  # the usual share of story links that lead to no story
+    streaks: Mapping[str, Streak] = field(default_factory=dict)
+    strays: Mapping[str, int] = field(default_factory=dict)  # shapes left out by [links], and in how many good rounds
+    gaps: tuple[Gap, ...] = ()  # the recent ones that no listing closed
+    told: int = 0  # messages so far
+    alerted: datetime | None = None  # the last alert about its fields
+
+
+class MessageKind(StrEnum):
+    ALERT = "alert"
+    ALL_CLEAR = "all_clear"
+    REPAIRED = "repaired"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Message:
+    id: str
+    site: str
+    at: datetime
+    kind: MessageKind
+    title: str
+    text: str
+    waiting: bool = True  # some channel is still to get it
+    sent_to: frozenset[str] = frozenset()  # the keys of the channels that have it
+
+    def __post_init__(self) -> None:
+        """Every message passes here, on its way into the outbox and out of it."""
+        for part in ("title", "text"):
+            object.__setattr__(self, part, redacted(getattr(self, part).replace(self.site, redacted_name(self.site))))

@@ -1,0 +1,263 @@
+"""Articles with their revisions and pages: how they are written, read, followed and pruned."""
+
+import json
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import fields
+from datetime import datetime
+from typing import Any
+
+import zstandard
+
+from newsbeat.records import EXTRACTED, Article, Page
+from newsbeat.store._damage import decompress_page
+from newsbeat.store._interface import MOST_FOR_A_KEY
+from newsbeat.store._json_records import from_json, to_json
+from newsbeat.store.records._articles import PRUNED, Fingerprint, LinkRecord
+from newsbeat.store.sqlite._database import Database, as_text, as_time, as_written
+from newsbeat.store.sqlite._tables import SqliteLinks, entry_from, entry_text
+from newsbeat.store.sqlite._tolerant_reader import T, TolerantReader
+
+_COLUMNS = tuple(field.name for field in fields(Article))
+_AS_JSON = ("authors", "topics", "sources", "reservations")
+_AS_TIME = ("first_seen", "fetched", "taken_down")
+_DERIVED = (*EXTRACTED, "url", "sources", "rules", "story")
+ARTICLE_COLUMNS = ", ".join(_COLUMNS)
+PAGE_COLUMNS = "article, url, html, fetched, slimmer, entry"
+_ON_SITES = "site IN (SELECT value FROM json_each(?))"
+_INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING number"
+_REPLACE, _UPDATE = (
+    f"UPDATE articles SET {' = ?, '.join(columns)} = ?, passages = ? WHERE id = ? AND revision = ? RETURNING number"
+    for columns in (_COLUMNS, _DERIVED)
+)
+_ALIKE = f"""
+    SELECT id, site FROM articles JOIN (
+        SELECT found.article, count(*) AS shared FROM json_each(?) AS sought CROSS JOIN likeness AS found
+        WHERE found.key = sought.value AND found.article IN (
+            SELECT article FROM likeness WHERE key = sought.value ORDER BY article DESC LIMIT {MOST_FOR_A_KEY})
+        GROUP BY found.article
+    ) ON number = article ORDER BY shared DESC, number"""
+_BATCH = 200  # rows read at a time; a long read would keep the log from being folded into the file
+_CHANGES = "SELECT change, article FROM changes WHERE change > ? AND change <= ? ORDER BY change LIMIT ?"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+class SqliteArticles:
+    def __init__(self, database: Database, links: SqliteLinks) -> None:
+        self._database, self._links = database, links
+        self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self.rows = TolerantReader(
+            database, "articles", ARTICLE_COLUMNS, "article", lambda row: self._shown(article_from(row))
+        )
+        self.pages = TolerantReader(database, "pages", PAGE_COLUMNS, "the page of article", page_from)
+        self._passages = TolerantReader(
+            database, "articles", "id, passages", "article", lambda row: (row[0], row[1] + b"")
+        )
+        self._earlier = TolerantReader(
+            database,
+            "revisions",
+            "article, record",
+            "a revision of article",
+            lambda row: self._shown(from_json(Article, row[1])),
+        )
+
+    def add(self, article: Article, page: Page | None, fingerprint: Fingerprint, links: Sequence[LinkRecord]) -> bool:
+        database, packed = self._database, self._packer.compress(page.html) if page else None
+        with database.transaction():
+            if fresh := not database.run("SELECT 1 FROM articles WHERE id = ?", [article.id]):
+                self._put_page(article, page, packed)
+                self._index(database.run(_INSERT, [*_row(article, _COLUMNS), fingerprint.passages]), fingerprint)
+            self._links.update(links)
+        return fresh
+
+    def revise(self, article: Article, page: Page | None, fingerprint: Fingerprint) -> None:
+        database, packed = self._database, self._packer.compress(page.html) if page else None
+        with database.transaction():
+            if (old := self.get(article.id or "")) is None or old.revision > article.revision:
+                return
+            self._put_page(article, page, packed)
+            if old.revision < article.revision:
+                database.run("REPLACE INTO revisions VALUES (?, ?, ?)", (old.id, old.revision, to_json(old)))
+            values = [*_row(article, _COLUMNS), fingerprint.passages, old.id, old.revision]
+            self._index(database.run(_REPLACE, values), fingerprint)
+
+    def update(self, articles: Sequence[tuple[Article, Fingerprint]]) -> None:
+        database = self._database
+        with database.transaction() if articles else nullcontext():
+            for article, fingerprint in articles:
+                which = (article.id, article.revision)
+                if numbers := database.run(_UPDATE, [*_row(article, _DERIVED), fingerprint.passages, *which]):
+                    self._index(numbers, fingerprint)
+                else:
+                    query = "UPDATE revisions SET record = ? WHERE article = ? AND revision = ?"
+                    database.run(query, (to_json(article), *which))
+
+    def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
+        self._database.run("UPDATE articles SET taken_down = ? WHERE id = ?", (as_text(since), article_id))
+
+    def set_reservations(self, article_id: str, reservations: list[str]) -> None:
+        self._database.run("UPDATE articles SET reservations = ? WHERE id = ?", (json.dumps(reservations), article_id))
+
+    def earlier(self, article_id: str) -> list[Article]:
+        return self._earlier.records("WHERE article = ? ORDER BY revision", [article_id])
+
+    def get(self, article_id: str) -> Article | None:
+        return next(iter(self.rows.records("WHERE id = ?", [article_id])), None)
+
+    def ids_beginning(self, prefix: str, limit: int) -> list[str]:
+        query = "SELECT id FROM articles WHERE id >= ? AND id < ? ORDER BY id LIMIT ?"
+        return [row[0] for row in self._database.run(query, (prefix, prefix + "~", limit))]
+
+    def alike(self, keys: Collection[int]) -> list[tuple[str, str]]:
+        return self._database.run(_ALIKE, [json.dumps(list(keys))])
+
+    def page(self, article_id: str, revision: int) -> Page | None:
+        page = next(iter(self.pages.records("WHERE article = ? AND revision = ?", (article_id, revision))), None)
+        if page and (masking := self._database.masking) and (article := self.get(article_id)):
+            return masking.page(page, article.site or "")
+        return page
+
+    def put_page(self, article: Article, page: Page) -> None:
+        self._put_page(article, page, self._packer.compress(page.html))
+
+    def each(self, site: str | None = None) -> Iterator[Article]:
+        reached = 0
+        while rows := self.arrived(reached, () if site is None else [site], _BATCH):
+            reached = rows[-1][0]
+            yield from (article for _, article in rows)
+
+    def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
+        condition, values = (_ON_SITES, [json.dumps(list(sites))]) if sites else ("1", [])
+        condition, values = ("site = ?", list(sites)) if len(sites) == 1 else (condition, values)
+        while rows := self.rows.after(after, limit, condition, values):
+            if sound := [(number, article) for number, article in rows if article]:
+                return sound
+            after = rows[-1][0]
+        return []
+
+    def latest(self, site: str) -> Iterator[Article]:
+        return _backwards(self.rows, site)
+
+    def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
+        return _backwards(self._passages, site)
+
+    def count(self) -> dict[str, int]:
+        return dict(self._database.run("SELECT site, articles FROM totals WHERE articles"))
+
+    def _shown(self, article: Article) -> Article:
+        return masking.article(article) if (masking := self._database.masking) else article
+
+    def _put_page(self, article: Article, page: Page | None, packed: bytes | None) -> None:
+        if page is None:
+            return
+        facts = (page.url, as_text(page.fetched), page.slimmer, entry_text(page.entry), packed)
+        self._database.run("REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?)", (article.id, article.revision, *facts))
+
+    def _index(self, numbers: list[tuple[int]], fingerprint: Fingerprint) -> None:
+        """The keys of an earlier text stay: a copy of that text is the same story still."""
+        rows = [(key, number) for (number,) in numbers for key in fingerprint.keys]
+        self._database.run_for_each("INSERT OR IGNORE INTO likeness VALUES (?, ?)", rows)
+
+
+def _backwards(reader: TolerantReader[T], site: str) -> Iterator[T]:
+    reached, limit = 2**62, 1  # most rounds need to see only the last
+    while rows := reader.rows("WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?", (site, reached, limit)):
+        reached, limit = rows[-1][0], min(limit * 8, _BATCH)
+        yield from (record for _, record in rows if record is not None)
+
+
+def page_from(row: Sequence[Any]) -> Page:
+    _, url, packed, fetched, slimmer, entry = row
+    return Page(
+        as_written([url])[0], decompress_page(packed), datetime.fromisoformat(fetched), slimmer, entry_from(entry)
+    )
+
+
+def _row(article: Article, columns: tuple[str, ...]) -> list[object]:
+    values = {column: getattr(article, column) for column in _COLUMNS}
+    values |= {column: json.dumps(values[column], ensure_ascii=False) for column in _AS_JSON}
+    values |= {column: as_text(values[column]) for column in _AS_TIME}
+    return [values[column] for column in columns]
+
+
+def article_from(row: Sequence[Any]) -> Article:
+    values = dict(zip(_COLUMNS, as_written(row), strict=False))
+    values |= {column: json.loads(values[column]) for column in _AS_JSON}
+    values |= {column: as_time(values[column]) for column in _AS_TIME}
+    values["paywalled"] = bool(values["paywalled"])
+    return Article(**values)
+
+
+class SqliteChanges:
+    """There is one writer at a time, so changes are committed in the order of their numbers."""
+
+    def __init__(self, database: Database, articles: SqliteArticles) -> None:
+        self._database, self._articles = database, articles
+
+    def identity(self) -> str:
+        return str(self._database.run("SELECT identity FROM indexing")[0][0])
+
+    def head(self) -> int:
+        return int(self._database.run("SELECT total(seq) FROM sqlite_sequence WHERE name = 'changes'")[0][0])
+
+    def changed(self, after: int, until: int, limit: int) -> list[tuple[int, int, Article | None]]:
+        """The number of each change, that of its article, and the article unless it is damaged or just dropped."""
+        changes = self._database.run(_CHANGES, (after, until, limit))
+        found = dict(self._articles.rows.among([number for _, number in changes]))
+        return [(change, number, found.get(number)) for change, number in changes]
+
+    def between(self, after: int, until: int) -> Iterator[Article]:
+        while rows := self.changed(after, until, _BATCH):
+            after = rows[-1][0]
+            yield from (article for _, _, article in rows if article)
+
+    def arrived(self, after: int, sites: Collection[str], limit: int) -> list[tuple[int, Article]]:
+        return self._articles.arrived(after, sites, limit)
+
+    def latest(self, before: int, sites: Collection[str], limit: int) -> list[tuple[int, Article | None]]:
+        condition, values = (f"site {_AMONG}", [json.dumps(list(sites))]) if sites else ("1", [])
+        numbers = f"SELECT rowid FROM articles WHERE rowid < ? AND {condition} ORDER BY rowid DESC LIMIT ?"
+        return self._articles.rows.rows(f"WHERE rowid IN ({numbers}) ORDER BY rowid DESC", [before, *values, limit])
+
+    def load(self, ids: Collection[str]) -> dict[str, Article]:
+        found = self._articles.rows.records(f"WHERE id {_AMONG}", [json.dumps(list(ids))])
+        return {article.id or "": article for article in found}
+
+
+class SqlitePruning:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def count_pages(self, ids: Collection[str]) -> dict[str, int]:
+        query = f"SELECT article, count(*) FROM pages WHERE article {_AMONG} GROUP BY article"
+        return dict(self._database.run(query, [json.dumps(list(ids))]))
+
+    def spare(self) -> int:
+        return self._bytes("freelist_count")
+
+    def shrink(self) -> int:
+        before = self._bytes("page_count")
+        self._database.run_long("INSERT INTO words (words) VALUES ('optimize')")  # until then a deletion takes room
+        self._database.run_long("VACUUM")
+        self._database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        return max(before - self._bytes("page_count"), 0)
+
+    def drop_pages(self, ids: Collection[str]) -> int:
+        return len(self._database.run(f"DELETE FROM pages WHERE article {_AMONG} RETURNING 1", [json.dumps(list(ids))]))
+
+    def drop_articles(self, ids: Collection[str]) -> int:
+
+        database, which = self._database, [json.dumps(list(ids))]
+        with database.transaction():
+            numbers = [
+                row[0] for row in database.run(f"DELETE FROM articles WHERE id {_AMONG} RETURNING number", which)
+            ]
+            database.run(f"UPDATE links SET checked = NULL WHERE checked IS NOT NULL AND article {_AMONG}", which)
+            database.run(f"UPDATE links SET reason = ? WHERE state = 'stored' AND id {_AMONG}", [PRUNED, *which])
+            database.run(f"DELETE FROM likeness WHERE article {_AMONG}", [json.dumps(numbers)])
+            database.run(f"DELETE FROM revisions WHERE article {_AMONG}", which)
+            self.drop_pages(ids)
+        return len(numbers)
+
+    def _bytes(self, pages: str) -> int:
+        return int(self._database.run(f"SELECT {pages} * page_size FROM pragma_{pages}, pragma_page_size")[0][0])

@@ -1,0 +1,207 @@
+"""The tables beside the articles: links, keyed records, messages, leases, workers and figures."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields
+from datetime import UTC, date, datetime
+from typing import Any
+
+from newsbeat.records import Entry
+from newsbeat.store._interface import MESSAGES_KEPT
+from newsbeat.store._json_records import from_json, pack_table, to_json, unpack_table
+from newsbeat.store.records._articles import COUNTED_FIELDS, DayFigures, LinkRecord, LinkState
+from newsbeat.store.records._health import Message
+from newsbeat.store.records._sites import SiteRecord
+from newsbeat.store.records._workers import Claim, Lease, WorkerRecord
+from newsbeat.store.sqlite._database import Database, as_text, as_time, as_written
+from newsbeat.store.sqlite._tolerant_reader import TolerantReader
+
+_LINK_FIELDS = tuple(each.name for each in fields(LinkRecord))
+LINK_COLUMNS = ", ".join(_LINK_FIELDS)
+_INSERT_LINK = f"INSERT INTO links ({LINK_COLUMNS}) VALUES ({', '.join('?' * len(_LINK_FIELDS))}) ON CONFLICT (id) DO"
+_OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _LINK_FIELDS[1:])
+_AMONG = "IN (SELECT value FROM json_each(?))"
+_NEWEST_FIRST = "ORDER BY at DESC, number DESC"
+_ADD_MESSAGE = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
+_TRIM_MESSAGES = f"""DELETE FROM messages WHERE number IN (
+    SELECT number FROM messages WHERE site = ? {_NEWEST_FIRST} LIMIT -1 OFFSET {MESSAGES_KEPT})"""
+_FIGURES = f"""SELECT site, day, stories, paywalled, {", ".join(COUNTED_FIELDS)}
+    FROM totals CROSS JOIN figures USING (site) WHERE day >= ? AND stories"""
+
+
+class SqliteLinks:
+    def __init__(self, database: Database) -> None:
+        self._database, self._rows = database, TolerantReader(database, "links", LINK_COLUMNS, "link", link_from)
+
+    def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
+        return {link.id: link for link in self._rows.records(f"WHERE id {_AMONG}", [json.dumps(list(ids))])}
+
+    def add(self, links: Sequence[LinkRecord]) -> None:
+        if links:
+            self._database.run_for_each(f"{_INSERT_LINK} NOTHING", map(_link_row, links))
+
+    def update(self, links: Sequence[LinkRecord]) -> None:
+        if links:
+            self._database.run_for_each(
+                f"{_INSERT_LINK} UPDATE SET {_OVERWRITE} WHERE state != 'stored'", map(_link_row, links)
+            )
+
+    def put(self, links: Sequence[LinkRecord]) -> None:
+        if links:
+            self._database.run_for_each(f"{_INSERT_LINK} UPDATE SET {_OVERWRITE}", map(_link_row, links))
+
+    def forget(self, ids: Collection[str]) -> None:
+        if ids:
+            self._database.run(f"DELETE FROM links WHERE id {_AMONG}", [json.dumps(list(ids))])
+
+    def due(self, site: str, now: datetime, limit: int) -> list[LinkRecord]:
+        return self._rows.records(
+            "WHERE site = ? AND state = 'waiting' AND (due IS NULL OR due <= ?) "
+            "ORDER BY attempts, found DESC, position LIMIT ?",
+            (site, as_text(now), limit),
+        )
+
+    def unchecked(self, site: str, age: float, after: datetime, until: datetime | None, limit: int) -> list[LinkRecord]:
+        query = "WHERE site = ? AND found > ? AND found <= ? AND checked < ? ORDER BY found LIMIT ?"
+        values = (site, as_text(after), as_text(until) or "9", age, limit)
+        return self._rows.records(query, values)
+
+    def dropped(self, site: str) -> list[LinkRecord]:
+        return self._rows.records("WHERE site = ? AND state = 'dropped'", [site])
+
+    def count(self, site: str, state: LinkState) -> dict[str | None, int]:
+        query = "SELECT reason, count(*) FROM links WHERE site = ? AND state = ? GROUP BY reason"
+        return dict(self._database.run(query, (site, state.value)))
+
+
+def entry_text(entry: Entry | None) -> str | None:
+    return json.dumps(entry.to_dict(), ensure_ascii=False) if entry else None
+
+
+def entry_from(text: str | None) -> Entry | None:
+    return Entry.from_dict(json.loads(text)) if text else None
+
+
+def _link_row(link: LinkRecord) -> tuple[object, ...]:
+    return (
+        link.id, link.site, link.url, as_text(link.found), link.position, link.state.value, link.reason, link.attempts,
+        as_text(link.due), link.article, link.public_only, entry_text(link.entry), link.checked, link.etag,
+    )  # fmt: skip
+
+
+def link_from(row: Sequence[Any]) -> LinkRecord:
+    row = as_written(row)
+    link_id, site, url, found, position, state, reason, attempts, due, article, public_only, entry, checked, etag = row
+    return LinkRecord(
+        id=link_id, site=site, url=url, found=datetime.fromisoformat(found), position=position, state=LinkState(state),
+        reason=reason, attempts=attempts, due=as_time(due), article=article, public_only=bool(public_only),
+        entry=entry_from(entry), checked=checked, etag=etag,
+    )  # fmt: skip
+
+
+class SqliteSites:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._rows = TolerantReader(
+            database, "sites", "name, record", "the record of site", lambda row: from_json(SiteRecord, row[1])
+        )
+
+    def get(self, name: str) -> SiteRecord:
+        return next(iter(self._rows.records("WHERE name = ?", [name])), None) or SiteRecord(name=name)
+
+    def put(self, record: SiteRecord) -> None:
+        self._database.run("REPLACE INTO sites VALUES (?, ?)", (record.name, to_json(record)))
+
+    def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
+        return iter(names)  # a query here costs no round trip
+
+
+class SqliteMessages:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self.rows = TolerantReader(
+            database, "messages", "id, record", "message", lambda row: from_json(Message, row[1])
+        )
+
+    def add(self, message: Message) -> None:
+        with self._database.transaction():
+            self._database.run(
+                _ADD_MESSAGE, (message.id, message.site, as_text(message.at), message.waiting, to_json(message))
+            )
+            self._database.run(_TRIM_MESSAGES, [message.site])
+
+    def update(self, messages: Sequence[Message]) -> None:
+        if messages:
+            rows = ((each.waiting, to_json(each), each.id) for each in messages)
+            self._database.run_for_each("UPDATE messages SET waiting = ?, record = ? WHERE id = ?", rows)
+
+    def waiting(self) -> list[Message]:
+        return self.rows.records("WHERE waiting ORDER BY at, number", [])
+
+    def recent(self, site: str | None, limit: int) -> list[Message]:
+        condition, values = ("", []) if site is None else ("WHERE site = ?", [site])
+        return self.rows.records(f"{condition} {_NEWEST_FIRST} LIMIT ?", [*values, limit])
+
+
+class SqliteLeases:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def claim(self, keys: Collection[str], holder: str, now: datetime, until: datetime) -> dict[str, Claim]:
+        claims, end = dict.fromkeys(keys, Claim(won=True, before=None)), as_text(until)
+        with self._database.transaction():
+            query = "SELECT * FROM leases WHERE key IN (SELECT value FROM json_each(?))"
+            for key, owner, expiry in self._database.run(query, [json.dumps(list(keys))]):
+                before = Lease(owner, datetime.fromisoformat(expiry))
+                claims[key] = Claim(owner in (None, holder) or before.until <= now, before)
+            won = [(key, holder, end) for key, claim in claims.items() if claim.won]
+            self._database.run_for_each("REPLACE INTO leases VALUES (?, ?, ?)", won)
+        return claims
+
+    def renew(self, holder: str, until: datetime) -> set[str]:
+        with self._database.transaction():
+            self._database.run("UPDATE leases SET until = ? WHERE holder = ?", (as_text(until), holder))
+            return {row[0] for row in self._database.run("SELECT key FROM leases WHERE holder = ?", [holder])}
+
+    def release(self, holder: str, free_at: Mapping[str, datetime]) -> None:
+        if free_at:
+            rows = ((as_text(moment), key, holder) for key, moment in free_at.items())
+            self._database.run_for_each("UPDATE leases SET holder = NULL, until = ? WHERE key = ? AND holder = ?", rows)
+
+
+class SqliteWorkers:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def enrol(self, record: WorkerRecord, sites: Mapping[str, str]) -> None:
+        self._database.run("REPLACE INTO workers VALUES (?, ?, ?)", (record.id, to_json(record), pack_table(sites)))
+
+    def update(self, record: WorkerRecord) -> bool:
+        query = "UPDATE workers SET record = ? WHERE id = ? RETURNING id"
+        return bool(self._database.run(query, (to_json(record), record.id)))
+
+    def forget(self, worker_id: str) -> None:
+        self._database.run("DELETE FROM workers WHERE id = ?", [worker_id])
+
+    def each(self) -> list[WorkerRecord]:
+        return [from_json(WorkerRecord, row[0]) for row in self._database.run("SELECT record FROM workers")]
+
+    def sites(self, worker_id: str, rules: str) -> dict[str, str] | None:
+        rows = self._database.run("SELECT record, sites FROM workers WHERE id = ?", [worker_id])
+        return unpack_table(rows[0][1]) if rows and from_json(WorkerRecord, rows[0][0]).rules == rules else None
+
+    def time(self) -> datetime:
+        return datetime.now(UTC)
+
+
+class SqliteFigures:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def days(self, since: date, site: str | None = None) -> list[DayFigures]:
+        condition, values = ("", []) if site is None else ("AND site = ?", [site])
+        rows = self._database.run(f"{_FIGURES} {condition} ORDER BY site, day", [since.isoformat(), *values])
+        return [
+            DayFigures(name, date.fromisoformat(day), stories, walled, dict(zip(COUNTED_FIELDS, filled, strict=True)))
+            for name, day, stories, walled, *filled in rows
+        ]

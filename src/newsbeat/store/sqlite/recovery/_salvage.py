@@ -1,0 +1,140 @@
+"""Makes a sound store of what can be read in a damaged one, which is left as it is."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from newsbeat.errors import DamagedStoreError, StoreError, UsageError
+from newsbeat.records import Article
+from newsbeat.store._damage import UNREADABLE
+from newsbeat.store._json_records import from_json
+from newsbeat.store.records._articles import PRUNED
+from newsbeat.store.records._health import Message
+from newsbeat.store.records._sites import SiteRecord
+from newsbeat.store.sqlite._access import require_sqlite
+from newsbeat.store.sqlite._articles import ARTICLE_COLUMNS, PAGE_COLUMNS, article_from, page_from
+from newsbeat.store.sqlite._database import Database
+from newsbeat.store.sqlite._schema import index_bodies, migrate
+from newsbeat.store.sqlite._store import SqliteStore
+from newsbeat.store.sqlite._tables import LINK_COLUMNS, SqliteSites, link_from
+from newsbeat.store.sqlite.recovery._btree_scan import rows_in
+
+Row = dict[str, Any]
+_BATCH = 200  # rows to a transaction
+
+
+def _picked(row: Row, columns: str) -> list[Any]:
+    return [row[name] for name in columns.split(", ")]
+
+
+# What is not derived, and how a sound row is known: it reads as its record. Triggers make the rest anew.
+_READERS: dict[str, Callable[[Row], object]] = {
+    "articles": lambda row: article_from(_picked(row, ARTICLE_COLUMNS)),
+    "revisions": lambda row: from_json(Article, row["record"]),
+    "pages": lambda row: page_from(_picked(row, PAGE_COLUMNS)),
+    "links": lambda row: link_from(_picked(row, LINK_COLUMNS)),
+    "sites": lambda row: from_json(SiteRecord, row["record"]),
+    "messages": lambda row: from_json(Message, row["record"]),
+}
+
+_LOST = "article NOT IN (SELECT id FROM articles)"
+
+_REOPEN = f"""UPDATE links SET state = 'waiting', article = NULL, checked = NULL, etag = NULL, attempts = 0
+    WHERE state = 'stored' AND {_LOST} AND article NOT IN (SELECT id FROM links WHERE reason = '{PRUNED}')
+    RETURNING 1"""
+
+
+@dataclass(frozen=True, slots=True)
+class Salvaged:
+    rows: dict[str, int]  # by table
+    reopened: int  # links whose article is lost, and which wait to be fetched again
+
+
+def salvage(source: Path, target: Path) -> Salvaged:
+    """The target appears whole or not at all."""
+    require_sqlite()
+    if os.path.lexists(target):
+        raise UsageError(f"{target} exists already. Name another file.")
+    draft = target.with_name(f".{target.name}.{os.getpid()}.draft")
+    try:
+        with closing(Database(draft, create=True)) as database:
+            migrate(database)
+            _fill(database, source)
+            result = _mended(database)
+            database.run("PRAGMA wal_checkpoint(TRUNCATE)")  # to close would hide a full disk
+        if not any(result.rows.values()):
+            raise StoreError(f"{source}: nothing in it can be read. Restore a backup, or move it away to begin anew.")
+        draft.rename(target)
+    finally:
+        for end in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                Path(f"{draft}{end}").unlink()
+    return result
+
+
+def _fill(database: Database, source: Path) -> None:
+    blanks = {table: _blank_row(database, table) for table in _READERS}
+    whole = False
+    with (
+        suppress(DamagedStoreError),
+        closing(SqliteStore(source, create=False, read_only=True)) as old,
+        suppress(StoreError),  # if the target is at fault, that shows again below
+    ):
+        for table, blank in blanks.items():
+            _keep(database, _listed(old.database, table, list(blank)))
+        whole = old.database.run("PRAGMA quick_check(1)") == [("ok",)]
+    if not whole:
+        _keep(database, _scanned(source, blanks))
+
+
+def _blank_row(database: Database, table: str) -> Row:
+    columns = database.run("SELECT name, dflt_value FROM pragma_table_info(?)", [table])
+    return {name: database.run(f"SELECT {default or 'NULL'}")[0][0] for name, default in columns}
+
+
+def _listed(old: Database, table: str, columns: list[str]) -> Iterator[tuple[str, Row]]:
+    query, reached = f"SELECT rowid, {', '.join(columns)} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {_BATCH}", 0
+    while rows := old.run(query, [reached]):
+        reached = rows[-1][0]
+        yield from ((table, dict(zip(columns, row[1:], strict=True))) for row in rows)
+        if len(rows) < _BATCH:
+            return
+
+
+def _scanned(source: Path, blanks: dict[str, Row]) -> Iterator[tuple[str, Row]]:
+    """A row lacks the columns that were added after it was written."""
+    for rowid, values in rows_in(source):
+        for table, blank in blanks.items():
+            if len(blank) // 2 < len(values) <= len(blank):
+                row = blank | dict(zip(blank, values, strict=False))
+                yield table, row | ({"number": rowid} if "number" in row else {})
+
+
+def _keep(database: Database, rows: Iterator[tuple[str, Row]]) -> None:
+    while batch := list(islice(rows, _BATCH)):
+        with database.transaction():
+            for table, row in filter(_is_sound, batch):
+                database.run(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", [*row.values()])
+
+
+def _is_sound(found: tuple[str, Row]) -> bool:
+    with suppress(*UNREADABLE):
+        return bool(_READERS[found[0]](found[1]))
+    return False
+
+
+def _mended(database: Database) -> Salvaged:
+    sites = SqliteSites(database)
+    with database.transaction():
+        reopened = len(database.run(_REOPEN))
+        for table in ("pages", "revisions"):
+            database.run(f"DELETE FROM {table} WHERE {_LOST}")
+        # Links may be lost too, so every listing is read afresh.
+        for (name,) in database.run("SELECT name FROM sites"):
+            sites.put(replace(sites.get(name), link_rules=""))
+    index_bodies(database)
+    return Salvaged({table: database.run(f"SELECT count(*) FROM {table}")[0][0] for table in _READERS}, reopened)

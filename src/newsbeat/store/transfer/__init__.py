@@ -1,0 +1,1 @@
+"""Copies a store into another, or into the file of a backup."""
