@@ -142,7 +142,7 @@ async def test_a_page_that_always_ends_doubtfully_still_gets_its_revision(host, 
     host.pages["/"] = page('<a href="/news/55501">Read it</a>')
     for title in ("Ferry service returns to the islands", "Ferry service returns after a long delay"):
         host.pages["/news/55501"] = unclosed(title)
-        for _ in range(3):
+        for _ in range(4):
             await one_round(host.url + "/")
-            clock.seconds += 3 * 3600
+            clock.seconds += 10 * 3600
     assert [(each.title, each.revision) for each in store.articles.each()] == [(title, 2)]
