@@ -13,6 +13,7 @@ from newsbeat.errors import DamagedStoreError, StoreError
 from newsbeat.search.engine import Searcher
 from newsbeat.store import Fingerprint, LinkState, SiteRecord, audit_store, open_inspector, open_store, salvage
 from newsbeat.store.sqlite import _access
+from newsbeat.store.sqlite._schema import MIGRATIONS
 from newsbeat.store.sqlite.recovery._btree_scan import rows_in
 
 from support.stored import PAGE, article, contents, fill, link
@@ -111,9 +112,10 @@ def test_a_reader_who_may_not_write_sees_what_a_kill_left_in_the_log(path, tmp_p
         assert set(map(str, left.iterdir())) == set(before)
 
 
-def test_an_older_store_that_may_not_be_written_is_read_as_it_is(path, read_only, request):
+def test_an_older_store_that_may_not_be_written_is_read_as_it_is(path, read_only, request, monkeypatch):
+    monkeypatch.setitem(MIGRATIONS, max(MIGRATIONS) + 1, ("CREATE TABLE later (a)",))
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript((request.path.parent / "formats" / "1.sql").read_text(encoding="utf-8"))
+        connection.executescript((request.path.parent / "formats" / "2.sql").read_text(encoding="utf-8"))
     before = path.read_bytes()
     with read_only(path) as store:
         assert store.articles.count() == {"gazette": 2}

@@ -58,6 +58,26 @@ def test_a_store_from_a_newer_release_is_refused_and_left_as_it_is(path):
     assert path.read_bytes() == before
 
 
+def test_the_steps_make_the_tables_that_were_released(tmp_path):
+    def schema(path):
+        with closing(sqlite3.connect(path)) as connection:
+            return {
+                name: (text or "").split() for name, text in connection.execute("SELECT name, sql FROM sqlite_master")
+            }
+
+    sql(tmp_path / "released.db", (FORMATS / "2.sql").read_text(encoding="utf-8"))
+    sql(tmp_path / "made.db", ";".join(MIGRATIONS[2]))
+    assert schema(tmp_path / "made.db") == schema(tmp_path / "released.db")
+
+
+def test_format_1_is_refused_and_left_as_it_is(path):
+    sql(path, "PRAGMA user_version = 1")
+    before = path.read_bytes()
+    with pytest.raises(StoreError, match="format 1, from before the first release"):
+        open_store(path)
+    assert path.read_bytes() == before
+
+
 def test_migrations_run_in_order_and_all_or_not_at_all(path):
     steps = {**MIGRATIONS, LATEST + 1: ("CREATE TABLE extra (a)",), LATEST + 2: ("ALTER TABLE extra ADD b",)}
     with closing(Database(path, create=False)) as database:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from newsbeat.errors import DamagedStoreError, StoreError
 
-_OLDEST = (3, 35)  # RETURNING and DROP COLUMN
+_OLDEST = (3, 35)  # for RETURNING
 _FEATURES = {"JSON": "SELECT * FROM json_each('[]')", "FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)"}
 _GET_SQLITE = "Use a Python with a recent, complete SQLite, such as one from python.org, uv or conda-forge."
 SALVAGE = "Restore a backup, or save what can be read: newsbeat salvage"

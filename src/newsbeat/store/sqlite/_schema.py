@@ -1,15 +1,17 @@
-"""The part of format 2 that follows the articles: the sequence of changes, the figures and the search index.
+"""The tables, as numbered steps. A step that was released is never edited: salvage knows a column by its position."""
 
-Triggers keep it, so it is right however an article is written. Its lists of columns are those of that format.
-"""
-
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.store.sqlite._database import Database
-from newsbeat.text.minhash import INDEXED, runs_in, smallest
 
+Steps = Mapping[int, tuple[str, ...]]
+
+APPLICATION_ID = 0x4E574254  # "NWBT"
+
+# The part of format 2 that follows the articles: the sequence of changes, the figures and the search index. Triggers
+# keep it, so it is right however an article is written. These lists of columns are those of that format.
 _WATCHED = (
     "title authors published modified topics summary body language image canonical_url paywalled "
     "url revision fetched story taken_down reservations"
@@ -18,19 +20,17 @@ _EMPTY = {"title": "", "authors": "[]", "published": "", "topics": "[]", "body":
 _FIGURES = ("stories", "paywalled", *_EMPTY)
 _CHANGED = " OR ".join(f"old.{column} IS NOT new.{column}" for column in _WATCHED)
 _ADDED = ", ".join(f"{column} = {column} + excluded.{column}" for column in _FIGURES)
-APPLICATION_ID = 0x4E574254  # "NWBT"
-Steps = Mapping[int, tuple[str | Callable[[Database], None], ...]]
 
 
-def _counted(row: str, sign: int, source: str = "") -> tuple[str, str]:
+def _counted(row: str, sign: int) -> tuple[str, str]:
     filled = (
         f"(NOT {row}.paywalled AND coalesce({row}.{name}, '') NOT IN ('', '{no}'))" for name, no in _EMPTY.items()
     )
     figures = ", ".join(f"{sign} * {each}" for each in ("1", f"{row}.paywalled", *filled))
     return (
-        f"""INSERT INTO figures SELECT {row}.site, substr({row}.first_seen, 1, 10), {figures} {source} WHERE 1
+        f"""INSERT INTO figures SELECT {row}.site, substr({row}.first_seen, 1, 10), {figures} WHERE 1
             ON CONFLICT DO UPDATE SET {_ADDED}""",
-        f"""INSERT INTO totals SELECT {row}.site, {sign} {source} WHERE 1
+        f"""INSERT INTO totals SELECT {row}.site, {sign} WHERE 1
             ON CONFLICT DO UPDATE SET articles = articles + excluded.articles""",
     )
 
@@ -49,13 +49,11 @@ _LEAVE = "; ".join(
 )
 
 
-DERIVED = (
+_DERIVED = (
     "CREATE TABLE changes (change INTEGER PRIMARY KEY AUTOINCREMENT, article INTEGER NOT NULL UNIQUE)",
-    "INSERT INTO changes (article) SELECT number FROM articles ORDER BY number",
     f"""CREATE TABLE figures (site TEXT, day TEXT, {", ".join(f"{column} INTEGER NOT NULL" for column in _FIGURES)},
             PRIMARY KEY (site, day)) WITHOUT ROWID""",
     "CREATE TABLE totals (site TEXT PRIMARY KEY, articles INTEGER NOT NULL) WITHOUT ROWID",
-    *_counted("stored", 1, "FROM articles AS stored"),
     "CREATE TABLE indexing (identity TEXT NOT NULL, analysis TEXT, reached INTEGER NOT NULL)",
     "INSERT INTO indexing VALUES (lower(hex(randomblob(8))), NULL, 0)",
     """CREATE TABLE catalog (
@@ -72,60 +70,40 @@ DERIVED = (
 )
 
 
-def index_bodies(database: Database) -> None:
-    query, reached = "SELECT number, body FROM articles WHERE number > ? ORDER BY number LIMIT 500", 0
-    while rows := database.run(query, [reached]):
-        reached = rows[-1][0]
-        keys = ((key, number) for number, body in rows for key in smallest(runs_in(body or ""), INDEXED))
-        database.run_for_each("INSERT INTO likeness VALUES (?, ?)", keys)
-
-
 MIGRATIONS: Steps = {
-    1: (
+    2: (
         """CREATE TABLE articles (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, site TEXT NOT NULL, url TEXT NOT NULL,
-            revision INTEGER NOT NULL, fingerprint TEXT, passages BLOB NOT NULL, story TEXT,
+            revision INTEGER NOT NULL, passages BLOB NOT NULL, story TEXT,
             first_seen TEXT NOT NULL, fetched TEXT NOT NULL,
             published TEXT, modified TEXT, language TEXT, paywalled INTEGER NOT NULL, title TEXT,
             authors TEXT NOT NULL, topics TEXT NOT NULL, canonical_url TEXT, image TEXT, sources TEXT NOT NULL,
-            summary TEXT, body TEXT)""",
+            summary TEXT, body TEXT, taken_down TEXT, rules TEXT, reservations TEXT NOT NULL DEFAULT '[]')""",
         "CREATE INDEX articles_by_site ON articles (site)",
-        "CREATE INDEX articles_by_fingerprint ON articles (fingerprint) WHERE fingerprint IS NOT NULL",
         """CREATE TABLE pages (
             article TEXT NOT NULL, revision INTEGER NOT NULL, url TEXT NOT NULL, fetched TEXT NOT NULL,
             slimmer INTEGER NOT NULL, entry TEXT, html BLOB NOT NULL, PRIMARY KEY (article, revision))""",
-        """CREATE TABLE links (
-            id TEXT PRIMARY KEY, site TEXT NOT NULL, url TEXT NOT NULL, found TEXT NOT NULL, position INTEGER NOT NULL,
-            state TEXT NOT NULL, reason TEXT, attempts INTEGER NOT NULL, due TEXT, article TEXT,
-            public_only INTEGER NOT NULL, entry TEXT)""",
-        "CREATE INDEX links_by_site ON links (site, state, attempts, found DESC, position)",
-        "CREATE TABLE sites (name TEXT PRIMARY KEY, record TEXT NOT NULL)",
-        "CREATE TABLE leases (key TEXT PRIMARY KEY, holder TEXT, until TEXT NOT NULL) WITHOUT ROWID",
-        "CREATE INDEX leases_by_holder ON leases (holder) WHERE holder IS NOT NULL",
-    ),
-    2: (
-        "DROP INDEX articles_by_fingerprint",
-        "ALTER TABLE articles DROP COLUMN fingerprint",
-        "ALTER TABLE articles ADD COLUMN taken_down TEXT",
-        "ALTER TABLE articles ADD COLUMN rules TEXT",
-        "ALTER TABLE articles ADD COLUMN reservations TEXT NOT NULL DEFAULT '[]'",
         """CREATE TABLE revisions (
             article TEXT NOT NULL, revision INTEGER NOT NULL, record TEXT NOT NULL, PRIMARY KEY (article, revision))""",
         "CREATE TABLE likeness (key INTEGER, article INTEGER, PRIMARY KEY (key, article)) WITHOUT ROWID",
-        index_bodies,
-        "ALTER TABLE links ADD COLUMN checked REAL",
-        "ALTER TABLE links ADD COLUMN etag TEXT",
-        "UPDATE links SET checked = 0 WHERE id = article",
+        "CREATE INDEX likeness_by_article ON likeness (article)",
+        """CREATE TABLE links (
+            id TEXT PRIMARY KEY, site TEXT NOT NULL, url TEXT NOT NULL, found TEXT NOT NULL, position INTEGER NOT NULL,
+            state TEXT NOT NULL, reason TEXT, attempts INTEGER NOT NULL, due TEXT, article TEXT,
+            public_only INTEGER NOT NULL, entry TEXT, checked REAL, etag TEXT)""",
+        "CREATE INDEX links_by_site ON links (site, state, attempts, found DESC, position)",
         "CREATE INDEX links_to_recheck ON links (site, found, checked) WHERE checked IS NOT NULL",
+        "CREATE TABLE sites (name TEXT PRIMARY KEY, record TEXT NOT NULL)",
+        "CREATE TABLE leases (key TEXT PRIMARY KEY, holder TEXT, until TEXT NOT NULL) WITHOUT ROWID",
+        "CREATE INDEX leases_by_holder ON leases (holder) WHERE holder IS NOT NULL",
         """CREATE TABLE messages (
             number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, site TEXT NOT NULL, at TEXT NOT NULL,
             waiting INTEGER NOT NULL, record TEXT NOT NULL)""",
         "CREATE INDEX messages_by_site ON messages (site, at)",
         "CREATE INDEX messages_waiting ON messages (at) WHERE waiting",
-        *DERIVED,
-        "CREATE INDEX likeness_by_article ON likeness (article)",
         "CREATE TABLE receipts (key TEXT PRIMARY KEY, turn INTEGER NOT NULL, digest BLOB NOT NULL) WITHOUT ROWID",
         "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
+        *_DERIVED,
     ),
 }
 
@@ -139,9 +117,9 @@ def migrate(database: Database, migrations: Steps = MIGRATIONS) -> None:
         return
     with database.changing_format():
         # Read again, under the lock: another process may have been quicker.
-        for step in range(_checked_version(database, latest) + 1, latest + 1):
-            for statement in migrations[step]:
-                database.run(statement) if isinstance(statement, str) else statement(database)
+        version = _checked_version(database, latest)
+        for statement in (each for step in sorted(migrations) if step > version for each in migrations[step]):
+            database.run(statement)
         database.run(f"PRAGMA application_id = {APPLICATION_ID}")
         database.run(f"PRAGMA user_version = {latest}")
 
@@ -152,6 +130,11 @@ def _checked_version(database: Database, latest: int) -> int:
     )
     if owner != APPLICATION_ID and (owner or tables):
         raise StoreError(f"{database.path}: this database belongs to another program. Name another store.")
+    if version == 1:
+        raise StoreError(
+            f"{database.path}: this store has format 1, from before the first release, and cannot be read. Open it once "
+            "with newsbeat 0.1.0, which upgrades it, or move it away to begin anew. The store was not changed."
+        )
     if version > latest:
         raise NewerStoreError(
             f"{database.path}: a newer release of newsbeat wrote this store (format {version}; newsbeat {__version__} "

@@ -18,10 +18,11 @@ from newsbeat.store.records._sites import SiteRecord
 from newsbeat.store.sqlite._access import require_sqlite
 from newsbeat.store.sqlite._articles import ARTICLE_COLUMNS, PAGE_COLUMNS, article_from, page_from
 from newsbeat.store.sqlite._database import Database
-from newsbeat.store.sqlite._schema import index_bodies, migrate
+from newsbeat.store.sqlite._schema import migrate
 from newsbeat.store.sqlite._store import SqliteStore
 from newsbeat.store.sqlite._tables import LINK_COLUMNS, SqliteSites, link_from
 from newsbeat.store.sqlite.recovery._btree_scan import rows_in
+from newsbeat.text.minhash import INDEXED, runs_in, smallest
 
 Row = dict[str, Any]
 _BATCH = 200  # rows to a transaction
@@ -136,5 +137,13 @@ def _mended(database: Database) -> Salvaged:
         # Links may be lost too, so every listing is read afresh.
         for (name,) in database.run("SELECT name FROM sites"):
             sites.put(replace(sites.get(name), link_rules=""))
-    index_bodies(database)
+    _index_bodies(database)
     return Salvaged({table: database.run(f"SELECT count(*) FROM {table}")[0][0] for table in _READERS}, reopened)
+
+
+def _index_bodies(database: Database) -> None:
+    query, reached = "SELECT number, body FROM articles WHERE number > ? ORDER BY number LIMIT 500", 0
+    while rows := database.run(query, [reached]):
+        reached = rows[-1][0]
+        keys = ((key, number) for number, body in rows for key in smallest(runs_in(body or ""), INDEXED))
+        database.run_for_each("INSERT INTO likeness VALUES (?, ?)", keys)
