@@ -1,11 +1,15 @@
 """The records that the packages hand to each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
-from typing import Any, Self
+from enum import Enum, auto
+from typing import Annotated, Any, Literal, Self, get_args, get_origin
 
 from newsbeat.urls.redaction import masked, without_keys, without_named_keys
+
+# What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
+RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,33 +77,51 @@ class LearntRule:
     sole: bool = True  # where the rule finds no name there is none; not so on a page that is unlike those of its proof
 
 
+class Trait(Enum):
+    """What a field of an article may be annotated with, beside its description."""
+
+    EXTRACTED = auto()  # read from the page, so a re-extraction rewrites it
+    REWRITTEN = auto()  # set by the collector, and again by a re-extraction
+    PROVENANCE = auto()  # tells how the values were made: rewritten too, but by itself no change to the article
+    NEVER_NULL = auto()  # once it is stored
+    DATE_TEXT = auto()  # ISO 8601 text, because a datetime cannot say that a page gave only the day
+
+
+_DateText = Annotated[str | None, Trait.DATE_TEXT, "ISO 8601: a day, or a time with its offset where that is known"]
+
+
 @dataclass(slots=True, kw_only=True)
 class Article:
     """One story. An unknown value is None or an empty list, never a guess."""
 
-    id: str | None = None
-    site: str | None = None
-    url: str
-    canonical_url: str | None = None
-    title: str | None = None
-    authors: list[str] = field(default_factory=list)
-    # ISO 8601 text, because a datetime cannot say that a page gave only the day.
-    published: str | None = None
-    modified: str | None = None
-    topics: list[str] = field(default_factory=list)
-    summary: str | None = None
-    body: str | None = None
-    language: str | None = None
-    image: str | None = None
-    first_seen: datetime | None = None
-    fetched: datetime | None = None
-    revision: int = 1
-    sources: dict[str, str] = field(default_factory=dict)
-    story: str | None = None
-    paywalled: bool = False
-    reservations: list[str] = field(default_factory=list)  # of RESERVATIONS
-    taken_down: datetime | None = None  # when the story was found to be gone
-    rules: str | None = None  # the version of its site's rules that made it
+    # The one declaration of each field: columns, documents, exports and the API's schema follow, by ARTICLE_FIELDS.
+    # A new one goes last, with a default that never changes. Articles that were stored before it have that default.
+    id: Annotated[str | None, Trait.NEVER_NULL] = None
+    site: Annotated[str | None, Trait.NEVER_NULL] = None
+    url: Annotated[str, Trait.REWRITTEN]
+    canonical_url: Annotated[str | None, Trait.EXTRACTED] = None
+    title: Annotated[str | None, Trait.EXTRACTED] = None
+    authors: Annotated[list[str], Trait.EXTRACTED] = field(default_factory=list)
+    published: Annotated[_DateText, Trait.EXTRACTED] = None
+    modified: Annotated[_DateText, Trait.EXTRACTED] = None
+    topics: Annotated[list[str], Trait.EXTRACTED, "the section and the story's tags"] = field(default_factory=list)
+    summary: Annotated[str | None, Trait.EXTRACTED] = None
+    body: Annotated[str | None, Trait.EXTRACTED, "plain text, with a blank line between paragraphs"] = None
+    language: Annotated[str | None, Trait.EXTRACTED] = None
+    image: Annotated[str | None, Trait.EXTRACTED] = None
+    first_seen: Annotated[datetime | None, Trait.NEVER_NULL] = None
+    fetched: Annotated[datetime | None, Trait.NEVER_NULL] = None
+    revision: Annotated[int, "from 1; only the publisher's edits raise it"] = 1
+    sources: Annotated[dict[str, str], Trait.PROVENANCE, "for each field, where its value came from"] = field(
+        default_factory=dict
+    )
+    story: Annotated[str | None, Trait.REWRITTEN, "shared by near-duplicates across sites"] = None
+    paywalled: Annotated[bool, Trait.EXTRACTED] = False
+    reservations: Annotated[list[str], f"what the publisher asks: {', '.join(RESERVATIONS)}"] = field(
+        default_factory=list
+    )
+    taken_down: Annotated[datetime | None, "when the story was found to be gone"] = None
+    rules: Annotated[str | None, Trait.PROVENANCE, "the version of its site's rules that made it"] = None
 
     def without_keys(self, keys: frozenset[str]) -> Self:
         """Less the keys that its site's feed handed on to it. Its link keeps the address that is fetched."""
@@ -119,8 +141,50 @@ class Article:
         return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
 
 
-# What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
-RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
+Form = Literal["text", "date_text", "time", "integer", "flag", "list", "map"]
+
+_FORMS: dict[object, Form] = {
+    str: "text",
+    str | None: "text",
+    datetime | None: "time",
+    int: "integer",
+    bool: "flag",
+    list[str]: "list",
+    dict[str, str]: "map",
+}
+_FIRST_RELEASED = 22  # fields
+
+
+@dataclass(frozen=True, slots=True)
+class ArticleField:
+    name: str
+    type: Any
+    form: Form
+    default: object
+    traits: frozenset[Trait]
+    description: str | None
+    added: bool  # since the first release, so a store may lack it
+
+    @property
+    def rewritten(self) -> bool:
+        """By a re-extraction."""
+        return not self.traits.isdisjoint((Trait.EXTRACTED, Trait.REWRITTEN, Trait.PROVENANCE))
+
+
+def _article_fields() -> Iterator[ArticleField]:
+    blank = Article(url="")
+    for position, each in enumerate(fields(Article)):
+        kind, *notes = get_args(each.type) if get_origin(each.type) is Annotated else [each.type]
+        traits = frozenset(note for note in notes if isinstance(note, Trait))
+        form = "date_text" if Trait.DATE_TEXT in traits else _FORMS[kind]
+        text = next((note for note in notes if isinstance(note, str)), None)
+        yield ArticleField(each.name, kind, form, getattr(blank, each.name), traits, text, position >= _FIRST_RELEASED)
+
+
+ARTICLE_FIELDS = tuple(_article_fields())
+_extracted = [each.name for each in ARTICLE_FIELDS if Trait.EXTRACTED in each.traits]
+# The fields that are read from the page, in the order in which they are shown. The collector sets the others.
+EXTRACTED = tuple(sorted(_extracted, key=lambda name: name in ("canonical_url", "paywalled")))
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,22 +194,6 @@ class Fault:
     text: str
     fix: str = ""  # unless the text says it
     mild: bool = False  # worth knowing, but all works
-
-
-# The fields of an article that are read from its page. The collector sets the others.
-EXTRACTED = (
-    "title",
-    "authors",
-    "published",
-    "modified",
-    "topics",
-    "summary",
-    "body",
-    "language",
-    "image",
-    "canonical_url",
-    "paywalled",
-)
 
 
 def incomparable(old: Article, new: Article, names: Iterable[str]) -> list[str]:

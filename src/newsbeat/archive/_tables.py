@@ -1,33 +1,41 @@
 """The fields of an export, and articles as JSON Lines, as Parquet and as a pandas frame."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import fields
 from datetime import UTC, date, datetime
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple
 
 from newsbeat._imports import install_command
 from newsbeat.errors import UsageError
-from newsbeat.records import Article
+from newsbeat.records import ARTICLE_FIELDS, Article
 from newsbeat.text.sanitize import as_json
 
 if TYPE_CHECKING:
     import pandas
 
-FIELDS = tuple(each.name for each in fields(Article))
-_AS_GIVEN = ("published", "modified")
-TIMES = (*_AS_GIVEN, *(each.name for each in fields(Article) if each.type == datetime | None))
-DAYS = tuple(f"{name}_day" for name in _AS_GIVEN)
-LISTS = tuple(each.name for each in fields(Article) if each.type == list[str])
+FIELDS = tuple(each.name for each in ARTICLE_FIELDS)
+
 _GROUP_ROWS = 10_000
 _GROUP_CHARACTERS = 8_000_000
 _DTYPES = {
-    **dict.fromkeys(TIMES, "datetime64[us, UTC]"),
-    **dict.fromkeys(DAYS, "datetime64[s]"),
-    **dict.fromkeys((*LISTS, "sources"), "object"),
-    "revision": "int64",
-    "paywalled": "bool",
+    "text": "string",
+    "time": "datetime64[us, UTC]",
+    "day": "datetime64[s]",
+    "integer": "int64",
+    "flag": "bool",
+    "list": "object",
+    "map": "object",
 }
+
+
+class _Column(NamedTuple):
+    name: str
+    form: str  # a key of _DTYPES
+    field: str
+    convert: Callable[[Any], object]
+
+    def of(self, article: Article) -> object:
+        return self.convert(getattr(article, self.field))
 
 
 def chosen_fields(given: str | Iterable[str] | None) -> tuple[str, ...]:
@@ -44,14 +52,59 @@ def chosen_fields(given: str | Iterable[str] | None) -> tuple[str, ...]:
     return names
 
 
-def typed_columns(names: Sequence[str]) -> list[str]:
+def write_jsonl(articles: Iterable[Article], stream: BinaryIO, fields: Sequence[str]) -> None:
+    for article in articles:
+        record = article.to_dict()
+        stream.write(f"{as_json({name: record[name] for name in fields})}\n".encode(errors="replace"))
+
+
+def write_parquet(articles: Iterable[Article], stream: BinaryIO, fields: Sequence[str]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    types = {
+        "text": pa.string(),
+        "time": pa.timestamp("us", tz="UTC"),
+        "day": pa.date32(),
+        "integer": pa.int32(),
+        "flag": pa.bool_(),
+        "list": pa.list_(pa.string()),
+        "map": pa.map_(pa.string(), pa.string()),
+    }
+    columns = list(_typed_columns(fields))
+    schema = pa.schema([(column.name, types[column.form]) for column in columns])
+    described = [name for name in schema.names if name not in ("body", "summary")]
+    with pq.ParquetWriter(stream, schema, compression="zstd", write_statistics=described) as writer:
+        for group in _groups(articles):
+            values = {column.name: list(map(column.of, group)) for column in columns}
+            writer.write_table(pa.Table.from_pydict(values, schema))
+
+
+def data_frame(articles: Iterable[Article], fields: Sequence[str]) -> "pandas.DataFrame":
+    """The dtypes are the same whatever the values, also where there are none."""
+    try:
+        import pandas
+    except ImportError as error:
+        raise ImportError(f"to_pandas() needs pandas 2 or later. Install it: {install_command('pandas')}") from error
+    columns = {column: list[object]() for column in _typed_columns(fields)}
+    for article in articles:
+        for column, values in columns.items():
+            values.append(column.of(article))
+    return pandas.DataFrame(
+        {each.name: pandas.Series(columns.pop(each), dtype=_DTYPES[each.form]) for each in list(columns)}
+    )
+
+
+def _typed_columns(names: Sequence[str]) -> Iterator[_Column]:
     """A day alone or a time with no zone is no instant, so the publisher's dates come as text and as days too."""
-    return [name + end for name in names for end in (("", "_text", "_day") if name in _AS_GIVEN else ("",))]
-
-
-def typed_value(article: Article, column: str) -> object:
-    value = getattr(article, column.removesuffix("_text").removesuffix("_day"))
-    return _instant(value) if column in _AS_GIVEN else _day(value) if column in DAYS else _encodable(value)
+    forms = {each.name: each.form for each in ARTICLE_FIELDS}
+    for name in names:
+        if forms[name] == "date_text":
+            yield _Column(name, "time", name, _instant)
+            yield _Column(f"{name}_text", "text", name, _encodable)
+            yield _Column(f"{name}_day", "day", name, _day)
+        else:
+            yield _Column(name, forms[name], name, _encodable)
 
 
 def _instant(text: str | None) -> datetime | None:
@@ -74,33 +127,6 @@ def _encodable(value: object) -> object:
     return value.encode(errors="replace").decode() if isinstance(value, str) and not value.isascii() else value
 
 
-def write_jsonl(articles: Iterable[Article], stream: BinaryIO, fields: Sequence[str]) -> None:
-    for article in articles:
-        record = article.to_dict()
-        stream.write(f"{as_json({name: record[name] for name in fields})}\n".encode(errors="replace"))
-
-
-def write_parquet(articles: Iterable[Article], stream: BinaryIO, fields: Sequence[str]) -> None:
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    types = {
-        **dict.fromkeys(TIMES, pa.timestamp("us", tz="UTC")),
-        **dict.fromkeys(DAYS, pa.date32()),
-        **dict.fromkeys(LISTS, pa.list_(pa.string())),
-        "revision": pa.int32(),
-        "paywalled": pa.bool_(),
-        "sources": pa.map_(pa.string(), pa.string()),
-    }
-    columns = typed_columns(fields)
-    schema = pa.schema([(column, types.get(column, pa.string())) for column in columns])
-    described = [column for column in columns if column not in ("body", "summary")]
-    with pq.ParquetWriter(stream, schema, compression="zstd", write_statistics=described) as writer:
-        for group in _groups(articles):
-            values = {column: [typed_value(each, column) for each in group] for column in columns}
-            writer.write_table(pa.Table.from_pydict(values, schema))
-
-
 def _groups(articles: Iterable[Article]) -> Iterator[list[Article]]:
     group, size = list[Article](), 0
     for article in articles:
@@ -111,18 +137,3 @@ def _groups(articles: Iterable[Article]) -> Iterator[list[Article]]:
             group, size = [], 0
     if group:
         yield group
-
-
-def data_frame(articles: Iterable[Article], fields: Sequence[str]) -> "pandas.DataFrame":
-    """The dtypes are the same whatever the values, also where there are none."""
-    try:
-        import pandas
-    except ImportError as error:
-        raise ImportError(f"to_pandas() needs pandas 2 or later. Install it: {install_command('pandas')}") from error
-    columns: dict[str, list[object]] = {column: [] for column in typed_columns(fields)}
-    for article in articles:
-        for column, values in columns.items():
-            values.append(typed_value(article, column))
-    return pandas.DataFrame(
-        {name: pandas.Series(columns.pop(name), dtype=_DTYPES.get(name, "string")) for name in list(columns)}
-    )

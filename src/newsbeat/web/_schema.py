@@ -1,14 +1,14 @@
 """The shapes of parameters and answers, from which /openapi.json is made. Tests hold the answers to them."""
 
 from datetime import datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
+from newsbeat.records import ARTICLE_FIELDS, ArticleField, Trait
 from newsbeat.store import MessageKind, Symptom
 from newsbeat.web._requests import MOST_LIMIT, ORDERS, USUAL_LIMIT
 
-_Moment = Annotated[str | None, Field(description="ISO 8601: a day, or a time with its offset where that is known")]
 _Reasons = Annotated[dict[str, int], Field(description="numbers of addresses, by reason")]
 
 
@@ -16,31 +16,13 @@ class Error(BaseModel):
     error: str = Field(description="the cause, and what to do")
 
 
-class Article(BaseModel):
-    """An unknown value is null or an empty list, never a guess."""
+def _declared(field: ArticleField) -> Any:
+    kind = get_args(field.type)[0] if Trait.NEVER_NULL in field.traits else field.type
+    return kind, Field(description=field.description)
 
-    id: str
-    site: str
-    url: str
-    canonical_url: str | None
-    title: str | None
-    authors: list[str]
-    published: _Moment
-    modified: _Moment
-    topics: list[str] = Field(description="the section and the story's tags")
-    summary: str | None
-    body: str | None = Field(description="plain text, with a blank line between paragraphs")
-    language: str | None
-    image: str | None
-    first_seen: datetime
-    fetched: datetime
-    revision: int = Field(description="from 1; only the publisher's edits raise it")
-    sources: dict[str, str] = Field(description="for each field, where its value came from")
-    story: str | None = Field(description="shared by near-duplicates across sites")
-    paywalled: bool
-    reservations: list[str] = Field(description="what the publisher asks: noarchive, noai, noimageai, tdm")
-    taken_down: datetime | None = Field(description="when the story was found to be gone")
-    rules: str | None = Field(description="the version of its site's rules that made it")
+
+class Article(create_model("Fields", **{each.name: _declared(each) for each in ARTICLE_FIELDS})):  # type: ignore[misc]
+    """An unknown value is null or an empty list, never a guess."""
 
 
 class Articles(BaseModel):

@@ -196,3 +196,10 @@ def test_a_server_that_hangs_is_waited_for_once_and_used_again_when_it_wakes(tmp
             eventually(works)
     finally:
         server.kill()
+
+
+def test_an_article_s_hash_is_the_one_that_the_first_release_stored(store, database):
+    texts = {"title": "Ferry", "body": "Text", "summary": "S", "language": "en", "image": "i", "canonical_url": "c"}
+    more = {"authors": ["Wren"], "topics": ["Ports"], "published": "2026-03-04", "modified": "2026-03-05"}
+    store.articles.add(article("a", paywalled=True, story="s", **texts, **more), PAGE, Fingerprint(), [])
+    assert database.articles.find_one()["digest"].hex() == "08419373341a8950"

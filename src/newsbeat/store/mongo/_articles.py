@@ -18,9 +18,9 @@ from newsbeat.store.mongo._encoding import (
     all_fields,
     date_in,
     dated,
-    derived_fields,
     revision_document,
     revision_key,
+    rewritten_fields,
     shown_article,
 )
 from newsbeat.store.mongo._figures import MongoFigures
@@ -173,7 +173,7 @@ def _rewriting(old: Article, fields: Document, fingerprint: Fingerprint) -> tupl
 
 def _reextracting(article: Article, fingerprint: Fingerprint) -> list[tuple[Document, Document, Document]]:
     """One of the two applies: the second, which counts as a change, only if a value is new."""
-    (which, fields, keys), digest = _rewriting(article, derived_fields(article), fingerprint), content_hash(article)
+    (which, fields, keys), digest = _rewriting(article, rewritten_fields(article), fingerprint), content_hash(article)
     return [
         (which | {"digest": digest}, fields, keys),
         (which | {"digest": {"$ne": digest}}, fields | change_mark(article), keys),

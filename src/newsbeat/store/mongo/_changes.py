@@ -11,13 +11,18 @@ from hashlib import blake2b
 from bson import ObjectId
 from pymongo import UpdateOne
 
-from newsbeat.records import EXTRACTED, Article
+from newsbeat.records import ARTICLE_FIELDS, Article, Trait
 from newsbeat.store.mongo._database import Database, Document
 from newsbeat.store.mongo._documents import Documents
 from newsbeat.store.mongo._encoding import shown_article
 
 _BATCH = 200
 _NUMBERED_AT_ONCE = 2000
+# Every document holds its hash, so this list and its order stay, and a later field counts only once it has a value.
+_HASHED = "title authors published modified topics summary body language image canonical_url paywalled story".split()
+_HASHED_IF_SET = [
+    each for each in ARTICLE_FIELDS if each.added and each.rewritten and Trait.PROVENANCE not in each.traits
+]
 _UNNUMBERED: Document = {"$or": [{"change": {"$gte": ObjectId(bytes(12))}}, {"change": None}]}
 
 
@@ -28,7 +33,8 @@ def change_mark(article: Article | None = None) -> Document:
 
 def content_hash(article: Article) -> bytes:
     """Lets a re-extraction tell, within its write, whether it changes anything."""
-    values = ascii([getattr(article, name) for name in (*EXTRACTED, "story")])
+    added = [(each.name, value) for each in _HASHED_IF_SET if (value := getattr(article, each.name)) != each.default]
+    values = ascii([*(getattr(article, name) for name in _HASHED), *added])
     return blake2b(values.encode(), digest_size=8).digest()
 
 

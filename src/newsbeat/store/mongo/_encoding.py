@@ -3,39 +3,50 @@
 A BSON date holds only milliseconds, and the collector compares times to the microsecond.
 """
 
-from dataclasses import fields
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
-from newsbeat.records import EXTRACTED, Article, Entry
+from newsbeat.records import ARTICLE_FIELDS, Article, ArticleField, Entry
 from newsbeat.store.mongo._database import Database, Document
 from newsbeat.store.records._articles import LinkRecord, LinkState
 
-_TIMES = ("first_seen", "fetched", "taken_down")
-_SHOWN_TIMES = ("published", "modified")
-_PLAIN = tuple(each.name for each in fields(Article) if each.name not in ("id", *_TIMES, *_SHOWN_TIMES))
-_DERIVED = tuple(name for name in (*EXTRACTED, "url", "sources", "rules", "story") if name in _PLAIN)
+_STORED = [each for each in ARTICLE_FIELDS if each.name != "id"]
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
 
 def all_fields(article: Article) -> Document:
     """Less the id."""
-    document = {name: getattr(article, name) for name in _PLAIN} | _shown_times(article)
-    for name in _TIMES:
-        document |= dated(name, getattr(article, name))
+    return _encoded(article, _STORED)
+
+
+def rewritten_fields(article: Article) -> Document:
+    return _encoded(article, [each for each in _STORED if each.rewritten])
+
+
+def _encoded(article: Article, fields: list[ArticleField]) -> Document:
+    document = Document()
+    for each in fields:
+        name, value = each.name, getattr(article, each.name)
+        if each.form == "time":
+            document |= dated(name, value)
+        elif each.form == "date_text":
+            document |= {name: _nearest_date(value), f"{name}_text": value}
+        else:
+            document[name] = value
     return document
-
-
-def derived_fields(article: Article) -> Document:
-    return {name: getattr(article, name) for name in _DERIVED} | _shown_times(article)
 
 
 def article_in(document: Document) -> Article:
     """From `articles` or from `revisions`."""
-    values = {name: document[name] for name in _PLAIN}
-    values |= {name: document[f"{name}_text"] for name in _SHOWN_TIMES}
-    values |= {name: date_in(document, name) for name in _TIMES}
+    values = {each.name: _decoded(document, each) for each in _STORED if not each.added or each.name in document}
     return Article(id=document.get("article", document["_id"]), **values)
+
+
+def _decoded(document: Document, field: ArticleField) -> Any:
+    if field.form == "time":
+        return date_in(document, field.name)
+    return document[f"{field.name}_text" if field.form == "date_text" else field.name]
 
 
 def shown_article(database: Database, document: Document) -> Article:
@@ -49,15 +60,6 @@ def revision_key(article_id: str | None, revision: int) -> str:
 
 def revision_document(article: Article) -> Document:
     return {"_id": revision_key(article.id, article.revision), "article": article.id} | all_fields(article)
-
-
-def _shown_times(article: Article) -> Document:
-    return {
-        "published": nearest_date(article.published),
-        "published_text": article.published,
-        "modified": nearest_date(article.modified),
-        "modified_text": article.modified,
-    }
 
 
 def link_document(link: LinkRecord) -> Document:
@@ -100,7 +102,7 @@ def date_in(document: Document, name: str) -> datetime | None:
     return moment and moment.replace(tzinfo=UTC, microsecond=moment.microsecond + document[f"{name}_us"])
 
 
-def nearest_date(text: str | None) -> datetime | None:
+def _nearest_date(text: str | None) -> datetime | None:
     """A day alone is its midnight, and a time without an offset is taken as UTC."""
     try:
         moment = datetime.fromisoformat(text or "")

@@ -1,34 +1,33 @@
 """Articles with their revisions and pages: how they are written, read, followed and pruned."""
 
 import json
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import fields
 from datetime import datetime
 from typing import Any
 
 import zstandard
 
-from newsbeat.records import EXTRACTED, Article, Page
+from newsbeat.records import ARTICLE_FIELDS, Article, Form, Page
 from newsbeat.store._damage import decompress_page
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._json_records import from_json, to_json
 from newsbeat.store.records._articles import PRUNED, Fingerprint, LinkRecord
-from newsbeat.store.sqlite._database import Database, as_text, as_time, as_written
+from newsbeat.store.sqlite._database import Database, as_column, as_text, as_time, as_written
 from newsbeat.store.sqlite._tables import SqliteLinks, entry_from, entry_text
 from newsbeat.store.sqlite._tolerant_reader import T, TolerantReader
 
-_COLUMNS = tuple(field.name for field in fields(Article))
-_AS_JSON = ("authors", "topics", "sources", "reservations")
-_AS_TIME = ("first_seen", "fetched", "taken_down")
-_DERIVED = (*EXTRACTED, "url", "sources", "rules", "story")
+_COLUMNS = tuple(each.name for each in ARTICLE_FIELDS)
+_REWRITTEN = tuple(each.name for each in ARTICLE_FIELDS if each.rewritten)
+_DECODERS: dict[Form, Callable[[Any], object]] = {"list": json.loads, "map": json.loads, "time": as_time, "flag": bool}
+_ENCODED = {each.name: _DECODERS[each.form] for each in ARTICLE_FIELDS if each.form in _DECODERS}
 ARTICLE_COLUMNS = ", ".join(_COLUMNS)
 PAGE_COLUMNS = "article, url, html, fetched, slimmer, entry"
 _ON_SITES = "site IN (SELECT value FROM json_each(?))"
 _INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING number"
 _REPLACE, _UPDATE = (
     f"UPDATE articles SET {' = ?, '.join(columns)} = ?, passages = ? WHERE id = ? AND revision = ? RETURNING number"
-    for columns in (_COLUMNS, _DERIVED)
+    for columns in (_COLUMNS, _REWRITTEN)
 )
 _ALIKE = f"""
     SELECT id, site FROM articles JOIN (
@@ -86,7 +85,7 @@ class SqliteArticles:
         with database.transaction() if articles else nullcontext():
             for article, fingerprint in articles:
                 which = (article.id, article.revision)
-                if numbers := database.run(_UPDATE, [*_row(article, _DERIVED), fingerprint.passages, *which]):
+                if numbers := database.run(_UPDATE, [*_row(article, _REWRITTEN), fingerprint.passages, *which]):
                     self._index(numbers, fingerprint)
                 else:
                     query = "UPDATE revisions SET record = ? WHERE article = ? AND revision = ?"
@@ -174,17 +173,12 @@ def page_from(row: Sequence[Any]) -> Page:
 
 
 def _row(article: Article, columns: tuple[str, ...]) -> list[object]:
-    values = {column: getattr(article, column) for column in _COLUMNS}
-    values |= {column: json.dumps(values[column], ensure_ascii=False) for column in _AS_JSON}
-    values |= {column: as_text(values[column]) for column in _AS_TIME}
-    return [values[column] for column in columns]
+    return [as_column(getattr(article, column)) for column in columns]
 
 
 def article_from(row: Sequence[Any]) -> Article:
     values = dict(zip(_COLUMNS, as_written(row), strict=False))
-    values |= {column: json.loads(values[column]) for column in _AS_JSON}
-    values |= {column: as_time(values[column]) for column in _AS_TIME}
-    values["paywalled"] = bool(values["paywalled"])
+    values |= {column: decode(values[column]) for column, decode in _ENCODED.items()}
     return Article(**values)
 
 

@@ -1,5 +1,6 @@
 """The connection and its transactions."""
 
+import json
 import os
 import re
 import sqlite3
@@ -188,6 +189,13 @@ def _bindable(values: Sequence[object]) -> list[object]:
         each.encode(errors="surrogatepass") if isinstance(each, str) and _SURROGATE.search(each) else each
         for each in values
     ]
+
+
+def as_column(value: object) -> object:
+    """The value of an article's field."""
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False)
+    return as_text(value) if isinstance(value, datetime) else value
 
 
 def as_written(texts: Sequence[Any]) -> list[Any]:

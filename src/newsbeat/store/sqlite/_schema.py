@@ -1,10 +1,14 @@
-"""The tables, as numbered steps. A step that was released is never edited: salvage knows a column by its position."""
+"""The tables, as numbered steps. A step that was released is never edited: salvage knows a column by its position.
 
-from collections.abc import Mapping
+A new field of the article needs no step: its column is added from its declaration.
+"""
+
+from collections.abc import Iterator, Mapping
 
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
-from newsbeat.store.sqlite._database import Database
+from newsbeat.records import ARTICLE_FIELDS, Trait
+from newsbeat.store.sqlite._database import Database, as_column
 
 Steps = Mapping[int, tuple[str, ...]]
 
@@ -18,7 +22,6 @@ _WATCHED = (
 ).split()
 _EMPTY = {"title": "", "authors": "[]", "published": "", "topics": "[]", "body": ""}
 _FIGURES = ("stories", "paywalled", *_EMPTY)
-_CHANGED = " OR ".join(f"old.{column} IS NOT new.{column}" for column in _WATCHED)
 _ADDED = ", ".join(f"{column} = {column} + excluded.{column}" for column in _FIGURES)
 
 
@@ -49,6 +52,11 @@ _LEAVE = "; ".join(
 )
 
 
+def _change_trigger(columns: list[str]) -> str:
+    changed = " OR ".join(f"old.{column} IS NOT new.{column}" for column in columns)
+    return f"CREATE TRIGGER article_changed AFTER UPDATE ON articles WHEN {changed} BEGIN {_LEAVE}; {_ENTER}; END"
+
+
 _DERIVED = (
     "CREATE TABLE changes (change INTEGER PRIMARY KEY AUTOINCREMENT, article INTEGER NOT NULL UNIQUE)",
     f"""CREATE TABLE figures (site TEXT, day TEXT, {", ".join(f"{column} INTEGER NOT NULL" for column in _FIGURES)},
@@ -65,7 +73,7 @@ _DERIVED = (
             rest, title, lead, often, tags, content = '', columnsize = 0, tokenize = "ascii tokenchars '_'")""",
     "CREATE TABLE outdated (number INTEGER PRIMARY KEY, title, authors, topics, body, language, story)",
     f"CREATE TRIGGER article_added AFTER INSERT ON articles BEGIN {_ENTER}; END",
-    f"CREATE TRIGGER article_changed AFTER UPDATE ON articles WHEN {_CHANGED} BEGIN {_LEAVE}; {_ENTER}; END",
+    _change_trigger(_WATCHED),
     f"CREATE TRIGGER article_dropped AFTER DELETE ON articles BEGIN {_LEAVE}; END",
 )
 
@@ -113,15 +121,34 @@ def migrate(database: Database, migrations: Steps = MIGRATIONS) -> None:
     latest = max(migrations)
     version = _checked_version(database, latest)
     database.use_wal()
-    if version == latest:
+    if version == latest and not _additions(database):
         return
     with database.changing_format():
         # Read again, under the lock: another process may have been quicker.
         version = _checked_version(database, latest)
         for statement in (each for step in sorted(migrations) if step > version for each in migrations[step]):
             database.run(statement)
+        for statement in _additions(database):
+            database.run(statement)
         database.run(f"PRAGMA application_id = {APPLICATION_ID}")
         database.run(f"PRAGMA user_version = {latest}")
+
+
+def _additions(database: Database) -> list[str]:
+    """The statements that add what is declared and not yet there."""
+    return [*_new_columns(database)]
+
+
+def _new_columns(database: Database) -> Iterator[str]:
+    added = [each for each in ARTICLE_FIELDS if each.added]
+    there = database.run("SELECT name FROM pragma_table_info('articles')") if added else []
+    if missing := [each for each in added if (each.name,) not in there]:
+        for each in missing:
+            ((default,),) = database.run("SELECT quote(?)", [as_column(each.default)])
+            affinity = "INTEGER" if each.form in ("integer", "flag") else "TEXT"
+            yield f"ALTER TABLE articles ADD COLUMN {each.name} {affinity} DEFAULT {default}"
+        yield "DROP TRIGGER article_changed"
+        yield _change_trigger([*_WATCHED, *(each.name for each in added if Trait.PROVENANCE not in each.traits)])
 
 
 def _checked_version(database: Database, latest: int) -> int:
@@ -132,8 +159,8 @@ def _checked_version(database: Database, latest: int) -> int:
         raise StoreError(f"{database.path}: this database belongs to another program. Name another store.")
     if version == 1:
         raise StoreError(
-            f"{database.path}: this store has format 1, from before the first release, and cannot be read. Open it once "
-            "with newsbeat 0.1.0, which upgrades it, or move it away to begin anew. The store was not changed."
+            f"{database.path}: this store has format 1, from before the first release, and cannot be read. Open it "
+            "once with newsbeat 0.1.0, which upgrades it, or move it away. The store was not changed."
         )
     if version > latest:
         raise NewerStoreError(

@@ -1,11 +1,12 @@
 """The kinds of record that a copy moves: how each is read, written, and told to be the later of two."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import blake2b
 from typing import Any, Generic, TypeVar
 
+from newsbeat.records import ARTICLE_FIELDS
 from newsbeat.store._interface import Store, Table
 from newsbeat.store._json_records import to_json
 from newsbeat.store.records._articles import ArticleBundle, Fingerprint, LinkRecord, LinkState
@@ -14,9 +15,15 @@ from newsbeat.store.records._sites import SiteRecord
 
 T = TypeVar("T")
 
+# Receipts hold hashes, which a later field of the article must not change until it has a value.
+_UNSET = [f',"{each.name}":{to_json(each.default)}' for each in ARTICLE_FIELDS if each.added]
 
-def _hash(record: object) -> bytes:
-    return blake2b(to_json(record, "deterministic").encode(), digest_size=8).digest()
+
+def _hash(record: object, without: Iterable[str] = ()) -> bytes:
+    text = to_json(record, "deterministic")
+    for member in without:
+        text = text.replace(member, "")
+    return blake2b(text.encode(), digest_size=8).digest()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -51,7 +58,7 @@ def _write_bundles(store: Store, pairs: Sequence[tuple[ArticleBundle, ArticleBun
 
 def _bundle_hash(bundle: ArticleBundle) -> bytes:
     """Without the pages, which either store may prune. A new page comes with a new time of fetch."""
-    return _hash([bundle.revisions, bundle.fingerprint.passages.hex()])
+    return _hash([bundle.revisions, bundle.fingerprint.passages.hex()], without=_UNSET)
 
 
 def _holds_bundle(kept: ArticleBundle, sent: ArticleBundle) -> bool:
