@@ -4,19 +4,20 @@ A damaged record costs only itself: it is passed over, and named once. An audit 
 """
 
 import logging
+from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from datetime import datetime
 from itertools import islice
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import zstandard
 
 from newsbeat.errors import DamagedPageError, DamagedStoreError
 from newsbeat.records import Article, Fault
 from newsbeat.store._interface import Store
+from newsbeat.store._json_records import KINDS, SITES, T
 from newsbeat.store.records._articles import PRUNED
 
-T = TypeVar("T")
 DAMAGE_LOG = logging.getLogger("newsbeat.store.damage")
 # What turning a garbled row into a record may raise.
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, DamagedStoreError)
@@ -77,9 +78,9 @@ def audit_store(inspector: Inspector, sites: Collection[str], *, full: bool) -> 
     store, damage = inspector.store, inspector.damage
     try:
         yield from inspector.faults(full=full)
-        names = {*sites, *(name for batch in store.transfer.ids("sites", _BATCH) for name in batch)}
-        for name in store.sites.reading_ahead(sorted(names)):
-            store.sites.get(name)
+        names = {*sites, *(name for batch in store.transfer.ids(SITES.name, _BATCH) for name in batch)}
+        for kind in KINDS:
+            deque(store.records(kind).each(), maxlen=0)  # to read a record is to check it
         store.messages.recent(None, 2**31 if full else _BATCH)
         latest = (each for name in names for each in islice(store.articles.latest(name), _SAMPLE))
         yield from _page_faults(store, store.articles.each() if full else latest, damage)

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, Protocol
+from typing import Protocol
 
 from newsbeat.records import Article, Page
 from newsbeat.store._changes import ChangeLog
+from newsbeat.store._json_records import Kind, T
 from newsbeat.store.records._articles import ArticleBundle, DayFigures, Fingerprint, LinkRecord, LinkState
 from newsbeat.store.records._health import Message
 from newsbeat.store.records._sites import SiteRecord
@@ -15,7 +16,6 @@ from newsbeat.store.records._workers import Claim, WorkerRecord
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
 MESSAGES_KEPT = 200  # for each site
-Table = Literal["articles", "links", "sites", "messages"]
 
 
 class Masking(Protocol):
@@ -97,7 +97,23 @@ class Articles(Protocol):
         """By site."""
 
 
+class Records(Protocol[T]):
+    """Those of one of KINDS."""
+
+    def get(self, keys: Collection[str]) -> dict[str, T]:
+        """Those that are there."""
+
+    def put(self, records: Sequence[T]) -> None: ...
+
+    def forget(self, keys: Collection[str]) -> None: ...
+
+    def each(self) -> Iterator[T]:
+        """By key, in constant memory. The store may be written to meanwhile."""
+
+
 class Sites(Protocol):
+    """The records of the kind SITES, as a round needs them."""
+
     def get(self, name: str) -> SiteRecord:
         """A blank record for a site that has had no round."""
 
@@ -191,9 +207,10 @@ class Transfer(Protocol):
     def identity(self) -> str:
         """The same under any spelling of the store's address, and different for a duplicate of the store."""
 
-    def count(self, table: Table) -> int: ...
+    def count(self, table: str) -> int:
+        """Of "articles", "links", "messages", or the name of one of KINDS."""
 
-    def ids(self, table: Table, size: int) -> Iterator[list[str]]:
+    def ids(self, table: str, size: int) -> Iterator[list[str]]:
         """In batches of `size`. Articles and messages come in the order of their arrival."""
 
     def bundles(self, ids: Collection[str]) -> dict[str, ArticleBundle]: ...
@@ -242,6 +259,8 @@ class Store(Protocol):
 
     @property
     def workers(self) -> Workers: ...
+
+    def records(self, kind: Kind[T]) -> Records[T]: ...
 
     def together(self) -> AbstractContextManager[None]:
         """The writes inside may be committed as one, at the end. If it raises, each is there whole or not at all."""

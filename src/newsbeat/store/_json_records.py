@@ -1,17 +1,45 @@
-"""Records as JSON, by their type annotations.
+"""Records as JSON, by their type annotations, and the kinds of them that a store keeps under a key.
 
 A field that the text lacks takes its default. So a record may gain a field without a migration, and a default must
 never change.
+
+To store a new kind of thing, add it to KINDS. Both back ends then keep it, with no migration step, and copy, backup,
+salvage and audit take it in.
 """
 
 import json
 import zlib
-from collections.abc import Mapping
-from typing import Literal, TypeVar
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from newsbeat.store.records._sites import SiteRecord
+
 T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Kind(Generic[T]):
+    name: str  # of its table or collection
+    type: type[T]  # a dataclass
+    key: Callable[[T], str]
+    label: str  # goes before the key of a damaged one
+    age: Callable[[T], tuple[Any, ...]] = lambda _: ()  # never falls in a record's life; a copy keeps the greater
+
+    def read(self, text: str) -> T:
+        return from_json(self.type, text)
+
+
+SITES = Kind[SiteRecord](
+    name="sites",
+    type=SiteRecord,
+    key=lambda site: site.name,
+    label="the record of site",
+    age=lambda site: (site.last_round.ended.timestamp() if site.last_round else 0.0,),
+)
+KINDS: list[Kind[Any]] = [SITES]
 
 
 def to_json(record: object, order: Literal["deterministic"] | None = None) -> str:

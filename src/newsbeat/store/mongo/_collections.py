@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import islice
-from typing import Any
+from typing import Any, Generic
 
-from newsbeat.store._damage import T
 from newsbeat.store._interface import MESSAGES_KEPT
-from newsbeat.store._json_records import from_json, pack_table, to_json, unpack_table
+from newsbeat.store._json_records import SITES, Kind, T, from_json, pack_table, to_json, unpack_table
 from newsbeat.store.mongo._database import Database, Document
 from newsbeat.store.mongo._documents import Documents
 from newsbeat.store.mongo._encoding import as_number, from_number, link_document, link_in
@@ -19,6 +18,7 @@ from newsbeat.store.records._workers import Claim, Lease, WorkerRecord
 _SITES_AT_ONCE = 500
 _MOST_IDS = 50_000  # in one query, which is a document too
 _DUE_ORDER = [("attempts", 1), ("found", -1), ("position", 1)]
+_RECORDS_AT_ONCE = 50
 _NEWEST_FIRST = [("at", -1), ("number", -1)]
 
 
@@ -100,23 +100,47 @@ class MongoLinks:
         return self._links.read("link", link_in, found)
 
 
+class MongoRecords(Generic[T]):
+    def __init__(self, database: Database, kind: Kind[T]) -> None:
+        self._kind, self.documents = kind, Documents(database, kind.name)
+
+    def get(self, keys: Collection[str]) -> dict[str, T]:
+        found = (each for some in batches_of(keys) for each in self.documents.among(some))
+        return {self._kind.key(each): each for each in self.read(found)}
+
+    def put(self, records: Sequence[T]) -> None:
+        self.documents.put([{"_id": self._kind.key(each), "record": to_json(each)} for each in records])
+
+    def forget(self, keys: Collection[str]) -> None:
+        for some in batches_of(keys):
+            self.documents.delete(some)
+
+    def each(self) -> Iterator[T]:
+        reached = ""
+        while found := self.documents.find({"_id": {"$gt": reached}}, sort=["_id"], limit=_RECORDS_AT_ONCE):
+            reached = found[-1]["_id"]
+            yield from self.read(found)
+
+    def read(self, found: Iterable[Document | None]) -> list[T]:
+        return self.documents.read(self._kind.label, lambda each: self._kind.read(each["record"]), found)
+
+
 class MongoSites:
     def __init__(self, database: Database, ahead: ReadAhead) -> None:
-        self._sites, self._ahead = Documents(database, "sites"), ahead
+        self._records, self._ahead = MongoRecords(database, SITES), ahead
 
     def get(self, name: str) -> SiteRecord:
-        stored = self._ahead.answer("record", name, self._documents)
-        found = self._sites.read("the record of site", lambda each: from_json(SiteRecord, each["record"]), [stored])
+        found = self._records.read([self._ahead.answer("record", name, self._documents)])
         return found[0] if found else SiteRecord(name=name)
 
     def put(self, record: SiteRecord) -> None:
-        self._sites.put([{"_id": record.name, "record": to_json(record)}])
+        self._records.put([record])
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         return self._ahead.through(names)
 
     def _documents(self, names: list[str]) -> dict[str, Document]:
-        return {each["_id"]: each for each in self._sites.among(names)}
+        return {each["_id"]: each for each in self._records.documents.among(names)}
 
 
 class MongoMessages:

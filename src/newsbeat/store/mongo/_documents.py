@@ -19,7 +19,7 @@ from pymongo.errors import BulkWriteError, DuplicateKeyError
 from zstandard import ZstdError
 
 from newsbeat.errors import StoreError
-from newsbeat.store._damage import T
+from newsbeat.store._json_records import T
 from newsbeat.store.mongo._database import Database, Document
 
 _TAKEN = 11000

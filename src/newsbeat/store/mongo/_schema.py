@@ -10,6 +10,7 @@ from pymongo import IndexModel
 
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
+from newsbeat.store._json_records import KINDS
 from newsbeat.store.mongo._database import Database
 
 Steps = Mapping[int, Callable[[Database], None]]
@@ -45,19 +46,7 @@ INDEXES = {
     ],
     "leases": [IndexModel("holder", name="by_holder")],
 }
-_NAMES = {
-    *INDEXES,
-    "pages",
-    "sites",
-    "parts",
-    "receipts",
-    "counters",
-    "totals",
-    "progress",
-    "drops",
-    "workers",
-    "worker_sites",
-}
+_NAMES = {*INDEXES, *"pages parts receipts counters totals progress drops workers worker_sites".split()}
 
 
 def _first_indexes(database: Database) -> None:
@@ -93,7 +82,8 @@ def _stamp(database: Database, version: int) -> None:
 
 def _checked_version(database: Database, latest: int) -> int | None:
     if (stamp := database["schema"].find_one(_STAMP)) is None:
-        if not (taken := sorted(_NAMES.intersection(database.driver.list_collection_names()))):
+        ours = _NAMES | {kind.name for kind in KINDS}
+        if not (taken := sorted(ours.intersection(database.driver.list_collection_names()))):
             return None
         if (stamp := database["schema"].find_one(_STAMP)) is None:  # another process may have just made the store
             raise StoreError(f'{database.name}: its "{taken[0]}" belongs to another program. Name another database.')

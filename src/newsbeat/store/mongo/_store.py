@@ -5,14 +5,15 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 
 from newsbeat.records import Article, Page
 from newsbeat.store._damage import UNREADABLE
-from newsbeat.store._interface import Receipt, Table
-from newsbeat.store._json_records import from_json
+from newsbeat.store._interface import Receipt
+from newsbeat.store._json_records import Kind, T, from_json
 from newsbeat.store.mongo._articles import MongoArticles, MongoPages
 from newsbeat.store.mongo._changes import MongoChanges
 from newsbeat.store.mongo._collections import (
     MongoLeases,
     MongoLinks,
     MongoMessages,
+    MongoRecords,
     MongoSites,
     MongoWorkers,
     ReadAhead,
@@ -46,6 +47,9 @@ class MongoStore:
         self.leases = MongoLeases(database)
         self.workers = MongoWorkers(database)
 
+    def records(self, kind: Kind[T]) -> MongoRecords[T]:
+        return MongoRecords(self.database, kind)
+
     def together(self) -> AbstractContextManager[None]:
         return nullcontext()
 
@@ -63,11 +67,11 @@ class MongoTransfer:
         uuid = found.get("info", {}).get("uuid")
         return bytes(uuid).hex() if isinstance(uuid, bytes) else str(uuid or self._database.name)
 
-    def count(self, table: Table) -> int:
+    def count(self, table: str) -> int:
         with self._database:
             return self._database[table].count_documents({}, hint="_id_")
 
-    def ids(self, table: Table, size: int) -> Iterator[list[str]]:
+    def ids(self, table: str, size: int) -> Iterator[list[str]]:
         order, condition = "number" if table in ("articles", "messages") else "_id", Document()
         while found := Documents(self._database, table).find(condition, [order], sort=[order], limit=size):
             condition = {order: {"$gt": found[-1][order]}}

@@ -11,11 +11,11 @@ import zstandard
 from newsbeat.records import ARTICLE_FIELDS, Article, Form, Page
 from newsbeat.store._damage import decompress_page
 from newsbeat.store._interface import MOST_FOR_A_KEY
-from newsbeat.store._json_records import from_json, to_json
+from newsbeat.store._json_records import T, from_json, to_json
 from newsbeat.store.records._articles import PRUNED, Fingerprint, LinkRecord
 from newsbeat.store.sqlite._database import Database, as_column, as_text, as_time, as_written
 from newsbeat.store.sqlite._tables import SqliteLinks, entry_from, entry_text
-from newsbeat.store.sqlite._tolerant_reader import T, TolerantReader
+from newsbeat.store.sqlite._tolerant_reader import TolerantReader
 
 _COLUMNS = tuple(each.name for each in ARTICLE_FIELDS)
 _REWRITTEN = tuple(each.name for each in ARTICLE_FIELDS if each.rewritten)

@@ -1,6 +1,6 @@
 """The tables, as numbered steps. A step that was released is never edited: salvage knows a column by its position.
 
-A new field of the article needs no step: its column is added from its declaration.
+A new field of the article or a new kind of keyed record needs no step: its column or table follows its declaration.
 """
 
 from collections.abc import Iterator, Mapping
@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
 from newsbeat.records import ARTICLE_FIELDS, Trait
+from newsbeat.store._json_records import KINDS, SITES
 from newsbeat.store.sqlite._database import Database, as_column
 
 Steps = Mapping[int, tuple[str, ...]]
@@ -136,7 +137,13 @@ def migrate(database: Database, migrations: Steps = MIGRATIONS) -> None:
 
 def _additions(database: Database) -> list[str]:
     """The statements that add what is declared and not yet there."""
-    return [*_new_columns(database)]
+    return [*_new_tables(database), *_new_columns(database)]
+
+
+def _new_tables(database: Database) -> Iterator[str]:
+    for kind in KINDS:
+        if kind is not SITES and not database.run("SELECT 1 FROM sqlite_master WHERE name = ?", [kind.name]):
+            yield f"CREATE TABLE {kind.name} (name TEXT PRIMARY KEY, record TEXT NOT NULL)"
 
 
 def _new_columns(database: Database) -> Iterator[str]:

@@ -9,7 +9,8 @@ import zstandard
 
 from newsbeat.errors import StoreError
 from newsbeat.records import Article, Page
-from newsbeat.store._interface import Receipt, Table
+from newsbeat.store._interface import Receipt
+from newsbeat.store._json_records import Kind, T
 from newsbeat.store.records._articles import ArticleBundle, Fingerprint
 from newsbeat.store.records._health import Message
 from newsbeat.store.sqlite._access import USUAL_LOCK_WAIT, require_sqlite
@@ -21,8 +22,10 @@ from newsbeat.store.sqlite._tables import (
     SqliteLeases,
     SqliteLinks,
     SqliteMessages,
+    SqliteRecords,
     SqliteSites,
     SqliteWorkers,
+    keys_in,
 )
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
@@ -54,6 +57,9 @@ class SqliteStore:
         self.leases = SqliteLeases(database)
         self.workers = SqliteWorkers(database)
 
+    def records(self, kind: Kind[T]) -> SqliteRecords[T]:
+        return SqliteRecords(self.database, kind)
+
     def together(self) -> AbstractContextManager[None]:
         return self.database.transaction()
 
@@ -71,16 +77,11 @@ class SqliteTransfer:
         facts = self._database.path.stat()
         return f"file:{facts.st_dev}:{facts.st_ino}"
 
-    def count(self, table: Table) -> int:
+    def count(self, table: str) -> int:
         return int(self._database.run(f"SELECT count(*) FROM {table}")[0][0])
 
-    def ids(self, table: Table, size: int) -> Iterator[list[str]]:
-        key, order = ("name", "name") if table == "sites" else ("id", "rowid")  # a site's row moves with each round
-        query = f"SELECT {key}, {order} FROM {table} WHERE {order} > ? ORDER BY {order} LIMIT ?"
-        reached = "" if table == "sites" else 0
-        while rows := self._database.run(query, (reached, size)):
-            reached = rows[-1][1]
-            yield [row[0] for row in rows]
+    def ids(self, table: str, size: int) -> Iterator[list[str]]:
+        return keys_in(self._database, table, size)
 
     def bundles(self, ids: Collection[str]) -> dict[str, ArticleBundle]:
         query = f"SELECT id, number, passages FROM articles WHERE id {_AMONG}"

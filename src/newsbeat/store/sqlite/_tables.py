@@ -4,11 +4,11 @@ import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from datetime import UTC, date, datetime
-from typing import Any
+from typing import Any, Generic
 
 from newsbeat.records import Entry
 from newsbeat.store._interface import MESSAGES_KEPT
-from newsbeat.store._json_records import from_json, pack_table, to_json, unpack_table
+from newsbeat.store._json_records import KINDS, SITES, Kind, T, from_json, pack_table, to_json, unpack_table
 from newsbeat.store.records._articles import COUNTED_FIELDS, DayFigures, LinkRecord, LinkState
 from newsbeat.store.records._health import Message
 from newsbeat.store.records._sites import SiteRecord
@@ -21,6 +21,7 @@ LINK_COLUMNS = ", ".join(_LINK_FIELDS)
 _INSERT_LINK = f"INSERT INTO links ({LINK_COLUMNS}) VALUES ({', '.join('?' * len(_LINK_FIELDS))}) ON CONFLICT (id) DO"
 _OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _LINK_FIELDS[1:])
 _AMONG = "IN (SELECT value FROM json_each(?))"
+_RECORDS_AT_ONCE = 50
 _NEWEST_FIRST = "ORDER BY at DESC, number DESC"
 _ADD_MESSAGE = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
 _TRIM_MESSAGES = f"""DELETE FROM messages WHERE number IN (
@@ -99,21 +100,52 @@ def link_from(row: Sequence[Any]) -> LinkRecord:
     )  # fmt: skip
 
 
+class SqliteRecords(Generic[T]):
+    def __init__(self, database: Database, kind: Kind[T]) -> None:
+        self._database, self._kind = database, kind
+        self._rows = TolerantReader(database, kind.name, "name, record", kind.label, lambda row: kind.read(row[1]))
+
+    def get(self, keys: Collection[str]) -> dict[str, T]:
+        found = self._rows.records(f"WHERE name {_AMONG}", [json.dumps(list(keys))])
+        return {self._kind.key(each): each for each in found}
+
+    def one(self, key: str) -> T | None:
+        return next(iter(self._rows.records("WHERE name = ?", [key])), None)
+
+    def put(self, records: Sequence[T]) -> None:
+        if rows := [(self._kind.key(each), to_json(each)) for each in records]:
+            self._database.run_for_each(f"REPLACE INTO {self._kind.name} VALUES (?, ?)", rows)
+
+    def forget(self, keys: Collection[str]) -> None:
+        if keys:
+            self._database.run(f"DELETE FROM {self._kind.name} WHERE name {_AMONG}", [json.dumps(list(keys))])
+
+    def each(self) -> Iterator[T]:
+        for keys in keys_in(self._database, self._kind.name, _RECORDS_AT_ONCE):
+            yield from self._rows.records(f"WHERE name IN ({', '.join('?' * len(keys))}) ORDER BY name", keys)
+
+
 class SqliteSites:
     def __init__(self, database: Database) -> None:
-        self._database = database
-        self._rows = TolerantReader(
-            database, "sites", "name, record", "the record of site", lambda row: from_json(SiteRecord, row[1])
-        )
+        self._records = SqliteRecords(database, SITES)
 
     def get(self, name: str) -> SiteRecord:
-        return next(iter(self._rows.records("WHERE name = ?", [name])), None) or SiteRecord(name=name)
+        return self._records.one(name) or SiteRecord(name=name)
 
     def put(self, record: SiteRecord) -> None:
-        self._database.run("REPLACE INTO sites VALUES (?, ?)", (record.name, to_json(record)))
+        self._records.put([record])
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         return iter(names)  # a query here costs no round trip
+
+
+def keys_in(database: Database, table: str, size: int) -> Iterator[list[str]]:
+    """In batches. Keyed records come by their keys, since each write moves the row; the others as they arrived."""
+    key, order, reached = ("name", "name", "") if any(kind.name == table for kind in KINDS) else ("id", "rowid", 0)
+    query = f"SELECT {key}, {order} FROM {table} WHERE {order} > ? ORDER BY {order} LIMIT ?"
+    while rows := database.run(query, (reached, size)):
+        reached = rows[-1][1]
+        yield [row[0] for row in rows]
 
 
 class SqliteMessages:

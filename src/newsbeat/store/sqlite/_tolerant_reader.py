@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from newsbeat.errors import DamagedStoreError
+from newsbeat.store._json_records import T
 from newsbeat.store.sqlite._database import Database
-
-T = TypeVar("T")
 
 
 class TolerantReader(Generic[T]):

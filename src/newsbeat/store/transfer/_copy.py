@@ -13,8 +13,9 @@ from typing import Any, Generic
 
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.store._interface import Receipt, Store
+from newsbeat.store._json_records import T
 from newsbeat.store.sqlite._store import SqliteStore
-from newsbeat.store.transfer._tables import TABLE_COPIERS, T, TableCopier
+from newsbeat.store.transfer._tables import TableCopier, table_copiers
 
 _MOST_NAMED = 5
 _NO_RECEIPT = Receipt(0, b"none")
@@ -34,13 +35,13 @@ class Tally:
     examples: list[str] = field(default_factory=list)  # ids of the last two kinds
 
 
-def copy_store(source: Store, target: Store, copiers: Sequence[TableCopier[Any]] = TABLE_COPIERS) -> Iterator[Tally]:
+def copy_store(source: Store, target: Store, copiers: Sequence[TableCopier[Any]] = ()) -> Iterator[Tally]:
     """Gives a table's tally before its first batch and after each."""
     ends = sorted(store.transfer.identity() for store in (source, target))
     if ends[0] == ends[1]:
         raise UsageError("That is the store in use, and a store cannot be copied onto itself. Name another.")
     pair = blake2b(" ".join(ends).encode(), digest_size=4).hexdigest()
-    for table in copiers:
+    for table in copiers or table_copiers():
         yield (tally := Tally(table.table, source.transfer.count(table.table)))
         copier = _TableCopy(table, source, target, pair, tally)
         for ids in source.transfer.ids(table.table, table.batch):
@@ -49,7 +50,7 @@ def copy_store(source: Store, target: Store, copiers: Sequence[TableCopier[Any]]
 
 
 def is_later(table: TableCopier[T], ours: T, theirs: T, agreed: bytes) -> bool:
-    """Whether the source's record replaces the target's. `agreed` is the digest in their latest receipt."""
+    """Whether the source's record replaces the target's. `agreed` is the hash in their latest receipt."""
     if table.age(ours) != table.age(theirs):
         return table.age(ours) > table.age(theirs)
     if agreed in (b"", table.digest(theirs)) or table.holds(ours, theirs):
@@ -136,7 +137,7 @@ def snapshot(store: Store, path: Path) -> Snapshot:
 
 def _copy_records(store: Store, copy: Store) -> int:
     """Against the order in which a round writes, so that no ETag lacks its links and no stored link its article."""
-    tallies = {each.table: each for each in copy_store(store, copy, TABLE_COPIERS[::-1])}.values()
+    tallies = {each.table: each for each in copy_store(store, copy, table_copiers()[::-1])}.values()
     for each in tallies:
         if each.wrong:
             raise StoreError(f"{each.wrong:,} of the {each.table} did not arrive as sent, such as {each.examples[0]}.")

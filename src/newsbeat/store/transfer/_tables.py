@@ -4,16 +4,13 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import blake2b
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic
 
 from newsbeat.records import ARTICLE_FIELDS
-from newsbeat.store._interface import Store, Table
-from newsbeat.store._json_records import to_json
+from newsbeat.store._interface import Store
+from newsbeat.store._json_records import KINDS, Kind, T, to_json
 from newsbeat.store.records._articles import ArticleBundle, Fingerprint, LinkRecord, LinkState
 from newsbeat.store.records._health import Message
-from newsbeat.store.records._sites import SiteRecord
-
-T = TypeVar("T")
 
 # Receipts hold hashes, which a later field of the article must not change until it has a value.
 _UNSET = [f',"{each.name}":{to_json(each.default)}' for each in ARTICLE_FIELDS if each.added]
@@ -28,7 +25,7 @@ def _hash(record: object, without: Iterable[str] = ()) -> bytes:
 
 @dataclass(frozen=True, kw_only=True)
 class TableCopier(Generic[T]):
-    table: Table
+    table: str
     batch: int  # records in memory at a time
     read: Callable[[Store, Collection[str]], dict[str, T]]
     write: Callable[[Store, Sequence[tuple[T, T | None]]], None]  # each comes with the record that it replaces
@@ -68,16 +65,6 @@ def _holds_bundle(kept: ArticleBundle, sent: ArticleBundle) -> bool:
     return ArticleBundle(kept.revisions, pages, replace(kept.fingerprint, keys=keys)) == sent
 
 
-def _read_sites(store: Store, names: Collection[str]) -> dict[str, SiteRecord]:
-    records = map(store.sites.get, store.sites.reading_ahead(names))
-    return {each.name: each for each in records if each != SiteRecord(name=each.name)}
-
-
-def _write_sites(store: Store, pairs: Sequence[tuple[SiteRecord, SiteRecord | None]]) -> None:
-    for record, _ in pairs:
-        store.sites.put(record)
-
-
 def _write_messages(store: Store, pairs: Sequence[tuple[Message, Message | None]]) -> None:
     store.messages.update([new for new, old in pairs if old])
     for message in (new for new, old in pairs if not old):
@@ -88,41 +75,45 @@ def _seconds(moment: datetime | None) -> float:
     return moment.timestamp() if moment else 0.0
 
 
-# In this order, a target that is half filled is sound: no link is done without its article, and no listing counts as
-# read without its links.
-TABLE_COPIERS: tuple[TableCopier[Any], ...] = (
-    TableCopier[ArticleBundle](
-        table="articles",
-        batch=50,
-        read=lambda store, ids: store.transfer.bundles(ids),
-        write=_write_bundles,
-        age=lambda each: (each.revisions[-1].revision, _seconds(each.revisions[-1].fetched)),
-        tie_break=lambda each: (_seconds(each.revisions[-1].taken_down),),
-        digest=_bundle_hash,
-        holds=_holds_bundle,
-        is_damaged=lambda each: each.damaged,
-    ),
-    TableCopier[LinkRecord](
-        table="links",
-        batch=1000,
-        read=lambda store, ids: store.links.get(ids),
-        write=lambda store, pairs: store.links.put([link for link, _ in pairs]),
-        age=lambda link: (link.state is LinkState.STORED,),
-        tie_break=lambda link: (link.state is LinkState.DROPPED, link.checked or 0, link.attempts),
-    ),
-    TableCopier[SiteRecord](
-        table="sites",
-        batch=50,
-        read=_read_sites,
-        write=_write_sites,
-        age=lambda site: (_seconds(site.last_round.ended if site.last_round else None),),
-    ),
-    TableCopier[Message](
-        table="messages",
-        batch=200,
-        read=lambda store, ids: store.transfer.messages(ids),
-        write=_write_messages,
-        age=lambda message: (not message.waiting, len(message.sent_to)),
-        may_expire=True,
-    ),
+_ARTICLES = TableCopier[ArticleBundle](
+    table="articles",
+    batch=50,
+    read=lambda store, ids: store.transfer.bundles(ids),
+    write=_write_bundles,
+    age=lambda each: (each.revisions[-1].revision, _seconds(each.revisions[-1].fetched)),
+    tie_break=lambda each: (_seconds(each.revisions[-1].taken_down),),
+    digest=_bundle_hash,
+    holds=_holds_bundle,
+    is_damaged=lambda each: each.damaged,
 )
+_LINKS = TableCopier[LinkRecord](
+    table="links",
+    batch=1000,
+    read=lambda store, ids: store.links.get(ids),
+    write=lambda store, pairs: store.links.put([link for link, _ in pairs]),
+    age=lambda link: (link.state is LinkState.STORED,),
+    tie_break=lambda link: (link.state is LinkState.DROPPED, link.checked or 0, link.attempts),
+)
+_MESSAGES = TableCopier[Message](
+    table="messages",
+    batch=200,
+    read=lambda store, ids: store.transfer.messages(ids),
+    write=_write_messages,
+    age=lambda message: (not message.waiting, len(message.sent_to)),
+    may_expire=True,
+)
+
+
+def _keyed(kind: Kind[T]) -> TableCopier[T]:
+    return TableCopier(
+        table=kind.name,
+        batch=50,
+        read=lambda store, keys: store.records(kind).get(keys),
+        write=lambda store, pairs: store.records(kind).put([new for new, _ in pairs]),
+        age=kind.age,
+    )
+
+
+def table_copiers() -> list[TableCopier[Any]]:
+    """In this order, a half-filled target is sound: no done link lacks its article, and no read listing its links."""
+    return [_ARTICLES, _LINKS, *map(_keyed, KINDS), _MESSAGES]

@@ -1,9 +1,11 @@
 """Makes a sound store of what can be read in a damaged one, which is left as it is."""
 
+import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,10 +13,9 @@ from typing import Any
 from newsbeat.errors import DamagedStoreError, StoreError, UsageError
 from newsbeat.records import Article
 from newsbeat.store._damage import UNREADABLE
-from newsbeat.store._json_records import from_json
+from newsbeat.store._json_records import KINDS, Kind, from_json
 from newsbeat.store.records._articles import PRUNED
 from newsbeat.store.records._health import Message
-from newsbeat.store.records._sites import SiteRecord
 from newsbeat.store.sqlite._access import require_sqlite
 from newsbeat.store.sqlite._articles import ARTICLE_COLUMNS, PAGE_COLUMNS, article_from, page_from
 from newsbeat.store.sqlite._database import Database
@@ -26,27 +27,34 @@ from newsbeat.text.minhash import INDEXED, runs_in, smallest
 
 Row = dict[str, Any]
 _BATCH = 200  # rows to a transaction
+_LOST = "article NOT IN (SELECT id FROM articles)"
+
+_REOPEN = f"""UPDATE links SET state = 'waiting', article = NULL, checked = NULL, etag = NULL, attempts = 0
+    WHERE state = 'stored' AND {_LOST} AND article NOT IN (SELECT id FROM links WHERE reason = '{PRUNED}')
+    RETURNING 1"""
 
 
 def _picked(row: Row, columns: str) -> list[Any]:
     return [row[name] for name in columns.split(", ")]
 
 
-# What is not derived, and how a sound row is known: it reads as its record. Triggers make the rest anew.
-_READERS: dict[str, Callable[[Row], object]] = {
-    "articles": lambda row: article_from(_picked(row, ARTICLE_COLUMNS)),
-    "revisions": lambda row: from_json(Article, row["record"]),
-    "pages": lambda row: page_from(_picked(row, PAGE_COLUMNS)),
-    "links": lambda row: link_from(_picked(row, LINK_COLUMNS)),
-    "sites": lambda row: from_json(SiteRecord, row["record"]),
-    "messages": lambda row: from_json(Message, row["record"]),
-}
+def _readers() -> dict[str, Callable[[Row], object]]:
+    """The tables that are not derived. A row is sound if it reads as its record. Triggers make the rest anew."""
+    return {
+        "articles": lambda row: article_from(_picked(row, ARTICLE_COLUMNS)),
+        "revisions": lambda row: from_json(Article, row["record"]),
+        "pages": lambda row: page_from(_picked(row, PAGE_COLUMNS)),
+        "links": lambda row: link_from(_picked(row, LINK_COLUMNS)),
+        **{kind.name: partial(_keyed_record, kind) for kind in KINDS},
+        "messages": lambda row: from_json(Message, row["record"]),
+    }
 
-_LOST = "article NOT IN (SELECT id FROM articles)"
 
-_REOPEN = f"""UPDATE links SET state = 'waiting', article = NULL, checked = NULL, etag = NULL, attempts = 0
-    WHERE state = 'stored' AND {_LOST} AND article NOT IN (SELECT id FROM links WHERE reason = '{PRUNED}')
-    RETURNING 1"""
+def _keyed_record(kind: Kind[Any], row: Row) -> object:
+    """To a scan, the tables of all kinds look alike. A row belongs to the kind whose fields are nearest to its own."""
+    given = set(json.loads(row["record"]))
+    nearest = min(KINDS, key=lambda each: len(given ^ {field.name for field in fields(each.type)}))
+    return nearest is kind and kind.read(row["record"])
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +86,7 @@ def salvage(source: Path, target: Path) -> Salvaged:
 
 
 def _fill(database: Database, source: Path) -> None:
-    blanks = {table: _blank_row(database, table) for table in _READERS}
+    blanks = {table: _blank_row(database, table) for table in _readers()}
     whole = False
     with (
         suppress(DamagedStoreError),
@@ -116,15 +124,17 @@ def _scanned(source: Path, blanks: dict[str, Row]) -> Iterator[tuple[str, Row]]:
 
 
 def _keep(database: Database, rows: Iterator[tuple[str, Row]]) -> None:
+    readers = _readers()
     while batch := list(islice(rows, _BATCH)):
         with database.transaction():
-            for table, row in filter(_is_sound, batch):
-                database.run(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", [*row.values()])
+            for table, row in batch:
+                if _is_sound(readers[table], row):
+                    database.run(f"INSERT OR IGNORE INTO {table} VALUES ({', '.join('?' * len(row))})", [*row.values()])
 
 
-def _is_sound(found: tuple[str, Row]) -> bool:
+def _is_sound(read: Callable[[Row], object], row: Row) -> bool:
     with suppress(*UNREADABLE):
-        return bool(_READERS[found[0]](found[1]))
+        return bool(read(row))
     return False
 
 
@@ -138,7 +148,7 @@ def _mended(database: Database) -> Salvaged:
         for (name,) in database.run("SELECT name FROM sites"):
             sites.put(replace(sites.get(name), link_rules=""))
     _index_bodies(database)
-    return Salvaged({table: database.run(f"SELECT count(*) FROM {table}")[0][0] for table in _READERS}, reopened)
+    return Salvaged({table: database.run(f"SELECT count(*) FROM {table}")[0][0] for table in _readers()}, reopened)
 
 
 def _index_bodies(database: Database) -> None:
