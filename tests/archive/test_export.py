@@ -103,13 +103,13 @@ def test_a_cursor_gives_what_is_new_or_changed(newsbeat, either_store):
 def test_a_cursor_misses_and_doubles_nothing_beside_a_collector(newsbeat, either_store, new_paper):
     paper = new_paper(60)
     newsbeat.site("daily", paper.url, "delay = 0.04")
-    collector, lots = newsbeat.start("collect"), []
+    collector, batches = newsbeat.start("collect"), []
     while collector.poll() is None:
-        lots.append(newsbeat.export(*CURSOR))
+        batches.append(newsbeat.export(*CURSOR))
     newsbeat.finish(collector)
-    lots.append(newsbeat.export(*CURSOR))
-    assert sorted((each for lot in lots for each in lot), key=str) == sorted(newsbeat.export(), key=str)
-    assert sum(map(len, lots)) == 60
+    batches.append(newsbeat.export(*CURSOR))
+    assert sorted((each for batch in batches for each in batch), key=str) == sorted(newsbeat.export(), key=str)
+    assert sum(map(len, batches)) == 60
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "a.csv", "a.parquet", "a.md"])

@@ -29,9 +29,9 @@ def back_up(home: Home, store: Store, path: Path) -> tuple[Snapshot, list[str]]:
     draft = draft_of(target)
     try:
         draft.mkdir(mode=0o700)  # settings may hold passwords
-        notes = copy_files(home, draft)
+        notes = _copy_files(home, draft)
         made = snapshot(store, draft / "newsbeat.db")
-        make_private(draft)
+        _make_private(draft)
         for each in (*draft.rglob("*"), draft):
             sync(each)
         draft.rename(target)  # which fails if anything was put there meanwhile
@@ -46,7 +46,7 @@ def back_up(home: Home, store: Store, path: Path) -> tuple[Snapshot, list[str]]:
 def _check_place(home: Home, target: Path, path: Path) -> None:
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise UsageError(f"{path} exists, and a backup replaces nothing. Name a new folder, or an empty one.")
-    for folder in copied_folders(home):
+    for folder in _copied_folders(home):
         if target.is_relative_to(os.path.realpath(folder)):
             raise UsageError(f"{path} is within {folder}, which is part of the backup. Name a folder elsewhere.")
 
@@ -57,22 +57,22 @@ def _cause(error: OSError | StoreError) -> str:
     return f"{error.filename or 'Writing failed'}: {error.strerror}." if isinstance(error, OSError) else str(error)
 
 
-def copied_folders(home: Home) -> tuple[Path, ...]:
+def _copied_folders(home: Home) -> tuple[Path, ...]:
     return home.sites_folder, home.path / "removed"
 
 
-def copy_files(home: Home, copy: Path) -> list[str]:
+def _copy_files(home: Home, copy: Path) -> list[str]:
     """Gives what the user should know of the result."""
     settings = copy / home.settings_file.name
     if home.settings_file.exists():
         settings.write_bytes(settings_without_store(home.settings_file))
-    for folder in filter(Path.is_dir, copied_folders(home)):
+    for folder in filter(Path.is_dir, _copied_folders(home)):
         shutil.copytree(folder, copy / folder.name, ignore=_left_out)
-    make_private(copy)  # and writable, which the originals need not be
+    _make_private(copy)  # and writable, which the originals need not be
     sites = copy / home.sites_folder.name
     files = [
         (file, sites)  # a removed site's file counts from where it would be put back
-        for folder in copied_folders(home)
+        for folder in _copied_folders(home)
         for file in sorted((copy / folder.name).glob("*"))
         if ".toml" in file.name.lower() and file.is_file()
     ]
@@ -80,7 +80,7 @@ def copy_files(home: Home, copy: Path) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
-def make_private(folder: Path) -> None:
+def _make_private(folder: Path) -> None:
     """Each file too, since a backup is restored by copying, perhaps into a folder that others may read."""
     for each in folder.rglob("*"):
         each.chmod(0o700 if each.is_dir() else 0o600 | (each.stat().st_mode & 0o100))

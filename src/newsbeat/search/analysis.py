@@ -20,6 +20,7 @@ from newsbeat.text.unspaced import DENSE
 VERSION = 1
 BREAK = "_"  # a token that no phrase runs across, unless it has one there too
 _LONGEST = 64
+
 _INVISIBLE = "\u00ad\u200c-\u200f\u2060\ufe00-\ufe0f\ufeff\U000e0100-\U000e01ef"
 # To `re`, a vowel sign is no part of a word.
 _SIGNS = "".join(char for char in map(chr, range(0x300, 0x2100)) if unicodedata.category(char)[0] == "M")
@@ -39,6 +40,7 @@ _PLAIN = str.maketrans(
     | dict(zip("ıøłđðħٱىیکة", "iolddhاييكه", strict=True))
     | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}
 )
+
 _OFTEN = 3
 # So that any article's tokens fit into one of MongoDB's documents.
 _MOST_READ, _MOST_NAMES, _LONGEST_LINE = 300_000, 200, 1000

@@ -27,6 +27,8 @@ _PIECE = re.compile(
 )
 _OPERATORS = ("OR", "AND", "NOT")
 _Value = TypeVar("_Value")
+
+# The endings and prefixes that make a word's other forms.
 _RUSSIAN = re.compile("[а-я]{3,}")
 _NOUN = "а я у ю е и ы о ь й ом ем ой ей ою ею ов ев ам ям ах ях ами ями ым"
 _OTHER = (
@@ -36,6 +38,7 @@ _OTHER = (
 _VERB = "ть л ла ло ли ет ют ем ешь ете ит ят ат ут им ишь ите ю у"
 _VERB_VOWELS = ("", "а", "я", "и", "ы", "е", "у")
 _SHORTEST_STEM = 3
+
 _ENGLISH = re.compile("[a-z]{3,}")
 _IRREGULAR = (
     "man men, woman women, child children, foot feet, tooth teeth, mouse mice, crisis crises, analysis analyses, "
@@ -45,6 +48,7 @@ _PAIRS = {word: pair.split() for pair in _IRREGULAR.split(",") for word in pair.
 # They look like a singular and its plural, and are not.
 _UNRELATED = frozenset("new news good goods mean means its his has was doe does the this thus yes".split())
 _PLURALS = (("(?<=[^aeiou])y$", "ies"), ("(?<=[sxzo])$|(?<=[cs]h)$", "es"), ("(?<!s)$", "s"))
+
 # These scripts join the article, "and" and short prepositions to the next word. Only what holds the article is taken
 # off a query's word, since a single letter is as often part of the root.
 _ARABIC, _HEBREW = re.compile("[\u0621-\u064a]{3,}"), re.compile("[\u05d0-\u05ea]{3,}")
@@ -151,11 +155,11 @@ def _pieces(text: str) -> Iterator[tuple[str, bool, Term]]:
 
 def _term(words: list[str], *, exact: bool, starred: bool) -> Term:
     if len(words) == 1 and not exact and not starred:
-        return Term((forms_of(words[0]),))
+        return Term((_forms_of(words[0]),))
     return Term(tuple((word,) for word in words), starred and len(words[-1]) >= _SHORTEST_PREFIX)
 
 
-def forms_of(word: str) -> tuple[str, ...]:
+def _forms_of(word: str) -> tuple[str, ...]:
     """The word itself is one of them."""
     return tuple(sorted({word, *_other_forms(word)}))
 

@@ -21,6 +21,7 @@ from newsbeat.store.records._articles import PRUNED
 DAMAGE_LOG = logging.getLogger("newsbeat.store.damage")
 # What turning a garbled row into a record may raise.
 UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, DamagedStoreError)
+
 _SAMPLE = 5  # articles of each site, in a quick check
 _BATCH = 500
 _MOST_NAMED = 3

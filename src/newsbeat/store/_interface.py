@@ -198,7 +198,7 @@ class Receipt:
     """What a record was when two stores last agreed on it. It is kept by the one that was the target."""
 
     serial: int  # the higher, the later
-    digest: bytes  # empty while the record is being overwritten
+    hash: bytes  # empty while the record is being overwritten
 
 
 class Transfer(Protocol):

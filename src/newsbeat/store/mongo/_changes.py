@@ -18,11 +18,13 @@ from newsbeat.store.mongo._encoding import shown_article
 
 _BATCH = 200
 _NUMBERED_AT_ONCE = 2000
+
 # Every document holds its hash, so this list and its order stay, and a later field counts only once it has a value.
 _HASHED = "title authors published modified topics summary body language image canonical_url paywalled story".split()
 _HASHED_IF_SET = [
     each for each in ARTICLE_FIELDS if each.added and each.rewritten and Trait.PROVENANCE not in each.traits
 ]
+
 _UNNUMBERED: Document = {"$or": [{"change": {"$gte": ObjectId(bytes(12))}}, {"change": None}]}
 
 

@@ -24,8 +24,9 @@ _PLACE = rf"(?P<hosts>{_HOST}(?:,{_HOST})*)(?:/(?P<database>[^/?@]*))?(?:\?(?P<o
 _ADDRESS = re.compile(rf"(?P<scheme>mongodb(?:\+srv)?)://(?:[^/?@]+@)?{_PLACE}")
 _PAST_A_BAD_LOGIN = re.compile(rf"[^=]*@{_PLACE}")  # after an equals sign, the @ may be in an option's secret
 _DATABASE = re.compile(r"[\w-]{1,63}")
-FORM = "Write mongodb://user:password@host:port/database, with each @ : / ? % in the password as %40 %3A %2F %3F %25."
+_FORM = "Write mongodb://user:password@host:port/database, with each @ : / ? % in the password as %40 %3A %2F %3F %25."
 Document = dict[str, Any]
+
 # The address may say otherwise. No limit is set on an operation, since a large one may rightly take minutes: the
 # driver breaks it off when a heartbeat goes unanswered.
 _DEFAULTS = {
@@ -48,16 +49,16 @@ _CONNECTION_FAILURES = {
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
+class _Address:
     name: str  # for messages: without the login and the options
     database: str
     options: dict[str, Any] = field(repr=False)  # by their names in lower case
 
 
-def read_address(text: str) -> Address:
+def _read_address(text: str) -> _Address:
     if not (parts := _ADDRESS.fullmatch(text)):
         near = _PAST_A_BAD_LOGIN.fullmatch(text)
-        raise SettingsError(f"The address of MongoDB{f' at {near[1]}' if near else ''} cannot be read. {FORM}")
+        raise SettingsError(f"The address of MongoDB{f' at {near[1]}' if near else ''} cannot be read. {_FORM}")
     hosts = parts["hosts"].split(",")
     if parts["scheme"] == "mongodb":
         hosts = [host if re.search(r":\d+$|\.sock$", host) else f"{host}:27017" for host in hosts]
@@ -70,7 +71,7 @@ def read_address(text: str) -> Address:
     options = dict(_option(each, name) for each in re.split("[&;]", parts["options"] or "") if each)
     if options.get("w") == 0:
         raise SettingsError(f"{name}: with w=0, a write that failed would count as done. Leave that option out.")
-    return Address(name, parts["database"], options)
+    return _Address(name, parts["database"], options)
 
 
 def _option(text: str, name: str) -> tuple[str, Any]:
@@ -89,7 +90,7 @@ class Database:
     masking: Masking | None = None
 
     def __init__(self, text: str) -> None:
-        address = read_address(text)
+        address = _read_address(text)
         self.name, self._outage, self.damage = address.name, "", Damage(address.name)
         options: dict[str, Any] = {key: value for key, value in _DEFAULTS.items() if key not in address.options}
         try:
@@ -99,7 +100,7 @@ class Database:
         except (PyMongoError, ValueError, TypeError, OSError) as error:
             if "DNS" in str(error) or "resolution" in str(error):
                 raise self._explained(error) from None
-            raise SettingsError(f"{self.name}: its login, port or options cannot be used. {FORM}") from None
+            raise SettingsError(f"{self.name}: its login, port or options cannot be used. {_FORM}") from None
         self.driver = self._client[address.database]
 
     def __getitem__(self, name: str) -> Collection[Document]:

@@ -23,6 +23,7 @@ from newsbeat.store._json_records import T
 from newsbeat.store.mongo._database import Database, Document
 
 _TAKEN = 11000
+
 _MOST_FOR_A_DOCUMENT = 4 * 2**20  # of MongoDB's 16 MB; a document's fields may be written in several goes
 _MOST_FOR_A_FIELD = 2**18
 _PIECE = 2**22
@@ -134,7 +135,7 @@ class Documents:
         return more | {"$set": values | more.get("$set", {}), "$unset": plain | more.get("$unset", {})}
 
     def _fitted(self, key: str, fields: Document) -> Document:
-        document = fitted(self._database, f"{self._name}/{key}", fields)
+        document = _split_fields(self._database, f"{self._name}/{key}", fields)
         if document is not fields and parts_of(document):
             self._split.add(key)
         return document
@@ -146,8 +147,8 @@ class Documents:
         if parts_of(document):
             self._split.add(key)
         for _ in range(3):
-            with suppress(MissingPartError, ZstdError):
-                return restored(self._database, dict(found))
+            with suppress(_MissingPartError, ZstdError):
+                return _restored(self._database, dict(found))
             found = self.collection.find_one({"_id": key}) or found
         raise StoreError(f'{self._database.name}: the document "{key}" in "{self._name}" is damaged.')
 
@@ -176,11 +177,11 @@ def _refusals(indexes: list[int]) -> Iterator[None]:
         indexes += [each["index"] for each in faults]
 
 
-class MissingPartError(Exception):
+class _MissingPartError(Exception):
     """The document was replaced while it was read, or is damaged."""
 
 
-def fitted(database: Database, owner: str, fields: Document) -> Document:
+def _split_fields(database: Database, owner: str, fields: Document) -> Document:
     if _fits(fields, _MOST_FOR_A_DOCUMENT):
         return fields
     odd = {name: value for name, value in fields.items() if not _fits({name: value}, _MOST_FOR_A_FIELD)}
@@ -188,7 +189,7 @@ def fitted(database: Database, owner: str, fields: Document) -> Document:
     return fields | {name: _nearest(value) for name, value in odd.items()} | {"whole": whole}
 
 
-def restored(database: Database, document: Document) -> Document:
+def _restored(database: Database, document: Document) -> Document:
     for name, kept in document.pop("whole", {}).items():
         packed = kept if isinstance(kept, bytes) else b"".join(_piece(database, key) for key in kept)
         data = zstandard.decompress(packed)
@@ -226,7 +227,7 @@ def _put_away(database: Database, owner: str, value: object) -> bytes | list[str
 
 def _piece(database: Database, key: str) -> bytes:
     if (found := database["parts"].find_one({"_id": key})) is None:
-        raise MissingPartError
+        raise _MissingPartError
     return bytes(found["data"])
 
 

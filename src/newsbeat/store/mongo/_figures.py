@@ -50,8 +50,8 @@ class MongoFigures:
         return dict(Documents(self._database, "articles").sums({}, ["site"], "by_site"))
 
     def catch_up(self) -> None:
-        for drop in unfinished_drops(self._database):
-            carry_out(self._database, drop, self._recount)
+        for drop in _unfinished_drops(self._database):
+            _carry_out(self._database, drop, self._recount)
         reached, head = self._checkpoint.reached(), self._changes.head()
         while found := self._changes.changed(reached, head, ("site", "first_seen", "change"), _CHANGES_AT_ONCE):
             self._recount({(each["site"], each["first_seen"].date().isoformat()) for each in found})
@@ -103,7 +103,7 @@ class MongoPruning:
     def count_pages(self, ids: Collection[str]) -> dict[str, int]:
         articles, pages = (Documents(self._database, name) for name in ("articles", "pages"))
         keys = (
-            revision_keys(articles.find({"_id": {"$in": batch}}, ["revision"]))
+            _revision_keys(articles.find({"_id": {"$in": batch}}, ["revision"]))
             for batch in batches_of(ids, _IDS_AT_ONCE)
         )
         found = (page for each in keys for page in pages.find({"_id": {"$in": each}}, ["slimmer"]))
@@ -118,30 +118,30 @@ class MongoPruning:
     def drop_pages(self, ids: Collection[str]) -> int:
         articles = Documents(self._database, "articles")
         found = (articles.find({"_id": {"$in": batch}}, ["revision"]) for batch in batches_of(ids, _IDS_AT_ONCE))
-        return sum(delete_whole(self._database, "pages", revision_keys(each)) for each in found)
+        return sum(_delete_whole(self._database, "pages", _revision_keys(each)) for each in found)
 
     def drop_articles(self, ids: Collection[str]) -> int:
         dropped = 0
         for batch in batches_of(ids, _IDS_AT_ONCE):
-            dropped += plan_drop(self._database, batch)
+            dropped += _plan_drop(self._database, batch)
             self._figures.catch_up()
         return dropped
 
 
-def unfinished_drops(database: Database) -> list[Document]:
+def _unfinished_drops(database: Database) -> list[Document]:
     return Documents(database, "drops").find({})
 
 
-def plan_drop(database: Database, ids: list[str]) -> int:
+def _plan_drop(database: Database, ids: list[str]) -> int:
     if found := Documents(database, "articles").find({"_id": {"$in": ids}}, ["site", "first_seen", "revision"]):
         days = {(each["site"], each["first_seen"].date().isoformat()) for each in found}
         with database:
-            drop = {"ids": [each["_id"] for each in found], "revisions": revision_keys(found), "days": list(days)}
+            drop = {"ids": [each["_id"] for each in found], "revisions": _revision_keys(found), "days": list(days)}
             database["drops"].insert_one(drop)
     return len(found)
 
 
-def carry_out(database: Database, drop: Document, recount: Callable[[Collection[tuple[str, str]]], None]) -> None:
+def _carry_out(database: Database, drop: Document, recount: Callable[[Collection[tuple[str, str]]], None]) -> None:
     ids, sites = drop["ids"], list({site for site, _ in drop["days"]})
     with database:
         # A kill may have come between the article and its own link, which would then be fetched again.
@@ -151,21 +151,21 @@ def carry_out(database: Database, drop: Document, recount: Callable[[Collection[
         rechecked = {"site": {"$in": sites}, "checked": {"$gte": 0}, "article": {"$in": ids}}
         database["links"].update_many(rechecked, {"$set": {"checked": None}})
         database["links"].update_many({"_id": {"$in": ids}, "state": "stored"}, {"$set": {"reason": PRUNED}})
-    delete_whole(database, "articles", ids)
-    delete_whole(database, "search", ids)
-    delete_whole(database, "revisions", drop["revisions"])
-    delete_whole(database, "pages", drop["revisions"])
+    _delete_whole(database, "articles", ids)
+    _delete_whole(database, "search", ids)
+    _delete_whole(database, "revisions", drop["revisions"])
+    _delete_whole(database, "pages", drop["revisions"])
     recount([(site, day) for site, day in drop["days"]])
     with database:
         database["drops"].delete_one({"_id": drop["_id"]})
 
 
-def revision_keys(articles: list[Document]) -> list[str]:
+def _revision_keys(articles: list[Document]) -> list[str]:
     """With the next of each, whose page a kill may have left."""
     return [revision_key(each["_id"], number) for each in articles for number in range(1, each["revision"] + 2)]
 
 
-def delete_whole(database: Database, name: str, keys: list[str]) -> int:
+def _delete_whole(database: Database, name: str, keys: list[str]) -> int:
     """With the parts of those that were too large for one document."""
     with database:
         split = list(database[name].find({"_id": {"$in": keys}, "whole": {"$exists": True}}, ["whole"]))

@@ -107,7 +107,7 @@ class MongoTransfer:
         return {each["_id"]: Receipt(each["turn"], each["digest"]) for each in self._among("receipts", keys)}
 
     def put_receipts(self, receipts: Mapping[str, Receipt]) -> None:
-        documents = [{"_id": key, "turn": each.serial, "digest": each.digest} for key, each in receipts.items()]
+        documents = [{"_id": key, "turn": each.serial, "digest": each.hash} for key, each in receipts.items()]
         Documents(self._database, "receipts").put(documents)
 
     def _pages_of(self, keys: list[str]) -> dict[str, Page | None]:

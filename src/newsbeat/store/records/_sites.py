@@ -67,9 +67,9 @@ class Listing:
     outdated: bool = False  # it lists stories that were too old
     scripted: bool = False  # it shows nothing without JavaScript
     trail: PagingCursor | None = None
-    gap: Gap | None = None  # that the trail is still to close
+    gap: Gap | None = None  # that the catch-up is still to close
     no_guess_until: datetime | None = None  # its guessed second page was not there
-    stamp: str | None = None  # its lead's, when it was read
+    stamp: str | None = None  # that of its ListingRef, when it was read
     live: bool = False  # of a sitemap: it may change at any time, whatever its index says
     is_news: bool = False  # of a sitemap: its entries have dates of publication
     undated: bytes | None = None  # of a sitemap: a short hash of each of its undated stories, or of its parts
@@ -151,7 +151,7 @@ class SiteRecord:
     learnt: tuple[LearntRule, ...] = ()  # oldest first
     mining: Mapping[str, TdmRules] = field(default_factory=dict)  # by origin
     noise: tuple[str, ...] = ()  # query parameters that make no difference on it
-    furniture: frozenset[int] = frozenset()  # the hashes of paragraphs that its stories share
+    furniture: frozenset[int] = frozenset()  # boilerplate: the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account
 
 

@@ -13,9 +13,12 @@ from pathlib import Path
 
 from newsbeat.errors import DamagedStoreError, StoreError
 
+log = logging.getLogger("newsbeat.store")
+
 _OLDEST = (3, 35)  # for RETURNING
 _FEATURES = {"JSON": "SELECT * FROM json_each('[]')", "FTS5": "CREATE VIRTUAL TABLE probe USING fts5 (text)"}
 _GET_SQLITE = "Use a Python with a recent, complete SQLite, such as one from python.org, uv or conda-forge."
+
 SALVAGE = "Restore a backup, or save what can be read: newsbeat salvage"
 _NEARLY_FULL = 1 << 20  # bytes
 _FULL = "the disk is full. Free some space and try again; what was stored is safe."
@@ -25,11 +28,12 @@ _ADVICE = {
     sqlite3.SQLITE_CANTOPEN: "it cannot be opened. Check that it is a file, and that this user may use it.",
     sqlite3.SQLITE_IOERR: "the disk refused to read or write. Check its space, quota and health, and try again.",
 }
-log = logging.getLogger("newsbeat.store")
+
 USUAL_LOCK_WAIT = 30.0  # seconds
 _TELL_AFTER = 2.0
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.001, 0.02
 _NO_WAIT_FOR = 3600.0  # seconds for which a wait in vain is not repeated
+
 Stamp = tuple[tuple[int, ...] | None, ...]
 
 

@@ -101,7 +101,7 @@ class SqliteTransfer:
 
     def put_receipts(self, receipts: Mapping[str, Receipt]) -> None:
         if receipts:
-            rows = [(key, each.serial, each.digest) for key, each in receipts.items()]
+            rows = [(key, each.serial, each.hash) for key, each in receipts.items()]
             self._database.run_for_each("REPLACE INTO receipts VALUES (?, ?, ?)", rows)
 
     def _bundle(self, key: str, number: int, passages: bytes) -> ArticleBundle | None:

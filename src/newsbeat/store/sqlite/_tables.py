@@ -20,12 +20,15 @@ _LINK_FIELDS = tuple(each.name for each in fields(LinkRecord))
 LINK_COLUMNS = ", ".join(_LINK_FIELDS)
 _INSERT_LINK = f"INSERT INTO links ({LINK_COLUMNS}) VALUES ({', '.join('?' * len(_LINK_FIELDS))}) ON CONFLICT (id) DO"
 _OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _LINK_FIELDS[1:])
+
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _RECORDS_AT_ONCE = 50
+
 _NEWEST_FIRST = "ORDER BY at DESC, number DESC"
 _ADD_MESSAGE = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
 _TRIM_MESSAGES = f"""DELETE FROM messages WHERE number IN (
     SELECT number FROM messages WHERE site = ? {_NEWEST_FIRST} LIMIT -1 OFFSET {MESSAGES_KEPT})"""
+
 _FIGURES = f"""SELECT site, day, stories, paywalled, {", ".join(COUNTED_FIELDS)}
     FROM totals CROSS JOIN figures USING (site) WHERE day >= ? AND stories"""
 

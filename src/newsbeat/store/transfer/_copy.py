@@ -49,13 +49,13 @@ def copy_store(source: Store, target: Store, copiers: Sequence[TableCopier[Any]]
             yield tally
 
 
-def is_later(table: TableCopier[T], ours: T, theirs: T, agreed: bytes) -> bool:
+def _is_later(table: TableCopier[T], ours: T, theirs: T, agreed: bytes) -> bool:
     """Whether the source's record replaces the target's. `agreed` is the hash in their latest receipt."""
     if table.age(ours) != table.age(theirs):
         return table.age(ours) > table.age(theirs)
-    if agreed in (b"", table.digest(theirs)) or table.holds(ours, theirs):
+    if agreed in (b"", table.hash(theirs)) or table.holds(ours, theirs):
         return True
-    return agreed != table.digest(ours) and table.tie_break(ours) > table.tie_break(theirs)
+    return agreed != table.hash(ours) and table.tie_break(ours) > table.tie_break(theirs)
 
 
 class _TableCopy(Generic[T]):
@@ -69,11 +69,11 @@ class _TableCopy(Generic[T]):
         receipts = self._receipts(ids)
         same = {key for key in ours.keys() & theirs.keys() if table.holds(theirs[key], ours[key])}
         open_keys = [key for key in ids if key in ours and key not in same]
-        sent = [k for k in open_keys if k not in theirs or is_later(table, ours[k], theirs[k], receipts[k].digest)]
+        sent = [k for k in open_keys if k not in theirs or _is_later(table, ours[k], theirs[k], receipts[k].hash)]
         self._sign(receipts, {key: b"" for key in sent if key in theirs})
         table.write(self._target, [(ours[key], theirs.get(key)) for key in sent])
         arrived = self._verified(sent, ours)
-        self._sign(receipts, {key: table.digest(ours[key]) for key in (*same, *arrived)})
+        self._sign(receipts, {key: table.hash(ours[key]) for key in (*same, *arrived)})
         damaged = [key for key, record in ours.items() if table.is_damaged(record)]
         tally.examples = [*tally.examples, *damaged][:_MOST_NAMED]
         tally.seen += len(ids)
@@ -105,13 +105,13 @@ class _TableCopy(Generic[T]):
             ours, theirs = here.get(long, _NO_RECEIPT), there.get(long, _NO_RECEIPT)
             # A record that was half overwritten in the source says nothing of the target's.
             latest[key] = (
-                theirs if theirs.serial >= ours.serial else Receipt(ours.serial, ours.digest or _NO_RECEIPT.digest)
+                theirs if theirs.serial >= ours.serial else Receipt(ours.serial, ours.hash or _NO_RECEIPT.hash)
             )
         return latest
 
-    def _sign(self, receipts: dict[str, Receipt], digests: dict[str, bytes]) -> None:
+    def _sign(self, receipts: dict[str, Receipt], hashes: dict[str, bytes]) -> None:
         fresh = {
-            key: Receipt(receipts[key].serial + 1, new) for key, new in digests.items() if new != receipts[key].digest
+            key: Receipt(receipts[key].serial + 1, new) for key, new in hashes.items() if new != receipts[key].hash
         }
         receipts |= fresh
         self._target.transfer.put_receipts({self._prefix + key: each for key, each in fresh.items()})

@@ -31,7 +31,7 @@ class TableCopier(Generic[T]):
     write: Callable[[Store, Sequence[tuple[T, T | None]]], None]  # each comes with the record that it replaces
     age: Callable[[T], tuple[Any, ...]]  # never falls in a record's life
     tie_break: Callable[[T], tuple[Any, ...]] = lambda _: ()  # seldom falls; decides where nothing else does
-    digest: Callable[[T], bytes] = _hash
+    hash: Callable[[T], bytes] = _hash
     holds: Callable[[T, T], bool] = lambda kept, sent: kept == sent
     is_damaged: Callable[[T], bool] = lambda _: False
     may_expire: bool = False  # the target may drop one as it arrives
@@ -82,7 +82,7 @@ _ARTICLES = TableCopier[ArticleBundle](
     write=_write_bundles,
     age=lambda each: (each.revisions[-1].revision, _seconds(each.revisions[-1].fetched)),
     tie_break=lambda each: (_seconds(each.revisions[-1].taken_down),),
-    digest=_bundle_hash,
+    hash=_bundle_hash,
     holds=_holds_bundle,
     is_damaged=lambda each: each.damaged,
 )
