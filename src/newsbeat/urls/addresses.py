@@ -160,6 +160,12 @@ def same_domain(host: str, other: str) -> bool:
     return domain is not None and domain == _suffixes().privatesuffix(other)
 
 
+def public_domain(host: str) -> str | None:
+    """Its registrable domain. None for a name that public DNS cannot hold, such as "wiki" or "wiki.internal"."""
+    domain: str | None = _suffixes().privatesuffix(host, accept_unknown=False)
+    return domain
+
+
 @cache
 def _suffixes() -> "PublicSuffixList":
     from publicsuffixlist import PublicSuffixList

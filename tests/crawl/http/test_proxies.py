@@ -91,3 +91,17 @@ def test_behind_a_proxy_a_public_page_still_leads_to_no_private_address(host, pr
 def test_behind_a_proxy_a_private_page_may_lead_to_others(host, proxy, crawl):
     proxy.pages["http://inner.test/"] = linking("/a")
     assert crawl("http://inner.test/", names={"inner.test": host.name}, proxy=proxy.url).paths == ["/", "/a"]
+
+
+@pytest.mark.parametrize("name", ["wiki", "wiki.corp.internal", "wiki.example.org"])
+def test_behind_a_proxy_a_public_page_leads_to_no_name_that_only_the_proxy_knows(proxy, crawl, name):
+    proxy.pages["http://site.test/"] = linking(f"http://{name}/")
+    names = PUBLIC | {"example.org": PUBLIC["site.test"]}
+    notes = crawl("http://site.test/", names=names, proxy=proxy.url, same_host_only=False)
+    assert len(notes.errors) == 1 and all(path.startswith("http://site.test/") for path in proxy.paths)
+
+
+def test_where_only_the_proxy_resolves_names_the_seed_s_domain_and_public_domains_are_reached(proxy, crawl):
+    proxy.pages["http://site.test/"] = linking("/a", "http://news.site.test/b", "http://news.example.org/c")
+    notes = crawl("http://site.test/", proxy=proxy.url, same_host_only=False)
+    assert sorted(notes.paths) == ["/", "/a", "/b", "/c"]

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 import sqlite3
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from operator import attrgetter
@@ -23,6 +24,11 @@ _YIELD_EVERY = 1000  # links of one page that are admitted before other hosts ge
 _MOST_REMEMBERED = 12_000_000  # bytes
 _OVERHEAD = 100
 _MOST_ORIGINS = 20_000
+# A whole segment of the path, or a whole name or value in the query.
+_LOGOUT = re.compile(
+    r"[/?&=](?:(?:log|sign)[-_]?(?:out|off)|abmelden|ausloggen|deconnexion|cerrar[-_]sesion)(?:\.\w+)?(?:[/?&=;]|$)",
+    re.I,
+).search
 
 T = TypeVar("T")
 
@@ -52,6 +58,10 @@ def chosen_by(hook: str, ctx: Context, links: Links) -> Iterator[tuple[object, A
 
 def _address_of(pair: tuple[object, Any]) -> str:
     return pair[0].url if isinstance(pair[0], Link) else str(pair[0])
+
+
+def _ends_session(url: str, options: Options) -> bool:
+    return bool(_LOGOUT(url, url.index("/", 8))) and any(each.covers(url) for each in options.credentials)
 
 
 class Admission:
@@ -198,6 +208,8 @@ class Admission:
         options = self._options
         if options.same_host_only and ctx.source_url is not None and not same_host(ctx.url, ctx.source_url):
             return "out_of_scope"
+        if ctx.source_url is not None and options.credentials and _ends_session(ctx.url, options):
+            return "logout"
         return "too_deep" if options.max_depth is not None and ctx.depth > options.max_depth else None
 
     async def _queue(self, ctx: Context, key: int, *, again: bool) -> None:

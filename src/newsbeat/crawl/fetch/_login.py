@@ -20,7 +20,7 @@ from newsbeat.markup import Node
 from newsbeat.urls.addresses import host_of, resolve
 
 _AFTER_FAILURE = 600.0  # seconds between tries; many wrong passwords in a row lock an account
-# A crawl finds the link that logs out within seconds, but a part of the site may also refuse every session.
+# A crawl may end its session within seconds by a link, but a part of the site may also refuse every session.
 _MOST_LOGINS, _WITHIN = 5, 60.0
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 _NOT_SENT = ("button", "reset", "file", "image")

@@ -20,7 +20,6 @@ from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import SECRET_HEADERS, Options
 from newsbeat.crawl._response import Response
 from newsbeat.crawl.http._connections import (
-    PRIVATE_ADDRESS_REASON,
     ConnectionLimit,
     ProxyChooser,
     TrackedResponse,
@@ -126,10 +125,7 @@ class Transport:
             proxy = self._proxies.choose(ctx.url, options.proxy)
         except ValueError as error:
             raise CrawlError(ctx, Failure.PROXY, f"the proxy in the environment is unusable: {error}") from None
-        private = proxy is not None and await self._proxies.leads_to_private(ctx.url)
-        if private and ctx.public_only:
-            raise CrawlError(ctx, Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON)
-        return proxy, private
+        return proxy, proxy is not None and await self._proxies.leads_to_private(ctx)
 
     def _session(self, guarded: bool, untidy: bool) -> aiohttp.ClientSession:
         if (guarded, untidy) not in self._sessions:
