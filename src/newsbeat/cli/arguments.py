@@ -220,7 +220,7 @@ def _add_crawl_flags(crawl: argparse.ArgumentParser) -> None:
     flag("--binary", action="store_true", help="also download what is not text")
     flag("--skip-noindex", action="store_true", help="write no record of a page that says noindex")
     flag("--header", metavar="'NAME: VALUE'", action="append", default=[], help="for the hosts of the URLs alone")
-    flag("--user-agent", metavar="TEXT", help="its first word is looked for in robots.txt")
+    flag("--user-agent", metavar="TEXT", help="its product name is looked for in robots.txt")
     flag("--proxy", metavar="URL", help="default: $http_proxy or $https_proxy")
     flag("--ca-file", metavar="FILE", help="certificate authorities to trust beside the system's, as PEM")
     flag("--verbose", action="store_true", help="name each page that fails")

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from upa_url import URL
 
+from newsbeat.text.sanitize import why_unprintable
 from newsbeat.urls.addresses import absolute, origin_of, typed
 from newsbeat.urls.redaction import userinfo_of
 
@@ -82,8 +83,8 @@ def check_headers(headers: Mapping[str, str]) -> None:
     for name, value in headers.items():
         if not _TOKEN(name):
             raise ValueError("the name of a header or a cookie must be one word, with no colon")
-        if not isinstance(value, str) or not value.isprintable():
-            raise ValueError(f"the value of {name} must be one line of text")
+        if problem := why_unprintable(value) if isinstance(value, str) else "must be text":
+            raise ValueError(f"the value of {name} {problem}")
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,7 +88,7 @@ class Club:
             '<input type="hidden" name="token" value="t0"><input name="name"><input type="password" name="password">'
             '<input type="checkbox" name="spam"><button name="go" value="1"></button></form>'
         )
-        host.pages = {"/robots.txt": "User-agent: *\nDisallow: /login", "/login": self.login, "/logout": self.logout}
+        host.pages = {"/robots.txt": "User-agent: *\nDisallow: /login", "/login": self.login, "/leave": self.logout}
         host.otherwise, self.links = self.page, ["/a", "/b"]
 
     def credentials(self, password="hunter2"):
@@ -125,8 +125,8 @@ def test_a_wrong_password_is_tried_once_and_named(host, crawl):
 
 def test_a_session_that_ends_at_once_is_opened_again(host, crawl):
     club = Club(host)
-    club.links = ["/logout", "/a"]
-    assert (crawl(host.url, credentials=club.credentials()).paths, len(club.posts)) == (["/", "/logout", "/a"], 2)
+    club.links = ["/leave", "/a"]
+    assert (crawl(host.url, credentials=club.credentials()).paths, len(club.posts)) == (["/", "/leave", "/a"], 2)
 
 
 @pytest.mark.parametrize(("refusal", "label"), [(Answer(status=401), "http_401"), (moved("/login"), "login")])
@@ -149,3 +149,22 @@ def test_a_redirect_does_not_carry_the_form_to_another_host(host, new_host, craw
     host.pages["/post"] = moved(other.url, 307)
     crawl(host.url, credentials=club.credentials())
     assert [asked.method for asked in other.asked] == ["GET"] and not leaks(other.asked)
+
+
+@pytest.mark.parametrize("link", ["/logout", "/users/sign_out/", "/LogOff.aspx?next=/", "/wp-login.php?action=logout"])
+@pytest.mark.parametrize("by_form", [True, False])
+def test_the_link_that_ends_a_session_is_not_followed(host, crawl, link, by_form):
+    club = Club(host)
+    club.session, club.links = "id=0", [link, "/logout-rates-rise", "/a"]
+    given = club.credentials() if by_form else [Credentials(host.url, cookies={"id": "0"})]
+    assert crawl(host.url, credentials=given).paths == ["/", "/logout-rates-rise", "/a"]
+
+
+def test_without_a_session_a_link_that_logs_out_is_a_page_like_any(host, crawl):
+    host.pages = {"/": linking("/logout"), "/logout": "Goodbye"}
+    assert crawl(host.url).paths == ["/", "/logout"]
+
+
+def test_an_invisible_character_in_a_header_is_named():
+    with pytest.raises(ValueError, match=r"U\+00A0 NO-BREAK SPACE"):
+        Options(user_agent="Desk\u00a0Bot")

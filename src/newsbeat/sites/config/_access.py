@@ -7,6 +7,7 @@ from typing import Any
 
 from newsbeat.sites.config._toml import Problem
 from newsbeat.sites.config._values import WrongPartError
+from newsbeat.text.sanitize import why_unprintable
 from newsbeat.urls.addresses import absolute, origin_of, typed
 from newsbeat.urls.redaction import userinfo_of
 
@@ -61,8 +62,8 @@ def filled_in(text: str, place: tuple[str, ...], environment: Mapping[str, str],
             problems.append(Problem(place, f'"{key}" needs the environment variable {reference[2]}, which is not set.'))
         return environment.get(reference[2], "").strip("\r\n")
 
-    if not (result := _REFERENCE.sub(value, text)).isprintable():
-        problems.append(Problem(place, f'"{key}" must be one line of text.'))
+    if problem := why_unprintable(result := _REFERENCE.sub(value, text)):
+        problems.append(Problem(place, f'"{key}" {problem}.'))
     return result
 
 

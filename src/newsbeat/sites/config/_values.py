@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from newsbeat.extraction import check_selector
+from newsbeat.text.sanitize import why_unprintable
 from newsbeat.urls.addresses import redact, typed
 from newsbeat.urls.redaction import redacted
 
@@ -70,8 +71,9 @@ def text(value: object) -> str:
 
 
 def header_text(value: object) -> str:
-    if not (given := text(value).strip()) or not given.isprintable():
-        raise ValueError("it must be one line of text.")
+    given = text(value).strip()
+    if problem := why_unprintable(given) if given else "must not be empty":
+        raise ValueError(f"it {problem}.")
     return given
 
 
