@@ -183,3 +183,10 @@ def test_file_names_are_safe_and_apart(newsbeat, store):
     files = [each.relative_to(newsbeat.home.parent / "notes") for each in newsbeat.home.parent.rglob("*.md")]
     assert len({each.parent.name.lower() for each in files}) == len(sites)
     assert all(re.fullmatch(r"(?!con/)\w[\w.-]*/[\w-]+\.md", each.as_posix()) for each in files)
+
+
+@pytest.mark.parametrize("source", ["script", "rule:.text"])
+def test_markdown_does_not_bring_back_what_a_script_or_a_former_rule_left_out(newsbeat, store, source):
+    page = Page("https://example.org/a", paper.story().encode(), START, 1)
+    store.articles.add(story("a", "Ferry", "All that is left", sources={"body": source}), page, Fingerprint(), [])
+    assert newsbeat("show", "a", "--markdown").stdout == "# Ferry\n\nAll that is left\n"

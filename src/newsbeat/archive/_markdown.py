@@ -32,8 +32,10 @@ class MarkdownText:
     def body(self, article: Article) -> str:
         with suppress(DamagedPageError, MarkupError):
             if page := self._store.articles.page(article.id or "", article.revision):
-                if body := extraction.read_page(page, self._rules_of(article.site or ""), markdown=True).article.body:
-                    return sanitize(body)
+                read = extraction.read_page(page, self._rules_of(article.site or ""), markdown=True).article
+                # The page still holds what a script, or a rule that is gone, left out of the record.
+                if read.body and article.sources.get("body") in (None, read.sources.get("body")):
+                    return sanitize(read.body)
         return "\n\n".join(filter(None, map(_line, (article.body or "").split("\n"))))
 
     def whole(self, article: Article) -> str:
