@@ -283,3 +283,13 @@ def test_a_snippet_comes_from_where_most_terms_are_and_cuts_between_words():
     assert marks(shown) == ["ferry", "tram"]
     assert re.fullmatch("…(nothing |here )+The ferry and the tram.( nothing| here)+…", shown.text)
     assert snippet(story("a", body="Short\n\ntext"), "ferry").text == "Short text"
+
+
+def test_the_end_of_a_very_long_body_is_found(store):
+    add(store, story("a", "Live", "The count goes on.\n" * 50_000 + "A zeppelin lands."))
+    assert found(store, "zeppelin") == ["a"]
+
+
+def test_a_body_with_more_words_than_an_entry_holds_is_found_by_its_start(store):
+    add(store, story("a", "Live", "Zeppelin " + " ".join(f"{number:060}" for number in range(100_000))))
+    assert found(store, "zeppelin") == ["a"]

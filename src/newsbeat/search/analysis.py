@@ -17,7 +17,7 @@ from newsbeat.records import Article
 from newsbeat.text.unspaced import DENSE
 
 # An index that another version made is made again. Raise it with any change to what a text's tokens are.
-VERSION = 1
+VERSION = 2
 BREAK = "_"  # a token that no phrase runs across, unless it has one there too
 _LONGEST = 64
 
@@ -43,7 +43,9 @@ _PLAIN = str.maketrans(
 
 _OFTEN = 3
 # So that any article's tokens fit into one of MongoDB's documents.
-_MOST_READ, _MOST_NAMES, _LONGEST_LINE = 300_000, 200, 1000
+_MOST_BYTES, _MOST_NAMES, _LONGEST_LINE = 4_000_000, 200, 1000
+_ALWAYS_FITS = 50_000  # characters of a body
+_PER_WORD = 14  # bytes, for an element of an array
 
 
 def analysed(text: str) -> str:
@@ -89,7 +91,21 @@ class Text:
 
 
 def text_of(article: Article) -> Text:
-    paragraphs = (article.body or "")[:_MOST_READ].strip().split("\n")
+    body = article.body or ""
+    text = _text_with(article, body)
+    while len(body) > _ALWAYS_FITS and (size := _size(text)) > _MOST_BYTES:
+        body = body[: int(0.9 * len(body) * _MOST_BYTES / size)]
+        text = _text_with(article, body)
+    return text
+
+
+def _size(text: Text) -> int:
+    words = sum(len(word.encode()) + _PER_WORD for word in set(text.whole.split()))
+    return words + len((text.whole + text.lead + text.often).encode())
+
+
+def _text_with(article: Article, body: str) -> Text:
+    paragraphs = body.strip().split("\n")
     names = [*article.authors[:_MOST_NAMES], *article.topics[:_MOST_NAMES]]
     title, rest = _joined([(article.title or "")[:_LONGEST_LINE]]), _joined(paragraphs[1:])
     lead = _joined([*(name[:_LONGEST_LINE] for name in names), paragraphs[0]])
