@@ -1,5 +1,6 @@
 import json
 import os
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
@@ -84,3 +85,11 @@ def test_it_runs_beside_a_collector(newsbeat, aged, new_paper):
     newsbeat("prune", "--articles", *BETWEEN, "--shrink")
     newsbeat.finish(collector)
     assert aged.articles.count() == {"daily": 31}
+
+
+def test_the_pages_that_a_pending_repair_learns_from_stay(newsbeat, store):
+    add(store, *(story(f"old{number}", "Ferry", "Text", minute=number - 900 * DAY) for number in range(100)))
+    site, broke = store.sites.get("daily"), store.articles.get("old90").fetched
+    store.sites.put(replace(site, repairs=replace(site.repairs, broke=broke)))
+    assert "keeping 90 old articles" in newsbeat("prune", "--pages", *BETWEEN).stdout
+    assert [number for number in range(100) if not store.articles.page(f"old{number}", 1)] == list(range(10))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 
+from newsbeat.health import fetch_time, stories_before
 from newsbeat.search.engine import Searcher
 from newsbeat.store import Store
 
@@ -16,6 +17,7 @@ class Pruned:
     site: str
     articles: int  # that were dropped, or whose pages are now gone
     pages: int
+    kept: int  # articles that are old enough, and that a pending repair needs
 
 
 def prune(store: Store, sites: Sequence[str], before: datetime, *, whole: bool, dry_run: bool) -> Iterator[Pruned]:
@@ -25,13 +27,16 @@ def prune(store: Store, sites: Sequence[str], before: datetime, *, whole: bool, 
     cost a story.
     """
     for site in sites:
-        articles = store.articles.each(site)
+        broke = store.sites.get(site).repairs.broke
+        needed = [broke, *map(fetch_time, stories_before(broke, site, store.articles))] if broke else []
+        articles, cutoff = store.articles.each(site), min([before, *needed])
         while batch := list(islice(articles, _BATCH)):
-            if ids := [each.id or "" for each in batch if each.fetched and each.fetched < before]:
+            if old := {each.id or "": each.fetched for each in batch if each.fetched and each.fetched < before}:
+                ids = [key for key, fetched in old.items() if fetched < cutoff]
                 pages = store.pruning.count_pages(ids)
                 if whole and not dry_run:
                     store.pruning.drop_articles(ids)
                     Searcher(store).forget_dropped()
                 elif pages and not dry_run:
                     store.pruning.drop_pages(ids)
-                yield Pruned(site, len(ids if whole else pages), sum(pages.values()))
+                yield Pruned(site, len(ids if whole else pages), sum(pages.values()), len(old) - len(ids))

@@ -153,6 +153,15 @@ def test_pruned_pages_are_no_fault_and_what_the_target_lacks_is_filled_in(stores
     assert contents(target) == contents(source)
 
 
+def test_a_copy_undoes_the_pruning_of_an_article(stores):
+    source, target = stores
+    copy(source, target)
+    target.pruning.drop_articles(["a"])
+    copy(source, target)
+    assert target.transfer.bundles(["a"]) == source.transfer.bundles(["a"])
+    assert target.articles.count() == source.articles.count()
+
+
 def test_a_store_is_not_copied_onto_itself_under_another_spelling(address, store, tmp_path):
     if isinstance(address, Path):
         (other := tmp_path / "link.db").symlink_to(address)

@@ -49,18 +49,21 @@ def _cutoff(arguments: Namespace) -> datetime | None:
 
 def _prune(store: Store, sites: list[str], before: datetime, *, whole: bool, dry_run: bool) -> bool:
     """Whether anything was dropped."""
-    articles, pages, began = Counter[str](), Counter[str](), time.monotonic()
+    articles, pages, kept, began = Counter[str](), Counter[str](), Counter[str](), time.monotonic()
     for batch in prune(store, sites, before, whole=whole, dry_run=dry_run):
         articles[batch.site] += batch.articles
         pages[batch.site] += batch.pages
+        kept[batch.site] += batch.kept
         if sys.stderr.isatty():
             print(f"{articles.total():,}\x1b[K", end="\r", file=sys.stderr, flush=True)
         if batch.articles and not dry_run:  # SQLite keeps no queue of writers, so a collector needs a gap
             time.sleep(min((time.monotonic() - began) / 2, 0.2))
         began = time.monotonic()
     when = f"fetched before {before:%Y-%m-%d %H:%M %Z}"
+    for site in +kept:
+        say(f"{site}: keeping {counted(kept[site], 'old article')} whole for a pending repair.")
     if not articles.total():
-        say(f"There is no {'article' if whole else 'page'} {when}.")
+        say(f"There is no {'other ' * bool(+kept)}{'article' if whole else 'page'} {when}.")
         return False
     rows: list[list[str | int]] = [[site, articles[site], pages[site]] for site in +articles]
     say_table([["site", "articles", "pages"], *rows])
