@@ -82,6 +82,20 @@ def test_a_failing_script_leaves_the_archive_as_it_was(newsbeat, three_days):
     assert "daily.py" in newsbeat("reextract", status=1).stderr and newsbeat.export() == before
 
 
+@pytest.mark.parametrize("flags", [[], ["--outdated"]])
+def test_an_article_stored_while_its_script_failed_is_told_and_mended(newsbeat, new_paper, flags):
+    newsbeat.site("daily", new_paper(2).url)
+    ready = newsbeat.home / "ready"  # so that the script, and with it the version of the rules, stays the same
+    script = f"def extract(page, article):\n    open({str(ready)!r}).close()\n    article.topics = ['Sea']\n"
+    (newsbeat.home / "sites" / "daily.py").write_text(script)
+    result = newsbeat("collect")
+    assert "its script failed" in result.stdout + result.stderr
+    assert [each["sources"]["script"] for each in newsbeat.export()] == ["failed"] * 2
+    ready.touch()
+    newsbeat("reextract", *flags)
+    assert [(each["topics"], "script" in each["sources"]) for each in newsbeat.export()] == [(["Sea"], False)] * 2
+
+
 def test_a_dry_run_gives_examples_and_changes_nothing(newsbeat, host, three_days):
     before = newsbeat.export()
     newsbeat.site("daily", host.url, '[fields]\ntitle = "p"\ntopics = "h1"')
