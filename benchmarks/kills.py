@@ -43,7 +43,10 @@ WORDS = "ferry orchard council tunnel harvest library glacier market festival br
 # The extractor takes the second for a photo's credit, so that kills fall within alerts and repairs too.
 BYLINES = ('<p class="byline">By {}</p>', '<div class="credit"><a rel="author" href="/staff/">{}</a></div>')
 AUTHOR = "Wren Quillfeather"
-PRELOADED = "cli._collect cli._run collect._watch extraction._reading extraction._feeds store.mongo._store".split()
+PRELOADED = (
+    "cli.commands.collecting.collect cli.commands.collecting.run service.collector_service "
+    "extraction._reading extraction._feeds store.mongo._store"
+).split()
 
 _FORKS = multiprocessing.get_context("forkserver")
 
