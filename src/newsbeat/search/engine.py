@@ -1,4 +1,4 @@
-"""What a reader of the archive asks for, and gets."""
+"""Answers a search: pages of ranked results, counts, streams of matches, and changes since a cursor."""
 
 import heapq
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""What a reader of the archive asks for, and gets."""
+"""Marks the words of a query in a text, and picks the snippet that shows most of them."""
 
 import re
 from bisect import bisect_left

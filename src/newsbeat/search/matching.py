@@ -1,4 +1,4 @@
-"""What a reader of the archive asks for, and gets."""
+"""Whether an article matches a query, how it ranks, and what an index must provide."""
 
 import math
 from collections.abc import Iterator, Mapping
