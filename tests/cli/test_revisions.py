@@ -24,10 +24,14 @@ def edited(newsbeat, host):
     newsbeat.site("daily", host.url, "recheck = []")
     newsbeat("collect")
     host.pages["/news/55501"] = story(body=as_html([*TEXT[:3], TEXT[3].replace("agreed", "refused")]))
-    newsbeat.site("daily", host.url, 'recheck = "0.2s"')
-    time.sleep(0.2)
+    key = newsbeat.export()[0]["id"]
+    with closing(open_store(newsbeat.home / "newsbeat.db")) as store:
+        # The first fetch counts as every recheck up to its own age, however long the machine took over it.
+        age = store.links.get([key])[key].checked + 0.1
+    newsbeat.site("daily", host.url, f"recheck = [{age}]")
+    time.sleep(0.1)
     newsbeat("collect")
-    return newsbeat.export()[0]["id"]
+    return key
 
 
 def test_history_shows_the_changed_words_and_each_revision_keeps_its_page(newsbeat, edited):
