@@ -25,7 +25,7 @@ from pathlib import Path
 from aiohttp import web
 
 from newsbeat._clock import Clock
-from newsbeat.cli.commands.collecting.process import hand_back_spare_memory, tune_process
+from newsbeat.cli.commands.collecting.process_setup import hand_back_spare_memory, tune_process
 from newsbeat.cli.commands.collecting.service_log import Log
 from newsbeat.runtime.progress import Progress
 from newsbeat.schedule.due_queue import Job

@@ -10,7 +10,7 @@ import trustme
 from newsbeat.crawl import Fetcher
 from newsbeat.extraction import Rules
 from newsbeat.records import Rule
-from newsbeat.sites.config._access import Access
+from newsbeat.sites.config._credentials import Access
 from newsbeat.store import LinkState
 from newsbeat.urls.addresses import typed
 

@@ -2,8 +2,8 @@ import pytest
 
 from newsbeat.collect.listings.request import discover
 from newsbeat.crawl import Response
+from newsbeat.discovery.date_window import window_of
 from newsbeat.discovery.findings import Scope, Search
-from newsbeat.discovery.window import window_of
 from newsbeat.sites import LinkRules
 from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import address_id

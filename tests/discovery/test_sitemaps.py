@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.discovery import entry_links
+from newsbeat.discovery.date_window import sitemap_period, story_period, window_of
 from newsbeat.discovery.sitemaps import parts_to_read
 from newsbeat.discovery.undated import added_since, hashes_after, hashes_between
-from newsbeat.discovery.window import sitemap_period, story_period, window_of
 from newsbeat.records import Entry
 from newsbeat.store import LinkState
 from newsbeat.urls.addresses import address_id

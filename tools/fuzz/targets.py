@@ -10,8 +10,8 @@ from zoneinfo import ZoneInfo
 
 from newsbeat.collect.listings.request import discover
 from newsbeat.crawl import Response
+from newsbeat.discovery.date_window import window_of
 from newsbeat.discovery.findings import Scope, Search
-from newsbeat.discovery.window import window_of
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._edits import is_edit
 from newsbeat.extraction._reading import extract, read_page, slim_page

@@ -6,7 +6,7 @@ from newsbeat._imports import on_first_use
 
 if TYPE_CHECKING:
     from newsbeat.archive._archive import Archive, Changed, Matches, open
-    from newsbeat.archive._atomic import atomic_file
+    from newsbeat.archive._atomic_write import atomic_file
     from newsbeat.archive._backup import back_up
     from newsbeat.archive._csv import write_csv
     from newsbeat.archive._markdown import MarkdownText, write_markdown, write_markdown_files
@@ -18,7 +18,7 @@ else:
         __name__,
         {
             "_archive": "Archive Changed Matches open",
-            "_atomic": "atomic_file",
+            "_atomic_write": "atomic_file",
             "_backup": "back_up",
             "_csv": "write_csv",
             "_markdown": "MarkdownText write_markdown write_markdown_files",

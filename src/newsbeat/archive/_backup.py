@@ -11,7 +11,7 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from newsbeat.archive._atomic import draft_of, sync
+from newsbeat.archive._atomic_write import draft_of, sync
 from newsbeat.errors import SettingsError, StoreError, UsageError
 from newsbeat.sites import Home, settings_without_store
 from newsbeat.sites.config._toml import TomlFile, text_of

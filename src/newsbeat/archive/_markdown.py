@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from newsbeat import extraction
-from newsbeat.archive._atomic import atomic_file
+from newsbeat.archive._atomic_write import atomic_file
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article
 from newsbeat.sites import Home, Masks

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
 from newsbeat.collect.reservations import TdmCache
 from newsbeat.crawl import Options
+from newsbeat.discovery.date_window import Window, reaching_back, window_of
 from newsbeat.discovery.findings import Scope
 from newsbeat.discovery.listing_state import unseen_since
-from newsbeat.discovery.window import Window, reaching_back, window_of
 from newsbeat.reextract.site_job import as_learnt
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.scripting import SiteScript

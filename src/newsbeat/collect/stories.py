@@ -18,9 +18,9 @@ from newsbeat.collect.retry import (
 from newsbeat.collect.saving import save_story, settled
 from newsbeat.crawl import Failure, Response
 from newsbeat.dedup.notices import notice_hash, with_notices_among
+from newsbeat.discovery.date_window import window_of
 from newsbeat.discovery.findings import why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, why_not_story_link
-from newsbeat.discovery.window import window_of
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState

@@ -12,8 +12,8 @@ from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._links import Link
 from newsbeat.crawl._options import Options, normalize
 from newsbeat.crawl._response import Response
-from newsbeat.crawl.fetch._extender import Extender, Links, Report
 from newsbeat.crawl.fetch._fetcher import Fetcher
+from newsbeat.crawl.fetch._hooks import Extender, Links, Report
 from newsbeat.crawl.fetch._pace import DelayInfo, HostGate
 from newsbeat.crawl.fetch._robots import Robots
 

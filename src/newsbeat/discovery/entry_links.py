@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from newsbeat import extraction
+from newsbeat.discovery.date_window import Window, date_of, sitemap_period, story_period
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
 from newsbeat.discovery.pager import Older
 from newsbeat.discovery.sitemaps import is_for_other_pages, is_for_stories, is_outside, parts_to_read
 from newsbeat.discovery.undated import MOST_ADDED, added_since, hashes_after, hashes_between
-from newsbeat.discovery.window import Window, date_of, sitemap_period, story_period
 from newsbeat.records import Entry
 from newsbeat.store import Role
 from newsbeat.urls.addresses import address_id, without_tracking

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 
+from newsbeat.discovery.date_window import Window
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.discovery.pager import Older, wordpress_page
-from newsbeat.discovery.window import Window
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
 from newsbeat.store import Listing, ListingRef

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsbeat.discovery.date_window import Window, sitemap_period
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.sitemaps import OVER
-from newsbeat.discovery.window import Window, sitemap_period
 from newsbeat.store import Listing, ListingRef, Role, SiteRecord
 
 SITEMAPS = (Role.SITEMAP, Role.RESERVE)

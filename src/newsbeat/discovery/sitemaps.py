@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime, time, timedelta
 
-from newsbeat.discovery.window import Window, date_of, sitemap_period
+from newsbeat.discovery.date_window import Window, date_of, sitemap_period
 from newsbeat.records import Entry
 from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import path_of

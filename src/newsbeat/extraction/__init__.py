@@ -10,7 +10,13 @@ if TYPE_CHECKING:
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
-    from newsbeat.extraction._verdict import NotStory, dates_itself, is_error_title, is_standing_title, is_wall_title
+    from newsbeat.extraction._story_verdict import (
+        NotStory,
+        dates_itself,
+        is_error_title,
+        is_standing_title,
+        is_wall_title,
+    )
     from newsbeat.extraction.dates._parsing import format_pattern
     from newsbeat.extraction.fields._body import escape_markdown
     from newsbeat.extraction.induction._proof import Finding, Verdict, agrees, examine
@@ -26,7 +32,7 @@ else:
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_reading": "Reading extract read_page slim_page",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
-            "_verdict": "NotStory dates_itself is_error_title is_standing_title is_wall_title",
+            "_story_verdict": "NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
             "fields._body": "escape_markdown",
             "induction._proof": "Finding Verdict agrees examine",

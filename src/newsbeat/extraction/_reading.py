@@ -9,7 +9,7 @@ from newsbeat.extraction._boilerplate import passages_of
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._rules import Rules, rules_for
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
-from newsbeat.extraction._verdict import NotStory, why_not_story
+from newsbeat.extraction._story_verdict import NotStory, why_not_story
 from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
 from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page._metadata import reservations_in

@@ -3,7 +3,6 @@
 from newsbeat.health._availability import outage_that_ended, pages_are_out
 from newsbeat.health._incidents import find_incidents
 from newsbeat.health._messages import describe, queue_alerts, state_of
-from newsbeat.health._missed_stories import describe_gap, with_gaps
 from newsbeat.health._observations import Observed, fetch_time
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import (
@@ -17,6 +16,7 @@ from newsbeat.health._repair import (
     with_learnt_rules,
 )
 from newsbeat.health._rule_checks import audit_rules, confirm_finding
+from newsbeat.health._silence_and_gaps import describe_gap, with_gaps
 from newsbeat.health._status import (
     WORST_FIRST,
     Faults,

@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat.health._link_rule_check import link_rule_streak, usual_unmatched
-from newsbeat.health._missed_stories import after_story, silence, with_gaps
 from newsbeat.health._observations import Observed
 from newsbeat.health._significance import run_needed
+from newsbeat.health._silence_and_gaps import after_story, silence, with_gaps
 from newsbeat.sites import Site
 from newsbeat.store import Health, Incident, Streak, Symptom
 

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article
-from newsbeat.search.analysis import text_of, when
+from newsbeat.search.indexed_text import text_of, when
 from newsbeat.search.matching import Criteria, Index, Rank, Weights, most_without, rarity, score
 from newsbeat.search.query import UNFILTERED, Filters, Query, Term, parse
 from newsbeat.search.sqlite_index import SqliteIndex

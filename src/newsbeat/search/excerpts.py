@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from newsbeat.records import Article
-from newsbeat.search.analysis import located
+from newsbeat.search.indexed_text import located
 from newsbeat.search.query import parse
 from newsbeat.text.unspaced import count_dense
 

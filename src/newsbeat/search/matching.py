@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple, Protocol
 
 from newsbeat.records import Article
-from newsbeat.search.analysis import Text, tags_of, text_of, when
+from newsbeat.search.indexed_text import Text, tags_of, text_of, when
 from newsbeat.search.query import Filters, Query, Term, tags_asked
 
 # What a term earns by where it stands, to be multiplied by its rarity. The title outweighs all the others.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from newsbeat.records import Article
-from newsbeat.search.analysis import VERSION, tags_of, text_of, when
+from newsbeat.search.indexed_text import VERSION, tags_of, text_of, when
 from newsbeat.search.matching import ANYWHERE, IN_LEAD, IN_TITLE, OFTEN, Criteria, Rank, Weights
 from newsbeat.search.query import Term, tags_asked
 from newsbeat.store.mongo._changes import Checkpoint, MongoChanges

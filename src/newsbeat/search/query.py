@@ -13,7 +13,7 @@ from itertools import product
 from typing import TypeVar
 
 from newsbeat.errors import UsageError
-from newsbeat.search.analysis import BREAK, analysed, tag
+from newsbeat.search.indexed_text import BREAK, analysed, tag
 
 _MOST_TERMS = 200  # each adds up to four levels to the sum of a score, and SQLite allows 1,000
 _LONGEST_PHRASE = 100  # tokens

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 
 from newsbeat.records import Article
-from newsbeat.search.analysis import VERSION, tags_of, text_of, when
+from newsbeat.search.indexed_text import VERSION, tags_of, text_of, when
 from newsbeat.search.matching import ANYWHERE, IN_LEAD, IN_TITLE, OFTEN, Criteria, Rank, Weights
 from newsbeat.search.query import Term, tags_asked
 from newsbeat.store.sqlite._articles import SqliteChanges

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat._imports import on_first_use
 from newsbeat.sites._home import Home, Roster, site_name, unknown_site
-from newsbeat.sites._masks import Masks
+from newsbeat.sites._key_masking import Masks
 from newsbeat.sites._site import Site
 from newsbeat.sites.config._endpoints import (
     BrokerAddress,
@@ -23,7 +23,7 @@ from newsbeat.sites.scripts._script import Script
 
 if TYPE_CHECKING:
     from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space, exposed_store
-    from newsbeat.sites._live import LiveHome
+    from newsbeat.sites._reloading import LiveHome
     from newsbeat.sites._rule_preview import PreviewResult, PreviewValue, preview_rule
     from newsbeat.sites.editing._toml_edits import set_paused, settings_without_store
 else:
@@ -31,7 +31,7 @@ else:
         __name__,
         {
             "_audit": "audit_folder audit_settings audit_sites audit_space exposed_store",
-            "_live": "LiveHome",
+            "_reloading": "LiveHome",
             "_rule_preview": "PreviewValue PreviewResult preview_rule",
             "editing._toml_edits": "set_paused settings_without_store",
         },

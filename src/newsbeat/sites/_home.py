@@ -11,7 +11,7 @@ from typing import Self
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import SETTINGS_KEYS, CheckedFile, check, checked_site_file, site_of
-from newsbeat.sites.config._access import read_access
+from newsbeat.sites.config._credentials import read_access
 from newsbeat.sites.config._endpoints import (
     DEFAULT_STORE,
     BrokerAddress,

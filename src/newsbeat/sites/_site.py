@@ -13,7 +13,7 @@ from typing import Annotated, Any
 from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS, Rules
 from newsbeat.records import LearntRule
 from newsbeat.sites.config import _values as values
-from newsbeat.sites.config._access import Access, named_secrets, secret, secrets
+from newsbeat.sites.config._credentials import Access, named_secrets, secret, secrets
 from newsbeat.sites.config._rules import LinkRules, rule_for
 from newsbeat.sites.config._values import count, duration, header_text, list_of, one_of, positive_duration, size
 from newsbeat.sites.scripts._script import Script

@@ -9,7 +9,7 @@ from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
 from newsbeat.sites._site import ACCESS_KEYS, DEFAULT_KEYS, SITE_KEYS, Schema, Site
 from newsbeat.sites.config import _values as values
-from newsbeat.sites.config._access import incomplete, read_access, read_accounts, secret
+from newsbeat.sites.config._credentials import incomplete, read_access, read_accounts, secret
 from newsbeat.sites.config._endpoints import host_name, listen_address
 from newsbeat.sites.config._rules import LinkRules
 from newsbeat.sites.config._toml import Place, Problem, TomlFile, holds

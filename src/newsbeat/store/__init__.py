@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat._imports import install_command, on_first_use
 from newsbeat.errors import SettingsError
-from newsbeat.store._damage import DAMAGE_LOG, Inspector, audit_store
+from newsbeat.store._integrity import DAMAGE_LOG, Inspector, audit_store
 from newsbeat.store._interface import (
     Articles,
     Figures,

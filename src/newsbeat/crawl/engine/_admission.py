@@ -15,8 +15,8 @@ from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response, links_other_than
 from newsbeat.crawl.engine._frontier import Frontier, key_of
 from newsbeat.crawl.engine._tally import Tally
-from newsbeat.crawl.fetch._extender import Hooks, Links, hook_failure, unexpected, wrong_result
 from newsbeat.crawl.fetch._fetcher import Fetcher
+from newsbeat.crawl.fetch._hooks import Hooks, Links, hook_failure, unexpected, wrong_result
 from newsbeat.urls.addresses import Resolver, absolute, host_of, origin_of, redact
 from newsbeat.urls.traps import TrapWatch, family_of, is_overgrown
 

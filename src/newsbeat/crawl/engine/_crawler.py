@@ -11,8 +11,8 @@ from newsbeat._clock import Clock
 from newsbeat.crawl._options import Options
 from newsbeat.crawl.engine._admission import with_states
 from newsbeat.crawl.engine._run import Inbox, Run
-from newsbeat.crawl.fetch._extender import Extender, Hooks, Links, Reason, Report
 from newsbeat.crawl.fetch._fetcher import Fetcher
+from newsbeat.crawl.fetch._hooks import Extender, Hooks, Links, Reason, Report
 
 
 class Crawler:

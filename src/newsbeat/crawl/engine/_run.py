@@ -18,10 +18,10 @@ from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl._options import Options
 from newsbeat.crawl.engine._admission import Admission, chosen_by, with_states
 from newsbeat.crawl.engine._frontier import Frontier
+from newsbeat.crawl.engine._host_workers import Visitor, Workers
 from newsbeat.crawl.engine._tally import Tally
-from newsbeat.crawl.engine._workers import Visitor, Workers
-from newsbeat.crawl.fetch._extender import Hooks, Links, Reason, Report
 from newsbeat.crawl.fetch._fetcher import Fetcher
+from newsbeat.crawl.fetch._hooks import Hooks, Links, Reason, Report
 
 log = logging.getLogger("newsbeat.crawl")
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError, Failure
-from newsbeat.crawl.fetch._extender import Hooks
+from newsbeat.crawl.fetch._hooks import Hooks
 
 log = logging.getLogger("newsbeat.crawl")
 

@@ -13,7 +13,7 @@ from newsbeat.crawl._credentials import credentials_in
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
-from newsbeat.crawl.fetch._extender import Extender, Hooks
+from newsbeat.crawl.fetch._hooks import Extender, Hooks
 from newsbeat.crawl.fetch._login import Logins
 from newsbeat.crawl.fetch._pace import HostGate
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, headers_for_hop, next_hop

@@ -16,7 +16,7 @@ from newsbeat.crawl._context import Context, Request
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options, product_token
 from newsbeat.crawl._response import Response
-from newsbeat.crawl.fetch._extender import Hooks, wrong_result
+from newsbeat.crawl.fetch._hooks import Hooks, wrong_result
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, next_hop
 from newsbeat.urls.addresses import origin_of
 

@@ -27,7 +27,7 @@ from newsbeat.crawl.http._connections import (
     tls_context,
 )
 from newsbeat.crawl.http._diagnosis import diagnose
-from newsbeat.crawl.http._reading import ACCEPT_ENCODING, UntidyResponse, read_body
+from newsbeat.crawl.http._response_parsing import ACCEPT_ENCODING, UntidyResponse, read_body
 from newsbeat.urls.addresses import host_of, is_private, origin_of, same_domain
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 
 from newsbeat.extraction.fields._by_rule import matches
-from newsbeat.extraction.induction._places import BY_POSITION, Costs, by_content, selectors_for, steps_to
+from newsbeat.extraction.induction._candidates import BY_POSITION, Costs, by_content, selectors_for, steps_to
 from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._outline import Block, Box

@@ -7,9 +7,9 @@ from datetime import date
 from enum import Enum
 from typing import Any
 
-from newsbeat.extraction.induction._grades import Grade, grade, is_misread, is_on_the_page, is_truer, score
-from newsbeat.extraction.induction._places import BY_POSITION, places_of
+from newsbeat.extraction.induction._candidates import BY_POSITION, places_of
 from newsbeat.extraction.induction._reference_pages import ReferencePage
+from newsbeat.extraction.induction._scoring import Grade, grade, is_misread, is_on_the_page, is_truer, score
 from newsbeat.extraction.induction._search import Evidence, induce
 from newsbeat.markup import Node
 from newsbeat.records import Article, LearntRule, Rule

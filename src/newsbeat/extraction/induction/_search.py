@@ -13,9 +13,9 @@ from typing import Any
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.fields._by_rule import matches
 from newsbeat.extraction.induction._body_rules import body_rules
-from newsbeat.extraction.induction._grades import Grade, grade, score
-from newsbeat.extraction.induction._places import BY_POSITION, places_of, reads_an_update, selectors_for
+from newsbeat.extraction.induction._candidates import BY_POSITION, places_of, reads_an_update, selectors_for
 from newsbeat.extraction.induction._reference_pages import ReferencePage, Sample
+from newsbeat.extraction.induction._scoring import Grade, grade, score
 from newsbeat.extraction.page._text import key_of
 from newsbeat.records import Article, Page, Rule
 

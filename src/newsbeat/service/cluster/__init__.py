@@ -15,11 +15,12 @@ from newsbeat.service.cluster._report import why_idle, workers_report
 if TYPE_CHECKING:
     from newsbeat.service.cluster._broker import Broker
     from newsbeat.service.cluster._dispatcher import Dispatcher
-    from newsbeat.service.cluster._readers import WorkerReaders
+    from newsbeat.service.cluster._remote_reextract import WorkerReaders
     from newsbeat.service.cluster._worker import Worker
 else:  # these import Celery
     __getattr__ = on_first_use(
-        __name__, {"_broker": "Broker", "_dispatcher": "Dispatcher", "_readers": "WorkerReaders", "_worker": "Worker"}
+        __name__,
+        {"_broker": "Broker", "_dispatcher": "Dispatcher", "_remote_reextract": "WorkerReaders", "_worker": "Worker"},
     )
 
 __all__ = [

@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 from newsbeat.errors import SettingsError
-from newsbeat.sites.config._access import filled_in
+from newsbeat.sites.config._credentials import filled_in
 from newsbeat.sites.config._toml import Problem
 from newsbeat.urls.addresses import redact
 

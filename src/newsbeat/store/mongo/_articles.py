@@ -8,7 +8,7 @@ from functools import partial
 import zstandard
 
 from newsbeat.records import Article, Entry, Page
-from newsbeat.store._damage import decompress_page
+from newsbeat.store._integrity import decompress_page
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store.mongo._changes import change_mark, content_hash
 from newsbeat.store.mongo._collections import MongoLinks

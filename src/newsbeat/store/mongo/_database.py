@@ -16,7 +16,7 @@ from pymongo.errors import ConfigurationError, ConnectionFailure, OperationFailu
 from pymongo.uri_parser import split_options
 
 from newsbeat.errors import SettingsError, StoreError
-from newsbeat.store._damage import Damage
+from newsbeat.store._integrity import Damage
 from newsbeat.store._interface import Masking
 
 _HOST = r"(?:[\w.%-]+|\[[0-9a-fA-F:.]+\])(?::\d{1,5})?"

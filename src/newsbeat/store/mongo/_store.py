@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 
 from newsbeat.records import Article, Page
-from newsbeat.store._damage import UNREADABLE
+from newsbeat.store._integrity import UNREADABLE
 from newsbeat.store._interface import Receipt
 from newsbeat.store._json_records import Kind, T, from_json
 from newsbeat.store.mongo._articles import MongoArticles, MongoPages

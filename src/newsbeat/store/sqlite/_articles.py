@@ -9,7 +9,7 @@ from typing import Any
 import zstandard
 
 from newsbeat.records import ARTICLE_FIELDS, Article, Form, Page
-from newsbeat.store._damage import decompress_page
+from newsbeat.store._integrity import decompress_page
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._json_records import T, from_json, to_json
 from newsbeat.store.records._articles import PRUNED, Fingerprint, LinkRecord

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from newsbeat.errors import DamagedStoreError, StoreError
-from newsbeat.store._damage import Damage
+from newsbeat.store._integrity import Damage
 from newsbeat.store._interface import Masking
 from newsbeat.store.sqlite._access import USUAL_LOCK_WAIT, LockWait, View, code_of, explained, view_of, why_unwritable
 

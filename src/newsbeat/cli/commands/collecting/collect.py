@@ -14,7 +14,7 @@ from functools import partial
 from newsbeat._clock import Clock
 from newsbeat._days import moment_from
 from newsbeat.cli.alerting import alert_on_store_failure, as_notice, channel_problems
-from newsbeat.cli.commands.collecting.process import run_until_stopped, tune_process
+from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_rounds
 from newsbeat.cli.opening import clock_of, home_for_collecting, no_sites, store_of
 from newsbeat.cli.site_names import start_address, tell_of_userinfo, typed_userinfo

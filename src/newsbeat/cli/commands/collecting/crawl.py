@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from newsbeat.cli.commands.collecting.crawl_output import Output, format_of, open_output
-from newsbeat.cli.commands.collecting.process import run_until_stopped, tune_process
+from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_progress
 from newsbeat.cli.terminal import FAILED, complain, counted
 from newsbeat.crawl import Context, Crawler, CrawlError, Credentials, Extender, Links, Options, Report, Response

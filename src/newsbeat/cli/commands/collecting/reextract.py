@@ -11,7 +11,7 @@ from itertools import count
 from newsbeat._clock import Clock
 from newsbeat._days import days_from
 from newsbeat.cli.alerting import as_notice
-from newsbeat.cli.commands.collecting.process import run_until_stopped, tune_process
+from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.opening import clock_of, home_for_writing, store_of
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, as_text, complain, counted, say, say_table
 from newsbeat.errors import SettingsError

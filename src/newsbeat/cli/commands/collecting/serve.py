@@ -6,7 +6,7 @@ from argparse import Namespace
 from contextlib import AbstractContextManager, nullcontext
 
 from newsbeat._clock import Clock
-from newsbeat.cli.commands.collecting.process import run_service
+from newsbeat.cli.commands.collecting.process_setup import run_service
 from newsbeat.cli.commands.collecting.service_log import Log
 from newsbeat.cli.opening import home_for_writing
 from newsbeat.errors import UsageError

@@ -6,7 +6,7 @@ import socket
 from argparse import Namespace
 
 from newsbeat._clock import Clock
-from newsbeat.cli.commands.collecting.process import hand_back_spare_memory, run_service, tune_process
+from newsbeat.cli.commands.collecting.process_setup import hand_back_spare_memory, run_service, tune_process
 from newsbeat.cli.commands.collecting.service_log import Log
 from newsbeat.cli.opening import clock_of, home_for_collecting, store_for_service
 from newsbeat.cli.terminal import counted

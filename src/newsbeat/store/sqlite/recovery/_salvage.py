@@ -12,7 +12,7 @@ from typing import Any
 
 from newsbeat.errors import DamagedStoreError, StoreError, UsageError
 from newsbeat.records import Article
-from newsbeat.store._damage import UNREADABLE
+from newsbeat.store._integrity import UNREADABLE
 from newsbeat.store._json_records import KINDS, Kind, from_json
 from newsbeat.store.records._articles import PRUNED
 from newsbeat.store.records._health import Message

@@ -12,8 +12,8 @@ from newsbeat.crawl._response import Response
 from newsbeat.crawl.engine._admission import Admission, chosen_by, same_host
 from newsbeat.crawl.engine._frontier import Frontier, ParkedUntil, Queued
 from newsbeat.crawl.engine._tally import Tally
-from newsbeat.crawl.fetch._extender import Hooks, unexpected
 from newsbeat.crawl.fetch._fetcher import Fetcher
+from newsbeat.crawl.fetch._hooks import Hooks, unexpected
 from newsbeat.urls.addresses import origin_of
 
 _YIELD_EVERY = 32  # addresses that a worker may deal with, none needing the network, before it lets the others run

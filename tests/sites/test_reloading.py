@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from newsbeat.errors import SettingsError
-from newsbeat.sites import Home, LiveHome, _live
-from newsbeat.sites._live import GRACE
+from newsbeat.sites import Home, LiveHome, _reloading
+from newsbeat.sites._reloading import GRACE
 
 from support.clock import FakeClock
 
@@ -89,7 +89,7 @@ def test_a_git_checkout_is_followed_there_and_back(live, folder, clock):
 
 
 def test_a_second_edit_within_one_tick_of_the_file_times_is_seen(live, folder, clock, monkeypatch):
-    monkeypatch.setattr(_live, "stamp_of", lambda *_: (1, 1, 1, 1))
+    monkeypatch.setattr(_reloading, "stamp_of", lambda *_: (1, 1, 1, 1))
     for delay in (2, 3):
         (folder / "daily.toml").write_text(START + f"delay = {delay}")
         assert live.refresh() == ["daily: reloaded."] and daily(live)[0] == delay

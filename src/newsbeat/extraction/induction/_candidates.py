@@ -11,8 +11,8 @@ from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._parsing import find_dates, formats_showing
 from newsbeat.extraction.fields._by_rule import lines_of, matches, read_rule
 from newsbeat.extraction.fields._published import is_update
-from newsbeat.extraction.induction._grades import Grade, grade
 from newsbeat.extraction.induction._reference_pages import ReferencePage, Sample
+from newsbeat.extraction.induction._scoring import Grade, grade
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._text import key_of
