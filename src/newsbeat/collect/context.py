@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
-from newsbeat.collect.reservations import TdmCache
+from newsbeat.collect.tdm_reservations import TdmCache
 from newsbeat.crawl import Options
 from newsbeat.discovery.date_window import Window, reaching_back, window_of
 from newsbeat.discovery.findings import Scope

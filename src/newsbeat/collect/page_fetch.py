@@ -14,7 +14,7 @@ from enum import Enum
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.reservations import stated_in_headers
+from newsbeat.collect.tdm_reservations import stated_in_headers
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
 from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.errors import MarkupError

@@ -1,9 +1,9 @@
 """Finds a site's incidents, queues alerts for them, and decides on repairs. It makes no request."""
 
-from newsbeat.health._availability import outage_that_ended, pages_are_out
 from newsbeat.health._incidents import find_incidents
 from newsbeat.health._messages import describe, queue_alerts, state_of
 from newsbeat.health._observations import Observed, fetch_time
+from newsbeat.health._outages_and_dead_links import outage_that_ended, pages_are_out
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import (
     RepairAttempt,

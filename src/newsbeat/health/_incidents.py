@@ -4,9 +4,9 @@ from dataclasses import replace
 from statistics import median_high
 
 from newsbeat.extraction import RULE_FIELDS
-from newsbeat.health._availability import after_round
 from newsbeat.health._field_checks import FieldJudge
 from newsbeat.health._observations import Observed, RecentStories, size_of
+from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.health._silence_and_gaps import first_story_gaps
 from newsbeat.records import Article
