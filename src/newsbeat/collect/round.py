@@ -83,7 +83,9 @@ async def _learn(context: RoundContext, record: SiteRecord, stories: StoryFetche
     if learnt is not record or may_have_rechecks(record, site, context.window.now):
         due = next_recheck(store.links, site, context.services.clock.now())
         learnt = replace(learnt, next_recheck=due, recheck_ages=site.recheck)
-    return replace(learnt, mining=context.tdm.rules, notices=stories.notices, noise=stories.ignored_parameters())
+    if context.progress.planned or context.tdm.rules is not record.mining:
+        learnt = replace(learnt, mining=context.tdm.rules, notices=stories.notices, noise=stories.ignored_parameters())
+    return learnt
 
 
 def _plan_revival(

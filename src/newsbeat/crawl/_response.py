@@ -1,6 +1,7 @@
 """What a server answered: its text, its links and its directives to robots."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 
@@ -81,7 +82,9 @@ class Response:
     @cached_property
     def utf8(self) -> bytes:
         """The body in UTF-8, whatever it came in."""
-        return html_to_unicode(self.headers.get("Content-Type"), self.body, url=self.url)[1].encode()
+        encoding, text = html_to_unicode(self.headers.get("Content-Type"), self.body, url=self.url)
+        unchanged = encoding == "utf-8" and not self.body.startswith(BOM_UTF8) and "\ufffd" not in text
+        return self.body if unchanged else text.encode()
 
     @cached_property
     def encoding(self) -> str:

@@ -15,8 +15,9 @@ def sanitize(text: str) -> str:
 
 def why_unprintable(text: str) -> str | None:
     """The end of a sentence about the text. It quotes nothing else of it, since it may be a secret."""
-    if (char := next((char for char in text if not char.isprintable()), None)) is None:
+    if text.isprintable():
         return None
+    char = next(char for char in text if not char.isprintable())
     name = f"U+{ord(char):04X} {unicodedata.name(char, '')}".rstrip()
     return "must be one line of text" if char in "\r\n" else f"must not hold the invisible character {name}"
 
