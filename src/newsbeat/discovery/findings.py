@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from zlib import crc32
 
 from newsbeat.discovery.date_window import Window
 from newsbeat.discovery.link_filter import Skip
@@ -28,6 +29,7 @@ class Findings:
     stories: dict[str, Found] = field(default_factory=dict)  # by id
     leads: list[ListingRef] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
+    skips: list[tuple[str, str, datetime | None]] = field(default_factory=list)  # the address, the reason, its date
     older: Older | None = None
     runs: list[list[str]] = field(default_factory=list)  # the ids, list by list, in order
     too_old: set[str] = field(default_factory=set)  # ids that are in `runs` and not in `stories`
@@ -43,6 +45,16 @@ class Findings:
     is_page: bool = False
     is_feed: bool = False
     scripted: bool = False  # see Listing
+
+    def skip(self, url: str, reason: str, dated: datetime | None = None) -> None:
+        self.skipped[reason] += 1
+        self.skips.append((url, reason, dated))
+
+    @property
+    def links_hash(self) -> int:
+        """See Listing."""
+        text = "".join([*self.stories, *[url + reason for url, reason, _ in self.skips]])
+        return crc32(text.encode(errors="replace"), 1)
 
     @property
     def ids(self) -> set[str]:

@@ -10,11 +10,12 @@ salvage and audit take it in.
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from newsbeat.store.records._seen import SHARDS, SeenLinks, seen_key
 from newsbeat.store.records._sites import SiteRecord
 
 T = TypeVar("T")
@@ -27,6 +28,8 @@ class Kind(Generic[T]):
     key: Callable[[T], str]
     label: str  # goes before the key of a damaged one
     age: Callable[[T], tuple[Any, ...]] = lambda _: ()  # never falls in a record's life; a copy keeps the greater
+    keys_of_site: Callable[[str], list[str]] = lambda _: []  # under which a site of this name may have records
+    renamed: Callable[[T, str], T] = lambda record, _: record  # one of those, once its site has this name
 
     def read(self, text: str) -> T:
         return from_json(self.type, text)
@@ -38,8 +41,19 @@ SITES = Kind[SiteRecord](
     key=lambda site: site.name,
     label="the record of site",
     age=lambda site: (site.last_round.ended.timestamp() if site.last_round else 0.0,),
+    keys_of_site=lambda name: [name],
+    renamed=lambda site, name: replace(site, name=name),
 )
-KINDS: list[Kind[Any]] = [SITES]
+SEEN_LINKS = Kind[SeenLinks](
+    name="seen_links",
+    type=SeenLinks,
+    key=lambda seen: seen_key(seen.site, seen.shard),
+    label="the seen links",
+    age=lambda seen: (seen.written,),
+    keys_of_site=lambda name: [seen_key(name, shard) for shard in SHARDS],
+    renamed=lambda seen, name: replace(seen, site=name),
+)
+KINDS: list[Kind[Any]] = [SEEN_LINKS, SITES]  # a copy takes the sites last: their records say what has been read
 
 
 def to_json(record: object, order: Literal["deterministic"] | None = None) -> str:

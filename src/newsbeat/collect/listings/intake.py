@@ -7,7 +7,7 @@ from datetime import datetime
 
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import may_be_revived, revived
-from newsbeat.discovery.findings import Findings, Found
+from newsbeat.discovery.findings import Findings, Found, Search
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.store import TAKEN_DOWN, LinkRecord, LinkState
 
@@ -23,7 +23,7 @@ class LinkIntake:
         self.refused: set[str] = set()  # by the site's script
         self.taken_down: dict[str, LinkRecord] = {}  # stories that were found gone, and that a listing still shows
 
-    async def take(self, findings: Findings, *, public: bool) -> bool:
+    async def take(self, findings: Findings, search: Search | None = None, *, public: bool) -> bool:
         """False if the site's script failed, so that some links are neither stored nor refused."""
         self._context.progress.counts.update(findings.skipped)
         keys = [key for key in findings.stories if key not in self.refused]

@@ -1,0 +1,35 @@
+"""The links that a site's listings showed: where, when, and what came of each."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import msgspec
+
+SHARDS = "0123456789abcdef"  # the first digit of a link's id
+
+
+class Sighting(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """A site has thousands, so they are stored as arrays."""
+
+    seen: int  # seconds since 1970
+    listing: int  # a place in `SeenLinks.listings`
+    reason: str = ""  # why it was skipped, or why its story is not whole
+    state: str = ""  # of a story, when it was last counted
+    url: str = ""  # of a story that has no LinkRecord
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SeenLinks:
+    """A sixteenth of a site's links, so that one new link costs a small write."""
+
+    site: str
+    shard: str
+    listings: tuple[str, ...] = ()
+    groups: Mapping[str, Mapping[str, Sighting]] = field(default_factory=dict)  # each by id, the first to go first
+    overflowed: bool = False  # some were forgotten for want of room
+    began: int = 0  # when its first link was seen
+    written: int = 0
+
+
+def seen_key(site: str, shard: str) -> str:
+    return f"{site}/{shard}"
