@@ -14,12 +14,24 @@ class Symptom(StrEnum):
     SHORT = "short"  # the bodies
     MISREAD = "misread"  # known stories, fetched again, give other values
     NO_STORIES = "no_stories"  # its story links lead to pages that are not taken for stories
+    EMPTY = "empty"  # it has never given a story
+    INCOMPLETE = "incomplete"  # most of its latest stories are lost or partial
     NO_LINKS = "no_links"  # a start page has no story links
     LINK_RULE = "link_rule"  # its new addresses do not match [links] articles
     GAP = "gap"  # stories may have come and gone between two rounds
     SILENT = "silent"
     BLOCKED = "blocked"
     DOWN = "down"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SiteSetup:
+    """What advice must know of a site, so that it fits."""
+
+    starts_at_feed: bool = False  # or at a sitemap
+    feed: str | None = None  # one that was found and has stories, without its keys
+    has_rule: bool = False  # [links] articles
+    has_login: bool = False
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +44,9 @@ class Incident:
     unrepaired: str | None = None  # why the last try changed nothing
     usual: float = 1.0  # the share of stories that were sound before
     proposal: str | None = None  # a line for the site's file
+    cause: str = ""  # the usual reason, such as "http_403"
+    of_pages: bool = False  # it lies with the stories' own pages, and not with a start page
+    setup: SiteSetup = SiteSetup()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +80,19 @@ class StoryIntervals:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Completeness:
+    """What came of the stories that a site's feeds and news sitemaps listed lately."""
+
+    counted: datetime
+    whole: int = 0
+    partial: int = 0
+    waiting: int = 0
+    lost: int = 0
+    paywalled: int = 0  # of the partial ones
+    untried: int = 0  # of the waiting ones
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Health:
     troubles: tuple[Incident, ...] = ()
     looked: str | None = None  # the id of the last article that `troubles` takes into account
@@ -77,6 +105,9 @@ class Health:
     gaps: tuple[Gap, ...] = ()  # the recent ones that no listing closed
     told: int = 0  # messages so far
     alerted: datetime | None = None  # the last alert about its fields
+    completeness: Completeness | None = None
+    recovered: datetime | None = None  # from a loss of stories; those found before are not judged again
+    shares_stories: bool = False  # it has linked to a story that is stored, if under another site's name
 
 
 class MessageKind(StrEnum):
