@@ -17,7 +17,7 @@ __all__ = ["main"]
 _COMMANDS = {  # by their folder under commands/
     "sites": ("add", "list", "pause", "resume", "remove", "rules"),
     "collecting": ("collect", "run", "worker", "serve", "reextract", "crawl", "extract"),
-    "reading": ("search", "show", "history", "export", "status", "alerts"),
+    "reading": ("search", "show", "history", "export", "status", "alerts", "why"),
     "upkeep": ("backup", "copy", "prune", "salvage", "doctor"),
 }
 _SHARED_MODULES = dict.fromkeys(("pause", "resume", "remove"), "pause_resume_remove")

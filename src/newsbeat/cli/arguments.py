@@ -69,6 +69,12 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")
     status.add_argument("--json", action="store_true", help="print one JSON object")
 
+    why = command("why", "say what came of an address, and make no request")
+    asked = why.add_mutually_exclusive_group(required=True)
+    asked.add_argument("url", nargs="?", metavar="URL", help="any address, in any of its spellings")
+    asked.add_argument("--site", help="answer for each story that this site showed lately and that is not whole")
+    why.add_argument("--json", action="store_true", help="print one object a line")
+
     alerts = command("alerts", "list the latest alerts, or try the channels")
     alerts.add_argument("action", nargs="?", choices=["test"], help="send a test message to each channel")
     alerts.add_argument("--site", help="only this site's")

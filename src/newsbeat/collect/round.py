@@ -39,7 +39,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record = await _learn(context, record, stories)
     record = _plan_revival(context, record, revival, listings, stories)
     summary = summarize(context, record.health, listings, stories)
-    record = await _check_health(context, record, observe(context, record.listings, summary, listings, stories))
+    record = await _check_health(context, record, observe(context, record, summary, listings, stories))
     await _save(context, record, summary, listings)
 
 
@@ -101,7 +101,8 @@ async def _check_health(context: RoundContext, record: SiteRecord, observed: Obs
     site, store, before, ended = context.site, context.store, record.health, observed.summary.ended
     if context.window.archive:  # old stories may lack what today's have
         searched = () if observed.summary.error else [gap for gap in before.gaps if gap.start >= context.window.oldest]
-        return replace(record, health=replace(with_gaps(before, (), searched, ended), looked=record.learnt_up_to))
+        health = replace(with_gaps(before, (), searched, ended), looked=record.learnt_up_to)
+        return replace(record, health=replace(health, completeness=observed.completeness))
     health = find_incidents(site, record, store.articles, observed)
     record, repaired = await repair(context, record if health is before else replace(record, health=health))
     now = context.services.clock.now()

@@ -1,13 +1,12 @@
 """What a round has to tell: its summary and notes for the operator, and what it saw for the health check."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.stories import StoryFetcher
 from newsbeat.health import Observed, describe_gap
-from newsbeat.store import Health, LinkState, Listing, RoundSummary
+from newsbeat.store import Health, LinkState, RoundSummary, SiteRecord
 
 _ALL_IN_VAIN = 3  # links fetched with no story among them, from which that is worth a note
 
@@ -31,12 +30,12 @@ def summarize(context: RoundContext, health: Health, listings: ListingReader, st
 
 def observe(
     context: RoundContext,
-    before: Mapping[str, Listing],
+    record: SiteRecord,
     summary: RoundSummary,
     listings: ListingReader,
     stories: StoryFetcher,
 ) -> Observed:
-    seen = listings.updater
+    seen, before = listings.updater, record.listings
     starts = ((url, listings.listings.get(url)) for url in context.site.start)
     bare = {url: each for url, each in starts if each and not (each.stories or each.outdated)}
     # A news sitemap is empty whenever nothing was published for two days.

@@ -8,7 +8,7 @@ from itertools import count, islice
 
 from newsbeat.health._significance import LONGEST_RUN, PAST
 from newsbeat.records import Article
-from newsbeat.store import Gap, RoundSummary
+from newsbeat.store import Completeness, Gap, RoundSummary
 from newsbeat.urls.addresses import path_of
 
 _MOST_PASSED_OVER = 2000
@@ -32,6 +32,7 @@ class Observed:
     gaps: Sequence[Gap] = ()  # that no listing closed
     filled: Sequence[Gap] = ()  # that a catch-up did close
     new_rules: bool = False  # the first round under these link rules
+    completeness: Completeness | None = None
 
 
 class RecentStories:

@@ -20,8 +20,21 @@ from newsbeat.store._interface import (
     Store,
     Workers,
 )
+from newsbeat.store._json_records import SEEN_LINKS
 from newsbeat.store.records._articles import COUNTED_FIELDS, TAKEN_DOWN, DayFigures, Fingerprint, LinkRecord, LinkState
-from newsbeat.store.records._health import Gap, Health, Incident, Message, MessageKind, StoryIntervals, Streak, Symptom
+from newsbeat.store.records._health import (
+    Completeness,
+    Gap,
+    Health,
+    Incident,
+    Message,
+    MessageKind,
+    SiteSetup,
+    StoryIntervals,
+    Streak,
+    Symptom,
+)
+from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
     Listing,
     ListingRef,
@@ -52,9 +65,12 @@ else:
 __all__ = [
     "COUNTED_FIELDS",
     "DAMAGE_LOG",
+    "SEEN_LINKS",
+    "SHARDS",
     "TAKEN_DOWN",
     "Articles",
     "Claim",
+    "Completeness",
     "DayFigures",
     "Figures",
     "Fingerprint",
@@ -81,7 +97,10 @@ __all__ = [
     "Role",
     "RoundSummary",
     "Schedule",
+    "SeenLinks",
+    "Sighting",
     "SiteRecord",
+    "SiteSetup",
     "Sites",
     "Snapshot",
     "Store",
@@ -98,6 +117,7 @@ __all__ = [
     "open_inspector",
     "open_store",
     "salvage",
+    "seen_key",
     "snapshot",
     "with_round",
 ]

@@ -8,7 +8,7 @@ import pytest
 
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
-from newsbeat.store import Fingerprint, LinkState, copy_store, open_store
+from newsbeat.store import SEEN_LINKS, Fingerprint, LinkState, SeenLinks, Sighting, copy_store, open_store
 
 from support.servers import driver
 from support.stored import LATER, PAGE, article, contents, fill, link, message, site_record
@@ -67,6 +67,8 @@ def test_everything_arrives_and_a_repeat_writes_nothing(stores):
 def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
     """A new table fails this until `fill` fills it and a copy carries it, or it is named above."""
     back = tmp_path / "back.db" if isinstance(addresses[0], Path) else new_mongodb()
+    seen = SeenLinks(site="daily", shard="a", listings=("/",), groups={"skipped": {"a1": Sighting(1, 0, "too_old")}})
+    stores[0].records(SEEN_LINKS).put([seen])
     with closing(open_store(back)) as third:
         copy(*stores)
         copy(stores[1], third)

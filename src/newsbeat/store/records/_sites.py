@@ -59,6 +59,7 @@ class Listing:
     cleared: datetime | None = None  # up to then, robots.txt need not be read to ask whether it has changed
     leads: tuple[ListingRef, ...] = ()
     stories: int = 0  # story links on it, known or new
+    links_hash: int = 0  # of its links and their verdicts; while it stays, they need not be noted as seen again
     rest_until: datetime | None = None  # it was not there, and is not asked for before this
     read: datetime | None = None  # the round that last took in its links
     checked: datetime | None = None  # the round that last found it showing any, changed or not
