@@ -33,6 +33,7 @@ class Services:
     scripts: ScriptRunner
     quarantine: Quarantine
     writes: WriteBatcher
+    home: Path | None = None
     since: datetime | None = None  # rounds fill in the archive back to this
 
 
@@ -45,7 +46,7 @@ async def open_services(
     renewing = asyncio.create_task(_keep_renewing(leases))
     try:
         async with Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
-            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, WriteBatcher(store))
+            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, WriteBatcher(store), home)
     finally:
         renewing.cancel()
         quarantine.close()

@@ -36,9 +36,11 @@ from newsbeat.store.records._health import (
 )
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
+    Hosts,
     Listing,
     ListingRef,
     LoggedRounds,
+    Move,
     PagingCursor,
     PublishRate,
     Repairs,
@@ -76,6 +78,7 @@ __all__ = [
     "Fingerprint",
     "Gap",
     "Health",
+    "Hosts",
     "Incident",
     "Inspector",
     "Lease",
@@ -89,6 +92,7 @@ __all__ = [
     "Message",
     "MessageKind",
     "Messages",
+    "Move",
     "PagingCursor",
     "Pruning",
     "PublishRate",

@@ -64,6 +64,10 @@ class MongoArticles:
         which = {"_id": article_id, "$nor": [values]}
         self._articles.change([(which, values | change_mark(), {})])
 
+    def set_url(self, article_id: str, url: str) -> None:
+        values = {"url": url} | dated("taken_down", None)
+        self._articles.change([({"_id": article_id, "$nor": [values]}, values | change_mark(), {})])
+
     def set_reservations(self, article_id: str, reservations: list[str]) -> None:
         values = {"reservations": reservations}
         self._articles.change([({"_id": article_id, "$nor": [values]}, values | change_mark(), {})])

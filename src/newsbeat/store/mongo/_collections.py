@@ -148,7 +148,7 @@ class MongoMessages:
         self._database, self._messages = database, Documents(database, "messages")
 
     def add(self, message: Message) -> None:
-        place = {"site": message.site, "at": as_number(message.at), "number": self._database.next_number("messages")}
+        place = {"at": as_number(message.at), "number": self._database.next_number("messages")}
         self._messages.insert({"_id": message.id, **place, **_content(message)})
         oldest = self._messages.find({"site": message.site}, ["site"], sort=_NEWEST_FIRST, skip=MESSAGES_KEPT)
         self._messages.delete([each["_id"] for each in oldest])
@@ -168,7 +168,7 @@ class MongoMessages:
 
 
 def _content(message: Message) -> Document:
-    return {"waiting": message.waiting, "record": to_json(message)}
+    return {"site": message.site, "waiting": message.waiting, "record": to_json(message)}
 
 
 class MongoLeases:

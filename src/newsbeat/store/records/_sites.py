@@ -135,6 +135,33 @@ class TdmRules:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Move:
+    """A site's change of host. It is only suspected until its stories are found at `origin`."""
+
+    origin: str
+    former: tuple[str, ...]  # the hosts that it has left
+    since: datetime
+    public_only: bool = True
+    proved: str = ""  # the origin at which stories were last found
+    told: str = ""  # and the last one that the operator was told of
+    same_paths: bool = False  # some story has kept its path
+    other_paths: bool = False  # and some has not
+    starts: Mapping[str, str] = field(default_factory=dict)  # what is read in the place of each start in its file
+    next_look_back: datetime | None = None  # at those in its file; None: at once
+    next_sweep: datetime | None = None  # through the stories that are left behind; None: never
+    cursor: tuple[str, int] | None = None  # of that sweep: the store's identity, and a number of arrival
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hosts:
+    """Where a site was last seen."""
+
+    starts: tuple[str, ...] = ()  # the hosts that its start addresses led to
+    stories: str = ""  # the host of most of its story links, if there is one
+    move: Move | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class SiteRecord:
     name: str
     link_rules: str = ""  # a hash of the rules under which the listings were read
@@ -147,6 +174,7 @@ class SiteRecord:
     recheck_ages: tuple[float, ...] = ()  # under which that was planned
     next_revival: datetime | None = None  # when a dropped link is due, so that unchanged listings are read for it
     notices: tuple[str, ...] = ()  # the hashes of pages that it showed in the place of several stories
+    hosts: Hosts | None = None  # None until a listing has shown a story
     health: Health = field(default_factory=Health)
     repairs: Repairs = field(default_factory=Repairs)
     learnt: tuple[LearntRule, ...] = ()  # oldest first

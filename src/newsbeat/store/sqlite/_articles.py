@@ -94,6 +94,9 @@ class SqliteArticles:
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
         self._database.run("UPDATE articles SET taken_down = ? WHERE id = ?", (as_text(since), article_id))
 
+    def set_url(self, article_id: str, url: str) -> None:
+        self._database.run("UPDATE articles SET url = ?, taken_down = NULL WHERE id = ?", (url, article_id))
+
     def set_reservations(self, article_id: str, reservations: list[str]) -> None:
         self._database.run("UPDATE articles SET reservations = ? WHERE id = ?", (json.dumps(reservations), article_id))
 

@@ -155,7 +155,8 @@ def _new_columns(database: Database) -> Iterator[str]:
             affinity = "INTEGER" if each.form in ("integer", "flag") else "TEXT"
             yield f"ALTER TABLE articles ADD COLUMN {each.name} {affinity} DEFAULT {default}"
         yield "DROP TRIGGER article_changed"
-        yield _change_trigger([*_WATCHED, *(each.name for each in added if Trait.PROVENANCE not in each.traits)])
+        watched = (each.name for each in added if Trait.PROVENANCE not in each.traits)
+        yield _change_trigger([*_WATCHED, "site", *watched])
 
 
 def _checked_version(database: Database, latest: int) -> int:

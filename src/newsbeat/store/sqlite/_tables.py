@@ -167,8 +167,8 @@ class SqliteMessages:
 
     def update(self, messages: Sequence[Message]) -> None:
         if messages:
-            rows = ((each.waiting, to_json(each), each.id) for each in messages)
-            self._database.run_for_each("UPDATE messages SET waiting = ?, record = ? WHERE id = ?", rows)
+            rows = ((each.site, each.waiting, to_json(each), each.id) for each in messages)
+            self._database.run_for_each("UPDATE messages SET site = ?, waiting = ?, record = ? WHERE id = ?", rows)
 
     def waiting(self) -> list[Message]:
         return self.rows.records("WHERE waiting ORDER BY at, number", [])
