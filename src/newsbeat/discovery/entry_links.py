@@ -23,7 +23,7 @@ def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
     for entry in feed.entries:
         key, skip = address_id(entry.url), _why_skip_entry(entry, search, vouched=True)
         if skip:
-            findings.skipped[skip] += 1
+            findings.skip(entry.url, skip, date_of(entry))
         else:
             findings.stories[key] = _found(entry)
         if skip is Skip.NOT_IN_ARTICLES_RULE:
@@ -54,9 +54,9 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
         skip = _why_skip_entry(entry, search, vouched=entry.published is not None)
         findings.is_news |= entry.published is not None
         if news_only and not entry.published:
-            findings.skipped[skip or Skip.UNLIKELY] += 1
+            findings.skip(entry.url, skip or Skip.UNLIKELY)
         elif skip and not (of_stories and skip is Skip.UNLIKELY):
-            findings.skipped[skip] += 1
+            findings.skip(entry.url, skip, date_of(entry))
             if entry.url.endswith((".xml", ".xml.gz")) and "sitemap" in entry.url.lower():
                 parts.append(entry)
             elif skip is Skip.NOT_IN_ARTICLES_RULE and entry.published:
@@ -85,8 +85,9 @@ def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> l
     if len(added) > MOST_ADDED:
         added, findings.overflow = added[: MOST_ADDED // 2] + added[-MOST_ADDED // 2 :], True
     added = list(dict.fromkeys([*added, *(key for key in search.sought if key in undated)]))
-    if len(ids) > len(added):
-        findings.skipped[Skip.UNDATED] = len(ids) - len(added)
+    taken = set(added)
+    for key in (key for key in ids if key not in taken):
+        findings.skip(undated[key], Skip.UNDATED)
     findings.undated = hashes_after(ids, before)
     return added
 
@@ -96,7 +97,7 @@ def in_index(entries: Iterable[Entry], search: Search) -> Findings:
     findings, parts = Findings(is_index=True), []
     for part in entries:
         if search.rules.ignores(part.url):
-            findings.skipped[Skip.IGNORED_BY_RULE] += 1
+            findings.skip(part.url, Skip.IGNORED_BY_RULE)
         else:
             parts.append(part)
     findings.leads = parts_to_read(parts, search.window)
@@ -105,8 +106,9 @@ def in_index(entries: Iterable[Entry], search: Search) -> Findings:
     findings.new_parts = [ids[key] for key in added_since([before], list(ids))] if before else []
     findings.undated = hashes_after([address_id(part.url) for part in parts], before)
     chosen = {ref.url for ref in findings.leads}
-    if old := sum(part.url not in chosen and is_outside(part, search.window) for part in parts):
-        findings.skipped[Skip.TOO_OLD] = old
+    for part in parts:
+        if part.url not in chosen and is_outside(part, search.window):
+            findings.skip(part.url, Skip.TOO_OLD, date_of(part))
     return findings
 
 

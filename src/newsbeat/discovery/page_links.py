@@ -25,13 +25,13 @@ def on_page(page: Response, search: Search) -> Findings:
         links_shown.pop(address_id(itself), None)
     for key, link in links_shown.items():
         if link.url not in search.scope:
-            findings.skipped[Skip.OTHER_SITE] += 1
+            findings.skip(link.url, Skip.OTHER_SITE)
         elif is_overgrown(link.url):
-            findings.skipped[Skip.TRAP] += 1
+            findings.skip(link.url, Skip.TRAP)
         elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
             findings.leads.append(ListingRef(link.url, Role.FOLLOW))
         elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
-            findings.skipped[skip] += 1
+            findings.skip(link.url, skip)
             if skip is Skip.NOT_IN_ARTICLES_RULE:
                 skip = why_not_story_link(link)
                 (findings.others if skip else findings.strays).append(link.url)
@@ -55,8 +55,7 @@ def on_page(page: Response, search: Search) -> Findings:
     if search.window.archive or search.number > 1:
         findings.too_old = {key for key, link in findings.stories.items() if search.window.excludes_address(link.url)}
         for key in findings.too_old:
-            del findings.stories[key]
-            findings.skipped[Skip.TOO_OLD] += 1
+            findings.skip(findings.stories.pop(key).url, Skip.TOO_OLD)
     return findings
 
 

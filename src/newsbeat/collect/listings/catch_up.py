@@ -143,7 +143,7 @@ class CatchUp:
                 self._put_off(ref, cursor)
             return None
         public = cursor.public_only or not response.private
-        if not await self._intake.take(findings, public=public):
+        if not await self._intake.take(findings, search, public=public):
             return None
         if len(self._intake.fresh) == before and self._may_be_a_notice(ref, cursor, findings):
             context.progress.counts["listing_error_page"] += 1

@@ -115,7 +115,7 @@ async def findings_in(context: RoundContext, response: Response, search: Search)
 def _refuse_notice(response: Response) -> None:
     title = response.title or ""
     if extraction.is_wall_title(title):
-        raise WallError(f'it shows a bot check or a login page ("{title}"). Try a feed as its start')
+        raise WallError(f'it shows a bot check or a login page ("{title}")')
     if extraction.is_error_title(title):
         raise CrawlError(Context(response.url), Failure.BROKEN, f'it shows an error page ("{title}")')
 

@@ -121,7 +121,7 @@ class ListingUpdater:
             return replace(unfinished, outdated=False, scripted=findings.scripted)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.
         cut = findings.is_page and ending_of(response) is Ending.CUT
-        if not await self._intake.take(findings, public=public) or cut:
+        if not await self._intake.take(findings, search, public=public) or cut:
             return unfinished
         brought = len(self._intake.fresh) - before
         if findings.is_page and not brought and 2 * len(findings.stories) < known.stories:  # a notice, and a side list
