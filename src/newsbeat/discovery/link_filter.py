@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.crawl import Response
+from newsbeat.discovery import link_words as named
 from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
 from newsbeat.text.unspaced import count_dense
 from newsbeat.urls.addresses import Resolver, address_id, host_of, path_of, without_tracking
@@ -77,127 +79,157 @@ class Skip(StrEnum):
     BY_SCRIPT = "skipped_by_script"
 
 
-def _any_of(words: str) -> re.Pattern[str]:
-    return re.compile("|".join(words.split()))
-
-
 _FILE = re.compile(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|webm|ogg|wav|m3u8|pdf|docx?|xlsx?|pptx?|csv|"
     r"zip|gz|rar|7z|exe|dmg|apk|epub|css|js|json|xml|rss|atom|ics|txt|woff2?)$"
 )
 _PAGE_SUFFIX = re.compile(r"(?<=[^/])\.[a-z]{2,5}\d?$")  # any, since files are ruled out before
-# A name follows these, so the address lists stories whatever else it holds.
-_INDEXES = _any_of(
-    "tags? authors? autor(?:en|es|e)? auteurs? profiles? staff schlagworte? stichwort etiquetas? label keywords?"
-)
-# Below these there may be stories as well as further listings.
-_SECTIONS = _any_of(
-    "sections? categor(?:y|ies|ia|ie) kategori[ea]? rubri(?:k|c|cs|que|ka) topics? themen thema temas? seccion "
-    "archives? archiv channel ressort series people dossiers?"
-)
-# Pages that do something. No story lies below them.
-_SERVICES = _any_of(
-    "log-?(?:in|out) sign-?(?:in|up|out) register registration auth sso my-?account account cart checkout search suche "
-    "wp-(?:admin|login|json|content|includes) xmlrpc cdn-cgi feeds? rss trackback share print unsubscribe password "
-    r"comment-page-\d+"
-)
-_STANDING = _any_of(
-    r"about(?:-?us)? about-(?:the-)?\w+ who-we-are (?:how-to-)?contacts?(?:-?us)? (?:our-|meet-the-)?(?:team|staff) "
-    r"privacy(?:-?(?:policy|notice|statement|cookies?|and)){0,3} cookies?(?:-?(?:policy|settings|notice))? "
-    r"terms(?:-?(?:of|and|use|service|conditions|sale)){0,4} tos legal(?:-notices?)? disclaimer copyright imprint "
-    r"masthead careers jobs work-(?:for|with)-us advertis(?:e|ing)(?:-with-us)? media-?kit subscribe subscriptions? "
-    r"newsletters? donate membership support(?:-us)? help faqs? site-?map accessibility(?:-statement)? "
-    r"(?:editorial|ethics|corrections|community)-(?:policy|guidelines|standards) code-of-(?:conduct|ethics) "
-    r"impressum datenschutz\w* kontakt\w* agb abo ueber-uns nutzungsbedingungen mediadaten mentions-legales cg[uv] "
-    r"qui-sommes-nous abonnement aviso-legal quienes-somos contacto politica-de-(?:privacidad|privacidade|cookies) "
-    r"chi-siamo contatti o-nas reklama"
-)
-_SERVICE_HOSTS = _any_of(
-    "shop store jobs careers accounts? myaccount login auth sso id abo subscribe subscriptions? help support ads "
-    "advertising mediakit epaper games puzzles coupons? gutscheine?"
-)
-_ACTION = re.compile(r"(?:^|&)(?:replytocom|share|print|redirect(?:_to|_uri)?|query|search|feed)=|^s=|action=log")
-_LISTING_QUERY = re.compile(r"(?:^|&)(?:paged?|cat|tag|author|category|year|month|date|m|offset|start|page_id|sort)=")
-_ID_IN_QUERY = re.compile(r"(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)=.*\d|(?!(?:v|t|_|ts|ver)=).*\d{4}")
+_ACTION = re.compile(r"(?:^|&)(?:replytocom|share|print|redirect(?:_to|_uri)?|add-to-cart)=|action=log")
+_SEARCH = re.compile(r"(?:^|&)(?:query|search|feed)=|^s=")  # on a story's address, these say where the reader came from
+_PAGING_QUERY = re.compile(r"(?:^|&)(?:(?:[\w-]+-)?paged?|offset|start|sort)=")
+_LISTING_QUERY = re.compile(rf"{_PAGING_QUERY.pattern}|(?:^|&)(?:cat|tag|author|category|year|month|date|m|page_id)=")
+_NO_ID = r"(?:v|t|s|_\w*|ts|ver|query|search|source|src|ref\w*|from|campaign\w*|tracking\w*|\w*zip)="
+_ID_IN_QUERY = re.compile(rf"(?!{_NO_ID})(?:(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)=.*\d|.*\d{{4}})")
 _PAGED = re.compile(r"/(?:page|seite|pagina)[/-]?\d{1,4}$")
 _ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:[/-][01]?\d(?:[/-][0-3]?\d)?)?$")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[/-](?:[01]?\d|[a-z]{3})[/-]")
 _ID = re.compile(r"\d{5,}|(?<![\da-z])(?!(?:19|20)\d\d(?!\d))\d{4}|(?<![\da-z])(?=(?:[a-z]*\d){2})[\da-z]{8,}")
 _SHORT_NUMBER = re.compile(r"/(?:news|articles?|stor(?:y|ies)|posts?|node|archives|p)/\d+$")
-_SLUG_WORDS = re.compile(r"[^\W\d_]+")
+_SLUG_WORDS = re.compile(r"[^\x00-@\[-`{-~]+")  # not \w, which ends at each vowel sign of an Indic script
+_LAST_NUMBER = re.compile(r"-\d+$")
+LONG_SLUG = 4  # words
+
+
+class Address(NamedTuple):
+    """What the gate reads in an address, in lower case."""
+
+    path: str  # less a last slash, "index" and a suffix such as ".html"
+    segments: list[str]
+    query: str
+    has_id: bool  # in its query
+    marked: bool  # it has an id or a date
+    words: int  # of its slug, which an id may follow
+
+
+def address_of(url: str) -> Address:
+    path = _PAGE_SUFFIX.sub("", unquote(path_of(url)).lower().rstrip("/")).removesuffix("/index")
+    segments, query = path.replace("_", "-").split("/")[1:], url.partition("?")[2].lower()
+    has_id = bool(query) and any(
+        _ID_IN_QUERY.match(each) and not _LISTING_QUERY.match(each) for each in query.split("&")
+    )
+    return Address(
+        path, segments, query, has_id, has_id or _is_marked(path), max(map(_words, segments[-2:]), default=0)
+    )
 
 
 def is_file(url: str) -> bool:
     return bool(_FILE.search(path_of(url).lower()))
 
 
-def why_not_story_link(link: LinkContext) -> Skip | None:
+def why_not_story_link(link: LinkContext, address: Address | None = None) -> Skip | None:
     """None if the link has an id, a date, a long slug or text like a headline, and nothing speaks against it."""
     if is_file(link.url):
         return Skip.FILE
-    path = _PAGE_SUFFIX.sub("", unquote(path_of(link.url)).lower().rstrip("/")).removesuffix("/index")
-    segments, query = path.replace("_", "-").split("/")[1:], link.url.partition("?")[2].lower()
-    headline = is_headline(link)
-    marked = bool(_ID.search(path) or _has_id(query) or _SHORT_NUMBER.search(path) or _DATE.search(path))
-    if _is_standing(link, segments, query, marked=marked):
+    address, headline = address or address_of(link.url), is_headline(link)
+    if _is_standing(link, address, headline=headline):
         return Skip.STANDING
-    if _is_listing(path, segments, query, headline=headline):
+    if _is_listing(address, headline=headline):
         return Skip.LISTING
-    if link.in_menu and not headline:
+    if headline:
+        return None
+    if link.in_menu or (_is_in_a_collection(address) and link.text):
         return Skip.UNLIKELY
-    return None if marked or headline or any(_words(segment) >= 4 for segment in segments[-2:]) else Skip.UNLIKELY
+    return None if address.marked or address.words >= LONG_SLUG else Skip.UNLIKELY
 
 
 def is_named_section(url: str) -> bool:
-    return any(map(_SECTIONS.fullmatch, path_of(url).lower().split("/")))
+    return any(
+        named.CATEGORIES.fullmatch(each) or named.COLLECTIONS.fullmatch(each)
+        for each in path_of(url).lower().split("/")
+    )
+
+
+def has_a_section_s_name(address: Address) -> bool:
+    """Such as /sport or /local-news."""
+    words = slug_words(address)
+    return bool(words) and not address.query and named.section_names().issuperset(words)
+
+
+def slug_words(address: Address) -> list[str]:
+    return _SLUG_WORDS.findall(address.segments[-1]) if address.segments else []
 
 
 def is_side_listing(url: str) -> bool:
     """A list by tag, author or date. There is no end of these, and they repeat what the sections show."""
     path = path_of(url).lower().rstrip("/")
-    return bool(_ARCHIVE.search(path)) or any(map(_INDEXES.fullmatch, path.split("/")))
+    return bool(_ARCHIVE.search(path)) or any(map(named.INDEXES.fullmatch, path.split("/")))
 
 
 def is_headline(link: LinkContext) -> bool:
     text, spaces = link.text, link.text.count(" ")
     if len(text) >= 9 and count_dense(text) >= 8:
         return True
-    return len(text) >= 22 and (spaces >= 3 or (spaces == 2 and (len(text) >= 28 or link.in_heading)))
+    long = len(text) >= 22 and (spaces >= 3 or (spaces == 2 and (len(text) >= 28 or link.in_heading)))
+    return long and not (spaces < 8 and named.MORE.match(text.lower()))
 
 
-def _has_id(query: str) -> bool:
-    pairs = query.split("&")
-    return any(_ID_IN_QUERY.match(pair) and not _LISTING_QUERY.match(pair) for pair in pairs)
+def _is_marked(path: str) -> bool:
+    return bool(_DATE.search(path) or _ID.search(path) or _SHORT_NUMBER.search(path))
 
 
-def _is_standing(link: LinkContext, segments: list[str], query: str, *, marked: bool) -> bool:
+def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool:
+    path, segments, query, _, marked, words = address
     host = host_of(link.url).split(".")
-    if (len(host) > 2 and _SERVICE_HOSTS.fullmatch(host[0])) or _ACTION.search(query):
+    if (len(host) > 2 and named.SERVICE_HOSTS.fullmatch(host[0])) or named.LOGOUT.search(path.replace("_", "-")):
         return True
-    if any(map(_SERVICES.fullmatch, segments[:2] + segments[-1:])) and not (marked and _words(segments[-1]) > 3):
+    told = words >= LONG_SLUG and (marked or headline)  # two signs of a story outweigh a word
+    if query and (_ACTION.search(query) or named.LOGOUT.search(query)):
         return True
-    if extraction.is_standing_title(link.text) and (link.in_menu or not marked):
+    if query and _SEARCH.search(query) and not (marked or words >= LONG_SLUG or (headline and segments)):
         return True
-    named = not marked and any(map(_STANDING.fullmatch, segments))
-    return named and (bool(_STANDING.fullmatch(segments[-1])) or not is_headline(link))
+    if any(map(named.SERVICES.fullmatch, segments[-1:] if told else segments[:2] + segments[-1:])):
+        return True
+    if extraction.is_standing_title(link.text):  # a story may be called "Help", but hardly "Terms of Use"
+        slug = _LAST_NUMBER.sub("", segments[-1]) if segments else ""
+        if link.in_menu or not marked or (" " in link.text and named.STANDING.fullmatch(slug)):
+            return True
+    if named.APPEAL.match(link.text.lower()) and not (told and link.text.count(" ") > 4):
+        return True
+    standing = not marked and any(map(named.STANDING.fullmatch, segments))
+    return standing and (bool(named.STANDING.fullmatch(segments[-1])) or not headline)
 
 
 def _words(segment: str) -> int:
     return max(len(_SLUG_WORDS.findall(segment)), count_dense(segment) // 2)
 
 
-def _is_listing(path: str, segments: list[str], query: str, *, headline: bool) -> bool:
-    if _has_id(query):
+def _is_listing(address: Address, *, headline: bool) -> bool:
+    path, segments, query, has_id, marked, words = address
+    if has_id:
         return False
     if not segments:
         return not (query and headline) or bool(_LISTING_QUERY.search(query))
-    if _PAGED.search(path) or _INDEXES.fullmatch(segments[-1]) or _SECTIONS.fullmatch(segments[-1]):
+    last, parent = segments[-1], segments[-2] if len(segments) > 1 else ""
+    if _PAGED.search(path) or any(
+        each.fullmatch(last) for each in (named.INDEXES, named.CATEGORIES, named.COLLECTIONS)
+    ):
         return True
-    long_slug, parent = any(_words(segment) >= 4 for segment in segments), segments[-2] if len(segments) > 1 else ""
-    if _LISTING_QUERY.search(query) and not long_slug:
-        return True
-    if _INDEXES.fullmatch(parent):
-        return not (headline and _words(segments[-1]) > 4)
-    if _ARCHIVE.search(path):
-        return not (headline or long_slug)
-    return bool(_SECTIONS.fullmatch(parent)) and not headline and not _SHORT_NUMBER.search(path)
+    archive = _ARCHIVE.search(path)
+    if archive and _is_marked(path[: archive.start()]):  # the date, or a slug such as "1984", follows the story's mark
+        archive = None
+    if (query or archive) and not any(_words(segment) >= LONG_SLUG for segment in segments):
+        if _PAGING_QUERY.search(query) and not (marked and headline):
+            return True
+        if (_LISTING_QUERY.search(query) and not marked) or (archive and not headline):
+            return True
+    if named.INDEXES.fullmatch(parent):
+        return not (headline and _words(last) > LONG_SLUG)
+    if named.CATEGORIES.fullmatch(parent):
+        return not (headline and (marked or words >= LONG_SLUG))
+    return segments[0] == "category" and parent.isdigit() and not headline
+
+
+def _is_in_a_collection(address: Address) -> bool:
+    """Topics and series have long names too, and numbers."""
+    parent = address.segments[-2] if len(address.segments) > 1 else ""
+    return bool(named.COLLECTIONS.fullmatch(parent)) and not _SHORT_NUMBER.search(address.path)

@@ -10,6 +10,7 @@ from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.updater import ListingUpdater
+from newsbeat.crawl import Response
 from newsbeat.discovery import sections
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.discovery.listing_state import (
@@ -44,6 +45,7 @@ class ListingReader:
         self._mapped = False  # a sitemap that should have all the latest stories has some
         self._read_now: dict[str, Listing] = {}
         self.listings = dict(self._known)  # one that the round does not get to stays as it was
+        self.in_hand: dict[str, Response] = {}  # by id: pages that need no second request
         self.intake = LinkIntake(context)
         self.catch_up = CatchUp(context, self.intake, self.listings)
         self.gaps = GapFinder(context, record, self.intake.found)
