@@ -8,6 +8,7 @@ from zlib import crc32
 
 from newsbeat.discovery.date_window import Window
 from newsbeat.discovery.link_filter import Skip
+from newsbeat.discovery.link_shapes import Unsure
 from newsbeat.discovery.pager import Older, wordpress_page
 from newsbeat.records import Entry
 from newsbeat.sites import LinkRules
@@ -30,6 +31,7 @@ class Findings:
     leads: list[ListingRef] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
     skips: list[tuple[str, str, datetime | None]] = field(default_factory=list)  # the address, the reason, its date
+    unsure: dict[str, Unsure] = field(default_factory=dict)  # by id: skipped links that may yet prove to be stories
     older: Older | None = None
     runs: list[list[str]] = field(default_factory=list)  # the ids, list by list, in order
     too_old: set[str] = field(default_factory=set)  # ids that are in `runs` and not in `stories`
@@ -49,6 +51,10 @@ class Findings:
     def skip(self, url: str, reason: str, dated: datetime | None = None) -> None:
         self.skipped[reason] += 1
         self.skips.append((url, reason, dated))
+
+    def unskip(self, urls: Collection[str]) -> None:
+        self.skipped -= Counter(reason for url, reason, _ in self.skips if url in urls)
+        self.skips = [each for each in self.skips if each[0] not in urls]
 
     @property
     def links_hash(self) -> int:
