@@ -27,7 +27,7 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record, revival = await _begin(site, services, progress)
     context = context_for(site, record, services, progress)
     listings = ListingReader(context, record, revival.sought)
-    stories = StoryFetcher(context, record.notices, in_outage=pages_are_out(record.health))
+    stories = StoryFetcher(context, record.notices, listings.in_hand, in_outage=pages_are_out(record.health))
     async with _in_time(context, listings):
         await listings.read_all()
         await stories.fetch_all()

@@ -33,8 +33,14 @@ _COMPARED = 10  # of a site's latest stories, with a page that may be a notice
 
 
 class StoryFetcher:
-    def __init__(self, context: RoundContext, notices: tuple[str, ...], *, in_outage: bool) -> None:
-        """`in_outage`: the site, or all of its story pages, failed in the rounds before."""
+    def __init__(
+        self, context: RoundContext, notices: tuple[str, ...], in_hand: dict[str, Response], *, in_outage: bool
+    ) -> None:
+        """`in_hand`: pages that the round has fetched already, by id.
+
+        `in_outage`: the site, or all of its story pages, failed in the rounds before.
+        """
+        self._in_hand = in_hand
         self._context, self._store, self._progress = context, context.store, context.progress
         self._starts = set(map(address_id, context.site.start))
         self._variants: defaultdict[str, set[str]] = defaultdict(
@@ -156,6 +162,8 @@ class StoryFetcher:
 
     async def _fetch(self, link: LinkRecord) -> Response | NoPage:
         context = self._context
+        if response := self._in_hand.pop(link.id, None):
+            return response
         context.budget.spend(link.url)
         answer = await fetch_page(
             context.services.fetcher,

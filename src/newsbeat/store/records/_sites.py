@@ -75,6 +75,8 @@ class Listing:
     is_news: bool = False  # of a sitemap: its entries have dates of publication
     undated: bytes | None = None  # of a sitemap: a short hash of each of its undated stories, or of its parts
     ends: tuple[str, ...] | None = None  # in place of that, as 0.1.0 stored it: the ids of the first and last of them
+    tried: bytes | None = None  # a short hash of each of its unsure links that was no story, or was passed over
+    shapes: tuple[str, ...] = ()  # of its unsure links that have proved to be stories
     deferred: int = 0  # rounds in a row that had no time or no requests left for it
     barren: int = 0  # of a section or a reserve: readings since it brought a story of its own
     wait: int = 0  # of the same: rounds until it is due
