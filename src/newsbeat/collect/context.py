@@ -1,6 +1,6 @@
 """What the steps of one round share. It does not change, but for the limits and the cache that it holds."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
 from newsbeat.collect.tdm_reservations import TdmCache
@@ -18,12 +18,13 @@ from newsbeat.store import SiteRecord, Store
 
 @dataclass(frozen=True, slots=True)
 class RoundContext:
-    site: Site  # with its learnt rules
+    site: Site  # with its learnt rules, and its start addresses where it has moved to
     services: Services
     store: Store
     progress: Progress
     options: Options
     scope: Scope
+    public_starts: frozenset[str]  # those that a public page led to, and that the operator did not name
     script: SiteScript
     window: Window
     ignored_parameters: tuple[str, ...]
@@ -39,6 +40,10 @@ class RoundContext:
 
 def context_for(site: Site, record: SiteRecord, services: Services, progress: Progress) -> RoundContext:
     site, options, now = as_learnt(site, record), options_for(site), services.clock.now()
+    named, public_starts = site.start, frozenset[str]()
+    if record.hosts and (move := record.hosts.move) and move.starts:
+        site = replace(site, start=tuple(dict.fromkeys(move.starts.get(url, url) for url in named)))
+        public_starts = frozenset(site.start).difference(named) if move.public_only else public_starts
     window = reaching_back(window_of(now, site.max_age, services.since), unseen_since(record, site.start))
     budget = RequestBudget(None if window.archive else site.max_requests)
 
@@ -51,7 +56,8 @@ def context_for(site: Site, record: SiteRecord, services: Services, progress: Pr
         store=services.store,
         progress=progress,
         options=options,
-        scope=Scope(site.start),
+        scope=Scope((*named, *site.start)),
+        public_starts=public_starts,
         script=SiteScript(services.scripts, site, progress.notes),
         window=window,
         ignored_parameters=record.noise,

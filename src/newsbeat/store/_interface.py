@@ -69,6 +69,9 @@ class Articles(Protocol):
 
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None: ...
 
+    def set_url(self, article_id: str, url: str) -> None:
+        """The story was found there, so it is not taken down."""
+
     def set_reservations(self, article_id: str, reservations: list[str]) -> None: ...
 
     def earlier(self, article_id: str) -> list[Article]:

@@ -1,0 +1,1 @@
+"""Follows a site to a new domain: notices the move, finds its stories there, and tells the operator."""
