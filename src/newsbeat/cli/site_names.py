@@ -14,7 +14,19 @@ from newsbeat.urls.addresses import has_scheme, host_of, origin_of, redact, type
 from newsbeat.urls.redaction import userinfo_of
 
 # Other commands mask their records themselves, or print the paths of files, which are of no use with an alias.
-_ALIASED_COMMANDS = ("collect", "run", "serve", "worker", "status", "list", "alerts", "rules", "reextract", "prune")
+_ALIASED_COMMANDS = (
+    "collect",
+    "run",
+    "serve",
+    "worker",
+    "status",
+    "list",
+    "alerts",
+    "why",
+    "rules",
+    "reextract",
+    "prune",
+)
 
 
 class SiteFinder:
