@@ -35,7 +35,7 @@ class Unsure:
     shape: str
     rank: int  # the greater, the likelier it is a story
     likely: bool  # it looks like the page's sure stories
-    like_a_section: bool  # it has a section's name, or the page's stories look otherwise
+    like_a_section: bool  # it has a section's name, or a label such as a menu's
     entry: Entry | None = None  # of a sitemap
 
 
@@ -62,6 +62,7 @@ def judge_links(links: Mapping[str, LinkContext]) -> tuple[dict[str, Skip], dict
     if not doubted:
         return skips, {}
     stories, unsure = _SureStories(sure), {}
+    mixed = len(doubted) < len(links) or any(map(has_a_section_s_name, doubted.values()))
     for key, address in doubted.items():
         link = links[key]
         if stories.lie_below(address):
@@ -69,7 +70,7 @@ def judge_links(links: Mapping[str, LinkContext]) -> tuple[dict[str, Skip], dict
         elif key in skips or stories.speak_against(link, address):
             skips[key] = Skip.UNLIKELY
             if _may_be_asked_for(link.url, address):
-                unsure[key] = stories.weigh(link, address)
+                unsure[key] = stories.weigh(link, address, mixed=mixed)
     return skips, unsure
 
 
@@ -77,7 +78,11 @@ def unsure_entry(entry: Entry) -> Unsure | None:
     """For an entry of a sitemap whose address is unlike a story's."""
     link = LinkContext(without_tracking(entry.url), entry.text)
     address = address_of(link.url)
-    return replace(_NO_STORIES.weigh(link, address), entry=entry) if _may_be_asked_for(link.url, address) else None
+    return (
+        replace(_NO_STORIES.weigh(link, address, mixed=False), entry=entry)
+        if _may_be_asked_for(link.url, address)
+        else None
+    )
 
 
 def in_order_of_trial(links: Mapping[str, Unsure]) -> list[tuple[str, Unsure]]:
@@ -112,18 +117,20 @@ class _SureStories:
             return False
         if has_a_section_s_name(address):
             return True
-        return not link.in_heading and self._look_otherwise(address)
+        if link.in_heading or self._shapes[shape_of(address)]:
+            return False
+        words = link.text.lower().split()
+        return self._count >= _TELLING or (len(words) < LONG_SLUG and all(word in address.path for word in words[:1]))
 
-    def weigh(self, link: LinkContext, address: Address) -> Unsure:
+    def weigh(self, link: LinkContext, address: Address, *, mixed: bool) -> Unsure:
+        """`mixed`: the page has links of other kinds, so that this one may well be part of a menu."""
         shape, usual = shape_of(address), has_a_section_s_name(address)
         folder = address.path.rpartition("/")[0]
-        beside = bool(folder and (self._unmarked[folder] >= _ALIKE or STORY_FOLDERS.fullmatch(address.segments[-2])))
+        beside = bool(folder) and self._unmarked[folder] >= _ALIKE
+        beside |= any(map(STORY_FOLDERS.fullmatch, address.segments[:-1]))
         likely = not usual and (beside or link.in_heading or is_headline(link))
         rank = -1 if usual else 3 * beside + 3 * link.in_heading + (shape in self._shapes) + min(address.words, 3)
-        return Unsure(link, shape, rank, likely, usual or (self._count > 0 and not likely))
-
-    def _look_otherwise(self, address: Address) -> bool:
-        return self._count >= _TELLING and not self._shapes[shape_of(address)]
+        return Unsure(link, shape, rank, likely, usual or (mixed and bool(link.text) and not likely))
 
 
 _NO_STORIES = _SureStories([])

@@ -18,8 +18,8 @@ CATEGORIES = _any_of("sections? categor(?:y|ies|ias?|ie) kategori[ea]? rubri(?:k
 # Below these there may be stories as well as further listings.
 COLLECTIONS = _any_of("topics? themen thema temas? archives? archiv channel series people dossiers?")
 STORY_FOLDERS = _any_of(
-    "(?:news-)?articles? stor(?:y|ies) posts? p entry projects interactives? artikel beitrag meldung(?:en)? nachricht "
-    "articulos? noticia nota articol[oi] artykul clanek haber statya"
+    "(?:news-)?articles? stor(?:y|ies) posts? p entry columns projects interactives? artikel beitrag "
+    "meldung(?:en)? nachricht articulos? noticia nota articol[oi] artykul clanek haber statya"
 )
 LOGOUT = re.compile(
     r"(?:^|[/=&])(?:log-?(?:out|off)|sign-?(?:out|off)|abmelden|ausloggen|(?:se-)?deconne(?:xion|cter)|cerrar-sesion|"

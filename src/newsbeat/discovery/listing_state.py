@@ -89,7 +89,8 @@ def still_working(refs: Iterable[ListingRef], listings: Mapping[str, Listing], n
 
 def under_new_rules(known: Listing) -> Listing:
     """All but its place in time is forgotten."""
-    return Listing(checked=known.checked, trail=known.trail, gap=known.gap, undated=known.undated, ends=known.ends)
+    kept = Listing(checked=known.checked, trail=known.trail, gap=known.gap, undated=known.undated, ends=known.ends)
+    return replace(kept, tried=known.tried, shapes=known.shapes)
 
 
 def without_validators(listings: Mapping[str, Listing]) -> dict[str, Listing]:

@@ -6,6 +6,7 @@ from newsbeat.crawl import Response
 from newsbeat.discovery.autodiscovery import announced_feeds, other_listings
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_headline, links_on, why_not_story_link
+from newsbeat.discovery.link_shapes import judge_links
 from newsbeat.discovery.pager import Older, older_pages, runs_on
 from newsbeat.discovery.sections import likeliest_sections
 from newsbeat.sites import LinkRules
@@ -19,7 +20,7 @@ _WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordP
 
 
 def on_page(page: Response, search: Search) -> Findings:
-    findings, rules, listings = Findings(is_page=True), search.rules, []
+    findings, rules, listings, left = Findings(is_page=True), search.rules, [], {}
     links_shown = links_on(page)
     for itself in (page.url, search.ref.url):
         links_shown.pop(address_id(itself), None)
@@ -30,11 +31,19 @@ def on_page(page: Response, search: Search) -> Findings:
             findings.skip(link.url, Skip.TRAP)
         elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
             findings.leads.append(ListingRef(link.url, Role.FOLLOW))
-        elif skip := why_ruled_out(link.url, rules) or (None if rules.articles else why_not_story_link(link)):
+        elif skip := why_ruled_out(link.url, rules):
             findings.skip(link.url, skip)
             if skip is Skip.NOT_IN_ARTICLES_RULE:
                 skip = why_not_story_link(link)
                 (findings.others if skip else findings.strays).append(link.url)
+            if skip in (Skip.LISTING, Skip.UNLIKELY):
+                listings.append(link)
+        else:
+            left[key] = link
+    skips, findings.unsure = ({}, {}) if rules.articles else judge_links(left)
+    for key, link in left.items():
+        if skip := skips.get(key):
+            findings.skip(link.url, skip)
             if skip in (Skip.LISTING, Skip.UNLIKELY):
                 listings.append(link)
         else:
@@ -64,6 +73,7 @@ def _find_older_page(page: Response, links_shown: dict[str, LinkContext], findin
     if url := next((url for url in offered if url in search.scope and search.is_further(url, page.url)), None):
         findings.older = Older(url)
         findings.stories.pop(address_id(url), None)
+        findings.unsure.pop(address_id(url), None)
     elif search.ref.role is Role.START and page.tree.css_first(_WORDPRESS):  # its pager may be a script's button
         findings.older = search.guess(page.url, feed=False)
     if findings.older or search.with_runs:

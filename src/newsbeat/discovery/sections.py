@@ -26,7 +26,7 @@ def likeliest_sections(links: Iterable[LinkContext], start: str, *, anywhere: bo
     folder = "/" if anywhere else _INDEX_FILE.sub("", path_of(start)).rstrip("/") + "/"
     chosen = [link for link in links if path_of(link.url).startswith(folder) and _may_be_section(link)]
     chosen.sort(key=_unlikeliness)
-    return [link.url for link in chosen[:MOST_SECTIONS]]
+    return [link.url for link in chosen]
 
 
 def _may_be_section(link: LinkContext) -> bool:

@@ -8,10 +8,10 @@ _SIZE = 5  # bytes; among 50,000 entries, one new story in 20 million is taken f
 _MOST_KEPT = 60_000
 
 
-def hashes_after(ids: Sequence[str], before: bytes | None) -> bytes:
+def hashes_after(ids: Sequence[str], before: bytes | None, most: int = _MOST_KEPT) -> bytes:
     """Entries that have gone are remembered too, or a sitemap that was once cut short would then seem to grow."""
     kept = dict.fromkeys([*map(_hash, ids), *_split(before or b"")])
-    return b"".join(list(kept)[: max(_MOST_KEPT, len(ids))])
+    return b"".join(list(kept)[: max(most, len(ids))])
 
 
 def added_since(before: Iterable[bytes], ids: Sequence[str]) -> list[str]:

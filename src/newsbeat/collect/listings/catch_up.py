@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
+from newsbeat.collect.listings.probes import Prober
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in
 from newsbeat.collect.retry import RetryPolicy, has_failed
 from newsbeat.collect.stories import StoryFetcher
@@ -62,8 +63,8 @@ class CatchUp:
     A kill loses that place but no story: what a round found counts as known only once that round has ended.
     """
 
-    def __init__(self, context: RoundContext, intake: LinkIntake, listings: dict[str, Listing]) -> None:
-        self._context, self._intake, self._listings = context, intake, listings
+    def __init__(self, context: RoundContext, intake: LinkIntake, prober: Prober, listings: dict[str, Listing]) -> None:
+        self._context, self._intake, self._prober, self._listings = context, intake, prober, listings
         self._refs: dict[str, ListingRef] = {}
         self._first_pages: dict[str, Findings] = {}
         self.closed: set[str] = set()  # listings whose older pages led back to stories that were known or too old
@@ -143,6 +144,8 @@ class CatchUp:
                 self._put_off(ref, cursor)
             return None
         public = cursor.public_only or not response.private
+        await self._prober.sort_out(findings, search, public=public)
+        await self._prober.add_itself(cursor.url, response, findings)
         if not await self._intake.take(findings, search, public=public):
             return None
         if len(self._intake.fresh) == before and self._may_be_a_notice(ref, cursor, findings):

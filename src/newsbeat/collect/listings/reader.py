@@ -9,8 +9,8 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
+from newsbeat.collect.listings.probes import Prober
 from newsbeat.collect.listings.updater import ListingUpdater
-from newsbeat.crawl import Response
 from newsbeat.discovery import sections
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.discovery.listing_state import (
@@ -45,12 +45,13 @@ class ListingReader:
         self._mapped = False  # a sitemap that should have all the latest stories has some
         self._read_now: dict[str, Listing] = {}
         self.listings = dict(self._known)  # one that the round does not get to stays as it was
-        self.in_hand: dict[str, Response] = {}  # by id: pages that need no second request
         self.intake = LinkIntake(context)
-        self.catch_up = CatchUp(context, self.intake, self.listings)
+        self.prober = Prober(context, self._known)
+        self.in_hand = self.prober.in_hand
+        self.catch_up = CatchUp(context, self.intake, self.prober, self.listings)
         self.gaps = GapFinder(context, record, self.intake.found)
         self.updater = ListingUpdater(
-            context, self._known, record.last_success, sought, self.intake, self.catch_up, self.gaps
+            context, self._known, record.last_success, sought, self.intake, self.prober, self.catch_up, self.gaps
         )
         self.starts_read = 0
         self.listed = 0  # see RoundSummary
@@ -178,7 +179,11 @@ class ListingReader:
         is_back = self._was_out and not self._context.progress.errors  # its listings failed because all of it did
         if known.rest_until and known.rest_until > now and not is_back:
             return True
-        return ref.url in self._context.unreachable or is_as_stamped(ref, known, now)
+        return (
+            ref.url in self._context.unreachable
+            or is_as_stamped(ref, known, now)
+            or self.prober.is_a_story_s(ref, known)
+        )
 
     def _note(self, ref: ListingRef, listing: Listing, *, failed: bool = False) -> Listing:
         self.listings[ref.url] = self._read_now[ref.url] = listing

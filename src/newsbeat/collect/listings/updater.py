@@ -9,6 +9,7 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
+from newsbeat.collect.listings.probes import Prober
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in, is_cleared
 from newsbeat.collect.page_fetch import Ending, ending_of, validator
 from newsbeat.crawl import Context, CrawlError, Response
@@ -23,6 +24,7 @@ from newsbeat.discovery.listing_state import (
     is_live,
     still_working,
 )
+from newsbeat.discovery.sections import is_productive
 from newsbeat.errors import MarkupError
 from newsbeat.records import Entry
 from newsbeat.store import Listing, ListingRef, Role
@@ -39,12 +41,13 @@ class ListingUpdater:
         last_success: datetime | None,
         sought: Collection[str],
         intake: LinkIntake,
+        prober: Prober,
         catch_up: CatchUp,
         gaps: GapFinder,
     ) -> None:
         """`known`: the site's listings before this round. `sought`: see Revival."""
         self._context, self._known, self._last_success, self._sought = context, known, last_success, sought
-        self._intake, self._catch_up, self._gaps = intake, catch_up, gaps
+        self._intake, self._prober, self._catch_up, self._gaps = intake, prober, catch_up, gaps
         self.all_new = False  # a start page or a feed had nothing but new stories
         self.answered = False  # some listing showed what it is there for
         self.start_failed = False  # or showed a notice
@@ -77,7 +80,8 @@ class ListingUpdater:
         return replace(known, cleared=None)
 
     async def _fetch(self, ref: ListingRef, known: Listing) -> Listing:
-        context, response = self._context, await fetch_listing(self._context, ref, known)
+        context = self._context
+        response = self._prober.page_of(ref) or await fetch_listing(context, ref, known)
         public = ref.public_only or not response.private
         if response.status != 304:
             listing = await self._take_in(response, ref, known, public)
@@ -109,6 +113,13 @@ class ListingUpdater:
         if findings.of_comments:
             context.progress.counts["listing_of_comments"] += 1
             return Listing(rest_until=now + 14 * REST)
+        # Extracting a page costs several times what reading its links does, so a proven listing is spared.
+        unproven = known.read is None or findings.is_bare or (ref.role is Role.SECTION and not is_productive(known))
+        is_story = unproven and await self._prober.add_itself(ref.url, response, findings)
+        if is_story and self._prober.gives_way(ref):
+            await self._intake.take(findings, public=public)
+            return Listing()
+        probed = await self._prober.sort_out(findings, search, public=public)
         if context.site.links.articles and (ref.role is Role.START or (ref.role is Role.FEED and findings.strays)):
             self.strays = (self.strays or {}) | dict.fromkeys(findings.strays)
             self.others += findings.others
@@ -116,6 +127,7 @@ class ListingUpdater:
         self.start_failed |= ref.role is Role.START and findings.is_page and findings.is_bare and bool(known.checked)
         refs = self._refs_from(ref, findings, known, public)
         listing = replace(known, leads=refs, stories=len(findings.stories), rest_until=None)
+        listing = replace(listing, tried=probed.tried, shapes=probed.shapes)
         unfinished = replace(listing, etag=None, last_modified=None, stamp=None)
         if findings.is_bare and (known.checked or known.stories):  # it is read as if this round had not been
             return replace(unfinished, outdated=False, scripted=findings.scripted)
@@ -136,8 +148,8 @@ class ListingUpdater:
             cursor = known.trail
         await self._look_for_gap(response, search, findings, brought)
         for url in findings.new_parts:  # it was empty before, so even its undated entries are new
-            self._known.setdefault(url, Listing(undated=b""))
-        return replace(
+            self._known.setdefault(url, Listing(undated=b"", tried=b""))
+        listing = replace(
             listing,
             etag=validator(response, "ETag"),
             last_modified=validator(response, "Last-Modified"),
@@ -155,6 +167,10 @@ class ListingUpdater:
             undated=findings.undated,
             ends=None,
         )
+        if probed.finished:
+            return listing
+        as_before = findings.undated if known.undated is None else known.undated  # so that the new stay new
+        return replace(listing, etag=None, last_modified=None, stamp=None, undated=as_before)
 
     def _refs_from(self, ref: ListingRef, findings: Findings, known: Listing, public: bool) -> tuple[ListingRef, ...]:
         """A notice in a listing's place leads nowhere, so the feeds and sections that were known are kept."""

@@ -1,0 +1,213 @@
+"""Finds the stories that are not linked like stories: among unsure links, and among pages fetched as listings."""
+
+from collections import Counter
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+from enum import Enum
+
+from newsbeat import extraction
+from newsbeat.collect.context import RoundContext
+from newsbeat.collect.listings.request import fetch_listing, findings_in
+from newsbeat.collect.page_fetch import Ending, NoPage, ending_of, read_page
+from newsbeat.crawl import CrawlError, Response
+from newsbeat.discovery import sections
+from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
+from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
+from newsbeat.discovery.link_shapes import Unsure, in_order_of_trial, is_learnt
+from newsbeat.discovery.story_proof import may_be_story, proves_story
+from newsbeat.discovery.undated import added_since, hashes_after
+from newsbeat.errors import MarkupError
+from newsbeat.store import LinkRecord, Listing, ListingRef, Role
+from newsbeat.urls.addresses import address_id
+
+_MOST_MISSES = 15  # requests in a round for unsure links that lead to no story
+_SAMPLE = 4  # of the same at a listing's first reading, and one more for each story
+_MOST_IN_HAND = 8_000_000  # bytes
+_MOST_TRIED = 500
+_NO_STORY = ("listing", "no_text")  # what a section comes to if it is fetched as a story
+
+
+class _Outcome(Enum):
+    STORY = "story"
+    NO_STORY = "no story"
+    REFUSED = "refused"
+    OUT_OF_ORDER = "out of order"
+
+
+@dataclass(frozen=True, slots=True)
+class Probed:
+    """What is to be remembered of a listing's unsure links. See Listing."""
+
+    tried: bytes | None
+    shapes: tuple[str, ...]
+    finished: bool = True  # else it must be read again, changed or not
+
+
+class Prober:
+    def __init__(self, context: RoundContext, known: Mapping[str, Listing]) -> None:
+        """`known`: the site's listings before this round."""
+        self._context, self._known = context, known
+        self._shapes = {shape for each in known.values() for shape in each.shapes}
+        self._unsure: dict[str, Unsure] = {}  # all that this round has met
+        self._outcomes: dict[str, _Outcome] = {}
+        self._tried: set[str] = set()  # in this round, or passed over for good
+        self._misses = 0
+        self.in_hand: dict[str, Response] = {}  # by id: pages that need no second request
+
+    def page_of(self, ref: ListingRef) -> Response | None:
+        """That of an unsure link which proved to be no story, and is now read as a section."""
+        if self.in_hand and self._outcomes.get(key := address_id(ref.url)) is _Outcome.NO_STORY:
+            return self.in_hand.pop(key, None)
+        return None
+
+    def is_a_story_s(self, ref: ListingRef, known: Listing) -> bool:
+        """Whether a listing's address has become a story's, and is to be left alone."""
+        if known.stories or not self.gives_way(ref):
+            return False
+        key = address_id(ref.url)
+        return _is_a_story_s(self._context.store.links.get([key]).get(key))
+
+    def gives_way(self, ref: ListingRef) -> bool:
+        """A page that the operator has named is read whatever else it is, and so is a frame."""
+        rules = self._context.site.links
+        if ref.role is Role.FOLLOW:
+            return rules.follows(ref.url) and not rules.is_followed_in_full(ref.url)
+        return ref.role is Role.SECTION
+
+    async def add_itself(self, url: str, response: Response, findings: Findings) -> bool:
+        """Adds a page that was fetched as a listing to its own stories, if it proves to be one."""
+        key, moved = address_id(url), address_id(response.url)
+        if key in self._outcomes:
+            return False
+        unsure = self._unsure.get(key)
+        outcome = await self._examine(url, response, findings, unsure)
+        if outcome is _Outcome.STORY:
+            findings.stories[key] = Found(url, unsure.link.text if unsure else "")
+        elif (
+            moved != key  # an address such as /latest leads to another story each day
+            and why_not_story_link(LinkContext(response.url)) is None
+            and await self._examine(response.url, response, findings, None) is _Outcome.STORY
+        ):
+            findings.stories[moved] = Found(response.url)
+        return outcome is _Outcome.STORY
+
+    async def sort_out(self, findings: Findings, search: Search, *, public: bool) -> Probed:
+        """Adds to a listing's stories the unsure links that prove to be stories, or are like those that did."""
+        known, ref = search.known, search.ref
+        self._unsure |= findings.unsure
+        open_links = self._untried(findings.unsure, known)
+        records = self._context.store.links.get(open_links) if open_links else {}
+        stories = {key for key in records if _is_a_story_s(records[key])}
+        waiting = {key: each for key, each in open_links.items() if key not in records}
+        first = known.tried is None
+        sample = _SAMPLE if ref.role is not Role.SECTION or not findings.stories else 0
+        hits, misses, finished = Counter[str](), Counter[str](), True
+        for key, unsure in in_order_of_trial(waiting):
+            learnt = unsure.shape in self._shapes
+            if learnt and unsure.rank >= 0:
+                stories.add(key)
+                finished &= not findings.is_page  # a section may be among them, which the next reading takes up
+            elif (
+                first and not (unsure.likely or learnt) and (unsure.rank < 0 or misses.total() >= sample + hits.total())
+            ):
+                self._tried.add(key)
+            elif key not in self._outcomes and not self._affords(unsure.link.url):
+                finished = False
+            elif (outcome := await self._probe(key, unsure, search, public=public)) is _Outcome.STORY:
+                stories.add(key)
+                hits[unsure.shape] += 1
+                if is_learnt(hits[unsure.shape], misses[unsure.shape]):
+                    self._shapes.add(unsure.shape)
+            else:
+                misses[unsure.shape] += 1
+                passing = outcome is _Outcome.OUT_OF_ORDER
+                if outcome is not _Outcome.NO_STORY and (unsure.likely or (passing and not first)):
+                    stories.add(key)  # so it is tried again, and told of, as any story that cannot be had
+                elif passing:
+                    finished = False
+                else:
+                    self._tried.add(key)
+        _settle(findings, stories)
+        tried = [key for key in findings.unsure if key in self._tried]
+        before = known.tried if findings.is_feed or findings.is_index else known.tried or b""
+        shapes = {*known.shapes, *(each.shape for each in open_links.values() if each.shape in self._shapes)}
+        return Probed(hashes_after(tried, before, _MOST_TRIED) if tried else before, tuple(sorted(shapes)), finished)
+
+    def _untried(self, unsure: Mapping[str, Unsure], known: Listing) -> dict[str, Unsure]:
+        keys = added_since([known.tried or b""], list(unsure)) if unsure else []
+        if keys:  # a site's pages share many links
+            keys = added_since((each.tried for each in self._known.values() if each.tried), keys)
+        return {key: unsure[key] for key in keys if key not in self._tried}
+
+    def _affords(self, url: str) -> bool:
+        budget = self._context.budget
+        if self._misses >= _MOST_MISSES or budget.left <= budget.limit // 2 or url in self._context.unreachable:
+            return False
+        return self._context.time.allows_listing(max(budget.limit - budget.left, 1), budget.left)
+
+    async def _probe(self, key: str, unsure: Unsure, search: Search, *, public: bool) -> _Outcome:
+        if key not in self._outcomes:
+            wanted = await self._context.script.wanted([(unsure.link.url, unsure.link.text)])
+            if not (wanted and wanted[0]):
+                return _Outcome.OUT_OF_ORDER if wanted is None else _Outcome.NO_STORY
+            ref = ListingRef(unsure.link.url, Role.SECTION, public)
+            self._outcomes[key] = await self._ask(ref, unsure, is_new=search.known.tried is not None)
+            self._misses += self._outcomes[key] is not _Outcome.STORY
+        return self._outcomes[key]
+
+    async def _ask(self, ref: ListingRef, unsure: Unsure, *, is_new: bool) -> _Outcome:
+        context = self._context
+        try:
+            response = await fetch_listing(context, ref, Listing())
+            findings = await findings_in(
+                context, response, Search(ref, context.site.links, context.scope, context.window)
+            )
+        except CrawlError as error:
+            context.unreachable.note(ref.url, error)
+            if error.passing:
+                return _Outcome.OUT_OF_ORDER
+            return _Outcome.REFUSED if error.status else _Outcome.NO_STORY
+        except MarkupError:
+            return _Outcome.NO_STORY
+        self._hold(ref.url, response)  # it may be read as a section yet
+        return await self._examine(ref.url, response, findings, unsure, is_new=is_new)
+
+    async def _examine(
+        self, url: str, response: Response, findings: Findings, unsure: Unsure | None, *, is_new: bool = False
+    ) -> _Outcome:
+        rules = self._context.site.links
+        if why_ruled_out(url, rules) or rules.ignores(response.url) or not may_be_story(response.url, findings):
+            return _Outcome.NO_STORY
+        fetched = await read_page(self._context, response, None)
+        if isinstance(fetched, NoPage):
+            return _Outcome.NO_STORY
+        if proves_story(fetched.reading, url, unsure, is_new=is_new):
+            self._hold(url, response)
+            return _Outcome.STORY
+        in_its_place = fetched.reading.not_story in (extraction.NotStory.WALL, extraction.NotStory.ERROR)
+        return _Outcome.REFUSED if in_its_place else _Outcome.NO_STORY
+
+    def _hold(self, url: str, response: Response) -> None:
+        """After a redirect or a doubtful ending, a story's own request has more to check."""
+        room = _MOST_IN_HAND - sum(len(each.body) for each in self.in_hand.values())
+        if address_id(response.url) == address_id(url) and len(response.body) <= room:
+            if ending_of(response) is Ending.WHOLE:
+                self.in_hand[address_id(url)] = copy(response)  # which leaves its tree behind
+
+
+def _is_a_story_s(link: LinkRecord | None) -> bool:
+    return link is not None and link.reason not in _NO_STORY
+
+
+def _settle(findings: Findings, stories: set[str]) -> None:
+    """Moves unsure links to the stories, and keeps the likeliest sections of those that remain."""
+    taken = {key: each for key, each in findings.unsure.items() if key in stories}
+    findings.stories |= {key: Found(each.link.url, each.link.text, each.entry) for key, each in taken.items()}
+    urls = {each.link.url for each in taken.values()}
+    if urls:
+        findings.unskip(urls)
+        findings.scripted = False
+    others = [ref for ref in findings.leads if ref.role is not Role.SECTION]
+    left = [ref for ref in findings.leads if ref.role is Role.SECTION and ref.url not in urls]
+    findings.leads = others + left[: sections.MOST_SECTIONS]

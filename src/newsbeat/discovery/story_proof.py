@@ -1,0 +1,68 @@
+"""Whether a page that was not linked like a story proves to be one. No I/O.
+
+A link that looks like a story needs only a page that does not speak against it. Here the page must show it, since
+a section that is taken for a story is never read again.
+"""
+
+import re
+import unicodedata
+
+from newsbeat import extraction
+from newsbeat.discovery.findings import Findings
+from newsbeat.discovery.link_filter import LinkContext, address_of, has_a_section_s_name, slug_words, why_not_story_link
+from newsbeat.discovery.link_shapes import Unsure
+from newsbeat.discovery.pager import page_number
+from newsbeat.records import Article
+from newsbeat.urls.addresses import path_of
+
+_FRONT_PAGE = re.compile(r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)(?:\.\w+)?)?", re.I).fullmatch
+_MANY_STORIES = 3
+_SHORTEST_WORD = 4  # letters; shorter ones are in every text
+_OPENING = 600  # characters
+_UMLAUTS = re.compile(r"(?<=[aou])e")
+
+
+def may_be_story(url: str, findings: Findings) -> bool:
+    """What can be told without extracting the page. `findings` are those on it."""
+    address = address_of(url)
+    if not findings.is_page or page_number(url) is not None or (_FRONT_PAGE(path_of(url)) and not address.query):
+        return False
+    if has_a_section_s_name(address) and len(findings.stories) >= _MANY_STORIES:
+        return False
+    folder = path_of(url).rstrip("/") + "/"
+    below = sum(path_of(each.url).startswith(folder) for each in findings.stories.values())
+    return bool(address.query) or below < _MANY_STORIES
+
+
+def proves_story(reading: "extraction.Reading", url: str, unsure: Unsure | None, *, is_new: bool = False) -> bool:
+    """`unsure`: the link that led there, if it is known. `is_new`: its listing did not show it before."""
+    article = reading.article
+    if reading.not_story or not (article.body or article.paywalled):
+        return False
+    if not extraction.dates_itself(article):
+        return unsure is not None and (unsure.likely or is_new) and _is_titled(article, unsure.link.text)
+    if not unsure.like_a_section if unsure else why_not_story_link(LinkContext(url)) is None:
+        return True
+    return _is_about(article, url, unsure.link.text if unsure else "")
+
+
+def _is_titled(article: Article, text: str) -> bool:
+    return bool(text) and _folded(article.title or "") == _folded(text)
+
+
+def _is_about(article: Article, url: str, text: str) -> bool:
+    """A section may carry the metadata of its latest story, or show that in full. Its own name is then elsewhere."""
+    address = address_of(url)
+    opening = "" if has_a_section_s_name(address) else (article.body or "")[:_OPENING]
+    shown = _folded(f"{article.title or ''} {opening}")
+    for words in (text.split(), slug_words(address)):
+        telling = [word for word in words if len(word) >= _SHORTEST_WORD] or words
+        if 2 * sum(_folded(word) in shown for word in telling) > len(telling):
+            return True
+    return False
+
+
+def _folded(text: str) -> str:
+    """The same for a word and its spellings in a slug, such as "Brücke", "brucke" and "bruecke"."""
+    plain = "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+    return _UMLAUTS.sub("", plain)
