@@ -32,7 +32,7 @@ class WallError(MarkupError):
 
 async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) -> Response:
     """A success, or a 304 if it is as `known` says. Raises CrawlError."""
-    ctx, options = Context(ref.url, public_only=ref.public_only), context.options
+    ctx, options = Context(ref.url, public_only=ref.public_only or ref.url in context.public_starts), context.options
     if ref.role is not Role.START or path_of(ref.url) != "/":  # feeds and sitemaps come under any type
         large = ref.role in SITEMAPS or path_of(ref.url).endswith(_SITEMAP_ENDINGS)
         options = replace(options, binary=True, max_size=max(options.max_size, extraction.MAX_SITEMAP_SIZE * large))
