@@ -155,6 +155,7 @@ class ListingUpdater:
             last_modified=validator(response, "Last-Modified"),
             validated_at=None if response.url == ref.url else response.url,
             read=now,
+            links_hash=findings.links_hash,
             checked=None if findings.is_bare else now,
             is_feed=findings.is_feed,
             is_index=findings.is_index,
