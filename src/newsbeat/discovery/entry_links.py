@@ -6,6 +6,7 @@ from newsbeat import extraction
 from newsbeat.discovery.date_window import Window, date_of, sitemap_period, story_period
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
+from newsbeat.discovery.link_shapes import unsure_entry
 from newsbeat.discovery.pager import Older
 from newsbeat.discovery.sitemaps import is_for_other_pages, is_for_stories, is_outside, parts_to_read
 from newsbeat.discovery.undated import MOST_ADDED, added_since, hashes_after, hashes_between
@@ -44,6 +45,7 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
     undated: dict[str, str] = {}  # addresses by id
     of_stories = is_for_stories(search.ref.url)
     news_only = search.ref.role is not Role.START and is_for_other_pages(search.ref.url)
+    unlikely: set[str] = set()  # addresses
     parts = []  # an index may be written as a plain sitemap
     period = sitemap_period(search.ref.url)
     named_fresh = (
@@ -53,6 +55,9 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
         # A plain sitemap lists every page, and a news sitemap only stories.
         skip = _why_skip_entry(entry, search, vouched=entry.published is not None)
         findings.is_news |= entry.published is not None
+        if skip is Skip.UNLIKELY and not (of_stories or news_only):
+            unlikely.add(entry.url)
+            skip = None
         if news_only and not entry.published:
             findings.skip(entry.url, skip or Skip.UNLIKELY)
         elif skip and not (of_stories and skip is Skip.UNLIKELY):
@@ -67,18 +72,24 @@ def in_sitemap(feed: "extraction.Feed", search: Search) -> Findings:
             undated[address_id(entry.url)] = entry.url  # it may be any age, and so may 50,000 more
     findings.leads, findings.is_index = in_index(parts, search).leads, bool(parts)
     fresh.sort(key=lambda entry: date_of(entry) or window.oldest, reverse=True)
-    findings.newest = date_of(fresh[0]) if fresh else None
-    fresh += [Entry(undated[key]) for key in _new_among(undated, findings, search)]
-    findings.stories = {address_id(entry.url): _found(entry) for entry in fresh}
+    findings.newest = next((date_of(entry) for entry in fresh if entry.url not in unlikely), None)
+    fresh += [Entry(undated[key]) for key in _new_among(undated, unlikely, findings, search)]
+    findings.stories = {address_id(entry.url): _found(entry) for entry in fresh if entry.url not in unlikely}
+    for entry in (entry for entry in fresh if entry.url in unlikely):
+        findings.skip(without_tracking(entry.url), Skip.UNLIKELY, date_of(entry))
+        if unsure := unsure_entry(entry):
+            findings.unsure[address_id(entry.url)] = unsure
     return findings
 
 
-def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> list[str]:
+def _new_among(undated: dict[str, str], unlikely: set[str], findings: Findings, search: Search) -> list[str]:
     """At a sitemap's first reading none of its undated entries is known to be new."""
     ids, before = list(undated), search.known.undated
     if before is None and search.known.ends is not None:
         before = hashes_between(search.known.ends, ids)
     added = [] if before is None or not ids else added_since([before, *search.undated], ids)
+    if search.known.tried is None:  # its unlikely entries have not been looked at before
+        added = [key for key in added if undated[key] not in unlikely]
     if search.known.read and not before and len(added) > _MOST_FIRST:  # it was empty only for a moment
         added = []
     added = [key for key in added if not search.window.excludes_address(undated[key])]
@@ -87,7 +98,7 @@ def _new_among(undated: dict[str, str], findings: Findings, search: Search) -> l
     added = list(dict.fromkeys([*added, *(key for key in search.sought if key in undated)]))
     taken = set(added)
     for key in (key for key in ids if key not in taken):
-        findings.skip(undated[key], Skip.UNDATED)
+        findings.skip(undated[key], Skip.UNLIKELY if undated[key] in unlikely else Skip.UNDATED)
     findings.undated = hashes_after(ids, before)
     return added
 
