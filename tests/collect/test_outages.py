@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.collect.listings.gaps import has_turned_over
-from newsbeat.collect.rechecks import run_rechecks
-from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import open_services
+from newsbeat.schedule.due_queue import Job
+from newsbeat.service.jobs import run_job
 from newsbeat.sites import Site
 from newsbeat.store import LinkState
 
@@ -195,7 +195,8 @@ async def test_a_turn_of_rechecks_alone_looks_at_the_start_page_before_it_marks_
     for instead, marked in ((lambda path: MISSING, []), ({"/story/40002": MISSING}.get, ["40002"])):
         site.instead, clock.seconds = instead, clock.seconds + 86400
         async with open_services(store, {"daily"}, clock, None) as services:
-            await run_rechecks(settings, services, Progress("daily"))
+            record = store.sites.get("daily")
+            await run_job(Job(settings, True, (record.last_round.ended, record.next_recheck)), services)
         assert site.taken_down == marked
 
 

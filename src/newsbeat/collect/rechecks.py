@@ -1,7 +1,7 @@
 """Fetches stored stories again at their `recheck` times, to see edits and removals."""
 
 import logging
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -10,10 +10,15 @@ from itertools import islice
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.request import start_page_answers
+from newsbeat.collect.moves.evidence import host_key
+from newsbeat.collect.moves.follower import GONE, Follower, Missing
+from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import NOT_MODIFIED, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
 from newsbeat.collect.saving import replace_article, update_reservations, was_edited
+from newsbeat.crawl import Response
 from newsbeat.dedup.duplicates import is_still, stands_in
 from newsbeat.dedup.notices import notice_hash
+from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.errors import StoreError
 from newsbeat.health import pages_are_out
 from newsbeat.records import Article
@@ -27,20 +32,31 @@ from newsbeat.urls.variants import names_the_way_back
 
 log = logging.getLogger("newsbeat.collect")
 
-_GONE = ("http_404", "http_410", "http_451")
+_LEFT_BEHIND = "left_behind"  # its site has left its host, and it was not found on another
+_UNCONFIRMED = "unconfirmed"  # it seemed gone between two rounds
 _DAY = timedelta(days=1)
 _MAX_FAILURES = 3  # transient ones in a row, after which the other rechecks wait
 _USUAL = 10  # stories that show whether a site dates them
 
 
+class RoundNeededError(Exception):
+    """Only the listings can tell a story that was removed from one whose site has moved."""
+
+
 async def run_rechecks(site: Site, services: Services, progress: Progress) -> None:
-    """A job between two rounds, which reads no listing."""
+    """A job between two rounds, which reads no listing.
+
+    Raises RoundNeededError, and keeps the site's lease, if a story seems gone.
+    """
     await services.leases.hold_site(site.name)
     record = services.store.sites.get(site.name)
     context, progress.stage = context_for(site, record, services, progress), "fetching"
+    follower = Follower(context, MoveTracker(context, record.hosts))
     with suppress(TimeoutError):
         async with context.time.enforced():
-            await recheck(context, record.notices, is_up=False if pages_are_out(record.health) else None)
+            is_up = False if pages_are_out(record.health) else None
+            await recheck(context, follower, record.notices, is_up=is_up, in_round=False)
+    record = replace(record, hosts=follower.tracker.hosts)
     due = next_recheck(services.store.links, site, services.clock.now())
     await context.hold_site()
     services.store.sites.put(replace(record, mining=context.tdm.rules, next_recheck=due, recheck_ages=site.recheck))
@@ -49,12 +65,23 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
 
 
 async def recheck(
-    context: RoundContext, notices: Collection[str], *, is_up: bool | None, listed: Iterable[LinkRecord] = ()
+    context: RoundContext,
+    follower: Follower,
+    notices: Collection[str],
+    *,
+    is_up: bool | None,
+    listed: Collection[str] = (),
+    in_round: bool = True,
 ) -> None:
-    """`is_up`: whether the site answers for other pages, if that is known. `listed`: marked stories that it shows."""
-    now, failures, checker = context.services.clock.now(), 0, _Rechecker(context, notices, is_up)
+    """`is_up`: whether the site answers for other pages, if that is known. `listed`: marked links that it shows."""
+    now, failures, checker = context.services.clock.now(), 0, _Rechecker(context, follower, notices, is_up, in_round)
     due = {link.id: link for link in due_rechecks(context.store.links, context.site, now)}
-    due |= {link.id: replace(link, due=None) if context.window.archive else link for link in listed}
+    marked = context.store.links.get(listed).values() if listed else ()  # some may have followed
+    due |= {
+        link.id: replace(link, due=None) if context.window.archive else link
+        for link in marked
+        if link.reason == TAKEN_DOWN
+    }
     for link in due.values():
         if context.budget.left <= 0 or failures >= _MAX_FAILURES:
             return
@@ -65,8 +92,11 @@ async def recheck(
 
 
 class _Rechecker:
-    def __init__(self, context: RoundContext, notices: Collection[str], is_up: bool | None) -> None:
+    def __init__(
+        self, context: RoundContext, follower: Follower, notices: Collection[str], is_up: bool | None, in_round: bool
+    ) -> None:
         self._context, self._store, self._notices, self._is_up = context, context.store, notices, is_up
+        self._follower, self._in_round = follower, in_round
 
     async def check(self, link: LinkRecord) -> bool:
         """False if the host gave no answer to go by. The story is then asked for again later."""
@@ -75,7 +105,7 @@ class _Rechecker:
         try:
             if old is not None and not context.site.links.ignores(link.url):
                 outcome = await self._compare(link, old)
-        except StoreError:
+        except (StoreError, RoundNeededError):
             raise
         except Exception as error:  # a fault of ours must cost this page alone
             log.warning("%s: %s could not be compared: %r. Please report it.", context.site.name, link.url, error)
@@ -87,11 +117,13 @@ class _Rechecker:
         if link.reason != TAKEN_DOWN:
             link = replace(link, reason=str(outcome), attempts=link.attempts * (link.reason == outcome) + 1)
         self._store.links.put([replace(link, due=due)])
-        return False
+        return outcome == _LEFT_BEHIND
 
     async def _compare(self, link: LinkRecord, old: Article) -> LinkRecord | str:
         """The link as it is afterwards, or the reason to try again."""
         context, before = self._context, self._store.articles.page(old.id or "", old.revision)
+        if self._follower.tracker.has_left(link.url) and (outcome := await self._after_move(link, old)):
+            return outcome
         answer = await fetch_page(
             context.services.fetcher,
             context.options,
@@ -101,7 +133,9 @@ class _Rechecker:
             may_follow=lambda url: not context.site.links.ignores(url),
             trust_ending=has_ended_so_before(link),
         )
-        if self._leads_elsewhere(link, old, answer.url) or (isinstance(answer, NoPage) and answer.reason in _GONE):
+        if outcome := await self._on_other_host(link, old, answer):
+            return outcome
+        if self._leads_elsewhere(link, old, answer.url) or (isinstance(answer, NoPage) and answer.reason in GONE):
             return await self._mark(link, old, gone=True)
         fetched = await read_page(context, answer, before.entry if before else None)
         if isinstance(fetched, Fetched):
@@ -109,6 +143,42 @@ class _Rechecker:
         if fetched.reason == NOT_MODIFIED:
             return await self._mark(link, old, gone=False)
         return fetched.reason if fetched.transient else await self._unreadable(link, fetched.reason)
+
+    async def _after_move(self, link: LinkRecord, old: Article) -> LinkRecord | str | None:
+        """What the old host says of a story counts only if that is the story itself. Then the result is None."""
+        if host_key(old.url) != host_key(link.url):  # it has followed, and a kill came before this link was done
+            return replace(link, checked=None, reason=None)
+        match await self._follower.look_for(old):
+            case LinkRecord() as moved:
+                return moved
+            case Missing.GONE:
+                return await self._mark(link, old, gone=True)
+            case Missing.STAYS:
+                return None
+        return _LEFT_BEHIND
+
+    async def _on_other_host(
+        self, link: LinkRecord, old: Article, answer: Response | NoPage
+    ) -> LinkRecord | str | None:
+        """None unless the story is on another host, or its own host sends everyone there."""
+        url = (forwarding(answer) if isinstance(answer, Response) else None) or answer.url
+        if host_key(url) == host_key(link.url):
+            is_gone = isinstance(answer, NoPage) and answer.reason in GONE
+            found = await self._follower.look_beyond(old, newest) if is_gone and (newest := self._newest(old)) else None
+            return found if isinstance(found, LinkRecord) else None
+        if names_the_way_back(url, link.url):
+            return None
+        if isinstance(found := await self._follower.look_beyond(old, url), LinkRecord):
+            return found
+        if found is Missing.NOT_OURS:
+            return link
+        return None if await self._follower.is_served(old.url) else _LEFT_BEHIND
+
+    def _newest(self, old: Article) -> str | None:
+        """The address of the latest story, if the site used to keep to one host and that story is on another."""
+        hosts, newest = self._follower.tracker.hosts, next(self._store.articles.latest(old.site or ""), old)
+        has_strayed = hosts is not None and hosts.stories == host_key(old.url) != host_key(newest.url)
+        return newest.url if has_strayed and not old.taken_down else None
 
     def _leads_elsewhere(self, link: LinkRecord, old: Article, url: str) -> bool:
         """To the front page, or to another story."""
@@ -155,6 +225,9 @@ class _Rechecker:
     async def _mark(self, link: LinkRecord, old: Article, *, gone: bool) -> LinkRecord | str:
         if gone and not await self._site_is_up():
             return extraction.NotStory.NOT_FOUND
+        if gone and not (self._in_round or link.reason):
+            self._store.links.put([replace(link, reason=_UNCONFIRMED)])
+            raise RoundNeededError
         if gone != (old.taken_down is not None):
             self._store.articles.mark_taken_down(old.id or "", self._context.services.clock.now() if gone else None)
             if gone:
@@ -168,6 +241,8 @@ class _Rechecker:
 
     def _done(self, link: LinkRecord, old: Article | None) -> LinkRecord:
         """A story that is gone, or may be a notice, is asked for daily for as long as its last recheck may be late."""
+        if link.checked is None and link.reason != TAKEN_DOWN:
+            return link
         now = self._context.services.clock.now()
         age = (now - link.found).total_seconds()
         later = [timedelta(seconds=each - age) for each in self._context.site.recheck if each > age]

@@ -8,6 +8,7 @@ from functools import partial
 from newsbeat.collect import retry
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.reader import ListingReader
+from newsbeat.collect.moves.steps import MoveSteps, with_starts_chosen
 from newsbeat.collect.rechecks import recheck
 from newsbeat.collect.repair import repair
 from newsbeat.collect.stories import StoryFetcher
@@ -25,18 +26,25 @@ from newsbeat.store import RoundSummary, SiteRecord, with_round
 
 async def run_round(site: Site, services: Services, progress: Progress) -> None:
     record, revival = await _begin(site, services, progress)
+    record = await with_starts_chosen(site, record, services, progress)
     context = context_for(site, record, services, progress)
     listings = ListingReader(context, record, revival.sought)
-    stories = StoryFetcher(context, record.notices, listings.in_hand, in_outage=pages_are_out(record.health))
+    move = MoveSteps(site, context, record, listings)
+    stories = StoryFetcher(
+        context, record.notices, move.follower, listings.in_hand, in_outage=pages_are_out(record.health)
+    )
     async with _in_time(context, listings):
         await listings.read_all()
+        await move.after_listings()
         await stories.fetch_all()
         await listings.catch_up.run(stories)
+        await move.after_stories()
         await _recheck(context, record, listings, stories)
+        await move.finish()
     await context.hold_site()
     await stories.finish(site_answered=listings.site_is_up)
     listings.finish()
-    record = await _learn(context, record, stories)
+    record = await _learn(context, move.noted_in(record), stories)
     record = _plan_revival(context, record, revival, listings, stories)
     summary = summarize(context, record.health, listings, stories)
     record = await _check_health(context, record, observe(context, record, summary, listings, stories))
@@ -73,7 +81,7 @@ async def _in_time(context: RoundContext, listings: ListingReader) -> AsyncItera
 async def _recheck(context: RoundContext, record: SiteRecord, listings: ListingReader, stories: StoryFetcher) -> None:
     if may_have_rechecks(record, context.site, context.window.now) or listings.intake.taken_down:
         is_up = bool(context.progress.headlines) or (listings.site_is_up and not pages_are_out(record.health))
-        await recheck(context, stories.notices, is_up=is_up, listed=listings.intake.taken_down.values())
+        await recheck(context, stories.follower, stories.notices, is_up=is_up, listed=listings.intake.taken_down)
 
 
 async def _learn(context: RoundContext, record: SiteRecord, stories: StoryFetcher) -> SiteRecord:

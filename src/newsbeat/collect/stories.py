@@ -7,6 +7,7 @@ from itertools import islice
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.limits import MAX_FAILURES
+from newsbeat.collect.moves.follower import Follower
 from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
 from newsbeat.collect.retry import (
     RetryPolicy,
@@ -34,7 +35,13 @@ _COMPARED = 10  # of a site's latest stories, with a page that may be a notice
 
 class StoryFetcher:
     def __init__(
-        self, context: RoundContext, notices: tuple[str, ...], in_hand: dict[str, Response], *, in_outage: bool
+        self,
+        context: RoundContext,
+        notices: tuple[str, ...],
+        follower: Follower,
+        in_hand: dict[str, Response],
+        *,
+        in_outage: bool,
     ) -> None:
         """`in_hand`: pages that the round has fetched already, by id.
 
@@ -52,6 +59,7 @@ class StoryFetcher:
         self._vain_retries = 0
         self._overcome: set[str | None] = set()  # reasons for which a link had failed that now gave its story
         self.notices = notices  # see SiteRecord
+        self.follower = follower
         self.dropped: list[LinkRecord] = []  # stories that could not be had, and whose tries ran out in this round
         self.failures: Counter[str] = Counter()  # by reason
         self.first_failures: list[tuple[str, str]] = []  # the reason and the address
@@ -201,6 +209,8 @@ class StoryFetcher:
             unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
             self._progress.failed += policy is RetryPolicy.TRANSIENT
             self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
+        elif await self.follower.recognise(link, reading.article, fetched):
+            return
         elif notice_hash(reading.article):
             self._held.append((link, fetched))
         else:

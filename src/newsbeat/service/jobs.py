@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from newsbeat.collect.rechecks import run_rechecks
+from newsbeat.collect.rechecks import RoundNeededError, run_rechecks
 from newsbeat.collect.round import run_round
 from newsbeat.errors import StoreError, first_of
 from newsbeat.runtime.leases import SiteLostError
@@ -24,7 +24,10 @@ async def run_job(job: Job, services: Services) -> Progress | None:
         if not job.is_open(services.store.sites.get(site.name)):
             services.leases.release_site(site.name)
             return None
-        await (run_rechecks if job.rechecks_only else run_round)(site, services, progress)
+        try:
+            await (run_rechecks if job.rechecks_only else run_round)(site, services, progress)
+        except RoundNeededError:
+            await run_round(site, services, progress)
     return progress
 
 
