@@ -10,26 +10,51 @@ from newsbeat.urls.redaction import masked, without_keys, without_named_keys
 
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
+INVENTED_ANCHOR = "entry-"  # and a hash of the entry's id
+_OF_FEEDS = ("summary", "content", "anchor")
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """What a feed or a sitemap says of one address."""
 
-    url: str
+    url: str  # if a feed's entry has no link: empty, and later the feed's own with `anchor` as its fragment
     text: str = ""
     published: datetime | None = None  # with an offset only if one was given
     modified: datetime | None = None
     authors: tuple[str, ...] = ()
     topics: tuple[str, ...] = ()
+    summary: str = ""  # HTML, as is the next
+    content: str = ""  # what the feed gives as the story's text
+    anchor: str = ""  # tells it from other entries with this `url`: its link's fragment, or else an invented one
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.content or self.summary)
+
+    def without_text(self) -> Self:
+        return replace(self, summary="", content="") if self.has_text else self
+
+    def with_keys_masked(self, keys: frozenset[str]) -> Self:
+        return replace(self, summary=masked(self.summary, keys), content=masked(self.content, keys))
 
     def to_dict(self) -> dict[str, Any]:
-        return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
+        values = {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
+        return {name: value for name, value in values.items() if value or name not in _OF_FEEDS}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
         published, modified = (data[key] and datetime.fromisoformat(data[key]) for key in ("published", "modified"))
-        return cls(data["url"], data["text"], published, modified, tuple(data["authors"]), tuple(data["topics"]))
+        names, texts = (data["authors"], data["topics"]), [data.get(name, "") for name in _OF_FEEDS]
+        return cls(data["url"], data["text"], published, modified, tuple(names[0]), tuple(names[1]), *texts)
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A later page of a story that runs over several, or its one-page view."""
+
+    url: str
+    html: bytes  # slim, and UTF-8
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +62,18 @@ class Page:
     """A story's slim page, with all else that extraction may look at."""
 
     url: str
-    html: bytes  # UTF-8
+    html: bytes  # UTF-8; empty if there is nothing but the entry
     fetched: datetime
     slimmer: int  # the version that made `html`
-    entry: Entry | None = None
+    entry: Entry | None = None  # with its text only if the article needs it
+    parts: tuple[Part, ...] = ()
+    lacks_part: bool = False
+
+    def as_html(self) -> bytes:
+        """All of it, to be shown: each part in turn, or the entry's text."""
+        if not self.html and self.entry:
+            return (self.entry.content or self.entry.summary).encode(errors="replace")
+        return b"\n".join([self.html, *(part.html for part in self.parts)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +155,7 @@ class Article:
     )
     taken_down: Annotated[datetime | None, "when the story was found to be gone"] = None
     rules: Annotated[str | None, Trait.PROVENANCE, "the version of its site's rules that made it"] = None
+    partial: Annotated[bool, Trait.EXTRACTED, "the body is known not to be whole"] = False
 
     def without_keys(self, keys: frozenset[str]) -> Self:
         """Less the keys that its site's feed handed on to it. Its link keeps the address that is fetched."""
@@ -184,7 +218,7 @@ def _article_fields() -> Iterator[ArticleField]:
 ARTICLE_FIELDS = tuple(_article_fields())
 _extracted = [each.name for each in ARTICLE_FIELDS if Trait.EXTRACTED in each.traits]
 # The fields that are read from the page, in the order in which they are shown. The collector sets the others.
-EXTRACTED = tuple(sorted(_extracted, key=lambda name: name in ("canonical_url", "paywalled")))
+EXTRACTED = tuple(sorted(_extracted, key=lambda name: name in ("canonical_url", "paywalled", "partial")))
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,8 +39,16 @@ async def test_a_cut_page_is_not_stored_and_is_fetched_again(host, one_round, st
     assert [each.body.count("\n\n") for each in store.articles.each()] == [3]
 
 
-async def test_a_page_that_never_closes_its_tags_is_stored_at_the_third_try(host, one_round, stored):
-    host.pages |= {"/": linking("/news/55501"), "/news/55501": WHOLE[: WHOLE.index(b"</div>")]}
+@pytest.mark.parametrize("end", [b"</div>", b"</p></div>"])
+async def test_a_page_that_never_closes_its_tags_is_whole_if_all_of_it_was_sent(host, one_round, stored, end):
+    host.pages |= {"/": linking("/news/55501"), "/news/55501": WHOLE[: WHOLE.index(end)] + b"\r\n"}
+    await one_round(host.url + "/")
+    assert stored() == ["/news/55501"]
+
+
+async def test_such_a_page_with_no_length_is_stored_at_the_third_try(host, one_round, stored):
+    answer = HEAD + b"\r\n" + WHOLE[: WHOLE.index(b"</div>")]
+    host.pages |= {"/": linking("/news/55501"), "/news/55501": lambda asked: iter([answer])}
     seen = [(await one_round(host.url + "/"), stored())[1] for _ in range(3)]
     assert seen == [[], [], ["/news/55501"]]
 
@@ -137,7 +145,7 @@ async def test_an_international_host_name_is_asked_for_in_its_ascii_form(host, c
 
 async def test_a_page_that_always_ends_doubtfully_still_gets_its_revision(host, one_round, store, clock):
     def unclosed(title):
-        return story(title=title).replace("</body>", "<div>").replace("</html>", "")
+        return story(title=title).replace("</body>", "<div>0.02 s").replace("</html>", "")
 
     host.pages["/"] = page('<a href="/news/55501">Read it</a>')
     for title in ("Ferry service returns to the islands", "Ferry service returns after a long delay"):

@@ -1,5 +1,6 @@
 """Which elements of a feed are an entry's own, and how they are read."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -49,7 +50,7 @@ OWN = {
 
 
 def entries(text):
-    return read_links(text.encode(), f"{SITE}/feed")
+    return [replace(each, anchor="") for each in read_links(text.encode(), f"{SITE}/feed")]
 
 
 @pytest.mark.parametrize("form", OWN)

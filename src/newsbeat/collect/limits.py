@@ -14,6 +14,7 @@ MAX_FAILURES = 8  # transient ones in a row, after which a host's other stories 
 _NO_END = 10**9
 _LEAST_REQUESTS = 6.5  # after robots.txt: room for a few listings and a few stories
 _MOST_STRETCH = 50
+_USABLE = 0.9  # of a round's time
 _SPARE = 4  # requests: the listing itself, and a few stories that it may bring
 
 
@@ -68,6 +69,10 @@ class TimeLimit:
         """After `read` listings. They get half of the time, and whatever the `waiting` stories will not need."""
         spent = self._clock.monotonic() - self._began
         return spent + self.delay() <= self.seconds / 2 or spent + spent / read * (waiting + _SPARE) <= self.seconds
+
+    def allows_request(self) -> bool:
+        """With time to spare for storing what it brings, since all of a story is lost if the round is cut off."""
+        return self._clock.monotonic() - self._began + self.delay() <= _USABLE * self.seconds
 
     @asynccontextmanager
     async def enforced(self) -> AsyncIterator[None]:

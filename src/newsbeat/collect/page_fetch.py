@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
+from typing import NamedTuple
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
@@ -18,6 +19,7 @@ from newsbeat.collect.tdm_reservations import stated_in_headers
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
 from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.errors import MarkupError
+from newsbeat.markup import parse
 from newsbeat.records import Entry, Page
 from newsbeat.runtime.quarantine import FatalPageError
 from newsbeat.sites import Site
@@ -33,6 +35,7 @@ _END = re.compile(rb"</(?:body|html)", re.I).search
 _BEGINNING = re.compile(rb"<(?:html|body)[\s>]", re.I).search
 _NEEDS_AN_END = re.compile(rb"<(/?)(?:div|article|main|section|script)[\s>]", re.I)
 _FRAMING = ("Content-Length", "Transfer-Encoding", "Content-Encoding")
+_LAST_CHARACTERS = tuple(">.!?…。！？”»")
 _TAIL = 2000
 _LONGEST_ERROR = 500  # bytes of plain text or JSON
 
@@ -47,22 +50,20 @@ class NoPage:
 
 
 @dataclass(frozen=True, slots=True)
-class _Slimmed:
+class Slimmed:
     """All that is needed of a response, which is several times as large."""
 
     page: Page
     etag: str | None
-    reservations: dict[str, bool]  # in its headers
+    reservations: dict[str, bool]  # in its headers and, once it is read, on the page
     private: bool  # see Response
+    links: "extraction.PartLinks"  # to the story's other pages
 
 
 @dataclass(frozen=True, slots=True)
-class Fetched:
-    page: Page
+class Fetched(Slimmed):
     reading: "extraction.Reading"
-    etag: str | None
-    reservations: dict[str, bool]  # in its headers and on the page
-    private: bool
+    missing: NoPage | None = None  # why it lacks a part
 
 
 async def fetch_page(
@@ -75,7 +76,7 @@ async def fetch_page(
     may_follow: Callable[[str], bool] = lambda url: True,
     trust_ending: bool = False,
 ) -> Response | NoPage:
-    """Follows redirects, and one meta refresh within the domain. `trust_ending` takes a doubtful ending for whole."""
+    """Follows redirects, and one meta refresh within the domain or back. `trust_ending` accepts a doubtful end."""
     hops, ctx, headers = [url], Context(url, public_only=public_only), {"If-None-Match": etag} if etag else {}
 
     def follows(target: str) -> bool:
@@ -85,7 +86,11 @@ async def fetch_page(
     try:
         response = await fetcher.fetch(ctx, headers=headers, options=options, may_follow=follows)
         onward = forwarding(response) if response.ok else None
-        if onward and same_domain(host_of(onward), host_of(response.url)) and follows(onward):
+        if (
+            onward
+            and any(same_domain(host_of(onward), host_of(each)) for each in (response.url, url))
+            and follows(onward)
+        ):
             ctx = Context(onward, public_only=ctx.public_only or not response.private)
             response = await fetcher.fetch(ctx, options=options, may_follow=follows)
         if response.status == 304 and etag:
@@ -127,25 +132,39 @@ def ending_of(response: Response) -> Ending:
     html = response.utf8
     if _END(html, max(0, len(html) - _TAIL)) or _END(html) or not _BEGINNING(html):
         return Ending.WHOLE
-    marks = _NEEDS_AN_END.findall(html)
-    if unclosed := marks.count(b"") > marks.count(b"/"):
-        if not html.rstrip().endswith(b">"):
-            return Ending.CUT
-    return Ending.DOUBTFUL if unclosed or not any(name in response.headers for name in _FRAMING) else Ending.WHOLE
+    marks, end = _NEEDS_AN_END.findall(html), html[-_TAIL:].rstrip(b"\0\x1a \t\r\n").decode(errors="ignore")
+    unclosed = marks.count(b"") > marks.count(b"/")
+    if any(name in response.headers for name in _FRAMING):  # all that the server meant to send has come
+        if not unclosed or end.endswith(_LAST_CHARACTERS):
+            return Ending.WHOLE
+        return Ending.CUT if end.rfind("<") > end.rfind(">") else Ending.DOUBTFUL
+    return Ending.CUT if unclosed and not end.endswith(">") else Ending.DOUBTFUL
 
 
-async def read_page(context: RoundContext, answer: Response | NoPage, entry: Entry | None) -> Fetched | NoPage:
-    """Slims the page, and extracts its fields."""
+async def read_page(
+    context: RoundContext,
+    answer: Response | NoPage,
+    entry: Entry | None,
+    *,
+    place: tuple[str, int] | None = None,
+    section: str | None = None,
+) -> Fetched | NoPage:
+    """Slims the page, and extracts its fields.
+
+    `place` is the first page's address and this one's number, for a later page. `section` is the anchor of a story
+    that shares the page with others.
+    """
     if isinstance(answer, NoPage):
         return answer
-    url, quarantine, site, now = answer.url, context.services.quarantine, context.site, context.services.clock.now()
+    url, quarantine, site = answer.url, context.services.quarantine, context.site
+    job = _Job(entry, site, context.services.clock.now(), place, section)
     try:
-        await quarantine.try_if_suspect(url, _both_steps, answer, entry, site, now)
-        slimmed = await quarantine.read(url, len(answer.body), _slim, answer, entry, site, now)
+        await quarantine.try_if_suspect(url, _both_steps, answer, job)
+        slimmed = await quarantine.read(url, len(answer.body), _slim, answer, job)
         del answer
         # Rounds that take each step in turn find its code in the CPU's cache.
         await asyncio.sleep(0)
-        fetched = await quarantine.read(url, len(slimmed.page.html), _read, slimmed, site)
+        fetched = await read_slim_page(context, slimmed)
         await asyncio.sleep(0)
     except MarkupError as error:
         return NoPage(url, FATAL if isinstance(error, FatalPageError) else Failure.MARKUP, str(error))
@@ -155,22 +174,43 @@ async def read_page(context: RoundContext, answer: Response | NoPage, entry: Ent
     return fetched
 
 
-def _slim(response: Response, entry: Entry | None, site: Site, now: datetime) -> _Slimmed:
-    page = extraction.slim_page(response.utf8, without_tracking(response.url), now, entry, site.rules, site.max_size)
+async def read_slim_page(context: RoundContext, slimmed: Slimmed) -> Fetched:
+    page = slimmed.page
+    size = len(page.html) + sum(len(part.html) for part in page.parts) + len(page.entry.content if page.entry else "")
+    return await context.services.quarantine.read(page.url, size, _read, slimmed, context.site)
+
+
+class _Job(NamedTuple):
+    entry: Entry | None
+    site: Site
+    now: datetime
+    place: tuple[str, int] | None
+    section: str | None
+
+
+def _slim(response: Response, job: _Job) -> Slimmed:
+    site, entry, url = job.site, job.entry, without_tracking(response.url)
+    tree = parse(response.utf8, site.max_size)
+    if job.section and entry:
+        tree = parse(extraction.section_at(tree, job.section, entry.text) or b"", site.max_size)
+    links = extraction.part_links(tree, url, *job.place or (url, 1))
+    page = extraction.slim_tree(tree, url, job.now, entry, site.rules)
     if site.keys:  # a member's page may repeat them in its links
-        page = replace(page, html=masked(page.html.decode(errors="replace"), site.keys).encode())
-    return _Slimmed(page, validator(response, "ETag"), stated_in_headers(response), response.private)
+        html = masked(page.html.decode(errors="replace"), site.keys).encode()
+        page = replace(page, html=html, entry=entry and entry.with_keys_masked(site.keys))
+    return Slimmed(page, validator(response, "ETag"), stated_in_headers(response), response.private, links)
 
 
-def _read(slimmed: _Slimmed, site: Site) -> Fetched:
+def _read(slimmed: Slimmed, site: Site) -> Fetched:
     page = slimmed.page
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
-    return Fetched(page, reading, slimmed.etag, slimmed.reservations | reading.reservations, slimmed.private)
+    reservations = slimmed.reservations | reading.reservations
+    return Fetched(page, slimmed.etag, reservations, slimmed.private, slimmed.links, reading)
 
 
-def _both_steps(response: Response, entry: Entry | None, site: Site, now: datetime) -> Fetched:
-    return _read(_slim(response, entry, site, now), site)
+def _both_steps(response: Response, job: _Job) -> Fetched:
+    return _read(_slim(response, job), job.site)
 
 
 def validator(response: Response, name: str) -> str | None:

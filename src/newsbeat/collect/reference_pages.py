@@ -86,7 +86,9 @@ class _ReferenceFetcher:
         found: list[ReferencePage] = []
         while len(found) < count and self._left > 0 and (story := next(self._stories, None)):
             old = self._context.store.articles.page(story.id or "", story.revision)
-            if old and (response := await self._fetch(old.url)):
+            is_of_page = old and story.sources.get("body") != "feed" and "#" not in old.url
+            if old and is_of_page and (response := await self._fetch(old.url)):
+                old = replace(old, parts=(), lacks_part=False)  # only first pages are compared
                 new = Page(old.url, response.utf8, self._context.services.clock.now(), 0, old.entry)
                 found += await asyncio.to_thread(self._reference, old, new)
         return found

@@ -41,6 +41,11 @@ def policy_for(reason: str, *, transient: bool = False) -> RetryPolicy:
     return RetryPolicy.NONE if reason in _VERDICTS else RetryPolicy.DOUBTFUL
 
 
+def is_unwanted(reason: str) -> bool:
+    """Whether the link was left out on purpose, so that its entry in a feed is no story either."""
+    return reason in (Skip.IGNORED_BY_RULE, "standing_page")
+
+
 def has_failed(link: LinkRecord) -> bool:
     """Whether it may be a story that could not be had, as against a page that is no story."""
     return link.state is not LinkState.STORED and link.reason is not None and link.reason not in _VERDICTS

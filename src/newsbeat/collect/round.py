@@ -80,7 +80,7 @@ async def _in_time(context: RoundContext, listings: ListingReader) -> AsyncItera
 
 async def _recheck(context: RoundContext, record: SiteRecord, listings: ListingReader, stories: StoryFetcher) -> None:
     if may_have_rechecks(record, context.site, context.window.now) or listings.intake.taken_down:
-        is_up = bool(context.progress.headlines) or (listings.site_is_up and not pages_are_out(record.health))
+        is_up = bool(context.progress.pages_read) or (listings.site_is_up and not pages_are_out(record.health))
         await recheck(context, stories.follower, stories.notices, is_up=is_up, listed=listings.intake.taken_down)
 
 

@@ -1,5 +1,6 @@
 """Puts a story's page into the archive: as a new article, as a revision of one, or as nothing new."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -7,72 +8,184 @@ from typing import NamedTuple
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
+from newsbeat.collect.feed_entries import is_in_shared_page, noting_entry
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
-from newsbeat.dedup.duplicates import ArticleFeatures, find_duplicate, is_a_copy, may_be_a_notice
+from newsbeat.dedup.duplicates import (
+    ArticleFeatures,
+    find_duplicate,
+    find_story,
+    is_a_copy,
+    is_from_feed,
+    may_be_a_notice,
+)
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
 from newsbeat.reextract.site_job import reread_earlier
 from newsbeat.runtime.scripting import finished
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
+from newsbeat.text.minhash import containment, runs_in
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.variants import is_a_part
+
+_KEPT = 0.95  # of a first page's text, once the others are joined to it
 
 
 class Saved(NamedTuple):
     is_new: bool
     merged_with: str | None = None  # the address of the article that it repeats
+    link: LinkRecord | None = None  # as it is now, if it is still to be tried again
 
 
-async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched) -> Saved:
-    """Stores the story that a waiting link led to."""
+async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, *, is_last_try: bool = True) -> Saved:
+    """Stores the story that a waiting link led to. Unless `is_last_try`, the link waits on for the rest."""
     store, page, own_id = context.store, fetched.page, address_id(fetched.page.url)
     article = await _finished(context, fetched)
-    article.id, article.site, article.first_seen = own_id, context.site.name, link.found
+    article.id, article.site, article.first_seen = link.article or own_id, context.site.name, link.found
     twin, added = await context.services.writes.enter(
-        partial(_add_if_new, context, link, fetched, ArticleFeatures(article))
+        partial(_add_if_new, context, link, fetched, ArticleFeatures(article), is_last_try)
     )
     if added:
-        context.progress.headlines.append((own_id, article.title or page.url))
-        return Saved(is_new=True)
+        context.progress.headlines.append((article.id, article.title or page.url))
+        context.progress.from_feed += not page.html
+        return Saved(is_new=True, link=None if is_last_try else _still_waiting(link, article.id))
     if twin is None:
         context.progress.counts["duplicate"] += 1
-    elif may_be_a_notice(twin, article):  # then the story itself is still to come
-        context.progress.counts["duplicate"] += 1
+    elif twin.id != article.id and page.html and not is_from_feed(twin) and may_be_a_notice(twin, article):
+        context.progress.counts["duplicate"] += 1  # the story itself is still to come
         store.links.update([after_failure(link, "duplicate", RetryPolicy.DOUBTFUL, page.fetched)])
+    elif twin.id == article.id or _completes(context, twin, fetched):
+        return await _renew(context, link, twin, fetched, is_last_try)
     else:
         await _merge(context, twin, fetched)
-        store.links.update([settled(link, twin.id), _link_to(page, link, twin.id)])
+        settle_as(context, link, twin.id, also=[_link_to(page, link, twin.id)])
         return Saved(is_new=False, merged_with=twin.url)
     return Saved(is_new=False)
 
 
 def _add_if_new(
-    context: RoundContext, link: LinkRecord, fetched: Fetched, features: ArticleFeatures
+    context: RoundContext, link: LinkRecord, fetched: Fetched, features: ArticleFeatures, is_last_try: bool
 ) -> tuple[Article | None, bool]:
-    """The article's twin under another address, if it has one, and whether it was added."""
-    articles, article, page = context.store.articles, features.article, fetched.page
+    """The article's twin, if it has one, and whether it was added. The twin may be what an earlier try left."""
+    articles, article = context.store.articles, features.article
+    if link.article and not fetched.page.html:
+        return articles.get(link.article), False
     duplicate = find_duplicate(features, articles)
-    if duplicate.twin:
-        return duplicate.twin, False
+    if twin := duplicate.twin or (articles.get(link.article) if link.article else None):
+        return twin, False
     article.story = duplicate.story or article.id
+    links = _links_to(context, link, article, fetched) if is_last_try else [_still_waiting(link, article.id)]
+    if articles.add(article, _as_kept(fetched), features.fingerprint(fetched.reading.passages), links):
+        return None, True
+    there = articles.get(article.id or "")
+    return there if there and (there.partial or is_from_feed(there)) else None, False
+
+
+def _links_to(context: RoundContext, link: LinkRecord, article: Article, fetched: Fetched) -> list[LinkRecord]:
+    """Each address that leads to the story. Its rechecks hang on that of its page."""
+    page = fetched.page
+    if is_in_shared_page(link):
+        return [settled(noting_entry(link), article.id)]
+    link = replace(link, etag=None)
     own = _link_to(page, link, article.id)
+    others = [link, *(replace(link, id=address_id(part.url), url=part.url) for part in page.parts)]
+    links = [settled(each, article.id) for each in others if each.id != own.id]
+    if (shown := address_id(article.url)) != own.id and not context.store.links.get([shown]):
+        links.append(replace(own, id=shown))  # so that its record's address finds it too
     if not _is_history(article, context.site):
         own = replace(own, checked=max((page.fetched - link.found).total_seconds(), 0), etag=fetched.etag)
-    links = [own] if article.id == link.id else [own, settled(link, article.id)]
-    if (shown := address_id(article.url)) != article.id and not context.store.links.get([shown]):
-        links.append(replace(own, id=shown, checked=None, etag=None))  # so that its record's address finds it too
-    return None, articles.add(article, page, features.fingerprint(fetched.reading.passages), links)
+    return [own, *links]
+
+
+def _still_waiting(link: LinkRecord, article_id: str | None) -> LinkRecord:
+    return replace(noting_entry(link), article=article_id)
+
+
+def _as_kept(fetched: Fetched) -> Page:
+    page = fetched.page
+    is_spare = page.entry and page.entry.has_text and not is_from_feed(fetched.reading.article)
+    return replace(page, entry=page.entry.without_text()) if page.entry and is_spare else page
+
+
+async def _renew(context: RoundContext, link: LinkRecord, old: Article, fetched: Fetched, is_last_try: bool) -> Saved:
+    """For a story that was stored from its entry, or without some of its pages."""
+    if (revision := next_revision(context, old, fetched)) is not None:
+        await replace_article(context, old, fetched, revision)
+    context.progress.read_again += bool(fetched.page.html)
+    if not is_last_try and link.article in (None, old.id):
+        context.store.links.update([waiting := _still_waiting(link, old.id)])
+        return Saved(is_new=False, link=waiting)
+    links = _links_to(context, link, replace(old, url=fetched.reading.article.url), fetched)
+    if is_last_try and (first := context.store.links.get([old.id or ""]).get(old.id or "")) and first.id != link.id:
+        links.append(settled(first, old.id))  # the link that it was first stored under waits no more
+    settle_as(context, link, old.id, also=links)
+    return Saved(is_new=False)
+
+
+def settle_as(context: RoundContext, link: LinkRecord, article_id: str | None, also: Sequence[LinkRecord] = ()) -> None:
+    """The link leads to that article. What was stored from its entry meanwhile goes, unless it has more of the text."""
+    store = context.store
+    spare = store.articles.get(link.article) if link.article and link.article != article_id else None
+    if spare and is_from_feed(spare) and (other := store.articles.get(article_id or "")):
+        if other.partial and len(spare.body or "") > len(other.body or ""):
+            store.links.update([settled(link, spare.id)])
+            return
+        store.pruning.drop_articles([spare.id or ""])
+    links = {each.id: each for each in (settled(noting_entry(link), article_id), *reversed(also))}
+    store.links.update(list(links.values()))
+
+
+def next_revision(context: RoundContext, old: Article, fetched: Fetched) -> int | None:
+    """The revision that a page is of its stored story: the same if it only has more of it, and None if no other."""
+    new = fetched.reading.article
+    if _completes(context, old, fetched):
+        return old.revision
+    has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
+    if has_less or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
+        return None
+    return old.revision + 1 if was_edited(context, old, fetched) else None
+
+
+def _completes(context: RoundContext, old: Article, fetched: Fetched) -> bool:
+    new, page = fetched.reading.article, fetched.page
+    is_longer = len(new.body or "") > len(old.body or "")
+    if is_from_feed(old) and not is_from_feed(new):
+        return is_longer or not new.partial
+    if old.partial and not new.partial:
+        return True
+    if not (page.parts or is_from_feed(old) or (old.paywalled and is_longer)):
+        return False
+    if (before := context.store.articles.page(old.id or "", old.revision)) is None:
+        return False
+    if is_from_feed(old):  # the page may bring a byline, though the text is still the feed's
+        return bool(page.html) and not before.html and len(new.body or "") >= len(old.body or "")
+    if page.parts:
+        is_more = len(page.parts) > len(before.parts) and (before.lacks_part or not before.parts)
+        return (
+            is_more
+            and is_longer
+            and (old.partial or containment(runs_in(old.body or ""), runs_in(new.body or "")) > _KEPT)
+        )
+    return not new.partial and _was_partial(before, context.site)
+
+
+def _was_partial(page: Page, site: Site) -> bool:
+    """The records of the first release do not say."""
+    try:
+        return extraction.read_page(page, site.rules).article.partial
+    except MarkupError:
+        return False
 
 
 async def _merge(context: RoundContext, twin: Article, fetched: Fetched) -> None:
     """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
     new = fetched.reading.article
     lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
+    lesser |= is_from_feed(new) or fetched.page.lacks_part or "#" in new.url
     if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
         await replace_article(context, twin, fetched, twin.revision)
-    elif not lesser and was_edited(context, twin, fetched):
+    elif not lesser and next_revision(context, twin, fetched):
         await replace_article(context, twin, fetched, twin.revision + 1)
         return
     context.progress.counts["duplicate"] += 1
@@ -102,9 +215,13 @@ async def replace_article(context: RoundContext, old: Article, fetched: Fetched,
     article.revision = revision
     before, now = address_id(old.url), address_id(page.url)
     has_moved = before not in (now, address_id(article.url))  # a record may have its address with or without its key
-    if has_moved and (link := store.links.get([before]).get(before)):  # the rechecks move with it
+    link = store.links.get([before]).get(before) if has_moved else None
+    if link and link.state is LinkState.STORED:  # the rechecks move with it
         store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
-    store.articles.revise(article, page, ArticleFeatures(article).fingerprint(fetched.reading.passages))
+    features = ArticleFeatures(article)
+    if old.partial:  # too little of it may have been there to tell
+        article.story = find_story(features, store.articles)
+    store.articles.revise(article, _as_kept(fetched), features.fingerprint(fetched.reading.passages))
     if revision > 1:
         await reread_earlier(old.id or "", context.site, store, context.script)
     if revision > old.revision:

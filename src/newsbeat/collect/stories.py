@@ -2,10 +2,12 @@
 
 import asyncio
 from collections import Counter, defaultdict
+from dataclasses import replace
 from itertools import islice
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
+from newsbeat.collect.feed_entries import SharedPages, is_in_shared_page, noting_entry, read_entry
 from newsbeat.collect.limits import MAX_FAILURES
 from newsbeat.collect.moves.follower import Follower
 from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
@@ -14,21 +16,30 @@ from newsbeat.collect.retry import (
     after_failure,
     excused,
     has_failed,
+    is_unwanted,
     policy_for,
 )
-from newsbeat.collect.saving import save_story, settled
+from newsbeat.collect.saving import save_story, settle_as, settled
+from newsbeat.collect.story_parts import FINAL, PART, with_parts
 from newsbeat.crawl import Failure, Response
 from newsbeat.dedup.notices import notice_hash, with_notices_among
 from newsbeat.discovery.date_window import window_of
 from newsbeat.discovery.findings import why_ruled_out
-from newsbeat.discovery.link_filter import LinkContext, Skip, why_not_story_link
-from newsbeat.records import Article
+from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
+from newsbeat.records import Article, Page
 from newsbeat.sites import Site
-from newsbeat.store import LinkRecord, LinkState
+from newsbeat.store import PRUNED, LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id, host_of, path_of
-from newsbeat.urls.variants import full_size, learnt_ignored_parameters, names_the_way_back, sole_difference
+from newsbeat.urls.variants import (
+    full_size,
+    learnt_ignored_parameters,
+    may_lead_back,
+    names_the_way_back,
+    sole_difference,
+)
 
 _BLANK = 200  # characters
+_MOST_AWAY = 4  # redirects outside the site
 _TELLING = 100  # stories whose addresses show that a parameter matters
 _COMPARED = 10  # of a site's latest stories, with a page that may be a notice
 
@@ -56,6 +67,7 @@ class StoryFetcher:
         self._tried: set[str] = set()
         self._in_outage = in_outage
         self._held: list[tuple[LinkRecord, Fetched]] = []  # pages that may prove to be one and the same notice
+        self._shared = SharedPages(context)
         self._vain_retries = 0
         self._overcome: set[str | None] = set()  # reasons for which a link had failed that now gave its story
         self.notices = notices  # see SiteRecord
@@ -95,14 +107,14 @@ class StoryFetcher:
             link, fetched = self._held.pop(0)
             if notice_hash(fetched.reading.article) in self.notices:
                 self._progress.failed += 1
-                self._record_failure(link, extraction.NotStory.ERROR, RetryPolicy.TRANSIENT)
+                await self._record_failure(link, extraction.NotStory.ERROR, RetryPolicy.TRANSIENT)
             else:
                 await self._store_story(link, fetched)
 
     async def finish(self, *, site_answered: bool) -> None:
         """A link is not given up on for a failure of the whole site, or for a limit that lets some through."""
         await self._store_held()
-        out = not site_answered or (self._in_outage and not self._progress.headlines)
+        out = not site_answered or (self._in_outage and not self._progress.pages_read)
         now = self._context.services.clock.now()
         spared = {
             link.id: waiting
@@ -137,22 +149,45 @@ class StoryFetcher:
         context = self._context
         for link in links:
             spared = link.attempts and self._in_outage and self._vain_retries >= MAX_FAILURES
-            if link.url not in context.unreachable and not spared:
+            is_asked = link.url not in context.unreachable and not spared
+            if is_asked or (link.entry and link.entry.has_text):
                 await context.hold_site()
                 # A redirect may have settled it meanwhile, or another collector while this one was suspended.
                 plain = address_id(full_size(link.url))
                 if plain != link.id:
                     await self._store_held()
                 known = self._store.links.get({link.id, plain})
-                if known.get(link.id) == link:
-                    if plain in known and known[plain].state is LinkState.STORED:
-                        self._settle_like(link, known[plain])
-                    else:
-                        await self._take(link)
+                if known.get(link.id) != link:
+                    pass
+                elif plain in known and known[plain].state is LinkState.STORED:
+                    self._settle_like(link, known[plain])
+                elif link.article and self._store.articles.get(link.article) is None:
+                    self._store.links.update([replace(settled(link, link.article), reason=PRUNED)])
+                elif is_in_shared_page(link):
+                    await self._take_from_shared_page(link)
+                else:
+                    await (self._take(link) if is_asked else self._keep_entry(link))
             self._progress.tried += 1
 
+    async def _take_from_shared_page(self, link: LinkRecord) -> None:
+        """The page is asked for only if the feed gives less than the whole text."""
+        entry = await read_entry(self._context, link)
+        found = await self._shared.read(link) if entry is None or entry.reading.article.partial else None
+        if isinstance(found, NoPage):
+            self._progress.failed += 1
+            await self._record_failure(link, found.reason, policy_for(found.reason, transient=found.transient))
+        elif story := found or entry:
+            await save_story(self._context, link, story)
+        else:
+            await self._record_failure(link, extraction.NotStory.NO_TEXT, RetryPolicy.DOUBTFUL)
+
     async def _take(self, link: LinkRecord) -> None:
-        outcome = await read_page(self._context, await self._fetch(link), link.entry)
+        if link.entry and is_file(link.url) and not self._context.site.links.is_article(link.url):
+            await self._record_failure(link, Failure.BINARY, RetryPolicy.NONE)
+            return
+        before = self._stored_page(link)
+        entry = link.entry if before is None or (link.entry and link.entry.has_text) else before.entry
+        outcome = await read_page(self._context, await self._fetch(link), entry)
         if isinstance(outcome, Fetched):
             await self._judge(link, outcome)
         elif outcome.reason != Failure.OUT_OF_SCOPE:
@@ -162,23 +197,36 @@ class StoryFetcher:
                 Failure.DISALLOWED,
                 Failure.BINARY,
             )
-            self._record_failure(link, outcome.reason, policy_for(outcome.reason, transient=outcome.transient))
+            await self._record_failure(link, outcome.reason, policy_for(outcome.reason, transient=outcome.transient))
         elif isinstance(why := self._why_not_follow(link, outcome.url) or outcome.reason, str):
-            self._record_failure(link, why, policy_for(why))
+            await self._record_failure(link, why, policy_for(why))
         else:
             self._settle_like(link, why)
 
+    def _stored_page(self, link: LinkRecord) -> Page | None:
+        """What an earlier try got."""
+        article = self._store.articles.get(link.article) if link.article else None
+        return self._store.articles.page(article.id or "", article.revision) if article else None
+
     async def _fetch(self, link: LinkRecord) -> Response | NoPage:
-        context = self._context
         if response := self._in_hand.pop(link.id, None):
             return response
+        context, away = self._context, list[str]()
+
+        def may_follow(url: str) -> bool:
+            """A host that sets cookies or signs readers on sends them back, at once or after a few steps."""
+            if (why := self._why_not_follow(link, url)) is not Skip.OTHER_SITE:
+                return why is None
+            away.append(url)
+            return len(away) <= _MOST_AWAY and may_lead_back(away[0])
+
         context.budget.spend(link.url)
         answer = await fetch_page(
             context.services.fetcher,
             context.options,
             link.url,
             public_only=link.public_only,
-            may_follow=lambda url: self._why_not_follow(link, url) is None,
+            may_follow=may_follow,
             trust_ending=has_ended_so_before(link),
         )
         context.unreachable.note(link.url, answer.error if isinstance(answer, NoPage) else None)
@@ -192,8 +240,7 @@ class StoryFetcher:
             return None
         if self._context.site.links.ignores(url):
             return Skip.IGNORED_BY_RULE
-        # A feed's links may pass through a click counter, and a sign-on host names the address to come back to.
-        if link.entry is None and url not in self._context.scope and host_of(link.url) not in url.partition("?")[2]:
+        if link.entry is None and url not in self._context.scope:  # a feed's links may pass through a click counter
             return Skip.OTHER_SITE
         if target in self._starts or (path_of(url) == "/" and "?" not in url):
             return "redirect_to_front_page"
@@ -208,7 +255,7 @@ class StoryFetcher:
             policy = policy_for(verdict, transient=verdict is extraction.NotStory.ERROR)
             unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
             self._progress.failed += policy is RetryPolicy.TRANSIENT
-            self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
+            await self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
         elif await self.follower.recognise(link, reading.article, fetched):
             return
         elif notice_hash(reading.article):
@@ -222,17 +269,35 @@ class StoryFetcher:
         if context.window.archive and _is_before_window(context, link, article):
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
-        elif (saved := await save_story(context, link, fetched)).is_new:
+            return
+        before = self._stored_page(link)
+        fetched = await with_parts(context, link, fetched, had=before.parts if before else (), from_start=True)
+        missing = fetched.missing if fetched.missing and fetched.missing.reason not in FINAL else None
+        saved = await save_story(context, link, fetched, is_last_try=missing is None)
+        if saved.is_new:
             self.rule_misses.update(context.site.rules.missed(article))
+        if saved.is_new or link.article:
             self._overcome.add(link.reason)
         elif saved.merged_with and (name := sole_difference(saved.merged_with, article.url)):
             self._variants[name].add(saved.merged_with)
+        if missing and saved.link:
+            await self._record_failure(saved.link, PART + missing.reason, policy_for(PART, transient=missing.transient))
 
     def _settle_like(self, link: LinkRecord, other: LinkRecord) -> None:
-        self._store.links.update([settled(link, other.article)])
+        settle_as(self._context, link, other.article)
         self._progress.counts["duplicate"] += 1
 
-    def _record_failure(self, link: LinkRecord, reason: str, policy: RetryPolicy) -> None:
+    async def _keep_entry(self, link: LinkRecord) -> LinkRecord | None:
+        """Stores what its feed gave of the story. None if that has settled the link."""
+        if (entry := await read_entry(self._context, link)) is None:
+            return noting_entry(link)
+        return (await save_story(self._context, link, entry, is_last_try=False)).link
+
+    async def _record_failure(self, link: LinkRecord, reason: str, policy: RetryPolicy) -> None:
+        kept = noting_entry(link) if is_unwanted(reason) else await self._keep_entry(link)
+        if kept is None:
+            return
+        link = kept
         self._progress.counts[reason] += 1
         self.failures[reason] += 1
         if not link.attempts:

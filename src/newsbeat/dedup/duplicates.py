@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from itertools import islice
 from zlib import crc32
 
@@ -21,6 +22,7 @@ _EDITED = 0.75  # of the shorter text, as are the next two
 _RELATED = 0.5
 _AGENCY_COPY = 0.45
 _STILL_ITSELF = 0.3  # of a story's text, on the page that has come in its place
+_FEED_DELAY = timedelta(hours=20)
 _SAME_SUBJECT = 0.5  # of the shorter title's words
 
 
@@ -34,10 +36,16 @@ class ArticleFeatures:
 
     def sought(self) -> list[int]:
         """The keys under which its likes would be."""
-        return self._keys(SOUGHT)
+        return self._keys(SOUGHT) + self._title_keys(["feed", "page"] if is_from_feed(self.article) else ["feed"])
 
     def fingerprint(self, passages: bytes) -> Fingerprint:
-        return Fingerprint(tuple(self._keys(INDEXED)), passages)
+        kind = "feed" if is_from_feed(self.article) else "page"
+        return Fingerprint((*self._keys(INDEXED), *self._title_keys([kind])), passages)
+
+    def _title_keys(self, kinds: list[str]) -> list[int]:
+        """A feed's summary has too little of a story's text to be found by it."""
+        title = b" ".join(words_in(self.article.title or ""))
+        return [crc32(kind.encode() + title) for kind in kinds] if title else []
 
     def _keys(self, count: int) -> list[int]:
         numbered = [crc32(f"{self.article.site} {self.number}".encode())] if self.number else []
@@ -53,7 +61,8 @@ class Duplicate:
 
 def find_duplicate(new: ArticleFeatures, articles: Articles) -> Duplicate:
     alike = articles.alike(new.sought())
-    neighbours = list(_profiles((key for key, site in alike if site == new.article.site), new, articles))
+    own = (key for key, site in alike if site == new.article.site and key != new.article.id)
+    neighbours = list(_profiles(own, new, articles))
     # A text that several of a site's articles have is a notice that was taken for their text.
     stock = sum(resemblance(new.runs, each.runs) >= _NEARLY_THE_SAME for each in neighbours) > 1
     if twin := next((each for each in neighbours if is_one_article(each, new, stock_text=stock)), None):
@@ -84,6 +93,8 @@ def _profiles(ids: Iterable[str], like: ArticleFeatures, articles: Articles) -> 
 def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bool = False) -> bool:
     """Whether two addresses of a site hold one story."""
     a, b = old.article, new.article
+    if is_from_feed(a) or is_from_feed(b) or "#" in a.url + b.url:
+        return _is_one_entry(old, new)
     titled_alike = containment(set(words_in(a.title or "")), set(words_in(b.title or ""))) >= _SAME_SUBJECT
     same_title = a.title is not None and a.title == b.title
     dated_apart = bool(a.published and b.published) and not _is_one_time(a, b)
@@ -113,6 +124,30 @@ def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bo
         and len(new.runs) >= _LONG
         and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME
     )
+
+
+def is_from_feed(article: Article) -> bool:
+    return article.sources.get("body") == "feed"
+
+
+def _is_one_entry(old: ArticleFeatures, new: ArticleFeatures) -> bool:
+    """Where one of them may be no more than a summary. Notices of one kind may share their title and much else."""
+    a, b = old.article, new.article
+    dated, least = bool(a.published and b.published), min(len(old.runs), len(new.runs))
+    if dated and not _is_one_moment(a, b):
+        return False
+    if words_in(a.title or "") != words_in(b.title or "") or not a.title:
+        return least >= _LONG and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME and "#" not in a.url + b.url
+    if is_from_feed(a) == is_from_feed(b) and a.partial == b.partial:
+        return a.body == b.body and (dated or least >= _SUBSTANTIAL or are_spelt_alike(a, b))
+    summed_up = a.body == b.summary or b.body == a.summary or containment(old.runs, new.runs) >= _EDITED
+    return summed_up or (dated and are_spelt_alike(a, b) and "#" not in a.url + b.url)
+
+
+def _is_one_moment(a: Article, b: Article) -> bool:
+    """A feed and a page may give it in different zones, and a feed may list a story hours after it was written."""
+    one, other = (datetime.fromisoformat(each.published or "").replace(tzinfo=None) for each in (a, b))
+    return _is_one_time(a, b) or (is_from_feed(a) != is_from_feed(b) and abs(one - other) < _FEED_DELAY)
 
 
 def is_one_story(one: ArticleFeatures, other: ArticleFeatures) -> bool:

@@ -8,6 +8,7 @@ from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
 from newsbeat.discovery.link_shapes import unsure_entry
 from newsbeat.discovery.pager import Older
+from newsbeat.discovery.shared_pages import stories_of
 from newsbeat.discovery.sitemaps import is_for_other_pages, is_for_stories, is_outside, parts_to_read
 from newsbeat.discovery.undated import MOST_ADDED, added_since, hashes_after, hashes_between
 from newsbeat.records import Entry
@@ -21,12 +22,13 @@ def in_feed(feed: "extraction.Feed", url: str, search: Search) -> Findings:
     if feed.of_comments and search.ref.role is not Role.START:
         return Findings(of_comments=True)
     findings = Findings(runs=[[]], is_feed=True)
-    for entry in feed.entries:
-        key, skip = address_id(entry.url), _why_skip_entry(entry, search, vouched=True)
+    for key, story in stories_of(feed.entries, search.ref.url):
+        assert story.entry is not None
+        entry, skip = story.entry, _why_skip_entry(story.entry, search, vouched=True, key=key)
         if skip:
-            findings.skip(entry.url, skip, date_of(entry))
+            findings.skip(story.url, skip, date_of(entry))
         else:
-            findings.stories[key] = _found(entry)
+            findings.stories[key] = story
         if skip is Skip.NOT_IN_ARTICLES_RULE:
             findings.strays.append(entry.url)
         if skip is Skip.TOO_OLD:
@@ -123,17 +125,17 @@ def in_index(entries: Iterable[Entry], search: Search) -> Findings:
     return findings
 
 
-def _why_skip_entry(entry: Entry, search: Search, *, vouched: bool) -> Skip | None:
+def _why_skip_entry(entry: Entry, search: Search, *, vouched: bool, key: str | None = None) -> Skip | None:
     window, dated = search.window, date_of(entry)
     old = (dated and window.excludes(dated)) or (
         window.archive and not entry.published and window.excludes_address(entry.url)
     )
-    if old and not (search.sought and address_id(entry.url) in search.sought):
+    if old and not (search.sought and (key or address_id(entry.url)) in search.sought):
         return Skip.TOO_OLD
     if (skip := why_ruled_out(entry.url, search.rules)) or search.rules.articles:
         return skip
     if vouched:
-        return Skip.FILE if is_file(entry.url) else None
+        return Skip.FILE if not entry.has_text and is_file(entry.url) else None
     return why_not_story_link(LinkContext(entry.url, entry.text))
 
 

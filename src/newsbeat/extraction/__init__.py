@@ -7,8 +7,10 @@ from newsbeat._imports import on_first_use
 if TYPE_CHECKING:
     from newsbeat.extraction._boilerplate import WINDOW, has_boilerplate, learn_boilerplate
     from newsbeat.extraction._edits import is_edit
+    from newsbeat.extraction._entry_text import section_at
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
-    from newsbeat.extraction._reading import Reading, extract, read_page, slim_page
+    from newsbeat.extraction._part_links import PartLink, PartLinks, PartSign, are_titled_alike, continues, part_links
+    from newsbeat.extraction._reading import Reading, extract, read_page, slim_page, slim_tree
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
     from newsbeat.extraction._story_verdict import (
         NotStory,
@@ -29,8 +31,10 @@ else:
         {
             "_boilerplate": "WINDOW has_boilerplate learn_boilerplate",
             "_edits": "is_edit",
+            "_entry_text": "section_at",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
-            "_reading": "Reading extract read_page slim_page",
+            "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
+            "_reading": "Reading extract read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
             "_story_verdict": "NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
@@ -52,13 +56,18 @@ __all__ = [
     "Finding",
     "LayoutChange",
     "NotStory",
+    "PartLink",
+    "PartLinks",
+    "PartSign",
     "Reading",
     "ReferencePage",
     "Rules",
     "Verdict",
     "agrees",
+    "are_titled_alike",
     "as_rule",
     "check_selector",
+    "continues",
     "dates_itself",
     "escape_markdown",
     "examine",
@@ -72,8 +81,11 @@ __all__ = [
     "is_wall_title",
     "layout_hashes",
     "learn_boilerplate",
+    "part_links",
     "read_feed",
     "read_links",
     "read_page",
+    "section_at",
     "slim_page",
+    "slim_tree",
 ]

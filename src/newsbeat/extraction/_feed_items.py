@@ -6,6 +6,7 @@ scanned, not parsed, which also means that no entity is ever expanded and no out
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from html import escape
 from itertools import chain
 from typing import NamedTuple
 
@@ -44,6 +45,12 @@ _FIELDS = {
     ("core", "publication_date"): "publication_date",
     ("feedburner", "origlink"): "origlink",
 }
+# The elements that hold the story's text, as HTML. Extensions name theirs alike, whatever their namespace.
+_TEXTS = {
+    **dict.fromkeys([("core", "description"), ("core", "summary"), ("dc", "description")], "summary"),
+    **dict.fromkeys([("core", "content"), ("core", "body")], "content"),
+}
+_TEXTS_BY_NAME = dict.fromkeys(("encoded", "full-text", "fulltext", "full_text"), "content")
 _GROUPS = frozenset({("news", "news"), ("core", "news"), ("core", "authors"), ("core", "categories")})
 # Within a field
 _LISTS = frozenset({("rdf", "seq"), ("rdf", "bag"), ("foaf", "person")})
@@ -54,6 +61,11 @@ _PEOPLE = ("author", "creator")
 _TITLES = ("title", "othertitle")
 _ADDRESSES = frozenset({"link", "otherlink", "origlink", "loc"})
 _CONTAINERS = frozenset({"rss", "rdf", "feed", "channel", "urlset", "sitemapindex"})
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
+_ESCAPED_TAG = re.compile(r"&(?:lt|#0*60|#x0*3c);/?(?:p|br|a|div|img|b|i|em|strong|span|ul|h\d)\b", re.I).search
+_ESCAPES = {"<": "lt #60 #060 #x3C #x3c", ">": "gt #62 #062 #x3E #x3e", '"': "quot #34 #034 #x22",
+            "'": "apos #39 #039 #x27", "&": "#38 #038 #x26 amp"}  # fmt: skip
+LONGEST_TEXT = 1_000_000  # characters of an entry's HTML
 _MOST_PREFIXES = 200
 _DEEPEST = 10_000
 _MOST_HELD = 1000  # values or open elements, of items that were never closed
@@ -105,6 +117,7 @@ class ItemScanner:
         self._open: list[_Open] = []
         self._depths: dict[str, int] = {}  # how many of each tag are open
         self._values: list[_Value] = []
+        self._text: tuple[str, str, str, int] | None = None  # an open one of _TEXTS: tag, field, attributes, start
 
     def items(self, pieces: Iterable[str]) -> Iterator[Item]:
         """A link under an `xml:base` comes resolved."""
@@ -115,6 +128,8 @@ class ItemScanner:
                 self._add_text(characters, verbatim)
                 continue
             prefix, _, name = (tag := tag.lower()).rpartition(":")
+            if stack and (self._text or (len(stack) == 1 and not closing)):
+                self._note_text(token, tag, prefix, name)
             if ended and not (closing or attributes) and len(stack) == 1 and name not in self._item_tags:
                 _, scope, item, _, _ = stack[0]  # the usual case, in short
                 if field := _FIELDS.get((scope.vocabularies.get(prefix, _EXTENSION), name)):
@@ -133,6 +148,20 @@ class ItemScanner:
             if tail:
                 self._add_text(tail)
         yield from self._finished()
+
+    def _note_text(self, token: re.Match[str], tag: str, prefix: str, name: str) -> None:
+        """The story's text is cut out whole, since it may hold any markup, escaped or not."""
+        _, scope, item, _, _ = self._open[0]
+        if self._text is None:
+            field = _TEXTS.get((scope.vocabularies.get(prefix, _EXTENSION), name)) or _TEXTS_BY_NAME.get(name)
+            if field is None or token[3].endswith("/"):
+                return
+            self._text = (tag, field, token[3], token.end(3) + 1)
+        opened, field, attributes, start = self._text
+        if tag == opened and (token[1] or token[5]):
+            inner = token.string[start : token.start() if token[1] else token.start(5)]
+            item.setdefault(field, []).append(_as_html(inner, attributes))
+            self._text = None
 
     def _add_text(self, text: str, verbatim: str = "") -> None:
         if self._open and (value := self._open[-1][3]) and len(value.text) < LONGEST_VALUE:
@@ -206,9 +235,25 @@ class ItemScanner:
                 text = address_in(text.strip(), value.base) or ""
             items.setdefault(id(value.item), value.item).setdefault(value.field, []).append(text)
         self._values.clear()
+        self._text = None
         self._open.clear()
         self._depths.clear()
         return iter(items.values())
+
+
+def _as_html(inner: str, attributes: str) -> str:
+    """Entities but for those of markup are left to the HTML parser, which is quicker."""
+    pieces, kind = _CDATA.split(inner), attributes_in(attributes).get("type", "") if attributes else ""
+    if kind in ("text", "text/plain") and not _ESCAPED_TAG(inner) and "</" not in inner:
+        return "".join(escape(piece) if at % 2 else piece for at, piece in enumerate(pieces)).strip()
+    return "".join(piece if at % 2 or "<" in piece else _unescaped(piece) for at, piece in enumerate(pieces)).strip()
+
+
+def _unescaped(text: str) -> str:
+    for character, names in _ESCAPES.items() if "&" in text else ():
+        for name in names.split():
+            text = text.replace(f"&{name};", character)
+    return text
 
 
 def _by_attributes(field: str, given: Mapping[str, str]) -> tuple[str, str]:

@@ -6,17 +6,20 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from hashlib import blake2b
+from html import escape
 from typing import Any, TypeVar
+from urllib.parse import quote
 
 from isal import isal_zlib
 from w3lib.encoding import html_to_unicode
 
 from newsbeat.errors import MarkupError
-from newsbeat.extraction._feed_items import Item, ItemScanner, address_in, attributes_in, base_within
+from newsbeat.extraction._feed_items import LONGEST_TEXT, Item, ItemScanner, address_in, attributes_in, base_within
 from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import parse_date
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
-from newsbeat.records import Entry
+from newsbeat.records import INVENTED_ANCHOR, Entry
 from newsbeat.urls.addresses import absolute
 
 T = TypeVar("T")
@@ -52,6 +55,9 @@ _FIRST_ITEM = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.I)
 _LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
 _COMMENTS_TITLE = re.compile(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
 _TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment=|/comment-page-\d", re.I)
+_NO_PLACE = re.compile(
+    r"(?:ref|xtor|(?:utm|ns|at)_\w+|wt[._]\w+|cmp\w*|src|source|from)=|(?:top|rss|feed)$", re.I
+).match
 _WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
 _LINE = re.compile(rb"[^\r\n]++")
 _MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
@@ -65,7 +71,7 @@ def read_links(data: bytes, url: str) -> list[Entry]:
     """The entries of a feed or a sitemap, gzipped or not. Raises MarkupError if `data` is neither."""
     if (feed := read_feed(data, url)) is None:
         raise MarkupError(f"{url} is not a feed or a sitemap")
-    return list(feed.entries)
+    return [entry for entry in feed.entries if entry.url]
 
 
 def read_feed(data: bytes, url: str, content_type: str = "") -> Feed | None:
@@ -121,7 +127,7 @@ def _xml_feed(text: str, base: str | None) -> Feed:
     comments = sum(any(map(_TO_A_COMMENT.search, item.get("link", ()))) for item in items)
     return Feed(
         FeedKind.FEED,
-        (entry for item in items if (entry := _entry(item, base))),
+        (entry for item in items if (entry := _entry(item, base, has_text=True))),
         older=address_in(older.get("href"), base_within(older, scanner.base)),
         of_comments=comments * 2 > len(items) or bool(_COMMENTS_TITLE.search(head)),
         wordpress=bool(_WORDPRESS.search(head)),
@@ -144,7 +150,9 @@ def gunzip(data: bytes) -> bytes:
     return b"".join(members)
 
 
-def _entry(item: Item, base: str | None) -> Entry | None:
+def _entry(item: Item, base: str | None, *, has_text: bool = False) -> Entry | None:
+    """`has_text`: it is of a feed. Then it needs no address."""
+
     def texts(*names: str) -> list[str]:
         return [text for name in names for value in item.get(name, ()) if (text := value.strip()[:LONGEST_VALUE])][
             :_MOST_ALIKE
@@ -153,16 +161,36 @@ def _entry(item: Item, base: str | None) -> Entry | None:
     hrefs = texts("origlink", "link", "loc", "otherlink")
     if not hrefs or (hrefs[0].endswith("/") and _FRONT_PAGE(hrefs[0])):
         hrefs = [text for text in texts("guid", "id") if text.startswith(("http://", "https://"))] or hrefs
-    if not hrefs or (url := address_in(hrefs[0], base)) is None:
+    url, title = address_in(hrefs[0], base) if hrefs else None, clean(next(iter(texts("title", "othertitle")), ""))
+    published = _moment(texts("pubdate", "published", "publication_date", "issued", "date"))
+    summary, content = (_html_of(item, name) for name in ("summary", "content")) if has_text else ("", "")
+    if url is None and not (has_text and (summary or content)):
         return None
     return Entry(
-        url,
-        clean(next(iter(texts("title", "othertitle")), "")),
-        _moment(texts("pubdate", "published", "publication_date", "issued", "date")),
+        url or "",
+        title,
+        published,
         _moment(texts("updated", "modified", "lastmod")),
         tuple(clean(_MAIL_AND_NAME.sub(r"\1", name)) for name in texts("creator", "name") or texts("author")),
         tuple(map(clean, texts("category", "subject"))),
+        summary,
+        content,
+        _anchor(hrefs[0] if url else "", texts("guid", "id") or [title or summary or content, str(published)[:10]])
+        if has_text
+        else "",
     )
+
+
+def _html_of(item: Item, name: str) -> str:
+    html = max(item.get(name, ()), key=len, default="")
+    return html if len(html) <= LONGEST_TEXT else html[:LONGEST_TEXT].rpartition("<")[0] + "<p>…"
+
+
+def _anchor(href: str, names: list[str]) -> str:
+    fragment = href.partition("#")[2]
+    if fragment and not _NO_PLACE(fragment):
+        return quote(fragment, safe="/!%=:,;+@")
+    return INVENTED_ANCHOR + blake2b(" ".join(names).encode(errors="replace"), digest_size=6).hexdigest()
 
 
 def _moment(texts: list[str]) -> datetime | None:
@@ -181,7 +209,7 @@ def _json_feed(data: bytes, base: str | None) -> Feed | None:
         return None
     if not isinstance(feed, dict) or not isinstance(items := feed.get("items"), list):
         return None
-    found = (_entry(_json_item(item), base) for item in _limited(items) if isinstance(item, dict))
+    found = (_entry(_json_item(item), base, has_text=True) for item in _limited(items) if isinstance(item, dict))
     return Feed(FeedKind.FEED, (entry for entry in found if entry), older=address_in(feed.get("next_url"), base))
 
 
@@ -194,6 +222,12 @@ def _json_item(item: dict[str, Any]) -> Item:
         "published": [item.get("date_published")],
         "modified": [item.get("date_modified")],
         "name": [person.get("name") for person in people if isinstance(person, dict)],
+        "summary": [_escaped(item.get("summary"))],
+        "content": [item.get("content_html") or _escaped(item.get("content_text"))],
         "category": item["tags"] if isinstance(item.get("tags"), list) else [],
     }
     return {name: [text for text in texts if isinstance(text, str)] for name, texts in values.items()}
+
+
+def _escaped(text: object) -> str | None:
+    return escape(text) if isinstance(text, str) else None

@@ -1,22 +1,28 @@
 """From a page to an article."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from w3lib.encoding import html_to_unicode
 
+from newsbeat.errors import MarkupError
 from newsbeat.extraction._boilerplate import passages_of
 from newsbeat.extraction._document import Document
+from newsbeat.extraction._entry_text import EntryText, read_entry
+from newsbeat.extraction._joining import joined
 from newsbeat.extraction._rules import Rules, rules_for
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._story_verdict import NotStory, why_not_story
 from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
+from newsbeat.extraction.fields._partial import is_partial
 from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page._metadata import reservations_in
-from newsbeat.markup import USUAL_MAX_SIZE, parse, parse_again
+from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse, parse_again
 from newsbeat.records import Article, Entry, Page
 
 _NO_RULES = Rules()
+_MARGIN = 400  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,19 +58,70 @@ def slim_page(
     utf8: bytes, url: str, fetched: datetime, entry: Entry | None, rules: Rules, max_size: int = USUAL_MAX_SIZE
 ) -> Page:
     """The page as it is stored. Raises MarkupError beyond the limits on markup, which `max_size` scales."""
-    tree, selectors = parse(utf8, max_size), rules.selectors
-    slim(tree, selectors)
+    return slim_tree(parse(utf8, max_size), url, fetched, entry, rules)
+
+
+def slim_tree(tree: Tree, url: str, fetched: datetime, entry: Entry | None, rules: Rules) -> Page:
+    """For a page that is parsed already. Its tree is spent."""
+    slim(tree, selectors := rules.selectors)
     return Page(url, serialise(tree, selectors), fetched, SLIMMER_VERSION, entry)
 
 
 def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool = False) -> Reading:
     """Collection and re-extraction both come through here with the same stored page, so they agree."""
-    rules = rules_for(page.html, page.fetched, rules)
-    document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules, markdown=markdown)
+    own = rules_for(page.html, page.fetched, rules) if page.html else replace(rules, fields={}, learnt=())
+    document = Document(parse_again(page.html), page.url, page.fetched, page.entry, own, markdown=markdown)
     reservations = reservations_in(document.meta)
     article = _article(document, page.url, reservations)
-    passages = passages_of(document.passages or (article.body or "").split("\n\n"))
-    return Reading(article, why_not_story(document, article, vouched=vouched), passages, reservations)
+    paragraphs = document.passages or (article.body or "").split("\n\n")
+    verdict = why_not_story(document, article, vouched=vouched) if page.html else None
+    for part in page.parts:
+        paragraphs = [*paragraphs, *_join(article, replace(page, url=part.url, html=part.html), rules, markdown)]
+    article.partial |= page.lacks_part
+    if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
+        paragraphs = _take_text(article, text, is_all_there_is="#" in page.entry.url)
+    return Reading(article, verdict, passages_of(paragraphs), reservations)
+
+
+def _join(article: Article, part: Page, rules: Rules, markdown: bool) -> list[str]:
+    """Adds a later page's text, and gives its paragraphs. A byline may stand at the story's end."""
+    rules = rules_for(part.html, part.fetched, rules)
+    document = Document(parse_again(part.html), part.url, part.fetched, None, rules, markdown=markdown)
+    later = _article(document, part.url, {})
+    for field in ("authors", "topics", "body"):
+        if not getattr(article, field) and field in later.sources:
+            setattr(article, field, getattr(later, field))
+            article.sources[field] = later.sources[field]
+    article.body = joined(article.body or "", later.body or "") or None
+    article.paywalled |= later.paywalled
+    article.partial = later.sources.get("paywalled") == "page" or (article.partial and later.partial)
+    return document.passages
+
+
+def _fuller_text(page: Page, article: Article, rules: Rules, markdown: bool) -> EntryText | None:
+    """The entry's text, if the page lacks some of it. That text may well be longer by its captions and credits."""
+    assert page.entry is not None
+    size = len(article.body or "")
+    is_ruled = article.sources.get("body", "").startswith("rule:")
+    needed = size if article.partial or not size else math.inf if is_ruled else 2 * size + _MARGIN
+    if max(len(page.entry.content), len(page.entry.summary)) <= needed:
+        return None
+    try:
+        text = read_entry(page, rules, markdown=markdown)
+    except MarkupError:
+        return None
+    is_fuller = text and len(text.body) > needed and (text.is_whole or article.partial or not size)
+    return text if is_fuller else None
+
+
+def _take_text(article: Article, text: EntryText, *, is_all_there_is: bool) -> list[str]:
+    article.body, article.sources["body"] = text.body, "feed"
+    article.partial = text.is_cut or not (text.is_whole or is_all_there_is)
+    for field, value in text.fields.items():
+        if value and not getattr(article, field):
+            setattr(article, field, value)
+            article.sources[field] = "feed"
+    return text.passages
 
 
 def _article(document: Document, url: str, reservations: dict[str, bool]) -> Article:
@@ -74,4 +131,5 @@ def _article(document: Document, url: str, reservations: dict[str, bool]) -> Art
         if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):
             setattr(article, field, found.value)
             article.sources[field] = found.source
+    article.partial = is_partial(document, article)
     return article

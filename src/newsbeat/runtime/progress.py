@@ -13,6 +13,8 @@ class Progress:
     planned: int = 0  # story links to fetch in this round
     tried: int = 0
     headlines: list[tuple[str, str]] = field(default_factory=list)  # the id and the title of each new article
+    from_feed: int = 0  # those of them whose pages could not be read, and that are their feeds' entries
+    read_again: int = 0  # pages that were read for stories that were stored without them, or without some of them
     revised: list[tuple[str, str]] = field(default_factory=list)  # likewise of each that has a new revision
     taken_down: list[tuple[str, str]] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)  # addresses skipped or failed, by reason
@@ -20,3 +22,8 @@ class Progress:
     errors: list[str] = field(default_factory=list)  # why start pages could not be read
     messages: list[Message] = field(default_factory=list)  # the alerts and all-clears that it queued
     notes: list[str] = field(default_factory=list)
+
+    @property
+    def pages_read(self) -> int:
+        """Stories that came from their pages, and so show that the site answers."""
+        return len(self.headlines) - self.from_feed + self.read_again

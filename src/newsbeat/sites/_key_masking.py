@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from newsbeat.errors import SettingsError
-from newsbeat.records import Article, Page
+from newsbeat.records import Article, Page, Part
 from newsbeat.sites._home import Home, Roster
 from newsbeat.sites.editing._add_remove import removed_files, starts_in
 from newsbeat.urls.redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
@@ -30,9 +30,13 @@ class Masks:
         if not (keys := self._keys_of(site)) and site in self._files:
             return page
         keys |= named_keys_in(page.url)
-        html = masked(page.html.decode(errors="surrogateescape"), keys).encode(errors="surrogateescape")
-        entry = page.entry and replace(page.entry, url=without_keys(page.entry.url, keys))
-        return replace(page, url=without_keys(page.url, keys), html=html, entry=entry)
+
+        def hidden(html: bytes) -> bytes:
+            return masked(html.decode(errors="surrogateescape"), keys).encode(errors="surrogateescape")
+
+        entry = page.entry and replace(page.entry.with_keys_masked(keys), url=without_keys(page.entry.url, keys))
+        parts = tuple(Part(without_keys(part.url, keys), hidden(part.html)) for part in page.parts)
+        return replace(page, url=without_keys(page.url, keys), html=hidden(page.html), entry=entry, parts=parts)
 
     def with_alias(self, article: Article) -> Article:
         """For a record that is handed out. The store and the index know a site by its own name alone."""

@@ -21,7 +21,15 @@ from newsbeat.store._interface import (
     Workers,
 )
 from newsbeat.store._json_records import SEEN_LINKS
-from newsbeat.store.records._articles import COUNTED_FIELDS, TAKEN_DOWN, DayFigures, Fingerprint, LinkRecord, LinkState
+from newsbeat.store.records._articles import (
+    COUNTED_FIELDS,
+    PRUNED,
+    TAKEN_DOWN,
+    DayFigures,
+    Fingerprint,
+    LinkRecord,
+    LinkState,
+)
 from newsbeat.store.records._health import (
     Completeness,
     Gap,
@@ -67,6 +75,7 @@ else:
 __all__ = [
     "COUNTED_FIELDS",
     "DAMAGE_LOG",
+    "PRUNED",
     "SEEN_LINKS",
     "SHARDS",
     "TAKEN_DOWN",

@@ -10,9 +10,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any, Protocol
 
-import zstandard
-
-from newsbeat.errors import DamagedPageError, DamagedStoreError
+from newsbeat.errors import DamagedStoreError
 from newsbeat.records import Article, Fault
 from newsbeat.store._interface import Store
 from newsbeat.store._json_records import KINDS, SITES, T
@@ -25,18 +23,6 @@ UNREADABLE = (ValueError, TypeError, LookupError, AttributeError, DamagedStoreEr
 _SAMPLE = 5  # articles of each site, in a quick check
 _BATCH = 500
 _MOST_NAMED = 3
-
-
-def decompress_page(page: bytes) -> bytes:
-    """As a stream, since a garbled header may promise terabytes."""
-    unpacker = zstandard.ZstdDecompressor().decompressobj()
-    try:
-        html = unpacker.decompress(page)
-    except zstandard.ZstdError as error:
-        raise DamagedPageError(str(error)) from error
-    if not unpacker.eof:
-        raise DamagedPageError("it is cut short")
-    return html
 
 
 class Damage:

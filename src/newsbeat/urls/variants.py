@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
-from newsbeat.urls.addresses import path_of
+from newsbeat.urls.addresses import path_of, without_tracking
 
 _LIGHT_HOST = re.compile(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)")
 _LIGHT_PATH = re.compile(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
@@ -15,6 +15,12 @@ _SLUG = re.compile(r"/([^/]+?)(?:\.\w{3,5})?(?:/(?:index\.\w{3,5})?)?$")
 _SUFFIX = re.compile(r"(?:\.\w{3,4}|/)$")
 _PART = re.compile(r"[/.][a-z]*[/_-]?\d{0,3}|[_,]\d{1,2}").fullmatch
 _DATE = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?").fullmatch
+
+_SETS_COOKIES = re.compile(
+    r"(?<![a-z])(?:cookies?|consent|sso|idp?|o?auth\w*|log-?in|sign-?on|session|sync|visitor|accounts?)(?![a-z])", re.I
+).search
+_WAY_BACK = re.compile(r"[^&=]{16}|(?:^|&)(?:state|return\w*|redir\w*|back|next|continue|r|s|t|token)=", re.I).search
+_TOKEN = re.compile(r"/(?:aHR0c|https?(?::|%3A))", re.I).search  # an address, in Base64 or not
 
 _PROOF = 3  # stories that were found again under another value
 _MOST = 20
@@ -49,6 +55,12 @@ def names_the_way_back(url: str, asked: str) -> bool:
     """As does a page to log in or subscribe on, to which the address `asked` redirects."""
     rest = asked[asked.index("/", 8) :]
     return len(rest) > 1 and unquote(rest) in unquote(url.partition("?")[2])
+
+
+def may_lead_back(url: str) -> bool:
+    """Whether a redirect to another site may be a trip for a cookie. The way back is then in it, in some spelling."""
+    query = without_tracking(url).partition("?")[2]
+    return bool(_SETS_COOKIES(url.partition("?")[0]) or _WAY_BACK(query) or _TOKEN(path_of(url)))
 
 
 def share_a_slug(url: str, other: str) -> bool:

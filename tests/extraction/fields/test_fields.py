@@ -36,7 +36,8 @@ def test_every_field_is_read_and_names_its_source():
     ]  # fmt: skip
     head = data(json.dumps({"@graph": graph})) + meta("article:modified_time", "2026-03-04T10:00Z")
     article = extract(story(head=head + meta("description", "Boats sail.") + '<link rel="canonical" href="/1">'), URL)
-    assert {name: (getattr(article, name), article.sources[name]) for name in EXTRACTED if name != "body"} == {
+    names = [name for name in EXTRACTED if name not in ("body", "partial")]
+    assert {name: (getattr(article, name), article.sources[name]) for name in names} == {
         "title": (TITLE, "page"),
         "authors": (["Wren Quill"], "json-ld"),
         "published": ("2026-03-03T09:30:00+01:00", "json-ld"),

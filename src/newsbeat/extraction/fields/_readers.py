@@ -1,25 +1,17 @@
 """The table of every field's reader, and the readers that take only a few lines."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction.fields._authors import authors
 from newsbeat.extraction.fields._body import body
+from newsbeat.extraction.fields._partial import paywalled
 from newsbeat.extraction.fields._published import modified, published
 from newsbeat.extraction.fields._topics import topics
-from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._jsonld import name_of
 from newsbeat.urls.addresses import absolute, resolve
 
-_WALL_WORDS = re.compile(
-    r"subscribe (?:now )?to (?:read|continue|unlock|keep)|(?:log|sign) in to (?:read|continue)|subscribers only|"
-    r"(?:only|exclusively) (?:available )?(?:for|to) (?:paid |paying )?(?:subscribers|members)|already a subscriber|"
-    r"nur für abonnenten|weiterlesen mit|réservée? aux abonnés|exclusivo para (?:suscriptores|assinantes)|"
-    r"riservato agli abbonati|только (?:для )?подписчик",
-).search
-_CUT_SHORT = 1500  # letters; a longer text beside an offer to subscribe is probably whole
 _SMALL_PICTURE = 200
 
 
@@ -43,32 +35,6 @@ def canonical_url(document: Document) -> Found[str] | None:
 
 def image(document: Document) -> Found[str] | None:
     return _first_address(document, _pictures(document))
-
-
-def paywalled(document: Document) -> Found[bool] | None:
-    free = document.data.values("isAccessibleForFree", pages=True)
-    stated = free[0].get("@id") if free and isinstance(free[0], dict) else free[:1] and free[0]  # schema.org/False
-    if str(stated).lower().endswith("false"):
-        return Found(True, "json-ld")
-    if document.meta.get("article:content_tier").lower() == "locked":
-        return Found(True, "meta:article:content_tier")
-    blocks = document.text.blocks
-    if free or sum(block.size for block in blocks) > _CUT_SHORT:
-        return None
-    first = document.headline.block or next(iter(blocks), None)
-    start = first.index if first else 0
-    around = document.text.survey.around
-    for block in document.outline.blocks[start : (blocks[-1].index if blocks else start) + 8]:
-        hints = around[block.box]
-        # The story's own sentences may be about subscriptions.
-        said = (
-            block.size < 300
-            and (block not in blocks or (block is blocks[-1] and block.size < 120))
-            and _WALL_WORDS(block.text.lower())
-        )
-        if not hints & hint.HIDDEN and (said or (hints & hint.PAYWALL and block not in blocks)):
-            return Found(True, "page")
-    return None
 
 
 def _pictures(document: Document) -> Iterator[tuple[str, str]]:

@@ -104,4 +104,5 @@ _READERS: dict[str, Callable[[object], object]] = {
     "published": _moment,
     "modified": _moment,
     "paywalled": _flag,
+    "partial": _flag,
 }

@@ -5,11 +5,9 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 from functools import partial
 
-import zstandard
-
 from newsbeat.records import Article, Entry, Page
-from newsbeat.store._integrity import decompress_page
 from newsbeat.store._interface import MOST_FOR_A_KEY
+from newsbeat.store._page_packing import PagePacker, unpacked
 from newsbeat.store.mongo._changes import change_mark, content_hash
 from newsbeat.store.mongo._collections import MongoLinks
 from newsbeat.store.mongo._database import Database, Document
@@ -187,7 +185,7 @@ def _reextracting(article: Article, fingerprint: Fingerprint) -> list[tuple[Docu
 class MongoPages:
     def __init__(self, database: Database) -> None:
         self.documents = Documents(database, "pages")
-        self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self._packer = PagePacker()
 
     def get(self, article_id: str, revision: int) -> Page | None:
         found = self.documents.get(revision_key(article_id, revision))
@@ -200,11 +198,12 @@ class MongoPages:
             **dated("fetched", page.fetched),
             "slimmer": page.slimmer,
             "entry": page.entry and page.entry.to_dict(),
-            "html": self._packer.compress(page.html),
+            "html": self._packer.pack(page),
         }
 
     def page_in(self, document: Document) -> Page:
-        html = decompress_page(document["html"])
         fetched, entry = date_in(document, "fetched"), document["entry"]
         assert fetched is not None
-        return Page(document["url"], html, fetched, document["slimmer"], entry and Entry.from_dict(entry))
+        return unpacked(
+            Page(document["url"], document["html"], fetched, document["slimmer"], entry and Entry.from_dict(entry))
+        )

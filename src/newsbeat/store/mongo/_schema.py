@@ -55,7 +55,7 @@ def _first_indexes(database: Database) -> None:
     database["progress"].update_one({"_id": "identity"}, {"$setOnInsert": {"value": token_hex(8)}}, upsert=True)
 
 
-MIGRATIONS: Steps = {1: _first_indexes}
+MIGRATIONS: Steps = {1: _first_indexes, 2: lambda database: None}  # 2 holds what SQLite's format 3 does
 
 
 def migrate(database: Database, migrations: Steps = MIGRATIONS, *, create: bool) -> bool:

@@ -6,12 +6,10 @@ from contextlib import nullcontext
 from datetime import datetime
 from typing import Any
 
-import zstandard
-
 from newsbeat.records import ARTICLE_FIELDS, Article, Form, Page
-from newsbeat.store._integrity import decompress_page
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._json_records import T, from_json, to_json
+from newsbeat.store._page_packing import PagePacker, unpacked
 from newsbeat.store.records._articles import PRUNED, Fingerprint, LinkRecord
 from newsbeat.store.sqlite._database import Database, as_column, as_text, as_time, as_written
 from newsbeat.store.sqlite._tables import SqliteLinks, entry_from, entry_text
@@ -44,7 +42,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 class SqliteArticles:
     def __init__(self, database: Database, links: SqliteLinks) -> None:
         self._database, self._links = database, links
-        self._packer = zstandard.ZstdCompressor(level=1, write_checksum=True)
+        self._packer = PagePacker()
         self.rows = TolerantReader(
             database, "articles", ARTICLE_COLUMNS, "article", lambda row: self._shown(article_from(row))
         )
@@ -61,7 +59,7 @@ class SqliteArticles:
         )
 
     def add(self, article: Article, page: Page | None, fingerprint: Fingerprint, links: Sequence[LinkRecord]) -> bool:
-        database, packed = self._database, self._packer.compress(page.html) if page else None
+        database, packed = self._database, self._packer.pack(page) if page else None
         with database.transaction():
             if fresh := not database.run("SELECT 1 FROM articles WHERE id = ?", [article.id]):
                 self._put_page(article, page, packed)
@@ -70,7 +68,7 @@ class SqliteArticles:
         return fresh
 
     def revise(self, article: Article, page: Page | None, fingerprint: Fingerprint) -> None:
-        database, packed = self._database, self._packer.compress(page.html) if page else None
+        database, packed = self._database, self._packer.pack(page) if page else None
         with database.transaction():
             if (old := self.get(article.id or "")) is None or old.revision > article.revision:
                 return
@@ -120,7 +118,7 @@ class SqliteArticles:
         return page
 
     def put_page(self, article: Article, page: Page) -> None:
-        self._put_page(article, page, self._packer.compress(page.html))
+        self._put_page(article, page, self._packer.pack(page))
 
     def each(self, site: str | None = None) -> Iterator[Article]:
         reached = 0
@@ -170,9 +168,7 @@ def _backwards(reader: TolerantReader[T], site: str) -> Iterator[T]:
 
 def page_from(row: Sequence[Any]) -> Page:
     _, url, packed, fetched, slimmer, entry = row
-    return Page(
-        as_written([url])[0], decompress_page(packed), datetime.fromisoformat(fetched), slimmer, entry_from(entry)
-    )
+    return unpacked(Page(as_written([url])[0], packed, datetime.fromisoformat(fetched), slimmer, entry_from(entry)))
 
 
 def _row(article: Article, columns: tuple[str, ...]) -> list[object]:

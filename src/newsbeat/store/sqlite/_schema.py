@@ -114,6 +114,7 @@ MIGRATIONS: Steps = {
         "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
         *_DERIVED,
     ),
+    3: (),  # `partial`, pages with later parts or with a feed's text, and the links that each site's listings showed
 }
 
 

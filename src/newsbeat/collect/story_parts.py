@@ -1,0 +1,108 @@
+"""Fetches the other pages of a story that runs over several, or its one-page view."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from newsbeat import extraction
+from newsbeat.collect.context import RoundContext
+from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page, read_slim_page
+from newsbeat.dedup.notices import notice_hash
+from newsbeat.discovery.link_filter import Skip
+from newsbeat.records import Part
+from newsbeat.store import LinkRecord
+from newsbeat.urls.addresses import address_id
+
+PART = "part_"  # before the reason for which one is lacking
+POSTPONED, TOO_MANY = "postponed", "too_many"
+FINAL = (TOO_MANY, Skip.IGNORED_BY_RULE)  # another try would change nothing
+MOST_PARTS = 50
+
+
+async def with_parts(
+    context: RoundContext, link: LinkRecord, fetched: Fetched, *, had: Sequence[Part] = (), from_start: bool = False
+) -> Fetched:
+    """`had`: the parts that an earlier try got. With `from_start`, a later page gives way to the first."""
+    if from_start and fetched.links.first:
+        first = await _PartFetcher(context, link, fetched).fetch(fetched.links.first, 1)
+        if isinstance(first, Fetched) and not first.reading.not_story and first.links.are_several:
+            whole = await with_parts(context, link, first, had=had)
+            if whole.missing or not _adds_text(whole, fetched):
+                return whole
+    if not fetched.links.are_several:
+        return fetched
+    parts, missing = await _PartFetcher(context, link, fetched).all(had)
+    page = replace(fetched.page, parts=tuple(parts), lacks_part=missing is not None)
+    if not (parts or missing):
+        return fetched
+    # The first page's validator says nothing of the others.
+    return replace(await read_slim_page(context, replace(fetched, page=page, etag=None)), missing=missing)
+
+
+class _PartFetcher:
+    def __init__(self, context: RoundContext, link: LinkRecord, first: Fetched) -> None:
+        self._context, self._link, self._first = context, link, first
+
+    async def all(self, had: Sequence[Part]) -> tuple[list[Part], NoPage | None]:
+        """The parts, and why there are no more if there should be."""
+        links = self._first.links
+        if links.one_page and not (had and links.next):
+            view = await self._part(links.one_page, 1, self._first)
+            if isinstance(view, Fetched) and not view.links.next:
+                return [Part(links.one_page.url, view.page.html)], None
+            if not links.next:
+                return [], view if isinstance(view, NoPage) else None
+        if had and links.next and had[0].url == links.next.url:  # the last is asked for again, to find the way on
+            return await self._from(links.next._replace(url=had[-1].url), list(had[:-1]))
+        return await self._from(links.next, [])
+
+    async def _from(self, ahead: "extraction.PartLink | None", parts: list[Part]) -> tuple[list[Part], NoPage | None]:
+        before, seen = self._first, {address_id(self._first.page.url), *(address_id(each.url) for each in parts)}
+        while ahead and address_id(ahead.url) not in seen:
+            if len(parts) + 1 >= MOST_PARTS:
+                return parts, NoPage(ahead.url, TOO_MANY, f"it has more than {MOST_PARTS} pages")
+            if not isinstance(part := await self._part(ahead, len(parts) + 2, before), Fetched):
+                return parts, part
+            parts.append(Part(ahead.url, part.page.html))
+            seen.add(address_id(ahead.url))
+            before, ahead = part, part.links.next
+        return parts, None
+
+    async def _part(self, link: "extraction.PartLink", number: int, before: Fetched) -> Fetched | NoPage | None:
+        """None if the link proves to lead to no part, as those to more comments and to other stories do."""
+        part, first, kind = await self.fetch(link.url, number), self._first.reading.article, extraction.NotStory
+        if isinstance(part, Fetched):
+            later, verdict = part.reading.article, part.reading.not_story
+            is_notice = notice_hash(later) and not extraction.are_titled_alike(first, later)
+            if verdict in (kind.WALL, kind.ERROR, kind.NOT_FOUND) or (verdict is kind.NO_TEXT and not later.body):
+                part = NoPage(link.url, verdict, "it shows no text of the story", transient=verdict is kind.ERROR)
+            elif is_notice and link.sign is extraction.PartSign.ADDRESS:
+                part = NoPage(link.url, kind.ERROR, "it shows a notice", transient=True)
+            else:
+                is_one = verdict is not kind.LISTING and extraction.continues(first, later, link.sign)
+                return part if is_one and _adds_text(before, part) and _adds_text(self._first, part) else None
+        is_unsure = link.sign is extraction.PartSign.SHAPE and part.reason != POSTPONED
+        return None if is_unsure else part
+
+    async def fetch(self, url: str, number: int) -> Fetched | NoPage:
+        context, rules = self._context, self._context.site.links
+        if rules.ignores(url):
+            return NoPage(url, Skip.IGNORED_BY_RULE, "a rule of the site ignores it")
+        if not context.time.allows_request():
+            return NoPage(url, POSTPONED, "the round has no time left for it", transient=True)
+        await context.hold_site()
+        context.budget.spend(url)
+        answer = await fetch_page(
+            context.services.fetcher,
+            context.options,
+            url,
+            public_only=self._link.public_only or not self._first.private,
+            may_follow=lambda target: not rules.ignores(target),
+            trust_ending=self._link.attempts > 1,
+        )
+        entry, place = (self._first.page.entry, None) if number == 1 else (None, (self._first.page.url, number))
+        return await read_page(context, answer, entry if url == self._first.links.first else None, place=place)
+
+
+def _adds_text(before: Fetched, part: Fetched) -> bool:
+    known = set((before.reading.article.body or "").split("\n\n"))
+    return any(each and each not in known for each in (part.reading.article.body or "").split("\n\n"))

@@ -1,0 +1,208 @@
+"""Finds the links from a story's page to its other pages, and tells whether a page that they lead to goes on with it.
+
+A later page has the first one's address with a few words put in, such as "/2" or "?page=2". So has, now and then,
+another story. The less a link says, the more the page behind it must show.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from newsbeat.extraction.page._frame import near_lineage
+from newsbeat.markup import Node, Tree, tidy
+from newsbeat.records import Article
+from newsbeat.text.minhash import containment, words_in
+from newsbeat.urls.addresses import Resolver, address_id, host_of, resolve, without_tracking
+from newsbeat.urls.variants import story_number
+
+_TOKENS = re.compile(r"\d+|[^\W\d_]+").findall
+_FILE_ENDING = re.compile(r"(?:/(?:index|default))?\.(?:[sx]?html?|php|aspx?|jsp|cfm|cms)(?=$|\?)")
+_PAGE = "page|paged|pagewanted|pg|seite|pagina|página|pág|strona|stranica|sayfa|sida|side|sivu|halaman|страница|стр"
+_NAMES_THE_PAGE = re.compile(rf"(?:.* )?(?:(?:current|cur|article)?(?:{_PAGE})(?: ?(?:no|num|number))?|p) [\d ]+")
+_NAMES_ALL = re.compile(
+    rf"(?:{_PAGE}|view|show|display) (?:all|full|single|one)|(?:single ?page|one ?page|show ?all|all ?pages)(?: \w+)?"
+)
+_NAMES_ANOTHER_THING = re.compile(
+    r"comment|koment|komment|coment|cpage|reply|forum|[pf]h?oto|image|\bimg|bild|\bpic|slide|galer|galler|video|attach"
+)
+_GENERIC = frozenset(f"{_PAGE}|p|index|news|view|show|article|articles|story|post|posts|blog|node|content".split("|"))
+_NUMBER = re.compile(rf"\W*(?:(?:{_PAGE}|第)\W*)?(\d{{1,2}})\W*(?:[页頁]|ページ目?|페이지)?", re.I).fullmatch
+_NEXT_PAGE = (
+    r"(?:next|following) page|(?:continued?|continue reading|more) on (?:the next )?page|nächste[nr]? seite|"
+    r"page suivante|(?:página|pagina) (?:siguiente|seguinte|successiva)|(?:siguiente|próxima) página|volgende pagina|"
+    r"nästa sida|n[æe]ste side|seuraava sivu|następna strona|další stran|sonraki sayfa|следующая страница|"
+    r"halaman (?:selanjutnya|berikutnya)|下一?[页頁]|次の?ページ|다음 ?페이지|الصفحة التالية"
+)
+_NEXT = (
+    r"^[›»>→ ]+$|\b(?:next|continue[ds]?|weiter|nächste|suivante?|suite|siguiente|seguinte|próxim[ao]|avanti|"
+    r"successiv[ao]|volgende|nästa|dalej|další|далее|дальше|selanjutnya|sonraki|التالي)\b|次へ|続き|다음"
+)
+_ONE_PAGE = (
+    r"(?:one|single)[ -]page|all pages|(?:view|show|read) (?:it )?all|(?:full|whole|entire) (?:article|story|text)|"
+    r"einer seite|komplettansicht|(?:ganze|gesamte|komplette)[nr]? (?:artikel|text)|alle seiten|une seule page|"
+    r"(?:una|uma) s[oó](?:la)? página|pagina unica|één pagina|jednej stronie|одной страниц|tek sayfa|"
+    r"(?:tampilkan|lihat) semua|全文|全部显示|全[页頁]|すべて表示|전체 ?보기"
+)
+_MARKED = "link[rel=next],link[rel=canonical],a[rel~=next],a[class*=next]"
+_RELATIVE = "a[href]:not([href^='/'],[href^=http],[href^='#'])"
+_MOST_PUT_IN = 5  # words and numbers
+_MOST_LINKS = 300
+_LONGEST_LABEL = 120
+_ALIKE = 0.7  # of the shorter title's words
+_SAME_MOMENT = timedelta(minutes=5)
+
+
+class PartSign(IntEnum):
+    """What shows that a link leads to a page of the same story."""
+
+    SHAPE = 1  # "next", to an address like the story's with a number more
+    LABEL = 2  # its text is the page's number, or "next page"
+    ADDRESS = 3  # as with "?page=2"
+
+
+class PartLink(NamedTuple):
+    url: str
+    sign: PartSign
+
+
+@dataclass(frozen=True, slots=True)
+class PartLinks:
+    next: PartLink | None = None
+    one_page: PartLink | None = None
+    first: str | None = None  # if the page is itself a later one
+
+    @property
+    def are_several(self) -> bool:
+        return bool(self.next or self.one_page)
+
+
+class _Link(NamedTuple):
+    url: str
+    node: Node
+    label: str
+    shown: int | None  # the number that its label is
+    is_next: bool  # by its markup
+
+
+@cache  # few pages need them
+def _pattern(phrases: str) -> re.Pattern[str]:
+    return re.compile(phrases, re.I)
+
+
+def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
+    """On the page at `url`, which is taken for page `number` of the story that begins at `first`."""
+    base, ranked, one_page, start = _tokens(first), list[tuple[int, PartLink]](), None, None
+    reached = _last_number(_put_in(_tokens(url), base)) if number > 1 else 0
+    for link in _links(tree, url, base):
+        tokens = _tokens(link.url)
+        marker = _put_in(tokens, base)
+        if (marker and _NAMES_ANOTHER_THING.search(marker)) or _is_among_comments(link.node):
+            continue
+        if marker and (_NAMES_ALL.fullmatch(marker) or _pattern(_ONE_PAGE).search(link.label)):
+            one_page = one_page or PartLink(link.url, PartSign.ADDRESS)
+        elif found := _as_next(link, marker, number, reached):
+            ranked.append(found)
+        elif number == 1 and not marker and _leads_back(link, _put_in(base, tokens)):
+            start = start or link.url
+    return PartLinks(max(ranked, key=lambda each: each[0])[1] if ranked else None, one_page, start)
+
+
+def _as_next(link: _Link, marker: str, number: int, reached: int) -> tuple[int, PartLink] | None:
+    """With its rank. The label outranks the address, since some sites count their pages from 0."""
+    says_page = bool(_pattern(_NEXT_PAGE).search(link.label))
+    if not marker:
+        return (
+            (1, PartLink(link.url, PartSign.LABEL))
+            if says_page or (link.is_next and link.shown == number + 1)
+            else None
+        )
+    named = bool(_NAMES_THE_PAGE.fullmatch(marker))
+    if _last_number(marker) <= reached or link.shown not in (None, number + 1):
+        return None
+    if link.shown or says_page:
+        return 4, PartLink(link.url, PartSign.ADDRESS if named or link.shown else PartSign.LABEL)
+    if link.is_next or _pattern(_NEXT).search(link.label):
+        return 3, PartLink(link.url, PartSign.ADDRESS if named else PartSign.SHAPE)
+    return (2, PartLink(link.url, PartSign.ADDRESS)) if named and _last_number(marker) == number + 1 else None
+
+
+def _leads_back(link: _Link, marker: str) -> bool:
+    """`marker` is what the page's own address has more than the link's."""
+    if _last_number(marker) < 2 or _NAMES_ANOTHER_THING.search(marker):
+        return False
+    return link.shown == 1 or bool(_NAMES_THE_PAGE.fullmatch(marker))
+
+
+def _links(tree: Tree, url: str, base: list[str]) -> Iterator[_Link]:
+    """Those that may be to the story's other pages. Most pages have next to none."""
+    words = [each for each in base[-4:] if each.isascii() and len(each) > 2 and each not in _GENERIC]
+    alike = f"a[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "a[href]"
+    declared = tree.css_first("head>base[href]")
+    resolver = Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
+    host, own = host_of(url).removeprefix("www."), address_id(url)
+    for node in tree.css(f"{alike},{_MARKED}")[:_MOST_LINKS]:
+        attributes = node.attributes
+        target = resolver.resolve(href := attributes.get("href") or "")
+        if target and host_of(target).removeprefix("www.") == host and "#comment" not in href:
+            if address_id(target) != own:
+                label = tidy(node.text(separator=" ")[: 4 * _LONGEST_LABEL] or attributes.get("aria-label") or "")
+                shown, marks = _NUMBER(label), f"{attributes.get('rel')} {attributes.get('class')}".lower()
+                number = int(shown[1]) if shown else None
+                yield _Link(without_tracking(target), node, label[:_LONGEST_LABEL], number, "next" in marks)
+
+
+def _is_among_comments(node: Node) -> bool:
+    names = (f"{each.attributes.get('class')} {each.attributes.get('id')}" for each in near_lineage(node)[:3])
+    return any("omment" in each for each in names)
+
+
+def _tokens(url: str) -> list[str]:
+    """The words and numbers of its path and query."""
+    return _TOKENS(_FILE_ENDING.sub("", unquote(without_tracking(url)[url.index("/", 8) :]).lower()))
+
+
+def _put_in(tokens: list[str], base: list[str]) -> str:
+    """What `tokens` have more than `base`, in one place. It may stand for a 1 in `base`, as in "?page=1"."""
+    start = next((at for at, pair in enumerate(zip(tokens, base, strict=False)) if pair[0] != pair[1]), None)
+    start = min(len(tokens), len(base)) if start is None else start
+    for replaced in (0, 1) if base[start : start + 1] == ["1"] else (0,):
+        rest = base[start + replaced :]
+        end = len(tokens) - len(rest)
+        if start < end <= start + _MOST_PUT_IN and tokens[end:] == rest:
+            named = replaced and start > 0 and base[start - 1] in _PAGE.split("|")
+            kept = set(base[:start] + rest) - _GENERIC  # it must name the story, and "?page=1" alone does not
+            return " ".join(tokens[start - named : end]) if kept else ""
+    return ""
+
+
+def _last_number(marker: str) -> int:
+    return next((int(each[:6]) for each in reversed(marker.split()) if each.isdecimal()), 0)
+
+
+def continues(first: Article, later: Article, sign: PartSign) -> bool:
+    """Whether `later` is a page of the story that begins with `first`, and no story of its own."""
+    apart = _time_between(first, later)
+    if apart is not None and apart >= timedelta(days=1):
+        return False
+    alike = are_titled_alike(first, later)
+    if sign is PartSign.SHAPE:  # "-2" also ends the address of the second story to have a title
+        return alike and (bool(story_number(first.url)) if apart is None else apart <= _SAME_MOMENT)
+    return alike or (sign is PartSign.ADDRESS and (apart is None or apart <= _SAME_MOMENT))
+
+
+def are_titled_alike(first: Article, later: Article) -> bool:
+    one, other = (set(words_in(each.title or "")) for each in (first, later))
+    return not other or containment(one, other) >= _ALIKE
+
+
+def _time_between(one: Article, other: Article) -> timedelta | None:
+    """As far as the pages themselves tell."""
+    if not (one.published and other.published) or "feed" in (one.sources["published"], other.sources["published"]):
+        return None
+    known = min(len(one.published), len(other.published), len("2000-01-01T00:00:00"))
+    return abs(datetime.fromisoformat(one.published[:known]) - datetime.fromisoformat(other.published[:known]))
