@@ -14,7 +14,8 @@ from newsbeat.collect.moves.evidence import host_key
 from newsbeat.collect.moves.follower import GONE, Follower, Missing
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import NOT_MODIFIED, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
-from newsbeat.collect.saving import replace_article, update_reservations, was_edited
+from newsbeat.collect.saving import next_revision, replace_article, update_reservations
+from newsbeat.collect.story_parts import with_parts
 from newsbeat.crawl import Response
 from newsbeat.dedup.duplicates import is_still, stands_in
 from newsbeat.dedup.notices import notice_hash
@@ -201,13 +202,16 @@ class _Rechecker:
         if verdict or (moved and not is_still(old, new)):
             return await self._mark(link, old, gone=not new.paywalled)
         await self._mark(link, old, gone=False)
+        fetched = await with_parts(self._context, link, fetched)
+        if fetched.missing and fetched.missing.transient:
+            return fetched.missing.reason
         return await self._update(replace(link, reason=None), old, fetched)
 
     async def _update(self, link: LinkRecord, old: Article, fetched: Fetched) -> LinkRecord:
         context, url, key = self._context, fetched.page.url, notice_hash(old)
         was_a_notice = key is not None and (key in self._notices or stands_in(fetched.reading.article, old))
-        if was_a_notice or was_edited(context, old, fetched):
-            await replace_article(context, old, fetched, old.revision + (not was_a_notice))
+        if revision := old.revision if was_a_notice else next_revision(context, old, fetched):
+            await replace_article(context, old, fetched, revision)
             return replace(link, id=address_id(url), url=url, etag=fetched.etag)
         await update_reservations(context, old, fetched)
         if address_id(url) == link.id:

@@ -12,7 +12,8 @@ from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.moves.evidence import host_key, is_at, is_same_story, path_and_query, same_path_at
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page
-from newsbeat.collect.saving import replace_article, settled, was_edited
+from newsbeat.collect.saving import next_revision, replace_article, settled
+from newsbeat.collect.story_parts import with_parts
 from newsbeat.crawl import Response
 from newsbeat.dedup.duplicates import ArticleFeatures, find_duplicate
 from newsbeat.discovery.autodiscovery import forwarding
@@ -95,6 +96,7 @@ class Follower:
         await context.hold_site()
         await self.tracker.note_found(old.url, to.url)
         after = replace(settled(before, old.id), id=address_id(to.url), url=to.url, public_only=to.public_only)
+        fetched = fetched and await with_parts(context, to, fetched)
         after = replace(after, attempts=0, etag=fetched.etag if fetched else None)
         url = Article(url=to.url).without_keys(context.site.keys).url
         behind = [replace(settled(before, old.id), checked=None, etag=None)] if before.id != after.id else []
@@ -102,8 +104,8 @@ class Follower:
         # A kill must leave either a waiting link or an article on its former host, so that the rest is done later.
         if to.state is LinkState.STORED:
             links.put([after, *shown])
-        if fetched and was_edited(context, old, fetched):
-            await replace_article(context, old, fetched, old.revision + 1)
+        if fetched and (revision := next_revision(context, old, fetched)):
+            await replace_article(context, old, fetched, revision)
         self._store.articles.set_url(old.id or "", url)
         links.put([after, *shown, *behind])
         self.followed += 1
