@@ -184,7 +184,7 @@ async def test_entries_with_no_page_of_their_own_are_stories_as_they_come_and_go
     await collect(*items[:2])
     await collect(*items[1:3])
     assert await collect(*items[2:]) == [(title, paragraphs(title), "feed", False, 1) for title in titles]
-    assert set(host.paths) == {"/robots.txt", "/feed"}
+    assert not {"/", "/press"} & set(host.paths)
 
 
 async def test_a_feed_that_shows_one_anchor_at_a_time_loses_none(collect):

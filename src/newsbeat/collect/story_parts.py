@@ -17,6 +17,8 @@ POSTPONED, TOO_MANY = "postponed", "too_many"
 FINAL = (TOO_MANY, Skip.IGNORED_BY_RULE)  # another try would change nothing
 MOST_PARTS = 50
 
+_REPEATED = 0.7  # of a page's text
+
 
 async def with_parts(
     context: RoundContext, link: LinkRecord, fetched: Fetched, *, had: Sequence[Part] = (), from_start: bool = False
@@ -79,7 +81,9 @@ class _PartFetcher:
                 part = NoPage(link.url, kind.ERROR, "it shows a notice", transient=True)
             else:
                 is_one = verdict is not kind.LISTING and extraction.continues(first, later, link.sign)
-                return part if is_one and _adds_text(before, part) and _adds_text(self._first, part) else None
+                # A one-page view repeats the first page. So does a page that differs only beside the story.
+                is_new = _repeats(part, before) == (number == 1) and _adds_text(before, part)
+                return part if is_one and is_new and _adds_text(self._first, part) else None
         is_unsure = link.sign is extraction.PartSign.SHAPE and part.reason != POSTPONED
         return None if is_unsure else part
 
@@ -101,6 +105,12 @@ class _PartFetcher:
         )
         entry, place = (self._first.page.entry, None) if number == 1 else (None, (self._first.page.url, number))
         return await read_page(context, answer, entry if url == self._first.links.first else None, place=place)
+
+
+def _repeats(part: Fetched, before: Fetched) -> bool:
+    known, article = set((part.reading.article.body or "").split("\n\n")), before.reading.article
+    paragraphs = [each for each in (article.body or "").split("\n\n") if each != article.summary]
+    return sum(len(each) for each in paragraphs if each in known) > _REPEATED * sum(map(len, paragraphs))
 
 
 def _adds_text(before: Fetched, part: Fetched) -> bool:

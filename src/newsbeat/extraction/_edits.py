@@ -78,7 +78,7 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     if old_page is None:
         return not new.paywalled and _has_lost_words(_Version(new_page, old), _Version(new_page, new), new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)
-    redesigned = resemblance(before.layout, after.layout) < _SAME_LAYOUT
+    redesigned = bool(old_page.html) and resemblance(before.layout, after.layout) < _SAME_LAYOUT
     if _is_retitled(before, after, redesigned or old.sources.get("title") != new.sources.get("title")):
         return True
     gone, added = after.lacks(before), before.lacks(after)

@@ -43,7 +43,7 @@ _NEXT = (
     r"successiv[ao]|volgende|nästa|dalej|další|далее|дальше|selanjutnya|sonraki|التالي)\b|次へ|続き|다음"
 )
 _ONE_PAGE = (
-    r"(?:one|single)[ -]page|all pages|(?:view|show|read) (?:it )?all|(?:full|whole|entire) (?:article|story|text)|"
+    r"(?:one|single)[ -]page|all pages|(?:view|show|read) (?:it )?all\W*$|(?:full|whole|entire) (?:article|story|text)|"
     r"einer seite|komplettansicht|(?:ganze|gesamte|komplette)[nr]? (?:artikel|text)|alle seiten|une seule page|"
     r"(?:una|uma) s[oó](?:la)? página|pagina unica|één pagina|jednej stronie|одной страниц|tek sayfa|"
     r"(?:tampilkan|lihat) semua|全文|全部显示|全[页頁]|すべて表示|전체 ?보기"
@@ -51,6 +51,7 @@ _ONE_PAGE = (
 _MARKED = "link[rel=next],link[rel=canonical],a[rel~=next],a[class*=next]"
 _RELATIVE = "a[href]:not([href^='/'],[href^=http],[href^='#'])"
 _MOST_PUT_IN = 5  # words and numbers
+_HIGHEST = 500  # a higher number is an id
 _MOST_LINKS = 300
 _LONGEST_LABEL = 120
 _ALIKE = 0.7  # of the shorter title's words
@@ -83,7 +84,6 @@ class PartLinks:
 
 class _Link(NamedTuple):
     url: str
-    node: Node
     label: str
     shown: int | None  # the number that its label is
     is_next: bool  # by its markup
@@ -98,16 +98,19 @@ def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
     """On the page at `url`, which is taken for page `number` of the story that begins at `first`."""
     base, ranked, one_page, start = _tokens(first), list[tuple[int, PartLink]](), None, None
     reached = _last_number(_put_in(_tokens(url), base)) if number > 1 else 0
-    for link in _links(tree, url, base):
-        tokens = _tokens(link.url)
-        marker = _put_in(tokens, base)
-        if (marker and _NAMES_ANOTHER_THING.search(marker)) or _is_among_comments(link.node):
+    for target, node in _links(tree, url, base):
+        tokens, attributes = _tokens(target), node.attributes
+        marker, back = _put_in(tokens, base), _put_in(base, tokens) if number == 1 else ""
+        is_next = "next" in f"{attributes.get('rel')} {attributes.get('class')}".lower()
+        if not (marker or back or is_next) or _NAMES_ANOTHER_THING.search(marker or back) or _is_among_comments(node):
             continue
+        label = tidy(node.text(separator=" ")[: 4 * _LONGEST_LABEL] or attributes.get("aria-label") or "")
+        link = _Link(target, label[:_LONGEST_LABEL], int(shown[1]) if (shown := _NUMBER(label)) else None, is_next)
         if marker and (_NAMES_ALL.fullmatch(marker) or _pattern(_ONE_PAGE).search(link.label)):
             one_page = one_page or PartLink(link.url, PartSign.ADDRESS)
         elif found := _as_next(link, marker, number, reached):
             ranked.append(found)
-        elif number == 1 and not marker and _leads_back(link, _put_in(base, tokens)):
+        elif back and not marker and _leads_back(link, back):
             start = start or link.url
     return PartLinks(max(ranked, key=lambda each: each[0])[1] if ranked else None, one_page, start)
 
@@ -122,7 +125,7 @@ def _as_next(link: _Link, marker: str, number: int, reached: int) -> tuple[int, 
             else None
         )
     named = bool(_NAMES_THE_PAGE.fullmatch(marker))
-    if _last_number(marker) <= reached or link.shown not in (None, number + 1):
+    if not reached < _last_number(marker) <= _HIGHEST or link.shown not in (None, number + 1):
         return None
     if link.shown or says_page:
         return 4, PartLink(link.url, PartSign.ADDRESS if named or link.shown else PartSign.LABEL)
@@ -133,27 +136,31 @@ def _as_next(link: _Link, marker: str, number: int, reached: int) -> tuple[int, 
 
 def _leads_back(link: _Link, marker: str) -> bool:
     """`marker` is what the page's own address has more than the link's."""
-    if _last_number(marker) < 2 or _NAMES_ANOTHER_THING.search(marker):
-        return False
-    return link.shown == 1 or bool(_NAMES_THE_PAGE.fullmatch(marker))
+    is_numbered = 2 <= _last_number(marker) <= _HIGHEST
+    return is_numbered and ((link.shown == 1 and marker.isdecimal()) or bool(_NAMES_THE_PAGE.fullmatch(marker)))
 
 
-def _links(tree: Tree, url: str, base: list[str]) -> Iterator[_Link]:
+def _links(tree: Tree, url: str, base: list[str]) -> Iterator[tuple[str, Node]]:
     """Those that may be to the story's other pages. Most pages have next to none."""
     words = [each for each in base[-4:] if each.isascii() and len(each) > 2 and each not in _GENERIC]
     alike = f"a[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "a[href]"
-    declared = tree.css_first("head>base[href]")
+    declared = tree.head and tree.head.css_first("base[href]")
     resolver = Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
-    host, own = host_of(url).removeprefix("www."), address_id(url)
+    host, elsewhere = host_of(url).removeprefix("www."), {url}
     for node in tree.css(f"{alike},{_MARKED}")[:_MOST_LINKS]:
-        attributes = node.attributes
-        target = resolver.resolve(href := attributes.get("href") or "")
-        if target and host_of(target).removeprefix("www.") == host and "#comment" not in href:
-            if address_id(target) != own:
-                label = tidy(node.text(separator=" ")[: 4 * _LONGEST_LABEL] or attributes.get("aria-label") or "")
-                shown, marks = _NUMBER(label), f"{attributes.get('rel')} {attributes.get('class')}".lower()
-                number = int(shown[1]) if shown else None
-                yield _Link(without_tracking(target), node, label[:_LONGEST_LABEL], number, "next" in marks)
+        href, _, fragment = (node.attrs.get("href") or "").partition("#")
+        if href in elsewhere or "omment" in fragment or _is_off_host(href, host):
+            continue
+        target = resolver.resolve(href)
+        if target and host_of(target).removeprefix("www.") == host and address_id(target) != address_id(url):
+            yield without_tracking(target), node
+        else:
+            elsewhere.add(href)
+
+
+def _is_off_host(href: str, host: str) -> bool:
+    """At a glance, for the buttons that share a story."""
+    return href.startswith(("http", "mailto:")) and "xn--" not in host and host not in href[: len(host) + 12].lower()
 
 
 def _is_among_comments(node: Node) -> bool:
@@ -163,7 +170,7 @@ def _is_among_comments(node: Node) -> bool:
 
 def _tokens(url: str) -> list[str]:
     """The words and numbers of its path and query."""
-    return _TOKENS(_FILE_ENDING.sub("", unquote(without_tracking(url)[url.index("/", 8) :]).lower()))
+    return _TOKENS(_FILE_ENDING.sub("", unquote(url[url.index("/", 8) :]).lower()))
 
 
 def _put_in(tokens: list[str], base: list[str]) -> str:
