@@ -230,3 +230,16 @@ async def test_a_fragment_or_a_second_listing_does_not_take_a_story_from_its_pag
     host.pages[PATH] = story(head=DATED)
     assert await collect(*(item(PATH + end) for end in ends)) == [(TITLE, TEXT, "page", False, 1)]
     assert [each.url for each in store.articles.each()] == [host.url + PATH]
+
+
+def test_a_script_that_finds_nothing_in_an_entry_takes_nothing_from_it(host, newsbeat):
+    host.pages |= {"/feed": feed(item(whole=True).replace(WHEN, "")), PATH: UNREADABLE["refused"]}
+    newsbeat.site("daily", host.url + "/feed")
+    (newsbeat.home / "sites" / "daily.py").write_text(
+        "def extract(page, article):\n"
+        "    article.body = page.html.partition('<main>')[2]\n"
+        "    article.topics = ['Coast']\n"
+    )
+    newsbeat("collect")
+    (article,) = newsbeat.export()
+    assert (article["body"], article["sources"]["body"], article["topics"]) == ("\n\n".join(TEXT), "feed", ["Coast"])

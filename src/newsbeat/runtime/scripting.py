@@ -69,5 +69,10 @@ class SiteScript:
 
 async def finished(page: Page, reading: "extraction.Reading", site: Site, script: SiteScript) -> Article:
     """The article after the site's script, with the version of its rules. Where the script failed it has no version."""
-    article = (await script.finish(page, reading.article)).without_keys(site.keys)
+    shown = replace(page, html=page.as_html()) if site.script else page
+    article = (await script.finish(shown, reading.article)).without_keys(site.keys)
+    if not page.html:  # a script is written for pages, and may find nothing in a feed's text
+        kept = {name: getattr(reading.article, name) for name in extraction.RULE_FIELDS if not getattr(article, name)}
+        sources = {name: source for name, source in reading.article.sources.items() if name in (*kept, "body")}
+        article = replace(article, sources=article.sources | sources, **kept)
     return replace(article, rules=None if article.sources.get("script") == "failed" else site.rules_version)
