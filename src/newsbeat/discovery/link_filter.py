@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -11,7 +12,7 @@ from newsbeat.crawl import Response
 from newsbeat.discovery import link_words as named
 from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
 from newsbeat.text.unspaced import count_dense
-from newsbeat.urls.addresses import Resolver, address_id, host_of, path_of, without_tracking
+from newsbeat.urls.addresses import Resolver, address_id, host_of, origin_of, path_of, without_tracking
 
 _MENUS = "nav,[role=navigation],[role=contentinfo],footer,#footer,.footer,.site-footer"
 _STORIES, _FOOTERS = "article,main", "footer,.footer"
@@ -35,12 +36,18 @@ def links_on(page: Response) -> dict[str, LinkContext]:
     titles = _outermost(tree, _HEADINGS)
     headings, buried = _links_in(titles) | with_holders(titles), buried_links(tree)
     links_shown: dict[str, LinkContext] = {}
+    by_href: dict[str, LinkContext] = {}  # a teaser links to its story two or three times
     for node in tree.css("a[href],area[href]"):
-        if url := resolve(node.attrs["href"] or ""):
-            seen = links_shown.setdefault(address_id(url), LinkContext(without_tracking(url), in_menu=True))
-            seen.text = max(seen.text, "" if node.mem_id in buried else _text_of(node)[:_LONGEST_TEXT], key=len)
-            seen.in_menu &= node.mem_id in menus
-            seen.in_heading |= node.mem_id in headings
+        href, place = node.attrs["href"] or "", node.mem_id
+        if (seen := by_href.get(href)) is None:
+            if not (url := resolve(href)):
+                continue
+            url = without_tracking(url)
+            seen = by_href[href] = links_shown.setdefault(address_id(url), LinkContext(url, in_menu=True))
+        if place not in buried and len(text := _text_of(node)[:_LONGEST_TEXT]) > len(seen.text):
+            seen.text = text
+        seen.in_menu &= place in menus
+        seen.in_heading |= place in headings
     return links_shown
 
 
@@ -143,10 +150,7 @@ def why_not_story_link(link: LinkContext, address: Address | None = None) -> Ski
 
 
 def is_named_section(url: str) -> bool:
-    return any(
-        named.CATEGORIES.fullmatch(each) or named.COLLECTIONS.fullmatch(each)
-        for each in path_of(url).lower().split("/")
-    )
+    return any(map(named.SECTIONS.fullmatch, path_of(url).lower().split("/")))
 
 
 def has_a_section_s_name(address: Address) -> bool:
@@ -178,12 +182,11 @@ def _is_marked(path: str) -> bool:
 
 
 def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool:
-    path, segments, query, _, marked, words = address
-    host = host_of(link.url).split(".")
-    if (len(host) > 2 and named.SERVICE_HOSTS.fullmatch(host[0])) or named.LOGOUT.search(path.replace("_", "-")):
+    _, segments, query, _, marked, words = address
+    if _is_a_service_s(origin_of(link.url)) or any(map(named.LOGOUT.fullmatch, segments)):
         return True
     told = words >= LONG_SLUG and (marked or headline)  # two signs of a story outweigh a word
-    if query and (_ACTION.search(query) or named.LOGOUT.search(query)):
+    if query and (_ACTION.search(query) or any(map(named.LOGOUT.fullmatch, re.split("[=&/]", query)))):
         return True
     if query and _SEARCH.search(query) and not (marked or words >= LONG_SLUG or (headline and segments)):
         return True
@@ -199,8 +202,15 @@ def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool
     return standing and (bool(named.STANDING.fullmatch(segments[-1])) or not headline)
 
 
+@lru_cache(maxsize=64)
+def _is_a_service_s(origin: str) -> bool:
+    labels = host_of(origin + "/").split(".")
+    return len(labels) > 2 and bool(named.SERVICE_HOSTS.fullmatch(labels[0]))
+
+
 def _words(segment: str) -> int:
-    return max(len(_SLUG_WORDS.findall(segment)), count_dense(segment) // 2)
+    words = len(_SLUG_WORDS.findall(segment))
+    return words if segment.isascii() else max(words, count_dense(segment) // 2)
 
 
 def _is_listing(address: Address, *, headline: bool) -> bool:
@@ -210,9 +220,7 @@ def _is_listing(address: Address, *, headline: bool) -> bool:
     if not segments:
         return not (query and headline) or bool(_LISTING_QUERY.search(query))
     last, parent = segments[-1], segments[-2] if len(segments) > 1 else ""
-    if _PAGED.search(path) or any(
-        each.fullmatch(last) for each in (named.INDEXES, named.CATEGORIES, named.COLLECTIONS)
-    ):
+    if _PAGED.search(path) or named.LISTINGS.fullmatch(last):
         return True
     archive = _ARCHIVE.search(path)
     if archive and _is_marked(path[: archive.start()]):  # the date, or a slug such as "1984", follows the story's mark

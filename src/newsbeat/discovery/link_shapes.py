@@ -105,8 +105,8 @@ class _SureStories:
     def __init__(self, addresses: list[Address]) -> None:
         self._count = len(addresses)
         self._shapes = Counter(map(shape_of, addresses))
-        self._folders = Counter(each.path.rpartition("/")[0] for each in addresses)
-        self._unmarked = Counter(each.path.rpartition("/")[0] for each in addresses if not each.marked)
+        self._folders = Counter([each.path.rpartition("/")[0] for each in addresses])
+        self._unmarked = Counter([each.path.rpartition("/")[0] for each in addresses if not each.marked])
 
     def lie_below(self, address: Address) -> bool:
         return not address.query and self._folders[address.path] >= _ALIKE

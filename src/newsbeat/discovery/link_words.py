@@ -17,13 +17,15 @@ INDEXES = _any_of(
 CATEGORIES = _any_of("sections? categor(?:y|ies|ias?|ie) kategori[ea]? rubri(?:k|c|cs|que|ka) seccion ressort")
 # Below these there may be stories as well as further listings.
 COLLECTIONS = _any_of("topics? themen thema temas? archives? archiv channel series people dossiers?")
+SECTIONS = re.compile(f"{CATEGORIES.pattern}|{COLLECTIONS.pattern}")
+LISTINGS = re.compile(f"{INDEXES.pattern}|{SECTIONS.pattern}")
 STORY_FOLDERS = _any_of(
     "(?:news-)?articles? stor(?:y|ies) posts? p entry columns projects interactives? artikel beitrag "
     "meldung(?:en)? nachricht articulos? noticia nota articol[oi] artykul clanek haber statya"
 )
-LOGOUT = re.compile(
-    r"(?:^|[/=&])(?:log-?(?:out|off)|sign-?(?:out|off)|abmelden|ausloggen|(?:se-)?deconne(?:xion|cter)|cerrar-sesion|"
-    r"uitloggen|wyloguj|logga-ut)(?:$|[/=&])"
+LOGOUT = _any_of(
+    "(?:log|sign)[-_]?(?:out|off) abmelden ausloggen (?:se-)?deconne(?:xion|cter) cerrar-sesion uitloggen wyloguj "
+    "logga-ut"
 )
 # Pages that do something. No story lies below them.
 SERVICES = _any_of(
