@@ -117,7 +117,7 @@ class ListingUpdater:
         unproven = known.read is None or findings.is_bare or (ref.role is Role.SECTION and not is_productive(known))
         is_story = unproven and await self._prober.add_itself(ref.url, response, findings)
         if is_story and self._prober.gives_way(ref):
-            await self._intake.take(findings, public=public)
+            await self._intake.take(findings, search, public=public)
             return Listing()
         probed = await self._prober.sort_out(findings, search, public=public)
         if context.site.links.articles and (ref.role is Role.START or (ref.role is Role.FEED and findings.strays)):
