@@ -59,7 +59,7 @@ class ListingReader:
     @property
     def site_is_up(self) -> bool:
         """A sitemap may go on answering when all else is gone, so a start page or a new story must bear it out."""
-        return self.updater.answered and (not self.updater.start_failed or bool(self._context.progress.headlines))
+        return self.updater.answered and (not self.updater.start_failed or bool(self._context.progress.pages_read))
 
     def finish(self) -> None:
         """Once the stories are fetched."""

@@ -132,7 +132,7 @@ class ListingUpdater:
         if findings.is_bare and (known.checked or known.stories):  # it is read as if this round had not been
             return replace(unfinished, outdated=False, scripted=findings.scripted)
         # The links go in before the ETag can, or a kill followed by a 304 would lose them.
-        cut = findings.is_page and ending_of(response) is Ending.CUT
+        cut = findings.is_page and ending_of(response) is not Ending.WHOLE
         if not await self._intake.take(findings, search, public=public) or cut:
             return unfinished
         brought = len(self._intake.fresh) - before
