@@ -131,3 +131,16 @@ async def test_labels_cost_a_few_requests_once(new_paper, one_round):
         asked.append(sum(path[1:-1] in NAMES for path in paper.host.paths[before:]))
         paper.publish(1)
     assert asked == [4, 0, 0]
+
+
+@pytest.mark.parametrize("dated", [True, False])
+async def test_short_slugs_that_only_a_plain_sitemap_lists_are_stored(new_paper, one_round, stored, clock, dated):
+    paper = new_paper(1)
+    paper.host.pages["/robots.txt"] = f"Sitemap: {paper.url}sitemap.xml\n"
+    publish(paper.host, NAMES[:60])
+    stamp = f"<lastmod>{clock.now().isoformat()}</lastmod>" * dated
+    for count in (30, 60):
+        entries = "".join(f"<url><loc>{paper.url}{name}/</loc>{stamp}</url>" for name in NAMES[:count])
+        paper.host.pages["/sitemap.xml"] = f'<?xml version="1.0"?><urlset>{entries}</urlset>'
+        await one_round(paper.url)
+    assert stored() == sorted([paper.reports[0].path, *paths(NAMES[0 if dated else 30 : 60])])

@@ -10,6 +10,7 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.request import fetch_listing, findings_in
 from newsbeat.collect.page_fetch import Ending, NoPage, ending_of, read_page
+from newsbeat.collect.retry import has_failed
 from newsbeat.crawl import CrawlError, Response
 from newsbeat.discovery import sections
 from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
@@ -18,14 +19,13 @@ from newsbeat.discovery.link_shapes import Unsure, in_order_of_trial, is_learnt
 from newsbeat.discovery.story_proof import may_be_story, proves_story
 from newsbeat.discovery.undated import added_since, hashes_after
 from newsbeat.errors import MarkupError
-from newsbeat.store import LinkRecord, Listing, ListingRef, Role
+from newsbeat.store import LinkRecord, LinkState, Listing, ListingRef, Role
 from newsbeat.urls.addresses import address_id
 
 _MOST_MISSES = 15  # requests in a round for unsure links that lead to no story
 _SAMPLE = 4  # of the same at a listing's first reading, and one more for each story
 _MOST_IN_HAND = 8_000_000  # bytes
 _MOST_TRIED = 500
-_NO_STORY = ("listing", "no_text")  # what a section comes to if it is fetched as a story
 
 
 class _Outcome(Enum):
@@ -197,7 +197,10 @@ class Prober:
 
 
 def _is_a_story_s(link: LinkRecord | None) -> bool:
-    return link is not None and link.reason not in _NO_STORY
+    """A section that is fetched as a story comes to a verdict such as "listing", or has no text."""
+    if link is None or link.reason == extraction.NotStory.NO_TEXT:
+        return False
+    return link.state is LinkState.STORED or link.reason is None or has_failed(link)
 
 
 def _settle(findings: Findings, stories: set[str]) -> None:
