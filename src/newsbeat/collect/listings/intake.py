@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat.collect.context import RoundContext
+from newsbeat.collect.feed_entries import with_entry
 from newsbeat.collect.retry import may_be_revived, revived
 from newsbeat.discovery.findings import Findings, Found, Search
 from newsbeat.discovery.link_filter import Skip
@@ -36,7 +37,9 @@ class LinkIntake:
 
     async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
         context, known = self._context, self._links.get(stories)
-        self._links.update([link for key in known if (link := self._amended(known[key], stories[key]))])
+        amended = [link for key in known if (link := self._amended(known[key], stories[key]))]
+        self._links.update([link for link in amended if known[link.id].state is not LinkState.STORED])
+        self._links.put([link for link in amended if known[link.id].state is LinkState.STORED])  # edited entries
         self.found.update((key, link.found) for key, link in known.items() if key not in self.fresh)
         self.taken_down |= {key: link for key, link in known.items() if link.reason == TAKEN_DOWN}
         new = {key: story for key, story in stories.items() if key not in known and key not in self.met}
@@ -71,11 +74,12 @@ class LinkIntake:
         A dropped one is tried again from time to time, for as long as it is shown.
         """
         site, names = self._context.site.name, self._context.services.site_names
-        if link.state is LinkState.STORED or (link.site != site and link.site in names):
+        if link.site != site and link.site in names:
             return None
+        told = with_entry(link, story.entry)
+        if link.state is LinkState.STORED or (told and told.state is LinkState.WAITING):
+            return told and replace(told, site=site)
         if link.state is LinkState.DROPPED:
             due = may_be_revived(link, self._context.window.now)
-            return replace(revived(link), site=site, entry=link.entry or story.entry) if due else None
-        if link.site == site and (link.entry or not story.entry):
-            return None
-        return replace(link, site=site, entry=link.entry or story.entry)
+            return replace(revived(link), site=site, entry=(told or link).entry or story.entry) if due else told
+        return None if link.site == site else replace(link, site=site)
