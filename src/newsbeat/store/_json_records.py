@@ -15,6 +15,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from newsbeat.store.records._renames import Rename
 from newsbeat.store.records._seen import SHARDS, SeenLinks, seen_key
 from newsbeat.store.records._sites import SiteRecord
 
@@ -53,7 +54,15 @@ SEEN_LINKS = Kind[SeenLinks](
     keys_of_site=lambda name: [seen_key(name, shard) for shard in SHARDS],
     renamed=lambda seen, name: replace(seen, site=name),
 )
-KINDS: list[Kind[Any]] = [SEEN_LINKS, SITES]  # a copy takes the sites last: their records say what has been read
+RENAMES = Kind[Rename](
+    name="renames",
+    type=Rename,
+    key=lambda rename: rename.old,
+    label="the rename of site",
+    age=lambda rename: (rename.begun.timestamp(), rename.done),
+)
+# A copy takes the sites last: their records say what has been read.
+KINDS: list[Kind[Any]] = [RENAMES, SEEN_LINKS, SITES]
 
 
 def to_json(record: object, order: Literal["deterministic"] | None = None) -> str:
