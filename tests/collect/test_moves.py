@@ -34,6 +34,8 @@ def title_of(number):
 class Edition:
     """The stories with these numbers on one host. Its front page, its section and its feed list the latest six."""
 
+    summary, closed = "", False  # what its feed says of each story; whether their pages are refused
+
     def __init__(self, host, numbers, path="/story/{}", short=False):
         self.host, self.url, self.numbers, self.path, self.short = host, host.url, list(numbers), path, short
         self.serve()
@@ -48,7 +50,8 @@ class Edition:
         return self.url + self.path.format(40000 + number)
 
     def feed(self, asked=None):
-        items = (f"<item><title>{title_of(n)}</title><link>{self.address(n)}</link></item>" for n in self._latest)
+        item = "<item><title>{}</title><link>{}</link><description>{}</description></item>".format
+        items = (item(title_of(n), self.address(n), self.summary.format(words(n, 20))) for n in self._latest)
         return f"<rss><channel>{''.join(items)}</channel></rss>"
 
     @property
@@ -60,6 +63,8 @@ class Edition:
             return page("".join(f'<h2><a href="{self.address(n)}">{title_of(n)}</a></h2>' for n in self._latest))
         if asked.path.partition("?")[0] == "/feed":
             return self.feed()
+        if self.closed:
+            return Answer("No", 403)
         for number in self.numbers:
             if self.url + asked.path == self.address(number):
                 dated = f'<meta property="article:published_time" content="2026-03-04T09:{number:02}:00Z">'
@@ -250,6 +255,35 @@ async def test_a_link_that_waited_on_the_old_host_is_fetched_from_the_new_one(de
     await desk.round()
     assert desk.urls == at(new) and desk.finds(old.address(9)) == title_of(9)
     assert not desk.store.links.count("daily", LinkState.WAITING)
+
+
+@pytest.mark.parametrize("closed", ["old", "new", "both"])
+async def test_stories_that_come_from_feed_entries_follow_too(desk, monkeypatch, closed):
+    monkeypatch.setattr(Edition, "summary", "In brief: the {} is to go ahead.")
+    monkeypatch.setattr(Edition, "closed", closed != "new")
+    old, new = await desk.begin("/feed"), desk.new()
+    new.closed = closed != "old"
+    old.answer_all(lambda path: moved(new.url + path))
+    assert len((await desk.round()).headlines) == 1
+    assert desk.urls.items() >= (at(new, range(4, 10)) | {"count": 10}).items() and desk.marked == []
+    new.closed = False
+    for _ in range(3):
+        await desk.round(25)
+    assert desk.urls == at(new) and not any(each.partial for each in desk.store.articles.each())
+    assert not desk.store.links.count("daily", LinkState.WAITING)
+
+
+async def test_entries_that_point_into_one_page_follow_their_feed(desk, new_host, one_round, store):
+    old, new = new_host(), new_host()
+    item = "<item><title>{}</title><link>/news#r{}</link><description>{}</description></item>".format
+    items = "".join(item(title_of(n), n, " ".join(paragraphs(n))) for n in range(4))
+    old.pages["/feed"] = new.pages["/feed"] = f"<rss><channel>{items}</channel></rss>"
+    await one_round(old.url + "/feed")
+    old.pages["/feed"], desk.clock.seconds = moved(new.url + "/feed"), 4000
+    assert not (await one_round(old.url + "/feed")).headlines
+    assert [(each.url, each.revision) for each in store.articles.each()] == [
+        (f"{new.url}/news#r{n}", 1) for n in range(4)
+    ]
 
 
 async def test_a_story_that_was_edited_in_the_move_gets_a_revision(desk):

@@ -177,7 +177,8 @@ class StoryFetcher:
             self._progress.failed += 1
             await self._record_failure(link, found.reason, policy_for(found.reason, transient=found.transient))
         elif story := found or entry:
-            await save_story(self._context, link, story)
+            if not await self.follower.recognise(link, story):
+                await save_story(self._context, link, story)
         else:
             await self._record_failure(link, extraction.NotStory.NO_TEXT, RetryPolicy.DOUBTFUL)
 
@@ -256,7 +257,7 @@ class StoryFetcher:
             unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
             self._progress.failed += policy is RetryPolicy.TRANSIENT
             await self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
-        elif await self.follower.recognise(link, reading.article, fetched):
+        elif await self.follower.recognise(link, fetched):
             return
         elif notice_hash(reading.article):
             self._held.append((link, fetched))
@@ -291,6 +292,8 @@ class StoryFetcher:
         """Stores what its feed gave of the story. None if that has settled the link."""
         if (entry := await read_entry(self._context, link)) is None:
             return noting_entry(link)
+        if await self.follower.recognise(link, entry):
+            return None
         return (await save_story(self._context, link, entry, is_last_try=False)).link
 
     async def _record_failure(self, link: LinkRecord, reason: str, policy: RetryPolicy) -> None:

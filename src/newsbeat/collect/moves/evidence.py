@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from newsbeat.dedup.duplicates import ArticleFeatures
+from newsbeat.dedup.duplicates import ArticleFeatures, is_from_feed
 from newsbeat.records import Article
 from newsbeat.store import Hosts, Listing, Move, Role
 from newsbeat.text.minhash import containment
@@ -98,5 +98,7 @@ def is_same_story(old: Article, new: Article, *, at_its_address: bool) -> bool:
         return at_its_address and is_telling and shared >= _RETITLED
     if old.published and new.published and old.published[:10] != new.published[:10]:
         return shared >= _EDITED if at_its_address else is_telling and shared == 1
+    if is_from_feed(old) or is_from_feed(new):  # a summary need not be a part of the text
+        return at_its_address or bool(old.published and new.published) or shared >= _EDITED
     same_time = bool(old.published and old.published == new.published and (at_its_address or "T" in old.published))
     return same_time or shared >= (_RELATED if at_its_address else _EDITED)

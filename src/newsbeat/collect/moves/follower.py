@@ -1,13 +1,14 @@
 """Finds a stored story on the host that its site has moved to, and gives it that address."""
 
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
+from newsbeat.collect.feed_entries import is_in_shared_page
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.moves.evidence import host_key, is_at, is_same_story, path_and_query, same_path_at
 from newsbeat.collect.moves.tracker import MoveTracker
@@ -45,16 +46,23 @@ class Follower:
         self._serving: dict[str, bool] = {}  # by host
         self.followed = 0  # stories
 
-    async def recognise(self, link: LinkRecord, new: Article, fetched: Fetched | None) -> bool:
-        """Whether a waiting link led to a story that is stored under a former host. If so, the link is settled."""
-        move = self.tracker.move
+    async def recognise(self, link: LinkRecord, fetched: Fetched) -> bool:
+        """Whether the page or the feed entry of a waiting link is a story that is stored under a former host.
+
+        If so the link is settled, unless that story still waits for its page or for a part.
+        """
+        move, new, links = self.tracker.move, fetched.reading.article, self._store.links
         if move is None or not is_at(move, new.url) or (old := self._stored_as(new)) is None:
             return False
+        if old.id == link.article and is_at(move, old.url):  # it has followed already
+            return False
         await self._context.hold_site()
+        moved = None
         if self.tracker.proved or path_and_query(old.url) == path_and_query(new.url):
-            await self.follow(old, replace(link, url=fetched.page.url if fetched else link.url), fetched)
-        self._store.links.update([settled(link, old.id)])
-        self._context.progress.counts["duplicate"] += 1
+            is_a_page = bool(fetched.page.html) and not is_in_shared_page(link)
+            moved = await self.follow(old, replace(link, url=fetched.page.url), fetched if is_a_page else None)
+        if moved is None or moved.id != link.id:
+            links.update([settled(link, old.id)])
         if self._intake and old.first_seen:  # or the round would take the listing for one that has turned over
             self._intake.fresh.discard(link.id)
             self._intake.found[link.id] = old.first_seen
@@ -62,6 +70,8 @@ class Follower:
 
     async def look_for(self, old: Article, origin: str | None = None) -> LinkRecord | Missing:
         """Asks for its path at `origin`, by default the site's new one, and for its old address. Gives its new link."""
+        if "#" in old.url:  # it has no page of its own, so only its feed can tell
+            return Missing.UNKNOWN
         link, move, keys = self._link_of(old), self.tracker.move, self._context.site.keys
         public_only = move.public_only if move and not origin else link.public_only
         origin = origin or (move.origin if move else None)
@@ -75,7 +85,9 @@ class Follower:
             if isinstance(answer, Fetched) and self._is_elsewhere(old, answer):
                 if not self._is_free(old, answer.page.url):
                     return Missing.NOT_OURS
-                found = replace(link, url=answer.page.url, public_only=asked[url] or not answer.private)
+                found = replace(
+                    settled(link, old.id), url=answer.page.url, public_only=asked[url] or not answer.private
+                )
                 return await self.follow(old, found, answer)
         return self._why_missing(old, answers.get(link.url), list(answers.values()))
 
@@ -93,21 +105,20 @@ class Follower:
     async def follow(self, old: Article, to: LinkRecord, fetched: Fetched | None) -> LinkRecord:
         """Its rechecks move with it, and its old links stay. `to` tells the new address and how it may be reached."""
         context, links, before = self._context, self._store.links, self._link_of(old)
+        fetched = await with_parts(context, to, fetched) if fetched else None
         await context.hold_site()
         await self.tracker.note_found(old.url, to.url)
-        after = replace(settled(before, old.id), id=address_id(to.url), url=to.url, public_only=to.public_only)
-        fetched = fetched and await with_parts(context, to, fetched)
-        after = replace(after, attempts=0, etag=fetched.etag if fetched else None)
+        after = _link_after(before, to, fetched, context.window.now)
         url = Article(url=to.url).without_keys(context.site.keys).url
-        behind = [replace(settled(before, old.id), checked=None, etag=None)] if before.id != after.id else []
-        shown = [replace(after, id=address_id(url), checked=None, etag=None)] if address_id(url) != after.id else []
+        spare = replace(settled(before, old.id), checked=None, etag=None)
+        others = {before.id: spare, address_id(url): replace(spare, id=address_id(url), url=to.url)}
         # A kill must leave either a waiting link or an article on its former host, so that the rest is done later.
         if to.state is LinkState.STORED:
-            links.put([after, *shown])
+            links.put([after])
         if fetched and (revision := next_revision(context, old, fetched)):
             await replace_article(context, old, fetched, revision)
         self._store.articles.set_url(old.id or "", url)
-        links.put([after, *shown, *behind])
+        links.put([after, *(link for key, link in others.items() if key != after.id)])
         self.followed += 1
         return after
 
@@ -154,7 +165,10 @@ class Follower:
         """The one under which it is rechecked, if there is one."""
         key, page = article.id or "", self._store.articles.page(article.id or "", article.revision)
         found = self._store.links.get({address_id(article.url), key, *([address_id(page.url)] if page else [])})
-        own = [link for link in found.values() if link.article == key and host_key(link.url) == host_key(article.url)]
+        own = [link for link in found.values() if link.article == key]
+        own = [
+            link for link in own if link.id == address_id(article.url) or host_key(link.url) == host_key(article.url)
+        ]
         if own:
             return max(own, key=lambda link: (link.checked is not None, link.id == address_id(article.url)))
         site, seen = self._context.site.name, article.first_seen or self._context.window.now
@@ -219,6 +233,18 @@ class Follower:
         )
         context.unreachable.note(url, answer.error if isinstance(answer, NoPage) else None)
         return answer
+
+
+def _link_after(before: LinkRecord, to: LinkRecord, fetched: Fetched | None, now: datetime) -> LinkRecord:
+    """The story's link at its new address. One that waited for its page or a part waits on, unless these have come."""
+    link = replace(before, id=address_id(to.url), url=to.url, public_only=to.public_only, attempts=0, due=None)
+    if fetched is None and (before.state is not LinkState.STORED or is_in_shared_page(before)):
+        return link  # its `etag` tells which entry it was made of
+    if before.state is not LinkState.STORED and fetched:
+        if fetched.missing:
+            return replace(link, state=LinkState.WAITING)
+        link = replace(link, checked=(now - link.found).total_seconds())
+    return replace(settled(link, before.article), etag=fetched.etag if fetched else None)
 
 
 def _says_gone(answer: Fetched | NoPage) -> bool:
