@@ -65,6 +65,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     for name, purpose in _SITE_COMMANDS.items():
         command(name, purpose).add_argument("sites", nargs="+", metavar="SITE", help="a site's name or address")
 
+    rename = command("rename", "give a site another name, and keep its articles and state")
+    rename.add_argument("old", metavar="OLD", help="its name, as status shows it")
+    rename.add_argument("new", metavar="NEW", help="letters, digits, dots and hyphens")
+
     status = command("status", "show how each site is doing")
     status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")
     status.add_argument("--json", action="store_true", help="print one JSON object")

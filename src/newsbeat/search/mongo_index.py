@@ -1,6 +1,7 @@
 """The index in a MongoDB store: the collection `search` has a document of our tokens for each article."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from newsbeat.records import Article
@@ -13,6 +14,7 @@ from newsbeat.store.mongo._documents import Documents
 from newsbeat.store.mongo._encoding import article_in
 
 _BATCH = 40
+_PASSED_AT_ONCE = 5000
 _TITLED = "#"  # before a word of the title
 
 
@@ -22,7 +24,15 @@ class MongoIndex:
         self._checkpoint = Checkpoint(database, f"search {VERSION}")
 
     def advance(self) -> int:
-        if found := self._changes.changed(self._checkpoint.reached(), self._changes.head(), limit=_BATCH):
+        reached, head = self._checkpoint.reached(), self._changes.head()
+        found = self._changes.changed(reached, head, limit=_BATCH)
+        if found and len(self._up_to_date(found)) == _BATCH:  # as after the renaming of a site
+            found = self._up_to_date(
+                self._changes.changed(reached, head, ("change", "site", "digest"), _PASSED_AT_ONCE)
+            )
+            self._checkpoint.move_to(found[-1]["change"] if found else reached)
+            return max(len(found), 1)
+        if found:
             # Another process may have entered a later text of one of them, and that must stay.
             last = found[-1]["change"]
             self._entries.put_where(self._entries.read("article", _entry, found), {"change": {"$lte": last}})
@@ -65,6 +75,12 @@ class MongoIndex:
         with self._database:
             return self._entries.collection.count_documents(_matches(criteria), limit=most)
 
+    def _up_to_date(self, changed: list[Document]) -> list[Document]:
+        """Those at the beginning whose entries need no change."""
+        entries = self._entries.find({"_id": {"$in": [each["_id"] for each in changed]}}, ["site", "digest"])
+        entered = {each["_id"]: (each["site"], each["digest"]) for each in entries if each.get("digest")}
+        return list(takewhile(lambda each: entered.get(each["_id"]) == (each["site"], each.get("digest")), changed))
+
     def _delete_orphans(self, ids: list[str]) -> None:
         """Those that were dropped while they were being entered."""
         left = Documents(self._database, "articles").find({"_id": {"$in": ids}}, ["change"])
@@ -78,6 +94,7 @@ def _entry(stored: Document) -> Document:
         "_id": article.id, "number": stored["number"], "change": stored["change"], "site": article.site,
         "day": day, "moment": moment, "title": text.title, "lead": text.lead, "often": text.often, "text": text.whole,
         "words": [*set(text.whole.split()), *{_TITLED + word for word in text.title.split()}, *tags_of(article)],
+        "digest": stored.get("digest"),
     }  # fmt: skip
 
 

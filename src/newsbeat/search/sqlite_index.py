@@ -19,6 +19,8 @@ _COLUMNS = "rowid, rest, title, lead, often, tags"
 # A later Unicode knows more letters, and words can be taken out only as they were put in.
 _ANALYSIS = f"{VERSION}/{unicodedata.unidata_version}"
 _END = 2**62
+# An article that has changed is still in the catalog only if its site was renamed, which leaves its words as they are.
+_TO_ENTER = "FROM changes WHERE change > ? AND article NOT IN (SELECT number FROM catalog)"
 
 
 class SqliteIndex:
@@ -122,18 +124,29 @@ def reached(database: Database) -> int | None:
 
 def advance(database: Database, changes: SqliteChanges) -> int:
     """The texts are analysed before the write lock is taken, so that a collector hardly waits."""
-    if not (changed := changes.changed(reached(database) or 0, _END, _BATCH)):
+    if not (changed := changes.changed((after := reached(database)) or 0, _END, _BATCH)):
         return 0
+    if after is not None and database.run("SELECT 1 FROM catalog WHERE number = ?", [changed[0][1]]):
+        return _pass_over_renamed(database, after)
     entries = {change: article and (number, article, _words(article)) for change, number, article in changed}
     with database.brief_wait(_LOCK_WAIT), database.transaction():
         forget_outdated(database, [number for _, number, _ in changed])
         # Meanwhile an article may have changed again, and another process may have indexed some.
-        query = "SELECT change FROM changes WHERE change > ? AND change <= ? ORDER BY article"
+        query = f"SELECT change {_TO_ENTER} AND change <= ? ORDER BY article"
         left = [change for (change,) in database.run(query, (reached(database), max(entries)))]
         if entries.keys() >= set(left):
             _enter(database, [entry for change in left if (entry := entries[change])])
             database.run("UPDATE indexing SET reached = max(reached, ?)", [max(entries)])
     return len(entries)
+
+
+def _pass_over_renamed(database: Database, after: int) -> int:
+    with database.brief_wait(_LOCK_WAIT), database.transaction():
+        first = database.run(f"SELECT change {_TO_ENTER} ORDER BY change LIMIT 1", [after])
+        query = "SELECT max(change), count(*) FROM changes WHERE change > ? AND change < ?"
+        ((last, count),) = database.run(query, (after, first[0][0] if first else _END))
+        database.run("UPDATE indexing SET reached = max(reached, ?) WHERE reached >= ?", (last or after, after))
+    return max(int(count), 1)
 
 
 def forget_outdated(database: Database, numbers: list[int]) -> None:

@@ -13,7 +13,7 @@ from newsbeat.collect.round import run_round
 from newsbeat.errors import first_of
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services, open_services
-from newsbeat.service.jobs import contained
+from newsbeat.service.jobs import contained, renamed_to
 from newsbeat.sites import Channel, Site
 from newsbeat.store import Store
 
@@ -52,4 +52,11 @@ async def collect(
 async def _work(pending: Iterator[tuple[Site, Progress]], services: Services) -> None:
     for site, progress in pending:
         with contained(site, services, progress):
-            await run_round(site, services, progress)
+            progress.stage = "waiting"
+            await services.leases.hold_site(site.name)
+            if new := renamed_to(site.name, services):
+                progress.notes.append(f"it has just been renamed. To collect it: newsbeat collect {new}")
+                progress.stage = "done"
+                services.leases.release_site(site.name)
+            else:
+                await run_round(site, services, progress)

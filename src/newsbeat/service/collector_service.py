@@ -12,7 +12,7 @@ from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.scheduler import Scheduler
 from newsbeat.search.engine import Searcher
 from newsbeat.service import cluster
-from newsbeat.service.jobs import run_job
+from newsbeat.service.jobs import renamed_to, run_job
 from newsbeat.service.journal import Journal, follow_home
 from newsbeat.sites import Channel, LiveHome
 from newsbeat.store import Store
@@ -32,7 +32,7 @@ class CollectorService:
         self._alarm = StoreAlarm(live.home.path, clock)
         broker = live.home.broker
         self._dispatcher = cluster.Dispatcher(broker, store.workers, journal, clock) if broker else None
-        perform = self._dispatcher.perform if self._dispatcher else self._perform
+        perform = self._dispatch if self._dispatcher else self._perform
         self.scheduler = Scheduler(store.sites, perform, self._store_failed, clock)
         self.scheduler.heartbeat.outage = self._alarm.outage
 
@@ -52,6 +52,12 @@ class CollectorService:
             tasks.create_task(self._watch_store())
             tasks.create_task(self._publish_unloaded())
             tasks.create_task(keep_indexed(self._store, self._clock))
+
+    async def _dispatch(self, job: Job) -> None:
+        """A worker may still have the file of a site that was renamed here."""
+        assert self._dispatcher is not None
+        if job.mark != (None, None) or not renamed_to(job.site.name, self._services):
+            await self._dispatcher.perform(job)
 
     async def _perform(self, job: Job) -> None:
         try:

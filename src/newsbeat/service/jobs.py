@@ -12,8 +12,8 @@ from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services
 from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.intervals import after_round
-from newsbeat.sites import Site
-from newsbeat.store import RoundSummary, with_round
+from newsbeat.sites import Home, Site
+from newsbeat.store import RENAMES, RoundSummary, with_round
 
 
 async def run_job(job: Job, services: Services) -> Progress | None:
@@ -21,7 +21,8 @@ async def run_job(job: Job, services: Services) -> Progress | None:
     site, progress = job.site, Progress(job.site.name)
     with contained(site, services, progress):
         await services.leases.hold_site(site.name)
-        if not job.is_open(services.store.sites.get(site.name)):
+        record = services.store.sites.get(site.name)
+        if not job.is_open(record) or (record.last_round is None and renamed_to(site.name, services)):
             services.leases.release_site(site.name)
             return None
         try:
@@ -29,6 +30,12 @@ async def run_job(job: Job, services: Services) -> Progress | None:
         except RoundNeededError:
             await run_round(site, services, progress)
     return progress
+
+
+def renamed_to(name: str, services: Services) -> str | None:
+    """The new name of a site that was renamed after this process had loaded it."""
+    rename = services.store.records(RENAMES).get([name]).get(name)
+    return rename.new if rename and services.home and name not in Home(services.home).site_files() else None
 
 
 @contextmanager

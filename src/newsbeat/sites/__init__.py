@@ -17,7 +17,7 @@ from newsbeat.sites.config._endpoints import (
 )
 from newsbeat.sites.config._rules import LinkRules, rule_as_toml
 from newsbeat.sites.config._values import firings
-from newsbeat.sites.editing._add_remove import Added, SiteAdder, remove_site
+from newsbeat.sites.editing._add_remove import Added, SiteAdder, remove_site, removed_files
 from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
 from newsbeat.sites.scripts._script import Script
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from newsbeat.sites._audit import audit_folder, audit_settings, audit_sites, audit_space, exposed_store
     from newsbeat.sites._reloading import LiveHome
     from newsbeat.sites._rule_preview import PreviewResult, PreviewValue, preview_rule
+    from newsbeat.sites.editing._rename import SiteRenamer
     from newsbeat.sites.editing._toml_edits import set_paused, settings_without_store
 else:
     __getattr__ = on_first_use(
@@ -33,6 +34,7 @@ else:
             "_audit": "audit_folder audit_settings audit_sites audit_space exposed_store",
             "_reloading": "LiveHome",
             "_rule_preview": "PreviewValue PreviewResult preview_rule",
+            "editing._rename": "SiteRenamer",
             "editing._toml_edits": "set_paused settings_without_store",
         },
     )
@@ -54,6 +56,7 @@ __all__ = [
     "ScriptTimeoutError",
     "Site",
     "SiteAdder",
+    "SiteRenamer",
     "audit_folder",
     "audit_settings",
     "audit_sites",
@@ -65,6 +68,7 @@ __all__ = [
     "read_listening",
     "read_store",
     "remove_site",
+    "removed_files",
     "rule_as_toml",
     "set_paused",
     "settings_without_store",

@@ -137,7 +137,7 @@ def _exposed_sites(home: Home, roster: Roster) -> Iterator[Fault]:
         yield from _exposed_secrets(file, home)
     for name, site in roster.sites.items():
         if (alias := alias_of(name, site.keys)) != name:
-            advice = "Records, logs and the web interface show this alias. Keep the name of its file to yourself."
+            advice = f"The path of its file shows the key. Give it another name: newsbeat rename {alias} NAME"
             yield Fault(f"{alias} is named after the key in its address.", advice, mild=True)
 
 

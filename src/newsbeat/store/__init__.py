@@ -20,7 +20,7 @@ from newsbeat.store._interface import (
     Store,
     Workers,
 )
-from newsbeat.store._json_records import SEEN_LINKS
+from newsbeat.store._json_records import RENAMES, SEEN_LINKS, SITES
 from newsbeat.store.records._articles import (
     COUNTED_FIELDS,
     PRUNED,
@@ -42,6 +42,7 @@ from newsbeat.store.records._health import (
     Streak,
     Symptom,
 )
+from newsbeat.store.records._renames import Rename
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
     Hosts,
@@ -65,19 +66,27 @@ from newsbeat.store.sqlite._access import USUAL_LOCK_WAIT
 from newsbeat.store.sqlite._store import SqliteStore
 
 if TYPE_CHECKING:
+    from newsbeat.store._renaming import rename_articles, rename_records
     from newsbeat.store.sqlite.recovery._salvage import salvage
     from newsbeat.store.transfer._copy import Snapshot, Tally, copy_store, snapshot
 else:
     __getattr__ = on_first_use(
-        __name__, {"sqlite.recovery._salvage": "salvage", "transfer._copy": "Snapshot Tally copy_store snapshot"}
+        __name__,
+        {
+            "_renaming": "rename_articles rename_records",
+            "sqlite.recovery._salvage": "salvage",
+            "transfer._copy": "Snapshot Tally copy_store snapshot",
+        },
     )
 
 __all__ = [
     "COUNTED_FIELDS",
     "DAMAGE_LOG",
     "PRUNED",
+    "RENAMES",
     "SEEN_LINKS",
     "SHARDS",
+    "SITES",
     "TAKEN_DOWN",
     "Articles",
     "Claim",
@@ -106,6 +115,7 @@ __all__ = [
     "Pruning",
     "PublishRate",
     "Records",
+    "Rename",
     "Repairs",
     "Role",
     "RoundSummary",
@@ -129,6 +139,8 @@ __all__ = [
     "logged_rounds",
     "open_inspector",
     "open_store",
+    "rename_articles",
+    "rename_records",
     "salvage",
     "seen_key",
     "snapshot",

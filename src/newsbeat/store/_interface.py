@@ -1,6 +1,6 @@
 """What articles and pages pass through as they are read, in a store that is opened to show them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -16,6 +16,8 @@ from newsbeat.store.records._workers import Claim, WorkerRecord
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
 MESSAGES_KEPT = 200  # for each site
+
+KeysOf = Callable[[str], Iterable[int]]  # further keys of a Fingerprint, by the article's address
 
 
 class Masking(Protocol):
@@ -196,6 +198,18 @@ class Pruning(Protocol):
         """With their revisions and pages. No search finds them. Their links stay `stored`, and are not rechecked."""
 
 
+class Renaming(Protocol):
+    """The first two give one batch of a site's records another site, and say how many. 0: none is left."""
+
+    def articles(self, old: str, new: str, keys_of: KeysOf) -> int:
+        """With their earlier revisions and their place in the search index. Each counts as changed."""
+
+    def links(self, old: str, new: str) -> int: ...
+
+    def recount(self, site: str) -> None:
+        """Sets the figures of a site right once articles have left it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Receipt:
     """What a record was when two stores last agreed on it. It is kept by the one that was the target."""
@@ -256,6 +270,9 @@ class Store(Protocol):
 
     @property
     def pruning(self) -> Pruning: ...
+
+    @property
+    def renaming(self) -> Renaming: ...
 
     @property
     def transfer(self) -> Transfer: ...

@@ -8,7 +8,17 @@ import pytest
 
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
-from newsbeat.store import SEEN_LINKS, Fingerprint, LinkState, SeenLinks, Sighting, copy_store, open_store
+from newsbeat.store import (
+    RENAMES,
+    SEEN_LINKS,
+    Fingerprint,
+    LinkState,
+    Rename,
+    SeenLinks,
+    Sighting,
+    copy_store,
+    open_store,
+)
 
 from support.servers import driver
 from support.stored import LATER, PAGE, article, contents, fill, link, message, site_record
@@ -69,6 +79,7 @@ def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
     back = tmp_path / "back.db" if isinstance(addresses[0], Path) else new_mongodb()
     seen = SeenLinks(site="daily", shard="a", listings=("/",), groups={"skipped": {"a1": Sighting(1, 0, "too_old")}})
     stores[0].records(SEEN_LINKS).put([seen])
+    stores[0].records(RENAMES).put([Rename(old="weekly", new="daily", begun=LATER, done=True)])
     with closing(open_store(back)) as third:
         copy(*stores)
         copy(stores[1], third)

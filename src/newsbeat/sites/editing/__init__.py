@@ -1,1 +1,1 @@
-"""Changes the files of a home: adds, removes and pauses sites."""
+"""Changes the files of a home: adds, removes, renames and pauses sites."""

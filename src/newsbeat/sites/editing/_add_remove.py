@@ -166,6 +166,11 @@ def name_from_title(title: str) -> str | None:
     return _no_device(name) if telling and 1 < len(name) <= _LONGEST_NAME and _can_be_file_name(name) else None
 
 
+def is_usable_name(name: str) -> bool:
+    """As the name of a file, on any system."""
+    return bool(_NAME.fullmatch(name)) and _can_be_file_name(name) and not _DEVICE(name.lower().partition(".")[0])
+
+
 def _no_device(name: str) -> str:
     first, _, rest = name.partition(".")
     return f"{first}-{rest or 'site'}" if _DEVICE(first) else name
@@ -188,7 +193,7 @@ def remove_site(home: Home, file: Path) -> list[Path]:
         raise SettingsError(problem)
     try:
         _removed_folder(home).mkdir(mode=0o700, exist_ok=True)
-        stem = _free_stem(_removed_folder(home), name)
+        stem = free_stem(_removed_folder(home), name)
         return [
             _move(file.with_name(each), _removed_folder(home) / f"{stem}.{kind_of(each)}")
             for each in found.files + found.scripts
@@ -206,9 +211,9 @@ def _removed_folder(home: Home) -> Path:
     return home.path / "removed"
 
 
-def _free_stem(folder: Path, name: str) -> str:
+def free_stem(folder: Path, name: str, ends: tuple[str, ...] = (".toml", ".py")) -> str:
     stems = (name if number == 1 else f"{name}~{number}" for number in count(1))
-    return next(stem for stem in stems if not any(os.path.lexists(folder / (stem + end)) for end in (".toml", ".py")))
+    return next(stem for stem in stems if not any(os.path.lexists(folder / (stem + end)) for end in ends))
 
 
 def _move(file: Path, to: Path) -> Path:

@@ -51,10 +51,10 @@ class MongoFigures:
 
     def catch_up(self) -> None:
         for drop in _unfinished_drops(self._database):
-            _carry_out(self._database, drop, self._recount)
+            _carry_out(self._database, drop, self.recount)
         reached, head = self._checkpoint.reached(), self._changes.head()
         while found := self._changes.changed(reached, head, ("site", "first_seen", "change"), _CHANGES_AT_ONCE):
-            self._recount({(each["site"], each["first_seen"].date().isoformat()) for each in found})
+            self.recount({(each["site"], each["first_seen"].date().isoformat()) for each in found})
             self._checkpoint.move_to(reached := found[-1]["change"])
 
     def _caught_up(self) -> bool:
@@ -65,7 +65,7 @@ class MongoFigures:
             return False
         return True
 
-    def _recount(self, days: Collection[tuple[str, str]]) -> None:
+    def recount(self, days: Collection[tuple[str, str]]) -> None:
         """A count takes a serial number before it reads, and never replaces one that began later."""
         serial = self._database.next_number("recounts")
         for day, same_day in groupby(sorted(days, key=itemgetter(1)), itemgetter(1)):

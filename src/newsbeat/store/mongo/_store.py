@@ -22,6 +22,7 @@ from newsbeat.store.mongo._database import Database, Document
 from newsbeat.store.mongo._documents import Documents
 from newsbeat.store.mongo._encoding import article_in, revision_key
 from newsbeat.store.mongo._figures import MongoFigures, MongoPruning
+from newsbeat.store.mongo._renaming import MongoRenaming
 from newsbeat.store.mongo._schema import migrate, version_of
 from newsbeat.store.records._articles import ArticleBundle, Fingerprint
 from newsbeat.store.records._health import Message
@@ -43,6 +44,7 @@ class MongoStore:
         self.articles = MongoArticles(database, self.links, self.figures)
         self.sites = MongoSites(database, ahead)
         self.messages = MongoMessages(database)
+        self.renaming = MongoRenaming(database, self.figures)
         self.transfer = MongoTransfer(database)
         self.leases = MongoLeases(database)
         self.workers = MongoWorkers(database)

@@ -16,6 +16,7 @@ from newsbeat.store.records._health import Message
 from newsbeat.store.sqlite._access import USUAL_LOCK_WAIT, require_sqlite
 from newsbeat.store.sqlite._articles import SqliteArticles, SqliteChanges, SqlitePruning
 from newsbeat.store.sqlite._database import Database, create_private
+from newsbeat.store.sqlite._renaming import SqliteRenaming
 from newsbeat.store.sqlite._schema import migrate
 from newsbeat.store.sqlite._tables import (
     SqliteFigures,
@@ -52,6 +53,7 @@ class SqliteStore:
         self.sites = SqliteSites(database)
         self.messages = SqliteMessages(database)
         self.pruning = SqlitePruning(database)
+        self.renaming = SqliteRenaming(database)
         self.transfer = SqliteTransfer(database, self.articles)
         self.backup = SqliteBackup(database)
         self.leases = SqliteLeases(database)

@@ -14,6 +14,7 @@ from typing import Any, Generic
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.store._interface import Receipt, Store
 from newsbeat.store._json_records import T
+from newsbeat.store._renaming import follow_renames
 from newsbeat.store.sqlite._store import SqliteStore
 from newsbeat.store.transfer._tables import TableCopier, table_copiers
 
@@ -47,6 +48,7 @@ def copy_store(source: Store, target: Store, copiers: Sequence[TableCopier[Any]]
         for ids in source.transfer.ids(table.table, table.batch):
             copier.copy(ids)
             yield tally
+    follow_renames(source, target)
 
 
 def _is_later(table: TableCopier[T], ours: T, theirs: T, agreed: bytes) -> bool:

@@ -14,6 +14,7 @@ from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
 from newsbeat.health import audit_rules
 from newsbeat.records import Fault
 from newsbeat.service import cluster
+from newsbeat.service.renaming import audit_renames
 from newsbeat.sites import (
     Home,
     Roster,
@@ -120,6 +121,7 @@ def _examine_store(home: Home, roster: Roster, examination: _Examination, *, ful
             check.summary = inspector.summary()
             check.faults += audit_store(inspector, roster.names, full=full) if store.exists else ()
             if store.exists and check.state != "fault":
+                check.faults += audit_renames(home, store)
                 with examination.of("rules") as rules:
                     rules.summary = "tried on each site's latest pages"
                     rules.faults += (fault for site in roster.sites.values() for fault in audit_rules(site, store))
