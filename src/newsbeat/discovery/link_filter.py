@@ -153,7 +153,7 @@ def is_named_section(url: str) -> bool:
     return any(map(named.SECTIONS.fullmatch, path_of(url).lower().split("/")))
 
 
-def has_a_section_s_name(address: Address) -> bool:
+def has_section_name(address: Address) -> bool:
     """Such as /sport or /local-news."""
     words = slug_words(address)
     return bool(words) and not address.query and named.section_names().issuperset(words)
@@ -183,7 +183,7 @@ def _is_marked(path: str) -> bool:
 
 def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool:
     _, segments, query, _, marked, words = address
-    if _is_a_service_s(origin_of(link.url)) or any(map(named.LOGOUT.fullmatch, segments)):
+    if _is_service_host(origin_of(link.url)) or any(map(named.LOGOUT.fullmatch, segments)):
         return True
     told = words >= LONG_SLUG and (marked or headline)  # two signs of a story outweigh a word
     if query and (_ACTION.search(query) or any(map(named.LOGOUT.fullmatch, re.split("[=&/]", query)))):
@@ -203,7 +203,7 @@ def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool
 
 
 @lru_cache(maxsize=64)
-def _is_a_service_s(origin: str) -> bool:
+def _is_service_host(origin: str) -> bool:
     labels = host_of(origin + "/").split(".")
     return len(labels) > 2 and bool(named.SERVICE_HOSTS.fullmatch(labels[0]))
 

@@ -10,7 +10,7 @@ from newsbeat.discovery.link_filter import (
     LinkContext,
     Skip,
     address_of,
-    has_a_section_s_name,
+    has_section_name,
     is_headline,
     is_side_listing,
     why_not_story_link,
@@ -35,7 +35,8 @@ class Unsure:
     shape: str
     rank: int  # the greater, the likelier it is a story
     likely: bool  # it looks like the page's sure stories
-    like_a_section: bool  # it has a section's name, or a label such as a menu's
+    has_usual_name: bool  # of a section
+    like_a_section: bool  # it has such a name, or a label such as a menu's
     entry: Entry | None = None  # of a sitemap
 
 
@@ -62,7 +63,7 @@ def judge_links(links: Mapping[str, LinkContext]) -> tuple[dict[str, Skip], dict
     if not doubted:
         return skips, {}
     stories, unsure = _SureStories(sure), {}
-    mixed = len(doubted) < len(links) or any(map(has_a_section_s_name, doubted.values()))
+    mixed = len(doubted) < len(links) or any(map(has_section_name, doubted.values()))
     for key, address in doubted.items():
         link = links[key]
         if stories.lie_below(address):
@@ -115,7 +116,7 @@ class _SureStories:
         """For a link with one sign of a story."""
         if link.text.count(" ") + 1 >= _SENTENCE or count_dense(link.text) >= _SENTENCE:
             return False
-        if has_a_section_s_name(address):
+        if has_section_name(address):
             return True
         if link.in_heading or self._shapes[shape_of(address)]:
             return False
@@ -124,13 +125,13 @@ class _SureStories:
 
     def weigh(self, link: LinkContext, address: Address, *, mixed: bool) -> Unsure:
         """`mixed`: the page has links of other kinds, so that this one may well be part of a menu."""
-        shape, usual = shape_of(address), has_a_section_s_name(address)
+        shape, usual = shape_of(address), has_section_name(address)
         folder = address.path.rpartition("/")[0]
         beside = bool(folder) and self._unmarked[folder] >= _ALIKE
         beside |= any(map(STORY_FOLDERS.fullmatch, address.segments[:-1]))
         likely = not usual and (beside or link.in_heading or is_headline(link))
         rank = -1 if usual else 3 * beside + 3 * link.in_heading + (shape in self._shapes) + min(address.words, 3)
-        return Unsure(link, shape, rank, likely, usual or (mixed and bool(link.text) and not likely))
+        return Unsure(link, shape, rank, likely, usual, usual or (mixed and bool(link.text) and not likely))
 
 
 _NO_STORIES = _SureStories([])

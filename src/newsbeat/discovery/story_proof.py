@@ -9,7 +9,7 @@ import unicodedata
 
 from newsbeat import extraction
 from newsbeat.discovery.findings import Findings
-from newsbeat.discovery.link_filter import LinkContext, address_of, has_a_section_s_name, slug_words, why_not_story_link
+from newsbeat.discovery.link_filter import LinkContext, address_of, has_section_name, slug_words, why_not_story_link
 from newsbeat.discovery.link_shapes import Unsure
 from newsbeat.discovery.pager import page_number
 from newsbeat.records import Article
@@ -27,7 +27,7 @@ def may_be_story(url: str, findings: Findings) -> bool:
     address = address_of(url)
     if not findings.is_page or page_number(url) is not None or (_FRONT_PAGE(path_of(url)) and not address.query):
         return False
-    if has_a_section_s_name(address) and len(findings.stories) >= _MANY_STORIES:
+    if has_section_name(address) and len(findings.stories) >= _MANY_STORIES:
         return False
     folder = path_of(url).rstrip("/") + "/"
     below = sum(path_of(each.url).startswith(folder) for each in findings.stories.values())
@@ -53,7 +53,7 @@ def _is_titled(article: Article, text: str) -> bool:
 def _is_about(article: Article, url: str, text: str) -> bool:
     """A section may carry the metadata of its latest story, or show that in full. Its own name is then elsewhere."""
     address = address_of(url)
-    opening = "" if has_a_section_s_name(address) else (article.body or "")[:_OPENING]
+    opening = "" if has_section_name(address) else (article.body or "")[:_OPENING]
     shown = _folded(f"{article.title or ''} {opening}")
     for words in (text.split(), slug_words(address)):
         telling = [word for word in words if len(word) >= _SHORTEST_WORD] or words

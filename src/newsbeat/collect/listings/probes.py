@@ -61,12 +61,12 @@ class Prober:
             return self.in_hand.pop(key, None)
         return None
 
-    def is_a_story_s(self, ref: ListingRef, known: Listing) -> bool:
-        """Whether a listing's address has become a story's, and is to be left alone."""
+    def has_proved_a_story(self, ref: ListingRef, known: Listing) -> bool:
+        """Such a listing is not read again."""
         if known.stories or not self.gives_way(ref):
             return False
         key = address_id(ref.url)
-        return _is_a_story_s(self._context.store.links.get([key]).get(key))
+        return _leads_to_story(self._context.store.links.get([key]).get(key))
 
     def gives_way(self, ref: ListingRef) -> bool:
         """A page that the operator has named is read whatever else it is, and so is a frame."""
@@ -94,23 +94,37 @@ class Prober:
 
     async def sort_out(self, findings: Findings, search: Search, *, public: bool) -> Probed:
         """Adds to a listing's stories the unsure links that prove to be stories, or are like those that did."""
-        known, ref = search.known, search.ref
+        known = search.known
         self._unsure |= findings.unsure
-        open_links = self._untried(findings.unsure, known)
-        records = self._context.store.links.get(open_links) if open_links else {}
-        stories = {key for key in records if _is_a_story_s(records[key])}
-        waiting = {key: each for key, each in open_links.items() if key not in records}
-        first = known.tried is None
-        sample = _SAMPLE if ref.role is not Role.SECTION or not findings.stories else 0
-        hits, misses, finished = Counter[str](), Counter[str](), True
-        for key, unsure in in_order_of_trial(waiting):
-            learnt = unsure.shape in self._shapes
-            if learnt and unsure.rank >= 0:
+        untried = self._untried(findings.unsure, known)
+        records = self._context.store.links.get(untried) if untried else {}
+        unknown = {key: each for key, each in untried.items() if key not in records}
+        stories, finished = await self._try_all(unknown, findings, search, public=public)
+        _settle(findings, stories | {key for key in records if _leads_to_story(records[key])})
+        for key in self.in_hand.keys() & (unknown.keys() - stories):
+            if all(each.url != unknown[key].link.url for each in findings.leads):
+                del self.in_hand[key]
+        tried = [key for key in findings.unsure if key in self._tried]
+        before = known.tried if findings.is_feed or findings.is_index else known.tried or b""
+        shapes = {*known.shapes, *(each.shape for each in untried.values() if each.shape in self._shapes)}
+        return Probed(hashes_after(tried, before, _MOST_TRIED) if tried else before, tuple(sorted(shapes)), finished)
+
+    async def _try_all(
+        self, links: Mapping[str, Unsure], findings: Findings, search: Search, *, public: bool
+    ) -> tuple[set[str], bool]:
+        """The ids of those that are taken for stories, and whether nothing is left to do.
+
+        At a listing's first reading most of them are its menu, so a sample must do. Later, each new one is tried.
+        """
+        first, finished, stories = search.known.tried is None, True, set()
+        sample = 0 if search.ref.role is Role.SECTION and findings.stories else _SAMPLE
+        hits, misses = Counter[str](), Counter[str]()
+        for key, unsure in in_order_of_trial(links):
+            learnt, expected = unsure.shape in self._shapes, unsure.likely or not first
+            if learnt and not unsure.has_usual_name:
                 stories.add(key)
                 finished &= not findings.is_page  # a section may be among them, which the next reading takes up
-            elif (
-                first and not (unsure.likely or learnt) and (unsure.rank < 0 or misses.total() >= sample + hits.total())
-            ):
+            elif not (expected or learnt) and (unsure.has_usual_name or misses.total() >= sample + hits.total()):
                 self._tried.add(key)
             elif key not in self._outcomes and not self._affords(unsure.link.url):
                 finished = False
@@ -121,24 +135,20 @@ class Prober:
                     self._shapes.add(unsure.shape)
             else:
                 misses[unsure.shape] += 1
-                passing = outcome is _Outcome.OUT_OF_ORDER
-                if outcome is not _Outcome.NO_STORY and (unsure.likely or (passing and not first)):
+                if expected and outcome is not _Outcome.NO_STORY:
                     stories.add(key)  # so it is tried again, and told of, as any story that cannot be had
-                elif passing:
+                elif outcome is _Outcome.OUT_OF_ORDER:
                     finished = False
                 else:
                     self._tried.add(key)
-        _settle(findings, stories)
-        tried = [key for key in findings.unsure if key in self._tried]
-        before = known.tried if findings.is_feed or findings.is_index else known.tried or b""
-        shapes = {*known.shapes, *(each.shape for each in open_links.values() if each.shape in self._shapes)}
-        return Probed(hashes_after(tried, before, _MOST_TRIED) if tried else before, tuple(sorted(shapes)), finished)
+        return stories, finished
 
     def _untried(self, unsure: Mapping[str, Unsure], known: Listing) -> dict[str, Unsure]:
         keys = added_since([known.tried or b""], list(unsure)) if unsure else []
-        if keys:  # a site's pages share many links
-            keys = added_since((each.tried for each in self._known.values() if each.tried), keys)
-        return {key: unsure[key] for key in keys if key not in self._tried}
+        # A site's pages share many links. One that another page passed over may be shown as a story on this one.
+        others = (each.tried for each in self._known.values() if each.tried)
+        new = set(added_since(others, keys) if keys else ()) - self._tried
+        return {key: unsure[key] for key in keys if key in new or unsure[key].likely}
 
     def _affords(self, url: str) -> bool:
         budget = self._context.budget
@@ -196,7 +206,7 @@ class Prober:
                 self.in_hand[address_id(url)] = copy(response)  # which leaves its tree behind
 
 
-def _is_a_story_s(link: LinkRecord | None) -> bool:
+def _leads_to_story(link: LinkRecord | None) -> bool:
     """A section that is fetched as a story comes to a verdict such as "listing", or has no text."""
     if link is None or link.reason == extraction.NotStory.NO_TEXT:
         return False

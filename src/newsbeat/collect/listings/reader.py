@@ -182,7 +182,7 @@ class ListingReader:
         return (
             ref.url in self._context.unreachable
             or is_as_stamped(ref, known, now)
-            or self.prober.is_a_story_s(ref, known)
+            or self.prober.has_proved_a_story(ref, known)
         )
 
     def _note(self, ref: ListingRef, listing: Listing, *, failed: bool = False) -> Listing:
