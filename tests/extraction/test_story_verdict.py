@@ -54,7 +54,6 @@ def test_these_are_stories(html):
         ),
         (page(f"<main><article>{BRIEF}{TITLES}</article></main>"), NotStory.LISTING),
         (story(title="About us", head=CALLS_ALL_ARTICLES), NotStory.STANDING_PAGE),
-        (story().replace("<body>", '<body class="page page-id-2">'), NotStory.STANDING_PAGE),
         (story(title="404 - Page not found"), NotStory.NOT_FOUND),
         (story(title="Sign in"), NotStory.WALL),
         (story(body="<p>Photo of the day.</p>"), NotStory.NO_TEXT),

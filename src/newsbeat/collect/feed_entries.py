@@ -42,7 +42,8 @@ def with_entry(link: LinkRecord, entry: Entry | None) -> LinkRecord | None:
             return None
         is_due = link.state is LinkState.STORED  # any other waits for the next try of its page
         return replace(link, entry=entry, state=LinkState.WAITING) if is_due else replace(link, entry=entry)
-    if entry.has_text and not (link.entry and link.entry.has_text) and link.article is None:
+    speaks_for_it = link.reason in ("unlike_stories", "shop_page") and (entry.text or entry.published)
+    if (speaks_for_it or (entry.has_text and not (link.entry and link.entry.has_text))) and link.article is None:
         return replace(link, entry=entry, state=LinkState.WAITING, due=None)
     return None
 

@@ -16,7 +16,8 @@ _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
 _HANG_ON_RULES = (Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE)
 _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE})
 # These say what the page is. Every other reason says that it could not be had.
-_VERDICTS = _FINAL | {"listing", "standing_page", "http_410", "binary", "too_large", "markup", NOT_HTML}
+_NO_STORIES = {"listing", "standing_page", "shop_page", "unlike_stories"}
+_VERDICTS = _FINAL | _NO_STORIES | {"http_410", "binary", "too_large", "markup", NOT_HTML}
 
 _SOONEST = timedelta(hours=6)  # between two rounds that read unchanged listings for the sake of dropped links
 _EARLIER = timedelta(days=2)  # a link found this long before an outage may have had its last tries in it
@@ -36,7 +37,7 @@ class RetryPolicy(Enum):
 def policy_for(reason: str, *, transient: bool = False) -> RetryPolicy:
     if transient or reason == Failure.DISALLOWED:  # looking at robots.txt again costs the site nothing
         return RetryPolicy.TRANSIENT
-    if reason == "listing":
+    if reason in ("listing", "unlike_stories"):
         return RetryPolicy.UNLIKELY
     return RetryPolicy.NONE if reason in _VERDICTS else RetryPolicy.DOUBTFUL
 

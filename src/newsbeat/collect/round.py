@@ -88,6 +88,9 @@ async def _learn(context: RoundContext, record: SiteRecord, stories: StoryFetche
     """What the new stories show of the site, and when the next recheck is due."""
     site, store = context.site, context.store
     learnt = await with_boilerplate_learnt(record, site, store, context.script)
+    if learnt.furniture != record.furniture:  # a title may have proved to be a heading that the stories share
+        new = context.progress.headlines
+        new[:] = [(key, ((each := store.articles.get(key)) and each.title) or title) for key, title in new]
     if learnt is not record or may_have_rechecks(record, site, context.window.now):
         due = next_recheck(store.links, site, context.services.clock.now())
         learnt = replace(learnt, next_recheck=due, recheck_ages=site.recheck)

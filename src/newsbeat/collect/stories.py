@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat.collect.comparison import Comparison
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.feed_entries import SharedPages, is_in_shared_page, noting_entry, read_entry
 from newsbeat.collect.limits import MAX_FAILURES
@@ -42,6 +43,7 @@ _BLANK = 200  # characters
 _MOST_AWAY = 4  # redirects outside the site
 _TELLING = 100  # stories whose addresses show that a parameter matters
 _COMPARED = 10  # of a site's latest stories, with a page that may be a notice
+_MOST_HELD = 30  # pages that wait to be compared with the site's stories
 
 
 class StoryFetcher:
@@ -66,7 +68,8 @@ class StoryFetcher:
         )  # stories met again, by the parameter that differed
         self._tried: set[str] = set()
         self._in_outage = in_outage
-        self._held: list[tuple[LinkRecord, Fetched]] = []  # pages that may prove to be one and the same notice
+        self._held: list[tuple[LinkRecord, Fetched]] = []  # pages that may prove to be notices or standing pages
+        self._comparison: Comparison | None = None  # from the round's first doubtful page on
         self._shared = SharedPages(context)
         self._vain_retries = 0
         self._overcome: set[str | None] = set()  # reasons for which a link had failed that now gave its story
@@ -83,6 +86,14 @@ class StoryFetcher:
 
     async def fetch_all(self) -> None:
         """A catch-up calls this again for each page that it reads."""
+        await self._fetch_due()
+        if self._comparison:
+            await self._context.hold_site()
+            if Comparison(self._context).recover(self._held):
+                await self._fetch_due()
+        await self._store_held()
+
+    async def _fetch_due(self) -> None:
         by_host: defaultdict[str, list[LinkRecord]] = defaultdict(list)
         # An AMP or mobile copy comes last, since it needs no request once its original is stored.
         for link in sorted(self._due(), key=lambda link: full_size(link.url) != link.url):
@@ -93,23 +104,26 @@ class StoryFetcher:
             async with asyncio.TaskGroup() as workers:
                 for links in by_host.values():
                     workers.create_task(self._work_through(links))
-        await self._store_held()
 
     async def _store_held(self) -> None:
-        """Stores the pages that were held back, but for the notices among them."""
+        """Stores the pages that were held back, but for the notices and standing pages among them."""
         if not self._held:
             return
         context = self._context
         await context.hold_site()
         latest = islice(self._store.articles.latest(context.site.name), _COMPARED)
         self.notices = with_notices_among(self.notices, [*(each.reading.article for _, each in self._held), *latest])
-        while self._held:
-            link, fetched = self._held.pop(0)
+        held, self._held = self._held, []
+        refusals = Comparison(context).refusals(held)
+        for link, fetched in held:
             if notice_hash(fetched.reading.article) in self.notices:
                 self._progress.failed += 1
                 await self._record_failure(link, extraction.NotStory.ERROR, RetryPolicy.TRANSIENT)
+            elif reason := refusals.get(link.id):
+                await self._record_failure(link, reason, policy_for(reason))
             else:
                 await self._store_story(link, fetched)
+        self._comparison = self._comparison and Comparison(context)
 
     async def finish(self, *, site_answered: bool) -> None:
         """A link is not given up on for a failure of the whole site, or for a limit that lets some through."""
@@ -250,19 +264,28 @@ class StoryFetcher:
 
     async def _judge(self, link: LinkRecord, fetched: Fetched) -> None:
         context, moved, reading = self._context, address_id(fetched.page.url) != link.id, fetched.reading
-        if verdict := reading.not_story or (
-            extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, context.site) else None
-        ):
+        wall = extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, context.site) else None
+        if link.article:  # a part of the story is stored already
+            fetched = replace(fetched, reading=replace(reading, doubt=None))
+        if verdict := reading.not_story or wall or fetched.reading.refusal:
             policy = policy_for(verdict, transient=verdict is extraction.NotStory.ERROR)
             unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
             self._progress.failed += policy is RetryPolicy.TRANSIENT
             await self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
         elif await self.follower.recognise(link, fetched):
             return
-        elif notice_hash(reading.article):
+        elif self._must_wait(link, fetched) or notice_hash(reading.article):
             self._held.append((link, fetched))
+            if len(self._held) >= _MOST_HELD:
+                await self._store_held()
         else:
             await self._store_story(link, fetched)
+
+    def _must_wait(self, link: LinkRecord, fetched: Fetched) -> bool:
+        if fetched.reading.doubt is None:
+            return False
+        self._comparison = self._comparison or Comparison(self._context)
+        return self._comparison.must_wait(link, fetched)
 
     async def _store_story(self, link: LinkRecord, fetched: Fetched) -> None:
         context, article = self._context, fetched.reading.article

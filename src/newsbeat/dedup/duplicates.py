@@ -11,10 +11,11 @@ from newsbeat.records import Article
 from newsbeat.store import Articles, Fingerprint
 from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
 from newsbeat.urls.addresses import address_id
-from newsbeat.urls.variants import full_size, names_a_story, share_a_slug, sole_difference, story_number
+from newsbeat.urls.variants import full_size, is_a_part, names_a_story, share_a_slug, sole_difference, story_number
 
 _MOST_COMPARED = 6  # on the article's own site, and as many elsewhere
 _SUBSTANTIAL = 40  # runs of words; shorter texts, such as a paywall's notice, are shared by different stories
+_TELLING = 15
 _LONG = 90
 _LONGEST_NOTICE = 1000  # characters
 _NEARLY_THE_SAME = 0.8
@@ -101,7 +102,7 @@ def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bo
     same_minute = _is_one_time(a, b) and "T" in min(a.published or "", b.published or "", key=len)
     same_number = bool(new.number) and old.number == new.number  # which may also be a section's
     tied = same_number or is_a_copy(a, b) or is_a_copy(b, a)
-    if tied and titled_alike and (same_minute or (same_title and not dated_apart)):
+    if tied and titled_alike and (same_minute or (same_title and not dated_apart)) and not _are_unrelated(old, new):
         return True
     identical = same_title and a.body == b.body and not (dated_apart or stock_text)
     if identical and (sole_difference(a.url, b.url) or share_a_slug(a.url, b.url)):
@@ -148,6 +149,14 @@ def _is_one_moment(a: Article, b: Article) -> bool:
     """A feed and a page may give it in different zones, and a feed may list a story hours after it was written."""
     one, other = (datetime.fromisoformat(each.published or "").replace(tzinfo=None) for each in (a, b))
     return _is_one_time(a, b) or (is_from_feed(a) != is_from_feed(b) and abs(one - other) < _FEED_DELAY)
+
+
+def _are_unrelated(old: ArticleFeatures, new: ArticleFeatures) -> bool:
+    """Stories may share a section's number, and its name for a title, until the site shows that it is none."""
+    a, b = old.article.url, new.article.url
+    if min(len(old.runs), len(new.runs)) < _TELLING or containment(old.runs, new.runs) >= _STILL_ITSELF:
+        return False
+    return not (full_size(a) == full_size(b) or share_a_slug(a, b) or is_a_part(a, b) or is_a_part(b, a))
 
 
 def is_one_story(one: ArticleFeatures, other: ArticleFeatures) -> bool:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from newsbeat._imports import on_first_use
 
 if TYPE_CHECKING:
-    from newsbeat.extraction._boilerplate import WINDOW, has_boilerplate, learn_boilerplate
+    from newsbeat.extraction._boilerplate import WINDOW, has_boilerplate, has_shared_heading, learn_boilerplate
     from newsbeat.extraction._edits import is_edit
     from newsbeat.extraction._entry_text import section_at
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction._reading import Reading, extract, read_page, slim_page, slim_tree
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
     from newsbeat.extraction._story_verdict import (
+        Doubt,
         NotStory,
         dates_itself,
         is_error_title,
@@ -29,14 +30,14 @@ else:
     __getattr__ = on_first_use(
         __name__,
         {
-            "_boilerplate": "WINDOW has_boilerplate learn_boilerplate",
+            "_boilerplate": "WINDOW has_boilerplate has_shared_heading learn_boilerplate",
             "_edits": "is_edit",
             "_entry_text": "section_at",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
             "_reading": "Reading extract read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
-            "_story_verdict": "NotStory dates_itself is_error_title is_standing_title is_wall_title",
+            "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
             "fields._body": "escape_markdown",
             "induction._proof": "Finding Verdict agrees examine",
@@ -50,6 +51,7 @@ __all__ = [
     "MAX_SITEMAP_SIZE",
     "RULE_FIELDS",
     "WINDOW",
+    "Doubt",
     "Evidence",
     "Feed",
     "FeedKind",
@@ -75,6 +77,7 @@ __all__ = [
     "format_pattern",
     "gunzip",
     "has_boilerplate",
+    "has_shared_heading",
     "is_edit",
     "is_error_title",
     "is_standing_title",

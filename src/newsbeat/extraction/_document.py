@@ -6,13 +6,15 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Generic, TypeVar
 
+from newsbeat.extraction._boilerplate import heading_hash
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.dates._moment import Certainty, Conventions
 from newsbeat.extraction.page._frame import PageFrame
-from newsbeat.extraction.page._headline import Headline, Nearby, find_headline
+from newsbeat.extraction.page._headline import Headline, Nearby, claimed_headlines, find_headline
 from newsbeat.extraction.page._jsonld import LinkedData, name_of, types_of
 from newsbeat.extraction.page._metadata import Metadata
-from newsbeat.extraction.page._outline import Outline
+from newsbeat.extraction.page._outline import Block, Outline
+from newsbeat.extraction.page._shared_heading import other_headlines, real_headline
 from newsbeat.extraction.page._story_text import StoryText, find_story_text
 from newsbeat.extraction.page._text import key_of, language_of
 from newsbeat.markup import Tree
@@ -69,6 +71,21 @@ class Document:
 
     @cached_property
     def headline(self) -> Headline:
+        first, *others = self._headlines
+        return real_headline(first, others, self.url, lambda title: heading_hash(key_of(title)) in self.rules.furniture)
+
+    @property
+    def headings(self) -> list[str]:
+        """The keys of its possible titles, if it has several. The site's other stories tell which are shared."""
+        return [key_of(each.title) for each in self._headlines if each.title] if len(self._headlines) > 1 else []
+
+    @cached_property
+    def _headlines(self) -> list[Headline]:
+        first, claims = self._first_headline, claimed_headlines(self.meta, self.data, self.entry, self.site_names)
+        return [first, *other_headlines(first, self.outline, self._first_text, claims, self.url)]
+
+    @cached_property
+    def _first_headline(self) -> Headline:
         return find_headline(self.outline, self.meta, self.data, self.entry, self.site_names)
 
     @cached_property
@@ -79,8 +96,16 @@ class Document:
 
     @cached_property
     def text(self) -> StoryText:
+        block = self.headline.block
+        return self._first_text if block is self._first_headline.block else self._text_under(block)
+
+    @cached_property
+    def _first_text(self) -> StoryText:
+        return self._text_under(self._first_headline.block)
+
+    def _text_under(self, headline: Block | None) -> StoryText:
         descriptions = [value for value, _ in self.meta.each("og:description", "description")]
-        return find_story_text(self.outline, self.headline.block, [*descriptions, self.data.text("description")])
+        return find_story_text(self.outline, headline, [*descriptions, self.data.text("description")])
 
     @cached_property
     def nearby(self) -> Nearby:

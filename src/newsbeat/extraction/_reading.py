@@ -13,7 +13,7 @@ from newsbeat.extraction._entry_text import EntryText, read_entry
 from newsbeat.extraction._joining import joined
 from newsbeat.extraction._rules import Rules, rules_for
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
-from newsbeat.extraction._story_verdict import NotStory, why_not_story
+from newsbeat.extraction._story_verdict import Doubt, NotStory, doubt_about, why_not_story
 from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
 from newsbeat.extraction.fields._partial import is_partial
 from newsbeat.extraction.fields._readers import READERS
@@ -31,6 +31,12 @@ class Reading:
     not_story: NotStory | None
     passages: bytes  # what the site's boilerplate is learnt from
     reservations: dict[str, bool]  # what the page reserves or allows
+    doubt: Doubt | None = None  # only where `not_story` is None
+
+    @property
+    def refusal(self) -> NotStory | Doubt | None:
+        """Why it is not stored as a new story, whatever its site's other stories are like."""
+        return self.not_story or (self.doubt if self.doubt and self.doubt.is_final else None)
 
 
 def extract(
@@ -75,12 +81,13 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     article = _article(document, page.url, reservations)
     paragraphs = document.passages or (article.body or "").split("\n\n")
     verdict = why_not_story(document, article, vouched=vouched) if page.html else None
+    doubt = doubt_about(document, article, vouched=vouched) if page.html and not verdict else None
     for part in page.parts:
         paragraphs = [*paragraphs, *_join(article, replace(page, url=part.url, html=part.html), rules, markdown)]
     article.partial |= page.lacks_part
     if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
         paragraphs = _take_text(article, text, is_all_there_is="#" in page.entry.url)
-    return Reading(article, verdict, passages_of(paragraphs), reservations)
+    return Reading(article, verdict, passages_of(paragraphs, document.headings), reservations, doubt)
 
 
 def _join(article: Article, part: Page, rules: Rules, markdown: bool) -> list[str]:

@@ -1,7 +1,7 @@
 """Decides from its content whether a page is a story.
 
-It may be a listing, a standing page, or a notice in a story's place: "not found", an error, a consent wall, a bot check
-or a login page.
+It may be a listing, a standing page, a shop's page, or a notice in a story's place: "not found", an error, a consent
+wall, a bot check or a login page.
 """
 
 import re
@@ -11,10 +11,10 @@ from urllib.parse import unquote
 
 from newsbeat.extraction import _notice_phrases as phrases
 from newsbeat.extraction._document import Document
-from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._jsonld import types_of
-from newsbeat.extraction.page._outline import HEADINGS, Block
-from newsbeat.extraction.page._text import size_of
+from newsbeat.extraction._story_score import body_classes, has_byline, is_a_blog_s_page, story_score
+from newsbeat.extraction.page._jsonld import name_of, types_of
+from newsbeat.extraction.page._story_box import holder_of, is_a_teaser_s_title, prose_in
+from newsbeat.extraction.page._text import key_of, size_of, word_count
 from newsbeat.records import Article
 from newsbeat.text.minhash import containment, words_in
 
@@ -36,6 +36,22 @@ class NotStory(StrEnum):
     STANDING_PAGE = "standing_page"
 
 
+class Doubt(StrEnum):
+    """What speaks against storing a page as a new story. Against a stored one it counts for nothing."""
+
+    LISTING = "listing"
+    STANDING_PAGE = "standing_page"
+    SHOP_PAGE = "shop_page"
+    # The site's other stories decide these:
+    NO_POST = "no_post"  # it reads as a story, but blog software calls it a page
+    UNLIKE = "unlike_stories"  # it has a headline and a text, but is not laid out as stories are
+    BARE = "bare"  # it reads as a story, but has no metadata, date or byline
+
+    @property
+    def is_final(self) -> bool:
+        return self in (Doubt.LISTING, Doubt.STANDING_PAGE, Doubt.SHOP_PAGE)
+
+
 # It is matched against the whole of a title, since a story may well be about privacy.
 _STANDING = re.compile(
     r"(?:about(?: us| the \w+)?|who we are|contact(?: us)?|(?:our )?(?:team|staff|mission)|masthead|"
@@ -50,12 +66,20 @@ _STANDING = re.compile(
     re.I,
 ).fullmatch
 _LISTING_TYPES = frozenset({"CollectionPage", "SearchResultsPage", "ProfilePage"})
-_STANDING_TYPES = frozenset({"AboutPage", "ContactPage", "FAQPage", "CheckoutPage"})
+_STANDING_TYPES = frozenset({"AboutPage", "ContactPage", "CheckoutPage"})
 _IN_MICRODATA = "[itemtype$=NewsArticle]"  # a listing may mark each of its teasers so
 _ENOUGH_PROSE = 200
 _ENOUGH_IF_DATED = 60
 _LONGEST_NOTICE = 2000
 _MANY_TEASERS = 3
+_HEADLINE_WORDS = 4
+_BEYOND_DOUBT = 1.5  # a score that outweighs teasers around a short text
+_ALL_BUT = 0.75  # of the page's text
+_PRODUCTS = ("Product", "ProductGroup")
+_BASKET = (
+    "form[action*='cart/add' i],[name=add-to-cart],[class*=add-to-cart i],[class*=addtocart i],[class*=add_to_cart i],"
+    "[class*=add-to-basket i],[class*=warenkorb i] [type=submit],form [name=quantity],form [name=qty]"
+)
 
 
 def is_standing_title(title: str) -> bool:
@@ -65,7 +89,7 @@ def is_standing_title(title: str) -> bool:
 
 def why_not_story(document: Document, article: Article, *, vouched: bool) -> NotStory | None:
     """None for a story. If a rule has `vouched` for the address, only the lack of any story counts against it."""
-    size, declared = size_of(article.body or ""), _declares_article(document)
+    size, declared = size_of(article.body or ""), declares_article(document)
     title = article.title or ""
     plain = _is_plain(document, article, declared=declared)
     if _is_not_found(document, article, plain=plain):
@@ -87,15 +111,98 @@ def why_not_story(document: Document, article: Article, *, vouched: bool) -> Not
     if article.paywalled:
         return None
     plainly_one = (size >= _ENOUGH_PROSE or article.authors) if declared else _is_a_brief(document, article)
-    if not plainly_one and _is_mostly_teasers(document):
+    teasers = [] if plainly_one else _teasers_titles(document)
+    if _is_mostly_teasers(document, teasers) and not _stands_out(document, article, teasers):
         return NotStory.LISTING
-    if declared:
+    if declared or (size and _is_a_recording(document, article)):
         return None
     dated = article.published or document.meta.get("og:type") == "article"
     return None if size >= (_ENOUGH_IF_DATED if dated else _ENOUGH_PROSE) else NotStory.NO_TEXT
 
 
-def _declares_article(document: Document) -> bool:
+def doubt_about(document: Document, article: Article, *, vouched: bool) -> Doubt | None:
+    """For a page in which `why_not_story` finds nothing wrong."""
+    if vouched or article.paywalled or _is_announced(document):
+        return None
+    if {kind for item in document.data.articles for kind in types_of(item)} == {"JobPosting"}:
+        return Doubt.STANDING_PAGE
+    if declares_article(document):
+        is_brief = size_of(article.body or "") < _LONGEST_NOTICE
+        return Doubt.NO_POST if is_brief and not document.data.articles and is_a_blog_s_page(document) else None
+    if _is_for_sale(document, article):
+        return Doubt.SHOP_PAGE
+    if _is_a_recording(document, article):
+        return None
+    lack_of_marks = None if has_byline(article) or article.published else Doubt.BARE
+    if article.sources.get("body") != "page":  # a rule found the text, or the page holds it as data
+        return lack_of_marks
+    if not (has_byline(article) and article.published) and _is_a_list_of_links(document):
+        return Doubt.LISTING
+    if is_a_blog_s_page(document) and not (has_byline(article) and article.sources.get("published") == "page"):
+        return Doubt.NO_POST if story_score(document, article) >= 0 else Doubt.STANDING_PAGE
+    if _is_all_text(document, article) or story_score(document, article) >= 0:
+        return lack_of_marks
+    if has_headline(article) and size_of(article.body or "") >= _ENOUGH_PROSE:
+        return Doubt.UNLIKE
+    return Doubt.LISTING if len(_teasers_titles(document)) >= _MANY_TEASERS else Doubt.STANDING_PAGE
+
+
+def has_headline(article: Article) -> bool:
+    """Whether its title says something, as against naming a subject."""
+    return word_count(article.title or "") >= _HEADLINE_WORDS
+
+
+def _is_announced(document: Document) -> bool:
+    """By a feed or a news sitemap. An ordinary sitemap lists every page, and gives no title or day of publication."""
+    return document.entry is not None and bool(document.entry.text or document.entry.published)
+
+
+def _stands_out(document: Document, article: Article, teasers: list[int]) -> bool:
+    """Whether a short text comes before the teasers, and has the marks of a story and many of its other features."""
+    headline, text = document.headline.block, document.text.blocks
+    if not (headline and text and has_headline(article)) or any(headline.index < at < text[0].index for at in teasers):
+        return False
+    marked = has_byline(article) or article.sources.get("published") == "page" or _is_announced(document)
+    is_whole = not any(text[0].index <= at < text[-1].index for at in teasers)
+    return is_whole and (
+        _is_a_recording(document, article) or (marked and story_score(document, article) >= _BEYOND_DOUBT)
+    )
+
+
+def _is_a_recording(document: Document, article: Article) -> bool:
+    """A video or an episode, whose page needs little text."""
+    if not has_headline(article):
+        return False
+    named = {key_of(name_of(item)) for item in document.data.of_type("VideoObject", "AudioObject", "Episode")}
+    return document.meta.get("og:type").startswith("video") or key_of(article.title or "") in named
+
+
+def _is_for_sale(document: Document, article: Article) -> bool:
+    """A review describes a product too, but has an author or shows a date."""
+    if has_byline(article) and article.published:
+        return False
+    if "product" in document.meta.get("og:type").lower():
+        return True
+    if has_byline(article) or article.sources.get("published") == "page":
+        return False
+    title, products = key_of(article.title or ""), document.data.of_type(*_PRODUCTS)
+    names = [key_of(name_of(item)) for item in products if "offers" in item or "hasVariant" in item]
+    if title and any(name and (name in title or title in name) for name in names):
+        return True
+    headline = document.headline.block
+    around = next((box for box in headline.box.lineage() if box.end - box.start > 2), None) if headline else None
+    return around is not None and around.node.css_first(f"{_BASKET},[itemprop=offers] [itemprop=price]") is not None
+
+
+def _is_all_text(document: Document, article: Article) -> bool:
+    """A page that is paragraphs and little else is never refused for what it lacks."""
+    paragraphs = [block for block in document.text.blocks if prose_in(block) >= block.size / 2]
+    prose, plain = sum(block.size for block in paragraphs), len({holder_of(block.box) for block in paragraphs}) <= 2
+    shown = sum(block.size for block in document.outline.blocks) - size_of(article.title or "")
+    return plain and prose >= _ALL_BUT * shown
+
+
+def declares_article(document: Document) -> bool:
     """og:type alone proves nothing: many sites call every page an article."""
     own = document.data.articles and document.data.articles[0].get("@type") != "Blog"
     return bool(own or document.meta.get("article:published_time")) or len(document.tree.css(_IN_MICRODATA)) == 1
@@ -103,16 +210,12 @@ def _declares_article(document: Document) -> bool:
 
 def _declared_otherwise(document: Document) -> NotStory | None:
     kinds = {kind for page in document.data.pages for kind in types_of(page)}
-    body = document.tree.body
-    classes = set(((body and body.attrs.get("class")) or "").split())  # as blog software sets them
+    classes = body_classes(document)  # as blog software sets them
     if "single" in classes:
         return None
     if (kinds & _LISTING_TYPES and not document.data.articles) or {"archive", "paged", "search-results"} & classes:
         return NotStory.LISTING
-    if document.data.articles:
-        return None
-    standing = kinds & _STANDING_TYPES or ("page" in classes and any(name.startswith("page-id-") for name in classes))
-    return NotStory.STANDING_PAGE if standing else None
+    return NotStory.STANDING_PAGE if kinds & _STANDING_TYPES and not document.data.articles else None
 
 
 def _is_a_brief(document: Document, article: Article) -> bool:
@@ -124,32 +227,31 @@ def _is_a_brief(document: Document, article: Article) -> bool:
     if own is None or headline.linked or not all(own.holds(block.index) for block in text):
         return False
     blocks = document.outline.blocks
-    return not any(_is_a_teaser_s_title(block, blocks) for block in blocks[own.start : own.end])
+    return not any(is_a_teaser_s_title(block, blocks) for block in blocks[own.start : own.end])
 
 
-def _is_mostly_teasers(document: Document) -> bool:
-    """Whether titles that link elsewhere break up the text, or are all that there is."""
-    text, blocks = document.text, document.outline.blocks
-    titles = [block.index for block in blocks if _is_a_teaser_s_title(block, blocks)]
+def _teasers_titles(document: Document) -> list[int]:
+    blocks = document.outline.blocks
+    return [block.index for block in blocks if is_a_teaser_s_title(block, blocks)]
+
+
+def _is_a_list_of_links(document: Document) -> bool:
+    """A listing need not set its titles as headings. Then it takes more of them, each with its lines, to tell."""
+    text = {block.index for block in document.text.blocks}
+    links = {block.index for block in document.outline.blocks if block.linked > 0.8 and block.size > _HEADLINE}
+    titles = [at for at in links if at + 1 not in links and not text.isdisjoint((at + 1, at + 2))]
+    return len(titles) >= 2 * _MANY_TEASERS and _is_mostly_teasers(document, titles)
+
+
+def _is_mostly_teasers(document: Document, titles: list[int]) -> bool:
+    """Whether the titles at these places, which link elsewhere, break up the text or are all that there is."""
+    text = document.text
     if len(titles) < _MANY_TEASERS:
         return False
     # A teaser's own lines come right after its title.
     teased = {at + step for at in titles for step in (0, 1, 2, 3)}
     own = sum(block.size for block in text.blocks if block.index not in teased and block is not text.standfirst)
-    return own < _ENOUGH_PROSE * 1.5 or own < sum(block.size for block in text.blocks) / 3
-
-
-def _is_a_teaser_s_title(block: Block, blocks: list[Block]) -> bool:
-    heading = block.box.tag in HEADINGS or bool(block.box.hints & hint.TITLE)
-    if block.size <= 20 or block.box.tag == "h1":
-        return False
-    if block.linked > 0.8:
-        return heading or block.stressed > 0.8
-    after = blocks[block.index + 1 : block.index + 4]  # "Read more" may carry the link
-    links = [each.index for each in after if each.linked > 0.8 and each.size < 20] if heading else []
-    # A story's last subheading is followed by links too, but those lie outside the text.
-    around = next((box for box in block.box.lineage() if box.start < block.index), None) if links else None
-    return bool(links) and (around is None or around.holds(links[0]))
+    return own < _ENOUGH_PROSE * 1.5 or own < min(sum(block.size for block in text.blocks) / 3, _LONGEST_NOTICE)
 
 
 def is_wall_title(title: str) -> bool:

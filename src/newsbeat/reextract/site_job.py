@@ -146,11 +146,14 @@ async def with_boilerplate_learnt(record: SiteRecord, site: Site, store: Store, 
         - record.furniture
     )
     record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
-    rereader = _Rereader(store, script, Reextraction(), only=("body",))
+    # Under another headline, the text, the byline and the date are looked for elsewhere too.
+    bodies, all_fields = (_Rereader(store, script, Reextraction(), only=names) for names in (("body",), EXTRACTED))
     for key, passages in store.articles.passages(site.name) if new else ():
         if extraction.has_boilerplate(passages, new) and (old := store.articles.get(key)):
+            rereader = all_fields if extraction.has_shared_heading(passages, new) else bodies
             await rereader.reread(old, as_learnt(site, record), passages)
-    rereader.flush()
+    bodies.flush()
+    all_fields.flush()
     return record
 
 

@@ -62,9 +62,7 @@ def find_headline(
 def _headline(
     outline: Outline, meta: Metadata, data: LinkedData, entry: Entry | None, site_names: set[str]
 ) -> Headline:
-    claims = [*meta.each("og:title", "twitter:title"), (data.text("headline"), "json-ld")]
-    claims += [(entry.text if entry else "", "feed"), (meta.title, "title")]
-    claims = [(text[:_LONGEST_CLAIM], source) for text, source in claims if text and key_of(text) not in site_names]
+    claims = _claims(meta, data, entry, site_names)
     titles = {text for text, _ in claims}
     keys = set(map(key_of, titles))
     block, shown = _shown_headline(outline, titles, keys, site_names)
@@ -78,6 +76,24 @@ def _headline(
         if other != "title" and len(text) < len(claim) and claim.startswith(text) and key_of(text) in _runs(parts):
             return Headline(_without_site_name(_SEPARATOR.split(text), site_names, firm=False), other, block)
     return Headline(_without_site_name(parts, site_names, firm=source == "title"), source, block)
+
+
+def _claims(meta: Metadata, data: LinkedData, entry: Entry | None, site_names: set[str]) -> list[tuple[str, str]]:
+    claims = [*meta.each("og:title", "twitter:title"), (data.text("headline"), "json-ld")]
+    claims += [(entry.text if entry else "", "feed"), (meta.title, "title")]
+    return [(text[:_LONGEST_CLAIM], source) for text, source in claims if text and key_of(text) not in site_names]
+
+
+def claimed_headlines(meta: Metadata, data: LinkedData, entry: Entry | None, site_names: set[str]) -> list[Headline]:
+    """Each title that the metadata or the feed gives, less the site's name."""
+    return [
+        Headline(_without_site_name(_SEPARATOR.split(text), site_names, firm=source == "title"), source, None)
+        for text, source in dict(reversed(_claims(meta, data, entry, site_names))).items()
+    ][::-1]
+
+
+def parts_of(title: str) -> list[str]:
+    return _SEPARATOR.split(title)[::2]
 
 
 def _is_the_title(block: Block, shown: str, claims: list[tuple[str, str]], site_names: set[str]) -> bool:

@@ -88,7 +88,7 @@ class Survey:
         weights: dict[Box, float] = {}
         for block, clean in zip(self.outline.blocks, self.clean, strict=True):
             if clean:
-                holder = self._holder(block.box)
+                holder = holder_of(block.box)
                 weights[holder] = weights.get(holder, 0.0) + clean
         groups: dict[object, list[Box]] = {}
         own = _article_around(self.headline.box) if self.headline else None
@@ -111,12 +111,6 @@ class Survey:
         while (box := _article_around(box)) is not None:
             if any(block.box.tag == "h1" for block in self.outline.blocks[box.start : min(box.end, box.start + 10)]):
                 break
-            box = box.parent
-        return box
-
-    @staticmethod
-    def _holder(box: Box) -> Box:
-        while box.parent is not None and (box.end - box.start == 1 or box.tag in _PARTS_OF_TEXT):
             box = box.parent
         return box
 
@@ -145,6 +139,13 @@ class Survey:
         return story
 
 
+def holder_of(box: Box) -> Box:
+    """The element among whose paragraphs this one stands."""
+    while box.parent is not None and (box.end - box.start == 1 or box.tag in _PARTS_OF_TEXT):
+        box = box.parent
+    return box
+
+
 def _article_around(box: Box | None) -> Box | None:
     while box is not None and box.tag != "article":
         box = box.parent
@@ -159,3 +160,16 @@ def is_teaser(outline: Outline, box: Box) -> bool:
         if block.linked > 0.8 and (block.box.tag in HEADINGS or (block.box.hints | block.hints) & hint.TITLE):
             return True
     return False
+
+
+def is_a_teaser_s_title(block: Block, blocks: list[Block]) -> bool:
+    heading = block.box.tag in HEADINGS or bool(block.box.hints & hint.TITLE)
+    if block.size <= 20 or block.box.tag == "h1":
+        return False
+    if block.linked > 0.8:
+        return heading or block.stressed > 0.8
+    after = blocks[block.index + 1 : block.index + 4]  # "Read more" may carry the link
+    links = [each.index for each in after if each.linked > 0.8 and each.size < 20] if heading else []
+    # A story's last subheading is followed by links too, but those lie outside the text.
+    around = next((box for box in block.box.lineage() if box.start < block.index), None) if links else None
+    return bool(links) and (around is None or around.holds(links[0]))

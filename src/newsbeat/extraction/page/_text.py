@@ -11,6 +11,7 @@ _WORDS = re.compile(r"[^\W_]+").findall
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|br|div|sup|sub|small|font|img|h[1-6])\b[^<>]*>", re.I)
 _UNUSABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
+_LETTERS_A_WORD = 7
 LONGEST_VALUE = 10_000  # characters that are read of a title, a summary or any field but the body
 SENTENCE_ENDS = ".!?…。！？؟।۔\"”»“’')）」』"
 
@@ -56,6 +57,11 @@ def size_of(text: str) -> int:
     if text.isascii() or not _UNSPACED.search(text, 0, 40):
         return len(text)
     return (len(text) + 2 * len(text.encode(errors="replace"))) // 3
+
+
+def word_count(title: str) -> int:
+    """About how many words it has, also in a script that puts no spaces between them."""
+    return max(len(title.split()), size_of(title) // _LETTERS_A_WORD)
 
 
 def is_unspaced(text: str) -> bool:

@@ -13,7 +13,7 @@ from newsbeat.cli.opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli.site_names import start_address
 from newsbeat.cli.terminal import as_text, complain, say, say_json, say_table, wrapped
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
-from newsbeat.extraction import RULE_FIELDS, Rules, check_selector, read_page, slim_page
+from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, read_page, slim_page
 from newsbeat.markup import USUAL_MAX_SIZE
 from newsbeat.records import EXTRACTED, Article, Page
 from newsbeat.sites import Home, Site, unknown_site
@@ -44,8 +44,10 @@ def run(arguments: Namespace) -> int:
         _say_with_sources(reading.article)
     for field in rules.missed(reading.article):
         complain(f'The "{field}" rule gave nothing on this page.')
-    if reading.not_story:
-        complain(f"collect would not take this page for a story: {reading.not_story.replace('_', ' ')}.")
+    if why := reading.refusal:
+        complain(f"collect would not take this page for a story: {why.replace('_', ' ')}.")
+    elif reading.doubt in (Doubt.UNLIKE, Doubt.NO_POST):
+        complain("collect would take this page for a story only if a feed lists it, or its site's stories are like it.")
     return 0
 
 
