@@ -5,10 +5,25 @@ from collections import Counter
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.stories import StoryFetcher
-from newsbeat.health import Observed, describe_gap
+from newsbeat.discovery.link_filter import Skip
+from newsbeat.health import (
+    SCRIPTED,
+    Count,
+    Observed,
+    advice_without_links,
+    count_stories,
+    describe_gap,
+    in_words,
+    is_stale,
+    setup_of,
+)
 from newsbeat.store import Health, LinkState, RoundSummary, SiteRecord
 
 _ALL_IN_VAIN = 3  # links fetched with no story among them, from which that is worth a note
+_WITHOUT_LINKS: dict[str, str] = {
+    Skip.TOO_OLD: 'it lists no story within its "max_age".',
+    SCRIPTED: "its start page needs JavaScript, and offers no feed or sitemap with stories.",
+}
 
 
 def summarize(context: RoundContext, health: Health, listings: ListingReader, stories: StoryFetcher) -> RoundSummary:
@@ -40,10 +55,18 @@ def observe(
     bare = {url: each for url, each in starts if each and not (each.stories or each.outdated)}
     # A news sitemap is empty whenever nothing was published for two days.
     emptied = [url for url, each in bare.items() if (each.undated, each.ends) == (None, None) and url in before]
+    count = _count(context, record.health, listings)
     return Observed(
+        completeness=count.completeness if count else record.health.completeness,
+        latest=count.latest if count else None,
+        fruitless=_fruitless(context, record.health, listings),
+        no_links=_why_no_links(context, listings, record.health),
+        listings=listings.listings,
         summary=summary,
         causes=seen.causes,
         failed=stories.first_failures,
+        kept=bool(context.progress.from_feed),
+        pages_read=context.progress.pages_read,
         setbacks=stories.failures,
         bare=list(bare),
         emptied=[url for url in emptied if before[url].stories],
@@ -54,6 +77,23 @@ def observe(
         filled=listings.gaps.filled,
         new_rules=seen.strays is not None and not any(each.read for each in before.values()),
     )
+
+
+def _count(context: RoundContext, health: Health, listings: ListingReader) -> Count | None:
+    """None where nothing can have changed."""
+    before, progress, now = health.completeness, context.progress, context.window.now
+    changed = listings.intake.noted or progress.planned or progress.revised or (before and before.untried)
+    return count_stories(context.store, context.site, before, now) if changed or is_stale(before, now) else None
+
+
+def _fruitless(context: RoundContext, health: Health, listings: ListingReader) -> Counter[str] | None:
+    """See Observed."""
+    links, name = context.store.links, context.site.name
+    gave = context.progress.headlines or health.looked or health.shares_stories or listings.intake.shows_stored
+    if gave or links.count(name, LinkState.STORED):
+        return None
+    counts = Counter(links.count(name, LinkState.WAITING)) + Counter(links.count(name, LinkState.DROPPED))
+    return Counter({reason: number for reason, number in counts.items() if reason})
 
 
 def note_timeout(context: RoundContext, *, start_was_read: bool) -> None:
@@ -68,16 +108,32 @@ def note_timeout(context: RoundContext, *, start_was_read: bool) -> None:
         progress.errors.append(f"{site.start[0]}: {problem} before this page was read")
 
 
-def _why_no_stories(context: RoundContext, listings: ListingReader) -> str:
-    if any(listing.outdated for listing in listings.listings.values()):
-        if context.window.archive:
-            return "it lists no story since that date."
-        return 'it lists no story within its "max_age". For older ones: newsbeat collect --since DATE'
-    if any(listing.scripted for listing in listings.listings.values()):
-        return "its start page needs JavaScript, and offers no feed or sitemap with stories. Give it one as its start."
-    if context.site.links.articles:
+def _why_no_links(context: RoundContext, listings: ListingReader, health: Health) -> str:
+    """Why no story link was taken, if that is so and is known. A round that read nothing goes by the last one."""
+    intake, counts = listings.intake, context.progress.counts
+    if listings.listed and (intake.met or not (intake.refused or health.streaks)):
+        return ""
+    if intake.refused:
+        return Skip.BY_SCRIPT
+    if not listings.listed:
+        if any(listing.outdated for listing in listings.listings.values()):
+            return Skip.TOO_OLD
+        if any(listing.scripted for listing in listings.listings.values()):
+            return SCRIPTED
+    if counts[Skip.IGNORED_BY_RULE]:
+        return Skip.IGNORED_BY_RULE
+    earlier = (each.trouble.cause for each in health.streaks.values())
+    return "" if counts else next((each for each in earlier if each in (Skip.BY_SCRIPT, Skip.IGNORED_BY_RULE)), "")
+
+
+def _no_stories_note(context: RoundContext, listings: ListingReader, health: Health) -> str:
+    site, cause = context.site, _why_no_links(context, listings, health)
+    if cause == Skip.TOO_OLD and context.window.archive:
+        return "it lists no story since that date."
+    if site.links.articles and cause not in _WITHOUT_LINKS:
         return "no link matches its [links] articles rule."
-    return "no story links were found. Give it a feed as its start, or a [links] articles rule."
+    advice = advice_without_links(cause, site.name, setup_of(site, listings.listings))
+    return f"{_WITHOUT_LINKS.get(cause, 'no story links were found.')} {advice}"
 
 
 def _add_notes(
@@ -85,14 +141,15 @@ def _add_notes(
 ) -> None:
     progress = context.progress
     if not progress.errors and not listings.listed:
-        progress.notes.append(_why_no_stories(context, listings))
-    if stories.failures.total() >= _ALL_IN_VAIN and not progress.headlines and not progress.failed:
-        reason = stories.failures.most_common(1)[0][0].replace("_", " ")
-        progress.notes.append(f"none of {stories.failures.total()} links gave a story. The usual reason: {reason}.")
-    if stories.dropped:
-        reason = Counter(str(link.reason) for link in stories.dropped).most_common(1)[0][0].replace("_", " ")
+        progress.notes.append(_no_stories_note(context, listings, health))
+    tried = [] if progress.headlines or progress.failed else stories.first_failures
+    if len(tried) >= _ALL_IN_VAIN:
+        reason = in_words(Counter(reason for reason, _ in tried).most_common(1)[0][0], lower=True)
+        progress.notes.append(f"none of {len(tried)} links gave a story. The usual reason: {reason}.")
+    if dropped := [link for link in stories.dropped if not link.article]:
+        reason = in_words(Counter(link.reason for link in dropped).most_common(1)[0][0], lower=True)
         progress.notes.append(
-            f"story links that kept failing, and are tried again only while it shows them: {len(stories.dropped)}. "
+            f"story links that kept failing, and are tried again only while it shows them: {len(dropped)}. "
             f"The usual reason: {reason}."
         )
     progress.notes += [describe_gap(gap) for gap in listings.gaps.told if gap not in health.gaps]

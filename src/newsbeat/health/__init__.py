@@ -1,9 +1,11 @@
-"""Finds a site's incidents, queues alerts for them, and decides on repairs. It makes no request."""
+"""Finds a site's incidents, queues alerts, decides on repairs, and says what came of each link. No request."""
 
+from newsbeat.health._advice import SCRIPTED, advice_without_links, setup_of
 from newsbeat.health._incidents import find_incidents
 from newsbeat.health._messages import describe, queue_alerts, state_of
 from newsbeat.health._observations import Observed, fetch_time
 from newsbeat.health._outages_and_dead_links import outage_that_ended, pages_are_out
+from newsbeat.health._reasons import in_words
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import (
     RepairAttempt,
@@ -30,23 +32,39 @@ from newsbeat.health._status import (
     site_state,
     write_outage,
 )
+from newsbeat.health.links._answers import Answer
+from newsbeat.health.links._completeness import ARCHIVED, STATES, Count, completeness_report, count_stories, is_stale
+from newsbeat.health.links._seen import Reading
+from newsbeat.health.links._why import incomplete_stories, why
 
 __all__ = [
+    "ARCHIVED",
+    "SCRIPTED",
+    "STATES",
     "WORST_FIRST",
+    "Answer",
+    "Count",
     "Faults",
     "Observed",
     "Outage",
+    "Reading",
     "RepairAttempt",
     "RepairResult",
     "Report",
+    "advice_without_links",
     "after_attempt",
     "audit_rules",
+    "completeness_report",
     "confirm_finding",
+    "count_stories",
     "describe",
     "describe_gap",
     "faults_of",
     "fetch_time",
     "find_incidents",
+    "in_words",
+    "incomplete_stories",
+    "is_stale",
     "message_report",
     "most_varied_first",
     "outage_that_ended",
@@ -56,11 +74,13 @@ __all__ = [
     "publish_unloaded",
     "queue_alerts",
     "read_outage",
+    "setup_of",
     "site_report",
     "site_state",
     "state_of",
     "stories_before",
     "tidy_incidents",
+    "why",
     "with_gaps",
     "with_learnt_rules",
     "write_outage",

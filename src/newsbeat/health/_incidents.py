@@ -1,6 +1,7 @@
 """Runs the checks on a site's stories and its last round, and gives its open incidents."""
 
 from dataclasses import replace
+from itertools import islice
 from statistics import median_high
 
 from newsbeat.extraction import RULE_FIELDS
@@ -34,9 +35,13 @@ def find_incidents(
         health = _first_check(health, site, recent)
     else:
         health = _check(health, site, recent, again=again)
-    if health.pace is None and (stories := recent.first(LEAST_PAST)):
+    if health.pace is None and (stories := recent.first(LEAST_PAST) or _from_feeds(articles, site.name)):
         health = replace(health, pace=first_story_gaps(stories))
     return replace(health, looked=recent.newest)
+
+
+def _from_feeds(articles: Articles, site: str) -> list[Article]:
+    return [each for each in islice(articles.latest(site), LEAST_PAST) if each.sources.get("body") == "feed"]
 
 
 def _first_check(health: Health, site: Site, recent: RecentStories) -> Health:

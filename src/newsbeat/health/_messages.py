@@ -6,11 +6,14 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import blake2b
 
+from newsbeat.health._advice import next_step
 from newsbeat.store import Health, Incident, Message, MessageKind, Messages, Symptom
 
 _STATES = {Symptom.BLOCKED: "failing", Symptom.DOWN: "failing", Symptom.SILENT: "silent"}
 _HEADLINES = {
     Symptom.NO_STORIES: "its links no longer lead to stories",
+    Symptom.EMPTY: "it has never given a story",
+    Symptom.INCOMPLETE: "its stories are missing or partial",
     Symptom.NO_LINKS: "no story links on its start page",
     Symptom.LINK_RULE: "its [links] articles rule no longer matches",
     Symptom.GAP: "stories may have been missed",
@@ -20,6 +23,8 @@ _HEADLINES = {
 }
 _RECOVERIES = {
     Symptom.NO_STORIES: "its links lead to stories again",
+    Symptom.EMPTY: "it gives stories now",
+    Symptom.INCOMPLETE: "its stories are whole again",
     Symptom.NO_LINKS: "its start page has story links again",
     Symptom.LINK_RULE: "its [links] articles rule matches again",
     Symptom.SILENT: "it publishes again",
@@ -63,29 +68,15 @@ def describe(site: str, incidents: Sequence[Incident]) -> list[str]:
 
 def _next_step(site: str, incident: Incident) -> str:
     name, file = shlex.quote(site), f"sites/{site}.toml"
+    if not _is_of_fields(incident):
+        return next_step(site, incident)
     key, url = incident.samples[0] if incident.samples else ("", "")
-    match incident.symptom:
-        case Symptom.LINK_RULE:
-            return f"Put this under [links] in {file}:\n  {incident.proposal}\nThen run: newsbeat collect {name}"
-        case Symptom.NO_LINKS:
-            return (
-                f"Give it a feed as its start, or a [links] articles rule. See what was skipped: newsbeat status {name}"
-            )
-        case Symptom.NO_STORIES if url:
-            return f"See how one is read: newsbeat extract {shlex.quote(url)}"
-        case Symptom.BLOCKED:
-            return f'Try a longer "delay", a feed as its start or a login in {file}. Then run: newsbeat collect {name}'
-        case Symptom.GAP:
-            return (
-                f"If it has a feed, sitemap or archive page that goes further back, add that to the starts in {file}.\n"
-                f"Then, or to end this alert: newsbeat collect --since {incident.since:%Y-%m-%d} {name}"
-            )
-        case Symptom.DOWN:
-            return f"It is tried again by itself. To try now: newsbeat collect {name}"
-    if _is_of_fields(incident) and key:
-        mend = f"After mending [fields] in {file}: newsbeat reextract --site {name}"
-        return f"Look at one: newsbeat show {key[:8]} --html\n{mend}"
-    return f"See whether it has moved, and what was skipped: newsbeat status {name}"
+    look = (
+        f"Look at one: newsbeat show {key[:8]} --html"
+        if key
+        else f"See how one is read: newsbeat extract {shlex.quote(url)}"
+    )
+    return f"{look}\n" * bool(url) + f"After mending [fields] in {file}: newsbeat reextract --site {name}"
 
 
 def _joined(incidents: Sequence[Incident], phrases: dict[Symptom, str], of_fields: str) -> str:

@@ -7,8 +7,9 @@ from datetime import datetime
 from itertools import count, islice
 
 from newsbeat.health._significance import LONGEST_RUN, PAST
+from newsbeat.health.links._completeness import Outcome
 from newsbeat.records import Article
-from newsbeat.store import Completeness, Gap, RoundSummary
+from newsbeat.store import Completeness, Gap, Listing, RoundSummary
 from newsbeat.urls.addresses import path_of
 
 _MOST_PASSED_OVER = 2000
@@ -23,6 +24,8 @@ class Observed:
     summary: RoundSummary
     causes: Sequence[str] = ()  # the reason for each start page that failed, such as "http_403"
     failed: Sequence[tuple[str, str]] = ()  # the reason and address of each story link that failed its first try
+    kept: bool = False  # the feed's entry was stored in the place of some page
+    pages_read: int = 0  # stories that came from their own pages
     setbacks: Mapping[str, int] = field(default_factory=dict)  # story links that failed on any try, by reason
     bare: Sequence[str] = ()  # start pages that have no story link
     emptied: Sequence[str] = ()  # those of them that had some before this round
@@ -33,10 +36,14 @@ class Observed:
     filled: Sequence[Gap] = ()  # that a catch-up did close
     new_rules: bool = False  # the first round under these link rules
     completeness: Completeness | None = None
+    latest: Sequence[Outcome] | None = None  # its latest stories, if they were counted in this round
+    fruitless: Mapping[str, int] | None = None  # if it has never given a story: its links that failed, by reason
+    no_links: str = ""  # why its listings show no story to take, if that is so and the reason is known
+    listings: Mapping[str, Listing] = field(default_factory=dict)
 
 
 class RecentStories:
-    """Newest first, less paywalled stories and galleries. The store is read only as far back as anyone asks."""
+    """Newest first, less galleries and what is not a whole page's text. The store is read only as far as needed."""
 
     def __init__(self, latest: Iterator[Article], looked: str | None, after: int) -> None:
         self._latest, self._looked = latest, looked
@@ -48,8 +55,9 @@ class RecentStories:
 
     def __iter__(self) -> Iterator[Article]:
         for place in count():
-            if place == len(self._stories) and not self._read_one():
-                return
+            while place == len(self._stories):
+                if not self._read_one():
+                    return
             yield self._stories[place]
 
     def fresh(self) -> list[Article]:
@@ -62,18 +70,23 @@ class RecentStories:
         return list(islice(self, number))
 
     def _read_one(self) -> bool:
-        while self._left and self._passed_over < _MOST_PASSED_OVER and (article := next(self._latest, None)):
-            self.newest = self.newest or article.id
-            # With no earlier look, an archive of any size counts as new, so only its end is read.
-            self._beyond |= article.id == self._looked or self._fresh >= _MOST_PASSED_OVER
-            if article.paywalled or (size_of(article) < _CAPTION and _PICTURES.search(path_of(article.url))):
-                self._passed_over += 1
-                continue
+        if not (self._left and self._passed_over < _MOST_PASSED_OVER and (article := next(self._latest, None))):
+            return False
+        self.newest = self.newest or article.id
+        # With no earlier look, an archive of any size counts as new, so only its end is read.
+        self._beyond |= article.id == self._looked or self._fresh >= _MOST_PASSED_OVER
+        if not shows_its_page(article) or (size_of(article) < _CAPTION and _PICTURES.search(path_of(article.url))):
+            self._passed_over += 1
+        else:
             self._stories.append(article)
             self._left -= self._beyond
             self._fresh += not self._beyond
-            return True
-        return False
+        return True
+
+
+def shows_its_page(story: Article) -> bool:
+    """Whether its fields say how the site's pages are read. A feed's entry, or a part of a page, does not."""
+    return not (story.paywalled or story.partial or story.sources.get("body") == "feed" or "#" in story.url)
 
 
 def size_of(story: Article) -> int:

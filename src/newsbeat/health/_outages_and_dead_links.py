@@ -1,15 +1,19 @@
 """Incidents that a site's rounds show: it is down or blocks us, or its links have gone or lead nowhere."""
 
 from collections import Counter
+from collections.abc import Container, Mapping
 from dataclasses import replace
 from datetime import datetime
 
+from newsbeat.health._advice import SCRIPTED, setup_of
 from newsbeat.health._link_rule_check import link_rule_streak, usual_unmatched
+from newsbeat.health._losses import empty_streak, losses_streak
 from newsbeat.health._observations import Observed
+from newsbeat.health._reasons import in_words, is_transient
 from newsbeat.health._significance import run_needed
 from newsbeat.health._silence_and_gaps import after_story, silence, with_gaps
 from newsbeat.sites import Site
-from newsbeat.store import Health, Incident, Streak, Symptom
+from newsbeat.store import Health, Incident, Listing, SiteSetup, Streak, Symptom
 
 _REFUSALS = {
     "http_401": "401 Unauthorized",
@@ -21,11 +25,12 @@ _REFUSALS = {
 }
 _NOT_STORIES = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
                 "redirect_to_front_page", "too_large", "http_410", "other_site", "redirect_loop",
-                "redirect_refused")  # fmt: skip
+                "redirect_refused", "shop_page", "unlike_stories")  # fmt: skip
 _OUTAGES = ("http_", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
             "login", "error_page", "cut_short")  # fmt: skip
-_TRANSIENT = (*_OUTAGES[1:], "http_5", "http_429")
-_OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN)
+_OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN,
+              Symptom.EMPTY, Symptom.INCOMPLETE)  # fmt: skip
+_OF_STORIES = ("start", "pages", "empty")  # the streaks in which stories are lost
 _FAILED_ROUNDS = 3
 _BARE_ROUNDS = 2
 _RELIEF = 2  # stories
@@ -40,17 +45,40 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
         health = replace(health, strays=usual_unmatched(health, observed))
     if observed.gaps or health.gaps:
         health = with_gaps(health, observed.gaps, observed.filled, summary.started)
-    unwell = summary.error or observed.setbacks or observed.bare or observed.strays or old or health.troubles
+    if observed.completeness is not health.completeness:
+        health = replace(health, completeness=observed.completeness)
+    if observed.fruitless is None and not (summary.stored or health.looked or health.shares_stories):
+        health = replace(health, shares_stories=True)
+    lacking = observed.fruitless is not None or any(each.miss for each in observed.latest or ())
+    unwell = summary.error or observed.setbacks or observed.bare or observed.strays or old or health.troubles or lacking
     if not unwell and not (health.pace and silence(health.pace, summary.started)):
         return health
+    pages = _pages_streak(old.get("pages"), health, site, observed)
+    if pages and (observed.kept or ("pages" in old and old["pages"].kept)):
+        pages = replace(pages, kept=True)
     found = {
         "start": _start_streak(old.get("start"), site, observed),
-        "pages": _pages_streak(old.get("pages"), health, site, observed),
+        "pages": pages,
         "rule": link_rule_streak(old.get("rule"), health, site, observed),
         "links": _links_streak(old.get("links"), observed),
+        "empty": empty_streak(old.get("empty"), site, observed),
     }
     streaks = {key: streak for key, streak in found.items() if streak}
-    return replace(health, streaks=streaks, troubles=_open(health, streaks, summary.started))
+    health = _with_losses(health, streaks, site, observed)
+    return replace(health, troubles=_open(health, setup_of(site, observed.listings), summary.started))
+
+
+def _with_losses(health: Health, streaks: dict[str, Streak], site: Site, observed: Observed) -> Health:
+    """With these streaks, and that of lost stories unless one of them accounts for the losses."""
+    old, now = health.streaks.get("losses"), observed.summary.started
+    before, after = (_to_tell(each).keys() & _OF_STORIES for each in (health.streaks, streaks))
+    ended, explained = before - after, after or ("pages" in streaks and not streaks["pages"].kept)
+    losses = old
+    if observed.latest is not None and (old or not explained):
+        losses = losses_streak(old, health, site, observed.latest, now if ended else None)
+    if losses:
+        return replace(health, streaks=streaks | {"losses": losses})
+    return replace(health, streaks=streaks, recovered=now if old or ended else health.recovered)
 
 
 def pages_are_out(health: Health) -> bool:
@@ -64,17 +92,33 @@ def outage_that_ended(before: Health, after: Health) -> datetime | None:
     return min((streak.trouble.since for streak in over), default=None)
 
 
-def _open(health: Health, streaks: dict[str, Streak], now: datetime) -> tuple[Incident, ...]:
-    before = {each.symptom: each for each in health.troubles}
-    found = {each.trouble.symptom: each.trouble for each in reversed(streaks.values()) if each.confirmed}
+def _open(health: Health, setup: SiteSetup, now: datetime) -> tuple[Incident, ...]:
+    before, streaks = {each.symptom: each for each in health.troubles}, health.streaks
+    found = {each.symptom: each for each in reversed(_one_for_each_cause(_to_tell(streaks), before))}
     if Symptom.LINK_RULE in found:
         found.pop(Symptom.NO_LINKS, None)
     # Any other incident explains a silence, and a round that failed shows none.
     if health.pace and (Symptom.SILENT in before or not (found or "start" in streaks)):
         if silent := silence(health.pace, now):
             found[Symptom.SILENT] = silent
-    kept = [replace(new, unrepaired=before[key].unrepaired) if key in before else new for key, new in found.items()]
+    kept = [replace(new, setup=setup, unrepaired=before.get(key, new).unrepaired) for key, new in found.items()]
     return (*kept, *(each for each in health.troubles if each.symptom not in _OF_ROUNDS))
+
+
+def _to_tell(streaks: Mapping[str, Streak]) -> dict[str, Incident]:
+    return {key: each.trouble for key, each in streaks.items() if each.confirmed and not each.kept}
+
+
+def _one_for_each_cause(found: dict[str, Incident], before: Container[Symptom]) -> list[Incident]:
+    """By the names of their streaks. Of two with one cause, that which was told first stays."""
+    hidden = set[str]()
+    if "empty" in found and Symptom.EMPTY in before:
+        hidden = {"pages", "links"}
+    elif found.keys() - {"empty"}:
+        hidden = {"empty"}
+    if "losses" in found and "pages" in found and _symptom_of(found["losses"].cause) is found["pages"].symptom:
+        hidden.add("pages")
+    return [each for key, each in found.items() if key not in hidden]
 
 
 def _start_streak(old: Streak | None, site: Site, observed: Observed) -> Streak | None:
@@ -85,13 +129,14 @@ def _start_streak(old: Streak | None, site: Site, observed: Observed) -> Streak 
     blocked = any(each in _REFUSALS for each in observed.causes) or (old and old.trouble.symptom is Symptom.BLOCKED)
     what = "it blocks newsbeat" if blocked else "it is down" if len(site.start) == 1 else "a start page is down"
     text = f"{what}. {rounds:,} rounds in a row failed. {error.rstrip('.')}."
-    incident = Incident(symptom=Symptom.BLOCKED if blocked else Symptom.DOWN, since=since, text=text)
+    cause = next((each for each in observed.causes if each in _REFUSALS), next(iter(observed.causes), ""))
+    incident = Incident(symptom=Symptom.BLOCKED if blocked else Symptom.DOWN, since=since, text=text, cause=cause)
     return Streak(trouble=incident, rounds=rounds, confirmed=rounds >= _FAILED_ROUNDS)
 
 
 def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Observed) -> Streak | None:
     """Each link counts once, however often it is tried."""
-    stored = observed.summary.stored
+    stored = observed.pages_read
     failed = [(reason, url) for reason, url in observed.failed if _symptom_of(reason)]
     if stored and not (old and old.confirmed):
         return None
@@ -108,8 +153,15 @@ def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Obse
         return None
     samples = (*(("", url) for _, url in failed), *(old.trouble.samples if old else ()))[:_SAMPLES]
     since = old.trouble.since if old else observed.summary.started
-    incident = Incident(symptom=symptom, since=since, text=_of_pages(symptom, links, reason), samples=samples)
-    lasting = rounds >= _FAILED_ROUNDS or not reason.startswith(_TRANSIENT)
+    incident = Incident(
+        symptom=symptom,
+        since=since,
+        text=_of_pages(symptom, links, reason),
+        samples=samples,
+        cause=reason,
+        of_pages=True,
+    )
+    lasting = rounds >= _FAILED_ROUNDS or not is_transient(reason)
     confirmed = lasting and links >= run_needed(health.duds, site.alert_after) and not observed.summary.error
     return Streak(trouble=incident, rounds=rounds, links=links, confirmed=confirmed)
 
@@ -123,7 +175,10 @@ def _links_streak(old: Streak | None, observed: Observed) -> Streak | None:
         return None
     rounds, since = (old.rounds + 1, old.trouble.since) if old else (1, summary.started)
     text = f"no story links were found on its start page in {rounds:,} rounds in a row."
-    incident = Incident(symptom=Symptom.NO_LINKS, since=since, text=text, samples=tuple(("", url) for url in bare))
+    scripted = any(observed.listings.get(url, Listing()).scripted for url in bare)
+    text, cause = (f"{text} It needs JavaScript.", SCRIPTED) if scripted else (text, observed.no_links)
+    samples = tuple(("", url) for url in bare)
+    incident = Incident(symptom=Symptom.NO_LINKS, since=since, text=text, samples=samples, cause=cause)
     return Streak(trouble=incident, rounds=rounds, confirmed=rounds >= _BARE_ROUNDS)
 
 
@@ -136,7 +191,7 @@ def _symptom_of(reason: str) -> Symptom | None:
 def _of_pages(symptom: Symptom, links: int, reason: str) -> str:
     if symptom is Symptom.BLOCKED:
         return f"it blocks newsbeat from its stories. {links:,} in a row were refused: {_REFUSALS[reason]}."
-    why = f"The usual reason: {reason.replace('_', ' ')}."
+    why = f"The usual reason: {in_words(reason, lower=True)}."
     if symptom is Symptom.DOWN:
         return f"its story pages are down. {links:,} in a row could not be fetched. {why}"
     return f"{links:,} story links in a row led to pages that were not taken for stories. {why}"
@@ -148,4 +203,4 @@ def _duds(health: Health, observed: Observed) -> float:
     if streak and streak.confirmed:
         return health.duds
     duds = sum(bool(_symptom_of(reason)) for reason, _ in observed.failed) + (streak.links if streak else 0)
-    return round((health.duds * 100 + duds) / (100 + duds + observed.summary.stored), 4)
+    return round((health.duds * 100 + duds) / (100 + duds + observed.pages_read), 4)

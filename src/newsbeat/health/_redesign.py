@@ -11,7 +11,7 @@ from itertools import accumulate, islice, takewhile
 from math import comb
 
 from newsbeat import extraction
-from newsbeat.health._observations import fetch_time
+from newsbeat.health._observations import fetch_time, shows_its_page
 from newsbeat.records import Article
 from newsbeat.store import Articles, Repairs
 
@@ -29,8 +29,8 @@ class LayoutCheck:
 
 
 def plain_stories(articles: Articles, site: str) -> Iterator[Article]:
-    """Newest first. A revised story has a later page than its place tells, and a paywalled one another layout."""
-    return (each for each in articles.latest(site) if each.revision == 1 and not each.paywalled)
+    """Newest first. A revised story has a later page than its place tells."""
+    return (each for each in articles.latest(site) if each.revision == 1 and shows_its_page(each))
 
 
 def check_layout(site: str, repairs: Repairs, articles: Articles, least: int) -> LayoutCheck:

@@ -8,6 +8,7 @@ from itertools import islice
 
 from newsbeat import extraction
 from newsbeat.errors import MarkupError
+from newsbeat.health._observations import shows_its_page
 from newsbeat.records import Article, Fault, LayoutSignature, LearntRule, Page
 from newsbeat.sites import Site
 from newsbeat.store import Store
@@ -24,7 +25,7 @@ _UNLIKE = "older stories are still read rightly, and the rule that fits them mat
 def audit_rules(site: Site, store: Store) -> Iterator[Fault]:
     if not (site.rules.fields or site.links.articles) or site.paused:
         return
-    articles = [each for each in islice(store.articles.latest(site.name), _TRIED) if not each.paywalled]
+    articles = [each for each in islice(store.articles.latest(site.name), _TRIED) if shows_its_page(each)]
     if site.links.articles and articles and not any(site.links.is_article(each.url) for each in articles):
         text = f"{site.name}: [links] articles matches none of its last {len(articles)} stories."
         yield Fault(text, f"Unless that is meant, compare it with {articles[0].url}", mild=True)

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from newsbeat.health._messages import describe, state_of
+from newsbeat.health.links._completeness import completeness_report
 from newsbeat.sites import Roster, Site
 from newsbeat.store import Incident, LinkState, Message, SiteRecord, Store
 from newsbeat.urls.redaction import masked, redacted, redacted_values
@@ -136,6 +137,7 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
         "waiting": sum(waiting.values()),
         "retrying": {reason: number for reason, number in waiting.items() if reason},
         "dropped": store.links.count(name, LinkState.DROPPED),
+        "completeness": completeness_report(record),
         "last_success": record.last_success and record.last_success.isoformat(timespec="seconds"),
         "next_round": due and due.isoformat(timespec="seconds"),
         "last_round": last

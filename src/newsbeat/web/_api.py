@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsbeat.archive import find_article
-from newsbeat.health import message_report, site_report
+from newsbeat.health import incomplete_stories, message_report, site_report, why
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
 from newsbeat.sites import unknown_site
@@ -71,6 +71,25 @@ def get_site(name: str, context: WithContext) -> Response:
         raise HTTPException(404, str(unknown_site(name, roster.names)))
     with context.store() as store:
         return Json(site_report(name, roster, context.faults, store, store.articles.count().get(name, 0)))
+
+
+@router.get("/sites/{name}/incomplete", response_model=schema.Answers)
+def list_incomplete(name: str, context: WithContext) -> Response:
+    """The site's latest stories that are lost, waiting or partial, as `newsbeat why --site` gives them."""
+    roster = context.roster
+    if name not in roster.names:
+        raise HTTPException(404, str(unknown_site(name, roster.names)))
+    with context.store() as store:
+        return Json(
+            {"items": [each.to_dict() for each in incomplete_stories(name, roster, store, context.clock.now())]}
+        )
+
+
+@router.get("/why", response_model=schema.Answer)
+def get_why(url: str, context: WithContext) -> Response:
+    """What came of an address, as `newsbeat why` says it. No request is made for it."""
+    with context.store() as store:
+        return Json(why(url, context.roster, store).to_dict())
 
 
 @router.get("/alerts", response_model=schema.Alerts, openapi_extra=query_parameters("site", "limit"))

@@ -14,7 +14,7 @@ from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metri
 from newsbeat._clock import Clock
 from newsbeat._version import __version__
 from newsbeat.errors import NewsbeatError, StoreError
-from newsbeat.health import WORST_FIRST, Faults, site_state
+from newsbeat.health import STATES, WORST_FIRST, Faults, completeness_report, site_state
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.service import cluster
@@ -123,16 +123,25 @@ def _of_store(store: Store) -> Iterator[Metric]:
 
 def _of_sites(roster: Roster, faults: Faults, store: Store) -> Iterator[Metric]:
     states, incidents, successes = Counter(dict.fromkeys(WORST_FIRST, 0)), {}, {}
+    listed = GaugeMetricFamily(
+        "newsbeat_site_listed_stories",
+        "Stories that its feeds and news sitemaps listed lately.",
+        labels=["site", "state"],
+    )
     for name in store.sites.reading_ahead(roster.names):
         record = store.sites.get(name)
         states[site_state(record, roster, faults).state] += 1
         incidents[name] = len(record.health.troubles)
+        if counts := completeness_report(record):
+            for state in STATES:
+                listed.add_metric([_as_label(name), state], counts[state])
         if record.last_success:
             successes[name] = record.last_success.timestamp()
     yield _labelled("sites", "Sites, by state.", "state", states)
     yield _gauge("sites_paused", "Paused sites.", sum(site.paused for site in roster.sites.values()))
     yield _labelled("site_articles", "Stored articles.", "site", store.articles.count())
     yield _labelled("site_troubles", "Open incidents.", "site", incidents)
+    yield listed
     yield _labelled(
         "site_last_success_timestamp_seconds", "When all its start pages were last read.", "site", successes
     )
@@ -156,8 +165,12 @@ def _gauge(name: str, meaning: str, value: float) -> Metric:
 def _labelled(name: str, meaning: str, label: str, values: Mapping[str, float]) -> Metric:
     family = GaugeMetricFamily(f"newsbeat_{name}", meaning, labels=[label])
     for key, value in values.items():
-        family.add_metric([key.encode(errors="backslashreplace").decode()], value)
+        family.add_metric([_as_label(key)], value)
     return family
+
+
+def _as_label(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
 
 
 def _as_text(families: list[Metric]) -> bytes:

@@ -63,6 +63,39 @@ class Round(BaseModel):
     notes: list[str]
 
 
+class Completeness(BaseModel):
+    """Of the stories that a site's feeds and news sitemaps listed lately, less those that its rules leave out."""
+
+    listed: int
+    whole: int
+    partial: int
+    waiting: int
+    lost: int
+    paywalled: int = Field(description="of the partial ones")
+    days: int = Field(description="how far back it counts")
+    counted: datetime
+
+
+class Answer(BaseModel):
+    url: str
+    outcome: Literal["stored", "dropped", "skipped", "unseen"]
+    article: str | None = Field(description="its id")
+    reason: str | None
+    partial: bool
+    pending: bool = Field(description="a round will try it of its own accord")
+    site: str | None
+    listing: str | None = Field(description="on which the link was seen")
+    seen: datetime | None
+    attempts: int
+    next_try: datetime | None
+    text: str = Field(description="the outcome in words")
+    advice: str | None = Field(description="what would change it")
+
+
+class Answers(BaseModel):
+    items: list[Answer]
+
+
 class Site(BaseModel):
     name: str
     state: Literal["ok", "degraded", "failing", "silent"]
@@ -75,6 +108,7 @@ class Site(BaseModel):
     waiting: int = Field(description="story links still to fetch")
     retrying: _Reasons
     dropped: _Reasons
+    completeness: Completeness | None = Field(description="null without a feed or a news sitemap")
     last_success: datetime | None
     next_round: datetime | None
     last_round: Round | None

@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.extraction import NotStory
+from newsbeat.health import in_words
 from newsbeat.markup import parse
 from newsbeat.store import Fingerprint
-from newsbeat.web.pages._formats import in_words
 from newsbeat.web.pages._stored_page import inert, markup
 
 from support.pages import HOSTILE, href, said, texts, tree

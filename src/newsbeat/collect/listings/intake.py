@@ -1,4 +1,4 @@
-"""Stores the story links that listings show."""
+"""Stores the story links that listings show, and notes where each link was seen."""
 
 import asyncio
 from collections.abc import Mapping
@@ -10,6 +10,7 @@ from newsbeat.collect.feed_entries import with_entry
 from newsbeat.collect.retry import may_be_revived, revived
 from newsbeat.discovery.findings import Findings, Found, Search
 from newsbeat.discovery.link_filter import Skip
+from newsbeat.health import ARCHIVED, Reading
 from newsbeat.store import TAKEN_DOWN, LinkRecord, LinkState
 
 _BATCH = 500  # links stored before other sites get their turn
@@ -22,9 +23,11 @@ class LinkIntake:
         self.fresh: set[str] = set()  # those of them that were new to the store
         self.found: dict[str, datetime] = {}  # when the others were first seen
         self.refused: set[str] = set()  # by the site's script
+        self.noted = False  # a story link was seen on a listing for the first time, or the rules have changed
+        self.shows_stored = False  # a story that is stored, under this site or another
         self.taken_down: dict[str, LinkRecord] = {}  # stories that were found gone, and that a listing still shows
 
-    async def take(self, findings: Findings, search: Search | None = None, *, public: bool) -> bool:
+    async def take(self, findings: Findings, search: Search, *, public: bool) -> bool:
         """False if the site's script failed, so that some links are neither stored nor refused."""
         self._context.progress.counts.update(findings.skipped)
         keys = [key for key in findings.stories if key not in self.refused]
@@ -33,7 +36,30 @@ class LinkIntake:
                 await asyncio.sleep(0)
             if not await self._take({key: findings.stories[key] for key in keys[start : start + _BATCH]}, public):
                 return False
+        if findings.links_hash != search.known.links_hash:
+            self._note_seen(findings, search)
         return True
+
+    def _note_seen(self, findings: Findings, search: Search) -> None:
+        context, now = self._context, self._context.window.now
+        reading, refused = Reading(context.site, search.ref.url, now), list[tuple[str, str, datetime | None]]()
+        for key, story in findings.stories.items():
+            if key in self.refused:
+                refused.append((story.url, Skip.BY_SCRIPT, None))
+            elif context.window.archive:
+                reading.add_story(key, self.found.get(key, now), vouched=False, state=ARCHIVED)
+            else:
+                vouched = findings.is_feed or bool(story.entry and story.entry.published)
+                reading.add_story(key, self.found.get(key, now), vouched=vouched)
+        for url, reason, dated in findings.skips:
+            if (
+                reason == Skip.FILE
+                and not context.window.archive
+                and (findings.is_feed or (findings.is_news and dated))
+            ):
+                reading.add_lost(url, reason)
+        reading.add_skipped([*findings.skips, *refused], context.ignored_parameters, in_sitemap=findings.is_sitemap)
+        self.noted |= reading.save(context.store) or not search.known.links_hash
 
     async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
         context, known = self._context, self._links.get(stories)
@@ -41,6 +67,7 @@ class LinkIntake:
         self._links.update([link for link in amended if known[link.id].state is not LinkState.STORED])
         self._links.put([link for link in amended if known[link.id].state is LinkState.STORED])  # edited entries
         self.found.update((key, link.found) for key, link in known.items() if key not in self.fresh)
+        self.shows_stored = self.shows_stored or any(link.article for link in known.values())
         self.taken_down |= {key: link for key, link in known.items() if link.reason == TAKEN_DOWN}
         new = {key: story for key, story in stories.items() if key not in known and key not in self.met}
         if (verdicts := await context.script.wanted([(story.url, story.text) for story in new.values()])) is None:

@@ -58,6 +58,7 @@ class Streak:
     links: int = 0  # that failed in them
     relief: int = 0  # stories stored since the last of them
     confirmed: bool = False
+    kept: bool = False  # a feed's entries stand in for pages that failed, so only what is missing is told of
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,10 +11,11 @@ SHARDS = "0123456789abcdef"  # the first digit of a link's id
 class Sighting(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A site has thousands, so they are stored as arrays."""
 
-    seen: int  # seconds since 1970
+    seen: int  # milliseconds since 1970
     listing: int  # a place in `SeenLinks.listings`
-    reason: str = ""  # why it was skipped, or why its story is not whole
+    dated: int = 0  # by its listing, if it was skipped
     state: str = ""  # of a story, when it was last counted
+    reason: str = ""  # why that is not whole
     url: str = ""  # of a story that has no LinkRecord
 
 
@@ -25,9 +26,8 @@ class SeenLinks:
     site: str
     shard: str
     listings: tuple[str, ...] = ()
-    groups: Mapping[str, Mapping[str, Sighting]] = field(default_factory=dict)  # each by id, the first to go first
+    groups: Mapping[str, dict[str, Sighting]] = field(default_factory=dict)  # each by id, the first to go first
     overflowed: bool = False  # some were forgotten for want of room
-    began: int = 0  # when its first link was seen
     written: int = 0
 
 

@@ -71,7 +71,9 @@ def stored_page(context: WithContext, key: str, revision: int | None = None) -> 
 @router.get("/markup")
 def stored_markup(context: WithContext, key: str, revision: int | None = None) -> Response:
     article, revision, page = _stored(context, key, revision)
-    return render("stored", article=article, revision=revision, page=page, markup=markup(page.html) if page else "")
+    return render(
+        "stored", article=article, revision=revision, page=page, markup=markup(page.as_html()) if page else ""
+    )
 
 
 @router.get("/sandbox")
@@ -80,7 +82,7 @@ def sandbox(context: WithContext, key: str, revision: int | None = None) -> Resp
     if (page := _stored(context, key, revision)[2]) is None:
         raise HTTPException(404, "This page is not stored. It was pruned, or left out of a copy.")
     headers = {"Content-Security-Policy": SANDBOX_POLICY, "X-Frame-Options": "SAMEORIGIN"}
-    return HTMLResponse(inert(page.html).encode(errors="replace"), headers=headers)
+    return HTMLResponse(inert(page.as_html()).encode(errors="replace"), headers=headers)
 
 
 def _elsewhere(article: Article, store: Store) -> list[Article]:
@@ -104,7 +106,7 @@ def _paragraphs_of(article: Article, store: Store) -> list[tuple[str, str]]:
     roles: dict[str, str] = {}
     with suppress(DamagedPageError, MarkupError):
         if page := store.articles.page(article.id or "", article.revision):
-            roles = _roles(page.html)
+            roles = _roles(page.as_html())
     return [
         (each, roles.get(_without_spaces(each), "text")) for each in (article.body or "").split("\n\n") if each.strip()
     ]

@@ -10,11 +10,12 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from newsbeat._version import __version__
+from newsbeat.health import in_words
 from newsbeat.sites import rule_as_toml
 from newsbeat.text.sanitize import sanitize
 from newsbeat.web.pages import _formats
 from newsbeat.web.pages._charts import count_bars
-from newsbeat.web.pages._formats import article_path, in_words, is_web_address, link, site_path
+from newsbeat.web.pages._formats import article_path, is_web_address, link, site_path
 
 # The system's table of types is wrong about scripts on some machines.
 _STATIC_TYPES = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}

@@ -84,7 +84,7 @@ def _samples(site: str, store: Store) -> list[tuple[Article, Page]]:
     samples, size = [], 0
     for article in islice(store.articles.latest(site), 3 * _PAGES):
         with suppress(DamagedPageError):
-            if page := store.articles.page(article.id or "", article.revision):
+            if (page := store.articles.page(article.id or "", article.revision)) and page.html:  # not a feed's entry
                 samples.append((article, page))
                 size += len(page.html)
         if len(samples) == _PAGES or size > _MOST_BYTES:

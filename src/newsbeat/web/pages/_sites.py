@@ -13,7 +13,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsbeat.errors import UsageError
 from newsbeat.extraction import RULE_FIELDS
-from newsbeat.health import Faults, describe, site_report, site_state
+from newsbeat.health import Faults, describe, incomplete_stories, site_report, site_state
 from newsbeat.records import Article
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.search.engine import Searcher
@@ -35,7 +35,7 @@ _LONGEST_REUSE = 30.0
 _ON_A_PAGE = 50
 _MOST_UNHEALTHY = 5
 _SPARK_DAYS = 14
-_STORIES, _MESSAGES = 6, 10  # on a site's page
+_STORIES, _MESSAGES, _INCOMPLETE = 6, 10, 10  # on a site's page
 _QUICKLY_INDEXED = 1000  # articles
 
 router = APIRouter()
@@ -132,7 +132,7 @@ def site_page(context: WithContext, name: str) -> Response:
             raise HTTPException(404, str(unknown_site(name, roster.names)))
         record, report = store.sites.get(name), site_report(name, roster, faults, store, articles)
         figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
-        latest = _latest_stories(name, store)
+        latest, incomplete = _latest_stories(name, store), incomplete_stories(name, roster, store, now, _INCOMPLETE + 1)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         "site",
@@ -143,6 +143,8 @@ def site_page(context: WithContext, name: str) -> Response:
         stories=[stories.get(day, 0) for day in days],
         rates=fill_rates(days, figures),
         latest=latest,
+        incomplete=incomplete[:_INCOMPLETE],
+        more_incomplete=len(incomplete) > _INCOMPLETE,
         messages=messages,
         learnt_rules=record.learnt[::-1],
         rounds=logged_rounds(record.rounds or (with_round("", last) if last else "")),

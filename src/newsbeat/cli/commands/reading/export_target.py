@@ -28,7 +28,7 @@ _BY_ENDING = {
 }
 _DELIMITERS = {",": ",", "comma": ",", ";": ";", "semicolon": ";", "\t": "\t", "\\t": "\t", "tab": "\t"}
 _STANDARD_OUTPUT = (None, "-", "/dev/stdout", "/dev/fd/1")
-_MARKDOWN_FACTS = "title authors published topics site url id revision paywalled taken_down body"
+_MARKDOWN_FACTS = "title authors published topics site url id revision paywalled partial taken_down body"
 
 _PIPE_POLLS, _POLL_INTERVAL = 300, 10  # milliseconds; a reader that is there after all these is taken to be merely slow
 

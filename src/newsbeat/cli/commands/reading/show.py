@@ -19,6 +19,7 @@ _FACTS = (
     "topics",
     "language",
     "paywalled",
+    "partial",
     "reservations",
     "taken_down",
     "site",
@@ -42,9 +43,9 @@ def run(arguments: Namespace) -> int:
         elif (page := store.articles.page(article.id or "", article.revision)) is None:
             raise StoreError(f"The page of article {article.id} was pruned. For its text, leave out --html.")
         elif sys.stdout.isatty():
-            say(page.html.decode())
+            say(page.as_html().decode())
         else:
-            print(page.html.decode())
+            print(page.as_html().decode())
     return 0
 
 

@@ -1,5 +1,6 @@
 """`status`: shows how each site and each worker is doing."""
 
+import shlex
 from argparse import Namespace
 from datetime import datetime
 from typing import Any
@@ -47,7 +48,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> None:
-    rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "last round", "next"]]
+    rows: list[list[str | int]] = [["site", "state", "articles", "new", "waiting", "whole", "last round", "next"]]
     reports = sorted(reports, key=lambda report: WORST_FIRST.index(report["state"]))
     for report in reports:
         last = report["last_round"] or {"stored": 0, "ended": None}
@@ -58,11 +59,16 @@ def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> No
                 report["articles"],
                 last["stored"],
                 report["waiting"],
+                _whole(report["completeness"]),
                 _ago(last["ended"], now),
                 _next(report, now),
             ]
         )
     say_table(rows)
+    if losing := next(
+        (each["name"] for each in reports if each["completeness"] and each["completeness"]["lost"]), None
+    ):
+        say(f"\nTo see which stories were lost, and why: newsbeat why --site {shlex.quote(losing)}")
     for fault in shared:
         say(f"\n{fault}")
     for report in reports:
@@ -78,6 +84,14 @@ def _say_in_full(report: Report, now: datetime) -> None:
     if last:
         say(f"  last round {_ago(last['ended'], now)}, with {last['stored']:,} new")
     say(f"  next round: {_next(report, now)}")
+    if counts := report["completeness"]:
+        listed = counted(counts["listed"], "story", "stories")
+        say(
+            f"  listed in the last {counts['days']} days: {listed}"
+            + f", of which {_states(counts)}" * bool(counts["listed"])
+        )
+        if counts["whole"] < counts["listed"] and not any("why --site" in line for line in report["advice"]):
+            say(f"  See which, and why: newsbeat why --site {shlex.quote(report['name'])}")
     tallies = {
         "skipped in that round": last["skipped"] if last else {},
         "to be tried again": report["retrying"],
@@ -88,6 +102,19 @@ def _say_in_full(report: Report, now: datetime) -> None:
             say(f"  {heading}:")
             for reason, number in sorted(counts.items(), key=lambda each: -each[1]):
                 say(f"  {number:>7,}  {reason.replace('_', ' ')}")
+
+
+def _whole(counts: Report | None) -> str:
+    """Of the stories that were listed lately."""
+    if not (counts and counts["listed"]):
+        return "-"
+    others = (f", {counts[state]:,} {state}" for state in ("partial", "lost") if counts[state])
+    return f"{counts['whole']:,} of {counts['listed']:,}{''.join(others)}"
+
+
+def _states(counts: Report) -> str:
+    walled = f" ({counts['paywalled']:,} paywalled)" * bool(counts["paywalled"])
+    return "{whole:,} whole, {partial:,} partial{}, {waiting:,} waiting, {lost:,} lost".format(walled, **counts)
 
 
 def _problems(report: Report) -> list[str]:

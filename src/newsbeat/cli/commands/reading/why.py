@@ -1,0 +1,69 @@
+"""`why`: says what came of an address, or of each story of a site that is not whole."""
+
+from argparse import Namespace
+
+from newsbeat.cli.opening import clock_of, home_for_reading, store_of
+from newsbeat.cli.site_names import SiteFinder, start_address
+from newsbeat.cli.terminal import as_text, complain, say, say_json
+from newsbeat.health import Answer, incomplete_stories, why
+from newsbeat.sites import Masks
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.site is None:
+        start_address(arguments.url)  # a mere word is a mistake, though it could be a host's name
+    home = home_for_reading(arguments)
+    name = None if arguments.site is None else SiteFinder(home).name_of(arguments.site)
+    roster = home.load_sites()
+    with store_of(home, masks=Masks(home, roster)) as store:
+        if name is None:
+            answers = [why(arguments.url, roster, store)]
+        else:
+            answers = incomplete_stories(name, roster, store, clock_of(home, store).now())
+    if arguments.json:
+        for answer in answers:
+            say_json(answer.to_dict())
+    elif name is None:
+        _say_in_full(answers[0])
+    else:
+        _say_list(answers)
+    if not answers:
+        complain(f"No story that {name} showed lately is lost, waiting or partial.")
+    return 0
+
+
+def _say_in_full(answer: Answer) -> None:
+    say(f"{_outcome(answer)}: {answer.url}")
+    say(f"  {answer.text}")
+    facts = {
+        "article": answer.article,
+        "site": answer.site,
+        "seen": answer.seen,
+        "on": answer.listing,
+        "tries": answer.attempts,
+        "next try": answer.next_try,
+    }
+    for name, value in facts.items():
+        if value:
+            say(f"  {name:<9} {as_text(value)}")
+    reading = [f"Read it: newsbeat show {answer.article[:8]}"] if answer.article else []
+    for line in [*(answer.advice or "").splitlines(), *reading]:
+        say(f"  {line}")
+
+
+def _say_list(answers: list[Answer]) -> None:
+    groups: dict[tuple[str, str | None], list[Answer]] = {}
+    for answer in answers:
+        groups.setdefault((answer.state, answer.reason), []).append(answer)
+    for (state, _), alike in groups.items():
+        say(f"{len(alike):,} {state}. {alike[0].cause}.")
+        for answer in alike:
+            say(f"  {answer.url}")
+    if answers:
+        complain("For what would change one of them: newsbeat why URL")
+
+
+def _outcome(answer: Answer) -> str:
+    return answer.outcome + (
+        ", partial" if answer.partial else " for now" if answer.pending and not answer.article else ""
+    )

@@ -1,0 +1,175 @@
+"""The next step for the operator, to fit the cause and the site."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from datetime import datetime
+
+from newsbeat.health._reasons import PAYWALL, SUMMARY_ONLY
+from newsbeat.sites import Site
+from newsbeat.store import Incident, Listing, SiteSetup, Symptom
+from newsbeat.urls.addresses import origin_of
+from newsbeat.urls.redaction import masked
+
+SCRIPTED = "needs_javascript"  # a cause: a start page shows nothing without it
+
+# For a start that has never answered.
+_FEED_LIKE = re.compile(r"//(?:feeds?\.|rss\.|[^/]*/(?!.*sitemap).*\b(?:feeds?|rss2?|atom|rdf|xml)\b)", re.I).search
+_REFUSALS = ("http_401", "http_403", "wall")
+_OTHER_PAGES = ("listing", "standing_page", "shop_page", "unlike_stories")
+_DEAD = ("http_404", "http_410", "not_found_page", "redirect_to_front_page", "redirect_loop", "redirect_refused")
+
+# For a start page and a story's page alike.
+_BY_CAUSE = {
+    "disallowed": "newsbeat obeys robots.txt, so ask the publisher to allow it there.",
+    "robots_unreadable": "Nothing is fetched until its robots.txt answers again.",
+    "http_429": 'Give it a longer "delay" in {file}.',
+    "paused": 'Give it a longer "delay" in {file}.',
+    "http_451": 'It is closed to this machine\'s country or network. Ask the publisher, or set a "proxy" in {file}.',
+    "timeout": 'If it is only slow, give it a longer "timeout" in {file}.',
+    "too_large": 'Raise "max_size" in {file}.',
+    "tls": 'If it has a certificate authority of its own, name that as "ca_file" in {file}.',
+    "proxy": 'Check its "proxy" in {file}.',
+    "login": "Check its [login] in {file}.",
+}
+_FOR_PAGES = {
+    "other_site": 'If the site that it leads to is wanted, add that to "start" in {file}.',
+    "ignored_by_rule": "It redirects to an address that [links] ignore in {file} matches. Narrow that rule to have it.",
+    "private_address": "A public listing may not lead to a private address. Give the site a start at that address.",
+    "duplicate": "It has the text of another story, which may be a notice in the place of both.",
+    **dict.fromkeys(("binary", "not_html", "file"), "Only web pages are read, and no setting changes that."),
+    **dict.fromkeys(("extraction_error", "kills_the_process"), "The fault is newsbeat's. Please report the address."),
+}
+_FOR_SKIPS = {
+    "ignored_by_rule": "Narrow [links] ignore in {file}.",
+    "not_in_articles_rule": "Add a pattern for it to [links] articles in {file}.",
+    "skipped_by_script": "Have should_visit in sites/{site}.py accept it.",
+    "file": _FOR_PAGES["file"],
+    "trap": "Only a feed or a sitemap that lists it can have it fetched.",
+}
+
+
+def setup_of(site: Site, listings: Mapping[str, Listing]) -> SiteSetup:
+    starts = ((url, listings.get(url)) for url in site.start)
+    found = (url for url, each in listings.items() if each.is_feed and each.stories and url not in site.start)
+    access, feed = site.access, next(found, None)
+    return SiteSetup(
+        starts_at_feed=any(each.is_feed if each and each.read else _FEED_LIKE(url) for url, each in starts),
+        feed=feed and masked(feed, site.keys),
+        has_rule=bool(site.links.articles),
+        has_login=bool(site.keys or access.login or access.accounts or access.cookies or access.basic),
+    )
+
+
+def next_step(site: str, incident: Incident) -> str:
+    """For an incident of anything but a field."""
+    name, file, cause, setup = shlex.quote(site), f"sites/{site}.toml", incident.cause, incident.setup
+    match incident.symptom:
+        case Symptom.LINK_RULE:
+            return f"Put this under [links] in {file}:\n  {incident.proposal}\nThen run: newsbeat collect {name}"
+        case Symptom.GAP:
+            return (
+                f"If it has a sitemap, an archive page or any listing that goes further back, add that to the starts "
+                f"in {file}.\nThen, or to end this alert: newsbeat collect --since {incident.since:%Y-%m-%d} {name}"
+            )
+        case Symptom.SILENT:
+            what = "whether it has moved" + ", whether its [links] articles rule still fits" * setup.has_rule
+            return f"See {what}, and what was skipped: newsbeat status {name}"
+        case Symptom.NO_LINKS | Symptom.EMPTY if not incident.of_pages:
+            return f"{advice_without_links(cause, site, setup)}\nSee what was skipped: newsbeat status {name}"
+        case Symptom.BLOCKED | Symptom.DOWN if not (incident.of_pages or incident.samples):
+            again = "Then run" if incident.symptom is Symptom.BLOCKED else "It is tried again by itself. To try now"
+            return f"{_advice_for_start(cause, file, setup)} {again}: newsbeat collect {name}".lstrip()
+    advice = advice_for_pages(cause, site, setup, incident.samples[0][1] if incident.samples else "")
+    again = "They are tried again by themselves.\n" * (incident.symptom is Symptom.DOWN)
+    return f"{again}{advice}\nSee which, and why: newsbeat why --site {name}"
+
+
+def _advice_for_start(cause: str, file: str, setup: SiteSetup) -> str:
+    if cause in _REFUSALS:
+        advice = _way_in(file, setup)
+    elif cause in (*_DEAD, "dns", "markup"):
+        advice = f'See whether it has moved, and mend "start" in {file}.'
+    else:
+        advice = _BY_CAUSE.get(cause, "").format(file=file)
+    if cause not in (*_REFUSALS, *_DEAD, "disallowed"):
+        return advice
+    if setup.starts_at_feed:
+        return f"{advice} Or try another of the site's pages as its start."
+    return f"{advice} Or try {f'its feed, {setup.feed},' if setup.feed else 'a feed'} as its start."
+
+
+def _way_in(file: str, setup: SiteSetup) -> str:
+    if setup.has_login:
+        return f"Check that its login or key in {file} is still valid."
+    return f'Try a longer "delay" or a login in {file}, or ask the publisher to let newsbeat in.'
+
+
+def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
+    """For a site whose listings show no story that is taken."""
+    file = f"sites/{site}.toml"
+    if cause == "too_old":
+        return f'Raise "max_age" in {file}, or fetch older ones once: newsbeat collect --since DATE {shlex.quote(site)}'
+    if cause == "skipped_by_script":
+        return f"Have should_visit in sites/{site}.py accept some."
+    if setup.feed:
+        return f'Its feed still has stories. Make that its "start" in {file}: {setup.feed}'
+    if cause == SCRIPTED:
+        return "newsbeat runs no JavaScript. If the site has a feed or a sitemap, give it that as its start."
+    if setup.has_rule:
+        return f"Mend [links] articles in {file}, or take that rule out."
+    if cause == "ignored_by_rule":
+        return _FOR_SKIPS[cause].format(file=file)
+    if setup.starts_at_feed:
+        return f"See whether it has moved, or make the site's front page its start in {file}."
+    return "Give it a feed as its start, or a [links] articles rule."
+
+
+def advice_for_pages(cause: str, site: str, setup: SiteSetup, url: str) -> str:
+    """For stories whose pages gave no text, or not all of it. `url` is that of one."""
+    file, cause = f"sites/{site}.toml", cause.removeprefix("part_")
+    look = f"See how it is read: newsbeat extract {shlex.quote(url)}" if url else ""
+    if setup.starts_at_feed or setup.feed:
+        instead = "Failing that, only the publisher can help, by listing whole texts."
+    else:
+        instead = 'If it has a feed, add that to "start": its entries are kept when their pages cannot be read.'
+    if cause in (PAYWALL, "http_402"):
+        lines = [
+            _way_in(file, setup) if setup.has_login else f"A subscriber's login in {file} may give the whole text."
+        ]
+    elif cause == SUMMARY_ONLY:
+        lines = ['If the site has pages for its stories, make the page that lists them its "start".', instead]
+    elif cause in _REFUSALS:
+        lines = [_way_in(file, setup), instead]
+    elif cause == "no_text":
+        shell = "If the page is a shell for JavaScript, newsbeat cannot read it."
+        lines = [f"{shell} If the text is in its HTML, write a body rule under [fields] in {file}.", instead, look]
+    elif cause in _OTHER_PAGES and not setup.has_rule:
+        lines = [f"If it is a story, a [links] articles rule in {file} vouches for it.", look]
+    elif cause in _OTHER_PAGES:
+        lines = [f"If it is no story, narrow [links] articles in {file}. If it is one, write a body rule there.", look]
+    elif cause in _DEAD:
+        lines = [
+            f"Only the publisher can mend a dead link. If it is no story's, put it under [links] ignore in {file}."
+        ]
+    else:
+        known = (_BY_CAUSE | _FOR_PAGES).get(cause, "").format(file=file)
+        lines = [known or look, instead * (cause == "disallowed")]
+    return "\n".join(filter(None, lines)) or "No setting changes that."
+
+
+def advice_for_skip(reason: str, site: Site, url: str = "", dated: datetime | None = None) -> str:
+    """What would have a link taken that was skipped for this reason."""
+    name, file = shlex.quote(site.name), f"sites/{site.name}.toml"
+    if reason in ("too_old", "undated_in_sitemap", "forgotten"):
+        since = f"newsbeat collect --since {dated.date().isoformat() if dated else 'DATE'} {name}"
+        if reason == "undated_in_sitemap":
+            return (
+                f'Undated entries are taken only as they are added. To take all, add the sitemap to "start" in {file}.'
+            )
+        return f"To fetch the stories back to its day, while a listing shows it: {since}"
+    if reason == "other_site":
+        return f"To collect that site too: newsbeat collect {shlex.quote(origin_of(url) + '/')}"
+    if reason in _FOR_SKIPS:
+        return _FOR_SKIPS[reason].format(file=file, site=site.name)
+    return f"If it is a story, write a [links] articles rule in {file} that matches it and the site's other stories."
