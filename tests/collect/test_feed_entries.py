@@ -243,3 +243,11 @@ def test_a_script_that_finds_nothing_in_an_entry_takes_nothing_from_it(host, new
     newsbeat("collect")
     (article,) = newsbeat.export()
     assert (article["body"], article["sources"]["body"], article["topics"]) == ("\n\n".join(TEXT), "feed", ["Coast"])
+
+
+async def test_a_story_that_is_withdrawn_is_not_kept_from_its_entry_or_is_marked(host, collect, store):
+    host.pages |= {PATH: UNREADABLE["down"], "/news/55502": Answer("Gone", status=410)}
+    await collect(item(), item("/news/55502", OTHER))
+    host.pages[PATH] = Answer("Gone", status=410)
+    await collect()
+    assert [(each.title, bool(each.taken_down)) for each in store.articles.each()] == [(TITLE, True)]

@@ -11,13 +11,15 @@ from newsbeat.discovery.link_filter import Skip
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, Links, LinkState
 
+WITHDRAWN = "http_410"
+
 _DAY = timedelta(days=1)
 _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
 _HANG_ON_RULES = (Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE)
 _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE})
 # These say what the page is. Every other reason says that it could not be had.
 _NO_STORIES = {"listing", "standing_page", "shop_page", "unlike_stories"}
-_VERDICTS = _FINAL | _NO_STORIES | {"http_410", "binary", "too_large", "markup", NOT_HTML}
+_VERDICTS = _FINAL | _NO_STORIES | {WITHDRAWN, "binary", "too_large", "markup", NOT_HTML}
 
 _SOONEST = timedelta(hours=6)  # between two rounds that read unchanged listings for the sake of dropped links
 _EARLIER = timedelta(days=2)  # a link found this long before an outage may have had its last tries in it
@@ -43,8 +45,8 @@ def policy_for(reason: str, *, transient: bool = False) -> RetryPolicy:
 
 
 def is_unwanted(reason: str) -> bool:
-    """Whether the link was left out on purpose, so that its entry in a feed is no story either."""
-    return reason in (Skip.IGNORED_BY_RULE, "standing_page")
+    """Whether the link is left out on purpose, so that its entry in a feed is no story either."""
+    return reason in (Skip.IGNORED_BY_RULE, WITHDRAWN, "standing_page")
 
 
 def has_failed(link: LinkRecord) -> bool:

@@ -112,6 +112,8 @@ async def _renew(context: RoundContext, link: LinkRecord, old: Article, fetched:
     """For a story that was stored from its entry, or without some of its pages."""
     if (revision := next_revision(context, old, fetched)) is not None:
         await replace_article(context, old, fetched, revision)
+    if old.taken_down and fetched.page.html:
+        context.store.articles.mark_taken_down(old.id or "", None)
     context.progress.read_again += bool(fetched.page.html)
     if not is_last_try and link.article in (None, old.id):
         context.store.links.update([waiting := _still_waiting(link, old.id)])

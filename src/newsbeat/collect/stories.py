@@ -13,6 +13,7 @@ from newsbeat.collect.limits import MAX_FAILURES
 from newsbeat.collect.moves.follower import Follower
 from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
 from newsbeat.collect.retry import (
+    WITHDRAWN,
     RetryPolicy,
     after_failure,
     excused,
@@ -324,6 +325,8 @@ class StoryFetcher:
         if kept is None:
             return
         link = kept
+        if reason == WITHDRAWN and link.article:
+            self._store.articles.mark_taken_down(link.article, self._context.services.clock.now())
         self._progress.counts[reason] += 1
         self.failures[reason] += 1
         if not link.attempts:
