@@ -1,6 +1,7 @@
 """What `why` says of an address after real rounds."""
 
 import re
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
@@ -10,7 +11,7 @@ from newsbeat.health import incomplete_stories, why
 from newsbeat.sites import LinkRules, Roster, Site
 from newsbeat.store import SEEN_LINKS
 
-from support.paper import page, story
+from support.paper import as_html, page, paragraphs, story
 from support.web import Answer, moved
 
 HEADLINE = "A headline that is long enough"
@@ -177,9 +178,36 @@ async def test_only_a_change_is_read_or_written(one_round, paper, store, monkeyp
     )
     await one_round(paper.url)
     before, records = list(store.records(SEEN_LINKS).each()), store.records
-    monkeypatch.setattr(store, "records", None)
+    monkeypatch.setattr(store, "records", lambda kind: None if kind is SEEN_LINKS else records(kind))
     assert not (await one_round(paper.url)).errors
     monkeypatch.setattr(store, "records", records)
     paper.publish(1)
     await one_round(paper.url)
     assert len([each for each in store.records(SEEN_LINKS).each() if each not in before]) == 1
+
+
+async def test_a_parameter_that_the_site_ignores_makes_no_difference(one_round, paper, ask, store):
+    await one_round(paper.url)
+    store.sites.put(replace(store.sites.get("daily"), noise=("from",)))
+    assert ask(paper.reports[0].path + "?from=home").outcome == "stored"
+    assert ask("/about-us?from=home").reason == "standing_link"
+
+
+async def test_entries_in_one_page_and_a_story_s_later_page_lead_to_their_articles(one_round, paper, ask):
+    def item(link, title):
+        return (
+            f"<item><title>{title}</title><link>{link}</link><description>{paragraphs(title)[0]}</description></item>"
+        )
+
+    items = [item("/press#r1", "Fares rise"), item("/press#r2", "Library closes"), item("/news/70001", "Long read")]
+    paper.host.pages |= {
+        "/feed": f"<rss><channel>{''.join(items)}</channel></rss>",
+        "/news/70001": story(head='<link rel="next" href="/news/70001?page=2">'),
+        "/news/70001?page=2": story(body=as_html(paragraphs("more"))),
+    }
+    await one_round(start := paper.url + "feed")
+    first, second, whole, part = (
+        ask(path, start=start) for path in ("/press#r1", "/press#r2", "/news/70001", "/news/70001?page=2")
+    )
+    assert (first.outcome, first.partial, first.url) == ("stored", True, paper.url + "press#r1")
+    assert first.article != second.article and part.article == whole.article is not None

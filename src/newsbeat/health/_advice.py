@@ -130,7 +130,7 @@ def advice_for_pages(cause: str, site: str, setup: SiteSetup, url: str) -> str:
     file, cause = f"sites/{site}.toml", cause.removeprefix("part_")
     look = f"See how it is read: newsbeat extract {shlex.quote(url)}" if url else ""
     if setup.starts_at_feed or setup.feed:
-        instead = "Failing that, only the publisher can help, by listing whole texts."
+        instead = "Or ask the publisher to list whole texts, which are then kept without the pages."
     else:
         instead = 'If it has a feed, add that to "start": its entries are kept when their pages cannot be read.'
     if cause in (PAYWALL, "http_402"):

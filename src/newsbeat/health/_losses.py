@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
+from newsbeat.health._advice import setup_of
 from newsbeat.health._observations import Observed
 from newsbeat.health._reasons import in_words, is_transient, shows_no_story
 from newsbeat.health._significance import find_break, has_recovered
@@ -46,7 +47,7 @@ def empty_streak(old: Streak | None, site: Site, observed: Observed) -> Streak |
     rounds, transient = old.rounds + 1 if old else 1, is_transient(incident.cause)
     certain = losses.total() >= site.alert_after and not transient
     confirmed = certain or rounds >= (_ROUNDS_IF_TRANSIENT if transient else _ROUNDS) or bool(old and old.confirmed)
-    incident = replace(incident, text=f"it has never given a story. {text}")
+    incident = replace(incident, text=f"it has never given a story. {text}", setup=setup_of(site, observed.listings))
     return Streak(trouble=incident, rounds=rounds, confirmed=confirmed)
 
 

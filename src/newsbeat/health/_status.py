@@ -16,7 +16,7 @@ from typing import Any
 from newsbeat.health._messages import describe, state_of
 from newsbeat.health.links._completeness import completeness_report
 from newsbeat.sites import Roster, Site
-from newsbeat.store import Incident, LinkState, Message, SiteRecord, Store
+from newsbeat.store import Health, Incident, LinkState, Message, SiteRecord, Store
 from newsbeat.urls.redaction import masked, redacted, redacted_values
 
 _OUTAGE_FILE = ".outage"
@@ -51,12 +51,17 @@ class SiteState:
     file_error: str | None
 
 
+def shown_incidents(health: Health) -> tuple[Incident, ...]:
+    """A site that has given no story is not ok from its first round on, though its alert waits for another."""
+    return health.troubles or ((health.streaks["empty"].trouble,) if "empty" in health.streaks else ())
+
+
 def site_state(record: SiteRecord, roster: Roster, faults: Faults) -> SiteState:
     site, last = roster.sites.get(record.name), record.last_round
     own = roster.broken.get(record.name) or faults.files.get(record.name)
     shared = faults.of_all_sites if site and not site.paused else []
     error = own or next(iter(shared), None) or (last.error if last else None)
-    return SiteState(state_of(record.health.troubles, failed=bool(error)), error, own)
+    return SiteState(state_of(shown_incidents(record.health), failed=bool(error)), error, own)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,7 +127,7 @@ def publish_unloaded(home: Path, files: Mapping[str, str], settings: str | None,
 
 def site_report(name: str, roster: Roster, faults: Faults, store: Store, articles: int) -> Report:
     record, site = store.sites.get(name), roster.sites.get(name)
-    last, judged = record.last_round, site_state(record, roster, faults)
+    last, judged, incidents = record.last_round, site_state(record, roster, faults), shown_incidents(record.health)
     due = None if site is None or site.paused else record.schedule.next_round
     waiting = store.links.count(name, LinkState.WAITING)
     report = {
@@ -130,7 +135,7 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
         "state": judged.state,
         "error": judged.error,
         "troubles": [],
-        "advice": describe(name, record.health.troubles),
+        "advice": describe(name, incidents),
         "paused": bool(site and site.paused),
         "start": list(site.shown_start) if site else [],
         "articles": articles,
@@ -149,7 +154,7 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
             "notes": list(last.notes),
         },
     }
-    return redacted_values(report) | {"troubles": [_incident_report(each, site) for each in record.health.troubles]}
+    return redacted_values(report) | {"troubles": [_incident_report(each, site) for each in incidents]}
 
 
 def _incident_report(incident: Incident, site: Site | None) -> Report:

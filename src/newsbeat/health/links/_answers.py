@@ -72,10 +72,12 @@ def of_listing(url: str, known_as: str, site: Site, record: SiteRecord) -> Answe
     listing, error = record.listings[known_as], record.last_round.error if record.last_round else None
     if error and known_as in error:
         state = f"Its last reading failed: {error}."
+    elif listing.rest_until:
+        state = f"It gave nothing, and is not asked for again before {listing.rest_until:%Y-%m-%d %H:%M} UTC."
     else:
         state = f"Story links on it when it was last read: {listing.stories:,}."
     above = (at for at, each in record.listings.items() if any(to.url == known_as for to in each.leads))
-    is_page = not (known_as in site.start or listing.is_feed or listing.undated is not None)
+    is_page = listing.read and not (known_as in site.start or listing.is_feed or listing.undated is not None)
     return Answer(
         url=url,
         outcome="skipped",

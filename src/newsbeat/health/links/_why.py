@@ -161,7 +161,9 @@ class _Lookup:
             site = _site(record.name, self._roster)
             for url, listing in record.listings.items():
                 spellings = (each for each in (url, listing.validated_at) if each and host in each)
-                if (listing.read or url in site.start) and self._plain in map(self._plain_id, spellings):
+                if (listing.read or listing.rest_until or url in site.start) and self._plain in map(
+                    self._plain_id, spellings
+                ):
                     return of_listing(self._url, url, site, record)
         return None
 

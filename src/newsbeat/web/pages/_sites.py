@@ -13,7 +13,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsbeat.errors import UsageError
 from newsbeat.extraction import RULE_FIELDS
-from newsbeat.health import Faults, describe, incomplete_stories, site_report, site_state
+from newsbeat.health import Faults, describe, incomplete_stories, shown_incidents, site_report, site_state
 from newsbeat.records import Article
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.search.engine import Searcher
@@ -195,7 +195,7 @@ def _site_status(record: SiteRecord, roster: Roster, faults: Faults, articles: i
 
 
 def _advice(record: SiteRecord, error: str | None, file_error: str | None, faults: Faults) -> list[str]:
-    lines = describe(record.name, record.health.troubles)
+    lines = describe(record.name, shown_incidents(record.health))
     if file_error:
         return [*file_error.splitlines(), "Mend the file. It is read again when you save it.", *lines]
     if error and error in faults.of_all_sites:

@@ -121,7 +121,8 @@ def _problems(report: Report) -> list[str]:
     errors = [report["error"] if report["start"] else "its file does not load."] if report["error"] else []
     if any(report["error"] and report["error"].rstrip(".") in line for line in report["advice"]):
         errors = []
-    return [*errors, *report["advice"], *(report["last_round"]["notes"] if report["last_round"] else [])]
+    notes = report["last_round"]["notes"] if report["last_round"] else []
+    return [*errors, *report["advice"], *(note for note in notes if not note.endswith(tuple(report["advice"])))]
 
 
 def _ago(iso: str | None, now: datetime) -> str:
