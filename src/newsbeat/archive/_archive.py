@@ -14,6 +14,7 @@ from newsbeat.archive._markdown import MarkdownText
 from newsbeat.archive._selection import chosen_sites, find_article
 from newsbeat.archive._tables import chosen_fields, data_frame
 from newsbeat.errors import NoArticleError, UsageError
+from newsbeat.health import Answer, why
 from newsbeat.records import Article, Page
 from newsbeat.search.engine import Searcher
 from newsbeat.search.query import Filters
@@ -127,6 +128,10 @@ class Archive(Matches):
             return find_article(name, self._store)
         except NoArticleError:
             return None
+
+    def why(self, url: str) -> Answer:
+        """What came of an address, as `newsbeat why` says it."""
+        return why(url, self._home.load_sites(), self._store)
 
     def revisions(self, article: Article | str) -> list[Article]:
         """Oldest first. The last is the current one."""

@@ -3,6 +3,8 @@ import stat
 
 import pytest
 
+from newsbeat import open as open_archive
+
 from support.paper import story
 from support.web import Answer
 
@@ -68,3 +70,9 @@ def test_a_link_that_the_script_refused_names_the_script(newsbeat, wire):
     (answer,) = ask(newsbeat, wire.url + "/news/70002")
     assert (answer["outcome"], answer["reason"]) == ("skipped", "skipped_by_script") and "daily.py" in answer["advice"]
     assert json.loads(newsbeat("status", "--json").stdout)["sites"][0]["completeness"]["listed"] == 1
+
+
+def test_python_gives_the_same_answer(newsbeat, wire):
+    newsbeat("collect")
+    with open_archive(newsbeat.home) as archive:
+        assert [archive.why(wire.url + "/news/70002").to_dict()] == ask(newsbeat, wire.url + "/news/70002")
