@@ -78,7 +78,7 @@ def older_pages(
     yield from filter(is_no_story, _targets(page, "link[rel~=next i][href],a[rel~=next i][href]"))
     own, folder = page_number(page.url), _unnumbered(page.url)
     following = (own + 1,) if own is not None else (1, 2) if number == 1 else ()
-    numbered = {page_number(link.url): link for link in labelled if _unnumbered(link.url) == folder}
+    numbered = {at: link for link in labelled if (at := page_number(link.url)) and _unnumbered(link.url) == folder}
     for each in following:  # some sites count from 0, and show ?page=1 as "2"
         if (link := numbered.get(each)) and (own is not None or each == 2 or link.text == "2"):
             yield link.url

@@ -37,9 +37,9 @@ def may_be_story(url: str, findings: Findings) -> bool:
 def proves_story(reading: "extraction.Reading", url: str, unsure: Unsure | None, *, is_new: bool = False) -> bool:
     """`unsure`: the link that led there, if it is known. `is_new`: its listing did not show it before."""
     article = reading.article
-    if reading.not_story or not (article.body or article.paywalled):
+    if reading.refusal or not (article.body or article.paywalled):
         return False
-    if not extraction.dates_itself(article):
+    if reading.doubt or not extraction.dates_itself(article):  # then the link must speak for it
         return unsure is not None and (unsure.likely or is_new) and _is_titled(article, unsure.link.text)
     if not unsure.like_a_section if unsure else why_not_story_link(LinkContext(url)) is None:
         return True
