@@ -25,7 +25,7 @@ def paths(names):
 
 def teasers(host, numbers, folder="/n"):
     for number in numbers:
-        host.pages[f"{folder}/{number}"] = story(title=f"Brief number {number} of the day")
+        host.pages[f"{folder}/{number}"] = story(title=f"Brief number {number} of the day", head=DATED)
     return "".join(f'<h2><a href="{folder}/{number}">Brief number {number} of the day</a></h2>' for number in numbers)
 
 
@@ -36,9 +36,16 @@ async def test_sixty_one_word_stories_a_round_are_each_fetched_once(host, one_ro
     for turn in range(3):
         host.pages["/"] = page(f"<nav>{links(MENU)}</nav>{links(NAMES[turn * 60 :][:60], item)}")
         progress = await one_round(host.url + "/")
-        assert stored() == paths(NAMES[: turn * 60 + 60]) and not progress.counts["unlikely_link"] > len(MENU)
+        assert stored() == paths(NAMES[: turn * 60 + 60]) and progress.counts["unlikely_link"] == len(MENU)
     await one_round(host.url + "/")
     assert {host.paths.count(path) for path in stored()} == {1}
+
+
+async def test_an_undated_page_is_a_story_if_a_heading_links_to_it_by_its_title(host, one_round, stored):
+    publish(host, NAMES[:2], head="")
+    host.pages["/"] = page(links(NAMES[:2], "<h2>{}</h2>"))
+    await one_round(host.url + "/")
+    assert stored() == paths(NAMES[:2])
 
 
 async def test_a_section_among_such_stories_is_read_as_a_section(host, one_round, stored):
@@ -54,7 +61,7 @@ async def test_a_short_story_that_turns_up_among_old_labels_is_found_at_once(new
     paper = new_paper(6)
     paper.front_extra = links(MENU)
     await one_round(paper.url)
-    publish(paper.host, ["schneechaos"], head="")
+    publish(paper.host, ["schneechaos"])
     paper.front_extra += links(["schneechaos"])
     await one_round(paper.url)
     assert "/schneechaos/" in stored()

@@ -9,7 +9,7 @@ def with_sections(paper, names):
 
 def put_on_section(paper, name, number):
     paper.host.pages[f"/{name}"] = page(f'<a href="/news/{number}">Brief</a>')
-    paper.host.pages[f"/news/{number}"] = story(title=f"Brief number {number} of the day")
+    paper.host.pages[f"/news/{number}"] = story("<p>3 March 2026, 09:30</p>", title=f"Brief number {number} of the day")
 
 
 async def test_a_productive_section_is_read_every_round_and_a_barren_one_ever_less(new_paper, one_round, stored):
