@@ -13,6 +13,7 @@ from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article, Fault
 from newsbeat.runtime.leases import Leaseholder
+from newsbeat.search.engine import Searcher
 from newsbeat.sites import Home, Masks, SiteRenamer, removed_files, unknown_site
 from newsbeat.store import RENAMES, SITES, Rename, Store, rename_articles, rename_records
 from newsbeat.urls.addresses import address_id, host_of, redact, same_domain
@@ -21,6 +22,7 @@ from newsbeat.urls.redaction import MASK, redacted_name
 _PAUSE = 0.03  # seconds between batches, in which other processes get to write
 _TELL_AFTER = 1.0  # seconds of waiting for a round
 _COMPARED = 20  # stories
+_FEW = 1000  # articles that wait to be indexed
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +66,7 @@ async def rename_site(
         files, rename = _checked(home, store, old, new), Rename(old=old, new=new, begun=clock.now())
         store.records(RENAMES).put([rename])
         store.records(RENAMES).forget([new])
-        file, done = files.rename(), 0
+        file, done, was_indexed = files.rename(), 0, Searcher(store).behind() < _FEW
         rename_records(store, old, new)
         leases.release_outbox()
         for count in rename_articles(store, old, new, lambda url: _number_keys(new, url)):
@@ -78,6 +80,8 @@ async def rename_site(
         with suppress(StoreError):  # they expire by themselves
             leases.release_all()
         await asyncio.gather(renewing, return_exceptions=True)
+    if was_indexed:  # then the index has only to pass over these changes, and the next search need not wait for that
+        Searcher(store).catch_up(done + _FEW)
     return Renamed(store.articles.count().get(new, 0), file)
 
 
