@@ -75,6 +75,16 @@ async def test_a_bare_page_in_another_design_is_a_story(site, stored):
     assert stored() == site.paths
 
 
+@pytest.mark.parametrize("name", ["48211.html", "ferry-fares-rise-again-in-may-48211"])
+async def test_so_is_one_with_a_headline_and_a_story_s_address_of_its_own(site, stored, host, name):
+    site.publish(site.marked, 4)
+    for folder in ("news", "help"):
+        site.paths.append(path := f"/{folder}/{name}")
+        host.pages[path] = dressed("Ferry fares rise again in May")
+    await site.collect()
+    assert stored() == sorted(site.paths[:-1]) and site.reasons([path]) == {"unlike_stories"}
+
+
 async def test_a_rule_brings_back_a_page_that_the_comparison_refused(site, stored):
     site.publish(site.marked, 4), site.publish(dressed)
     await site.collect()

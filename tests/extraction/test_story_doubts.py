@@ -77,6 +77,7 @@ STORIES = {
     "a live blog": page(
         f"<h1>Storm closes the ferry port: live</h1>{UPDATES}", title="Storm closes the ferry port: live"
     ),
+    "a round-up of other sites' pages": story(body=TEASERS.replace('href="/', 'href="https://elsewhere.example/')),
     "a review": product_page(OFFER, BYLINE),
     "a story beside a shop's basket": story(after='<aside><p>Mug</p><button class="add-to-cart">Buy</button></aside>'),
     "a video": story(

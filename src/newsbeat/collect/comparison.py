@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from itertools import islice
+from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
@@ -20,6 +21,7 @@ from newsbeat.collect.retry import failed_links, revived
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article
 from newsbeat.store import LinkRecord, LinkState
+from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import path_of
 from newsbeat.urls.variants import story_number
 
@@ -32,6 +34,7 @@ _SAME_DESIGN = 0.5  # the share of a page's layout that the other has too
 _MANY_PAGES, _MANY_ROUNDS = 5, 3
 _MOST_TRIES = 3
 _HEADLINE_WORDS = 5
+_NUMBERED = 3  # words in a name such as "item-4711.html"
 
 Held = Sequence[tuple[LinkRecord, Fetched]]
 
@@ -100,7 +103,7 @@ class Comparison:
             return sum(map(look.shares_design_with, peers)) < _ENOUGH - 1
         if usual or len(self._latest) < _ENOUGH or not _are_marked(self._latest):
             return False
-        if may_open_a_redesign(page.reading.article, link.found, self._latest):
+        if stands_among_stories(page.reading.article, link.found, self._latest):
             return False
         return any(map(look.shares_design_with, self._looks))
 
@@ -138,12 +141,18 @@ def is_usual_now(latest: Sequence[Article], doubtful: Sequence[datetime]) -> boo
     return len(beside) >= _MANY_PAGES and len(set(beside)) >= _MANY_ROUNDS
 
 
-def may_open_a_redesign(article: Article, found: datetime, latest: Sequence[Article]) -> bool:
-    """Whether it has a headline, and an address like the stories', and none of them has come with it or since."""
-    if len((article.title or "").split()) < _HEADLINE_WORDS or (shape := _shape_of(article.url)) == ("", False):
+def stands_among_stories(article: Article, found: datetime, latest: Sequence[Article]) -> bool:
+    """Whether a page with a headline has an address like the stories', and one more thing speaks for it.
+
+    Either no story has come with it or since, so that it may open a redesign, or its address is plainly its own.
+    """
+    title, shape = set(words_in(article.title or "")), _shape_of(article.url)
+    if len(title) < _HEADLINE_WORDS or shape == ("", False) or all(_shape_of(each.url) != shape for each in latest):
         return False
+    name = set(words_in(unquote(path_of(article.url)).rstrip("/").rpartition("/")[2].replace("_", " ")))
+    is_only_a_number = shape[1] and len(name) <= _NUMBERED
     is_newest = all(each.first_seen and each.first_seen < found for each in latest)
-    return is_newest and any(_shape_of(each.url) == shape for each in latest)
+    return is_newest or is_only_a_number or 2 * len(title & name) > len(title)
 
 
 def _are_marked(latest: Sequence[Article]) -> bool:

@@ -17,6 +17,7 @@ from newsbeat.extraction.page._story_box import holder_of, is_a_teaser_s_title, 
 from newsbeat.extraction.page._text import key_of, size_of, word_count
 from newsbeat.records import Article
 from newsbeat.text.minhash import containment, words_in
+from newsbeat.urls.addresses import host_of, resolve, same_domain
 
 _BETWEEN = re.compile(r"\s+[-–—|·:»]+\s+")
 _NOT_THE_PAGE = ("feed", "address")  # these date a story whatever page comes in its place
@@ -72,6 +73,7 @@ _ENOUGH_PROSE = 200
 _ENOUGH_IF_DATED = 60
 _LONGEST_NOTICE = 2000
 _MANY_TEASERS = 3
+_MOST_LINKS = 100
 _HEADLINE_WORDS = 4
 _BEYOND_DOUBT = 1.5  # a score that outweighs teasers around a short text
 _ALL_BUT = 0.75  # of the page's text
@@ -162,7 +164,7 @@ def _stands_out(document: Document, article: Article, teasers: list[int]) -> boo
     headline, text = document.headline.block, document.text.blocks
     if not (headline and text and has_headline(article)) or any(headline.index < at < text[0].index for at in teasers):
         return False
-    marked = has_byline(article) or article.sources.get("published") == "page" or _is_announced(document)
+    marked = has_byline(article) or dates_itself(article) or _is_announced(document)
     is_whole = not any(text[0].index <= at < text[-1].index for at in teasers)
     return is_whole and (
         _is_a_recording(document, article) or (marked and story_score(document, article) >= _BEYOND_DOUBT)
@@ -240,7 +242,12 @@ def _is_a_list_of_links(document: Document) -> bool:
     text = {block.index for block in document.text.blocks}
     links = {block.index for block in document.outline.blocks if block.linked > 0.8 and block.size > _HEADLINE}
     titles = [at for at in links if at + 1 not in links and not text.isdisjoint((at + 1, at + 2))]
-    return len(titles) >= 2 * _MANY_TEASERS and _is_mostly_teasers(document, titles)
+    if len(titles) < 2 * _MANY_TEASERS or not _is_mostly_teasers(document, titles) or document.text.box is None:
+        return False
+    # A round-up of other sites' pages is a story.
+    anchors = (each for each in document.text.box.node.css("a[href]")[:_MOST_LINKS] if len(each.text()) > _HEADLINE)
+    targets = [resolve(document.url, each.attrs["href"] or "") if document.url else None for each in anchors]
+    return 2 * sum(url is None or same_domain(host_of(url), document.host) for url in targets) > len(targets)
 
 
 def _is_mostly_teasers(document: Document, titles: list[int]) -> bool:
