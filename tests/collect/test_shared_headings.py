@@ -104,3 +104,14 @@ def test_a_single_page_may_show_that_its_first_title_is_none(top, window, path):
 def test_a_short_headline_over_a_longer_line_stays_the_title():
     html = shown(f"<h1>Schneechaos</h1><h2>{TITLES[0]}</h2>", TITLES[0], "Schneechaos")
     assert newsbeat.extract(html, "https://example.org/schneechaos/").title == "Schneechaos"
+
+
+@pytest.mark.parametrize(
+    "line", ["25.06.2026", "Thursday, June 25th, 2026", "2026年6月25日", "No. 45/2026", "By Wren Quill"]
+)
+@pytest.mark.parametrize(
+    "title", ["Annual report 2025", "Q3 2025 results", "12 new ferries ordered for the 2027 season"]
+)
+def test_a_date_or_a_byline_is_no_headline_but_a_headline_may_have_a_year(line, title):
+    html = shown(f"<h1>Press</h1><h2>{line}</h2><h3>{title}</h3>", title, "Press")
+    assert newsbeat.extract(html, "https://example.org/a/1").title == title

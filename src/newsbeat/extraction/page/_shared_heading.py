@@ -27,10 +27,10 @@ _LABEL = re.compile(
     r"プレスリリース|뉴스|보도자료|공지사항",
     re.I,
 ).fullmatch
-_DATE_OR_BYLINE = re.compile(
-    r"(?:[^\W\d]+\W+){0,3}\d[\d\W]*(?:[^\W\d]+[\d\W]+){0,3}(?<=\d{4})\W*[\d:. ]*\w{0,3}|[\d\W年月日]+|"
-    r"(?:By|Von|Par|Por|Door) (?:[A-ZÀ-Þ]\S+ ?){2,3}"
-).fullmatch
+_BYLINE = re.compile(r"(?:By|Von|Par|Por|Door)(?: [A-ZÀ-Þ]\S+){2,3}").fullmatch
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)").search
+_NUMBERS = re.compile(r"(?<![A-Za-z\d])\d+").findall
+_WORDS = re.compile(r"[^\W\d_]{3,}").findall
 _NO_HEADLINE = (hint.CLUTTER & ~hint.RELATED) | hint.HIDDEN | hint.CAPTION | hint.AUTHOR | hint.DATE
 _ABOVE = 8  # blocks above the text
 _FIRST_PARAGRAPH = 60  # letters
@@ -101,7 +101,7 @@ def _lines_above(first: Headline, outline: Outline, text: StoryText, url: str) -
 
     for block in sorted(lines, key=rank):
         hints = text.survey.around[block.box] | block.hints
-        if not (hints & _NO_HEADLINE or _DATE_OR_BYLINE(block.text) or _leads_elsewhere(block, url)):
+        if not (hints & _NO_HEADLINE or _is_a_date_or_byline(block.text) or _leads_elsewhere(block, url)):
             yield block
 
 
@@ -113,6 +113,12 @@ def _is_set_as_a_heading(block: Block) -> bool:
     if block.size > _LONGEST or block.text[-1] in ":.。":
         return False
     return block.box.tag in HEADINGS or bool((block.box.hints | block.hints) & hint.TITLE) or block.stressed > 0.9
+
+
+def _is_a_date_or_byline(line: str) -> bool:
+    """A date has a day beside its year, and few words: a label, a weekday and a month."""
+    is_date = _YEAR(line) and len(_NUMBERS(line)) > 1 and word_count(" ".join(_WORDS(line))) <= _NAME
+    return bool(is_date or _BYLINE(line)) or not any(map(str.isalpha, line))
 
 
 def _leads_elsewhere(block: Block, url: str) -> bool:
