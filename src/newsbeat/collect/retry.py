@@ -46,7 +46,7 @@ def policy_for(reason: str, *, transient: bool = False) -> RetryPolicy:
 
 def is_unwanted(reason: str) -> bool:
     """Whether the link is left out on purpose, so that its entry in a feed is no story either."""
-    return reason in (Skip.IGNORED_BY_RULE, WITHDRAWN, "standing_page")
+    return reason in (Skip.IGNORED_BY_RULE, WITHDRAWN, "standing_page", "shop_page")
 
 
 def has_failed(link: LinkRecord) -> bool:
