@@ -1,5 +1,8 @@
 """Finds a site's incidents, queues alerts, decides on repairs, and says what came of each link. No request."""
 
+from typing import TYPE_CHECKING
+
+from newsbeat._imports import on_first_use
 from newsbeat.health._advice import SCRIPTED, advice_without_links, setup_of
 from newsbeat.health._incidents import find_incidents
 from newsbeat.health._messages import describe, queue_alerts, state_of
@@ -33,10 +36,14 @@ from newsbeat.health._status import (
     site_state,
     write_outage,
 )
-from newsbeat.health.links._answers import Answer
 from newsbeat.health.links._completeness import ARCHIVED, STATES, Count, completeness_report, count_stories, is_stale
 from newsbeat.health.links._seen import Reading
-from newsbeat.health.links._why import incomplete_stories, why
+
+if TYPE_CHECKING:
+    from newsbeat.health.links._answers import Answer
+    from newsbeat.health.links._why import incomplete_stories, why
+else:
+    __getattr__ = on_first_use(__name__, {"links._answers": "Answer", "links._why": "incomplete_stories why"})
 
 __all__ = [
     "ARCHIVED",
