@@ -46,6 +46,7 @@ _REASONS = {
     "redirect_refused": "Its redirect could not be followed",
     "out_of_scope": "It redirects away from the site",
     "empty_answer": "The answer was empty",
+    "left_behind": "The site has left its host, and the story was not found on another",
     "cut_short": "The page broke off before its end",
     "redirect_to_front_page": "It redirects to the front page",
     "not_html": "It is not a web page",
