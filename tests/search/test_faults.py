@@ -119,7 +119,7 @@ def test_a_drop_that_was_killed_is_finished_by_the_next_reader(two, monkeypatch)
     killed, other = two
     add(other, story("a", "Ferry"), story("b", "Ferry"))
     assert (other.articles.count(), len(found(other, "ferry"))) == ({"daily": 2}, 2)
-    monkeypatch.setattr(killed.figures, "_recount", lambda days: 1 / 0)
+    monkeypatch.setattr(killed.figures, "recount", lambda days: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         killed.pruning.drop_articles(["a"])
     assert (other.articles.count(), found(other, "ferry")) == ({"daily": 1}, ["b"])

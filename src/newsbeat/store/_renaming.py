@@ -44,6 +44,9 @@ def follow_renames(source: Store, target: Store) -> None:
         is_copied = not first or source.changes.load(first) or target.changes.arrived(0, [new], 1)
         if is_in_use or not is_copied:  # then the name is another site's
             target.renaming.recount(old)
+            for kind in KINDS if is_in_use else ():  # what the later site has not overwritten is the renamed one's
+                keys = kind.keys_of_site(old)
+                target.records(kind).forget(set(keys) - source.records(kind).get(keys).keys())
             continue
         if target.records(SITES).get([new]):
             target.records(SITES).forget([old])
