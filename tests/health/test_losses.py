@@ -258,3 +258,15 @@ async def test_advice_fits_the_site(wire, pages, feed, links, said, unsaid):
     wire.host.pages |= pages
     progress = await wire.go_on(3, links=links)
     assert wire.told == ["alert"] and said in wire.advice and unsaid not in wire.advice + "".join(progress.notes)
+
+
+async def test_stories_of_a_round_that_broke_off_are_counted_by_the_next(wire, monkeypatch):
+    wire.use_feed()
+    wire.publish(2)
+    await wire.go_on()
+    wire.publish(3)
+    with monkeypatch.context() as patch:
+        patch.setattr("newsbeat.collect.summary.count_stories", None)
+        assert (await wire.go_on()).errors
+    await wire.go_on()
+    assert wire.counts == (5, 5, 0, 0, 0)

@@ -120,7 +120,7 @@ def _why_unseen(site: Site, record: SiteRecord, overflowed: bool) -> tuple[str, 
         text = "It was not taken. It may have been skipped: its site shows more links than are remembered."
         return "not_remembered", text, advice
     if any(each.read and not each.links_hash for each in record.listings.values()):
-        text = "It was not taken. It may have been skipped: a listing's links are remembered from its next change on."
+        text = "It was not taken. It may have been skipped: some listings were last read by an earlier release."
         return "not_remembered", text, advice
     if last.error:
         text = f"No listing has shown it, and its site's last round failed: {last.error}."

@@ -90,8 +90,8 @@ class Reading:
             for old, shard, groups in pairs
         ]
         store.records(SEEN_LINKS).put([new for old, new in merged if new is not old])
-        changes = (new.groups.get(name, {}) for old, new in merged if new is not old for name in STORY_GROUPS)
-        return any(not link.state or link.url for links in changes for link in links.values())
+        stories = (new.groups.get(name, {}) for _, new in merged for name in STORY_GROUPS)
+        return any(not link.state or link.url for links in stories for link in links.values())
 
     def _merged(self, old: SeenLinks, shown: Groups) -> SeenLinks:
         listings = tuple(dict.fromkeys([*old.listings, self._listing]))
