@@ -77,7 +77,9 @@ def test_everything_arrives_and_a_repeat_writes_nothing(stores):
 def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
     """A new table fails this until `fill` fills it and a copy carries it, or it is named above."""
     back = tmp_path / "back.db" if isinstance(addresses[0], Path) else new_mongodb()
-    seen = SeenLinks(site="daily", shard="a", listings=("/",), groups={"skipped": {"a1": Sighting(1, 0, "too_old")}})
+    seen = SeenLinks(
+        site="daily", shard="a", listings=("/",), groups={"skipped": {"a1": Sighting(1, 0, reason="too_old")}}
+    )
     stores[0].records(SEEN_LINKS).put([seen])
     stores[0].records(RENAMES).put([Rename(old="weekly", new="daily", begun=LATER, done=True)])
     with closing(open_store(back)) as third:
