@@ -211,3 +211,15 @@ async def test_entries_in_one_page_and_a_story_s_later_page_lead_to_their_articl
     )
     assert (first.outcome, first.partial, first.url) == ("stored", True, paper.url + "press#r1")
     assert first.article != second.article and part.article == whole.article is not None
+
+
+async def test_an_unchanged_listing_whose_links_were_never_noted_is_read_once_more(one_round, paper, ask, store):
+    await one_round(paper.url)
+    record, seen = store.sites.get("daily"), store.records(SEEN_LINKS)
+    seen.forget(SEEN_LINKS.keys_of_site("daily"))
+    store.sites.put(
+        replace(record, listings={url: replace(each, links_hash=0) for url, each in record.listings.items()})
+    )
+    assert ask("/about-us").reason == "not_remembered"
+    await one_round(paper.url)
+    assert ask("/about-us").reason == "standing_link"

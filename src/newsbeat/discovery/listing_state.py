@@ -45,7 +45,8 @@ def is_as_stamped(ref: ListingRef, known: Listing, now: datetime) -> bool:
 def as_asked_for(ref: ListingRef, known: Listing, now: datetime) -> Listing:
     """Which parts of an index are fresh depends on the day, so an unchanged one is read once a day all the same."""
     unknown = ref.role in SITEMAPS and known.checked is None and known.undated is None
-    if unknown or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
+    unnoted = known.read is not None and not known.links_hash  # so that `why` and completeness know its links
+    if unknown or unnoted or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
         known = replace(known, etag=None, last_modified=None)
     return replace(known, deferred=0) if known.deferred else known
 
