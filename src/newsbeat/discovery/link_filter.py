@@ -97,6 +97,7 @@ _PAGING_QUERY = re.compile(r"(?:^|&)(?:(?:[\w-]+-)?paged?|offset|start|sort)=")
 _LISTING_QUERY = re.compile(rf"{_PAGING_QUERY.pattern}|(?:^|&)(?:cat|tag|author|category|year|month|date|m|page_id)=")
 _NO_ID = r"(?:v|t|s|_\w*|ts|ver|query|search|source|src|ref\w*|from|campaign\w*|tracking\w*|\w*zip)="
 _ID_IN_QUERY = re.compile(rf"(?!{_NO_ID})(?:(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)=.*\d|.*\d{{4}})")
+_KIND_OF_LISTING = re.compile(rf"(?:^|&)(?:post_type|taxonomy)=(?:{named.LISTINGS.pattern})(?:&|$)").search
 _PAGED = re.compile(r"/(?:page|seite|pagina)[/-]?\d{1,4}$")
 _ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:[/-][01]?\d(?:[/-][0-3]?\d)?)?$")
 _DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[/-](?:[01]?\d|[a-z]{3})[/-]")
@@ -156,7 +157,7 @@ def is_named_section(url: str) -> bool:
 def has_section_name(address: Address) -> bool:
     """Such as /sport or /local-news."""
     words = slug_words(address)
-    return bool(words) and not address.query and named.section_names().issuperset(words)
+    return bool(words) and not address.has_id and named.section_names().issuperset(words)
 
 
 def slug_words(address: Address) -> list[str]:
@@ -185,6 +186,8 @@ def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool
     _, segments, query, _, marked, words = address
     if _is_service_host(origin_of(link.url)) or any(map(named.LOGOUT.fullmatch, segments)):
         return True
+    if any(map(named.ADVERTS.fullmatch, segments[:-1])):
+        return True
     told = words >= LONG_SLUG and (marked or headline)  # two signs of a story outweigh a word
     if query and (_ACTION.search(query) or any(map(named.LOGOUT.fullmatch, re.split("[=&/]", query)))):
         return True
@@ -199,7 +202,11 @@ def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool
     if named.APPEAL.match(link.text.lower()) and not (told and link.text.count(" ") > 4):
         return True
     standing = not marked and any(map(named.STANDING.fullmatch, segments))
-    return standing and (bool(named.STANDING.fullmatch(segments[-1])) or not headline)
+    if not standing or named.STANDING.fullmatch(segments[-1]) or not headline:
+        return standing
+    return len(segments) > 2 and not any(
+        map(named.NEWS_FOLDERS.search, segments[:-1])
+    )  # as /about/press/ holds stories
 
 
 @lru_cache(maxsize=64)
@@ -216,7 +223,7 @@ def _words(segment: str) -> int:
 def _is_listing(address: Address, *, headline: bool) -> bool:
     path, segments, query, has_id, marked, words = address
     if has_id:
-        return False
+        return bool(_KIND_OF_LISTING(query))
     if not segments:
         return not (query and headline) or bool(_LISTING_QUERY.search(query))
     last, parent = segments[-1], segments[-2] if len(segments) > 1 else ""

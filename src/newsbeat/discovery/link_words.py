@@ -23,6 +23,7 @@ STORY_FOLDERS = _any_of(
     "(?:news-)?articles? stor(?:y|ies) posts? p entry columns projects interactives? artikel beitrag "
     "meldung(?:en)? nachricht articulos? noticia nota articol[oi] artykul clanek haber statya"
 )
+NEWS_FOLDERS = _any_of("news press media blog stor articl post release updat aktuel actu notici notizi nieuws nyhet")
 LOGOUT = _any_of(
     "(?:log|sign)[-_]?(?:out|off) abmelden ausloggen (?:se-)?deconne(?:xion|cter) cerrar-sesion uitloggen wyloguj "
     "logga-ut"
@@ -49,6 +50,11 @@ STANDING = _any_of(
     r"qui-sommes-nous abonnement aviso-legal quienes-somos contacto politica-de-(?:privacidad|privacidade|cookies) "
     r"chi-siamo contatti o-nas reklama a-propos nous-contacter quem-somos contato over-ons colofon om-oss regulamin "
     r"polityka-prywatnosci hakkimizda iletisim kunye"
+)
+# Folders of advertisements that are written as stories.
+ADVERTS = _any_of(
+    "sponsored(?:-(?:content|posts?|stories|articles?))? (?:paid|partner|branded?|promoted)-?(?:content|posts?) "
+    "advertorials? publireportages? contenido-patrocinado conteudo-patrocinado sonderveroeffentlichung(?:en)?"
 )
 SERVICE_HOSTS = _any_of(
     "shop store jobs careers accounts? myaccount login auth sso id abo subscribe subscriptions? help support ads "

@@ -11,6 +11,7 @@ from newsbeat import extraction
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.link_filter import LinkContext, address_of, has_section_name, slug_words, why_not_story_link
 from newsbeat.discovery.link_shapes import Unsure
+from newsbeat.discovery.link_words import LISTINGS, MORE
 from newsbeat.discovery.pager import page_number
 from newsbeat.records import Article
 from newsbeat.urls.addresses import path_of
@@ -39,11 +40,20 @@ def proves_story(reading: "extraction.Reading", url: str, unsure: Unsure | None,
     article = reading.article
     if reading.refusal or not (article.body or article.paywalled):
         return False
+    if _is_named_as_a_listing(url, unsure) and not (unsure and (is_new or unsure.link.in_heading)):
+        return False
     if reading.doubt or not extraction.dates_itself(article):  # then the link must speak for it
         return unsure is not None and (unsure.likely or is_new) and _is_titled(article, unsure.link.text)
     if not unsure.like_a_section if unsure else why_not_story_link(LinkContext(url)) is None:
         return True
     return _is_about(article, url, unsure.link.text if unsure else "")
+
+
+def _is_named_as_a_listing(url: str, unsure: Unsure | None) -> bool:
+    """Such a page shows another story each day, so it counts only if a headline or a new link leads to it."""
+    address = address_of(url)
+    offers_more = unsure is not None and MORE.match(unsure.link.text.lower())
+    return bool(offers_more or has_section_name(address) or any(map(LISTINGS.fullmatch, address.segments[-1:])))
 
 
 def _is_titled(article: Article, text: str) -> bool:
