@@ -68,6 +68,19 @@ def test_these_do_not(href, why):
     assert judged(href, "More") == why
 
 
+@pytest.mark.parametrize(
+    ("href", "why"),
+    [
+        ("/sponsored-content/why-now-is-the-time-to-buy", Skip.STANDING),
+        ("/about/marketing/the-gazette-for-students", Skip.STANDING),
+        ("/about/press-releases/the-gazette-wins-a-prize", None),
+        ("/?post_type=series&p=44163", Skip.LISTING),
+    ],
+)
+def test_a_headline_does_not_make_a_story_of_an_advert_or_a_series(href, why):
+    assert judged(href, HEADLINE) is why
+
+
 def test_a_menu_item_is_no_story_for_having_a_number():
     assert judged("/sport/10442", "Sport", in_menu=True) == Skip.UNLIKELY
     assert judged("/sport/10442", HEADLINE, in_menu=True) is None

@@ -14,8 +14,8 @@ from newsbeat.collect.moves.evidence import host_key
 from newsbeat.collect.moves.follower import GONE, Follower, Missing
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import NOT_MODIFIED, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
-from newsbeat.collect.saving import next_revision, replace_article, update_reservations
-from newsbeat.collect.story_parts import with_parts
+from newsbeat.collect.stories.parts import with_parts
+from newsbeat.collect.stories.revisions import next_revision, replace_article, update_reservations
 from newsbeat.crawl import Response
 from newsbeat.dedup.duplicates import is_still, stands_in
 from newsbeat.dedup.notices import notice_hash

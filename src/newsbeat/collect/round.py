@@ -11,7 +11,7 @@ from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.moves.steps import MoveSteps, with_starts_chosen
 from newsbeat.collect.rechecks import recheck
 from newsbeat.collect.repair import repair
-from newsbeat.collect.stories import StoryFetcher
+from newsbeat.collect.stories.fetcher import StoryFetcher
 from newsbeat.collect.summary import note_timeout, observe, summarize
 from newsbeat.discovery.listing_state import under_new_rules, without_validators
 from newsbeat.health import Observed, find_incidents, outage_that_ended, pages_are_out, queue_alerts, with_gaps

@@ -4,7 +4,7 @@ from collections import Counter
 
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
-from newsbeat.collect.stories import StoryFetcher
+from newsbeat.collect.stories.fetcher import StoryFetcher
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.health import (
     SCRIPTED,

@@ -9,7 +9,7 @@ from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.probes import Prober
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in
 from newsbeat.collect.retry import RetryPolicy, has_failed
-from newsbeat.collect.stories import StoryFetcher
+from newsbeat.collect.stories.fetcher import StoryFetcher
 from newsbeat.crawl import CrawlError
 from newsbeat.discovery.findings import Findings, Search
 from newsbeat.errors import MarkupError

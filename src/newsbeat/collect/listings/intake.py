@@ -6,8 +6,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.feed_entries import with_entry
 from newsbeat.collect.retry import may_be_revived, revived
+from newsbeat.collect.stories.feed_entries import with_entry
 from newsbeat.discovery.findings import Findings, Found, Search
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.health import ARCHIVED, Reading

@@ -8,13 +8,14 @@ from itertools import islice
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.feed_entries import is_in_shared_page
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.moves.evidence import host_key, is_at, is_same_story, path_and_query, same_path_at
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page
-from newsbeat.collect.saving import next_revision, replace_article, settled
-from newsbeat.collect.story_parts import with_parts
+from newsbeat.collect.stories.feed_entries import is_in_shared_page
+from newsbeat.collect.stories.parts import with_parts
+from newsbeat.collect.stories.revisions import next_revision, replace_article
+from newsbeat.collect.stories.saving import settled
 from newsbeat.crawl import Response
 from newsbeat.dedup.duplicates import ArticleFeatures, find_duplicate
 from newsbeat.discovery.autodiscovery import forwarding

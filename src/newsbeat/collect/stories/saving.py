@@ -6,30 +6,23 @@ from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
-from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.feed_entries import is_in_shared_page, noting_entry
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
+from newsbeat.collect.stories.feed_entries import is_in_shared_page, noting_entry
+from newsbeat.collect.stories.revisions import as_kept, completes, finished_article, next_revision, replace_article
 from newsbeat.dedup.duplicates import (
     ArticleFeatures,
     find_duplicate,
-    find_story,
     is_a_copy,
     is_from_feed,
     may_be_a_notice,
 )
-from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
-from newsbeat.reextract.site_job import reread_earlier
-from newsbeat.runtime.scripting import finished
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
-from newsbeat.text.minhash import containment, runs_in
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.variants import is_a_part
-
-_KEPT = 0.95  # of a first page's text, once the others are joined to it
 
 
 class Saved(NamedTuple):
@@ -41,7 +34,7 @@ class Saved(NamedTuple):
 async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, *, is_last_try: bool = True) -> Saved:
     """Stores the story that a waiting link led to. Unless `is_last_try`, the link waits on for the rest."""
     store, page, own_id = context.store, fetched.page, address_id(fetched.page.url)
-    article = await _finished(context, fetched)
+    article = await finished_article(context, fetched)
     article.id, article.site, article.first_seen = link.article or own_id, context.site.name, link.found
     twin, added = await context.services.writes.enter(
         partial(_add_if_new, context, link, fetched, ArticleFeatures(article), is_last_try)
@@ -55,7 +48,7 @@ async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, 
     elif twin.id != article.id and page.html and not is_from_feed(twin) and may_be_a_notice(twin, article):
         context.progress.counts["duplicate"] += 1  # the story itself is still to come
         store.links.update([after_failure(link, "duplicate", RetryPolicy.DOUBTFUL, page.fetched)])
-    elif twin.id == article.id or _completes(context, twin, fetched):
+    elif twin.id == article.id or completes(context, twin, fetched):
         return await _renew(context, link, twin, fetched, is_last_try)
     else:
         await _merge(context, twin, fetched)
@@ -76,7 +69,7 @@ def _add_if_new(
         return twin, False
     article.story = duplicate.story or article.id
     links = _links_to(context, link, article, fetched) if is_last_try else [_still_waiting(link, article.id)]
-    if articles.add(article, _as_kept(fetched), features.fingerprint(fetched.reading.passages), links):
+    if articles.add(article, as_kept(fetched), features.fingerprint(fetched.reading.passages), links):
         return None, True
     there = articles.get(article.id or "")
     return there if there and (there.partial or is_from_feed(there)) else None, False
@@ -100,12 +93,6 @@ def _links_to(context: RoundContext, link: LinkRecord, article: Article, fetched
 
 def _still_waiting(link: LinkRecord, article_id: str | None) -> LinkRecord:
     return replace(noting_entry(link), article=article_id)
-
-
-def _as_kept(fetched: Fetched) -> Page:
-    page = fetched.page
-    is_spare = page.entry and page.entry.has_text and not is_from_feed(fetched.reading.article)
-    return replace(page, entry=page.entry.without_text()) if page.entry and is_spare else page
 
 
 async def _renew(context: RoundContext, link: LinkRecord, old: Article, fetched: Fetched, is_last_try: bool) -> Saved:
@@ -138,48 +125,6 @@ def settle_as(context: RoundContext, link: LinkRecord, article_id: str | None, a
     store.links.update(list(links.values()))
 
 
-def next_revision(context: RoundContext, old: Article, fetched: Fetched) -> int | None:
-    """The revision that a page is of its stored story: the same if it only has more of it, and None if no other."""
-    new = fetched.reading.article
-    if _completes(context, old, fetched):
-        return old.revision
-    has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
-    if has_less or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
-        return None
-    return old.revision + 1 if was_edited(context, old, fetched) else None
-
-
-def _completes(context: RoundContext, old: Article, fetched: Fetched) -> bool:
-    new, page = fetched.reading.article, fetched.page
-    is_longer = len(new.body or "") > len(old.body or "")
-    if is_from_feed(old) and not is_from_feed(new):
-        return is_longer or not new.partial
-    if old.partial and not new.partial:
-        return True
-    if not (page.parts or is_from_feed(old) or (old.paywalled and is_longer)):
-        return False
-    if (before := context.store.articles.page(old.id or "", old.revision)) is None:
-        return False
-    if is_from_feed(old):  # the page may bring a byline, though the text is still the feed's
-        return bool(page.html) and not before.html and len(new.body or "") >= len(old.body or "")
-    if page.parts:
-        is_more = len(page.parts) > len(before.parts) and (before.lacks_part or not before.parts)
-        return (
-            is_more
-            and is_longer
-            and (old.partial or containment(runs_in(old.body or ""), runs_in(new.body or "")) > _KEPT)
-        )
-    return not new.partial and _was_partial(before, context.site)
-
-
-def _was_partial(page: Page, site: Site) -> bool:
-    """The records of the first release do not say."""
-    try:
-        return extraction.read_page(page, site.rules).article.partial
-    except MarkupError:
-        return False
-
-
 async def _merge(context: RoundContext, twin: Article, fetched: Fetched) -> None:
     """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
     new = fetched.reading.article
@@ -197,61 +142,12 @@ def _opens_otherwise(one: Article, other: Article) -> bool:
     return (one.body or "").partition("\n")[0] not in (other.body or "")
 
 
-def was_edited(context: RoundContext, old: Article, fetched: Fetched) -> bool:
-    """The old page is read again, so that a change of rules is no edit."""
-    page = context.store.articles.page(old.id or "", old.revision)
-    try:
-        if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
-            comparable = old.rules == context.site.rules_version and context.site.script is None
-            return comparable and extraction.is_edit(None, old, fetched.page, fetched.reading.article)
-        before = extraction.read_page(page, context.site.rules).article
-        return extraction.is_edit(page, before, fetched.page, fetched.reading.article)
-    except MarkupError:
-        return False
-
-
-async def replace_article(context: RoundContext, old: Article, fetched: Fetched, revision: int) -> None:
-    store, page = context.store, fetched.page
-    article = await _finished(context, fetched)
-    article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
-    article.revision = revision
-    before, now = address_id(old.url), address_id(page.url)
-    has_moved = before not in (now, address_id(article.url))  # a record may have its address with or without its key
-    link = store.links.get([before]).get(before) if has_moved else None
-    if link and link.state is LinkState.STORED:  # the rechecks move with it
-        store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
-    features = ArticleFeatures(article)
-    if old.partial:  # too little of it may have been there to tell
-        article.story = find_story(features, store.articles)
-    store.articles.revise(article, _as_kept(fetched), features.fingerprint(fetched.reading.passages))
-    if revision > 1:
-        await reread_earlier(old.id or "", context.site, store, context.script)
-    if revision > old.revision:
-        context.progress.revised.append((old.id or "", article.title or page.url))
-
-
-async def update_reservations(context: RoundContext, old: Article, fetched: Fetched) -> None:
-    """A publisher may add or lift one without an edit."""
-    if (reservations := await _reservations(context, fetched)) != old.reservations:
-        context.store.articles.set_reservations(old.id or "", reservations)
-
-
 def settled(link: LinkRecord, article_id: str | None) -> LinkRecord:
     return replace(link, state=LinkState.STORED, article=article_id, reason=None, due=None, entry=None)
 
 
 def _link_to(page: Page, link: LinkRecord, article_id: str | None) -> LinkRecord:
     return replace(settled(link, article_id), id=address_id(page.url), url=page.url)
-
-
-async def _finished(context: RoundContext, fetched: Fetched) -> Article:
-    article = await finished(fetched.page, fetched.reading, context.site, context.script)
-    article.reservations = await _reservations(context, fetched)
-    return article
-
-
-async def _reservations(context: RoundContext, fetched: Fetched) -> list[str]:
-    return await context.tdm.reservations_of(fetched.page.url, fetched.reservations, public_only=not fetched.private)
 
 
 def _is_history(article: Article, site: Site) -> bool:

@@ -2,8 +2,8 @@
 
 import pytest
 
-from newsbeat.collect import story_parts
 from newsbeat.collect.limits import TimeLimit
+from newsbeat.collect.stories import parts
 from newsbeat.reextract.site_job import Selection, reextract
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import LinkState
@@ -110,7 +110,7 @@ async def test_a_story_too_long_for_one_round_is_finished_over_several(host, col
 
 
 async def test_pages_without_end_are_cut_off_and_marked(host, collect, monkeypatch):
-    monkeypatch.setattr(story_parts, "MOST_PARTS", 2)
+    monkeypatch.setattr(parts, "MOST_PARTS", 2)
     serve(host)
     assert await collect() == await collect() == [(TEXT[:6], True, 1)] and host.paths.count(PATH) == 1
 

@@ -151,3 +151,11 @@ async def test_short_slugs_that_only_a_plain_sitemap_lists_are_stored(new_paper,
         paper.host.pages["/sitemap.xml"] = f'<?xml version="1.0"?><urlset>{entries}</urlset>'
         await one_round(paper.url)
     assert stored() == sorted([paper.reports[0].path, *paths(NAMES[0 if dated else 30 : 60])])
+
+
+@pytest.mark.parametrize(("item", "is_story"), [("<li>{}</li>", False), ("<h2>{}</h2>", True)])
+async def test_a_page_with_a_section_s_name_is_a_story_only_under_a_headline(host, one_round, stored, item, is_story):
+    publish(host, ["wetter"])
+    host.pages["/"] = page(links(["wetter"], item))
+    await one_round(host.url + "/")
+    assert stored() == ["/wetter/"] * is_story

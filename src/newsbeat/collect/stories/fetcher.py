@@ -1,4 +1,4 @@
-"""The second half of a round: fetches the waiting story links, and stores a page and an article for each."""
+"""Fetches the waiting story links, and stores a page and an article for each."""
 
 import asyncio
 from collections import Counter, defaultdict
@@ -6,12 +6,10 @@ from dataclasses import replace
 from itertools import islice
 
 from newsbeat import extraction
-from newsbeat.collect.comparison import Comparison
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.feed_entries import SharedPages, is_in_shared_page, noting_entry, read_entry
 from newsbeat.collect.limits import MAX_FAILURES
 from newsbeat.collect.moves.follower import Follower
-from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
+from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, read_page
 from newsbeat.collect.retry import (
     WITHDRAWN,
     RetryPolicy,
@@ -21,27 +19,26 @@ from newsbeat.collect.retry import (
     is_unwanted,
     policy_for,
 )
-from newsbeat.collect.saving import save_story, settle_as, settled
-from newsbeat.collect.story_parts import FINAL, PART, with_parts
+from newsbeat.collect.stories.comparison import Comparison
+from newsbeat.collect.stories.feed_entries import SharedPages, is_in_shared_page, noting_entry, read_entry
+from newsbeat.collect.stories.parts import FINAL, PART, with_parts
+from newsbeat.collect.stories.request import StoryRequester, is_a_detour
+from newsbeat.collect.stories.saving import save_story, settle_as, settled
 from newsbeat.crawl import Failure, Response
 from newsbeat.dedup.notices import notice_hash, with_notices_among
 from newsbeat.discovery.date_window import window_of
 from newsbeat.discovery.findings import why_ruled_out
-from newsbeat.discovery.link_filter import LinkContext, Skip, is_file, why_not_story_link
+from newsbeat.discovery.link_filter import Skip, is_file
 from newsbeat.records import Article, Page
-from newsbeat.sites import Site
 from newsbeat.store import PRUNED, LinkRecord, LinkState
-from newsbeat.urls.addresses import address_id, host_of, path_of
+from newsbeat.urls.addresses import address_id, host_of
 from newsbeat.urls.variants import (
     full_size,
     learnt_ignored_parameters,
-    may_lead_back,
-    names_the_way_back,
     sole_difference,
 )
 
 _BLANK = 200  # characters
-_MOST_AWAY = 4  # redirects outside the site
 _TELLING = 100  # stories whose addresses show that a parameter matters
 _COMPARED = 10  # of a site's latest stories, with a page that may be a notice
 _MOST_HELD = 30  # pages that wait to be compared with the site's stories
@@ -61,12 +58,9 @@ class StoryFetcher:
 
         `in_outage`: the site, or all of its story pages, failed in the rounds before.
         """
-        self._in_hand = in_hand
         self._context, self._store, self._progress = context, context.store, context.progress
-        self._starts = set(map(address_id, context.site.start))
-        self._variants: defaultdict[str, set[str]] = defaultdict(
-            set
-        )  # stories met again, by the parameter that differed
+        self._requester = StoryRequester(context, in_hand)
+        self._variants = defaultdict[str, set[str]](set)  # stories met again, by the parameter that differed
         self._tried: set[str] = set()
         self._in_outage = in_outage
         self._held: list[tuple[LinkRecord, Fetched]] = []  # pages that may prove to be notices or standing pages
@@ -203,7 +197,7 @@ class StoryFetcher:
             return
         before = self._stored_page(link)
         entry = link.entry if before is None or (link.entry and link.entry.has_text) else before.entry
-        outcome = await read_page(self._context, await self._fetch(link), entry)
+        outcome = await read_page(self._context, await self._requester.fetch(link), entry)
         if isinstance(outcome, Fetched):
             await self._judge(link, outcome)
         elif outcome.reason != Failure.OUT_OF_SCOPE:
@@ -214,7 +208,7 @@ class StoryFetcher:
                 Failure.BINARY,
             )
             await self._record_failure(link, outcome.reason, policy_for(outcome.reason, transient=outcome.transient))
-        elif isinstance(why := self._why_not_follow(link, outcome.url) or outcome.reason, str):
+        elif isinstance(why := self._requester.why_not_follow(link, outcome.url) or outcome.reason, str):
             await self._record_failure(link, why, policy_for(why))
         else:
             self._settle_like(link, why)
@@ -224,48 +218,9 @@ class StoryFetcher:
         article = self._store.articles.get(link.article) if link.article else None
         return self._store.articles.page(article.id or "", article.revision) if article else None
 
-    async def _fetch(self, link: LinkRecord) -> Response | NoPage:
-        if response := self._in_hand.pop(link.id, None):
-            return response
-        context, away = self._context, list[str]()
-
-        def may_follow(url: str) -> bool:
-            """A host that sets cookies or signs readers on sends them back, at once or after a few steps."""
-            if (why := self._why_not_follow(link, url)) is not Skip.OTHER_SITE:
-                return why is None
-            away.append(url)
-            return len(away) <= _MOST_AWAY and may_lead_back(away[0])
-
-        context.budget.spend(link.url)
-        answer = await fetch_page(
-            context.services.fetcher,
-            context.options,
-            link.url,
-            public_only=link.public_only,
-            may_follow=may_follow,
-            trust_ending=has_ended_so_before(link),
-        )
-        context.unreachable.note(link.url, answer.error if isinstance(answer, NoPage) else None)
-        if isinstance(answer, Response) and link.entry is None and answer.url not in context.scope:
-            return NoPage(answer.url, Skip.OTHER_SITE, "it leads to another site")
-        return answer
-
-    def _why_not_follow(self, link: LinkRecord, url: str) -> LinkRecord | str | None:
-        """A reason, or the settled link that `url` is."""
-        if (target := address_id(url)) == link.id:
-            return None
-        if self._context.site.links.ignores(url):
-            return Skip.IGNORED_BY_RULE
-        if link.entry is None and url not in self._context.scope:  # a feed's links may pass through a click counter
-            return Skip.OTHER_SITE
-        if target in self._starts or (path_of(url) == "/" and "?" not in url):
-            return "redirect_to_front_page"
-        known = self._store.links.get([target]).get(target)
-        return known if known and known.state is LinkState.STORED else None
-
     async def _judge(self, link: LinkRecord, fetched: Fetched) -> None:
         context, moved, reading = self._context, address_id(fetched.page.url) != link.id, fetched.reading
-        wall = extraction.NotStory.WALL if moved and _is_a_detour(link, reading.article, context.site) else None
+        wall = extraction.NotStory.WALL if moved and is_a_detour(link, reading.article, context.site) else None
         if link.article:  # a part of the story is stored already
             fetched = replace(fetched, reading=replace(reading, doubt=None))
         if verdict := reading.not_story or wall or fetched.reading.refusal:
@@ -343,16 +298,6 @@ def _is_before_window(context: RoundContext, link: LinkRecord, article: Article)
     ordinary = window_of(context.window.now, context.site.max_age, None)
     inherited = link.found < context.window.now and not ordinary.excludes_date(article.published)
     return context.window.excludes_date(article.published) and not inherited
-
-
-def _is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
-    """A redirect may end at a notice, such as "you have read all your free articles", that reads like a story."""
-    if extraction.dates_itself(article):
-        return False
-    if names_the_way_back(article.url, link.url):
-        return True
-    skip = None if site.links.is_article(article.url) else why_not_story_link(LinkContext(article.url))
-    return skip is not None and not (article.published and skip is Skip.UNLIKELY)
 
 
 def _is_blank(article: Article) -> bool:

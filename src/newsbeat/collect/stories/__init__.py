@@ -1,0 +1,1 @@
+"""The second half of a round: from waiting links to stored stories."""

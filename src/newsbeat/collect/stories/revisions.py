@@ -1,0 +1,119 @@
+"""What a page fetched again is to its stored story: an edit, more of the same text, or nothing new."""
+
+from dataclasses import replace
+
+from newsbeat import extraction
+from newsbeat.collect.context import RoundContext
+from newsbeat.collect.page_fetch import Fetched
+from newsbeat.dedup.duplicates import (
+    ArticleFeatures,
+    find_story,
+    is_from_feed,
+)
+from newsbeat.errors import MarkupError
+from newsbeat.records import Article, Page
+from newsbeat.reextract.site_job import reread_earlier
+from newsbeat.runtime.scripting import finished
+from newsbeat.sites import Site
+from newsbeat.store import LinkState
+from newsbeat.text.minhash import containment, runs_in
+from newsbeat.urls.addresses import address_id
+
+_KEPT = 0.95  # of a first page's text, once the others are joined to it
+
+
+def next_revision(context: RoundContext, old: Article, fetched: Fetched) -> int | None:
+    """The revision that a page is of its stored story: the same if it only has more of it, and None if no other."""
+    new = fetched.reading.article
+    if completes(context, old, fetched):
+        return old.revision
+    has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
+    if has_less or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
+        return None
+    return old.revision + 1 if was_edited(context, old, fetched) else None
+
+
+def completes(context: RoundContext, old: Article, fetched: Fetched) -> bool:
+    new, page = fetched.reading.article, fetched.page
+    is_longer = len(new.body or "") > len(old.body or "")
+    if is_from_feed(old) and not is_from_feed(new):
+        return is_longer or not new.partial
+    if old.partial and not new.partial:
+        return True
+    if not (page.parts or is_from_feed(old) or (old.paywalled and is_longer)):
+        return False
+    if (before := context.store.articles.page(old.id or "", old.revision)) is None:
+        return False
+    if is_from_feed(old):  # the page may bring a byline, though the text is still the feed's
+        return bool(page.html) and not before.html and len(new.body or "") >= len(old.body or "")
+    if page.parts:
+        is_more = len(page.parts) > len(before.parts) and (before.lacks_part or not before.parts)
+        return (
+            is_more
+            and is_longer
+            and (old.partial or containment(runs_in(old.body or ""), runs_in(new.body or "")) > _KEPT)
+        )
+    return not new.partial and _was_partial(before, context.site)
+
+
+def _was_partial(page: Page, site: Site) -> bool:
+    """The records of the first release do not say."""
+    try:
+        return extraction.read_page(page, site.rules).article.partial
+    except MarkupError:
+        return False
+
+
+def was_edited(context: RoundContext, old: Article, fetched: Fetched) -> bool:
+    """The old page is read again, so that a change of rules is no edit."""
+    page = context.store.articles.page(old.id or "", old.revision)
+    try:
+        if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
+            comparable = old.rules == context.site.rules_version and context.site.script is None
+            return comparable and extraction.is_edit(None, old, fetched.page, fetched.reading.article)
+        before = extraction.read_page(page, context.site.rules).article
+        return extraction.is_edit(page, before, fetched.page, fetched.reading.article)
+    except MarkupError:
+        return False
+
+
+async def replace_article(context: RoundContext, old: Article, fetched: Fetched, revision: int) -> None:
+    store, page = context.store, fetched.page
+    article = await finished_article(context, fetched)
+    article.id, article.site, article.first_seen, article.story = old.id, old.site, old.first_seen, old.story
+    article.revision = revision
+    before, now = address_id(old.url), address_id(page.url)
+    has_moved = before not in (now, address_id(article.url))  # a record may have its address with or without its key
+    link = store.links.get([before]).get(before) if has_moved else None
+    if link and link.state is LinkState.STORED:  # the rechecks move with it
+        store.links.put([replace(link, id=now, url=page.url, etag=None), replace(link, checked=None)])
+    features = ArticleFeatures(article)
+    if old.partial:  # too little of it may have been there to tell
+        article.story = find_story(features, store.articles)
+    store.articles.revise(article, as_kept(fetched), features.fingerprint(fetched.reading.passages))
+    if revision > 1:
+        await reread_earlier(old.id or "", context.site, store, context.script)
+    if revision > old.revision:
+        context.progress.revised.append((old.id or "", article.title or page.url))
+
+
+async def update_reservations(context: RoundContext, old: Article, fetched: Fetched) -> None:
+    """A publisher may add or lift one without an edit."""
+    if (reservations := await _reservations(context, fetched)) != old.reservations:
+        context.store.articles.set_reservations(old.id or "", reservations)
+
+
+def as_kept(fetched: Fetched) -> Page:
+    page = fetched.page
+    is_spare = page.entry and page.entry.has_text and not is_from_feed(fetched.reading.article)
+    return replace(page, entry=page.entry.without_text()) if page.entry and is_spare else page
+
+
+async def finished_article(context: RoundContext, fetched: Fetched) -> Article:
+    article = await finished(fetched.page, fetched.reading, context.site, context.script)
+    article.reservations = await _reservations(context, fetched)
+    return article
+
+
+async def _reservations(context: RoundContext, fetched: Fetched) -> list[str]:
+    return await context.tdm.reservations_of(fetched.page.url, fetched.reservations, public_only=not fetched.private)
