@@ -84,7 +84,7 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     doubt = doubt_about(document, article, vouched=vouched) if page.html and not verdict else None
     for part in page.parts:
         paragraphs = [*paragraphs, *_join(article, replace(page, url=part.url, html=part.html), rules, markdown)]
-    article.partial |= page.lacks_part
+    _set_partial(article, article.partial or page.lacks_part, "page")
     if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
         paragraphs = _take_text(article, text, is_all_there_is="#" in page.entry.url)
     return Reading(article, verdict, passages_of(paragraphs, document.headings), reservations, doubt)
@@ -95,12 +95,11 @@ def _join(article: Article, part: Page, rules: Rules, markdown: bool) -> list[st
     rules = rules_for(part.html, part.fetched, rules)
     document = Document(parse_again(part.html), part.url, part.fetched, None, rules, markdown=markdown)
     later = _article(document, part.url, {})
-    for field in ("authors", "topics", "body"):
+    for field in ("authors", "topics", "body", "paywalled"):
         if not getattr(article, field) and field in later.sources:
             setattr(article, field, getattr(later, field))
             article.sources[field] = later.sources[field]
     article.body = joined(article.body or "", later.body or "") or None
-    article.paywalled |= later.paywalled
     article.partial = later.sources.get("paywalled") == "page" or (article.partial and later.partial)
     return document.passages
 
@@ -123,12 +122,20 @@ def _fuller_text(page: Page, article: Article, rules: Rules, markdown: bool) -> 
 
 def _take_text(article: Article, text: EntryText, *, is_all_there_is: bool) -> list[str]:
     article.body, article.sources["body"] = text.body, "feed"
-    article.partial = text.is_cut or not (text.is_whole or is_all_there_is)
+    _set_partial(article, text.is_cut or not (text.is_whole or is_all_there_is), "feed")
     for field, value in text.fields.items():
         if value and not getattr(article, field):
             setattr(article, field, value)
             article.sources[field] = "feed"
     return text.passages
+
+
+def _set_partial(article: Article, partial: bool, source: str) -> None:
+    article.partial = partial
+    if partial:
+        article.sources["partial"] = source
+    else:
+        article.sources.pop("partial", None)
 
 
 def _article(document: Document, url: str, reservations: dict[str, bool]) -> Article:
@@ -138,5 +145,5 @@ def _article(document: Document, url: str, reservations: dict[str, bool]) -> Art
         if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):
             setattr(article, field, found.value)
             article.sources[field] = found.source
-    article.partial = is_partial(document, article)
+    _set_partial(article, is_partial(document, article), "page")
     return article
