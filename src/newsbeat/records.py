@@ -10,15 +10,14 @@ from newsbeat.urls.redaction import masked, without_keys, without_named_keys
 
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
-INVENTED_ANCHOR = "entry-"  # and a hash of the entry's id
-_OF_FEEDS = ("summary", "content", "anchor")
+_OF_FEEDS = ("summary", "content", "anchor", "guid")
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
     """What a feed or a sitemap says of one address."""
 
-    url: str  # if a feed's entry has no link: empty, and later the feed's own with `anchor` as its fragment
+    url: str  # if a feed's entry has no link: empty, and later the feed's own with a fragment
     text: str = ""
     published: datetime | None = None  # with an offset only if one was given
     modified: datetime | None = None
@@ -26,7 +25,8 @@ class Entry:
     topics: tuple[str, ...] = ()
     summary: str = ""  # HTML, as is the next
     content: str = ""  # what the feed gives as the story's text
-    anchor: str = ""  # tells it from other entries with this `url`: its link's fragment, or else an invented one
+    anchor: str = ""  # its link's fragment, if that names a place
+    guid: str = ""  # a hash of its id in the feed
 
     @property
     def has_text(self) -> bool:

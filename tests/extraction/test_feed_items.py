@@ -50,7 +50,7 @@ OWN = {
 
 
 def entries(text):
-    return [replace(each, anchor="") for each in read_links(text.encode(), f"{SITE}/feed")]
+    return [replace(each, guid="") for each in read_links(text.encode(), f"{SITE}/feed")]
 
 
 @pytest.mark.parametrize("form", OWN)

@@ -35,7 +35,10 @@ _END = re.compile(rb"</(?:body|html)", re.I).search
 _BEGINNING = re.compile(rb"<(?:html|body)[\s>]", re.I).search
 _NEEDS_AN_END = re.compile(rb"<(/?)(?:div|article|main|section|script)[\s>]", re.I)
 _FRAMING = ("Content-Length", "Transfer-Encoding", "Content-Encoding")
-_LAST_CHARACTERS = tuple(">.!?…。！？”»")
+# Within a tag, or well into a sentence
+_BREAKS_OFF = re.compile(
+    r"<(?:/?[a-z][^<>]*|(?!script|style)[a-z/][^<>]*>[^<>]{50,}(?<![.!?…。！？”»]))\Z", re.I
+).search
 _TAIL = 2000
 _LONGEST_ERROR = 500  # bytes of plain text or JSON
 
@@ -135,9 +138,7 @@ def ending_of(response: Response) -> Ending:
     marks, end = _NEEDS_AN_END.findall(html), html[-_TAIL:].rstrip(b"\0\x1a \t\r\n").decode(errors="ignore")
     unclosed = marks.count(b"") > marks.count(b"/")
     if any(name in response.headers for name in _FRAMING):  # all that the server meant to send has come
-        if not unclosed or end.endswith(_LAST_CHARACTERS):
-            return Ending.WHOLE
-        return Ending.CUT if end.rfind("<") > end.rfind(">") else Ending.DOUBTFUL
+        return Ending.DOUBTFUL if unclosed and _BREAKS_OFF(end) else Ending.WHOLE
     return Ending.CUT if unclosed and not end.endswith(">") else Ending.DOUBTFUL
 
 

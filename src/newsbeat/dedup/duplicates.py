@@ -10,7 +10,7 @@ from newsbeat import extraction
 from newsbeat.records import Article
 from newsbeat.store import Articles, Fingerprint
 from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
-from newsbeat.urls.addresses import address_id
+from newsbeat.urls.addresses import address_id, path_of
 from newsbeat.urls.variants import full_size, is_a_part, names_a_story, share_a_slug, sole_difference, story_number
 
 _MOST_COMPARED = 6  # on the article's own site, and as many elsewhere
@@ -135,14 +135,19 @@ def _is_one_entry(old: ArticleFeatures, new: ArticleFeatures) -> bool:
     """Where one of them may be no more than a summary. Notices of one kind may share their title and much else."""
     a, b = old.article, new.article
     dated, least = bool(a.published and b.published), min(len(old.runs), len(new.runs))
+    titles, shared = [words_in(each.title or "") for each in (a, b)], "#" in a.url + b.url
+    if a.body == b.body and not shared and are_spelt_alike(a, b):  # a feed may change its date, slug or parameters
+        is_numbered = bool(new.number) and old.number == new.number and path_of(a.url) != path_of(b.url)
+        if titles[0] == titles[1] or is_numbered:
+            return True
     if dated and not _is_one_moment(a, b):
         return False
-    if words_in(a.title or "") != words_in(b.title or "") or not a.title:
-        return least >= _LONG and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME and "#" not in a.url + b.url
+    if titles[0] != titles[1] or not a.title:
+        return least >= _LONG and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME and not shared
     if is_from_feed(a) == is_from_feed(b) and a.partial == b.partial:
         return a.body == b.body and (dated or least >= _SUBSTANTIAL or are_spelt_alike(a, b))
     summed_up = a.body == b.summary or b.body == a.summary or containment(old.runs, new.runs) >= _EDITED
-    return summed_up or (dated and are_spelt_alike(a, b) and "#" not in a.url + b.url)
+    return summed_up or (dated and are_spelt_alike(a, b) and not shared)
 
 
 def _is_one_moment(a: Article, b: Article) -> bool:

@@ -1,16 +1,23 @@
 """Gives each entry of a feed its address. One with no page of its own gets a fragment, which tells it apart. No I/O."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from hashlib import blake2b
 
 from newsbeat.discovery.findings import Found
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
-from newsbeat.records import INVENTED_ANCHOR, Entry
-from newsbeat.text.minhash import containment, words_in
-from newsbeat.urls.addresses import address_id, origin_of, without_tracking
+from newsbeat.records import Entry
+from newsbeat.text.minhash import containment, runs_in, words_in
+from newsbeat.urls.addresses import address_id, without_tracking
 
-_RETITLED = 0.5  # of the shorter title's words
+INVENTED = "entry-"  # begins a fragment that names no place on the page
+
+_FRONT_PAGE = re.compile(r"https?://[^/]+/(?:(?:index|default)\.\w+)?").fullmatch
+_TAG = re.compile(r"<[^<>]*>")
+_ALIKE = 0.5  # of the shorter title's words, or of the shorter text
+_COMPARED = 3  # stories, which show beyond doubt that a page is shared
 
 
 def stories_of(entries: Iterable[Entry], feed: str) -> Iterator[tuple[str, Found]]:
@@ -19,35 +26,44 @@ def stories_of(entries: Iterable[Entry], feed: str) -> Iterator[tuple[str, Found
     by_page: defaultdict[str, list[Entry]] = defaultdict(list)
     for key, entry in keyed:
         by_page[key].append(entry)
-    shared = {key for key, each in by_page.items() if _is_shared(each)}
+    shared = {key: Counter(each.anchor for each in group) for key, group in by_page.items() if _is_shared(group)}
     for key, entry in keyed:
         url = without_tracking(entry.url or feed)
-        if key in shared and (entry.has_text or _points_into(entry)):
-            url = f"{url}#{entry.anchor}"
+        if key in shared and (entry.has_text or entry.anchor):
+            is_its_own = entry.anchor and (shared[key][entry.anchor] == 1 or not entry.has_text)
+            url = f"{url}#{entry.anchor if is_its_own else invented_anchor(entry)}"
             yield address_id(url), Found(url, entry.text, entry if entry.url else replace(entry, url=url))
         else:
             yield key, Found(url, entry.text, entry)
 
 
+def invented_anchor(entry: Entry) -> str:
+    name = entry.guid or f"{entry.text or entry.summary or entry.content} {entry.published}"
+    return INVENTED + blake2b(name.encode(errors="replace"), digest_size=6).hexdigest()
+
+
 def _is_shared(entries: list[Entry]) -> bool:
-    """Whether the page that all of them lead to is the page of none. A feed may also list one story twice."""
+    """Whether the page that all of them lead to may be the page of none. A feed may also list one story twice."""
     first = entries[0]
-    if not first.url or (first.url.endswith("/") and first.url == origin_of(first.url) + "/"):
+    if not first.url or _FRONT_PAGE(first.url):
         return True
     if len(entries) == 1:  # the others may have left the feed, or are still to come
-        return _points_into(first) and why_not_story_link(LinkContext(first.url)) is not None
-    others = [each for each in entries[1:] if not _is_one_story(first, each)]
-    if len({each.anchor for each in entries if _points_into(each)}) > 1:
-        return any(each.text != first.text or not each.text for each in entries[1:])
-    return len(others) > 1 or (bool(others) and why_not_story_link(LinkContext(first.url)) is not None)
-
-
-def _points_into(entry: Entry) -> bool:
-    return bool(entry.anchor) and not entry.anchor.startswith(INVENTED_ANCHOR)
+        return bool(first.anchor)
+    distinct: list[Entry] = []
+    for entry in entries:
+        if len(distinct) < _COMPARED and not any(_is_one_story(each, entry) for each in distinct):
+            distinct.append(entry)
+    if len(distinct) == 2 and not any(each.anchor or each.content for each in distinct):  # it may have been rewritten
+        return why_not_story_link(LinkContext(first.url)) is not None
+    return len(distinct) > 1
 
 
 def _is_one_story(one: Entry, other: Entry) -> bool:
-    if one.anchor == other.anchor or (one.summary and one.summary == other.summary):
-        return True
-    is_retitled = containment(set(words_in(one.text)), set(words_in(other.text))) >= _RETITLED
-    return is_retitled and (one.published == other.published or why_not_story_link(LinkContext(one.url)) is None)
+    if one.anchor == other.anchor and one.guid and one.guid == other.guid and one.published == other.published:
+        return one.text == other.text
+    if one.text == other.text and one.published == other.published and not (one.content or other.content):
+        return bool(one.text)
+    titles = (set(words_in(each.text)) for each in (one, other))
+    texts = (runs_in(_TAG.sub(" ", each.content or each.summary)) for each in (one, other))
+    is_retitled = one.text == other.text or (one.anchor == other.anchor and containment(*titles) >= _ALIKE)
+    return is_retitled and containment(*texts) >= _ALIKE

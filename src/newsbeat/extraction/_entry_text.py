@@ -51,7 +51,7 @@ def read_entry(page: Page, rules: Rules, *, markdown: bool) -> EntryText | None:
     summary = _read(entry.summary, page, entry, rules, markdown=markdown and not content)
     if content is None or (summary and len(summary.body) > len(content.body)):
         return summary
-    if summary and _plain(entry.summary) == _plain(entry.content):
+    if summary and list(map(key_of, summary.passages)) == list(map(key_of, content.passages)):
         return content
     brief = summary.body if summary and not summary.is_whole else None
     return content._replace(is_whole=not content.is_cut, fields=content.fields | {"summary": brief})
@@ -73,10 +73,6 @@ def _read(html: str, page: Page, entry: Entry, rules: Rules, *, markdown: bool) 
     body, picture = written(blocks, None, document), READERS["image"](document)
     fields = {"language": language_of(body), "image": picture.value if picture else None}
     return EntryText(body, document.passages, is_cut, is_long and not is_cut, fields)
-
-
-def _plain(html: str) -> str:
-    return key_of(re.sub(r"<[^<>]*>", "", html))
 
 
 def _is_text(block: Block) -> bool:

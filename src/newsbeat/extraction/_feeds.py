@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from hashlib import blake2b
 from html import escape
 from typing import Any, TypeVar
 from urllib.parse import quote
+from zlib import crc32
 
 from isal import isal_zlib
 from w3lib.encoding import html_to_unicode
@@ -19,7 +19,7 @@ from newsbeat.extraction._feed_items import LONGEST_TEXT, Item, ItemScanner, add
 from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import parse_date
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
-from newsbeat.records import INVENTED_ANCHOR, Entry
+from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute
 
 T = TypeVar("T")
@@ -55,9 +55,8 @@ _FIRST_ITEM = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.I)
 _LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
 _COMMENTS_TITLE = re.compile(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
 _TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment=|/comment-page-\d", re.I)
-_NO_PLACE = re.compile(
-    r"(?:ref|xtor|(?:utm|ns|at)_\w+|wt[._]\w+|cmp\w*|src|source|from)=|(?:top|rss|feed)$", re.I
-).match
+# Fragments that count readers, or that name a part of any story's page
+_NO_PLACE = re.compile(r"(?!\w*id=)[\w.]+=|(?:top|rss|feed|main|content|respond|comments?|more(?:-\d+)?)$", re.I).match
 _WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
 _LINE = re.compile(rb"[^\r\n]++")
 _MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
@@ -175,9 +174,8 @@ def _entry(item: Item, base: str | None, *, has_text: bool = False) -> Entry | N
         tuple(map(clean, texts("category", "subject"))),
         summary,
         content,
-        _anchor(hrefs[0] if url else "", texts("guid", "id") or [title or summary or content, str(published)[:10]])
-        if has_text
-        else "",
+        _anchor(hrefs[0]) if has_text and url else "",
+        f"{crc32(guid[0].encode(errors='replace')):08x}" if has_text and (guid := texts("guid", "id")) else "",
     )
 
 
@@ -186,11 +184,9 @@ def _html_of(item: Item, name: str) -> str:
     return html if len(html) <= LONGEST_TEXT else html[:LONGEST_TEXT].rpartition("<")[0] + "<p>…"
 
 
-def _anchor(href: str, names: list[str]) -> str:
+def _anchor(href: str) -> str:
     fragment = href.partition("#")[2]
-    if fragment and not _NO_PLACE(fragment):
-        return quote(fragment, safe="/!%=:,;+@")
-    return INVENTED_ANCHOR + blake2b(" ".join(names).encode(errors="replace"), digest_size=6).hexdigest()
+    return quote(fragment, safe="/!%=:,;+@") if fragment and not _NO_PLACE(fragment) else ""
 
 
 def _moment(texts: list[str]) -> datetime | None:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from newsbeat.extraction.page._frame import near_lineage
+from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node, Tree, tidy
 from newsbeat.records import Article
-from newsbeat.text.minhash import containment, words_in
 from newsbeat.urls.addresses import Resolver, address_id, host_of, resolve, without_tracking
 from newsbeat.urls.variants import story_number
 
@@ -43,18 +43,24 @@ _NEXT = (
     r"successiv[ao]|volgende|nästa|dalej|další|далее|дальше|selanjutnya|sonraki|التالي)\b|次へ|続き|다음"
 )
 _ONE_PAGE = (
-    r"(?:one|single)[ -]page|all pages|(?:view|show|read) (?:it )?all\W*$|(?:full|whole|entire) (?:article|story|text)|"
-    r"einer seite|komplettansicht|(?:ganze|gesamte|komplette)[nr]? (?:artikel|text)|alle seiten|une seule page|"
-    r"(?:una|uma) s[oó](?:la)? página|pagina unica|één pagina|jednej stronie|одной страниц|tek sayfa|"
-    r"(?:tampilkan|lihat) semua|全文|全部显示|全[页頁]|すべて表示|전체 ?보기"
+    r"(?:one|single)[ -]page|all pages|einer seite|komplettansicht|alle seiten|une seule page|pagina unica|"
+    r"(?:una|uma) s[oó](?:la)? página|één pagina|jednej stronie|одной страниц|tek sayfa|单页|全[页頁]"
 )
+_ALL_OF_IT = (
+    r"(?:view|show|read) (?:it )?all\W*$|(?:full|whole|entire) (?:article|story|text)|(?:tampilkan|lihat) semua|"
+    r"(?:ganze|gesamte|komplette)[nr]? (?:artikel|text)|全文|全部显示|すべて表示|전체 ?보기"
+)
+_IN_ANOTHER_FORM = re.compile(r"print|druck|imprim|pdf|epub|audio|listen|related").search
+_BESIDE = re.compile(r"omment|related|recommend").search
+_PAGE_OF = re.compile(rf"\(\d+\)|\d+ ?(?:/|of|von|de|sur) ?\d+|\b(?:{_PAGE}) \d+|第?\d+ ?(?:[页頁]|ページ)", re.I)
 _MARKED = "link[rel=next],link[rel=canonical],a[rel~=next],a[class*=next]"
 _RELATIVE = "a[href]:not([href^='/'],[href^=http],[href^='#'])"
 _MOST_PUT_IN = 5  # words and numbers
 _HIGHEST = 500  # a higher number is an id
 _MOST_LINKS = 300
 _LONGEST_LABEL = 120
-_ALIKE = 0.7  # of the shorter title's words
+_ID = 5  # digits
+_UPDATED_WITHIN = timedelta(hours=12)
 _SAME_MOMENT = timedelta(minutes=5)
 
 
@@ -102,21 +108,26 @@ def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
         tokens, attributes = _tokens(target), node.attributes
         marker, back = _put_in(tokens, base), _put_in(base, tokens) if number == 1 else ""
         is_next = "next" in f"{attributes.get('rel')} {attributes.get('class')}".lower()
-        if not (marker or back or is_next) or _NAMES_ANOTHER_THING.search(marker or back) or _is_among_comments(node):
+        if not (marker or back or is_next) or _NAMES_ANOTHER_THING.search(marker or back) or _is_beside_the_story(node):
             continue
         label = tidy(node.text(separator=" ")[: 4 * _LONGEST_LABEL] or attributes.get("aria-label") or "")
         link = _Link(target, label[:_LONGEST_LABEL], int(shown[1]) if (shown := _NUMBER(label)) else None, is_next)
         if marker and (_NAMES_ALL.fullmatch(marker) or _pattern(_ONE_PAGE).search(link.label)):
-            one_page = one_page or PartLink(link.url, PartSign.ADDRESS)
-        elif found := _as_next(link, marker, number, reached):
+            one_page = PartLink(link.url, PartSign.ADDRESS)
+        elif marker and _pattern(_ALL_OF_IT).search(link.label):
+            one_page = one_page or (None if _IN_ANOTHER_FORM(marker) else PartLink(link.url, PartSign.SHAPE))
+        elif found := _as_next(link, marker, number, reached, is_added=len(tokens) > len(base)):
             ranked.append(found)
         elif back and not marker and _leads_back(link, back):
             start = start or link.url
     return PartLinks(max(ranked, key=lambda each: each[0])[1] if ranked else None, one_page, start)
 
 
-def _as_next(link: _Link, marker: str, number: int, reached: int) -> tuple[int, PartLink] | None:
-    """With its rank. The label outranks the address, since some sites count their pages from 0."""
+def _as_next(link: _Link, marker: str, number: int, reached: int, *, is_added: bool) -> tuple[int, PartLink] | None:
+    """With its rank. The label outranks the address, since some sites count their pages from 0.
+
+    Unless `is_added`, the marker stands for a 1 in the first address, which may as well number a series of stories.
+    """
     says_page = bool(_pattern(_NEXT_PAGE).search(link.label))
     if not marker:
         return (
@@ -128,9 +139,10 @@ def _as_next(link: _Link, marker: str, number: int, reached: int) -> tuple[int, 
     if not reached < _last_number(marker) <= _HIGHEST or link.shown not in (None, number + 1):
         return None
     if link.shown or says_page:
-        return 4, PartLink(link.url, PartSign.ADDRESS if named or link.shown else PartSign.LABEL)
-    if link.is_next or _pattern(_NEXT).search(link.label):
-        return 3, PartLink(link.url, PartSign.ADDRESS if named else PartSign.SHAPE)
+        return 4, PartLink(link.url, PartSign.ADDRESS if named or (link.shown and is_added) else PartSign.LABEL)
+    if (link.is_next or _pattern(_NEXT).search(link.label)) and (named or is_added):
+        is_a_folder = link.url.rstrip("/").endswith(f"/{marker}")
+        return 3, PartLink(link.url, PartSign.ADDRESS if named else PartSign.LABEL if is_a_folder else PartSign.SHAPE)
     return (2, PartLink(link.url, PartSign.ADDRESS)) if named and _last_number(marker) == number + 1 else None
 
 
@@ -163,9 +175,11 @@ def _is_off_host(href: str, host: str) -> bool:
     return href.startswith(("http", "mailto:")) and "xn--" not in host and host not in href[: len(host) + 12].lower()
 
 
-def _is_among_comments(node: Node) -> bool:
-    names = (f"{each.attributes.get('class')} {each.attributes.get('id')}" for each in near_lineage(node)[:3])
-    return any("omment" in each for each in names)
+def _is_beside_the_story(node: Node) -> bool:
+    """Comments and lists of other stories have pagers too."""
+    around = near_lineage(node)[:5]
+    names = (f"{each.attributes.get('class')} {each.attributes.get('id')}" for each in around[:3])
+    return any(each.tag == "aside" for each in around) or any(map(_BESIDE, names))
 
 
 def _tokens(url: str) -> list[str]:
@@ -193,18 +207,22 @@ def _last_number(marker: str) -> int:
 
 def continues(first: Article, later: Article, sign: PartSign) -> bool:
     """Whether `later` is a page of the story that begins with `first`, and no story of its own."""
-    apart = _time_between(first, later)
-    if apart is not None and apart >= timedelta(days=1):
-        return False
-    alike = are_titled_alike(first, later)
+    apart, alike = _time_between(first, later), are_titled_alike(first, later)
+    together = apart is None or apart <= _SAME_MOMENT
     if sign is PartSign.SHAPE:  # "-2" also ends the address of the second story to have a title
-        return alike and (bool(story_number(first.url)) if apart is None else apart <= _SAME_MOMENT)
-    return alike or (sign is PartSign.ADDRESS and (apart is None or apart <= _SAME_MOMENT))
+        is_timed = "T" in (first.published or "") and apart is not None
+        has_one_address = later.canonical_url is not None and later.canonical_url == first.canonical_url
+        has_an_id = len(story_number(first.url)) >= _ID
+        return alike and together and (is_timed or has_one_address or has_an_id)
+    if sign is PartSign.LABEL:
+        return alike and together
+    return together or (alike and apart is not None and apart < _UPDATED_WITHIN)
 
 
 def are_titled_alike(first: Article, later: Article) -> bool:
-    one, other = (set(words_in(each.title or "")) for each in (first, later))
-    return not other or containment(one, other) >= _ALIKE
+    """A later page may add its number or a subtitle. Titles that differ in a word are those of a series."""
+    one, other = (key_of(_PAGE_OF.sub("", each.title or "")) for each in (first, later))
+    return one in other or other in one
 
 
 def _time_between(one: Article, other: Article) -> timedelta | None:

@@ -50,6 +50,7 @@ UNREADABLE = {
     "a shell": SHELL,
     "a shell with the story's metadata": page('<div id="root"></div>', head=DATED),
     "a wall": page("<h1>Just a moment...</h1><p>Checking your browser.</p>", title="Just a moment..."),
+    "an offer to subscribe": story(title="Subscribe", body="<p>One pound a month.</p>"),
     "the front page": Answer(status=302, headers={"Location": "/"}),
     "a download": Answer(b"%PDF-1.4" + bytes(900), headers={"Content-Type": "application/pdf"}),
 }
@@ -88,7 +89,7 @@ async def test_an_entry_with_nothing_but_a_title_is_no_story(host, collect):
 
 async def test_an_entry_that_leads_to_a_standing_page_is_left_out_and_not_asked_for_again(host, collect):
     host.pages[PATH] = story(title="About us")
-    assert [await collect(item()) for _ in range(3)] == [[]] * 3 and host.paths.count(PATH) == 1
+    assert [await collect(item(title="About us")) for _ in range(3)] == [[]] * 3 and host.paths.count(PATH) == 1
 
 
 async def test_an_entry_for_a_file_is_kept_without_a_request(host, collect):

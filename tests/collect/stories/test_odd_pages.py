@@ -145,7 +145,7 @@ async def test_an_international_host_name_is_asked_for_in_its_ascii_form(host, c
 
 async def test_a_page_that_always_ends_doubtfully_still_gets_its_revision(host, one_round, store, clock):
     def unclosed(title):
-        return story(title=title).replace("</body>", "<div>0.02 s").replace("</html>", "")
+        return story(title=title).replace("</body>", "<div><img src=").replace("</html>", "")
 
     host.pages["/"] = page('<a href="/news/55501">Read it</a>')
     for title in ("Ferry service returns to the islands", "Ferry service returns after a long delay"):

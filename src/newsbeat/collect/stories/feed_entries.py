@@ -8,13 +8,19 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched, NoPage, Slimmed, fetch_page, read_page, read_slim_page
 from newsbeat.crawl import Response
+from newsbeat.dedup.duplicates import is_from_feed
+from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
+from newsbeat.discovery.shared_pages import INVENTED, invented_anchor
 from newsbeat.errors import MarkupError
-from newsbeat.records import INVENTED_ANCHOR, Entry, Page
+from newsbeat.records import Article, Entry, Page
 from newsbeat.store import LinkRecord, LinkState
+from newsbeat.text.minhash import containment, runs_in, words_in
 from newsbeat.urls.addresses import address_id
 
 _MARK = "entry"  # begins the `etag` of a link whose story came from its entry; the hashes of its texts follow
 _VERSIONS = 3  # two feeds of a site may give one story at different lengths
+_STILL_ITSELF = 0.3  # of the shorter text
+_SAME_TITLE = 0.8  # of the shorter one's words
 _TAG = re.compile(r"<[^<>]*>|\s")
 
 
@@ -40,8 +46,9 @@ def with_entry(link: LinkRecord, entry: Entry | None) -> LinkRecord | None:
     if _came_from_entry(link):
         if _hash_of(entry) in (link.etag or "") or link.entry == entry or not entry.has_text:
             return None
-        is_due = link.state is LinkState.STORED  # any other waits for the next try of its page
-        return replace(link, entry=entry, state=LinkState.WAITING) if is_due else replace(link, entry=entry)
+        # An edit waits for the next try of its page. Another story under this address cannot.
+        is_due = link.state is LinkState.STORED or (link.entry is not None and link.entry.text != entry.text)
+        return replace(link, entry=entry, state=LinkState.WAITING, due=None) if is_due else replace(link, entry=entry)
     speaks_for_it = link.reason in ("unlike_stories", "shop_page") and (entry.text or entry.published)
     if (speaks_for_it or (entry.has_text and not (link.entry and link.entry.has_text))) and link.article is None:
         return replace(link, entry=entry, state=LinkState.WAITING, due=None)
@@ -69,6 +76,36 @@ async def read_entry(context: RoundContext, link: LinkRecord) -> Fetched | None:
     return fetched if fetched.reading.article.body else None
 
 
+def as_another_story(link: LinkRecord, old: Article, before: Entry | None, new: Article) -> LinkRecord | None:
+    """A link of its own for an entry that has taken over the address of a stored one, as anchors by position do."""
+    entry = link.entry
+    if entry is None or before is None or (entry.guid and entry.guid == before.guid):
+        return None
+    if (new.title, new.published) == (old.title, old.published):
+        return None
+    if containment(runs_in(old.body or ""), runs_in(new.body or "")) >= _STILL_ITSELF:
+        return None
+    url = f"{link.url.partition('#')[0]}#{invented_anchor(entry)}"
+    return LinkRecord(
+        id=address_id(url),
+        site=link.site,
+        url=url,
+        found=new.fetched or link.found,
+        public_only=link.public_only,
+        entry=entry,
+    )
+
+
+def may_have_own_page(link: LinkRecord) -> bool:
+    url, _, fragment = link.url.partition("#")
+    return not fragment.startswith((INVENTED, "/", "!")) and why_not_story_link(LinkContext(url)) is None
+
+
+def is_announced_by(entry: Entry, article: Article) -> bool:
+    titles = (set(words_in(each)) for each in (entry.text, article.title or ""))
+    return article.sources.get("title") != "feed" and containment(*titles) >= _SAME_TITLE
+
+
 class SharedPages:
     """The pages that entries point into. Each is asked for once in a round."""
 
@@ -78,18 +115,25 @@ class SharedPages:
         self._failed: dict[str, NoPage] = {}
 
     async def read(self, link: LinkRecord) -> Fetched | NoPage | None:
-        """The entry's place on its page. None if it has none."""
+        """The entry's place on its page, or that page if it is its own after all. None if it has neither."""
         url, _, fragment = link.url.partition("#")
-        if fragment.startswith(INVENTED_ANCHOR) or link.entry is None:
+        if fragment.startswith(INVENTED) or link.entry is None:
             return None
         if isinstance(answer := await self._fetch(url, link), NoPage):
             return answer
-        for section in (fragment, None):  # the page may be its own after all
-            read = await read_page(self._context, answer, link.entry, section=section)
-            if isinstance(read, Fetched) and read.reading.article.body and (section or _is_of(link.entry, read)):
-                page, article = replace(read.page, url=link.url), replace(read.reading.article, url=link.url)
-                return replace(read, page=page, reading=replace(read.reading, article=article), etag=None)
-        return None
+        read = await read_page(self._context, answer, link.entry, section=fragment)
+        if isinstance(read, Fetched) and read.reading.article.body and not is_from_feed(read.reading.article):
+            page, article = replace(read.page, url=link.url), replace(read.reading.article, url=link.url)
+            return replace(read, page=page, reading=replace(read.reading, article=article), etag=None)
+        read = await read_page(self._context, answer, link.entry)
+        is_story = (
+            isinstance(read, Fetched) and not read.reading.refusal and extraction.dates_itself(read.reading.article)
+        )
+        return (
+            read
+            if isinstance(read, Fetched) and is_story and is_announced_by(link.entry, read.reading.article)
+            else None
+        )
 
     async def _fetch(self, url: str, link: LinkRecord) -> Response | NoPage:
         context, key = self._context, address_id(url)
@@ -108,9 +152,3 @@ class SharedPages:
             self._last = (key, answer)
             self._failed |= {key: answer} if isinstance(answer, NoPage) else {}
         return self._last[1]
-
-
-def _is_of(entry: Entry, read: Fetched) -> bool:
-    article = read.reading.article
-    is_named = article.title == entry.text and article.sources.get("title") != "feed"
-    return is_named and read.reading.not_story is None and extraction.dates_itself(article)

@@ -20,16 +20,23 @@ from newsbeat.collect.retry import (
     policy_for,
 )
 from newsbeat.collect.stories.comparison import Comparison
-from newsbeat.collect.stories.feed_entries import SharedPages, is_in_shared_page, noting_entry, read_entry
-from newsbeat.collect.stories.parts import FINAL, PART, with_parts
-from newsbeat.collect.stories.request import StoryRequester, is_a_detour
+from newsbeat.collect.stories.feed_entries import (
+    SharedPages,
+    is_announced_by,
+    is_in_shared_page,
+    may_have_own_page,
+    noting_entry,
+    read_entry,
+)
+from newsbeat.collect.stories.parts import FINAL, PART, stored_page, with_parts
+from newsbeat.collect.stories.request import StoryRequester, is_a_detour, is_a_wall
 from newsbeat.collect.stories.saving import save_story, settle_as, settled
 from newsbeat.crawl import Failure, Response
 from newsbeat.dedup.notices import notice_hash, with_notices_among
 from newsbeat.discovery.date_window import window_of
 from newsbeat.discovery.findings import why_ruled_out
 from newsbeat.discovery.link_filter import Skip, is_file
-from newsbeat.records import Article, Page
+from newsbeat.records import Article
 from newsbeat.store import PRUNED, LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id, host_of
 from newsbeat.urls.variants import (
@@ -179,9 +186,10 @@ class StoryFetcher:
             self._progress.tried += 1
 
     async def _take_from_shared_page(self, link: LinkRecord) -> None:
-        """The page is asked for only if the feed gives less than the whole text."""
+        """The page is asked for only if the feed gives less than the whole text, or if it looks like one story's."""
         entry = await read_entry(self._context, link)
-        found = await self._shared.read(link) if entry is None or entry.reading.article.partial else None
+        is_enough = entry and not entry.reading.article.partial and not may_have_own_page(link)
+        found = None if is_enough else await self._shared.read(link)
         if isinstance(found, NoPage):
             self._progress.failed += 1
             await self._record_failure(link, found.reason, policy_for(found.reason, transient=found.transient))
@@ -195,7 +203,7 @@ class StoryFetcher:
         if link.entry and is_file(link.url) and not self._context.site.links.is_article(link.url):
             await self._record_failure(link, Failure.BINARY, RetryPolicy.NONE)
             return
-        before = self._stored_page(link)
+        before = stored_page(self._store, link)
         entry = link.entry if before is None or (link.entry and link.entry.has_text) else before.entry
         outcome = await read_page(self._context, await self._requester.fetch(link), entry)
         if isinstance(outcome, Fetched):
@@ -209,14 +217,10 @@ class StoryFetcher:
             )
             await self._record_failure(link, outcome.reason, policy_for(outcome.reason, transient=outcome.transient))
         elif isinstance(why := self._requester.why_not_follow(link, outcome.url) or outcome.reason, str):
+            why = extraction.NotStory.WALL if why is Skip.IGNORED_BY_RULE and is_a_wall(outcome.url, link) else why
             await self._record_failure(link, why, policy_for(why))
         else:
             self._settle_like(link, why)
-
-    def _stored_page(self, link: LinkRecord) -> Page | None:
-        """What an earlier try got."""
-        article = self._store.articles.get(link.article) if link.article else None
-        return self._store.articles.page(article.id or "", article.revision) if article else None
 
     async def _judge(self, link: LinkRecord, fetched: Fetched) -> None:
         context, moved, reading = self._context, address_id(fetched.page.url) != link.id, fetched.reading
@@ -224,6 +228,8 @@ class StoryFetcher:
         if link.article:  # a part of the story is stored already
             fetched = replace(fetched, reading=replace(reading, doubt=None))
         if verdict := reading.not_story or wall or fetched.reading.refusal:
+            if is_unwanted(verdict) and link.entry and not is_announced_by(link.entry, reading.article):
+                verdict = extraction.NotStory.WALL  # such as an offer to subscribe, in the story's place
             policy = policy_for(verdict, transient=verdict is extraction.NotStory.ERROR)
             unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
             self._progress.failed += policy is RetryPolicy.TRANSIENT
@@ -250,8 +256,7 @@ class StoryFetcher:
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
             return
-        before = self._stored_page(link)
-        fetched = await with_parts(context, link, fetched, had=before.parts if before else (), from_start=True)
+        fetched = await with_parts(context, link, fetched, from_start=True)
         missing = fetched.missing if fetched.missing and fetched.missing.reason not in FINAL else None
         saved = await save_story(context, link, fetched, is_last_try=missing is None)
         if saved.is_new:

@@ -1,6 +1,5 @@
 """Fetches the other pages of a story that runs over several, or its one-page view."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from newsbeat import extraction
@@ -8,8 +7,8 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page, read_slim_page
 from newsbeat.dedup.notices import notice_hash
 from newsbeat.discovery.link_filter import Skip
-from newsbeat.records import Part
-from newsbeat.store import LinkRecord
+from newsbeat.records import Page, Part
+from newsbeat.store import LinkRecord, Store
 from newsbeat.urls.addresses import address_id
 
 PART = "part_"  # before the reason for which one is lacking
@@ -20,19 +19,20 @@ MOST_PARTS = 50
 _REPEATED = 0.7  # of a page's text
 
 
-async def with_parts(
-    context: RoundContext, link: LinkRecord, fetched: Fetched, *, had: Sequence[Part] = (), from_start: bool = False
-) -> Fetched:
-    """`had`: the parts that an earlier try got. With `from_start`, a later page gives way to the first."""
+async def with_parts(context: RoundContext, link: LinkRecord, fetched: Fetched, *, from_start: bool = False) -> Fetched:
+    """With `from_start`, a later page gives way to the first."""
     if from_start and fetched.links.first:
         first = await _PartFetcher(context, link, fetched).fetch(fetched.links.first, 1)
         if isinstance(first, Fetched) and not first.reading.not_story and first.links.are_several:
-            whole = await with_parts(context, link, first, had=had)
+            whole = await with_parts(context, link, first)
             if whole.missing or not _adds_text(whole, fetched):
                 return whole
+        elif isinstance(first, NoPage) and first.transient:
+            page = replace(fetched.page, lacks_part=True)
+            return replace(await read_slim_page(context, replace(fetched, page=page, etag=None)), missing=first)
     if not fetched.links.are_several:
         return fetched
-    parts, missing = await _PartFetcher(context, link, fetched).all(had)
+    parts, missing = await _PartFetcher(context, link, fetched).all()
     page = replace(fetched.page, parts=tuple(parts), lacks_part=missing is not None)
     if not (parts or missing):
         return fetched
@@ -43,10 +43,11 @@ async def with_parts(
 class _PartFetcher:
     def __init__(self, context: RoundContext, link: LinkRecord, first: Fetched) -> None:
         self._context, self._link, self._first = context, link, first
+        self._stored = stored_page(context.store, link)
 
-    async def all(self, had: Sequence[Part]) -> tuple[list[Part], NoPage | None]:
+    async def all(self) -> tuple[list[Part], NoPage | None]:
         """The parts, and why there are no more if there should be."""
-        links = self._first.links
+        links, had = self._first.links, self._stored.parts if self._stored and self._stored.lacks_part else ()
         if links.one_page and not (had and links.next):
             view = await self._part(links.one_page, 1, self._first)
             if isinstance(view, Fetched) and not view.links.next:
@@ -71,21 +72,37 @@ class _PartFetcher:
 
     async def _part(self, link: "extraction.PartLink", number: int, before: Fetched) -> Fetched | NoPage | None:
         """None if the link proves to lead to no part, as those to more comments and to other stories do."""
-        part, first, kind = await self.fetch(link.url, number), self._first.reading.article, extraction.NotStory
+        part = await self.fetch(link.url, number)
+        was_one = self._stored is not None and any(each.url == link.url for each in self._stored.parts)
         if isinstance(part, Fetched):
-            later, verdict = part.reading.article, part.reading.not_story
-            is_notice = notice_hash(later) and not extraction.are_titled_alike(first, later)
-            if verdict in (kind.WALL, kind.ERROR, kind.NOT_FOUND) or (verdict is kind.NO_TEXT and not later.body):
-                part = NoPage(link.url, verdict, "it shows no text of the story", transient=verdict is kind.ERROR)
-            elif is_notice and link.sign is extraction.PartSign.ADDRESS:
-                part = NoPage(link.url, kind.ERROR, "it shows a notice", transient=True)
+            if failure := self._why_no_text(part, link):
+                part = failure
+            elif self._goes_on(part, link, before, is_view=number == 1):
+                return part
+            elif was_one and address_id(part.page.url) != address_id(link.url):
+                return NoPage(link.url, extraction.NotStory.ERROR, "it leads back to another page", transient=True)
             else:
-                is_one = verdict is not kind.LISTING and extraction.continues(first, later, link.sign)
-                # A one-page view repeats the first page. So does a page that differs only beside the story.
-                is_new = _repeats(part, before) == (number == 1) and _adds_text(before, part)
-                return part if is_one and is_new and _adds_text(self._first, part) else None
-        is_unsure = link.sign is extraction.PartSign.SHAPE and part.reason != POSTPONED
+                return None
+        is_unsure = link.sign is extraction.PartSign.SHAPE and not was_one and part.reason != POSTPONED
         return None if is_unsure else part
+
+    def _why_no_text(self, part: Fetched, link: "extraction.PartLink") -> NoPage | None:
+        later, verdict, kind = part.reading.article, part.reading.not_story, extraction.NotStory
+        if verdict in (kind.WALL, kind.ERROR, kind.NOT_FOUND) or (verdict is kind.NO_TEXT and not later.body):
+            return NoPage(link.url, verdict, "it shows no text of the story", transient=verdict is kind.ERROR)
+        if extraction.are_titled_alike(self._first.reading.article, later):
+            return None
+        if address_id(part.page.url) != address_id(link.url):
+            return NoPage(link.url, kind.WALL, "it leads to another page")
+        is_notice = notice_hash(later) and link.sign is extraction.PartSign.ADDRESS
+        return NoPage(link.url, kind.ERROR, "it shows a notice", transient=True) if is_notice else None
+
+    def _goes_on(self, part: Fetched, link: "extraction.PartLink", before: Fetched, *, is_view: bool) -> bool:
+        if part.reading.not_story is extraction.NotStory.LISTING:
+            return False
+        # A one-page view repeats the first page. So does a page that differs only beside the story.
+        is_new = _repeats(part, before) == is_view and _adds_text(before, part) and _adds_text(self._first, part)
+        return is_new and extraction.continues(self._first.reading.article, part.reading.article, link.sign)
 
     async def fetch(self, url: str, number: int) -> Fetched | NoPage:
         context, rules = self._context, self._context.site.links
@@ -103,8 +120,14 @@ class _PartFetcher:
             may_follow=lambda target: not rules.ignores(target),
             trust_ending=self._link.attempts > 1,
         )
-        entry, place = (self._first.page.entry, None) if number == 1 else (None, (self._first.page.url, number))
-        return await read_page(context, answer, entry if url == self._first.links.first else None, place=place)
+        entry = self._first.page.entry if url == self._first.links.first else None
+        return await read_page(context, answer, entry, place=(self._first.page.url, number) if number > 1 else None)
+
+
+def stored_page(store: Store, link: LinkRecord) -> Page | None:
+    """What an earlier try got."""
+    article = store.articles.get(link.article) if link.article else None
+    return store.articles.page(article.id or "", article.revision) if article else None
 
 
 def _repeats(part: Fetched, before: Fetched) -> bool:

@@ -71,3 +71,9 @@ def is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
         return True
     skip = None if site.links.is_article(article.url) else why_not_story_link(LinkContext(article.url))
     return skip is not None and not (article.published and skip is Skip.UNLIKELY)
+
+
+def is_a_wall(url: str, link: LinkRecord) -> bool:
+    """Whether a redirect that a rule forbids takes a feed's story to a page to log in or subscribe on."""
+    is_no_story = names_the_way_back(url, link.url) or why_not_story_link(LinkContext(url)) is Skip.STANDING
+    return link.entry is not None and link.entry.has_text and is_no_story

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
-from newsbeat.collect.stories.feed_entries import is_in_shared_page, noting_entry
+from newsbeat.collect.stories.feed_entries import as_another_story, noting_entry
 from newsbeat.collect.stories.revisions import as_kept, completes, finished_article, next_revision, replace_article
 from newsbeat.dedup.duplicates import (
     ArticleFeatures,
@@ -34,6 +34,13 @@ class Saved(NamedTuple):
 async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, *, is_last_try: bool = True) -> Saved:
     """Stores the story that a waiting link led to. Unless `is_last_try`, the link waits on for the rest."""
     store, page, own_id = context.store, fetched.page, address_id(fetched.page.url)
+    if other := _displaced(context, link, fetched):
+        article = replace(fetched.reading.article, url=other.url)
+        moved = replace(fetched, page=replace(page, url=other.url), reading=replace(fetched.reading, article=article))
+        known = store.links.get([other.id]).get(other.id)
+        saved = await save_story(context, replace(other, article=known.article if known else None), moved)
+        store.links.update([link := settled(noting_entry(link), link.article) if is_last_try else noting_entry(link)])
+        return saved._replace(link=None if is_last_try else link)
     article = await finished_article(context, fetched)
     article.id, article.site, article.first_seen = link.article or own_id, context.site.name, link.found
     twin, added = await context.services.writes.enter(
@@ -48,13 +55,22 @@ async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, 
     elif twin.id != article.id and page.html and not is_from_feed(twin) and may_be_a_notice(twin, article):
         context.progress.counts["duplicate"] += 1  # the story itself is still to come
         store.links.update([after_failure(link, "duplicate", RetryPolicy.DOUBTFUL, page.fetched)])
-    elif twin.id == article.id or completes(context, twin, fetched):
+    elif twin.id == article.id or completes(context, twin, fetched) or (is_from_feed(twin) and not is_last_try):
         return await _renew(context, link, twin, fetched, is_last_try)
     else:
         await _merge(context, twin, fetched)
         settle_as(context, link, twin.id, also=[_link_to(page, link, twin.id)])
         return Saved(is_new=False, merged_with=twin.url)
     return Saved(is_new=False)
+
+
+def _displaced(context: RoundContext, link: LinkRecord, fetched: Fetched) -> LinkRecord | None:
+    is_of_entry = not fetched.page.html or "#" in fetched.page.url
+    if not (is_of_entry and link.article and (old := context.store.articles.get(link.article))):
+        return None
+    before = context.store.articles.page(link.article, old.revision)
+    other = as_another_story(link, old, before.entry if before else None, fetched.reading.article)
+    return other if other and other.id != link.id else None
 
 
 def _add_if_new(
@@ -78,7 +94,7 @@ def _add_if_new(
 def _links_to(context: RoundContext, link: LinkRecord, article: Article, fetched: Fetched) -> list[LinkRecord]:
     """Each address that leads to the story. Its rechecks hang on that of its page."""
     page = fetched.page
-    if is_in_shared_page(link):
+    if "#" in page.url:
         return [settled(noting_entry(link), article.id)]
     link = replace(link, etag=None)
     own = _link_to(page, link, article.id)
