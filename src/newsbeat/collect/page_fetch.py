@@ -8,7 +8,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum
 from typing import NamedTuple
@@ -61,6 +61,7 @@ class Slimmed:
     reservations: dict[str, bool]  # in its headers and, once it is read, on the page
     private: bool  # see Response
     links: "extraction.PartLinks"  # to the story's other pages
+    is_closed: bool = field(default=True, kw_only=True)  # it ends in its last end tags
 
 
 @dataclass(frozen=True, slots=True)
@@ -199,7 +200,8 @@ def _slim(response: Response, job: _Job) -> Slimmed:
     if site.keys:  # a member's page may repeat them in its links
         html = masked(page.html.decode(errors="replace"), site.keys).encode()
         page = replace(page, html=html, entry=entry and entry.with_keys_masked(site.keys))
-    return Slimmed(page, validator(response, "ETag"), stated_in_headers(response), response.private, links)
+    etag, is_closed = validator(response, "ETag"), bool(_END(html := response.utf8, max(0, len(html) - _TAIL)))
+    return Slimmed(page, etag, stated_in_headers(response), response.private, links, is_closed=is_closed)
 
 
 def _read(slimmed: Slimmed, site: Site) -> Fetched:
@@ -207,7 +209,9 @@ def _read(slimmed: Slimmed, site: Site) -> Fetched:
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
     reservations = slimmed.reservations | reading.reservations
-    return Fetched(page, slimmed.etag, reservations, slimmed.private, slimmed.links, reading)
+    return Fetched(
+        page, slimmed.etag, reservations, slimmed.private, slimmed.links, reading, is_closed=slimmed.is_closed
+    )
 
 
 def _both_steps(response: Response, job: _Job) -> Fetched:

@@ -143,7 +143,8 @@ def _is_one_entry(old: ArticleFeatures, new: ArticleFeatures) -> bool:
     if dated and not _is_one_moment(a, b):
         return False
     if titles[0] != titles[1] or not a.title:
-        return least >= _LONG and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME and not shared
+        is_alike = a.body == b.body if shared else resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME
+        return least >= _LONG and is_alike
     if is_from_feed(a) == is_from_feed(b) and a.partial == b.partial:
         return a.body == b.body and (dated or least >= _SUBSTANTIAL or are_spelt_alike(a, b))
     summed_up = a.body == b.summary or b.body == a.summary or containment(old.runs, new.runs) >= _EDITED

@@ -252,3 +252,57 @@ async def test_a_story_that_is_withdrawn_is_not_kept_from_its_entry_or_is_marked
     host.pages[PATH] = Answer("Gone", status=410)
     await collect()
     assert [(each.title, bool(each.taken_down)) for each in store.articles.each()] == [(TITLE, True)]
+
+
+@pytest.mark.parametrize("link", ["/notices/road-closures-and-works-today", "/index.html#news", "/status#u{}"])
+@pytest.mark.parametrize("title", ["Road closure on street {}", "Service update"])
+async def test_entries_on_one_page_are_told_apart_by_their_texts(collect, link, title):
+    items = [
+        item(
+            link.format(number),
+            title.format(number),
+            whole=True,
+            text=paragraphs(number),
+            more=f"<guid>{number}</guid>",
+        )
+        for number in range(2)
+    ]
+    assert [body for _, body, *_ in await collect(*items)] == [paragraphs(0), paragraphs(1)]
+
+
+async def test_anchors_that_go_by_position_make_no_story_a_revision_of_another(collect):
+    titles = [TITLE, OTHER, "Tides for the week", "Council backs the new tramway"]
+    for count in (2, 3, 4):
+        shown = enumerate(reversed(titles[:count]))
+        stored = await collect(*(item(f"/news#item{place}", title, whole=True) for place, title in shown))
+    assert sorted(stored) == sorted((title, paragraphs(title), "feed", False, 1) for title in titles)
+
+
+async def test_a_page_that_looks_like_one_story_may_gain_sections(host, collect):
+    path, titles = "/news/latest-company-press-releases", {}
+    for anchor, title in {"r1": TITLE, "r2": OTHER}.items():
+        titles[anchor] = title
+        parts = (SECTIONS["sections"].format(key, each, as_html(paragraphs(each))) for key, each in titles.items())
+        host.pages[path] = page(f"<main><h1>Press releases</h1>{''.join(parts)}</main>", title="Press releases")
+        stored = await collect(*(item(f"{path}#{key}", each) for key, each in titles.items()))
+    assert stored == [(title, paragraphs(title), "page", False, 1) for title in titles.values()]
+
+
+async def test_a_fragment_that_names_nothing_leaves_a_story_its_own_page(host, collect, store):
+    host.pages["/schneechaos/"] = story(head=DATED)
+    assert await collect(item("/schneechaos/#teaser", f"{TITLE} - Gazette")) == [(TITLE, TEXT, "page", False, 1)]
+    assert [each.url for each in store.articles.each()] == [host.url + "/schneechaos/"]
+
+
+@pytest.mark.parametrize(
+    ("link", "title"), [(f"{PATH}-boats-are-back", "Boats are back"), (f"{PATH}-ferry?rss=2a", TITLE)]
+)
+async def test_an_entry_whose_address_changes_stays_one_story(host, collect, link, title):
+    await collect(item(f"{PATH}-ferry"))
+    assert len(await collect(item(link, title, text=TEXT).replace("09:00", "10:00"))) == 1
+
+
+@pytest.mark.parametrize(("target", "count"), [(f"/login?next={PATH}", 1), ("/sport/55502", 0)])
+async def test_a_redirect_to_an_ignored_page_leaves_the_entry_only_if_that_is_a_wall(host, collect, target, count):
+    host.pages[PATH] = Answer(status=302, headers={"Location": target})
+    assert len(await collect(item(), links={"ignore": "/login|/sport"})) == count

@@ -154,3 +154,18 @@ async def test_a_page_that_always_ends_doubtfully_still_gets_its_revision(host, 
             await one_round(host.url + "/")
             clock.seconds += 10 * 3600
     assert [(each.title, each.revision) for each in store.articles.each()] == [(title, 2)]
+
+
+@pytest.mark.parametrize("end", [b"<p>Copyright 2026", b"<!-- cached at noon", b"<script>var a = 1;"])
+async def test_whatever_follows_the_story_may_be_left_open(host, one_round, stored, end):
+    host.pages |= {"/": linking("/news/55501"), "/news/55501": WHOLE[: WHOLE.index(b"</body>")] + b"<div>" + end}
+    await one_round(host.url + "/")
+    assert stored() == ["/news/55501"]
+
+
+async def test_a_page_that_stops_between_two_paragraphs_makes_no_revision(host, one_round, store, clock):
+    host.pages |= {"/": linking("/news/55501"), "/news/55501": WHOLE}
+    await one_round(host.url + "/")
+    host.pages["/news/55501"], clock.seconds = WHOLE[: WHOLE.rindex(b"<p>")], 7200
+    await one_round(host.url + "/")
+    assert [(each.revision, each.body.count("\n\n")) for each in store.articles.each()] == [(1, 3)]

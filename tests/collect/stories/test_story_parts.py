@@ -76,6 +76,7 @@ FAILURES = {
     "down": Answer("", status=500),
     "missing": Answer("", status=404),
     "a wall": page("<h1>Just a moment...</h1><p>Checking your browser.</p>", title="Just a moment..."),
+    "an offer to subscribe": Answer(status=302, headers={"Location": "/plans"}),
     "an apology in other words": story(body=as_html(paragraphs("hamsters", 1)), title="Our hamsters need a nap"),
 }
 
@@ -83,7 +84,7 @@ FAILURES = {
 @pytest.mark.parametrize("name", FAILURES)
 async def test_a_part_that_fails_leaves_the_story_partial_until_it_comes(host, collect, store, clock, name):
     serve(host)
-    host.pages[QUERY[2]] = FAILURES[name]
+    host.pages |= {QUERY[2]: FAILURES[name], "/plans": story(body=as_html(paragraphs("plans", 12)), title="Our plans")}
     assert await collect() == await collect() == [(TEXT[:6], True, 1)]
     assert [reason[:5] for reason in store.links.count("daily", LinkState.WAITING)] == ["part_"]
     serve(host)
@@ -149,6 +150,7 @@ async def test_more_comments_are_no_part(host, collect):
     [
         (PATH, "/news/library-shuts-55502", "Library shuts for a year of repairs", "04"),
         ("/news/the-police-log-today", "/news/the-police-log-today-2", TITLE, "05"),
+        ("/news/results-in-ward-1", "/news/results-in-ward-2", "Ferry service returns to the inner islands", "04"),
         ("/2026/03/04/1", "/2026/03/04/2", "Library shuts for a year of repairs", "04"),
         ("/index.php?p=1", "/index.php?p=2", "Library shuts for a year of repairs", "04"),
     ],
@@ -157,3 +159,27 @@ async def test_a_next_link_to_another_story_joins_nothing(host, collect, first, 
     serve(host, [first], linked=[first, other], more=f'<a rel="next" href="{other}">Next</a>')
     host.pages[other] = story(body=as_html(TEXT[3:6]), title=title, head=DATED.replace("-04T", f"-{day}T"))
     assert await collect() == [(TEXT[:3], False, 1), (TEXT[3:6], False, 1)]
+
+
+@pytest.mark.parametrize("trouble", [FAILURES["down"], Answer(status=302, headers={"Location": PATH})])
+@pytest.mark.parametrize("second", [f"{PATH}/2/", f"{PATH}-2"])
+async def test_a_known_part_that_is_away_at_a_recheck_makes_no_revision(host, collect, clock, second, trouble):
+    serve(host, [PATH, second])
+    host.pages[PATH] = story(body=as_html(TEXT[:3]), head=f'{DATED}<link rel="next" href="{second}">')
+    await collect()
+    host.pages[second], clock.seconds = trouble, 2 * HOUR
+    assert await collect() == [(TEXT[:6], False, 1)]
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        f'<a href="{PATH}/print">Print full article</a>',
+        f'<a href="{PATH}/more">View all</a>',
+        '<aside><h3>More news</h3><a rel="next" href="?page=2">Next</a></aside>',
+    ],
+)
+async def test_a_dead_link_that_promised_no_more_of_the_story_leaves_it_whole(host, collect, link):
+    serve(host, [PATH])
+    host.pages[PATH] = story(body=as_html(TEXT[:3]), after=link, head=DATED)
+    assert await collect() == [(TEXT[:3], False, 1)]

@@ -28,7 +28,8 @@ def next_revision(context: RoundContext, old: Article, fetched: Fetched) -> int 
     if completes(context, old, fetched):
         return old.revision
     has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
-    if has_less or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
+    breaks_off = not fetched.is_closed and new.title == old.title and (old.body or "").startswith(new.body or "")
+    if has_less or breaks_off or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
         return None
     return old.revision + 1 if was_edited(context, old, fetched) else None
 
