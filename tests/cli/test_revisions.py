@@ -120,5 +120,5 @@ def test_run_wakes_for_a_recheck_between_rounds(newsbeat, host):
     newsbeat.site("daily", host.url, 'every = "1h"\nrecheck = "1s"')
     newsbeat.start("run")
     eventually(lambda: any(each["taken_down"] for each in newsbeat.export()))
-    # The second request for the front page makes sure that the site is up.
-    assert host.paths.count("/") == 2 and "in 59 minutes" in newsbeat("status").stdout
+    # The later requests for the front page make sure that the site is up, and has not moved.
+    assert host.paths.count("/") == 3 and "in 59 minutes" in newsbeat("status").stdout
