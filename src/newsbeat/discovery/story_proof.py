@@ -1,7 +1,7 @@
 """Whether a page that was not linked like a story proves to be one. No I/O.
 
 A link that looks like a story needs only a page that does not speak against it. Here the page must show it, since
-a section that is taken for a story is never read again.
+a section that is taken for a story gives a false article, and is not read for a day.
 """
 
 import re
@@ -14,11 +14,13 @@ from newsbeat.discovery.link_shapes import Unsure
 from newsbeat.discovery.link_words import LISTINGS, MORE
 from newsbeat.discovery.pager import page_number
 from newsbeat.records import Article
+from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import path_of
 
 _FRONT_PAGE = re.compile(r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)(?:\.\w+)?)?", re.I).fullmatch
 _MANY_STORIES = 3
 _SHORTEST_WORD = 4  # letters; shorter ones are in every text
+_HEADLINE_WORDS = 4
 _OPENING = 600  # characters
 _UMLAUTS = re.compile(r"(?<=[aou])e")
 
@@ -37,13 +39,15 @@ def may_be_story(url: str, findings: Findings) -> bool:
 
 def proves_story(reading: "extraction.Reading", url: str, unsure: Unsure | None, *, is_new: bool = False) -> bool:
     """`unsure`: the link that led there, if it is known. `is_new`: its listing did not show it before."""
-    article = reading.article
-    if reading.refusal or not (article.body or article.paywalled):
+    article, doubt = reading.article, reading.doubt
+    if reading.not_story or doubt is extraction.Doubt.LISTING or not (article.body or article.paywalled):
         return False
     if _is_named_as_a_listing(url, unsure) and not (unsure and (is_new or unsure.link.in_heading)):
         return False
-    if reading.doubt or not extraction.dates_itself(article):  # then the link must speak for it
-        return unsure is not None and (unsure.likely or is_new) and _is_titled(article, unsure.link.text)
+    if reading.refusal or doubt is extraction.Doubt.ARCHIVE:  # it may open a redesign: the site's stories will tell
+        return unsure is not None and is_new and _is_titled(article, url, unsure.link.text)
+    if doubt or not extraction.dates_itself(article):
+        return unsure is not None and _speaks_for(unsure, reading, is_new=is_new)
     if not unsure.like_a_section if unsure else why_not_story_link(LinkContext(url)) is None:
         return True
     return _is_about(article, url, unsure.link.text if unsure else "")
@@ -56,16 +60,39 @@ def _is_named_as_a_listing(url: str, unsure: Unsure | None) -> bool:
     return bool(offers_more or has_section_name(address) or any(map(LISTINGS.fullmatch, address.segments[-1:])))
 
 
-def _is_titled(article: Article, text: str) -> bool:
-    return bool(text) and _folded(article.title or "") == _folded(text)
+def _speaks_for(unsure: Unsure, reading: "extraction.Reading", *, is_new: bool) -> bool:
+    """Whether the link makes up for what the page lacks. A teaser often words the headline otherwise."""
+    article, link = reading.article, unsure.link
+    if not (unsure.likely or is_new or (link.text and not unsure.like_a_section)):
+        return False
+    if _is_titled(article, link.url, link.text):
+        return True
+    if reading.doubt not in (None, extraction.Doubt.BARE) or unsure.has_usual_name:
+        return False
+    has_headline = len(words_in(article.title or "")) >= _HEADLINE_WORDS
+    return (unsure.likely and has_headline) or (
+        (unsure.likely or has_headline) and _is_about(article, link.url, link.text)
+    )
+
+
+def _is_titled(article: Article, url: str, text: str) -> bool:
+    """A section's name is in many headlines, so it must be the whole title."""
+    title = article.title or ""
+    if has_section_name(address_of(url)):
+        return bool(text) and _folded(title) == _folded(text)
+    return _is_named_in(title, url, text)
 
 
 def _is_about(article: Article, url: str, text: str) -> bool:
     """A section may carry the metadata of its latest story, or show that in full. Its own name is then elsewhere."""
-    address = address_of(url)
-    opening = "" if has_section_name(address) else (article.body or "")[:_OPENING]
-    shown = _folded(f"{article.title or ''} {opening}")
-    for words in (text.split(), slug_words(address)):
+    opening = "" if has_section_name(address_of(url)) else (article.body or "")[:_OPENING]
+    return _is_named_in(f"{article.title or ''} {opening}", url, text)
+
+
+def _is_named_in(passage: str, url: str, text: str) -> bool:
+    """Whether it has most of the words of a link's text, or of its slug."""
+    shown = _folded(passage)
+    for words in (text.split(), slug_words(address_of(url))):
         telling = [word for word in words if len(word) >= _SHORTEST_WORD] or words
         if 2 * sum(_folded(word) in shown for word in telling) > len(telling):
             return True

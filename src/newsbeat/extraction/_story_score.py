@@ -92,6 +92,11 @@ def is_a_blog_s_page(document: Document) -> bool:
     return "page" in classes and any(name.startswith("page-id-") for name in classes)
 
 
+def has_short_address(url: str) -> bool:
+    """With no number, long slug or query, as a section has."""
+    return not (_STORY_ADDRESS(path_of(url) if url else "") or "?" in url)
+
+
 def _markup(document: Document, article: Article) -> dict[str, float]:
     tree, address = document.tree, article.canonical_url or document.url
     path = path_of(address) if address else ""
@@ -104,7 +109,7 @@ def _markup(document: Document, article: Article) -> dict[str, float]:
         "sales_parts": tree.css_first(_SALES_PARTS) is not None,
         "hero": tree.css_first("[class*=hero i]") is not None,
         "sharing": tree.css_first(_SHARING) is not None,
-        "short_address": not (_STORY_ADDRESS(path) or "?" in address),
+        "short_address": has_short_address(address),
         "other_folder": bool(_OTHER_FOLDER(path.lower())),
         "front_page": path == "/" and "?" not in address,
     }

@@ -11,7 +11,8 @@ from urllib.parse import unquote
 
 from newsbeat.extraction import _notice_phrases as phrases
 from newsbeat.extraction._document import Document
-from newsbeat.extraction._story_score import body_classes, has_byline, is_a_blog_s_page, story_score
+from newsbeat.extraction._other_story import shows_other_story
+from newsbeat.extraction._story_score import body_classes, has_byline, has_short_address, is_a_blog_s_page, story_score
 from newsbeat.extraction.page._jsonld import name_of, types_of
 from newsbeat.extraction.page._story_box import holder_of, is_a_teaser_s_title, prose_in
 from newsbeat.extraction.page._text import key_of, size_of, word_count
@@ -41,10 +42,12 @@ class Doubt(StrEnum):
     """What speaks against storing a page as a new story. Against a stored one it counts for nothing."""
 
     LISTING = "listing"
+    # These hold unless such pages take the place of the site's stories:
     STANDING_PAGE = "standing_page"
     SHOP_PAGE = "shop_page"
     # The site's other stories decide these:
     NO_POST = "no_post"  # it reads as a story, but blog software calls it a page
+    ARCHIVE = "archive"  # it has a text of its own, but its markup calls it a listing
     UNLIKE = "unlike_stories"  # it has a headline and a text, but is not laid out as stories are
     BARE = "bare"  # it reads as a story, but has no metadata, date or byline
 
@@ -108,7 +111,7 @@ def why_not_story(document: Document, article: Article, *, vouched: bool) -> Not
         return NotStory.STANDING_PAGE
     if declared and size >= _LONGEST_NOTICE:
         return None
-    if kind := _declared_otherwise(document):
+    if (kind := _declared_otherwise(document)) and not _has_own_text(document, article):
         return kind
     if article.paywalled:
         return None
@@ -128,8 +131,13 @@ def doubt_about(document: Document, article: Article, *, vouched: bool) -> Doubt
         return None
     if {kind for item in document.data.articles for kind in types_of(item)} == {"JobPosting"}:
         return Doubt.STANDING_PAGE
-    if declares_article(document):
-        is_brief = size_of(article.body or "") < _LONGEST_NOTICE
+    declared, is_brief = declares_article(document), size_of(article.body or "") < _LONGEST_NOTICE
+    may_be_a_name = not (has_headline(article) or document.data.articles)
+    if has_short_address(document.url) and shows_other_story(document, article, may_be_a_name=may_be_a_name):
+        return Doubt.LISTING
+    if (is_brief or not declared) and (kind := _declared_otherwise(document)):
+        return Doubt.ARCHIVE if kind is NotStory.LISTING else Doubt.STANDING_PAGE
+    if declared:
         return Doubt.NO_POST if is_brief and not document.data.articles and is_a_blog_s_page(document) else None
     if _is_for_sale(document, article):
         return Doubt.SHOP_PAGE
@@ -218,6 +226,18 @@ def _declared_otherwise(document: Document) -> NotStory | None:
     if (kinds & _LISTING_TYPES and not document.data.articles) or {"archive", "paged", "search-results"} & classes:
         return NotStory.LISTING
     return NotStory.STANDING_PAGE if kinds & _STANDING_TYPES and not document.data.articles else None
+
+
+def _has_own_text(document: Document, article: Article) -> bool:
+    """Under a title, and not made of other stories. The markup that calls it no story may then be a new template's."""
+    text = document.text.blocks
+    if not (article.title and text) or size_of(article.body or "") < _ENOUGH_PROSE:
+        return False
+    teasers = _teasers_titles(document)
+    if sum(text[0].index <= at < text[-1].index for at in teasers) >= _MANY_TEASERS:
+        return False
+    is_a_list = _is_mostly_teasers(document, teasers) or _is_a_list_of_links(document)
+    return not (is_a_list or shows_other_story(document, article, may_be_a_name=True))
 
 
 def _is_a_brief(document: Document, article: Article) -> bool:

@@ -77,15 +77,17 @@ async def test_a_likely_story_that_fails_is_tried_again_when_nothing_links_to_it
 
 
 @pytest.mark.parametrize("rules", [None, {"follow": "/umland/"}])
-async def test_a_page_fetched_as_a_listing_is_stored_and_left_alone(new_paper, one_round, stored, clock, rules):
+async def test_a_page_fetched_as_a_listing_is_stored_and_looked_at_once_a_day(
+    new_paper, one_round, stored, clock, rules
+):
     paper = new_paper(1)
     publish(paper.host, ["umland/schneechaos"])
-    for _ in range(4):
+    for _ in range(8):
         paper.front_extra = f"<nav>{links(['umland/schneechaos'])}</nav>"
         paper.publish(1)
         await one_round(paper.url, links=rules, recheck=())
-        clock.seconds += 25 * 3600
-    assert "/umland/schneechaos/" in stored() and paper.host.paths.count("/umland/schneechaos/") == 1
+        clock.seconds += 7 * 3600
+    assert "/umland/schneechaos/" in stored() and paper.host.paths.count("/umland/schneechaos/") == 2
 
 
 async def test_a_start_address_that_is_a_story_is_stored(host, one_round, stored):

@@ -132,10 +132,12 @@ async def test_bare_pages_that_keep_coming_beside_the_stories_are_a_second_kind_
     assert stored() == sorted(site.paths)
 
 
-async def test_a_shop_s_pages_never_become_usual(site, stored):
+@pytest.mark.parametrize(("folder", "beside"), [("shop", False), ("news", True)])
+async def test_a_shop_s_pages_never_become_usual(site, stored, folder, beside):
     stories = site.publish(site.marked, 3)
     for _ in range(4):
-        goods = site.publish(lambda title: product_page(PRODUCT, title=title), 3)
+        stories += site.publish(site.marked) if beside else []
+        goods = site.publish(lambda title: product_page(PRODUCT, title=title), 3, folder)
         await site.collect()
     assert stored() == stories and site.reasons(goods) == {"shop_page"}
 

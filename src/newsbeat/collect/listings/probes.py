@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from copy import copy
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import Enum
 
 from newsbeat import extraction
@@ -21,6 +22,8 @@ from newsbeat.discovery.undated import added_since, hashes_after
 from newsbeat.errors import MarkupError
 from newsbeat.store import LinkRecord, LinkState, Listing, ListingRef, Role
 from newsbeat.urls.addresses import address_id
+
+STORY_REST = timedelta(days=1)  # between the looks at a story that is linked as a section may be
 
 _MOST_MISSES = 15  # requests in a round for unsure links that lead to no story
 _SAMPLE = 4  # of the same at a listing's first reading, and one more for each story
@@ -62,11 +65,20 @@ class Prober:
         return None
 
     def has_proved_a_story(self, ref: ListingRef, known: Listing) -> bool:
-        """Such a listing is not read again."""
+        """Such a listing rests. Stories leave the pages that link to them, so one that stays may be a section."""
         if known.stories or not self.gives_way(ref):
             return False
         key = address_id(ref.url)
-        return _leads_to_story(self._context.store.links.get([key]).get(key))
+        if (link := self._context.store.links.get([key]).get(key)) is None or not _leads_to_story(link):
+            return False
+        return link.state is not LinkState.STORED or self._context.window.now - link.found < STORY_REST
+
+    def is_only_a_story(self, ref: ListingRef, known: Listing, findings: Findings) -> bool:
+        """For a listing that reads as a story. One that has led to new stories since it was stored is both."""
+        if not self.gives_way(ref):
+            return False
+        links = self._context.store.links.get(findings.stories)
+        return address_id(ref.url) not in links or (known.read is None and len(links) == len(findings.stories))
 
     def gives_way(self, ref: ListingRef) -> bool:
         """A page that the operator has named is read whatever else it is, and so is a frame."""
@@ -80,7 +92,10 @@ class Prober:
         key, moved = address_id(url), address_id(response.url)
         if key in self._outcomes:
             return False
-        unsure = self._unsure.get(key)
+        unsure, link = self._unsure.get(key), self._context.store.links.get([key]).get(key)
+        if link and link.state is LinkState.STORED and may_be_story(response.url, findings) and moved == key:
+            findings.stories[key] = Found(url)
+            return True
         outcome = await self._examine(url, response, findings, unsure)
         if outcome is _Outcome.STORY:
             findings.stories[key] = Found(url, unsure.link.text if unsure else "")
@@ -214,7 +229,7 @@ def _leads_to_story(link: LinkRecord | None) -> bool:
 
 
 def _settle(findings: Findings, stories: set[str]) -> None:
-    """Moves unsure links to the stories, and keeps the likeliest sections of those that remain."""
+    """Moves unsure links to the stories, and keeps the likeliest sections. Those links come last among them."""
     taken = {key: each for key, each in findings.unsure.items() if key in stories}
     findings.stories |= {key: Found(each.link.url, each.link.text, each.entry) for key, each in taken.items()}
     urls = {each.link.url for each in taken.values()}
@@ -222,5 +237,5 @@ def _settle(findings: Findings, stories: set[str]) -> None:
         findings.unskip(urls)
         findings.scripted = False
     others = [ref for ref in findings.leads if ref.role is not Role.SECTION]
-    left = [ref for ref in findings.leads if ref.role is Role.SECTION and ref.url not in urls]
+    left = sorted((ref for ref in findings.leads if ref.role is Role.SECTION), key=lambda ref: ref.url in urls)
     findings.leads = others + left[: sections.MOST_SECTIONS]

@@ -9,7 +9,7 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
-from newsbeat.collect.listings.probes import Prober
+from newsbeat.collect.listings.probes import STORY_REST, Prober
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in, is_cleared
 from newsbeat.collect.page_fetch import Ending, ending_of, validator
 from newsbeat.crawl import Context, CrawlError, Response
@@ -116,9 +116,9 @@ class ListingUpdater:
         # Extracting a page costs several times what reading its links does, so a proven listing is spared.
         unproven = known.read is None or findings.is_bare or (ref.role is Role.SECTION and not is_productive(known))
         is_story = unproven and await self._prober.add_itself(ref.url, response, findings)
-        if is_story and self._prober.gives_way(ref):
+        if is_story and self._prober.is_only_a_story(ref, known, findings):
             await self._intake.take(findings, search, public=public)
-            return Listing()
+            return Listing(rest_until=now + STORY_REST)
         probed = await self._prober.sort_out(findings, search, public=public)
         if context.site.links.articles and (ref.role is Role.START or (ref.role is Role.FEED and findings.strays)):
             self.strays = (self.strays or {}) | dict.fromkeys(findings.strays)

@@ -19,7 +19,7 @@ from newsbeat.collect.retry import (
     is_unwanted,
     policy_for,
 )
-from newsbeat.collect.stories.comparison import Comparison
+from newsbeat.collect.stories.comparison import Comparison, may_be_overruled
 from newsbeat.collect.stories.feed_entries import (
     SharedPages,
     is_announced_by,
@@ -122,7 +122,7 @@ class StoryFetcher:
                 self._progress.failed += 1
                 await self._record_failure(link, extraction.NotStory.ERROR, RetryPolicy.TRANSIENT)
             elif reason := refusals.get(link.id):
-                await self._record_failure(link, reason, policy_for(reason))
+                await self._refuse(link, fetched, reason)
             else:
                 await self._store_story(link, fetched)
         self._comparison = self._comparison and Comparison(context)
@@ -227,13 +227,9 @@ class StoryFetcher:
         wall = extraction.NotStory.WALL if moved and is_a_detour(link, reading.article, context.site) else None
         if link.article:  # a part of the story is stored already
             fetched = replace(fetched, reading=replace(reading, doubt=None))
-        if verdict := reading.not_story or wall or fetched.reading.refusal:
-            if is_unwanted(verdict) and link.entry and not is_announced_by(link.entry, reading.article):
-                verdict = extraction.NotStory.WALL  # such as an offer to subscribe, in the story's place
-            policy = policy_for(verdict, transient=verdict is extraction.NotStory.ERROR)
-            unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(reading.article))
-            self._progress.failed += policy is RetryPolicy.TRANSIENT
-            await self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
+        refusal = None if may_be_overruled(fetched.reading) else fetched.reading.refusal
+        if verdict := reading.not_story or wall or refusal:
+            await self._refuse(link, fetched, verdict)
         elif await self.follower.recognise(link, fetched):
             return
         elif self._must_wait(link, fetched) or notice_hash(reading.article):
@@ -242,6 +238,15 @@ class StoryFetcher:
                 await self._store_held()
         else:
             await self._store_story(link, fetched)
+
+    async def _refuse(self, link: LinkRecord, fetched: Fetched, verdict: str) -> None:
+        article, moved = fetched.reading.article, address_id(fetched.page.url) != link.id
+        if is_unwanted(verdict) and link.entry and not is_announced_by(link.entry, article):
+            verdict = extraction.NotStory.WALL  # such as an offer to subscribe, in the story's place
+        policy = policy_for(verdict, transient=verdict is extraction.NotStory.ERROR)
+        unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(article))
+        self._progress.failed += policy is RetryPolicy.TRANSIENT
+        await self._record_failure(link, verdict, RetryPolicy.DOUBTFUL if unsure else policy)
 
     def _must_wait(self, link: LinkRecord, fetched: Fetched) -> bool:
         if fetched.reading.doubt is None:

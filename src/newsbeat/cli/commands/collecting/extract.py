@@ -46,7 +46,7 @@ def run(arguments: Namespace) -> int:
         complain(f'The "{field}" rule gave nothing on this page.')
     if why := reading.refusal:
         complain(f"collect would not take this page for a story: {why.replace('_', ' ')}.")
-    elif reading.doubt in (Doubt.UNLIKE, Doubt.NO_POST):
+    elif reading.doubt in (Doubt.UNLIKE, Doubt.NO_POST, Doubt.ARCHIVE):
         complain("collect would take this page for a story only if a feed lists it, or its site's stories are like it.")
     return 0
 
