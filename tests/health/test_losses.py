@@ -270,3 +270,27 @@ async def test_stories_of_a_round_that_broke_off_are_counted_by_the_next(wire, m
         assert (await wire.go_on()).errors
     await wire.go_on()
     assert wire.counts == (5, 5, 0, 0, 0)
+
+
+@pytest.mark.parametrize("answer", [SHELL, Answer("", status=403), Answer("", status=410)])
+async def test_a_story_or_two_do_not_make_a_site_ok_whose_others_still_fail(wire, answer):
+    wire.use_feed()
+    wire.publish(30, answer)
+    await wire.go_on(3)
+    wire.publish(2)
+    await wire.go_on(3)
+    assert wire.symptoms in ([Symptom.INCOMPLETE], [Symptom.NO_STORIES])
+    wire.publish(6)
+    await wire.go_on(2)
+    told = wire.told
+    await wire.go_on(3, minutes=120)
+    assert (wire.symptoms, wire.told) == ([], told)
+
+
+async def test_a_story_that_is_listed_under_two_addresses_counts_once(wire):
+    wire.use_feed()
+    (path,) = wire.publish(1)
+    for _ in range(2):
+        wire.publish(1, Answer(status=302, headers={"Location": path}))
+        await wire.go_on()
+    assert wire.counts == (1, 1, 0, 0, 0)

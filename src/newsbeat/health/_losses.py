@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from itertools import compress
 
 from newsbeat.health._advice import setup_of
 from newsbeat.health._observations import Observed
@@ -17,6 +18,7 @@ from newsbeat.store import Health, Incident, Streak, Symptom
 _LATEST = 20  # stories
 _FEW = 1 / 4  # of them; the gap up to a half keeps an incident from coming and going
 _ROUNDS, _ROUNDS_IF_TRANSIENT = 2, 3
+_BACK = 3  # whole stories, which show that losses are over
 _SAMPLES = 3
 _WITHOUT_LINKS = {
     "too_old": 'It lists only stories that are older than its "max_age".',
@@ -54,8 +56,8 @@ def empty_streak(old: Streak | None, site: Site, observed: Observed) -> Streak |
 def losses_streak(
     old: Streak | None, health: Health, site: Site, stories: Sequence[Outcome], outage_ended: datetime | None
 ) -> Streak | None:
-    """`stories`: newest first. What was lost in an outage that has ended was told of, and is tried again."""
-    stories = [each for each in stories if not _was_told(each, health.recovered, None if old else outage_ended)]
+    """`stories`: newest first."""
+    stories = _still_open(stories, health.recovered, None if old else outage_ended)
     latest = [each for each in stories if each.found >= stories[:_LATEST][-1].found]  # a round's have no order
     misses = [each for each in latest if each.miss]
     run = find_break(_marks(stories, misses_first=False), site.alert_after)
@@ -82,6 +84,14 @@ def losses_streak(
         of_pages=True,
     )
     return Streak(trouble=incident, confirmed=True)
+
+
+def _still_open(stories: Sequence[Outcome], recovered: datetime | None, outage_ended: datetime | None) -> list[Outcome]:
+    """Less the losses that were told of. They count again if they fail anew, and hardly a story has come since."""
+    told = [_was_told(each, recovered, outage_ended) for each in stories]
+    last = max((each.found for each in compress(stories, told)), default=0)
+    is_over = outage_ended or sum(not each.miss and each.found >= last for each in stories) >= _BACK
+    return [each for each, was in zip(stories, told, strict=True) if not (was and (is_over or each.is_due))]
 
 
 def _was_told(story: Outcome, recovered: datetime | None, outage_ended: datetime | None) -> bool:

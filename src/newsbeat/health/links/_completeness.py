@@ -30,6 +30,7 @@ class Outcome(NamedTuple):
     miss: str | None = None  # the reason why it is not whole
     is_stored: bool = True
     url: str = ""  # of a miss
+    is_due: bool = False  # the next round tries it again
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +76,17 @@ def count_stories(store: Store, site: Site, before: Completeness | None, now: da
             record.groups[story.group][story.key] = link
             stories[at] = story._replace(link=link)
     store.records(SEEN_LINKS).put(list(rewritten.values()))
+    stories = _once_each(stories)
     outcomes = (_outcome(each.link, links.get(each.key)) for each in stories)
     return Count(_completeness(stories, now), [each for each in outcomes if each])
+
+
+def _once_each(stories: list[Story]) -> list[Story]:
+    """A story may be listed under several addresses, as after a move. Its first listing in a feed stands for all."""
+    first: dict[str, Story] = {}
+    for story in sorted(stories, key=lambda each: (each.group != LISTED, each.link.seen)):
+        first.setdefault(story.link.article or story.key, story)
+    return [each for each in stories if first[each.link.article or each.key] is each]
 
 
 def _looked_up(story: Story, link: LinkRecord | None, site: Site, store: Store, afresh: bool) -> Sighting:
@@ -87,7 +97,7 @@ def _looked_up(story: Story, link: LinkRecord | None, site: Site, store: Store, 
         return old
     article = store.articles.get(link.article) if link.article else None
     state, reason = state_of_story(link, article, site, vouched=story.group == LISTED)
-    return changed(old, state=state, reason=reason)
+    return changed(old, state=state, reason=reason, article="" if link.article == story.key else link.article or "")
 
 
 def state_of_story(link: LinkRecord, article: Article | None, site: Site, *, vouched: bool) -> tuple[str, str]:
@@ -116,7 +126,8 @@ def _outcome(seen: Sighting, link: LinkRecord | None) -> Outcome | None:
     may_pass = link and link.state is LinkState.WAITING and link.attempts < _LASTING and is_transient(seen.reason)
     if not seen.reason or may_pass:
         return None
-    return Outcome(seen.seen, seen.reason, seen.state == PARTIAL, link.url if link else seen.url)
+    is_due = link is not None and link.state is LinkState.WAITING and link.due is None
+    return Outcome(seen.seen, seen.reason, seen.state == PARTIAL, link.url if link else seen.url, is_due)
 
 
 def _completeness(stories: list[Story], now: datetime) -> Completeness:

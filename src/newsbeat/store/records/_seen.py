@@ -17,6 +17,7 @@ class Sighting(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True,
     state: str = ""  # of a story, when it was last counted
     reason: str = ""  # why that is not whole
     url: str = ""  # of a story that has no LinkRecord
+    article: str = ""  # the id of its article, if that is not the link's own
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

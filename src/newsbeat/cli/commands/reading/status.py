@@ -78,7 +78,8 @@ def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> No
 
 def _say_in_full(report: Report, now: datetime) -> None:
     last = report["last_round"]
-    say(f"{report['name']}: {report['state']}, {counted(report['articles'], 'article')}, {report['waiting']:,} waiting")
+    articles, waiting = counted(report["articles"], "article"), counted(report["waiting"], "link")
+    say(f"{report['name']}: {report['state']}, {articles}, {waiting} waiting")
     for line in [*(f"starts at {url}" for url in report["start"]), *_problems(report)]:
         say(f"  {line}")
     if last:
