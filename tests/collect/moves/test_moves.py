@@ -417,3 +417,15 @@ def test_after_any_moves_a_site_has_left_its_last_host_and_not_its_present_one(h
         move = suspected(move, f"{left}.example", f"https://{host}.example", START, public_only=True)
         assert f"{host}.example" not in move.former and len(move.former) <= 8
         assert left == host or move.former[0] == f"{left}.example"
+
+
+async def test_a_new_host_that_is_down_is_left_alone_until_the_next_round(desk):
+    old, new = await desk.begin(), desk.new()
+    old.answer_all(lambda path: moved(new.url + "/"))
+    new.answer_all(lambda path: Answer(status=500))
+    await desk.round()
+    assert len({path for path in new.host.paths if path.startswith("/story/")}) <= 3 and desk.marked == []
+    new.serve()
+    for _ in range(3):
+        await desk.round()
+    assert desk.urls == at(new) and desk.marked == []

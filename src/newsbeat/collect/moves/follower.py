@@ -28,6 +28,7 @@ GONE = ("http_404", "http_410", "http_451")
 LONGEST_SEARCH = timedelta(days=30)  # after a move, for the stories that are left behind
 
 _COMPARED = 500  # of a site's latest stories, by their titles
+_MOST_FAILURES = 4
 _ASKED = 2  # other stories, to see whether a host still serves the site
 
 
@@ -45,6 +46,7 @@ class Follower:
     def __init__(self, context: RoundContext, tracker: MoveTracker, intake: LinkIntake | None = None) -> None:
         self._context, self._store, self._intake, self.tracker = context, context.store, intake, tracker
         self._serving: dict[str, bool] = {}  # by host
+        self._failures = 0  # transient ones in a row
         self.followed = 0  # stories
 
     async def recognise(self, link: LinkRecord, fetched: Fetched) -> bool:
@@ -233,6 +235,10 @@ class Follower:
             trust_ending=True,
         )
         context.unreachable.note(url, answer.error if isinstance(answer, NoPage) else None)
+        self._failures = self._failures + 1 if isinstance(answer, NoPage) and answer.transient else 0
+        if self._failures >= _MOST_FAILURES:  # each story costs two requests, and a failing host's rests grow
+            context.unreachable.add(url)
+            context.unreachable.add(answer.url)
         return answer
 
 
