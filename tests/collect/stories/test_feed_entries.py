@@ -306,3 +306,13 @@ async def test_an_entry_whose_address_changes_stays_one_story(host, collect, lin
 async def test_a_redirect_to_an_ignored_page_leaves_the_entry_only_if_that_is_a_wall(host, collect, target, count):
     host.pages[PATH] = Answer(status=302, headers={"Location": target})
     assert len(await collect(item(), links={"ignore": "/login|/sport"})) == count
+
+
+@pytest.mark.parametrize(("guid", "titles"), [("2", [TITLE, OTHER]), ("1", [TITLE])])
+async def test_a_new_entry_at_a_stored_story_s_address_is_a_story_if_its_id_is_new(host, collect, clock, guid, titles):
+    host.pages["/briefing"] = story(head=DATED)
+    await collect(item("/briefing", whole=True, more="<guid>1</guid>"), recheck=())
+    clock.seconds = 2 * DAY
+    later = item("/briefing", OTHER, whole=True, more=f"<guid>{guid}</guid>").replace("Wed, 04", "Fri, 06")
+    for _ in range(2):
+        assert [each[:2] for each in await collect(later, recheck=())] == [(each, paragraphs(each)) for each in titles]

@@ -7,11 +7,12 @@ from datetime import datetime
 
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import may_be_revived, revived
-from newsbeat.collect.stories.feed_entries import with_entry
+from newsbeat.collect.stories.feed_entries import next_at_its_address, with_entry
 from newsbeat.discovery.findings import Findings, Found, Search
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.health import ARCHIVED, Reading
 from newsbeat.store import TAKEN_DOWN, LinkRecord, LinkState
+from newsbeat.urls.addresses import address_id
 
 _BATCH = 500  # links stored before other sites get their turn
 
@@ -63,6 +64,9 @@ class LinkIntake:
 
     async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
         context, known = self._context, self._links.get(stories)
+        later = (next_at_its_address(link, stories[key], context.store.articles) for key, link in known.items())
+        if others := {address_id(each.url): each for each in later if each}:
+            stories, known = {**stories, **others}, known | self._links.get(others)
         amended = [link for key in known if (link := self._amended(known[key], stories[key]))]
         self._links.update([link for link in amended if known[link.id].state is not LinkState.STORED])
         self._links.put([link for link in amended if known[link.id].state is LinkState.STORED])  # edited entries

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import UTC, timedelta
 from zlib import crc32
 
 from newsbeat import extraction
@@ -9,11 +10,12 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched, NoPage, Slimmed, fetch_page, read_page, read_slim_page
 from newsbeat.crawl import Response
 from newsbeat.dedup.duplicates import is_from_feed
+from newsbeat.discovery.findings import Found
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
 from newsbeat.discovery.shared_pages import INVENTED, invented_anchor
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Entry, Page
-from newsbeat.store import LinkRecord, LinkState
+from newsbeat.store import Articles, LinkRecord, LinkState
 from newsbeat.text.minhash import containment, runs_in, words_in
 from newsbeat.urls.addresses import address_id
 
@@ -21,6 +23,9 @@ _MARK = "entry"  # begins the `etag` of a link whose story came from its entry; 
 _VERSIONS = 3  # two feeds of a site may give one story at different lengths
 _STILL_ITSELF = 0.3  # of the shorter text
 _SAME_TITLE = 0.8  # of the shorter one's words
+_RETITLED = 0.5
+_LATER = timedelta(hours=15)  # more than a zone can account for
+_MARKUP = re.compile(r"<[^<>]*>")
 _TAG = re.compile(r"<[^<>]*>|\s")
 
 
@@ -94,6 +99,23 @@ def as_another_story(link: LinkRecord, old: Article, before: Entry | None, new: 
         public_only=link.public_only,
         entry=entry,
     )
+
+
+def next_at_its_address(link: LinkRecord, story: Found, articles: Articles) -> Found | None:
+    """An entry for another story at a stored one's address, as with a daily briefing. Its feed's text is kept."""
+    entry = story.entry
+    if link.state is not LinkState.STORED or not (entry and entry.published and entry.guid and entry.has_text):
+        return None
+    if entry.published.replace(tzinfo=entry.published.tzinfo or UTC) < link.found + _LATER or is_in_shared_page(link):
+        return None
+    if (old := articles.get(link.article or "")) is None or old.title == entry.text:
+        return None
+    page = articles.page(old.id or "", old.revision)
+    if not (page and page.entry and page.entry.guid not in ("", entry.guid)):
+        return None
+    is_retold = containment(*(set(words_in(each)) for each in (entry.text, page.entry.text))) >= _RETITLED
+    is_retold &= containment(runs_in(_MARKUP.sub(" ", entry.content or entry.summary)), runs_in(old.body or "")) > 0
+    return None if is_retold else replace(story, url=f"{story.url}#{invented_anchor(entry)}")
 
 
 def may_have_own_page(link: LinkRecord) -> bool:
