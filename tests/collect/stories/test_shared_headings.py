@@ -25,6 +25,7 @@ SHARED = {
         f"<h1>{NAME}</h1><h2>{len(title) % 28 + 1} May 2026</h2><h3>{title}</h3>", title
     ),
     "a heading over a bold line": lambda title: shown(f"<h1>{NAME}</h1><p><b>{title}</b></p>", title),
+    "a heading over a plain line": lambda title: shown(f"<h1>{NAME}</h1><span>{title}</span>", title),
     "a heading, with the headline in the window": lambda title: shown(f"<h1>{NAME}</h1>", title, f"{NAME} | {title}"),
     "the window's title": lambda title: shown(f'<div class="title">{title}</div>', title),
     "og:title": lambda title: shown(f"<h1>{title}</h1>", title, head=f'<meta property="og:title" content="{NAME}">'),

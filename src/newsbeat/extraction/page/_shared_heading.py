@@ -56,7 +56,8 @@ def other_headlines(
     ]
     shown.sort(key=lambda each: key_of(each.title or "") not in claimed)
     said = [each for each in claimed.values() if word_count(each.title or "") > _NAME]
-    return [each for each in shown + said if not _LABEL(each.title or "")][:_MOST]
+    found = shown + said or [Headline(line.text, "page", line) for line in _plain_line_under(first, outline, text)]
+    return [each for each in found if not _LABEL(each.title or "")][:_MOST]
 
 
 def real_headline(first: Headline, others: list[Headline], url: str, is_shared: Callable[[str], bool]) -> Headline:
@@ -103,6 +104,21 @@ def _lines_above(first: Headline, outline: Outline, text: StoryText, url: str) -
         hints = text.survey.around[block.box] | block.hints
         if not (hints & _NO_HEADLINE or _is_a_date_or_byline(block.text) or _leads_elsewhere(block, url)):
             yield block
+
+
+def _plain_line_under(first: Headline, outline: Outline, text: StoryText) -> list[Block]:
+    """A headline that only a style sheet sets off: a line between the first title and the first paragraph."""
+    lines = outline.blocks[first.block.index + 1 : first.block.index + 2] if first.block else []
+    return [
+        line
+        for line in lines
+        if _NAME < word_count(line.text) <= 2 * _LONGEST_SHARED
+        and not _is_set_as_a_heading(line)  # such a line was judged already
+        and line.text[-1] not in f"{SENTENCE_ENDS}:"
+        and not (line.linked or (text.survey.around[line.box] | line.hints) & (_NO_HEADLINE | hint.LEAD | hint.META))
+        and not (_is_a_date_or_byline(line.text) or _YEAR(line.text))
+        and any(block.index > line.index and _is_a_paragraph(block) for block in text.blocks[:3])
+    ]
 
 
 def _is_a_paragraph(block: Block) -> bool:
