@@ -118,3 +118,8 @@ def test_joining_keeps_each_paragraph_once_and_in_order(sizes, with_standfirst, 
         text = joined(text, "\n\n".join([*top, *each, *foot]))
     whole = "\n\n".join([*top, *(line for each in pages for line in each), *foot])
     assert text == whole == joined("\n\n".join([*top, *pages[0], *foot]), whole)
+
+
+def test_only_the_last_few_lines_are_taken_for_what_a_feed_adds():
+    article = article_of(Entry(URL, TITLE, content=HTML + "<p>" + f'<a href="{URL}">Here</a><br>' * 50))
+    assert article.body.count("Here") == 46

@@ -30,6 +30,7 @@ _READ_ON = re.compile(
 )
 _FOR_SUBSCRIBERS = re.compile(r"(?:for|to) (?:paid |paying )(?:subscribers|members)|subscribers only", re.I).search
 _NOT_TEXT = hint.SHARE | hint.HIDDEN | hint.RELATED
+_MOST_ENDINGS = 4  # lines; each costs a look at all the links of its element
 _LONGEST_CREDIT = 300  # letters in a last line that links to the story
 _SUMMARY = 600  # letters; a longer text of several paragraphs is no summary, whatever the feed calls it
 
@@ -84,8 +85,7 @@ def _is_text(block: Block) -> bool:
 def _take_off_ending(blocks: list[Block], document: Document, entry: Entry) -> bool:
     """Takes off "Read more" and "This appeared first on". True if the text is seen to break off."""
     is_cut = False
-    while blocks:
-        last = blocks[-1]
+    for last in blocks[: -_MOST_ENDINGS - 1 : -1]:
         if offer := _READ_ON.search(last.text, max(0, len(last.text) - _LONGEST_CREDIT)):
             is_cut |= _links_to_itself(last, document) or len(offer[0]) < 30
             if is_cut and offer.start():
