@@ -175,6 +175,10 @@ class Article:
         return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
 
 
+def is_from_feed(article: Article) -> bool:
+    return article.sources.get("body") == "feed"
+
+
 Form = Literal["text", "date_text", "time", "integer", "flag", "list", "map"]
 
 _FORMS: dict[object, Form] = {

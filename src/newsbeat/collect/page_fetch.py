@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
@@ -68,6 +68,11 @@ class Slimmed:
 class Fetched(Slimmed):
     reading: "extraction.Reading"
     missing: NoPage | None = None  # why it lacks a part
+
+    def at(self, url: str) -> Self:
+        """The same story under another address."""
+        reading = replace(self.reading, article=replace(self.reading.article, url=url))
+        return replace(self, page=replace(self.page, url=url), reading=reading)
 
 
 async def fetch_page(

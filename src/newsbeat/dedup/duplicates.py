@@ -7,7 +7,7 @@ from itertools import islice
 from zlib import crc32
 
 from newsbeat import extraction
-from newsbeat.records import Article
+from newsbeat.records import Article, is_from_feed
 from newsbeat.store import Articles, Fingerprint
 from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
 from newsbeat.urls.addresses import address_id, path_of
@@ -125,10 +125,6 @@ def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bo
         and len(new.runs) >= _LONG
         and resemblance(old.runs, new.runs) >= _NEARLY_THE_SAME
     )
-
-
-def is_from_feed(article: Article) -> bool:
-    return article.sources.get("body") == "feed"
 
 
 def _is_one_entry(old: ArticleFeatures, new: ArticleFeatures) -> bool:

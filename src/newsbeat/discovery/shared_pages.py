@@ -42,6 +42,11 @@ def invented_anchor(entry: Entry) -> str:
     return INVENTED + blake2b(name.encode(errors="replace"), digest_size=6).hexdigest()
 
 
+def runs_of(entry: Entry) -> set[int]:
+    """The runs of words in its text."""
+    return runs_in(_TAG.sub(" ", entry.content or entry.summary))
+
+
 def _is_shared(entries: list[Entry]) -> bool:
     """Whether the page that all of them lead to may be the page of none. A feed may also list one story twice."""
     first = entries[0]
@@ -64,6 +69,6 @@ def _is_one_story(one: Entry, other: Entry) -> bool:
     if one.text == other.text and one.published == other.published and not (one.content or other.content):
         return bool(one.text)
     titles = (set(words_in(each.text)) for each in (one, other))
-    texts = (runs_in(_TAG.sub(" ", each.content or each.summary)) for each in (one, other))
+    texts = map(runs_of, (one, other))
     is_retitled = one.text == other.text or (one.anchor == other.anchor and containment(*titles) >= _ALIKE)
     return is_retitled and containment(*texts) >= _ALIKE

@@ -10,7 +10,7 @@ from newsbeat.health._observations import Observed, RecentStories, size_of
 from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.health._silence_and_gaps import first_story_gaps
-from newsbeat.records import Article
+from newsbeat.records import Article, is_from_feed
 from newsbeat.sites import Site
 from newsbeat.store import Articles, Health, Incident, SiteRecord, Symptom
 
@@ -41,7 +41,7 @@ def find_incidents(
 
 
 def _from_feeds(articles: Articles, site: str) -> list[Article]:
-    return [each for each in islice(articles.latest(site), LEAST_PAST) if each.sources.get("body") == "feed"]
+    return [each for each in islice(articles.latest(site), LEAST_PAST) if is_from_feed(each)]
 
 
 def _first_check(health: Health, site: Site, recent: RecentStories) -> Health:

@@ -6,7 +6,7 @@ from newsbeat.archive import find_article
 from newsbeat.health import incomplete_stories, message_report, site_report, why
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
-from newsbeat.sites import unknown_site
+from newsbeat.sites import Roster, unknown_site
 from newsbeat.web import _schema as schema
 from newsbeat.web._requests import Json, WithContext, checked_search
 from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, query_parameters
@@ -66,9 +66,7 @@ def list_sites(context: WithContext) -> Response:
 
 @router.get("/sites/{name}", response_model=schema.Site)
 def get_site(name: str, context: WithContext) -> Response:
-    roster = context.roster
-    if name not in roster.names:
-        raise HTTPException(404, str(unknown_site(name, roster.names)))
+    roster = _roster_with(name, context)
     with context.store() as store:
         return Json(site_report(name, roster, context.faults, store, store.articles.count().get(name, 0)))
 
@@ -76,9 +74,7 @@ def get_site(name: str, context: WithContext) -> Response:
 @router.get("/sites/{name}/incomplete", response_model=schema.Answers)
 def list_incomplete(name: str, context: WithContext) -> Response:
     """The site's latest stories that are lost, waiting or partial, as `newsbeat why --site` gives them."""
-    roster = context.roster
-    if name not in roster.names:
-        raise HTTPException(404, str(unknown_site(name, roster.names)))
+    roster = _roster_with(name, context)
     with context.store() as store:
         return Json(
             {"items": [each.to_dict() for each in incomplete_stories(name, roster, store, context.clock.now())]}
@@ -102,3 +98,10 @@ def list_alerts(request: Request, context: WithContext) -> Response:
         ]
     messages.sort(key=lambda each: each.at, reverse=True)
     return Json({"items": [message_report(each) for each in messages[: search.limit]]})
+
+
+def _roster_with(name: str, context: WithContext) -> Roster:
+    roster = context.roster
+    if name not in roster.names:
+        raise HTTPException(404, str(unknown_site(name, roster.names)))
+    return roster

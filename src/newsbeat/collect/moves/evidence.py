@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from newsbeat.dedup.duplicates import ArticleFeatures, is_from_feed
-from newsbeat.records import Article
+from newsbeat.dedup.duplicates import ArticleFeatures
+from newsbeat.records import Article, is_from_feed
 from newsbeat.store import Hosts, Listing, Move, Role
 from newsbeat.text.minhash import containment
 from newsbeat.urls.addresses import origin_of

@@ -9,12 +9,11 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched, NoPage, Slimmed, fetch_page, read_page, read_slim_page
 from newsbeat.crawl import Response
-from newsbeat.dedup.duplicates import is_from_feed
 from newsbeat.discovery.findings import Found
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
-from newsbeat.discovery.shared_pages import INVENTED, invented_anchor
+from newsbeat.discovery.shared_pages import INVENTED, invented_anchor, runs_of
 from newsbeat.errors import MarkupError
-from newsbeat.records import Article, Entry, Page
+from newsbeat.records import Article, Entry, Page, is_from_feed
 from newsbeat.store import Articles, LinkRecord, LinkState
 from newsbeat.text.minhash import containment, runs_in, words_in
 from newsbeat.urls.addresses import address_id
@@ -25,7 +24,6 @@ _STILL_ITSELF = 0.3  # of the shorter text
 _SAME_TITLE = 0.8  # of the shorter one's words
 _RETITLED = 0.5
 _LATER = timedelta(hours=15)  # more than a zone can account for
-_MARKUP = re.compile(r"<[^<>]*>")
 _TAG = re.compile(r"<[^<>]*>|\s")
 
 
@@ -114,7 +112,7 @@ def next_at_its_address(link: LinkRecord, story: Found, articles: Articles) -> F
     if not (page and page.entry and page.entry.guid not in ("", entry.guid)):
         return None
     is_retold = containment(*(set(words_in(each)) for each in (entry.text, page.entry.text))) >= _RETITLED
-    is_retold &= containment(runs_in(_MARKUP.sub(" ", entry.content or entry.summary)), runs_in(old.body or "")) > 0
+    is_retold &= containment(runs_of(entry), runs_in(old.body or "")) > 0
     return None if is_retold else replace(story, url=f"{story.url}#{invented_anchor(entry)}")
 
 
@@ -145,8 +143,7 @@ class SharedPages:
             return answer
         read = await read_page(self._context, answer, link.entry, section=fragment)
         if isinstance(read, Fetched) and read.reading.article.body and not is_from_feed(read.reading.article):
-            page, article = replace(read.page, url=link.url), replace(read.reading.article, url=link.url)
-            return replace(read, page=page, reading=replace(read.reading, article=article), etag=None)
+            return replace(read.at(link.url), etag=None)
         read = await read_page(self._context, answer, link.entry)
         is_story = (
             isinstance(read, Fetched) and not read.reading.refusal and extraction.dates_itself(read.reading.article)

@@ -28,14 +28,17 @@ async def with_parts(context: RoundContext, link: LinkRecord, fetched: Fetched, 
             if whole.missing or not _adds_text(whole, fetched):
                 return whole
         elif isinstance(first, NoPage) and first.transient:
-            page = replace(fetched.page, lacks_part=True)
-            return replace(await read_slim_page(context, replace(fetched, page=page, etag=None)), missing=first)
+            return await _read_with(context, fetched, (), first)
     if not fetched.links.are_several:
         return fetched
     parts, missing = await _PartFetcher(context, link, fetched).all()
-    page = replace(fetched.page, parts=tuple(parts), lacks_part=missing is not None)
-    if not (parts or missing):
-        return fetched
+    return await _read_with(context, fetched, tuple(parts), missing) if parts or missing else fetched
+
+
+async def _read_with(
+    context: RoundContext, fetched: Fetched, parts: tuple[Part, ...], missing: NoPage | None
+) -> Fetched:
+    page = replace(fetched.page, parts=parts, lacks_part=missing is not None)
     # The first page's validator says nothing of the others.
     return replace(await read_slim_page(context, replace(fetched, page=page, etag=None)), missing=missing)
 

@@ -8,10 +8,9 @@ from newsbeat.collect.page_fetch import Fetched
 from newsbeat.dedup.duplicates import (
     ArticleFeatures,
     find_story,
-    is_from_feed,
 )
 from newsbeat.errors import MarkupError
-from newsbeat.records import Article, Page
+from newsbeat.records import Article, Page, is_from_feed
 from newsbeat.reextract.site_job import reread_earlier
 from newsbeat.runtime.scripting import finished
 from newsbeat.sites import Site

@@ -15,10 +15,9 @@ from newsbeat.dedup.duplicates import (
     ArticleFeatures,
     find_duplicate,
     is_a_copy,
-    is_from_feed,
     may_be_a_notice,
 )
-from newsbeat.records import Article, Page
+from newsbeat.records import Article, Page, is_from_feed
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id
@@ -35,10 +34,10 @@ async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, 
     """Stores the story that a waiting link led to. Unless `is_last_try`, the link waits on for the rest."""
     store, page, own_id = context.store, fetched.page, address_id(fetched.page.url)
     if other := _displaced(context, link, fetched):
-        article = replace(fetched.reading.article, url=other.url)
-        moved = replace(fetched, page=replace(page, url=other.url), reading=replace(fetched.reading, article=article))
         known = store.links.get([other.id]).get(other.id)
-        saved = await save_story(context, replace(other, article=known.article if known else None), moved)
+        saved = await save_story(
+            context, replace(other, article=known.article if known else None), fetched.at(other.url)
+        )
         store.links.update([link := settled(noting_entry(link), link.article) if is_last_try else noting_entry(link)])
         return saved._replace(link=None if is_last_try else link)
     article = await finished_article(context, fetched)

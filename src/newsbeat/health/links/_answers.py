@@ -10,7 +10,7 @@ from newsbeat.health._advice import advice_for_pages, advice_for_skip, setup_of
 from newsbeat.health._reasons import in_words, shows_no_story
 from newsbeat.health.links._completeness import LOST, PARTIAL, WAITING, why_partial
 from newsbeat.health.links._seen import LISTED, STORY_GROUPS, as_moment, reason_of
-from newsbeat.records import Article
+from newsbeat.records import Article, is_from_feed
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState, SeenLinks, Sighting, SiteRecord, Store
 from newsbeat.urls.addresses import address_id, origin_of
@@ -158,7 +158,7 @@ def of_link(url: str, link: LinkRecord, seen: Seen | None, site: Site, record: S
 
 
 def _of_article(answer: Answer, link: LinkRecord, article: Article, site: Site, record: SiteRecord) -> Answer:
-    from_feed, failed = article.sources.get("body") == "feed", link.state is not LinkState.STORED and link.reason
+    from_feed, failed = is_from_feed(article), link.state is not LinkState.STORED and link.reason
     lines = [
         f'"{article.title or article.url}" is stored'
         + ", in part" * article.partial

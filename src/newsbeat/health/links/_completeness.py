@@ -10,7 +10,7 @@ from msgspec.structs import replace as changed
 
 from newsbeat.health._reasons import PAYWALL, SUMMARY_ONLY, is_transient, shows_no_story
 from newsbeat.health.links._seen import LATELY, LISTED, STORY_GROUPS, as_number, seen_by
-from newsbeat.records import Article
+from newsbeat.records import Article, is_from_feed
 from newsbeat.sites import Site
 from newsbeat.store import SEEN_LINKS, Completeness, LinkRecord, LinkState, SeenLinks, Sighting, SiteRecord, Store
 
@@ -117,7 +117,7 @@ def why_partial(link: LinkRecord | None, article: Article) -> str:
     failure = link.reason if link and link.state is not LinkState.STORED else None
     if article.paywalled or failure == "http_402":
         return PAYWALL
-    return failure or (SUMMARY_ONLY if article.sources.get("body") == "feed" else "part_missing")
+    return failure or (SUMMARY_ONLY if is_from_feed(article) else "part_missing")
 
 
 def _outcome(seen: Sighting, link: LinkRecord | None) -> Outcome | None:
