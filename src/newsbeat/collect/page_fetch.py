@@ -219,6 +219,11 @@ def _read(slimmed: Slimmed, site: Site) -> Fetched:
     )
 
 
+def read_alone(response: Response, site: Site, now: datetime, place: tuple[str, int] | None = None) -> Fetched:
+    """As `read_page`, outside a round. Raises MarkupError."""
+    return _both_steps(response, _Job(None, site, now, place, None))
+
+
 def _both_steps(response: Response, job: _Job) -> Fetched:
     return _read(_slim(response, job), job.site)
 

@@ -34,7 +34,7 @@ from newsbeat.health import (
 )
 from newsbeat.records import Article, LayoutSignature, Page, is_from_feed
 from newsbeat.text.minhash import containment, runs_in
-from newsbeat.urls.addresses import address_id
+from newsbeat.urls.addresses import address_id, points_into_page
 
 MOST_REQUESTS = 15
 _AT_FIRST, _ENOUGH, _PROVING = 4, 11, 4  # stories
@@ -86,7 +86,7 @@ class _ReferenceFetcher:
         found: list[ReferencePage] = []
         while len(found) < count and self._left > 0 and (story := next(self._stories, None)):
             old = self._context.store.articles.page(story.id or "", story.revision)
-            is_of_page = old and not is_from_feed(story) and "#" not in old.url
+            is_of_page = old and not is_from_feed(story) and not points_into_page(old.url)
             if old and is_of_page and (response := await self._fetch(old.url)):
                 old = replace(old, parts=(), lacks_part=False)  # only first pages are compared
                 new = Page(old.url, response.utf8, self._context.services.clock.now(), 0, old.entry)

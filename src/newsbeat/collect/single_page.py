@@ -1,23 +1,60 @@
-"""Fetches one page and runs a site's script on it, outside any round: for `extract`."""
+"""Fetches one story and runs a site's script on it, outside any round: for `extract`."""
 
-from newsbeat.collect.page_fetch import NoPage, fetch_page
-from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
+from dataclasses import replace
+from datetime import datetime
+
+from newsbeat import extraction
+from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_alone
+from newsbeat.collect.stories.parts import PartJoiner
+from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options
+from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.runtime.services import options_for
 from newsbeat.sites import ScriptRunner, Site
 
-# A person is waiting, and it is one request after robots.txt.
-_OPTIONS = Options(crawl_delay=0, retries=1)
+_OPTIONS = Options(retries=1)
 
 
-async def fetch_one(url: str, site: Site | None) -> Response:
-    """With the site's delay and logins, if it is a site's. Raises CrawlError unless it is a whole HTML page."""
-    async with Fetcher(options_for(site) if site else _OPTIONS) as fetcher:
-        page = await fetch_page(fetcher, fetcher.options, url, trust_ending=True)
-    if isinstance(page, NoPage):
-        raise page.error or CrawlError(Context(page.url), Failure.BROKEN, page.text)
-    return page
+async def fetch_one(url: str, site: Site | None, rules: "extraction.Rules", now: datetime) -> Fetched:
+    """With its other pages, and with the site's delay and logins if it is a site's.
+
+    Raises CrawlError unless the page at `url` is a whole HTML page.
+    """
+    options = options_for(site) if site else _OPTIONS
+    # A person is waiting, and most stories are one request after robots.txt.
+    at_first = options if site else replace(options, crawl_delay=0)
+    site = replace(site or Site(name="", start=()), rules=rules)
+    async with Fetcher(at_first) as fetcher:
+        answer = await fetch_page(fetcher, at_first, url, trust_ending=True)
+        if isinstance(answer, NoPage):
+            raise answer.error or CrawlError(Context(answer.url), Failure.BROKEN, answer.text)
+        fetched = read_alone(answer, site, now)
+        if fetched.reading.refusal:
+            return fetched
+        return await PartJoiner(_Source(fetcher, options, site), site.links).from_start(fetched)
+
+
+class _Source:
+    def __init__(self, fetcher: Fetcher, options: Options, site: Site) -> None:
+        self._fetcher, self._options, self._site = fetcher, options, site
+
+    async def fetch(self, url: str, first: Fetched, place: tuple[str, int] | None) -> Fetched | NoPage:
+        answer = await fetch_page(
+            self._fetcher,
+            self._options,
+            url,
+            public_only=not first.private,
+            may_follow=lambda target: not self._site.links.ignores(target),
+            trust_ending=True,
+        )
+        try:
+            return answer if isinstance(answer, NoPage) else read_alone(answer, self._site, first.page.fetched, place)
+        except MarkupError as error:
+            return NoPage(url, Failure.MARKUP, str(error))
+
+    async def read_again(self, fetched: Fetched) -> Fetched:
+        return replace(fetched, reading=extraction.read_page(fetched.page, self._site.rules))
 
 
 async def apply_script(page: Page, article: Article, site: Site, notes: list[str]) -> Article:

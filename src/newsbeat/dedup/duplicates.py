@@ -10,7 +10,7 @@ from newsbeat import extraction
 from newsbeat.records import Article, is_from_feed
 from newsbeat.store import Articles, Fingerprint
 from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
-from newsbeat.urls.addresses import address_id, path_of
+from newsbeat.urls.addresses import address_id, path_of, points_into_page
 from newsbeat.urls.variants import full_size, is_a_part, names_a_story, share_a_slug, sole_difference, story_number
 
 _MOST_COMPARED = 6  # on the article's own site, and as many elsewhere
@@ -94,7 +94,7 @@ def _profiles(ids: Iterable[str], like: ArticleFeatures, articles: Articles) -> 
 def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bool = False) -> bool:
     """Whether two addresses of a site hold one story."""
     a, b = old.article, new.article
-    if is_from_feed(a) or is_from_feed(b) or "#" in a.url + b.url:
+    if is_from_feed(a) or is_from_feed(b) or _either_shares_a_page(a, b):
         return _is_one_entry(old, new)
     titled_alike = containment(set(words_in(a.title or "")), set(words_in(b.title or ""))) >= _SAME_SUBJECT
     same_title = a.title is not None and a.title == b.title
@@ -131,7 +131,7 @@ def _is_one_entry(old: ArticleFeatures, new: ArticleFeatures) -> bool:
     """Where one of them may be no more than a summary. Notices of one kind may share their title and much else."""
     a, b = old.article, new.article
     dated, least = bool(a.published and b.published), min(len(old.runs), len(new.runs))
-    titles, shared = [words_in(each.title or "") for each in (a, b)], "#" in a.url + b.url
+    titles, shared = [words_in(each.title or "") for each in (a, b)], _either_shares_a_page(a, b)
     if a.body == b.body and not shared and are_spelt_alike(a, b):  # a feed may change its date, slug or parameters
         is_numbered = bool(new.number) and old.number == new.number and path_of(a.url) != path_of(b.url)
         if titles[0] == titles[1] or is_numbered:
@@ -209,3 +209,7 @@ def is_still(old: Article, new: Article) -> bool:
     before, after = ArticleFeatures(old), ArticleFeatures(new)
     same_name = old.title == after.article.title or (before.number and before.number == after.number)
     return bool(same_name) or containment(before.runs, after.runs) >= _STILL_ITSELF
+
+
+def _either_shares_a_page(a: Article, b: Article) -> bool:
+    return points_into_page(a.url) or points_into_page(b.url)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction._entry_text import section_at
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._part_links import PartLink, PartLinks, PartSign, are_titled_alike, continues, part_links
-    from newsbeat.extraction._reading import Reading, extract, read_page, slim_page, slim_tree
+    from newsbeat.extraction._reading import Reading, extract, lone_page, read_page, slim_page, slim_tree
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
     from newsbeat.extraction._story_verdict import (
         Doubt,
@@ -35,7 +35,7 @@ else:
             "_entry_text": "section_at",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
-            "_reading": "Reading extract read_page slim_page slim_tree",
+            "_reading": "Reading extract lone_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
             "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
@@ -84,6 +84,7 @@ __all__ = [
     "is_wall_title",
     "layout_hashes",
     "learn_boilerplate",
+    "lone_page",
     "part_links",
     "read_feed",
     "read_links",

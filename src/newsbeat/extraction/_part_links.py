@@ -5,7 +5,7 @@ another story. The less a link says, the more the page behind it must show.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import IntEnum
@@ -102,9 +102,35 @@ def _pattern(phrases: str) -> re.Pattern[str]:
 
 def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
     """On the page at `url`, which is taken for page `number` of the story that begins at `first`."""
+    words = [each for each in _tokens(first)[-4:] if each.isascii() and len(each) > 2 and each not in _GENERIC]
+    alike = f"a[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "a[href]"
+    return _among(_links(tree, url, tree.css(f"{alike},{_MARKED}")[:_MOST_LINKS]), url, first, number)
+
+
+def shows_other_pages(tree: Tree, url: str, nodes: Sequence[Node]) -> bool:
+    """Whether one of these links leaves no doubt, with no look at the page behind it."""
+    base = _tokens(url)
+    name = max(base[-4:], key=len, default="")
+    near = [each for each in nodes if _may_keep(name, each.attrs.get("href") or "")]
+    if not near:
+        return False
+    links = _among(_links(tree, url, near), url, url, 1)
+    if links.next and links.next.sign is PartSign.LABEL:  # "next page" also leads through a manual or a series
+        tokens = _tokens(links.next.url)
+        if len(tokens) > len(base) and _put_in(tokens, base):
+            return True
+    return bool(links.first) or any(each and each.sign is PartSign.ADDRESS for each in (links.next, links.one_page))
+
+
+def _may_keep(word: str, href: str) -> bool:
+    """At a glance, whether the link's address may have this word of the page's own."""
+    return not href.startswith(("/", "http")) or word in unquote(href).lower() or word in _GENERIC
+
+
+def _among(links: Iterable[tuple[str, Node]], url: str, first: str, number: int) -> PartLinks:
     base, ranked, one_page, start = _tokens(first), list[tuple[int, PartLink]](), None, None
     reached = _last_number(_put_in(_tokens(url), base)) if number > 1 else 0
-    for target, node in _links(tree, url, base):
+    for target, node in links:
         tokens, attributes = _tokens(target), node.attributes
         marker, back = _put_in(tokens, base), _put_in(base, tokens) if number == 1 else ""
         is_next = "next" in f"{attributes.get('rel')} {attributes.get('class')}".lower()
@@ -152,14 +178,12 @@ def _leads_back(link: _Link, marker: str) -> bool:
     return is_numbered and ((link.shown == 1 and marker.isdecimal()) or bool(_NAMES_THE_PAGE.fullmatch(marker)))
 
 
-def _links(tree: Tree, url: str, base: list[str]) -> Iterator[tuple[str, Node]]:
-    """Those that may be to the story's other pages. Most pages have next to none."""
-    words = [each for each in base[-4:] if each.isascii() and len(each) > 2 and each not in _GENERIC]
-    alike = f"a[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "a[href]"
+def _links(tree: Tree, url: str, nodes: Iterable[Node]) -> Iterator[tuple[str, Node]]:
+    """Those that lead to another page on the same host, with its address."""
     declared = tree.head and tree.head.css_first("base[href]")
     resolver = Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
     host, elsewhere = host_of(url).removeprefix("www."), {url}
-    for node in tree.css(f"{alike},{_MARKED}")[:_MOST_LINKS]:
+    for node in nodes:
         href, _, fragment = (node.attrs.get("href") or "").partition("#")
         if href in elsewhere or "omment" in fragment or _is_off_host(href, host):
             continue

@@ -11,6 +11,7 @@ from newsbeat.extraction._boilerplate import passages_of
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._entry_text import EntryText, read_entry
 from newsbeat.extraction._joining import joined
+from newsbeat.extraction._pager import is_one_of_several
 from newsbeat.extraction._rules import Rules, rules_for
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._story_verdict import Doubt, NotStory, doubt_about, why_not_story
@@ -20,6 +21,7 @@ from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page._metadata import reservations_in
 from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse, parse_again
 from newsbeat.records import Article, Entry, Page
+from newsbeat.urls.addresses import points_into_page
 
 _NO_RULES = Rules()
 _MARGIN = 400  # characters
@@ -50,14 +52,22 @@ def extract(
     """Every field of one page. Uses no network, store or clock.
 
     Dates such as "2 hours ago" are read only if `fetched` says when the page was fetched. With `markdown`, the body
-    is Markdown. Raises MarkupError for a page beyond the limits on markup.
+    is Markdown. One page of a story on several is `partial`. Raises MarkupError for a page beyond the limits on markup.
     """
     utf8 = (html if isinstance(html, str) else html_to_unicode(None, html, url=url)[1]).encode(errors="replace")
     tree, fetched = parse(utf8), fetched and fetched.astimezone(fetched.tzinfo)
     if rules.learnt:  # layouts are known by their slim pages
         rules = rules_for(slim_page(utf8, url, rules.learnt[0].since, None, rules).html, fetched, rules)
     document = Document(tree, url, fetched, None, rules, markdown=markdown)
-    return _article(document, url, reservations_in(document.meta))
+    article = _article(document, url, reservations_in(document.meta))
+    _set_partial(article, article.partial or is_one_of_several(document), "page")
+    return article
+
+
+def lone_page(utf8: bytes, url: str, fetched: datetime, rules: Rules, max_size: int = USUAL_MAX_SIZE) -> Page:
+    """As `slim_page`, where the story's other pages cannot be fetched."""
+    lacks_part = is_one_of_several(Document(parse(utf8, max_size), url, fetched, None, rules))
+    return replace(slim_page(utf8, url, fetched, None, rules, max_size), lacks_part=lacks_part)
 
 
 def slim_page(
@@ -86,7 +96,7 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
         paragraphs = [*paragraphs, *_join(article, replace(page, url=part.url, html=part.html), rules, markdown)]
     _set_partial(article, article.partial or page.lacks_part, "page")
     if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
-        paragraphs = _take_text(article, text, is_all_there_is="#" in page.entry.url)
+        paragraphs = _take_text(article, text, is_all_there_is=points_into_page(page.entry.url))
     return Reading(article, verdict, passages_of(paragraphs, document.headings), reservations, doubt)
 
 

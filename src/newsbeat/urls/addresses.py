@@ -183,6 +183,11 @@ def without_tracking(url: str) -> str:
     return f"{page}?{kept}" if kept else page
 
 
+def points_into_page(url: str) -> bool:
+    """Whether a story's address names a place on a page that it shares with others. No other keeps its fragment."""
+    return "#" in url
+
+
 def address_id(url: str) -> str:
     """The id that variants of one address share: scheme, `www.`, a last slash and tracking make no difference.
 

@@ -8,6 +8,7 @@ from zlib import crc32
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched, NoPage, Slimmed, fetch_page, read_page, read_slim_page
+from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.crawl import Response
 from newsbeat.discovery.findings import Found
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
@@ -16,7 +17,7 @@ from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Entry, Page, is_from_feed
 from newsbeat.store import Articles, LinkRecord, LinkState
 from newsbeat.text.minhash import containment, runs_in, words_in
-from newsbeat.urls.addresses import address_id
+from newsbeat.urls.addresses import address_id, points_into_page
 
 _MARK = "entry"  # begins the `etag` of a link whose story came from its entry; the hashes of its texts follow
 _VERSIONS = 3  # two feeds of a site may give one story at different lengths
@@ -28,12 +29,12 @@ _TAG = re.compile(r"<[^<>]*>|\s")
 
 
 def is_in_shared_page(link: LinkRecord) -> bool:
-    return "#" in link.url
+    return points_into_page(link.url)
 
 
 def noting_entry(link: LinkRecord) -> LinkRecord:
     """Once its entry's text is in the store, or has proved to be of no use."""
-    if link.entry is None or not (link.entry.has_text or is_in_shared_page(link)):
+    if link.entry is None or not (link.entry.has_text or points_into_page(link.url)):
         return link
     known = (link.etag or "").split()[1:] if _came_from_entry(link) else []
     hashes = [*dict.fromkeys([*known, _hash_of(link.entry)])][-_VERSIONS:]
@@ -42,7 +43,7 @@ def noting_entry(link: LinkRecord) -> LinkRecord:
 
 def with_entry(link: LinkRecord, entry: Entry | None) -> LinkRecord | None:
     """The link with what a listing now says of it, or None if that adds nothing."""
-    if entry is None or (link.state is LinkState.STORED and not (link.etag and is_in_shared_page(link))):
+    if entry is None or (link.state is LinkState.STORED and not (link.etag and points_into_page(link.url))):
         return None
     if link.entry is None and link.state is LinkState.WAITING:
         return replace(link, entry=entry, due=None if entry.has_text else link.due)
@@ -79,16 +80,15 @@ async def read_entry(context: RoundContext, link: LinkRecord) -> Fetched | None:
     return fetched if fetched.reading.article.body else None
 
 
-def as_another_story(link: LinkRecord, old: Article, before: Entry | None, new: Article) -> LinkRecord | None:
+def as_another_story(link: LinkRecord, stored: StoredStory, new: Article) -> LinkRecord | None:
     """A link of its own for an entry that has taken over the address of a stored one, as anchors by position do."""
-    entry = link.entry
-    if entry is None or before is None or (entry.guid and entry.guid == before.guid):
-        return None
-    if (new.title, new.published) == (old.title, old.published):
+    entry, old = link.entry, stored.article
+    if entry is None or (new.title, new.published) == (old.title, old.published) or not _other_entry(stored, entry):
         return None
     if containment(runs_in(old.body or ""), runs_in(new.body or "")) >= _STILL_ITSELF:
         return None
-    url = f"{link.url.partition('#')[0]}#{invented_anchor(entry)}"
+    if address_id(url := _own_address(link.url, entry)) == link.id:
+        return None
     return LinkRecord(
         id=address_id(url),
         site=link.site,
@@ -104,16 +104,27 @@ def next_at_its_address(link: LinkRecord, story: Found, articles: Articles) -> F
     entry = story.entry
     if link.state is not LinkState.STORED or not (entry and entry.published and entry.guid and entry.has_text):
         return None
-    if entry.published.replace(tzinfo=entry.published.tzinfo or UTC) < link.found + _LATER or is_in_shared_page(link):
+    if entry.published.replace(tzinfo=entry.published.tzinfo or UTC) < link.found + _LATER or points_into_page(
+        link.url
+    ):
         return None
-    if (old := articles.get(link.article or "")) is None or old.title == entry.text:
+    if (stored := stored_story(link.article, articles)) is None or stored.article.title == entry.text:
         return None
-    page = articles.page(old.id or "", old.revision)
-    if not (page and page.entry and page.entry.guid not in ("", entry.guid)):
+    if not ((before := _other_entry(stored, entry)) and before.guid):
         return None
-    is_retold = containment(*(set(words_in(each)) for each in (entry.text, page.entry.text))) >= _RETITLED
-    is_retold &= containment(runs_of(entry), runs_in(old.body or "")) > 0
-    return None if is_retold else replace(story, url=f"{story.url}#{invented_anchor(entry)}")
+    is_retold = containment(*(set(words_in(each)) for each in (entry.text, before.text))) >= _RETITLED
+    is_retold &= containment(runs_of(entry), runs_in(stored.article.body or "")) > 0
+    return None if is_retold else replace(story, url=_own_address(story.url, entry))
+
+
+def _other_entry(stored: StoredStory, entry: Entry) -> Entry | None:
+    """The entry that the story was stored with, unless its guid shows it to be this one."""
+    before = stored.page.entry if stored.page else None
+    return None if before and entry.guid and entry.guid == before.guid else before
+
+
+def _own_address(url: str, entry: Entry) -> str:
+    return f"{url.partition('#')[0]}#{invented_anchor(entry)}"
 
 
 def may_have_own_page(link: LinkRecord) -> bool:

@@ -23,14 +23,14 @@ from newsbeat.collect.stories.comparison import Comparison, may_be_overruled
 from newsbeat.collect.stories.feed_entries import (
     SharedPages,
     is_announced_by,
-    is_in_shared_page,
     may_have_own_page,
     noting_entry,
     read_entry,
 )
-from newsbeat.collect.stories.parts import FINAL, PART, stored_page, with_parts
+from newsbeat.collect.stories.parts import FINAL, PART, with_parts
 from newsbeat.collect.stories.request import StoryRequester, is_a_detour, is_a_wall
-from newsbeat.collect.stories.saving import save_story, settle_as, settled
+from newsbeat.collect.stories.saving import Saved, save_story, settle_as, settled
+from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.crawl import Failure, Response
 from newsbeat.dedup.notices import notice_hash, with_notices_among
 from newsbeat.discovery.date_window import window_of
@@ -38,7 +38,7 @@ from newsbeat.discovery.findings import why_ruled_out
 from newsbeat.discovery.link_filter import Skip, is_file
 from newsbeat.records import Article
 from newsbeat.store import PRUNED, LinkRecord, LinkState
-from newsbeat.urls.addresses import address_id, host_of
+from newsbeat.urls.addresses import address_id, host_of, points_into_page
 from newsbeat.urls.variants import (
     full_size,
     learnt_ignored_parameters,
@@ -73,6 +73,7 @@ class StoryFetcher:
         self._held: list[tuple[LinkRecord, Fetched]] = []  # pages that may prove to be notices or standing pages
         self._comparison: Comparison | None = None  # from the round's first doubtful page on
         self._shared = SharedPages(context)
+        self._stored: dict[str, StoredStory | None] = {}  # by link, while it is being tried
         self._vain_retries = 0
         self._overcome: set[str | None] = set()  # reasons for which a link had failed that now gave its story
         self.notices = notices  # see SiteRecord
@@ -177,13 +178,25 @@ class StoryFetcher:
                     pass
                 elif plain in known and known[plain].state is LinkState.STORED:
                     self._settle_like(link, known[plain])
-                elif link.article and self._store.articles.get(link.article) is None:
+                elif link.article and self._earlier(link) is None:
                     self._store.links.update([replace(settled(link, link.article), reason=PRUNED)])
-                elif is_in_shared_page(link):
+                elif points_into_page(link.url):
                     await self._take_from_shared_page(link)
                 else:
                     await (self._take(link) if is_asked else self._keep_entry(link))
+                self._stored.pop(link.id, None)
             self._progress.tried += 1
+
+    def _earlier(self, link: LinkRecord) -> StoredStory | None:
+        """What its earlier tries stored."""
+        if link.article and link.id not in self._stored:
+            self._stored[link.id] = stored_story(link.article, self._store.articles)
+        return self._stored.get(link.id)
+
+    async def _save(self, link: LinkRecord, fetched: Fetched, *, is_last_try: bool = True) -> Saved:
+        saved = await save_story(self._context, link, fetched, self._earlier(link), is_last_try=is_last_try)
+        self._stored.pop(link.id, None)
+        return saved
 
     async def _take_from_shared_page(self, link: LinkRecord) -> None:
         """The page is asked for only if the feed gives less than the whole text, or if it looks like one story's."""
@@ -195,7 +208,7 @@ class StoryFetcher:
             await self._record_failure(link, found.reason, policy_for(found.reason, transient=found.transient))
         elif story := found or entry:
             if not await self.follower.recognise(link, story):
-                await save_story(self._context, link, story)
+                await self._save(link, story)
         else:
             await self._record_failure(link, extraction.NotStory.NO_TEXT, RetryPolicy.DOUBTFUL)
 
@@ -203,7 +216,7 @@ class StoryFetcher:
         if link.entry and is_file(link.url) and not self._context.site.links.is_article(link.url):
             await self._record_failure(link, Failure.BINARY, RetryPolicy.NONE)
             return
-        before = stored_page(self._store, link)
+        before = earlier.page if (earlier := self._earlier(link)) else None
         entry = link.entry if before is None or (link.entry and link.entry.has_text) else before.entry
         outcome = await read_page(self._context, await self._requester.fetch(link), entry)
         if isinstance(outcome, Fetched):
@@ -261,9 +274,9 @@ class StoryFetcher:
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
             return
-        fetched = await with_parts(context, link, fetched, from_start=True)
+        fetched = await with_parts(context, link, fetched, self._earlier(link), from_start=True)
         missing = fetched.missing if fetched.missing and fetched.missing.reason not in FINAL else None
-        saved = await save_story(context, link, fetched, is_last_try=missing is None)
+        saved = await self._save(link, fetched, is_last_try=missing is None)
         if saved.is_new:
             self.rule_misses.update(context.site.rules.missed(article))
         if saved.is_new or link.article:
@@ -283,7 +296,7 @@ class StoryFetcher:
             return noting_entry(link)
         if await self.follower.recognise(link, entry):
             return None
-        return (await save_story(self._context, link, entry, is_last_try=False)).link
+        return (await self._save(link, entry, is_last_try=False)).link
 
     async def _record_failure(self, link: LinkRecord, reason: str, policy: RetryPolicy) -> None:
         kept = noting_entry(link) if is_unwanted(reason) else await self._keep_entry(link)

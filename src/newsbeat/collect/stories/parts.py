@@ -1,14 +1,17 @@
 """Fetches the other pages of a story that runs over several, or its one-page view."""
 
 from dataclasses import replace
+from typing import Protocol
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page, read_slim_page
+from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.dedup.notices import notice_hash
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.records import Page, Part
-from newsbeat.store import LinkRecord, Store
+from newsbeat.sites import LinkRules
+from newsbeat.store import LinkRecord
 from newsbeat.urls.addresses import address_id
 
 PART = "part_"  # before the reason for which one is lacking
@@ -19,34 +22,64 @@ MOST_PARTS = 50
 _REPEATED = 0.7  # of a page's text
 
 
-async def with_parts(context: RoundContext, link: LinkRecord, fetched: Fetched, *, from_start: bool = False) -> Fetched:
-    """With `from_start`, a later page gives way to the first."""
-    if from_start and fetched.links.first:
-        first = await _PartFetcher(context, link, fetched).fetch(fetched.links.first, 1)
-        if isinstance(first, Fetched) and not first.reading.not_story and first.links.are_several:
-            whole = await with_parts(context, link, first)
-            if whole.missing or not _adds_text(whole, fetched):
-                return whole
-        elif isinstance(first, NoPage) and first.transient:
-            return await _read_with(context, fetched, (), first)
-    if not fetched.links.are_several:
-        return fetched
-    parts, missing = await _PartFetcher(context, link, fetched).all()
-    return await _read_with(context, fetched, tuple(parts), missing) if parts or missing else fetched
+class PageSource(Protocol):
+    """Gets a story's other pages, in a round or outside one."""
+
+    async def fetch(self, url: str, first: Fetched, place: tuple[str, int] | None) -> Fetched | NoPage:
+        """`place` is as for `read_page`."""
+
+    async def read_again(self, fetched: Fetched) -> Fetched:
+        """Once its page has gained parts."""
 
 
-async def _read_with(
-    context: RoundContext, fetched: Fetched, parts: tuple[Part, ...], missing: NoPage | None
+async def with_parts(
+    context: RoundContext,
+    link: LinkRecord,
+    fetched: Fetched,
+    earlier: StoredStory | None = None,
+    *,
+    from_start: bool = False,
 ) -> Fetched:
-    page = replace(fetched.page, parts=parts, lacks_part=missing is not None)
-    # The first page's validator says nothing of the others.
-    return replace(await read_slim_page(context, replace(fetched, page=page, etag=None)), missing=missing)
+    """A try goes on where the last one ended. `earlier` is what that stored, if the caller has read it already."""
+    if not (fetched.links.are_several or fetched.links.first):
+        return fetched
+    earlier = earlier or stored_story(link.article, context.store.articles)
+    joiner = PartJoiner(_RoundSource(context, link), context.site.links, earlier)
+    return await (joiner.from_start(fetched) if from_start else joiner.onward(fetched))
+
+
+class PartJoiner:
+    def __init__(self, source: PageSource, rules: LinkRules, earlier: StoredStory | None = None) -> None:
+        self._source, self._rules, self._earlier = source, rules, earlier
+
+    async def from_start(self, fetched: Fetched) -> Fetched:
+        """A later page gives way to the first."""
+        if fetched.links.first:
+            first = await _PartFetcher(self._source, self._rules, fetched, None).fetch(fetched.links.first, 1)
+            if isinstance(first, Fetched) and not first.reading.not_story and first.links.are_several:
+                whole = await self.onward(first)
+                if whole.missing or not _adds_text(whole, fetched):
+                    return whole
+            elif isinstance(first, NoPage) and first.transient:
+                return await self._read_with(fetched, (), first)
+        return await self.onward(fetched)
+
+    async def onward(self, fetched: Fetched) -> Fetched:
+        if not fetched.links.are_several:
+            return fetched
+        stored = self._earlier.page if self._earlier else None
+        parts, missing = await _PartFetcher(self._source, self._rules, fetched, stored).all()
+        return await self._read_with(fetched, tuple(parts), missing) if parts or missing else fetched
+
+    async def _read_with(self, fetched: Fetched, parts: tuple[Part, ...], missing: NoPage | None) -> Fetched:
+        page = replace(fetched.page, parts=parts, lacks_part=missing is not None)
+        # The first page's validator says nothing of the others.
+        return replace(await self._source.read_again(replace(fetched, page=page, etag=None)), missing=missing)
 
 
 class _PartFetcher:
-    def __init__(self, context: RoundContext, link: LinkRecord, first: Fetched) -> None:
-        self._context, self._link, self._first = context, link, first
-        self._stored = stored_page(context.store, link)
+    def __init__(self, source: PageSource, rules: LinkRules, first: Fetched, stored: Page | None) -> None:
+        self._source, self._rules, self._first, self._stored = source, rules, first, stored
 
     async def all(self) -> tuple[list[Part], NoPage | None]:
         """The parts, and why there are no more if there should be."""
@@ -108,9 +141,17 @@ class _PartFetcher:
         return is_new and extraction.continues(self._first.reading.article, part.reading.article, link.sign)
 
     async def fetch(self, url: str, number: int) -> Fetched | NoPage:
-        context, rules = self._context, self._context.site.links
-        if rules.ignores(url):
+        if self._rules.ignores(url):
             return NoPage(url, Skip.IGNORED_BY_RULE, "a rule of the site ignores it")
+        return await self._source.fetch(url, self._first, (self._first.page.url, number) if number > 1 else None)
+
+
+class _RoundSource:
+    def __init__(self, context: RoundContext, link: LinkRecord) -> None:
+        self._context, self._link = context, link
+
+    async def fetch(self, url: str, first: Fetched, place: tuple[str, int] | None) -> Fetched | NoPage:
+        context = self._context
         if not context.time.allows_request():
             return NoPage(url, POSTPONED, "the round has no time left for it", transient=True)
         await context.hold_site()
@@ -119,18 +160,14 @@ class _PartFetcher:
             context.services.fetcher,
             context.options,
             url,
-            public_only=self._link.public_only or not self._first.private,
-            may_follow=lambda target: not rules.ignores(target),
+            public_only=self._link.public_only or not first.private,
+            may_follow=lambda target: not context.site.links.ignores(target),
             trust_ending=self._link.attempts > 1,
         )
-        entry = self._first.page.entry if url == self._first.links.first else None
-        return await read_page(context, answer, entry, place=(self._first.page.url, number) if number > 1 else None)
+        return await read_page(context, answer, first.page.entry if url == first.links.first else None, place=place)
 
-
-def stored_page(store: Store, link: LinkRecord) -> Page | None:
-    """What an earlier try got."""
-    article = store.articles.get(link.article) if link.article else None
-    return store.articles.page(article.id or "", article.revision) if article else None
+    async def read_again(self, fetched: Fetched) -> Fetched:
+        return await read_slim_page(self._context, fetched)
 
 
 def _repeats(part: Fetched, before: Fetched) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
+from newsbeat.collect.stories.stored import StoredStory
 from newsbeat.dedup.duplicates import (
     ArticleFeatures,
     find_story,
@@ -23,18 +24,23 @@ _KEPT = 0.95  # of a first page's text, once the others are joined to it
 
 def next_revision(context: RoundContext, old: Article, fetched: Fetched) -> int | None:
     """The revision that a page is of its stored story: the same if it only has more of it, and None if no other."""
-    new = fetched.reading.article
-    if completes(context, old, fetched):
+    if completes(context, stored := StoredStory(old, context.store.articles), fetched):
         return old.revision
+    return old.revision + 1 if revises(context, stored, fetched) else None
+
+
+def revises(context: RoundContext, stored: StoredStory, fetched: Fetched) -> bool:
+    """For a page that does not complete the story. One that merely has less of it is no edit."""
+    old, new = stored.article, fetched.reading.article
     has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
     breaks_off = not fetched.is_closed and new.title == old.title and (old.body or "").startswith(new.body or "")
     if has_less or breaks_off or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
-        return None
-    return old.revision + 1 if was_edited(context, old, fetched) else None
+        return False
+    return _was_edited(context, stored, fetched)
 
 
-def completes(context: RoundContext, old: Article, fetched: Fetched) -> bool:
-    new, page = fetched.reading.article, fetched.page
+def completes(context: RoundContext, stored: StoredStory, fetched: Fetched) -> bool:
+    old, new, page = stored.article, fetched.reading.article, fetched.page
     is_longer = len(new.body or "") > len(old.body or "")
     if is_from_feed(old) and not is_from_feed(new):
         return is_longer or not new.partial
@@ -42,7 +48,7 @@ def completes(context: RoundContext, old: Article, fetched: Fetched) -> bool:
         return True
     if not (page.parts or is_from_feed(old) or (old.paywalled and is_longer)):
         return False
-    if (before := context.store.articles.page(old.id or "", old.revision)) is None:
+    if (before := stored.page) is None:
         return False
     if is_from_feed(old):  # the page may bring a byline, though the text is still the feed's
         return bool(page.html) and not before.html and len(new.body or "") >= len(old.body or "")
@@ -64,9 +70,9 @@ def _was_partial(page: Page, site: Site) -> bool:
         return False
 
 
-def was_edited(context: RoundContext, old: Article, fetched: Fetched) -> bool:
+def _was_edited(context: RoundContext, stored: StoredStory, fetched: Fetched) -> bool:
     """The old page is read again, so that a change of rules is no edit."""
-    page = context.store.articles.page(old.id or "", old.revision)
+    old, page = stored.article, stored.page
     try:
         if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
             comparable = old.rules == context.site.rules_version and context.site.script is None

@@ -10,7 +10,8 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
 from newsbeat.collect.stories.feed_entries import as_another_story, noting_entry
-from newsbeat.collect.stories.revisions import as_kept, completes, finished_article, next_revision, replace_article
+from newsbeat.collect.stories.revisions import as_kept, completes, finished_article, replace_article, revises
+from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.dedup.duplicates import (
     ArticleFeatures,
     find_duplicate,
@@ -20,7 +21,7 @@ from newsbeat.dedup.duplicates import (
 from newsbeat.records import Article, Page, is_from_feed
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
-from newsbeat.urls.addresses import address_id
+from newsbeat.urls.addresses import address_id, points_into_page
 from newsbeat.urls.variants import is_a_part
 
 
@@ -30,14 +31,19 @@ class Saved(NamedTuple):
     link: LinkRecord | None = None  # as it is now, if it is still to be tried again
 
 
-async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, *, is_last_try: bool = True) -> Saved:
-    """Stores the story that a waiting link led to. Unless `is_last_try`, the link waits on for the rest."""
+async def save_story(
+    context: RoundContext, link: LinkRecord, fetched: Fetched, earlier: StoredStory | None, *, is_last_try: bool = True
+) -> Saved:
+    """Stores the story that a waiting link led to. Unless `is_last_try`, the link waits on for the rest.
+
+    `earlier` is what the link's earlier tries stored.
+    """
     store, page, own_id = context.store, fetched.page, address_id(fetched.page.url)
-    if other := _displaced(context, link, fetched):
+    is_of_entry = not page.html or points_into_page(page.url)
+    if is_of_entry and earlier and (other := as_another_story(link, earlier, fetched.reading.article)):
         known = store.links.get([other.id]).get(other.id)
-        saved = await save_story(
-            context, replace(other, article=known.article if known else None), fetched.at(other.url)
-        )
+        other = replace(other, article=known.article if known else None)
+        saved = await save_story(context, other, fetched.at(other.url), stored_story(other.article, store.articles))
         store.links.update([link := settled(noting_entry(link), link.article) if is_last_try else noting_entry(link)])
         return saved._replace(link=None if is_last_try else link)
     article = await finished_article(context, fetched)
@@ -54,22 +60,17 @@ async def save_story(context: RoundContext, link: LinkRecord, fetched: Fetched, 
     elif twin.id != article.id and page.html and not is_from_feed(twin) and may_be_a_notice(twin, article):
         context.progress.counts["duplicate"] += 1  # the story itself is still to come
         store.links.update([after_failure(link, "duplicate", RetryPolicy.DOUBTFUL, page.fetched)])
-    elif twin.id == article.id or completes(context, twin, fetched) or (is_from_feed(twin) and not is_last_try):
-        return await _renew(context, link, twin, fetched, is_last_try)
-    else:
-        await _merge(context, twin, fetched)
+    else:  # the twin was read in the write itself, as another link may have changed it meanwhile
+        stored = earlier if earlier and earlier.article == twin else StoredStory(twin, store.articles)
+        is_more = completes(context, stored, fetched)
+        if is_more or twin.id == article.id or (is_from_feed(twin) and not is_last_try):
+            if is_more or revises(context, stored, fetched):
+                await replace_article(context, twin, fetched, twin.revision if is_more else twin.revision + 1)
+            return _after_renewal(context, link, twin, fetched, is_last_try)
+        await _merge(context, stored, fetched)
         settle_as(context, link, twin.id, also=[_link_to(page, link, twin.id)])
         return Saved(is_new=False, merged_with=twin.url)
     return Saved(is_new=False)
-
-
-def _displaced(context: RoundContext, link: LinkRecord, fetched: Fetched) -> LinkRecord | None:
-    is_of_entry = not fetched.page.html or "#" in fetched.page.url
-    if not (is_of_entry and link.article and (old := context.store.articles.get(link.article))):
-        return None
-    before = context.store.articles.page(link.article, old.revision)
-    other = as_another_story(link, old, before.entry if before else None, fetched.reading.article)
-    return other if other and other.id != link.id else None
 
 
 def _add_if_new(
@@ -93,7 +94,7 @@ def _add_if_new(
 def _links_to(context: RoundContext, link: LinkRecord, article: Article, fetched: Fetched) -> list[LinkRecord]:
     """Each address that leads to the story. Its rechecks hang on that of its page."""
     page = fetched.page
-    if "#" in page.url:
+    if points_into_page(page.url):
         return [settled(noting_entry(link), article.id)]
     link = replace(link, etag=None)
     own = _link_to(page, link, article.id)
@@ -110,10 +111,8 @@ def _still_waiting(link: LinkRecord, article_id: str | None) -> LinkRecord:
     return replace(noting_entry(link), article=article_id)
 
 
-async def _renew(context: RoundContext, link: LinkRecord, old: Article, fetched: Fetched, is_last_try: bool) -> Saved:
+def _after_renewal(context: RoundContext, link: LinkRecord, old: Article, fetched: Fetched, is_last_try: bool) -> Saved:
     """For a story that was stored from its entry, or without some of its pages."""
-    if (revision := next_revision(context, old, fetched)) is not None:
-        await replace_article(context, old, fetched, revision)
     if old.taken_down and fetched.page.html:
         context.store.articles.mark_taken_down(old.id or "", None)
     context.progress.read_again += bool(fetched.page.html)
@@ -140,14 +139,14 @@ def settle_as(context: RoundContext, link: LinkRecord, article_id: str | None, a
     store.links.update(list(links.values()))
 
 
-async def _merge(context: RoundContext, twin: Article, fetched: Fetched) -> None:
+async def _merge(context: RoundContext, stored: StoredStory, fetched: Fetched) -> None:
     """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
-    new = fetched.reading.article
+    twin, new = stored.article, fetched.reading.article
     lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
-    lesser |= is_from_feed(new) or fetched.page.lacks_part or "#" in new.url
+    lesser |= is_from_feed(new) or fetched.page.lacks_part or points_into_page(new.url)
     if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
         await replace_article(context, twin, fetched, twin.revision)
-    elif not lesser and next_revision(context, twin, fetched):
+    elif not lesser and revises(context, stored, fetched):
         await replace_article(context, twin, fetched, twin.revision + 1)
         return
     context.progress.counts["duplicate"] += 1

@@ -1,4 +1,4 @@
-"""`extract`: prints the fields of one page, fetched or saved, and stores nothing."""
+"""`extract`: prints the fields of one story, fetched or saved, and stores nothing."""
 
 import os
 import sys
@@ -13,7 +13,7 @@ from newsbeat.cli.opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli.site_names import start_address
 from newsbeat.cli.terminal import as_text, complain, say, say_json, say_table, wrapped
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
-from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, read_page, slim_page
+from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, lone_page, read_page
 from newsbeat.markup import USUAL_MAX_SIZE
 from newsbeat.records import EXTRACTED, Article, Page
 from newsbeat.sites import Home, Site, unknown_site
@@ -32,9 +32,12 @@ def run(arguments: Namespace) -> int:
         with store_of(home) as store:
             rules = learnt_rules(site, store)
     rules = replace(rules, fields={**rules.fields, **tried})
-    utf8, url, fetched = (saved[0], url, saved[2]) if saved else _fetched(typed_with_userinfo(given), site)
-    page = slim_page(utf8, url, fetched, None, rules, site.max_size if site else USUAL_MAX_SIZE)
-    reading = read_page(page, rules, markdown=arguments.markdown)
+    if saved is None:
+        page = _fetched(typed_with_userinfo(given), site, rules)
+    elif (page := lone_page(saved[0], url, saved[2], rules, site.max_size if site else USUAL_MAX_SIZE)).lacks_part:
+        complain("This is one page of several. Give the story's address in place of the file to have them joined.")
+    vouched = site is not None and site.links.is_article(page.url)
+    reading = read_page(page, rules, vouched=vouched, markdown=arguments.markdown)
     if site is not None and site.script is not None:
         reading = replace(reading, article=_scripted(page, reading.article, site))
     reading = replace(reading, article=reading.article.without_keys(site.keys if site else frozenset()))
@@ -111,13 +114,16 @@ def _site(name: str | None, url: str, home: Home, *, fetching: bool) -> Site | N
     return roster.sites[name]
 
 
-def _fetched(url: str, site: Site | None) -> tuple[bytes, str, datetime]:
+def _fetched(url: str, site: Site | None, rules: Rules) -> Page:
     import asyncio
 
     from newsbeat.collect.single_page import fetch_one
 
-    page = asyncio.run(fetch_one(url, site))
-    return page.utf8, page.url, Clock().now()
+    fetched = asyncio.run(fetch_one(url, site, rules, Clock().now()))
+    if missing := fetched.missing:
+        shown = Article(url=missing.url).without_keys(site.keys if site else frozenset()).url
+        complain(f"The story is partial, as it lacks {shown}: {missing.text}.")
+    return fetched.page
 
 
 def _scripted(page: Page, article: Article, site: Site) -> Article:

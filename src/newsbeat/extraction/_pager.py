@@ -1,0 +1,47 @@
+"""Tells from one page alone that its story has others.
+
+A round fetches the page behind a link and sees whether the story goes on there. Without that proof the link must say
+more, and stand where the text ends: lists of other stories, goods and videos have pagers too.
+"""
+
+from collections.abc import Iterator
+
+from newsbeat.extraction._document import Document
+from newsbeat.extraction._part_links import shows_other_pages
+from newsbeat.extraction.fields._readers import canonical_url
+from newsbeat.extraction.page._outline import HEADINGS
+from newsbeat.markup import Node
+
+_LAST = 3  # blocks of the text, since a note may stand below the pager
+_GAP = 400  # characters between the text and its pager, as of a caption or buttons
+_MOST_NODES = 600
+_UNSEEN = frozenset({"script", "style", "svg", "noscript", "template", "select", "aside"})
+_NO_ADDRESS = "https://unknown.invalid/unnamed"  # a link such as "?page=2" needs none
+
+
+def is_one_of_several(document: Document) -> bool:
+    if not (blocks := document.text.blocks):
+        return False
+    links = list(_links_at_the_end(blocks[-_LAST:][0].box.node, blocks[-1].box.node))
+    if (head := document.tree.head) and (declared := head.css_first("link[rel=next]")):
+        links.append(declared)
+    url = document.url or (found.value if (found := canonical_url(document)) else _NO_ADDRESS)
+    return shows_other_pages(document.tree, url, links)
+
+
+def _links_at_the_end(start: Node, last: Node) -> Iterator[Node]:
+    """From `start` until a little after `last`, or until the heading of something else."""
+    node: Node | None = start
+    left, last_id, has_ended = _GAP, last.mem_id, False
+    for _ in range(_MOST_NODES):
+        if node is None or left < 0 or ((tag := node.tag) in HEADINGS and has_ended):
+            return
+        if tag == "a":
+            yield node
+        elif has_ended and tag == "-text":
+            left -= len((node.text_content or "").strip())
+        onward = None if tag in _UNSEEN else node.first_child
+        while onward is None and node is not None:
+            has_ended = has_ended or node.mem_id == last_id
+            onward, node = node.next, node.parent
+        node = onward
