@@ -24,8 +24,9 @@ from newsbeat.sites import Site
 from newsbeat.store import RoundSummary, SiteRecord, with_round
 
 
-async def run_round(site: Site, services: Services, progress: Progress) -> None:
-    record, revival = await _begin(site, services, progress)
+async def run_round(site: Site, record: SiteRecord, services: Services, progress: Progress) -> None:
+    """The caller has taken the site's lease, and then read `record`."""
+    record, revival = _begin(site, record, services, progress)
     record = await with_starts_chosen(site, record, services, progress)
     context = context_for(site, record, services, progress)
     listings = ListingReader(context, record, revival.sought)
@@ -51,12 +52,9 @@ async def run_round(site: Site, services: Services, progress: Progress) -> None:
     await _save(context, record, summary, listings)
 
 
-async def _begin(site: Site, services: Services, progress: Progress) -> tuple[SiteRecord, retry.Revival]:
-    """Takes the site's lease, and makes due the links that deserve a new try."""
-    progress.stage = "waiting"
-    await services.leases.hold_site(site.name)
+def _begin(site: Site, record: SiteRecord, services: Services, progress: Progress) -> tuple[SiteRecord, retry.Revival]:
+    """Makes due the links that deserve a new try."""
     progress.stage, store, now = "reading", services.store, services.clock.now()
-    record = store.sites.get(site.name)
     if record.link_rules != (rules := site.link_rules_hash):
         retry.retry_under_new_rules(store.links, site, now)
         listings = {url: under_new_rules(each) for url, each in record.listings.items()}

@@ -38,10 +38,11 @@ async def collect(
     if alarm := home and StoreAlarm(home, clock):
         alarm.reserve()
     try:
-        async with open_services(store, site_names, clock, home) as services:
+        async with open_services(store, site_names, clock, home) as opened:
+            services = replace(opened, since=since)
             async with asyncio.TaskGroup() as workers:
                 for _ in rounds[:_MOST_ROUNDS]:
-                    workers.create_task(_work(pending, replace(services, since=since)))
+                    workers.create_task(_work(pending, services))
             if alarm and alarm.outage and rounds:
                 alarm.end(store)
             return [undelivered(channel, why) for channel, why in (await deliver(services, channels)).items() if why]
@@ -54,9 +55,10 @@ async def _work(pending: Iterator[tuple[Site, Progress]], services: Services) ->
         with contained(site, services, progress):
             progress.stage = "waiting"
             await services.leases.hold_site(site.name)
-            if new := renamed_to(site.name, services):
+            record = services.store.sites.get(site.name)
+            if record.last_round is None and (new := renamed_to(site.name, services)):  # a rename takes the record
                 progress.notes.append(f"it has just been renamed. To collect it: newsbeat collect {new}")
                 progress.stage = "done"
                 services.leases.release_site(site.name)
             else:
-                await run_round(site, services, progress)
+                await run_round(site, record, services, progress)

@@ -25,10 +25,14 @@ async def run_job(job: Job, services: Services) -> Progress | None:
         if not job.is_open(record) or (record.last_round is None and renamed_to(site.name, services)):
             services.leases.release_site(site.name)
             return None
+        if not job.rechecks_only:
+            await run_round(site, record, services, progress)
+            return progress
         try:
-            await (run_rechecks if job.rechecks_only else run_round)(site, services, progress)
+            await run_rechecks(site, services, progress)
         except RoundNeededError:
-            await run_round(site, services, progress)
+            await services.leases.hold_site(site.name)
+            await run_round(site, services.store.sites.get(site.name), services, progress)
     return progress
 
 
