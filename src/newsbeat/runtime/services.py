@@ -3,9 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +19,8 @@ from newsbeat.store import Store
 
 # There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
 # The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
-OPTIONS = Options(retries=1, robots_retry=0, max_connections=600)
+_SHARED_OPTIONS: dict[str, Any] = {"retries": 1, "robots_retry": 0, "max_connections": 600}
+OPTIONS = Options(**_SHARED_OPTIONS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +64,9 @@ async def _keep_renewing(leases: Leaseholder) -> None:
 
 def options_for(site: Site) -> Options:
     """The crawler's options with the site's own settings in them."""
-    options = _options_with(site.crawl_options)
+    settings = _SHARED_OPTIONS | dict(site.crawl_options)
     # Sites with the same login share its session, since a server may allow an account only one.
-    return replace(options, credentials=_credentials(site), cookie_jar="" if site.access.login else site.name)
-
-
-@lru_cache(64)  # most sites have the same
-def _options_with(settings: tuple[tuple[str, Any], ...]) -> Options:
-    return replace(OPTIONS, **dict(settings))
+    return Options(**settings, credentials=_credentials(site), cookie_jar="" if site.access.login else site.name)
 
 
 def _credentials(site: Site) -> list[Credentials]:
