@@ -12,11 +12,16 @@ from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, Links, LinkState
 
 WITHDRAWN = "http_410"
+PART = "part_"  # before the reason for which a story lacks one of its pages
+PART_IGNORED = PART + Skip.IGNORED_BY_RULE
 
 _DAY = timedelta(days=1)
 _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
-_HANG_ON_RULES = (Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE)
-_FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE})
+_HANG_ON_RULES = (
+    *(Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE),
+    *(PART + each for each in (Failure.TOO_LARGE, Failure.MARKUP, Failure.OUT_OF_SCOPE)),  # the last, by a redirect
+)
+_FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE, PART_IGNORED})
 # These say what the page is. Every other reason says that it could not be had.
 _NO_STORIES = {"listing", "standing_page", "shop_page", "unlike_stories"}
 _VERDICTS = _FINAL | _NO_STORIES | {WITHDRAWN, "binary", "too_large", "markup", NOT_HTML}
@@ -109,7 +114,7 @@ def next_revival(planned: datetime | None, dropped: Iterable[LinkRecord], now: d
 
 def retry_under_new_rules(links: Links, site: Site, now: datetime) -> None:
     """Pages that the site's rules or limits now want get a fresh start."""
-    tried = failed_links(links, site.name, now)
+    tried = [link for link in failed_links(links, site.name, now) if link.reason != PART_IGNORED]
     wanted = [link for link in tried if link.reason in _HANG_ON_RULES or site.links.is_article(link.url)]
     links.update([replace(revived(link), reason=None, attempts=0) for link in wanted])
 

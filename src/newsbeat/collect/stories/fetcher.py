@@ -11,6 +11,7 @@ from newsbeat.collect.limits import MAX_FAILURES
 from newsbeat.collect.moves.follower import Follower
 from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, read_page
 from newsbeat.collect.retry import (
+    PART,
     WITHDRAWN,
     RetryPolicy,
     after_failure,
@@ -27,7 +28,7 @@ from newsbeat.collect.stories.feed_entries import (
     noting_entry,
     read_entry,
 )
-from newsbeat.collect.stories.parts import FINAL, PART, with_parts
+from newsbeat.collect.stories.parts import FINAL, with_parts
 from newsbeat.collect.stories.request import StoryRequester, is_a_detour, is_a_wall
 from newsbeat.collect.stories.saving import Saved, save_story, settle_as, settled
 from newsbeat.collect.stories.stored import StoredStory, stored_story
@@ -270,7 +271,7 @@ class StoryFetcher:
     async def _store_story(self, link: LinkRecord, fetched: Fetched) -> None:
         context, article = self._context, fetched.reading.article
         self._vain_retries = 0
-        if context.window.archive and _is_before_window(context, link, article):
+        if context.window.archive and not link.article and _is_before_window(context, link, article):
             self._progress.counts[Skip.TOO_OLD] += 1
             self._store.links.forget([link.id])  # an earlier date may ask for it later
             return

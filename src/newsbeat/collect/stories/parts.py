@@ -14,7 +14,6 @@ from newsbeat.sites import LinkRules
 from newsbeat.store import LinkRecord
 from newsbeat.urls.addresses import address_id
 
-PART = "part_"  # before the reason for which one is lacking
 POSTPONED, TOO_MANY = "postponed", "too_many"
 FINAL = (TOO_MANY, Skip.IGNORED_BY_RULE)  # another try would change nothing
 MOST_PARTS = 50

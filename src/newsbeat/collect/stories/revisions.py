@@ -34,8 +34,12 @@ def revises(context: RoundContext, stored: StoredStory, fetched: Fetched) -> boo
     old, new = stored.article, fetched.reading.article
     has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
     breaks_off = not fetched.is_closed and new.title == old.title and (old.body or "").startswith(new.body or "")
-    if has_less or breaks_off or (fetched.page.lacks_part and len(new.body or "") < len(old.body or "")):
+    if has_less or breaks_off:
         return False
+    if fetched.page.lacks_part and len(new.body or "") < len(old.body or ""):
+        before = stored.page
+        if not (before and before.lacks_part and len(before.parts) == len(fetched.page.parts)):
+            return False
     return _was_edited(context, stored, fetched)
 
 

@@ -10,6 +10,7 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
 from newsbeat.collect.stories.feed_entries import as_another_story, noting_entry
+from newsbeat.collect.stories.ignored_parts import ignored_parts
 from newsbeat.collect.stories.revisions import as_kept, completes, finished_article, replace_article, revises
 from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.dedup.duplicates import (
@@ -85,6 +86,7 @@ def _add_if_new(
         return twin, False
     article.story = duplicate.story or article.id
     links = _links_to(context, link, article, fetched) if is_last_try else [_still_waiting(link, article.id)]
+    links = [*ignored_parts(link, article.id, fetched, context.site.links), *links]
     if articles.add(article, as_kept(fetched), features.fingerprint(fetched.reading.passages), links):
         return None, True
     there = articles.get(article.id or "")
@@ -119,6 +121,8 @@ def _after_renewal(context: RoundContext, link: LinkRecord, old: Article, fetche
     if not is_last_try and link.article in (None, old.id):
         context.store.links.update([waiting := _still_waiting(link, old.id)])
         return Saved(is_new=False, link=waiting)
+    if ignored := ignored_parts(link, old.id, fetched, context.site.links):
+        context.store.links.update(ignored)  # first, since a kill must not leave the story settled without them
     links = _links_to(context, link, replace(old, url=fetched.reading.article.url), fetched)
     if is_last_try and (first := context.store.links.get([old.id or ""]).get(old.id or "")) and first.id != link.id:
         links.append(settled(first, old.id))  # the link that it was first stored under waits no more
