@@ -294,3 +294,25 @@ async def test_a_story_that_is_listed_under_two_addresses_counts_once(wire):
         wire.publish(1, Answer(status=302, headers={"Location": path}))
         await wire.go_on()
     assert wire.counts == (1, 1, 0, 0, 0)
+
+
+@pytest.mark.parametrize("feed", [False, True])
+@pytest.mark.parametrize("first", [1, 2])
+@pytest.mark.parametrize("answer", [SHELL, Answer(status=403), Answer(status=404), Answer(status=500)], ids=range(4))
+async def test_there_is_no_all_clear_while_most_stories_are_lost(wire, answer, first, feed):
+    if feed:
+        wire.use_feed()
+    wire.publish(8, answer)
+    await wire.go_on(3)
+    wire.publish(first)
+    await wire.go_on()
+    assert wire.symptoms and wire.told == ["alert"]
+    for _ in range(3):
+        wire.publish(2, answer)
+        await wire.go_on()
+    assert wire.symptoms and wire.told == ["alert"]
+    wire.mend()
+    for _ in range(3):
+        wire.publish(3)
+        await wire.go_on()
+    assert (wire.symptoms, wire.told) == ([], ["alert", "all_clear"])

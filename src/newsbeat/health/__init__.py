@@ -5,7 +5,9 @@ from typing import TYPE_CHECKING
 from newsbeat._imports import on_first_use
 from newsbeat.health._advice import SCRIPTED, advice_without_links, setup_of
 from newsbeat.health._incidents import find_incidents
+from newsbeat.health._link_rule_check import rule_line
 from newsbeat.health._messages import describe, queue_alerts, state_of
+from newsbeat.health._moved_rules import patterns_after
 from newsbeat.health._observations import Observed, fetch_time
 from newsbeat.health._outages_and_dead_links import outage_that_ended, pages_are_out
 from newsbeat.health._reasons import in_words
@@ -77,11 +79,13 @@ __all__ = [
     "most_varied_first",
     "outage_that_ended",
     "pages_are_out",
+    "patterns_after",
     "plain_stories",
     "plan_repair",
     "publish_unloaded",
     "queue_alerts",
     "read_outage",
+    "rule_line",
     "setup_of",
     "shown_incidents",
     "site_report",

@@ -6,6 +6,7 @@ from statistics import median_high
 
 from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health._field_checks import FieldJudge
+from newsbeat.health._moved_rules import explained_by
 from newsbeat.health._observations import Observed, RecentStories, size_of
 from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
@@ -28,6 +29,8 @@ def find_incidents(
     those that were extracted anew. An incident that stays open stays as it is, and MISREAD is left alone.
     """
     health = after_round(record.health, site, observed) if observed else record.health
+    if observed and record.hosts and record.hosts.move:
+        health = explained_by(record.hosts.move, health, site)
     if not (again or (observed and observed.summary.stored) or record.learnt_up_to not in (None, health.looked)):
         return health
     recent = RecentStories(articles.latest(site.name), health.looked, site.alert_after)

@@ -60,9 +60,13 @@ def link_rule_streak(old: Streak | None, health: Health, site: Site, observed: O
         since=old.trouble.since if old else summary.started,
         text=f"{len(unmatched):,} links look like stories and do not match its [links] articles rule.",
         samples=tuple(("", url) for url in unmatched[:_SAMPLES]),
-        proposal=f"articles = [{', '.join(map(_quoted, patterns))}]",
+        proposal=rule_line("articles", patterns),
     )
     return Streak(trouble=incident, confirmed=nothing or old is not None)
+
+
+def rule_line(name: str, patterns: Iterable[str]) -> str:
+    return f"{name} = [{', '.join(map(_quoted, patterns))}]"
 
 
 def _shape_key(url: str) -> str:

@@ -86,6 +86,11 @@ def losses_streak(
     return Streak(trouble=incident, confirmed=True)
 
 
+def is_back(stories: Sequence[Outcome]) -> bool:
+    """Whether a site that gave nothing has given enough for its earlier losses to be over."""
+    return sum(not each.miss for each in stories) >= _BACK
+
+
 def _still_open(stories: Sequence[Outcome], recovered: datetime | None, outage_ended: datetime | None) -> list[Outcome]:
     """Less the losses that were told of. They count again if they fail anew, and hardly a story has come since."""
     told = [_was_told(each, recovered, outage_ended) for each in stories]

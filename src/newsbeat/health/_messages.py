@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from hashlib import blake2b
 
 from newsbeat.health._advice import next_step
+from newsbeat.health._moved_rules import TOLD_WITH_MOVE
 from newsbeat.store import Health, Incident, Message, MessageKind, Messages, Symptom
 
 _STATES = {Symptom.BLOCKED: "failing", Symptom.DOWN: "failing", Symptom.SILENT: "silent"}
@@ -114,12 +115,19 @@ def queue_alerts(
 
 def _opened(before: Health, after: Health) -> list[Incident]:
     known = {each.field or each.symptom for each in before.troubles}
-    new = [each for each in after.troubles if (each.field or each.symptom) not in known]
+    new = [each for each in after.troubles if (each.field or each.symptom) not in known and not _is_told(each, before)]
     if not any(map(_is_of_fields, before.troubles)):
         return new
     # A field that was given up on long ago must not hide the next redesign.
     told_until = before.alerted + _SAME_BREAK if before.alerted else None
     return [each for each in new if not _is_of_fields(each) or (told_until and each.since > told_until)]
+
+
+def _is_told(incident: Incident, before: Health) -> bool:
+    """Whether an alert has named its cause already."""
+    is_rest = incident.symptom is Symptom.INCOMPLETE  # of what an outage of its pages began
+    causes = [each.cause for each in before.troubles if each.of_pages and (is_rest or each.symptom is Symptom.EMPTY)]
+    return incident.cause == TOLD_WITH_MOVE or (incident.of_pages and incident.cause in causes)
 
 
 def _closed(before: Health, after: Health) -> list[Incident]:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from newsbeat.health._advice import SCRIPTED, setup_of
 from newsbeat.health._link_rule_check import link_rule_streak, usual_unmatched
-from newsbeat.health._losses import empty_streak, losses_streak
+from newsbeat.health._losses import empty_streak, is_back, losses_streak
 from newsbeat.health._observations import Observed
 from newsbeat.health._reasons import in_words, is_transient
 from newsbeat.health._significance import run_needed
@@ -75,7 +75,8 @@ def _with_losses(health: Health, streaks: dict[str, Streak], site: Site, observe
     ended, explained = before - after, after or ("pages" in streaks and not streaks["pages"].kept)
     losses = old
     if observed.latest is not None and (old or not explained):
-        losses = losses_streak(old, health, site, observed.latest, now if ended else None)
+        is_over = ended and ("empty" not in ended or is_back(observed.latest))
+        losses = losses_streak(old, health, site, observed.latest, now if is_over else None)
     if losses:
         return replace(health, streaks=streaks | {"losses": losses})
     return replace(health, streaks=streaks, recovered=now if old or ended else health.recovered)

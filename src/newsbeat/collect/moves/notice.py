@@ -6,6 +6,7 @@ from datetime import datetime
 from hashlib import blake2b
 
 from newsbeat.collect.moves.evidence import host_key
+from newsbeat.health import patterns_after, rule_line
 from newsbeat.sites import Site
 from newsbeat.store import Message, MessageKind, Move
 
@@ -35,6 +36,8 @@ def _steps(site: Site, move: Move, left: list[str]) -> Iterator[str]:
     has_secrets = access.headers or access.cookies or access.basic or access.login or access.accounts
     if has_secrets and host_key(move.origin + "/") not in map(host_key, (*access.hosts, *site.start)):
         yield "Its logins, cookies and headers are not sent to the new domain until that file names it."
-    patterns = [each.pattern.replace("\\", "") for each in (*rules.articles, *rules.follow, *rules.ignore)]
-    if any(move.former[0] in pattern for pattern in patterns):
-        yield "Its rules under [links] name the old domain, and need the new one."
+    for name, patterns in {"articles": rules.articles, "follow": rules.follow, "ignore": rules.ignore}.items():
+        if added := patterns_after(move, patterns):
+            effect = ", so no new story is collected" * (name == "articles")
+            line = rule_line(name, [*(each.pattern for each in patterns), *added])
+            yield f"Its [links] {name} rule names the old host{effect}. Put this under [links] there:\n  {line}"

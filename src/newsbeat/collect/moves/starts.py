@@ -30,7 +30,7 @@ async def new_start(context: RoundContext, move: Move, start: str, landing: str 
     guess = same_path_at(move.origin, start, ())
     if guess and guess != landing:
         url, findings = await _read(context, ListingRef(guess, Role.START, move.public_only))
-        if findings and not findings.is_bare and is_at(move, url):
+        if findings and (findings.strays or not findings.is_bare) and is_at(move, url):
             return guess
     return landing
 
