@@ -2,13 +2,15 @@
 
 import asyncio
 import shlex
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from newsbeat._clock import Clock
+from newsbeat.collect.moves.joining import earlier_name, find_doubles, merge_doubles
 from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article, Fault
@@ -20,9 +22,12 @@ from newsbeat.urls.addresses import address_id, host_of, redact, same_domain
 from newsbeat.urls.redaction import MASK, redacted_name
 
 _PAUSE = 0.03  # seconds between batches, in which other processes get to write
+_BETWEEN_PAUSES = 0.3  # seconds
 _TELL_AFTER = 1.0  # seconds of waiting for a round
 _COMPARED = 20  # stories
 _FEW = 1000  # articles that wait to be indexed
+
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +35,7 @@ class Renamed:
     articles: int  # that the site has now
     file: Path | None  # None for a removed site
     was_done: bool = False  # before this call
+    merged: int = 0  # stories that both names had
 
 
 async def rename_site(
@@ -39,17 +45,20 @@ async def rename_site(
     new: str,
     clock: Clock,
     *,
+    join: bool = False,
     on_wait: Callable[[], None] = lambda: None,
     on_progress: Callable[[int], None] = lambda done: None,
 ) -> Renamed:
     """`old` may be masked, as it is shown. Raises UsageError or SettingsError before anything is changed.
+
+    With `join`, a site that has no file joins `new` even if nothing shows that they are one.
 
     After a kill or a StoreError, the same call finishes the work.
     """
     old = _real_name(old, new, home, store)
     if _is_done(home, store, old, new):
         return Renamed(store.articles.count().get(new, 0), home.site_files().get(new), was_done=True)
-    _checked(home, store, old, new)
+    _checked(home, store, old, new, join=join)
     leases = Leaseholder(store.leases, clock)
     renewing = asyncio.create_task(leases.keep_renewing())
     waiting = asyncio.get_running_loop().call_later(_TELL_AFTER, on_wait)
@@ -63,12 +72,18 @@ async def rename_site(
         await hold()
         await leases.hold_outbox()
         waiting.cancel()
-        files, rename = _checked(home, store, old, new), Rename(old=old, new=new, begun=clock.now())
+        files, earlier = _checked(home, store, old, new, join=join), store.records(RENAMES).get([old]).get(old)
+        doubles = dict(earlier.doubles) if earlier and not earlier.done else {}
+        if not files.has_file:
+            found = await _in_steps(find_doubles(store, old, new), hold, clock)
+            doubles = {key: twin for key, twin in found if twin} | doubles
+        rename = Rename(old=old, new=new, begun=clock.now(), doubles=doubles)
         store.records(RENAMES).put([rename])
         store.records(RENAMES).forget([new])
         file, done, was_indexed = files.rename(), 0, Searcher(store).behind() < _FEW
         rename_records(store, old, new)
         leases.release_outbox()
+        await _in_steps(merge_doubles(store, doubles), hold, clock)
         for count in rename_articles(store, old, new, lambda url: _number_keys(new, url)):
             on_progress(done := done + count)
             await asyncio.sleep(_PAUSE)
@@ -82,17 +97,37 @@ async def rename_site(
         await asyncio.gather(renewing, return_exceptions=True)
     if was_indexed:  # then the index has only to pass over these changes, and the next search need not wait for that
         Searcher(store).catch_up(done + _FEW)
-    return Renamed(store.articles.count().get(new, 0), file)
+    if doubles:
+        Searcher(store).forget_dropped()
+    return Renamed(store.articles.count().get(new, 0), file, merged=len(doubles))
+
+
+async def _in_steps(steps: Iterable[_T], hold: Callable[[], Awaitable[None]], clock: Clock) -> list[_T]:
+    """With pauses, in which the leases are renewed."""
+    results, paused = [], clock.monotonic()
+    for result in steps:
+        results.append(result)
+        if clock.monotonic() - paused > _BETWEEN_PAUSES:
+            await asyncio.sleep(_PAUSE)
+            await hold()
+            paused = clock.monotonic()
+    return results
 
 
 def audit_renames(home: Home, store: Store) -> Iterator[Fault]:
     for each in store.records(RENAMES).each():
         if not each.done:
-            yield Fault(f"The renaming of a site to {each.new} has not ended.", f"Finish it: {_command(each, home)}")
+            command = _command(each.old, each.new, home)
+            yield Fault(f"The renaming of a site to {each.new} has not ended.", f"Finish it: {command}")
+    stored, files = store.articles.count().keys(), home.site_files().keys()
+    for new in sorted(stored & files) if (fileless := stored - files) else ():
+        if old := earlier_name(store, new, fileless.__contains__):
+            text = f'{new} has stories that are also kept under "{_as_shown([old], home)[old]}", which has no file.'
+            yield Fault(text, f"If they are one site, join them: {_command(old, new, home)}", mild=True)
 
 
-def _command(rename: Rename, home: Home) -> str:
-    return f"newsbeat rename {shlex.quote(_as_shown([rename.old], home)[rename.old])} {rename.new}"
+def _command(old: str, new: str, home: Home) -> str:
+    return f"newsbeat rename {shlex.quote(_as_shown([old], home)[old])} {new}"
 
 
 def _number_keys(site: str, url: str) -> tuple[int, ...]:
@@ -133,17 +168,20 @@ def _has_records(store: Store, name: str) -> bool:
     return bool(store.records(SITES).get([name]) or store.changes.arrived(0, [name], 1))
 
 
-def _checked(home: Home, store: Store, old: str, new: str) -> SiteRenamer:
+def _checked(home: Home, store: Store, old: str, new: str, *, join: bool) -> SiteRenamer:
     if old == new:
         raise UsageError("The site has that name already.")
     files, renames = SiteRenamer(home, old, new), list(store.records(RENAMES).each())
     for each in renames:
         if not each.done and {each.old, each.new} & {old, new} and (each.old, each.new) != (old, new):
-            raise UsageError(f"An earlier rename was cut short. Finish it first: {_command(each, home)}")
+            raise UsageError(f"An earlier rename was cut short. Finish it first: {_command(each.old, each.new, home)}")
     files.check()
     is_resumed = any((each.old, each.new) == (old, new) and not each.done for each in renames)
     if not is_resumed and (reason := _why_taken(files, store, old, new)):
-        raise UsageError(f"{reason} Choose another name, or rename that one first.")
+        may_join = not files.has_file and new in home.site_files()
+        if not (may_join and (join or earlier_name(store, new, old.__eq__))):
+            joining = f" If they are one site, join them for good: {_command(old, new, home)} --join" * may_join
+            raise UsageError(f"{reason} Choose another name, or rename that one first.{joining}")
     return files
 
 

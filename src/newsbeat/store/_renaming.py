@@ -39,6 +39,10 @@ def follow_renames(source: Store, target: Store) -> None:
     """After a copy. It has renamed the records that both stores have, and this renames what is left in the target."""
     for rename in sorted(source.records(RENAMES).each(), key=lambda each: each.begun):
         old, new = rename.old, rename.new
+        if rename.done and (doubles := target.changes.load(rename.doubles).keys()):
+            links = target.links.get(doubles)
+            target.pruning.drop_articles(doubles)
+            target.links.put(list(links.values()))  # their stories were not pruned
         is_in_use = source.records(SITES).get([old]) or source.changes.arrived(0, [old], 1)
         first = [article.id or "" for _, article in target.changes.arrived(0, [old], 1)]
         is_copied = not first or source.changes.load(first) or target.changes.arrived(0, [new], 1)

@@ -46,7 +46,10 @@ class SiteRenamer:
         if self._alike:
             raise UsageError(f'"{self._alike[0]}" is taken, and differs from "{new}" in letter case alone.')
         if self._own.files and self._theirs.files:
-            raise UsageError(f'There is a site "{new}" already. Choose another name, or rename that one first.')
+            raise UsageError(
+                f'There is a site "{new}" already. Choose another name, or rename that one first. '
+                "If the two are one site, remove the old one, and then repeat this to join them."
+            )
         if problem := self._own.name_clash(folder):
             raise SettingsError(problem)
         for script in (folder / name for name in self._theirs.scripts if self._own.files or self._own.scripts):

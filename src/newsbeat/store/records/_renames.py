@@ -1,6 +1,7 @@
 """That a site was given another name."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from datetime import datetime
 
 
@@ -12,3 +13,4 @@ class Rename:
     new: str
     begun: datetime
     done: bool = False
+    doubles: Mapping[str, str] = field(default_factory=dict)  # the ids of articles that go, and of those that stay
