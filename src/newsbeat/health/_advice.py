@@ -127,6 +127,8 @@ def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
 
 def advice_for_pages(cause: str, site: str, setup: SiteSetup, url: str) -> str:
     """For stories whose pages gave no text, or not all of it. `url` is that of one."""
+    if cause == "part_ignored_by_rule":
+        return f"Narrow [links] ignore in sites/{site}.toml, and the next round fetches the rest."
     file, cause = f"sites/{site}.toml", cause.removeprefix("part_")
     look = f"See how it is read: newsbeat extract {shlex.quote(url)}" if url else ""
     if setup.starts_at_feed or setup.feed:

@@ -10,7 +10,7 @@ from newsbeat.health._significance import LONGEST_RUN, PAST
 from newsbeat.health.links._completeness import Outcome
 from newsbeat.records import Article, is_from_feed
 from newsbeat.store import Completeness, Gap, Listing, RoundSummary
-from newsbeat.urls.addresses import path_of
+from newsbeat.urls.addresses import path_of, points_into_page
 
 _MOST_PASSED_OVER = 2000
 _CAPTION = 300  # characters
@@ -86,7 +86,7 @@ class RecentStories:
 
 def shows_its_page(story: Article) -> bool:
     """Whether its fields say how the site's pages are read. A feed's entry, or a part of a page, does not."""
-    return not (story.paywalled or story.partial or is_from_feed(story) or "#" in story.url)
+    return not (story.paywalled or story.partial or is_from_feed(story) or points_into_page(story.url))
 
 
 def size_of(story: Article) -> int:

@@ -57,3 +57,12 @@ def test_a_saved_first_page_is_partial_and_nothing_is_asked_for(newsbeat, host, 
     (file := tmp_path / "saved.html").write_text(host.pages[PATH])
     done = newsbeat("extract", str(file), "--url", host.url + PATH, "--json")
     assert shown(done) == (TEXT[:3], True) and "one page of several" in done.stderr and not host.paths
+
+
+def test_why_names_the_rule_that_keeps_a_page_out(newsbeat, host):
+    with_site(newsbeat, host, "[links]\nignore = ['page=']")
+    host.pages["/"] = f'<html><body><a href="{PATH}">Ferry service returns to the outer islands</a></body></html>'
+    newsbeat("collect")
+    answer = json.loads(newsbeat("why", host.url + PATHS[1], "--json").stdout)
+    assert (answer["outcome"], answer["partial"], answer["reason"]) == ("stored", True, "part_ignored_by_rule")
+    assert answer["advice"] == "Narrow [links] ignore in sites/daily.toml, and the next round fetches the rest."

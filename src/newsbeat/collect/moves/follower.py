@@ -12,7 +12,6 @@ from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.moves.evidence import host_key, is_at, is_same_story, path_and_query, same_path_at
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page
-from newsbeat.collect.stories.feed_entries import is_in_shared_page
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article
 from newsbeat.collect.stories.saving import settled
@@ -21,7 +20,7 @@ from newsbeat.dedup.duplicates import ArticleFeatures, find_duplicate
 from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.records import Article
 from newsbeat.store import LinkRecord, LinkState
-from newsbeat.urls.addresses import address_id, origin_of, path_of, without_tracking
+from newsbeat.urls.addresses import address_id, origin_of, path_of, points_into_page, without_tracking
 from newsbeat.urls.variants import names_the_way_back
 
 GONE = ("http_404", "http_410", "http_451")
@@ -62,7 +61,7 @@ class Follower:
         await self._context.hold_site()
         moved = None
         if self.tracker.proved or path_and_query(old.url) == path_and_query(new.url):
-            is_a_page = bool(fetched.page.html) and not is_in_shared_page(link)
+            is_a_page = bool(fetched.page.html) and not points_into_page(link.url)
             moved = await self.follow(old, replace(link, url=fetched.page.url), fetched if is_a_page else None)
         if moved is None or moved.id != link.id:
             links.update([settled(link, old.id)])
@@ -73,7 +72,7 @@ class Follower:
 
     async def look_for(self, old: Article, origin: str | None = None) -> LinkRecord | Missing:
         """Asks for its path at `origin`, by default the site's new one, and for its old address. Gives its new link."""
-        if "#" in old.url:  # it has no page of its own, so only its feed can tell
+        if points_into_page(old.url):  # it has no page of its own, so only its feed can tell
             return Missing.UNKNOWN
         link, move, keys = self._link_of(old), self.tracker.move, self._context.site.keys
         public_only = move.public_only if move and not origin else link.public_only
@@ -245,7 +244,7 @@ class Follower:
 def _link_after(before: LinkRecord, to: LinkRecord, fetched: Fetched | None, now: datetime) -> LinkRecord:
     """The story's link at its new address. One that waited for its page or a part waits on, unless these have come."""
     link = replace(before, id=address_id(to.url), url=to.url, public_only=to.public_only, attempts=0, due=None)
-    if fetched is None and (before.state is not LinkState.STORED or is_in_shared_page(before)):
+    if fetched is None and (before.state is not LinkState.STORED or points_into_page(before.url)):
         return link  # its `etag` tells which entry it was made of
     if before.state is not LinkState.STORED and fetched:
         if fetched.missing:

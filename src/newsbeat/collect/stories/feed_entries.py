@@ -28,10 +28,6 @@ _LATER = timedelta(hours=15)  # more than a zone can account for
 _TAG = re.compile(r"<[^<>]*>|\s")
 
 
-def is_in_shared_page(link: LinkRecord) -> bool:
-    return points_into_page(link.url)
-
-
 def noting_entry(link: LinkRecord) -> LinkRecord:
     """Once its entry's text is in the store, or has proved to be of no use."""
     if link.entry is None or not (link.entry.has_text or points_into_page(link.url)):

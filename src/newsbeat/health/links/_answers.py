@@ -13,9 +13,10 @@ from newsbeat.health.links._seen import LISTED, STORY_GROUPS, as_moment, reason_
 from newsbeat.records import Article, is_from_feed
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState, SeenLinks, Sighting, SiteRecord, Store
-from newsbeat.urls.addresses import address_id, origin_of
+from newsbeat.urls.addresses import address_id, origin_of, points_into_page
 from newsbeat.urls.redaction import masked, redacted
 
+_NOT_RETRIED = ("http_410", "too_large", "markup", "kills_the_process", "part_ignored_by_rule")
 _OF_RULES = ("ignored_by_rule", "not_in_articles_rule")
 _MOST_NAMED = 5
 
@@ -170,7 +171,7 @@ def _of_article(answer: Answer, link: LinkRecord, article: Article, site: Site, 
     if article.taken_down:
         reason = "taken_down"
         lines.append(f"It was found to be taken down on {article.taken_down:%Y-%m-%d}.")
-    if address_id(article.url) != address_id(answer.url) and "#" not in article.url:
+    if address_id(article.url) != address_id(answer.url) and not points_into_page(article.url):
         lines.append(f"It is kept under {article.url}")
     advice = None
     if article.partial and reason:
@@ -192,7 +193,7 @@ def _after_failure(link: LinkRecord, site: Site, record: SiteRecord) -> str:
         return f"{advice}\n{_next_round(site)}"
     if link.state is LinkState.WAITING:
         return f"It is tried again by itself.\n{advice}"
-    if shows_no_story(reason) or reason in ("http_410", "too_large", "markup", "kills_the_process"):
+    if shows_no_story(reason) or reason in _NOT_RETRIED:
         return advice
     again = f"newsbeat collect --since {link.found:%Y-%m-%d} {shlex.quote(site.name)}"
     return f"{advice}\nIt is tried now and then while a listing shows it. To try now: {again}"
