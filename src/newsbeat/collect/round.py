@@ -12,6 +12,7 @@ from newsbeat.collect.moves.steps import MoveSteps, with_starts_chosen
 from newsbeat.collect.rechecks import recheck
 from newsbeat.collect.repair import repair
 from newsbeat.collect.stories.fetcher import StoryFetcher
+from newsbeat.collect.stories.ignored_parts import reopen_stories
 from newsbeat.collect.summary import note_timeout, observe, summarize
 from newsbeat.discovery.listing_state import under_new_rules, without_validators
 from newsbeat.health import Observed, find_incidents, outage_that_ended, pages_are_out, queue_alerts, with_gaps
@@ -57,6 +58,7 @@ def _begin(site: Site, record: SiteRecord, services: Services, progress: Progres
     progress.stage, store, now = "reading", services.store, services.clock.now()
     if record.link_rules != (rules := site.link_rules_hash):
         retry.retry_under_new_rules(store.links, site, now)
+        reopen_stories(store, site)
         listings = {url: under_new_rules(each) for url, each in record.listings.items()}
         record = replace(record, link_rules=rules, listings=listings)
         if listings:  # at once: this round may forget links, which only a fresh reading would bring back

@@ -4,6 +4,8 @@ from collections import Counter
 
 import pytest
 
+from newsbeat.store import LinkState
+
 from support.paper import as_html, page, paragraphs, story
 from support.web import Answer
 
@@ -63,3 +65,35 @@ async def test_a_retry_reads_the_stored_page_once(host, collect, store, monkeypa
     reads, read = Counter(), type(store.articles).page
     monkeypatch.setattr(type(store.articles), "page", lambda *given: reads.update([given[1]]) or read(*given))
     assert await collect() == [(TEXT[:6], True, 1)] and list(reads.values()) == [1]
+
+
+@pytest.mark.parametrize("links", [{}, {"articles": "/news/"}, {"articles": r"\d{5}$"}])
+async def test_a_story_is_completed_when_the_rule_that_kept_its_page_out_goes(host, collect, store, much_later, links):
+    assert await collect("page=", **links) == [(TEXT[:3], True, 1)]
+    much_later()
+    assert await collect("page=", "/tag/", **links) == [(TEXT[:3], True, 1)] and host.paths.count(PATH) == 1
+    assert await collect("page=3", **links) == [(TEXT[:6], True, 1)]
+    assert await collect(**links) == await collect(**links) == [(TEXT, False, 1)] and host.paths.count(PATH) == 3
+    assert store.links.count("daily", LinkState.DROPPED) == store.links.count("daily", LinkState.WAITING) == {}
+
+
+async def test_it_is_enough_that_its_one_page_view_is_allowed(host, collect, much_later):
+    serve(host, more=f'<a href="{PATH}?page=all">All</a>')
+    host.pages[f"{PATH}?page=all"] = story(body=as_html(TEXT), head=DATED)
+    await collect("page=")
+    much_later()
+    assert await collect(r"page=\d") == [(TEXT, False, 1)]
+
+
+async def test_a_story_that_is_itself_ignored_meanwhile_is_completed_after_that(collect, much_later):
+    await collect("page=")
+    much_later()
+    assert await collect(r"55501$") == [(TEXT[:3], True, 1)]
+    assert await collect() == [(TEXT, False, 1)]
+
+
+async def test_a_story_that_is_gone_by_then_keeps_what_it_has(host, collect, much_later):
+    await collect("page=")
+    much_later()
+    host.pages[PATH] = Answer("", status=404)
+    assert await collect() == [(TEXT[:3], True, 1)] and host.paths.count(PATH) == 2
