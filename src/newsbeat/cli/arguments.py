@@ -68,6 +68,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     rename = command("rename", "give a site another name, and keep its articles and state")
     rename.add_argument("old", metavar="OLD", help="its name, as status shows it")
     rename.add_argument("new", metavar="NEW", help="letters, digits, dots and hyphens")
+    rename.add_argument("--join", action="store_true", help="join OLD, which has no file, to NEW even if they differ")
 
     status = command("status", "show how each site is doing")
     status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")

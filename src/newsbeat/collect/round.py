@@ -8,6 +8,7 @@ from functools import partial
 from newsbeat.collect import retry
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.reader import ListingReader
+from newsbeat.collect.moves.joining import tell_of_earlier_name
 from newsbeat.collect.moves.steps import MoveSteps, with_starts_chosen
 from newsbeat.collect.rechecks import recheck
 from newsbeat.collect.repair import repair
@@ -114,6 +115,8 @@ async def _check_health(context: RoundContext, record: SiteRecord, observed: Obs
         searched = () if observed.summary.error else [gap for gap in before.gaps if gap.start >= context.window.oldest]
         health = replace(with_gaps(before, (), searched, ended), looked=record.learnt_up_to)
         return replace(record, health=replace(health, completeness=observed.completeness))
+    if context.progress.headlines and before.looked is None:
+        context.progress.messages += tell_of_earlier_name(store, site.name, context.services.site_names, ended)
     health = find_incidents(site, record, store.articles, observed)
     record, repaired = await repair(context, record if health is before else replace(record, health=health))
     now = context.services.clock.now()

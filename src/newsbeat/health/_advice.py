@@ -56,6 +56,7 @@ def setup_of(site: Site, listings: Mapping[str, Listing]) -> SiteSetup:
     return SiteSetup(
         starts_at_feed=any(each.is_feed if each and each.read else _FEED_LIKE(url) for url, each in starts),
         feed=feed and masked(feed, site.keys),
+        moved_to=next(filter(None, (listings[url].moved_to for url in site.start if url in listings)), None),
         has_rule=bool(site.links.articles),
         has_login=bool(site.keys or access.login or access.accounts or access.cookies or access.basic),
     )
@@ -108,6 +109,11 @@ def _way_in(file: str, setup: SiteSetup) -> str:
 def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
     """For a site whose listings show no story that is taken."""
     file = f"sites/{site}.toml"
+    if setup.moved_to:
+        return (
+            f'Its start page says that it has moved to {setup.moved_to}. If that is so, make that its "start" in '
+            f"{file}, and its stories will follow."
+        )
     if cause == "too_old":
         return f'Raise "max_age" in {file}, or fetch older ones once: newsbeat collect --since DATE {shlex.quote(site)}'
     if cause == "skipped_by_script":
@@ -122,7 +128,7 @@ def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
         return _FOR_SKIPS[cause].format(file=file)
     if setup.starts_at_feed:
         return f"See whether it has moved, or make the site's front page its start in {file}."
-    return "Give it a feed as its start, or a [links] articles rule."
+    return "Give it a feed as its start, or a [links] articles rule. If the page names a new address, start there."
 
 
 def advice_for_pages(cause: str, site: str, setup: SiteSetup, url: str) -> str:

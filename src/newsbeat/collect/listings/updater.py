@@ -11,6 +11,7 @@ from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.probes import STORY_REST, Prober
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in, is_cleared
+from newsbeat.collect.moves.announcement import announced_origin
 from newsbeat.collect.page_fetch import Ending, ending_of, validator
 from newsbeat.crawl import Context, CrawlError, Response
 from newsbeat.discovery.entry_links import in_index
@@ -54,6 +55,7 @@ class ListingUpdater:
         self.causes: list[str] = []  # these three: see Observed
         self.strays: dict[str, None] | None = None
         self.others: list[str] = []
+        self.ruled_out: dict[str, ListingRef] = {}  # where each start led whose stories the rule all leaves out
 
     async def update(self, ref: ListingRef, known: Listing) -> tuple[Listing, bool]:
         """The listing as it is afterwards, and whether the request failed."""
@@ -123,11 +125,14 @@ class ListingUpdater:
         if context.site.links.articles and (ref.role is Role.START or (ref.role is Role.FEED and findings.strays)):
             self.strays = (self.strays or {}) | dict.fromkeys(findings.strays)
             self.others += findings.others
+        if ref.role is Role.START and findings.strays and not findings.stories:
+            self.ruled_out[ref.url] = ListingRef(response.url, Role.START, public)
         self.answered |= not (findings.is_page and findings.is_bare)
         self.start_failed |= ref.role is Role.START and findings.is_page and findings.is_bare and bool(known.checked)
         refs = self._refs_from(ref, findings, known, public)
         listing = replace(known, leads=refs, stories=len(findings.stories), rest_until=None)
-        listing = replace(listing, tried=probed.tried, shapes=probed.shapes)
+        moved_to = announced_origin(response) if ref.role is Role.START and findings.is_bare else None
+        listing = replace(listing, tried=probed.tried, shapes=probed.shapes, moved_to=moved_to)
         unfinished = replace(listing, etag=None, last_modified=None, stamp=None)
         if findings.is_bare and (known.checked or known.stories):  # it is read as if this round had not been
             return replace(unfinished, outdated=False, scripted=findings.scripted)

@@ -20,7 +20,7 @@ from newsbeat.records import Article
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services
 from newsbeat.sites import Site
-from newsbeat.store import Articles, Hosts, LinkRecord, LinkState, Move, SiteRecord
+from newsbeat.store import Articles, Hosts, LinkRecord, LinkState, ListingRef, Move, SiteRecord
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.redaction import redacted
 
@@ -72,6 +72,7 @@ class MoveSteps:
         context, listings = self._context, self._listings.listings
         found = ((start, landing_of(start, listings, context.window.now)) for start in context.site.start)
         self._landings = {start: landing for start, landing in found if landing}
+        self._landings |= {start: ref.url for start, ref in self._listings.updater.ruled_out.items()}
         await self._compare_hosts()
         if (move := self.tracker.move) and not self.tracker.proved and self._is_due(move):
             await self._probe(move)
@@ -137,7 +138,8 @@ class MoveSteps:
                 return
             self.tracker.hosts = replace(before, starts=starts, stories=host_key(origin + "/"))
             if not (before.move and is_at(before.move, origin + "/") and before.stories in before.move.former):
-                public_only = not links or any(link.public_only for link in links)
+                shown: list[LinkRecord | ListingRef] = [*links, *self._listings.updater.ruled_out.values()]
+                public_only = not shown or any(each.public_only for each in shown)
                 await self.tracker.suspect(before.stories, origin, public_only=public_only)
         elif links or self.tracker.hosts:
             is_shown = not (complete and urls) or before.stories in map(host_key, urls)

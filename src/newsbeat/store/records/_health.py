@@ -32,6 +32,7 @@ class SiteSetup:
     feed: str | None = None  # one that was found and has stories, without its keys
     has_rule: bool = False  # [links] articles
     has_login: bool = False
+    moved_to: str | None = None  # by the words of a start page
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -67,6 +67,7 @@ class Listing:
     is_index: bool = False  # of sitemaps
     outdated: bool = False  # it lists stories that were too old
     scripted: bool = False  # it shows nothing without JavaScript
+    moved_to: str | None = None  # of a start page without stories: where it says that the site has gone
     trail: PagingCursor | None = None
     gap: Gap | None = None  # that the catch-up is still to close
     no_guess_until: datetime | None = None  # its guessed second page was not there

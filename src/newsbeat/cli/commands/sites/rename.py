@@ -23,7 +23,9 @@ def run(arguments: Namespace) -> int:
     waiting = partial(complain, "Waiting for a collector that is at work on the site.")
     with store_of(home) as store:
         try:
-            renaming = rename_site(home, store, old, new, clock_of(home, store), on_wait=waiting, on_progress=_show)
+            renaming = rename_site(
+                home, store, old, new, clock_of(home, store), join=arguments.join, on_wait=waiting, on_progress=_show
+            )
             renamed = asyncio.run(renaming)
         except StoreError as error:
             raise StoreError(f"{error}\n{_GO_ON}") from None
@@ -35,6 +37,8 @@ def run(arguments: Namespace) -> int:
     what = f"It is named {new} already" if renamed.was_done else f"Renamed to {new}"
     where = f"Its rules are in {renamed.file}" if renamed.file else "It has no file, so it is not collected."
     complain(f"{what}, with {counted(renamed.articles, 'article')}. {where}")
+    if renamed.merged:
+        complain(f"Merged {counted(renamed.merged, 'article')} that both names had.")
     if home.has_broker and not renamed.was_done:
         complain("Rename its files on the workers too.")
     return 0
