@@ -22,7 +22,6 @@ _COMMANDS = {  # by their folder under commands/
 }
 _SHARED_MODULES = dict.fromkeys(("pause", "resume", "remove"), "pause_resume_remove")
 _SERVICES = ("run", "serve", "worker")  # being stopped is their normal end
-_ROUND_COMMANDS = ("collect", "run", "worker")  # they use aiohttp through the fetcher alone
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -66,22 +65,7 @@ def _import_command(name: str) -> ModuleType:
     folder = next(folder for folder, names in _COMMANDS.items() if name in names)
     gc.disable()  # imports leave no garbage worth looking for
     try:
-        if name in _ROUND_COMMANDS:
-            _import_aiohttp()
         return import_module(f"newsbeat.cli.commands.{folder}.{_SHARED_MODULES.get(name, name)}")
     finally:
         gc.freeze()
         gc.enable()
-
-
-def _import_aiohttp() -> None:
-    """Without the system's certificates, which it would parse for a default context. The fetcher passes its own."""
-    named = os.environ.get("SSL_CERT_FILE")
-    os.environ["SSL_CERT_FILE"] = os.devnull
-    try:
-        import_module("aiohttp")
-    finally:
-        if named is None:
-            del os.environ["SSL_CERT_FILE"]
-        else:
-            os.environ["SSL_CERT_FILE"] = named

@@ -69,8 +69,6 @@ class Transport:
                 headers.update(proxy.headers)
         if ctx.url.startswith("https:"):
             extras["ssl"] = self._tls_for(ctx, options)
-        elif proxy is not None and proxy.origin.startswith("https:"):  # aiohttp's default context may trust nobody
-            extras["ssl"] = self._tls_context(None)
         answer: TrackedResponse | None = None
         failure = None
         await self._connections.take(route)
