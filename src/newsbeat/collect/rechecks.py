@@ -13,7 +13,8 @@ from newsbeat.collect.listings.request import start_page_answers
 from newsbeat.collect.moves.evidence import host_key
 from newsbeat.collect.moves.follower import GONE, Follower, Missing
 from newsbeat.collect.moves.tracker import MoveTracker
-from newsbeat.collect.page_fetch import NOT_MODIFIED, Fetched, NoPage, fetch_page, has_ended_so_before, read_page
+from newsbeat.collect.page_fetch import NOT_MODIFIED, NoPage, fetch_page, has_ended_so_before
+from newsbeat.collect.page_reading import Fetched, read_page
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article, update_reservations
 from newsbeat.crawl import Response

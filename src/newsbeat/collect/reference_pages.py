@@ -9,7 +9,8 @@ from itertools import islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import NoPage, fetch_page, read_page
+from newsbeat.collect.page_fetch import NoPage, fetch_page
+from newsbeat.collect.page_reading import read_page
 from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
 from newsbeat.extraction import (

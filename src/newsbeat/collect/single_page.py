@@ -4,7 +4,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat import extraction
-from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_alone
+from newsbeat.collect.page_fetch import NoPage, fetch_page
+from newsbeat.collect.page_reading import Fetched, read_alone
 from newsbeat.collect.stories.parts import PartJoiner
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options
 from newsbeat.errors import MarkupError

@@ -10,7 +10,8 @@ from enum import Enum
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.request import fetch_listing, findings_in
-from newsbeat.collect.page_fetch import Ending, NoPage, ending_of, read_page
+from newsbeat.collect.page_fetch import Ending, NoPage, ending_of
+from newsbeat.collect.page_reading import read_page
 from newsbeat.collect.retry import has_failed
 from newsbeat.crawl import CrawlError, Response
 from newsbeat.discovery import sections

@@ -11,7 +11,8 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.moves.evidence import host_key, is_at, is_same_story, path_and_query, same_path_at
 from newsbeat.collect.moves.tracker import MoveTracker
-from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page
+from newsbeat.collect.page_fetch import NoPage, fetch_page
+from newsbeat.collect.page_reading import Fetched, read_page
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article
 from newsbeat.collect.stories.saving import settled

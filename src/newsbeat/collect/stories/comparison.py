@@ -17,7 +17,7 @@ from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import Fetched
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import failed_links, revived
 from newsbeat.discovery.link_filter import LONG_SLUG, address_of
 from newsbeat.errors import MarkupError

@@ -7,7 +7,8 @@ from zlib import crc32
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import Fetched, NoPage, Slimmed, fetch_page, read_page, read_slim_page
+from newsbeat.collect.page_fetch import NoPage, fetch_page
+from newsbeat.collect.page_reading import Fetched, Slimmed, read_page, read_slim_page
 from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.crawl import Response
 from newsbeat.discovery.findings import Found

@@ -9,7 +9,8 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.limits import MAX_FAILURES
 from newsbeat.collect.moves.follower import Follower
-from newsbeat.collect.page_fetch import CUT_SHORT, Fetched, NoPage, read_page
+from newsbeat.collect.page_fetch import CUT_SHORT, NoPage
+from newsbeat.collect.page_reading import Fetched, read_page
 from newsbeat.collect.retry import (
     PART,
     WITHDRAWN,

@@ -6,7 +6,7 @@ the story.
 
 from dataclasses import replace
 
-from newsbeat.collect.page_fetch import Fetched
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import PART_IGNORED
 from newsbeat.discovery.findings import why_ruled_out
 from newsbeat.discovery.link_filter import Skip

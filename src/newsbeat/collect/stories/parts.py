@@ -5,7 +5,8 @@ from typing import Protocol
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import Fetched, NoPage, fetch_page, read_page, read_slim_page
+from newsbeat.collect.page_fetch import NoPage, fetch_page
+from newsbeat.collect.page_reading import Fetched, read_page, read_slim_page
 from newsbeat.collect.stories.stored import StoredStory, stored_story
 from newsbeat.dedup.notices import notice_hash
 from newsbeat.discovery.link_filter import Skip

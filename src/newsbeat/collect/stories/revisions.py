@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import Fetched
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.stored import StoredStory
 from newsbeat.dedup.duplicates import (
     ArticleFeatures,

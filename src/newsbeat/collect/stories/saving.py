@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.page_fetch import Fetched
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure
 from newsbeat.collect.stories.feed_entries import as_another_story, noting_entry
 from newsbeat.collect.stories.ignored_parts import ignored_parts

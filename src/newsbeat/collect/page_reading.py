@@ -1,0 +1,125 @@
+"""Turns the response for a story's page into its slim page and its fields, or into a NoPage."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import NamedTuple, Self
+
+from newsbeat import extraction
+from newsbeat.collect.context import RoundContext
+from newsbeat.collect.page_fetch import FATAL, NoPage, is_closed, validator
+from newsbeat.collect.tdm_reservations import stated_in_headers
+from newsbeat.crawl import Failure, Response
+from newsbeat.errors import MarkupError
+from newsbeat.markup import parse
+from newsbeat.records import Entry, Page
+from newsbeat.runtime.quarantine import FatalPageError
+from newsbeat.sites import Site
+from newsbeat.urls.addresses import without_tracking
+from newsbeat.urls.redaction import masked
+
+log = logging.getLogger("newsbeat.collect")
+
+
+@dataclass(frozen=True, slots=True)
+class Slimmed:
+    """All that is needed of a response, which is several times as large."""
+
+    page: Page
+    etag: str | None
+    reservations: dict[str, bool]  # in its headers and, once it is read, on the page
+    private: bool  # see Response
+    links: "extraction.PartLinks"  # to the story's other pages
+    is_closed: bool = field(default=True, kw_only=True)  # it ends in its last end tags
+
+
+@dataclass(frozen=True, slots=True)
+class Fetched(Slimmed):
+    reading: "extraction.Reading"
+    missing: NoPage | None = None  # why it lacks a part
+
+    def at(self, url: str) -> Self:
+        """The same story under another address."""
+        reading = replace(self.reading, article=replace(self.reading.article, url=url))
+        return replace(self, page=replace(self.page, url=url), reading=reading)
+
+
+async def read_page(
+    context: RoundContext,
+    answer: Response | NoPage,
+    entry: Entry | None,
+    *,
+    place: tuple[str, int] | None = None,
+    section: str | None = None,
+) -> Fetched | NoPage:
+    """Slims the page, and extracts its fields.
+
+    `place` is the first page's address and this one's number, for a later page. `section` is the anchor of a story
+    that shares the page with others.
+    """
+    if isinstance(answer, NoPage):
+        return answer
+    url, quarantine, site = answer.url, context.services.quarantine, context.site
+    job = ReadingJob(entry, site, context.services.clock.now(), place, section)
+    try:
+        await quarantine.try_if_suspect(url, _both_steps, answer, job)
+        slimmed = await quarantine.read(url, len(answer.body), slim_response, answer, job)
+        del answer
+        # Rounds that take each step in turn find its code in the CPU's cache.
+        await asyncio.sleep(0)
+        fetched = await read_slim_page(context, slimmed)
+        await asyncio.sleep(0)
+    except MarkupError as error:
+        return NoPage(url, FATAL if isinstance(error, FatalPageError) else Failure.MARKUP, str(error))
+    except Exception as error:  # a fault of ours must cost this page alone
+        log.warning("%s: %s could not be read: %r. Please report it.", site.name, url, error)
+        return NoPage(url, "extraction_error", repr(error))
+    return fetched
+
+
+async def read_slim_page(context: RoundContext, slimmed: Slimmed) -> Fetched:
+    page = slimmed.page
+    size = len(page.html) + sum(len(part.html) for part in page.parts) + len(page.entry.content if page.entry else "")
+    return await context.services.quarantine.read(page.url, size, read_slimmed, slimmed, context.site)
+
+
+class ReadingJob(NamedTuple):
+    entry: Entry | None
+    site: Site
+    now: datetime
+    place: tuple[str, int] | None
+    section: str | None
+
+
+def slim_response(response: Response, job: ReadingJob) -> Slimmed:
+    site, entry, url = job.site, job.entry, without_tracking(response.url)
+    tree = parse(response.utf8, site.max_size)
+    if job.section and entry:
+        tree = parse(extraction.section_at(tree, job.section, entry.text) or b"", site.max_size)
+    links = extraction.part_links(tree, url, *job.place or (url, 1))
+    page = extraction.slim_tree(tree, url, job.now, entry, site.rules)
+    if site.keys:  # a member's page may repeat them in its links
+        html = masked(page.html.decode(errors="replace"), site.keys).encode()
+        page = replace(page, html=html, entry=entry and entry.with_keys_masked(site.keys))
+    etag, reservations = validator(response, "ETag"), stated_in_headers(response)
+    return Slimmed(page, etag, reservations, response.private, links, is_closed=is_closed(response))
+
+
+def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
+    page = slimmed.page
+    reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
+    reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
+    reservations = slimmed.reservations | reading.reservations
+    return Fetched(
+        page, slimmed.etag, reservations, slimmed.private, slimmed.links, reading, is_closed=slimmed.is_closed
+    )
+
+
+def read_alone(response: Response, site: Site, now: datetime, place: tuple[str, int] | None = None) -> Fetched:
+    """As `read_page`, outside a round. Raises MarkupError."""
+    return _both_steps(response, ReadingJob(None, site, now, place, None))
+
+
+def _both_steps(response: Response, job: ReadingJob) -> Fetched:
+    return read_slimmed(slim_response(response, job), job.site)
