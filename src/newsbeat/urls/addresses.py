@@ -28,6 +28,8 @@ _TRACKING = re.compile(
     re.I,
 ).match
 _SESSION_IN_PATH = re.compile(r";(?:j?sessionid|sid|phpsessid)=[^/;]*|/\((?:[AFSX]\([\w-]+\))+\)(?=/)", re.I)
+_ROUTE = re.compile(r"#(?:!?/|!)[^/?#].*", re.S).match
+_IN_FRAGMENT = punctuation.translate(str.maketrans("", "", '"<>`'))  # as a browser leaves them
 _HTTPS_PORTS = ("443", "8443")
 
 
@@ -89,11 +91,15 @@ def has_scheme(text: str) -> bool:
 
 
 def typed(text: str) -> str:
-    """An address as a person types it. Without a scheme it is https, but for numeric hosts and unusual ports."""
+    """An address as a person types it. Without a scheme it is https, but for numeric hosts and unusual ports.
+
+    Of fragments, only an app's route stays.
+    """
     given = text.strip().strip("<>")
     url = absolute(given if has_scheme(given) else "http://" + given.removeprefix("//"))
     if url is None or not _HOST_NAME.fullmatch(host_of(url)):
         raise AddressError(f'"{redact(text)}" is not a web address. It should look like https://example.org/')
+    url += route_of(given)
     if has_scheme(given):
         return url
     host, port = host_of(url), URL(url).port
@@ -175,6 +181,9 @@ def _suffixes() -> "PublicSuffixList":
 
 def without_tracking(url: str) -> str:
     page, _, query = url.partition("?")
+    if "#" in query:
+        url, _, fragment = url.partition("#")
+        return f"{without_tracking(url)}#{fragment}"
     if ";" in page or "/(" in page:
         page = _SESSION_IN_PATH.sub("", page)
     if not query:
@@ -184,8 +193,14 @@ def without_tracking(url: str) -> str:
 
 
 def points_into_page(url: str) -> bool:
-    """Whether a story's address names a place on a page that it shares with others. No other keeps its fragment."""
-    return "#" in url
+    """Whether a story's address names a place on a page that it shares with others."""
+    return "#" in url and not route_of(url)
+
+
+def route_of(href: str) -> str:
+    """The fragment by which a client-side app names one of its pages, such as "#/story/7". Else empty."""
+    found = _ROUTE(href.strip(), href.strip().find("#")) if "#" in href else None
+    return quote(found[0], safe=_IN_FRAGMENT, errors="replace") if found else ""
 
 
 def address_id(url: str) -> str:

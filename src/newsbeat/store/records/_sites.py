@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
+from typing import Literal
 
 from newsbeat.records import LearntRule
 from newsbeat.store.records._health import Gap, Health
@@ -66,7 +67,7 @@ class Listing:
     is_feed: bool = False
     is_index: bool = False  # of sitemaps
     outdated: bool = False  # it lists stories that were too old
-    scripted: bool = False  # it shows nothing without JavaScript
+    scripted: bool = False  # it showed nothing, and may need JavaScript to
     moved_to: str | None = None  # of a start page without stories: where it says that the site has gone
     trail: PagingCursor | None = None
     gap: Gap | None = None  # that the catch-up is still to close
@@ -164,6 +165,19 @@ class Hosts:
     move: Move | None = None
 
 
+PageKind = Literal["listings", "stories"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BrowserNeed:
+    """What the browser has done for a site's listings, or for its stories."""
+
+    needed: bool = False  # it has shown what plain HTTP did not
+    plain: int = 0  # pages since then that did without it
+    vain: int = 0  # renderings in a row that added nothing
+    rest_until: datetime | None = None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class SiteRecord:
     name: str
@@ -185,6 +199,8 @@ class SiteRecord:
     noise: tuple[str, ...] = ()  # query parameters that make no difference on it
     furniture: frozenset[int] = frozenset()  # boilerplate: the hashes of paragraphs that its stories share
     learnt_up_to: str | None = None  # the id of the last article that `furniture` takes into account
+    browser: Mapping[PageKind, BrowserNeed] = field(default_factory=dict)
+    browser_problem: str | None = None  # why the browser could not be had when a page last wanted it
 
 
 @dataclass(frozen=True, slots=True)
