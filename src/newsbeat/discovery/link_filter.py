@@ -12,7 +12,7 @@ from newsbeat.crawl import Response
 from newsbeat.discovery import link_words as named
 from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
 from newsbeat.text.unspaced import count_dense
-from newsbeat.urls.addresses import Resolver, address_id, host_of, origin_of, path_of, without_tracking
+from newsbeat.urls.addresses import Resolver, address_id, host_of, origin_of, path_of, route_of, without_tracking
 
 _MENUS = "nav,[role=navigation],[role=contentinfo],footer,#footer,.footer,.site-footer"
 _STORIES, _FOOTERS = "article,main", "footer,.footer"
@@ -42,7 +42,7 @@ def links_on(page: Response) -> dict[str, LinkContext]:
         if (seen := by_href.get(href)) is None:
             if not (url := resolve(href)):
                 continue
-            url = without_tracking(url)
+            url = without_tracking(url) + (route_of(href) if page.rendered else "")
             seen = by_href[href] = links_shown.setdefault(address_id(url), LinkContext(url, in_menu=True))
         if place not in buried and len(text := _text_of(node)[:_LONGEST_TEXT]) > len(seen.text):
             seen.text = text

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction.induction._proof import Finding, Verdict, agrees, examine
     from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage
     from newsbeat.extraction.induction._search import Evidence
+    from newsbeat.extraction.page._embedded import json_in
 else:
     # Compiling the extractor's patterns takes as long as a quiet round of a hundred sites.
     __getattr__ = on_first_use(
@@ -35,6 +36,7 @@ else:
             "_entry_text": "section_at",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
+            "page._embedded": "json_in",
             "_reading": "Reading extract lone_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
             "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
@@ -82,6 +84,7 @@ __all__ = [
     "is_error_title",
     "is_standing_title",
     "is_wall_title",
+    "json_in",
     "layout_hashes",
     "learn_boilerplate",
     "lone_page",

@@ -5,7 +5,7 @@ from http import HTTPStatus
 PAYWALL, SUMMARY_ONLY = "paywall", "summary_only"  # why a stored story is partial
 
 _TRANSIENT = ("dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty", "login",
-              "error_page", "cut_short", "http_5", "http_408", "http_425", "http_429", "postponed")  # fmt: skip
+              "error_page", "cut_short", "http_5", "http_408", "http_425", "http_429", "postponed", "browser")  # fmt: skip
 _NO_STORY = (
     "listing",
     "standing_page",
@@ -59,6 +59,10 @@ _REASONS = {
     "not_found_page": "The page says “not found”",
     "error_page": "The page says that the site is out of order",
     "no_text": "The page has no text",
+    "needs_javascript": 'The page needs JavaScript, and its site has browser = "never"',
+    "no_browser": "The page needs JavaScript, and no browser could be started",
+    "browser_failed": "The page hung in the browser, or crashed it",
+    "challenge": "The page is a bot check, which newsbeat does not solve",
     "duplicate": "The story is stored under another address",
     "extraction_error": "Reading the page failed",
     "kills_the_process": "Reading the page ended the process, so it is left alone",
