@@ -45,11 +45,13 @@ from newsbeat.store.records._health import (
 from newsbeat.store.records._renames import Rename
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
+    BrowserNeed,
     Hosts,
     Listing,
     ListingRef,
     LoggedRounds,
     Move,
+    PageKind,
     PagingCursor,
     PublishRate,
     Repairs,
@@ -89,6 +91,7 @@ __all__ = [
     "SITES",
     "TAKEN_DOWN",
     "Articles",
+    "BrowserNeed",
     "Claim",
     "Completeness",
     "DayFigures",
@@ -111,6 +114,7 @@ __all__ = [
     "MessageKind",
     "Messages",
     "Move",
+    "PageKind",
     "PagingCursor",
     "Pruning",
     "PublishRate",

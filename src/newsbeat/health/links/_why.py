@@ -34,7 +34,7 @@ _ONE_ROUND = timedelta(milliseconds=1)  # a round gives all its links one time, 
 
 def why(text: str, roster: Roster, store: Store) -> Answer:
     """For an address as a person types it. Raises AddressError."""
-    url, fragment = typed(text), text.strip().strip("<>").partition("#")[2]
+    url, fragment = typed(text).partition("#")[0], text.strip().strip("<>").partition("#")[2]
     keys = frozenset(key for site in roster.sites.values() for key in site.keys) | named_keys_in(url)
     return without_secrets(_Lookup(url, fragment, keys, roster, store).answer(), keys)
 

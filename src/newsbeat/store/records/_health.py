@@ -33,6 +33,8 @@ class SiteSetup:
     has_rule: bool = False  # [links] articles
     has_login: bool = False
     moved_to: str | None = None  # by the words of a start page
+    forbids_browser: bool = False
+    browser_problem: str | None = None  # see SiteRecord
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
