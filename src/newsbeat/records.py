@@ -10,7 +10,7 @@ from newsbeat.urls.redaction import masked, without_keys, without_named_keys
 
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
-_OF_FEEDS = ("summary", "content", "anchor", "guid")
+_OF_FEEDS = ("summary", "content", "anchor", "guid", "of_link")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +27,7 @@ class Entry:
     content: str = ""  # what the feed gives as the story's text
     anchor: str = ""  # its link's fragment, if that names a place
     guid: str = ""  # a hash of its id in the feed
+    of_link: bool = False  # it is what a listing page says of a PDF, which may have no title of its own
 
     @property
     def has_text(self) -> bool:
@@ -45,8 +46,9 @@ class Entry:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> Self:
         published, modified = (data[key] and datetime.fromisoformat(data[key]) for key in ("published", "modified"))
-        names, texts = (data["authors"], data["topics"]), [data.get(name, "") for name in _OF_FEEDS]
-        return cls(data["url"], data["text"], published, modified, tuple(names[0]), tuple(names[1]), *texts)
+        names, texts = (data["authors"], data["topics"]), [data.get(name, "") for name in _OF_FEEDS[:-1]]
+        entry = cls(data["url"], data["text"], published, modified, tuple(names[0]), tuple(names[1]), *texts)
+        return replace(entry, of_link=True) if data.get("of_link") else entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -177,6 +179,10 @@ class Article:
 
 def is_from_feed(article: Article) -> bool:
     return article.sources.get("body") == "feed"
+
+
+def is_from_pdf(article: Article) -> bool:
+    return any(source.startswith("pdf") for source in article.sources.values())
 
 
 Form = Literal["text", "date_text", "time", "integer", "flag", "list", "map"]

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction._entry_text import section_at
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._part_links import PartLink, PartLinks, PartSign, are_titled_alike, continues, part_links
-    from newsbeat.extraction._reading import Reading, extract, lone_page, read_page, slim_page, slim_tree
+    from newsbeat.extraction._reading import Reading, extract, lone_page, pdf_page, read_page, slim_page, slim_tree
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
     from newsbeat.extraction._story_verdict import (
         Doubt,
@@ -26,6 +26,15 @@ if TYPE_CHECKING:
     from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage
     from newsbeat.extraction.induction._search import Evidence
     from newsbeat.extraction.page._embedded import json_in
+    from newsbeat.extraction.pdf._child import slim_pdf
+    from newsbeat.extraction.pdf._format import PDF_SIGNATURE, PdfError, PdfProblem, is_pdf, is_pdf_page
+    from newsbeat.extraction.pdf._phrases import (
+        is_only_an_offer,
+        is_standing_file,
+        names_pdf,
+        offers_download,
+        without_file_notes,
+    )
 else:
     # Compiling the extractor's patterns takes as long as a quiet round of a hundred sites.
     __getattr__ = on_first_use(
@@ -37,7 +46,7 @@ else:
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
             "page._embedded": "json_in",
-            "_reading": "Reading extract lone_page read_page slim_page slim_tree",
+            "_reading": "Reading extract lone_page pdf_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
             "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
@@ -45,12 +54,16 @@ else:
             "induction._proof": "Finding Verdict agrees examine",
             "induction._reference_pages": "LayoutChange ReferencePage",
             "induction._search": "Evidence",
+            "pdf._child": "slim_pdf",
+            "pdf._format": "PDF_SIGNATURE PdfError PdfProblem is_pdf is_pdf_page",
+            "pdf._phrases": "is_only_an_offer is_standing_file names_pdf offers_download without_file_notes",
         },
     )
 
 __all__ = [
     "DATE_ORDERS",
     "MAX_SITEMAP_SIZE",
+    "PDF_SIGNATURE",
     "RULE_FIELDS",
     "WINDOW",
     "Doubt",
@@ -63,6 +76,8 @@ __all__ = [
     "PartLink",
     "PartLinks",
     "PartSign",
+    "PdfError",
+    "PdfProblem",
     "Reading",
     "ReferencePage",
     "Rules",
@@ -82,17 +97,26 @@ __all__ = [
     "has_shared_heading",
     "is_edit",
     "is_error_title",
+    "is_only_an_offer",
+    "is_pdf",
+    "is_pdf_page",
+    "is_standing_file",
     "is_standing_title",
     "is_wall_title",
     "json_in",
     "layout_hashes",
     "learn_boilerplate",
     "lone_page",
+    "names_pdf",
+    "offers_download",
     "part_links",
+    "pdf_page",
     "read_feed",
     "read_links",
     "read_page",
     "section_at",
     "slim_page",
+    "slim_pdf",
     "slim_tree",
+    "without_file_notes",
 ]

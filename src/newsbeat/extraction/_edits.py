@@ -15,10 +15,11 @@ from newsbeat.extraction.dates._parsing import find_relative
 from newsbeat.extraction.page._outline import HEADINGS, Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS, printable, size_of
 from newsbeat.markup import Node, Tree, buried_links, parse_again, unescape
-from newsbeat.records import Article, Page
+from newsbeat.records import Article, Page, is_from_pdf
 from newsbeat.text.minhash import resemblance, words_in
 
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("\"'“”„‘’‚«»‹›|") | dict.fromkeys("‐‑–—−", "-"))
+_IN_LAYOUT = re.compile(r"[\s|]+|(?<=[^\W\d])[-‐]")
 _CLASS = re.compile(rb'<(\w++)(?:[^<>]*? class="([^" ]*))?')
 _SAME_LAYOUT = 0.75  # the share of their kinds of element that two pages of one layout have in common
 _REWORDED = 0.5
@@ -75,6 +76,8 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     """Whether the title or the text was changed. Both articles must have been read under the same rules."""
     if (old.title, old.body) == (new.title, new.body):
         return False
+    if is_from_pdf(old) and is_from_pdf(new):
+        return _is_another_file(old, new)
     if old_page is None:
         return not new.paywalled and _has_lost_words(_Version(new_page, old), _Version(new_page, new), new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)
@@ -90,6 +93,13 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     return (
         _is_inside(gone, before, after) or _is_inside(added, after, before) or _is_reworded(gone, added, before, after)
     )
+
+
+def _is_another_file(old: Article, new: Article) -> bool:
+    """A PDF that is saved again has other metadata, and its lines may break elsewhere."""
+    before, after = (_IN_LAYOUT.sub("", each.body or "") for each in (old, new))
+    titles = [_IN_LAYOUT.sub("", each.title or "") if each.sources.get("title") == "pdf" else "" for each in (old, new)]
+    return titles[0] + before != titles[1] + after
 
 
 def _has_lost_words(before: _Version, after: _Version, page: Page) -> bool:

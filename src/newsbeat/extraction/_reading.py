@@ -19,6 +19,7 @@ from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
 from newsbeat.extraction.fields._partial import is_partial
 from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page._metadata import reservations_in
+from newsbeat.extraction.pdf._format import is_pdf, is_pdf_page
 from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse, parse_again
 from newsbeat.records import Article, Entry, Page
 from newsbeat.urls.addresses import points_into_page
@@ -53,7 +54,13 @@ def extract(
 
     Dates such as "2 hours ago" are read only if `fetched` says when the page was fetched. With `markdown`, the body
     is Markdown. One page of a story on several is `partial`. Raises MarkupError for a page beyond the limits on markup.
+    The bytes may also be a PDF's. One that gives no text raises PdfError, which is a MarkupError.
     """
+    if isinstance(html, bytes) and is_pdf(html):
+        from newsbeat.extraction.pdf._child import slim_pdf
+
+        fetched = fetched and fetched.astimezone(fetched.tzinfo)
+        return _read_pdf(slim_pdf(html), url, fetched, None, rules, markdown=markdown)[1]
     utf8 = (html if isinstance(html, str) else html_to_unicode(None, html, url=url)[1]).encode(errors="replace")
     tree, fetched = parse(utf8), fetched and fetched.astimezone(fetched.tzinfo)
     if rules.learnt:  # layouts are known by their slim pages
@@ -83,8 +90,17 @@ def slim_tree(tree: Tree, url: str, fetched: datetime, entry: Entry | None, rule
     return Page(url, serialise(tree, selectors), fetched, SLIMMER_VERSION, entry)
 
 
+def pdf_page(data: bytes, url: str, fetched: datetime, entry: Entry | None) -> Page:
+    """A PDF as it is stored. It blocks, and raises as `slim_pdf` does."""
+    from newsbeat.extraction.pdf._child import slim_pdf
+
+    return Page(url, slim_pdf(data), fetched, SLIMMER_VERSION, entry)
+
+
 def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool = False) -> Reading:
     """Collection and re-extraction both come through here with the same stored page, so they agree."""
+    if is_pdf_page(page.html):
+        return _pdf_reading(page, rules, vouched=vouched, markdown=markdown)
     own = rules_for(page.html, page.fetched, rules) if page.html else replace(rules, fields={}, learnt=())
     document = Document(parse_again(page.html), page.url, page.fetched, page.entry, own, markdown=markdown)
     reservations = reservations_in(document.meta)
@@ -98,6 +114,25 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
         paragraphs = _take_text(article, text, is_all_there_is=points_into_page(page.entry.url))
     return Reading(article, verdict, passages_of(paragraphs, document.headings), reservations, doubt)
+
+
+def _pdf_reading(page: Page, rules: Rules, *, vouched: bool, markdown: bool) -> Reading:
+    from newsbeat.extraction.pdf._fields import why_no_pdf_story
+
+    document, article = _read_pdf(page.html, page.url, page.fetched, page.entry, rules, markdown=markdown)
+    verdict, paragraphs = why_no_pdf_story(document, article, vouched=vouched), document.passages
+    if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
+        paragraphs = _take_text(article, text, is_all_there_is=False)
+    return Reading(article, verdict, passages_of(paragraphs), {})
+
+
+def _read_pdf(
+    html: bytes, url: str, fetched: datetime | None, entry: Entry | None, rules: Rules, *, markdown: bool
+) -> tuple[Document, Article]:
+    from newsbeat.extraction.pdf._fields import pdf_article  # most sites have no PDF
+
+    document = Document(parse_again(html), url, fetched, entry, replace(rules, fields={}, learnt=()), markdown=markdown)
+    return document, pdf_article(document, url)
 
 
 def _join(article: Article, part: Page, rules: Rules, markdown: bool) -> list[str]:

@@ -11,7 +11,7 @@ from selectolax.lexbor import SelectolaxError
 
 from newsbeat.errors import SelectorError
 from newsbeat.markup import parse
-from newsbeat.records import Article, LayoutSignature, LearntRule, Rule
+from newsbeat.records import Article, LayoutSignature, LearntRule, Rule, is_from_pdf
 
 DATE_ORDERS = ("DMY", "MDY", "YMD")
 RULE_FIELDS = ("title", "authors", "published", "topics", "body")
@@ -61,6 +61,8 @@ class Rules:
 
     def missed(self, article: Article) -> list[str]:
         """The fields whose rule gave nothing for this article, unless a learnt one has taken its place."""
+        if is_from_pdf(article):  # selectors are for web pages
+            return []
         ruled = (name for name, rules in self.fields.items() if rules and not self.lesson(name, article.fetched))
         return [name for name in ruled if not article.sources.get(name, "").startswith(("rule:", "script"))]
 

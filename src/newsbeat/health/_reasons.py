@@ -5,7 +5,8 @@ from http import HTTPStatus
 PAYWALL, SUMMARY_ONLY = "paywall", "summary_only"  # why a stored story is partial
 
 _TRANSIENT = ("dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty", "login",
-              "error_page", "cut_short", "http_5", "http_408", "http_425", "http_429", "postponed", "browser")  # fmt: skip
+              "error_page", "cut_short", "http_5", "http_408", "http_425", "http_429", "postponed",
+              "browser")  # fmt: skip
 _NO_STORY = (
     "listing",
     "standing_page",
@@ -26,7 +27,13 @@ _REASONS = {
     "standing_link": "The link looks like a standing page, such as “About”",
     "unlikely_link": "The link does not look like a story",
     "trap": "The address is endlessly long or repeats itself",
-    "file": "It is a file, such as a picture or a PDF",
+    "file": "It is a file, such as a picture, or a PDF that is not linked as a story",
+    "pdf_copy": "It is the PDF copy of a story that is linked beside it",
+    "pdf_scanned": "It is a scanned PDF, with pictures and no text",
+    "pdf_locked": "It is a PDF that is locked with a password",
+    "pdf_damaged": "It is a damaged PDF",
+    "pdf_garbled": "It is a PDF with garbled text, as its fonts do not say which letters they draw",
+    "pdf_too_large": "It is a PDF that is too large to read, in pages, time or memory",
     "too_old": "It is older than the site’s max_age",
     "undated_in_sitemap": "A sitemap lists it without a date",
     "disallowed": "robots.txt forbids it",
@@ -41,7 +48,7 @@ _REASONS = {
     "timeout": "The answer took too long",
     "broken_response": "The answer was cut off or malformed",
     "too_large": "It is larger than the site’s max_size",
-    "binary": "The answer is not text",
+    "binary": "The answer is neither text nor a PDF",
     "redirect_loop": "It redirects without end",
     "redirect_refused": "Its redirect could not be followed",
     "out_of_scope": "It redirects away from the site",
@@ -49,7 +56,7 @@ _REASONS = {
     "left_behind": "The site has left its host, and the story was not found on another",
     "cut_short": "The page broke off before its end",
     "redirect_to_front_page": "It redirects to the front page",
-    "not_html": "It is not a web page",
+    "not_html": "It is neither a web page nor a PDF",
     "markup": "Its markup could not be read",
     "listing": "The page is a list of teasers",
     "standing_page": "The page is a standing page, not a story",

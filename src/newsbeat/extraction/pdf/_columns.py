@@ -1,0 +1,168 @@
+"""Finds a page's columns by the white space between them, and gives its lines in the order of reading."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from statistics import median
+
+from newsbeat.extraction.page._text import size_of
+from newsbeat.extraction.pdf._lines import GAP, Piece, Row, joined
+
+_MOST_GUTTERS = 10  # that are tried
+_DEEPEST = 6
+_PROSE = 22  # letters in a line
+_BAND = 1.9  # of the type's size, from one baseline to the next: white space across the page
+_CELL_GAP = 1.0  # of the type's size
+_TAB = 3.0
+
+
+@dataclass(slots=True)
+class Line:
+    cells: Row  # one, unless it is a table's row
+    start: float  # the edges of its column
+    end: float
+    page: int = 0
+    opens_column: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(cell.text for cell in self.cells)
+
+
+def lines_of(rows: list[Row], page: int) -> list[Line]:
+    lines = list(_in_order(rows, _edges(rows), 0)) if rows else []
+    for before, line in zip([None, *lines], lines, strict=False):
+        line.page, line.opens_column = page, before is None or line.cells[0].y <= before.cells[0].y
+    return lines
+
+
+def _edges(rows: list[Row]) -> tuple[float, float]:
+    """A line or two may stick out into the margin."""
+    ends = sorted(row[-1].right for row in rows)
+    return min(row[0].left for row in rows), ends[-1 - len(ends) // 12]
+
+
+def _in_order(rows: list[Row], edges: tuple[float, float], depth: int) -> Iterator[Line]:
+    if not (found := _columns_in(rows) if depth < _DEEPEST else None):
+        yield from (Line(cells, *edges) for cells in _with_cells(rows))
+        return
+    x, first, end = found
+    yield from _in_order(rows[:first], edges, depth + 1)
+    for side in _sides(rows[first:end], x):
+        yield from _in_order(side, _edges(side), depth + 1)
+    yield from _in_order(rows[end:], edges, depth + 1)
+
+
+def _sides(rows: list[Row], x: float) -> tuple[list[Row], list[Row]]:
+    left = [pieces for row in rows if (pieces := [each for each in row if each.left < x])]
+    return left, [pieces for row in rows if (pieces := [each for each in row if each.left >= x])]
+
+
+def _columns_in(rows: list[Row]) -> tuple[float, int, int] | None:
+    """The gutter that parts the most rows, with the first of them and their end."""
+    if len(rows) < 2:
+        return None
+    margin, found = min(row[0].left for row in rows), []
+    starts = Counter(round(each.left) for row in rows for each in row if each.left > margin + 4 * each.size)
+    for start, _ in starts.most_common(_MOST_GUTTERS):
+        x, at = start - 1.5, 0
+        for is_crossed, run in groupby([_crosses(row, x) for row in rows]):
+            first, at = at, at + len(list(run))
+            if not is_crossed and at - first > 1:
+                first, end = _trimmed(rows, first, at, x)
+                if _are_columns(*_sides(rows[first:end], x)):
+                    found.append((x, first, end))
+    return max(found, key=lambda each: (each[2] - each[1], -each[0]), default=None)
+
+
+def _crosses(row: Row, x: float) -> bool:
+    return any(each.left < x < each.right + GAP * each.size - 3 for each in row)
+
+
+def _trimmed(rows: list[Row], first: int, end: int, x: float) -> tuple[int, int]:
+    """Less the short lines above and below the columns, which merely happen to leave the gutter free."""
+    bands = [at for at in range(first + 1, end) if rows[at][0].y - rows[at - 1][0].y > _BAND * rows[at][0].size]
+    for at in bands:
+        left, right = _sides(rows[first:at], x)
+        are_headings = left and right and left[-1][0].bold and right[-1][0].bold
+        if at - first > 3 or are_headings or any(size_of(row[0].text) > _PROSE + 8 for row in right):
+            break
+        first = at
+    last = max((at for at in range(first, end) if rows[at][-1].left >= x), default=end)
+    if below := next((at for at in bands if last < at <= last + 3), None):
+        goes_on = _sides(rows[first:end], x)[1][0][0].text[0].islower() and rows[end - 1][0].text[-1] not in ".!?"
+        is_done = not goes_on or size_of(rows[end - 1][0].text) < _PROSE
+        if is_done and (end < len(rows) or end - below <= 4):
+            end = below
+    return first, end
+
+
+def _are_columns(left: list[Row], right: list[Row]) -> bool:
+    """As against a table, whose cells begin together."""
+    if len(left) < 2 or not right:
+        return False
+    inner = [row[-1] for row in left], [row[0] for row in right]
+    prose = [_is_prose(side) for side in inner]
+    if not any(prose):
+        return False
+    if all(prose):
+        return not _begin_together(*inner)
+    text, beside = inner if prose[0] else inner[::-1]
+    if len(beside) < 2:
+        return False
+    if abs(median(each.size for each in text) - median(each.size for each in beside)) > 0.7:
+        return not all(each.text.rstrip(".").isdecimal() for each in beside)  # a judgment numbers its paragraphs so
+    openings = {round(each.y) for each in text if not each.text[0].islower()}
+    return sum(round(each.y) in openings for each in beside) < len(beside) / 2 and len(text) > len(beside)
+
+
+def _is_prose(pieces: list[Piece]) -> bool:
+    """Whether many of its lines are full, and go on in the next."""
+    start, end = min(each.left for each in pieces), max(each.right for each in pieces)
+    full = [each for each in pieces if size_of(each.text) >= _PROSE and each.right > start + 0.7 * (end - start)]
+    if len(pieces) < 3:
+        return bool(full) and (pieces[0].text[0].islower() or pieces[-1].text[0].islower())
+    runs_on = sum(not (each.text[0].isupper() or each.text[0].isdigit()) for each in pieces)
+    is_capitals = all(each.text.isupper() for each in pieces)
+    return len(full) >= 0.4 * len(pieces) and (runs_on >= len(pieces) / 5 or (is_capitals and len(pieces) > 8))
+
+
+def _begin_together(left: list[Piece], right: list[Piece]) -> bool:
+    """Whether each passage on one side begins beside one on the other, as in a table of long cells."""
+    ours, theirs = (
+        {round(b.y) for a, b in pairwise(side) if b.y - a.y > 1.45 * b.size and not b.text[0].islower()}
+        for side in (left, right)
+    )
+    return len(ours) >= 3 and ours == theirs and any(_ends_early(side, ours) for side in (left, right))
+
+
+def _ends_early(side: list[Piece], starts: set[int]) -> bool:
+    gaps = [b.y - a.y for a, b in pairwise(side) if round(b.y) in starts]
+    return max(gaps) - min(gaps) > side[0].size
+
+
+def _with_cells(rows: list[Row]) -> Iterator[Row]:
+    """A gap parts cells if it is very wide, or if a row nearby has it too. Others are spaces in justified text."""
+    for at, row in enumerate(rows):
+        near = [pair for other in rows[max(at - 2, 0) : at] + rows[at + 1 : at + 3] for pair in pairwise(other)]
+        cells = [row[0]]
+        for piece in row[1:]:
+            last = cells[-1]
+            gap = (piece.left - last.right) / piece.size
+            is_aligned = gap > _CELL_GAP and any(_line_up(piece, last, *pair) for pair in near[:100])
+            is_a_number = len(cells) == 1 and last.text.isdecimal() and size_of(piece.text) > 2 * _PROSE
+            if (gap > _TAB or is_aligned) and not is_a_number:
+                cells.append(piece)
+            else:
+                main = max(last, piece, key=lambda each: len(each.text))
+                text, bold = joined(last.text, piece.text), last.bold and piece.bold
+                cells[-1] = Piece(text, last.left, piece.right, main.y, main.size, bold)
+        yield cells
+
+
+def _line_up(piece: Piece, before: Piece, other_before: Piece, other: Piece) -> bool:
+    shared = min(piece.left, other.left) - max(before.right, other_before.right)
+    shifts = (piece.left - other.left, piece.right - other.right, piece.left + piece.right - other.left - other.right)
+    is_flush = abs(shifts[0]) < 0.5 or (min(map(abs, shifts)) < 1 and len(piece.text) < _PROSE)
+    return shared > _CELL_GAP * piece.size and (is_flush or shared > 1.8 * piece.size)

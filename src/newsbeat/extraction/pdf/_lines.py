@@ -1,0 +1,177 @@
+"""Puts a page's words into rows, and the words of a row into the order in which they are read."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from unicodedata import bidirectional, normalize
+
+from newsbeat.extraction.pdf._words import SPACE, Word
+from newsbeat.text.unspaced import UNSPACED
+
+GAP = 0.75  # of the type's size; a wider gap may part columns or cells
+BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆\ue000-\uf8ff\x88"
+MARKER = rf"[{BULLETS}*–—-]|\(?(?:\d{{1,3}}(?:\.\d\d?)*|[a-z]|[ivx]{{2,4}})[.)]|\[\d{{1,3}}\]"
+SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+_IS_MARKER = re.compile(MARKER).fullmatch
+_RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
+_ACCENTS = dict(
+    zip("¨´`ˆ˜¸ˇ˘˚˝˙¯", "\u0308\u0301\u0300\u0302\u0303\u0327\u030c\u0306\u030a\u030b\u0307\u0304", strict=True)
+)
+_LOOSE_ACCENT = re.compile(r"([¨ˆ˜¸ˇ˘˚˝˙]|(?<![ItT])´(?![st]\b)|(?<=[a-z])`|`(?=a\b))([^\W\d_])")  # as TeX draws them
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70-\ufefc\u2f00-\u2fdf]")
+# TeX's fonts of bitmaps name no characters, and have these in the place of control codes.
+_TEX_CODES = {0x10: "“", 0x11: "”", 0x12: "„", 0x15: "–", 0x16: "—"} | dict(
+    enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0x1B)
+)
+_WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef"
+_IS_WIDE = re.compile(f"[{_WIDE}]").match
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_LEFT_TO_RIGHT = re.compile(r"L(?:[LN .]*[LN])?|N(?:\.?N)*%?")  # in a row's kinds of character
+_BACKWARDS = re.compile(r"R(?:[RN .]*R)?")
+_MIRRORED = str.maketrans("()[]", ")(][")
+
+
+@dataclass(slots=True)
+class Piece:
+    """Words of a row that no wide gap parts. On a page that is read from the right, left and right are exchanged."""
+
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+    bold: bool
+
+
+Row = list[Piece]
+
+
+def is_read_from_the_right(words: list[Word]) -> bool:
+    text = "".join(word.text for word in words)
+    return 2 * len(_RIGHT_TO_LEFT.findall(text)) > sum(map(str.isalpha, text))
+
+
+def rows_of(words: list[Word], *, from_the_right: bool) -> list[Row]:
+    """From the top down."""
+    rows = [[_piece(each, from_the_right) for each in _parted(row, from_the_right)] for row in _on_baselines(words)]
+    rows = [[piece for piece in row if piece.text] for row in rows]
+    return [row for row in rows if row]
+
+
+def joined(before: str, after: str) -> str:
+    """With a space, unless the script has none."""
+    return before + after if _IS_WIDE(before[-1:]) and _IS_WIDE(after) else f"{before} {after}"
+
+
+def _on_baselines(words: list[Word]) -> list[list[Word]]:
+    rows: list[list[Word]] = []
+    for word in sorted(words, key=lambda word: word.y):
+        if rows and word.y - rows[-1][0].y <= min(word.size, rows[-1][0].size) / 4:
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    for upper, lower in pairwise(rows):
+        _move_beside(upper, lower)
+        _move_beside(lower, upper)
+    for row, below in zip(rows, rows[2:], strict=False):  # a row of the next column may lie between
+        _move_beside(row, below)
+    return [sorted(row, key=lambda word: word.left + word.right) for row in rows if row]
+
+
+def _move_beside(source: list[Word], row: list[Word]) -> None:
+    """Moves superscripts and subscripts into their row, and an initial that is several lines high."""
+    if not (source and row) or abs(source[0].y - row[0].y) > 0.6 * max(source[0].size, row[-1].size, row[0].size):
+        return
+    for word in source[:] if len(source) * len(row) < 2000 else ():
+        reach = word.size * (1 if len(word.text) <= 4 else 0.3)
+        near = (each for each in row if each.left - reach < word.right and word.left < each.right + reach)
+        if host := next((each for each in near if word.size < 0.9 * each.size or len(source) == 1), None):
+            if host.y - word.y > host.size / 6 and word.size < 0.9 * host.size:
+                word.text = word.text.translate(_RAISED)
+            word.y, word.size = host.y, host.size
+            source.remove(word)
+            row.append(word)
+
+
+def _parted(row: list[Word], from_the_right: bool) -> list[list[Word]]:
+    """At its wide gaps, in the order of reading. A list's marker stays with its item."""
+    parts = [[row[0]]]
+    for before, word in pairwise(row):
+        if word.left - before.right > GAP * min(word.size, before.size):
+            parts.append([])
+        parts[-1].append(word)
+    merged: list[list[Word]] = []
+    for part in parts[::-1] if from_the_right else parts:
+        last = merged[-1] if merged else []
+        text = "".join(word.text for word in (last[::-1] if from_the_right else last)) if len(last) < 5 else ""
+        if _IS_MARKER(text) and max(part[0].left - last[-1].right, last[0].left - part[-1].right) < 4 * part[0].size:
+            merged[-1] = part + last if from_the_right else last + part
+        else:
+            merged.append(part)
+    return merged
+
+
+def _piece(words: list[Word], from_the_right: bool) -> Piece:
+    units, space = [words[0].text], _space_in(words)
+    for before, word in pairwise(words):
+        gap = (word.left - before.right) / max(word.size, before.size)
+        is_wide = not word.text.isascii() and _IS_WIDE(word.text) and _IS_WIDE(before.text[-1])
+        if before.spaced or gap > (0.6 if is_wide else space):
+            units.append(" ")
+        units.append(word.text)
+    text = "".join(units)
+    if not text.isascii() and _RIGHT_TO_LEFT.search(text):
+        text = _in_logical_order(units, from_the_right)
+    sizes = Counter[float]()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    bold = sum(len(word.text) for word in words if word.bold) > 0.9 * sizes.total()
+    left, right = words[0].left, max(word.right for word in words)
+    left, right = (-right, -left) if from_the_right else (left, right)
+    size = max(sizes, key=sizes.__getitem__)
+    return Piece(_plain(text), left, right, next(word.y for word in words if word.size == size), size, bold)
+
+
+def _space_in(words: list[Word]) -> float:
+    """The narrowest gap that is a space. It is wider where the letters are spaced out."""
+    if len(words) < 5 or any(len(word.text) > 1 or not word.text.isalpha() for word in words[:5]):
+        return SPACE
+    gaps = sorted((word.left - before.right) / word.size for before, word in pairwise(words))
+    return max(gaps[len(gaps) // 2], 0) + SPACE
+
+
+def _in_logical_order(units: list[str], from_the_right: bool) -> str:
+    """Undoes the bidirectional algorithm, for one level of embedding."""
+    units = [each for unit in units for each in ([unit] if _RIGHT_TO_LEFT.match(unit) else unit)]
+    kinds = "".join(map(_kind_of, units))
+    for run in (_LEFT_TO_RIGHT if from_the_right else _BACKWARDS).finditer(
+        kinds.replace("%", "%" if from_the_right else ".")
+    ):
+        inner = units[run.start() : run.end()]
+        if not from_the_right:  # its numbers are still read from the left
+            inner = [
+                each
+                for is_number, part in groupby(inner, str.isdigit)
+                for each in list(part)[:: -1 if is_number else 1]
+            ]
+        units[run.start() : run.end()] = inner[::-1]
+    text = "".join(units[::-1] if from_the_right else units)
+    is_mirrored = any(0 <= text.find(end) < text.find(start) for start, end in ("()", "[]"))
+    return text.translate(_MIRRORED) if is_mirrored else text
+
+
+def _kind_of(unit: str) -> str:
+    kind = bidirectional(unit[0])
+    return {"R": "R", "AL": "R", "L": "L", "EN": "N", "AN": "N", "WS": " ", "ET": "%"}.get(kind, ".")
+
+
+def _plain(text: str) -> str:
+    if not text.isprintable():
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").translate(_TEX_CODES)
+    if not text.isascii() or "`" in text:
+        text = _PRESENTATION_FORMS.sub(lambda form: normalize("NFKC", form[0]), text)
+        text = _LOOSE_ACCENT.sub(lambda found: found[2].replace("ı", "i") + _ACCENTS[found[1]], text)
+        text = normalize("NFC", text)
+    return " ".join(text.split())

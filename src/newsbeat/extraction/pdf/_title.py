@@ -1,0 +1,114 @@
+"""A PDF's title, from the type of its opening lines, its metadata, and what it was linked or listed as."""
+
+import re
+from typing import NamedTuple
+
+from newsbeat.extraction._document import Found
+from newsbeat.extraction.page._text import is_unspaced, key_of, size_of, word_count
+from newsbeat.extraction.pdf import _phrases as phrases
+
+_PROSE = 110  # letters in a paragraph of the text itself
+_LONGEST = 300
+_LARGER = 1.1
+_AGREES = 0.6
+_MADE_BY_A_PROGRAM = re.compile(
+    r"^microsoft \w+ - |\.(?:docx?|odt|rtf|pdf|tex|dvi|indd|qxd|pptx?|xlsx?|html?|txt)\b|^\S*_|[\\/].*[\\/]|^about:|"
+    r"^(?:untitled|unbenannt|sans titre|sin título|no title|title|document|dokument|slide|layout|print)[\s\d-]*$|"
+    r"template|vorlage|letterhead|briefkopf|powerpoint",
+    re.I,
+).search
+_CONTACT = re.compile(
+    r"@|www\.|https?:|\b(?:tel|fax|phone|telefon|contact|kontakt)\b\.?:|\d[\d ()/-]{9,}\d", re.I
+).search
+
+
+class Opening(NamedTuple):
+    """A passage of the first page."""
+
+    text: str
+    size: float  # 1 is that of the text
+    bold: bool
+    is_a_date: bool
+
+    @property
+    def is_prose(self) -> bool:
+        length = size_of(self.text)
+        return length > _LONGEST or (length > _PROSE and 0.93 < self.size < _LARGER and not self.bold)
+
+
+def find_title(
+    opening: list[Opening], stated: str, announced: Found[str] | None
+) -> tuple[Found[str] | None, int | None]:
+    """With its place among the opening passages, if it is one of them. `stated` is the title in the metadata."""
+    name = phrases.without_label(phrases.without_file_notes(announced.value)) if announced else ""
+    name, stated = name if _says_something(name) else "", phrases.without_label(stated)
+    stated = stated if _says_something(stated) and word_count(stated) > 1 else ""
+    scores = {at: _score(opening, at, name, stated) for at, each in enumerate(opening) if _may_be_title(each)}
+    best = max(scores, key=scores.__getitem__, default=None)
+    if best is None or scores[best] < 1:
+        if announced and name:
+            return Found(name, announced.source), None
+        if stated and not phrases.names_an_institution(stated):
+            return Found(stated, "pdf:title"), None
+    if best is None or scores[best] <= 0:
+        return None, None
+    text = phrases.without_label(opening[best].text)
+    return Found(re.sub(r"\[\d+\]$|[*∗†]$", "", text), "pdf"), best
+
+
+def _says_something(title: str) -> bool:
+    return not (_MADE_BY_A_PROGRAM(title) or phrases.is_label(title) or phrases.is_only_an_offer(title))
+
+
+def _may_be_title(passage: Opening) -> bool:
+    text = passage.text
+    is_other = passage.is_a_date or phrases.is_label(text) or (passage.size < _LARGER and _CONTACT(text))
+    return size_of(text) <= _LONGEST and sum(map(str.isalpha, text)) > 2 and not is_other
+
+
+def _score(opening: list[Opening], at: int, name: str, stated: str) -> float:
+    """From 1 on, it beats the names that the file was given elsewhere."""
+    passage, words = opening[at], word_count(opening[at].text)
+    text, is_a_sentence = passage.text, passage.text.endswith((".", ",", ":", "。"))
+    score = _prominence(passage) + (0.5 if words >= 4 else 0 if words == 3 else -0.5) - 0.6 * is_a_sentence
+    if not (passage.is_prose or (is_a_sentence and passage.size < _LARGER and not passage.bold)):
+        score += 3 * _agreement(text, name) + 1.2 * _agreement(text, stated)
+    above = sum(each.is_prose for each in opening[:at])
+    score -= min(above, 2) * (0.9 if passage.size < 1.5 else 0.5) + 0.005 * at
+    if phrases.names_an_institution(text):
+        score -= 1.2 + _prominence(passage) / 2 + 1.2 * _agreement(text, stated)
+    return score - (1.2 if _is_above_the_heading(opening, at) else 0)
+
+
+def _prominence(passage: Opening) -> float:
+    if passage.size >= _LARGER:
+        return min(passage.size, 2.2) + 0.1 * passage.bold
+    return (0.8 if passage.bold else 0.3 * passage.text.isupper()) - (passage.size < 0.93)
+
+
+def _is_above_the_heading(opening: list[Opening], at: int) -> bool:
+    """Whether a label, an address or a date parts it from another heading above the text, as one does a letterhead."""
+    is_parted, is_brief = False, word_count(opening[at].text) < 5 or opening[at].text.isupper()
+    for each in opening[at + 1 :]:
+        if each.is_prose:
+            break
+        is_a_heading = _may_be_title(each) and _prominence(each) >= 0.8 and word_count(each.text) >= 3
+        if is_a_heading and (
+            is_parted or (word_count(opening[at].text) < 4 < word_count(each.text) and each.size > 1.25)
+        ):
+            return not each.text.endswith((".", "。"))
+        is_parted |= phrases.is_label(each.text) or (is_brief and (each.is_a_date or bool(_CONTACT(each.text))))
+    return False
+
+
+def _agreement(text: str, name: str) -> float:
+    """0 unless they have most of their words in common."""
+    ours, theirs = _terms(phrases.without_label(text)), _terms(name)
+    share = 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+    return share if share >= _AGREES else 0
+
+
+def _terms(text: str) -> set[str]:
+    if is_unspaced(text):
+        return {key[at : at + 2] for key in [key_of(text)] for at in range(len(key) - 1)}
+    return set(re.findall(r"\w+", text.casefold()))
