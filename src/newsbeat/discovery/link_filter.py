@@ -10,7 +10,9 @@ from urllib.parse import unquote
 from newsbeat import extraction
 from newsbeat.crawl import Response
 from newsbeat.discovery import link_words as named
+from newsbeat.discovery.pdf_links import PdfJudge, PdfLink, Verdict, has_pdf_address, may_lead_to_pdf, may_show_pdf
 from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
+from newsbeat.records import Entry
 from newsbeat.text.unspaced import count_dense
 from newsbeat.urls.addresses import Resolver, address_id, host_of, origin_of, path_of, route_of, without_tracking
 
@@ -26,6 +28,12 @@ class LinkContext:
     text: str = ""  # the longest of its links
     in_menu: bool = False  # every link to it is in a menu or the site's footer
     in_heading: bool = False
+    pdf: Verdict | None = None  # if it seems to lead to a PDF; `text` is then its headline, wherever that stands
+
+    @property
+    def entry(self) -> Entry | None:
+        """What is kept of it, since a PDF may not say what its title is."""
+        return Entry(self.url, self.text, of_link=True) if self.pdf and self.text else None
 
 
 def links_on(page: Response) -> dict[str, LinkContext]:
@@ -37,18 +45,38 @@ def links_on(page: Response) -> dict[str, LinkContext]:
     headings, buried = _links_in(titles) | with_holders(titles), buried_links(tree)
     links_shown: dict[str, LinkContext] = {}
     by_href: dict[str, LinkContext] = {}  # a teaser links to its story two or three times
+    nodes: dict[str, Node] = {}  # by address: the link with the longest text
     for node in tree.css("a[href],area[href]"):
         href, place = node.attrs["href"] or "", node.mem_id
         if (seen := by_href.get(href)) is None:
             if not (url := resolve(href)):
                 continue
-            url = without_tracking(url) + (route_of(href) if page.rendered else "")
+            url = without_tracking(url) + (route_of(href) if getattr(page, "rendered", False) else "")
             seen = by_href[href] = links_shown.setdefault(address_id(url), LinkContext(url, in_menu=True))
         if place not in buried and len(text := _text_of(node)[:_LONGEST_TEXT]) > len(seen.text):
-            seen.text = text
+            seen.text, nodes[seen.url] = text, node
+        nodes.setdefault(seen.url, node)
         seen.in_menu &= place in menus
         seen.in_heading |= place in headings
+    if may_show_pdf(page.utf8):
+        _judge_pdf_links(list(links_shown.values()), nodes)
     return links_shown
+
+
+def _judge_pdf_links(links: list[LinkContext], nodes: dict[str, Node]) -> None:
+    files = {
+        each.url: each
+        for each in links
+        if not is_file(each.url) and may_lead_to_pdf(each.url, each.text, nodes[each.url])
+    }
+    if not files:
+        return
+    shown = [PdfLink(url, each.text, each.in_menu, nodes[url]) for url, each in files.items()]
+    pages = {each.url: each.text for each in links if each.url not in files}
+    judge = PdfJudge(shown, pages, lambda text: is_headline(LinkContext("", text)))
+    for link, (verdict, text) in zip(files.values(), judge.verdicts(), strict=True):
+        if verdict is not Verdict.UNLIKELY or has_pdf_address(link.url):  # else it is judged as any link is
+            link.pdf, link.text = verdict, text
 
 
 def _outermost(root: Tree | Node, selector: str) -> list[Node]:
@@ -79,6 +107,7 @@ class Skip(StrEnum):
     TOO_OLD = "too_old"
     UNDATED = "undated_in_sitemap"
     FILE = "file"
+    PDF_COPY = "pdf_copy"
     TRAP = "trap"
     LISTING = "listing_link"
     STANDING = "standing_link"
@@ -87,7 +116,7 @@ class Skip(StrEnum):
 
 
 _FILE = re.compile(
-    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|webm|ogg|wav|m3u8|pdf|docx?|xlsx?|pptx?|csv|"
+    r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|webm|ogg|wav|m3u8|docx?|xlsx?|pptx?|csv|"
     r"zip|gz|rar|7z|exe|dmg|apk|epub|css|js|json|xml|rss|atom|ics|txt|woff2?)$"
 )
 _PAGE_SUFFIX = re.compile(r"(?<=[^/])\.[a-z]{2,5}\d?$")  # any, since files are ruled out before
@@ -131,12 +160,15 @@ def address_of(url: str) -> Address:
 
 
 def is_file(url: str) -> bool:
+    """Of a kind that is never read."""
     return bool(_FILE.search(path_of(url).lower()))
 
 
 def why_not_story_link(link: LinkContext, address: Address | None = None) -> Skip | None:
     """None if the link has an id, a date, a long slug or text like a headline, and nothing speaks against it."""
-    if is_file(link.url):
+    if link.pdf:
+        return {Verdict.STORY: None, Verdict.COPY: Skip.PDF_COPY}.get(link.pdf, Skip.FILE)
+    if is_file(link.url) or link.url.partition("?")[0][-4:].lower() == ".pdf":
         return Skip.FILE
     address, headline = address or address_of(link.url), is_headline(link)
     if _is_standing(link, address, headline=headline):

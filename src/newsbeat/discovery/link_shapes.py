@@ -56,6 +56,8 @@ def judge_links(links: Mapping[str, LinkContext]) -> tuple[dict[str, Skip], dict
             skips[key] = skip
             if skip is Skip.UNLIKELY and not link.in_menu:
                 doubted[key] = address
+        elif link.pdf:  # a file's address says nothing of the site's pages
+            continue
         elif address.marked or (address.words >= LONG_SLUG and (not link.text or is_headline(link))):
             sure.append(address)
         else:  # it has a headline or a long slug, and no second sign

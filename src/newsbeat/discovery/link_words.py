@@ -78,6 +78,7 @@ ADVERTS = _any_of(
     "sponsored(?:-(?:content|posts?|stories|articles?))? (?:paid|partner|branded?|promoted)-?(?:content|posts?) "
     "advertorials? publireportages? contenido-patrocinado conteudo-patrocinado sonderveroeffentlichung(?:en)?"
 )
+FORMS = _any_of("forms? formulare? formulaires? formularios? modulistica")
 SERVICE_HOSTS = _any_of(
     "shop store jobs careers accounts? myaccount login auth sso id abo subscribe subscriptions? help support ads "
     r"advertising mediakit epaper games puzzles coupons? gutscheine? discount\w* vouchers?\w* join donate checkout "

@@ -87,6 +87,7 @@ def slim_page(
 def slim_tree(tree: Tree, url: str, fetched: datetime, entry: Entry | None, rules: Rules) -> Page:
     """For a page that is parsed already. Its tree is spent."""
     slim(tree, selectors := rules.selectors)
+    entry = None if entry and entry.of_link else entry  # it was taken for a PDF
     return Page(url, serialise(tree, selectors), fetched, SLIMMER_VERSION, entry)
 
 

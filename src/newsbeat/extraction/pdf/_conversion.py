@@ -40,6 +40,7 @@ def as_html(data: bytes) -> bytes:
     with closing(_opened(data)) as document:
         sheets, is_partial = _read_pages(document)
         metadata = _metadata(document)
+    producer = metadata.pop("producer", "")
     words = [word for sheet in sheets for word in sheet.words]
     sizes = Counter[float]()
     for word in words:
@@ -47,7 +48,9 @@ def as_html(data: bytes) -> bytes:
     size, from_the_right = max(sizes, key=sizes.__getitem__), is_read_from_the_right(words)
     rows = [(rows_of(sheet.words, from_the_right=from_the_right), sheet.height) for sheet in sheets]
     pages, running = without_margins(rows, size)
-    passages = passages_in([line for number, page in enumerate(pages) for line in lines_of(page, number)], size)
+    passages = passages_in(
+        [line for number, page in enumerate(pages) for line in lines_of(page, number)], size, producer
+    )
     if is_partial or data.rfind(b"%%EOF") < data.rfind(b"endobj"):
         metadata["partial"] = "true"
     head = "".join(
@@ -123,7 +126,7 @@ def _is_garbled(text: str, unmapped: float) -> bool:
 def _metadata(document: Any) -> dict[str, str]:
     """Its author is left out: that is whoever typed it, or made the template."""
     found = {}
-    for name, key in (("title", b"Title"), ("created", b"CreationDate"), ("language", None)):
+    for name, key in (("title", b"Title"), ("created", b"CreationDate"), ("producer", b"Producer"), ("language", None)):
         buffer = ctypes.create_string_buffer(2 * _LONGEST_METADATA)
         if key:
             pdfium.FPDF_GetMetaText(document, key, buffer, len(buffer))

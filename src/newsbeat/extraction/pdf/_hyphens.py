@@ -1,7 +1,6 @@
 """Joins a paragraph's lines. A hyphen at a line's end goes, unless the word has it anyway."""
 
 import re
-from collections.abc import Iterable
 from itertools import pairwise
 
 from newsbeat.extraction.pdf._lines import joined
@@ -37,11 +36,16 @@ _CLOSED = re.compile(
 _SHORT_FIRST = re.compile(r"co(?:operat|found|chair|author|own|work|host|fund|financ)\w*|so(?:called)|e\w+").fullmatch
 _ENDING = re.compile(r"ers?|est|ly|ings?|ness|ed|ish|ity|ments?|ages?|ens?|ened|ary").fullmatch
 
+_SYLLABLE = re.compile(
+    r"\w{0,3}(?:[ts]ions?|ing|ments?|ties|ity|tive|ture|ance|ence|ung|ungen|lich\w*|[tdg]en)|ly|e[dr]"
+).fullmatch
+_BREAKS_NO_WORDS = re.compile(r"Word|Office|Skia|Quartz").search  # unless they are told to
+
 
 class LineJoiner:
     """Goes by how the document spells its words within lines."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: list[str], producer: str) -> None:
         self._words: set[str] = set()
         is_rest, self._has_own_hyphen = False, True
         for line in lines:
@@ -50,6 +54,13 @@ class LineJoiner:
             self._has_own_hyphen &= "‐" not in line[:-1]  # browsers break words with U+2010, and writers type "-"
             is_rest = is_broken
         self._pairs = {pair for word in self._words for pair in pairwise(word.split("-"))}
+        breaks = [
+            (broken[2] + rest[1]).lower() in self._words or bool(_SYLLABLE(rest[1]))
+            for line, after in pairwise(lines)
+            if line.endswith("-") and (broken := _BROKEN(line[-_LONGEST_WORD:])) and (rest := _REST(after))
+        ]
+        self._breaks_words = any(breaks) or len(breaks) > 2 + len(lines) / 12
+        self._breaks_none = not self._breaks_words and bool(_BREAKS_NO_WORDS(producer))
 
     def join(self, lines: list[str]) -> str:
         parts = lines[:1]
@@ -86,5 +97,6 @@ class LineJoiner:
             return first in _FIRST_PARTS and bool(_SHORT_FIRST(first + last))
         if _ENDING(last) or _CLOSED(first + last):
             return False
-        are_words = min(len(first), len(last)) > 3 and {first, last} <= self._words
-        return first in _FIRST_PARTS or last in _LAST_PARTS or are_words
+        are_words = min(len(first), len(last)) > 3 and {first, last} <= self._words and not self._breaks_words
+        is_typed = self._breaks_none and (first in self._words or last in self._words)
+        return first in _FIRST_PARTS or last in _LAST_PARTS or are_words or is_typed

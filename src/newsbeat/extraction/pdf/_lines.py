@@ -15,6 +15,7 @@ MARKER = rf"[{BULLETS}*–—-]|\(?(?:\d{{1,3}}(?:\.\d\d?)*|[a-z]|[ivx]{{2,4}})[
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _IS_MARKER = re.compile(MARKER).fullmatch
+_SECTION_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*").fullmatch
 _RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 _ACCENTS = dict(
     zip("¨´`ˆ˜¸ˇ˘˚˝˙¯", "\u0308\u0301\u0300\u0302\u0303\u0327\u030c\u0306\u030a\u030b\u0307\u0304", strict=True)
@@ -81,13 +82,14 @@ def _on_baselines(words: list[Word]) -> list[list[Word]]:
 
 
 def _move_beside(source: list[Word], row: list[Word]) -> None:
-    """Moves superscripts and subscripts into their row, and an initial that is several lines high."""
+    """Moves superscripts and subscripts into their row."""
     if not (source and row) or abs(source[0].y - row[0].y) > 0.6 * max(source[0].size, row[-1].size, row[0].size):
         return
     for word in source[:] if len(source) * len(row) < 2000 else ():
-        reach = word.size * (1 if len(word.text) <= 4 else 0.3)
+        is_small = word.size < 0.9 * row[0].size or word.size < 0.9 * row[-1].size
+        reach = word.size * (0.7 if is_small and len(word.text) <= 4 else 0.3)
         near = (each for each in row if each.left - reach < word.right and word.left < each.right + reach)
-        if host := next((each for each in near if word.size < 0.9 * each.size or len(source) == 1), None):
+        if host := next((each for each in near if word.size < 0.9 * each.size or len(source) <= 4), None):
             if host.y - word.y > host.size / 6 and word.size < 0.9 * host.size:
                 word.text = word.text.translate(_RAISED)
             word.y, word.size = host.y, host.size
@@ -106,7 +108,8 @@ def _parted(row: list[Word], from_the_right: bool) -> list[list[Word]]:
     for part in parts[::-1] if from_the_right else parts:
         last = merged[-1] if merged else []
         text = "".join(word.text for word in (last[::-1] if from_the_right else last)) if len(last) < 5 else ""
-        if _IS_MARKER(text) and max(part[0].left - last[-1].right, last[0].left - part[-1].right) < 4 * part[0].size:
+        reach = 4 if _IS_MARKER(text) else 1.7 if _SECTION_NUMBER(text) and part[0].bold else 0
+        if reach and max(part[0].left - last[-1].right, last[0].left - part[-1].right) < reach * part[0].size:
             merged[-1] = part + last if from_the_right else last + part
         else:
             merged.append(part)

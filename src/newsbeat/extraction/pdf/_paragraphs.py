@@ -38,7 +38,7 @@ class Passage:
         return len(self.lines[0].cells) > 1
 
 
-def passages_in(lines: list[Line], usual_size: float) -> list[Passage]:
+def passages_in(lines: list[Line], usual_size: float, producer: str) -> list[Passage]:
     """The footnotes come last."""
     habits, passages = _Habits(lines, usual_size), list[Passage]()
     for before, line in zip([None, *lines], lines, strict=False):
@@ -46,7 +46,7 @@ def passages_in(lines: list[Line], usual_size: float) -> list[Passage]:
             passages.append(Passage([line]))
         else:
             passage.lines.append(line)
-    joiner = LineJoiner(cell.text for line in lines for cell in line.cells)
+    joiner = LineJoiner([cell.text for line in lines for cell in line.cells], producer)
     for passage in passages:
         passage.cells = [joiner.join(texts) for texts in _by_cell(passage)]
         if bullet := not passage.is_row and _BULLET(passage.cells[0]):

@@ -77,6 +77,7 @@ def _score(opening: list[Opening], at: int, name: str, stated: str) -> float:
     score -= min(above, 2) * (0.9 if passage.size < 1.5 else 0.5) + 0.005 * at
     if phrases.names_an_institution(text):
         score -= 1.2 + _prominence(passage) / 2 + 1.2 * _agreement(text, stated)
+    score -= 0.5 * bool(_CONTACT(text))
     return score - (1.2 if _is_above_the_heading(opening, at) else 0)
 
 
