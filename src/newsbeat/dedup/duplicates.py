@@ -7,7 +7,7 @@ from itertools import islice
 from zlib import crc32
 
 from newsbeat import extraction
-from newsbeat.records import Article, is_from_feed
+from newsbeat.records import Article, is_from_feed, is_from_pdf
 from newsbeat.store import Articles, Fingerprint
 from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
 from newsbeat.urls.addresses import address_id, path_of, points_into_page
@@ -198,6 +198,8 @@ def _is_one_time(a: Article, b: Article) -> bool:
 
 def stands_in(old: Article, new: Article) -> bool:
     """Whether `new` is a notice in words that we do not know: it has nothing of the story, not even its date."""
+    if is_from_pdf(new):
+        return False
     if extraction.dates_itself(new) or (new.title == old.title and new.sources.get("title") != "feed"):
         return False
     poorer = extraction.dates_itself(old) or len(new.body or "") * 2 < len(old.body or "")

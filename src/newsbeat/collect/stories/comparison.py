@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import islice
+from itertools import filterfalse, islice
 from urllib.parse import unquote
 
 from newsbeat import extraction
@@ -21,7 +21,7 @@ from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import failed_links, revived
 from newsbeat.discovery.link_filter import LONG_SLUG, address_of
 from newsbeat.errors import MarkupError
-from newsbeat.records import Article
+from newsbeat.records import Article, is_from_pdf
 from newsbeat.store import LinkRecord, LinkState
 from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import address_id, path_of
@@ -67,7 +67,8 @@ class Comparison:
 
     @cached_property
     def _latest(self) -> list[Article]:
-        return list(islice(self._store.articles.latest(self._context.site.name), _LATEST))
+        latest = islice(self._store.articles.latest(self._context.site.name), 10 * _LATEST)
+        return list(islice(filterfalse(is_from_pdf, latest), _LATEST))  # a PDF says nothing of the site's pages
 
     @cached_property
     def _looks(self) -> list[_Look]:

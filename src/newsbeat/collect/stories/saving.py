@@ -19,7 +19,7 @@ from newsbeat.dedup.duplicates import (
     is_a_copy,
     may_be_a_notice,
 )
-from newsbeat.records import Article, Page, is_from_feed
+from newsbeat.records import Article, Page, is_from_feed, is_from_pdf
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id, points_into_page
@@ -144,11 +144,13 @@ def settle_as(context: RoundContext, link: LinkRecord, article_id: str | None, a
 
 
 async def _merge(context: RoundContext, stored: StoredStory, fetched: Fetched) -> None:
-    """An AMP copy, a second page or a print view differs without being an edit. The original replaces it."""
+    """An AMP copy, a second page, a print view or a PDF differs without being an edit. The original replaces it."""
     twin, new = stored.article, fetched.reading.article
     lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
     lesser |= is_from_feed(new) or fetched.page.lacks_part or points_into_page(new.url)
-    if not lesser and (is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
+    lesser |= is_from_pdf(new) and not is_from_pdf(twin)
+    is_original = is_a_copy(twin, new) or (is_from_pdf(twin) and not is_from_pdf(new))
+    if not lesser and (is_original or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
         await replace_article(context, twin, fetched, twin.revision)
     elif not lesser and revises(context, stored, fetched):
         await replace_article(context, twin, fetched, twin.revision + 1)

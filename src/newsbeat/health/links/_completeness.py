@@ -117,6 +117,8 @@ def why_partial(link: LinkRecord | None, article: Article) -> str:
     failure = link.reason if link and link.state is not LinkState.STORED else None
     if article.paywalled or failure == "http_402":
         return PAYWALL
+    if article.sources.get("partial") == "pdf":
+        return "pdf_in_part"
     return failure or (SUMMARY_ONLY if is_from_feed(article) else "part_missing")
 
 
