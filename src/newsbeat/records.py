@@ -11,6 +11,7 @@ from newsbeat.urls.redaction import masked, without_keys, without_named_keys
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
 _OF_FEEDS = ("summary", "content", "anchor", "guid", "of_link")
+IMPORTED_STORY, IMPORTED_REVISION = "story", "revision"  # see Article.imported
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,6 +159,9 @@ class Article:
     taken_down: Annotated[datetime | None, "when the story was found to be gone"] = None
     rules: Annotated[str | None, Trait.PROVENANCE, "the version of its site's rules that made it"] = None
     partial: Annotated[bool, Trait.EXTRACTED, "the body is known not to be whole"] = False
+    imported: Annotated[str | None, '"story" if an import brought it, "revision" if one added to a collected story'] = (
+        None
+    )
 
     def without_keys(self, keys: frozenset[str]) -> Self:
         """Less the keys that its site's feed handed on to it. Its link keeps the address that is fetched."""
