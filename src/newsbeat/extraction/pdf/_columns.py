@@ -11,7 +11,7 @@ from newsbeat.extraction.pdf._lines import GAP, Piece, Row, joined
 
 _MOST_GUTTERS = 10  # that are tried
 _DEEPEST = 6
-_PROSE = 22  # letters in a line
+_PROSE, _NARROW = 22, 14  # letters in a line, and in one of a long column
 _BAND = 1.9  # of the type's size, from one baseline to the next: white space across the page
 _CELL_GAP = 1.0  # of the type's size
 _TAB = 3.0
@@ -45,7 +45,7 @@ def _edges(rows: list[Row]) -> tuple[float, float]:
 
 def _in_order(rows: list[Row], edges: tuple[float, float], depth: int) -> Iterator[Line]:
     if not (found := _columns_in(rows) if depth < _DEEPEST else None):
-        yield from (Line(cells, *edges) for cells in _with_cells(rows))
+        yield from (Line(cells, *edges) for cells in _with_cells(rows, edges))
         return
     x, first, end = found
     yield from _in_order(rows[:first], edges, depth + 1)
@@ -109,7 +109,7 @@ def _are_columns(left: list[Row], right: list[Row]) -> bool:
     if all(prose):
         return not _begin_together(*inner)
     text, beside = inner if prose[0] else inner[::-1]
-    if len(beside) < 2:
+    if len(beside) < 2 or len(text) < 3:
         return False
     if abs(median(each.size for each in text) - median(each.size for each in beside)) > 0.7:
         return not all(each.text.rstrip(".").isdecimal() for each in beside)  # a judgment numbers its paragraphs so
@@ -120,7 +120,8 @@ def _are_columns(left: list[Row], right: list[Row]) -> bool:
 def _is_prose(pieces: list[Piece]) -> bool:
     """Whether many of its lines are full, and go on in the next."""
     start, end = min(each.left for each in pieces), max(each.right for each in pieces)
-    full = [each for each in pieces if size_of(each.text) >= _PROSE and each.right > start + 0.7 * (end - start)]
+    least = _PROSE if len(pieces) < 8 else _NARROW
+    full = [each for each in pieces if size_of(each.text) >= least and each.right > start + 0.7 * (end - start)]
     if len(pieces) < 3:
         return bool(full) and (pieces[0].text[0].islower() or pieces[-1].text[0].islower())
     runs_on = sum(not (each.text[0].isupper() or each.text[0].isdigit()) for each in pieces)
@@ -142,23 +143,30 @@ def _ends_early(side: list[Piece], starts: set[int]) -> bool:
     return max(gaps) - min(gaps) > side[0].size
 
 
-def _with_cells(rows: list[Row]) -> Iterator[Row]:
+def _with_cells(rows: list[Row], edges: tuple[float, float]) -> Iterator[Row]:
     """A gap parts cells if it is very wide, or if a row nearby has it too. Others are spaces in justified text."""
     for at, row in enumerate(rows):
         near = [pair for other in rows[max(at - 2, 0) : at] + rows[at + 1 : at + 3] for pair in pairwise(other)]
-        cells = [row[0]]
+        cells, is_justified = [row[0]], len(row) > 1 and _is_justified(row, rows[max(at - 1, 0) : at + 2], edges)
         for piece in row[1:]:
             last = cells[-1]
             gap = (piece.left - last.right) / piece.size
             is_aligned = gap > _CELL_GAP and any(_line_up(piece, last, *pair) for pair in near[:100])
             is_a_number = len(cells) == 1 and last.text.isdecimal() and size_of(piece.text) > 2 * _PROSE
-            if (gap > _TAB or is_aligned) and not is_a_number:
+            if (gap > _TAB or is_aligned) and not (is_a_number or is_justified):
                 cells.append(piece)
             else:
                 main = max(last, piece, key=lambda each: len(each.text))
                 text, bold = joined(last.text, piece.text), last.bold and piece.bold
                 cells[-1] = Piece(text, last.left, piece.right, main.y, main.size, bold)
         yield cells
+
+
+def _is_justified(row: Row, around: list[Row], edges: tuple[float, float]) -> bool:
+    """Whether it is a few words of a sentence, spread from margin to margin."""
+    fills = row[0].left - edges[0] < 3 * row[0].size and abs(row[-1].right - edges[1]) < 1.5
+    runs_on = any(each[0].text[0].islower() for each in around)
+    return fills and runs_on and not any(" " in each.text for each in row[1:]) and any(each.text[0].isalpha() for each in row[1:])
 
 
 def _line_up(piece: Piece, before: Piece, other_before: Piece, other: Piece) -> bool:

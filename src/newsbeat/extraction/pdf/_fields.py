@@ -34,7 +34,7 @@ def pdf_article(document: Document, url: str) -> Article:
     own = [
         block
         for number, block in enumerate(blocks)
-        if number >= start or (number != byline and _is_text(opening[number], number, at))
+        if number >= start or (number != byline and _is_text(opening, number, at))
     ]
     own = without_boilerplate(own, document)
     fields: dict[str, Found[Any] | None] = {
@@ -84,10 +84,13 @@ def _opening(block: Block, document: Document) -> Opening:
     return Opening(block.text, size, "data-bold" in attributes, is_a_date)
 
 
-def _is_text(passage: Opening, number: int, title: int | None) -> bool:
+def _is_text(opening: list[Opening], number: int, title: int | None) -> bool:
     """For a passage above the first paragraph. What stands above the title is the letterhead."""
+    passage = opening[number]
     if title is not None and number <= title:
         return number < title and passage.is_prose
+    if number and opening[number - 1].text.endswith(":"):
+        return True
     return not (passage.is_a_date or (phrases.is_label(passage.text) and " " in passage.text))
 
 

@@ -98,5 +98,5 @@ class LineJoiner:
         if _ENDING(last) or _CLOSED(first + last):
             return False
         are_words = min(len(first), len(last)) > 3 and {first, last} <= self._words and not self._breaks_words
-        is_typed = self._breaks_none and (first in self._words or last in self._words)
+        is_typed = self._breaks_none and len(last) > 2
         return first in _FIRST_PARTS or last in _LAST_PARTS or are_words or is_typed

@@ -14,6 +14,8 @@ BULLETS = "•◦▪▫■□●○‣⁃∙·►▶➢➤✓✔❖◆\ue000-\uf
 MARKER = rf"[{BULLETS}*–—-]|\(?(?:\d{{1,3}}(?:\.\d\d?)*|[a-z]|[ivx]{{2,4}})[.)]|\[\d{{1,3}}\]"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 
+_SHIFT = 0.6  # of the type's size, by which a superscript is raised at most
+_MOST_INITIALS = 5
 _IS_MARKER = re.compile(MARKER).fullmatch
 _SECTION_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*").fullmatch
 _RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
@@ -26,7 +28,7 @@ _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe10-\ufe19\ufe30-\ufe48\ufe70
 _TEX_CODES = {0x10: "“", 0x11: "”", 0x12: "„", 0x15: "–", 0x16: "—"} | dict(
     enumerate(("ff", "fi", "fl", "ffi", "ffl"), 0x1B)
 )
-_WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef"
+_WIDE = f"{UNSPACED}\u3000-\u303f\ufe10-\ufe4f\uff00-\uffef"
 _IS_WIDE = re.compile(f"[{_WIDE}]").match
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LEFT_TO_RIGHT = re.compile(r"L(?:[LN .]*[LN])?|N(?:\.?N)*%?")  # in a row's kinds of character
@@ -63,12 +65,12 @@ def rows_of(words: list[Word], *, from_the_right: bool) -> list[Row]:
 
 def joined(before: str, after: str) -> str:
     """With a space, unless the script has none."""
-    return before + after if _IS_WIDE(before[-1:]) and _IS_WIDE(after) else f"{before} {after}"
+    return before + after if _IS_WIDE(before[-1:]) or _IS_WIDE(after) else f"{before} {after}"
 
 
 def _on_baselines(words: list[Word]) -> list[list[Word]]:
     rows: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.y):
+    for word in sorted(_with_initials_joined(words), key=lambda word: word.y):
         if rows and word.y - rows[-1][0].y <= min(word.size, rows[-1][0].size) / 4:
             rows[-1].append(word)
         else:
@@ -83,13 +85,10 @@ def _on_baselines(words: list[Word]) -> list[list[Word]]:
 
 def _move_beside(source: list[Word], row: list[Word]) -> None:
     """Moves superscripts and subscripts into their row."""
-    if not (source and row) or abs(source[0].y - row[0].y) > 0.6 * max(source[0].size, row[-1].size, row[0].size):
+    if not 0 < len(source) * len(row) < 2000 or abs(source[0].y - row[0].y) > _SHIFT * max(each.size for each in row):
         return
-    for word in source[:] if len(source) * len(row) < 2000 else ():
-        is_small = word.size < 0.9 * row[0].size or word.size < 0.9 * row[-1].size
-        reach = word.size * (0.7 if is_small and len(word.text) <= 4 else 0.3)
-        near = (each for each in row if each.left - reach < word.right and word.left < each.right + reach)
-        if host := next((each for each in near if word.size < 0.9 * each.size or len(source) <= 4), None):
+    for word in source[:]:
+        if host := next((each for each in row if _hangs_on(word, each, is_lone=len(source) <= 4)), None):
             if host.y - word.y > host.size / 6 and word.size < 0.9 * host.size:
                 word.text = word.text.translate(_RAISED)
             word.y, word.size = host.y, host.size
@@ -97,11 +96,33 @@ def _move_beside(source: list[Word], row: list[Word]) -> None:
             row.append(word)
 
 
+def _hangs_on(word: Word, host: Word, *, is_lone: bool) -> bool:
+    gap = max(word.left - host.right, host.left - word.right) / host.size
+    if not (-0.4 < gap < 0.7 and abs(word.y - host.y) < _SHIFT * host.size):
+        return False
+    if 0.45 < word.size / host.size < 0.9:
+        return gap < 0.3 or len(word.text) <= 4
+    return is_lone and gap < 0.3 and word.size <= host.size < 2 * word.size
+
+
+def _with_initials_joined(words: list[Word]) -> list[Word]:
+    """A capital that is several lines high belongs to the first of them."""
+    letters = sorted((each for each in words if len(each.text) == 1 and each.text.isupper()), key=lambda each: -each.size)
+    for initial in letters[:_MOST_INITIALS]:
+        small = (each for each in words if each.size < initial.size / 2 and -2 < initial.y - each.y < 0.8 * initial.size)
+        beside = sorted((each for each in small if -3 < each.left - initial.right < each.size), key=lambda each: each.y)
+        if beside and beside[-1].y - beside[0].y > beside[0].size:
+            beside[0].text, beside[0].left = initial.text + beside[0].text, initial.left
+            words = [each for each in words if each is not initial]
+    return words
+
+
 def _parted(row: list[Word], from_the_right: bool) -> list[list[Word]]:
     """At its wide gaps, in the order of reading. A list's marker stays with its item."""
     parts = [[row[0]]]
-    for before, word in pairwise(row):
-        if word.left - before.right > GAP * min(word.size, before.size):
+    gaps = [word.left - before.right for before, word in pairwise(row)]
+    for at, (before, word) in enumerate(pairwise(row)):
+        if gaps[at] > GAP * min(word.size, before.size) and not _is_stretched(row, gaps, at):
             parts.append([])
         parts[-1].append(word)
     merged: list[list[Word]] = []
@@ -116,12 +137,19 @@ def _parted(row: list[Word], from_the_right: bool) -> list[list[Word]]:
     return merged
 
 
+def _is_stretched(row: list[Word], gaps: list[float], at: int) -> bool:
+    """Whether a gap is one of the equal spaces in a justified line."""
+    beside = (each for each in (at - 1, at + 1) if 0 <= each < len(gaps) and row[each].spaced)
+    is_text = row[at].spaced and not (row[at].text[0].isdigit() and row[at + 1].text[0].isdigit())
+    return is_text and any(abs(gaps[each] - gaps[at]) < 0.15 for each in beside)
+
+
 def _piece(words: list[Word], from_the_right: bool) -> Piece:
     units, space = [words[0].text], _space_in(words)
     for before, word in pairwise(words):
         gap = (word.left - before.right) / max(word.size, before.size)
-        is_wide = not word.text.isascii() and _IS_WIDE(word.text) and _IS_WIDE(before.text[-1])
-        if before.spaced or gap > (0.6 if is_wide else space):
+        is_wide = _IS_WIDE(word.text) or _IS_WIDE(before.text[-1])
+        if before.spaced or gap > (0.6 if is_wide else 0.2 if _RIGHT_TO_LEFT.match(word.text) else space):
             units.append(" ")
         units.append(word.text)
     text = "".join(units)

@@ -2,11 +2,13 @@
 
 import re
 from collections import defaultdict
+from itertools import pairwise
 
 from newsbeat.extraction.pdf._lines import SUPERSCRIPTS, Piece, Row
 
 _ZONE = 0.2  # of the page's height, at the top and at the bottom
 _MARGIN = 0.085  # where text stands only if it is set apart from the page's own
+_FOOT = 0.125
 _EDGE = 0.04  # where a browser prints the time and the address
 _MOST_ROWS = 6
 _APART = 1.6  # of the type's size, from baseline to baseline
@@ -17,6 +19,8 @@ _PAGE_NUMBER = re.compile(
     r"\s*(?:[页頁]|ページ|page)?[\W_]*|\W+(?:more|over)\W+",
     re.I,
 ).fullmatch
+_NAMES_ITS_PAGE = re.compile(r"(?:^|[|·•–—-] )(?:Page|Seite|P[aá]gina) \d+(?: \w{2,3} \d+| ?/ ?\d+)?(?:$| [|·•–—-])").search
+_NOTE = re.compile(r"\d{1,2}[^\d|·•,]{15,}[^|·•]*\.$|[*†∗]").match
 
 Page = tuple[list[Row], float]  # with its height
 
@@ -60,18 +64,31 @@ class _Judge:
         count = 0
         for at, row in enumerate(rows[:_MOST_ROWS]):
             place = (row[0].y if at_top else self._height - row[0].y) / self._height
-            if place > _ZONE or not self._is_running(row, place, at_top=at_top, is_outermost=at == 0):
+            is_foot = not at_top and self._pages == 1 and place < _FOOT and self._is_far_below(rows[at:_MOST_ROWS + 1])
+            is_near = place < _ZONE or (at == 0 and len(row) == 1 and row[0].text == str(self._page + 1))
+            if not (is_near and (is_foot or self._is_running(row, place, at_top=at_top, is_outermost=at == 0))):
                 break
             is_last = at + 1 == len(rows)
             if is_last or abs(rows[at + 1][0].y - row[0].y) > _APART * min(row[0].size, self._size) or place < _EDGE:
                 count = at + 1
         return count
 
+    def _is_far_below(self, rows: list[Row]) -> bool:
+        """Whether the first of these rows, which go upwards, belongs to a few lines that a wide space sets apart."""
+        for lower, upper in pairwise(rows):
+            if lower[0].text[0] in SUPERSCRIPTS or _NOTE(lower[0].text):
+                return False
+            if lower[0].y - upper[0].y > 2 * _APART * self._size:
+                return self._height - lower[0].y < _FOOT * self._height
+        return False
+
     def _is_running(self, row: Row, place: float, *, at_top: bool, is_outermost: bool) -> bool:
         size, may_be_the_title = max(each.size for each in row), at_top and self._page == 0
         if row[0].text[0] in SUPERSCRIPTS or (may_be_the_title and size > 1.15 * self._size):
             return False
         if all(map(self._recurs, row)) and (len(row) < 4 or place < _MARGIN):
+            return True
+        if any(_NAMES_ITS_PAGE(each.text) for each in row):
             return True
         ends = (row[0], row[-1])
         if any(self._is_page_number(each, alone=len(row) == 1) for each in ends) and (is_outermost or len(row) == 1):

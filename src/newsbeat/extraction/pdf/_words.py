@@ -96,6 +96,8 @@ def _glyphs(text_page: Any, count: int, bounds: tuple[float, float, float, float
         if (style := styles.get(key)) is None:
             style = styles[key] = _style_at(text_page, index, max(top - bottom, right - left))
         char = "-" if code in _LINE_END_HYPHENS else chr(code) if 0 < code < 0x110000 else "\ufffd"
+        if char == "ÿ" and style.unmapped:  # in TeX's fonts of bitmaps
+            char = "ß"
         glyphs.append((char, style, left, bottom, right, top))
     return glyphs
 
