@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _READY = b"newsbeat is ready\n"  # a sitecustomize may have printed before it
 _WATCH_EVERY = 0.02  # seconds
-_CREATE_NEW_PROCESS_GROUP = 0x200
+_CREATE_NEW_PROCESS_GROUP, _QUERY_LIMITED_INFORMATION = 0x200, 0x1000
 _EXTENDED_LIMIT_INFORMATION, _LIMIT_PROCESS_MEMORY, _KILL_ON_JOB_CLOSE = 9, 0x100, 0x2000
 
 # Arguments for subprocess.
@@ -224,6 +224,41 @@ def kill_group(child: "Process") -> None:
     with suppress(ProcessLookupError, PermissionError):
         if not _killed_group(child.pid):
             child.terminate()  # on Windows it cannot be caught
+
+
+def kill_process(pid: int, *, group: bool = False) -> None:
+    """Kills a process that a child has started. With `group`, also the group that it leads, if any."""
+    with suppress(OSError):
+        if group:
+            _killed_group(pid)
+    with suppress(OSError):
+        os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
+
+
+def private_memory(pid: int) -> int:
+    """The bytes that a process holds, less mapped files. 0 if it has ended."""
+    import ctypes
+
+    if sys.platform == "win32":
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.OpenProcess.restype = ctypes.c_void_p
+        process = ctypes.c_void_p(kernel.OpenProcess(_QUERY_LIMITED_INFORMATION, False, pid))
+        # PROCESS_MEMORY_COUNTERS: the commit charge and its peak end it.
+        counters = (ctypes.c_size_t * (9 if sys.maxsize > 2**32 else 10))()
+        kernel.K32GetProcessMemoryInfo(process, counters, ctypes.sizeof(counters))
+        kernel.CloseHandle(process)
+        return int(counters[-2])
+    if sys.platform == "darwin":
+        usage = (ctypes.c_uint64 * 12)()  # rusage_info_v0, whose tenth word is the physical footprint
+        ctypes.CDLL(None).proc_pid_rusage(pid, 0, usage)
+        return int(usage[9])
+    try:
+        lines = Path(f"/proc/{pid}/status").read_bytes().splitlines()
+    except OSError:
+        return 0
+    return (
+        sum(int(line.split()[1]) for line in lines if line.startswith((b"RssAnon", b"RssShmem", b"VmSwap"))) << 10
+    )
 
 
 def exit_with_group() -> NoReturn:

@@ -1,6 +1,7 @@
 """A polite, fast crawler. It knows nothing of news.
 
-`engine` runs a crawl, `fetch` makes polite requests and `http` makes one exchange. The modules here are shared by all.
+`engine` runs a crawl, `fetch` makes polite requests and `http` makes one exchange. `browser` runs a page's scripts.
+The modules here are shared by all.
 """
 
 from typing import TYPE_CHECKING
@@ -12,6 +13,7 @@ from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._links import Link
 from newsbeat.crawl._options import Options, normalize
 from newsbeat.crawl._response import Response
+from newsbeat.crawl.browser._install import browser_problem
 from newsbeat.crawl.fetch._fetcher import Fetcher
 from newsbeat.crawl.fetch._hooks import Extender, Links, Report
 from newsbeat.crawl.fetch._pace import DelayInfo, HostGate
@@ -39,5 +41,6 @@ __all__ = [
     "Report",
     "Response",
     "Robots",
+    "browser_problem",
     "normalize",
 ]

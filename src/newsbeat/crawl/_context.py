@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from aiohttp import CookieJar
+
 from newsbeat.crawl._options import Options
 
 
@@ -33,3 +35,5 @@ class Request:
     body: bytes | None = field(default=None, repr=False)
     for_robots: bool = False  # a body over the limit is cut short, and long waits are not sat out
     for_login: bool = False  # never shown to the `fetch` hook
+    for_page: bool = False  # made by a page in the browser, which keeps its own cookies and gets no media
+    jar: CookieJar | None = None  # takes the cookies that are set, in place of the fetcher's jar

@@ -25,6 +25,9 @@ class Failure(StrEnum):
     PRIVATE_ADDRESS = "private_address"
     PAUSED = "paused"
     LOGIN = "login"
+    NO_BROWSER = "no_browser"
+    BROWSER = "browser_failed"
+    CHALLENGE = "challenge"
     HOOK = "hook"
     UNEXPECTED = "unexpected"
 
@@ -32,7 +35,13 @@ class Failure(StrEnum):
 # Statuses that say "not now" rather than "no". The 52x ones come from gateways whose origin is down.
 TRANSIENT_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 NETWORK_FAILURES = frozenset({Failure.DNS, Failure.CONNECT, Failure.PROXY, Failure.TIMEOUT, Failure.BROKEN})
-_TRANSIENT_FAILURES = NETWORK_FAILURES | {Failure.TLS, Failure.ROBOTS_UNREADABLE, Failure.PAUSED, Failure.LOGIN}
+_TRANSIENT_FAILURES = NETWORK_FAILURES | {
+    Failure.TLS,
+    Failure.ROBOTS_UNREADABLE,
+    Failure.PAUSED,
+    Failure.LOGIN,
+    Failure.BROWSER,
+}
 
 
 class CrawlError(NewsbeatError):

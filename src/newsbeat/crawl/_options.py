@@ -6,6 +6,7 @@ import string
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from os import PathLike
+from typing import Literal
 
 from newsbeat._version import __version__
 from newsbeat.crawl._credentials import Credentials, check_headers, parse_proxy
@@ -75,6 +76,7 @@ class Options:
     cookie_jar: str = ""  # requests share cookies only under the same name and the same credentials
     proxy: str | None = field(default=None, repr=False)  # None: as the environment says; "": none
     ca_file: str | PathLike[str] | None = None  # a PEM file of authorities to trust beside the system's
+    browser: Literal["never", "auto", "always"] = "never"  # "auto" renders the pages that are empty without scripts
 
     # Limits
     timeout: float = 30.0  # seconds for one whole response
@@ -92,6 +94,8 @@ class Options:
                 not isinstance(value, int | float) or not least <= value < math.inf
             ):
                 raise ValueError(f"Options.{name} must be a number, {least} or more, not {value!r}")
+        if self.browser not in ("never", "auto", "always"):
+            raise ValueError(f'Options.browser must be "never", "auto" or "always", not {self.browser!r}')
         check_headers({"User-Agent": self.user_agent, **self.headers})
         if secret := next((name for name in self.headers if name.lower() in SECRET_HEADERS), None):
             raise ValueError(f"Options.headers go to every host. Put {secret} into Credentials(url, headers=...)")

@@ -41,6 +41,7 @@ class Response:
         private: bool = False,
         agent: str = "",
         max_size: int = USUAL_MAX_SIZE,
+        rendered: bool = False,
     ) -> None:
         self.status = status
         self.headers: CIMultiDict[str] = CIMultiDict(headers)
@@ -50,6 +51,7 @@ class Response:
         self.url = url  # the fetcher fills it in
         self.private = private  # it came from a loopback or private address
         self.agent = agent  # our name, for directives that are meant for one robot
+        self.rendered = rendered  # the body is the page as a browser drew it, not what the server sent
         self._max_size = max_size  # the limits on markup grow with it
 
     def __repr__(self) -> str:

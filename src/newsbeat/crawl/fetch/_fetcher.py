@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import TracebackType
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
+from aiohttp import CookieJar
 from aiohttp.abc import AbstractResolver
 
 from newsbeat._clock import Clock
@@ -13,14 +14,18 @@ from newsbeat.crawl._credentials import credentials_in
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
+from newsbeat.crawl._shells import forwarding, is_shell
 from newsbeat.crawl.fetch._hooks import Extender, Hooks
 from newsbeat.crawl.fetch._login import Logins
 from newsbeat.crawl.fetch._pace import HostGate
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, headers_for_hop, next_hop
 from newsbeat.crawl.fetch._robots import Robots, RobotsCache
 from newsbeat.crawl.http._transport import Transport
-from newsbeat.errors import AddressError
-from newsbeat.urls.addresses import absolute, host_of, redact
+from newsbeat.errors import AddressError, MarkupError
+from newsbeat.urls.addresses import absolute, host_of, redact, route_of
+
+if TYPE_CHECKING:
+    from newsbeat.crawl.fetch._rendering import Renderer
 
 
 class Fetcher:
@@ -45,6 +50,8 @@ class Fetcher:
         self._requester = Requester(self._transport, hooks, clock, gate)
         self._robots = RobotsCache(self._requester, hooks, clock)
         self._logins = Logins(self._requester, clock)
+        self._clock = clock
+        self._renderer: Renderer | None = None
 
     async def __aenter__(self) -> Self:
         return self
@@ -55,7 +62,11 @@ class Fetcher:
         await self.close()
 
     async def close(self) -> None:
-        await self._transport.close()
+        try:
+            if self._renderer is not None:
+                await self._renderer.close()
+        finally:
+            await self._transport.close()
 
     async def fetch(
         self,
@@ -76,15 +87,58 @@ class Fetcher:
         `cleared` says that an earlier `clearance` for the target still holds, so robots.txt is not fetched for it.
         """
         options = _with_credentials_in(target, options or self.options)
+        route = route_of(target if isinstance(target, str) else target.url)
         ctx = _context(target)
+        response = await self._follow(ctx, options, method, headers, may_follow, cleared, validated_at)
+        if options.browser == "never" or method != "GET" or not response.ok or not response.is_html:
+            return response
+        if options.browser == "auto" and not _is_shell(response):
+            return response
+        response.url += route
+        return await self._rendering().render(response, ctx, options, may_follow)
+
+    async def render(
+        self,
+        response: Response,
+        *,
+        options: Options | None = None,
+        public_only: bool = False,
+        may_follow: Callable[[str], bool] | None = None,
+    ) -> Response:
+        """A fetched HTML page as a browser draws it. Raises CrawlError.
+
+        `response.url` may end in an app's route, such as "#/story/7". `may_follow` is asked wherever the page goes on
+        to. If that is not HTML, it is given as it came.
+        """
+        ctx = _context(Context(response.url, public_only=public_only))
+        return await self._rendering().render(response, ctx, options or self.options, may_follow)
+
+    def _rendering(self) -> "Renderer":
+        if self._renderer is None:
+            from newsbeat.crawl.fetch._rendering import Renderer
+
+            self._renderer = Renderer(self._transport, self._requester, self._obey_robots, self._follow, self._clock)
+        return self._renderer
+
+    async def _follow(
+        self,
+        ctx: Context,
+        options: Options,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        may_follow: Callable[[str], bool] | None = None,
+        cleared: bool = False,
+        validated_at: str | None = None,
+        jar: CookieJar | None = None,
+    ) -> Response:
         first, hops = ctx.url, 0
         while True:
             if hops or not cleared or self._robots.known(first):
                 await self._obey_robots(ctx, options)
             sent = headers_for_hop(headers, ctx.url, first, validated_at or first) if headers else {}
-            request = Request(ctx, options, method, sent)
+            request = Request(ctx, options, method, sent, jar=jar)
             response = await (self._ask_logged_in(request) if options.credentials else self._requester.ask(request))
-            if not options.follow_redirects or (url := next_hop(ctx, response, hops, options.max_redirects)) is None:
+            if not options.follow_redirects or (url := _onward(ctx, response, hops, options)) is None:
                 return response
             if may_follow is not None and not may_follow(url):
                 raise CrawlError(ctx, Failure.OUT_OF_SCOPE, f"it redirects to {url}", status=response.status)
@@ -130,6 +184,20 @@ class Fetcher:
             return response
         await self._logins.ensure(credentials, ctx, options)
         return await self._requester.ask(request)
+
+
+def _onward(ctx: Context, response: Response, hops: int, options: Options) -> str | None:
+    """With `browser="auto"`, a page that plainly does nothing but redirect counts as a redirect."""
+    if options.browser == "auto" and response.ok and (url := forwarding(response)):
+        response = Response(302, {"Location": url})
+    return next_hop(ctx, response, hops, options.max_redirects)
+
+
+def _is_shell(page: Response) -> bool:
+    try:
+        return is_shell(page.tree)
+    except MarkupError:
+        return False
 
 
 def _with_credentials_in(target: str | Context, options: Options) -> Options:

@@ -43,11 +43,20 @@ class HostGate(Protocol):
 class HostPace:
     """The lock that allows a host one request at a time, and how its latest ones went. Times are monotonic."""
 
-    __slots__ = ("delay", "last_end", "last_status", "lock", "paused_until", "recent_failures", "robots_delay")
+    __slots__ = (
+        "delay",
+        "last_end",
+        "last_status",
+        "lock",
+        "paused_until",
+        "recent_failures",
+        "refusing_until",
+        "robots_delay",
+    )
 
     def __init__(self) -> None:
         self.lock = asyncio.Lock()
-        self.last_end = self.paused_until = -math.inf
+        self.last_end = self.paused_until = self.refusing_until = -math.inf
         self.last_status: int | None = None
         self.robots_delay: float | None = None
         self.recent_failures = 0
@@ -62,6 +71,11 @@ class HostPace:
 
     def pause(self, seconds: float, now: float) -> None:
         self.paused_until = max(self.paused_until, now + seconds)
+
+    def refuse(self, seconds: float, now: float) -> None:
+        """A pause that the host asked for, which holds for a page's scripts and data too."""
+        self.refusing_until = max(self.refusing_until, now + seconds)
+        self.pause(seconds, now)
 
     def record(self, status: int | None, started: float, now: float, *, retry: bool) -> None:
         """Notes an answer, or with no status the lack of one, and slows down if the host is struggling."""

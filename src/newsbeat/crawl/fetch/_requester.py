@@ -66,6 +66,22 @@ class Requester:
                 pace.pause(options.retry_backoff * 2**attempt, self._clock.monotonic())
                 attempt += 1
 
+    async def ask_for_page(self, request: Request) -> Response:
+        """A page's script or data. It waits for no delay, but for a pause that the host has asked for."""
+        await self.sit_out_pause(request)
+        response = await self._send(request)
+        self._heed(response, request, self.pace(host_of(request.ctx.url)))
+        return response
+
+    async def sit_out_pause(self, request: Request) -> None:
+        ctx, options, host = request.ctx, request.options, host_of(request.ctx.url)
+        if ctx.public_only and is_private(host):
+            raise CrawlError(ctx, Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON)
+        while (pause := self.pace(host).refusing_until - self._clock.monotonic()) > 0:
+            if pause > min(options.max_pause, options.timeout / 2):
+                raise CrawlError(ctx, Failure.PAUSED, f"the host asked to be left alone for {pause:.0f} s more")
+            await self._clock.sleep(pause)
+
     async def _ask_at_pace(self, request: Request, host: str, pace: HostPace, *, retry: bool) -> Response:
         clock, gate = self._clock, self._gate
         info = DelayInfo(request.options.crawl_delay, pace.robots_delay, pace.last_status)
@@ -96,8 +112,7 @@ class Requester:
         clock = self._clock
         started, status = clock.monotonic(), None
         try:
-            hooked = "fetch" in self._hooks.overridden and not request.for_login
-            response = (hooked and await self._from_hook(request)) or await self._transport.send(request)
+            response = await self._send(request)
             status = response.status
         except CrawlError as error:
             if error.kind in (Failure.BINARY, Failure.TOO_LARGE, Failure.HOOK):
@@ -105,11 +120,18 @@ class Requester:
             raise
         finally:
             pace.record(status, started, clock.monotonic(), retry=retry)
-        log.debug("%s %s: %s", request.method, request.ctx.url, status)
-        if status in (429, 503):
-            asked = retry_after(response.headers.get("Retry-After", ""), clock.now())
-            pace.pause(asked or request.options.retry_backoff, clock.monotonic())
+        self._heed(response, request, pace)
         return response
+
+    async def _send(self, request: Request) -> Response:
+        hooked = "fetch" in self._hooks.overridden and not request.for_login and request.body is None
+        return (hooked and await self._from_hook(request)) or await self._transport.send(request)
+
+    def _heed(self, response: Response, request: Request, pace: HostPace) -> None:
+        log.debug("%s %s: %s", request.method, request.ctx.url, response.status)
+        if response.status in (429, 503):
+            asked = retry_after(response.headers.get("Retry-After", ""), self._clock.now())
+            pace.refuse(asked or request.options.retry_backoff, self._clock.monotonic())
 
     async def _from_hook(self, request: Request) -> Response | None:
         ctx, options = request.ctx, request.options

@@ -3,6 +3,8 @@
 import asyncio
 import io
 import re
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 import aiohttp
 from aiohttp import ClientResponse
@@ -21,6 +23,17 @@ _LONGEST_HEAD = 1 << 18  # bytes; a longer one is left to the parser and its lim
 
 _MAX_ERROR_BODY = 256 * 1024
 _TEXT_ENDINGS = ("xml", "json", "javascript", "html")
+_FILE_TYPES = (
+    "image/",
+    "audio/",
+    "video/",
+    "font/",
+    "application/font",
+    "application/x-font",
+    "application/pdf",
+    "application/zip",
+)
+_EVENT_GAP, _EVENTS_FOR = 1.0, 3.0  # seconds
 
 ACCEPT_ENCODING = "gzip, deflate, br, zstd"
 _GZIP_MAGIC = b"\x1f\x8b"
@@ -76,11 +89,12 @@ async def read_body(answer: ClientResponse, request: Request) -> bytes:
     limit = options.max_size if ok else min(options.max_size, _MAX_ERROR_BODY)
     whole = ok and not request.for_robots
     kind = media_type(answer.headers)
-    if whole and not options.binary and kind and not kind.startswith("text/") and not kind.endswith(_TEXT_ENDINGS):
+    if whole and kind and (_is_file(kind, answer) if request.for_page else not options.binary and not _is_text(kind)):
         raise CrawlError(ctx, Failure.BINARY, f"it is {kind}, not text")
+    read = _first_events(answer) if request.for_page and kind == "text/event-stream" else answer.content.readany
     chunks, size = [], 0
     refused = whole and (answer.content_length or 0) > limit
-    while not refused and size <= limit and (chunk := await answer.content.readany()):
+    while not refused and size <= limit and (chunk := await read()):
         chunks.append(chunk)
         size += len(chunk)
     try:
@@ -92,6 +106,34 @@ async def read_body(answer: ClientResponse, request: Request) -> bytes:
     if refused or (whole and max(size, len(body)) > limit):
         raise CrawlError(ctx, Failure.TOO_LARGE, f"it is larger than the limit of {limit:,} bytes")
     return body[:limit]
+
+
+def _is_text(kind: str) -> bool:
+    return kind.startswith("text/") or kind.endswith(_TEXT_ENDINGS)
+
+
+def _is_file(kind: str, answer: ClientResponse) -> bool:
+    """A page's data may be binary, as WebAssembly is, and some APIs call their JSON an attachment."""
+    is_download = answer.headers.get("Content-Disposition", "").lower().startswith("attachment")
+    return kind.startswith(_FILE_TYPES) or (is_download and not _is_text(kind))
+
+
+def _first_events(answer: ClientResponse) -> Callable[[], Awaitable[bytes]]:
+    """Reads an endless stream until it falls silent, since the browser can only be given a whole body."""
+    end: float | None = None
+
+    async def read() -> bytes:
+        nonlocal end
+        now = asyncio.get_running_loop().time()
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(end and min(end, now + _EVENT_GAP)):
+                chunk = await answer.content.readany()
+                if end is None and b"data" in chunk:
+                    end = asyncio.get_running_loop().time() + _EVENTS_FOR
+                return chunk
+        return b""
+
+    return read
 
 
 class _DamagedError(ValueError):

@@ -1,8 +1,10 @@
 """One HTTP exchange, with its cookies and its time limit. All of the crawler's network traffic passes through here."""
 
 import asyncio
-from collections.abc import Hashable, Sequence
+from collections.abc import AsyncIterator, Hashable, Sequence
+from contextlib import asynccontextmanager
 from functools import cache, lru_cache
+from http.cookies import Morsel
 from os import fspath
 from ssl import SSLContext
 from typing import Any, cast
@@ -31,6 +33,7 @@ from newsbeat.crawl.http._response_parsing import ACCEPT_ENCODING, UntidyRespons
 from newsbeat.urls.addresses import host_of, is_private, origin_of, same_domain
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
+_SOCKET_TIMEOUT = aiohttp.ClientWSTimeout(ws_close=0.5)
 _peer_is_private = lru_cache(4096)(is_private)
 
 
@@ -57,18 +60,8 @@ class Transport:
         origin = origin_of(ctx.url)
         untidy = origin in self._untidy
         route = (origin, guarded, untidy, proxy and proxy.origin)
-        headers, extras = _headers_for(request), dict[str, Any]()
         url, identity = URL(ctx.url, encoded=True), identity_of(request)
-        if cookies := self._cookies.header(identity, url, headers.get("Cookie", "")):
-            headers["Cookie"] = cookies
-        if proxy is not None:
-            extras["proxy"] = URL(proxy.origin)
-            if ctx.url.startswith("https:"):  # what goes through the tunnel is for the site's eyes
-                extras["proxy_headers"] = proxy.headers
-            else:
-                headers.update(proxy.headers)
-        if ctx.url.startswith("https:"):
-            extras["ssl"] = self._tls_for(ctx, options)
+        extras = self._arguments(request, url, identity, proxy)
         answer: TrackedResponse | None = None
         failure = None
         await self._connections.take(route)
@@ -77,7 +70,6 @@ class Transport:
                 exchange = self._session(guarded, untidy).request(
                     request.method,
                     url,
-                    headers=headers,
                     data=request.body,
                     allow_redirects=False,
                     max_line_size=options.max_header,
@@ -85,7 +77,7 @@ class Transport:
                     **extras,
                 )
                 answer = cast(TrackedResponse, await exchange)
-                self._cookies.keep(identity, url, answer.headers.getall("Set-Cookie", ()))
+                self._cookies.keep(request, identity, url, answer.headers.getall("Set-Cookie", ()))
                 if proxy is not None and answer.status == 407:
                     raise CrawlError(ctx, Failure.PROXY, "the proxy answered 407: it wants a name and a password")
                 body = await read_body(answer, request)
@@ -110,6 +102,53 @@ class Transport:
             agent=options.agent,
             max_size=options.max_size,
         )
+
+    @asynccontextmanager
+    async def connect(
+        self, request: Request, protocols: Sequence[str]
+    ) -> AsyncIterator[aiohttp.ClientWebSocketResponse]:
+        """A WebSocket to the request's http(s) address, by the same way as any request."""
+        ctx, options = request.ctx, request.options
+        proxy, _ = await self._proxy_for(ctx, options)
+        url, session = URL(ctx.url, encoded=True), self._session(ctx.public_only and proxy is None, False)
+        extras, socket = self._arguments(request, url, identity_of(request), proxy), None
+        try:
+            async with asyncio.timeout(options.timeout):
+                socket = await session.ws_connect(
+                    url, protocols=protocols, max_msg_size=options.max_size, timeout=_SOCKET_TIMEOUT, **extras
+                )
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            failure = diagnose(error, ctx, options.timeout)
+        if socket is None:
+            raise failure
+        async with socket:
+            yield socket
+
+    def cookies_of_site(self, request: Request) -> list[tuple[Morsel[str], bool]]:
+        """Those for the registrable domain of its address, and whether each is for one host only."""
+        host = host_of(request.ctx.url)
+        return [
+            (each, (each["domain"], each["path"].rstrip("/"), each.key) in jar.host_only_cookies)
+            for jar in self._cookies.of(request, identity_of(request))
+            for each in jar
+            if each["domain"] and same_domain(host, each["domain"])
+        ]
+
+    def _arguments(self, request: Request, url: URL, identity: Hashable, proxy: Proxy | None) -> dict[str, Any]:
+        """The headers, the proxy and the TLS settings, as aiohttp takes them."""
+        headers, secure = _headers_for(request), request.ctx.url.startswith("https:")
+        extras: dict[str, Any] = {"headers": headers}
+        if cookies := self._cookies.header(request, identity, url, headers.get("Cookie", "")):
+            headers["Cookie"] = cookies
+        if proxy is not None:
+            extras["proxy"] = URL(proxy.origin)
+            if secure:  # what goes through the tunnel is for the site's eyes
+                extras["proxy_headers"] = proxy.headers
+            else:
+                headers.update(proxy.headers)
+        if secure:
+            extras["ssl"] = self._tls_for(request.ctx, request.options)
+        return extras
 
     def _tls_for(self, ctx: Context, options: Options) -> SSLContext:
         try:
@@ -147,11 +186,15 @@ class Transport:
 async def _without_resending(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
     """When a server hangs up, aiohttp asks again at once. That is for the fetcher to do, after the host's delay."""
     try:
-        return await send(request)
+        answer = await send(request)
     except aiohttp.ClientConnectorError:
         raise
     except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError) as error:
         raise aiohttp.ClientConnectionError from error
+    if 300 <= answer.status < 400 and "Sec-WebSocket-Key" in request.headers:  # aiohttp would follow; browsers do not
+        answer.close()
+        raise aiohttp.ClientConnectionError
+    return answer
 
 
 def _headers_for(request: Request) -> CIMultiDict[str]:
@@ -161,7 +204,9 @@ def _headers_for(request: Request) -> CIMultiDict[str]:
     for credentials in options.credentials:
         if credentials.covers(request.ctx.url):
             headers.update(credentials.as_headers())
-    headers.update(request.headers)
+    for name, value in request.headers.items():
+        if not (request.for_page and name == "cookie"):  # a page's cookies are added to the user's own
+            headers[name] = value
     return headers
 
 
@@ -183,17 +228,28 @@ class _CookieJars:
     def __init__(self) -> None:
         self._jars: dict[Hashable, CookieJar] = {}
 
-    def header(self, identity: Hashable, url: URL, given: str) -> str:
+    def of(self, request: Request, identity: Hashable) -> list[CookieJar]:
+        return [jar for jar in (self._jars.get(identity), request.jar) if jar is not None]
+
+    def header(self, request: Request, identity: Hashable, url: URL, given: str) -> str:
         """The Cookie header. A cookie in `given`, the user's own header, beats the server's of that name."""
-        if (jar := self._jars.get(identity)) is None:
-            return given
+        if request.for_page:
+            pairs = request.headers.get("cookie", "").split("; ")
+        else:
+            found = {name: each for jar in self.of(request, identity) for name, each in jar.filter_cookies(url).items()}
+            pairs = [f"{name}={each.coded_value}" for name, each in found.items()]
         taken = {pair.partition("=")[0].strip() for pair in given.split(";")}
-        kept = [f"{name}={each.coded_value}" for name, each in jar.filter_cookies(url).items() if name not in taken]
+        kept = [pair for pair in pairs if pair.partition("=")[0] not in taken]
         return "; ".join([given, *kept] if given else kept)
 
-    def keep(self, identity: Hashable, url: URL, set_cookies: Sequence[str]) -> None:
-        if not set_cookies:
+    def keep(self, request: Request, identity: Hashable, url: URL, set_cookies: Sequence[str]) -> None:
+        if not set_cookies or request.for_page:
             return
-        if identity not in self._jars:
-            self._jars[identity] = CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits numeric hosts
-        self._jars[identity].update_cookies_from_headers(set_cookies, url)
+        if request.jar is None and identity not in self._jars:
+            self._jars[identity] = new_jar()
+        jar = self._jars[identity] if request.jar is None else request.jar
+        jar.update_cookies_from_headers(set_cookies, url)
+
+
+def new_jar() -> CookieJar:
+    return CookieJar(unsafe=True, quote_cookie=False)  # "unsafe" admits numeric hosts

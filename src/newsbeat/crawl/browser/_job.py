@@ -1,0 +1,53 @@
+"""A page to be rendered, with what the fetcher lends the browser for it."""
+
+from collections.abc import Hashable, Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from http.cookies import Morsel
+from typing import Protocol
+
+from aiohttp import ClientWebSocketResponse
+
+from newsbeat.crawl._context import Context, Request
+from newsbeat.crawl._errors import CrawlError, Failure
+from newsbeat.crawl._options import Options
+from newsbeat.crawl._response import Response
+from newsbeat.urls.addresses import host_of, same_domain
+
+
+class Network(Protocol):
+    """Each raises CrawlError. None follows a redirect."""
+
+    async def check(self, request: Request) -> None:
+        """Whether robots.txt allows it."""
+
+    async def send(self, request: Request, *, paced: bool) -> Response: ...
+
+    def connect(
+        self, request: Request, protocols: Sequence[str]
+    ) -> AbstractAsyncContextManager[ClientWebSocketResponse]:
+        """Opens a WebSocket."""
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    document: Response  # its address may have a route
+    ctx: Context
+    options: Options
+    network: Network
+    identity: Hashable  # pages share scripts only if it is equal
+    cookies: Sequence[tuple[Morsel[str], bool]]  # the site's, and whether each is for one host only
+
+    @property
+    def url(self) -> str:
+        return self.document.url.partition("#")[0]
+
+    @property
+    def public_only(self) -> bool:
+        return self.ctx.public_only or not self.document.private
+
+    def is_own(self, url: str) -> bool:
+        return same_domain(host_of(self.url), host_of(url))
+
+    def error(self, kind: Failure, reason: str, status: int | None = None) -> CrawlError:
+        return CrawlError(self.ctx, kind, reason, status=status)

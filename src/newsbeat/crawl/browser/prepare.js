@@ -1,0 +1,46 @@
+// Runs in each frame before the page's own scripts. It keeps track of timers, and takes away what could stall us.
+(() => {
+  const REPEATS = 3; // a callback that has run this often is a poll or an animation
+  const now = performance.now.bind(performance);
+  const pending = new Map();
+  const runs = new Map();
+
+  for (const [name, once] of [["setTimeout", true], ["setInterval", false]]) {
+    const set = window[name].bind(window);
+    window[name] = (callback, delay, ...rest) => {
+      const code = typeof callback === "function" ? Function.prototype.toString.call(callback) : String(callback);
+      const action = typeof callback === "function" ? callback : () => (0, eval)(code);
+      const wait = Number(delay) || 0;
+      const timer = { key: wait + code.slice(0, 200), due: now() + wait };
+      const id = set(() => {
+        runs.set(timer.key, (runs.get(timer.key) ?? 0) + 1);
+        timer.due = now() + wait;
+        if (once || runs.get(timer.key) > 1) pending.delete(id);
+        action.apply(window, rest);
+      }, delay);
+      pending.set(id, timer);
+      return id;
+    };
+  }
+  for (const name of ["clearTimeout", "clearInterval"]) {
+    const clear = window[name].bind(window);
+    window[name] = (id) => {
+      pending.delete(id);
+      clear(id);
+    };
+  }
+  // read.js asks from a world of its own, which shares only the DOM with this one.
+  addEventListener("newsbeat-timers", (question) => {
+    for (const { key, due } of pending.values()) {
+      if (due - now() <= question.detail && (runs.get(key) ?? 0) < REPEATS) return question.preventDefault();
+    }
+  });
+
+  Object.assign(window, { alert() {}, print() {}, confirm: () => false, prompt: () => null, open: () => null });
+  // The driver would keep every message.
+  for (const name of Object.keys(console)) {
+    if (typeof console[name] === "function" && name !== "createTask" && name !== "context") console[name] = () => {};
+  }
+  for (const name of ["error", "unhandledrejection"]) addEventListener(name, (event) => event.preventDefault());
+  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
+})();
