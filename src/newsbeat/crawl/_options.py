@@ -84,6 +84,7 @@ class Options:
     max_header: int = 65_536  # bytes of one header line
     max_redirects: int = 10
     binary: bool = False  # whether to download what is not text
+    signatures: Sequence[bytes] = ()  # without `binary`, a file is downloaded if one of these is in its first kilobyte
     max_connections: int = 100  # open sockets, idle ones included
     max_hosts: int = 1000  # busy workers, and as many idle ones; further hosts wait their turn in the frontier
 

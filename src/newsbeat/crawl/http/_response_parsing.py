@@ -3,7 +3,7 @@
 import asyncio
 import io
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 import aiohttp
@@ -22,6 +22,7 @@ _FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]++)[ \t]*+:[ \t]*+([^\x00-\x08\x0a-\x1
 _LONGEST_HEAD = 1 << 18  # bytes; a longer one is left to the parser and its limits
 
 _MAX_ERROR_BODY = 256 * 1024
+_OPENING, _PACKED_OPENING = 1024, 256 * 1024  # bytes; a compressed block must be whole to be read
 _TEXT_ENDINGS = ("xml", "json", "javascript", "html")
 _FILE_TYPES = (
     "image/",
@@ -89,10 +90,14 @@ async def read_body(answer: ClientResponse, request: Request) -> bytes:
     limit = options.max_size if ok else min(options.max_size, _MAX_ERROR_BODY)
     whole = ok and not request.for_robots
     kind = media_type(answer.headers)
-    if whole and kind and (_is_file(kind, answer) if request.for_page else not options.binary and not _is_text(kind)):
+    if whole and request.for_page and _is_file(kind, answer):
         raise CrawlError(ctx, Failure.BINARY, f"it is {kind}, not text")
     read = _first_events(answer) if request.for_page and kind == "text/event-stream" else answer.content.readany
     chunks, size = [], 0
+    if whole and not (options.binary or request.for_page) and kind and not _is_text(kind):
+        if (opening := await _opening_with(options.signatures, answer)) is None:
+            raise CrawlError(ctx, Failure.BINARY, f"it is {kind}, not text")
+        chunks, size = [opening], len(opening)
     refused = whole and (answer.content_length or 0) > limit
     while not refused and size <= limit and (chunk := await read()):
         chunks.append(chunk)
@@ -134,6 +139,20 @@ def _first_events(answer: ClientResponse) -> Callable[[], Awaitable[bytes]]:
         return b""
 
     return read
+
+
+async def _opening_with(signatures: Sequence[bytes], answer: ClientResponse) -> bytes | None:
+    """The first bytes as they came, if they hold a signature. An empty body is no file."""
+    if not signatures:
+        return None
+    opening, coding = b"", ",".join(answer.headers.getall("Content-Encoding", ()))
+    while len(opening) < (_PACKED_OPENING if coding else _OPENING) and (chunk := await answer.content.readany()):
+        opening += chunk
+    with suppress(_DamagedError):
+        plain = _inflate(opening, coding, _OPENING)[:_OPENING]
+        if any(each in plain for each in signatures):
+            return opening
+    return None if opening else b""
 
 
 class _DamagedError(ValueError):
