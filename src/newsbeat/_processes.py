@@ -256,9 +256,7 @@ def private_memory(pid: int) -> int:
         lines = Path(f"/proc/{pid}/status").read_bytes().splitlines()
     except OSError:
         return 0
-    return (
-        sum(int(line.split()[1]) for line in lines if line.startswith((b"RssAnon", b"RssShmem", b"VmSwap"))) << 10
-    )
+    return sum(int(line.split()[1]) for line in lines if line.startswith((b"RssAnon", b"RssShmem", b"VmSwap"))) << 10
 
 
 def exit_with_group() -> NoReturn:

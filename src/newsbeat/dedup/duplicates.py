@@ -31,9 +31,19 @@ class ArticleFeatures:
     def __init__(self, article: Article, like: "ArticleFeatures | None" = None) -> None:
         """`like` saves the work if its text is the same, as that of agency copy often is."""
         self.article = article
-        self.runs: set[int] = like.runs if like and like.article.body == article.body else runs_in(article.body or "")
+        self._runs = like.runs if like and like.article.body == article.body else None
         self._smallest: list[int] | None = None
         self.number = story_number(article.url)
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without its runs, which are many. Once its keys are known, they are needed only if it has a like."""
+        return vars(self) | {"_runs": None}
+
+    @property
+    def runs(self) -> set[int]:
+        if self._runs is None:
+            self._runs = runs_in(self.article.body or "")
+        return self._runs
 
     def sought(self) -> list[int]:
         """The keys under which its likes would be."""

@@ -195,7 +195,7 @@ def _why_taken(files: SiteRenamer, store: Store, old: str, new: str) -> str | No
     listings, taken = store.sites.get(old).listings, f'There is a site "{new}" already, at another address.'
     if files.was_removed:
         return None if set(map(address_id, starts)) & set(map(address_id, listings)) else taken
-    urls = (*listings, *(each.url for each in islice(store.articles.latest(old), _COMPARED)))
-    own = (*starts, *(each.url for each in islice(store.articles.latest(new), _COMPARED)))
+    urls = (*listings, *(each.url for each in islice(store.articles.latest(old, with_imported=True), _COMPARED)))
+    own = (*starts, *(each.url for each in islice(store.articles.latest(new, with_imported=True), _COMPARED)))
     is_related = any(same_domain(host, other) for host in set(map(host_of, urls)) for other in set(map(host_of, own)))
     return taken if has_articles and not is_related else None

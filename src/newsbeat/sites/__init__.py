@@ -17,7 +17,7 @@ from newsbeat.sites.config._endpoints import (
 )
 from newsbeat.sites.config._rules import LinkRules, rule_as_toml
 from newsbeat.sites.config._values import firings
-from newsbeat.sites.editing._add_remove import Added, SiteAdder, remove_site, removed_files
+from newsbeat.sites.editing._add_remove import Added, SiteAdder, is_usable_name, remove_site, removed_files, starts_in
 from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
 from newsbeat.sites.scripts._script import Script
 
@@ -64,6 +64,7 @@ __all__ = [
     "exposed_store",
     "firings",
     "is_loopback",
+    "is_usable_name",
     "preview_rule",
     "read_listening",
     "read_store",
@@ -73,6 +74,7 @@ __all__ = [
     "set_paused",
     "settings_without_store",
     "site_name",
+    "starts_in",
     "store_as_shown",
     "unknown_site",
 ]

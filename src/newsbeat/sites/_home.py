@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -196,6 +196,11 @@ class Home:
             except SettingsError as error:
                 roster.broken[name] = str(error)
         return roster
+
+    def site_without_file(self, name: str, secrets: Mapping[str, str] | None = None, origin: str = "") -> Site:
+        """One that was only imported. It has the defaults, and no start. Their headers go to `origin`."""
+        file = CheckedFile(TomlFile.parse(self.sites_folder / f"{name}.toml", ""), {"start": (f"{origin}/",)})
+        return replace(site_of(name, file, self.settings, None, secrets), start=())
 
     def layout(self) -> dict[str, SiteFiles]:
         return by_site(self.names_in_sites())

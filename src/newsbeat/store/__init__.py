@@ -20,7 +20,7 @@ from newsbeat.store._interface import (
     Store,
     Workers,
 )
-from newsbeat.store._json_records import RENAMES, SEEN_LINKS, SITES
+from newsbeat.store._json_records import CAPTURES, RENAMES, SEEN_LINKS, SITES
 from newsbeat.store.records._articles import (
     COUNTED_FIELDS,
     PRUNED,
@@ -30,6 +30,7 @@ from newsbeat.store.records._articles import (
     LinkRecord,
     LinkState,
 )
+from newsbeat.store.records._captures import CaptureLog, LoggedCapture
 from newsbeat.store.records._health import (
     Completeness,
     Gap,
@@ -82,6 +83,7 @@ else:
     )
 
 __all__ = [
+    "CAPTURES",
     "COUNTED_FIELDS",
     "DAMAGE_LOG",
     "PRUNED",
@@ -92,6 +94,7 @@ __all__ = [
     "TAKEN_DOWN",
     "Articles",
     "BrowserNeed",
+    "CaptureLog",
     "Claim",
     "Completeness",
     "DayFigures",
@@ -109,6 +112,7 @@ __all__ = [
     "Links",
     "Listing",
     "ListingRef",
+    "LoggedCapture",
     "LoggedRounds",
     "Message",
     "MessageKind",

@@ -69,7 +69,7 @@ def audit_store(inspector: Inspector, sites: Collection[str], *, full: bool) -> 
         for kind in KINDS:
             deque(store.records(kind).each(), maxlen=0)  # to read a record is to check it
         store.messages.recent(None, 2**31 if full else _BATCH)
-        latest = (each for name in names for each in islice(store.articles.latest(name), _SAMPLE))
+        latest = (each for name in names for each in islice(store.articles.latest(name, with_imported=True), _SAMPLE))
         yield from _page_faults(store, store.articles.each() if full else latest, damage)
         if full and (dangling := list(_dangling_links(store))):
             text = f"Links that lead to no article: {_some(dangling)}."
@@ -91,7 +91,8 @@ def _page_faults(store: Store, articles: Iterator[Article], damage: Damage) -> I
         for each in earlier:
             store.articles.page(key, each.revision)
         if store.articles.page(key, article.revision):
-            oldest[site] = min(fetched, oldest.get(site, fetched))
+            if not article.imported:  # it may have come after the pruning
+                oldest[site] = min(fetched, oldest.get(site, fetched))
         elif len(damage.met) == met:
             bare.append((key, site, fetched))
         if len(earlier) < article.revision - 1 and len(damage.met) == met:

@@ -69,6 +69,9 @@ class Articles(Protocol):
     def update(self, articles: Sequence[tuple[Article, Fingerprint]]) -> None:
         """Rewrites what was extracted for these revisions, current or earlier, and their `story`. Old keys stay."""
 
+    def put_earlier(self, article: Article, page: Page | None) -> None:
+        """Replaces a revision before the current one: its page, or the lack of one, and then its record."""
+
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None: ...
 
     def set_url(self, article_id: str, url: str) -> None:
@@ -92,11 +95,11 @@ class Articles(Protocol):
     def each(self, site: str | None = None) -> Iterator[Article]:
         """In the order of their arrival, in constant memory. The store may be written to meanwhile."""
 
-    def latest(self, site: str) -> Iterator[Article]:
-        """The last to arrive first, read as they are needed."""
+    def latest(self, site: str, *, with_imported: bool = False) -> Iterator[Article]:
+        """The last to arrive first, read as they are needed. Imported stories say nothing of how a site is today."""
 
-    def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
-        """Each article's id and passages, the last to arrive first, read as they are needed."""
+    def passages(self, site: str, *, with_imported: bool = False) -> Iterator[tuple[str, bytes]]:
+        """The id and the passages of each of those."""
 
     def count(self) -> dict[str, int]:
         """By site."""

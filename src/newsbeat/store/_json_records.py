@@ -15,6 +15,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from newsbeat.store.records._captures import CaptureLog
 from newsbeat.store.records._renames import Rename
 from newsbeat.store.records._seen import SHARDS, SeenLinks, seen_key
 from newsbeat.store.records._sites import SiteRecord
@@ -61,8 +62,15 @@ RENAMES = Kind[Rename](
     label="the rename of site",
     age=lambda rename: (rename.begun.timestamp(), rename.done),
 )
+CAPTURES = Kind[CaptureLog](
+    name="captures",
+    type=CaptureLog,
+    key=lambda log: log.id,
+    label="the imported captures of address",
+    age=lambda log: (log.article is not None, len(log.seen), len(log.captures)),
+)
 # A copy takes the sites last: their records say what has been read.
-KINDS: list[Kind[Any]] = [RENAMES, SEEN_LINKS, SITES]
+KINDS: list[Kind[Any]] = [RENAMES, CAPTURES, SEEN_LINKS, SITES]
 
 
 def to_json(record: object, order: Literal["deterministic"] | None = None) -> str:

@@ -62,12 +62,13 @@ class _Look:
 class Comparison:
     """With the stories that the site has when it is first asked, so a new one is made when more are stored."""
 
-    def __init__(self, context: RoundContext) -> None:
-        self._context, self._store = context, context.store
+    def __init__(self, context: RoundContext, *, with_imported: bool = False) -> None:
+        self._context, self._store, self._with_imported = context, context.store, with_imported
 
     @cached_property
     def _latest(self) -> list[Article]:
-        latest = islice(self._store.articles.latest(self._context.site.name), 10 * _LATEST)
+        stored = self._store.articles.latest(self._context.site.name, with_imported=self._with_imported)
+        latest = islice(stored, 10 * _LATEST)
         return list(islice(filterfalse(is_from_pdf, latest), _LATEST))  # a PDF says nothing of the site's pages
 
     @cached_property

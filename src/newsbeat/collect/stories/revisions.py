@@ -24,12 +24,12 @@ _KEPT = 0.95  # of a first page's text, once the others are joined to it
 
 def next_revision(context: RoundContext, old: Article, fetched: Fetched) -> int | None:
     """The revision that a page is of its stored story: the same if it only has more of it, and None if no other."""
-    if completes(context, stored := StoredStory(old, context.store.articles), fetched):
+    if completes(context.site, stored := StoredStory(old, context.store.articles), fetched):
         return old.revision
-    return old.revision + 1 if revises(context, stored, fetched) else None
+    return old.revision + 1 if revises(context.site, stored, fetched) else None
 
 
-def revises(context: RoundContext, stored: StoredStory, fetched: Fetched) -> bool:
+def revises(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
     """For a page that does not complete the story. One that merely has less of it is no edit."""
     old, new = stored.article, fetched.reading.article
     has_less = (new.partial and not old.partial and not new.paywalled) or (is_from_feed(new) and not is_from_feed(old))
@@ -40,10 +40,10 @@ def revises(context: RoundContext, stored: StoredStory, fetched: Fetched) -> boo
         before = stored.page
         if not (before and before.lacks_part and len(before.parts) == len(fetched.page.parts)):
             return False
-    return _was_edited(context, stored, fetched)
+    return _was_edited(site, stored, fetched)
 
 
-def completes(context: RoundContext, stored: StoredStory, fetched: Fetched) -> bool:
+def completes(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
     old, new, page = stored.article, fetched.reading.article, fetched.page
     is_longer = len(new.body or "") > len(old.body or "")
     if is_from_feed(old) and not is_from_feed(new):
@@ -63,7 +63,7 @@ def completes(context: RoundContext, stored: StoredStory, fetched: Fetched) -> b
             and is_longer
             and (old.partial or containment(runs_in(old.body or ""), runs_in(new.body or "")) > _KEPT)
         )
-    return not new.partial and _was_partial(before, context.site)
+    return not new.partial and _was_partial(before, site)
 
 
 def _was_partial(page: Page, site: Site) -> bool:
@@ -74,14 +74,14 @@ def _was_partial(page: Page, site: Site) -> bool:
         return False
 
 
-def _was_edited(context: RoundContext, stored: StoredStory, fetched: Fetched) -> bool:
+def _was_edited(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
     """The old page is read again, so that a change of rules is no edit."""
     old, page = stored.article, stored.page
     try:
         if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it
-            comparable = old.rules == context.site.rules_version and context.site.script is None
+            comparable = old.rules == site.rules_version and site.script is None
             return comparable and extraction.is_edit(None, old, fetched.page, fetched.reading.article)
-        before = extraction.read_page(page, context.site.rules).article
+        before = extraction.read_page(page, site.rules).article
         return extraction.is_edit(page, before, fetched.page, fetched.reading.article)
     except MarkupError:
         return False

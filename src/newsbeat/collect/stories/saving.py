@@ -63,9 +63,9 @@ async def save_story(
         store.links.update([after_failure(link, "duplicate", RetryPolicy.DOUBTFUL, page.fetched)])
     else:  # the twin was read in the write itself, as another link may have changed it meanwhile
         stored = earlier if earlier and earlier.article == twin else StoredStory(twin, store.articles)
-        is_more = completes(context, stored, fetched)
+        is_more = completes(context.site, stored, fetched)
         if is_more or twin.id == article.id or (is_from_feed(twin) and not is_last_try):
-            if is_more or revises(context, stored, fetched):
+            if is_more or revises(context.site, stored, fetched):
                 await replace_article(context, twin, fetched, twin.revision if is_more else twin.revision + 1)
             return _after_renewal(context, link, twin, fetched, is_last_try)
         await _merge(context, stored, fetched)
@@ -90,7 +90,7 @@ def _add_if_new(
     if articles.add(article, as_kept(fetched), features.fingerprint(fetched.reading.passages), links):
         return None, True
     there = articles.get(article.id or "")
-    return there if there and (there.partial or is_from_feed(there)) else None, False
+    return there if there and (there.partial or there.imported or is_from_feed(there)) else None, False
 
 
 def _links_to(context: RoundContext, link: LinkRecord, article: Article, fetched: Fetched) -> list[LinkRecord]:
@@ -144,18 +144,28 @@ def settle_as(context: RoundContext, link: LinkRecord, article_id: str | None, a
 
 
 async def _merge(context: RoundContext, stored: StoredStory, fetched: Fetched) -> None:
-    """An AMP copy, a second page, a print view or a PDF differs without being an edit. The original replaces it."""
-    twin, new = stored.article, fetched.reading.article
-    lesser = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
-    lesser |= is_from_feed(new) or fetched.page.lacks_part or points_into_page(new.url)
-    lesser |= is_from_pdf(new) and not is_from_pdf(twin)
-    is_original = is_a_copy(twin, new) or (is_from_pdf(twin) and not is_from_pdf(new))
-    if not lesser and (is_original or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))):
+    twin, lesser = stored.article, is_lesser(fetched, stored.article)
+    if not lesser and is_original_of(fetched.reading.article, twin):
         await replace_article(context, twin, fetched, twin.revision)
-    elif not lesser and revises(context, stored, fetched):
+    elif not lesser and revises(context.site, stored, fetched):
         await replace_article(context, twin, fetched, twin.revision + 1)
         return
     context.progress.counts["duplicate"] += 1
+
+
+def is_lesser(fetched: Fetched, twin: Article) -> bool:
+    """An AMP copy, a second page, a print view or a PDF differs from its story without being an edit."""
+    new = fetched.reading.article
+    is_a_view = is_a_copy(new, twin) or (is_a_part(new.url, twin.url) and not is_a_copy(twin, new))
+    is_a_view |= is_from_pdf(new) and not is_from_pdf(twin)
+    return is_a_view or is_from_feed(new) or fetched.page.lacks_part or points_into_page(new.url)
+
+
+def is_original_of(new: Article, twin: Article) -> bool:
+    """Whether the stored `twin` is such a copy, which `new` replaces."""
+    if is_from_pdf(twin) and not is_from_pdf(new):
+        return True
+    return is_a_copy(twin, new) or (is_a_part(twin.url, new.url) and _opens_otherwise(twin, new))
 
 
 def _opens_otherwise(one: Article, other: Article) -> bool:

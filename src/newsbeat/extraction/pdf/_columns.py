@@ -166,7 +166,12 @@ def _is_justified(row: Row, around: list[Row], edges: tuple[float, float]) -> bo
     """Whether it is a few words of a sentence, spread from margin to margin."""
     fills = row[0].left - edges[0] < 3 * row[0].size and abs(row[-1].right - edges[1]) < 1.5
     runs_on = any(each[0].text[0].islower() for each in around)
-    return fills and runs_on and not any(" " in each.text for each in row[1:]) and any(each.text[0].isalpha() for each in row[1:])
+    return (
+        fills
+        and runs_on
+        and not any(" " in each.text for each in row[1:])
+        and any(each.text[0].isalpha() for each in row[1:])
+    )
 
 
 def _line_up(piece: Piece, before: Piece, other_before: Piece, other: Piece) -> bool:

@@ -107,9 +107,13 @@ def _hangs_on(word: Word, host: Word, *, is_lone: bool) -> bool:
 
 def _with_initials_joined(words: list[Word]) -> list[Word]:
     """A capital that is several lines high belongs to the first of them."""
-    letters = sorted((each for each in words if len(each.text) == 1 and each.text.isupper()), key=lambda each: -each.size)
+    letters = sorted(
+        (each for each in words if len(each.text) == 1 and each.text.isupper()), key=lambda each: -each.size
+    )
     for initial in letters[:_MOST_INITIALS]:
-        small = (each for each in words if each.size < initial.size / 2 and -2 < initial.y - each.y < 0.8 * initial.size)
+        small = (
+            each for each in words if each.size < initial.size / 2 and -2 < initial.y - each.y < 0.8 * initial.size
+        )
         beside = sorted((each for each in small if -3 < each.left - initial.right < each.size), key=lambda each: each.y)
         if beside and beside[-1].y - beside[0].y > beside[0].size:
             beside[0].text, beside[0].left = initial.text + beside[0].text, initial.left

@@ -19,7 +19,9 @@ _PAGE_NUMBER = re.compile(
     r"\s*(?:[页頁]|ページ|page)?[\W_]*|\W+(?:more|over)\W+",
     re.I,
 ).fullmatch
-_NAMES_ITS_PAGE = re.compile(r"(?:^|[|·•–—-] )(?:Page|Seite|P[aá]gina) \d+(?: \w{2,3} \d+| ?/ ?\d+)?(?:$| [|·•–—-])").search
+_NAMES_ITS_PAGE = re.compile(
+    r"(?:^|[|·•–—-] )(?:Page|Seite|P[aá]gina) \d+(?: \w{2,3} \d+| ?/ ?\d+)?(?:$| [|·•–—-])"
+).search
 _NOTE = re.compile(r"\d{1,2}[^\d|·•,]{15,}[^|·•]*\.$|[*†∗]").match
 
 Page = tuple[list[Row], float]  # with its height
@@ -64,7 +66,9 @@ class _Judge:
         count = 0
         for at, row in enumerate(rows[:_MOST_ROWS]):
             place = (row[0].y if at_top else self._height - row[0].y) / self._height
-            is_foot = not at_top and self._pages == 1 and place < _FOOT and self._is_far_below(rows[at:_MOST_ROWS + 1])
+            is_foot = (
+                not at_top and self._pages == 1 and place < _FOOT and self._is_far_below(rows[at : _MOST_ROWS + 1])
+            )
             is_near = place < _ZONE or (at == 0 and len(row) == 1 and row[0].text == str(self._page + 1))
             if not (is_near and (is_foot or self._is_running(row, place, at_top=at_top, is_outermost=at == 0))):
                 break

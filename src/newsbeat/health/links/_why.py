@@ -139,7 +139,7 @@ class _Lookup:
         """A link may have a key or an AMP suffix that was not typed. An article has a canonical address, and parts."""
         store = self._store
         for name in self._own:
-            articles = list(filter(self._is_of, islice(store.articles.latest(name), _SEARCHED)))
+            articles = list(filter(self._is_of, islice(store.articles.latest(name, with_imported=True), _SEARCHED)))
             if len(articles) == 1:  # some sites give all their stories one canonical address
                 return next(iter(store.links.get([articles[0].id or ""]).values()), None)
             for link in (*store.links.due(name, _END_OF_TIME, _SEARCHED), *store.links.dropped(name)):

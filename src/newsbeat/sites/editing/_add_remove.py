@@ -76,6 +76,12 @@ class SiteAdder:
                 return Added(candidate, file, new)
         raise UsageError(f'There is a site "{name}" already. To give it another start page, edit {file}')
 
+    def name_for(self, url: str) -> str:
+        """What `add` would call a new site that starts there."""
+        name = next(self._free_names(url, ""))
+        self._numbers.pop(name_from_address(url), None)  # no number is used up
+        return name
+
     def _free_names(self, url: str, title: str) -> Iterator[str]:
         former, plain = self._former.get(address_id(url)), name_from_address(url)
         title = "" if any(key.lower() in title.lower() for key in keys_in(url)) else title

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import nullcontext
 from datetime import datetime
 from functools import partial
 
-from newsbeat.records import Article, Entry, Page
+from newsbeat.records import IMPORTED_REVISION, Article, Entry, Page
 from newsbeat.store._interface import MOST_FOR_A_KEY
 from newsbeat.store._page_packing import PagePacker, unpacked
 from newsbeat.store.mongo._changes import change_mark, content_hash
@@ -25,6 +26,7 @@ from newsbeat.store.mongo._figures import MongoFigures
 from newsbeat.store.records._articles import Fingerprint, LinkRecord
 
 _BATCH = 200  # read at a time, each by a query of its own: a cursor that lies idle is closed by the server
+_COLLECTED: Document = {"imported": {"$in": [None, IMPORTED_REVISION]}}
 
 
 class MongoArticles:
@@ -48,14 +50,22 @@ class MongoArticles:
             self._pages.documents.put([self._pages.document(article, page)] if page else [])
             if old.revision < article.revision:
                 self._revisions.put([revision_document(old)])
-            if self._articles.change([_rewriting(old, all_fields(article) | change_mark(article), fingerprint)]):
-                return
+            with self._figures.leaving_day(old) if article.first_seen != old.first_seen else nullcontext():
+                if self._articles.change([_rewriting(old, all_fields(article) | change_mark(article), fingerprint)]):
+                    return
 
     def update(self, articles: Sequence[tuple[Article, Fingerprint]]) -> None:
         changes = [change for article, fingerprint in articles for change in _reextracting(article, fingerprint)]
         if self._articles.change(changes) < len(articles):
             earlier = (revision_document(article) for article, _ in articles)
             self._revisions.change([({"_id": each.pop("_id")}, each, {}) for each in earlier])
+
+    def put_earlier(self, article: Article, page: Page | None) -> None:
+        if page:
+            self._pages.documents.put([self._pages.document(article, page)])
+        else:
+            self._pages.documents.delete([revision_key(article.id, article.revision)])
+        self._revisions.put([revision_document(article)])
 
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
         values = dated("taken_down", since)
@@ -107,11 +117,13 @@ class MongoArticles:
             reached = found[-1]["number"]
             yield from self._articles.read("article", self._read, found)
 
-    def latest(self, site: str) -> Iterator[Article]:
-        return (one for each in self._backwards(site, ()) for one in self._articles.read("article", self._read, [each]))
+    def latest(self, site: str, *, with_imported: bool = False) -> Iterator[Article]:
+        found = self._backwards(site, (), with_imported)
+        return (one for each in found for one in self._articles.read("article", self._read, [each]))
 
-    def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
-        return ((each["_id"], each["passages"]) for each in self._backwards(site, ("passages", "number")))
+    def passages(self, site: str, *, with_imported: bool = False) -> Iterator[tuple[str, bytes]]:
+        found = self._backwards(site, ("passages", "number"), with_imported)
+        return ((each["_id"], each["passages"]) for each in found)
 
     def count(self) -> dict[str, int]:
         return self._figures.totals()
@@ -154,12 +166,13 @@ class MongoArticles:
                 return
             order = [("number", -1)]
 
-    def _backwards(self, site: str, fields: Sequence[str]) -> Iterator[Document]:
+    def _backwards(self, site: str, fields: Sequence[str], with_imported: bool) -> Iterator[Document]:
         reached, limit = 2**62, 1  # most rounds need to see only the last
+        which, index = ({}, "by_site") if with_imported else (_COLLECTED, "collected_by_site")
         while True:
-            condition = {"site": site, "number": {"$lt": reached}}
+            condition = {"site": site, "number": {"$lt": reached}, **which}
             found = self._articles.find(
-                condition, fields, sort=[("number", -1)], hint="by_site", limit=limit, batch_size=limit + 1
+                condition, fields, sort=[("number", -1)], hint=index, limit=limit, batch_size=limit + 1
             )
             yield from found
             if len(found) < limit:

@@ -5,12 +5,14 @@ written down before it is carried out, so that whoever next reads the figures fi
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
 from operator import itemgetter
 
 from newsbeat.errors import StoreError
+from newsbeat.records import Article
 from newsbeat.store.mongo._changes import Checkpoint, MongoChanges
 from newsbeat.store.mongo._collections import batches_of
 from newsbeat.store.mongo._database import Database, Document
@@ -56,6 +58,17 @@ class MongoFigures:
         while found := self._changes.changed(reached, head, ("site", "first_seen", "change"), _CHANGES_AT_ONCE):
             self.recount({(each["site"], each["first_seen"].date().isoformat()) for each in found})
             self._checkpoint.move_to(reached := found[-1]["change"])
+
+    @contextmanager
+    def leaving_day(self, article: Article) -> Iterator[None]:
+        """Around a change of its `first_seen`. Noted first in case of a kill, and again since a reader may count early."""
+        assert article.first_seen is not None
+        drop: Document = {"ids": [], "revisions": [], "days": [(article.site, article.first_seen.date().isoformat())]}
+        with self._database:
+            self._database["drops"].insert_one(dict(drop))
+        yield
+        with self._database:
+            self._database["drops"].insert_one(drop)
 
     def _caught_up(self) -> bool:
         """False for a user who may only read. If the server is away, the next read says so."""

@@ -19,6 +19,7 @@ INDEXES = {
     "articles": [
         IndexModel("number", name="by_arrival"),
         IndexModel(["site", "number"], name="by_site"),
+        IndexModel(["site", "imported", "number"], name="collected_by_site"),
         IndexModel(["keys", ("number", -1)], name="by_likeness"),
         IndexModel([("published", -1)], name="by_date"),
         IndexModel(["site", ("published", -1)], name="by_site_and_date"),
@@ -55,7 +56,7 @@ def _first_indexes(database: Database) -> None:
     database["progress"].update_one({"_id": "identity"}, {"$setOnInsert": {"value": token_hex(8)}}, upsert=True)
 
 
-MIGRATIONS: Steps = {1: _first_indexes, 2: lambda database: None}  # 2 holds what SQLite's format 3 does
+MIGRATIONS: Steps = {1: _first_indexes, 2: _first_indexes}  # 2 holds what SQLite's format 3 does
 
 
 def migrate(database: Database, migrations: Steps = MIGRATIONS, *, create: bool) -> bool:

@@ -12,6 +12,7 @@ from newsbeat.store._json_records import T, from_json, to_json
 from newsbeat.store._page_packing import PagePacker, unpacked
 from newsbeat.store.records._articles import PRUNED, Fingerprint, LinkRecord
 from newsbeat.store.sqlite._database import Database, as_column, as_text, as_time, as_written
+from newsbeat.store.sqlite._schema import COLLECTED
 from newsbeat.store.sqlite._tables import SqliteLinks, entry_from, entry_text
 from newsbeat.store.sqlite._tolerant_reader import TolerantReader
 
@@ -89,6 +90,13 @@ class SqliteArticles:
                     query = "UPDATE revisions SET record = ? WHERE article = ? AND revision = ?"
                     database.run(query, (to_json(article), *which))
 
+    def put_earlier(self, article: Article, page: Page | None) -> None:
+        database, which = self._database, (article.id, article.revision)
+        with database.transaction():
+            database.run("DELETE FROM pages WHERE article = ? AND revision = ?", which)
+            self._put_page(article, page, self._packer.pack(page) if page else None)
+            database.run("REPLACE INTO revisions VALUES (?, ?, ?)", (*which, to_json(article)))
+
     def mark_taken_down(self, article_id: str, since: datetime | None) -> None:
         self._database.run("UPDATE articles SET taken_down = ? WHERE id = ?", (as_text(since), article_id))
 
@@ -135,11 +143,11 @@ class SqliteArticles:
             after = rows[-1][0]
         return []
 
-    def latest(self, site: str) -> Iterator[Article]:
-        return _backwards(self.rows, site)
+    def latest(self, site: str, *, with_imported: bool = False) -> Iterator[Article]:
+        return _backwards(self.rows, site, with_imported)
 
-    def passages(self, site: str) -> Iterator[tuple[str, bytes]]:
-        return _backwards(self._passages, site)
+    def passages(self, site: str, *, with_imported: bool = False) -> Iterator[tuple[str, bytes]]:
+        return _backwards(self._passages, site, with_imported)
 
     def count(self) -> dict[str, int]:
         return dict(self._database.run("SELECT site, articles FROM totals WHERE articles"))
@@ -159,9 +167,10 @@ class SqliteArticles:
         self._database.run_for_each("INSERT OR IGNORE INTO likeness VALUES (?, ?)", rows)
 
 
-def _backwards(reader: TolerantReader[T], site: str) -> Iterator[T]:
+def _backwards(reader: TolerantReader[T], site: str, with_imported: bool) -> Iterator[T]:
     reached, limit = 2**62, 1  # most rounds need to see only the last
-    while rows := reader.rows("WHERE site = ? AND number < ? ORDER BY number DESC LIMIT ?", (site, reached, limit)):
+    which = "WHERE site = ?" if with_imported else f"INDEXED BY collected_by_site WHERE {COLLECTED} AND site = ?"
+    while rows := reader.rows(f"{which} AND number < ? ORDER BY number DESC LIMIT ?", (site, reached, limit)):
         reached, limit = rows[-1][0], min(limit * 8, _BATCH)
         yield from (record for _, record in rows if record is not None)
 

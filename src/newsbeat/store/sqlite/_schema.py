@@ -7,13 +7,15 @@ from collections.abc import Iterator, Mapping
 
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
-from newsbeat.records import ARTICLE_FIELDS, Trait
+from newsbeat.records import ARTICLE_FIELDS, IMPORTED_STORY, Trait
 from newsbeat.store._json_records import KINDS, SITES
 from newsbeat.store.sqlite._database import Database, as_column
 
 Steps = Mapping[int, tuple[str, ...]]
 
 APPLICATION_ID = 0x4E574254  # "NWBT"
+
+COLLECTED = f"imported IS NOT '{IMPORTED_STORY}'"  # a query must say it in these words to use the index
 
 # The part of format 2 that follows the articles: the sequence of changes, the figures and the search index. Triggers
 # keep it, so it is right however an article is written. These lists of columns are those of that format.
@@ -114,7 +116,8 @@ MIGRATIONS: Steps = {
         "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
         *_DERIVED,
     ),
-    3: (),  # `partial`, pages with later parts or with a feed's text, and the links that each site's listings showed
+    # `partial`, `imported`, pages with later parts or a feed's text, the links that listings showed, and captures
+    3: (),
 }
 
 
@@ -155,6 +158,7 @@ def _new_columns(database: Database) -> Iterator[str]:
             ((default,),) = database.run("SELECT quote(?)", [as_column(each.default)])
             affinity = "INTEGER" if each.form in ("integer", "flag") else "TEXT"
             yield f"ALTER TABLE articles ADD COLUMN {each.name} {affinity} DEFAULT {default}"
+        yield f"CREATE INDEX IF NOT EXISTS collected_by_site ON articles (site) WHERE {COLLECTED}"
         yield "DROP TRIGGER article_changed"
         watched = (each.name for each in added if Trait.PROVENANCE not in each.traits)
         yield _change_trigger([*_WATCHED, "site", *watched])
