@@ -234,6 +234,7 @@ def _add_crawl_flags(crawl: argparse.ArgumentParser) -> None:
     flag("--user-agent", metavar="TEXT", help="its product name is looked for in robots.txt")
     flag("--proxy", metavar="URL", help="default: $http_proxy or $https_proxy")
     flag("--ca-file", metavar="FILE", help="certificate authorities to trust beside the system's, as PEM")
+    flag("--browser", choices=["never", "auto", "always"], help="render pages in Chromium; auto: those that need it")
     flag("--verbose", action="store_true", help="name each page that fails")
 
 
