@@ -42,6 +42,7 @@ class Response:
         agent: str = "",
         max_size: int = USUAL_MAX_SIZE,
         rendered: bool = False,
+        original: "Response | None" = None,
     ) -> None:
         self.status = status
         self.headers: CIMultiDict[str] = CIMultiDict(headers)
@@ -52,6 +53,7 @@ class Response:
         self.private = private  # it came from a loopback or private address
         self.agent = agent  # our name, for directives that are meant for one robot
         self.rendered = rendered  # the body is the page as a browser drew it, not what the server sent
+        self.original = original  # of a rendered page: what the server sent
         self._max_size = max_size  # the limits on markup grow with it
 
     def __repr__(self) -> str:

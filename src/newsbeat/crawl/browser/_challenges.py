@@ -32,7 +32,9 @@ _SOLVERS = re.compile(
     r"//(?:challenges\.cloudflare\.com|[^/]*\.(?:awswaf|hcaptcha|captcha-delivery|arkoselabs)\.com|hcaptcha\.com)/|"
     r"/cdn-cgi/challenge-platform/|/recaptcha/(?:api|enterprise)|/\.within\.website/|/_Incapsula_Resource"
 ).search
-_VALUE = re.compile(r"[A-Za-z]*\d[A-Za-z\d]*").findall
+_WORD = re.compile(r"[A-Za-z\d]+").findall
+_DATE = re.compile(r"\b20\d\d[-/]?[01]\d[-/]?[0-3]\d\b")
+_SHORTEST_TOKEN = 8  # letters, where there is no digit
 _MOST_VALUES = 50
 
 
@@ -67,7 +69,8 @@ def is_same_page(url: str, other: str) -> bool:
 def carries_an_answer(url: str, given: Iterable[bytes]) -> bool:
     """Whether its query has a number or a token that the page worked out, as it is in nothing that it was given."""
     pairs = url.partition("#")[0].partition("?")[2].split("&")
-    values = [value for pair in pairs for value in _VALUE(unquote(pair.partition("=")[2] or pair))]
+    words = _WORD(_DATE.sub("", unquote(" ".join(pair.partition("=")[2] or pair for pair in pairs))))
+    values = [word for word in words if not word.isalpha() or len(word) >= _SHORTEST_TOKEN]
     unseen = {value.encode() for value in values[:_MOST_VALUES] if not _is_the_time(value)}
     for body in (path_of(url).encode(), *given):
         unseen = {value for value in unseen if value not in body}

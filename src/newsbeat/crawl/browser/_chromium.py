@@ -88,6 +88,12 @@ class Chromium:
             raise
         return chromium
 
+    @property
+    def description(self) -> str:
+        name = self.executable or "Playwright's Chromium"
+        sandbox = f"without its sandbox ({self.unsandboxed})" if self.unsandboxed else "in its sandbox"
+        return f"{name} {self.browser.version}, {sandbox}"
+
     async def _note_process(self) -> None:
         self._pid = next(pid for pid, kind in (await self._processes()).items() if kind == "browser")
         for argument in (await self._session.send("Browser.getBrowserCommandLine"))["arguments"]:

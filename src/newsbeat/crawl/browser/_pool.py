@@ -45,6 +45,9 @@ class BrowserPool:
                 self._stop_watching()
                 self._idle = asyncio.get_running_loop().call_later(IDLE_TIMEOUT, self._rest)
 
+    async def describe(self) -> str:
+        return (await self._running()).description
+
     async def close(self) -> None:
         if self._idle is not None:
             self._idle.cancel()

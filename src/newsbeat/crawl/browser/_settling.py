@@ -8,6 +8,8 @@ from newsbeat.crawl._shells import is_shell, may_be_shell
 from newsbeat.markup import Tree
 
 _SOME_TEXT, _MUCH_TEXT = 100, 1000  # characters outside the page frame
+_HEADLINE, _PARAGRAPH = 20, 150  # characters
+_LISTED_LINKS, _MOST_NODES = ":is(h2,h3,h4,li,td,article,main) a[href]:not(:is(nav,footer,aside) a)", 100
 
 
 class Fill(IntEnum):
@@ -18,16 +20,30 @@ class Fill(IntEnum):
 
 # Seconds of calm that end the wait.
 _CALM = {Fill.EMPTY: 3.0, Fill.THIN: 0.4, Fill.FULL: 0.25}
-_CALM_WITH_SOCKET = 1.5
+_CALM_WITH_SOCKET, _CALM_WHILE_EMPTY_BUT_ALIVE = 1.5, 8.0
 # The longest wait once a page shows that much: in seconds, and as a share of the timeout.
 _LONGEST = {Fill.EMPTY: (math.inf, 1.0), Fill.THIN: (12.0, 0.7), Fill.FULL: (5.0, 0.5)}
 _LONGEST_TIMER = 15.0
 
 
 def fill_of(tree: Tree, characters: int) -> Fill:
-    if is_shell(tree) or (characters < _SOME_TEXT and tree.css_first("h1,h2,h3,a[href],img") is None):
+    is_bare = characters < _SOME_TEXT and tree.css_first("h1,h2,h3,a[href],img") is None
+    if is_bare or (is_shell(tree) and not _has_content(tree)):
         return Fill.EMPTY
     return Fill.THIN if characters < _MUCH_TEXT or may_be_shell(tree) else Fill.FULL
+
+
+def seems_unfinished(tree: Tree, characters: int) -> bool:
+    """Whether it shows too little to be taken as it is, now that some of its data has failed to come."""
+    return characters < _MUCH_TEXT and (may_be_shell(tree) or not _has_content(tree))
+
+
+def _has_content(tree: Tree) -> bool:
+    """A linked headline, or a paragraph under a heading."""
+    if any(len(node.text().strip()) >= _HEADLINE for node in tree.css(_LISTED_LINKS)[:_MOST_NODES]):
+        return True
+    paragraphs = tree.css("p")[:_MOST_NODES] if tree.css_first("h1,h2") is not None else []
+    return any(len(node.text().strip()) >= _PARAGRAPH for node in paragraphs)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +53,7 @@ class Activity:
     text: int = 0  # a hash of it, less its digits
     working: bool = False  # it is being parsed, has a timer that is due, or asks its own site
     asks_others: bool = False
+    polling: bool = False  # it has any timer at all
     listening: bool = False  # on a WebSocket
 
 
@@ -66,6 +83,8 @@ class Settling:
             self._active_at = now
         self._texts.add(activity.text)
         calm = max(_CALM[self.fill], _CALM_WITH_SOCKET * activity.listening)
+        if self.fill is Fill.EMPTY and (activity.polling or activity.listening):
+            calm = _CALM_WHILE_EMPTY_BUT_ALIVE
         return now >= self._end() or now - self._active_at >= calm
 
     def _end(self) -> float:

@@ -13,14 +13,13 @@ from playwright.async_api import BrowserContext, CDPSession, Error, WebSocketRou
 
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._response import Response
-from newsbeat.crawl._shells import may_be_shell
 from newsbeat.crawl.browser import _challenges
 from newsbeat.crawl.browser._cache import ScriptCache
 from newsbeat.crawl.browser._chromium import MAX_MEMORY, Chromium
 from newsbeat.crawl.browser._job import Job
 from newsbeat.crawl.browser._policy import headers_of_result, is_file
 from newsbeat.crawl.browser._requests import Navigation, PageRequests
-from newsbeat.crawl.browser._settling import Activity, Fill, Settling, fill_of
+from newsbeat.crawl.browser._settling import Activity, Fill, Settling, fill_of, seems_unfinished
 from newsbeat.crawl.browser._sockets import PageSocket
 from newsbeat.crawl.browser._traffic import Traffic
 from newsbeat.errors import MarkupError
@@ -145,6 +144,7 @@ class Tab:
                 text=seen["hash"],
                 working=seen["working"] or asks_own,
                 asks_others=asks_others,
+                polling=seen["polling"],
                 listening=bool(self._traffic.sockets),
             )
             if settling.is_done(activity, time.monotonic() - began):
@@ -163,17 +163,15 @@ class Tab:
     def _checked(self, page: Response, characters: int) -> Response:
         """Raises CrawlError for a page that lacks its content because something that it needs could not be had."""
         job, traffic = self._job, self._traffic
-        if _challenges.is_known_challenge(page):
-            raise job.error(Failure.CHALLENGE, _challenges.REASON)
         fill = fill_of(page.tree, characters)
         if fill is Fill.EMPTY and traffic.waiting:
             reason = f"it needs {_shown(traffic.waiting[0])}, which did not answer within {job.options.timeout:g} s"
             raise job.error(Failure.TIMEOUT, reason)
-        for failure in sorted(traffic.failures, key=lambda each: (not job.is_own(each.ctx.url), not each.passing)):
-            is_partial = (
-                fill is Fill.THIN and failure.passing and job.is_own(failure.ctx.url) and may_be_shell(page.tree)
-            )
-            if fill is Fill.EMPTY or is_partial:
+        for failure in sorted(
+            traffic.failures.values(), key=lambda each: (not job.is_own(each.ctx.url), not each.passing)
+        ):
+            may_pass = failure.passing and job.is_own(failure.ctx.url)
+            if fill is Fill.EMPTY or (may_pass and seems_unfinished(page.tree, characters)):
                 reason = f"it stays blank without {_shown(failure.ctx.url)}: {failure.reason}"
                 if failure.status in (404, 410):  # which would say that the page itself is gone
                     raise job.error(Failure.BROWSER, reason)
@@ -196,11 +194,14 @@ class Tab:
             agent=options.agent,
             max_size=options.max_size,
             rendered=True,
+            original=job.document,
         )
         try:
             page.tree  # noqa: B018
         except MarkupError as error:
             raise job.error(Failure.MARKUP, str(error)) from None
+        if _challenges.is_known_challenge(page):
+            raise job.error(Failure.CHALLENGE, _challenges.REASON)
         return page
 
     async def _call(self, function: str, argument: float) -> Any:

@@ -19,7 +19,7 @@ class Traffic:
     def __init__(self, job: Job) -> None:
         self._job = job
         self.given = [job.document.url.encode(), job.document.body]  # all that the page has to go by
-        self.failures: list[CrawlError] = []
+        self.failures: dict[str, CrawlError] = {}  # by address, until it is asked for again
         self.waiting: list[str] = []
         self.sockets = 0
         self._bytes_left = _BYTES_PER_MAX_SIZE * job.options.max_size
@@ -34,6 +34,7 @@ class Traffic:
             raise CrawlError(Context(url), Failure.TOO_LARGE, "the page has made too many requests")
         self.receive(url, b"")
         self._counts[own] += 1
+        self.failures.pop(url, None)
 
     def receive(self, url: str, body: bytes) -> None:
         self._bytes_left -= len(body)
@@ -44,7 +45,7 @@ class Traffic:
 
     def fail(self, error: CrawlError) -> None:
         if len(self.failures) < MAX_REQUESTS:
-            self.failures.append(error)
+            self.failures[error.ctx.url] = error
 
     @contextmanager
     def waiting_for(self, url: str, upload: bytes = b"") -> Iterator[None]:

@@ -11,11 +11,12 @@
       const code = typeof callback === "function" ? Function.prototype.toString.call(callback) : String(callback);
       const action = typeof callback === "function" ? callback : () => (0, eval)(code);
       const wait = Number(delay) || 0;
-      const timer = { key: wait + code.slice(0, 200), due: now() + wait };
+      // A poll may vary its delay a little.
+      const timer = { key: Math.round(Math.log2(wait + 1)) + code.slice(0, 200), due: now() + wait };
       const id = set(() => {
         runs.set(timer.key, (runs.get(timer.key) ?? 0) + 1);
-        timer.due = now() + wait;
-        if (once || runs.get(timer.key) > 1) pending.delete(id);
+        if (once) pending.delete(id);
+        timer.hasRun = true;
         action.apply(window, rest);
       }, delay);
       pending.set(id, timer);
@@ -31,10 +32,17 @@
   }
   // read.js asks from a world of its own, which shares only the DOM with this one.
   addEventListener("newsbeat-timers", (question) => {
-    for (const { key, due } of pending.values()) {
-      if (due - now() <= question.detail && (runs.get(key) ?? 0) < REPEATS) return question.preventDefault();
+    for (const { key, due, hasRun } of pending.values()) {
+      if (due - now() <= question.detail && !hasRun && (runs.get(key) ?? 0) < REPEATS) question.preventDefault();
     }
   });
+  addEventListener("newsbeat-polls", (question) => pending.size && question.preventDefault());
+
+  // To another site, a download would begin as a navigation.
+  const click = HTMLElement.prototype.click;
+  HTMLAnchorElement.prototype.click = function () {
+    if (!this.hasAttribute("download")) click.call(this);
+  };
 
   Object.assign(window, { alert() {}, print() {}, confirm: () => false, prompt: () => null, open: () => null });
   // The driver would keep every message.

@@ -31,8 +31,8 @@
         }
       }
     }
-    const hasTimer = !dispatchEvent(new CustomEvent("newsbeat-timers", { detail: horizon, cancelable: true }));
-    return { characters, hash, working: hasTimer || document.readyState === "loading" };
+    const has = (name) => !dispatchEvent(new CustomEvent(`newsbeat-${name}`, { detail: horizon, cancelable: true }));
+    return { characters, hash, working: has("timers") || document.readyState === "loading", polling: has("polls") };
   }
 
   function isLeftOut(element) {

@@ -113,6 +113,10 @@ class Fetcher:
         ctx = _context(Context(response.url, public_only=public_only))
         return await self._rendering().render(response, ctx, options or self.options, may_follow)
 
+    async def try_browser(self) -> str:
+        """Renders a page that needs no request. Says which browser did, and if in its sandbox. Raises CrawlError."""
+        return await self._rendering().try_out(self.options)
+
     def _rendering(self) -> "Renderer":
         if self._renderer is None:
             from newsbeat.crawl.fetch._rendering import Renderer

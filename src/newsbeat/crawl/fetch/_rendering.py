@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _AT_ONCE_PER_HOST = 4  # requests of pages, which do not wait for the host's delay
 _LOOK_AGAIN_AFTER = 5.0  # seconds for which a missing browser is taken to be missing
+_TRIAL = "<h1>Trial</h1><script>document.title = 6 * 7</script>"
 
 
 class Follow(Protocol):
@@ -87,6 +88,13 @@ class Renderer:
                 raise CrawlError(ctx, Failure.OUT_OF_SCOPE, f"it redirects to {ended}")
             ctx.url = ended
         return drawn
+
+    async def try_out(self, options: Options) -> str:
+        ctx = Context("http://newsbeat.invalid/")
+        page = await self.render(Response(200, {"Content-Type": "text/html"}, _TRIAL, url=ctx.url), ctx, options, None)
+        if page.title != "42":
+            raise CrawlError(ctx, Failure.BROWSER, "it runs no scripts. A policy on this machine may forbid them")
+        return await self._browser(ctx).describe()
 
     async def _draw(self, document: Response, ctx: Context, options: Options, jar: CookieJar) -> Response | str:
         if _challenges.is_known_challenge(document):

@@ -239,7 +239,7 @@ class _CookieJars:
             found = {name: each for jar in self.of(request, identity) for name, each in jar.filter_cookies(url).items()}
             pairs = [f"{name}={each.coded_value}" for name, each in found.items()]
         taken = {pair.partition("=")[0].strip() for pair in given.split(";")}
-        kept = [pair for pair in pairs if pair.partition("=")[0] not in taken]
+        kept = [pair for pair in pairs if pair and pair.partition("=")[0] not in taken]
         return "; ".join([given, *kept] if given else kept)
 
     def keep(self, request: Request, identity: Hashable, url: URL, set_cookies: Sequence[str]) -> None:

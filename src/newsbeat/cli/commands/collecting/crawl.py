@@ -12,7 +12,18 @@ from newsbeat.cli.commands.collecting.crawl_output import Output, format_of, ope
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_progress
 from newsbeat.cli.terminal import FAILED, complain, counted
-from newsbeat.crawl import Context, Crawler, CrawlError, Credentials, Extender, Links, Options, Report, Response
+from newsbeat.crawl import (
+    Context,
+    Crawler,
+    CrawlError,
+    Credentials,
+    Extender,
+    Links,
+    Options,
+    Report,
+    Response,
+    browser_problem,
+)
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.text.sanitize import sanitize
 from newsbeat.urls.addresses import origin_of, typed_with_userinfo
@@ -68,6 +79,8 @@ class _Recorder(Extender):
 def run(arguments: Namespace) -> int:
     seeds = [_seed(text) for text in arguments.urls]
     options = _options(arguments, seeds)
+    if options.browser != "never" and (problem := browser_problem()):
+        raise UsageError(f"--browser cannot work: {problem}")
     path = None if arguments.output in (None, "-") else Path(arguments.output).expanduser()
     state = None if options.state_dir is None else Path(options.state_dir)
     resumed = state is not None and any(state.glob("*.db"))
@@ -120,6 +133,7 @@ def _options(arguments: Namespace, seeds: list[str]) -> Options:
         "user_agent": arguments.user_agent,
         "proxy": arguments.proxy,
         "ca_file": arguments.ca_file,
+        "browser": arguments.browser,
     }
     if not all(":" in line for line in arguments.header):
         raise UsageError("--header must look like 'Name: value'.")

@@ -29,6 +29,7 @@ _JSON_START = b'{"url": '
 _HEADERS_LEFT_OUT = ("content-encoding", "transfer-encoding", "content-length", "set-cookie")
 _GZIP_MEMBER = b"\x1f\x8b\x08"
 _WARC_TARGET = re.compile(rb"^WARC-Target-URI: (\S+)", re.M)
+_FOLLOWED = "Newsbeat-Followed-By"  # marks a response that is not a whole page without the next record
 _CHUNK = 1 << 16
 
 
@@ -154,6 +155,7 @@ class JsonLines:
             "title": page.title,
             "content_type": page.content_type or None,
             "size": len(page.body),
+            "rendered": page.rendered,
             "noindex": page.noindex,
             "depth": ctx.depth,
             "source_url": ctx.source_url,
@@ -184,21 +186,21 @@ class Warc:
         return _as_gzip_member(writer, writer.create_warcinfo_record("", facts))
 
     def record(self, ctx: Context, page: Response) -> bytes:
-        from warcio.statusandheaders import StatusAndHeaders
-
-        headers = [
-            (name, _encodable(value)) for name, value in page.headers.items() if name.lower() not in _HEADERS_LEFT_OUT
-        ]
-        head = StatusAndHeaders(
-            f"{page.status} {responses.get(page.status, 'OK')}",
-            [*headers, ("Content-Length", str(len(page.body)))],
-            protocol="HTTP/1.1",
-        )
+        """A rendered page is a conversion of the server's response, which comes before it."""
         writer = _warc_writer()
-        body = io.BytesIO(page.body)
-        return _as_gzip_member(
-            writer, writer.create_warc_record(ctx.url, "response", body, len(page.body), http_headers=head)
+        if page.original is None:
+            return _as_gzip_member(writer, _response_record(writer, ctx.url, page))
+        response = _response_record(writer, page.original.url.partition("#")[0], page.original)
+        response.rec_headers.add_header(_FOLLOWED, "conversion")
+        conversion = writer.create_warc_record(
+            ctx.url,
+            "conversion",
+            io.BytesIO(page.body),
+            len(page.body),
+            warc_content_type=page.headers["Content-Type"],
+            warc_headers_dict={"WARC-Refers-To": response.rec_headers["WARC-Record-ID"]},
         )
+        return _as_gzip_member(writer, response) + _as_gzip_member(_warc_writer(), conversion)
 
     def backwards(self, data: bytes) -> Iterator[tuple[int, str | None]]:
         start, found = len(data), None
@@ -207,6 +209,20 @@ class Warc:
                 yield (found := member)
         if not found and _GZIP_MEMBER.startswith(data[:3]) and len(data) < len(self.header()) + 20:
             yield 0, None
+
+
+def _response_record(writer: Any, url: str, page: Response) -> Any:
+    from warcio.statusandheaders import StatusAndHeaders
+
+    headers = [
+        (name, _encodable(value)) for name, value in page.headers.items() if name.lower() not in _HEADERS_LEFT_OUT
+    ]
+    head = StatusAndHeaders(
+        f"{page.status} {responses.get(page.status, 'OK')}",
+        [*headers, ("Content-Length", str(len(page.body)))],
+        protocol="HTTP/1.1",
+    )
+    return writer.create_warc_record(url, "response", io.BytesIO(page.body), len(page.body), http_headers=head)
 
 
 def _warc_writer() -> Any:
@@ -234,5 +250,8 @@ def _whole_member(data: bytes, start: int) -> tuple[int, str | None] | None:
         return None
     if not stream.eof or not first.startswith(b"WARC/"):
         return None
-    target = _WARC_TARGET.search(first.partition(b"\r\n\r\n")[0])
+    head = first.partition(b"\r\n\r\n")[0]
+    if f"\n{_FOLLOWED}:".encode() in head:
+        return None
+    target = _WARC_TARGET.search(head)
     return at - len(stream.unused_data), target[1].decode() if target else None
