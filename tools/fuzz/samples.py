@@ -67,11 +67,33 @@ _XML = [
     "<item>", "</item>", "<entry>", "<url>", "</url>", "<link/>", "<title>", "<guid>", "<content>", "<![CDATA[", "]]>",
     "<!--", '<!DOCTYPE a [<!ENTITY e "&e;&e;">]>', "&e;", '<?xml version="1.0" encoding="utf-16"?>', "<outline ",
 ]  # fmt: skip
+# pdfium finds the objects without a table of their places, and a stream's end without its length.
+PDF = """%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Kids[3 0 R 6 0 R]/Count 2/MediaBox[0 0 595 842]/Resources<</Font<</F 5 0 R>>>>>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R>> endobj
+4 0 obj <<>> stream
+CONTENT
+endstream endobj
+5 0 obj <</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>> endobj
+6 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R/Rotate 90>> endobj
+trailer <</Root 1 0 R>>
+%%EOF
+"""
+_COLUMN = "(the ferry left the harbour early on Mon-) '\n(day, and nobody could say why.) '\n" * 3
+_CONTENT = f"""BT /F 18 Tf 12 TL 60 760 Td\n(Ferry leaves early) Tj\n/F 10 Tf 0 -20 Td\n(Berlin, 4 March 2026) '
+0 -20 Td\n{_COLUMN}240 72 Td\n{_COLUMN}-240 -30 Td\n(Pier) Tj 99 0 Td (12) Tj\n0 -550 Td\n(Page 1) Tj\nET"""
+_OPERATORS = [
+    "\n/F 6 Tf\n", "\n/F 40 Tf\n", "\n/F 0 Tf\n", "\n4 Ts (1) Tj 0 Ts\n", "\n(\\225 ) Tj\n", "\n(1. ) '\n",
+    "\n(-) '\n", "\n0 1 -1 0 300 300 Tm\n", "\n80 0 Td\n", "\n-80 9 Td\n", "\n3 Tc\n", "\n(\\255) '\n",
+    "\n(A) Tj\n", "\n(03/04/26) '\n",
+]  # fmt: skip
 SEEDS = {
     "markup": ["<p><b x=#>x", "<table><tr><td>x", "<svg><g>", "<li><div>x</div>", "<a x=#><div></a>"],
     "page": _PAGES, "listing": [_LISTING], "feed": _FEEDS, "sitemap": _SITEMAPS, "list": _LISTS, "date": _DATES,
+    "pdf": [_CONTENT, PDF.replace("CONTENT", _CONTENT)],
 }  # fmt: skip
 PIECES = {
     "markup": _HTML, "page": _HTML, "listing": _HTML, "feed": _XML, "sitemap": _XML, "list": [*_XML, *',;\t"\n'],
-    "date": VALUES,
+    "date": VALUES, "pdf": _OPERATORS,
 }  # fmt: skip

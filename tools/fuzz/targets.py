@@ -8,6 +8,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
+import samples
+
 from newsbeat.collect.listings.request import discover
 from newsbeat.crawl import Response
 from newsbeat.discovery.date_window import window_of
@@ -18,9 +20,11 @@ from newsbeat.extraction._reading import extract, read_page, slim_page
 from newsbeat.extraction._rules import Rules, layout_hashes
 from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import find_dates, parse_date
+from newsbeat.extraction.pdf._conversion import as_html
+from newsbeat.extraction.pdf._format import PdfError, is_pdf
 from newsbeat.markup._limits import check_limits
 from newsbeat.markup._precheck import passes_precheck
-from newsbeat.records import Entry
+from newsbeat.records import Entry, Page
 from newsbeat.sites import LinkRules
 from newsbeat.sites.lists import read_list
 from newsbeat.store import ListingRef, Role
@@ -78,12 +82,26 @@ def page(data: bytes) -> None:
     is_edit(None, replace(article, title="Another title"), slim, article)
 
 
+def pdf(data: bytes) -> None:
+    """The input is a page's content, or a whole file. It is read here, since the child would hide a fault of ours."""
+    try:
+        html = as_html(data if is_pdf(data) else samples.PDF.encode().replace(b"CONTENT", data))
+    except PdfError:
+        return
+    stored = Page(URL, html, NOW, 1, Entry(URL, "Ferry leaves early (PDF)", of_link=True))
+    for markdown in (False, True):
+        check_storable((article := read_page(stored, RULED, markdown=markdown).article).to_dict())
+    if article.published:
+        datetime.fromisoformat(article.published).astimezone(UTC)
+    assert not is_edit(stored, article, stored, replace(article))
+
+
 def listing(data: bytes) -> None:
     response = Response(200, {"Content-Type": "text/html"}, data, url=URL)
     check_storable([response.title, [(link.url, link.text) for link in response.links]])
     window = window_of(NOW, 7 * 86400, NOW if len(data) % 2 else None)
     with suppress(MarkupError):
-        findings = discover(response, Search(ListingRef(URL, Role.START), LinkRules(), Scope([URL]), window, ends=()))
+        findings = discover(response, Search(ListingRef(URL, Role.START), LinkRules(), Scope([URL]), window))
         for found in findings.stories.values() if findings else ():
             check_storable([found.url, found.text, found.entry and found.entry.to_dict()])
             assert found.entry is None or Entry.from_dict(found.entry.to_dict()) == found.entry
@@ -107,5 +125,5 @@ def date(data: bytes) -> None:
 
 TARGETS = {
     "markup": markup, "page": page, "listing": listing, "feed": listing, "sitemap": listing, "list": list_of_sites,
-    "date": date,
+    "date": date, "pdf": pdf,
 }  # fmt: skip

@@ -51,7 +51,7 @@ def links_on(page: Response) -> dict[str, LinkContext]:
         if (seen := by_href.get(href)) is None:
             if not (url := resolve(href)):
                 continue
-            url = without_tracking(url) + (route_of(href) if getattr(page, "rendered", False) else "")
+            url = without_tracking(url) + (route_of(href) if page.rendered else "")
             seen = by_href[href] = links_shown.setdefault(address_id(url), LinkContext(url, in_menu=True))
         if place not in buried and len(text := _text_of(node)[:_LONGEST_TEXT]) > len(seen.text):
             seen.text, nodes[seen.url] = text, node

@@ -10,12 +10,13 @@ from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.discovery import link_words as named
-from newsbeat.markup import Node, tidy
+from newsbeat.markup import Node, Tree, tidy
 from newsbeat.text.minhash import words_in
-from newsbeat.urls.addresses import path_of
+from newsbeat.urls.addresses import address_id, path_of, resolve
 
 _PDF_ADDRESS = re.compile(r"\.pdf(?:$|[;/&])|[?&](?:format|type|output)=pdf\b", re.I).search
 _FILE_ADDRESS = re.compile(r"download|attachment|getfile|showfile|[/=]files?\b|[/=]pdfs?\b|blob", re.I).search
+_IN_VIEWER = re.compile(r"[?&](?:file|url)=([^&]+\.pdf)(?:&|$)", re.I).search
 _CASE = re.compile(r"\w\.?\)? (?:v|vs|c|gegen|contre)\.? \w|^(?:In re|Re) [A-Z]").search
 _NUMBERED = re.compile(
     r"(?:release|mitteilung|communiqué|comunica[dt]o|statement|judge?ment|urteil)\D{0,20}\d", re.I
@@ -26,6 +27,8 @@ _HEADINGS = ("h2", "h3", "h4", "h5", "dt")
 _TITLES = "h2,h3,h4,h5,h6,[class*=title i],[class*=headline i]"
 _LEVELS, _SIBLINGS = 5, 12
 _LONGEST_ROW, _LONGEST_HEADLINE = 1200, 300  # characters
+_MOST_LINKS = 300
+_MOST_OWN_TEXT = 160  # bytes: a date, and a line that points to the file
 _ALIKE = 2  # stories in one folder, which speak for a third with a short name
 
 
@@ -62,6 +65,25 @@ def may_lead_to_pdf(url: str, text: str, node: Node) -> bool:
     return "download" in node.attrs or (
         _FILE_ADDRESS(url) is not None and not url.endswith(("/", ".html")) and "=" in url
     )
+
+
+def attached_pdf(tree: Tree, url: str, body: str) -> str | None:
+    """The address of the PDF that a page links to or embeds, if it has only one and next to no text of its own."""
+    found: dict[str, str] = {}
+    for node in islice(tree.css("a[href],embed[src],iframe[src],object[data]"), _MOST_LINKS):
+        attributes, text = node.attributes, _text_of(node)
+        target = resolve(url, attributes.get("href") or attributes.get("src") or attributes.get("data") or "")
+        if target and node.tag == "iframe" and (shown := _IN_VIEWER(target)):
+            target = resolve(target, unquote(shown[1]))
+        if (
+            target
+            and may_lead_to_pdf(target, text, node)
+            and not _is_standing(target, extraction.without_file_notes(text))
+        ):
+            found.setdefault(address_id(target), target)
+            body = body.replace(text, "", 1)
+    found.pop(address_id(url), None)
+    return next(iter(found.values())) if len(found) == 1 and len(body.encode()) < _MOST_OWN_TEXT else None
 
 
 class PdfJudge:

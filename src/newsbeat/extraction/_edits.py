@@ -78,6 +78,8 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
         return False
     if is_from_pdf(old) and is_from_pdf(new):
         return _is_another_file(old, new)
+    if is_from_pdf(old) and len(new.body or "") < _APPEAL:
+        return False  # it is the page that the PDF was attached to, and the file could not be had
     if old_page is None:
         return not new.paywalled and _has_lost_words(_Version(new_page, old), _Version(new_page, new), new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)

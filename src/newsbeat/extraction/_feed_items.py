@@ -39,6 +39,7 @@ _CORE = "link guid id loc title pubdate published issued date updated modified l
 _FIELDS = {
     **{("core", name): name for name in _CORE.split()},
     **{("dc", name): name for name in ("creator", "author", "subject", "date", "issued", "modified")},
+    ("core", "enclosure"): "enclosure",
     ("dc", "title"): "othertitle",
     ("news", "title"): "title",
     ("news", "publication_date"): "publication_date",
@@ -258,6 +259,10 @@ def _unescaped(text: str) -> str:
 
 def _by_attributes(field: str, given: Mapping[str, str]) -> tuple[str, str]:
     """The field that an element with these attributes fills, and its value if they hold it."""
+    if field == "enclosure" or (field == "link" and given.get("rel") == "enclosure"):
+        href = given.get("url") or given.get("href", "")
+        is_pdf = "pdf" in given.get("type", "").lower() or href.lower().endswith(".pdf")
+        return ("enclosure", href) if is_pdf else ("unused", "")
     if field == "link" and given.get("rel", "alternate").lower().rpartition("/")[2] != "alternate":
         return "unused", ""
     if field == "link" and "href" in given:

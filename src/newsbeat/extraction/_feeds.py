@@ -159,7 +159,8 @@ def _entry(item: Item, base: str | None, *, has_text: bool = False) -> Entry | N
 
     hrefs = texts("origlink", "link", "loc", "otherlink")
     if not hrefs or (hrefs[0].endswith("/") and _FRONT_PAGE(hrefs[0])):
-        hrefs = [text for text in texts("guid", "id") if text.startswith(("http://", "https://"))] or hrefs
+        ids = [text for text in texts("guid", "id") if text.startswith(("http://", "https://"))]
+        hrefs = texts("enclosure") or ids or hrefs
     url, title = address_in(hrefs[0], base) if hrefs else None, clean(next(iter(texts("title", "othertitle")), ""))
     published = _moment(texts("pubdate", "published", "publication_date", "issued", "date"))
     summary, content = (_html_of(item, name) for name in ("summary", "content")) if has_text else ("", "")

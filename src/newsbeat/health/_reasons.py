@@ -75,6 +75,7 @@ _REASONS = {
     "kills_the_process": "Reading the page ended the process, so it is left alone",
     PAYWALL: "A paywall cuts its text off",
     SUMMARY_ONLY: "Its feed gives only a summary, and no page has more",
+    "pdf_in_part": "Some pages of its PDF are scanned or damaged, or lie beyond the limit on pages or text",
     "part_postponed": "Its other pages were left for a later round",
     "part_too_many": "It has more pages than are fetched",
     "part_missing": "One of its pages is missing",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from statistics import median
 
@@ -91,9 +91,12 @@ def _trimmed(rows: list[Row], first: int, end: int, x: float) -> tuple[int, int]
         first = at
     last = max((at for at in range(first, end) if rows[at][-1].left >= x), default=end)
     if below := next((at for at in bands if last < at <= last + 3), None):
-        goes_on = _sides(rows[first:end], x)[1][0][0].text[0].islower() and rows[end - 1][0].text[-1] not in ".!?"
-        is_done = not goes_on or size_of(rows[end - 1][0].text) < _PROSE
-        if is_done and (end < len(rows) or end - below <= 4):
+        left, right = _sides(rows[first:below], x)
+        if right[0][0].text[0].islower():  # it goes on from the last line of the column before
+            is_done = bool(left) and left[-1][-1].text[-1] not in ".!?" and len(left) <= len(right) + 3
+        else:
+            is_done = end < len(rows) or end - below <= 2
+        if is_done:
             end = below
     return first, end
 
@@ -102,12 +105,14 @@ def _are_columns(left: list[Row], right: list[Row]) -> bool:
     """As against a table, whose cells begin together."""
     if len(left) < 2 or not right:
         return False
-    inner = [row[-1] for row in left], [row[0] for row in right]
+    inner = [_beside_gutter(row[::-1]) for row in left], [_beside_gutter(row) for row in right]
     prose = [_is_prose(side) for side in inner]
     if not any(prose):
         return False
     if all(prose):
         return not _begin_together(*inner)
+    if prose[0] and inner[1][0].text[0].islower() and inner[0][-1].text[-1] not in ".!?" and len(left) > len(right) + 3:
+        return True  # the last lines of the text
     text, beside = inner if prose[0] else inner[::-1]
     if len(beside) < 2 or len(text) < 3:
         return False
@@ -117,11 +122,23 @@ def _are_columns(left: list[Row], right: list[Row]) -> bool:
     return sum(round(each.y) in openings for each in beside) < len(beside) / 2 and len(text) > len(beside)
 
 
+def _beside_gutter(pieces: Row) -> Piece:
+    """The first of these, with the single words after it that may be of one justified line."""
+    run = pieces[:1]
+    for before, piece in pairwise(pieces):
+        gap = max(piece.left - before.right, before.left - piece.right)
+        if gap > _TAB * piece.size or (" " in piece.text and " " in before.text) or piece.text[0].isdigit():
+            break
+        run.append(piece)
+    run.sort(key=lambda each: each.left)
+    return replace(run[0], text=" ".join(each.text for each in run), right=run[-1].right) if run[1:] else run[0]
+
+
 def _is_prose(pieces: list[Piece]) -> bool:
     """Whether many of its lines are full, and go on in the next."""
-    start, end = min(each.left for each in pieces), max(each.right for each in pieces)
+    width = sorted(each.right - each.left for each in pieces)[-1 - len(pieces) // 8]
     least = _PROSE if len(pieces) < 8 else _NARROW
-    full = [each for each in pieces if size_of(each.text) >= least and each.right > start + 0.7 * (end - start)]
+    full = [each for each in pieces if size_of(each.text) >= least and each.right - each.left > 0.7 * width]
     if len(pieces) < 3:
         return bool(full) and (pieces[0].text[0].islower() or pieces[-1].text[0].islower())
     runs_on = sum(not (each.text[0].isupper() or each.text[0].isdigit()) for each in pieces)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date, datetime
 
 from newsbeat.extraction._document import Document, Found
@@ -44,6 +45,7 @@ def dateline_in(text: str, conventions: Conventions, label: str = "") -> tuple[M
 
     `label` is what stands before it in another cell or line. A date in a sentence is some event's.
     """
+    conventions = replace(conventions, order=conventions.order or "DMY")  # for now; see `_settled`
     if not (dates := find_dates(text, conventions)) or dates[0][0].guess in (Guess.YEAR, Guess.DAY):
         return None
     if len(text) <= _LONGEST_LINE:
@@ -68,7 +70,7 @@ def published(document: Document, shown: Iterator[Moment]) -> Found[str] | None:
     others = list(_other_dates(document))
     for moment in shown:
         if settled := _settled(moment, [each for each, _ in others], document.conventions):
-            fed = others[0][0] if others and others[0][1] == "feed" else None
+            fed = others[0][0] if others and others[0][1] in ("feed", "link") else None
             if fed and not settled.has_time and fed.value.date() == settled.value.date():
                 break  # the feed knows the time too
             return Found(settled.iso, "pdf")
@@ -93,7 +95,7 @@ def _other_dates(document: Document) -> Iterator[tuple[Moment, str]]:
     if entry and (fed := entry.published):
         moment = Moment(fed, fed.tzinfo is not None or fed.time() != datetime.min.time())
         if moment.is_plausible(conventions.now):
-            yield moment, "feed"
+            yield moment, "link" if entry.of_link else "feed"
     if in_address := date_in_address(document.url, conventions):
         yield in_address, "address"
     if made := _CREATED(document.meta.get("pdf:created")):

@@ -17,6 +17,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _SHIFT = 0.6  # of the type's size, by which a superscript is raised at most
 _MOST_INITIALS = 5
 _IS_MARKER = re.compile(MARKER).fullmatch
+_SURE_BULLET = re.compile(f"[{BULLETS}]").match
 _SECTION_NUMBER = re.compile(r"\d\d?(?:\.\d\d?)*").fullmatch
 _RAISED = str.maketrans("0123456789", SUPERSCRIPTS)
 _ACCENTS = dict(
@@ -33,6 +34,7 @@ _IS_WIDE = re.compile(f"[{_WIDE}]").match
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LEFT_TO_RIGHT = re.compile(r"L(?:[LN .]*[LN])?|N(?:\.?N)*%?")  # in a row's kinds of character
 _BACKWARDS = re.compile(r"R(?:[RN .]*R)?")
+_ALEF_LAM = re.compile("([\u0622\u0623\u0625\u0627][\u0653-\u0655]?)(\u0644)")
 _MIRRORED = str.maketrans("()[]", ")(][")
 
 
@@ -134,6 +136,8 @@ def _parted(row: list[Word], from_the_right: bool) -> list[list[Word]]:
         last = merged[-1] if merged else []
         text = "".join(word.text for word in (last[::-1] if from_the_right else last)) if len(last) < 5 else ""
         reach = 4 if _IS_MARKER(text) else 1.7 if _SECTION_NUMBER(text) and part[0].bold else 0
+        if len(merged) > 1 and len(merged[-2]) == 1 and not _SURE_BULLET(text):
+            reach = 0  # it may end a justified line, beside the next column
         if reach and max(part[0].left - last[-1].right, last[0].left - part[-1].right) < reach * part[0].size:
             merged[-1] = part + last if from_the_right else last + part
         else:
@@ -145,7 +149,7 @@ def _is_stretched(row: list[Word], gaps: list[float], at: int) -> bool:
     """Whether a gap is one of the equal spaces in a justified line."""
     beside = (each for each in (at - 1, at + 1) if 0 <= each < len(gaps) and row[each].spaced)
     is_text = row[at].spaced and not (row[at].text[0].isdigit() and row[at + 1].text[0].isdigit())
-    return is_text and any(abs(gaps[each] - gaps[at]) < 0.15 for each in beside)
+    return is_text and any(abs(gaps[each] - gaps[at]) < 0.3 for each in beside)
 
 
 def _piece(words: list[Word], from_the_right: bool) -> Piece:
@@ -179,6 +183,7 @@ def _space_in(words: list[Word]) -> float:
 
 def _in_logical_order(units: list[str], from_the_right: bool) -> str:
     """Undoes the bidirectional algorithm, for one level of embedding."""
+    units = [_ALEF_LAM.sub(r"\2\1", unit) for unit in units]  # pdfium may turn the letters of this ligature round
     units = [each for unit in units for each in ([unit] if _RIGHT_TO_LEFT.match(unit) else unit)]
     kinds = "".join(map(_kind_of, units))
     for run in (_LEFT_TO_RIGHT if from_the_right else _BACKWARDS).finditer(

@@ -200,7 +200,7 @@ def _has_room(line: Line, after: Line) -> bool:
 
 
 def _is_short(line: Line, after: Line, habits: _Habits, *, ends: bool) -> bool:
-    if size_of(line.text) < 18 or _share(line) < 0.4:
+    if (size_of(line.text) < 18 and line.end - line.start < 10 * line.cells[0].size) or _share(line) < 0.4:
         return True
     return _has_room(line, after) and not habits.is_ragged and (ends or _share(line) < 0.75)
 

@@ -9,7 +9,9 @@ _NOTE = re.compile(
     r"\s*\(?(?:link )?opens in (?:a )?new (?:window|tab)\)?",
     re.I,
 )
-_NOTE_AT_END = re.compile(rf"(?:[\s,|·:/–—-]{{1,4}}(?:{_DETAIL}|download))+[\s.]*\Z|\.pdf\Z", re.I)
+_NOTE_AT_END = re.compile(
+    rf"(?<! in| to| as| of| on)(?:[\s,|·:/–—-]{{1,4}}(?:{_DETAIL}|download))+[\s.]*\Z|\.pdf\Z", re.I
+)
 _NOTE_AT_START = re.compile(
     r"\A(?:(?:pdf|download)\s?[:|–—-]\s*|PDF\s+(?=[A-ZÀ-Þ])|[^\w\"'“„«‘¿¡(\[（「『【$€£#]+)", re.I
 )
@@ -55,7 +57,8 @@ _INSTITUTION = re.compile(
     re.I,
 ).fullmatch
 _STANDING = re.compile(
-    r"(?:\S+ ){0,4}(?:rate ?cards?|(?:advertising|ad|subscription) (?:rates|prices)|media ?(?:kit|pack|dat[ae]n?)|"
+    r"(?P<before>(?:\S+ ){0,4}?)(?:rate ?cards?|(?:advertising|ad|subscription) (?:rates|prices)|media ?(?:kit|pack|"
+    r"dat[ae]n?)|"
     r"price ?list|(?:application|registration|order|request|complaints?|claim|consent|entry|booking|nomination|"
     r"membership|feedback|declaration|accreditation|subscription) forms?|terms (?:and|&|of) (?:conditions|use|service|"
     r"sale|business)|"
@@ -69,6 +72,7 @@ _STANDING = re.compile(
     r"formula(?:ire|rio?) |antrag auf ).*",
     re.I,
 ).fullmatch
+_HAS_VERB = re.compile(r" (?:\w+(?:[^s\W]s|ed)|to|will|new|on|over) |^\w+[^s\W]s \w", re.I).search
 _LONGEST = 300
 
 
@@ -93,11 +97,8 @@ def is_only_an_offer(text: str) -> bool:
 
 def is_standing_file(name: str) -> bool:
     """Whether it names a rate card, a form, terms or the like. A headline that speaks of one has a verb."""
-    return len(name) < _LONGEST and bool(_STANDING(name)) and not _tells_of_one(name)
-
-
-def _tells_of_one(name: str) -> bool:
-    return bool(re.match(r"(?:\S+ ){1,3}?(?:[a-z]+(?:[^s\W]s|ed)(?<!ions)(?<!ices)|to|will|new) ", name))
+    found = _STANDING(name) if len(name) < _LONGEST else None
+    return found is not None and not _HAS_VERB(found["before"] or "")
 
 
 def is_label(text: str) -> bool:

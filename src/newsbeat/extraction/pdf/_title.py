@@ -1,6 +1,7 @@
 """A PDF's title, from the type of its opening lines, its metadata, and what it was linked or listed as."""
 
 import re
+from itertools import takewhile
 from typing import NamedTuple
 
 from newsbeat.extraction._document import Found
@@ -20,6 +21,8 @@ _MADE_BY_A_PROGRAM = re.compile(
 _CONTACT = re.compile(
     r"@|www\.|https?:|\b(?:tel|fax|phone|telefon|contact|kontakt)\b\.?:|\d[\d ()/-]{9,}\d", re.I
 ).search
+
+_NUMBERED = re.compile(r"(?:\d(?:\.\d)*|[IVX]+\.)\.? [A-ZÀ-Þ]").match  # as a section is
 
 
 class Opening(NamedTuple):
@@ -77,7 +80,7 @@ def _score(opening: list[Opening], at: int, name: str, stated: str) -> float:
     score -= min(above, 2) * (0.9 if passage.size < 1.5 else 0.5) + 0.005 * at
     if phrases.names_an_institution(text):
         score -= 1.2 + _prominence(passage) / 2 + 1.2 * _agreement(text, stated)
-    score -= 0.5 * bool(_CONTACT(text))
+    score -= 0.5 * bool(_CONTACT(text)) + 0.6 * bool(_NUMBERED(text))
     return score - (1.2 if _is_above_the_heading(opening, at) else 0)
 
 
@@ -89,16 +92,17 @@ def _prominence(passage: Opening) -> float:
 
 def _is_above_the_heading(opening: list[Opening], at: int) -> bool:
     """Whether a label, an address or a date parts it from another heading above the text, as one does a letterhead."""
-    is_parted, is_brief = False, word_count(opening[at].text) < 5 or opening[at].text.isupper()
-    for each in opening[at + 1 :]:
-        if each.is_prose:
-            break
-        is_a_heading = _may_be_title(each) and _prominence(each) >= 0.8 and word_count(each.text) >= 3
-        if is_a_heading and (
-            is_parted or (word_count(opening[at].text) < 4 < word_count(each.text) and each.size > 1.25)
-        ):
-            return not each.text.endswith((".", "。"))
-        is_parted |= phrases.is_label(each.text) or (is_brief and (each.is_a_date or bool(_CONTACT(each.text))))
+    passage, is_labelled, is_parted = opening[at], False, False
+    if (words := word_count(passage.text)) > 5 and not passage.text.isupper():
+        return False
+    for each in takewhile(lambda each: not each.is_prose, opening[at + 1 :]):
+        is_a_heading = _may_be_title(each) and not _NUMBERED(each.text) and not each.text.endswith((".", "。"))
+        if is_a_heading and (own := word_count(each.text)) >= 3 and _prominence(each) >= 0.8:
+            is_longer = own > max(words, 3) and each.size >= _LARGER
+            if is_labelled or (is_longer and (is_parted or (words < 4 and each.size > 0.72 * passage.size))):
+                return True
+        is_labelled |= phrases.is_label(each.text) and not phrases.after_label(each.text)
+        is_parted |= each.is_a_date or bool(_CONTACT(each.text))
     return False
 
 

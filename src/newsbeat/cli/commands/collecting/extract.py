@@ -13,13 +13,13 @@ from newsbeat.cli.opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli.site_names import start_address
 from newsbeat.cli.terminal import as_text, complain, say, say_json, say_table, wrapped
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
-from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, lone_page, read_page
+from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, is_pdf, lone_page, pdf_page, read_page
 from newsbeat.markup import USUAL_MAX_SIZE
-from newsbeat.records import EXTRACTED, Article, Page
+from newsbeat.records import EXTRACTED, Article, Page, is_from_pdf
 from newsbeat.sites import Home, Site, unknown_site
 from newsbeat.urls.addresses import has_scheme, host_of, redact, typed, typed_with_userinfo
 
-_SAVED_PAGE = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".webarchive", ".gz")
+_SAVED_PAGE = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".webarchive", ".gz", ".pdf")
 
 
 def run(arguments: Namespace) -> int:
@@ -34,6 +34,8 @@ def run(arguments: Namespace) -> int:
     rules = replace(rules, fields={**rules.fields, **tried})
     if saved is None:
         page = _fetched(typed_with_userinfo(given), site, rules)
+    elif is_pdf(saved[0]):
+        page = pdf_page(saved[0], url, Clock().now(), None)
     elif (page := lone_page(saved[0], url, saved[2], rules, site.max_size if site else USUAL_MAX_SIZE)).lacks_part:
         complain("This is one page of several. Give the story's address in place of the file to have them joined.")
     vouched = site is not None and site.links.is_article(page.url)
@@ -45,6 +47,8 @@ def run(arguments: Namespace) -> int:
         say_json(reading.article.to_dict(), indent=2)
     else:
         _say_with_sources(reading.article)
+    if tried and is_from_pdf(reading.article):
+        complain("Rules are for web pages, and were not applied to this PDF.")
     for field in rules.missed(reading.article):
         complain(f'The "{field}" rule gave nothing on this page.')
     if why := reading.refusal:
@@ -69,7 +73,7 @@ def _tried_rules(texts: list[str]) -> dict[str, tuple[str, ...]]:
 
 
 def _saved_page(given: str) -> tuple[bytes, str, datetime] | None:
-    """Its UTF-8, its address if it tells, and when it was saved, from which "2 hours ago" is counted."""
+    """Its UTF-8 or a PDF's bytes, its address if it tells, and when it was saved, which "2 hours ago" needs."""
     now = Clock().now()
     if given == "-":
         data, saved = sys.stdin.buffer.read(), now
@@ -81,6 +85,8 @@ def _saved_page(given: str) -> tuple[bytes, str, datetime] | None:
             raise UsageError(f"{given} cannot be read: {error.strerror}.") from None
     else:
         return None
+    if is_pdf(data):
+        return data, "", saved
     page = read_saved_page(data, "The input" if given == "-" else given)
     return page.utf8, page.url, page.saved or saved
 
