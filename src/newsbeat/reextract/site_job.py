@@ -6,6 +6,7 @@ from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from functools import partial
 from itertools import islice, takewhile
 
 from newsbeat import extraction
@@ -97,7 +98,7 @@ async def reread_site(
     """Reads each chosen page, learns the boilerplate from all pages, and reads again those that this affects."""
     record = store.sites.get(site.name)
     rereader = _Rereader(store, SiteScript(scripts, site, result.notes), result, dry_run=dry_run)
-    passages, chosen = dict(reversed(list(store.articles.passages(site.name)))), []
+    passages, chosen = dict(reversed(list(store.articles.passages(site.name, with_imported=True)))), []
     site = as_learnt(site, record)
     async with aclosing(ahead(site, _chosen(site, store, selection, on_article))) as articles:
         async for old, early in articles:
@@ -131,16 +132,15 @@ def as_learnt(site: Site, record: SiteRecord) -> Site:
     return replace(site, rules=replace(site.rules, furniture=record.furniture, learnt=record.learnt))
 
 
-async def with_boilerplate_learnt(record: SiteRecord, site: Site, store: Store, script: SiteScript) -> SiteRecord:
+async def with_boilerplate_learnt(
+    record: SiteRecord, site: Site, store: Store, script: SiteScript, *, with_imported: bool = False
+) -> SiteRecord:
     """Takes in the articles stored since the last time, and takes what they show to be boilerplate out of all."""
-    newest_first = store.articles.passages(site.name)
-    fresh = list(takewhile(lambda each: each[0] != record.learnt_up_to, newest_first))
+    newest_first = partial(store.articles.passages, site.name, with_imported=with_imported)
+    fresh = list(takewhile(lambda each: each[0] != record.learnt_up_to, newest_first()))
     if not fresh:
         return record
-    earlier = [
-        passages
-        for _, passages in islice(store.articles.passages(site.name), len(fresh), len(fresh) + extraction.WINDOW)
-    ]
+    earlier = [passages for _, passages in islice(newest_first(), len(fresh), len(fresh) + extraction.WINDOW)]
     new = (
         extraction.learn_boilerplate(reversed(earlier), (passages for _, passages in reversed(fresh)))
         - record.furniture
@@ -148,7 +148,7 @@ async def with_boilerplate_learnt(record: SiteRecord, site: Site, store: Store, 
     record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
     # Under another headline, the text, the byline and the date are looked for elsewhere too.
     bodies, all_fields = (_Rereader(store, script, Reextraction(), only=names) for names in (("body",), EXTRACTED))
-    for key, passages in store.articles.passages(site.name) if new else ():
+    for key, passages in store.articles.passages(site.name, with_imported=True) if new else ():
         if extraction.has_boilerplate(passages, new) and (old := store.articles.get(key)):
             rereader = all_fields if extraction.has_shared_heading(passages, new) else bodies
             await rereader.reread(old, as_learnt(site, record), passages)

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.cli.commands.collecting.saved_page import read_saved_page
 from newsbeat.errors import UsageError
+from newsbeat.importing.saved_page import read_saved_page
 
 URL = "https://example.org/2019/03/ferry"
 TEXT = "Die Fähre fährt nach einem langen Winter im Dock wieder zu den Inseln, teilte das Hafenamt mit. " * 4
