@@ -43,6 +43,8 @@ def taken(markup):
         ),
         ("<main>{}</main>", '<h3>{title}</h3><p>{summary} <a href="{url}">Download</a></p>'),
         ("<main>{}</main>", '<p><b>{title}</b><br>{summary}<br><a href="{url}">PDF, 40 KB</a></p>'),
+        ("<ul>{}</ul>", '<li><h3>{title}</h3><a href="/tag/x">Office of Ports and Piers</a> <a href="{url}">PDF</a>'),
+        ("<ul>{}</ul>", '<li><a href="{url}"><img src="i.png" alt=""></a><b>{title}</b> <a href="{url}">PDF</a>'),
         ("<dl>{}</dl>", '<dt>{title}</dt><dd><a href="{url}">Herunterladen</a></dd>'),
         ("<p>{}</p>", '{title} <a href="{url}">[PDF]</a><br>'),
     ],

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from newsbeat import extraction
 from newsbeat.crawl import Response
 from newsbeat.discovery import link_words as named
-from newsbeat.discovery.pdf_links import PdfJudge, PdfLink, Verdict, has_pdf_address, may_lead_to_pdf, may_show_pdf
+from newsbeat.discovery.pdf_links import PdfJudge, PdfLink, Verdict, has_pdf_address, may_lead_to_pdf, worth_a_look
 from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
 from newsbeat.records import Entry
 from newsbeat.text.unspaced import count_dense
@@ -58,16 +58,16 @@ def links_on(page: Response) -> dict[str, LinkContext]:
         nodes.setdefault(seen.url, node)
         seen.in_menu &= place in menus
         seen.in_heading |= place in headings
-    if may_show_pdf(page.utf8):
-        _judge_pdf_links(list(links_shown.values()), nodes)
+    _judge_pdf_links(list(links_shown.values()), nodes, tree)
     return links_shown
 
 
-def _judge_pdf_links(links: list[LinkContext], nodes: dict[str, Node]) -> None:
+def _judge_pdf_links(links: list[LinkContext], nodes: dict[str, Node], tree: Tree) -> None:
+    likely = worth_a_look({each.url: each.text for each in links}, nodes, tree)
     files = {
         each.url: each
         for each in links
-        if not is_file(each.url) and may_lead_to_pdf(each.url, each.text, nodes[each.url])
+        if each.url in likely and may_lead_to_pdf(each.url, each.text, nodes[each.url]) and not is_file(each.url)
     }
     if not files:
         return

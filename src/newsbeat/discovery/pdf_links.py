@@ -10,18 +10,21 @@ from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.discovery import link_words as named
-from newsbeat.markup import Node, Tree, tidy
+from newsbeat.markup import Node, Tree, tidy, with_holders
 from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import address_id, path_of, resolve
 
 _PDF_ADDRESS = re.compile(r"\.pdf(?:$|[;/&])|[?&](?:format|type|output)=pdf\b", re.I).search
 _FILE_ADDRESS = re.compile(r"download|attachment|getfile|showfile|[/=]files?\b|[/=]pdfs?\b|blob", re.I).search
 _IN_VIEWER = re.compile(r"[?&](?:file|url)=([^&]+\.pdf)(?:&|$)", re.I).search
+_MID_SENTENCE = re.compile(r"\w+ \w+ (?:the|our|a|an|in|its|this|der|die|das|im|dem|den|le|la|el) \Z").search
 _CASE = re.compile(r"\w\.?\)? (?:v|vs|c|gegen|contre)\.? \w|^(?:In re|Re) [A-Z]").search
 _NUMBERED = re.compile(
     r"(?:release|mitteilung|communiqué|comunica[dt]o|statement|judge?ment|urteil)\D{0,20}\d", re.I
 ).search
-_SIGNS = (b"pdf", b"PDF", b"ownload", b"erunterladen", "élécharg".encode(), b"escarga", b"ttachment", b"etfile")
+_SIGNS = "pdf download attachment /file getfile showfile blob herunterladen lécharg descarg scarica baixar скача 下载"
+    r"pdf|download|attach|file|blob|unterlad|charg|scarg|scaric|baixa|pobierz|скача|ウンロ|下[载載]"
+).search
 _ROWS = ("li", "tr", "article")
 _HEADINGS = ("h2", "h3", "h4", "h5", "dt")
 _TITLES = "h2,h3,h4,h5,h6,[class*=title i],[class*=headline i]"
@@ -50,20 +53,24 @@ def has_pdf_address(url: str) -> bool:
     return bool(_PDF_ADDRESS(path_of(url)) or _PDF_ADDRESS(url))
 
 
-def may_show_pdf(html: bytes) -> bool:
-    """A quick test of a whole page."""
-    return any(sign in html for sign in _SIGNS)
+def worth_a_look(texts: dict[str, str], nodes: dict[str, Node], tree: Tree) -> set[str]:
+    """The few addresses that `may_lead_to_pdf` need be asked about. Both mappings are by address."""
+    shown = " ".join([*texts, *texts.values()]).lower()
+    found = {url for sign in _SIGNS.split() if sign in shown for url in texts if sign in f"{url} {texts[url]}".lower()}
+    marked = {node.mem_id for node in tree.css("a[download],a[type]")}
+    return found | {url for url, node in nodes.items() if node.mem_id in marked} if marked else found
 
 
 def may_lead_to_pdf(url: str, text: str, node: Node) -> bool:
     """By its address or its markup, or by a text that tells of a file. A headline may be about PDF."""
-    if has_pdf_address(url) or "pdf" in (node.attrs.get("type") or "").lower():
+    attributes = node.attributes
+    if has_pdf_address(url) or "pdf" in (attributes.get("type") or "").lower():
         return True
     if extraction.offers_download(text):
         name = extraction.without_file_notes(text)
         return extraction.is_only_an_offer(name) or (extraction.names_pdf(text) and not extraction.names_pdf(name))
-    return "download" in node.attrs or (
-        _FILE_ADDRESS(url) is not None and not url.endswith(("/", ".html")) and "=" in url
+    return "download" in attributes or (
+        _FILE_ADDRESS(url) is not None and not path_of(url).endswith(("/", ".html")) and "=" in url
     )
 
 
@@ -92,6 +99,7 @@ class PdfJudge:
     def __init__(self, links: list[PdfLink], pages: dict[str, str], is_headline: Callable[[str], bool]) -> None:
         self._links, self._is_headline = links, is_headline
         self._files = {link.node.attrs["href"] for link in links}
+        self._holders, self._texts = with_holders(link.node for link in links), dict[int, str]()
         self._titles = {tuple(words_in(text)) for text in pages.values() if is_headline(text)}
         self._stems = {_stem_of(url) for url, text in pages.items() if is_headline(text)}
 
@@ -110,6 +118,9 @@ class PdfJudge:
         is_file_name = " " not in text and link.text.lower().endswith(".pdf")
         if link.in_menu:
             return Verdict.STANDING, text
+        before = link.node.prev.text_content if link.node.prev else None
+        if before and _MID_SENTENCE(before[-100:]) and self._tells_a_story(text):
+            return Verdict.UNLIKELY, text
         if is_file_name or extraction.is_only_an_offer(text) or not self._tells_a_story(text):
             beside, is_linked = self._headline_beside(link.node)
             if is_linked:
@@ -124,26 +135,32 @@ class PdfJudge:
         is_a_story = self._tells_a_story(text) and not is_in_a_sentence
         return Verdict.STORY if is_a_story else Verdict.UNLIKELY, text
 
+    def _text_of(self, node: Node) -> str:
+        """Many links may have one large neighbour."""
+        if node.mem_id not in self._texts:
+            self._texts[node.mem_id] = _text_of(node)
+        return self._texts[node.mem_id]
+
     def _tells_a_story(self, text: str) -> bool:
+        text = text[:_LONGEST_HEADLINE]
         is_headline = self._is_headline(text) and not extraction.is_only_an_offer(text)
         return is_headline or bool(_CASE(text) or _NUMBERED(text))
 
     def _headline_beside(self, link: Node) -> tuple[str, bool]:
         """In its row or card, and whether that headline links to a web page."""
         nodes = list(self._row_of(link))
-        if sum(len(_text_of(node)) for node in nodes) > _LONGEST_ROW:
+        if sum(len(self._text_of(node)) for node in nodes) > _LONGEST_ROW:
             return "", False
         elements = [node for node in nodes if node.is_element_node]
-        for other in (each for node in elements for each in node.css("a[href]")):
-            if other.attrs["href"] not in self._files and self._tells_a_story(_text_of(other)):
-                return "", True
+        links = (each for node in elements for each in node.css("a[href]") if each.attrs["href"] not in self._files)
+        linked = list(filter(self._tells_a_story, map(_text_of, links)))
         titles = [_text_of(each) for node in elements for each in node.css(_TITLES)]
         stressed = [_text_of(each) for node in elements for each in node.css("b,strong")]
         texts = sorted(map(_text_of, nodes), key=lambda text: (text.endswith("."), -len(text)))
         for text in map(extraction.without_file_notes, [*titles, *stressed, *texts]):
             if len(text) <= _LONGEST_HEADLINE and self._tells_a_story(text := text.strip(" :|–—-([")):
-                return text, False
-        return titles[0] if titles else "", False
+                return text, any(each in text or text in each for each in linked)
+        return titles[0] if titles else "", bool(linked)
 
     def _row_of(self, link: Node) -> Iterator[Node]:
         """What stands around it, the nearest first, up to the text of the next file."""
@@ -158,8 +175,10 @@ class PdfJudge:
                 return
             own = before if is_shared else before + after
             yield from own
-            has_text |= any(len(_text_of(each)) > 20 for each in own)
-            if is_shared or is_followed or any(each.is_element_node and each.css_first(_TITLES) for each in own):
+            has_text |= any(len(self._text_of(each)) > 20 for each in own)
+            if is_shared or is_followed or any(len(self._text_of(each)) > _LONGEST_ROW for each in own):
+                return
+            if any(each.is_element_node and each.css_first(_TITLES) for each in own):
                 return
             node = parent
 
@@ -167,8 +186,8 @@ class PdfJudge:
         """Its siblings with text on one side, and whether another file's row ends them."""
         found: list[Node] = []
         for each in islice(_siblings(node, forwards=forwards), 4 * _SIBLINGS):
-            text, links = _text_of(each), each.css("a[href]")[:_SIBLINGS] if each.is_element_node else []
-            if any(link.attrs["href"] in self._files for link in links):
+            text = self._text_of(each)
+            if each.mem_id in self._holders:
                 is_in_its_row = node.tag in ("td", "th") or not (found or self._tells_a_story(text))
                 if not is_in_its_row:
                     return found, True

@@ -17,12 +17,12 @@ _NOTE_AT_START = re.compile(
 )
 _NAMES_PDF = re.compile(r"(?<![a-z])pdf(?![a-z])", re.I).search
 _OFFER_WORDS = frozenset(
-    """download downloads pdf read view open get see print save more full text the this a as in here click file document
-    version format copy press release statement judgment judgement decision opinion ruling order report summary story
-    article details link attachment english en de fr es herunterladen öffnen lesen mehr als zum zur dokument datei
-    volltext pressemitteilung urteil deutsch télécharger lire le la communiqué presse voir français descargar ver leer
-    el nota prensa archivo documento scarica il comunicato baixar downloaden pobierz скачать открыть завантажити
-    ダウンロード 下载 下載 다운로드 تحميل הורדה""".split()
+    """download downloads pdf read view open get see print save more full text the this a as in here click
+    file document version format copy press release statement judgment judgement decision opinion ruling order
+    report summary story article details link attachment english en de fr es herunterladen öffnen lesen mehr
+    als zum zur dokument datei volltext weitere infos pressemitteilung urteil deutsch télécharger lire le la
+    communiqué presse voir français descargar ver leer el nota prensa archivo documento scarica il comunicato
+    baixar downloaden pobierz скачать открыть завантажити ダウンロード 下载 下載 다운로드 تحميل הורדה""".split()
 )
 _DOWNLOADS = re.compile(
     r"pdf|download|herunterladen|t[ée]l[ée]charg|descarg|scarica|baixar|pobierz|скача|завантаж|ダウンロード|下[载載]|다운로드|تحميل",
