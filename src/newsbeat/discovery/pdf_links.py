@@ -23,8 +23,6 @@ _NUMBERED = re.compile(
     r"(?:release|mitteilung|communiqué|comunica[dt]o|statement|judge?ment|urteil)\D{0,20}\d", re.I
 ).search
 _SIGNS = "pdf download attachment /file getfile showfile blob herunterladen lécharg descarg scarica baixar скача 下载"
-    r"pdf|download|attach|file|blob|unterlad|charg|scarg|scaric|baixa|pobierz|скача|ウンロ|下[载載]"
-).search
 _ROWS = ("li", "tr", "article")
 _HEADINGS = ("h2", "h3", "h4", "h5", "dt")
 _TITLES = "h2,h3,h4,h5,h6,[class*=title i],[class*=headline i]"
