@@ -14,6 +14,7 @@ _DEEPEST = 6
 _PROSE, _NARROW = 22, 14  # letters in a line, and in one of a long column
 _BAND = 1.9  # of the type's size, from one baseline to the next: white space across the page
 _CELL_GAP = 1.0  # of the type's size
+_EQUAL = 1.2  # points by which the spaces of a line differ, since letters overhang
 _TAB = 3.0
 
 
@@ -71,13 +72,27 @@ def _columns_in(rows: list[Row]) -> tuple[float, int, int] | None:
             first, at = at, at + len(list(run))
             if not is_crossed and at - first > 1:
                 first, end = _trimmed(rows, first, at, x)
-                if _are_columns(*_sides(rows[first:end], x)):
+                if not _is_a_river(rows[first:end], x) and _are_columns(*_sides(rows[first:end], x)):
                     found.append((x, first, end))
     return max(found, key=lambda each: (each[2] - each[1], -each[0]), default=None)
 
 
 def _crosses(row: Row, x: float) -> bool:
     return any(each.left < x < each.right + GAP * each.size - 3 for each in row)
+
+
+def _is_a_river(rows: list[Row], x: float) -> bool:
+    """Whether the white space is only that of justified lines, whose spaces happen to lie one below the other."""
+    for row in rows:
+        gaps, at = _gaps_in(row), sum(each.left < x for each in row) - 1
+        beside = gaps[max(at - 1, 0) : at] + gaps[at + 1 : at + 2]
+        if 0 <= at < len(gaps) and not any(abs(each - gaps[at]) < _EQUAL for each in beside):
+            return False
+    return any(row[0].left < x <= row[-1].left for row in rows) and len(rows) < 8
+
+
+def _gaps_in(row: Row) -> list[float]:
+    return [piece.left - before.right for before, piece in pairwise(row)]
 
 
 def _trimmed(rows: list[Row], first: int, end: int, x: float) -> tuple[int, int]:
@@ -93,7 +108,8 @@ def _trimmed(rows: list[Row], first: int, end: int, x: float) -> tuple[int, int]
     if below := next((at for at in bands if last < at <= last + 3), None):
         left, right = _sides(rows[first:below], x)
         if right[0][0].text[0].islower():  # it goes on from the last line of the column before
-            is_done = bool(left) and left[-1][-1].text[-1] not in ".!?" and len(left) <= len(right) + 3
+            is_open = bool(left) and left[-1][-1].text[-1] not in ".!?" and not left[-1][-1].bold
+            is_done = is_open and len(left) <= len(right) + 3
         else:
             is_done = end < len(rows) or end - below <= 2
         if is_done:
@@ -183,6 +199,8 @@ def _is_justified(row: Row, around: list[Row], edges: tuple[float, float]) -> bo
     """Whether it is a few words of a sentence, spread from margin to margin."""
     fills = row[0].left - edges[0] < 3 * row[0].size and abs(row[-1].right - edges[1]) < 1.5
     runs_on = any(each[0].text[0].islower() for each in around)
+    if len(gaps := _gaps_in(row)) > 1 and max(gaps) - min(gaps) < _EQUAL:
+        runs_on |= sum(len(each) == len(row) for each in around) == 1
     return (
         fills
         and runs_on
