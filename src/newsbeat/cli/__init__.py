@@ -16,11 +16,11 @@ __all__ = ["main"]
 
 _COMMANDS = {  # by their folder under commands/
     "sites": ("add", "list", "pause", "resume", "remove", "rename", "rules"),
-    "collecting": ("collect", "run", "worker", "serve", "reextract", "crawl", "extract"),
+    "collecting": ("collect", "run", "worker", "serve", "reextract", "crawl", "extract", "import"),
     "reading": ("search", "show", "history", "export", "status", "alerts", "why"),
     "upkeep": ("backup", "copy", "prune", "salvage", "doctor"),
 }
-_SHARED_MODULES = dict.fromkeys(("pause", "resume", "remove"), "pause_resume_remove")
+_SHARED_MODULES = dict.fromkeys(("pause", "resume", "remove"), "pause_resume_remove") | {"import": "import_stories"}
 _SERVICES = ("run", "serve", "worker")  # being stopped is their normal end
 
 

@@ -139,6 +139,7 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     rules.add_argument("site", nargs="?", metavar="SITE", help="only this site's")
     rules.add_argument("--undo", metavar="FIELD", help="take back this field's rule, and extract its stories again")
 
+    _add_import_flags(command("import", "store the stories of WARC and WACZ files, saved pages and addresses"))
     _add_extract_flags(command("extract", "print one page's fields and where each came from; stores nothing"))
     _add_crawl_flags(command("crawl", "crawl any site politely, and write a record of each page"))
 
@@ -204,6 +205,18 @@ def _add_prune_flags(prune: argparse.ArgumentParser) -> None:
     flag("--site", action="append", default=[], help="only this site's; may be repeated")
     flag("--dry-run", action="store_true", help="count them, and change nothing")
     flag("--shrink", action="store_true", help="then give the SQLite file's free space back to the disk")
+
+
+def _add_import_flags(importing: argparse.ArgumentParser) -> None:
+    flag = importing.add_argument
+    inputs = (
+        "WARC, WACZ, a saved page, a PDF, a folder of these, an address, a list of addresses, or - for standard input"
+    )
+    flag("inputs", nargs="+", metavar="FILE|FOLDER|URL", help=inputs)
+    flag("--site", metavar="NAME", help="store all under this site (default: each under the site of its domain)")
+    flag("--url", help="the address that the one saved page or PDF came from")
+    flag("--jobs", metavar="N", type=_at_least(1), help="read in N processes (default: one a core)")
+    flag("--json", action="store_true", help="print the counts as one JSON object")
 
 
 def _add_extract_flags(extract: argparse.ArgumentParser) -> None:

@@ -199,7 +199,7 @@ class Home:
 
     def site_without_file(self, name: str, secrets: Mapping[str, str] | None = None, origin: str = "") -> Site:
         """One that was only imported. It has the defaults, and no start. Their headers go to `origin`."""
-        file = CheckedFile(TomlFile.parse(self.sites_folder / f"{name}.toml", ""), {"start": (f"{origin}/",)})
+        file = CheckedFile(TomlFile.parse(self.sites_folder / f"{name}.toml", "start = []"), {"start": (f"{origin}/",)})
         return replace(site_of(name, file, self.settings, None, secrets), start=())
 
     def layout(self) -> dict[str, SiteFiles]:

@@ -7,7 +7,7 @@ page or a listing.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -50,10 +50,14 @@ _MARKS = {"no_post": "standing_page", "standing_page": "standing_page", "shop_pa
 Held = Sequence[tuple[LinkRecord, Fetched]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class _Look:
     doubt: "extraction.Doubt | None"
-    layout: set[int]
+    html: bytes
+
+    @cached_property
+    def layout(self) -> set[int]:
+        return extraction.layout_hashes(self.html)
 
     def shares_design_with(self, other: "_Look") -> bool:
         return len(self.layout & other.layout) >= _SAME_DESIGN * len(self.layout)
@@ -62,8 +66,10 @@ class _Look:
 class Comparison:
     """With the stories that the site has when it is first asked, so a new one is made when more are stored."""
 
-    def __init__(self, context: RoundContext, *, with_imported: bool = False) -> None:
-        self._context, self._store, self._with_imported = context, context.store, with_imported
+    def __init__(self, context: RoundContext, imported: "Mapping[str, extraction.Doubt | None] | None" = None) -> None:
+        """An import compares with imported stories too, and gives the doubts about those that it has read, by id."""
+        self._context, self._store = context, context.store
+        self._with_imported, self._doubts = imported is not None, imported or {}
 
     @cached_property
     def _latest(self) -> list[Article]:
@@ -75,10 +81,11 @@ class Comparison:
     def _looks(self) -> list[_Look]:
         looks = []
         for article in self._latest[:_DESIGNS]:
-            if page := self._store.articles.page(article.id or "", article.revision):
+            if page := self._store.articles.page(key := article.id or "", article.revision):
                 with suppress(MarkupError):
-                    doubt = extraction.read_page(page, self._context.site.rules).doubt
-                    looks.append(_Look(doubt, extraction.layout_hashes(page.html)))
+                    rules = self._context.site.rules
+                    doubt = self._doubts[key] if key in self._doubts else extraction.read_page(page, rules).doubt
+                    looks.append(_Look(doubt, page.html))
         return looks
 
     def must_wait(self, link: LinkRecord, fetched: Fetched) -> bool:
@@ -105,7 +112,7 @@ class Comparison:
         """The reason for each of these pages that is not to be stored, by its link's id."""
         if not (held := [(link, page) for link, page in held if page.reading.doubt]):
             return {}
-        looks = [_Look(page.reading.doubt, extraction.layout_hashes(page.page.html)) for _, page in held]
+        looks = [_Look(page.reading.doubt, page.page.html) for _, page in held]
         usual = looks if is_usual_now(self._latest, self._found(held, self._refused(held, UNLIKE))) else []
         in_their_place = {
             link.id
@@ -134,7 +141,7 @@ class Comparison:
         """Whether the latest stories have such addresses, and some have its design and its doubt."""
         if not is_addressed_like(page.page.url, self._latest):
             return False
-        look = _Look(page.reading.doubt, extraction.layout_hashes(page.page.html))
+        look = _Look(page.reading.doubt, page.page.html)
         peers = (
             each for each in self._looks if each.doubt in _MARKS and _MARKS[each.doubt] == _MARKS[look.doubt or ""]
         )

@@ -3,21 +3,22 @@
 import shlex
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
 from newsbeat.health._advice import advice_for_pages, advice_for_skip, setup_of
-from newsbeat.health._reasons import in_words, shows_no_story
+from newsbeat.health._reasons import PAYWALL, in_words, shows_no_story
 from newsbeat.health.links._completeness import LOST, PARTIAL, WAITING, why_partial
 from newsbeat.health.links._seen import LISTED, STORY_GROUPS, as_moment, reason_of
-from newsbeat.records import Article, is_from_feed
+from newsbeat.records import IMPORTED_STORY, Article, is_from_feed
 from newsbeat.sites import Site
-from newsbeat.store import LinkRecord, LinkState, SeenLinks, Sighting, SiteRecord, Store
+from newsbeat.store import CaptureLog, LinkRecord, LinkState, SeenLinks, Sighting, SiteRecord, Store
 from newsbeat.urls.addresses import address_id, origin_of, points_into_page
 from newsbeat.urls.redaction import masked, redacted
 
 _NOT_RETRIED = ("http_410", "too_large", "markup", "kills_the_process", "part_ignored_by_rule")
 _OF_RULES = ("ignored_by_rule", "not_in_articles_rule")
+_OF_LINKS = ("listing_link", "standing_link", "unlikely_link", "file")
 _MOST_NAMED = 5
 
 
@@ -208,6 +209,35 @@ def _next_round(site: Site) -> str:
         if site.paused
         else f"The next round goes on. To run it now: newsbeat collect {name}"
     )
+
+
+def of_capture(url: str, log: CaptureLog, site: Site | None, store: Store) -> Answer:
+    """For an address that an import met. `site` is the one on its domain, if there is one."""
+    last = log.captures[-1] if log.captures else None
+    seen, reason = (datetime.fromtimestamp(last.time, UTC), last.reason or None) if last else (None, None)
+    answer = Answer(url=url, outcome="dropped", reason=reason, site=site.name if site else None, seen=seen)
+    if log.article and (article := store.articles.get(log.article)):
+        cause = (PAYWALL if article.paywalled else reason or "part_missing") if article.partial else None
+        lines = [f'"{article.title or article.url}" is stored{", in part" * article.partial}.']
+        lines += [f"{in_words(cause)}."] * bool(cause)
+        lines += ["It was imported." if article.imported == IMPORTED_STORY else "An import met it too."]
+        if reason and not article.partial and not reason.startswith(("part_", "cut_short")):
+            lines.append(f"Its latest capture was left out: {in_words(reason, lower=True)}.")
+        if address_id(article.url) != address_id(url):
+            lines.append(f"It is kept under {article.url}")
+        return replace(
+            answer, outcome="stored", article=article.id, site=article.site, reason=cause, partial=article.partial,
+            text=" ".join(lines),
+        )  # fmt: skip
+    if log.article:
+        return replace(answer, reason="pruned", text="It was imported, and has been pruned.")
+    advice = None
+    if reason in (*_OF_RULES, "skipped_by_script"):
+        advice = f"{advice_for_skip(reason, site)} Then import it again." if site else None
+    elif reason in _OF_LINKS or reason == "unlike_stories":
+        advice = f"If it is a story, fetch it by its address: newsbeat import {shlex.quote(url)}"
+    outcome: Any = "skipped" if reason in (*_OF_RULES, *_OF_LINKS, "skipped_by_script") else "dropped"
+    return replace(answer, outcome=outcome, text=f"An import left it out. {in_words(reason)}.", advice=advice)
 
 
 def of_skip(url: str, seen: Seen, site: Site) -> Answer:

@@ -10,6 +10,7 @@ from newsbeat.health._reasons import PAYWALL
 from newsbeat.health.links._answers import (
     Answer,
     Seen,
+    of_capture,
     of_link,
     of_listing,
     of_no_site,
@@ -21,12 +22,13 @@ from newsbeat.health.links._completeness import LOST, PARTIAL, WAITING, stories_
 from newsbeat.health.links._seen import STORY_GROUPS, as_moment, plain_id, seen_by
 from newsbeat.records import Article
 from newsbeat.sites import Roster, Site
-from newsbeat.store import SEEN_LINKS, LinkRecord, SiteRecord, Store, seen_key
+from newsbeat.store import CAPTURES, SEEN_LINKS, CaptureLog, LinkRecord, SiteRecord, Store, seen_key
 from newsbeat.urls.addresses import address_id, host_of, same_domain, typed
 from newsbeat.urls.redaction import named_keys_in, without_named_keys
 from newsbeat.urls.variants import full_size, is_a_part, without
 
 _SEARCHED = 2000  # of a site's latest articles and of its waiting links, for another spelling of an address
+_MOST_REDIRECTS = 10
 _SITES_AT_ONCE = 200
 _END_OF_TIME = datetime.fromisoformat("9000-01-01T00:00Z")
 _ONE_ROUND = timedelta(milliseconds=1)  # a round gives all its links one time, of which a Sighting keeps this much
@@ -76,13 +78,29 @@ class _Lookup:
         links = [known[key] for key in self._ids if key in known]
         if link := next((link for link in links if link.article or link.id in self._entries), None):
             return self._of_link(link)
+        if (captured := self._captured()) and captured.article:
+            return self._of_capture(captured)
         if answer := self._as_listing(self._own.values()):
             return answer
         if link := next(iter(links), None) or self._under_another_spelling():
             return self._of_link(link)
         if seen := self._seen(self._own, self._ids):
             return of_skip(self._url, seen, _site(seen.record.site, self._roster))
-        return self._by_other_sites() or self._unseen()
+        return self._by_other_sites() or (self._of_capture(captured) if captured else self._unseen())
+
+    def _captured(self) -> CaptureLog | None:
+        """What imports met there, or where its redirects led."""
+        logs = self._store.records(CAPTURES)
+        known = logs.get(self._ids)
+        found = [known[key] for key in self._ids if key in known]
+        log = next((each for each in found if each.article), found[0]) if found else None
+        for _ in range(_MOST_REDIRECTS):
+            if log and log.redirect and not log.article:
+                log = logs.get([log.redirect]).get(log.redirect, log)
+        return log
+
+    def _of_capture(self, log: CaptureLog) -> Answer:
+        return of_capture(self._url, log, next((_site(name, self._roster) for name in self._own), None), self._store)
 
     def _sites_on(self, host: str) -> list[SiteRecord]:
         """Those that start on its domain, the nearest first. Failing that, those whose starts have led there."""
@@ -139,7 +157,7 @@ class _Lookup:
         """A link may have a key or an AMP suffix that was not typed. An article has a canonical address, and parts."""
         store = self._store
         for name in self._own:
-            articles = list(filter(self._is_of, islice(store.articles.latest(name, with_imported=True), _SEARCHED)))
+            articles = list(filter(self._is_of, islice(store.articles.latest(name), _SEARCHED)))
             if len(articles) == 1:  # some sites give all their stories one canonical address
                 return next(iter(store.links.get([articles[0].id or ""]).values()), None)
             for link in (*store.links.due(name, _END_OF_TIME, _SEARCHED), *store.links.dropped(name)):

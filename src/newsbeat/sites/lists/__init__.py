@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat.sites.lists._entries import INVISIBLE, ListedSite, Unreadable, no_address
+from newsbeat.sites.lists._entries import INVISIBLE, ListedSite, Unreadable, is_address, no_address
 from newsbeat.sites.lists._opml import read_opml
 from newsbeat.sites.lists._table import read_plain, read_table, rows_of
 
-__all__ = ["ListedSite", "Unreadable", "no_address", "read_list"]
+__all__ = ["ListedSite", "Unreadable", "is_address", "no_address", "read_list"]
 
 _SAVE_AGAIN = "Save it as .xlsx or CSV, and add that."
 _ZIP = b"PK\x03\x04"

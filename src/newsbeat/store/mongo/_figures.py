@@ -61,7 +61,7 @@ class MongoFigures:
 
     @contextmanager
     def leaving_day(self, article: Article) -> Iterator[None]:
-        """Around a change of its `first_seen`. Noted first in case of a kill, and again since a reader may count early."""
+        """Around a change of its `first_seen`. Noted first for a kill's sake, and again as a reader may be early."""
         assert article.first_seen is not None
         drop: Document = {"ids": [], "revisions": [], "days": [(article.site, article.first_seen.date().isoformat())]}
         with self._database:

@@ -161,7 +161,7 @@ def _new_columns(database: Database) -> Iterator[str]:
         yield f"CREATE INDEX IF NOT EXISTS collected_by_site ON articles (site) WHERE {COLLECTED}"
         yield "DROP TRIGGER article_changed"
         watched = (each.name for each in added if Trait.PROVENANCE not in each.traits)
-        yield _change_trigger([*_WATCHED, "site", *watched])
+        yield _change_trigger([*_WATCHED, "site", "first_seen", *watched])
 
 
 def _checked_version(database: Database, latest: int) -> int:

@@ -1,0 +1,1 @@
+"""Brings in stories that were fetched elsewhere, or that the user names: WARC, WACZ, saved pages and addresses."""
