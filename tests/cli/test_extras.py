@@ -5,8 +5,15 @@ from pathlib import Path
 
 import pyarrow.parquet
 
-from support.servers import Valkey
+from support.apps import app
+from support.servers import Valkey, require
 from support.web import eventually
+
+
+def test_browser(newsbeat, host):
+    require("chromium", "playwright")
+    host.pages["/"] = app("show(); document.title = 'Drawn'")
+    assert '"title": "Drawn"' in newsbeat("crawl", host.url, "--delay", 0, "--browser", "auto").stdout
 
 
 def test_mongodb(newsbeat, new_paper, mongodb):

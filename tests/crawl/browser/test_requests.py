@@ -91,10 +91,10 @@ async def test_a_public_page_reaches_no_private_address(fetcher, host, names):
     with socket.socket(type=socket.SOCK_DGRAM) as udp, socket.create_server((host.name, 0)) as tcp:
         udp.bind(tcp.getsockname())
         place = "{}:{}".format(*tcp.getsockname())
-        # From a worker, which has a WebTransport of its own.
         script = f"""<link rel=preconnect href=http://{place}><script>
-            new Worker(URL.createObjectURL(new Blob(['new WebTransport("https://{place}/")'])));
-            const call = new RTCPeerConnection({{iceServers: [{{urls: "stun:{place}"}}]}});
+            if (isSecureContext) new WebTransport("https://{place}/");
+            const urls = ["stun:{place}", "turn:{place}?transport=tcp"];
+            const call = new RTCPeerConnection({{iceServers: [{{urls, username: "a", credential: "b"}}]}});
             call.createDataChannel(""); call.setLocalDescription()</script>"""
         for scheme in ("http", "https"):
             markup = asking(f"{host.url}/", f"http://innocent.test:{host.port}/", f"http://{place}/") + script

@@ -45,10 +45,13 @@ _FLAGS = (
     "--enable-automation",
     # A page and its frames are one process, which one session intercepts and one limit bounds.
     "--disable-site-isolation-trials",
-    "--disable-shared-workers",
+    "--blink-settings=imagesEnabled=false",
     "--disable-gpu",
     "--disable-3d-apis",
+    "--disable-software-rasterizer",
+    "--enable-features=NetworkServiceInProcess2",
 )
+_WITHOUT_SANDBOX = ("--in-process-gpu", "--no-zygote")  # these processes serve the sandbox
 _PROFILES, _MARK = "playwright_chromiumdev_profile-*", "newsbeat-"
 _COMPLAINT = re.compile(r"\[err\] (?:\[[^\]]*\] )?(.*(?:error|fail|cannot|no usable|requires|not ).*)", re.I)
 
@@ -162,7 +165,7 @@ async def _launch(driver: Playwright, executable: str | None) -> tuple[Browser, 
     async def launch(*, sandbox: bool) -> Browser:
         return await driver.chromium.launch(
             executable_path=executable,
-            args=_FLAGS,
+            args=_FLAGS if sandbox else _FLAGS + _WITHOUT_SANDBOX,
             ignore_default_args=["--disable-popup-blocking", "--disable-ipc-flooding-protection"],
             chromium_sandbox=sandbox,
             artifacts_dir=gettempdir(),  # nothing is written, and a folder of its own would outlast a kill

@@ -21,11 +21,8 @@ from newsbeat.crawl.browser._policy import headers_for_browser, headers_for_serv
 from newsbeat.crawl.browser._traffic import Traffic
 from newsbeat.urls.addresses import absolute, origin_of, route_of
 
-# A picture that fails makes scripts put another in its place, and a style sheet that fails stops some apps.
-_STAND_INS = {
-    "Image": Response(200, {"Content-Type": "image/svg+xml"}, '<svg xmlns="http://www.w3.org/2000/svg"/>'),
-    "Stylesheet": Response(200, {"Content-Type": "text/css", "Access-Control-Allow-Origin": "*"}),
-}
+# A style sheet that fails stops some apps.
+_STAND_INS = {"Stylesheet": Response(200, {"Content-Type": "text/css", "Access-Control-Allow-Origin": "*"})}
 _CACHED = ("Script", "Stylesheet")
 
 
@@ -91,7 +88,10 @@ class PageRequests:
         if hops > job.options.max_redirects:
             raise CrawlError(ctx, Failure.REDIRECT_LOOP, f"still redirecting after {hops - 1} hops")
         sent = headers_for_server(headers, job.options)
-        request = Request(ctx, job.options, asked["method"], sent, upload or None, for_page=True)
+        options = job.options
+        if kind in _CACHED and not job.is_own(url):  # the page stands still for it, and may do without
+            options = replace(options, timeout=options.timeout / 2)
+        request = Request(ctx, options, asked["method"], sent, upload or None, for_page=True)
         if kind == "Document" or not in_main_frame:  # a frame is no part of the result, so it is not waited for
             response = await self._fetch(request, kind)
             self._has_public_frame |= kind == "Document" and not response.private

@@ -14,7 +14,7 @@ from newsbeat.crawl.browser._traffic import Traffic
 from newsbeat.urls.addresses import absolute, origin_of
 
 _MAX_SOCKETS = 4
-_MAX_MESSAGES, _MAX_MESSAGE = 200, 1 << 16  # that a page sends on one, and the length of each
+_MAX_MESSAGES, _MAX_MESSAGE = 500, 1 << 16  # that a page sends on one, and the length of each
 _MAX_RECEIVED = 5000
 
 

@@ -31,6 +31,7 @@ _PREPARE, _READ = ((files(__package__) / name).read_text("utf-8") for name in ("
 _LOOK_EVERY = 0.1  # seconds
 _OPEN_TIMEOUT, _CLOSE_TIMEOUT = 30.0, 10.0
 _LAST_LOOK = 2.0  # seconds beyond the timeout in which a page that still answers is read
+_FLOOD = 1500  # requests, refused ones included, after which a page is read as it stands
 _SOME_TEXT = 200  # characters
 
 
@@ -49,6 +50,7 @@ class Tab:
         self._context: BrowserContext | None = None
         self._deadline = asyncio.timeout(_OPEN_TIMEOUT)
         self._world: int | None = None
+        self._asked = 0
         self._crashed = self._closed = False
 
     async def draw(self) -> Response | str:
@@ -85,19 +87,18 @@ class Tab:
         context = self._context = await self._chromium.browser.new_context(
             user_agent=job.options.user_agent,
             viewport={"width": 1280, "height": 2000},
-            service_workers="block",
             accept_downloads=False,
             reduced_motion="reduce",
         )
         await self._add_cookies(context)
-        await context.add_init_script(_PREPARE)
         await context.route_web_socket("**", self._on_socket)
+        await context.add_init_script(_PREPARE)
         page = await context.new_page()
         page.on("crash", self._on_crash)
         context.on("page", lambda popup: self._spawn(popup.close()))
         self._session = await context.new_cdp_session(page)
         self._requests = PageRequests(self._session, job, self._cache, self._traffic)
-        self._session.on("Fetch.requestPaused", lambda event: self._spawn(self._requests.answer(event)))
+        self._session.on("Fetch.requestPaused", self._on_request)
         await self._session.send("Fetch.enable")
         self._deadline.reschedule(asyncio.get_running_loop().time() + job.options.timeout + _LAST_LOOK)
         await page.goto(job.document.url, wait_until="commit", timeout=0)
@@ -107,6 +108,11 @@ class Tab:
         for cookie, host_only in self._job.cookies:
             with suppress(Error):  # Chromium is stricter than our jar
                 await context.add_cookies([_for_playwright(cookie, host_only)])
+
+    def _on_request(self, event: dict[str, Any]) -> None:
+        self._asked += 1
+        if self._asked <= _FLOOD:
+            self._spawn(self._requests.answer(event))
 
     def _on_socket(self, route: WebSocketRoute) -> None:
         assert self._context is not None
@@ -147,7 +153,7 @@ class Tab:
                 polling=seen["polling"],
                 listening=bool(self._traffic.sockets),
             )
-            if settling.is_done(activity, time.monotonic() - began):
+            if settling.is_done(activity, time.monotonic() - began) or self._asked > _FLOOD:
                 return self._checked(await self._serialize(), seen["characters"])
 
     def _leaves(self, navigation: Navigation, characters: int) -> bool:

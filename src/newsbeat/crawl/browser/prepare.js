@@ -1,6 +1,7 @@
 // Runs in each frame before the page's own scripts. It keeps track of timers, and takes away what could stall us.
 (() => {
   const REPEATS = 3; // a callback that has run this often is a poll or an animation
+  const [MAX_SOCKETS, MAX_MESSAGES, MAX_MESSAGE] = [20, 500, 65536];
   const now = performance.now.bind(performance);
   const pending = new Map();
   const runs = new Map();
@@ -50,5 +51,22 @@
     if (typeof console[name] === "function" && name !== "createTask" && name !== "context") console[name] = () => {};
   }
   for (const name of ["error", "unhandledrejection"]) addEventListener(name, (event) => event.preventDefault());
-  for (const name of ["RTCPeerConnection", "webkitRTCPeerConnection", "WebTransport"]) delete window[name];
+  if (window.ServiceWorkerContainer) {
+    ServiceWorkerContainer.prototype.register = () => Promise.reject(new DOMException("Not allowed", "SecurityError"));
+  }
+
+  // Each socket and each message passes through the driver, which all pages share.
+  let sockets = 0;
+  let messages = 0;
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    const size = message?.length ?? message?.byteLength ?? message?.size;
+    if (++messages <= MAX_MESSAGES && !(size > MAX_MESSAGE)) send.call(this, message);
+  };
+  window.WebSocket = class extends WebSocket {
+    constructor(...given) {
+      if (++sockets > MAX_SOCKETS) throw new DOMException("Too many sockets", "SecurityError");
+      super(...given);
+    }
+  };
 })();

@@ -92,7 +92,7 @@ class Renderer:
     async def try_out(self, options: Options) -> str:
         ctx = Context("http://newsbeat.invalid/")
         page = await self.render(Response(200, {"Content-Type": "text/html"}, _TRIAL, url=ctx.url), ctx, options, None)
-        if page.title != "42":
+        if b"<title>42<" not in page.body:
             raise CrawlError(ctx, Failure.BROWSER, "it runs no scripts. A policy on this machine may forbid them")
         return await self._browser(ctx).describe()
 
