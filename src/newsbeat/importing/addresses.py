@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
+from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.page_fetch import CUT_SHORT, NoPage, fetch_page
 from newsbeat.collect.page_reading import Fetched, read_page, read_slim_page
@@ -65,7 +66,7 @@ class AddressFetcher:
             item.site, context = name, self._context(name, answer.url, contexts)  # as from a link shortener
         digest = digest_of(answer.body) if isinstance(answer, Response) else ""
         item.capture = replace(item.capture, time=self._services.clock.now(), digest=digest)
-        if isinstance(fetched := await read_page(context, answer, None), NoPage):
+        if isinstance(fetched := await read_story(context, answer, None), NoPage):
             self._tally.failures += 1
             return item.refused(fetched.reason, is_final=False)
         if reason := fetched.reading.not_story or _why_astray(url, fetched, context):
