@@ -6,13 +6,13 @@ import sqlite3
 import sys
 import time
 from argparse import Namespace
-from contextlib import aclosing, closing
+from contextlib import aclosing, closing, suppress
 from functools import partial
 from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from newsbeat.cli.commands.collecting.process_setup import hand_back_spare_memory, run_until_stopped, tune_process
+from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_progress
 from newsbeat.cli.opening import clock_of, home_for_writing, store_of
 from newsbeat.cli.site_names import start_address
@@ -46,6 +46,7 @@ _OUTCOMES = {
 _FILE_ENDINGS = (".zip", ".md", ".mov", ".py", ".sh", ".gz", ".warc", ".wacz")  # some are top-level domains too
 _MOST_WORKERS = 16  # the one process that writes cannot keep up with more
 _MORE_ROOM = "Set TMPDIR to a folder with more room."
+_M_ARENA_MAX = -8
 _MOST_NAMED = 10
 
 
@@ -55,7 +56,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError("--url is the address of one saved page, so give it just one file.")
     url, home, tally = arguments.url and typed(arguments.url), home_for_writing(arguments), Tally()
     tune_process()
-    hand_back_spare_memory()
+    _share_one_heap()
     with store_of(home, create=True) as store:
         sites = SiteChoice(home, store, arguments.site)
         workers = Workers(arguments.jobs or min(_cores(), _MOST_WORKERS), sites.largest_page, tune_process)
@@ -120,6 +121,15 @@ def _address(text: str) -> str:
     except AddressError:
         pass
     raise UsageError(f'"{redact(text)}" is neither a file, a folder nor a web address.')
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own. Pages pass from thread to thread, so each would keep growing."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def _cores() -> int:
