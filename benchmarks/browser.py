@@ -83,7 +83,7 @@ def start_collect(home: Path, urls: list[str], preamble: str = "") -> subprocess
     for number, url in enumerate(urls):
         (home / "sites" / f"site{number}.toml").write_text(f'start = ["{url}"]\n')
     command = [sys.executable, "-c", COLLECT.format(preamble), "--home", home, "collect"]
-    return subprocess.Popen(command, stderr=subprocess.DEVNULL)
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
 def articles(home: Path) -> int:
@@ -136,6 +136,7 @@ def memory_of(processes: list[Path]) -> tuple[float, float]:
 def rendered(pages: int, sites: int, bundle: Path | None) -> bool:
     library = bundle.read_text() if bundle else "".join(f"function f{n}(a) {{ return a + {n} }}" for n in range(8000))
     urls, samples, most = start_server(sites, pages // sites, library + APP), [], 0
+    own = []
     with tempfile.TemporaryDirectory() as home:
         os.environ["NEWSBEAT_BENCHMARK"], began = home, time.monotonic()
         process = start_collect(Path(home), urls)
@@ -143,14 +144,17 @@ def rendered(pages: int, sites: int, bundle: Path | None) -> bool:
             processes = [each for each in processes_marked(home.encode()) if each.name != str(os.getpid())]
             samples.append(memory_of(processes))
             most = max(most, len(processes))
+            own.append(memory_of([Path(f"/proc/{process.pid}")])[0])
             time.sleep(0.5)
         seconds, stored = time.monotonic() - began, articles(Path(home))
     print(f"{stored} stories in {seconds:.0f} s, with at most {most} processes")
+    if not stored:
+        return False
     fifths = [samples[len(samples) * n // 5 : len(samples) * (n + 1) // 5] for n in range(5)]
     medians = [statistics.median(pss for pss, _ in part) for part in fifths]
     peak, peak_rss = map(max, zip(*samples, strict=True))
     print("median PSS in each fifth of the run:", ", ".join(f"{each:.0f}" for each in medians), "MB")
-    print(f"peak: {peak:.0f} MB PSS, {peak_rss:.0f} MB RSS")
+    print(f"peak: {peak:.0f} MB PSS, {peak_rss:.0f} MB RSS; newsbeat itself {max(own):.0f} MB PSS")
     return stored == pages // sites * sites and peak < MOST_MB and max(medians[2:]) <= MOST_GROWTH * medians[1]
 
 

@@ -52,6 +52,7 @@ _FLAGS = (
     "--enable-features=NetworkServiceInProcess2",
 )
 _WITHOUT_SANDBOX = ("--in-process-gpu", "--no-zygote")  # these processes serve the sandbox
+_SMALL_HEAP = "--max-semi-space-size=1 --max-old-space-size=384"
 _PROFILES, _MARK = "playwright_chromiumdev_profile-*", "newsbeat-"
 _COMPLAINT = re.compile(r"\[err\] (?:\[[^\]]*\] )?(.*(?:error|fail|cannot|no usable|requires|not ).*)", re.I)
 
@@ -76,7 +77,7 @@ class Chromium:
     async def start(cls) -> Self:
         await asyncio.to_thread(_remove_abandoned_profiles)
         try:
-            driver = await async_playwright().start()
+            driver = await _start_driver()
         except Exception as error:  # it has no class for a driver that dies
             raise StartError(f"Playwright's driver does not start ({_summary(error)})") from None
         try:
@@ -146,6 +147,17 @@ class Chromium:
                 await self._driver.stop()
         if self._profile is not None:
             shutil.rmtree(self._profile, ignore_errors=True)
+
+
+async def _start_driver() -> Playwright:
+    """Node lets its heap grow by the size of the machine, and Playwright passes it nothing but our environment."""
+    if is_ours := "NODE_OPTIONS" not in os.environ:
+        os.environ["NODE_OPTIONS"] = _SMALL_HEAP
+    try:
+        return await async_playwright().start()
+    finally:
+        if is_ours:
+            os.environ.pop("NODE_OPTIONS", None)
 
 
 async def _launch_any(driver: Playwright) -> tuple[str | None, Browser, str | None]:

@@ -1,6 +1,7 @@
 """The one browser of a fetcher: started on need, given a few pages at a time, and closed when idle."""
 
 import asyncio
+import gc
 from contextlib import AsyncExitStack, suppress
 
 from newsbeat._clock import Clock
@@ -11,8 +12,9 @@ from newsbeat.crawl.browser._chromium import Chromium, StartError
 from newsbeat.crawl.browser._job import Job
 from newsbeat.crawl.browser._tab import BrowserLostError, Tab
 
-PAGES_AT_ONCE = 3
+PAGES_AT_ONCE = 2  # each is a process of 75 MB or more
 IDLE_TIMEOUT = 30.0  # seconds
+_COLLECT_EVERY = 10  # pages
 _RESTART_AFTER = 60.0  # seconds for which a failure to start is taken to hold
 
 
@@ -25,7 +27,7 @@ class BrowserPool:
         self._closing: set[asyncio.Task[None]] = set()
         self._watching: asyncio.Task[None] | None = None
         self._idle: asyncio.TimerHandle | None = None
-        self._pages = 0
+        self._pages = self._drawn = 0
 
     async def draw(self, job: Job) -> Response | str:
         """The page as drawn, or the address that it goes on to."""
@@ -41,6 +43,9 @@ class BrowserPool:
             raise job.error(Failure.BROWSER, "it crashed the browser")
         finally:
             self._pages -= 1
+            self._drawn += 1
+            if self._drawn % _COLLECT_EVERY == 0:
+                gc.collect()  # each call of Playwright leaves its stack in a cycle, with the bodies that it holds
             if not self._pages:
                 self._stop_watching()
                 self._idle = asyncio.get_running_loop().call_later(IDLE_TIMEOUT, self._rest)

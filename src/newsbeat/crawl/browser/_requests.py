@@ -33,8 +33,8 @@ class Navigation:
 
 
 class PageRequests:
-    def __init__(self, session: CDPSession, job: Job, cache: ScriptCache, traffic: Traffic) -> None:
-        self._session, self._job, self._cache, self._traffic = session, job, cache, traffic
+    def __init__(self, job: Job, cache: ScriptCache, traffic: Traffic) -> None:
+        self._job, self._cache, self._traffic = job, cache, traffic
         self.main_frame: str | None = None
         self.navigation: Navigation | None = None  # that the main frame tried, and was kept from
         self._hops: dict[str, tuple[int, bool]] = {}  # by request: redirects so far, and whether one was public
@@ -46,7 +46,7 @@ class PageRequests:
         """For a request that may come from any frame."""
         return self._job.public_only or self._has_public_frame
 
-    async def answer(self, event: dict[str, Any]) -> None:
+    async def answer(self, session: CDPSession, event: dict[str, Any]) -> None:
         try:
             response = await self._response_to(event)
         except CrawlError as error:
@@ -58,10 +58,10 @@ class PageRequests:
         with suppress(Exception):  # the page has withdrawn the request, or is gone
             if response is not None:
                 with suppress(Exception):
-                    await self._session.send("Fetch.fulfillRequest", _fulfilment(event["requestId"], response))
+                    await session.send("Fetch.fulfillRequest", _fulfilment(event["requestId"], response))
                     return
             # Unlike other failures, this one leaves a frame's document in place.
-            await self._session.send("Fetch.failRequest", {"requestId": event["requestId"], "errorReason": "Aborted"})
+            await session.send("Fetch.failRequest", {"requestId": event["requestId"], "errorReason": "Aborted"})
 
     async def _response_to(self, event: dict[str, Any]) -> Response | None:
         asked, kind, job = event["request"], event["resourceType"], self._job

@@ -41,11 +41,11 @@ class BrowserLostError(Exception):
 
 class Tab:
     _session: CDPSession
-    _requests: PageRequests
 
     def __init__(self, chromium: Chromium, job: Job, cache: ScriptCache) -> None:
-        self._chromium, self._job, self._cache = chromium, job, cache
+        self._chromium, self._job = chromium, job
         self._traffic = Traffic(job)
+        self._requests = PageRequests(job, cache, self._traffic)
         self._tasks: set[asyncio.Task[None]] = set()
         self._context: BrowserContext | None = None
         self._deadline = asyncio.timeout(_OPEN_TIMEOUT)
@@ -76,6 +76,8 @@ class Tab:
         finally:
             self._chromium.browser.remove_listener("disconnected", self._on_crash)
             await self._close()
+            # Playwright's objects refer to this one from cycles, which wait for a full collection.
+            del self._job, self._traffic, self._requests
 
     def _on_crash(self, _: object) -> None:
         self._crashed = True
@@ -97,7 +99,6 @@ class Tab:
         page.on("crash", self._on_crash)
         context.on("page", lambda popup: self._spawn(popup.close()))
         self._session = await context.new_cdp_session(page)
-        self._requests = PageRequests(self._session, job, self._cache, self._traffic)
         self._session.on("Fetch.requestPaused", self._on_request)
         await self._session.send("Fetch.enable")
         self._deadline.reschedule(asyncio.get_running_loop().time() + job.options.timeout + _LAST_LOOK)
@@ -111,11 +112,12 @@ class Tab:
 
     def _on_request(self, event: dict[str, Any]) -> None:
         self._asked += 1
-        if self._asked <= _FLOOD:
-            self._spawn(self._requests.answer(event))
+        if self._asked <= _FLOOD and not self._closed:
+            self._spawn(self._requests.answer(self._session, event))
 
     def _on_socket(self, route: WebSocketRoute) -> None:
-        assert self._context is not None
+        if self._closed or self._context is None:
+            return
         socket = PageSocket(route, self._job, self._traffic)
         self._spawn(socket.relay(self._context, public_only=self._requests.public_only))
 
@@ -129,7 +131,7 @@ class Tab:
     def _forget(self, task: asyncio.Task[None]) -> None:
         self._tasks.discard(task)
         if not task.cancelled() and (error := task.exception()):
-            log.debug("a request of %s failed", self._job.url, exc_info=error)
+            log.debug("a page's request failed", exc_info=error)
 
     async def _settle(self) -> Response | str:
         settling, began = Settling(self._job.options.timeout), time.monotonic()
