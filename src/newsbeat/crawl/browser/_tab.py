@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Coroutine
 from contextlib import suppress
+from copy import copy
 from http.cookies import Morsel
 from importlib.resources import files
 from typing import Any
@@ -156,7 +157,8 @@ class Tab:
                 listening=bool(self._traffic.sockets),
             )
             if settling.is_done(activity, time.monotonic() - began) or self._asked > _FLOOD:
-                return self._checked(await self._serialize(), seen["characters"])
+                # A copy lacks the parsed tree, which takes a megabyte or more for as long as the page is kept.
+                return copy(self._checked(await self._serialize(), seen["characters"]))
 
     def _leaves(self, navigation: Navigation, characters: int) -> bool:
         """Whether the navigation is a redirect. If not, the page stays as it is. Raises CrawlError for a check."""
@@ -202,7 +204,7 @@ class Tab:
             agent=options.agent,
             max_size=options.max_size,
             rendered=True,
-            original=job.document,
+            original=copy(job.document),
         )
         try:
             page.tree  # noqa: B018
