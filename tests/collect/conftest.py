@@ -1,6 +1,7 @@
 import pytest
 
 from support.outlet import Followed
+from support.servers import require
 
 
 @pytest.fixture
@@ -15,3 +16,8 @@ def followed(host, clock, store, one_round):
         return site
 
     return start
+
+
+@pytest.fixture
+def chromium():
+    require("chromium", "playwright")

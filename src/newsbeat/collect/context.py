@@ -1,7 +1,8 @@
-"""What the steps of one round share. It does not change, but for the limits and the cache that it holds."""
+"""What the steps of one round share. It does not change, but for the limits and the caches that it holds."""
 
 from dataclasses import dataclass, replace
 
+from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
 from newsbeat.collect.tdm_reservations import TdmCache
 from newsbeat.crawl import Options
@@ -32,6 +33,7 @@ class RoundContext:
     time: TimeLimit
     unreachable: UnreachableHosts
     tdm: TdmCache
+    browser: BrowserUse
 
     async def hold_site(self) -> None:
         """Comes before each write, since another collector takes the site over if this one stands still."""
@@ -65,4 +67,5 @@ def context_for(site: Site, record: SiteRecord, services: Services, progress: Pr
         time=TimeLimit(None if window.archive else site.max_time, longest_delay, services.clock),
         unreachable=UnreachableHosts(),
         tdm=TdmCache(record.mining, services.fetcher, options, now),
+        browser=BrowserUse(site, record, services.fetcher, options, services.clock),
     )

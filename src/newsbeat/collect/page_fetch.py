@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 from newsbeat import extraction
-from newsbeat.crawl import Context, CrawlError, Fetcher, Options, Response
-from newsbeat.discovery.autodiscovery import forwarding
+from newsbeat.crawl import Context, CrawlError, Fetcher, Options, Response, forwarding
 from newsbeat.store import LinkRecord
-from newsbeat.urls.addresses import host_of, same_domain
+from newsbeat.urls.addresses import host_of, route_of, same_domain
 
 CUT_SHORT, NOT_HTML, NOT_MODIFIED, FATAL = "cut_short", "not_html", "not_modified", "kills_the_process"
 
@@ -22,6 +21,7 @@ _BREAKS_OFF = re.compile(
     r"<(?:/?[a-z][^<>]*|(?!script|style)[a-z/][^<>]*>[^<>]{50,}(?<![.!?…。！？”»]))\Z", re.I
 ).search
 _TAIL = 2000
+_MOST_FORWARDS = 3
 _LONGEST_ERROR = 500  # bytes of plain text or JSON
 
 
@@ -44,7 +44,10 @@ async def fetch_page(
     may_follow: Callable[[str], bool] = lambda url: True,
     trust_ending: bool = False,
 ) -> Response | NoPage:
-    """Follows redirects, and one meta refresh within the domain or back. `trust_ending` accepts a doubtful end."""
+    """Follows redirects, and those by meta refresh or script within the domain or back.
+
+    `trust_ending` accepts a doubtful end. An app's route stays on the response's address.
+    """
     hops, ctx, headers = [url], Context(url, public_only=public_only), {"If-None-Match": etag} if etag else {}
 
     def follows(target: str) -> bool:
@@ -53,12 +56,12 @@ async def fetch_page(
 
     try:
         response = await fetcher.fetch(ctx, headers=headers, options=options, may_follow=follows)
-        onward = forwarding(response) if response.ok else None
-        if (
-            onward
-            and any(same_domain(host_of(onward), host_of(each)) for each in (response.url, url))
-            and follows(onward)
-        ):
+        for _ in range(_MOST_FORWARDS):
+            if not (response.ok and (onward := forwarding(response))):
+                break
+            is_near = any(same_domain(host_of(onward), host_of(each)) for each in (response.url, url))
+            if not (is_near and follows(onward)):
+                break
             ctx = Context(onward, public_only=ctx.public_only or not response.private)
             response = await fetcher.fetch(ctx, options=options, may_follow=follows)
         if response.status == 304 and etag:
@@ -67,6 +70,7 @@ async def fetch_page(
             raise CrawlError.for_status(ctx, response.status)
     except CrawlError as error:
         return NoPage(hops[-1], error.label, error.reason, error.passing, error)
+    response.url += route_of(url)
     return _why_no_page(response, trust_ending) or response
 
 

@@ -2,21 +2,24 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
+from functools import partial
 from typing import NamedTuple, Self
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import FATAL, NoPage, is_closed, validator
+from newsbeat.collect.story_rendering import with_browser
 from newsbeat.collect.tdm_reservations import stated_in_headers
-from newsbeat.crawl import Failure, Response
+from newsbeat.crawl import Failure, Response, is_shell, may_be_shell
+from newsbeat.discovery.findings import Shell
 from newsbeat.errors import MarkupError
 from newsbeat.markup import parse
 from newsbeat.records import Entry, Page
 from newsbeat.runtime.quarantine import FatalPageError
 from newsbeat.sites import Site
-from newsbeat.urls.addresses import without_tracking
+from newsbeat.urls.addresses import route_of, without_tracking
 from newsbeat.urls.redaction import masked
 
 log = logging.getLogger("newsbeat.collect")
@@ -32,6 +35,8 @@ class Slimmed:
     private: bool  # see Response
     links: "extraction.PartLinks"  # to the story's other pages
     is_closed: bool = field(default=True, kw_only=True)  # it ends in its last end tags
+    shell: Shell | None = field(default=None, kw_only=True)
+    response: Response | None = field(default=None, kw_only=True)  # only if it was rendered, or may have to be
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,15 +58,33 @@ async def read_page(
     place: tuple[str, int] | None = None,
     section: str | None = None,
 ) -> Fetched | NoPage:
-    """Slims the page, and extracts its fields.
+    """Slims the page, and extracts its fields. A shell is rendered first.
 
     `place` is the first page's address and this one's number, for a later page. `section` is the anchor of a story
     that shares the page with others.
     """
     if isinstance(answer, NoPage):
         return answer
+    read = partial(read_plainly, context, entry=entry, place=place, section=section)
+    reading = read(answer)
+    del answer
+    plain = await reading
+    return plain if isinstance(plain, NoPage) else await with_browser(context.browser, context.site.links, plain, read)
+
+
+async def read_plainly(
+    context: RoundContext,
+    answer: Response,
+    entry: Entry | None,
+    *,
+    place: tuple[str, int] | None = None,
+    section: str | None = None,
+) -> Fetched | NoPage:
+    """As `read_page`, with no browser."""
     url, quarantine, site = answer.url, context.services.quarantine, context.site
-    job = ReadingJob(entry, site, context.services.clock.now(), place, section)
+    job = ReadingJob(
+        entry, site, context.services.clock.now(), place, section, context.browser.is_likely_needed("stories")
+    )
     try:
         await quarantine.try_if_suspect(url, _both_steps, answer, job)
         slimmed = await quarantine.read(url, len(answer.body), slim_response, answer, job)
@@ -90,11 +113,14 @@ class ReadingJob(NamedTuple):
     now: datetime
     place: tuple[str, int] | None
     section: str | None
+    expects_shell: bool = False
 
 
 def slim_response(response: Response, job: ReadingJob) -> Slimmed:
     site, entry, url = job.site, job.entry, without_tracking(response.url)
     tree = parse(response.utf8, site.max_size)
+    shell = Shell.SURE if is_shell(tree) else Shell.POSSIBLE if job.expects_shell and may_be_shell(tree) else None
+    kept = response if shell or response.rendered or site.browser == "always" or route_of(url) else None
     if job.section and entry:
         tree = parse(extraction.section_at(tree, job.section, entry.text) or b"", site.max_size)
     links = extraction.part_links(tree, url, *job.place or (url, 1))
@@ -103,7 +129,9 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
         html = masked(page.html.decode(errors="replace"), site.keys).encode()
         page = replace(page, html=html, entry=entry and entry.with_keys_masked(site.keys))
     etag, reservations = validator(response, "ETag"), stated_in_headers(response)
-    return Slimmed(page, etag, reservations, response.private, links, is_closed=is_closed(response))
+    return Slimmed(
+        page, etag, reservations, response.private, links, is_closed=is_closed(response), shell=shell, response=kept
+    )
 
 
 def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
@@ -111,14 +139,13 @@ def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
     reservations = slimmed.reservations | reading.reservations
-    return Fetched(
-        page, slimmed.etag, reservations, slimmed.private, slimmed.links, reading, is_closed=slimmed.is_closed
-    )
+    shared = {each.name: getattr(slimmed, each.name) for each in fields(Slimmed)}
+    return Fetched(**shared | {"reservations": reservations}, reading=reading)
 
 
 def read_alone(response: Response, site: Site, now: datetime, place: tuple[str, int] | None = None) -> Fetched:
     """As `read_page`, outside a round. Raises MarkupError."""
-    return _both_steps(response, ReadingJob(None, site, now, place, None))
+    return _both_steps(response, ReadingJob(None, site, now, place, None, expects_shell=True))
 
 
 def _both_steps(response: Response, job: ReadingJob) -> Fetched:

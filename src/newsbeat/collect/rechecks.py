@@ -17,10 +17,9 @@ from newsbeat.collect.page_fetch import NOT_MODIFIED, NoPage, fetch_page, has_en
 from newsbeat.collect.page_reading import Fetched, read_page
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article, update_reservations
-from newsbeat.crawl import Response
+from newsbeat.crawl import Response, forwarding
 from newsbeat.dedup.duplicates import is_still, stands_in
 from newsbeat.dedup.notices import notice_hash
-from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.errors import StoreError
 from newsbeat.health import pages_are_out
 from newsbeat.records import Article
@@ -58,7 +57,7 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
         async with context.time.enforced():
             is_up = False if pages_are_out(record.health) else None
             await recheck(context, follower, record.notices, is_up=is_up, in_round=False)
-    record = replace(record, hosts=follower.tracker.hosts)
+    record = context.browser.noted_in(replace(record, hosts=follower.tracker.hosts))
     due = next_recheck(services.store.links, site, services.clock.now())
     await context.hold_site()
     services.store.sites.put(replace(record, mining=context.tdm.rules, next_recheck=due, recheck_ages=site.recheck))

@@ -111,7 +111,8 @@ class _ReferenceFetcher:
         # It is read under quarantine first, which the examination is not.
         if isinstance(read := await read_page(context, answer, None), NoPage):
             context.progress.counts[f"repair_{read.reason}"] += 1
-        return answer if isinstance(answer, Response) and not isinstance(read, NoPage) else None
+            return None
+        return read.response or (answer if isinstance(answer, Response) else None)
 
     def _spend(self, url: str) -> bool:
         self._left -= 1

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum
 
+from newsbeat.collect.browser_use import FORBIDDEN
 from newsbeat.collect.page_fetch import FATAL, NOT_HTML
 from newsbeat.crawl import Failure
 from newsbeat.discovery.link_filter import Skip
@@ -18,7 +19,7 @@ PART_IGNORED = PART + Skip.IGNORED_BY_RULE
 _DAY = timedelta(days=1)
 _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
 _HANG_ON_RULES = (
-    *(Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE),
+    *(Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE, FORBIDDEN),
     *(PART + each for each in (Failure.TOO_LARGE, Failure.MARKUP, Failure.OUT_OF_SCOPE)),  # the last, by a redirect
 )
 _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE, PART_IGNORED})
@@ -122,6 +123,12 @@ def retry_under_new_rules(links: Links, site: Site, now: datetime) -> None:
 def retry_failures(links: Links, site: str, since: datetime, now: datetime) -> None:
     """Makes due every link that was found since then and failed, whether or not anything still shows it."""
     links.update([revived(link) for link in failed_links(links, site, now) if has_failed(link) and link.found >= since])
+
+
+def retry_with_browser(links: Links, site: str, now: datetime) -> None:
+    """Once it is installed. One that is there and will not start must not have them fetched in every round."""
+    waiting = (link for link in failed_links(links, site, now) if (link.reason or "").endswith(Failure.NO_BROWSER))
+    links.update([revived(link) for link in waiting if link.attempts < len(RetryPolicy.TRANSIENT.value)])
 
 
 def retry_after_outage(links: Links, site: str, began: datetime, now: datetime) -> None:

@@ -15,6 +15,7 @@ from newsbeat.collect.repair import repair
 from newsbeat.collect.stories.fetcher import StoryFetcher
 from newsbeat.collect.stories.ignored_parts import reopen_stories
 from newsbeat.collect.summary import note_timeout, observe, summarize
+from newsbeat.crawl import browser_problem
 from newsbeat.discovery.listing_state import under_new_rules, without_validators
 from newsbeat.health import Observed, find_incidents, outage_that_ended, pages_are_out, queue_alerts, with_gaps
 from newsbeat.reextract.site_job import with_boilerplate_learnt
@@ -23,7 +24,7 @@ from newsbeat.runtime.services import Services
 from newsbeat.schedule.intervals import after_round
 from newsbeat.schedule.recheck_plan import may_have_rechecks, next_recheck
 from newsbeat.sites import Site
-from newsbeat.store import RoundSummary, SiteRecord, with_round
+from newsbeat.store import BrowserNeed, PageKind, RoundSummary, SiteRecord, with_round
 
 
 async def run_round(site: Site, record: SiteRecord, services: Services, progress: Progress) -> None:
@@ -47,7 +48,7 @@ async def run_round(site: Site, record: SiteRecord, services: Services, progress
     await context.hold_site()
     await stories.finish(site_answered=listings.site_is_up)
     listings.finish()
-    record = await _learn(context, move.noted_in(record), stories)
+    record = await _learn(context, context.browser.noted_in(move.noted_in(record)), stories)
     record = _plan_revival(context, record, revival, listings, stories)
     summary = summarize(context, record.health, listings, stories)
     record = await _check_health(context, record, observe(context, record, summary, listings, stories))
@@ -61,13 +62,20 @@ def _begin(site: Site, record: SiteRecord, services: Services, progress: Progres
         retry.retry_under_new_rules(store.links, site, now)
         reopen_stories(store, site)
         listings = {url: under_new_rules(each) for url, each in record.listings.items()}
-        record = replace(record, link_rules=rules, listings=listings)
+        record = replace(record, link_rules=rules, listings=listings, browser=_without_rests(record))
         if listings:  # at once: this round may forget links, which only a fresh reading would bring back
             store.sites.put(record)
+    if record.browser_problem and browser_problem() is None:
+        retry.retry_with_browser(store.links, site.name, now)
+        record = replace(record, browser_problem=None)
     if services.since:
         retry.retry_failures(store.links, site.name, services.since, now)
     revival = retry.plan_revival(store.links, site.name, record.next_revival, now)
     return replace(record, listings=without_validators(record.listings)) if revival.sought else record, revival
+
+
+def _without_rests(record: SiteRecord) -> dict[PageKind, BrowserNeed]:
+    return {kind: need for kind, need in record.browser.items() if need.needed}
 
 
 @asynccontextmanager

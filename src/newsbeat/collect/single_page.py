@@ -4,15 +4,19 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat import extraction
+from newsbeat._clock import Clock
+from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.page_fetch import NoPage, fetch_page
 from newsbeat.collect.page_reading import Fetched, read_alone
 from newsbeat.collect.stories.parts import PartJoiner
-from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options
+from newsbeat.collect.story_rendering import with_browser
+from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, Page
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.runtime.services import options_for
 from newsbeat.sites import ScriptRunner, Site
+from newsbeat.store import SiteRecord
 
 _OPTIONS = Options(retries=1)
 
@@ -30,15 +34,26 @@ async def fetch_one(url: str, site: Site | None, rules: "extraction.Rules", now:
         answer = await fetch_page(fetcher, at_first, url, trust_ending=True)
         if isinstance(answer, NoPage):
             raise answer.error or CrawlError(Context(answer.url), Failure.BROKEN, answer.text)
-        fetched = read_alone(answer, site, now)
+        source = _Source(fetcher, options, site)
+        if isinstance(fetched := await source.read(answer, now, None), NoPage):
+            raise fetched.error or CrawlError(Context(fetched.url), Failure.BROKEN, fetched.text)
         if fetched.reading.refusal:
             return fetched
-        return await PartJoiner(_Source(fetcher, options, site), site.links).from_start(fetched)
+        return await PartJoiner(source, site.links).from_start(fetched)
 
 
 class _Source:
     def __init__(self, fetcher: Fetcher, options: Options, site: Site) -> None:
         self._fetcher, self._options, self._site = fetcher, options, site
+        self._browser = BrowserUse(site, SiteRecord(name=site.name), fetcher, options, Clock())
+
+    async def read(self, response: Response, now: datetime, place: tuple[str, int] | None) -> Fetched | NoPage:
+        """Raises MarkupError."""
+
+        async def plainly(page: Response) -> Fetched:
+            return read_alone(page, self._site, now, place)
+
+        return await with_browser(self._browser, self._site.links, await plainly(response), plainly)
 
     async def fetch(self, url: str, first: Fetched, place: tuple[str, int] | None) -> Fetched | NoPage:
         answer = await fetch_page(
@@ -50,7 +65,7 @@ class _Source:
             trust_ending=True,
         )
         try:
-            return answer if isinstance(answer, NoPage) else read_alone(answer, self._site, first.page.fetched, place)
+            return answer if isinstance(answer, NoPage) else await self.read(answer, first.page.fetched, place)
         except MarkupError as error:
             return NoPage(url, Failure.MARKUP, str(error))
 

@@ -2,9 +2,11 @@
 
 from collections import Counter
 
+from newsbeat.collect.browser_use import FORBIDDEN
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.stories.fetcher import StoryFetcher
+from newsbeat.crawl import Failure
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.health import (
     SCRIPTED,
@@ -22,7 +24,7 @@ from newsbeat.store import Health, LinkState, RoundSummary, SiteRecord
 _ALL_IN_VAIN = 3  # links fetched with no story among them, from which that is worth a note
 _WITHOUT_LINKS: dict[str, str] = {
     Skip.TOO_OLD: 'it lists no story within its "max_age".',
-    SCRIPTED: "its start page needs JavaScript, and offers no feed or sitemap with stories.",
+    SCRIPTED: "its start page needs JavaScript.",
 }
 
 
@@ -62,6 +64,7 @@ def observe(
         fruitless=_fruitless(context, record.health, listings),
         no_links=_why_no_links(context, listings, record.health),
         listings=listings.listings,
+        browser_problem=context.browser.problem,
         summary=summary,
         causes=seen.causes,
         failed=stories.first_failures,
@@ -132,7 +135,7 @@ def _no_stories_note(context: RoundContext, listings: ListingReader, health: Hea
         return "it lists no story since that date."
     if site.links.articles and cause not in _WITHOUT_LINKS:
         return "no link matches its [links] articles rule."
-    advice = advice_without_links(cause, site.name, setup_of(site, listings.listings))
+    advice = advice_without_links(cause, site.name, setup_of(site, listings.listings, context.browser.problem))
     return f"{_WITHOUT_LINKS.get(cause, 'no story links were found.')} {advice}"
 
 
@@ -142,6 +145,12 @@ def _add_notes(
     progress = context.progress
     if not progress.errors and not listings.listed:
         progress.notes.append(_no_stories_note(context, listings, health))
+    elif not progress.errors and (shells := stories.failures[FORBIDDEN] + stories.failures[Failure.NO_BROWSER]):
+        setup = setup_of(context.site, listings.listings, context.browser.problem)
+        advice = advice_without_links(SCRIPTED, context.site.name, setup)
+        progress.notes.append(f"story pages that need JavaScript: {shells}. {advice}")
+    elif not progress.errors and context.browser.was_missed and context.browser.is_needed("listings"):
+        progress.notes.append(f"only its feeds and sitemaps were read: {context.browser.problem}")
     tried = [] if progress.headlines or progress.failed else stories.first_failures
     if len(tried) >= _ALL_IN_VAIN:
         reason = in_words(Counter(reason for reason, _ in tried).most_common(1)[0][0], lower=True)

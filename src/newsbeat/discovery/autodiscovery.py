@@ -2,7 +2,7 @@
 
 import re
 
-from newsbeat.crawl import Response
+from newsbeat.crawl import Response, forwarding
 from newsbeat.discovery.findings import Scope
 from newsbeat.store import ListingRef, Role
 from newsbeat.urls.addresses import path_of, resolve
@@ -10,7 +10,6 @@ from newsbeat.urls.addresses import path_of, resolve
 _MOST_ANNOUNCED = 3
 _MOST_LINKED = 20
 _MOST_FRAMES = 4
-_STUB = 3000  # bytes
 _FEED_TYPE = re.compile(r"rss|atom|feed\+json|rdf", re.I)
 _PLAIN_TYPES = ("application/json", "application/xml", "text/xml")
 _FEED_NAME = re.compile(r"feed|rss|atom", re.I)  # in the title or address of what has only a plain type
@@ -41,10 +40,3 @@ def other_listings(page: Response, scope: Scope, *, scripted: bool) -> list[List
         *(ListingRef(url, Role.FOLLOW) for url in frames[:_MOST_FRAMES]),
         *(ListingRef(url, Role.FEED) for url in list(dict.fromkeys(feeds))[:_MOST_LINKED]),
     ]
-
-
-def forwarding(response: Response) -> str | None:
-    """Where a page that is no more than a meta refresh leads."""
-    if len(response.body) > _STUB:
-        return None
-    return next((each.url for each in response.links if each.tag == "meta" and each.url != response.url), None)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import Enum
 from zlib import crc32
 
 from newsbeat.discovery.date_window import Window
@@ -23,6 +24,11 @@ class Found:
     url: str
     text: str = ""
     entry: Entry | None = None
+
+
+class Shell(Enum):
+    POSSIBLE = "possible"  # it has a text of its own, and a place that scripts may fill
+    SURE = "sure"
 
 
 @dataclass(slots=True)
@@ -47,6 +53,7 @@ class Findings:
     is_page: bool = False
     is_feed: bool = False
     scripted: bool = False  # see Listing
+    shell: Shell | None = None  # a browser may find more on it
 
     def skip(self, url: str, reason: str, dated: datetime | None = None) -> None:
         self.skipped[reason] += 1

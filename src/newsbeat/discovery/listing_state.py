@@ -14,7 +14,7 @@ UNREAD = Listing()
 REST = timedelta(hours=12)  # for a listing that we chose ourselves and that was not there
 
 _REST_IF_REFUSED = timedelta(hours=1)
-_REFUSALS = ("http_401", "http_403", "http_451", "wall")
+_REFUSALS = ("http_401", "http_403", "http_451", "wall", "challenge")
 _STAMP_TRUSTED = timedelta(days=1)
 _STAMP_LAG = timedelta(minutes=5)  # by which an index may be written before its part
 _FORGOTTEN = timedelta(days=30)  # a listing that has shown nothing for so long is taken to be gone
@@ -46,7 +46,7 @@ def as_asked_for(ref: ListingRef, known: Listing, now: datetime) -> Listing:
     """Which parts of an index are fresh depends on the day, so an unchanged one is read once a day all the same."""
     unknown = ref.role in SITEMAPS and known.checked is None and known.undated is None
     unnoted = known.read is not None and not known.links_hash  # so that `why` and completeness know its links
-    if unknown or unnoted or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
+    if unknown or unnoted or known.scripted or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
         known = replace(known, etag=None, last_modified=None)
     return replace(known, deferred=0) if known.deferred else known
 

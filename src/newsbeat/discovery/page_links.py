@@ -2,9 +2,10 @@
 
 import re
 
-from newsbeat.crawl import Response
+from newsbeat.crawl import Response, is_shell, may_be_shell
 from newsbeat.discovery.autodiscovery import announced_feeds, other_listings
-from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
+from newsbeat.discovery.embedded_links import embedded_links
+from newsbeat.discovery.findings import Findings, Found, Search, Shell, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_headline, links_on, why_not_story_link
 from newsbeat.discovery.link_shapes import judge_links
 from newsbeat.discovery.pager import Older, older_pages, runs_on
@@ -15,13 +16,29 @@ from newsbeat.urls.addresses import address_id
 from newsbeat.urls.traps import is_overgrown
 
 _DIGITS = re.compile(r"//[^/]*/.*\d").search
-_SHELL = "body > div:empty,main:empty,app-root,:is(#root,#app,#__next,#__nuxt):not(:has(p))"
+_FEW = 3  # stories; a shell's footer may have links that look like them
 _WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordPress]"
 
 
 def on_page(page: Response, search: Search) -> Findings:
+    """What a shell carries as data counts as shown."""
+    findings = _sort_links(page, links := links_on(page), search)
+    if len(findings.ids) >= _FEW or page.rendered:
+        return findings
+    is_sure = is_shell(page.tree)
+    if not (is_sure or (not (findings.ids or announced_feeds(page)) and may_be_shell(page.tree))):
+        return findings
+    findings = _sort_links(page, embedded_links(page) | links, search, may_be_scripted=True)
+    if len(findings.ids) < _FEW and not any(ref.role is Role.START for ref in findings.leads):
+        findings.shell = Shell.SURE if is_sure else Shell.POSSIBLE
+    return findings
+
+
+def _sort_links(
+    page: Response, links: dict[str, LinkContext], search: Search, *, may_be_scripted: bool = False
+) -> Findings:
     findings, rules, listings, left = Findings(is_page=True), search.rules, [], {}
-    links_shown = links_on(page)
+    links_shown = dict(links)
     for itself in (page.url, search.ref.url):
         links_shown.pop(address_id(itself), None)
     for key, link in links_shown.items():
@@ -49,7 +66,7 @@ def on_page(page: Response, search: Search) -> Findings:
         else:
             findings.stories[key] = Found(link.url, link.text)
     _find_older_page(page, links_shown, findings, search)
-    findings.scripted = not findings.stories and _needs_scripts(page)
+    findings.scripted = may_be_scripted and not findings.stories
     if search.ref.role is Role.START and search.number == 1:
         ways = [ListingRef(url, Role.FEED) for url in announced_feeds(page)]
         if not (ways or findings.stories):
@@ -78,14 +95,6 @@ def _find_older_page(page: Response, links_shown: dict[str, LinkContext], findin
         findings.older = search.guess(page.url, feed=False)
     if findings.older or search.with_runs:
         findings.runs = runs_on(page, findings.stories)
-
-
-def _needs_scripts(page: Response) -> bool:
-    """For a page without stories: it asks for JavaScript, or it is an empty shell with a script."""
-    tree = page.tree
-    if any("javascript" in node.text().lower() for node in tree.tags("noscript")):
-        return True
-    return tree.css_first("script") is not None and tree.css_first(_SHELL) is not None
 
 
 def _is_only_listing(link: LinkContext, rules: LinkRules) -> bool:

@@ -11,11 +11,11 @@ from newsbeat.store import Incident, Listing, SiteSetup, Symptom
 from newsbeat.urls.addresses import origin_of
 from newsbeat.urls.redaction import masked
 
-SCRIPTED = "needs_javascript"  # a cause: a start page shows nothing without it
+SCRIPTED = "needs_javascript"  # a cause: a start page or a story shows nothing without it
 
 # For a start that has never answered.
 _FEED_LIKE = re.compile(r"//(?:feeds?\.|rss\.|[^/]*/(?!.*sitemap).*\b(?:feeds?|rss2?|atom|rdf|xml)\b)", re.I).search
-_REFUSALS = ("http_401", "http_403", "wall")
+_REFUSALS = ("http_401", "http_403", "wall", "challenge")
 _OTHER_PAGES = ("listing", "standing_page", "shop_page", "unlike_stories")
 _DEAD = ("http_404", "http_410", "not_found_page", "redirect_to_front_page", "redirect_loop", "redirect_refused")
 
@@ -31,6 +31,7 @@ _BY_CAUSE = {
     "tls": 'If it has a certificate authority of its own, name that as "ca_file" in {file}.',
     "proxy": 'Check its "proxy" in {file}.',
     "login": "Check its [login] in {file}.",
+    "browser_failed": 'If its scripts are only slow, give it a longer "timeout" in {file}.',
 }
 _FOR_PAGES = {
     "other_site": 'If the site that it leads to is wanted, add that to "start" in {file}.',
@@ -49,7 +50,7 @@ _FOR_SKIPS = {
 }
 
 
-def setup_of(site: Site, listings: Mapping[str, Listing]) -> SiteSetup:
+def setup_of(site: Site, listings: Mapping[str, Listing], browser_problem: str | None = None) -> SiteSetup:
     starts = ((url, listings.get(url)) for url in site.start)
     found = (url for url, each in listings.items() if each.is_feed and each.stories and url not in site.start)
     access, feed = site.access, next(found, None)
@@ -59,6 +60,8 @@ def setup_of(site: Site, listings: Mapping[str, Listing]) -> SiteSetup:
         moved_to=next(filter(None, (listings[url].moved_to for url in site.start if url in listings)), None),
         has_rule=bool(site.links.articles),
         has_login=bool(site.keys or access.login or access.accounts or access.cookies or access.basic),
+        forbids_browser=site.browser == "never",
+        browser_problem=browser_problem,
     )
 
 
@@ -106,6 +109,13 @@ def _way_in(file: str, setup: SiteSetup) -> str:
     return f'Try a longer "delay" or a login in {file}, or ask the publisher to let newsbeat in.'
 
 
+def _way_to_browser(file: str, setup: SiteSetup) -> str:
+    if setup.forbids_browser:
+        return f'Take browser = "never" out of {file}, or out of [defaults], so that its pages are rendered.'
+    problem = setup.browser_problem or "See what the browser lacks: newsbeat doctor"
+    return problem[0].upper() + problem[1:]
+
+
 def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
     """For a site whose listings show no story that is taken."""
     file = f"sites/{site}.toml"
@@ -118,10 +128,12 @@ def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
         return f'Raise "max_age" in {file}, or fetch older ones once: newsbeat collect --since DATE {shlex.quote(site)}'
     if cause == "skipped_by_script":
         return f"Have should_visit in sites/{site}.py accept some."
+    if cause == SCRIPTED and (setup.forbids_browser or setup.browser_problem):
+        return _way_to_browser(file, setup)
     if setup.feed:
         return f'Its feed still has stories. Make that its "start" in {file}: {setup.feed}'
     if cause == SCRIPTED:
-        return "newsbeat runs no JavaScript. If the site has a feed or a sitemap, give it that as its start."
+        return "The browser found no story links either. If the site has a feed or a sitemap, make that its start."
     if setup.has_rule:
         return f"Mend [links] articles in {file}, or take that rule out."
     if cause == "ignored_by_rule":
@@ -149,9 +161,11 @@ def advice_for_pages(cause: str, site: str, setup: SiteSetup, url: str) -> str:
         lines = ['If the site has pages for its stories, make the page that lists them its "start".', instead]
     elif cause in _REFUSALS:
         lines = [_way_in(file, setup), instead]
+    elif cause in (SCRIPTED, "no_browser"):
+        lines = [_way_to_browser(file, setup)]
     elif cause == "no_text":
-        shell = "If the page is a shell for JavaScript, newsbeat cannot read it."
-        lines = [f"{shell} If the text is in its HTML, write a body rule under [fields] in {file}.", instead, look]
+        shell = f'If scripts draw the text, try browser = "always" in {file}.'
+        lines = [f"{shell} If the text is in its HTML, write a body rule under [fields] there.", instead, look]
     elif cause in _OTHER_PAGES and not setup.has_rule:
         lines = [f"If it is a story, a [links] articles rule in {file} vouches for it.", look]
     elif cause in _OTHER_PAGES:

@@ -49,7 +49,11 @@ def empty_streak(old: Streak | None, site: Site, observed: Observed) -> Streak |
     rounds, transient = old.rounds + 1 if old else 1, is_transient(incident.cause)
     certain = losses.total() >= site.alert_after and not transient
     confirmed = certain or rounds >= (_ROUNDS_IF_TRANSIENT if transient else _ROUNDS) or bool(old and old.confirmed)
-    incident = replace(incident, text=f"it has never given a story. {text}", setup=setup_of(site, observed.listings))
+    incident = replace(
+        incident,
+        text=f"it has never given a story. {text}",
+        setup=setup_of(site, observed.listings, observed.browser_problem),
+    )
     return Streak(trouble=incident, rounds=rounds, confirmed=confirmed)
 
 

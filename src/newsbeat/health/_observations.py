@@ -40,6 +40,7 @@ class Observed:
     fruitless: Mapping[str, int] | None = None  # if it has never given a story: its links that failed, by reason
     no_links: str = ""  # why its listings show no story to take, if that is so and the reason is known
     listings: Mapping[str, Listing] = field(default_factory=dict)
+    browser_problem: str | None = None  # see SiteRecord
 
 
 class RecentStories:

@@ -21,13 +21,14 @@ _REFUSALS = {
     "http_429": "429 Too Many Requests",
     "http_451": "451 Unavailable For Legal Reasons",
     "wall": "a bot check or a login page",
+    "challenge": "a bot check",
     "disallowed": "robots.txt forbids them",
 }
 _NOT_STORIES = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
                 "redirect_to_front_page", "too_large", "http_410", "other_site", "redirect_loop",
-                "redirect_refused", "shop_page", "unlike_stories")  # fmt: skip
+                "redirect_refused", "shop_page", "unlike_stories", "no_browser", SCRIPTED)  # fmt: skip
 _OUTAGES = ("http_", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
-            "login", "error_page", "cut_short")  # fmt: skip
+            "login", "error_page", "cut_short", "browser_failed")  # fmt: skip
 _OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN,
               Symptom.EMPTY, Symptom.INCOMPLETE)  # fmt: skip
 _OF_STORIES = ("start", "pages", "empty")  # the streaks in which stories are lost
@@ -65,7 +66,9 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
     }
     streaks = {key: streak for key, streak in found.items() if streak}
     health = _with_losses(health, streaks, site, observed)
-    return replace(health, troubles=_open(health, setup_of(site, observed.listings), summary.started))
+    return replace(
+        health, troubles=_open(health, setup_of(site, observed.listings, observed.browser_problem), summary.started)
+    )
 
 
 def _with_losses(health: Health, streaks: dict[str, Streak], site: Site, observed: Observed) -> Health:

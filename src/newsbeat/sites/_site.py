@@ -78,6 +78,7 @@ class Site:
     recheck: Annotated[tuple[float, ...], Setting(list_of(positive_duration))] = (3600.0, 86400.0)
     paused: Annotated[bool, Setting(values.flag, own_only=True)] = False
     repair: Annotated[str, Setting(one_of("auto", "off"))] = "auto"
+    browser: Annotated[str, Setting(one_of("auto", "always", "never"), affects_listings=True)] = "auto"
     alert_after: int = 5  # misses in a row; `after` under [alerts]
     access: _Access = field(default_factory=Access)
     links: _Links = field(default_factory=LinkRules)

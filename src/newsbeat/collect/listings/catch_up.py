@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.probes import Prober
-from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in
+from newsbeat.collect.listings.rendering import read_listing
+from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing
 from newsbeat.collect.retry import RetryPolicy, has_failed
 from newsbeat.collect.stories.fetcher import StoryFetcher
 from newsbeat.crawl import CrawlError
@@ -135,7 +136,7 @@ class CatchUp:
         search = Search(ref, context.site.links, context.scope, context.window, cursor.number, passed)
         try:
             response = await fetch_listing(context, page, Listing(is_feed=self._listings[ref.url].is_feed))
-            findings = await findings_in(context, response, search)
+            response, findings = await read_listing(context, response, search)
         except (CrawlError, MarkupError) as error:
             count_failure(context, error)
             if cause_of(error) in (_NO_SUCH_PAGE if cursor.guessed else _CLOSED_TO_US):

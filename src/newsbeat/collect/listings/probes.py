@@ -9,13 +9,14 @@ from enum import Enum
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.listings.request import fetch_listing, findings_in
+from newsbeat.collect.listings.rendering import read_listing
+from newsbeat.collect.listings.request import fetch_listing
 from newsbeat.collect.page_fetch import Ending, NoPage, ending_of
-from newsbeat.collect.page_reading import read_page
+from newsbeat.collect.page_reading import read_plainly
 from newsbeat.collect.retry import has_failed
 from newsbeat.crawl import CrawlError, Response
 from newsbeat.discovery import sections
-from newsbeat.discovery.findings import Findings, Found, Search, why_ruled_out
+from newsbeat.discovery.findings import Findings, Found, Search, Shell, why_ruled_out
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
 from newsbeat.discovery.link_shapes import Unsure, in_order_of_trial, is_learnt
 from newsbeat.discovery.story_proof import may_be_story, proves_story
@@ -186,9 +187,8 @@ class Prober:
         context = self._context
         try:
             response = await fetch_listing(context, ref, Listing())
-            findings = await findings_in(
-                context, response, Search(ref, context.site.links, context.scope, context.window)
-            )
+            search = Search(ref, context.site.links, context.scope, context.window)
+            response, findings = await read_listing(context, response, search, may_be_story=True)
         except CrawlError as error:
             context.unreachable.note(ref.url, error)
             if error.passing:
@@ -197,6 +197,8 @@ class Prober:
         except MarkupError:
             return _Outcome.NO_STORY
         self._hold(ref.url, response)  # it may be read as a section yet
+        if findings.shell is Shell.SURE:
+            return _Outcome.REFUSED
         return await self._examine(ref.url, response, findings, unsure, is_new=is_new)
 
     async def _examine(
@@ -205,7 +207,7 @@ class Prober:
         rules = self._context.site.links
         if why_ruled_out(url, rules) or rules.ignores(response.url) or not may_be_story(response.url, findings):
             return _Outcome.NO_STORY
-        fetched = await read_page(self._context, response, None)
+        fetched = await read_plainly(self._context, response, None)
         if isinstance(fetched, NoPage):
             return _Outcome.NO_STORY
         if proves_story(fetched.reading, url, unsure, is_new=is_new):

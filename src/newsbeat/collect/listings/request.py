@@ -14,7 +14,7 @@ from newsbeat.discovery.listing_state import SITEMAPS
 from newsbeat.discovery.page_links import on_page
 from newsbeat.errors import MarkupError
 from newsbeat.store import Listing, ListingRef, Role
-from newsbeat.urls.addresses import address_id, path_of
+from newsbeat.urls.addresses import address_id, path_of, route_of
 from newsbeat.urls.variants import without
 
 _SITEMAP_ENDINGS = (".xml", ".gz", ".txt")
@@ -56,6 +56,7 @@ async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) 
         raise CrawlError.for_status(ctx, response.status)
     if not response.body.strip():
         raise CrawlError(ctx, Failure.BROKEN, "the server sent an empty page")
+    response.url += route_of(ref.url)
     return response
 
 

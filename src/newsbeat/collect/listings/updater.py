@@ -10,6 +10,7 @@ from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.probes import STORY_REST, Prober
+from newsbeat.collect.listings.rendering import read_listing
 from newsbeat.collect.listings.request import cause_of, count_failure, fetch_listing, findings_in, is_cleared
 from newsbeat.collect.moves.announcement import announced_origin
 from newsbeat.collect.page_fetch import Ending, ending_of, validator
@@ -111,7 +112,7 @@ class ListingUpdater:
         search = Search(
             ref, context.site.links, context.scope, context.window, known=known, undated=undated, sought=self._sought
         )
-        findings = await findings_in(context, response, search)
+        response, findings = await read_listing(context, response, search)
         if findings.of_comments:
             context.progress.counts["listing_of_comments"] += 1
             return Listing(rest_until=now + 14 * REST)
@@ -173,7 +174,7 @@ class ListingUpdater:
             undated=findings.undated,
             ends=None,
         )
-        if probed.finished:
+        if probed.finished and not findings.shell:  # a shell stays the same while its stories change
             return listing
         as_before = findings.undated if known.undated is None else known.undated  # so that the new stay new
         return replace(listing, etag=None, last_modified=None, stamp=None, undated=as_before)

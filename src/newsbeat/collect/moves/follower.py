@@ -16,9 +16,8 @@ from newsbeat.collect.page_reading import Fetched, read_page
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article
 from newsbeat.collect.stories.saving import settled
-from newsbeat.crawl import Response
+from newsbeat.crawl import Response, forwarding
 from newsbeat.dedup.duplicates import ArticleFeatures, find_duplicate
-from newsbeat.discovery.autodiscovery import forwarding
 from newsbeat.records import Article
 from newsbeat.store import LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id, origin_of, path_of, points_into_page, without_tracking

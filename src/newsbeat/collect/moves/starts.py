@@ -5,7 +5,8 @@ from datetime import timedelta
 from itertools import islice
 
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.listings.request import fetch_listing, findings_in
+from newsbeat.collect.listings.rendering import read_listing
+from newsbeat.collect.listings.request import fetch_listing
 from newsbeat.collect.moves.evidence import host_key, is_at, path_and_query, same_path_at
 from newsbeat.crawl import CrawlError
 from newsbeat.discovery.findings import Findings, Scope, Search
@@ -68,7 +69,7 @@ async def _read(context: RoundContext, ref: ListingRef) -> tuple[str, Findings |
     try:
         response = await fetch_listing(context, replace(ref, role=Role.FOLLOW), Listing())
         search = Search(ref, context.site.links, context.scope, context.window)
-        return response.url, await findings_in(context, response, search)
+        return response.url, (await read_listing(context, response, search))[1]
     except CrawlError as error:
         if error.passing:
             context.unreachable.add(ref.url)

@@ -126,7 +126,7 @@ def _own_address(url: str, entry: Entry) -> str:
 
 def may_have_own_page(link: LinkRecord) -> bool:
     url, _, fragment = link.url.partition("#")
-    return not fragment.startswith((INVENTED, "/", "!")) and why_not_story_link(LinkContext(url)) is None
+    return not fragment.startswith(INVENTED) and why_not_story_link(LinkContext(url)) is None
 
 
 def is_announced_by(entry: Entry, article: Article) -> bool:

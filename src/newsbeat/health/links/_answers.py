@@ -179,7 +179,7 @@ def _of_article(answer: Answer, link: LinkRecord, article: Article, site: Site, 
         advice = (
             _after_failure(link, site, record)
             if failed
-            else advice_for_pages(reason, site.name, setup_of(site, record.listings), "")
+            else advice_for_pages(reason, site.name, setup_of(site, record.listings, record.browser_problem), "")
         )
     return replace(
         answer, outcome="stored", article=article.id, site=article.site, reason=reason, partial=article.partial,
@@ -189,7 +189,7 @@ def _of_article(answer: Answer, link: LinkRecord, article: Article, site: Site, 
 
 def _after_failure(link: LinkRecord, site: Site, record: SiteRecord) -> str:
     reason = link.reason or ""
-    advice = advice_for_pages(reason, site.name, setup_of(site, record.listings), link.url)
+    advice = advice_for_pages(reason, site.name, setup_of(site, record.listings, record.browser_problem), link.url)
     if site.paused or not site.start:
         return f"{advice}\n{_next_round(site)}"
     if link.state is LinkState.WAITING:

@@ -1,0 +1,200 @@
+"""Rounds of sites whose pages need JavaScript, with a real Chromium."""
+
+import json
+from datetime import timedelta
+
+import pytest
+
+from newsbeat.collect import round as rounds
+from newsbeat.collect.browser_use import after_rendering
+from newsbeat.crawl import Context, CrawlError, Failure, Fetcher
+from newsbeat.health import state_of
+from newsbeat.store import BrowserNeed
+
+from support.app_site import SHELL, App
+from support.paper import as_html, page, paragraphs, story
+from support.web import Answer
+
+MISSING = "no browser is installed. Run: pip install 'newsbeat[browser]'"
+
+
+@pytest.fixture
+def bodies(store):
+    return lambda: {article.title: article.body for article in store.articles.each()}
+
+
+@pytest.fixture
+def needs(store):
+    return lambda: {kind for kind, need in store.sites.get("daily").browser.items() if need.needed}
+
+
+@pytest.fixture
+def without_browser(monkeypatch):
+    """Gives the addresses that wanted one."""
+    wanted = []
+
+    async def render(self, response, **options):
+        wanted.append(response.url)
+        raise CrawlError(Context(response.url), Failure.NO_BROWSER, MISSING)
+
+    monkeypatch.setattr(Fetcher, "render", render)
+    monkeypatch.setattr(rounds, "browser_problem", lambda: MISSING)
+    return wanted
+
+
+@pytest.mark.parametrize(("listing", "stories"), [(True, True), (True, False), (False, True)])
+async def test_only_the_kind_of_page_that_is_a_shell_is_rendered(
+    chromium, host, one_round, bodies, needs, listing, stories
+):
+    app = App(host, 2, listing, stories)
+    await one_round(app.url)
+    assert bodies() == app.bodies
+    assert sorted(app.rendered) == ["/"] * listing + [each.path for each in app.reports] * stories
+    assert needs() == {"listings"} if not stories else "stories" in needs() and ("listings" in needs()) == listing
+    assert all(host.paths.count(each.path) == 1 for each in app.reports)
+
+
+async def test_a_shell_s_etag_hides_neither_a_new_story_nor_an_edit(chromium, host, one_round, store, clock, bodies):
+    app = App(host, 1)
+    await one_round(app.url)
+    app.publish(1)
+    app.reports[0].paragraphs += paragraphs("later", 2)
+    clock.seconds += 3700
+    await one_round(app.url)
+    assert bodies() == app.bodies
+    assert sorted(article.revision for article in store.articles.each()) == [1, 2]
+
+
+@pytest.mark.parametrize("prefix", ["#", "/#!"])
+async def test_an_app_s_routes_are_stories_of_their_own(chromium, host, one_round, store, bodies, prefix):
+    app = App(host, 2, prefix=prefix)
+    await one_round(app.url)
+    assert bodies() == app.bodies
+    assert {each.url for each in store.articles.each()} == {
+        f"{app.url}{prefix.lstrip('/')}{each.path}" for each in app.reports
+    }
+
+
+async def test_a_site_that_gives_up_its_app_is_no_longer_rendered(chromium, host, one_round, bodies, needs):
+    app = App(host, 1, listing=False)
+    await one_round(app.url)
+    app.stories = False
+    app.publish(5)
+    host.asked.clear()
+    await one_round(app.url)
+    assert bodies() == app.bodies and not app.rendered and not needs()
+
+
+async def test_a_list_that_a_script_adds_to_a_page_with_a_text_is_found(chromium, host, one_round, bodies):
+    app = App(host, 2, stories=False)
+    app.shell = page(
+        f'<h1>Press office</h1>{as_html(paragraphs(1))}<div id="root"></div><script src="/app.js"></script>'
+    )
+    await one_round(app.url)
+    assert bodies() == app.bodies
+
+
+async def test_a_shell_with_a_story_s_metadata_is_not_stored_without_its_text(chromium, host, one_round, bodies):
+    app = App(host, 1, listing=False)
+    data = json.dumps({"@type": "NewsArticle", "headline": app.reports[0].title, "datePublished": "2026-03-01"})
+    app.shell = SHELL.replace("</head>", f'<script type="application/ld+json">{data}</script></head>')
+    host.pages["/api" + app.reports[0].path] = Answer(status=404)
+    assert (await one_round(app.url)).counts["no_text"] == 1 and not bodies()
+
+
+async def test_always_renders_a_page_that_shows_half_of_its_story(chromium, host, one_round, bodies):
+    app = App(host, 1, listing=False)
+    report = app.reports[0]
+    app.shell = page(
+        f'<div id="root"><h1>{report.title}</h1>{as_html(report.paragraphs[:3])}</div><script src="/app.js"></script>'
+    )
+    await one_round(app.url, browser="always")
+    assert bodies() == app.bodies
+
+
+async def test_a_plain_site_with_a_film_a_game_and_a_dead_link_wants_no_browser(without_browser, new_paper, one_round):
+    paper = new_paper(5)
+    paper.front_extra = '<a href="/games/">Games</a><a href="/local/77001.html">Watch the launch of the new ferry</a>'
+    paper.host.pages["/games/"] = SHELL
+    paper.host.pages["/local/77001.html"] = story(
+        body='<video src="/a.mp4"></video><div class="content"></div><script>play()</script>'
+    )
+    for _ in range(2):
+        await one_round(paper.url)
+    assert "/games/" in paper.host.paths and not without_browser
+
+
+async def test_a_bot_check_is_not_run(without_browser, host, one_round):
+    app = App(host, 1, listing=False)
+    app.shell = page('<div id="app"></div><script src="/check.js"></script>', title="Just a moment...")
+    assert (await one_round(app.url)).counts["wall"] == 1 and not without_browser
+
+
+@pytest.mark.parametrize("wrap", ['<script type="application/json">{}</script>', "<script>window.STATE = {};</script>"])
+async def test_a_listing_s_embedded_data_comes_before_the_browser(without_browser, host, one_round, bodies, wrap):
+    app = App(host, 3, stories=False)
+    posts = [{"title": {"rendered": each.title}, "web_url": each.path, "lead": each.body} for each in app.reports]
+    app.shell = SHELL.replace("</body>", wrap.format(json.dumps({"props": {"posts": posts}})) + "</body>")
+    await one_round(app.url)
+    assert bodies() == app.bodies and not without_browser
+
+
+async def test_redirects_by_script_need_no_browser(without_browser, host, one_round, bodies):
+    app = App(host, 1, listing=False, stories=False)
+    host.pages["/"] = page('<script>window.location.href = "/en/";</script>')
+    host.pages["/en/"] = page('<h2><a href="/go/50001">A report from the harbour board today</a></h2>')
+    host.pages["/go/50001"] = page("<script>location.replace('/go/50002')</script>")
+    host.pages["/go/50002"] = page("Wait", f'<meta http-equiv="refresh" content="0;url={app.reports[0].path}">')
+    await one_round(app.url)
+    assert bodies() == app.bodies and not without_browser
+
+
+@pytest.mark.parametrize("listing", [True, False])
+async def test_a_site_names_the_command_for_a_missing_browser_and_loses_nothing(
+    chromium, without_browser, monkeypatch, host, one_round, store, bodies, listing
+):
+    app = App(host, 2, listing)
+    for _ in range(2):
+        assert "pip install 'newsbeat[browser]'" in " ".join((await one_round(app.url)).notes) or not listing
+    assert state_of(store.sites.get("daily").health.troubles) != "ok"
+    assert "pip install 'newsbeat[browser]'" in store.messages.recent("daily", 1)[0].body
+    monkeypatch.undo()
+    await one_round(app.url)
+    assert bodies() == app.bodies and store.sites.get("daily").browser_problem is None
+
+
+@pytest.mark.parametrize("listing", [True, False])
+async def test_never_tells_what_is_needed_and_its_removal_brings_the_stories(
+    chromium, host, one_round, bodies, listing
+):
+    app = App(host, 2, listing)
+    (note,) = (await one_round(app.url, browser="never")).notes
+    assert "JavaScript" in note and 'browser = "never"' in note and "/app.js" not in host.paths
+    await one_round(app.url)
+    assert bodies() == app.bodies
+
+
+async def test_the_browser_rests_where_it_adds_nothing_and_is_tried_again(chromium, host, one_round, clock):
+    host.pages["/"] = page('<div id="root"></div><script>fetch("/ping")</script>')
+    for _ in range(4):
+        (note,) = (await one_round(host.url + "/")).notes
+    assert host.paths.count("/ping") == 3 and "The browser found no story links" in note
+    clock.seconds += 700
+    await one_round(host.url + "/")
+    assert host.paths.count("/ping") == 4
+
+
+def test_rests_grow_to_a_day_and_end_with_the_first_success(clock):
+    need, now, rests = BrowserNeed(), clock.now(), []
+    for _ in range(2000):
+        need = after_rendering(need, False, now)
+        rests.append(need.rest_until - now if need.rest_until else timedelta(0))
+    assert rests == sorted(rests) and not rests[1] and rests[-1] == timedelta(days=1)
+    need = after_rendering(need, True, now)
+    assert after_rendering(need, False, now) == need == BrowserNeed(needed=True)
+
+
+def test_extract_renders_a_shell_and_a_start_may_be_a_route(chromium, host, newsbeat):
+    app = App(host, 1, prefix="#")
+    report = app.reports[0]
+    assert json.loads(newsbeat("extract", f"{app.url}#{report.path}", "--json").stdout)["body"] == report.body
