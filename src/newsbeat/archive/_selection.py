@@ -10,7 +10,7 @@ from typing import BinaryIO, Self
 from newsbeat.errors import AddressError, NoArticleError, UsageError
 from newsbeat.records import RESERVATIONS, Article
 from newsbeat.sites import Home, unknown_site
-from newsbeat.store import Store
+from newsbeat.store import CAPTURES, Store
 from newsbeat.urls.addresses import address_id, redact, typed
 
 _MOST_LISTED = 5
@@ -27,7 +27,11 @@ def find_article(text: str, store: Store) -> Article:
     if ids and (article := store.articles.get(ids[0])):
         return article
     with suppress(AddressError):
-        for link in store.links.get([text.lower() if text.isalnum() else address_id(typed(text))]).values():
+        key = text.lower() if text.isalnum() else address_id(typed(text))
+        captured = store.records(CAPTURES).get([key]).get(key)
+        if article := store.articles.get((captured and captured.article) or key):
+            return article
+        for link in store.links.get([key]).values():
             if link.article is None:
                 raise NoArticleError(
                     f"{link.url} is not stored. It is {link.state} ({link.reason or 'not tried yet'})."

@@ -25,6 +25,7 @@ _ALIASED_COMMANDS = (
     "why",
     "rules",
     "reextract",
+    "import",
     "prune",
 )
 

@@ -125,6 +125,18 @@ def publish_unloaded(home: Path, files: Mapping[str, str], settings: str | None,
         draft.replace(file)
 
 
+def is_only_imported(name: str, roster: Roster, store: Store) -> bool:
+    """It has no file, and all its stories were imported."""
+    if name in roster.sites or name in roster.broken:
+        return False
+    return any(store.articles.passages(name, with_imported=True)) and not any(store.articles.passages(name))
+
+
+def imported_sites(roster: Roster, store: Store, articles: Mapping[str, int]) -> list[str]:
+    """The names of such sites. `articles` are the store's counts."""
+    return [name for name in sorted(articles) if is_only_imported(name, roster, store)]
+
+
 def site_report(name: str, roster: Roster, faults: Faults, store: Store, articles: int) -> Report:
     record, site = store.sites.get(name), roster.sites.get(name)
     last, judged, incidents = record.last_round, site_state(record, roster, faults), shown_incidents(record.health)
@@ -138,6 +150,7 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
         "advice": describe(name, incidents),
         "paused": bool(site and site.paused),
         "start": list(site.shown_start) if site else [],
+        "only_imported": is_only_imported(name, roster, store),
         "articles": articles,
         "waiting": sum(waiting.values()),
         "retrying": {reason: number for reason, number in waiting.items() if reason},

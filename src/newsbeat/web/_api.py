@@ -3,7 +3,7 @@
 from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsbeat.archive import find_article
-from newsbeat.health import incomplete_stories, message_report, site_report, why
+from newsbeat.health import imported_sites, incomplete_stories, is_only_imported, message_report, site_report, why
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
 from newsbeat.sites import Roster, unknown_site
@@ -60,7 +60,8 @@ def list_sites(context: WithContext) -> Response:
     """Every site by name, as `newsbeat status --json` reports it."""
     roster, faults = context.roster, context.faults
     with context.store() as store:
-        articles, names = store.articles.count(), store.sites.reading_ahead(roster.names)
+        articles = store.articles.count()
+        names = store.sites.reading_ahead([*roster.names, *imported_sites(roster, store, articles)])
         return Json({"items": [site_report(name, roster, faults, store, articles.get(name, 0)) for name in names]})
 
 
@@ -103,5 +104,7 @@ def list_alerts(request: Request, context: WithContext) -> Response:
 def _roster_with(name: str, context: WithContext) -> Roster:
     roster = context.roster
     if name not in roster.names:
-        raise HTTPException(404, str(unknown_site(name, roster.names)))
+        with context.store() as store:
+            if not is_only_imported(name, roster, store):
+                raise HTTPException(404, str(unknown_site(name, roster.names)))
     return roster

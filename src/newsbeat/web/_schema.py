@@ -104,6 +104,7 @@ class Site(BaseModel):
     advice: list[str]
     paused: bool
     start: list[str]
+    only_imported: bool = Field(description="it has no file, and is not collected")
     articles: int
     waiting: int = Field(description="story links still to fetch")
     retrying: _Reasons

@@ -12,7 +12,7 @@ from newsbeat import extraction
 from newsbeat.collect.moves.evidence import host_key, is_same_story, path_and_query
 from newsbeat.collect.stories.saving import settled
 from newsbeat.dedup.duplicates import ArticleFeatures
-from newsbeat.records import Article, Page, is_from_feed
+from newsbeat.records import IMPORTED_STORY, Article, Page, is_from_feed
 from newsbeat.store import LinkRecord, Message, MessageKind, Store
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.redaction import redacted_name
@@ -25,7 +25,8 @@ _BATCH = 2000  # links
 def earlier_name(store: Store, name: str, is_candidate: Callable[[str], bool]) -> str | None:
     """The site that has this one's first stories on another host."""
     first = [article for _, article in store.changes.arrived(0, [name], _SAMPLE)]
-    twins = Counter(twin.site for each in first if (twin := _twin_of(each, store, is_candidate)))
+    found = (_twin_of(each, store, is_candidate) for each in first if each.imported != IMPORTED_STORY)
+    twins = Counter(twin.site for twin in found if twin and twin.imported != IMPORTED_STORY)
     return next((site for site, number in twins.most_common(1) if number >= min(_ENOUGH, len(first))), None)
 
 
@@ -45,7 +46,10 @@ def tell_of_earlier_name(store: Store, name: str, with_files: Container[str], no
 
 def find_doubles(store: Store, old: str, new: str) -> Iterator[tuple[str, str | None]]:
     """The id of each article of `new`, with that of the article of `old` that it repeats."""
-    hosts, taken = {host_key(each.url) for each in islice(store.articles.latest(old), _SAMPLE)}, set()
+    hosts, taken = (
+        {host_key(each.url) for each in islice(store.articles.latest(old, with_imported=True), _SAMPLE)},
+        set(),
+    )
     for article in store.articles.each(new):
         twin = _at_same_path(article, store, old, hosts) or _twin_of(article, store, old.__eq__)
         yield article.id or "", twin.id if twin and twin.id not in taken else None

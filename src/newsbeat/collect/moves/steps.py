@@ -16,7 +16,7 @@ from newsbeat.collect.moves.starts import looked_back, new_start, with_listings_
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.retry import failed_links, has_failed, revived
 from newsbeat.discovery.listing_state import without_validators
-from newsbeat.records import Article
+from newsbeat.records import IMPORTED_STORY, Article
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services
 from newsbeat.sites import Site
@@ -225,7 +225,9 @@ class MoveSteps:
             if not (rows := self._store.changes.latest(before, [self._site.name], _BATCH)):
                 return
             before = rows[-1][0]
-            yield from ((number, each if each and self.tracker.has_left(each.url) else None) for number, each in rows)
+            for number, each in rows:
+                is_left = each and each.imported != IMPORTED_STORY and self.tracker.has_left(each.url)
+                yield number, each if is_left else None
 
     def _redirect_waiting(self, move: Move) -> None:
         """A link that waits on a former host is asked for at the same path on the new one, where paths have stayed.

@@ -82,7 +82,7 @@ def _keys(request: Request, field: str) -> dict[str, object]:
 
 def _samples(site: str, store: Store) -> list[tuple[Article, Page]]:
     samples, size = [], 0
-    for article in islice(store.articles.latest(site), 3 * _PAGES):
+    for article in islice(store.articles.latest(site, with_imported=not any(store.articles.latest(site))), 3 * _PAGES):
         with suppress(DamagedPageError):
             if (page := store.articles.page(article.id or "", article.revision)) and page.html:  # not a feed's entry
                 samples.append((article, page))

@@ -13,7 +13,15 @@ from fastapi import APIRouter, HTTPException, Request, Response
 
 from newsbeat.errors import UsageError
 from newsbeat.extraction import RULE_FIELDS
-from newsbeat.health import Faults, describe, incomplete_stories, shown_incidents, site_report, site_state
+from newsbeat.health import (
+    Faults,
+    describe,
+    imported_sites,
+    incomplete_stories,
+    shown_incidents,
+    site_report,
+    site_state,
+)
 from newsbeat.records import Article
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.search.engine import Searcher
@@ -28,7 +36,7 @@ from newsbeat.web.pages._charts import days_up_to, fill_rates
 from newsbeat.web.pages._rendering import render
 
 _UNHEALTHY = ("failing", "degraded", "silent")
-_STATES = (*_UNHEALTHY, "ok", "new", "paused")
+_STATES = (*_UNHEALTHY, "ok", "new", "paused", "imported")
 _REUSE = 20  # an overview serves for this many times as long as it took
 _LONGEST_REUSE = 30.0
 
@@ -136,7 +144,7 @@ def site_page(context: WithContext, name: str) -> Response:
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         "site",
-        site=_site_status(record, roster, faults, articles),
+        site=_site_status(record, roster, faults, articles, imported=report["only_imported"]),
         report=report,
         broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
         days=days,
@@ -163,8 +171,12 @@ def _matches_name(site: SiteStatus, part: str) -> bool:
 
 def _read_overview(roster: Roster, faults: Faults, store: Store, now: datetime) -> Overview:
     articles, days = store.articles.count(), days_up_to(now)
-    names = store.sites.reading_ahead(roster.names)
-    sites = [_site_status(store.sites.get(name), roster, faults, articles.get(name, 0)) for name in names]
+    imported = dict.fromkeys(imported_sites(roster, store, articles))
+    names = store.sites.reading_ahead([*roster.names, *imported])
+    sites = [
+        _site_status(store.sites.get(name), roster, faults, articles.get(name, 0), imported=name in imported)
+        for name in names
+    ]
     sites.sort(key=lambda site: _STATES.index(site.state))
     by_site: dict[str, list[int]] = {}
     for each in store.figures.days(days[0]):
@@ -174,12 +186,14 @@ def _read_overview(roster: Roster, faults: Faults, store: Store, now: datetime) 
     return Overview(sites, sum(articles.values()), days, totals, by_site)
 
 
-def _site_status(record: SiteRecord, roster: Roster, faults: Faults, articles: int) -> SiteStatus:
+def _site_status(record: SiteRecord, roster: Roster, faults: Faults, articles: int, *, imported: bool) -> SiteStatus:
     site, last = roster.sites.get(record.name), record.last_round
     judged = site_state(record, roster, faults)
     state = judged.state
     if site and site.paused and not judged.file_error:
         state = "paused"
+    elif imported:
+        state = "imported"
     elif not site and not judged.file_error:
         state = "removed"  # its articles are still there
     return SiteStatus(
@@ -208,5 +222,5 @@ def _advice(record: SiteRecord, error: str | None, file_error: str | None, fault
 def _latest_stories(site: str, store: Store) -> list[Article]:
     """A round fetches the newest first, so the order of arrival serves only while the index is far behind."""
     if Searcher(store).behind() > _QUICKLY_INDEXED:
-        return list(islice(store.articles.latest(site), _STORIES))
+        return list(islice(store.articles.latest(site, with_imported=True), _STORIES))
     return Searcher(store).find(filters=Filters(sites=(site,)), newest=True, limit=_STORIES).articles

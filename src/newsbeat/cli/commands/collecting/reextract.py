@@ -15,6 +15,7 @@ from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tu
 from newsbeat.cli.opening import clock_of, home_for_writing, store_of
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, as_text, complain, counted, say, say_table
 from newsbeat.errors import SettingsError
+from newsbeat.health import imported_sites
 from newsbeat.records import EXTRACTED
 from newsbeat.reextract.archive_job import ArchiveJob
 from newsbeat.reextract.changes import KINDS, Example
@@ -31,11 +32,13 @@ _WIDEST = 70  # characters of a value
 def run(arguments: Namespace) -> int:
     home = home_for_writing(arguments)
     roster, status = home.load_sites(), 0
-    if arguments.site is not None and arguments.site not in roster.names:
-        raise unknown_site(arguments.site, roster.names)
     selection = Selection(arguments.outdated, *days_from(arguments.since, arguments.until, Clock().now()))
     tune_process()
     with store_of(home) as store:
+        imported = imported_sites(roster, store, store.articles.count())
+        roster.sites.update((name, home.site_without_file(name)) for name in imported)
+        if arguments.site is not None and arguments.site not in roster.names:
+            raise unknown_site(arguments.site, roster.names)
         stored = {name: number for name, number in store.articles.count().items() if arguments.site in (None, name)}
         names = [arguments.site] if arguments.site else sorted({*stored, *roster.broken})
         for name in names:

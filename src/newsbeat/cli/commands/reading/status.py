@@ -9,7 +9,7 @@ from newsbeat._clock import Clock
 from newsbeat.cli.opening import clock_of, home_for_reading, no_sites, store_of
 from newsbeat.cli.site_names import SiteFinder
 from newsbeat.cli.terminal import complain, counted, say, say_json, say_table
-from newsbeat.health import WORST_FIRST, Report, faults_of, site_report
+from newsbeat.health import WORST_FIRST, Report, faults_of, imported_sites, site_report
 from newsbeat.sites import Home, Roster
 from newsbeat.store import Store
 
@@ -22,13 +22,15 @@ _DIFFERENCES = {"other": "other rules for", "lacking": "no usable file for", "ex
 def run(arguments: Namespace) -> int:
     home = home_for_reading(arguments)
     roster = home.load_sites()
-    names = list(map(SiteFinder(home).name_of, arguments.sites)) or roster.names
     faults = faults_of(home.path, roster.broken, home.settings_problem, Clock().now())
-    for name in names:
-        if name in roster.broken:
-            complain(roster.broken[name])
     with store_of(home) as store:
-        articles = store.articles.count()
+        articles, finder = store.articles.count(), SiteFinder(home)
+        imported = imported_sites(roster, store, articles)
+        names = [each if each in imported else finder.name_of(each) for each in arguments.sites]
+        names = names or [*roster.names, *imported]
+        for name in names:
+            if name in roster.broken:
+                complain(roster.broken[name])
         reports = [
             site_report(name, roster, faults, store, articles.get(name, 0)) for name in store.sites.reading_ahead(names)
         ]
@@ -55,7 +57,7 @@ def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> No
         rows.append(
             [
                 report["name"],
-                report["state"],
+                "imported" if report["only_imported"] else report["state"],
                 report["articles"],
                 last["stored"],
                 report["waiting"],
@@ -79,6 +81,9 @@ def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> No
 def _say_in_full(report: Report, now: datetime) -> None:
     last = report["last_round"]
     articles, waiting = counted(report["articles"], "article"), counted(report["waiting"], "link")
+    if report["only_imported"]:
+        say(f"{report['name']}: {articles}, imported. It is not collected. To collect it: newsbeat collect URL")
+        return
     say(f"{report['name']}: {report['state']}, {articles}, {waiting} waiting")
     for line in [*(f"starts at {url}" for url in report["start"]), *_problems(report)]:
         say(f"  {line}")
