@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 
 from newsbeat import extraction
@@ -50,6 +50,8 @@ async def fetch_page(
     """
     hops, ctx, headers = [url], Context(url, public_only=public_only), {"If-None-Match": etag} if etag else {}
 
+    options = replace(options, signatures=(extraction.PDF_SIGNATURE,))
+
     def follows(target: str) -> bool:
         hops.append(target)
         return may_follow(target)
@@ -77,6 +79,8 @@ async def fetch_page(
 def _why_no_page(response: Response, trust_ending: bool) -> NoPage | None:
     if response.status == 202 or not response.body.strip():
         return NoPage(response.url, "empty_answer", "the server sent an empty page", transient=True)
+    if extraction.is_pdf(response.body):
+        return None
     if not response.is_html:
         text, brief = (
             f"it is not a web page ({response.content_type or 'no type given'})",

@@ -93,6 +93,8 @@ async def read_plainly(
         await asyncio.sleep(0)
         fetched = await read_slim_page(context, slimmed)
         await asyncio.sleep(0)
+    except extraction.PdfError as error:
+        return NoPage(url, error.reason, str(error))
     except MarkupError as error:
         return NoPage(url, FATAL if isinstance(error, FatalPageError) else Failure.MARKUP, str(error))
     except Exception as error:  # a fault of ours must cost this page alone
@@ -118,20 +120,29 @@ class ReadingJob(NamedTuple):
 
 def slim_response(response: Response, job: ReadingJob) -> Slimmed:
     site, entry, url = job.site, job.entry, without_tracking(response.url)
+    if extraction.is_pdf(response.body):
+        page = _without_keys(extraction.pdf_page(response.body, url, job.now, entry), site)
+        etag, reservations = validator(response, "ETag"), stated_in_headers(response)
+        return Slimmed(page, etag, reservations, response.private, extraction.PartLinks())
     tree = parse(response.utf8, site.max_size)
     shell = Shell.SURE if is_shell(tree) else Shell.POSSIBLE if job.expects_shell and may_be_shell(tree) else None
     kept = response if shell or response.rendered or site.browser == "always" or route_of(url) else None
     if job.section and entry:
         tree = parse(extraction.section_at(tree, job.section, entry.text) or b"", site.max_size)
     links = extraction.part_links(tree, url, *job.place or (url, 1))
-    page = extraction.slim_tree(tree, url, job.now, entry, site.rules)
-    if site.keys:  # a member's page may repeat them in its links
-        html = masked(page.html.decode(errors="replace"), site.keys).encode()
-        page = replace(page, html=html, entry=entry and entry.with_keys_masked(site.keys))
+    page = _without_keys(extraction.slim_tree(tree, url, job.now, entry, site.rules), site)
     etag, reservations = validator(response, "ETag"), stated_in_headers(response)
     return Slimmed(
         page, etag, reservations, response.private, links, is_closed=is_closed(response), shell=shell, response=kept
     )
+
+
+def _without_keys(page: Page, site: Site) -> Page:
+    """A member's page may repeat them in its links."""
+    if not site.keys:
+        return page
+    html = masked(page.html.decode(errors="replace"), site.keys).encode()
+    return replace(page, html=html, entry=page.entry and page.entry.with_keys_masked(site.keys))
 
 
 def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:

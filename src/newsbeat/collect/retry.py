@@ -26,6 +26,7 @@ _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE, PART_IGNORED})
 # These say what the page is. Every other reason says that it could not be had.
 _NO_STORIES = {"listing", "standing_page", "shop_page", "unlike_stories"}
 _VERDICTS = _FINAL | _NO_STORIES | {WITHDRAWN, "binary", "too_large", "markup", NOT_HTML}
+_VERDICTS |= {"pdf_scanned", "pdf_locked", "pdf_garbled", "pdf_too_large"}  # a damaged one may be half uploaded
 
 _SOONEST = timedelta(hours=6)  # between two rounds that read unchanged listings for the sake of dropped links
 _EARLIER = timedelta(days=2)  # a link found this long before an outage may have had its last tries in it

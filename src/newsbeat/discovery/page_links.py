@@ -64,7 +64,7 @@ def _sort_links(
             if skip in (Skip.LISTING, Skip.UNLIKELY):
                 listings.append(link)
         else:
-            findings.stories[key] = Found(link.url, link.text)
+            findings.stories[key] = Found(link.url, link.text, link.entry)
     _find_older_page(page, links_shown, findings, search)
     findings.scripted = may_be_scripted and not findings.stories
     if search.ref.role is Role.START and search.number == 1:

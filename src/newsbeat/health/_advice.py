@@ -38,14 +38,22 @@ _FOR_PAGES = {
     "ignored_by_rule": "It redirects to an address that [links] ignore in {file} matches. Narrow that rule to have it.",
     "private_address": "A public listing may not lead to a private address. Give the site a start at that address.",
     "duplicate": "It has the text of another story, which may be a notice in the place of both.",
-    **dict.fromkeys(("binary", "not_html", "file"), "Only web pages are read, and no setting changes that."),
+    **dict.fromkeys(
+        ("binary", "not_html", "file"), "Only web pages and PDFs are read, and no setting changes that."
+    ),
+    "pdf_scanned": "newsbeat reads no text from pictures. Ask the publisher for a PDF with text, or for a feed.",
+    "pdf_garbled": "Its text cannot be copied in any program. Ask the publisher to export it anew.",
+    "pdf_locked": "Ask the publisher for a copy that opens without a password.",
+    "pdf_damaged": "Open it in a PDF viewer. If that fails too, tell the publisher.",
+    "pdf_too_large": "The limits on a PDF's pages, time and memory are fixed.",
     **dict.fromkeys(("extraction_error", "kills_the_process"), "The fault is newsbeat's. Please report the address."),
 }
 _FOR_SKIPS = {
     "ignored_by_rule": "Narrow [links] ignore in {file}.",
     "not_in_articles_rule": "Add a pattern for it to [links] articles in {file}.",
     "skipped_by_script": "Have should_visit in sites/{site}.py accept it.",
-    "file": _FOR_PAGES["file"],
+    "file": "If it is a PDF, add a pattern for it to [links] articles in {file}. No other files are read.",
+    "pdf_copy": "The web page is collected in its place.",
     "trap": "Only a feed or a sitemap that lists it can have it fetched.",
 }
 

@@ -8,7 +8,7 @@ from itertools import count, islice
 
 from newsbeat.health._significance import LONGEST_RUN, PAST
 from newsbeat.health.links._completeness import Outcome
-from newsbeat.records import Article, is_from_feed
+from newsbeat.records import Article, is_from_feed, is_from_pdf
 from newsbeat.store import Completeness, Gap, Listing, RoundSummary
 from newsbeat.urls.addresses import path_of, points_into_page
 
@@ -86,8 +86,9 @@ class RecentStories:
 
 
 def shows_its_page(story: Article) -> bool:
-    """Whether its fields say how the site's pages are read. A feed's entry, or a part of a page, does not."""
-    return not (story.paywalled or story.partial or is_from_feed(story) or points_into_page(story.url))
+    """Whether its fields say how the site's pages are read. A feed's entry, a part of a page or a PDF does not."""
+    is_no_page = is_from_feed(story) or is_from_pdf(story) or points_into_page(story.url)
+    return not (story.paywalled or story.partial or is_no_page)
 
 
 def size_of(story: Article) -> int:

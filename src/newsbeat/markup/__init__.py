@@ -33,11 +33,16 @@ def nonblocking() -> Iterator[None]:
         _MAY_BLOCK.reset(token)
 
 
+def refuse_to_block() -> None:
+    """Comes before a wait for a child process."""
+    if not _MAY_BLOCK.get():
+        raise WouldBlockError
+
+
 def parse(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:
     """Raises MarkupError for a page beyond the limits, which grow in step with a `max_size` above the usual one."""
     if not passes_precheck(utf8):
-        if not _MAY_BLOCK.get():
-            raise WouldBlockError
+        refuse_to_block()
         from newsbeat.markup._limits import check_limits  # few pages need it
 
         check_limits(utf8, min(max(1.0, max_size / USUAL_MAX_SIZE), _MAX_SCALE))

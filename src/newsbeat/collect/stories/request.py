@@ -5,7 +5,7 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NoPage, fetch_page, has_ended_so_before
 from newsbeat.crawl import Response
 from newsbeat.discovery.link_filter import LinkContext, Skip, why_not_story_link
-from newsbeat.records import Article
+from newsbeat.records import Article, is_from_pdf
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id, path_of
@@ -45,7 +45,8 @@ class StoryRequester:
             trust_ending=has_ended_so_before(link),
         )
         context.unreachable.note(link.url, answer.error if isinstance(answer, NoPage) else None)
-        if isinstance(answer, Response) and link.entry is None and answer.url not in context.scope:
+        is_away = isinstance(answer, Response) and answer.url not in context.scope
+        if is_away and not (link.entry and (not link.entry.of_link or _is_pdf(answer))):  # a PDF may lie on a CDN
             return NoPage(answer.url, Skip.OTHER_SITE, "it leads to another site")
         return answer
 
@@ -63,9 +64,13 @@ class StoryRequester:
         return known if known and known.state is LinkState.STORED else None
 
 
+def _is_pdf(answer: Response | NoPage) -> bool:
+    return isinstance(answer, Response) and extraction.is_pdf(answer.body)
+
+
 def is_a_detour(link: LinkRecord, article: Article, site: Site) -> bool:
     """A redirect may end at a notice, such as "you have read all your free articles", that reads like a story."""
-    if extraction.dates_itself(article):
+    if extraction.dates_itself(article) or is_from_pdf(article):
         return False
     if names_the_way_back(article.url, link.url):
         return True

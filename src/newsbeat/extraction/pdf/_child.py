@@ -7,6 +7,7 @@ import threading
 
 from newsbeat._processes import Child, ChildError
 from newsbeat.extraction.pdf._format import PdfError, PdfProblem
+from newsbeat.markup import refuse_to_block
 
 _MAX_CPU = 20.0  # seconds; unlike the time on the clock, it does not grow when the machine is busy
 _MAX_MEMORY = 400_000_000  # bytes, for the whole child
@@ -20,6 +21,7 @@ def slim_pdf(data: bytes) -> bytes:
 
     Raises PdfError if the file gives no text, and OSError if no process can be started.
     """
+    refuse_to_block()
     try:
         result = _READER.read(data)
     except TimeoutError:

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Request, Response
 
 from newsbeat.errors import DamagedPageError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Rules
-from newsbeat.records import Article, Page
+from newsbeat.records import Article, Page, is_from_pdf
 from newsbeat.sites import PreviewResult, PreviewValue, Roster, unknown_site
 from newsbeat.store import Store
 from newsbeat.web._requests import WithContext
@@ -83,6 +83,8 @@ def _keys(request: Request, field: str) -> dict[str, object]:
 def _samples(site: str, store: Store) -> list[tuple[Article, Page]]:
     samples, size = [], 0
     for article in islice(store.articles.latest(site, with_imported=not any(store.articles.latest(site))), 3 * _PAGES):
+        if is_from_pdf(article):  # rules are for web pages
+            continue
         with suppress(DamagedPageError):
             if (page := store.articles.page(article.id or "", article.revision)) and page.html:  # not a feed's entry
                 samples.append((article, page))
