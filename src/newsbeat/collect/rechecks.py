@@ -8,13 +8,14 @@ from datetime import timedelta
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.request import start_page_answers
 from newsbeat.collect.moves.evidence import host_key
 from newsbeat.collect.moves.follower import GONE, Follower, Missing
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import NOT_MODIFIED, NoPage, fetch_page, has_ended_so_before
-from newsbeat.collect.page_reading import Fetched, read_page
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article, update_reservations
 from newsbeat.crawl import Response, forwarding
@@ -138,7 +139,7 @@ class _Rechecker:
             return outcome
         if self._leads_elsewhere(link, old, answer.url) or (isinstance(answer, NoPage) and answer.reason in GONE):
             return await self._mark(link, old, gone=True)
-        fetched = await read_page(context, answer, before.entry if before else None)
+        fetched = await read_story(context, answer, before.entry if before else None)
         if isinstance(fetched, Fetched):
             return await self._judge(link, old, fetched)
         if fetched.reason == NOT_MODIFIED:

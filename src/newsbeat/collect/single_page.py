@@ -2,17 +2,19 @@
 
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 
 from newsbeat import extraction
 from newsbeat._clock import Clock
+from newsbeat.collect.attached_pdf import address_of_pdf, fetch_pdf, with_pdf
 from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.page_fetch import NoPage, fetch_page
-from newsbeat.collect.page_reading import Fetched, read_alone
+from newsbeat.collect.page_reading import Fetched, ReadingJob, read_alone, read_slimmed, slim_response
 from newsbeat.collect.stories.parts import PartJoiner
 from newsbeat.collect.story_rendering import with_browser
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
 from newsbeat.errors import MarkupError
-from newsbeat.records import Article, Page
+from newsbeat.records import Article, Entry, Page
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.runtime.services import options_for
 from newsbeat.sites import ScriptRunner, Site
@@ -24,7 +26,7 @@ _OPTIONS = Options(retries=1)
 async def fetch_one(url: str, site: Site | None, rules: "extraction.Rules", now: datetime) -> Fetched:
     """With its other pages, and with the site's delay and logins if it is a site's.
 
-    Raises CrawlError unless the page at `url` is a whole HTML page.
+    Raises CrawlError unless the page at `url` is a whole HTML page or a PDF.
     """
     options = options_for(site) if site else _OPTIONS
     # A person is waiting, and most stories are one request after robots.txt.
@@ -37,9 +39,17 @@ async def fetch_one(url: str, site: Site | None, rules: "extraction.Rules", now:
         source = _Source(fetcher, options, site)
         if isinstance(fetched := await source.read(answer, now, None), NoPage):
             raise fetched.error or CrawlError(Context(fetched.url), Failure.BROKEN, fetched.text)
+        if file := address_of_pdf(fetched, site.links):
+            answer = await fetch_pdf(fetcher, options, file, fetched, site.links)
+            if isinstance(fetched := await with_pdf(fetched, answer, partial(_read_pdf, site, now)), NoPage):
+                raise CrawlError(Context(file), Failure.BROKEN, fetched.text)
         if fetched.reading.refusal:
             return fetched
         return await PartJoiner(source, site.links).from_start(fetched)
+
+
+async def _read_pdf(site: Site, now: datetime, response: Response, entry: Entry) -> Fetched:
+    return read_slimmed(slim_response(response, ReadingJob(entry, site, now, None, None)), site)
 
 
 class _Source:

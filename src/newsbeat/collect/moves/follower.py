@@ -7,12 +7,13 @@ from functools import cached_property
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.moves.evidence import host_key, is_at, is_same_story, path_and_query, same_path_at
 from newsbeat.collect.moves.tracker import MoveTracker
 from newsbeat.collect.page_fetch import NoPage, fetch_page
-from newsbeat.collect.page_reading import Fetched, read_page
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.parts import with_parts
 from newsbeat.collect.stories.revisions import next_revision, replace_article
 from newsbeat.collect.stories.saving import settled
@@ -218,7 +219,7 @@ class Follower:
         if isinstance(answer, Response) and path_and_query(without_tracking(answer.url)) == "/":
             return NoPage(answer.url, "redirect_to_front_page", "it leads to a front page")
         page = self._store.articles.page(old.id or "", old.revision)
-        return await read_page(self._context, answer, page.entry if page else None)
+        return await read_story(self._context, answer, page.entry if page else None)
 
     async def _fetch(self, url: str, *, public_only: bool, stay: bool = False) -> Response | NoPage:
         context = self._context

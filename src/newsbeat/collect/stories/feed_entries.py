@@ -42,7 +42,9 @@ def with_entry(link: LinkRecord, entry: Entry | None) -> LinkRecord | None:
     """The link with what a listing now says of it, or None if that adds nothing."""
     if entry is None or (link.state is LinkState.STORED and not (link.etag and points_into_page(link.url))):
         return None
-    if link.entry is None and link.state is LinkState.WAITING:
+    if entry.of_link and (link.entry or link.state is not LinkState.WAITING):
+        return None
+    if (link.entry is None or link.entry.of_link) and link.state is LinkState.WAITING:
         return replace(link, entry=entry, due=None if entry.has_text else link.due)
     if _came_from_entry(link):
         if _hash_of(entry) in (link.etag or "") or link.entry == entry or not entry.has_text:

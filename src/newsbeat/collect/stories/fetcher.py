@@ -6,11 +6,12 @@ from dataclasses import replace
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.limits import MAX_FAILURES
 from newsbeat.collect.moves.follower import Follower
 from newsbeat.collect.page_fetch import CUT_SHORT, NoPage
-from newsbeat.collect.page_reading import Fetched, read_page
+from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import (
     PART,
     WITHDRAWN,
@@ -220,7 +221,7 @@ class StoryFetcher:
             return
         before = earlier.page if (earlier := self._earlier(link)) else None
         entry = link.entry if before is None or (link.entry and link.entry.has_text) else before.entry
-        outcome = await read_page(self._context, await self._requester.fetch(link), entry)
+        outcome = await read_story(self._context, await self._requester.fetch(link), entry)
         if isinstance(outcome, Fetched):
             await self._judge(link, outcome)
         elif outcome.reason != Failure.OUT_OF_SCOPE:
@@ -256,7 +257,8 @@ class StoryFetcher:
 
     async def _refuse(self, link: LinkRecord, fetched: Fetched, verdict: str) -> None:
         article, moved = fetched.reading.article, address_id(fetched.page.url) != link.id
-        if is_unwanted(verdict) and link.entry and not is_announced_by(link.entry, article):
+        entry = None if link.entry and link.entry.of_link else link.entry
+        if is_unwanted(verdict) and entry and not is_announced_by(entry, article):
             verdict = extraction.NotStory.WALL  # such as an offer to subscribe, in the story's place
         policy = policy_for(verdict, transient=verdict is extraction.NotStory.ERROR)
         unsure = policy in (RetryPolicy.UNLIKELY, RetryPolicy.NONE) and (moved or _is_blank(article))
