@@ -98,13 +98,13 @@ async def test_listed_stories_are_counted_by_what_came_of_them(wire):
     wire.publish(1, story(head=PAID, body="<p>Subscribe to read this story.</p>"))
     wire.publish(3, age=timedelta(days=20))
     (unwanted,) = wire.publish(1)
-    wire.stories["/news/report-80000.pdf"] = wire.clock.now()
+    wire.stories["/news/report-80000.zip"] = wire.clock.now()
     await wire.go_on(links={"ignore": unwanted})
     assert wire.counts == (11, 6, 1, 2, 2)
     wire.mend()
     await wire.go_on(links={"ignore": unwanted})
     assert wire.counts == (11, 8, 1, 0, 2)
-    await wire.go_on(links={"ignore": f"{unwanted}|70006|pdf"})
+    await wire.go_on(links={"ignore": f"{unwanted}|70006|zip"})
     assert wire.counts == (9, 8, 1, 0, 0)
     await wire.go_on(minutes=8 * 24 * 60, links={"ignore": unwanted})
     assert wire.counts == (0, 0, 0, 0, 0)
@@ -221,7 +221,7 @@ async def test_links_that_are_no_stories_are_losses_only_if_a_feed_listed_them(w
     if vouched:
         wire.use_feed()
     wire.publish(2)
-    wire.publish(6, Answer(b"%PDF-1.4 \0" * 99, headers={"Content-Type": "application/pdf"}))
+    wire.publish(6, Answer(b"PK\x03\x04\0" * 199, headers={"Content-Type": "application/zip"}))
     await wire.go_on(3)
     assert wire.symptoms == [Symptom.INCOMPLETE] * vouched
 
