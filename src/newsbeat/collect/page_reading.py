@@ -151,7 +151,8 @@ def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
     reservations = slimmed.reservations | reading.reservations
     shared = {each.name: getattr(slimmed, each.name) for each in fields(Slimmed)}
-    return Fetched(**shared | {"reservations": reservations}, reading=reading)
+    shared["reservations"] = reservations
+    return Fetched(**shared, reading=reading)
 
 
 def read_alone(response: Response, site: Site, now: datetime, place: tuple[str, int] | None = None) -> Fetched:

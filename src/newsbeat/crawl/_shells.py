@@ -96,7 +96,7 @@ def _waits_for_text(node: Node) -> bool:
 
 def _text_in(root: Node, enough: int) -> tuple[int, list[str]]:
     """The size and the pieces of what it shows outside menus and the like, as far as is `enough`."""
-    size, texts, pending = 0, [], [(root, False)]
+    size, texts, pending = 0, list[str](), [(root, False)]
     for _ in range(_MOST_NODES):
         if not pending or size >= enough:
             return size, texts

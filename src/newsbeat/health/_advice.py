@@ -38,9 +38,7 @@ _FOR_PAGES = {
     "ignored_by_rule": "It redirects to an address that [links] ignore in {file} matches. Narrow that rule to have it.",
     "private_address": "A public listing may not lead to a private address. Give the site a start at that address.",
     "duplicate": "It has the text of another story, which may be a notice in the place of both.",
-    **dict.fromkeys(
-        ("binary", "not_html", "file"), "Only web pages and PDFs are read, and no setting changes that."
-    ),
+    **dict.fromkeys(("binary", "not_html", "file"), "Only web pages and PDFs are read, and no setting changes that."),
     "pdf_scanned": "newsbeat reads no text from pictures. Ask the publisher for a PDF with text, or for a feed.",
     "pdf_garbled": "Its text cannot be copied in any program. Ask the publisher to export it anew.",
     "pdf_locked": "Ask the publisher for a copy that opens without a password.",
