@@ -157,7 +157,7 @@ async def test_a_site_names_the_command_for_a_missing_browser_and_loses_nothing(
     for _ in range(2):
         assert "pip install 'newsbeat[browser]'" in " ".join((await one_round(app.url)).notes) or not listing
     assert state_of(store.sites.get("daily").health.troubles) != "ok"
-    assert "pip install 'newsbeat[browser]'" in store.messages.recent("daily", 1)[0].body
+    assert "pip install 'newsbeat[browser]'" in store.messages.recent("daily", 1)[0].text
     monkeypatch.undo()
     await one_round(app.url)
     assert bodies() == app.bodies and store.sites.get("daily").browser_problem is None
@@ -175,7 +175,7 @@ async def test_never_tells_what_is_needed_and_its_removal_brings_the_stories(
 
 
 async def test_the_browser_rests_where_it_adds_nothing_and_is_tried_again(chromium, host, one_round, clock):
-    host.pages["/"] = page('<div id="root"></div><script>fetch("/ping")</script>')
+    host.pages["/"] = page('<div id="root"></div><script>fetch("/ping"); root.innerHTML = "<h1>Closed</h1>"</script>')
     for _ in range(4):
         (note,) = (await one_round(host.url + "/")).notes
     assert host.paths.count("/ping") == 3 and "The browser found no story links" in note

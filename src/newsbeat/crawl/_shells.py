@@ -113,7 +113,7 @@ def _text_in(root: Node, enough: int) -> tuple[int, list[str]]:
 
 def _holds_the_page(node: Node) -> bool:
     """Some sites wrap all in a form, or never close their menu."""
-    return node.css_first("h1,main,article,p + p,table") is not None
+    return node.css_first("h1,main,article,p + p,table" if node.tag == "form" else "h1,main") is not None
 
 
 def forwarding(response: Response) -> str | None:
