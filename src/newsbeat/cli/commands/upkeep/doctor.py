@@ -1,15 +1,16 @@
-"""`doctor`: checks the settings, the sites and the store, and changes nothing."""
+"""`doctor`: checks the settings, the sites, the store and the browser, and changes nothing."""
 
 import asyncio
 import os
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from newsbeat.alerts.channels import why_unusable
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, counted, say, say_json
+from newsbeat.crawl import CrawlError, Fetcher, browser_problem
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
 from newsbeat.health import audit_rules
 from newsbeat.records import Fault
@@ -25,7 +26,7 @@ from newsbeat.sites import (
     exposed_store,
     read_listening,
 )
-from newsbeat.store import DAMAGE_LOG, audit_store, open_inspector
+from newsbeat.store import DAMAGE_LOG, SiteRecord, audit_store, open_inspector
 from newsbeat.urls.redaction import redacted
 
 _MOST_SHOWN = 10  # of one check
@@ -100,7 +101,35 @@ def _examine(home: Home, examination: _Examination, *, full: bool) -> None:
     if home.has_broker:
         with examination.of("broker") as check:
             asyncio.run(_examine_broker(home, check))
-    _examine_store(home, roster, examination, full=full)
+    needing = _examine_store(home, roster, examination, full=full)
+    with examination.of("browser") as check:
+        _examine_browser(roster, needing, check)
+
+
+def _examine_browser(roster: Roster, needing: Collection[str], check: _Check) -> None:
+    """`needing` are the sites that have been seen to need it."""
+    keys = {name: site.browser for name, site in roster.sites.items()}
+    if keys and set(keys.values()) == {"never"}:
+        check.summary = "no site may use it"
+        return
+    names = sorted(name for name, key in keys.items() if key == "always" or (key == "auto" and name in needing))
+    try:
+        check.summary = asyncio.run(_try_browser())
+    except CrawlError as error:
+        if names:
+            shown = ", ".join(names[:_MOST_SHOWN]) + ", ..." * (len(names) > _MOST_SHOWN)
+            check.summary = f"needed by {shown}"
+            check.faults.append(Fault(f"Pages cannot be rendered: {error.reason}"))
+        elif browser_problem():
+            check.summary = f"no site needs it so far, and {error.reason}"
+        else:
+            check.summary = "no site needs it so far"
+            check.faults.append(Fault(f"Pages cannot be rendered: {error.reason}", mild=True))
+
+
+async def _try_browser() -> str:
+    async with Fetcher() as fetcher:
+        return await fetcher.try_browser()
 
 
 async def _examine_broker(home: Home, check: _Check) -> None:
@@ -111,7 +140,9 @@ async def _examine_broker(home: Home, check: _Check) -> None:
         await broker.ping()
 
 
-def _examine_store(home: Home, roster: Roster, examination: _Examination, *, full: bool) -> None:
+def _examine_store(home: Home, roster: Roster, examination: _Examination, *, full: bool) -> list[str]:
+    """Gives the sites that have been seen to need the browser."""
+    needing = []
     with examination.of("store") as check:
         if isinstance(address := home.store_address, Path) and not address.is_relative_to(home.path):
             check.faults += audit_space(address)
@@ -122,9 +153,15 @@ def _examine_store(home: Home, roster: Roster, examination: _Examination, *, ful
             check.faults += audit_store(inspector, roster.names, full=full) if store.exists else ()
             if store.exists and check.state != "fault":
                 check.faults += audit_renames(home, store)
+                needing = [name for name in roster.sites if _needs_browser(store.sites.get(name))]
                 with examination.of("rules") as rules:
                     rules.summary = "tried on each site's latest pages"
                     rules.faults += (fault for site in roster.sites.values() for fault in audit_rules(site, store))
+    return needing
+
+
+def _needs_browser(record: SiteRecord) -> bool:
+    return bool(record.browser_problem) or any(each.needed for each in record.browser.values())
 
 
 def _as_json(check: _Check) -> dict[str, object]:
