@@ -33,7 +33,7 @@ SITES = {
 @pytest.mark.parametrize("name", SITES)
 async def test_a_start_page_without_stories_leads_to_them(host, one_round, stored, name):
     host.pages |= {"/news/55501": story(), **SITES[name]}
-    progress = await one_round(host.url + "/")
+    progress = await one_round(host.url + "/", browser="never")
     assert stored() == ["/news/55501"] and not progress.errors + progress.notes
 
 
@@ -45,6 +45,6 @@ async def test_a_chain_of_forwarding_pages_ends(host, one_round):
 
 async def test_what_was_guessed_in_vain_is_not_asked_for_in_every_round(host, one_round):
     host.otherwise = page(SHELL)
-    notes = [(await one_round(host.url + "/")).notes[0] for _ in range(2)]
+    notes = [(await one_round(host.url + "/", browser="never")).notes[0] for _ in range(2)]
     assert all("needs JavaScript" in note for note in notes)
     assert host.paths.count("/feed") == host.paths.count("/sitemap.xml") == 1

@@ -40,7 +40,7 @@ class Wire:
     async def go_on(self, rounds=1, minutes=10, **settings):
         for _ in range(rounds):
             self.clock.seconds += 60 * minutes
-            progress = await self.one_round(self.start, recheck=(), **settings)
+            progress = await self.one_round(self.start, recheck=(), browser="never", **settings)
         return progress
 
     @staticmethod

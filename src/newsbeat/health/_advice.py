@@ -31,7 +31,6 @@ _BY_CAUSE = {
     "tls": 'If it has a certificate authority of its own, name that as "ca_file" in {file}.',
     "proxy": 'Check its "proxy" in {file}.',
     "login": "Check its [login] in {file}.",
-    "browser_failed": 'If its scripts are only slow, give it a longer "timeout" in {file}.',
 }
 _FOR_PAGES = {
     "other_site": 'If the site that it leads to is wanted, add that to "start" in {file}.',
@@ -169,8 +168,10 @@ def advice_for_pages(cause: str, site: str, setup: SiteSetup, url: str) -> str:
         lines = [_way_in(file, setup), instead]
     elif cause in (SCRIPTED, "no_browser"):
         lines = [_way_to_browser(file, setup)]
+    elif cause in ("browser_failed", "stays_blank"):
+        lines = [f'If its scripts are only slow, give it a longer "timeout" in {file}.', instead, look]
     elif cause == "no_text":
-        shell = f'If scripts draw the text, try browser = "always" in {file}.'
+        shell = f'If JavaScript draws the text, try browser = "always" in {file}.'
         lines = [f"{shell} If the text is in its HTML, write a body rule under [fields] there.", instead, look]
     elif cause in _OTHER_PAGES and not setup.has_rule:
         lines = [f"If it is a story, a [links] articles rule in {file} vouches for it.", look]
@@ -198,6 +199,8 @@ def advice_for_skip(reason: str, site: Site, url: str = "", dated: datetime | No
         return f"To fetch the stories back to its day, while a listing shows it: {since}"
     if reason == "other_site":
         return f"To collect that site too: newsbeat collect {shlex.quote(origin_of(url) + '/')}"
+    if reason == "file" and url and ".pdf" not in url.lower():
+        return _FOR_PAGES[reason]
     if reason in _FOR_SKIPS:
         return _FOR_SKIPS[reason].format(file=file, site=site.name)
     return f"If it is a story, write a [links] articles rule in {file} that matches it and the site's other stories."

@@ -26,7 +26,7 @@ _REFUSALS = {
 }
 _NOT_STORIES = ("no_text", "listing", "standing_page", "not_found_page", "markup", "extraction_error", "http_404",
                 "redirect_to_front_page", "too_large", "http_410", "other_site", "redirect_loop",
-                "redirect_refused", "shop_page", "unlike_stories", "no_browser", SCRIPTED)  # fmt: skip
+                "redirect_refused", "shop_page", "unlike_stories", "no_browser", "stays_blank", SCRIPTED)  # fmt: skip
 _OUTAGES = ("http_", "dns", "connect", "tls", "proxy", "timeout", "broken", "robots_unreadable", "paused", "empty",
             "login", "error_page", "cut_short", "browser_failed")  # fmt: skip
 _OF_ROUNDS = (Symptom.NO_STORIES, Symptom.NO_LINKS, Symptom.LINK_RULE, Symptom.SILENT, Symptom.BLOCKED, Symptom.DOWN,

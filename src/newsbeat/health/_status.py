@@ -151,6 +151,7 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
         "paused": bool(site and site.paused),
         "start": list(site.shown_start) if site else [],
         "only_imported": is_only_imported(name, roster, store),
+        "browser": sorted(kind for kind, need in record.browser.items() if need.needed),
         "articles": articles,
         "waiting": sum(waiting.values()),
         "retrying": {reason: number for reason, number in waiting.items() if reason},

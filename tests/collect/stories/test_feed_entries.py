@@ -174,8 +174,14 @@ LINKS = {
     "the front page": lambda number: "/",
     "one listing": lambda number: "/press",
     "anchors": lambda number: f"/press#r{number}",
-    "a script's routes": lambda number: f"/#!/story/{number}",
 }
+
+
+async def test_entries_keep_their_texts_where_their_routes_lead_to_one_plain_page(host, collect):
+    host.pages["/press"] = story(title="Press releases", after="<script>track()</script>")
+    titles = [TITLE, OTHER]
+    items = [item(f"/press#!/story/{number}", title, whole=True) for number, title in enumerate(titles)]
+    assert await collect(*items) == [(title, paragraphs(title), "feed", False, 1) for title in titles]
 
 
 @pytest.mark.parametrize("name", LINKS)

@@ -70,7 +70,7 @@ async def test_a_cut_listing_is_not_trusted_to_be_unchanged(host, one_round):
 
 async def test_a_front_page_that_needs_javascript_is_reported(host, one_round):
     host.pages["/"] = page('<div id="root"></div><script src="/app.js"></script>')
-    assert "needs JavaScript" in (await one_round(host.url + "/")).notes[0]
+    assert "needs JavaScript" in (await one_round(host.url + "/", browser="never")).notes[0]
 
 
 @pytest.mark.parametrize("paragraph_count", [4, 1])

@@ -87,6 +87,8 @@ def _say_in_full(report: Report, now: datetime) -> None:
     say(f"{report['name']}: {report['state']}, {articles}, {waiting} waiting")
     for line in [*(f"starts at {url}" for url in report["start"]), *_problems(report)]:
         say(f"  {line}")
+    if report["browser"]:
+        say(f"  its {' and '.join(report['browser'])} are rendered in the browser")
     if last:
         say(f"  last round {_ago(last['ended'], now)}, with {last['stored']:,} new")
     say(f"  next round: {_next(report, now)}")
