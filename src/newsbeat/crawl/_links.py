@@ -11,19 +11,19 @@ from html.entities import html5
 from newsbeat.markup import tidy, unescape
 from newsbeat.urls.addresses import Resolver
 
-_REFRESH = re.compile(r"""\s*+[\d.]*+[\s;,]++(?:url\s*+=\s*+)?+(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
+_REFRESH = re.compile(r"""\s*+[\d.]*+[\s;,]++(?>url\s*+=\s*+|)(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
 _ADDRESS_IN = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _MAX_TEXT = 500
 _LONGEST_BASE = 2000  # every link of the page repeats it
 
 # No part can fail once it has begun, so the time stays linear whatever is left unclosed.
-_REST_OF_TAG = rb"""(?=[\s/>])(?:[^>=]*+="[^"]*+")*+(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?"""
+_REST_OF_TAG = rb"""(?=[\s/>])(?:[^>=]*+="[^"]*+"|(?!))*+(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?"""
 _WANTED = re.compile(
     rb"<(?:a [^>]*+>?|(?=[!AaBbFfIiMmSsTtXx][^pv>])(?:(?i:a|area|i?frame|meta|base)"
     + _REST_OF_TAG
     + rb"|!--(?:-?>|.*?(?:--!?>|\Z))|((?i:script|style|textarea|title|template|xmp))"
     + _REST_OF_TAG
-    + rb"(?:(?<=/>)|((?:[^<]++|<(?!/(?i:\1)))*+))))",
+    + rb"(?:(?<=/>)|((?:[^<]++|<(?!/(?i:\1))|(?!))*+))))",
     re.S,
 )
 _NAME = re.compile(r"<([a-zA-Z]+)")

@@ -13,7 +13,7 @@ from newsbeat.sites.lists._entries import ListedSite, Unreadable, is_address, no
 _OUTLINE = re.compile(r"<outline(?=[\s/>])", re.I)
 _BODY = re.compile(r"<body\s*>", re.I)
 # A comment holds whole outlines or none. What begins in one's description and ends in another's is no comment.
-_COMMENT = re.compile(r"""(?:(?<=[/"'ye]>)|^)[ \t]*+<!--(?:(?!<!--|-->).)*+-->""", re.S | re.M)
+_COMMENT = re.compile(r"""(?:(?<=[/"'ye]>)|^)[ \t]*+<!--(?:(?!<!--|-->).|(?!))*+-->""", re.S | re.M)
 _ATTRIBUTE = re.compile(
     r"""(?<=[\s"'])(xmlurl|url|htmlurl|title|text|type|iscomment)\s*=\s*"""
     r"""(?:(["'“])(.{0,4000}?)(?:\2|”)(?=\s*(?:[\w:.-]+\s*=|/?>))|([^\s"'“<>]+?)(?=\s|/?>))""",
