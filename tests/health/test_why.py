@@ -9,7 +9,8 @@ import pytest
 from newsbeat.errors import AddressError
 from newsbeat.health import incomplete_stories, why
 from newsbeat.sites import LinkRules, Roster, Site
-from newsbeat.store import SEEN_LINKS
+from newsbeat.store import SEEN_LINKS, LinkRecord
+from newsbeat.urls.addresses import address_id
 
 from support.paper import as_html, page, paragraphs, story
 from support.web import Answer, moved
@@ -223,3 +224,11 @@ async def test_an_unchanged_listing_whose_links_were_never_noted_is_read_once_mo
     assert ask("/about-us").reason == "not_remembered"
     await one_round(paper.url)
     assert ask("/about-us").reason == "standing_link"
+
+
+async def test_an_app_s_route_is_an_address_of_its_own(one_round, paper, ask, store, clock):
+    await one_round(paper.url)
+    url = paper.url + "#/detail?id=7"
+    store.links.add([LinkRecord(id=address_id(url), site="daily", url=url, found=clock.now())])
+    answer = ask("/#/detail?id=7")
+    assert (answer.url, answer.reason) == (url, "waiting")

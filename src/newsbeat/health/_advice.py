@@ -55,7 +55,7 @@ _FOR_SKIPS = {
 }
 
 
-def setup_of(site: Site, listings: Mapping[str, Listing], browser_problem: str | None = None) -> SiteSetup:
+def setup_of(site: Site, listings: Mapping[str, Listing], browser_problem: str | None) -> SiteSetup:
     starts = ((url, listings.get(url)) for url in site.start)
     found = (url for url, each in listings.items() if each.is_feed and each.stories and url not in site.start)
     access, feed = site.access, next(found, None)

@@ -23,7 +23,7 @@ from newsbeat.health.links._seen import STORY_GROUPS, as_moment, plain_id, seen_
 from newsbeat.records import Article
 from newsbeat.sites import Roster, Site
 from newsbeat.store import CAPTURES, SEEN_LINKS, CaptureLog, LinkRecord, SiteRecord, Store, seen_key
-from newsbeat.urls.addresses import address_id, host_of, same_domain, typed
+from newsbeat.urls.addresses import address_id, host_of, route_of, same_domain, typed
 from newsbeat.urls.redaction import named_keys_in, without_named_keys
 from newsbeat.urls.variants import full_size, is_a_part, without
 
@@ -68,7 +68,8 @@ class _Lookup:
         self._own = {record.name: record for record in self._sites_on(host_of(url))}
         self._ignored = tuple(name for record in self._own.values() for name in record.noise)
         self._plain = self._plain_id(url)
-        entries = [f"{url}#{quote(fragment, safe='/!%=:,;+@', errors='replace')}"] * bool(fragment)
+        place = route_of(f"#{fragment}") or f"#{quote(fragment, safe='/!%=:,;+@', errors='replace')}"
+        entries = [url + place] * bool(fragment)
         self._entries = {address_id(each): each for each in entries}  # those of a feed may point into one page
         spellings = (url, without(self._ignored, url), without_named_keys(url), full_size(url))
         self._ids = list(dict.fromkeys([*self._entries, *map(address_id, spellings), self._plain]))
