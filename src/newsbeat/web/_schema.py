@@ -105,6 +105,7 @@ class Site(BaseModel):
     paused: bool
     start: list[str]
     only_imported: bool = Field(description="it has no file, and is not collected")
+    browser: list[Literal["listings", "stories"]] = Field(description="the kinds of its pages that need the browser")
     articles: int
     waiting: int = Field(description="story links still to fetch")
     retrying: _Reasons
