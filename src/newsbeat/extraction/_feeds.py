@@ -20,7 +20,7 @@ from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import parse_date
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.records import Entry
-from newsbeat.urls.addresses import absolute
+from newsbeat.urls.addresses import absolute, route_of
 
 T = TypeVar("T")
 
@@ -175,7 +175,7 @@ def _entry(item: Item, base: str | None, *, has_text: bool = False) -> Entry | N
         tuple(map(clean, texts("category", "subject"))),
         summary,
         content,
-        _anchor(hrefs[0]) if has_text and url else "",
+        (route_of(hrefs[0])[1:] or (_anchor(hrefs[0]) if has_text else "")) if url else "",
         f"{crc32(guid[0].encode(errors='replace')):08x}" if has_text and (guid := texts("guid", "id")) else "",
     )
 
