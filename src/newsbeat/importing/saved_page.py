@@ -20,7 +20,7 @@ _OTHER_FORMATS = {
     rb'\s*(?:\{|\[\s*\{?)\s*"': "JSON",
     rb"\s*\Z": "empty",
 }
-_HEADERS = re.compile(rb"\s*((?:[\w-]+:.*\n(?:[ \t].*\n)*+)++)").match
+_HEADERS = re.compile(rb"\s*((?:[\w-]+:.*\n(?:[ \t].*\n|(?!))*+|(?!))++)").match
 _IS_MIME = re.compile(rb"^(?:mime-version:|content-type:\s*multipart/)", re.I | re.M).search
 _HTML_TAG = re.compile(r"<(?:!doctype html|html|head|body|title|meta|script|article|div|p|h[1-6]|table|br)[\s/>]", re.I)
 _OPENING = 1024

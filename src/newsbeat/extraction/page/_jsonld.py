@@ -25,7 +25,7 @@ _WRAPPING = re.compile(
     r"^\s*+(?://|/\*)?\s*+(?:<!\[CDATA\[|<!--)\s*+(?:\*/)?|(?:(?://|/\*)\s*+)?(?:\]\]>|-->)\s*+(?:\*/)?\s*+$"
 )
 # Strings come first and are kept, so that only what stands between them is mended.
-_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+"?|/\*(?:(?!\*/).)*+\Z)|,(?=\s*+[]},])|//[^\n]*|/\*.*?\*/', re.S)
+_SLIP = re.compile(r'("(?:[^"\\]++|\\.)*+"?|/\*(?:(?!\*/).|(?!))*+\Z)|,(?=\s*+[]},])|//[^\n]*|/\*.*?\*/', re.S)
 _SINGLE_QUOTED = re.compile(r"(?<!\\)'((?:[^'\\]++|\\.)*+)'")
 _BAD_ESCAPE = re.compile(r'\\(?:(["\\/bfnrt]|u[\da-fA-F]{4})|)')
 _SALVAGED = re.compile(
