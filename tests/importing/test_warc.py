@@ -12,8 +12,8 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.importing.streams import Stream
-from newsbeat.importing.warc import read_warc
+from newsbeat.importing.warc.records import read_warc
+from newsbeat.importing.warc.streams import Stream
 
 from support.warcs import HOST, day, http, packed, page, paragraphs, record, response, story, url
 

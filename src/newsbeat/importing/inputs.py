@@ -19,8 +19,8 @@ from newsbeat.crawl import Failure
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.importing.captures import Capture, Tally
 from newsbeat.importing.saved_files import saved_capture
-from newsbeat.importing.streams import DamageError, Stream
-from newsbeat.importing.warc import SIGNATURE, read_warc
+from newsbeat.importing.warc.records import SIGNATURE, read_warc
+from newsbeat.importing.warc.streams import DamageError, Stream
 from newsbeat.sites.lists import ListedSite, read_list
 from newsbeat.urls.addresses import typed_with_userinfo
 

@@ -17,7 +17,7 @@ from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.errors import MarkupError, NewsbeatError
 from newsbeat.importing.captures import Capture
 from newsbeat.importing.gates import why_not_story
-from newsbeat.importing.payloads import response_of
+from newsbeat.importing.warc.payloads import response_of
 from newsbeat.records import Article
 from newsbeat.sites import Site
 from newsbeat.urls.redaction import without_named_keys

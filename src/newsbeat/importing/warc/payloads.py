@@ -8,7 +8,7 @@ from isal import isal_zlib
 
 from newsbeat.crawl import Response
 from newsbeat.importing.captures import Capture
-from newsbeat.importing.streams import GZIP, ZSTD
+from newsbeat.importing.warc.streams import GZIP, ZSTD
 
 _CHUNK = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]{1,8})[ \t]*(?:;[^\r\n]*)?\r?\n").match
 _IS_PLAIN = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:<[!?a-zA-Z][ -~\s]{8}|%PDF-)").match

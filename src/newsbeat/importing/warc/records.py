@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from newsbeat.collect.page_fetch import CUT_SHORT, NOT_HTML
 from newsbeat.crawl import Failure
 from newsbeat.importing.captures import Capture, LeftOut, Original, digest_of, short_hash
-from newsbeat.importing.streams import CUT, DamageError, Stream
+from newsbeat.importing.warc.streams import CUT, DamageError, Stream
 from newsbeat.urls.addresses import absolute, resolve, route_of
 
 SIGNATURE = b"WARC/"
