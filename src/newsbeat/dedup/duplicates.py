@@ -1,5 +1,6 @@
 """Finds the article that a page repeats: under another address of its site, or as agency copy on another site."""
 
+from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -32,17 +33,18 @@ class ArticleFeatures:
         """`like` saves the work if its text is the same, as that of agency copy often is."""
         self.article = article
         self._runs = like.runs if like and like.article.body == article.body else None
+        self._packed_runs: array[int] | None = None
         self._smallest: list[int] | None = None
         self.number = story_number(article.url)
 
     def __getstate__(self) -> dict[str, object]:
-        """Without its runs, which are many. Once its keys are known, they are needed only if it has a like."""
-        return vars(self) | {"_runs": None}
+        """Its runs are many, and needed only if it has a like. So they stay packed until then."""
+        return vars(self) | {"_runs": None, "_packed_runs": array("I", self._runs) if self._runs else self._packed_runs}
 
     @property
     def runs(self) -> set[int]:
         if self._runs is None:
-            self._runs = runs_in(self.article.body or "")
+            self._runs = set(self._packed_runs) if self._packed_runs else runs_in(self.article.body or "")
         return self._runs
 
     def sought(self) -> list[int]:
