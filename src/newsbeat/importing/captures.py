@@ -37,6 +37,7 @@ class LeftOut(StrEnum):
     REDIRECT = "redirect"
     NO_ORIGINAL = "revisit_without_original"
     DAMAGED = "damaged_record"
+    NOT_RENDERED = "not_rendered"
     SITE_BROKEN = "site_file_broken"
     SCRIPT_FAILED = "script_failed"
 

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from newsbeat import extraction
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.comparison import may_be_overruled
-from newsbeat.discovery.findings import why_ruled_out
+from newsbeat.discovery.findings import Shell, why_ruled_out
 from newsbeat.discovery.link_filter import (
     LinkContext,
     Skip,
@@ -23,6 +23,8 @@ from newsbeat.sites import LinkRules
 from newsbeat.urls.addresses import path_of, without_tracking
 
 _ANY_HEADLINE = "Words that a story might be linked by"
+_PLACEHOLDER = 80  # characters; "Loading", or a template that was not filled in
+_NOTICES = (extraction.NotStory.WALL, extraction.NotStory.ERROR, extraction.NotStory.NOT_FOUND)
 _LATER_PAGE = re.compile(
     r"[?&](?:\w*pag\w*|pg|p|seite|strona|sayfa|view|show|display)=(?:\d{1,2}|all|full|single)(?=&|$)|"
     r"(?:[/_,.-](?:page|seite|pagina|p)[/_-]?|[/_,.-])(?:0?[2-9]|[1-4]\d|all|komplettansicht)(?=/?$|\.[a-z]{3,5}$)",
@@ -60,6 +62,14 @@ def why_not_story(capture: Capture, fetched: Fetched, rules: LinkRules) -> str |
         return None
     is_plain = reading.doubt in (None, extraction.Doubt.BARE) and not has_section_name(address_of(url))
     return None if (is_plain and not why_not_story_link(link)) or proves_story(reading, url, None) else skip
+
+
+def is_unrendered(fetched: Fetched) -> bool:
+    """Whether scripts had yet to draw its text. A shell that carries its story as data has it all the same."""
+    article = fetched.reading.article
+    if fetched.shell is not Shell.SURE or article.paywalled or fetched.reading.not_story in _NOTICES:
+        return False
+    return len(article.body or "") < _PLACEHOLDER or article.body == article.summary
 
 
 def first_page_of(url: str) -> str | None:

@@ -15,8 +15,8 @@ from newsbeat.collect.page_reading import Fetched, ReadingJob, Slimmed, read_sli
 from newsbeat.crawl import Failure
 from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.errors import MarkupError, NewsbeatError
-from newsbeat.importing.captures import Capture
-from newsbeat.importing.gates import why_not_story
+from newsbeat.importing.captures import Capture, LeftOut
+from newsbeat.importing.gates import is_unrendered, why_not_story
 from newsbeat.importing.warc.payloads import response_of
 from newsbeat.records import Article
 from newsbeat.sites import Site
@@ -125,11 +125,13 @@ def _slimmed(task: Task, site: Site) -> Slimmed | str:
     else:
         is_cut = not is_closed(response) and (is_cut or ending_of(response) is Ending.CUT)
     slimmed = slim_response(response, ReadingJob(None, site, task.capture.time, task.place, None))
-    return replace(slimmed, page=replace(slimmed.page, lacks_part=is_cut))
+    return replace(slimmed, page=replace(slimmed.page, lacks_part=is_cut), response=None)
 
 
 def _read(slimmed: Slimmed, task: Task, site: Site) -> Result:
     fetched = read_slimmed(slimmed, site)
+    if is_unrendered(fetched) and not slimmed.page.lacks_part:
+        return Result(refusal=LeftOut.NOT_RENDERED)
     if refusal := why_not_story(task.capture, fetched, site.links):
         return Result(fetched, CUT_SHORT if slimmed.page.lacks_part else refusal)
     return Result(fetched, None, features_of(fetched.reading.article, site.name))

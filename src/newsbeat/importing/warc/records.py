@@ -20,16 +20,18 @@ _STATUS = re.compile(rb"\s*HTTP/[\d.]+ +(\d{3})").match
 _LENGTH = re.compile(r"[0-9]{1,18}").fullmatch
 _NO_PAGE = re.compile(r"\s*(?:image|video|audio|font)/|[^;]*(?:css|script|json|wasm|woff|[/+]rss|[/+]atom)", re.I).match
 _KINDS = ("response", "resource", "revisit", "conversion")
-_WANTED = ("content-type", "content-length", "content-encoding", "transfer-encoding", "x-robots-tag", "tdm-reservation")
+_RESERVING = ("x-robots-tag", "tdm-reservation")
+_WANTED = ("content-type", "content-length", "content-encoding", "transfer-encoding", *_RESERVING)
 _LONGEST_HEAD = 1 << 18
+_MOST_REMEMBERED = 100  # responses, for the conversions that follow them
 _FIRST_YEAR = 1990
 
 
 def read_warc(stream: Stream, limit: int, undated: datetime, tell: Callable[[str], None]) -> Iterator[Capture]:
     """A payload of over `limit` bytes is not read. `undated` is for records without a date. `tell` gets each damage."""
-    number, is_lost = 0, False
+    number, is_lost, responses = 0, False, dict[str, Capture]()
     while True:
-        place, record = None, _Record(stream, undated)
+        place, record = None, _Record(stream, undated, responses)
         try:
             found, passed = stream.skip_to(SIGNATURE)
             if passed and not is_lost:
@@ -53,8 +55,9 @@ def read_warc(stream: Stream, limit: int, undated: datetime, tell: Callable[[str
 
 
 class _Record:
-    def __init__(self, stream: Stream, undated: datetime) -> None:
-        self._stream, self._undated = stream, undated
+    def __init__(self, stream: Stream, undated: datetime, responses: dict[str, Capture]) -> None:
+        """`responses` are the latest, by the ids of their records and without their bodies. It adds its own."""
+        self._stream, self._undated, self._responses = stream, undated, responses
         self.capture: Capture | None = None  # as far as it was read
 
     def read(self, limit: int) -> None:
@@ -63,13 +66,18 @@ class _Record:
         if not (head.endswith((b"\n\r\n", b"\n\n")) and _LENGTH(fields.get("content-length", ""))):
             raise DamageError("its header is damaged" if stream.peek(1) else CUT)
         left, kind = int(fields["content-length"]), fields.get("warc-type", "").lower()
-        is_replaced = "newsbeat-followed-by" in fields  # `crawl --browser` writes the rendered page next
-        if kind in _KINDS and not is_replaced and (url := _address(fields.get("warc-target-uri", ""))):
+        if kind in _KINDS and (url := _address(fields.get("warc-target-uri", ""))):
             self.capture = Capture(url=url, time=self._undated, is_dated=False)
             is_http = kind in ("response", "revisit") and left > 0 and _STATUS(stream.peek(min(left, 20)))
             left -= len(head := stream.read_head(min(left, _LONGEST_HEAD)) if is_http else b"")
             self.capture = _described(self.capture, kind, fields, head)
-            if left > limit and not self.capture.refusal:
+            if kind == "response":
+                self._remember(fields.get("warc-record-id", ""), self.capture)
+            elif kind == "conversion" and (response := self._responses.get(fields.get("warc-refers-to", "none"))):
+                self.capture = _converted(self.capture, response)
+            if "newsbeat-followed-by" in fields:  # `crawl --browser` writes the rendered page next
+                self.capture = None
+            elif left > limit and not self.capture.refusal:
                 self.capture = replace(self.capture, refusal=Failure.TOO_LARGE)
         if self.capture and not (self.capture.refusal or self.capture.original):
             body = stream.read(left)
@@ -77,6 +85,11 @@ class _Record:
             self.capture = replace(self.capture, body=body, digest=self.capture.digest or digest_of(body))
         else:
             self._end(b"", is_whole=stream.skip(left))
+
+    def _remember(self, record_id: str, response: Capture) -> None:
+        self._responses[record_id] = response
+        if len(self._responses) > _MOST_REMEMBERED:
+            del self._responses[next(iter(self._responses))]
 
     def _end(self, body: bytes, *, is_whole: bool) -> None:
         """A record that was cut, and then appended to, has the beginning of the next ones for its end."""
@@ -115,6 +128,12 @@ def _described(capture: Capture, kind: str, fields: dict[str, str], head: bytes)
         redirect=redirect,
         original=original,
     )
+
+
+def _converted(conversion: Capture, response: Capture) -> Capture:
+    """A conversion has no HTTP headers, but what the publisher reserved in those of the response holds for it too."""
+    reserved = tuple(each for each in response.headers if each[0] in _RESERVING)
+    return replace(conversion, headers=conversion.headers + reserved)
 
 
 def _fields(head: bytes) -> list[tuple[str, str]]:
