@@ -13,6 +13,7 @@ _MOST_GUTTERS = 10  # that are tried
 _DEEPEST = 6
 _PROSE, _NARROW = 22, 14  # letters in a line, and in one of a long column
 _BAND = 1.9  # of the type's size, from one baseline to the next: white space across the page
+_SPACED = 1.55  # the same between paragraphs
 _CELL_GAP = 1.0  # of the type's size
 _EQUAL = 1.2  # points by which the spaces of a line differ, since letters overhang
 _TAB = 3.0
@@ -97,23 +98,27 @@ def _gaps_in(row: Row) -> list[float]:
 
 def _trimmed(rows: list[Row], first: int, end: int, x: float) -> tuple[int, int]:
     """Less the short lines above and below the columns, which merely happen to leave the gutter free."""
-    bands = [at for at in range(first + 1, end) if rows[at][0].y - rows[at - 1][0].y > _BAND * rows[at][0].size]
-    for at in bands:
+    steps = {at: (rows[at][0].y - rows[at - 1][0].y) / rows[at][0].size for at in range(first + 1, end)}
+    bands = [at for at, step in steps.items() if step > _BAND]
+    last = max((at for at in range(first, end) if rows[at][-1].left >= x), default=-1)
+    is_a_remainder = first <= last < min(first + 6, end - 3) and _is_an_end(rows[last][-1].text)
+    for at in () if is_a_remainder else bands:
         left, right = _sides(rows[first:at], x)
         are_headings = left and right and left[-1][0].bold and right[-1][0].bold
         if at - first > 3 or are_headings or any(size_of(row[0].text) > _PROSE + 8 for row in right):
             break
         first = at
-    last = max((at for at in range(first, end) if rows[at][-1].left >= x), default=end)
-    if below := next((at for at in bands if last < at <= last + 3), None):
+    if last < first:
+        return first, end
+    for below in range(last + 1, min(last + 4, end)):
         left, right = _sides(rows[first:below], x)
         if right[0][0].text[0].islower():  # it goes on from the last line of the column before
-            is_open = bool(left) and left[-1][-1].text[-1] not in ".!?" and not left[-1][-1].bold
-            is_done = is_open and len(left) <= len(right) + 3
-        else:
-            is_done = end < len(rows) or end - below <= 2
-        if is_done:
-            end = below
+            is_open = bool(left) and left[-1][-1].text[-1] not in ".!?:" and not left[-1][-1].bold
+            is_parted = steps[below] > _BAND or (steps[below] > _SPACED and not rows[below][0].text[0].islower())
+            if is_parted and is_open and len(left) <= len(right) + 3:
+                return first, below
+        elif steps[below] > _BAND and (end < len(rows) or end - below <= 2):
+            return first, below
     return first, end
 
 
@@ -127,8 +132,8 @@ def _are_columns(left: list[Row], right: list[Row]) -> bool:
         return False
     if all(prose):
         return not _begin_together(*inner)
-    if prose[0] and inner[1][0].text[0].islower() and inner[0][-1].text[-1] not in ".!?" and len(left) > len(right) + 3:
-        return True  # the last lines of the text
+    if prose[0] and _ends_the_text(*inner):
+        return True
     text, beside = inner if prose[0] else inner[::-1]
     if len(beside) < 2 or len(text) < 3:
         return False
@@ -136,6 +141,21 @@ def _are_columns(left: list[Row], right: list[Row]) -> bool:
         return not all(each.text.rstrip(".").isdecimal() for each in beside)  # a judgment numbers its paragraphs so
     openings = {round(each.y) for each in text if not each.text[0].islower()}
     return sum(round(each.y) in openings for each in beside) < len(beside) / 2 and len(text) > len(beside)
+
+
+def _ends_the_text(left: list[Piece], right: list[Piece]) -> bool:
+    """Whether the few lines on the right are what did not fit into the column on the left."""
+    if len(left) <= len(right) + 3:
+        return False
+    if right[0].text[0].islower() and left[-1].text[-1] not in ".!?":
+        return True
+    is_at_the_top = abs(right[0].y - left[0].y) < left[0].size and right[-1].y - right[0].y < 6 * left[0].size
+    return is_at_the_top and _is_an_end(right[-1].text) and len(left) >= 8 and right[0].size == left[0].size
+
+
+def _is_an_end(text: str) -> bool:
+    """Of a sentence, or a mark such as "ENDS"."""
+    return text[-1] in ".!?”" or (text.isalpha() and text.isupper())
 
 
 def _beside_gutter(pieces: Row) -> Piece:

@@ -11,12 +11,13 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from newsbeat.extraction.page._text import language_of, size_of
+from newsbeat.extraction.page._text import language_of, size_of, word_count
 from newsbeat.extraction.pdf._columns import lines_of
 from newsbeat.extraction.pdf._format import PAGE_START, PDF_SIGNATURE, PdfError, PdfProblem
 from newsbeat.extraction.pdf._lines import is_read_from_the_right, rows_of
 from newsbeat.extraction.pdf._margins import without_margins
 from newsbeat.extraction.pdf._paragraphs import LARGER, Passage, passages_in
+from newsbeat.extraction.pdf._phrases import is_label, names_an_institution
 from newsbeat.extraction.pdf._words import Sheet, is_covered, read_sheet
 
 MOST_PAGES = 2000  # a longer file is no story
@@ -144,7 +145,7 @@ def _escaped(text: str, *, quote: bool = False) -> str:
 
 def _body(passages: list[Passage], size: float) -> str:
     """The opening passages keep the size of their type, by which the title is told."""
-    parts, opening = [], {id(each) for each in passages[:_OPENING] if each.lines[0].page == 0 and not each.is_note}
+    parts, opening = [], set(map(id, _opening(passages, size)))
     for holder, run in groupby(passages, lambda each: "table" if len(each.cells) > 1 else "ul" * each.is_item):
         group = list(run)
         is_a_table = holder == "table" and (len(group) > 1 or len(group[0].cells) > 2)
@@ -167,6 +168,15 @@ def _body(passages: list[Passage], size: float) -> str:
                 lines += [f"<{tag}{look}>{text}</{tag}>" for text, look in zip(cells, looks, strict=False) if text]
         parts += [f"<{holder}>", *lines, f"</{holder}>"] if is_a_table or holder == "ul" else lines
     return "".join(part + "\n" for part in parts)
+
+
+def _opening(passages: list[Passage], size: float) -> list[Passage]:
+    """Those of the first page, and the top of the second if the first is a cover that says only "Press kit"."""
+    first = [each for each in passages[:_OPENING] if each.lines[0].page == 0 and not each.is_note]
+    large = [each.cells[0] for each in first if each.first.size > LARGER * size]
+    has_a_title = any(word_count(text) > 2 and not (is_label(text) or names_an_institution(text)) for text in large)
+    has_text = any(size_of(each.cells[0]) > _LONGEST_HEADING / 2 for each in first)
+    return passages[: len(first) + 3] if any(map(is_label, large)) and not (has_a_title or has_text) else first
 
 
 def _tag_of(passage: Passage, size: float) -> str:

@@ -12,7 +12,7 @@ from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import language_of, size_of
 from newsbeat.extraction.pdf import _phrases as phrases
 from newsbeat.extraction.pdf._date import dateline_in, published
-from newsbeat.extraction.pdf._title import Opening, find_title
+from newsbeat.extraction.pdf._title import Opening, find_title, salutation_in
 from newsbeat.records import Article
 
 _ENOUGH_TEXT = 60
@@ -89,6 +89,8 @@ def _is_text(opening: list[Opening], number: int, title: int | None) -> bool:
     passage = opening[number]
     if title is not None and number <= title:
         return number < title and passage.is_prose
+    if title is None and number < (salutation_in(opening) or 0):
+        return False
     if number and opening[number - 1].text.endswith(":"):
         return True
     return not (passage.is_a_date or (phrases.is_label(passage.text) and " " in passage.text))

@@ -35,6 +35,11 @@ _CLOSED = re.compile(
 ).fullmatch
 _SHORT_FIRST = re.compile(r"co(?:operat|found|chair|author|own|work|host|fund|financ)\w*|so(?:called)|e\w+").fullmatch
 _ENDING = re.compile(r"ers?|est|ly|ings?|ness|ed|ish|ity|ments?|ages?|ens?|ened|ary").fullmatch
+# An English noun and a long adjective or participle, as in "flood-resilient".
+_QUALIFIED = re.compile(
+    r"(?!(?:under|after|super|inter|counter|trans|extra|ultra)-)[a-z]{5,}-(?=[a-z]{7})(?![aeiou][tzs]|men)"
+    r"[a-z]+(?:[ae]nt|ive|ed|ing|[ai]ble)"
+).fullmatch
 
 _SYLLABLE = re.compile(
     r"\w{0,3}(?:[ts]ions?|ing|ments?|ties|ity|tive|ture|ance|ence|ung|ungen|lich\w*|[tdg]en)|ly|e[dr]"
@@ -97,6 +102,8 @@ class LineJoiner:
             return first in _FIRST_PARTS and bool(_SHORT_FIRST(first + last))
         if _ENDING(last) or _CLOSED(first + last):
             return False
+        if {first, "the"} <= self._words and _QUALIFIED(f"{first}-{last}"):
+            return True
         are_words = min(len(first), len(last)) > 3 and {first, last} <= self._words and not self._breaks_words
         is_typed = self._breaks_none and len(last) > 2
         return first in _FIRST_PARTS or last in _LAST_PARTS or are_words or is_typed

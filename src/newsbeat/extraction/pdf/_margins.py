@@ -73,9 +73,16 @@ class _Judge:
             if not (is_near and (is_foot or self._is_running(row, place, at_top=at_top, is_outermost=at == 0))):
                 break
             is_last = at + 1 == len(rows)
-            if is_last or abs(rows[at + 1][0].y - row[0].y) > _APART * min(row[0].size, self._size) or place < _EDGE:
+            is_apart = is_last or abs(rows[at + 1][0].y - row[0].y) > _APART * min(row[0].size, self._size)
+            if is_apart or place < _EDGE or (not at_top and place < _FOOT and self._is_plainly_a_foot(row)):
                 count = at + 1
         return count
+
+    def _is_plainly_a_foot(self, row: Row) -> bool:
+        """Footnotes may reach down to it."""
+        if any(_NAMES_ITS_PAGE(each.text) for each in row) or [each.text for each in row] == [str(self._page + 1)]:
+            return True
+        return row[0].size < 0.9 * self._size and row[0].text[0].isupper() and all(map(self._recurs, row))
 
     def _is_far_below(self, rows: list[Row]) -> bool:
         """Whether the first of these rows, which go upwards, belongs to a few lines that a wide space sets apart."""

@@ -101,6 +101,8 @@ def _goes_on(passage: Passage, line: Line, habits: _Habits) -> bool:
     ends, runs_on = bool(_ENDS(upper.text)), _runs_on(upper.text, lower.text)
     if _opens_item(passage, line, ends=ends) or (lower.text[0] in SUPERSCRIPTS and lower.size < habits.size):
         return False
+    if not runs_on and upper.left > (before.start + before.end) / 2 and lower.left < line.start + lower.size:
+        return False  # a date or a reference at the right margin
     if upper.bold != lower.bold:
         return not ends and not _has_room(before, line) and (runs_on or len(passage.lines) > 1 or lower.bold)
     if runs_on or upper.size > LARGER * habits.size:

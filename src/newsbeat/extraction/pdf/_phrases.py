@@ -30,7 +30,7 @@ _DOWNLOADS = re.compile(
 ).search
 _LABELS = (
     r"(?:joint |official )?(?:press|news|media)[ -]?(?:releases?|statement|notice|advisory|information|summary|note|"
-    r"office)|"
+    r"office|kit|pack)|dossier de presse|pressemappe|"
     r"for (?:immediate )?(?:release|publication)|immediate release|embargo(?:ed)?(?: until)?|"
     r"(?:presse|medien)[ -]?(?:mitteilung|information|erklärung|meldung|aussendung|stelle)|"
     r"communiqu[ée](?: de presse)?|(?:nota|comunicado|bolet[ií]n) de (?:prensa|imprensa)|comunicato stampa|persbericht|"
@@ -42,7 +42,7 @@ _LABELS = (
 _LABEL = re.compile(rf"(?:\W*(?:{_LABELS}))+(?:\W*(?:n[or°º]\b\.?)?\s*\d[\d/.-]*)?\W*", re.I)
 _KINDS = re.compile(
     r"(?:statement|notice|news|judge?ment|opinion|order|decision|announcement|urteil|beschluss|draft|summary|abstract|"
-    r"contents|introduction|background|im namen des volkes)\W*",
+    r"contents|introduction|background|im namen des volkes|approved judge?ment|au nom du peuple français)\W*",
     re.I,
 ).fullmatch
 _BODIES = (
@@ -53,7 +53,8 @@ _BODIES = (
 )
 _INSTITUTION = re.compile(
     rf"(?:\S+ ){{0,4}}(?:{_BODIES})(?: (?:of|for|für|des?|der|du|del|della|da|do)(?: \S+){{1,6}})?|"
-    r"(?:وزارة|משרד|министерство)(?: \S+){1,3}|\S{1,12}(?:省|庁|部|局|委員会|委员会|裁判所|法院|株式会社|부|청)",
+    r"(?:république|وزارة|משרד|министерство)(?: \S+){1,3}|"
+    r"\S{1,12}(?:省|庁|部|局|委員会|委员会|裁判所|法院|株式会社|부|청)",
     re.I,
 ).fullmatch
 _STANDING = re.compile(
@@ -71,6 +72,11 @@ _STANDING = re.compile(
     r"(?:form [a-z]{0,4}-?\d|form for|application for an? (?:\w+ ){0,3}(?:licen[cs]e|permit|grant|pass)\W*$|"
     r"formula(?:ire|rio?) |antrag auf ).*",
     re.I,
+).fullmatch
+_SUBJECT = re.compile(r"(?:subject|re|betreff|betr\.|objet|asunto|assunto|oggetto|betreft) ?: *(?=\S)", re.I).match
+_SALUTATION = re.compile(
+    r"(?:Dear|Sehr geehrter?|Liebe[rs]?|Mesdames|Messieurs|Madame|Monsieur|Ch[eè]re?s?|Estimad[oa]s?|Gentile|Geachte)"
+    r"\b.{0,70}[,:]|Dear(?: [A-Z][\w.'’-]*){1,4}"
 ).fullmatch
 _HAS_VERB = re.compile(r" (?:\w+(?:[^s\W]s|ed)|to|will|new|on|over) |^\w+[^s\W]s \w", re.I).search
 _LONGEST = 300
@@ -107,10 +113,20 @@ def is_label(text: str) -> bool:
 
 
 def without_label(text: str) -> str:
-    """For "Press release: Ferry fares rise"."""
+    """For "Press release: Ferry fares rise" and "Subject: Ferry fares"."""
+    if subject := _SUBJECT(text):
+        return text[subject.end() :]
     found = _LABEL.match(text[:_LONGEST])
     is_apart = found and (found[0].rstrip()[-1] in ":|–—-" or (found[0].isupper() and not text.isupper()))
     return text[found.end() :] if found and is_apart else text
+
+
+def is_subject_line(text: str) -> bool:
+    return bool(_SUBJECT(text))
+
+
+def is_salutation(text: str) -> bool:
+    return bool(_SALUTATION(text))
 
 
 def after_label(text: str) -> str:

@@ -21,7 +21,7 @@ _MADE_BY_A_PROGRAM = re.compile(
 _CONTACT = re.compile(
     r"@|www\.|https?:|\b(?:tel|fax|phone|telefon|contact|kontakt)\b\.?:|\d[\d ()/-]{9,}\d", re.I
 ).search
-
+_PARTIES = re.compile(r"\S (?:v|vs|c)\.? \w", re.I).search
 _NUMBERED = re.compile(r"(?:\d(?:\.\d)*|[IVX]+\.)\.? [A-ZÀ-Þ]").match  # as a section is
 
 
@@ -47,8 +47,9 @@ def find_title(
     name, stated = name if _says_something(name) else "", phrases.without_label(stated)
     stated = stated if _says_something(stated) and word_count(stated) > 1 else ""
     scores = {at: _score(opening, at, name, stated) for at, each in enumerate(opening) if _may_be_title(each)}
+    scores = {at: score for at, score in scores.items() if not _is_in_a_letters_head(opening, at, name)}
     best = max(scores, key=scores.__getitem__, default=None)
-    if best is None or scores[best] < 1:
+    if best is None or scores[best] < 1 or _says_less(opening, best, name):
         if announced and name:
             return Found(name, announced.source), None
         if stated and not phrases.names_an_institution(stated):
@@ -57,6 +58,31 @@ def find_title(
         return None, None
     text = phrases.without_label(opening[best].text)
     return Found(re.sub(r"\[\d+\]$|[*∗†]$", "", text), "pdf"), best
+
+
+def salutation_in(opening: list[Opening]) -> int | None:
+    """Its place, if this is a letter."""
+    above = takewhile(lambda each: not each.is_prose, opening)
+    return next((at for at, each in enumerate(above) if phrases.is_salutation(each.text)), None)
+
+
+def _is_in_a_letters_head(opening: list[Opening], at: int, name: str) -> bool:
+    """Whether it is likely to name the sender or the addressee."""
+    passage, salutation = opening[at], salutation_in(opening)
+    if salutation is None or at > salutation or phrases.is_subject_line(passage.text):
+        return False
+    if at + 1 == salutation and (passage.bold or (at and opening[at - 1].is_a_date)):
+        return False
+    return _agreement(passage.text, name) < 0.9 if name else passage.size < _LARGER
+
+
+def _says_less(opening: list[Opening], at: int, name: str) -> bool:
+    """Whether it is one party to the case that is named, or one of the few words that a cover spreads over its page."""
+    ours, theirs = _terms(opening[at].text), _terms(name)
+    if _PARTIES(name):
+        return ours < theirs and not _PARTIES(opening[at].text)
+    is_a_cover = not any(each.is_prose or each.text.endswith((".", "。")) for each in opening)
+    return is_a_cover and len(theirs) > 3 and (ours < theirs or len(ours) < 3)
 
 
 def _says_something(title: str) -> bool:
@@ -76,6 +102,7 @@ def _score(opening: list[Opening], at: int, name: str, stated: str) -> float:
     score = _prominence(passage) + (0.5 if words >= 4 else 0 if words == 3 else -0.5) - 0.6 * is_a_sentence
     if not (passage.is_prose or (is_a_sentence and passage.size < _LARGER and not passage.bold)):
         score += 3 * _agreement(text, name) + 1.2 * _agreement(text, stated)
+    score += 3 * (phrases.is_subject_line(text) and not passage.is_prose)
     above = sum(each.is_prose for each in opening[:at])
     score -= min(above, 2) * (0.9 if passage.size < 1.5 else 0.5) + 0.005 * at
     if phrases.names_an_institution(text):
