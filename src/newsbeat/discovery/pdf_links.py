@@ -18,6 +18,8 @@ _PDF_ADDRESS = re.compile(r"\.pdf(?:$|[;/&])|[?&](?:format|type|output)=pdf\b", 
 _FILE_ADDRESS = re.compile(r"download|attachment|getfile|showfile|[/=]files?\b|[/=]pdfs?\b|blob", re.I).search
 _IN_VIEWER = re.compile(r"[?&](?:file|url)=([^&]+\.pdf)(?:&|$)", re.I).search
 _MID_SENTENCE = re.compile(r"\w+ \w+ (?:the|our|a|an|in|its|this|der|die|das|im|dem|den|le|la|el) \Z").search
+_BREAKS_OFF = re.compile(r"(?:\S+ ){4}[a-zà-ÿ]+ [\"“„«‘]?\Z").search
+_GOES_ON = re.compile(r"[\"”“»’]?,?(?: [a-zà-ÿ]+){3}").match
 _CASE = re.compile(r"\w\.?\)? (?:v|vs|c|gegen|contre)\.? \w|^(?:In re|Re) [A-Z]").search
 _NUMBERED = re.compile(
     r"(?:release|mitteilung|communiqué|comunica[dt]o|statement|judge?ment|urteil)\D{0,20}\d", re.I
@@ -116,8 +118,7 @@ class PdfJudge:
         is_file_name = " " not in text and link.text.lower().endswith(".pdf")
         if link.in_menu:
             return Verdict.STANDING, text
-        before = link.node.prev.text_content if link.node.prev else None
-        if before and _MID_SENTENCE(before[-100:]) and self._tells_a_story(text):
+        if _is_cited(link.node) and self._tells_a_story(text):
             return Verdict.UNLIKELY, text
         if is_file_name or extraction.is_only_an_offer(text) or not self._tells_a_story(text):
             beside, is_linked = self._headline_beside(link.node)
@@ -198,6 +199,13 @@ class PdfJudge:
                 if not forwards and each.tag in _HEADINGS:
                     return found[::-1], node.parent is not None and node.parent.tag not in _ROWS
         return found, False
+
+
+def _is_cited(link: Node) -> bool:
+    """Whether it stands within a sentence."""
+    before, after = ((each.text_content or "") if each else "" for each in (link.prev, link.next))
+    before = before[-100:]
+    return bool(_MID_SENTENCE(before) or _BREAKS_OFF(before) or (before[-2:-1].isalpha() and _GOES_ON(after)))
 
 
 def _siblings(node: Node, *, forwards: bool) -> Iterator[Node]:
