@@ -82,6 +82,7 @@ _REASONS = {
     "part_missing": "One of its pages is missing",
     "redirect": "It is a redirect",
     "revisit_without_original": "Its record repeats an earlier capture, which was not imported",
+    "not_rendered": "It was captured before its scripts had drawn the text. Import its address instead",
     "damaged_record": "Its record is damaged",
     "damaged_article": "Its stored article is damaged",
     "site_file_broken": "Its site’s file does not load",
