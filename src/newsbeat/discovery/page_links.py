@@ -9,6 +9,7 @@ from newsbeat.discovery.findings import Findings, Found, Search, Shell, why_rule
 from newsbeat.discovery.link_filter import LinkContext, Skip, is_headline, links_on, why_not_story_link
 from newsbeat.discovery.link_shapes import judge_links
 from newsbeat.discovery.pager import Older, older_pages, runs_on
+from newsbeat.discovery.pdf_links import Verdict
 from newsbeat.discovery.sections import likeliest_sections
 from newsbeat.sites import LinkRules
 from newsbeat.store import ListingRef, Role
@@ -42,11 +43,12 @@ def _sort_links(
     for itself in (page.url, search.ref.url):
         links_shown.pop(address_id(itself), None)
     for key, link in links_shown.items():
-        if link.url not in search.scope:
+        is_own = link.url in search.scope
+        if not (is_own or link.pdf is Verdict.STORY):  # files often lie on a document server or a CDN
             findings.skip(link.url, Skip.OTHER_SITE)
         elif is_overgrown(link.url):
             findings.skip(link.url, Skip.TRAP)
-        elif rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
+        elif is_own and rules.follows(link.url) and not rules.ignores(link.url) and _is_only_listing(link, rules):
             findings.leads.append(ListingRef(link.url, Role.FOLLOW))
         elif skip := why_ruled_out(link.url, rules):
             findings.skip(link.url, skip)
