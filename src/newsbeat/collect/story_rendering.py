@@ -31,6 +31,8 @@ async def with_browser(
             browser.note_plain("stories")
         url = plain.page.url
         return plain.at(url.partition("#")[0]) if route_of(url) else plain  # there it is no more than an anchor
+    if route_of(page.url) and plain.shell is None and plain.page.entry and plain.page.entry.has_text:
+        return NoPage(page.url, extraction.NotStory.NO_TEXT, "it shares a plain page with other entries")
     is_enough = _will_do(plain) and not (browser.is_always_used or browser.is_needed("stories"))
     if browser.rests("stories"):
         return plain if is_enough else _blank(page.url)
@@ -88,4 +90,4 @@ def _own_size(fetched: "Fetched") -> int:
 
 
 def _blank(url: str) -> NoPage:
-    return NoPage(url, extraction.NotStory.NO_TEXT, "its scripts show no text")
+    return NoPage(url, "stays_blank", "its scripts show no text")
