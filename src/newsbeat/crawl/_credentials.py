@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from urllib.parse import unquote
@@ -25,6 +25,9 @@ class FormLogin:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "url", typed(self.url))
+
+    def is_at(self, url: str) -> bool:
+        return url.partition("?")[0].rstrip("/") == self.url.partition("?")[0].rstrip("/")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +64,10 @@ class Credentials:
         if self.cookies:
             headers["Cookie"] = "; ".join(f"{name}={value}" for name, value in self.cookies.items())
         return headers
+
+
+def with_login_for(url: str, given: Iterable[Credentials]) -> Credentials | None:
+    return next((each for each in given if each.login and each.covers(url)), None)
 
 
 def may_share_secrets(named: str, url: str) -> bool:

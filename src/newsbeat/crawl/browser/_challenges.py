@@ -32,6 +32,13 @@ _SOLVERS = re.compile(
     r"//(?:challenges\.cloudflare\.com|[^/]*\.(?:awswaf|hcaptcha|captcha-delivery|arkoselabs)\.com|hcaptcha\.com)/|"
     r"/cdn-cgi/challenge-platform/|/recaptcha/(?:api|enterprise)|/\.within\.website/|/_Incapsula_Resource"
 ).search
+# Whole steps of a path, since a story's slug may have any of these words.
+_TAKES_A_PROOF = re.compile(
+    r"/[_.]*(?:(?:js|bot|pow|browser|human)[-_]?(?:challenge|check|verify|verification)|verify[-_]?(?:human|browser)|"
+    r"anti[-_]?bot|proof[-_]?of[-_]?work|(?:challenge|captcha|pow)/(?:verify|solve|answer|solution|submit|validate))"
+    r"(?:/|\.php$|$)",
+    re.I,
+).search
 _WORD = re.compile(r"[A-Za-z\d]+").findall
 _DATE = re.compile(r"\b20\d\d[-/]?[01]\d[-/]?[0-3]\d\b")
 _SHORTEST_TOKEN = 8  # letters, where there is no digit
@@ -59,6 +66,11 @@ def is_known_challenge(page: Response) -> bool:
 
 def serves_challenges(url: str) -> bool:
     return bool(_SOLVERS(url))
+
+
+def takes_a_proof(url: str) -> bool:
+    """Whether it is where a site's own check takes its answer."""
+    return bool(_TAKES_A_PROOF(path_of(url)))
 
 
 def is_same_page(url: str, other: str) -> bool:

@@ -9,6 +9,7 @@ from typing import Protocol
 from aiohttp import ClientWebSocketResponse
 
 from newsbeat.crawl._context import Context, Request
+from newsbeat.crawl._credentials import FormLogin, with_login_for
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
@@ -45,6 +46,11 @@ class Job:
     @property
     def public_only(self) -> bool:
         return self.ctx.public_only or not self.document.private
+
+    @property
+    def login(self) -> FormLogin | None:
+        credentials = with_login_for(self.url, self.options.credentials)
+        return credentials.login if credentials else None
 
     def is_own(self, url: str) -> bool:
         return same_domain(host_of(self.url), host_of(url))

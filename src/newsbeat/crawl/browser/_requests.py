@@ -14,8 +14,9 @@ from playwright.async_api import CDPSession
 from newsbeat.crawl._context import Context, Request
 from newsbeat.crawl._errors import TRANSIENT_STATUSES, CrawlError, Failure
 from newsbeat.crawl._response import Response
+from newsbeat.crawl.browser import _workers
 from newsbeat.crawl.browser._cache import ScriptCache
-from newsbeat.crawl.browser._challenges import is_same_page
+from newsbeat.crawl.browser._challenges import REASON, is_same_page, takes_a_proof
 from newsbeat.crawl.browser._job import Job
 from newsbeat.crawl.browser._policy import headers_for_browser, headers_for_server, why_refuse
 from newsbeat.crawl.browser._traffic import Traffic
@@ -79,6 +80,10 @@ class PageRequests:
         hops, was_public = self._hops.pop(event.get("redirectedRequestId", ""), (0, False))
         if why_refuse(kind, asked["method"], url, headers, len(upload)) or url in self._streams:
             return _STAND_INS.get(kind)
+        if hops and in_main_frame and job.login and job.login.is_at(url):
+            raise CrawlError(Context(url), Failure.STATUS, "the site asks to log in", status=401)
+        if kind != "Document" and takes_a_proof(url):
+            raise CrawlError(Context(url), Failure.CHALLENGE, REASON)
         if kind == "EventSource":  # it is cut short, and would connect again
             self._streams.add(url)
         if is_same_page(url, job.url):  # or it could pass a check, and then ask for itself with the proof
@@ -105,7 +110,7 @@ class PageRequests:
             if kind == "Stylesheet":
                 raise failure
             self._traffic.fail(failure)
-        return response
+        return _workers.prepared(response, asked.get("urlFragment", ""))
 
     async def _fetch(self, request: Request, kind: str) -> Response:
         job, url = self._job, request.ctx.url

@@ -1,4 +1,4 @@
-"""Carries a page's WebSocket over a connection of the fetcher's. A worker's own socket goes nowhere."""
+"""Carries a page's WebSocket over a connection of the fetcher's. A worker's comes by way of its page."""
 
 import asyncio
 from contextlib import ExitStack, suppress

@@ -14,7 +14,7 @@ from playwright.async_api import BrowserContext, CDPSession, Error, WebSocketRou
 
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._response import Response
-from newsbeat.crawl.browser import _challenges
+from newsbeat.crawl.browser import _challenges, _workers
 from newsbeat.crawl.browser._cache import ScriptCache
 from newsbeat.crawl.browser._chromium import MAX_MEMORY, Chromium
 from newsbeat.crawl.browser._job import Job
@@ -95,7 +95,7 @@ class Tab:
         )
         await self._add_cookies(context)
         await context.route_web_socket("**", self._on_socket)
-        await context.add_init_script(_PREPARE)
+        await context.add_init_script(_PREPARE + _workers.PAGE_SCRIPT)
         page = await context.new_page()
         page.on("crash", self._on_crash)
         context.on("page", lambda popup: self._spawn(popup.close()))
@@ -163,6 +163,8 @@ class Tab:
     def _leaves(self, navigation: Navigation, characters: int) -> bool:
         """Whether the navigation is a redirect. If not, the page stays as it is. Raises CrawlError for a check."""
         url = navigation.url
+        if refusal := self._refused_session():  # it is on its way to the login page
+            raise self._lacking(refusal)
         is_reload = url.partition("#")[0] == self._job.url
         if navigation.method != "GET" or is_reload or _challenges.carries_an_answer(url, self._traffic.given):
             if characters < _challenges.MOST_TEXT:
@@ -177,16 +179,25 @@ class Tab:
         if fill is Fill.EMPTY and traffic.waiting:
             reason = f"it needs {_shown(traffic.waiting[0])}, which did not answer within {job.options.timeout:g} s"
             raise job.error(Failure.TIMEOUT, reason)
+        if (refusal := self._refused_session()) and seems_unfinished(page.tree, characters):
+            raise self._lacking(refusal)
         for failure in sorted(
             traffic.failures.values(), key=lambda each: (not job.is_own(each.ctx.url), not each.passing)
         ):
-            may_pass = failure.passing and job.is_own(failure.ctx.url)
-            if fill is Fill.EMPTY or (may_pass and seems_unfinished(page.tree, characters)):
-                reason = f"it stays blank without {_shown(failure.ctx.url)}: {failure.reason}"
-                if failure.status in (404, 410):  # which would say that the page itself is gone
-                    raise job.error(Failure.BROWSER, reason)
-                raise job.error(failure.kind, reason, failure.status)
+            matters = (failure.passing or failure.kind is Failure.CHALLENGE) and job.is_own(failure.ctx.url)
+            if fill is Fill.EMPTY or (matters and seems_unfinished(page.tree, characters)):
+                raise self._lacking(failure)
         return page
+
+    def _refused_session(self) -> CrawlError | None:
+        failures = self._traffic.failures.values() if self._job.login else ()
+        return next((each for each in failures if each.status == 401 and self._job.is_own(each.ctx.url)), None)
+
+    def _lacking(self, failure: CrawlError) -> CrawlError:
+        reason = f"it stays blank without {_shown(failure.ctx.url)}: {failure.reason}"
+        if failure.status in (404, 410):  # which would say that the page itself is gone
+            return self._job.error(Failure.BROWSER, reason)
+        return self._job.error(failure.kind, reason, failure.status)
 
     async def _serialize(self) -> Response:
         job, options = self._job, self._job.options

@@ -10,7 +10,7 @@ from aiohttp.abc import AbstractResolver
 
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context, Request
-from newsbeat.crawl._credentials import credentials_in
+from newsbeat.crawl._credentials import credentials_in, with_login_for
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
@@ -95,7 +95,7 @@ class Fetcher:
         if options.browser == "auto" and not _is_shell(response):
             return response
         response.url += route
-        return await self._rendering().render(response, ctx, options, may_follow)
+        return await self._render(response, ctx, options, may_follow)
 
     async def render(
         self,
@@ -111,11 +111,28 @@ class Fetcher:
         to. If that is not HTML, it is given as it came.
         """
         ctx = _context(Context(response.url, public_only=public_only))
-        return await self._rendering().render(response, ctx, options or self.options, may_follow)
+        return await self._render(response, ctx, options or self.options, may_follow)
 
     async def try_browser(self) -> str:
         """Renders a page that needs no request. Says which browser did, and if in its sandbox. Raises CrawlError."""
         return await self._rendering().try_out(self.options)
+
+    async def _render(
+        self, page: Response, ctx: Context, options: Options, may_follow: Callable[[str], bool] | None
+    ) -> Response:
+        """A shell is sent to anyone, so only the requests for its data show that a session has expired."""
+        url = ctx.url
+        try:
+            return await self._rendering().render(page, ctx, options, may_follow)
+        except CrawlError as error:
+            credentials = with_login_for(url, options.credentials)
+            if error.status != 401 or credentials is None or credentials.login is None:
+                raise
+            if not self._logins.has_expired(credentials.login, Request(ctx, options), Response(401)):
+                raise CrawlError(ctx, Failure.LOGIN, f"{error.reason}, however often we log in") from None
+        ctx.url = url
+        await self._logins.ensure(credentials, ctx, options)
+        return await self._rendering().render(page, ctx, options, may_follow)
 
     def _rendering(self) -> "Renderer":
         if self._renderer is None:
@@ -179,7 +196,7 @@ class Fetcher:
 
     async def _ask_logged_in(self, request: Request) -> Response:
         ctx, options = request.ctx, request.options
-        credentials = next((each for each in options.credentials if each.login and each.covers(ctx.url)), None)
+        credentials = with_login_for(ctx.url, options.credentials)
         if credentials is None or credentials.login is None:
             return await self._requester.ask(request)
         await self._logins.ensure(credentials, ctx, options)

@@ -60,7 +60,7 @@ class Logins:
         """Whether this answer calls for a new login. If so, the session is closed."""
         ctx = request.ctx
         session, target = self._session(login, request), next_hop(ctx, response, 0, 1)
-        sent_back = target is not None and _is_login_page(target, login) and not _is_login_page(ctx.url, login)
+        sent_back = target is not None and login.is_at(target) and not login.is_at(ctx.url)
         if not sent_back and response.status != 401:
             return False
         if len(session.opened) == _MOST_LOGINS and self._clock.monotonic() - session.opened[0] < _WITHIN:
@@ -96,7 +96,7 @@ class Logins:
         answer = await self._through_redirects(post)
         if answer.status >= 400:
             raise CrawlError.for_status(ctx, answer.status)
-        if (answer.url == target or _is_login_page(answer.url, login)) and await _login_form(answer, login):
+        if (answer.url == target or login.is_at(answer.url)) and await _login_form(answer, login):
             raise CrawlError(ctx, Failure.LOGIN, "the form came back. Check the name and the password")
 
     async def _through_redirects(self, request: Request) -> Response:
@@ -109,10 +109,6 @@ class Logins:
                 request = Request(request.ctx, request.options)
             follow_redirect(request.ctx, response, target)
         return response
-
-
-def _is_login_page(url: str, login: FormLogin) -> bool:
-    return url.partition("?")[0].rstrip("/") == login.url.partition("?")[0].rstrip("/")
 
 
 async def _login_form(page: Response, login: FormLogin) -> Node | None:
