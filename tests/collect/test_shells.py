@@ -7,7 +7,7 @@ import pytest
 
 from newsbeat.collect import round as rounds
 from newsbeat.collect.browser_use import after_rendering
-from newsbeat.crawl import Context, CrawlError, Failure, Fetcher
+from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Response
 from newsbeat.health import state_of
 from newsbeat.store import BrowserNeed
 
@@ -99,7 +99,7 @@ async def test_a_shell_with_a_story_s_metadata_is_not_stored_without_its_text(ch
     data = json.dumps({"@type": "NewsArticle", "headline": app.reports[0].title, "datePublished": "2026-03-01"})
     app.shell = SHELL.replace("</head>", f'<script type="application/ld+json">{data}</script></head>')
     host.pages["/api" + app.reports[0].path] = Answer(status=404)
-    assert (await one_round(app.url)).counts["no_text"] == 1 and not bodies()
+    assert (await one_round(app.url)).counts["stays_blank"] == 1 and not bodies()
 
 
 async def test_always_renders_a_page_that_shows_half_of_its_story(chromium, host, one_round, bodies):
@@ -198,3 +198,32 @@ def test_extract_renders_a_shell_and_a_start_may_be_a_route(chromium, host, news
     app = App(host, 1, prefix="#")
     report = app.reports[0]
     assert json.loads(newsbeat("extract", f"{app.url}#{report.path}", "--json").stdout)["body"] == report.body
+
+
+async def test_pages_that_hang_cost_a_new_site_none_of_its_others(host, one_round, bodies, monkeypatch):
+    async def render(self, response, **options):
+        asked.append(response.url)
+        if len(asked) <= 3:
+            raise CrawlError(Context(response.url), Failure.BROWSER, "it hung")
+        report = next(each for each in app.reports if response.url.endswith(each.path))
+        html = story(title=report.title, body=as_html(report.paragraphs))
+        return Response(200, {"Content-Type": "text/html"}, html, url=response.url, private=True, rendered=True)
+
+    app, asked = App(host, 5, listing=False), []
+    monkeypatch.setattr(Fetcher, "render", render)
+    await one_round(app.url)
+    assert len(bodies()) == 2
+    await one_round(app.url)
+    assert bodies() == app.bodies
+
+
+async def test_an_outage_of_a_new_site_s_data_does_not_rest_the_browser(host, one_round, monkeypatch):
+    async def render(self, response, **options):
+        asked.append(response.url)
+        raise CrawlError(Context(response.url), Failure.STATUS, "its data is down", status=502)
+
+    app, asked = App(host), []
+    monkeypatch.setattr(Fetcher, "render", render)
+    for _ in range(4):
+        await one_round(app.url)
+    assert len(asked) == 4

@@ -35,7 +35,7 @@ async def with_browser(
         return NoPage(page.url, extraction.NotStory.NO_TEXT, "it shares a plain page with other entries")
     is_enough = _will_do(plain) and not (browser.is_always_used or browser.is_needed("stories"))
     if browser.rests("stories"):
-        return plain if is_enough else _blank(page.url)
+        return plain if is_enough else _blank(page.url, "it was not rendered, since the site's last pages stayed blank")
 
     def may_follow(url: str) -> bool:
         return same_domain(host_of(url), host_of(page.url)) and not rules.ignores(url)
@@ -43,7 +43,8 @@ async def with_browser(
     try:
         rendered = await read(await browser.render(page, may_follow))
     except CrawlError as error:
-        if error.kind is not Failure.NO_BROWSER:
+        # A rest after transient failures would cost the site's other shells their turn.
+        if error.kind is not Failure.NO_BROWSER and (is_enough or not error.passing):
             browser.note_rendered("stories", helped=False)
         return plain if is_enough else NoPage(page.url, error.label, error.reason, error.passing, error)
     if isinstance(rendered, NoPage):
@@ -89,5 +90,5 @@ def _own_size(fetched: "Fetched") -> int:
     return 0 if is_from_feed(article) else len(article.body or "")
 
 
-def _blank(url: str) -> NoPage:
-    return NoPage(url, "stays_blank", "its scripts show no text")
+def _blank(url: str, text: str = "its scripts show no text") -> NoPage:
+    return NoPage(url, "stays_blank", text)

@@ -29,7 +29,8 @@ async def read_listing(
             return response, findings  # which leads to its feeds, and tells that it needs JavaScript
         if browser.is_always_used or browser.is_needed("listings") or may_be_story:
             raise
-        browser.note_rendered("listings", helped=False)
+        if not (error.passing and findings.shell is Shell.SURE) or error.kind is Failure.BROWSER:
+            browser.note_rendered("listings", helped=False)
         context.progress.counts[f"listing_{error.label}"] += 1
         context.progress.notes.append(f"{response.url} could not be rendered: {error.reason.rstrip('.')}.")
         return response, findings
