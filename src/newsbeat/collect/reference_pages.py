@@ -5,12 +5,14 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from itertools import islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NoPage, fetch_page
-from newsbeat.collect.page_reading import read_page
+from newsbeat.collect.page_reading import read_plainly
+from newsbeat.collect.story_rendering import with_rendered_response
 from newsbeat.crawl import Response
 from newsbeat.errors import MarkupError
 from newsbeat.extraction import (
@@ -109,7 +111,11 @@ class _ReferenceFetcher:
             trust_ending=True,
         )
         # It is read under quarantine first, which the examination is not.
-        if isinstance(read := await read_page(context, answer, None), NoPage):
+        plainly = partial(read_plainly, context, entry=None)
+        read = answer if isinstance(answer, NoPage) else await plainly(answer)
+        if not isinstance(read, NoPage):
+            read = await with_rendered_response(context.browser, context.site.links, read, plainly)
+        if isinstance(read, NoPage):
             context.progress.counts[f"repair_{read.reason}"] += 1
             return None
         return read.response or (answer if isinstance(answer, Response) else None)

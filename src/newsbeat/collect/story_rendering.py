@@ -22,7 +22,15 @@ _ENOUGH = 300  # characters; a shell may show a teaser
 async def with_browser(
     browser: BrowserUse, rules: LinkRules, plain: "Fetched", read: Callable[[Response], Awaitable["Fetched | NoPage"]]
 ) -> "Fetched | NoPage":
-    """`plain`, or what `read` makes of its page once that is rendered."""
+    """`plain`, or what `read` makes of its page once that is rendered. A round may hold it, so it has no response."""
+    result = await with_rendered_response(browser, rules, plain, read)
+    return result if isinstance(result, NoPage) or result.response is None else replace(result, response=None)
+
+
+async def with_rendered_response(
+    browser: BrowserUse, rules: LinkRules, plain: "Fetched", read: Callable[[Response], Awaitable["Fetched | NoPage"]]
+) -> "Fetched | NoPage":
+    """As `with_browser`, but a rendered page keeps its response."""
     page, plain = plain.response, replace(plain, response=None)
     if page is not None and page.rendered:
         return replace(plain, response=page)
