@@ -3,7 +3,9 @@ const NativeWorker = Worker;
 
 function withPrelude(given) {
   const url = new URL(given, document.baseURI);
-  if (url.protocol.startsWith("http")) return url.href.split("#")[0] + MARK;
+  // Some bundlers pass parameters in the fragment, and a page that demands trusted types would refuse our string.
+  if (url.hash || window.trustedTypes?.isScriptURL(given)) return given;
+  if (url.protocol.startsWith("http")) return url.href + MARK;
   try {
     const request = new XMLHttpRequest(); // at once, since the page may revoke the address next
     request.open("GET", url, false);
