@@ -3,9 +3,9 @@
     python benchmarks/importing.py FOLDER [--pages 500] [--jobs 2]
 
 FOLDER holds *.html and *.html.gz, at any depth. The large WARC has each page ten times, on ten hosts, so that every
-story is stored. The cost of a page is the difference between the two imports, which leaves out the processes' start.
-It counts the CPU time of all processes. The exit status is 1 if an import reaches under 80% of the pages a second
-that extraction does, or if the large one takes a fifth more memory.
+story is stored, and nine in ten are found to be copies. The cost of a page is the difference between the two imports,
+which leaves out the processes' start. It counts the CPU time of all processes. The exit status is 1 if an import
+reaches under 80% of the pages a second that extraction does, or if the large one takes a fifth more memory.
 """
 
 import argparse
@@ -17,15 +17,19 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from datetime import UTC, datetime
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
 
+from w3lib.encoding import html_to_unicode
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
 import newsbeat
+from newsbeat.extraction import Rules, read_page, slim_page
 
 TIMES = 10
 
@@ -57,13 +61,23 @@ def write_warc(path: Path, files: list[Path], copies: int) -> None:
                 )
 
 
-def extraction_cost(files: list[Path]) -> float:
+def extract(html: bytes, url: str) -> None:
+    newsbeat.extract(html, url).to_dict()
+
+
+def slim_and_read(html: bytes, url: str) -> None:
+    """What any stored page costs: its fields are read from the slim page, so that `reextract` agrees."""
+    utf8, rules = html_to_unicode(None, html, url=url)[1].encode(errors="replace"), Rules()
+    read_page(slim_page(utf8, url, datetime.now(UTC), None, rules), rules)
+
+
+def cost_of(step: Callable[[bytes, str], None], files: list[Path]) -> float:
     """CPU seconds for a page."""
     spent = 0.0
     for number, file in enumerate(files):
         html, began = content(file), time.process_time()
         with suppress(newsbeat.NewsbeatError):
-            newsbeat.extract(html, address(number, 0)).to_dict()
+            step(html, address(number, 0))
         spent += time.process_time() - began
     return spent / len(files)
 
@@ -99,12 +113,13 @@ def main() -> int:
     files = random.Random(1).sample(files, min(arguments.pages, len(files)))
     with tempfile.TemporaryDirectory() as scratch:
         folder, runs = Path(scratch), {}
-        extraction_cost(files)  # its patterns are compiled at their first use
-        costs = [extraction_cost(files)]
+        cost_of(slim_and_read, files)  # its patterns are compiled at their first use
+        costs, floors = [cost_of(extract, files)], [cost_of(slim_and_read, files)]
         for name, copies in (("small", 1), ("large", TIMES)):
             write_warc(folder / f"{name}.warc.gz", files, copies)
             runs[name] = imported(folder / f"{name}.warc.gz", folder / name, arguments.jobs)
-            costs.append(extraction_cost(files))
+            costs.append(cost_of(extract, files))
+            floors.append(cost_of(slim_and_read, files))
         runs["repeat"] = imported(folder / "large.warc.gz", folder / "large", arguments.jobs)
     for name, run in runs.items():
         print(f"{name:7}{run.new:6} new  {run.cpu:6.1f} s of CPU  {run.wall:6.1f} s  {run.memory:4.0f} MB")
@@ -114,6 +129,8 @@ def main() -> int:
         f"extraction {1000 * bare:.2f} ms a page; import {1000 * cost:.2f} ms, {1000 * own:.2f} of them in the writer"
     )
     print(f"import reaches {bare / cost:.0%} of extraction's pages a second on each core")
+    floor = sum(floors) / len(floors)
+    print(f"slimming and reading alone take {1000 * floor:.2f} ms, so no import can pass {bare / floor:.0%}")
     print(f"{TIMES} times the pages take {large.memory / small.memory:.0%} of the memory")
     return int(bare / cost < 0.8 or large.memory > 1.2 * small.memory)
 
