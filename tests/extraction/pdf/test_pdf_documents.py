@@ -77,3 +77,10 @@ def test_a_block_below_two_columns_is_read_after_both():
 def test_a_noun_keeps_its_hyphen_before_a_long_adjective(first, last, word):
     text = f"After the flood, and under the new law, the board will pay for the {first}-\n{last} works in the harbour."
     assert word in read([[HEADING, *column([text, *TEXT])]]).body
+
+
+@pytest.mark.parametrize(
+    "embargo", ["Strictly embargoed until Wednesday 4 March 2026", "Sous embargo jusqu'au 4 mars 2026 midi"]
+)
+def test_a_release_without_a_dateline_is_dated_by_its_embargo(embargo):
+    assert read([[line(embargo, y=60, bold=True), HEADING, *column(TEXT)]]).published[:10] == "2026-03-04"

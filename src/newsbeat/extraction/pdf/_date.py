@@ -37,6 +37,7 @@ _LEAD = re.compile(
 _SET_OFF = re.compile(r"(?:\d{4}|\d\d[./]\d\d|日|일)(?: ?(?:г|года|r)\b\.?)?(?:\s?[–—:|/)）]|\s--?\s|\.\s| \()").search
 _PROSE = re.compile(r"(?:\b[a-zà-ÿа-я]{2,}\b\W+){2}[a-zà-ÿа-я]{2}").search
 _DATE_WORDS = re.compile(r"\b(?:de|del|of|at|um|à|a las|года?)\b(?: [a-zç]+ de\b)?")
+_EMBARGO = re.compile(r"\W*(?:\w+ ){0,2}(?:embargo|sperrfrist|not for (?:publication|release))", re.I).match
 _CREATED = re.compile(r"(?:D:)?([0-9]{8})").match
 
 
@@ -63,6 +64,14 @@ def dateline_in(text: str, conventions: Conventions, label: str = "") -> tuple[M
         return None
     is_alone = len(rest) <= _LONGEST_DATE and not _PROSE(_DATE_WORDS.sub("", rest)) and len(dates) == 1
     return (moment, False) if is_alone or _SET_OFF(rest, 0, _LONGEST_DATE - 10) else None
+
+
+def embargo_in(text: str, conventions: Conventions) -> Moment | None:
+    """When it ends."""
+    if len(text) > _LONGEST_LINE or not _EMBARGO(text):
+        return None
+    dates = find_dates(text, replace(conventions, order=conventions.order or "DMY"))
+    return next((moment for moment, _ in dates if moment.guess not in (Guess.YEAR, Guess.DAY)), None)
 
 
 def published(document: Document, shown: Iterator[Moment]) -> Found[str] | None:

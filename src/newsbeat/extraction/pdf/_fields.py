@@ -11,7 +11,7 @@ from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import language_of, size_of
 from newsbeat.extraction.pdf import _phrases as phrases
-from newsbeat.extraction.pdf._date import dateline_in, published
+from newsbeat.extraction.pdf._date import dateline_in, embargo_in, published
 from newsbeat.extraction.pdf._title import Opening, find_title, salutation_in
 from newsbeat.records import Article
 
@@ -102,7 +102,7 @@ def _names_in(text: str) -> list[str]:
 
 
 def _datelines(document: Document, opening: list[Opening], start: int, title: int | None) -> Iterator[Moment]:
-    """Those above the text and at its start, in its margins, and at its end."""
+    """Those above the text and at its start, in its margins, and at its end. Last, the end of an embargo."""
     conventions, found = document.conventions, []
     for number, each in enumerate(opening):
         if number != title and (number <= start or each.size < 0.95):
@@ -115,3 +115,4 @@ def _datelines(document: Document, opening: list[Opening], start: int, title: in
         closing = dateline_in(block.text, conventions) if size_of(block.text) < _DATE_LINE else None
         if closing and re.match(r"(?!\w+day|Date:)[^\d,]{3,30}, |Dated|Published|Issued", block.text):
             yield closing[0]
+    yield from filter(None, (embargo_in(each.text, conventions) for each in opening[:start]))
