@@ -23,6 +23,7 @@ LINK = f'<a href="{FILE}">Ferry fares rise again in May</a>'
         (f"<p>Last week the harbour board published {LINK}.</p>", False),
         (f"<p>In {LINK}, the board gives its reasons.</p>", False),
         (f'<li><a href="{FILE}">Advertising rates</a></li>', False),
+        (f'<li><a href="{FILE}">Our Newsroom Editorial Standards</a></li>', False),
         (LINK.replace(".pdf", ".html"), False),
     ],
 )
