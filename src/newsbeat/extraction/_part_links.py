@@ -17,7 +17,7 @@ from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node, Tree, tidy
 from newsbeat.records import Article
-from newsbeat.urls.addresses import Resolver, address_id, host_of, resolve, without_tracking
+from newsbeat.urls.addresses import Resolver, address_id, host_of, resolve, route_of, without_tracking
 from newsbeat.urls.variants import story_number
 
 _TOKENS = re.compile(r"\d+|[^\W\d_]+").findall
@@ -104,6 +104,7 @@ def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
     """On the page at `url`, which is taken for page `number` of the story that begins at `first`."""
     words = [each for each in _tokens(first)[-4:] if each.isascii() and len(each) > 2 and each not in _GENERIC]
     alike = f"a[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "a[href]"
+    alike += ",a[href^='#']" if route_of(url) else ""
     return _among(_links(tree, url, tree.css(f"{alike},{_MARKED}")[:_MOST_LINKS]), url, first, number)
 
 
@@ -183,15 +184,17 @@ def _links(tree: Tree, url: str, nodes: Iterable[Node]) -> Iterator[tuple[str, N
     declared = tree.head and tree.head.css_first("base[href]")
     resolver = Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
     host, elsewhere = host_of(url).removeprefix("www."), {url}
+    has_routes = bool(route_of(url))
     for node in nodes:
-        href, _, fragment = (node.attrs.get("href") or "").partition("#")
-        if href in elsewhere or "omment" in fragment or _is_off_host(href, host):
+        href, mark, fragment = (node.attrs.get("href") or "").partition("#")
+        route = route_of(mark + fragment) if has_routes else ""
+        if href + route in elsewhere or "omment" in fragment or _is_off_host(href, host):
             continue
-        target = resolver.resolve(href)
+        target = (page := resolver.resolve(href)) and page + route
         if target and host_of(target).removeprefix("www.") == host and address_id(target) != address_id(url):
             yield without_tracking(target), node
         else:
-            elsewhere.add(href)
+            elsewhere.add(href + route)
 
 
 def _is_off_host(href: str, host: str) -> bool:
