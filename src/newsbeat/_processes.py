@@ -167,6 +167,9 @@ def _answer_to(call: bytes) -> object:
 @contextmanager
 def _watchdog(cpu: float | None, memory: int | None, answers: IO[bytes]) -> Iterator[None]:
     """Answers in place of a call that passes a limit, and exits. Native code must release the GIL, as lexbor does."""
+    if not (cpu or (memory and _unlimited_memory())):  # each look takes the GIL from the call
+        yield
+        return
     done, began = threading.Event(), time.process_time()
 
     def watch() -> None:
