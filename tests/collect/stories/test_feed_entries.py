@@ -8,6 +8,7 @@ from newsbeat.reextract.site_job import Selection, reextract
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import LinkState
 
+from support.app_site import App
 from support.paper import as_html, page, paragraphs, story
 from support.web import Answer
 
@@ -322,3 +323,11 @@ async def test_a_new_entry_at_a_stored_story_s_address_is_a_story_if_its_id_is_n
     later = item("/briefing", OTHER, whole=True, more=f"<guid>{guid}</guid>").replace("Wed, 04", "Fri, 06")
     for _ in range(2):
         assert [each[:2] for each in await collect(later, recheck=())] == [(each, paragraphs(each)) for each in titles]
+
+
+async def test_a_feed_s_bare_links_to_routes_are_followed(chromium, host, one_round, store):
+    app = App(host, 2)
+    items = (f"<item><title>{each.title}</title><link>/#{each.path}</link></item>" for each in app.reports)
+    host.pages["/feed"] = f"<rss><channel>{''.join(items)}</channel></rss>"
+    await one_round(host.url + "/feed")
+    assert {each.title: each.body for each in store.articles.each()} == app.bodies
