@@ -1,9 +1,10 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat.extraction import Rules, extract
 from newsbeat.extraction._boilerplate import WINDOW, boilerplate_among, hash_of, learn_boilerplate, passages_of
 
-from support.paper import paragraphs
+from support.paper import as_html, paragraphs, story
 
 PLEA = "The Gazette lives on the coins of its readers."
 
@@ -34,3 +35,10 @@ def test_learning_in_two_steps_gives_what_learning_at_once_does(shared, cut):
     archive = stories(len(shared), lambda number: sorted(shared[number]))
     in_steps = learn_boilerplate([], archive[:cut]) | learn_boilerplate(archive[:cut][-WINDOW:], archive[cut:])
     assert in_steps == learn_boilerplate([], archive)
+
+
+def test_a_closing_heading_goes_only_with_the_boilerplate_under_it():
+    rules = Rules(fields={"body": ("article div",)}, furniture=frozenset({hash_of(PLEA)}))
+    text, plea = as_html(paragraphs(1)) + "<h3>Wren Quillfeather, Judge</h3>", f"<p>{PLEA}</p>"
+    assert extract(story(body=plea + text), rules=rules).body.endswith("Judge")
+    assert extract(story(body=text + plea), rules=rules).body == "\n\n".join(paragraphs(1))

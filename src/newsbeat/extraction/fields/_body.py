@@ -42,8 +42,9 @@ def body(document: Document) -> Found[str] | None:
 def without_boilerplate(blocks: list[Block], document: Document) -> list[Block]:
     document.passages = [block.text for block in blocks if block.box.tag not in _NO_PASSAGE]
     if boilerplate := boilerplate_among(document.passages, document.rules.furniture):
+        ended_in_it = blocks[-1].text in boilerplate
         blocks = [block for block in blocks if block.text not in boilerplate]
-        while blocks and blocks[-1].box.tag in HEADINGS:  # it stood over the boilerplate
+        while ended_in_it and blocks and blocks[-1].box.tag in HEADINGS:  # it stood over the boilerplate
             blocks.pop()
     return blocks
 
