@@ -1,9 +1,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.extraction import Rules, extract
+from newsbeat.extraction import Rules, read_page
 from newsbeat.extraction._boilerplate import WINDOW, boilerplate_among, hash_of, learn_boilerplate, passages_of
+from newsbeat.records import LearntRule, Page, Rule
 
+from support.clock import START
 from support.paper import as_html, paragraphs, story
 
 PLEA = "The Gazette lives on the coins of its readers."
@@ -38,7 +40,11 @@ def test_learning_in_two_steps_gives_what_learning_at_once_does(shared, cut):
 
 
 def test_a_closing_heading_goes_only_with_the_boilerplate_under_it():
-    rules = Rules(fields={"body": ("article div",)}, furniture=frozenset({hash_of(PLEA)}))
+    rules = Rules(learnt=(LearntRule("body", Rule("article div"), START),), furniture=frozenset({hash_of(PLEA)}))
     text, plea = as_html(paragraphs(1)) + "<h3>Wren Quillfeather, Judge</h3>", f"<p>{PLEA}</p>"
-    assert extract(story(body=plea + text), rules=rules).body.endswith("Judge")
-    assert extract(story(body=text + plea), rules=rules).body == "\n\n".join(paragraphs(1))
+
+    def body(markup):
+        return read_page(Page("http://a.test/1", story(body=markup).encode(), START, 1), rules).article.body
+
+    assert body(plea + text) == "\n\n".join([*paragraphs(1), "Wren Quillfeather, Judge"])
+    assert body(text + plea) == "\n\n".join(paragraphs(1))
