@@ -178,7 +178,7 @@ async def test_the_browser_rests_where_it_adds_nothing_and_is_tried_again(chromi
     host.pages["/"] = page('<div id="root"></div><script>fetch("/ping"); root.innerHTML = "<h1>Closed</h1>"</script>')
     for _ in range(4):
         (note,) = (await one_round(host.url + "/")).notes
-    assert host.paths.count("/ping") == 3 and "The browser found no story links" in note
+    assert host.paths.count("/ping") == 3 and "The browser gave no story links" in note
     clock.seconds += 700
     await one_round(host.url + "/")
     assert host.paths.count("/ping") == 4

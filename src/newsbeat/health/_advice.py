@@ -138,7 +138,7 @@ def advice_without_links(cause: str, site: str, setup: SiteSetup) -> str:
     if setup.feed:
         return f'Its feed still has stories. Make that its "start" in {file}: {setup.feed}'
     if cause == SCRIPTED:
-        return "The browser found no story links either. If the site has a feed or a sitemap, make that its start."
+        return "The browser gave no story links either. If the site has a feed or a sitemap, make that its start."
     if setup.has_rule:
         return f"Mend [links] articles in {file}, or take that rule out."
     if cause == "ignored_by_rule":
