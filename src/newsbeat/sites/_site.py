@@ -78,7 +78,7 @@ class Site:
     recheck: Annotated[tuple[float, ...], Setting(list_of(positive_duration))] = (3600.0, 86400.0)
     paused: Annotated[bool, Setting(values.flag, own_only=True)] = False
     repair: Annotated[str, Setting(one_of("auto", "off"))] = "auto"
-    browser: Annotated[str, Setting(one_of("auto", "always", "never"), affects_listings=True)] = "auto"
+    browser: Annotated[str, Setting(one_of("auto", "always", "never"))] = "auto"
     alert_after: int = 5  # misses in a row; `after` under [alerts]
     access: _Access = field(default_factory=Access)
     links: _Links = field(default_factory=LinkRules)
@@ -123,6 +123,7 @@ class Site:
         ]
         script = self.script.source if self.script else ""
         written = repr((self.start, patterns, *_of_listings(self))) + script
+        written += self.browser * (self.browser != "auto")  # the default leaves stored hashes as they are
         return blake2b(written.encode(), digest_size=8).hexdigest()
 
 

@@ -18,7 +18,7 @@ from support.web import Answer, eventually, linking
 PROGRAM = """
 import sys
 from newsbeat.crawl import Crawler, Options
-Crawler(options=Options(crawl_delay=0, state_dir=sys.argv[2])).run(sys.argv[1])
+Crawler(options=Options(crawl_delay=0.05, state_dir=sys.argv[2])).run(sys.argv[1])
 """
 
 

@@ -9,10 +9,13 @@ import pytest
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
 from newsbeat.store import (
+    CAPTURES,
     RENAMES,
     SEEN_LINKS,
+    CaptureLog,
     Fingerprint,
     LinkState,
+    LoggedCapture,
     Rename,
     SeenLinks,
     Sighting,
@@ -81,6 +84,7 @@ def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
         site="daily", shard="a", listings=("/",), groups={"skipped": {"a1": Sighting(1, 0, reason="too_old")}}
     )
     stores[0].records(SEEN_LINKS).put([seen])
+    stores[0].records(CAPTURES).put([CaptureLog(id="a1", captures=(LoggedCapture(1.0, "digest"),), article="a")])
     stores[0].records(RENAMES).put([Rename(old="weekly", new="daily", begun=LATER, done=True)])
     with closing(open_store(back)) as third:
         copy(*stores)

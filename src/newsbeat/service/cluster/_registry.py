@@ -12,7 +12,8 @@ from newsbeat.store import WorkerRecord, Workers
 
 _PAUSED = "paused "
 # Access holds secrets, and may rightly differ between machines. The site has hashes of its own for the rest.
-_SETTINGS = [each.name for each in fields(Site) if each.name not in ("access", "links", "rules", "script", "paused")]
+_HASHED_APART = ("access", "links", "rules", "script", "paused", "browser")
+_SETTINGS = [each.name for each in fields(Site) if each.name not in _HASHED_APART]
 
 SILENCE = TERM + timedelta(seconds=5)  # after which a worker counts as lost; its leases have run out by then
 _REMEMBERED = timedelta(hours=1)
