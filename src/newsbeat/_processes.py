@@ -3,6 +3,7 @@
 `Child` calls our own functions in one, within limits. Site scripts speak JSON, and use only the process groups.
 """
 
+import atexit
 import faulthandler
 import os
 import pickle
@@ -107,6 +108,29 @@ class Child:
         if self._late:
             return TimeoutError()
         return ChildError(f"status {self._process.wait()}")
+
+
+class ChildKeeper:
+    """Keeps a child from call to call, for the life of the process. A fork does not inherit it."""
+
+    def __init__(self) -> None:
+        self._one_call = threading.Lock()  # each may take much memory
+        self._child: Child | None = None
+        atexit.register(self.end_child)
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=self.after_fork)
+
+    def end_child(self) -> None:
+        child, self._child = self._child, None
+        if child:
+            child.kill()
+            child.close()
+
+    def after_fork(self) -> None:
+        """The child still serves the parent. Only our copies of its pipes are closed."""
+        child, self._child, self._one_call = self._child, None, threading.Lock()
+        if child:
+            child.close()
 
 
 def _interpreter() -> str:

@@ -111,11 +111,11 @@ def test_threads_each_get_the_verdict_on_their_own_page():
 
 def test_one_child_serves_page_after_page_and_is_replaced_if_it_is_killed():
     parse(LONG)
-    child = _limits._PARSER._idle
+    child = _limits._PARSER._child
     parse(LONG)
-    assert _limits._PARSER._idle is child
+    assert _limits._PARSER._child is child
     child.kill()
-    assert parse(LONG) and _limits._PARSER._idle.is_alive
+    assert parse(LONG) and _limits._PARSER._child.is_alive
 
 
 HOSTS = {

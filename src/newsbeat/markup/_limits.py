@@ -1,14 +1,11 @@
 """The limits on markup. A page that fails the precheck is first parsed in a child process, which can be killed."""
 
-import atexit
 import logging
-import os
-import threading
 from itertools import islice
 
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 
-from newsbeat._processes import Child, ChildError
+from newsbeat._processes import Child, ChildError, ChildKeeper
 from newsbeat.errors import MarkupError
 
 _MAX_DEPTH = 20_000
@@ -35,45 +32,32 @@ def check_limits(utf8: bytes, scale: float) -> None:
         raise MarkupError(f"the page's {problem}. A larger max_size raises this limit")
 
 
-class _ChildParser:
+class _ChildParser(ChildKeeper):
     """Keeps its child from page to page, since a start costs as much as ten real pages."""
 
     def __init__(self) -> None:
-        self._one_page = threading.Lock()  # each may take much memory
-        self._idle: Child | None = None
+        super().__init__()
         self._warned = False
 
     def problem_with(self, utf8: bytes, scale: float, memory: int, cpu: float) -> str | None:
-        with self._one_page:
+        with self._one_call:
             try:
                 return self._ask(utf8, scale, memory, cpu)
             except ChildError:  # it may have been killed from outside, which is no fault of the page
                 return self._ask(utf8, scale, memory, cpu)
 
-    def end_child(self) -> None:
-        child, self._idle = self._idle, None
-        if child:
-            child.kill()
-            child.close()
-
-    def after_fork(self) -> None:
-        """The child still serves the parent. Only our copies of its pipes are closed."""
-        child, self._idle, self._one_page = self._idle, None, threading.Lock()
-        if child:
-            child.close()
-
     def _ask(self, utf8: bytes, scale: float, memory: int, cpu: float) -> str | None:
-        if not (child := self._child(memory)):
+        if not (child := self._take_child(memory)):
             return _parse_and_count(utf8, scale)
         problem = child.call(_parse_and_count, utf8, scale, timeout=_TIMEOUT * scale, cpu=cpu)
-        self._idle = child
+        self._child = child
         if problem:  # it may have swollen
             self.end_child()
         return problem
 
-    def _child(self, memory: int) -> Child | None:
-        if (child := self._idle) and child.memory == memory and child.is_alive:
-            self._idle = None
+    def _take_child(self, memory: int) -> Child | None:
+        if (child := self._child) and child.memory == memory and child.is_alive:
+            self._child = None
             return child
         self.end_child()
         try:
@@ -107,6 +91,3 @@ def _parse_and_count(utf8: bytes, scale: float) -> str | None:
 
 
 _PARSER = _ChildParser()
-atexit.register(_PARSER.end_child)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_PARSER.after_fork)

@@ -1,11 +1,9 @@
 """Runs pdfium in a child process, so that a file which crashes it or takes too much costs that file alone."""
 
-import atexit
-import os
 import signal
 import threading
 
-from newsbeat._processes import Child, ChildError
+from newsbeat._processes import Child, ChildError, ChildKeeper
 from newsbeat.extraction.pdf._format import PdfError, PdfProblem
 from newsbeat.markup import refuse_to_block
 
@@ -45,16 +43,15 @@ def _convert(data: bytes) -> bytes | tuple[PdfProblem, str]:
         return error.reason, str(error)
 
 
-class _Reader:
+class _Reader(ChildKeeper):
     """Keeps its child from file to file, since a start costs as much as a dozen short files."""
 
     def __init__(self) -> None:
-        self._one_file = threading.Lock()  # each may take much memory
-        self._child: Child | None = None
+        super().__init__()
         self._timer: threading.Timer | None = None
 
     def read(self, data: bytes) -> bytes | tuple[PdfProblem, str]:
-        with self._one_file:
+        with self._one_call:
             if self._timer:
                 self._timer.cancel()
             try:
@@ -66,20 +63,12 @@ class _Reader:
                 self._timer.daemon = True
                 self._timer.start()
 
-    def end_child(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.kill()
-            child.close()
-
     def after_fork(self) -> None:
-        """The child still serves the parent. Only our copies of its pipes are closed."""
-        child, self._child, self._timer, self._one_file = self._child, None, None, threading.Lock()
-        if child:
-            child.close()
+        self._timer = None
+        super().after_fork()
 
     def _end_when_idle(self) -> None:
-        with self._one_file:
+        with self._one_call:
             self.end_child()
 
     def _ask(self, data: bytes) -> bytes | tuple[PdfProblem, str]:
@@ -104,6 +93,3 @@ def _started() -> Child:
 
 
 _READER = _Reader()
-atexit.register(_READER.end_child)
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_READER.after_fork)
