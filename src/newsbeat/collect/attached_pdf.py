@@ -12,7 +12,7 @@ from newsbeat.collect.page_reading import Fetched, read_page
 from newsbeat.crawl import Failure, Fetcher, Options, Response
 from newsbeat.discovery.pdf_links import attached_pdf
 from newsbeat.markup import parse_again
-from newsbeat.records import Entry
+from newsbeat.records import Entry, is_from_feed
 from newsbeat.sites import LinkRules
 
 _LONGEST_PAGE = 600  # characters of text, with those of the link
@@ -32,7 +32,7 @@ async def read_story(context: RoundContext, answer: Response | NoPage, entry: En
 
 def address_of_pdf(fetched: Fetched, rules: LinkRules) -> str | None:
     article, page = fetched.reading.article, fetched.page
-    own = "" if article.sources.get("body") == "feed" else article.body or ""
+    own = "" if is_from_feed(article) else article.body or ""
     is_bare = fetched.reading.not_story in (None, extraction.NotStory.NO_TEXT) and not article.paywalled
     if len(own) > _LONGEST_PAGE or not (is_bare and article.title) or extraction.is_pdf_page(page.html):
         return None

@@ -6,10 +6,9 @@ from datetime import datetime, timedelta
 
 from newsbeat._clock import Clock
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
+from newsbeat.health import SCRIPTED
 from newsbeat.sites import Site
 from newsbeat.store import BrowserNeed, PageKind, SiteRecord
-
-FORBIDDEN = "needs_javascript"
 
 _UNKNOWN = BrowserNeed()
 _MOST_VAIN = 3  # renderings in a row that add nothing, after which the browser rests
@@ -83,7 +82,7 @@ class BrowserForbiddenError(CrawlError):
 
     @property
     def label(self) -> str:
-        return FORBIDDEN
+        return SCRIPTED
 
 
 def after_rendering(need: BrowserNeed, helped: bool, now: datetime) -> BrowserNeed:

@@ -155,9 +155,11 @@ def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
     return Fetched(**shared, reading=reading)
 
 
-def read_alone(response: Response, site: Site, now: datetime, place: tuple[str, int] | None = None) -> Fetched:
+def read_alone(
+    response: Response, site: Site, now: datetime, place: tuple[str, int] | None = None, entry: Entry | None = None
+) -> Fetched:
     """As `read_page`, outside a round. Raises MarkupError."""
-    return _both_steps(response, ReadingJob(None, site, now, place, None, expects_shell=True))
+    return _both_steps(response, ReadingJob(entry, site, now, place, None, expects_shell=True))
 
 
 def _both_steps(response: Response, job: ReadingJob) -> Fetched:

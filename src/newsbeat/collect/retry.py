@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum
 
-from newsbeat.collect.browser_use import FORBIDDEN
 from newsbeat.collect.page_fetch import FATAL, NOT_HTML
 from newsbeat.crawl import Failure
 from newsbeat.discovery.link_filter import Skip
+from newsbeat.health import SCRIPTED
 from newsbeat.sites import Site
 from newsbeat.store import LinkRecord, Links, LinkState
 
@@ -19,7 +19,7 @@ PART_IGNORED = PART + Skip.IGNORED_BY_RULE
 _DAY = timedelta(days=1)
 _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
 _HANG_ON_RULES = (
-    *(Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE, FORBIDDEN),
+    *(Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE, SCRIPTED),
     *(PART + each for each in (Failure.TOO_LARGE, Failure.MARKUP, Failure.OUT_OF_SCOPE)),  # the last, by a redirect
 )
 _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE, PART_IGNORED})

@@ -9,7 +9,7 @@ from newsbeat._clock import Clock
 from newsbeat.collect.attached_pdf import address_of_pdf, fetch_pdf, with_pdf
 from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.page_fetch import NoPage, fetch_page
-from newsbeat.collect.page_reading import Fetched, ReadingJob, read_alone, read_slimmed, slim_response
+from newsbeat.collect.page_reading import Fetched, read_alone
 from newsbeat.collect.stories.parts import PartJoiner
 from newsbeat.collect.story_rendering import with_browser
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
@@ -49,7 +49,7 @@ async def fetch_one(url: str, site: Site | None, rules: "extraction.Rules", now:
 
 
 async def _read_pdf(site: Site, now: datetime, response: Response, entry: Entry) -> Fetched:
-    return read_slimmed(slim_response(response, ReadingJob(entry, site, now, None, None)), site)
+    return read_alone(response, site, now, entry=entry)
 
 
 class _Source:

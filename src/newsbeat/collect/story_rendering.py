@@ -34,7 +34,8 @@ async def with_rendered_response(
     page, plain = plain.response, replace(plain, response=None)
     if page is not None and page.rendered:
         return replace(plain, response=page)
-    if page is None or _is_a_notice(plain) or not (browser.is_always_used or _lacks_text(plain, browser)):
+    # A bot check is never run, since that may be all it takes to pass it.
+    if page is None or plain.reading.is_notice or not (browser.is_always_used or _lacks_text(plain, browser)):
         if _own_size(plain) and not plain.reading.not_story:
             browser.note_plain("stories")
         url = plain.page.url
@@ -61,14 +62,8 @@ async def with_rendered_response(
     browser.note_rendered("stories", helped=gain > 0 and not rendered.reading.not_story)
     if gain < 0 and is_enough:
         return plain
-    is_blank = rendered.shell is Shell.SURE and not (_own_size(rendered) or _is_a_notice(rendered))
+    is_blank = rendered.shell is Shell.SURE and not (_own_size(rendered) or rendered.reading.is_notice)
     return _blank(rendered.page.url) if is_blank and not rendered.reading.article.paywalled else rendered
-
-
-def _is_a_notice(fetched: "Fetched") -> bool:
-    """A bot check is never run, since that may be all it takes to pass it."""
-    kind = extraction.NotStory
-    return fetched.reading.not_story in (kind.WALL, kind.ERROR, kind.NOT_FOUND)
 
 
 def _lacks_text(plain: "Fetched", browser: BrowserUse) -> bool:

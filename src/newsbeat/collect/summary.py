@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from newsbeat.collect.browser_use import FORBIDDEN
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.stories.fetcher import StoryFetcher
@@ -145,7 +144,7 @@ def _add_notes(
     progress = context.progress
     if not progress.errors and not listings.listed:
         progress.notes.append(_no_stories_note(context, listings, health))
-    elif not progress.errors and (shells := stories.failures[FORBIDDEN] + stories.failures[Failure.NO_BROWSER]):
+    elif not progress.errors and (shells := stories.failures[SCRIPTED] + stories.failures[Failure.NO_BROWSER]):
         setup = setup_of(context.site, listings.listings, context.browser.problem)
         advice = advice_without_links(SCRIPTED, context.site.name, setup)
         progress.notes.append(f"story pages that need JavaScript: {shells}. {advice}")

@@ -37,6 +37,11 @@ class Reading:
     doubt: Doubt | None = None  # only where `not_story` is None
 
     @property
+    def is_notice(self) -> bool:
+        """Whether a wall, an error or "not found" stands in the story's place."""
+        return self.not_story in (NotStory.WALL, NotStory.ERROR, NotStory.NOT_FOUND)
+
+    @property
     def refusal(self) -> NotStory | Doubt | None:
         """Why it is not stored as a new story, whatever its site's other stories are like."""
         return self.not_story or (self.doubt if self.doubt and self.doubt.is_final else None)

@@ -24,7 +24,6 @@ from newsbeat.urls.addresses import path_of, without_tracking
 
 _ANY_HEADLINE = "Words that a story might be linked by"
 _PLACEHOLDER = 80  # characters; "Loading", or a template that was not filled in
-_NOTICES = (extraction.NotStory.WALL, extraction.NotStory.ERROR, extraction.NotStory.NOT_FOUND)
 _LATER_PAGE = re.compile(
     r"[?&](?:\w*pag\w*|pg|p|seite|strona|sayfa|view|show|display)=(?:\d{1,2}|all|full|single)(?=&|$)|"
     r"(?:[/_,.-](?:page|seite|pagina|p)[/_-]?|[/_,.-])(?:0?[2-9]|[1-4]\d|all|komplettansicht)(?=/?$|\.[a-z]{3,5}$)",
@@ -67,7 +66,7 @@ def why_not_story(capture: Capture, fetched: Fetched, rules: LinkRules) -> str |
 def is_unrendered(fetched: Fetched) -> bool:
     """Whether scripts had yet to draw its text. A shell that carries its story as data has it all the same."""
     article = fetched.reading.article
-    if fetched.shell is not Shell.SURE or article.paywalled or fetched.reading.not_story in _NOTICES:
+    if fetched.shell is not Shell.SURE or article.paywalled or fetched.reading.is_notice:
         return False
     return len(article.body or "") < _PLACEHOLDER or article.body == article.summary
 

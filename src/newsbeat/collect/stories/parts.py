@@ -124,7 +124,7 @@ class _PartFetcher:
 
     def _why_no_text(self, part: Fetched, link: "extraction.PartLink") -> NoPage | None:
         later, verdict, kind = part.reading.article, part.reading.not_story, extraction.NotStory
-        if verdict in (kind.WALL, kind.ERROR, kind.NOT_FOUND) or (verdict is kind.NO_TEXT and not later.body):
+        if verdict and (part.reading.is_notice or (verdict is kind.NO_TEXT and not later.body)):
             return NoPage(link.url, verdict, "it shows no text of the story", transient=verdict is kind.ERROR)
         if extraction.are_titled_alike(self._first.reading.article, later):
             return None
