@@ -227,3 +227,38 @@ async def test_an_outage_of_a_new_site_s_data_does_not_rest_the_browser(host, on
     for _ in range(4):
         await one_round(app.url)
     assert len(asked) == 4
+
+
+def with_teaser(app, place, frame=""):
+    report = app.reports[0]
+    shown = f"<article><h1>{report.title}</h1><time>1 March 2026</time><p>{report.paragraphs[0]}</p>{place}</article>"
+    app.shell = page(f'<div id="root">{shown}</div>{frame}<script src="/app.js"></script>')
+
+
+FULL_FRAME = "<div>" + "".join(f'<a href="/about/{n}">More about the paper, part {n}</a>' for n in range(20)) + "</div>"
+
+
+@pytest.mark.parametrize(
+    ("place", "frame"), [('<div class="story-body"> </div>', ""), ('<p class="TextSkeleton"></p>', FULL_FRAME)]
+)
+@pytest.mark.parametrize("setting", ["auto", "never"])
+async def test_a_teaser_is_partial_until_the_browser_completes_it(
+    chromium, without_browser, monkeypatch, host, one_round, store, place, frame, setting
+):
+    with_teaser(app := App(host, 1, listing=False), place, frame)
+    if setting == "never":
+        monkeypatch.undo()
+    counts = (await one_round(app.url, browser=setting)).counts
+    assert counts["part_no_browser" if setting == "auto" else "part_needs_javascript"] == 1
+    assert [(each.body, each.partial) for each in store.articles.each()] == [(app.reports[0].paragraphs[0], True)]
+    monkeypatch.undo()
+    await one_round(app.url)
+    stored = [(each.body, each.partial, each.revision) for each in store.articles.each()]
+    assert stored == [(app.reports[0].body, False, 1)]
+
+
+@pytest.mark.parametrize("place", ['<div class="ad-content"></div>', '<video></video><div class="story-body"></div>'])
+async def test_a_brief_beside_an_empty_box_or_a_film_is_whole(without_browser, host, one_round, store, place):
+    with_teaser(app := App(host, 1, listing=False), place, FULL_FRAME)
+    await one_round(app.url)
+    assert [each.partial for each in store.articles.each()] == [False] and not without_browser

@@ -50,3 +50,18 @@ async def test_a_rendered_page_keeps_the_reservations_of_its_response(importer, 
     )
     assert [(each.revision, each.reservations) for each in importer.articles] == [(1, ["noai"])]
     assert importer.texts == [paragraphs(0)]
+
+
+async def test_a_brief_of_one_short_sentence_is_no_placeholder(importer):
+    brief = "The ferry will not sail on Monday, the harbour master said."
+    body = shell(f'<article><h1>{TITLE}</h1><p>{brief}</p></article><div class="related-list"></div>')
+    assert await importer(packed([response(url(0), body)])) == {"new": 1}
+
+
+async def test_a_teaser_is_partial_until_a_capture_has_the_text(importer):
+    shown = f'<article><h1>{TITLE}</h1><p>{paragraphs(0)[0]}</p><div class="article-body"></div></article>'
+    assert await importer(packed([response(url(0), shell(shown))])) == {"new": 1}
+    assert [each.partial for each in importer.articles] == [True]
+    await importer(packed([response(url(0), page(0), day(20))]))
+    assert [(each.partial, each.revision) for each in importer.articles] == [(False, 1)]
+    assert importer.texts == [paragraphs(0)]

@@ -12,7 +12,7 @@ from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import FATAL, NoPage, is_closed, validator
 from newsbeat.collect.story_rendering import with_browser
 from newsbeat.collect.tdm_reservations import stated_in_headers
-from newsbeat.crawl import Failure, Response, is_shell, may_be_shell
+from newsbeat.crawl import Failure, Response, awaits_text, is_shell, may_be_shell
 from newsbeat.discovery.findings import Shell
 from newsbeat.errors import MarkupError
 from newsbeat.markup import parse
@@ -23,6 +23,8 @@ from newsbeat.urls.addresses import route_of, without_tracking
 from newsbeat.urls.redaction import masked
 
 log = logging.getLogger("newsbeat.collect")
+
+_LONGEST_TEASER = 700  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Slimmed:
     links: "extraction.PartLinks"  # to the story's other pages
     is_closed: bool = field(default=True, kw_only=True)  # it ends in its last end tags
     shell: Shell | None = field(default=None, kw_only=True)
+    awaits_text: bool = field(default=False, kw_only=True)  # the place for the story's text is empty
     response: Response | None = field(default=None, kw_only=True)  # only if it was rendered, or may have to be
 
 
@@ -48,6 +51,20 @@ class Fetched(Slimmed):
         """The same story under another address."""
         reading = replace(self.reading, article=replace(self.reading.article, url=url))
         return replace(self, page=replace(self.page, url=url), reading=reading)
+
+    @property
+    def is_teaser(self) -> bool:
+        """Whether it shows the first lines of a story whose text scripts would draw."""
+        article = self.reading.article
+        is_shown = article.sources.get("body") == "page" and not (article.paywalled or self.reading.not_story)
+        return self.awaits_text and is_shown and len(article.body or "") < _LONGEST_TEASER
+
+    def lacking(self, missing: NoPage) -> Self:
+        """The same, as the part of a story that it is."""
+        article = self.reading.article
+        article = replace(article, partial=True, sources=article.sources | {"partial": "page"})
+        page, reading = replace(self.page, lacks_part=True), replace(self.reading, article=article)
+        return replace(self, page=page, reading=reading, missing=missing, etag=None)
 
 
 async def read_page(
@@ -126,15 +143,15 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
         return Slimmed(page, etag, reservations, response.private, extraction.PartLinks())
     tree = parse(response.utf8, site.max_size)
     shell = Shell.SURE if is_shell(tree) else Shell.POSSIBLE if job.expects_shell and may_be_shell(tree) else None
-    kept = response if shell or response.rendered or site.browser == "always" or route_of(url) else None
+    waits = not response.rendered and awaits_text(tree)
+    kept = response if shell or waits or response.rendered or site.browser == "always" or route_of(url) else None
     if job.section and entry:
         tree = parse(extraction.section_at(tree, job.section, entry.text) or b"", site.max_size)
     links = extraction.part_links(tree, url, *job.place or (url, 1))
     page = _without_keys(extraction.slim_tree(tree, url, job.now, entry, site.rules), site)
     etag, reservations = validator(response, "ETag"), stated_in_headers(response)
-    return Slimmed(
-        page, etag, reservations, response.private, links, is_closed=is_closed(response), shell=shell, response=kept
-    )
+    slimmed = partial(Slimmed, page, etag, reservations, response.private, links)
+    return slimmed(is_closed=is_closed(response), shell=shell, awaits_text=waits, response=kept)
 
 
 def _without_keys(page: Page, site: Site) -> Page:

@@ -20,7 +20,8 @@ _DAY = timedelta(days=1)
 _LONGEST_WAIT = _LONGEST_OUTAGE = timedelta(days=30)
 _HANG_ON_RULES = (
     *(Failure.TOO_LARGE, Failure.MARKUP, Skip.IGNORED_BY_RULE, SCRIPTED),
-    *(PART + each for each in (Failure.TOO_LARGE, Failure.MARKUP, Failure.OUT_OF_SCOPE)),  # the last, by a redirect
+    *(PART + each for each in (Failure.TOO_LARGE, Failure.MARKUP, SCRIPTED)),
+    PART + Failure.OUT_OF_SCOPE,  # by a redirect
 )
 _FINAL = frozenset({FATAL, Skip.IGNORED_BY_RULE, PART_IGNORED})
 # These say what the page is. Every other reason says that it could not be had.

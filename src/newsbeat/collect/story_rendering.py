@@ -43,8 +43,12 @@ async def with_rendered_response(
     if route_of(page.url) and plain.shell is None and plain.page.entry and plain.page.entry.has_text:
         return NoPage(page.url, extraction.NotStory.NO_TEXT, "it shares a plain page with other entries")
     is_enough = _will_do(plain) and not (browser.is_always_used or browser.is_needed("stories"))
+
+    def without_browser(why: NoPage) -> "Fetched | NoPage":
+        return plain.lacking(why) if plain.is_teaser else plain if is_enough else why
+
     if browser.rests("stories"):
-        return plain if is_enough else _blank(page.url, "it was not rendered, since the site's last pages stayed blank")
+        return without_browser(_blank(page.url, "it was not rendered, since the site's last pages stayed blank"))
 
     def may_follow(url: str) -> bool:
         return same_domain(host_of(url), host_of(page.url)) and not rules.ignores(url)
@@ -55,7 +59,7 @@ async def with_rendered_response(
         # A rest after transient failures would cost the site's other shells their turn.
         if error.kind is not Failure.NO_BROWSER and (is_enough or not error.passing):
             browser.note_rendered("stories", helped=False)
-        return plain if is_enough else NoPage(page.url, error.label, error.reason, error.passing, error)
+        return without_browser(NoPage(page.url, error.label, error.reason, error.passing, error))
     if isinstance(rendered, NoPage):
         return rendered
     gain = _own_size(rendered) - (0 if route_of(page.url) or plain.reading.not_story else _own_size(plain))
@@ -72,6 +76,8 @@ def _lacks_text(plain: "Fetched", browser: BrowserUse) -> bool:
         return bool(plain.reading.refusal or not (_own_size(plain) and extraction.dates_itself(article)))
     if is_from_feed(article) and not (verdict or article.partial):
         return False
+    if plain.is_teaser:
+        return True
     if plain.shell is Shell.SURE:
         return bool(verdict) or _own_size(plain) < _ENOUGH
     if verdict is extraction.NotStory.LISTING:

@@ -13,7 +13,7 @@ from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._links import Link
 from newsbeat.crawl._options import Options, normalize
 from newsbeat.crawl._response import Response
-from newsbeat.crawl._shells import forwarding, is_shell, may_be_shell
+from newsbeat.crawl._shells import awaits_text, forwarding, is_shell, may_be_shell
 from newsbeat.crawl.browser._install import browser_problem
 from newsbeat.crawl.fetch._fetcher import Fetcher
 from newsbeat.crawl.fetch._hooks import Extender, Links, Report
@@ -42,6 +42,7 @@ __all__ = [
     "Report",
     "Response",
     "Robots",
+    "awaits_text",
     "browser_problem",
     "forwarding",
     "is_shell",

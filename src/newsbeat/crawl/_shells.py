@@ -9,6 +9,7 @@ from newsbeat.urls.addresses import resolve
 
 _BLANK, _LITTLE, _MUCH = 40, 400, 5000  # characters of text outside the page frame
 _MOST_NODES, _MOST_NOTICES = 5000, 20
+_NEAR = 4  # levels above the headline
 _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "select", "dialog", "-comment"})
 _FRAME = frozenset({"nav", "footer", "aside", "form"})
 _SCRIPTS = "script:not([type]),script[type=''],script[type*=script i],script[type=module i]"
@@ -22,6 +23,9 @@ _BUSY = "[aria-busy=true],[class*=skeleton i],[class*=spinner i],[class*=loading
 _PLACE_FOR_TEXT = re.compile(
     r"(?:^|[\s_-])(?:content|body|text|story|stories|articles?|posts?|news|list|results|items|releases|feed|detail|main)(?:$|\s)|"
     r"[a-z](?:Content|Body|Text|List)\b"
+).search
+_PLACE_FOR_STORY = re.compile(
+    r"(?:^|\s)(?:article|story|post|entry|news)[-_]{0,2}(?:body|content|text)(?:$|\s)", re.I
 ).search
 _UNFILLED = re.compile(
     r"\{\{[^{}]{1,80}\}\}|^\W*(?:loading|lädt|wird geladen|chargement|cargando|carregando|caricamento|laden|загрузка|"
@@ -72,6 +76,27 @@ def may_be_shell(tree: Tree) -> bool:
     if _has_empty_app(tree) or _asks_for_scripts(body) or any(map(_waits_for_text, body.css(_HOLDERS))):
         return True
     return is_shell(tree) or any(map(_UNFILLED, _text_in(body, _MUCH)[1]))
+
+
+def awaits_text(tree: Tree) -> bool:
+    """Whether scripts have yet to fill the story's own place for its text. What stands above that is a teaser."""
+    if (holder := _around_headline(tree)) is None or holder.css_first("video,audio,iframe,embed,object") is not None:
+        return False
+    for node in holder.css("div:blank,section:blank,p:blank")[:_MOST_NOTICES]:
+        said = node.attributes
+        names = f"{said.get('id') or ''} {said.get('class') or ''} {said.get('itemprop') or ''}"
+        if _PLACE_FOR_STORY(names) or "skeleton" in names.lower() or said.get("aria-busy") == "true":
+            return _has_script(tree)
+    return False
+
+
+def _around_headline(tree: Tree) -> Node | None:
+    node = tree.css_first("h1")
+    for _ in range(_NEAR):
+        if node is None or node.tag in ("article", "main", "body"):
+            break
+        node = node.parent
+    return node
 
 
 def _asks_for_scripts(body: Node) -> bool:

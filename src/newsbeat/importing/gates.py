@@ -24,6 +24,7 @@ from newsbeat.urls.addresses import path_of, without_tracking
 
 _ANY_HEADLINE = "Words that a story might be linked by"
 _PLACEHOLDER = 80  # characters; "Loading", or a template that was not filled in
+_IS_A_SENTENCE = re.compile(r"[^{}]{30,}[^.][.。][\"”»’]?").fullmatch
 _LATER_PAGE = re.compile(
     r"[?&](?:\w*pag\w*|pg|p|seite|strona|sayfa|view|show|display)=(?:\d{1,2}|all|full|single)(?=&|$)|"
     r"(?:[/_,.-](?:page|seite|pagina|p)[/_-]?|[/_,.-])(?:0?[2-9]|[1-4]\d|all|komplettansicht)(?=/?$|\.[a-z]{3,5}$)",
@@ -68,7 +69,8 @@ def is_unrendered(fetched: Fetched) -> bool:
     article = fetched.reading.article
     if fetched.shell is not Shell.SURE or article.paywalled or fetched.reading.is_notice:
         return False
-    return len(article.body or "") < _PLACEHOLDER or article.body == article.summary
+    body = article.body or ""
+    return (len(body) < _PLACEHOLDER and not _IS_A_SENTENCE(body)) or body == article.summary
 
 
 def first_page_of(url: str) -> str | None:

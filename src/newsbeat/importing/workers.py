@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 
 from newsbeat import extraction
 from newsbeat._processes import Child, ChildError
-from newsbeat.collect.page_fetch import CUT_SHORT, FATAL, NOT_HTML, Ending, ending_of, is_closed
+from newsbeat.collect.page_fetch import CUT_SHORT, FATAL, NOT_HTML, Ending, NoPage, ending_of, is_closed
 from newsbeat.collect.page_reading import Fetched, ReadingJob, Slimmed, read_slimmed, slim_response
 from newsbeat.crawl import Failure
 from newsbeat.dedup.duplicates import ArticleFeatures
@@ -134,6 +134,8 @@ def _read(slimmed: Slimmed, task: Task, site: Site) -> Result:
         return Result(refusal=LeftOut.NOT_RENDERED)
     if refusal := why_not_story(task.capture, fetched, site.links):
         return Result(fetched, CUT_SHORT if slimmed.page.lacks_part else refusal)
+    if fetched.is_teaser and not slimmed.page.lacks_part:
+        fetched = fetched.lacking(NoPage(fetched.page.url, LeftOut.NOT_RENDERED, "scripts had yet to draw its text"))
     return Result(fetched, None, features_of(fetched.reading.article, site.name))
 
 
