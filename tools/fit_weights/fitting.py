@@ -27,6 +27,7 @@ class Choice(NamedTuple):
     marks: Sequence[float]
     mark_of_none: float = 0.0
     weight: float = 1.0
+    part: str = ""  # of its set, whose marks are printed apart
 
 
 class Table(NamedTuple):
@@ -101,7 +102,7 @@ def main(
         "fitted": marks_under(table, weights),
         "best candidate": np.maximum.reduceat(table.marks, table.starts),
     }
-    sets = np.array([page.set for page, _ in found])
+    sets = np.array([f"{page.set} {choice.part}".strip() for page, choice in found])
     for name in dict.fromkeys(sets):
         means = (f"{label} {marks[sets == name].mean():.3f}" for label, marks in columns.items())
         print(f"{name}, {(sets == name).sum()} choices: {', '.join(means)}")
