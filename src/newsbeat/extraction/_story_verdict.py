@@ -5,6 +5,7 @@ wall, a bot check or a login page.
 """
 
 import re
+from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 from urllib.parse import unquote
@@ -13,6 +14,7 @@ from newsbeat.extraction import _notice_phrases as phrases
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._other_story import shows_other_story
 from newsbeat.extraction._story_score import body_classes, has_byline, has_short_address, is_a_blog_s_page, story_score
+from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.page._jsonld import name_of, types_of
 from newsbeat.extraction.page._story_box import holder_of, is_a_teaser_s_title, prose_in
 from newsbeat.extraction.page._text import key_of, size_of, word_count
@@ -94,6 +96,7 @@ def is_standing_title(title: str) -> bool:
 
 def why_not_story(document: Document, article: Article, *, vouched: bool) -> NotStory | None:
     """None for a story. If a rule has `vouched` for the address, only the lack of any story counts against it."""
+    article = without_an_update(article)
     size, declared = size_of(article.body or ""), declares_article(document)
     title = article.title or ""
     plain = _is_plain(document, article, declared=declared)
@@ -129,6 +132,7 @@ def doubt_about(document: Document, article: Article, *, vouched: bool) -> Doubt
     """For a page in which `why_not_story` finds nothing wrong."""
     if vouched or article.paywalled or _is_announced(document):
         return None
+    article = without_an_update(article)
     if {kind for item in document.data.articles for kind in types_of(item)} == {"JobPosting"}:
         return Doubt.STANDING_PAGE
     declared, is_brief = declares_article(document), size_of(article.body or "") < _LONGEST_NOTICE
@@ -292,7 +296,12 @@ def is_error_title(title: str) -> bool:
 
 
 def dates_itself(article: Article) -> bool:
-    return bool(article.published) and article.sources.get("published") not in _NOT_THE_PAGE
+    return bool(without_an_update(article).published) and article.sources.get("published") not in _NOT_THE_PAGE
+
+
+def without_an_update(article: Article) -> Article:
+    """A privacy policy too says when it was last updated."""
+    return replace(article, published=None) if article.sources.get("published") == FROM_UPDATE else article
 
 
 def _is_plain(document: Document, article: Article, *, declared: bool) -> bool:

@@ -8,11 +8,13 @@ from typing import Any
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction.dates._days import month_number
+from newsbeat.extraction.dates._labels import has_an_update, is_update
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Moment, in_zone
 from newsbeat.extraction.dates._parsing import find_dates, parse_date, read_format
 from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._names import OTHER_CREDIT_LABEL, is_full_name, names_in, unique
-from newsbeat.extraction.fields._published import has_an_update, is_update, moment_in, with_stated_parts
+from newsbeat.extraction.fields._published import with_stated_parts
+from newsbeat.extraction.fields._shown_dates import moment_in
 from newsbeat.extraction.fields._topics import split_topics
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._headline import text_of
