@@ -5,9 +5,11 @@ from collections.abc import Callable
 
 (
     BODY, LEAD, TITLE, AUTHOR, DATE, UPDATED, TOPIC, CRUMB, META, CAPTION, SHARE, RELATED, PROMO, SIDEBAR, BIO,
-    MENU, HEADER, FOOTER, COMMENTS, HIDDEN, PAYWALL, STORY, SITE, EMBED, FORM, TOOLS, CONSENT,
-) = (1 << bit for bit in range(27))  # fmt: skip
-BITS = 27
+    MENU, HEADER, FOOTER, COMMENTS, HIDDEN, PAYWALL, STORY, SITE, EMBED, FORM, TOOLS, CONSENT, GALLERY, OFFSCREEN,
+) = (1 << bit for bit in range(29))  # fmt: skip
+BITS = 29
+# What is HIDDEN may be shown at a click. What is OFFSCREEN too is meant for screen readers and is never shown.
+_NEVER_SHOWN = HIDDEN | OFFSCREEN
 
 # Parts of a page that are not the story, wherever they stand.
 CLUTTER = SHARE | RELATED | PROMO | SIDEBAR | BIO | MENU | FOOTER | COMMENTS | CRUMB | TOOLS | CONSENT
@@ -30,8 +32,11 @@ _WORDS = {
     "temas labels articlesection",
     CRUMB: "breadcrumb* crumb* bread breadcrumblist brotkrumen ariane rootline topicpath pankuzu",
     META: "meta metadata postmeta postmetadata info infos details postinfo",
-    CAPTION: "caption* figcaption credit credits copyright gallery galerie galeria slideshow slider carousel lightbox "
-    "photo foto image img picture figure bildunterschrift bildtext legende video player",
+    CAPTION: "caption* figcaption credit credits copyright lightbox photo foto image img picture figure "
+    "bildunterschrift bildtext legende video player",
+    CAPTION
+    | GALLERY: "gallery galerie galeria galleria galerij galleri galeri slideshow slides slider carousel swiper "
+    "photogallery fotogal* bildergalerie fotostrecke bilderstrecke diaporama",
     SHARE: "share* sharing social* addthis addtoany teilen partage* compartir follow like likes",
     RELATED: "related* recommend* recirc* teaser* popular* trending mostread readmore morestories more similar "
     "suggest* outbrain taboola latest recent weitere mehr empfehlung* verwandt* relacionad* correlat* also readnext "
@@ -45,7 +50,7 @@ _WORDS = {
     FOOTER: "footer sitefooter pagefooter foot colophon",
     COMMENTS: "comment comments commentlist commentform disqus respond kommentar kommentare commentaires comentarios "
     "commenti komentarze yorumlar reacties leserkommentare responses discussion diskuse talkback",
-    HIDDEN: "hidden hide invisible visuallyhidden sronly screenreader offscreen",
+    HIDDEN: "hidden hide invisible",
     PAYWALL: "paywall* regwall paygate",
     STORY: "article articles story post entry hentry artikel news blog main",
     SITE: "site global",
@@ -59,7 +64,23 @@ for _hint, _words in _WORDS.items():
     for _word in _words.split():
         _EXACT[_word] = _EXACT.get(_word, 0) | _hint
 _STEM = re.compile("|".join(word[:-1] for word in _EXACT if word.endswith("*"))).match
-_PHRASES = {"sr-only": HIDDEN, "screen-reader-text": HIDDEN, "d-none": HIDDEN, "widget-area": SIDEBAR}
+_PHRASES = {"d-none": HIDDEN, "is-hidden": HIDDEN, "u-hidden": HIDDEN, "widget-area": SIDEBAR}
+_FOR_SCREEN_READERS = re.compile(
+    r"(?<![a-z])(?<!not-)(?:sr[-_]?(?:only|text)|show-for-sr|visual(?:ly)?[-_]?hid|hid(?:den|e)[-_]?visually|"
+    r"screen[-_]?reader|off[-_]?screen(?![-_]?(?:nav|menu|wrap|cont))|element-invisible|assistive[-_]?text|"
+    r"(?:a11y|accessib[a-z]+)[-_]?(?:hid|only|text))"
+).search
+# Names that say nothing of their element, though they hold one of the words: the prefix of Adobe's components, the
+# fields of HubSpot, and what is hidden on small screens alone.
+_IDLE_PART = re.compile(
+    r"^cmp-(?=[a-z])|^hs_cos_wrapper.*|(?<=-)hid(?:den|e)[-_](?:on[-_])?(?:mobile|phone|tablet|small|xs|sm|print).*"
+)
+_KEPT_OFF_THE_SCREEN = re.compile(
+    r"clip:rect\((?:[01](?:px)?,?){4}\)|clip-path:inset\((?:50|100)%|"
+    r"(?:^|;)(?:left|right|top|margin-left|text-indent):-(?:\d{4}|999|\d{3}r?em)"
+).search
+_NO_SIZE = re.compile(r"(?:^|;)(?:width|height):[01](?:px)?(?=[;!]|$)").findall
+_MAY_HIDE = re.compile(r"none|hidden|clip|-\d{3}", re.I).search
 
 BY_TAG = {
     "article": STORY, "main": STORY, "aside": SIDEBAR, "nav": MENU, "menu": MENU, "header": HEADER, "footer": FOOTER,
@@ -102,6 +123,16 @@ class _Memo(dict[str, int]):
         return hints
 
 
+def of_style(style: str) -> int:
+    """For the value of a style attribute. Opacity says nothing, since text that fades in begins with none."""
+    if not _MAY_HIDE(style):
+        return 0
+    style = "".join(style.lower().split())
+    if _KEPT_OFF_THE_SCREEN(style) or ("overflow:hidden" in style and len(_NO_SIZE(style)) > 1):
+        return _NEVER_SHOWN
+    return HIDDEN if "display:none" in style or ";visibility:hidden" in f";{style}" else 0
+
+
 def _of_names(names: str) -> int:
     hints = 0
     for name in names.split():
@@ -112,6 +143,10 @@ def _of_names(names: str) -> int:
 def _of_name(name: str) -> int:
     if len(name) > _LONGEST_NAME or ":" in name or "[" in name:  # those mark a utility class
         return 0
+    if _FOR_SCREEN_READERS(name.lower()):
+        return _NEVER_SHOWN
+    if (telling := _IDLE_PART.sub("", name)) != name:
+        return _BY_NAME[telling]
     hints = 0
     for word in _WORD(name):
         hints |= _BY_WORD[word]

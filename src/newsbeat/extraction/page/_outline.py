@@ -86,7 +86,7 @@ class Block:
         self.size = len(text) if text.isascii() else size_of(text)
         self.linked = self.stressed = 0.0  # the share of the text in links, and in bold or italics
         self.hints = 0  # of inline elements that hold most of the text
-        self.marked_up: tuple[list[str], list[Span]] | None = None  # its pieces and inline elements, if asked for
+        self.marked_up: tuple[list[str], list[Span]] | None = None  # its pieces and spans, if linked or asked for
         self.continues = continues  # just one <br> parts it from the block before
 
 
@@ -172,7 +172,7 @@ class Outline:
                         if child is not None and not (
                             hints & hint.HIDDEN
                             and len(open_elements) < _DEEPEST_WRAPPER
-                            and _is_hidden_label(node, attributes)
+                            and _is_hidden_label(node, hints, attributes)
                         ):
                             if "href" in attributes:
                                 hints |= _LINK
@@ -243,7 +243,7 @@ class Outline:
                     spans.append((hints, first_part if first_block == index else 0, len(parts), node))
             if spans:
                 _weigh_spans(block, parts, spans)
-                if self._keep_markup:
+                if self._keep_markup or block.linked:
                     block.marked_up = parts[:], spans[:]
             blocks.append(block)
             if box.tag == "h1":
@@ -272,10 +272,10 @@ def _is_wordless(node: Node, hints: int) -> bool:
     return not hints & (_MARKED | hint.FORM) and not node.text(strip=True)
 
 
-def _is_hidden_label(node: Node, attributes: dict[str, str | None]) -> bool:
+def _is_hidden_label(node: Node, hints: int, attributes: dict[str, str | None]) -> bool:
     """A drop cap is hidden from screen readers alone, and is the first letter of its word."""
-    length = len(node.text())
-    return length < _HIDDEN_LABEL and not (length == 1 and "aria-hidden" in attributes and node.text().isalpha())
+    length, longest = len(node.text()), _FALLBACK_TEXT if hints & hint.OFFSCREEN else _HIDDEN_LABEL
+    return length < longest and not (length == 1 and "aria-hidden" in attributes and node.text().isalpha())
 
 
 def _weigh_spans(block: Block, parts: list[str], spans: list[Span]) -> None:
@@ -312,5 +312,5 @@ def _told_by(name: str, value: str) -> int:
     if name == "role":
         return BY_ROLE.get(value, 0)
     if name == "style":
-        return hint.HIDDEN if "none" in value and "display:none" in value.replace(" ", "") else 0
+        return hint.of_style(value)
     return hint.HIDDEN if name == "hidden" or value == "true" else 0
