@@ -1,156 +1,152 @@
-"""Who wrote the story."""
+"""Who wrote the story: every list of names that the page offers, with its evidence, and the choice among them."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 from newsbeat.extraction._document import Document, Found
-from newsbeat.extraction.fields._names import ANNOUNCED, OTHER_CREDIT_LABEL, is_full_name, names_in, unique
-from newsbeat.extraction.fields._topics import TOPIC_ADDRESS
-from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import AT_THE_END, text_of
-from newsbeat.extraction.page._jsonld import name_of
-from newsbeat.extraction.page._outline import Block, HintedElement, Outline
-from newsbeat.extraction.page._text import key_of
-from newsbeat.markup import Node
-
-_TAGS = ("author", "article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl",
-         "citation_author", "cxenseparse:author", "og:article:author", "authors")  # fmt: skip
-_NAME_INSIDE = "[itemprop=name],[rel~=author],.fn,[class*=name i],a[href*=author],a[href*=autor]"
-_PROFILE_LINK = "a[href*='/author'],a[href*='/autor'],a[href*='/auteur'],a[href*='/profil'],a[href*='/staff/']"
-_LABEL_IN_LINE = re.compile(r"(?:作者|记者|記者|撰文)\s*[:：]\s*([^:：]+?)(?=\s+\S+[:：]|$)")
-_BY_IN_LINE = re.compile(
-    r"(?:(?:[\d|·•–—-],?|Uhr|[AaPp][Mm])\s+(?:[Bb]y|[Vv]on|[Pp]ar|[Pp]or|door)|"
-    r"\b(?:Aut(?:h?or|eur)|Автор) ?:)\s+(.+)"
+from newsbeat.extraction._ranking import Candidate, Ranker
+from newsbeat.extraction.fields._names import has_a_given_name, is_full_name, is_publisher, names_in
+from newsbeat.extraction.fields.bylines import _words as words_for
+from newsbeat.extraction.fields.bylines._labels import IS_A_LABEL
+from newsbeat.extraction.fields.bylines._mentions import (
+    Mention,
+    announced,
+    in_the_text,
+    is_other_credit,
+    marked,
+    unlabelled,
 )
-_DESK_IN_LINE = re.compile(r"\bRedaktion ?:\s+(.+)")  # the editor, who is the writer only if nobody else is named
-_ELEMENTS_READ = 6
-_MOST_BYLINES = 100
+from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._jsonld import name_of, types_of
+from newsbeat.extraction.page._text import key_of
 
-Claim = tuple[list[str], str]
+__all__ = ["RANKER", "authors", "candidates", "is_other_credit"]
+
+RANKER = Ranker("authors")
+
+# These are written for each story. The plain "author" tag often names the site's owner on every page.
+_STORY_TAGS = ("article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl",
+               "citation_author", "cxenseparse:author", "og:article:author", "dable:author", "authors")  # fmt: skip
+_PLACE = {"near_headline", "near_end", "profile_link"}
+_MOST_BYLINES = 100
 
 
 def authors(document: Document) -> Found[list[str]] | None:
-    """The first claim that names people in full, else the first that names anyone: an agency, a pen name."""
-    fallback = None
-    for names, source in _claims(document):
-        if names and any(map(is_full_name, names)):
-            return Found(names, source)
-        fallback = fallback or (Found(names, source) if names else None)
-    return _signature(document) or fallback
+    best = RANKER.best(candidates(document))
+    return Found(best.value, best.source) if best else None
 
 
-def _claims(document: Document) -> Iterator[Claim]:
-    data = document.data
-    yield _read(document, [name_of(author) for author in data.values("author") or data.values("creator")]), "json-ld"
-    lines = [
-        (rank, line) for rank, line in document.nearby.lines if not document.text.survey.around[line.box] & hint.CAPTION
-    ]
-    tagged = [(_read(document, document.meta.all(tag)), f"meta:{tag}") for tag in _TAGS if document.meta.get(tag)]
-    # A meta tag often names the site's owner on every page. It is believed first only if the page bears it out.
-    shown = key_of(" ".join(line.text for _, line in lines)) if tagged else ""
-    yield from ((names, source) for names, source in tagged if names and key_of(names[0]) in shown)
-    at_top = [line for rank, line in lines if rank < AT_THE_END]
-    yield from _announced(document, at_top)
-    yield from _marked(document)
-    if tagged and not any(names for names, _ in _announced(document, at_top)):
-        yield from tagged
-    yield from _announced(document, [line for rank, line in lines if rank >= AT_THE_END])
-    for _, line in lines:
-        if "Redaktion" in line.text and (desk := _DESK_IN_LINE.search(line.text)):
-            yield _read(document, [desk[1]], strict=True), "page"
-    for _, line in lines[:8]:
-        if line.linked and line.box.end - line.box.start <= 3:
-            names = [text_of(link) for link in line.box.node.css(_PROFILE_LINK)[:_MOST_BYLINES]]
-            own = [name for name in names if not is_other_credit(name, line, document.outline)]
-            yield _read(document, own, strict=True), "page"
-    if document.entry:
-        yield _read(document, list(document.entry.authors)), "feed"
-
-
-def is_other_credit(name: str, line: Block, outline: Outline) -> bool:
-    """Whether a label before it names an editor or a photographer. In a table, the label has a line of its own."""
-    before, found, _ = line.text.partition(name or "\n")
-    before = before or (outline.blocks[line.index - 1].text if line.index else "")
-    return bool(found and OTHER_CREDIT_LABEL(before[-40:]))
-
-
-def _read(document: Document, bylines: list[str], *, strict: bool = False) -> list[str]:
-    return unique(
-        [name for byline in bylines[:_MOST_BYLINES] for name in names_in(byline, document.site_names, strict=strict)]
-    )
-
-
-def _announced(document: Document, lines: list[Block]) -> Iterator[Claim]:
-    for line in lines:
-        if line.text[-1] in ".?!" and line.size > 60 and ":" not in line.text[:12]:
-            continue
-        if announced := ANNOUNCED.match(line.text):
-            byline = line.text[announced.end() :] or _value_after(line, document.outline)
-        elif labelled := _BY_IN_LINE.search(line.text) or (
-            not line.text.isascii() and _LABEL_IN_LINE.search(line.text)
-        ):
-            byline = labelled[1]
-        else:
-            continue
-        # A blog's account name has no capital. It is told from "by far" or "von heute" by being a link.
-        account = _read(document, [byline])[:1] if line.linked and byline[:1].islower() else []
-        names = [name for name in account if " " not in name] or _read(document, [byline], strict=True)
-        yield _without_topics(names, line) if len(names) > 1 and line.linked else names, "page"
-
-
-def _value_after(label: Block, outline: Outline) -> str:
-    """In a table or a list of definitions."""
-    after = outline.blocks[label.index + 1 : label.index + 2]
-    return after[0].text if after and label.box.tag in ("th", "td", "dt") and after[0].box.tag in ("td", "dd") else ""
-
-
-def _without_topics(names: list[str], line: Block) -> list[str]:
-    """A section of two words may follow the names, and looks like one more."""
-    links = line.box.node.css("a[href]")[:_MOST_BYLINES]
-    topics = {text_of(link) for link in links if TOPIC_ADDRESS(link.attrs["href"] or "")}
-    return [name for name in names if name not in topics] or names
-
-
-def _marked(document: Document) -> Iterator[Claim]:
+def candidates(document: Document) -> list[Candidate[list[str]]]:
+    """One for each set of names. It has the spelling and the source of its first mention, and the evidence of all."""
     around = document.text.survey.around
-    hinted = [
-        element for _, element in document.nearby.hinted(hint.AUTHOR) if not around.get(element.box, 0) & hint.CAPTION
-    ]
-    hinted = [
-        element
-        for element in hinted[:_MOST_BYLINES]
-        if element.node.tag != "address" or "rel=" in (element.node.html or "")
-    ][: 2 * _ELEMENTS_READ]
-    done: set[HintedElement] = set()
-    for element in hinted[:_ELEMENTS_READ]:
-        if element not in done:
-            beside = [other for other in hinted if other.index == element.index or _are_alike(other, element)]
-            done.update(beside)
-            nodes = {node.mem_id: node for other in beside for node in other.node.css(_NAME_INSIDE)[:20]}
-            yield _read(document, [text for node in nodes.values() if len(text := text_of(node)) < 200]), "page"
-            yield _read(document, [_byline_in(other.node) for other in beside], strict=True), "page"
+    lines = [(rank, line) for rank, line in document.nearby.lines if not around[line.box] & hint.CAPTION]
+    found: dict[frozenset[str], Mention] = {}
+    for mentions in (_stated(document), announced(document, lines), marked(document), in_the_text(document)):
+        _merge(found, mentions, document)
+    credited = set(found)
+    for mention in unlabelled(document, lines):
+        if frozenset(map(_key, mention.names)) in credited:  # then it is no matter how much the line is like a byline
+            mention = mention._replace(evidence={name: mention.evidence[name] for name in _PLACE & {*mention.evidence}})
+        _merge(found, [mention], document)
+    shown = " ".join([line.text for _, line in lines]).lower() if found else ""
+    for keys, mention in found.items():
+        mention.evidence.update(_of_the_names(mention, shown, document))
+        mention.evidence.update(_beside_the_others(keys, found))
+    return [Candidate(*mention) for mention in found.values()]
 
 
-def _signature(document: Document) -> Found[list[str]] | None:
-    """A name that stands alone and set apart, as a paragraph just before the text or just after it."""
-    blocks, story = document.outline.blocks, document.text.blocks
-    for text, step in ((story[0], -1), (story[-1], 1)) if story else ():
-        line = blocks[at] if 0 <= (at := text.index + step) < len(blocks) else text
-        if line is text or line.box.tag != "p" or line.box.parent is not text.box.parent or line.linked:
+def _merge(found: dict[frozenset[str], Mention], mentions: Iterable[Mention], document: Document) -> None:
+    for names, source, evidence in mentions:
+        own = {_key(name): name for name in names if not _is_the_publisher(name, document)}
+        if len(own) > 1 and any(map(is_full_name, own.values())):
+            own = {key: name for key, name in own.items() if not _is_an_organisation(name)}
+        if not own:
             continue
-        at_right = "right" in (line.box.node.attrs.get("style") or "")
-        set_apart = (line.stressed > 0.8 and line.text.isupper()) if step < 0 else (line.stressed > 0.8 or at_right)
-        if set_apart and _read(document, [line.text], strict=True) == [line.text] and is_full_name(line.text):
-            return Found([line.text], "page")
-    return None
+        known = found.setdefault(frozenset(own), Mention(list(own.values()), source, {})).evidence
+        for name, amount in evidence.items():
+            known[name] = max(amount, known.get(name, 0))
 
 
-def _byline_in(node: Node) -> str:
-    """The first line of an element that says more than "By"."""
-    lines = [text_of(node)] if node.tag == "meta" else [block.text for block in Outline(node, most=3).blocks[:3]]
-    return next((line for line in lines if not ANNOUNCED.fullmatch(line + " ")), "")
+def _key(name: str) -> str:
+    first, _, rest = name.partition(" ")
+    return _key(rest) if rest and first.lower().rstrip(".") in words_for.HONORIFICS else key_of(name)
 
 
-def _are_alike(one: HintedElement, other: HintedElement) -> bool:
-    names = one.node.attrs.get("class")
-    return bool(names) and names == other.node.attrs.get("class") and abs(one.index - other.index) <= 8
+def _is_the_publisher(name: str, document: Document) -> bool:
+    """A person is an author even on a site that bears their name, and so is a team that signs as one."""
+    if not is_publisher(name, document.site_names):
+        return False
+    return not (_is_a_team(name) or (has_a_given_name(name) and is_full_name(name)))
+
+
+def _is_a_team(name: str) -> bool:
+    return not words_for.STAFF.isdisjoint(name.lower().replace("-", " ").split())
+
+
+def _is_an_organisation(name: str) -> bool:
+    lower = name.lower()
+    return lower in words_for.AGENCIES or not words_for.ORGANISATIONS.isdisjoint(lower.split())
+
+
+def _stated(document: Document) -> Iterator[Mention]:
+    """In the metadata and the feed."""
+    data, meta = document.data, document.meta
+    if people := (data.values("author") or data.values("creator"))[:_MOST_BYLINES]:
+        yield Mention(_read(list(map(name_of, people))), "json-ld", {"json_ld": 1} | _of_the_type(people[0]))
+    elif people := data.values("author", pages=True)[:_MOST_BYLINES] or data.of_type("Person")[:1]:
+        yield Mention(_read(list(map(name_of, people))), "json-ld", {"json_ld_of_page": 1})
+    for tag in ("author", *_STORY_TAGS):
+        if values := meta.all(tag):
+            yield Mention(_read(values), f"meta:{tag}", {"author_tag" if tag == "author" else "story_tag": 1})
+    for label, tag in (("twitter:label1", "twitter:data1"), ("twitter:label2", "twitter:data2")):
+        if IS_A_LABEL(meta.get(label)):
+            yield Mention(_read(meta.all(tag)), f"meta:{tag}", {"story_tag": 1})
+    if document.entry:
+        yield Mention(_read(list(document.entry.authors)), "feed", {"feed": 1})
+
+
+def _of_the_type(author: Any) -> dict[str, float]:
+    kinds = types_of(author) if isinstance(author, dict) else []
+    return {"json_ld_person": 1} if "Person" in kinds else {"json_ld_organisation": 1} if kinds else {}
+
+
+def _read(bylines: list[str]) -> list[str]:
+    return [name for byline in bylines[:_MOST_BYLINES] for name in names_in(byline, set())]
+
+
+def _of_the_names(mention: Mention, shown: str, document: Document) -> dict[str, float]:
+    first = mention.names[0]
+    signs = {
+        "candidate": True,
+        "full_name": any(map(is_full_name, mention.names)),
+        "given_name": any(map(has_a_given_name, mention.names)),
+        "shown": mention.source != "page" and first.lower() in shown,
+        "in_title": first.lower() in (document.headline.title or "").lower(),
+        "team": _is_a_team(first),
+        "names_the_site": is_publisher(first, document.site_names),
+    }
+    return {name: 1 for name, holds in signs.items() if holds}
+
+
+def _has_more_people(longer: Mention, shorter: Mention) -> bool:
+    """Metadata often has room for the first author alone. But what follows a name in a byline may be a job."""
+    if longer.source != "page":
+        return True
+    is_a_byline = "near_headline" in longer.evidence and not longer.evidence.keys().isdisjoint(
+        ("label", "profile_link")
+    )
+    added = [name for name in longer.names if name not in shorter.names]
+    return is_a_byline and ("profile_link" in longer.evidence or all(map(is_full_name, added)))
+
+
+def _beside_the_others(keys: frozenset[str], found: dict[frozenset[str], Mention]) -> dict[str, float]:
+    own, signs = found[keys], dict[str, float]()
+    for other_keys, other in found.items():
+        if other_keys > keys and _has_more_people(other, own):
+            signs["lacks_names"] = 1
+        elif other_keys < keys and _has_more_people(own, other):
+            signs["adds_names"] = 1
+        elif own.source != "page" and "shown" not in own.evidence and other_keys.isdisjoint(keys):
+            if "label" in other.evidence and "near_headline" in other.evidence and is_full_name(other.names[0]):
+                signs["against_byline"] = 1
+    return signs

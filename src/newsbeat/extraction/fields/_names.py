@@ -1,128 +1,201 @@
-"""Turns a byline into people's names, by the words that bylines are made of in many languages."""
+"""Turns the text of a byline into people's names."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 
-from newsbeat.extraction.page._text import is_unspaced, key_of
+from newsbeat.extraction.dates._days import month_number
+from newsbeat.extraction.fields.bylines import _words as words_for
+from newsbeat.extraction.fields.bylines._east_asian import has_a_surname, is_east_asian, reporters_in
+from newsbeat.extraction.fields.bylines._given_names import GIVEN_NAMES
+from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, OTHER_CREDIT, OTHER_CREDIT_LABEL
+from newsbeat.extraction.page._text import key_of
 
-_BY = (
-    r"(?:(?:written|posted|published|reported|reporting|story|words|text|analysis|review|opinion|edited) )?by|"
-    r"(?:(?:eine? )?(?:blog ?)?(?:beitrag|artikel|(?:gast)?kommentar|gastbeitrag|kolumne|bericht|reportage|gespeichert|"
-    r"alles|pressemitteilung|interview|analyse|text|geschrieben|verfasst|eingestellt|veröffentlicht|erstellt|"
-    r"gepostet) )?von|(?:(?:écrit|publié|rédigé) )?par|(?:(?:escrito|publicado) )?por|(?:scritto d[ai]|a cura di)|"
-    r"(?:geschreven )?door|av|af|oleh|przez|oprac\.|מאת|بقلم|كتب|كتبت|από"
-)
-_LABEL = (
-    r"words|authors?|writers?|reporters?|text|autor(?:in|en|ka|es|e|zy)?|auteure?s?|tekst|texte|"
-    r"texto|yazar|penulis|szerző|"
-    r"автор(?:ы|и|ка)?|текст|作者|记者|記者|撰文|文|著者|筆者|執筆|글|기자|tác giả"
-)
-# Words that announce an author wherever a line begins with them.
-ANNOUNCED = re.compile(
-    rf"(?:(?:{_BY})\s*[:：]?\s+|(?:{_LABEL})\s*[:：/／＝]\s*|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))", re.I
-)
-_LEADING = re.compile(
-    rf"^\W*(?:(?:{_BY}|(?-i:di|de)|from|{_LABEL})(?:\s*[:：/／＝]\s*|\s+)|\w{{0,6}}[记記]者|(?-i:By(?=[A-Z])))", re.I
-)
-_BETWEEN = re.compile(
-    r"\s*(?:[,;|•·/／、，；،\n]|\s[-–—&+・]\s|\s(?:[Aa]nd|AND|und|et|y|e|en|og|och|i|a|"
-    r"и|та|і|ve|dan|with|mit|avec|con|sowie)\s|\sو)\s*"
-)
-# Where a byline goes on to credit others.
-_OTHER_CREDITS = re.compile(
-    r"(?:[;,|.]?\s(?:edit(?:ed|ing)|photo(?:graph)?s?|photography|illustrations?|video|fotos?|graphics)(?: by\b|:)|"
-    r"\s[·•/–—]\s(?:editors?|редактор|фото|redakteur(?:in)?) ?:|"
-    r"\s?(?:责任|責任)?(?:编辑|編輯|责编|来源|摄影)[:：]|[/／]\w{1,6}(?:報導|报道)).*",
-    re.I,
-)
-# A label that ends just before a name, and makes it someone else's.
-OTHER_CREDIT_LABEL = re.compile(
-    r"(?:\b(?:edit(?:ed|ing)|photo(?:graph)?s?|photography|illustrations?|video|graphics) by|"
-    r"(?:\b(?:editors?|editing|edición|édition|edição|redaktion|redakteur(?:in)?|[pf]h?oto\w{0,8}|illustrations?|"
-    r"video|редактор|фото)|編集|写真|撮影|编辑|編輯|责编|摄影) ?[:：])\s*$",
-    re.I,
-).search
+__all__ = [
+    "ANNOUNCED",
+    "OTHER_CREDIT_LABEL",
+    "has_a_given_name",
+    "is_full_name",
+    "is_publisher",
+    "names_in",
+    "unique",
+]
+
+_STROKES = "|｜•·●∙–—-"
+_BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|—)\s*")
 _SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
-_BRACKETS = re.compile(r"\s*[(（\[【][^)）\]】]*[)）\]】]?|\S+@\S+|(?<!\w)@\w+|https?://\S+")
-_TRAILING = re.compile(
-    r"\s+(?:[Ff]or|under|à|in|on|at|am|für|aus|pour|para|updated|published|posted|last|is|ist|hat|기자|"
-    r"특파원)\b.*|\s+\d.*|(?<=[a-z]{4})\d$|\s*(?i:veröffentlicht|posted|leave a)\b.*|\s+In [A-Z].*|"
-    r"(?<=[가-힣])\s*(?:기자|특파원).*"
-)
-_JOB = (
-    r"editor|correspondent|reporter|writer|columnist|contributor|journalist|analyst|critic|producer|photographer|"
-    r"commentator|director|professor|intern|redakteur|korrespondent|redacteur|journaliste|correspondant|corresponsal|"
-    r"redactor|periodista|inviat|корреспондент|обозреватель|редактор|журналист"
-)
-_IS_JOB = re.compile(rf"(?:{_JOB})(?:s|in|e|a|o|ka)?\b", re.I).search
-_RANK = (
-    r"(?:senior|chief|deputy|associate|assistant|political|special|staff|managing|executive|contributing|foreign|"
-    r"business|national|former|freelance|digital|news)\b"
-)
-_JOB_AFTER_NAME = re.compile(rf"^((?!{_RANK})\S+ \S+) (?:\S+ ){{0,3}}(?:{_JOB})\w{{0,2}}\b.*", re.I)
-_ROLE_BEFORE_NAME = re.compile(rf"^(?:\S+ ){{0,2}}\S*(?i:{_JOB}|expert|anwalt)(?:e|in)?:? (?=[A-ZА-Я]\S+ [A-ZА-Я]\S+$)")
-_ORGANISATION = re.compile(
-    r"\b(?:news\w*|online|press\w*|media|team|staff|desk|magazine?|\w*redaktion|\w*zeitung|\w*stiftung|\w*verband|"
-    r"university|illustrierte|gmbh|inc|ltd|e\. ?v|agency|radio|tv|times|post|daily|"
-    r"tribune|herald|star|journal|gazette|reuters|new (?:york|delhi)|service|the|die|der|das)\b|\.(?:com|net|org|de)\b",
-    re.I,
-).search
+_ASIDE = re.compile(r"[(（\[【][^)）\]】]*[)）\]】]?|(?<!\S)[^\s@]*+@\S+|https?://\S+")
+_HAS_AN_ASIDE = re.compile(r"[(（\[【@:]").search
+_EAST_ASIAN_JOB = re.compile(r"^\w{0,6}[记記]者\s*(?=\w\w)|\s*(?:기자|특파원|記者$|\w{0,4}(?:報導|报道)$).*")
 _PUBLISHER_WORDS = re.compile(r"^(?:the|die|der|das|redaktion)|(?:online|redaktion|staff|team|ev|gmbh|de|com)$")
-_NOBODY = re.compile(
-    r"admin\w*|(?:no )?authors?|agenc(?:y|ies)|agenturen|datum|date|foto|kategorie|この記事.*|autor\w*|staff|"
-    r"user|unknown|anonymous|guest|gast|none|null|undefined|redaktion|redacción|"
-    r"rédaction|redazione|redakcja|редакция|by|von|follow|share|email|twitter|facebook|jr|sr|phd|md|more|mehr|"
-    r".*\b(?:min read|comments?|kommentare?|posts|articles|beiträge|about|über|view|profile|subscribe|updated|"
-    r"leave|published|photo|foto|bild|getty|images)\b.*",
-    re.I,
-).fullmatch
-_PARTICLES = frozenset(
-    "von van der den de del della di da do dos das du la le el al bin ibn ter ten zu y af av".split()
-)
-
+_EDGES = " :：–—-ـ*\"'“”«»~"
+_NOTABLE = (
+    words_for.CONJUNCTIONS | words_for.JOBS | words_for.NOT_IN_NAMES | words_for.AFTER_NAMES | words_for.NOT_NAMES
+) | {"par", "por", "door", "av", "af", "di", "de", "from", "oleh", "przez", "writer", "words", "text"}
 _LONGEST_BYLINE = 1000
+_LONGEST_NAME = 60
+_REMEMBERED = 256  # a page gives one byline several times over
 
 
 def names_in(byline: str, site_names: set[str], *, strict: bool = False) -> list[str]:
     """With `strict`, for text that may be no byline at all, each name must be written like one."""
-    byline = _OTHER_CREDITS.sub("", _LEADING.sub("", byline.strip()[:_LONGEST_BYLINE]))
+    names = _names_in(byline.strip()[:_LONGEST_BYLINE], strict)
+    return [name for name in names if not is_publisher(name, site_names)] if site_names else list(names)
+
+
+@lru_cache(_REMEMBERED)
+def _names_in(byline: str, strict: bool) -> tuple[str, ...]:
+    if _is_just_a_name(byline):
+        return (byline,)
+    byline = _without_label(byline)
+    if other := OTHER_CREDIT(byline):
+        byline = byline[: other.start()]
+    if is_east_asian(byline) and (reporters := reporters_in(byline)):
+        return tuple(unique(reporters))
     byline = byline if strict else _first_names_first(byline)
     names: list[str] = []
-    for part in _BETWEEN.split(_BRACKETS.sub("\n", byline)) if byline else ():
-        if names and _IS_JOB(part) and ("," in byline or "|" in byline):
-            continue  # after a comma, all of it is the last person's job
-        name = _bare(part)
-        if strict and names and ":" in name:
-            break  # another label has begun
-        for each in _unspaced_names(name):
-            is_place = bool(names) and " " in names[-1] and " " not in each and each.istitle()
-            if _is_name(each, strict) and not is_place and not is_publisher(each, site_names):
+    for joint, words in _parts(_ASIDE.sub("\n", byline) if _HAS_AN_ASIDE(byline) else byline):
+        if names and strict and (joint in _STROKES or any(word[-1] in ":：" for word in words)):
+            break  # a section, a date or another label follows
+        name, goes_on = _name_among(words, is_first=not names)
+        for each in _east_asian_names(name) if is_east_asian(name) else [name]:
+            if _is_name(each, strict) and not (names and _describes(names[-1], joint, each)):
                 names.append(each)
-    if len(names) > 1 and any(map(is_full_name, names)):
-        names = [name for name in names if is_full_name(name) or f"and {name}" in byline or not _is_a_workplace(name)]
-    return unique(names)
+        if strict and not goes_on and (names or not any(map(str.isdigit, "".join(words)))):
+            break
+    return tuple(unique(names) if len(names) > 1 else names)
+
+
+def _is_just_a_name(text: str) -> bool:
+    """As most are, which saves the rest of the work."""
+    first, _, last = text.partition(" ")
+    plain = first.isalpha() and last.isalpha() and text.istitle() and len(text) <= _LONGEST_NAME
+    return plain and _NOTABLE.isdisjoint(text.lower().split()) and not ANNOUNCED.match(text)
+
+
+def _without_label(text: str) -> str:
+    text = text.lstrip(_EDGES + "|•·")
+    if label := ANNOUNCED.match(text):
+        return text[label.end() :]
+    first, _, rest = text.partition(" ")
+    return rest if first in ("di", "de") or first.lower() in ("from", "author", "autor", "autorin", "автор") else text
 
 
 def _first_names_first(byline: str) -> str:
     """For "Quill, Wren; Tarn, Osk". Two plain words before a comma are likelier a whole name."""
     people = []
-    for part in byline.split(";") if "," in byline and not is_unspaced(byline) else ():
+    for part in byline.split(";") if "," in byline and not is_east_asian(byline) else ():
         found = _SURNAME_FIRST.fullmatch(part.strip())
-        if not found or found[2].isupper() or _IS_JOB(part) or (" " in found[1] and part.isascii()):
+        if (
+            not found
+            or found[2].isupper()
+            or found[2].lower() in words_for.JOBS
+            or (" " in found[1] and part.isascii())
+        ):
             return byline
         people.append(f"{found[2]} {found[1]}")
     return "; ".join(people) or byline
 
 
-def _bare(part: str) -> str:
-    """Without a label, a job or whatever follows the name."""
-    name = _ROLE_BEFORE_NAME.sub("", _LEADING.sub("", part))
-    name = _TRAILING.sub("", _JOB_AFTER_NAME.sub(r"\1", name)).strip(" :–—-*\"'")
+def _parts(byline: str) -> Iterator[tuple[str, list[str]]]:
+    """The words between punctuation and conjunctions, each run with what joins it to the one before."""
+    pieces = ["&", *_BETWEEN.split(byline)]
+    for mark, piece in zip(pieces[::2], pieces[1::2], strict=True):
+        joint, run, words = mark.strip() or "\n", list[str](), piece.split()
+        for at, word in enumerate(words):
+            # "E" and "A" may be initials, and "Dan" is a name.
+            if word in words_for.CONJUNCTIONS or word in ("And", "AND", "UND"):
+                if run:
+                    yield joint, run
+                joint, run = "&", []
+            elif len(run) > 1 and at + 1 < len(words) and _begins_with_and(word):
+                yield joint, run
+                joint, run = "&", [word[1:]]
+            else:
+                run.append(word)
+        if run:
+            yield joint, run
+
+
+def _begins_with_and(word: str) -> bool:
+    """In Arabic and Hebrew it is a letter, joined to the next name."""
+    return len(word) > 2 and word[0] in "وו" and word not in words_for.NAMES_WITH_WAW
+
+
+def _name_among(words: list[str], *, is_first: bool) -> tuple[str, bool]:
+    """Without a job or a date on either side; and whether more names may follow it."""
+    if not is_first and len(words) > 1:
+        words = _without_label(" ".join(words)).split()
+    lower = [word.lower().strip(".:") for word in words]
+    for at, word in enumerate(lower):
+        if at and word in words_for.STAFF and is_first and at == len(lower) - 1:
+            break
+        if word in words_for.JOBS or word.rpartition("-")[2] in words_for.JOBS:
+            return _beside_a_job(words, lower, at, is_first=is_first), True
+        if word[:1].isdigit():
+            return _trimmed(words[: at - _is_month_of(lower, at)]), False
+        if at and word in words_for.AFTER_NAMES and (words[at].islower() or at > 1):
+            return _trimmed(words[:at]), word in ("for", "für", "in", "at", "aus", "à", "pour", "para")
+    return _trimmed(words), True
+
+
+def _beside_a_job(words: list[str], lower: list[str], at: int, *, is_first: bool) -> str:
+    after = words[at + 1 :]
+    if at <= 2 and len(after) == 2 and is_full_name(name := _trimmed(after)) and (is_first or has_a_given_name(name)):
+        return name
+    if at < 2 or not (is_first or lower[0] in GIVEN_NAMES) or not words_for.RANKS.isdisjoint(lower[:2]):
+        return ""  # all of it is a job
+    has_a_middle = at > 2 and (
+        len(lower[1]) == 1 or lower[1] in words_for.PARTICLES or lower[0] in words_for.HONORIFICS
+    )
+    return _trimmed(words[: 3 if has_a_middle else 2])
+
+
+def _is_month_of(lower: list[str], at: int) -> bool:
+    """Whether the word before the number is its month. In "Ida May 3 March" it is not."""
+    has_its_own = at + 1 < len(lower) and month_number(lower[at + 1], "en")
+    return bool(at and not has_its_own and len(lower[at]) <= 4 and month_number(lower[at - 1], "en"))
+
+
+def _trimmed(words: list[str]) -> str:
+    name = " ".join(words).strip(_EDGES)
     return name.removesuffix(".") if len(name.rpartition(" ")[2]) > 3 else name
 
 
-def _is_a_workplace(name: str) -> bool:
-    initials = " " not in name and (name.isupper() or len(name) <= 3) and not is_unspaced(name)
-    return initials or bool(_ORGANISATION(name))
+def _describes(person: str, joint: str, text: str) -> bool:
+    """Whether what follows a name is that person's degree, town or employer."""
+    if is_east_asian(text):
+        return len(text) > 6 or (has_a_surname(person) and joint in "/／" and not has_a_surname(text))
+    if text.lower().replace(".", "") in words_for.DEGREES:
+        return True
+    if " " not in person:
+        return False
+    return not is_full_name(text) and (joint != "&" or " " in text) and is_full_name(person)
+
+
+def _east_asian_names(text: str) -> list[str]:
+    """Chinese and Korean bylines part their names with spaces. Japanese ones put the space inside a name."""
+    words = (name := _EAST_ASIAN_JOB.sub("", text)).split()
+    several = len(words) > 1 and all(is_east_asian(word) and 2 <= len(word) <= 4 for word in words)
+    return words if several and (len(words) > 2 or len(name) > 5) else [name]
+
+
+def _is_name(name: str, strict: bool) -> bool:
+    if not 2 <= len(name) <= _LONGEST_NAME or not name[0].isalpha():
+        return False
+    words, lower = name.split(), name.lower()
+    if len(words) > 6 or lower in words_for.NOT_NAMES or not words_for.NOT_IN_NAMES.isdisjoint(lower.split()):
+        return False
+    if lower.startswith(("admin", "この記事")):
+        return False
+    if not strict:
+        return True
+    if is_east_asian(name):
+        return len(name) <= 10 and "。" not in name
+    if ":" in name or name[-1] in "?!؟" or len(words) > 5:
+        return False
+    capitals = [word for word in words if word not in words_for.PARTICLES and word not in words_for.STAFF]
+    return 0 < len(capitals) <= 4 and all(not word[0].islower() or not word.islower() for word in capitals)
 
 
 def unique(values: list[str]) -> list[str]:
@@ -138,31 +211,24 @@ def is_publisher(name: str, site_names: set[str]) -> bool:
     return key in site_names or "the" + key in site_names or _PUBLISHER_WORDS.sub("", key) in site_names
 
 
+@lru_cache(_REMEMBERED)
 def is_full_name(name: str) -> bool:
     """Whether it is written like a person's whole name, and not like an account, an agency or a firm."""
-    if is_unspaced(name):
+    if is_east_asian(name):
         return len(name) <= 6
+    lower = name.lower()
     return (
         " " in name
         and len(name.rpartition(" ")[2]) > 1
         and _is_name(name, strict=True)
-        and not _ORGANISATION(name.replace(" der ", " "))
+        and words_for.ORGANISATIONS.isdisjoint(lower.replace("-", " ").split())
+        and not words_for.IS_A_COMPOUND_ORGANISATION(lower)
     )
 
 
-def _unspaced_names(name: str) -> list[str]:
-    """Chinese and Korean bylines part their names with spaces. Japanese ones put the space inside a name."""
-    words = name.split()
-    several = len(words) > 1 and all(is_unspaced(word) and 2 <= len(word) <= 4 for word in words)
-    return words if several and (len(words) > 2 or len(name) > 5) else [name]
-
-
-def _is_name(name: str, strict: bool) -> bool:
-    words = name.split()
-    if not 2 <= len(name) <= 60 or len(words) > 6 or _NOBODY(name) or _IS_JOB(name) or not name[0].isalpha():
-        return False
-    if not strict:
-        return True
-    if is_unspaced(name):
-        return len(name) <= 10
-    return ":" not in name and len(words) <= 4 and all(not word[0].islower() or word in _PARTICLES for word in words)
+def has_a_given_name(name: str) -> bool:
+    """Or, where the surname comes first, a common surname."""
+    first, _, rest = name.lower().partition(" ")
+    if first.rstrip(".") in words_for.HONORIFICS:
+        return bool(rest)
+    return first.partition("-")[0] in GIVEN_NAMES or (is_east_asian(name) and has_a_surname(name))

@@ -1,0 +1,1 @@
+"""Finds the places where a page names its writers, in many languages."""

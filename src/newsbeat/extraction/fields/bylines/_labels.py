@@ -1,0 +1,76 @@
+"""The labels that announce a writer, and those that credit someone else."""
+
+import re
+
+_KIND_OF_STORY = (
+    "written|authored|posted|published|reported|reporting|story|words|text|analysis|review|opinion|article|interview|"
+    "compiled|curated|prepared|submitted|contributed|created|post|column|commentary|recipe|report"
+)
+_GERMAN_KIND = (
+    "beitrag|artikel|kommentar|kolumne|bericht|reportage|gespeichert|alles|pressemitteilung|interview|analyse|text|"
+    "essay|glosse|rezension|geschrieben|verfasst|eingestellt|veröffentlicht|erstellt|gepostet|aufgezeichnet"
+)
+# A name may follow these after a space.
+_BY = (
+    rf"(?:(?:guest |an? )?(?:{_KIND_OF_STORY})(?: (?:and|&) \w+)? ){{0,2}}by|"
+    rf"(?:(?:eine? )?(?:blog ?|gast)?(?:{_GERMAN_KIND}) )?von|"
+    r"(?:(?:écrit|publié|rédigé|posté|propos recueillis) )?par|(?:(?:escrito|publicado|postado|redactado) )?por|"
+    r"(?:scritto|pubblicato|articolo) d[ai]|a cura di|(?:geschreven )?door|(?:skrevet |skriven )?a[vf]|"
+    r"(?:ditulis )?oleh|(?:napisane )?przez|oprac\.|scris de|napsala?|kirjoittanut|"
+    r"από|γράφει (?:ο|η)|подготовил[аи]?|підготува(?:в|ла)|"
+    r"מאת|بقلم|كتبت?|كتبها?|إعداد|به قلم|گزارش از|(?:เขียน|เรื่อง)?โดย"
+)
+# These need a colon or a stroke.
+_WRITER = (
+    r"words|byline|(?:author|writer|reporter|auteure?|autor)(?:s|\(s\))?|autor(?:in(?:nen)?|en|ka|es|a|e|i|zy|ius)|"
+    r"autrice|verfasser(?:in)?|texte?(?: (?:&|und|and|et) (?:f|ph)otos?)?|tekst[i]?|texto|testo|journalist[e]?|"
+    r"skribent|kirjoittaja|toimittaja|yazar|yazan|muhabir|haber|penulis|pewarta|wartawan|szerző|írta|tác giả|bài|"
+    r"автор(?:ы|и|ка)?(?: статьи| материала| текста)?|текст|корреспондент|συντάκτης|ρεπορτάζ|κείμενο|"
+    r"כתבת?|כתבה|الكاتبة?|تقرير|تحقيق|حوار|متابعة|نویسنده|خبرنگار|تحریر|लेखक|लेखिका|रिपोर्ट|रिपोर्टर|संवाददाता|লেখক|"
+    r"ผู้เขียน|ผู้สื่อข่าว|เรื่อง|"
+    r"(?:本文|原文|文章)?作者|记者|記者|撰文|撰稿|(?:取材|構成)?・?文(?:・(?:写真|撮影|構成))?|著者|筆者|執筆者?|ライター|글|기자|기자명|작성자|취재"
+)
+_STROKE = r"(?:\s*[:：/／＝=|｜丨]\s*|\s*[ـ–—]+\s*|\s*-\s+|\s+-\s*|(?<=[ء-ي])-)"
+LABEL = rf"(?:(?:{_BY})(?:{_STROKE}|\s+)|(?:{_WRITER}){_STROKE}|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))"
+
+# Words that announce an author wherever a line begins with them.
+ANNOUNCED = re.compile(LABEL, re.I)
+IS_A_LABEL = re.compile(
+    rf"(?:{_BY}|{_WRITER}|(?:about|meet) the (?:author|writer)s?|über (?:den|die) autor(?:in|en)?|"
+    r"à propos de l.auteure?|sobre (?:el|o|la|a) autora?|об авторе)\W*",
+    re.I,
+).fullmatch
+# After a date, a section or a stroke.
+ANNOUNCED_LATER = re.compile(
+    r"(?:(?:[\d|·•●/–—-][,.]?|Uhr|[AaPp]\.?[Mm]\.?|\b[A-Z]{2,3}T)\s*"
+    r"(?:(?:[Ww]ritten|[Pp]osted|[Rr]eported|[Pp]ublished) )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or|[Dd]oor|di|av|af|oleh|"
+    r"מאת|بقلم|كتبت?|โดย)"
+    r"(?: ?: ?|\s+|(?=[A-Z][a-z]))|"
+    r"(?:Aut(?:h?ors?|eur|orin)|Text|Tekst|Penulis|Pewarta|Reporter|Yazar|Автор|Текст|"
+    r"نویسنده|लेखक|作者|记者|記者|撰文) ?[:：]\s*|"
+    r"^(?:Posted|Published|Filed|This entry was posted) (?:in|on|under) .{3,90}? by )"
+)
+# Italian, Romanian and Greek bylines begin with words that begin many other lines too.
+MAYBE_ANNOUNCED = re.compile(r"(?:[Dd]i|[Dd]e|[Ff]rom|Του|Της|Των|Від|От) (?=\w)")
+# The editor or the uploader, who is the writer only if nobody else is named.
+DESK = re.compile(r"(?:\bRedaktion ?:|^Edited [Bb]y ?:?)\s*")
+
+_OTHERS_WORK = (
+    r"edit(?:ed|ing)|photo(?:graph)?s?|photography|pictures?|images?|illustrat(?:ions?|ed)|videos?|graphics|"
+    r"(?:(?:medically|expert|legally) )?reviewed|(?:fact.?)?checked|verified|approved|updated|translat(?:ed|ion)|"
+    r"sponsored|presented|powered|produced|designed|narrated|additional reporting"
+)
+_OTHERS = (
+    r"editors?|editing|reviewers?|edición|édition|edição|redaktion|redakteur(?:in)?|[pf]h?oto\w{0,8}|bild(?:er)?|"
+    r"illustrations?|video|übersetzung|traduction|traducción|source|quelle|fuente|editör|penyunting|"
+    r"редактор|фото|перевод|تصوير|ترجمة|عکس|عکاس|צילום|עריכה|फोटो|संपादन|ภาพ"
+)
+_OTHERS_UNSPACED = "編集|写真|撮影|(?:责任|責任)?(?:编辑|編輯)|责编|来源|來源|摄影|攝影|校对|审核|사진|편집"
+_OTHER_CREDIT = (
+    rf"(?:\b(?:{_OTHERS_WORK}) by\b ?:?|\b(?:fotos?|bilder|übersetzt|fotografiert) von\b|"
+    rf"(?:\b(?:{_OTHERS})|{_OTHERS_UNSPACED}) ?[:：＝=])"
+)
+# Where a byline goes on to credit others.
+OTHER_CREDIT = re.compile(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}", re.I).search
+# A label that ends just before a name, and makes it someone else's.
+OTHER_CREDIT_LABEL = re.compile(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}\s*$", re.I).search
