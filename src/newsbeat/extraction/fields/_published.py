@@ -44,8 +44,7 @@ def candidates(document: Document) -> list[Candidate[str]]:
     declared = declared_publication(document)
     mentions = _in_order(declared, _shown_publication(document, declared))
     days = _by_day([_as_published(each, mentions, document) for each in mentions])
-    found = [_candidate(day, _against_others(day, days, document)) for day in days]
-    return found
+    return [_candidate(day, _against_others(day, days, document)) for day in days]
 
 
 def modified(document: Document) -> Found[str] | None:
