@@ -1,116 +1,155 @@
-"""The story's section and tags."""
+"""The story's section and tags. Each place that names some is a candidate, and the best of either kind is taken."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from newsbeat.extraction._document import Document, Found
+from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.fields._names import is_publisher, unique
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._frame import CRUMBS
+from newsbeat.extraction.page._breadcrumbs import Step, described_trail, marked_trail, plain_trail
+from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._headline import FAR_ABOVE, text_of
 from newsbeat.extraction.page._jsonld import name_of
 from newsbeat.extraction.page._outline import Block
-from newsbeat.extraction.page._text import is_unspaced, key_of
+from newsbeat.extraction.page._text import clean, is_unspaced, key_of
 from newsbeat.markup import Node
-from newsbeat.urls.addresses import path_of, resolve
+
+RANKER = Ranker("topics")
 
 _BETWEEN = re.compile(r"\s*[,;，、،|]\s*")
+_ONE_NAME = re.compile(r"[^,&]+, [^,&]+ (?:&|and|und|et|y|e) [^,&]+").fullmatch  # "Food, Drink & Travel"
 _NO_TOPIC = re.compile(
-    r"home|homepage|start|startseite|accueil|inicio|главная|首页|トップ|ホーム|uncategori[sz]ed|allgemein|без рубрики|"
-    r"未分类|null|none|undefined|articles?|news|tags?|ニュース|featured\S*|"
-    r"\w+[:=_/]\S+|[\w ]+: .*|\d{5,}|[\da-f-]{20,}",
+    r"home|home ?page|start|startseite|accueil|inicio|início|portada|главная|首页|首頁|トップ|ホーム|홈|الرئيسية|"
+    r"uncategori[sz]ed|allgemein|non classé|sin categoría|sem categoria|senza categoria|без рубрики|未分类|未分類|"
+    r"null|none|undefined|n/a|default|true|false|array|\[object object\]|articles?|news|tags?|ニュース|featured\S*|"
+    r"(?:back|return) to .*|zurück(?: zu.*)?|retour (?:à|aux?) .*|volver(?: al? .*)?|"
+    r"\w*[:=_/]\S+|[\w ]+: .*|\d{5,}|[\da-f-]{20,}",
     re.I,
 ).fullmatch
+_PLACEHOLDER = re.compile(  # of a template that was not filled in
+    r"%[\w.:-]*[A-Za-z_]%|^%[sd]$|[{}]|<[%?]|\[[\[%]|^\[[\w.:-]+\]$|^\$[a-z_]|^#[A-Z_]+#$|##|@@|^__\w+__$"
+).search
+_DECORATION = re.compile(r"^(?:subject|tag|topic|category|section) ?: ?| \(\d+(?: \w+s)?\)$(?<!\(\d{4}\))", re.I)
+_BEFORE, _AFTER = "#←‹< ", ",;|/·•›> "
 _TAG_WORDS = r"tags?|topics?|them(?:a|en)|temas?|schlagw\w+|keywords?|sujets?|label"
 _TAG_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS})[/=]").search
+_LIST_OF_ALL = re.compile(rf"/(?:{_TAG_WORDS})/?$").search
 TOPIC_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS}|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
 _LABELLED = re.compile(r"[\w ]{2,20}[:：]").match
+_TAG_METAS = ("news_keywords", "article:tag", "keywords", "parsely-tags")
+_SECTION_PROPERTY = "[itemprop~=articleSection],[property$=articleSection]"
 _LONGEST = 60
-_MOST = 40
+_MANY, _MOST = 20, 40
 _MOST_WEIGHED = 1000
+_MOST_MARKED = 20
+_MOST_SECTIONS = 3
+_PHRASE = 5  # words, from which a value is more like a headline than a name
+
+Claim = tuple[list[str], str, str]  # the values, their source, and the name of their weight
 
 
 def topics(document: Document) -> Found[list[str]] | None:
-    title = key_of(document.headline.title or "")
+    return choose(candidates(document))
 
-    def first(claims: Iterator[tuple[list[str], str]]) -> tuple[list[str], list[str]]:
-        for values, source in claims:
-            usable = [
-                value
-                for value in (value.strip("# ") for value in values)
-                if 0 < len(value) <= _LONGEST and not _NO_TOPIC(value) and key_of(value) != title
-                and not is_publisher(value, document.site_names)
-            ]  # fmt: skip
-            if usable:
-                return usable, [source]
-        return [], []
 
-    (tags, tag_source), (section, section_source) = first(_tags(document)), first(_sections(document))
-    if not tags and not section:
-        section, section_source = first(_breadcrumbs(document))
-    values = unique(section + tags)[:_MOST]
-    return Found(values, ", ".join(dict.fromkeys(section_source + tag_source))) if values else None
+def choose(found: list[Candidate[list[str]]]) -> Found[list[str]] | None:
+    found = [each for each in found if each.value]
+    tags = RANKER.best(each for each in found if "section" not in each.evidence)
+    section = RANKER.best(each for each in found if "section" in each.evidence)
+    if not (chosen := [each for each in (section, tags) if each]):
+        return None
+    values = unique([value for each in chosen for value in each.value])[:_MOST]
+    return Found(values, ", ".join(dict.fromkeys(each.source for each in chosen)))
+
+
+def candidates(document: Document) -> list[Candidate[list[str]]]:
+    """Lists of tags, and sections, which have the evidence "section"."""
+    title = document.headline.title or ""
+    key = key_of(title)
+    judged: dict[str, str] = {}  # the sources mostly repeat each other
+
+    def usable(claims: Iterable[Claim]) -> Iterator[Claim]:
+        for values, source, kind in claims:
+            for value in values:
+                if value not in judged:
+                    judged[value] = _topic_in(value, key, document.site_names)
+            if kept := [judged[value] for value in values if judged[value]]:
+                yield kept, source, kind
+
+    words = f"{title} {document.url}".lower()
+    found = [
+        Candidate(values, source, {kind: 1, **_evidence_of_tags(values, source, words)})
+        for values, source, kind in usable(_tags(document))
+    ]
+    sections = list(usable(_stated_sections(document))) or list(usable(_shown_sections(document)))
+    if not sections and all(each.source == "page" for each in found):
+        # Where the metadata lists the topics, the publisher has said which they are.
+        sections = [(values[-1:], source, kind) for values, source, kind in islice(usable(_trails(document)), 1)]
+    return found + [Candidate(values, source, {"section": 1, kind: 1}) for values, source, kind in sections]
 
 
 def split_topics(values: list[str]) -> list[str]:
     return [part for value in values for part in _BETWEEN.split(value) if part][:_MOST_WEIGHED]
 
 
-def _tags(document: Document) -> Iterator[tuple[list[str], str]]:
-    """Keywords are sometimes just the headline's words, or the whole site's. Those come last."""
-    meta, doubtful = document.meta, []
-    keywords = [name_of(value) for value in document.data.values("keywords")]
-    for values, source in (
-        (meta.all("news_keywords"), "meta:news_keywords"),
-        (meta.all("article:tag"), "meta:article:tag"),
-        (meta.all("keywords") if keywords else [], "meta:keywords"),
-        (keywords, "json-ld"),
-        (meta.all("keywords"), "meta:keywords"),
-        (meta.all("parsely-tags"), "meta:parsely-tags"),
-    ):
+def _topic_in(value: str, title_key: str, site_names: set[str]) -> str:
+    if len(value) > 2 * _LONGEST or _PLACEHOLDER(value):
+        return ""
+    value = (_DECORATION.sub("", value) if ":" in value or ")" in value else value).lstrip(_BEFORE).rstrip(_AFTER)
+    value = value if "«" in value else value.rstrip("» ")
+    if not 0 < len(value) <= _LONGEST or _NO_TOPIC(value) or is_publisher(value, site_names):
+        return ""
+    key = key_of(value)
+    is_cut_title = value.endswith(("…", "...")) and title_key.startswith(key)
+    return "" if not key or key == title_key or is_cut_title else value
+
+
+def _evidence_of_tags(tags: list[str], source: str, words: str) -> dict[str, float]:
+    """Keywords are sometimes just the words of the headline or the address, and links those of teasers."""
+    count = len(tags)
+    cut_up = sum([tag.islower() and " " not in tag and tag in words for tag in tags])
+    return {
+        "headline_words": count > 3 and 2 * cut_up > count,
+        "phrases": sum([tag.count(" ") >= _PHRASE - 1 for tag in tags]) / count,
+        "single": count == 1,
+        "menu": source == "page" and count > _MANY,
+    }
+
+
+def _tags(document: Document) -> Iterator[Claim]:
+    stated = [(document.meta.all(name), f"meta:{name}", name) for name in _TAG_METAS]
+    stated.append(([name_of(value) for value in document.data.values("keywords")], "json-ld", "json-ld keywords"))
+    for values, source, kind in stated:
         if tags := split_topics(values):
             if len(tags) == 1 and tags[0].count(" ") > 2 and is_unspaced(tags[0]):
                 tags = tags[0].split()
-            if _are_doubtful(tags, document):
-                doubtful.append((tags, source))
-            else:
-                yield tags, source
-    yield _linked_tags(document), "page"
-    yield [name_of(value) for value in document.data.values("about")], "json-ld"
+            is_of_the_site = len(tags) > 6 and is_publisher(tags[0], document.site_names)
+            if kind == "keywords" and stated[-1][0]:
+                kind = "keywords beside json-ld"
+            yield tags, source, "site's keywords" if is_of_the_site else kind
+    yield _linked_tags(document)
+    yield [name_of(value) for value in document.data.values("about")], "json-ld", "json-ld about"
     if document.entry:
-        yield list(document.entry.topics), "feed"
-    yield from doubtful
+        yield list(document.entry.topics), "feed", "feed"
 
 
-def _are_doubtful(tags: list[str], document: Document) -> bool:
-    title = (document.headline.title or "").lower()
-    if len(tags) > 3 and sum(tag.islower() and " " not in tag and tag in title for tag in tags) > 0.5 * len(tags):
-        return True
-    return len(tags) > 6 and is_publisher(tags[0], document.site_names)
-
-
-def _linked_tags(document: Document) -> list[str]:
+def _linked_tags(document: Document) -> Claim:
     """The links that are marked as topics near the story, else those after it that lead to a topic's page."""
     links = {
-        link.mem_id: link
-        for _, element in document.nearby.hinted(hint.TOPIC)[:20]
-        for link in element.node.css("a[href]")
-    }
-    plain = [
-        link
-        for link in links.values()
-        if TOPIC_ADDRESS(link.attrs["href"] or "") or "tag" in (link.attrs.get("rel") or "")
-    ]
-    chosen = plain or [link for link in links.values() if not (link.attrs["href"] or "#").startswith("#")]
+        link.mem_id: (link, link.attrs["href"] or "#")
+        for _, element in document.nearby.hinted(hint.TOPIC)[:_MOST_MARKED]
+        for link in element.node.css("a[href]")[:_MOST]
+    }.values()
+    plain = [each for each in links if TOPIC_ADDRESS(each[1]) or "tag" in (each[0].attrs.get("rel") or "")]
+    chosen = plain or [each for each in links if not each[1].startswith("#")]
+    kind = "links to topics" if plain or not chosen else "other marked links"
     if not chosen:
         lines = [line for rank, line in document.nearby.lines if rank < FAR_ABOVE and _is_a_row_of_links(line)]
-        chosen = [
-            link
-            for line in lines
-            for link in line.box.node.css("a[href]")[:20]
-            if _TAG_ADDRESS(link.attrs["href"] or "")
-        ]
-    return [text_of(link) for link in chosen[:_MOST]]
+        rows = (link for line in lines for link in line.box.node.css("a[href]")[:_MOST_MARKED])
+        chosen = [(link, href) for link in rows if _TAG_ADDRESS(href := link.attrs["href"] or "")]
+    return [text_of(link) for link, href in chosen[:_MOST] if not _LIST_OF_ALL(href)], "page", kind
 
 
 def _is_a_row_of_links(line: Block) -> bool:
@@ -118,23 +157,59 @@ def _is_a_row_of_links(line: Block) -> bool:
     return line.linked > 0.5 or (line.linked > 0 and _LABELLED(line.text) is not None)
 
 
-def _sections(document: Document) -> Iterator[tuple[list[str], str]]:
-    yield [name_of(value) for value in document.data.values("articleSection")], "json-ld"
-    yield document.meta.all("article:section"), "meta:article:section"
-    yield document.meta.all("articlesection")[:1], "microdata"
+def _stated_sections(document: Document) -> Iterator[Claim]:
+    described = [name_of(value) for value in document.data.values("articleSection")]
+    yield _split_sections(described), "json-ld", "json-ld section"
+    yield _split_sections(document.meta.all("article:section")), "meta:article:section", "article:section"
 
 
-def _breadcrumbs(document: Document) -> Iterator[tuple[list[str], str]]:
-    """The last step before the story itself."""
-    if (crumbs := document.tree.css_first(CRUMBS)) is not None and crumbs.tag not in ("html", "body"):
-        steps = [text_of(link) for link in crumbs.css("a[href]")[:10] if _leads_to_section(link, document.url)]
-        yield from (([step], "page") for step in reversed(steps))
-    for trail in document.data.of_type("BreadcrumbList"):
-        items = [item for item in document.data.within(trail, "itemListElement") if isinstance(item, dict)]
-        for item in reversed(items[1:]):
-            yield [name_of(item) or name_of(next(iter(document.data.within(item, "item")), None))], "json-ld"
+def _split_sections(values: list[str]) -> list[str]:
+    """Plug-ins join a story's sections with commas."""
+    parts = (part for value in values for part in ([value] if _ONE_NAME(value) else value.split(",")))
+    return [part.strip() for part in parts][:_MOST_WEIGHED]
 
 
-def _leads_to_section(link: Node, url: str) -> bool:
-    target = resolve(url or "http://unknown.invalid/page", link.attrs["href"] or "")
-    return target is not None and target != url and (path_of(target) != "/" or "?" in target)
+def _shown_sections(document: Document) -> Iterator[Claim]:
+    """In microdata or RDFa, where each teaser may have its own."""
+    headline = document.headline.block
+    around = {box.node.mem_id for box in headline.box.lineage()} if headline else None
+    nodes = [node for node in document.tree.css(_SECTION_PROPERTY)[:_MOST_MARKED] if _is_of_the_story(node, around)]
+    values = [value for node in nodes[: _MOST_SECTIONS if headline else 1] for value in _values_of(node)]
+    yield _split_sections(values), "microdata", "microdata section"
+
+
+def _values_of(node: Node) -> list[str]:
+    """Some take the property for a section of the text."""
+    if content := node.attrs.get("content"):
+        return [clean(content[: 2 * _LONGEST])]
+    if len(node.text(strip=True)) > _LONGEST:
+        return []
+    return [text_of(each) for each in node.css("a[href]") or [node]]
+
+
+def _is_of_the_story(node: Node, around_headline: set[int] | None) -> bool:
+    for holder in near_lineage(node)[1:] if around_headline else ():
+        if around_headline and holder.mem_id in around_headline:
+            break
+        if holder.tag in ("aside", "article") or (holder.is_element_node and _is_a_teaser_s_item(holder)):
+            return False
+    return True
+
+
+def _is_a_teaser_s_item(holder: Node) -> bool:
+    """The story's own item may stand apart from its headline, but then it links to no other headline."""
+    return ("itemscope" in holder.attrs or "typeof" in holder.attrs) and holder.css_first(
+        "a[href][itemprop~=url],a[itemprop~=headline],[itemprop~=headline] a,h2 a,h3 a,h4 a"
+    ) is not None
+
+
+def _trails(document: Document) -> Iterator[Claim]:
+    """They say the same, so the one that is quickest to find comes first."""
+
+    def names(steps: list[Step]) -> list[str]:
+        return [step.name for step in steps]
+
+    yield names(described_trail(document.data, document.url)), "json-ld", "trail"
+    yield names(marked_trail(document.tree, document.url)), "page", "trail"
+    if headline := document.headline.block:
+        yield names(plain_trail(document.outline, headline, document.url)), "page", "trail"
