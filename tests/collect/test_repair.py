@@ -7,6 +7,7 @@ import pytest
 from newsbeat.collect import repair as _repairing
 from newsbeat.errors import StoreError
 from newsbeat.extraction import Rules
+from newsbeat.service.accepting import accept_incidents
 from newsbeat.store import MessageKind
 
 from support.layouts import Desk, hashed, plain
@@ -130,6 +131,37 @@ async def test_a_backfill_that_was_cut_short_is_finished_without_a_request(desk,
 async def test_rechecks_in_a_new_layout_make_no_revisions(desk, store):
     await desk.later(0, hashed, hours=2, recheck=(3600,))
     assert desk.extra_requests == 16 and not wrong(desk, store)
+
+
+def pen_names(facts):
+    """Its old stories have lost their authors' names too."""
+    return plain(facts).replace(facts.authors[0], ["Ann Other", "Bo Else", "Cy Third"][facts.number % 3])
+
+
+async def test_an_accepted_reading_is_not_raised_again_and_is_the_measure_of_the_next_layout(desk, store, clock):
+    def changed(facts):
+        return pen_names(facts).replace("<article>", '<article class="new"><hr>')
+
+    await desk.later(8, changed)
+    assert set(troubles(store)) == {"authors"}
+    await accept_incidents("daily", "authors", store, clock)
+    spent = desk.extra_requests
+    assert not (await desk.later(6, hours=30)).messages and desk.extra_requests == spent
+    assert not (await desk.later(14, lambda f: changed(f).replace("<hr>", '<br class="newer">'))).messages
+    assert desk.extra_requests > spent and not troubles(store)
+    await desk.later(
+        8, lambda f: changed(f).replace("Other", "Else").replace("Bo Else", "Di Fourth").replace("<hr>", "<p>")
+    )
+    assert set(troubles(store)) == {"authors"}
+
+
+async def test_a_field_that_was_accepted_is_not_raised_when_another_is_tried_again(desk, store, clock):
+    await desk.later(8, lambda f: re.sub('<div class="date">.*?</div>', "", pen_names(f)))
+    assert set(troubles(store)) == {"authors", "published"}
+    await accept_incidents("daily", "authors", store, clock)
+    spent = desk.extra_requests
+    assert not (await desk.later(1, hours=2)).messages
+    assert desk.extra_requests > spent and set(troubles(store)) == {"published"}
 
 
 def credited(facts):

@@ -15,7 +15,7 @@ from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError, Usage
 __all__ = ["main"]
 
 _COMMANDS = {  # by their folder under commands/
-    "sites": ("add", "list", "pause", "resume", "remove", "rename", "rules"),
+    "sites": ("add", "list", "pause", "resume", "remove", "rename", "rules", "accept"),
     "collecting": ("collect", "run", "worker", "serve", "reextract", "crawl", "extract", "import"),
     "reading": ("search", "show", "history", "export", "status", "alerts", "why"),
     "upkeep": ("backup", "copy", "prune", "salvage", "doctor"),

@@ -74,6 +74,15 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
     status.add_argument("sites", nargs="*", metavar="SITE", help="show these in full, with why addresses were skipped")
     status.add_argument("--json", action="store_true", help="print one JSON object")
 
+    accept = command("accept", "end a trouble that you have judged, and change no article")
+    accept.add_argument("site", metavar="SITE", help="a site's name or address")
+    accept.add_argument(
+        "field",
+        nargs="?",
+        metavar="FIELD",
+        help="title, authors, published, topics or body (default: all troubles)",
+    )
+
     why = command("why", "say what came of an address, and make no request")
     asked = why.add_mutually_exclusive_group(required=True)
     asked.add_argument("url", nargs="?", metavar="URL", help="any address, in any of its spellings")

@@ -24,6 +24,7 @@ _ALIASED_COMMANDS = (
     "alerts",
     "why",
     "rules",
+    "accept",
     "reextract",
     "import",
     "prune",

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
@@ -52,10 +52,10 @@ async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairR
     past = stories_before(attempt.known_before, context.site.name, context.store.articles)
     if len(past) < _LEAST:
         return "too few stories were collected before the change to learn from"
-    fetcher = _ReferenceFetcher(context, past)
+    fetcher = _ReferenceFetcher(context, past, max(attempt.known_since.values(), default=None))
     references = await fetcher.more(_AT_FIRST)
     evidence = Evidence(context.site.rules, references, (), _recent(context, attempt), past)
-    if len(references) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt.fields, evidence):
+    if len(references) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt, evidence):
         return RepairResult([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, LayoutSignature())
     references += await fetcher.more(_ENOUGH - len(references))
     change = await _change(context, attempt, references, past)
@@ -67,18 +67,21 @@ async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairR
         return f"only {len(references)} of the older stories could be fetched again in the new layout"
     proving = min(_PROVING, len(references) // 2)
     evidence = replace(evidence, inducing=references[:-proving], proving=references[-proving:])
-    findings = {name: await asyncio.to_thread(examine, name, evidence) for name in attempt.fields}
+    findings = await asyncio.to_thread(_examined, attempt.fields, attempt, evidence)
     unproved = [name for name, each in findings.items() if each.verdict is Verdict.UNPROVED]
     if unproved and len(further := change.informative(await fetcher.more(_PROVING))) > 1:
         evidence = replace(evidence, inducing=references, proving=further)
-        findings |= {name: await asyncio.to_thread(examine, name, evidence) for name in unproved}
+        findings |= await asyncio.to_thread(_examined, unproved, attempt, evidence)
     checked = [await asyncio.to_thread(confirm_finding, each, evidence, change.signs) for each in findings.values()]
     return RepairResult(checked, change.since(attempt.since), change.signs)
 
 
 class _ReferenceFetcher:
-    def __init__(self, context: RoundContext, stories: Sequence[Article]) -> None:
-        self._context, self._stories, self._left = context, most_varied_first(stories), MOST_REQUESTS
+    def __init__(self, context: RoundContext, stories: Sequence[Article], preferred_since: datetime | None) -> None:
+        later = [each for each in stories if preferred_since is None or fetch_time(each) >= preferred_since]
+        earlier = [each for each in stories if preferred_since and fetch_time(each) < preferred_since]
+        self._stories: Iterator[Article] = chain(most_varied_first(later), most_varied_first(earlier))
+        self._context, self._left = context, MOST_REQUESTS
         self._options = replace(context.options, retries=0)
 
     def keep_to(self, stories: Sequence[Article]) -> None:
@@ -145,8 +148,13 @@ def _trusted(article: Article, rules: Rules) -> Article:
     return replace(article, authors=[]) if guessed else article
 
 
-def _all_is_well(fields: Sequence[str], evidence: Evidence) -> bool:
-    return all(agrees(name, evidence.references) and not evidence.has_thinned(name) for name in fields)
+def _all_is_well(attempt: RepairAttempt, evidence: Evidence) -> bool:
+    by_field = ((name, evidence.since(attempt.known_since.get(name))) for name in attempt.fields)
+    return all(agrees(name, own.references) and not own.has_thinned(name) for name, own in by_field)
+
+
+def _examined(fields: Sequence[str], attempt: RepairAttempt, evidence: Evidence) -> dict[str, Finding]:
+    return {name: examine(name, evidence.since(attempt.known_since.get(name))) for name in fields}
 
 
 def _since(context: RoundContext, attempt: RepairAttempt) -> Iterable[Article]:

@@ -3,10 +3,11 @@
 from typing import TYPE_CHECKING
 
 from newsbeat._imports import on_first_use
+from newsbeat.health._acceptance import is_acceptable, with_accepted
 from newsbeat.health._advice import SCRIPTED, advice_without_links, setup_of
 from newsbeat.health._incidents import find_incidents
 from newsbeat.health._link_rule_check import rule_line
-from newsbeat.health._messages import describe, queue_alerts, state_of
+from newsbeat.health._messages import describe, headline, queue_alerts, state_of
 from newsbeat.health._moved_rules import patterns_after
 from newsbeat.health._observations import Observed, fetch_time
 from newsbeat.health._outages_and_dead_links import outage_that_ended, pages_are_out
@@ -74,9 +75,11 @@ __all__ = [
     "faults_of",
     "fetch_time",
     "find_incidents",
+    "headline",
     "imported_sites",
     "in_words",
     "incomplete_stories",
+    "is_acceptable",
     "is_only_imported",
     "is_stale",
     "message_report",
@@ -98,6 +101,7 @@ __all__ = [
     "stories_before",
     "tidy_incidents",
     "why",
+    "with_accepted",
     "with_gaps",
     "with_learnt_rules",
     "write_outage",

@@ -1,6 +1,7 @@
 """Finds the fields that went missing, short or constant, by comparing the latest stories with those before them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby, islice, pairwise, takewhile
 
@@ -20,6 +21,7 @@ _LEAST_VARIETY = 4
 _LEAST_RATE = 0.2  # of a shared value: one reporter files a batch, or one event fills an evening
 _STUCK = timedelta(days=3)
 _SKEW = timedelta(seconds=5)
+_FETCH_TIME, _UNMATCHED = "fetch_time", "unmatched_rule"  # causes
 
 
 class FieldJudge:
@@ -41,9 +43,10 @@ class FieldJudge:
             faulty = [same or (name == "published" and _is_dated_by_fetch(story)) for story, same in pairs]
         return has_recovered(faulty, incident.usual)
 
-    def missing(self, name: str) -> Incident | None:
-        """A rule that often misses must not hide the loss of a field that a fallback used to fill."""
-        return (self._unmatched(name) if self._is_ruled(name) else None) or self._empty(name)
+    def found(self, name: str) -> Iterator[Incident]:
+        """The gravest first. A rule that often misses must not hide the loss of a field that a fallback filled."""
+        checks = [self._unmatched] * self._is_ruled(name) + [self._empty, self._wrong]
+        return filter(None, (check(name) for check in checks))
 
     def _unmatched(self, name: str) -> Incident | None:
         def misses(story: Article) -> bool:
@@ -53,7 +56,11 @@ class FieldJudge:
             return (story for story in self._judgeable(name) if not self._predates_rule(story, name))
 
         found = find_break(_since_first_sound(map(misses, stories())), self._after, from_the_start=True)
-        return _missing(name, _showing(stories(), found, misses), found) if found else None
+        if found is None:
+            return None
+        shown = _showing(stories(), found, misses)
+        is_filled = any(getattr(story, name) for story in shown)
+        return replace(_missing(name, shown, found), cause=_UNMATCHED if is_filled else "")
 
     def _empty(self, name: str) -> Incident | None:
         def lacks(story: Article) -> bool:
@@ -62,16 +69,19 @@ class FieldJudge:
         found = find_break(map(lacks, self._judgeable(name)), self._after)
         return _missing(name, _showing(self._judgeable(name), found, lacks), found) if found else None
 
-    def wrong(self, name: str) -> Incident | None:
+    def _wrong(self, name: str) -> Incident | None:
         if name == "body" and (found := find_break(map(self._is_short, self._filled(name)), self._after)):
             shown = _showing(self._filled(name), found, self._is_short)
             sizes = f"{sum(map(size_of, shown)) // len(shown):,} characters, where {self._usual_size:,} are usual"
             return _incident(Symptom.SHORT, name, f'"body" was short in {_in_a_row(found)}: {sizes}.', shown, found)
+        if name == "published" and (incident := self._dated_by_fetch()):
+            return incident
         if found := _find_constant(self._filled(name), name, self._after, ruled=self._is_ruled(name)):
             shown = list(islice(self._filled(name), found.length))
-            text = f'"{name}" was the same in {_in_a_row(found)}: "{_excerpt(getattr(shown[0], name))}".'
-            return _incident(Symptom.CONSTANT, name, text, shown, found)
-        return self._dated_by_fetch() if name == "published" else None
+            value = _excerpt(getattr(shown[0], name))
+            text = f'"{name}" was the same in {_in_a_row(found)}: "{value}".'
+            return replace(_incident(Symptom.CONSTANT, name, text, shown, found), cause=value)
+        return None
 
     def _dated_by_fetch(self) -> Incident | None:
         if not (found := find_break(map(_is_dated_by_fetch, self._filled("published")), self._after)):
@@ -81,7 +91,7 @@ class FieldJudge:
         if found.run < 4 * self._after and not any(map(_has_seconds, shown)):
             return None
         text = f'"published" was the moment of the fetch in {_in_a_row(found)}.'
-        return _incident(Symptom.CONSTANT, "published", text, shown, found)
+        return replace(_incident(Symptom.CONSTANT, "published", text, shown, found), cause=_FETCH_TIME)
 
     def _judgeable(self, name: str) -> Iterator[Article]:
         every = name == "body" or self.bodies_broken

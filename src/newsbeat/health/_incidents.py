@@ -5,15 +5,16 @@ from itertools import islice
 from statistics import median_high
 
 from newsbeat.extraction import RULE_FIELDS
+from newsbeat.health._acceptance import is_accepted, with_later_symptoms
 from newsbeat.health._field_checks import FieldJudge
 from newsbeat.health._moved_rules import explained_by
-from newsbeat.health._observations import Observed, RecentStories, size_of
+from newsbeat.health._observations import Observed, RecentStories, fetch_time, size_of
 from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.health._silence_and_gaps import first_story_gaps
 from newsbeat.records import Article, is_from_feed
 from newsbeat.sites import Site
-from newsbeat.store import Articles, Health, Incident, SiteRecord, Symptom
+from newsbeat.store import Acceptance, Articles, Health, Incident, SiteRecord, Symptom
 
 _OF_STORIES = (Symptom.MISSING, Symptom.CONSTANT, Symptom.SHORT)
 _BODY_FIRST = sorted(RULE_FIELDS, key=lambda name: name != "body")
@@ -52,7 +53,7 @@ def _first_check(health: Health, site: Site, recent: RecentStories) -> Health:
     size = _median_size(recent.first(LEAST_PAST))
     judge = FieldJudge(site, recent, size)
     ruled = [name for name in _BODY_FIRST if site.rules.fields.get(name)]
-    return replace(health, troubles=_judged(health.troubles, judge, ruled, ()), body_size=size)
+    return replace(health, troubles=_judged(health, judge, ruled, ()), body_size=size)
 
 
 def _check(health: Health, site: Site, recent: RecentStories, *, again: bool) -> Health:
@@ -60,26 +61,39 @@ def _check(health: Health, site: Site, recent: RecentStories, *, again: bool) ->
     if not (fresh or again):
         return health
     if (again or not size) and not _has_body_incident(health.troubles):
-        stories = list(recent)
+        stories = _since_accepted_as_short(health, recent)
         size = _median_size(stories[-min(PAST, len(stories) // 2 + 1) :][:LONGEST_RUN])
     lacks = () if again else tuple(name for name in health.lacks if not _any_has(fresh, site, name))
-    incidents = _judged(health.troubles, FieldJudge(site, recent, size), _BODY_FIRST, lacks)
+    judge = FieldJudge(site, recent, size)
+    health = replace(health, accepted=tuple(each for each in health.accepted if not _has_lapsed(each, judge)))
+    incidents = _judged(health, judge, _BODY_FIRST, lacks)
     if not _has_body_incident(incidents):
         for story in fresh[:LEAST_PAST]:
             size = round(size * _STEP if size_of(story) > size else size / _STEP)
     lacks = tuple(name for name in RULE_FIELDS if name in lacks or not _any_has(recent, site, name))
-    return replace(health, troubles=incidents, body_size=size, lacks=lacks)
+    return with_later_symptoms(replace(health, troubles=incidents, body_size=size, lacks=lacks), recent)
 
 
-def _judged(
-    before: tuple[Incident, ...], judge: FieldJudge, names: list[str], lacks: tuple[str, ...]
-) -> tuple[Incident, ...]:
+def _since_accepted_as_short(health: Health, recent: RecentStories) -> list[Article]:
+    """Those whose length is the usual one."""
+    begun = [each.trouble.since for each in health.accepted if each.trouble.symptom is Symptom.SHORT]
+    return [story for story in recent if all(fetch_time(story) >= since for since in begun)]
+
+
+def _has_lapsed(acceptance: Acceptance, judge: FieldJudge) -> bool:
+    """The field has recovered, so the same fault would be a new one. Short bodies have become the measure instead."""
+    return acceptance.trouble.symptom in (Symptom.MISSING, Symptom.CONSTANT) and judge.is_over(acceptance.trouble)
+
+
+def _judged(health: Health, judge: FieldJudge, names: list[str], lacks: tuple[str, ...]) -> tuple[Incident, ...]:
+    before = health.troubles
+    accepted = [each for each in health.accepted if each.trouble.symptom is not Symptom.SHORT]
     incidents = [each for each in before if each.symptom not in _OF_STORIES]
     for name in _BODY_FIRST:
         kept = [each for each in before if each.symptom in _OF_STORIES and each.field == name]
         kept = [each for each in kept if not judge.is_over(each)]
-        if not kept and name in names and name not in lacks and (new := judge.missing(name) or judge.wrong(name)):
-            kept = [new]
+        if not kept and name in names and name not in lacks:
+            kept = list(islice((each for each in judge.found(name) if not is_accepted(each, accepted)), 1))
         incidents += kept
         judge.bodies_broken |= name == "body" and bool(kept)
     return tuple(incidents)

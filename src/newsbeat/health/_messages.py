@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import blake2b
 
+from newsbeat.health._acceptance import is_acceptable
 from newsbeat.health._advice import next_step
 from newsbeat.health._moved_rules import TOLD_WITH_MOVE
 from newsbeat.store import Health, Incident, Message, MessageKind, Messages, Symptom
@@ -64,7 +65,17 @@ def describe(site: str, incidents: Sequence[Incident]) -> list[str]:
     urls = list(dict.fromkeys(url for each in incidents for _, url in each.samples))[:_SAMPLES]
     lines += [f"  {url}" for url in urls]
     steps = {_is_of_fields(each) or each.symptom: _next_step(site, each) for each in reversed(incidents)}
-    return lines + [line for step in reversed(steps.values()) for line in step.splitlines()]
+    lines += [line for step in reversed(steps.values()) for line in step.splitlines()]
+    return lines + _how_to_accept(site, incidents)
+
+
+def _how_to_accept(site: str, incidents: Sequence[Incident]) -> list[str]:
+    """A field is named, so that the command ends nothing that was raised since."""
+    command, fields = f"newsbeat accept {shlex.quote(site)}", [each.field for each in incidents if is_acceptable(each)]
+    if len(fields) > 1:
+        one = f'For "{named}" alone: {command} {named}' if (named := next(filter(None, fields), None)) else None
+        return [f"If you can live with these: {command}", *filter(None, [one])]
+    return [f"If you can live with it: {command} {field or ''}".rstrip() for field in fields]
 
 
 def _next_step(site: str, incident: Incident) -> str:

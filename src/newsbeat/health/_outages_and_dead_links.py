@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from datetime import datetime
 
+from newsbeat.health._acceptance import is_accepted
 from newsbeat.health._advice import SCRIPTED, setup_of
 from newsbeat.health._link_rule_check import link_rule_streak, usual_unmatched
 from newsbeat.health._losses import empty_streak, is_back, losses_streak
@@ -52,7 +53,7 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
         health = replace(health, shares_stories=True)
     lacking = observed.fruitless is not None or any(each.miss for each in observed.latest or ())
     unwell = summary.error or observed.setbacks or observed.bare or observed.strays or old or health.troubles or lacking
-    if not unwell and not (health.pace and silence(health.pace, summary.started)):
+    if not (unwell or health.accepted) and not (health.pace and silence(health.pace, summary.started)):
         return health
     pages = _pages_streak(old.get("pages"), health, site, observed)
     if pages and (observed.kept or ("pages" in old and old["pages"].kept)):
@@ -66,9 +67,22 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
     }
     streaks = {key: streak for key, streak in found.items() if streak}
     health = _with_losses(health, streaks, site, observed)
+    health = _without_lapsed_acceptances(health, summary.started)
     return replace(
         health, troubles=_open(health, setup_of(site, observed.listings, observed.browser_problem), summary.started)
     )
+
+
+def _without_lapsed_acceptances(health: Health, now: datetime) -> Health:
+    """Each holds for as long as its incident would have stayed open."""
+    lasting = [each.trouble for each in health.streaks.values()]
+    lasting += filter(None, [silence(health.pace, now) if health.pace else None])
+    kept = (
+        each
+        for each in health.accepted
+        if each.trouble.symptom not in _OF_ROUNDS or any(is_accepted(incident, [each]) for incident in lasting)
+    )
+    return replace(health, accepted=tuple(kept))
 
 
 def _with_losses(health: Health, streaks: dict[str, Streak], site: Site, observed: Observed) -> Health:
@@ -98,12 +112,14 @@ def outage_that_ended(before: Health, after: Health) -> datetime | None:
 
 def _open(health: Health, setup: SiteSetup, now: datetime) -> tuple[Incident, ...]:
     before, streaks = {each.symptom: each for each in health.troubles}, health.streaks
-    found = {each.symptom: each for each in reversed(_one_for_each_cause(_to_tell(streaks), before))}
+    told = {*before, *(each.trouble.symptom for each in health.accepted)}
+    found = {each.symptom: each for each in reversed(_one_for_each_cause(_to_tell(streaks), told))}
     if Symptom.LINK_RULE in found:
         found.pop(Symptom.NO_LINKS, None)
+    found = {symptom: each for symptom, each in found.items() if not is_accepted(each, health.accepted)}
     # Any other incident explains a silence, and a round that failed shows none.
     if health.pace and (Symptom.SILENT in before or not (found or "start" in streaks)):
-        if silent := silence(health.pace, now):
+        if (silent := silence(health.pace, now)) and not is_accepted(silent, health.accepted):
             found[Symptom.SILENT] = silent
     kept = [replace(new, setup=setup, unrepaired=before.get(key, new).unrepaired) for key, new in found.items()]
     return (*kept, *(each for each in health.troubles if each.symptom not in _OF_ROUNDS))

@@ -1,12 +1,13 @@
 """When a repair is tried, with which reference stories, and what comes of its findings. The collector fetches them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat.health._acceptance import measured_since
 from newsbeat.health._observations import fetch_time
 from newsbeat.health._redesign import RECENT, check_layout, plain_stories
 from newsbeat.records import Article, LayoutSignature, LearntRule
@@ -27,6 +28,7 @@ class RepairAttempt:
     known_before: datetime  # the stories fetched before this hold the right answers
     since: datetime  # when today's layout began
     fields: tuple[str, ...]  # those for which they do
+    known_since: Mapping[str, datetime] = field(default_factory=dict)  # for some fields, earlier stories do not
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +46,16 @@ def plan_repair(
     if repairs.settled is None:
         return replace(repairs, settled=now) if stored else repairs, None
     new = [each for each in incidents if each.unrepaired is None]
-    change = None
+    change, accepted = None, measured_since(record.health)
     if new or (stored and not _waits(repairs.next_look, now)):
         look = check_layout(site.name, repairs, articles, 0 if new else max(RECENT, site.alert_after))
         change, repairs = look.change, replace(repairs, settled=look.newest or repairs.settled)
     if begun := change or min((each.since for each in new), default=None):
         lost = {each.field for each in incidents if each.unrepaired is not None}  # their stored values are no answers
         fields = tuple(name for name in extraction.RULE_FIELDS if name not in lost)
-        return repairs, RepairAttempt(begun, max(begun, repairs.layout or begun), fields)
+        return repairs, RepairAttempt(begun, max(begun, repairs.layout or begun), fields, accepted)
     if incidents and repairs.broke and (repairs.rules != site.rules_version or not _waits(repairs.next_try, now)):
-        return repairs, RepairAttempt(repairs.broke, repairs.layout or repairs.broke, extraction.RULE_FIELDS)
+        return repairs, RepairAttempt(repairs.broke, repairs.layout or repairs.broke, extraction.RULE_FIELDS, accepted)
     return repairs, None
 
 

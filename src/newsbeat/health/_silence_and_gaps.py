@@ -65,10 +65,12 @@ def with_gaps(health: Health, found: Sequence[Gap], filled: Collection[Gap], now
         gaps.pop((gap.url, gap.start), None)
     recent = tuple(sorted(gaps.values(), key=lambda gap: gap.start)[-_MOST_GAPS:])
     incidents = [each for each in health.troubles if each.symptom is not Symptom.GAP]
-    if recent:
-        earlier = f" Earlier gaps of the last week: {len(recent) - 1}." * (len(recent) > 1)
-        incidents.append(Incident(symptom=Symptom.GAP, since=recent[0].start, text=describe_gap(recent[-1]) + earlier))
-    return replace(health, gaps=recent, troubles=tuple(incidents))
+    judged = {(gap.url, gap.start) for each in health.accepted for gap in each.gaps}
+    if told := [gap for gap in recent if (gap.url, gap.start) not in judged]:
+        earlier = f" Earlier gaps of the last week: {len(told) - 1}." * (len(told) > 1)
+        incidents.append(Incident(symptom=Symptom.GAP, since=told[0].start, text=describe_gap(told[-1]) + earlier))
+    accepted = tuple(each for each in health.accepted if recent or not each.gaps)
+    return replace(health, gaps=recent, troubles=tuple(incidents), accepted=accepted)
 
 
 def describe_gap(gap: Gap) -> str:

@@ -13,6 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from newsbeat.health._acceptance import is_accepted
 from newsbeat.health._messages import describe, state_of
 from newsbeat.health.links._completeness import completeness_report
 from newsbeat.sites import Roster, Site
@@ -53,7 +54,8 @@ class SiteState:
 
 def shown_incidents(health: Health) -> tuple[Incident, ...]:
     """A site that has given no story is not ok from its first round on, though its alert waits for another."""
-    return health.troubles or ((health.streaks["empty"].trouble,) if "empty" in health.streaks else ())
+    empty = health.streaks.get("empty")
+    return health.troubles or ((empty.trouble,) if empty and not is_accepted(empty.trouble, health.accepted) else ())
 
 
 def site_state(record: SiteRecord, roster: Roster, faults: Faults) -> SiteState:
@@ -147,6 +149,7 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
         "state": judged.state,
         "error": judged.error,
         "troubles": [],
+        "accepted": [],
         "advice": describe(name, incidents),
         "paused": bool(site and site.paused),
         "start": list(site.shown_start) if site else [],
@@ -168,7 +171,13 @@ def site_report(name: str, roster: Roster, faults: Faults, store: Store, article
             "notes": list(last.notes),
         },
     }
-    return redacted_values(report) | {"troubles": [_incident_report(each, site) for each in incidents]}
+    return redacted_values(report) | {
+        "troubles": [_incident_report(each, site) for each in incidents],
+        "accepted": [
+            _incident_report(each.trouble, site) | {"at": each.at.isoformat(timespec="seconds")}
+            for each in record.health.accepted
+        ],
+    }
 
 
 def _incident_report(incident: Incident, site: Site | None) -> Report:

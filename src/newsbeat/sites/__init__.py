@@ -16,7 +16,7 @@ from newsbeat.sites.config._endpoints import (
     store_as_shown,
 )
 from newsbeat.sites.config._rules import LinkRules, rule_as_toml
-from newsbeat.sites.config._values import firings
+from newsbeat.sites.config._values import closest, firings
 from newsbeat.sites.editing._add_remove import Added, SiteAdder, is_usable_name, remove_site, removed_files, starts_in
 from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
 from newsbeat.sites.scripts._script import Script
@@ -61,6 +61,7 @@ __all__ = [
     "audit_settings",
     "audit_sites",
     "audit_space",
+    "closest",
     "exposed_store",
     "firings",
     "is_loopback",

@@ -32,6 +32,7 @@ from newsbeat.store.records._articles import (
 )
 from newsbeat.store.records._captures import CaptureLog, LoggedCapture
 from newsbeat.store.records._health import (
+    Acceptance,
     Completeness,
     Gap,
     Health,
@@ -92,6 +93,7 @@ __all__ = [
     "SHARDS",
     "SITES",
     "TAKEN_DOWN",
+    "Acceptance",
     "Articles",
     "BrowserNeed",
     "CaptureLog",

@@ -57,12 +57,21 @@ class Evidence:
         pages = [{key_of(block.text) for block in each.now.outline.blocks} for each in self.references]
         return set.intersection(*pages) if len(pages) > 1 else set()
 
+    def since(self, moment: datetime | None) -> "Evidence":
+        """With only the known stories that were fetched from then on."""
+        references = [each for each in self.references if moment is None or each.old.fetched >= moment]
+        past = [each for each in self.past if moment is None or (each.fetched or moment) >= moment]
+        if (len(references), len(past)) == (len(self.references), len(self.past)):
+            return self
+        inducing = len(references) - min(len(self.proving), len(references) // 2)
+        return replace(self, inducing=references[:inducing], proving=references[inducing:], past=past)
+
     def has_thinned(self, name: str) -> bool:
         """Whether fewer stories have the field than used to, though the known ones may not show it."""
         now, before = (
             [bool(getattr(each, name)) for each in stories] for stories in ([a for a, _ in self.recent], self.past)
         )
-        if now.count(False) < 2 or sum(now) / len(now) >= sum(before) / len(before) - _THINNER:
+        if now.count(False) < 2 or not before or sum(now) / len(now) >= sum(before) / len(before) - _THINNER:
             return False
         changes = Counter(key for each in self.references for key in each.old_hashes ^ each.new_hashes)
         return 2 * max(changes.values(), default=0) > len(self.references) or _by_chance(now, before) < _CHANCE

@@ -47,7 +47,7 @@ class Incident:
     unrepaired: str | None = None  # why the last try changed nothing
     usual: float = 1.0  # the share of stories that were sound before
     proposal: str | None = None  # a line for the site's file
-    cause: str = ""  # the usual reason, such as "http_403"
+    cause: str = ""  # the usual reason, such as "http_403"; or the value that is constant
     of_pages: bool = False  # it lies with the stories' own pages, and not with a start page
     setup: SiteSetup = SiteSetup()
 
@@ -72,6 +72,15 @@ class Gap:
     start: datetime
     end: datetime
     sample: tuple[str, ...] = ()  # the ids of a few stories on it at the end, to know a listing that covers it
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Acceptance:
+    """An incident that the operator has ended."""
+
+    trouble: Incident
+    at: datetime
+    gaps: tuple[Gap, ...] = ()  # those that it told of
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +121,7 @@ class Health:
     completeness: Completeness | None = None
     recovered: datetime | None = None  # from a loss of stories; those found before are not judged again
     shares_stories: bool = False  # it has linked to a story that is stored, if under another site's name
+    accepted: tuple[Acceptance, ...] = ()
 
 
 class MessageKind(StrEnum):

@@ -87,6 +87,8 @@ def _say_in_full(report: Report, now: datetime) -> None:
     say(f"{report['name']}: {report['state']}, {articles}, {waiting} waiting")
     for line in [*(f"starts at {url}" for url in report["start"]), *_problems(report)]:
         say(f"  {line}")
+    for each in report["accepted"]:
+        say(f"  accepted on {each['at'][:10]}: {each['text']}")
     if report["browser"]:
         say(f"  its {' and '.join(report['browser'])} are rendered in the browser")
     if last:
