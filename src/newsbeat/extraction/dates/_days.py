@@ -1,4 +1,4 @@
-"""Calendar days: their words in many languages, finding them in text, and settling a part that was guessed.
+"""Calendar days: their words in many languages, and finding them in text.
 
 words.json is made by tools/date_words.py from the Unicode CLDR (© Unicode, Inc., Unicode License v3).
 """
@@ -7,12 +7,15 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from newsbeat.extraction.dates._moment import Certainty, Conventions, Guess, Moment
+from newsbeat.extraction.dates._calendars import SIGHTINGS_APART
+from newsbeat.extraction.dates._eras import BUDDHIST_ERA, MINGUO_ERA
+from newsbeat.extraction.dates._hijri import find_hijri_days, hijri_day
+from newsbeat.extraction.dates._moment import Certainty, Conventions, Day, Guess
 
 # Spellings that sites use and the CLDR lacks.
 _MORE_MONTHS = {
@@ -22,9 +25,9 @@ _MORE_MONTHS = {
 }  # fmt: skip
 _MORE_AGO = {
     "second": ["#secs ago", "#s ago"],
-    "minute": ["#mins ago", "#m ago", "منذ#دقيقة", "منذ#دقائق", "há#min", "#menit lalu"],
-    "hour": ["#hrs ago", "#h ago", "منذ#ساعة", "منذ#ساعات", "#jam lalu", "#个小时前"],
-    "day": ["#d ago", "منذ#يوم", "منذ#أيام", "#hari lalu"],
+    "minute": ["#mins ago", "#m ago", "منذ#دقيقة", "منذ#دقائق", "há#min", "#menit lalu", "#دقیقه قبل"],
+    "hour": ["#hrs ago", "#h ago", "منذ#ساعة", "منذ#ساعات", "#jam lalu", "#个小时前", "#ساعت قبل"],
+    "day": ["#d ago", "منذ#يوم", "منذ#أيام", "#hari lalu", "#روز قبل"],
     "week": ["#w ago", "منذ#أسابيع"],
 }
 # Phrases that hold their own number.
@@ -67,20 +70,14 @@ _SHAPES = tuple(
         rf"(?<!\d)(?<!\d:){_DAY}(?:\. ?|[ /-])?(?:of |de |d['’])?{_MONTH}(?:/ ?{_LETTERS}+(?: ال\w+)?)?"
         rf"(?:(?: ?[,،] ?|[ /-])?(?:del? |[พค]\.ศ\. ?)?{_YEAR}|(?:-| ['’])(?P<short>\d\d)(?![\d:]))?",
         rf"(?<!\w){_MONTH}[ /-]?{_DAY}(?![:.]\d\d(?!\d))(?:(?: ?, ?|[ /-]|\. ){_YEAR})?",
-        r"(?<![\d年])(?:令和(?P<reiwa>\d\d?)年)?(?P<month>[01]?\d)[月월] ?(?P<day>[0-3]?\d)[日일]",
+        r"(?<![\d年])(?P<month>[01]?\d)[月월] ?(?P<day>[0-3]?\d)[日일]",
         r"(?<![\d./-])(?P<month>[01]\d)-(?P<day>[0-3]\d)(?= [012]\d:\d\d)",
     )
 )
 _FRESH = 3  # days; a reading this close to the fetch is no coincidence
-_BUDDHIST_ERA = 543
-_REIWA_ERA = 2018
+_ONLY_JOINS = re.compile(r"\W{0,4}(?:م\W{1,4})?(?:(?:الموافق|برابر با|مطابق|مصادف با)\W{0,3}(?:لـ?\W?)?)?").fullmatch
 
-_ZONES = timedelta(days=1)  # by so much, two sources may differ on the day of one moment
-_A_WEEK = timedelta(days=7)
-_A_MONTH = timedelta(days=31)
-_YEAR_IN_ADDRESS = r"(?P<year>(?:19|20)\d\d)"
-_YEAR_AND_MONTH = re.compile(rf"/{_YEAR_IN_ADDRESS}[/-]?(?P<month>[01]?\d|[a-z]{{3,9}})(?=/)", re.I)
-_YEAR_ALONE = re.compile(rf"/{_YEAR_IN_ADDRESS}/(?=.)")
+Placed = tuple[Day, int, int]
 
 
 def fold(word: str) -> str:
@@ -128,13 +125,7 @@ def ago_phrases() -> dict[str, list[tuple[str, str, str]]]:
     return phrases
 
 
-class Day(NamedTuple):
-    value: date
-    guess: Guess | None = None
-    others: tuple[date, ...] = ()  # its numbers in the other orders
-
-
-def find_days(text: str, conventions: Conventions) -> list[tuple[Day, int, int]]:
+def find_days(text: str, conventions: Conventions) -> list[Placed]:
     """Each day in `text`, with where it begins and ends."""
     found = [
         (not match.groupdict().get("year"), match.start(), match.end(), day)
@@ -142,12 +133,44 @@ def find_days(text: str, conventions: Conventions) -> list[tuple[Day, int, int]]
         for match in shape.finditer(text)
         if (day := _day(match.groupdict(), conventions))
     ]
-    taken: list[tuple[Day, int, int]] = []
+    hijri = list(find_hijri_days(text, conventions))
     # Where two readings overlap, the one with a year is right.
-    for _, start, end, day in sorted(found, key=lambda each: (*each[:3], each[3].value)):
-        if all(end <= begun or start >= ended for _, begun, ended in taken):
-            taken.append((day, start, end))
-    return sorted(taken, key=lambda each: each[1])
+    gregorian = [(day, start, end) for _, start, end, day in sorted(found, key=lambda each: (*each[:3], each[3].value))]
+    if len(hijri) + len(gregorian) < 2:
+        return hijri + gregorian
+    taken, days = bytearray(len(text)), []
+    for day, start, end in hijri + gregorian:
+        if not any(taken[start:end]):
+            taken[start:end] = b"\1" * (end - start)
+            days.append((day, start, end))
+    days.sort(key=lambda each: each[1])
+    return _each_once(days, set(hijri), text) if hijri else days
+
+
+def _each_once(days: list[Placed], hijri: set[Placed], text: str) -> list[Placed]:
+    """Where a day is given in two calendars, the Gregorian one is kept. It takes the other's place in the text too."""
+
+    def calendar(placed: Placed) -> int:
+        """0 for the Gregorian, 1 for the solar and 2 for the Islamic one."""
+        return (placed in hijri) * (1 + (placed[0].guess is Guess.SIGHTING))
+
+    kept: list[Placed] = []
+    for one in days:
+        last = kept[-1] if kept else None
+        if last is None or calendar(last) == calendar(one):
+            kept.append(one)
+            continue
+        between = text[last[2] : one[1]]
+        best, other = sorted((last, one), key=calendar)
+        same = min((best[0].value, *best[0].others), key=lambda day: abs(day - other[0].value))
+        if abs(same - other[0].value) > SIGHTINGS_APART and not _ONLY_JOINS(between):
+            kept.append(one)
+        else:
+            day = Day(same) if best[0].guess is Guess.ORDER else best[0]
+            kept[-1] = (day, *best[1:]) if ":" in between else (day, last[1], one[2])
+            if best in hijri:
+                hijri.add(kept[-1])
+    return kept
 
 
 def has_all_number_date(text: str) -> bool:
@@ -163,12 +186,10 @@ def _day(parts: dict[str, str | None], conventions: Conventions) -> Day | None:
         return None
     day = int(parts["day"] or 0)
     if written := parts.get("year") or parts.get("short"):
-        return Day(it) if (it := _valid_day(whole_year(written), month, day)) else None
-    if era := parts.get("reiwa"):
-        return Day(it) if (it := _valid_day(_REIWA_ERA + int(era), month, day)) else None
+        return Day(it) if (it := valid_day(whole_year(written), month, day)) else None
     if (now := conventions.local_now) is None:
         return None
-    days = filter(None, (_valid_day(year, month, day) for year in (now.year, now.year - 1)))
+    days = filter(None, (valid_day(year, month, day) for year in (now.year, now.year - 1)))
     return next((Day(it, Guess.YEAR) for it in days if it <= now.date() + timedelta(days=1)), None)
 
 
@@ -203,7 +224,7 @@ def _readings(first: str, second: str, last: str) -> Iterator[tuple[str, date]]:
     if len(first) == len(last) == 2:
         orders["YMD"] = (first, second, last)
     for order, (year, month, day) in orders.items():
-        if valid := _valid_day(whole_year(year), int(month), int(day)):
+        if valid := valid_day(whole_year(year), int(month), int(day)):
             yield order, valid
 
 
@@ -211,93 +232,21 @@ def whole_year(written: str) -> int:
     year = int(written)
     if year < 100:
         return year + (2000 if year < 70 else 1900)
-    return year - _BUDDHIST_ERA if year > 2400 else year
+    return year + BUDDHIST_ERA if year > 2400 else year
 
 
-def _valid_day(year: int, month: int, day: int) -> date | None:
+def day_of(year: str, month: str, day: str, conventions: Conventions) -> Day | None:
+    """For the parts of what is known to be a date, in any calendar. The month is a number or a name."""
+    if len(year) == 3:
+        year = str(MINGUO_ERA + int(year))
+    if year.startswith(("13", "14")) and len(year) == 4:
+        return hijri_day(int(year), int(month) if month.isdigit() else month, int(day), conventions)
+    number = int(month) if month.isdigit() else month_number(month, conventions.language)
+    return Day(found) if (found := valid_day(whole_year(year), number or 0, int(day))) else None
+
+
+def valid_day(year: int, month: int, day: int) -> date | None:
     try:
         return date(year, month, day)
     except ValueError:
         return None
-
-
-def completed(guessed: Moment, stated: Moment) -> Moment | None:
-    """None if the two cannot be the same date."""
-    day, own = stated.value.date(), guessed.value.date()
-    if guessed.guess is Guess.DAY:
-        if abs(own - day) > (_ZONES if guessed.has_time else _A_WEEK):
-            return None
-        if stated.has_time or not guessed.has_time:
-            return stated
-        return _on(guessed, own if guessed.value.tzinfo else day)
-    days = _around(own, day.year) if guessed.guess is Guess.YEAR else (own, *guessed.other_days)
-    return next((_on(guessed, each) for each in days if abs(each - day) <= _ZONES), None)
-
-
-def overruled(guessed: Moment, stated: Moment) -> Moment:
-    """For two that differ, where `stated` is known to be of the same story. What the text does state stays."""
-    own, day = guessed.value.date(), stated.value.date()
-    if guessed.guess is Guess.YEAR:
-        near = next((each for each in _around(own, day.year) if abs(each - day) <= _A_MONTH), own)
-        return _on(guessed, near) if near != own or abs(own - day) <= _A_MONTH or own.year == day.year else stated
-    if guessed.guess is Guess.ORDER:
-        near = min((own, *guessed.other_days), key=lambda each: abs(each - day))
-        return _on(guessed, near) if abs(near - day) <= _A_MONTH else stated
-    return stated
-
-
-def completed_by_address(guessed: Moment, url: str, conventions: Conventions) -> Moment | None:
-    """By an address that has a part of the date, as /2019/03/ferry does, or has the day first."""
-    own, today = guessed.value.date(), conventions.now.date() if conventions.now else date.max - _ZONES
-    if guessed.guess is Guess.YEAR:
-        days = (_valid_day(year, own.month, own.day) for year in _years_in(url, own, today, conventions))
-    elif guessed.guess is Guess.ORDER:
-        months = set(_months_in(url, conventions))
-        days = (each for each in (own, *guessed.other_days) if (each.year, each.month) in months)
-    else:
-        return None
-    return next((_on(guessed, day) for day in days if day and day <= today + _ZONES), None)
-
-
-def not_after(guessed: Moment, limit: date) -> Moment:
-    """A day with no year, in the last year that does not put it after `limit`."""
-    own = guessed.value.date()
-    if guessed.guess is not Guess.YEAR or own <= limit + _ZONES:
-        return guessed
-    return _on(guessed, max((day for day in _around(own, limit.year) if day <= limit + _ZONES), default=own))
-
-
-def first_after(guessed: Moment, start: date) -> Moment:
-    """A day with no year, in the first year that does not put it before `start`."""
-    own = guessed.value.date()
-    days = _around(own, start.year) if guessed.guess is Guess.YEAR else ()
-    return _on(guessed, min((day for day in days if start - _ZONES <= day <= own), default=own))
-
-
-def _years_in(url: str, day: date, today: date, conventions: Conventions) -> Iterator[int]:
-    numbers = rf"0?{day.day}[-_./]?0?{day.month}|0?{day.month}[-_./]?0?{day.day}"
-    for whole in (
-        rf"(?:{numbers})[-_./]?{_YEAR_IN_ADDRESS}",
-        rf"{_YEAR_IN_ADDRESS}[-_./]?{day.month:02}[-_./]?{day.day:02}",
-    ):
-        yield from (int(found["year"]) for found in re.finditer(rf"(?<!\d){whole}(?!\d)", url))
-    for year, month in _months_in(url, conventions):
-        begun = date(year, month, 1)
-        yield from (each.year for each in _around(day, year) if -_A_MONTH <= each - begun <= 2 * _A_MONTH)
-    if today - day > _A_WEEK:  # in the address of a fresh story, a year alone is likelier to name its subject
-        yield from (int(found["year"]) for found in _YEAR_ALONE.finditer(url))
-
-
-def _months_in(url: str, conventions: Conventions) -> Iterator[tuple[int, int]]:
-    for year, written in _YEAR_AND_MONTH.findall(url):
-        month = int(written) if written.isdigit() else month_number(written, conventions.language)
-        if month and month <= 12:
-            yield int(year), month
-
-
-def _around(day: date, year: int) -> Iterator[date]:
-    return filter(None, (_valid_day(each, day.month, day.day) for each in (year, year - 1, year + 1)))
-
-
-def _on(moment: Moment, day: date) -> Moment:
-    return Moment(datetime.combine(day, moment.value.timetz()), moment.has_time)

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from enum import Enum
+from typing import NamedTuple
 
 _EARLIEST_YEAR = 1800
 _LATEST_YEAR = 2100
@@ -27,8 +28,8 @@ _AFTER_NOON = "下午|晚上|中午|午後|오후"
 _TIME = re.compile(
     rf"""(?:(?P<lead>{_BEFORE_NOON}|{_AFTER_NOON})\s*)?(?<![\d.+])(?<!\d:)(?P<hour>[012]?\d)
     (?:(?:\s?[:：h时時시]\s?|(?P<dot>\.))(?P<minute>[0-5]\d)(?:[:.](?P<second>[0-5]\d)(?:\.\d+)?)?(?!\d|\.\d)[分분]?)?
-    \s*(?P<half>[ap]\.?\s?m\b\.?|[صم]\b|صباح\w*|مساء\w*|[πμ]\.?μ\b\.?)?
-    (?:\s*(?P<word>uhr|uur|hrs?|hs?|horas)\b\.?)?
+    \s*(?P<half>[ap]\.?\s?m\b\.?|[صم]\b|صباح\w*|مساء\w*|[πμ]\.?μ\b\.?|[قب]\.?\s?ظ\b)?
+    (?:\s*(?P<word>uhr|uur|hrs?|hs?|horas|น)\b\.?)?
     (?:,?\s*\(?(?P<name>[^\W\d_]{{1,4}}\b|(?:GMT|UTC)(?=[+−-])))?
     (?:\s?(?P<offset>[+−-]\d\d:?\d\d|(?<=[TC])[+−-]\d\d?(?::\d\d)?)(?!\d))?""",
     re.I | re.X,
@@ -48,6 +49,7 @@ class Guess(Enum):
     YEAR = "year"  # "4 March"
     ORDER = "order"  # 04/03/2026
     DAY = "day"  # "2 hours ago", "yesterday"
+    SIGHTING = "sighting"  # of the moon, by which an Islamic month begins a day or two apart in different countries
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +68,12 @@ class Conventions:
 
     def in_utc(self) -> "Conventions":
         return replace(self, zone=UTC)
+
+
+class Day(NamedTuple):
+    value: date
+    guess: Guess | None = None
+    others: tuple[date, ...] = ()  # its numbers in the other orders
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +115,7 @@ def find_time(text: str, conventions: Conventions) -> tuple[time, int, int] | No
         ):
             continue
         if half and hour <= 12:
-            hour = hour % 12 + (12 if half[0] in "pمμ" or half in _AFTER_NOON else 0)
+            hour = hour % 12 + (12 if half[0] in "pمμب" or half in _AFTER_NOON else 0)
         if hour < 24:
             zone = _zone(found["name"] or "", found["offset"], conventions)
             end = found.end() if zone else max(found.end(part) for part in ("hour", "minute", "second", "half", "word"))

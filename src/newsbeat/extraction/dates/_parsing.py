@@ -4,24 +4,28 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import lru_cache
 from itertools import islice
 
 from newsbeat.extraction.dates._days import (
     DAYS_BACK,
     SPELLED_AGO,
-    Day,
     ago_phrases,
+    day_of,
     find_days,
     fold,
     month_number,
     whole_year,
 )
-from newsbeat.extraction.dates._moment import Conventions, Guess, Moment, find_time
+from newsbeat.extraction.dates._eras import with_gregorian_years
+from newsbeat.extraction.dates._hijri import SOLAR_LANGUAGES
+from newsbeat.extraction.dates._moment import Conventions, Day, Guess, Moment, find_time
 from newsbeat.text.unspaced import UNSPACED
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,+Z-]*)?|\d{8}(?:T\d{4,6}[\d:+Z-]*)?", re.ASCII)
+_OTHER_CENTURIES = ("13", "14", "25")  # Hijri and Buddhist
+_PLACEHOLDER = re.compile(r"1400-01-01[T ]00:00").match  # the earliest day that Boost knows
 _UNIX = re.compile(r"1\d{9}(?:\d{3})?", re.ASCII)
 _COMPACT = re.compile(r"(20\d{6})(\d{4}|\d{6})", re.ASCII)
 _C_STYLE = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})")
@@ -38,10 +42,12 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c]")
 _IN_ADDRESS = re.compile(
     r"(?<![\da-z])((?:19|20)\d\d)(?:([/_-])([01]?\d)(?:\2|/|-)([0-3]?\d)(?=[/_.-]|$)|/?([01]\d)/?([0-3]\d)(?=[/_.-]))"
 )
+_SOLAR_IN_ADDRESS = re.compile(r"(?<=/)1[34]\d\d/[01]?\d/[0-3]?\d(?=/)")
 _LONGEST = 300
 _TIME_AFTER = 22  # characters between a day and its time: " года, понедельник, в "
 _TIME_BEFORE = 18
 _ADJACENT = 2
+_AROUND = 60  # characters on either side of a day, in which its time is looked for
 
 _NUMBER = re.compile(r"(?<![\d:])\d{1,3}(?![\d:])")
 _LETTER = rf"[^\W\d{UNSPACED}]"
@@ -49,11 +55,13 @@ _IS_LETTER = re.compile(_LETTER).match
 _DAY_WORD = re.compile(rf"(?<!{_LETTER})(?:{'|'.join(sorted(DAYS_BACK, key=len, reverse=True))})(?!{_LETTER})")
 _NEAR = 10  # characters between a word such as "yesterday" and its time
 
+_MONTH_NAME = r"[^\W\d_]{1,20}+(?: (?:ال[^\W\d_]{1,9}|ماه))?"
 # What each directive matches, and the part of a date that it gives.
 _DIRECTIVES = {
-    "Y": (r"\d{4}", "year"), "y": (r"\d\d", "year"), "m": (r"\d\d?", "month"), "d": (r"\d\d?", "day"),
+    "Y": (r"(?:1[3-9]|2\d)\d\d|1\d\d", "year"), "y": (r"\d\d", "year"),
+    "m": (r"\d\d?", "month"), "d": (r"\d\d?", "day"),
     "H": (r"\d\d?", "hour"), "I": (r"\d\d?", "hour"), "M": (r"\d\d", "minute"), "S": (r"\d\d", "second"),
-    "B": (r"[^\W\d_]+", "month"), "b": (r"[^\W\d_]+", "month"), "p": (r"[ap]\.?m\b\.?", "half"),
+    "B": (_MONTH_NAME, "month"), "b": (_MONTH_NAME, "month"), "p": (r"[ap]\.?m\b\.?", "half"),
 }  # fmt: skip
 _PART = re.compile(r"%.?|\s+|.", re.S)
 _TOKEN = re.compile(r"[0-9]+|[ap]\.?m\b\.?|[^\W\d_]+|.", re.I)
@@ -71,11 +79,11 @@ def parse_date(text: str, conventions: Conventions) -> Moment | None:
     return next((moment for moment, _ in find_dates(text, conventions)), None)
 
 
-def find_dates(text: str, conventions: Conventions) -> list[tuple[Moment, str]]:
-    """Each date in a line of text, with the words that lead up to it."""
-    if conventions.now is None and not _TWO_NUMBERS(text):
+def find_dates(text: str, conventions: Conventions, longest: int = _LONGEST) -> list[tuple[Moment, str]]:
+    """Each date at the start of a line of text, up to `longest` characters, with the words that lead up to it."""
+    if conventions.now is None and not _TWO_NUMBERS(text) and "年" not in text:
         return []  # a whole date has a day and a year
-    text = _plain(text)
+    text = with_gregorian_years(_plain(text, longest), conventions)
     if ":" in text:
         text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
     days = find_days(text, conventions) if _DIGIT(text) else []
@@ -86,7 +94,7 @@ def find_dates(text: str, conventions: Conventions) -> list[tuple[Moment, str]]:
         moment, used = _with_time(day, before, text[end:limit], conventions)
         found.append((moment, before))
         reached = end + used
-    if not days and (relative := find_relative(text, conventions)):
+    if not days and len(text) <= _LONGEST and (relative := find_relative(text, conventions)):
         found.append((relative, text))
     return [each for each in found if each[0].is_plausible(conventions.now)]
 
@@ -97,11 +105,13 @@ def date_in_address(url: str, conventions: Conventions) -> Moment | None:
             moment = Moment(datetime(int(found[1]), int(found[3] or found[5]), int(found[4] or found[6])), False)
             if moment.is_plausible(conventions.now):
                 return moment
+    if conventions.language in SOLAR_LANGUAGES and (solar := _SOLAR_IN_ADDRESS.search(url.partition("?")[0])):
+        return parse_date(solar[0], conventions)
     return None
 
 
-def _plain(text: str) -> str:
-    text = " ".join(text[:_LONGEST].split())
+def _plain(text: str, longest: int = _LONGEST) -> str:
+    text = " ".join(text[:longest].split())
     if not text.isascii():
         text = _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), _INVISIBLE.sub("", text))
     return _C_STYLE.sub(r"\1 \3 \2", text) if text.count(":") > 1 else text
@@ -118,6 +128,10 @@ def _machine_written(text: str, conventions: Conventions) -> Moment | None:
         text = f"{compact[1]}T{compact[2]}"
     if not _ISO.fullmatch(text):
         return None
+    if text.startswith(_OTHER_CENTURIES) and text[4] == "-":
+        if _PLACEHOLDER(text) or (day := day_of(text[:4], text[5:7], text[8:10], conventions)) is None:
+            return None
+        text = day.value.isoformat() + text[10:]
     try:
         value = datetime.fromisoformat(text).replace(microsecond=0)
     except ValueError:
@@ -128,6 +142,7 @@ def _machine_written(text: str, conventions: Conventions) -> Moment | None:
 
 def _with_time(day: Day, before: str, after: str, conventions: Conventions) -> tuple[Moment, int]:
     """The day with the time beside it, and how much of `after` that took."""
+    before, after = before[-_AROUND:], after[:_AROUND]
     later, earlier = find_time(after, conventions), find_time(before, conventions) if before else None
     gap = len(before) - earlier[2] if earlier else _LONGEST
     # In "09:10, 3 March | Updated 11:30, 3 March", the time after the day belongs to the next.
@@ -192,14 +207,15 @@ def format_pattern(form: str) -> re.Pattern[str]:
 
 def read_format(text: str, form: str, conventions: Conventions) -> Moment | None:
     """The first date of this format in `text`."""
-    for found in format_pattern(form).finditer(_plain(text)):
+    for found in format_pattern(form).finditer(_plain(text, len(text))):
         parts = found.groupdict()
-        month = int(parts["month"]) if parts["month"].isdigit() else month_number(parts["month"], conventions.language)
+        if (day := day_of(parts["year"], parts["month"], parts["day"], conventions)) is None:
+            continue
         hour, minute, second = (int(parts.get(name, 0)) for name in ("hour", "minute", "second"))
         if half := parts.get("half"):
             hour = hour % 12 + 12 * (half[0] in "pP")
         try:
-            value = datetime(whole_year(parts["year"]), month or 0, int(parts["day"]), hour, minute, second)
+            value = datetime.combine(day.value, time(hour, minute, second))
         except ValueError:
             continue
         moment = Moment(value.replace(tzinfo=conventions.zone), True) if "hour" in parts else Moment(value, False)

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction.dates._days import month_number
-from newsbeat.extraction.dates._labels import has_an_update, is_update
-from newsbeat.extraction.dates._moment import Certainty, Conventions, Moment, in_zone
+from newsbeat.extraction.dates._labels import has_an_update, is_publication, is_update
+from newsbeat.extraction.dates._moment import Certainty, Conventions, Guess, Moment, in_zone
 from newsbeat.extraction.dates._parsing import find_dates, parse_date, read_format
 from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._names import OTHER_CREDIT_LABEL, is_full_name, names_in, unique
@@ -29,7 +30,7 @@ _PROSE = 120  # letters
 _SHORT_TITLE = 20  # characters; it may well be a name or a topic too
 _LONG_LINE = 200  # characters
 _LABEL = 30  # characters
-_MOST_LINES = 50  # that are searched for a date
+_MOST_LINES, _LONGEST_DATED = 500, 50_000  # lines and characters that are searched for a date
 _TOP = 3  # blocks of a text
 _BETWEEN_STEPS = re.compile(r"(?:^|\s)[›»>→·•](?:\s|$)|^[/–—-]\s|\s[/–—-]$")  # of breadcrumbs, or a row of tags
 
@@ -108,11 +109,11 @@ def _less(node: Node, css: str) -> Node:
     return copy
 
 
-def _lines(node: Node, rule: Rule) -> list[str]:
+def _lines(node: Node, rule: Rule, longest: int = _LONGEST_MATCHED) -> list[str]:
     lines = [clean(node.attrs.get(rule.attribute) or "")] if rule.attribute else lines_of(node)
     if rule.match is None:
         return lines
-    found = search(rule.match, " ".join(lines)[:_LONGEST_MATCHED])
+    found = search(rule.match, " ".join(lines)[:longest])
     return [(found[min(len(found.groups()), 1)] or "").strip()] if found else []
 
 
@@ -149,8 +150,8 @@ def _published(nodes: list[Node], rule: Rule, document: Document, *, alone: bool
 
 
 def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
-    conventions, lines = document.conventions, _lines(node, rule)
-    text = " ".join(lines)
+    conventions, lines = document.conventions, _lines(node, rule, _LONGEST_DATED)
+    text = " ".join(lines)[:_LONGEST_DATED]
     if rule.utc:
         conventions = conventions.in_utc()
     if rule.format in DATE_ORDERS:
@@ -160,17 +161,26 @@ def _moment(node: Node, rule: Rule, document: Document) -> Moment | None:
     dated = None if rule.attribute or rule.match else node.css_first("time[datetime]") or node
     if dated and (moment := moment_in(dated, conventions)):
         return moment
-    text = _from_its_dates(lines, conventions) if len(text) > _LONG_LINE else text
+    if len(text) > _LONG_LINE:
+        return _likeliest_date(lines, conventions)
     others = (moment for moment, lead in find_dates(text, conventions) if not is_update(lead))
     return (next(others, None) if has_an_update(text) else None) or parse_date(text, conventions)
 
 
-def _from_its_dates(lines: list[str], conventions: Conventions) -> str:
-    """Only the start of a text is searched for dates, so a long one is cut down to them, their labels and times."""
-    dated = [number for number, line in enumerate(lines[:_MOST_LINES]) if find_dates(line, conventions)]
-    beside = {near for number in dated for near in (number - 1, number + 1) if 0 <= near < len(lines)}
-    kept = {*dated, *(near for near in beside if len(lines[near]) <= _LABEL)}
-    return " ".join([lines[number] for number in sorted(kept)] or lines)
+def _likeliest_date(lines: list[str], conventions: Conventions) -> Moment | None:
+    """In a long text, a date with a label or a line of its own goes before one that a sentence tells of."""
+    found: list[tuple[tuple[bool, ...], Moment]] = []
+    left = _LONGEST_DATED
+    for number, line in enumerate(lines[:_MOST_LINES]):
+        if left > 0 and find_dates(line, conventions, left):
+            beside = ("".join(lines[max(0, at) : at + 1]) for at in (number - 1, number + 1))
+            label, rest = (each if len(each) <= _LABEL and not find_dates(each, conventions) else "" for each in beside)
+            for moment, lead in find_dates(f"{label} {line} {rest}", conventions, left):
+                is_told = len(line) > _PROSE or (line[-1] in SENTENCE_ENDS and len(lead) > _LABEL)
+                doubts = (is_update(lead[-_LABEL:]), is_told and not is_publication(lead[-_LABEL:]))
+                found.append(((*doubts, is_told and moment.guess is Guess.YEAR), moment))
+        left -= len(line)
+    return min(found, key=itemgetter(0))[1] if found else None
 
 
 def _topics(nodes: list[Node], rule: Rule, document: Document) -> list[str]:

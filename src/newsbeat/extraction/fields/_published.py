@@ -8,7 +8,7 @@ from itertools import chain, islice
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact, may_be_another_day, refines
-from newsbeat.extraction.dates._days import completed, completed_by_address, first_after, not_after, overruled
+from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
 from newsbeat.extraction.fields._declared_dates import Mention, declared_change, declared_publication
