@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import count, islice
 
@@ -79,7 +79,9 @@ class RecentStories:
         if not shows_its_page(article) or (size_of(article) < _CAPTION and _PICTURES.search(path_of(article.url))):
             self._passed_over += 1
         else:
-            self._stories.append(article)
+            # An update's date that stands in for `published` must not hide its loss.
+            stands_in = article.sources.get("published") == "modified"
+            self._stories.append(replace(article, published=None) if stands_in else article)
             self._left -= self._beyond
             self._fresh += not self._beyond
         return True

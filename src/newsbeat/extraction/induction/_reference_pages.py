@@ -13,6 +13,7 @@ from typing import Any
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._reading import read_page, slim_page
 from newsbeat.extraction._rules import SURELY_FORMER, SURELY_OWN, Rules, fit, layout_hashes
+from newsbeat.extraction._story_verdict import without_an_update
 from newsbeat.extraction.fields._authors import is_other_credit
 from newsbeat.extraction.fields._by_rule import matches, read_rule
 from newsbeat.extraction.page._outline import Block, Outline
@@ -97,6 +98,9 @@ class ReferencePage:
     new: Page  # whole, not slimmed: the values may have gone to a part that slimming drops
     rules: Rules = field(repr=False)
 
+    def __post_init__(self) -> None:
+        self.known = without_an_update(self.known)
+
     @cached_property
     def now(self) -> Sample:
         return Sample(self.new, self.rules)
@@ -137,8 +141,8 @@ class ReferencePage:
         return [key for line in (self.known.body or "").split("\n") if (key := key_of(line)) and key not in self.strays]
 
     def collected(self, rules: Rules) -> Article:
-        """What a round would store under these rules."""
-        return read_page(self.slim(rules), rules).article
+        """What a round would store under these rules. An update's date does not make up for a lost one."""
+        return without_an_update(read_page(self.slim(rules), rules).article)
 
     def slim(self, rules: Rules) -> Page:
         return slim_page(self.new.html, self.new.url, self.new.fetched, self.new.entry, rules)
