@@ -1,11 +1,12 @@
 """The records that the packages hand to each other."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from enum import Enum, auto
-from typing import Annotated, Any, Literal, Self, get_args, get_origin
+from typing import Annotated, Any, Literal, Self, TypedDict, get_args, get_origin
 
+from newsbeat._version import EXTRACTOR_VERSION
 from newsbeat.urls.redaction import masked, without_keys, without_named_keys
 
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
@@ -113,6 +114,17 @@ class LearntRule:
     sole: bool = True  # where the rule finds no name there is none; not so on a page that is unlike those of its proof
 
 
+class BodyLink(TypedDict):
+    url: str
+    text: str
+
+
+class Picture(TypedDict):
+    url: str
+    caption: str | None
+    credit: str | None
+
+
 class Trait(Enum):
     """What a field of an article may be annotated with, beside its description."""
 
@@ -162,6 +174,9 @@ class Article:
     imported: Annotated[str | None, '"story" if an import brought it, "revision" if one added to a collected story'] = (
         None
     )
+    links: Annotated[list[BodyLink], Trait.EXTRACTED, "the links in the body"] = field(default_factory=list)
+    images: Annotated[list[Picture], Trait.EXTRACTED, "the story's pictures"] = field(default_factory=list)
+    extractor: Annotated[int | None, Trait.PROVENANCE, "the version of the extractor that made it"] = None
 
     def without_keys(self, keys: frozenset[str]) -> Self:
         """Less the keys that its site's feed handed on to it. Its link keeps the address that is fetched."""
@@ -174,11 +189,31 @@ class Article:
             image=self.image and without_keys(self.image, keys),
             summary=self.summary and masked(self.summary, keys),
             body=self.body and masked(self.body, keys),
+            links=[BodyLink(url=without_keys(it["url"], keys), text=masked(it["text"], keys)) for it in self.links],
+            images=[_picture_without(keys, each) for each in self.images],
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""
         return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
+
+
+def _picture_without(keys: frozenset[str], picture: Picture) -> Picture:
+    caption, credit = (text and masked(text, keys) for text in (picture["caption"], picture["credit"]))
+    return Picture(url=without_keys(picture["url"], keys), caption=caption, credit=credit)
+
+
+def as_line(item: Mapping[str, Any]) -> str:
+    """A link or a picture, for people to read: "caption (credit) <url>"."""
+    credit = item.get("credit")
+    return " ".join(
+        filter(None, [item.get("text") or item.get("caption"), credit and f"({credit})", f"<{item['url']}>"])
+    )
+
+
+def is_outdated(article: Article) -> bool:
+    """Whether an older extractor made it."""
+    return (article.extractor or 0) < EXTRACTOR_VERSION
 
 
 def is_from_feed(article: Article) -> bool:
@@ -189,16 +224,19 @@ def is_from_pdf(article: Article) -> bool:
     return any(source.startswith("pdf") for source in article.sources.values())
 
 
-Form = Literal["text", "date_text", "time", "integer", "flag", "list", "map"]
+Form = Literal["text", "date_text", "time", "integer", "version", "flag", "list", "map", "objects"]
 
 _FORMS: dict[object, Form] = {
     str: "text",
     str | None: "text",
     datetime | None: "time",
     int: "integer",
+    int | None: "version",
     bool: "flag",
     list[str]: "list",
     dict[str, str]: "map",
+    list[BodyLink]: "objects",
+    list[Picture]: "objects",
 }
 _FIRST_RELEASED = 22  # fields
 
@@ -217,6 +255,11 @@ class ArticleField:
     def rewritten(self) -> bool:
         """By a re-extraction."""
         return not self.traits.isdisjoint((Trait.EXTRACTED, Trait.REWRITTEN, Trait.PROVENANCE))
+
+    @property
+    def members(self) -> dict[str, Any]:
+        """The keys of each of its objects, with their types."""
+        return dict(get_args(self.type)[0].__annotations__) if self.form == "objects" else {}
 
 
 def _article_fields() -> Iterator[ArticleField]:
@@ -245,11 +288,13 @@ class Fault:
 
 
 def incomparable(old: Article, new: Article, names: Iterable[str]) -> list[str]:
-    """Those of the fields that differ, and may do so only because the revisions were read under different rules."""
+    """Those of the fields that differ, and may do so only because of other rules or another extractor."""
+    differing = [name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name)]
+    if old.extractor != new.extractor:
+        return differing
     if old.rules == new.rules:
         return []
     dates = ("published", "modified")  # a time zone or a date order changes them, and leaves their source
-    differing = (name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name))
     return [name for name in differing if name in dates or not _read_alike(old, new, name)]
 
 
@@ -261,5 +306,5 @@ def _plain(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
     if isinstance(value, list | tuple):
-        return list(value)
+        return list(map(_plain, value))
     return dict(value) if isinstance(value, dict) else value

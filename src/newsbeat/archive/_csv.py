@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import BinaryIO
 
-from newsbeat.records import Article
+from newsbeat.records import Article, as_line
 from newsbeat.text.sanitize import sanitize
 
 LONGEST_CELL = 32_767  # UTF-16 units
@@ -65,6 +65,8 @@ def as_cell(value: object) -> str:
         return "" if value is None else str(value).lower()
     if isinstance(value, dict):
         value = [f"{name}: {each}" for name, each in value.items()]
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        value = "\n".join(_guarded(" ".join(as_line(each).split())) for each in value)
     return _guarded(_INNER_FORMULA.sub(r"\1'", sanitize("; ".join(value) if isinstance(value, list) else str(value))))
 
 

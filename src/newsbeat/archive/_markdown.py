@@ -11,7 +11,7 @@ from typing import BinaryIO
 from newsbeat import extraction
 from newsbeat.archive._atomic_write import atomic_file
 from newsbeat.errors import DamagedPageError, MarkupError
-from newsbeat.records import Article
+from newsbeat.records import Article, as_line
 from newsbeat.sites import Home, Masks
 from newsbeat.store import Store
 from newsbeat.text.sanitize import as_json, sanitize, with_escapes
@@ -86,6 +86,8 @@ def _line(text: str) -> str:
 def _fact(value: object) -> str:
     if isinstance(value, dict):
         value = [f"{name} from {source}" for name, source in value.items()]
+    elif isinstance(value, list):
+        value = [as_line(each) if isinstance(each, dict) else each for each in value]
     text = "; ".join(value) if isinstance(value, list) else "yes" if value is True else str(value)
     return _line(f": {text}")[2:]  # within a line, nothing is a marker
 

@@ -22,9 +22,11 @@ _DTYPES = {
     "time": "datetime64[us, UTC]",
     "day": "datetime64[s]",
     "integer": "int64",
+    "version": "Int64",
     "flag": "bool",
     "list": "object",
     "map": "object",
+    "objects": "object",
 }
 
 
@@ -67,12 +69,18 @@ def write_parquet(articles: Iterable[Article], stream: BinaryIO, fields: Sequenc
         "time": pa.timestamp("us", tz="UTC"),
         "day": pa.date32(),
         "integer": pa.int32(),
+        "version": pa.int32(),
         "flag": pa.bool_(),
         "list": pa.list_(pa.string()),
         "map": pa.map_(pa.string(), pa.string()),
     }
     columns = list(_typed_columns(fields))
-    schema = pa.schema([(column.name, types[column.form]) for column in columns])
+    objects = {
+        each.name: pa.list_(pa.struct(dict.fromkeys(each.members, pa.string())))
+        for each in ARTICLE_FIELDS
+        if each.members
+    }
+    schema = pa.schema([(column.name, objects.get(column.name) or types[column.form]) for column in columns])
     described = [name for name in schema.names if name not in ("body", "summary")]
     with pq.ParquetWriter(stream, schema, compression="zstd", write_statistics=described) as writer:
         for group in _groups(articles):
@@ -124,6 +132,8 @@ def _encodable(value: object) -> object:
     """Arrow takes no half of a character."""
     if isinstance(value, list):
         return list(map(_encodable, value))
+    if isinstance(value, dict):
+        return {key: _encodable(each) for key, each in value.items()}
     return value.encode(errors="replace").decode() if isinstance(value, str) and not value.isascii() else value
 
 

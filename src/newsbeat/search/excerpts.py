@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from newsbeat.records import Article
-from newsbeat.search.indexed_text import located
+from newsbeat.search.indexed_text import captions_of, located
 from newsbeat.search.query import parse
 from newsbeat.text.unspaced import count_dense
 
@@ -32,8 +32,11 @@ def highlighted(text: str, query: str) -> Marked:
 
 
 def snippet(article: Article, query: str, width: int = 200) -> Marked:
-    """One line of about `width` columns, from where the body has most of the query's terms, else from its start."""
+    """One line of about `width` columns, from where the body or else the captions have most of the query's terms."""
     body = " ".join((article.body or article.summary or "").split())
+    captions = " ".join(" ".join(captions_of(article)).split())
+    if captions and not _places(body, query) and _places(captions, query):
+        body = captions
     if count_dense(body[:width]) > len(body[:width]) / 2:
         width //= 2
     start = max(0, min(_best_place(body, query, width * 3 // 4) - width // 4, len(body) - width))

@@ -82,7 +82,7 @@ class Text:
 
     title: str
     lead: str  # the authors, the topics and the first paragraph
-    rest: str
+    rest: str  # with the captions
     often: str  # those that occur several times, once each
 
     @property
@@ -107,11 +107,15 @@ def _size(text: Text) -> int:
 def _text_with(article: Article, body: str) -> Text:
     paragraphs = body.strip().split("\n")
     names = [*article.authors[:_MOST_NAMES], *article.topics[:_MOST_NAMES]]
-    title, rest = _joined([(article.title or "")[:_LONGEST_LINE]]), _joined(paragraphs[1:])
+    title, rest = _joined([(article.title or "")[:_LONGEST_LINE]]), _joined([*paragraphs[1:], *captions_of(article)])
     lead = _joined([*(name[:_LONGEST_LINE] for name in names), paragraphs[0]])
     counts = Counter((lead + rest).split())
     often = " ".join(token for token, count in counts.items() if count >= _OFTEN and token[0] != BREAK)
     return Text(title, lead, rest, f" {often} ")
+
+
+def captions_of(article: Article) -> list[str]:
+    return [caption[:_LONGEST_LINE] for each in article.images[:_MOST_NAMES] if (caption := each["caption"])]
 
 
 def _joined(lines: Iterable[str]) -> str:

@@ -175,6 +175,8 @@ def _words(article: Article) -> tuple[str, ...]:
     return text.rest, text.title, text.lead, text.often, " ".join(tags_of(article))
 
 
-def _as_it_was(title: str, authors: str, topics: str, body: str, language: str, story: str) -> Article:
+def _as_it_was(title: str, authors: str, topics: str, body: str, language: str, story: str, images: str) -> Article:
     names, subjects = json.loads(authors), json.loads(topics)
-    return Article(url="", title=title, authors=names, topics=subjects, body=body, language=language, story=story)
+    article = Article(url="", title=title, authors=names, topics=subjects, body=body, language=language, story=story)
+    article.images = json.loads(images)
+    return article

@@ -1,6 +1,7 @@
 """The shapes of parameters and answers, from which /openapi.json is made. Tests hold the answers to them."""
 
 from datetime import datetime
+from types import GenericAlias
 from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field, create_model
@@ -18,6 +19,9 @@ class Error(BaseModel):
 
 def _declared(field: ArticleField) -> Any:
     kind = get_args(field.type)[0] if Trait.NEVER_NULL in field.traits else field.type
+    if field.members:  # before Python 3.12, pydantic refuses the standard library's TypedDict
+        members: dict[str, Any] = {name: (each, ...) for name, each in field.members.items()}
+        kind = GenericAlias(list, create_model(get_args(kind)[0].__name__, **members))
     return kind, Field(description=field.description)
 
 
@@ -53,6 +57,10 @@ class Trouble(BaseModel):  # an incident; clients know it by this name
     samples: list[Sample]
     unrepaired: str | None = Field(description="why the last repair changed nothing")
     proposal: str | None = Field(description="a line for the site's file")
+
+
+class AcceptedTrouble(Trouble):
+    at: datetime = Field(description="when the operator accepted it")
 
 
 class Round(BaseModel):
@@ -101,6 +109,7 @@ class Site(BaseModel):
     state: Literal["ok", "degraded", "failing", "silent"]
     error: str | None = Field(description="what is wrong with its file, the store, the settings or a start page")
     troubles: list[Trouble]
+    accepted: list[AcceptedTrouble]
     advice: list[str]
     paused: bool
     start: list[str]

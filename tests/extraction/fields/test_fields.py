@@ -36,7 +36,7 @@ def test_every_field_is_read_and_names_its_source():
     ]  # fmt: skip
     head = data(json.dumps({"@graph": graph})) + meta("article:modified_time", "2026-03-04T10:00Z")
     article = extract(story(head=head + meta("description", "Boats sail.") + '<link rel="canonical" href="/1">'), URL)
-    names = [name for name in EXTRACTED if name not in ("body", "partial")]
+    names = [name for name in EXTRACTED if name not in ("body", "partial", "links", "images")]
     assert {name: (getattr(article, name), article.sources[name]) for name in names} == {
         "title": (TITLE, "page"),
         "authors": (["Wren Quill"], "json-ld"),

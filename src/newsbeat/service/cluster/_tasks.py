@@ -13,7 +13,7 @@ from newsbeat.sites import Site
 JOBS_TASK, BATCH_TASK = "newsbeat.turns", "newsbeat.share"
 MALFORMED = (KeyError, TypeError, ValueError)  # what the readers below raise
 
-_OF_AN_ARTICLE = ("url", *EXTRACTED, "sources", "rules")
+_OF_AN_ARTICLE = ("url", *EXTRACTED, "sources", "rules", "extractor")
 
 
 @dataclass(frozen=True, slots=True)

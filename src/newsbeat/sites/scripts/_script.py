@@ -73,6 +73,30 @@ def _texts(value: object) -> list[str]:
     return list(filter(None, map(_text, value)))
 
 
+def _links(value: object) -> list[dict[str, str | None]]:
+    return [each | {"text": each["text"] or ""} for each in _objects(value, "text")]
+
+
+def _images(value: object) -> list[dict[str, str | None]]:
+    return _objects(value, "caption", "credit")
+
+
+def _objects(value: object, *optional: str) -> list[dict[str, str | None]]:
+    names = ("url", *optional)
+
+    def is_sound(item: object) -> bool:
+        if not isinstance(item, dict) or not item.keys() <= set(names):
+            return False
+        is_text = all(isinstance(each, str | None) for each in item.values())
+        return is_text and (item.get("url") or "").strip().startswith(("http://", "https://"))
+
+    if not isinstance(items := [] if value is None else value, list) or not all(map(is_sound, items)):
+        raise ValueError(
+            f'a list of dicts with a "url" that is http(s), and text or None under {" and ".join(optional)}'
+        )
+    return [{name: _text(item.get(name)) for name in names} for item in items]
+
+
 def _moment(value: object) -> str | None:
     try:
         if (text := _text(value)) is None:
@@ -105,4 +129,6 @@ _READERS: dict[str, Callable[[object], object]] = {
     "modified": _moment,
     "paywalled": _flag,
     "partial": _flag,
+    "links": _links,
+    "images": _images,
 }

@@ -18,7 +18,13 @@ from newsbeat.store.sqlite._tolerant_reader import TolerantReader
 
 _COLUMNS = tuple(each.name for each in ARTICLE_FIELDS)
 _REWRITTEN = tuple(each.name for each in ARTICLE_FIELDS if each.rewritten)
-_DECODERS: dict[Form, Callable[[Any], object]] = {"list": json.loads, "map": json.loads, "time": as_time, "flag": bool}
+_DECODERS: dict[Form, Callable[[Any], object]] = {
+    "list": json.loads,
+    "map": json.loads,
+    "objects": json.loads,
+    "time": as_time,
+    "flag": bool,
+}
 _ENCODED = {each.name: _DECODERS[each.form] for each in ARTICLE_FIELDS if each.form in _DECODERS}
 ARTICLE_COLUMNS = ", ".join(_COLUMNS)
 PAGE_COLUMNS = "article, url, html, fetched, slimmer, entry"

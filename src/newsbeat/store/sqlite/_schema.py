@@ -3,7 +3,7 @@
 A new field of the article or a new kind of keyed record needs no step: its column or table follows its declaration.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from newsbeat._version import __version__
 from newsbeat.errors import NewerStoreError, StoreError
@@ -43,21 +43,28 @@ def _counted(row: str, sign: int) -> tuple[str, str]:
 
 _ENTER = "; ".join(("INSERT INTO changes (article) VALUES (new.number)", *_counted("new", 1)))
 
-_LEAVE = "; ".join(
-    (
+_INDEXED = ("title", "authors", "topics", "body", "language", "story")
+_INDEXED_NOW = (*_INDEXED, "images")
+
+
+def _leave(indexed: Sequence[str]) -> str:
+    statements = (
         "DELETE FROM changes WHERE article = old.number",
         # An index that keeps no text forgets an article only when it is given the same words again.
-        """INSERT INTO outdated SELECT number, old.title, old.authors, old.topics, old.body, old.language, old.story
+        f"""INSERT INTO outdated SELECT number, {", ".join(f"old.{column}" for column in indexed)}
             FROM catalog WHERE number = old.number""",
         "DELETE FROM catalog WHERE number = old.number",
         *_counted("old", -1),
     )
-)
+    return "; ".join(statements)
 
 
-def _change_trigger(columns: list[str]) -> str:
-    changed = " OR ".join(f"old.{column} IS NOT new.{column}" for column in columns)
-    return f"CREATE TRIGGER article_changed AFTER UPDATE ON articles WHEN {changed} BEGIN {_LEAVE}; {_ENTER}; END"
+def _triggers(watched: Sequence[str], indexed: Sequence[str]) -> tuple[str, str]:
+    changed, leave = " OR ".join(f"old.{column} IS NOT new.{column}" for column in watched), _leave(indexed)
+    return (
+        f"CREATE TRIGGER article_changed AFTER UPDATE ON articles WHEN {changed} BEGIN {leave}; {_ENTER}; END",
+        f"CREATE TRIGGER article_dropped AFTER DELETE ON articles BEGIN {leave}; END",
+    )
 
 
 _DERIVED = (
@@ -76,8 +83,7 @@ _DERIVED = (
             rest, title, lead, often, tags, content = '', columnsize = 0, tokenize = "ascii tokenchars '_'")""",
     "CREATE TABLE outdated (number INTEGER PRIMARY KEY, title, authors, topics, body, language, story)",
     f"CREATE TRIGGER article_added AFTER INSERT ON articles BEGIN {_ENTER}; END",
-    _change_trigger(_WATCHED),
-    f"CREATE TRIGGER article_dropped AFTER DELETE ON articles BEGIN {_LEAVE}; END",
+    *_triggers(_WATCHED, _INDEXED),
 )
 
 
@@ -116,7 +122,8 @@ MIGRATIONS: Steps = {
         "CREATE TABLE workers (id TEXT PRIMARY KEY, record TEXT NOT NULL, sites BLOB NOT NULL)",
         *_DERIVED,
     ),
-    # `partial`, `imported`, pages with later parts or a feed's text, the links that listings showed, and captures
+    # `partial`, `imported`, `links`, `images` and `extractor`; pages with later parts or a feed's text, the links that
+    # listings showed, and captures
     3: (),
 }
 
@@ -156,12 +163,14 @@ def _new_columns(database: Database) -> Iterator[str]:
     if missing := [each for each in added if (each.name,) not in there]:
         for each in missing:
             ((default,),) = database.run("SELECT quote(?)", [as_column(each.default)])
-            affinity = "INTEGER" if each.form in ("integer", "flag") else "TEXT"
+            affinity = "INTEGER" if each.form in ("integer", "version", "flag") else "TEXT"
             yield f"ALTER TABLE articles ADD COLUMN {each.name} {affinity} DEFAULT {default}"
+            if each.name in _INDEXED_NOW:
+                yield f"ALTER TABLE outdated ADD COLUMN {each.name} DEFAULT {default}"
         yield f"CREATE INDEX IF NOT EXISTS collected_by_site ON articles (site) WHERE {COLLECTED}"
-        yield "DROP TRIGGER article_changed"
+        yield from ("DROP TRIGGER article_changed", "DROP TRIGGER article_dropped")
         watched = (each.name for each in added if Trait.PROVENANCE not in each.traits)
-        yield _change_trigger([*_WATCHED, "site", "first_seen", *watched])
+        yield from _triggers([*_WATCHED, "site", "first_seen", *watched], _INDEXED_NOW)
 
 
 def _checked_version(database: Database, latest: int) -> int:
