@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from newsbeat.archive._csv import write_csv
     from newsbeat.archive._markdown import MarkdownText, write_markdown, write_markdown_files
     from newsbeat.archive._pruning import Pruned, prune
+    from newsbeat.archive._revisions import not_compared
     from newsbeat.archive._selection import ReservationFilter, chosen_sites, find_article, kept_cursor, write_cursor
     from newsbeat.archive._tables import FIELDS, chosen_fields, write_jsonl, write_parquet
 else:
@@ -23,6 +24,7 @@ else:
             "_csv": "write_csv",
             "_markdown": "MarkdownText write_markdown write_markdown_files",
             "_pruning": "Pruned prune",
+            "_revisions": "not_compared",
             "_selection": "ReservationFilter chosen_sites find_article kept_cursor write_cursor",
             "_tables": "FIELDS chosen_fields write_jsonl write_parquet",
         },
@@ -42,6 +44,7 @@ __all__ = [
     "chosen_sites",
     "find_article",
     "kept_cursor",
+    "not_compared",
     "open",
     "prune",
     "write_csv",

@@ -10,7 +10,16 @@ if TYPE_CHECKING:
     from newsbeat.extraction._entry_text import section_at
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._part_links import PartLink, PartLinks, PartSign, are_titled_alike, continues, part_links
-    from newsbeat.extraction._reading import Reading, extract, lone_page, pdf_page, read_page, slim_page, slim_tree
+    from newsbeat.extraction._reading import (
+        Reading,
+        extract,
+        lone_page,
+        parse_page,
+        pdf_page,
+        read_page,
+        slim_page,
+        slim_tree,
+    )
     from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
     from newsbeat.extraction._story_verdict import (
         Doubt,
@@ -26,6 +35,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage
     from newsbeat.extraction.induction._search import Evidence
     from newsbeat.extraction.page._embedded import json_in
+    from newsbeat.extraction.page.assembly._mark import assembled_since, assembly_of
     from newsbeat.extraction.pdf._child import slim_pdf
     from newsbeat.extraction.pdf._format import PDF_SIGNATURE, PdfError, PdfProblem, is_pdf, is_pdf_page
     from newsbeat.extraction.pdf._phrases import (
@@ -46,7 +56,8 @@ else:
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
             "page._embedded": "json_in",
-            "_reading": "Reading extract lone_page pdf_page read_page slim_page slim_tree",
+            "page.assembly._mark": "assembled_since assembly_of",
+            "_reading": "Reading extract lone_page parse_page pdf_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
             "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
@@ -85,6 +96,8 @@ __all__ = [
     "agrees",
     "are_titled_alike",
     "as_rule",
+    "assembled_since",
+    "assembly_of",
     "check_selector",
     "continues",
     "dates_itself",
@@ -109,6 +122,7 @@ __all__ = [
     "lone_page",
     "names_pdf",
     "offers_download",
+    "parse_page",
     "part_links",
     "pdf_page",
     "read_feed",

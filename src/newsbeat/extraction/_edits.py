@@ -14,6 +14,7 @@ from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import find_relative
 from newsbeat.extraction.page._outline import HEADINGS, Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS, printable, size_of
+from newsbeat.extraction.page.assembly._mark import Assembly, assembled_since
 from newsbeat.markup import Node, Tree, buried_links, parse_again, unescape
 from newsbeat.records import Article, Page, is_from_pdf
 from newsbeat.text.minhash import resemblance, words_in
@@ -60,7 +61,7 @@ class _Version:
         text, shown, links = article.body or "", tree.text(), [_words(link) for link in _links(tree)]
         for price in list(filter(_QUOTED_PRICE, links))[:_MOST_PRICES]:
             text = text.replace(price, "")
-        self.shown = _key(shown) + _key(text)
+        self.tree, self.shown = tree, _key(shown) + _key(text)
         teasers = sorted({key for link in links if len(key := _key(link)) > 15}, key=len)
         lines = _without_volatile([line for line in text.split("\n") if line.strip()], _listed(tree))
         self.lines = {key: line for line in lines if (key := _key(line)) and not _is_a_teaser(key, teasers)}
@@ -71,9 +72,19 @@ class _Version:
         affordable = len(changed) * len(self.shown) <= _MOST_SEARCHED
         return [key for key in changed if key not in self.shown] if affordable else changed
 
+    def forget_lines_made_of(self, other: "_Version") -> None:
+        """Those that are not the other's, but have only words of its page. Another extractor may have joined them."""
+        words = set(words_in(" ".join([other.tree.text(separator=" "), *other.lines.values()])))
+        self.lines = {
+            key: line for key, line in self.lines.items() if key in other.lines or not words.issuperset(words_in(line))
+        }
+
 
 def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -> bool:
-    """Whether the title or the text was changed. Both articles must have been read under the same rules."""
+    """Whether the title or the text was changed. Both articles must have been read under the same rules.
+
+    With `old_page`, they must be the same extractor's too.
+    """
     if (old.title, old.body) == (new.title, new.body):
         return False
     if is_from_pdf(old) and is_from_pdf(new):
@@ -81,8 +92,14 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     if is_from_pdf(old) and len(new.body or "") < _APPEAL:
         return False  # it is the page that the PDF was attached to, and the file could not be had
     if old_page is None:
-        return not new.paywalled and _has_lost_words(_Version(new_page, old), _Version(new_page, new), new_page)
+        before, after = _Version(new_page, old), _Version(new_page, new)
+        if old.extractor != new.extractor:
+            before.forget_lines_made_of(after)
+        return not new.paywalled and _has_lost_words(before, after, new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)
+    if assembly := assembled_since(old_page, new_page):
+        has_gained = assembly is Assembly.MOVED and bool(before.lacks(after))
+        return not (new.paywalled and not old.paywalled) and (has_gained or _has_lost_words(before, after, new_page))
     redesigned = bool(old_page.html) and resemblance(before.layout, after.layout) < _SAME_LAYOUT
     if _is_retitled(before, after, redesigned or old.sources.get("title") != new.sources.get("title")):
         return True
@@ -105,7 +122,7 @@ def _is_another_file(old: Article, new: Article) -> bool:
 
 
 def _has_lost_words(before: _Version, after: _Version, page: Page) -> bool:
-    """Without the old page, a new line may have been there all along. Only what is gone from the new one is sure."""
+    """Without all of the old page, a new line may have been there all along. Only what is gone is sure."""
     if (
         before.title
         and after.title

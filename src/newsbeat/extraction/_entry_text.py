@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.fields._body import without_boilerplate, written
+from newsbeat.extraction.fields._links_and_images import hrefs_in, in_entry
 from newsbeat.extraction.fields._partial import breaks_off
 from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page import _hints as hint
@@ -16,7 +17,7 @@ from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._outline import HEADINGS, Block
 from newsbeat.extraction.page._text import key_of, language_of, size_of
 from newsbeat.markup import Node, Tree, parse
-from newsbeat.records import Entry, Page
+from newsbeat.records import BodyLink, Entry, Page, Picture
 from newsbeat.urls.addresses import address_id, resolve
 
 _MARKUP = re.compile(r"<(?:p|br|div|li|h[1-6]|table|blockquote|pre)\b", re.I).search
@@ -41,6 +42,8 @@ class EntryText(NamedTuple):
     is_cut: bool  # it is seen to break off
     is_whole: bool  # it is not, and is no summary either
     fields: dict[str, str | None]  # others that it gives
+    links: list[BodyLink]
+    images: list[Picture]
 
 
 def read_entry(page: Page, rules: Rules, *, markdown: bool) -> EntryText | None:
@@ -67,13 +70,15 @@ def _read(html: str, page: Page, entry: Entry, rules: Rules, *, markdown: bool) 
     blocks = [block for block in document.outline.blocks if _is_text(block)]
     if blocks and key_of(blocks[0].text) == key_of(entry.text):
         del blocks[0]
+    anchors = {block: hrefs_in([block]) for block in blocks}  # before the last one loses its markup with its ending
     is_cut = _take_off_ending(blocks, document, entry)
     if not (blocks := without_boilerplate(blocks, document)):
         return None
     is_long = len(blocks) > 1 and sum(block.size for block in blocks) > _SUMMARY
     body, picture = written(blocks, None, document), READERS["image"](document)
     fields = {"language": language_of(body), "image": picture.value if picture else None}
-    return EntryText(body, document.passages, is_cut, is_long and not is_cut, fields)
+    links, images = in_entry(blocks, [each for block in blocks for each in anchors[block]], document)
+    return EntryText(body, document.passages, is_cut, is_long and not is_cut, fields, links, images)
 
 
 def _is_text(block: Block) -> bool:

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from w3lib.encoding import html_to_unicode
 
+from newsbeat._version import EXTRACTOR_VERSION
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._boilerplate import passages_of
 from newsbeat.extraction._document import Document
@@ -16,9 +17,12 @@ from newsbeat.extraction._rules import Rules, rules_for
 from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._story_verdict import Doubt, NotStory, doubt_about, why_not_story
 from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
+from newsbeat.extraction.fields._held_text import body_with, rest_of_story
+from newsbeat.extraction.fields._links_and_images import add_further
 from newsbeat.extraction.fields._partial import is_partial
 from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page._metadata import reservations_in
+from newsbeat.extraction.page.assembly._assembling import assembled
 from newsbeat.extraction.pdf._format import is_pdf, is_pdf_page
 from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse, parse_again
 from newsbeat.records import Article, Entry, Page
@@ -67,7 +71,7 @@ def extract(
         fetched = fetched and fetched.astimezone(fetched.tzinfo)
         return _read_pdf(slim_pdf(html), url, fetched, None, rules, markdown=markdown)[1]
     utf8 = (html if isinstance(html, str) else html_to_unicode(None, html, url=url)[1]).encode(errors="replace")
-    tree, fetched = parse(utf8), fetched and fetched.astimezone(fetched.tzinfo)
+    tree, fetched = parse_page(utf8), fetched and fetched.astimezone(fetched.tzinfo)
     if rules.learnt:  # layouts are known by their slim pages
         rules = rules_for(slim_page(utf8, url, rules.learnt[0].since, None, rules).html, fetched, rules)
     document = Document(tree, url, fetched, None, rules, markdown=markdown)
@@ -76,9 +80,14 @@ def extract(
     return article
 
 
+def parse_page(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:
+    """With its streamed parts, shadow roots and server components in their places. Raises MarkupError."""
+    return assembled(parse(utf8, max_size), max_size)
+
+
 def lone_page(utf8: bytes, url: str, fetched: datetime, rules: Rules, max_size: int = USUAL_MAX_SIZE) -> Page:
     """As `slim_page`, where the story's other pages cannot be fetched."""
-    lacks_part = is_one_of_several(Document(parse(utf8, max_size), url, fetched, None, rules))
+    lacks_part = is_one_of_several(Document(parse_page(utf8, max_size), url, fetched, None, rules))
     return replace(slim_page(utf8, url, fetched, None, rules, max_size), lacks_part=lacks_part)
 
 
@@ -86,11 +95,11 @@ def slim_page(
     utf8: bytes, url: str, fetched: datetime, entry: Entry | None, rules: Rules, max_size: int = USUAL_MAX_SIZE
 ) -> Page:
     """The page as it is stored. Raises MarkupError beyond the limits on markup, which `max_size` scales."""
-    return slim_tree(parse(utf8, max_size), url, fetched, entry, rules)
+    return slim_tree(parse_page(utf8, max_size), url, fetched, entry, rules)
 
 
 def slim_tree(tree: Tree, url: str, fetched: datetime, entry: Entry | None, rules: Rules) -> Page:
-    """For a page that is parsed already. Its tree is spent."""
+    """For a tree from `parse_page`, which is then spent."""
     slim(tree, selectors := rules.selectors)
     entry = None if entry and entry.of_link else entry  # it was taken for a PDF
     return Page(url, serialise(tree, selectors), fetched, SLIMMER_VERSION, entry)
@@ -110,7 +119,7 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     own = rules_for(page.html, page.fetched, rules) if page.html else replace(rules, fields={}, learnt=())
     document = Document(parse_again(page.html), page.url, page.fetched, page.entry, own, markdown=markdown)
     reservations = reservations_in(document.meta)
-    article = _article(document, page.url, reservations)
+    article = _article(document, page.url, reservations, is_alone=not (page.parts or page.lacks_part))
     paragraphs = document.passages or (article.body or "").split("\n\n")
     verdict = why_not_story(document, article, vouched=vouched) if page.html else None
     doubt = doubt_about(document, article, vouched=vouched) if page.html and not verdict else None
@@ -138,19 +147,21 @@ def _read_pdf(
     from newsbeat.extraction.pdf._fields import pdf_article  # most sites have no PDF
 
     document = Document(parse_again(html), url, fetched, entry, replace(rules, fields={}, learnt=()), markdown=markdown)
-    return document, pdf_article(document, url)
+    return document, replace(pdf_article(document, url), extractor=EXTRACTOR_VERSION)
 
 
 def _join(article: Article, part: Page, rules: Rules, markdown: bool) -> list[str]:
     """Adds a later page's text, and gives its paragraphs. A byline may stand at the story's end."""
     rules = rules_for(part.html, part.fetched, rules)
     document = Document(parse_again(part.html), part.url, part.fetched, None, rules, markdown=markdown)
-    later = _article(document, part.url, {})
+    later = _article(document, part.url, {}, is_alone=False)
     for field in ("authors", "topics", "body", "paywalled"):
         if not getattr(article, field) and field in later.sources:
             setattr(article, field, getattr(later, field))
             article.sources[field] = later.sources[field]
     article.body = joined(article.body or "", later.body or "") or None
+    links = [each for each in later.links if each["url"] != article.url]
+    add_further(article, links, later.images, later.sources.get("body", "page"))
     article.partial = later.sources.get("paywalled") == "page" or (article.partial and later.partial)
     return document.passages
 
@@ -174,6 +185,9 @@ def _fuller_text(page: Page, article: Article, rules: Rules, markdown: bool) -> 
 def _take_text(article: Article, text: EntryText, *, is_all_there_is: bool) -> list[str]:
     article.body, article.sources["body"] = text.body, "feed"
     _set_partial(article, text.is_cut or not (text.is_whole or is_all_there_is), "feed")
+    article.links = []
+    article.sources.pop("links", None)
+    add_further(article, text.links, text.images, "feed")
     for field, value in text.fields.items():
         if value and not getattr(article, field):
             setattr(article, field, value)
@@ -189,12 +203,16 @@ def _set_partial(article: Article, partial: bool, source: str) -> None:
         article.sources.pop("partial", None)
 
 
-def _article(document: Document, url: str, reservations: dict[str, bool]) -> Article:
+def _article(document: Document, url: str, reservations: dict[str, bool], *, is_alone: bool = True) -> Article:
+    """`is_alone`: the story is not known to have other pages, whose text this one's data may well hold too."""
     reserved = [name for name, asked in reservations.items() if asked]
-    article = Article(url=url, fetched=document.fetched, reservations=reserved)
+    article = Article(url=url, fetched=document.fetched, reservations=reserved, extractor=EXTRACTOR_VERSION)
     for field, read in READERS.items():
         if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):
             setattr(article, field, found.value)
             article.sources[field] = found.source
+    may_go_on = is_alone and article.sources.get("body") == "page" and not article.paywalled
+    if may_go_on and (rest := rest_of_story(document)) and not is_one_of_several(document):
+        article.body, article.sources["body"] = body_with(rest.value, document), rest.source
     _set_partial(article, is_partial(document, article), "page")
     return article

@@ -4,27 +4,27 @@ An empty element stays where each one was, so that selectors such as `:nth-child
 the slim page as in the browser.
 """
 
-import json
 import re
 from collections.abc import Sequence
 
-from newsbeat.extraction.page._embedded import EmbeddedStories, json_in
+from newsbeat.extraction.page._continuation import fuller_story
+from newsbeat.extraction.page._embedded import EmbeddedStories, data_script, json_in, shows_little, title_key_of
 from newsbeat.extraction.page._frame import CONTAINERS, CRUMBS, PageFrame, lineage
-from newsbeat.extraction.page._text import key_of, size_of
+from newsbeat.extraction.page.assembly._mark import Assembly, mark
+from newsbeat.extraction.page.pictures._sources import widest
 from newsbeat.markup import Node, Tree, with_holders
 
-SLIMMER_VERSION = 1
+SLIMMER_VERSION = 2
 
 _CODE = frozenset({"script", "style", "template", "link", "meta"})
 _EMPTIED = frozenset({"svg", "select", "datalist", "canvas", "iframe", "noembed", "noframes"})
 _NOTABLE = CONTAINERS | _CODE | _EMPTIED | {"-comment"}
 _CHILDLESS = frozenset({"img", "br"})
 _USEFUL_LINK = re.compile(r"canonical|alternate|amphtml|author|image_src|license|next|prev|shortlink")
-_LITTLE_TEXT = 1000  # a page that shows less may hold its story in embedded JSON
 # In serialised HTML, a `>` ahead with no `<` before it means that we are inside a tag.
 _BULKY_VALUE = re.compile(
     rb'="(?=[^"]{80})(?:(?<=srcset=")|(?<=sizes=")|(?<=onclick=")|data:|'
-    rb'(?=[^"]{600})(?<!content=")(?<!href=")(?<!alt=")(?<!title="))[^"]*+"(?=[^<>]{0,5000}+>)'
+    rb'(?=[^"]{600})(?<!content=")(?<!href=")(?<!alt=")(?<!title=")(?<!src="))[^"]*+"(?=[^<>]{0,5000}+>)'
 )
 _UTF8 = b'<meta charset="utf-8">'
 _HEAD = re.compile(rb"<head\b[^>]*>")
@@ -66,14 +66,20 @@ def slim(tree: Tree, selectors: Sequence[str]) -> None:
 
 
 def serialise(tree: Tree, selectors: Sequence[str] = ()) -> bytes:
-    """A slimmed tree as a UTF-8 document, less the bulky values of attributes that no selector names."""
+    """A slimmed tree as a UTF-8 document, less the bulky values of attributes that no selector names.
+
+    Of a picture's sizes, the widest stays.
+    """
     html, named = (tree.html or "").encode(errors="replace"), " ".join(selectors).lower().encode()
 
-    def unless_named(found: re.Match[bytes]) -> bytes:
+    def shortened(found: re.Match[bytes]) -> bytes:
         name = html[max(0, found.start() - 100) : found.start()].rpartition(b" ")[2]
-        return found[0] if name in named else b'=""'
+        if b"[" in named and name in named:
+            return found[0]
+        kept = widest(found[0][2:-1].decode()) if name.endswith(b"srcset") else ""
+        return b'=""' if kept.startswith("data:") else b'="%b"' % kept.encode()
 
-    html = _BULKY_VALUE.sub(unless_named if b"[" in named else b'=""', html)
+    html = _BULKY_VALUE.sub(shortened, html)
     return html.replace(head[0], head[0] + _UTF8, 1) if (head := _HEAD.search(html)) else html
 
 
@@ -124,18 +130,14 @@ def _empty_frame(node: Node, placeholder: Node) -> None:
 
 
 def _keep_only_story_scripts(tree: Tree, scripts: list[Node], placeholder: Node) -> None:
-    """Drops the scripts. If the page shows little, JSON that holds a story stays, as data that cannot run."""
-    shown, title = 0, tree.css_first("title")
-    for paragraph in tree.tags("p"):
-        if (shown := shown + size_of(paragraph.text(strip=True))) >= _LITTLE_TEXT:
-            break
-    reader = EmbeddedStories(key_of(title.text()) if title else "") if shown < _LITTLE_TEXT else None
+    """Drops the scripts. JSON that holds a story stays if the page shows little, or less of that story."""
+    reader = EmbeddedStories(title_key_of(tree)) if shows_little(tree) else None
+    fuller = fuller_story(tree, scripts)
     for script in scripts:
-        stories = [data for data in json_in(script.text()) if reader.story_in(data)] if reader else []
-        if stories:
-            data = tree.create_node("script")
-            data.attrs["type"] = "application/json"
-            data.insert_child(json.dumps(stories, ensure_ascii=False).replace("<", "\\u003c").encode(errors="replace"))
-            script.replace_with(data)
+        if stories := [data for data in json_in(script.text()) if reader.story_in(data)] if reader else []:
+            script.replace_with(data_script(tree, stories))
         else:
             _leave_out(script, placeholder)
+    if fuller and tree.body:
+        tree.body.insert_child(data_script(tree, [fuller.as_data()]))
+        mark(tree, Assembly.ADDED)

@@ -50,6 +50,8 @@ def completes(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
         return is_longer or not new.partial
     if old.partial and not new.partial:
         return True
+    if is_longer and _was_slimmed_to_less(stored, page):
+        return not _was_edited(site, stored, fetched)
     if not (page.parts or is_from_feed(old) or (old.paywalled and is_longer)):
         return False
     if (before := stored.page) is None:
@@ -66,6 +68,10 @@ def completes(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
     return not new.partial and _was_partial(before, site)
 
 
+def _was_slimmed_to_less(stored: StoredStory, page: Page) -> bool:
+    return bool(extraction.assembly_of(page) and stored.page and extraction.assembled_since(stored.page, page))
+
+
 def _was_partial(page: Page, site: Site) -> bool:
     """The records of the first release do not say."""
     try:
@@ -75,7 +81,7 @@ def _was_partial(page: Page, site: Site) -> bool:
 
 
 def _was_edited(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
-    """The old page is read again, so that a change of rules is no edit."""
+    """The old page is read again, so that a change of rules or of the extractor is no edit."""
     old, page = stored.article, stored.page
     try:
         if page is None:  # it was pruned, and the record can stand in only if today's rules alone made it

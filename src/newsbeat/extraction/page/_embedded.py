@@ -4,11 +4,13 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import accumulate
+from typing import NamedTuple
 
 from newsbeat.errors import MarkupError
 from newsbeat.extraction.page._outline import Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS, clean, key_of, size_of
-from newsbeat.markup import parse, unescape
+from newsbeat.markup import Node, Tree, parse, unescape
 
 _ASSIGNMENT = re.compile(r"""=\s*+(JSON\.parse\()?(?=\{\s*+"|\[\s*+\{\s*+"|"\{)""")
 _SENTENCES = re.compile(r'"[^"]{100}').search
@@ -19,11 +21,12 @@ _OTHER_KEY = re.compile(
     r"consent|cookie|footer|nav|menu|seo|meta|image|config|newsletter|legal|latest|^next|^prev",
     re.I,
 )
-_TEXT_KEYS = ("text", "value", "content", "html", "body", "rendered", "children", "data", "paragraph", "items", "model",
+TEXT_KEYS = ("text", "value", "content", "html", "body", "rendered", "children", "data", "paragraph", "items", "model",
               "blocks", "attributes", "spans")  # fmt: skip
 _NOT_TEXT_TYPE = re.compile(r"image|photo|video|gallery|embed|^ads?$|advert|related|promo|newsletter|teaser", re.I)
 _INLINE_TYPE = re.compile(r"text|span|link|hyperlink|a|strong|em|bold|italic|fragment", re.I)
 _MARKUP = re.compile(r"<(?:p|br|div|h[2-6]|li)\b", re.I)
+_JSON_TEXT = ('{"', '[{"')  # a string that is itself data
 _TITLE_KEYS = ("title", "headline", "headlines")
 _DEEPEST = 40
 _ASSIGNED_WITHIN = 50_000  # data comes at the start of its script; what runs on for longer is code
@@ -31,7 +34,35 @@ _LONGEST_TITLE = 1000
 _MOST_REPEATS = 10  # of the average string, where data refers to each by its place
 _MOST_VALUES = 500_000  # in one script
 _MOST_EFFORT, _PER_STRING, _PER_VALUE, _PER_LETTER = 40_000_000, 1000, 20, 10  # all of it lasts a second or two
+_LITTLE_TEXT = 1000  # a page that shows less may hold its story in embedded JSON
 ENOUGH = 300
+
+
+class HeldStory(NamedTuple):
+    title: str
+    value: object  # its text, as the data has it
+    paragraphs: list[str]
+
+    def as_data(self) -> object:
+        return {"title": self.title, "body": self.value}
+
+
+def shows_little(tree: Tree) -> bool:
+    sizes = (size_of(paragraph.text(strip=True)) for paragraph in tree.tags("p"))
+    return all(shown < _LITTLE_TEXT for shown in accumulate(sizes))
+
+
+def title_key_of(tree: Tree) -> str:
+    title = tree.css_first("title")
+    return key_of(title.text()) if title else ""
+
+
+def data_script(tree: Tree, values: list[object]) -> Node:
+    """An element that holds them, and cannot run."""
+    script = tree.create_node("script")
+    script.attrs["type"] = "application/json"
+    script.insert_child(json.dumps(values, ensure_ascii=False).replace("<", "\\u003c").encode(errors="replace"))
+    return script
 
 
 def json_in(script: str) -> list[object]:
@@ -48,7 +79,7 @@ def json_in(script: str) -> list[object]:
             with suppress(ValueError, RecursionError):
                 value, reached = decoder.raw_decode(text, start)
                 found.append(decoder.decode(value) if quoted and isinstance(value, str) else value)
-    if "__next_f" in text[:200] or text.startswith("window.__NUXT__=(function"):
+    if text.startswith("window.__NUXT__=(function"):
         found += _strings_in(text)
     return [_unflattened(value) for value in found]
 
@@ -88,16 +119,26 @@ class EmbeddedStories:
         self._effort_left = _MOST_EFFORT
 
     def story_in(self, data: object) -> list[str]:
-        """The paragraphs of the story in `data`: those beside the page's own title, else the longest run of prose."""
-        best: tuple[bool, int, list[str]] = (False, 0, [])
+        return story.paragraphs if (story := self.find(data)) else []
+
+    def find(self, data: object, holding: str = "") -> HeldStory | None:
+        """The story in `data`: that beside the page's own title, else the longest run of prose.
+
+        `holding` is the key of some of its text. That proves more than a title does.
+        """
+        best: tuple[bool, int, HeldStory | None] = (False, 0, None)
         for title, value in _candidates(data, "", 0):
             if not (paragraphs := self._paragraphs(value, 0)):
+                continue
+            if holding and holding not in key_of("".join(paragraphs)):
                 continue
             size = sum(size_of(text) for text in paragraphs if text[-1] in SENTENCE_ENDS and " {" not in text)
             key = key_of(title)
             own = bool(key and self._title_key) and (key in self._title_key or self._title_key in key)
-            if size >= ENOUGH and (own or not key or not self._title_key):
-                best = max(best, (own, size, paragraphs), key=lambda each: each[:2])
+            if size >= ENOUGH and (own or holding or not key or not self._title_key):
+                best = max(
+                    best, (own, size, HeldStory(title if own else "", value, paragraphs)), key=lambda each: each[:2]
+                )
         return best[2]
 
     def paragraphs_of(self, text: str) -> list[str]:
@@ -124,10 +165,10 @@ class EmbeddedStories:
             return []
         if isinstance(value, list):
             if value and depth and all(map(_is_inline, value)) and any(isinstance(item, dict) for item in value):
-                return self.paragraphs_of("".join(_inline_text(item, depth) for item in value))
+                return self.paragraphs_of("".join(inline_text(item, depth) for item in value))
             return [text for item in value for text in self._paragraphs(item, depth + 1)]
-        if isinstance(value, dict) and not _NOT_TEXT_TYPE.search(_type_of(value)) and "headline" not in value:
-            return next((found for key in _TEXT_KEYS if (found := self._paragraphs(value.get(key), depth + 1))), [])
+        if isinstance(value, dict) and not _NOT_TEXT_TYPE.search(type_of(value)) and "headline" not in value:
+            return next((found for key in TEXT_KEYS if (found := self._paragraphs(value.get(key), depth + 1))), [])
         return []
 
 
@@ -140,6 +181,8 @@ def _candidates(data: object, title: str, depth: int) -> Iterator[tuple[str, obj
     elif isinstance(data, dict):
         title = next((own for key in _TITLE_KEYS if (own := _title(data.get(key)))), title)
         for key, value in data.items():
+            if isinstance(value, str) and value.startswith(_JSON_TEXT):
+                value = json_in(value) or value
             nested = isinstance(value, list | dict)
             if not (nested or (isinstance(value, str) and len(value) >= ENOUGH // 3)) or _OTHER_KEY.search(key):
                 continue
@@ -155,19 +198,19 @@ def _title(value: object) -> str:
     return clean(value[:_LONGEST_TITLE]) if isinstance(value, str) else ""
 
 
-def _type_of(item: dict[str, object]) -> str:
+def type_of(item: dict[str, object]) -> str:
     return next(
         (kind for key in ("type", "_type", "nodeType", "__typename") if isinstance(kind := item.get(key), str)), ""
     )
 
 
 def _is_inline(item: object) -> bool:
-    return isinstance(item, str) or (isinstance(item, dict) and bool(_INLINE_TYPE.fullmatch(_type_of(item) or "text")))
+    return isinstance(item, str) or (isinstance(item, dict) and bool(_INLINE_TYPE.fullmatch(type_of(item) or "text")))
 
 
-def _inline_text(item: object, depth: int) -> str:
+def inline_text(item: object, depth: int) -> str:
     if isinstance(item, list) and depth <= _DEEPEST:
-        return "".join(_inline_text(part, depth + 1) for part in item)
+        return "".join(inline_text(part, depth + 1) for part in item)
     if isinstance(item, dict) and depth <= _DEEPEST:
-        return next((text for key in _TEXT_KEYS if (text := _inline_text(item.get(key), depth + 1))), "")
+        return next((text for key in TEXT_KEYS if (text := inline_text(item.get(key), depth + 1))), "")
     return item if isinstance(item, str) else ""

@@ -8,10 +8,10 @@ from itertools import groupby, pairwise
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from newsbeat.archive import find_article
+from newsbeat.archive import find_article, not_compared
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.markup import parse
-from newsbeat.records import Article, Page, incomparable
+from newsbeat.records import Article, Page
 from newsbeat.search.engine import Searcher
 from newsbeat.search.excerpts import highlighted
 from newsbeat.search.query import Filters
@@ -41,7 +41,7 @@ class Edit:
     old: Article
     new: Article
     fields: dict[str, list[Passage]]
-    left_out: list[str]  # fields that were read under different rules
+    left_out: list[str]  # fields that were read under different rules, or by different versions
 
 
 @router.get("")
@@ -58,8 +58,8 @@ def reading(context: WithContext, key: str, q: str = "") -> Response:
 def changes(context: WithContext, key: str) -> Response:
     with context.store() as store:
         article = find_article(key, store)
-        earlier = store.articles.earlier(article.id or key)
-    return render("changes", article=article, edits=_edits_of([*earlier, article]))
+        edits = _edits_of([*store.articles.earlier(article.id or key), article], store)
+    return render("changes", article=article, edits=edits)
 
 
 @router.get("/page")
@@ -122,13 +122,13 @@ def _without_spaces(text: str) -> str:
     return "".join(text.split())
 
 
-def _edits_of(revisions: Sequence[Article]) -> list[Edit]:
+def _edits_of(revisions: Sequence[Article], store: Store) -> list[Edit]:
     """The latest first."""
-    return [_edit(old, new) for old, new in pairwise(revisions)][::-1]
+    return [_edit(old, new, store) for old, new in pairwise(revisions)][::-1]
 
 
-def _edit(old: Article, new: Article) -> Edit:
-    changes, left_out = {}, incomparable(old, new, (*_IN_WORDS, *_WHOLE))
+def _edit(old: Article, new: Article, store: Store) -> Edit:
+    changes, left_out = {}, not_compared(old, new, (*_IN_WORDS, *_WHOLE), store.articles)
     for name in (*_IN_WORDS, *_WHOLE):
         before, after = _as_text(getattr(old, name)), _as_text(getattr(new, name))
         if before != after and name not in left_out:

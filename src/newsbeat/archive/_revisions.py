@@ -1,0 +1,18 @@
+"""Which fields of two revisions may differ for another reason than an edit."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from newsbeat import extraction
+from newsbeat.errors import DamagedPageError
+from newsbeat.records import EXTRACTED, Article, incomparable
+from newsbeat.store import Articles
+
+
+def not_compared(old: Article, new: Article, names: Sequence[str], articles: Articles) -> list[str]:
+    """Those of the fields that other rules, another extractor or another slimmer may have made differ."""
+    with suppress(DamagedPageError):
+        before, after = (articles.page(each.id or "", each.revision) for each in (old, new))
+        if before and after and extraction.assembled_since(before, after):
+            return [name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name)]
+    return incomparable(old, new, names)

@@ -1,0 +1,103 @@
+"""A picture's address: where the markup keeps it, whether it names a story's picture, and when two name the same."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from urllib.parse import unquote
+
+from newsbeat.markup import Node
+
+Attributes = dict[str, str | None]
+
+# Where these are set, `src` is a placeholder until a script has run.
+_LAZY = (
+    "data-src data-lazy-src data-original data-lazy data-orig-src data-lazyload data-echo data-original-src "
+    "data-img-src data-flickity-lazyload data-splide-lazy nitro-lazy-src"
+).split()
+_LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-src-set", "nitro-lazy-srcset")
+_ANY_LAZY = frozenset((*_LAZY, *_LAZY_SETS))
+# Less than 400 pixels wide, or in a format that placeholders have. Any other address is then the better one.
+_PREVIEW = re.compile(r"w(?<=[?&_/,]w)(?:idth)?[=_]?[1-3]?\d\d(?![\da-z])|\.(?:gif|svg)$").search
+# An address may hold commas, so only one at its end, or after its descriptor, parts it from the next.
+_CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
+_MOST_CANDIDATES = 30
+_PLACEHOLDER = re.compile(
+    r"(?:[^?]*placeholder[^?]*|(?:blank|spacer|transparent|lazy(?:[-_]?load[a-z]*)?|loading|loader|empty|gr[ae]y|clear|"
+    r"pixel|trans|1x1|1px|px)[-_\dx]*)\.(?:gif|png|svg|jpg|webp)(?:$|\?)"
+).match
+_NO_PHOTOGRAPH = re.compile(
+    r"/(?:(?:emojis?|smil(?:ie|ey)s|avatars?|icons?|logos?|wp-content/(?:themes|plugins)|~f?f|~r)/|"
+    r"(?:pixel|beacon|track(?:ing)?)(?:\.\w+)?(?:$|[/?])|vg\d+\.met\.)"
+).search
+_ORNAMENTS = frozenset(
+    "logo logos icon icons favicon avatar sprite button btn spinner divider separator placeholder fallback".split()
+)
+_LONGEST_ORNAMENT = 4  # words in a file's name; a longer one describes a picture, which may be of a logo
+_WORDS = re.compile(r"[a-z]+").findall
+_ENDING = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?![a-z])")
+_VARIANT = re.compile(r"(?:[-_.@](?:\d{2,4}x\d{1,4}|[wh]\d{2,4}|\d{2,4}[wh]|[23]x|scaled|e\d{13}))+$")
+_OWN_NAME = re.compile(r"\d{5}|.{12}").search  # unlike "image" or "1200", which a folder's name must tell apart
+_IDENTIFIER = re.compile(r"(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{7,}").findall
+_SIZE_OR_DAY = re.compile(r"\d+x\d+|20\d{6}|[a-z]{1,6}\d{1,4}|\d{1,4}[a-z]+").fullmatch
+
+
+def sources_of(image: Node, attributes: Attributes) -> Iterator[str]:
+    """The addresses that an <img> may show, the likeliest first."""
+    for href in _stated(image, attributes):
+        if (href := href.strip()) and "{" not in href and not _PLACEHOLDER(href.rpartition("/")[2][:100].lower()):
+            yield href
+
+
+def _stated(image: Node, attributes: Attributes) -> Iterator[str]:
+    if not _ANY_LAZY.isdisjoint(attributes):
+        yield from (attributes[name] or "" for name in _LAZY if name in attributes)
+        yield from (widest(attributes[name] or "") for name in _LAZY_SETS if name in attributes)
+    src = attributes.get("src") or ""
+    if not _PREVIEW(src):
+        yield src
+    yield widest(attributes.get("srcset") or "")
+    if (parent := image.parent) is not None and parent.tag == "picture":
+        for source in islice(parent.iter(), _MOST_CANDIDATES):
+            yield from (widest(source.attributes.get(name) or "") for name in (*_LAZY_SETS, "srcset"))
+    yield from (
+        value for name, value in attributes.items() if name.startswith("data-") and value and _is_only_a_file(value)
+    )
+    yield src
+
+
+def _is_only_a_file(value: str) -> bool:
+    return value.startswith(("/", "http")) and " " not in value and is_a_file(value)
+
+
+def widest(srcset: str) -> str:
+    found = (each.groups() for each in islice(_CANDIDATE.finditer(srcset), _MOST_CANDIDATES))
+    return max(found, key=lambda each: float(each[1] or 1), default=("",))[0].rstrip(",")
+
+
+def is_a_file(href: str) -> bool:
+    """Whether it is the address of a picture, and not of a page."""
+    return _ENDING.search(href.lower()) is not None
+
+
+def is_an_ornament(url: str) -> bool:
+    """A logo, an icon, an avatar or a counter."""
+    url = url.lower()
+    words = _WORDS(_ENDING.split(url.partition("?")[0].rpartition("/")[2])[0])
+    return (len(words) <= _LONGEST_ORNAMENT and not _ORNAMENTS.isdisjoint(words)) or bool(_NO_PHOTOGRAPH(url))
+
+
+@lru_cache(maxsize=500)  # each is asked for several times
+def picture_key(url: str) -> str:
+    """The same for the sizes and formats of one picture, also behind a service that scales it."""
+    url = unquote(url).lower()
+    if (ending := _ENDING.search(url)) is None:
+        return url.partition("//")[2]
+    folder, _, name = url[: ending.start()].rpartition("/")
+    name = _VARIANT.sub("", name[-200:])
+    return name if _OWN_NAME(name) else f"{folder.rpartition('//')[2]}/{name}"
+
+
+def identifiers_in(url: str) -> set[str]:
+    """The long numbers and hashes in it, which the crops of one picture share."""
+    return {each for each in _IDENTIFIER(unquote(url).lower().split("/", 3)[-1]) if not _SIZE_OR_DAY(each)}

@@ -1,0 +1,33 @@
+"""Lets records that an older extractor made be compared with today's.
+
+A better extractor may leave a field empty that the old one filled with a label, or cut a text short that had other
+stories appended. Beside the stored past, that would look like a site that broke.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from newsbeat import extraction
+from newsbeat.errors import MarkupError
+from newsbeat.records import Article, is_outdated
+from newsbeat.sites import Site
+from newsbeat.store import Articles
+
+
+def latest_read_alike(site: Site, articles: Articles) -> Iterator[Article]:
+    """Newest first. Behind a record of today's extractor, older ones are read again, in memory and when asked for."""
+    is_mixed = False
+    for article in articles.latest(site.name):
+        is_mixed |= not is_outdated(article)
+        yield _read_again(article, site, articles) if is_mixed and is_outdated(article) else article
+
+
+def _read_again(old: Article, site: Site, articles: Articles) -> Article:
+    with suppress(MarkupError):
+        if page := articles.page(old.id or "", old.revision):
+            new = extraction.read_page(page, site.rules).article
+            scripted = {name: source for name, source in old.sources.items() if source == "script"}
+            names = (name for name in (*extraction.RULE_FIELDS, "paywalled", "partial") if name not in scripted)
+            return replace(old, sources=new.sources | scripted, **{name: getattr(new, name) for name in names})
+    return replace(old, partial=True)  # so it says nothing of how the site's pages are read
