@@ -58,6 +58,11 @@ TRAILS = {
     "in a numbered list": listed(HOME, '<a href="/s/9">Ferries</a>', tag="ol"),
     "in a list that ends with the headline": listed(HOME, '<a href="/s/9">Ferries</a>', TITLE),
     "of one link to a category": '<div><a href="/category/sea">Ferries</a></div>',
+    "in a <nav>": f'<nav>{HOME} <span>›</span> <a href="/s/9">Ferries</a></nav>',
+    "in a <nav>'s numbered list": f"<nav>{listed(HOME, FERRIES, tag='ol')}</nav>",
+    "in microdata": f"<nav>{microdata(('Front', '/'), ('Ferries', '/s/9'), ('Ferry is back', URL))}</nav>",
+    "in RDFa": '<nav typeof="BreadcrumbList"><span property="itemListElement"><a property="item" href="/s/9">'
+    '<span property="name">Ferries</span></a></span></nav>',
     "above a date": f"<div>{TRAVEL} › {FERRIES}</div><p>3 March 2026</p>",
 }
 

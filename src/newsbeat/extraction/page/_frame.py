@@ -18,13 +18,14 @@ _OF_THE_STORY = hint.AUTHOR | hint.DATE | hint.TOPIC | hint.CRUMB | hint.META | 
 _STORY_PARTS = "h1,main,[itemprop],a[rel],.byline"
 _STORY_PROPERTIES = ("articleBody", "author", "datePublished")
 _SIGNS_OF_A_MASTHEAD = "header nav,div>nav>ul,a[href='/'],[class*=logo i]"
-CRUMBS = "[class*=rumb],[id*=rumb],[aria-label*=rumb],.rootline,.topicpath"
+CRUMBS = "[class*=rumb],[id*=rumb],[aria-label*=rumb],[itemtype*=rumbList],[typeof*=rumbList],.rootline,.topicpath"
 _CREDITS = "time,[class*=author],[class*=byline],[class*=tags],a[href*='/tag/']"
 # "Comment" also names an opinion piece, and a state of the page. These names leave no doubt.
 _THREAD = re.compile(
     r"(?:^|[-_\s])(?:comments|\w*kommentare|commentaires|comentarios|commenti|komentarze|yorumlar|reacties|disqus|"
     r"responses|discussion|diskuse|talkback|comment[-_]?(?:list|area|section|thread|form))(?![-_]?(?:enabled|open|allowed|closed|on\b|off\b))"
 ).search
+_ARROW = re.compile(r"\w\s*+[>›»→/]\s*+\w").search
 _BRIEF = 300
 _FEW_LINKS = 15
 _BESIDE = hint.RELATED | hint.SIDEBAR | hint.MENU | hint.SHARE | hint.CONSENT
@@ -70,7 +71,8 @@ class PageFrame:
         if hints & _OF_THE_STORY:
             return False
         if prose_so_far < _UNDER_WAY:  # here it may yet be a wrapper of the story, or hold its byline
-            return bool(hints & _NEVER_THE_TOP) and node.css_first("p,h1,h2,time,br,[rel]") is None
+            is_bare = bool(hints & _NEVER_THE_TOP) and node.css_first("p,h1,h2,time,br,[rel]") is None
+            return is_bare and not _is_a_trail(node)
         if not hints & (_BESIDE | hint.PROMO if prose_so_far > _NOT_CUT_SHORT else _BESIDE):
             return False
         return node.css_first("p,h1") is None or (
@@ -91,7 +93,7 @@ class PageFrame:
             return not self.is_buried(near_lineage(node)) and self._is_comments(node, attributes, named)
         if tag == "article" or (named | BY_NAMES[attributes.get("aria-label") or ""]) & _OF_THE_STORY:
             return False
-        if not self._is_site_wide(node, tag, hints, named):
+        if not self._is_site_wide(node, tag, hints, named) or _is_a_trail(node):
             return False
         return not any(map(_is_of_the_story, node.css("h1" if tag == "nav" else _STORY_PARTS)))
 
@@ -164,6 +166,13 @@ def near_lineage(node: Node) -> list[Node]:
 
 def _prose(paragraphs: list[Node]) -> int:
     return sum(length for paragraph in paragraphs if (length := len(paragraph.text(strip=True))) >= PARAGRAPH)
+
+
+def _is_a_trail(node: Node) -> bool:
+    """Breadcrumbs in a <nav> that nothing names as such."""
+    if node.tag != "nav" or not 0 < len(node.css("a")) < _MANY_LINKS:
+        return False
+    return node.css_first("ol") is not None or _ARROW(node.text()) is not None
 
 
 def _has_a_twin(node: Node) -> bool:
