@@ -1,34 +1,32 @@
 """Who wrote the story: every list of names that the page offers, with its evidence, and the choice among them."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
-from newsbeat.extraction.fields._names import has_a_given_name, is_full_name, is_publisher, names_in
-from newsbeat.extraction.fields.bylines import _words as words_for
-from newsbeat.extraction.fields.bylines._labels import IS_A_LABEL
-from newsbeat.extraction.fields.bylines._mentions import (
-    Mention,
-    announced,
-    in_the_text,
-    is_other_credit,
-    marked,
-    unlabelled,
+from newsbeat.extraction.fields._names import (
+    has_a_given_name,
+    is_a_team,
+    is_full_name,
+    is_publisher,
 )
-from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._jsonld import name_of, types_of
+from newsbeat.extraction.fields.bylines import _words as words_for
+from newsbeat.extraction.fields.bylines._in_metadata import stated
+from newsbeat.extraction.fields.bylines._in_the_text import closing_note, credits, opening_byline
+from newsbeat.extraction.fields.bylines._mention import Mention, is_other_credit, lines_at_the_end, lines_at_the_top
+from newsbeat.extraction.fields.bylines._on_the_page import announced, confirming, marked
+from newsbeat.extraction.fields.bylines._unlabelled import unlabelled
 from newsbeat.extraction.page._text import key_of
 
 __all__ = ["RANKER", "authors", "candidates", "is_other_credit"]
 
 RANKER = Ranker("authors")
 
-# These are written for each story. The plain "author" tag often names the site's owner on every page.
-_STORY_TAGS = ("article:author", "parsely-author", "sailthru.author", "dc.creator", "dcterms.creator", "byl",
-               "citation_author", "cxenseparse:author", "og:article:author", "dable:author", "authors")  # fmt: skip
-_PLACE = {"near_headline", "near_end", "profile_link"}
-_MOST_BYLINES = 100
+_OF_ANY_LINE = ("near_headline", "near_end", "profile_link")  # the rest says only how much a line is like a byline
+_MOST_CANDIDATES = 30
+_MOST_NAMES = 200
+
+_Mentions = dict[frozenset[str], Mention]  # by the keys of their names
 
 
 def authors(document: Document) -> Found[list[str]] | None:
@@ -38,33 +36,70 @@ def authors(document: Document) -> Found[list[str]] | None:
 
 def candidates(document: Document) -> list[Candidate[list[str]]]:
     """One for each set of names. It has the spelling and the source of its first mention, and the evidence of all."""
-    around = document.text.survey.around
-    lines = [(rank, line) for rank, line in document.nearby.lines if not around[line.box] & hint.CAPTION]
-    found: dict[frozenset[str], Mention] = {}
-    for mentions in (_stated(document), announced(document, lines), marked(document), in_the_text(document)):
-        _merge(found, mentions, document)
-    credited = set(found)
-    for mention in unlabelled(document, lines):
-        if frozenset(map(_key, mention.names)) in credited:  # then it is no matter how much the line is like a byline
-            mention = mention._replace(evidence={name: mention.evidence[name] for name in _PLACE & {*mention.evidence}})
-        _merge(found, [mention], document)
-    shown = " ".join([line.text for _, line in lines]).lower() if found else ""
+    found = _gathered(document)
+    title = (document.headline.title or "").lower()
     for keys, mention in found.items():
-        mention.evidence.update(_of_the_names(mention, shown, document))
+        mention.evidence.update(_of_the_names(mention.names, title, document.site_names))
         mention.evidence.update(_beside_the_others(keys, found))
     return [Candidate(*mention) for mention in found.values()]
 
 
-def _merge(found: dict[frozenset[str], Mention], mentions: Iterable[Mention], document: Document) -> None:
+def _gathered(document: Document) -> _Mentions:
+    """The search widens only while no byline by the headline has named a person, as nothing found later could win."""
+    found: _Mentions = {}
+    top = lines_at_the_top(document)
+    _merge(found, stated(document), document)
+    people = [mention for mention in found.values() if is_full_name(mention.names[0])]
+    _merge(found, opening_byline(document), document)
+    _merge(found, credits(document), document)
+    if people and (shown := confirming(max(people, key=lambda each: len(each.names)), top, document)):
+        _merge(found, [shown], document)
+        return found
+    _merge(found, announced(document, top), document)
+    if not _has_a_byline(found):
+        _merge(found, marked(document), document)
+    if not _has_a_byline(found):
+        end = lines_at_the_end(document)
+        _merge(found, announced(document, end), document)
+        if all("author_tag" in each.evidence for each in people):
+            _merge(found, closing_note(document), document)
+            _merge(found, unlabelled(document, top + end), document)
+    return found
+
+
+def _has_a_byline(found: _Mentions) -> bool:
+    return any("near_headline" in each.evidence and is_full_name(each.names[0]) for each in found.values())
+
+
+def _merge(found: _Mentions, mentions: Iterable[Mention], document: Document) -> None:
     for names, source, evidence in mentions:
-        own = {_key(name): name for name in names if not _is_the_publisher(name, document)}
-        if len(own) > 1 and any(map(is_full_name, own.values())):
-            own = {key: name for key, name in own.items() if not _is_an_organisation(name)}
-        if not own:
-            continue
-        known = found.setdefault(frozenset(own), Mention(list(own.values()), source, {})).evidence
-        for name, amount in evidence.items():
-            known[name] = max(amount, known.get(name, 0))
+        own = _writers_among(names, document.site_names)
+        if known := found.get(keys := frozenset(own)):
+            is_extra = "unlabelled" in evidence and "unlabelled" not in known.evidence
+            for name, amount in evidence.items():
+                if not is_extra or name in _OF_ANY_LINE:
+                    known.evidence[name] = max(amount, known.evidence.get(name, 0))
+            if _is_spelt_better(names[0], known.names[0]):
+                found[keys] = Mention(list(own.values()), source, known.evidence)
+        elif own and len(found) < _MOST_CANDIDATES:
+            found[keys] = Mention(list(own.values()), source, evidence)
+
+
+def _writers_among(names: list[str], site_names: set[str]) -> dict[str, str]:
+    """By their keys. What follows the publisher's name may be its town."""
+    own: dict[str, str] = {}
+    is_after_publisher = False
+    for name in names[:_MOST_NAMES]:
+        if _is_the_publisher(name, site_names):
+            is_after_publisher = True
+        elif not is_after_publisher or is_full_name(name) or name.lower() in words_for.AGENCIES:
+            own.setdefault(_key(name), name)
+    return own
+
+
+def _is_spelt_better(name: str, known: str) -> bool:
+    """Metadata may have an account, such as "wren.quill", where the page has the name."""
+    return name != known and is_full_name(name) and not is_full_name(known)
 
 
 def _key(name: str) -> str:
@@ -72,81 +107,57 @@ def _key(name: str) -> str:
     return _key(rest) if rest and first.lower().rstrip(".") in words_for.HONORIFICS else key_of(name)
 
 
-def _is_the_publisher(name: str, document: Document) -> bool:
+def _is_the_publisher(name: str, site_names: set[str]) -> bool:
     """A person is an author even on a site that bears their name, and so is a team that signs as one."""
-    if not is_publisher(name, document.site_names):
-        return False
-    return not (_is_a_team(name) or (has_a_given_name(name) and is_full_name(name)))
+    return is_publisher(name, site_names) and not (is_a_team(name) or (has_a_given_name(name) and is_full_name(name)))
 
 
-def _is_a_team(name: str) -> bool:
-    return not words_for.STAFF.isdisjoint(name.lower().replace("-", " ").split())
-
-
-def _is_an_organisation(name: str) -> bool:
-    lower = name.lower()
-    return lower in words_for.AGENCIES or not words_for.ORGANISATIONS.isdisjoint(lower.split())
-
-
-def _stated(document: Document) -> Iterator[Mention]:
-    """In the metadata and the feed."""
-    data, meta = document.data, document.meta
-    if people := (data.values("author") or data.values("creator"))[:_MOST_BYLINES]:
-        yield Mention(_read(list(map(name_of, people))), "json-ld", {"json_ld": 1} | _of_the_type(people[0]))
-    elif people := data.values("author", pages=True)[:_MOST_BYLINES] or data.of_type("Person")[:1]:
-        yield Mention(_read(list(map(name_of, people))), "json-ld", {"json_ld_of_page": 1})
-    for tag in ("author", *_STORY_TAGS):
-        if values := meta.all(tag):
-            yield Mention(_read(values), f"meta:{tag}", {"author_tag" if tag == "author" else "story_tag": 1})
-    for label, tag in (("twitter:label1", "twitter:data1"), ("twitter:label2", "twitter:data2")):
-        if IS_A_LABEL(meta.get(label)):
-            yield Mention(_read(meta.all(tag)), f"meta:{tag}", {"story_tag": 1})
-    if document.entry:
-        yield Mention(_read(list(document.entry.authors)), "feed", {"feed": 1})
-
-
-def _of_the_type(author: Any) -> dict[str, float]:
-    kinds = types_of(author) if isinstance(author, dict) else []
-    return {"json_ld_person": 1} if "Person" in kinds else {"json_ld_organisation": 1} if kinds else {}
-
-
-def _read(bylines: list[str]) -> list[str]:
-    return [name for byline in bylines[:_MOST_BYLINES] for name in names_in(byline, set())]
-
-
-def _of_the_names(mention: Mention, shown: str, document: Document) -> dict[str, float]:
-    first = mention.names[0]
+def _of_the_names(names: list[str], title: str, site_names: set[str]) -> dict[str, float]:
     signs = {
         "candidate": True,
-        "full_name": any(map(is_full_name, mention.names)),
-        "given_name": any(map(has_a_given_name, mention.names)),
-        "shown": mention.source != "page" and first.lower() in shown,
-        "in_title": first.lower() in (document.headline.title or "").lower(),
-        "team": _is_a_team(first),
-        "names_the_site": is_publisher(first, document.site_names),
+        "full_name": any(map(is_full_name, names)),
+        "given_name": any(map(has_a_given_name, names)),
+        "wordy": names[0].count(" ") > 2,
+        "in_title": " " in names[0] and names[0].lower() in title,
+        "team": is_a_team(names[0]),
+        "names_the_site": key_of(names[0]) in site_names,
     }
     return {name: 1 for name, holds in signs.items() if holds}
 
 
-def _has_more_people(longer: Mention, shorter: Mention) -> bool:
-    """Metadata often has room for the first author alone. But what follows a name in a byline may be a job."""
-    if longer.source != "page":
-        return True
-    is_a_byline = "near_headline" in longer.evidence and not longer.evidence.keys().isdisjoint(
-        ("label", "profile_link")
-    )
-    added = [name for name in longer.names if name not in shorter.names]
-    return is_a_byline and ("profile_link" in longer.evidence or all(map(is_full_name, added)))
-
-
-def _beside_the_others(keys: frozenset[str], found: dict[frozenset[str], Mention]) -> dict[str, float]:
+def _beside_the_others(keys: frozenset[str], found: _Mentions) -> dict[str, float]:
     own, signs = found[keys], dict[str, float]()
     for other_keys, other in found.items():
-        if other_keys > keys and _has_more_people(other, own):
-            signs["lacks_names"] = 1
-        elif other_keys < keys and _has_more_people(own, other):
-            signs["adds_names"] = 1
-        elif own.source != "page" and "shown" not in own.evidence and other_keys.isdisjoint(keys):
-            if "label" in other.evidence and "near_headline" in other.evidence and is_full_name(other.names[0]):
+        if other is own:
+            continue
+        if _says_more(other, own, other_keys > keys):
+            signs["says_less"] = 1
+        elif _says_more(own, other, keys > other_keys):
+            signs["says_more"] = 1
+        elif other_keys.isdisjoint(keys) and is_full_name(other.names[0]):
+            is_shown = not own.evidence.keys().isdisjoint(_OF_ANY_LINE)
+            if _overrules(other, own):
+                signs["against_text"] = 1
+            elif own.source != "page" and not is_shown and _is_a_plain_byline(other):
                 signs["against_byline"] = 1
     return signs
+
+
+def _overrules(one: Mention, other: Mention) -> bool:
+    """The text's own byline does. Without a label it may be a subheading, and overrules only an account."""
+    is_sure = "unlabelled" not in one.evidence or not is_full_name(other.names[0])
+    return "opens_text" in one.evidence and "opens_text" not in other.evidence and is_sure
+
+
+def _is_a_plain_byline(mention: Mention) -> bool:
+    signs = mention.evidence
+    return "near_headline" in signs and ("label" in signs or ("class" in signs and "profile_link" in signs))
+
+
+def _says_more(longer: Mention, shorter: Mention, has_all_its_names: bool) -> bool:
+    """Metadata often has room for the first author alone, or for a first name. But a job may follow a name."""
+    if not has_all_its_names:
+        is_a_first_name = len(shorter.names) == 1 and longer.names[0].startswith(shorter.names[0] + " ")
+        return is_a_first_name and " " not in shorter.names[0] and is_full_name(longer.names[0])
+    added = [name for name in longer.names if name not in shorter.names]
+    return longer.source != "page" or (_is_a_plain_byline(longer) and all(map(is_full_name, added)))

@@ -6,15 +6,23 @@ from functools import lru_cache
 
 from newsbeat.extraction.dates._days import month_number
 from newsbeat.extraction.fields.bylines import _words as words_for
-from newsbeat.extraction.fields.bylines._east_asian import has_a_surname, is_east_asian, reporters_in
+from newsbeat.extraction.fields.bylines._east_asian import (
+    has_a_surname,
+    is_a_japanese_pair,
+    is_east_asian,
+    reporters_in,
+)
 from newsbeat.extraction.fields.bylines._given_names import GIVEN_NAMES
-from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, OTHER_CREDIT, OTHER_CREDIT_LABEL
+from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, other_credit_in
+from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit as OTHER_CREDIT_LABEL
 from newsbeat.extraction.page._text import key_of
 
 __all__ = [
     "ANNOUNCED",
     "OTHER_CREDIT_LABEL",
     "has_a_given_name",
+    "is_a_team",
+    "is_an_organisation",
     "is_full_name",
     "is_publisher",
     "names_in",
@@ -25,6 +33,7 @@ _STROKES = "|｜•·●∙–—-"
 _BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|—)\s*")
 _SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
 _ASIDE = re.compile(r"[(（\[【][^)）\]】]*[)）\]】]?|(?<!\S)[^\s@]*+@\S+|https?://\S+")
+_NICKNAME = re.compile(r"(?<=\w) \(\w+\)(?= [A-Z]\w+$)")
 _HAS_AN_ASIDE = re.compile(r"[(（\[【@:]").search
 _EAST_ASIAN_JOB = re.compile(r"^\w{0,6}[记記]者\s*(?=\w\w)|\s*(?:기자|특파원|記者$|\w{0,4}(?:報導|报道)$).*")
 _PUBLISHER_WORDS = re.compile(r"^(?:the|die|der|das|redaktion)|(?:online|redaktion|staff|team|ev|gmbh|de|com)$")
@@ -48,21 +57,25 @@ def _names_in(byline: str, strict: bool) -> tuple[str, ...]:
     if _is_just_a_name(byline):
         return (byline,)
     byline = _without_label(byline)
-    if other := OTHER_CREDIT(byline):
+    if other := other_credit_in(byline):
         byline = byline[: other.start()]
     if is_east_asian(byline) and (reporters := reporters_in(byline)):
         return tuple(unique(reporters))
     byline = byline if strict else _first_names_first(byline)
     names: list[str] = []
-    for joint, words in _parts(_ASIDE.sub("\n", byline) if _HAS_AN_ASIDE(byline) else byline):
+    for joint, words in _parts(_ASIDE.sub("\n", _NICKNAME.sub("", byline)) if _HAS_AN_ASIDE(byline) else byline):
         if names and strict and (joint in _STROKES or any(word[-1] in ":：" for word in words)):
             break  # a section, a date or another label follows
         name, goes_on = _name_among(words, is_first=not names)
         for each in _east_asian_names(name) if is_east_asian(name) else [name]:
             if _is_name(each, strict) and not (names and _describes(names[-1], joint, each)):
                 names.append(each)
+        if names and not words_for.LEGAL_FORMS.isdisjoint(names[-1].lower().split()):
+            break  # "& Co." is part of the firm
         if strict and not goes_on and (names or not any(map(str.isdigit, "".join(words)))):
             break
+    if len(names) > 1 and any(map(is_full_name, names)):  # an agency is the writer only where no person is
+        names = [name for name in names if not is_an_organisation(name)]
     return tuple(unique(names) if len(names) > 1 else names)
 
 
@@ -104,7 +117,9 @@ def _parts(byline: str) -> Iterator[tuple[str, list[str]]]:
         joint, run, words = mark.strip() or "\n", list[str](), piece.split()
         for at, word in enumerate(words):
             # "E" and "A" may be initials, and "Dan" is a name.
-            if word in words_for.CONJUNCTIONS or word in ("And", "AND", "UND"):
+            if word in ("y", "i") and len(run) > 1 and _is_a_second_surname(words[at + 1 :]):
+                run.append(word)
+            elif word in words_for.CONJUNCTIONS or word in ("And", "AND", "UND"):
                 if run:
                     yield joint, run
                 joint, run = "&", []
@@ -115,6 +130,11 @@ def _parts(byline: str) -> Iterator[tuple[str, list[str]]]:
                 run.append(word)
         if run:
             yield joint, run
+
+
+def _is_a_second_surname(rest: list[str]) -> bool:
+    """As in "Ortega y Gasset"."""
+    return len(rest) == 1 and rest[0].istitle() and rest[0].lower() not in words_for.AGENCIES | words_for.NOT_NAMES
 
 
 def _begins_with_and(word: str) -> bool:
@@ -128,7 +148,7 @@ def _name_among(words: list[str], *, is_first: bool) -> tuple[str, bool]:
         words = _without_label(" ".join(words)).split()
     lower = [word.lower().strip(".:") for word in words]
     for at, word in enumerate(lower):
-        if at and word in words_for.STAFF and is_first and at == len(lower) - 1:
+        if at and is_first and word in words_for.STAFF and _ends_a_team(lower, at):
             break
         if word in words_for.JOBS or word.rpartition("-")[2] in words_for.JOBS:
             return _beside_a_job(words, lower, at, is_first=is_first), True
@@ -137,6 +157,12 @@ def _name_among(words: list[str], *, is_first: bool) -> tuple[str, bool]:
         if at and word in words_for.AFTER_NAMES and (words[at].islower() or at > 1):
             return _trimmed(words[:at]), word in ("for", "für", "in", "at", "aus", "à", "pour", "para")
     return _trimmed(words), True
+
+
+def _ends_a_team(lower: list[str], at: int) -> bool:
+    """As in "Gazette staff reporter", and unlike in "Wren Quill staff reporter"."""
+    is_named = lower[0] not in GIVEN_NAMES and lower[0] not in words_for.RANKS
+    return at == len(lower) - 1 or (at == 1 and len(lower) == 3 and is_named)
 
 
 def _beside_a_job(words: list[str], lower: list[str], at: int, *, is_first: bool) -> str:
@@ -170,20 +196,27 @@ def _describes(person: str, joint: str, text: str) -> bool:
         return True
     if " " not in person:
         return False
-    return not is_full_name(text) and (joint != "&" or " " in text) and is_full_name(person)
+    if is_full_name(text) or has_a_given_name(text):
+        return False
+    return (joint != "&" or " " in text) and is_full_name(person)
 
 
 def _east_asian_names(text: str) -> list[str]:
     """Chinese and Korean bylines part their names with spaces. Japanese ones put the space inside a name."""
     words = (name := _EAST_ASIAN_JOB.sub("", text)).split()
-    several = len(words) > 1 and all(is_east_asian(word) and 2 <= len(word) <= 4 for word in words)
-    return words if several and (len(words) > 2 or len(name) > 5) else [name]
+    if len(words) < 2 or not all(is_east_asian(word) and len(word) <= 4 for word in words):
+        return [name]
+    if is_a_japanese_pair(words[0], words[1]):
+        return [" ".join(pair) for pair in zip(words[::2], words[1::2], strict=False)]
+    return words
 
 
 def _is_name(name: str, strict: bool) -> bool:
     if not 2 <= len(name) <= _LONGEST_NAME or not name[0].isalpha():
         return False
     words, lower = name.split(), name.lower()
+    if len(words) == 2 and words[0].lower() in GIVEN_NAMES and words[1].lower() in words_for.SURNAMES_TOO:
+        return name.istitle()
     if len(words) > 6 or lower in words_for.NOT_NAMES or not words_for.NOT_IN_NAMES.isdisjoint(lower.split()):
         return False
     if lower.startswith(("admin", "この記事")):
@@ -194,6 +227,9 @@ def _is_name(name: str, strict: bool) -> bool:
         return len(name) <= 10 and "。" not in name
     if ":" in name or name[-1] in "?!؟" or len(words) > 5:
         return False
+    if words[-1] in words_for.PARTICLES:
+        return False
+    words = words[1:] if words[0] == "the" and is_a_team(name) else words
     capitals = [word for word in words if word not in words_for.PARTICLES and word not in words_for.STAFF]
     return 0 < len(capitals) <= 4 and all(not word[0].islower() or not word.islower() for word in capitals)
 
@@ -207,7 +243,7 @@ def unique(values: list[str]) -> list[str]:
 
 
 def is_publisher(name: str, site_names: set[str]) -> bool:
-    key = key_of(name)
+    key = key_of(name).removeprefix("www")
     return key in site_names or "the" + key in site_names or _PUBLISHER_WORDS.sub("", key) in site_names
 
 
@@ -215,15 +251,22 @@ def is_publisher(name: str, site_names: set[str]) -> bool:
 def is_full_name(name: str) -> bool:
     """Whether it is written like a person's whole name, and not like an account, an agency or a firm."""
     if is_east_asian(name):
-        return len(name) <= 6
+        return len(name) <= 7 and has_a_surname(name) and not is_an_organisation(name)
+    has_two_parts = " " in name and len(name.rpartition(" ")[2]) > 1
+    return has_two_parts and _is_name(name, strict=True) and not is_an_organisation(name)
+
+
+def is_a_team(name: str) -> bool:
+    return not words_for.STAFF.isdisjoint(name.lower().replace("-", " ").split())
+
+
+def is_an_organisation(name: str) -> bool:
     lower = name.lower()
-    return (
-        " " in name
-        and len(name.rpartition(" ")[2]) > 1
-        and _is_name(name, strict=True)
-        and words_for.ORGANISATIONS.isdisjoint(lower.replace("-", " ").split())
-        and not words_for.IS_A_COMPOUND_ORGANISATION(lower)
-    )
+    words = lower.replace("-", " ").split()
+    if len(words) == 2 and words[0] in GIVEN_NAMES and words[1] in words_for.SURNAMES_TOO:
+        return False
+    is_named_so = words[0] in words_for.ARTICLES or not words_for.ORGANISATIONS.isdisjoint(words)
+    return is_named_so or lower in words_for.AGENCIES or bool(words_for.IS_A_COMPOUND_ORGANISATION(lower))
 
 
 def has_a_given_name(name: str) -> bool:

@@ -25,7 +25,9 @@ _KOREAN_SURNAMES = frozenset(
     "김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민진지엄채원천방공현함변염여추도소석선설마길연위표"
     "명기반라왕금옥육인맹제모탁국어은편용예경봉사부가복태목형피두감음빈동온호범좌팽승간상갈계나"
 )
-_NO_CHINESE_NAME = re.compile("[报報网網社台部站员員者讯訊电電]$|报道|報導|[采採]访|了解|[获獲]悉|[从從在的]").search
+_NO_CHINESE_NAME = re.compile(
+    "[报報网網社台部站员員者讯訊电電]$|报道|報導|[采採]访|了解|[获獲]悉|[从從在的]|^[周週][一二三四五六日末]$"
+).search
 _NO_JAPANESE_NAME = re.compile(
     "[県市町区社部局省庁略版面年月日円]$|新聞|通信|写真|撮影|提供|編集|本文|取材|記[事者]|中略|共同|時事"
 ).search
@@ -37,6 +39,7 @@ _NO_KOREAN_NAME = re.compile(
 class _Patterns(NamedTuple):
     chinese: re.Pattern[str]
     japanese: re.Pattern[str]
+    japanese_job: re.Pattern[str]
     korean: re.Pattern[str]
     script: re.Pattern[str]
 
@@ -47,11 +50,15 @@ def _patterns() -> _Patterns:
     return _Patterns(
         re.compile(
             rf"(?<!摄影)(?<!攝影)(?<![图圖][/／])(?:[记記]者|特派[员員]|撰稿人?|(?<![{_HAN}])文(?=[/／|｜丨]))(?![会會])[\s:：/／|｜丨]*+"
-            rf"(?P<names>[{_HAN}]{{2,14}}+(?:[\s、，,]++[{_HAN}]{{2,14}}+){{0,7}})(?P<after>\s*+(?:[/／]\s*[摄攝图圖]|[摄攝]|\d|[，。：“]))?"
+            rf"(?P<names>[{_HAN}]{{2,14}}+(?:[\s、，,]++[{_HAN}]{{2,14}}+){{0,7}})(?P<after>\s*+(?:[/／]\s*[摄攝图圖]|[摄攝]|\d|[，。：“（(](?![^）)]*@)))?"
         ),
         re.compile(
             rf"[（(【〔](?:[^（(【〔）)】〕]{{1,20}}[＝=／・])?(?P<names>[{_HAN}]{{1,4}} ?[{_HAN}{_KANA}]{{1,4}}"
             rf"(?:、[{_HAN}]{{1,4}} ?[{_HAN}{_KANA}]{{1,4}}){{0,5}})[）)】〕]"
+        ),
+        re.compile(
+            r"(?:\w{0,8}(?:編集委員|論説委員|解説委員|特派員|ライター|ジャーナリスト))[ ・](\w{1,4} ?\w{1,4})|"
+            r"(?:\w{2,10} (?=\w{3}))?(\w{1,3} ?\w{1,4}?) ?(?:記者|編集委員|特派員)"
         ),
         re.compile(
             rf"(?<![{_HANGUL}])(?P<names>(?:[{_HANGUL}]{{2,4}}[ ·ㆍ,]{{1,2}}){{0,5}}?[{_HANGUL}]{{2,4}}?) ?"
@@ -66,7 +73,9 @@ def is_east_asian(text: str) -> bool:
 
 
 def reporters_in(text: str) -> list[str]:
-    """Those whom a Chinese or Korean text calls its reporters, less the photographers."""
+    """Those whom a text calls its reporters, less the photographers."""
+    if (titled := _patterns().japanese_job.fullmatch(text)) and is_japanese_name(name := titled[1] or titled[2]):
+        return [name]
     if "者" in text or "文" in text or "特派" in text or "撰稿" in text:
         return [name for found in _patterns().chinese.finditer(text) for name in _chinese(found)]
     return [name for found in _patterns().korean.finditer(text) for name in _korean(found)]
@@ -74,7 +83,7 @@ def reporters_in(text: str) -> list[str]:
 
 def _chinese(found: re.Match[str]) -> Iterator[str]:
     after = (found["after"] or "").strip()
-    if after[-1:] in tuple("摄攝图圖，。：“") or found["names"].endswith(("摄", "攝", "摄影", "攝影")):
+    if after[-1:] in tuple("摄攝图圖，。：“（(") or found["names"].endswith(("摄", "攝", "摄影", "攝影")):
         return
     words = re.split(r"[\s、，,]+", found["names"])
     if after:  # as in 記者王小明台北25日電, the place and the day may follow with no space
@@ -118,6 +127,17 @@ def signers_of(text: str) -> list[str]:
 
 def is_japanese_name(name: str) -> bool:
     return 3 <= len(name) <= 7 and not _IN_JAPANESE_SURNAMES.isdisjoint(name[:2]) and not _NO_JAPANESE_NAME(name)
+
+
+def is_a_japanese_pair(first: str, second: str) -> bool:
+    """Whether two words are a surname and a given name, and not two Chinese or Korean people."""
+    if (
+        min(len(first), len(second)) == 1
+        or "々" in first
+        or (len(first) == 2 and _IN_JAPANESE_SURNAMES.issuperset(first))
+    ):
+        return True
+    return not (second[0] in _CHINESE_SURNAMES or second[0] in _KOREAN_SURNAMES)
 
 
 def has_a_surname(name: str) -> bool:

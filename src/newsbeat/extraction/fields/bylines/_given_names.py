@@ -1,4 +1,4 @@
-"""Common given names in the Latin and Cyrillic scripts. One is evidence of a person; the lack of one is none.
+"""Common given names of many languages. One is evidence of a person; the lack of one is none.
 
 Names that are also everyday words, such as "Will" or "May", are left out.
 """
@@ -62,10 +62,17 @@ _BY_LANGUAGE = {
     "cem deniz elif emre fatih fatima fatma hakan hamid hasan hassan hussein ibrahim imran karim kemal khaled khalid "
     "layla leila mahmoud mariam maryam mehmet merve mohamed mohammad mohammed moshe muhammad murat mustafa nadia noa "
     "omar ömer osman rami rana reza salman samir serkan syed tariq yael yasmin yossi yusuf zainab zeynep",
+    "Arabic and Persian script": "أحمد احمد أسامة أسماء أشرف أمل أميرة أيمن إبراهيم ابراهيم إسلام إيمان آية بسمة جمال "
+    "حسام حسن حسين خالد داليا دعاء دينا رانيا رشا ريم زينب سارة سامح سامي سعيد سلمى سمير شريف شيماء طارق عادل عبد "
+    "عبدالله علاء علي عماد عمر عمرو فاطمة كريم ليلى ماجد محمد محمود مروة مريم مصطفى منى ناصر نور هاني هبة هدى هشام "
+    "وائل وليد ياسر ياسمين يوسف امیر حسین حمید رضا زهرا سارا سعید علی علیرضا فاطمه مجید محسن مریم مهدی نرگس",
+    "Hebrew script": "אבי אורי איתי אלון אמיר גיל דוד דנה דני דניאל יאיר יואב יובל יונתן יוסי יעל ליאור מיכל משה נועה "
+    "עומר עמית ענת רון רונית שירה תמר",
+    "Devanagari": "अजय अनिल अभिषेक अमित आशीष दीपक नेहा पूजा प्रिया मनीष मनोज रवि राजेश राहुल रोहित विकास संजय सुनील",
     "South and East Asian, African": "abhishek aditi aditya agus ajay akira amit anand anil anita anjali ankit arjun "
     "arun ashish ashok ayu budi chinedu deepak dewi divya emeka gaurav hiroshi kenji kiran krishna kwame manish manoj "
     "maya meera mohan neha ngozi nikhil nitin pooja pradeep prakash prashant priya priyanka putri rahul raj rajesh "
-    "rakesh ramesh ravi rohan rohit sachin sandeep sanjay satoshi shreya sipho siti sneha sunil suresh swati takashi "
-    "thabo tunde varun vijay vikram vinod vivek wei yuki",
+    "rakesh ramesh ravi rohan rohit sachin sandeep sanjay satoshi shreya sipho siti sneha sunil sunita suresh swati "
+    "takashi thabo tunde varun vijay vikram vinod vivek wei yuki",
 }
 GIVEN_NAMES = frozenset(" ".join(_BY_LANGUAGE.values()).split())

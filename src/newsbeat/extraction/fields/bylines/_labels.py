@@ -30,30 +30,53 @@ _WRITER = (
     r"ผู้เขียน|ผู้สื่อข่าว|เรื่อง|"
     r"(?:本文|原文|文章)?作者|记者|記者|撰文|撰稿|(?:取材|構成)?・?文(?:・(?:写真|撮影|構成))?|著者|筆者|執筆者?|ライター|글|기자|기자명|작성자|취재"
 )
-_STROKE = r"(?:\s*[:：/／＝=|｜丨]\s*|\s*[ـ–—]+\s*|\s*-\s+|\s+-\s*|(?<=[ء-ي])-)"
+_LONGEST_LABEL = 30
+_STROKE = r"(?:\s*[:：/／＝=|｜丨●◎]\s*|\s*[ـ–—]+\s*|\s*-\s+|\s+-\s*|(?<=[ء-ي])-)"
 LABEL = rf"(?:(?:{_BY})(?:{_STROKE}|\s+)|(?:{_WRITER}){_STROKE}|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))"
 
 # Words that announce an author wherever a line begins with them.
 ANNOUNCED = re.compile(LABEL, re.I)
-IS_A_LABEL = re.compile(
+_WHOLE_LABEL = re.compile(
     rf"(?:{_BY}|{_WRITER}|(?:about|meet) the (?:author|writer)s?|über (?:den|die) autor(?:in|en)?|"
-    r"à propos de l.auteure?|sobre (?:el|o|la|a) autora?|об авторе)\W*",
-    re.I,
-).fullmatch
-# After a date, a section or a stroke.
-ANNOUNCED_LATER = re.compile(
-    r"(?:(?:[\d|·•●/–—-][,.]?|Uhr|[AaPp]\.?[Mm]\.?|\b[A-Z]{2,3}T)\s*"
-    r"(?:(?:[Ww]ritten|[Pp]osted|[Rr]eported|[Pp]ublished) )?(?:[Bb]y|BY|[Vv]on|[Pp]ar|[Pp]or|[Dd]oor|di|av|af|oleh|"
-    r"מאת|بقلم|كتبت?|โดย)"
-    r"(?: ?: ?|\s+|(?=[A-Z][a-z]))|"
-    r"(?:Aut(?:h?ors?|eur|orin)|Text|Tekst|Penulis|Pewarta|Reporter|Yazar|Автор|Текст|"
-    r"نویسنده|लेखक|作者|记者|記者|撰文) ?[:：]\s*|"
-    r"^(?:Posted|Published|Filed|This entry was posted) (?:in|on|under) .{3,90}? by )"
+    r"à propos de l.auteure?|sobre (?:el|o|la|a) autora?|об авторе)\W*"
 )
-# Italian, Romanian and Greek bylines begin with words that begin many other lines too.
-MAYBE_ANNOUNCED = re.compile(r"(?:[Dd]i|[Dd]e|[Ff]rom|Του|Της|Των|Від|От) (?=\w)")
-# The editor or the uploader, who is the writer only if nobody else is named.
-DESK = re.compile(r"(?:\bRedaktion ?:|^Edited [Bb]y ?:?)\s*")
+# Even far from the headline, these speak of this story's author and not of a teaser's.
+NAMES_THE_AUTHOR = re.compile(r"(?:(?:about|meet) the |über d\w+ )?auth?or|(?:article )?written by", re.I).match
+# Italian, Romanian and Greek bylines begin with words that begin many other lines too. An editor or a desk is the
+# writer only if nobody else is named.
+DOUBTFUL_LABEL = re.compile(r"(?:[Dd]i|[Dd]e|Του|Της|Των|Edited [Bb]y ?:?|(?:.{0,60}? )?Redaktion ?:) (?=\w)")
+
+# In Hindi and Turkish, "by" follows the name.
+POSTPOSITIONS = (" द्वारा", " tarafından")
+
+_BEFORE_BY = re.compile(
+    r"(?:[\d|·•●/–—-][,.]?|Uhr|[AaPp]\.?[Mm]\.?|\b[A-Z]{2,3}T|^(?:Posted|Published|Filed|This entry was posted) .* )"
+    r"\s*(?:(?:[Ww]ritten|[Pp]osted|[Rr]eported|[Pp]ublished) )?$"
+).search
+_WRITER_LATER = re.compile(
+    r"(?:Aut(?:h?ors?|eur|orin)|Text|Tekst|Penulis|Pewarta|Reporter|Yazar|Автор|Текст|نویسنده|लेखक|作者|记者|記者|撰文)"
+    r" ?[:：]\s*"
+)
+_BY_AND_SPACE = re.compile(
+    r"(?:by|By|BY|von|Von|par|Par|por|Por|door|di|av|af|oleh|מאת|بقلم|كتبت?|โดย)(?: ?: ?| |(?=[A-Z][a-z]))"
+)
+
+
+def is_a_label(text: str) -> bool:
+    return len(text) <= _LONGEST_LABEL and bool(_WHOLE_LABEL.fullmatch(text.lower()))
+
+
+def label_in(line: str) -> re.Match[str] | None:
+    """At its start, or after a date, a section or a stroke."""
+    if label := ANNOUNCED.match(line):
+        return label
+    label = _BY_AND_SPACE.search(line, 1)
+    while label:
+        if _BEFORE_BY(line, 0, label.start()):
+            return label
+        label = _BY_AND_SPACE.search(line, label.end())
+    return _WRITER_LATER.search(line) if ":" in line or "：" in line else None
+
 
 _OTHERS_WORK = (
     r"edit(?:ed|ing)|photo(?:graph)?s?|photography|pictures?|images?|illustrat(?:ions?|ed)|videos?|graphics|"
@@ -65,12 +88,21 @@ _OTHERS = (
     r"illustrations?|video|übersetzung|traduction|traducción|source|quelle|fuente|editör|penyunting|"
     r"редактор|фото|перевод|تصوير|ترجمة|عکس|عکاس|צילום|עריכה|फोटो|संपादन|ภาพ"
 )
-_OTHERS_UNSPACED = "編集|写真|撮影|(?:责任|責任)?(?:编辑|編輯)|责编|来源|來源|摄影|攝影|校对|审核|사진|편집"
+_OTHERS_UNSPACED = "編集|翻訳者?|写真|撮影|(?:责任|責任)?(?:编辑|編輯)|责编|来源|來源|摄影|攝影|校对|审核|사진|편집"
 _OTHER_CREDIT = (
     rf"(?:\b(?:{_OTHERS_WORK}) by\b ?:?|\b(?:fotos?|bilder|übersetzt|fotografiert) von\b|"
-    rf"(?:\b(?:{_OTHERS})|{_OTHERS_UNSPACED}) ?[:：＝=])"
+    rf"\b(?:{_OTHERS}) ?[:：]|(?:{_OTHERS_UNSPACED}) ?[:：＝=/／|｜])"
 )
 # Where a byline goes on to credit others.
-OTHER_CREDIT = re.compile(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}", re.I).search
+_CREDIT = re.compile(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}", re.I)
+_MAY_CREDIT = re.compile("[:：＝=/／|｜]| [bB][yY]| von").search  # far quicker to look for
 # A label that ends just before a name, and makes it someone else's.
-OTHER_CREDIT_LABEL = re.compile(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}\s*$", re.I).search
+_CREDIT_LABEL = re.compile(_CREDIT.pattern + r"\s*$", re.I)
+
+
+def other_credit_in(text: str) -> re.Match[str] | None:
+    return _CREDIT.search(text) if _MAY_CREDIT(text) else None
+
+
+def ends_in_other_credit(text: str) -> bool:
+    return bool(_MAY_CREDIT(text[-6:]) and _CREDIT_LABEL.search(text))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from newsbeat.extraction.fields._names import is_full_name, names_in
 from newsbeat.extraction.fields.bylines import _words as words_for
-from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, IS_A_LABEL, OTHER_CREDIT
+from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, is_a_label, other_credit_in
 from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import printable
 from newsbeat.markup import Node
@@ -13,13 +13,14 @@ from newsbeat.markup import Node
 _SILENT = frozenset({"script", "style", "template", "svg", "button", "select", "noscript", "img", "iframe", "-comment"})
 _IS_PROFILE = re.compile(
     r"[/?&](?:author|autor|auteur|profil|perfil|staff|people|person|writer|journalist|reporter|contributor|columnist|"
-    r"yazar|firma|redakt|redact|team|user|member|by/|bio|@)",
-    re.I,
+    r"yazar|firma|redakt|redact|user|member|by/|bio|@)"
 ).search
+_IS_ACCOUNT_PAGE = re.compile(r"log-?in|sign-?(?:in|up)|regist|subscri|settings|authori[sz]").search
 _IS_TOPIC = re.compile(r"[/?](?:tags?|topics?|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
 _IS_NAME_CLASS = re.compile(r"name|\bfn\b", re.I).search
+_IS_SURNAME_CLASS = re.compile(r"(?:family|last|sur)[-_]?name", re.I).search
 _COMMAS = (",", "&", ";", "、", "，", "،", "/", "・")
-_MOST_PIECES = 60
+_MOST_PIECES = 40
 _MOST_NODES = 400
 _MOST_TRIES = 4
 _LONGEST_PIECE = 300
@@ -38,8 +39,7 @@ class Piece(NamedTuple):
 
     @property
     def leads_to_a_profile(self) -> bool:
-        link = self.link
-        return link is not None and bool(_IS_PROFILE(self.address) or "author" in (link.attrs.get("rel") or ""))
+        return self.link is not None and _is_a_profile(self.link)
 
     @property
     def is_marked_as_a_name(self) -> bool:
@@ -50,6 +50,18 @@ class Piece(NamedTuple):
 class Byline(NamedTuple):
     names: list[str]
     first: Piece  # where the first name stands
+
+
+def links_to_a_profile(line: Block) -> int:
+    """How many of its links do."""
+    spans = line.marked_up[1] if line.marked_up else ()
+    return sum([_is_a_profile(node) for *_, node in spans if node.tag == "a"])
+
+
+def _is_a_profile(link: Node) -> bool:
+    attributes = link.attributes
+    address = (attributes.get("href") or "")[:_LONGEST_PIECE].lower()
+    return "author" in (attributes.get("rel") or "") or bool(_IS_PROFILE(address) and not _IS_ACCOUNT_PAGE(address))
 
 
 def pieces_in(root: Node) -> list[Piece]:
@@ -102,7 +114,7 @@ def read_byline(pieces: list[Piece], *, at_once: bool = False) -> Byline | None:
         text = piece.text
         if len(text) < 2 and not text.isupper():
             continue
-        if not is_full_name(text) and IS_A_LABEL(text):
+        if not is_full_name(text) and (is_a_label(text) or text.lower() in words_for.JOBS):
             continue
         if piece.element.tag != "time" and not (piece.link and _IS_TOPIC(piece.address) and not at_once):
             # An account has no capital. It is told from "by far" or "von heute" by its markup.
@@ -112,7 +124,7 @@ def read_byline(pieces: list[Piece], *, at_once: bool = False) -> Byline | None:
                 names = names_in(text, set())
             if names:
                 return Byline(names, piece)
-        if not (tries := tries - 1) or OTHER_CREDIT(text):
+        if not (tries := tries - 1) or other_credit_in(text):
             break
     return None
 
@@ -135,7 +147,7 @@ def _list_from(pieces: list[Piece], start: int) -> str:
             text += ", " + piece.text
         elif _begins_with_a_joint(piece.text):
             text += " " + piece.text
-        elif OTHER_CREDIT(piece.text) or piece.text.lower() in words_for.AFTER_NAMES or IS_A_LABEL(piece.text):
+        elif other_credit_in(piece.text) or piece.text.lower() in words_for.AFTER_NAMES or is_a_label(piece.text):
             break
         else:
             is_joined = _ends_in_a_joint(piece.text) and " " in piece.text  # a job between two names
@@ -159,6 +171,7 @@ def _completes(last: Piece, piece: Piece) -> bool:
     label = ANNOUNCED.match(last.text)
     words = last.text[label.end() if label else 0 :].split()
     is_half = len(words) == 1 or (len(words) == 2 and len(words[1].rstrip(".")) == 1)
+    is_half = is_half or bool(_IS_SURNAME_CLASS(" ".join(filter(None, piece.element.attributes.values()))))
     return is_half and (len(last.text) == 1 or is_full_name(f"{' '.join(words)} {piece.text}"))
 
 

@@ -7,35 +7,39 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARTICLES = _words("von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y af av")
+PARTICLES = _words("von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y i af av")
 CONJUNCTIONS = _words(
     "and und et y e en og och i a ja és și и та і й και ve dan và with mit avec con sowie & + و और และ"
 )
 HONORIFICS = _words("dr prof mr mrs ms rev sir dipl ing med mag")
-DEGREES = _words("jr sr phd md mba mph msc bsc ma ba ms bs rn rd rdn jd esq cpa cfa cfp dvm vmd dds do pe ii iii")
+DEGREES = _words("jr sr phd md mba mph msc bsc ma ba ms bs rn rd rdn jd esq cpa cfa cfp dvm vmd cpp dds do pe ii iii")
 
 _JOBS = _words(
     "editor correspondent reporter writer columnist contributor journalist analyst critic producer photographer "
     "commentator director professor intern manager specialist founder cofounder ceo cto president officer attorney "
     "engineer consultant strategist marketer educator researcher expert copywriter blogger anchor presenter lecturer "
-    "redakteur chefredakteur korrespondent volontär redacteur rédacteur rédactrice verslaggever journaliste "
-    "correspondant corresponsal redactor periodista repórter jornalista giornalista inviato inviata muhabiri "
-    "корреспондент обозреватель редактор журналист кореспондент مراسل مراسلة محرر خبرنگار כתב כתבת संवाददाता"
+    "anwalt rechtsanwalt gründer redakteur chefredakteur korrespondent volontär redacteur rédacteur rédactrice "
+    "verslaggever journaliste correspondant corresponsal redactor periodista repórter jornalista giornalista inviato "
+    "inviata muhabiri корреспондент обозреватель редактор журналист кореспондент مراسل مراسلة محرر خبرنگار כתב כתבת "
+    "संवाददाता"
 )
 JOBS = _JOBS | {job + ending for job in _JOBS for ending in ("s", "in", "e", "a", "ka") if len(job) > 5}
 # They stand before a job, and are not part of the name that stands before them.
 RANKS = _words(
-    "senior chief deputy associate assistant political special staff managing executive contributing foreign "
-    "business national former freelance digital news sr lead principal guest content"
+    "senior chief deputy associate assistant political special staff managing executive contributing foreign business "
+    "national former freelance digital news sr lead principal guest content"
 )
 STAFF = _words("staff team editors editorial desk newsroom redaktion redacción rédaction redazione redactie redação")
 ORGANISATIONS = STAFF | _words(
     "news online press presse media magazin magazine university institute illustrierte gmbh inc ltd llc agency radio "
-    "tv times post daily tribune herald star journal gazette reuters service services group company blog network "
-    "bureau association foundation department the die das"
+    "wire tv times post daily tribune herald star journal gazette reuters service services group company blog network "
+    "bureau association foundation department ministry project marketing corporation"
 )
+ARTICLES = _words("the die der das")
+LEGAL_FORMS = _words("gmbh inc ltd llc plc ag")
 IS_A_COMPOUND_ORGANISATION = re.compile(
-    r"redaktion|zeitung|stiftung|verband|\bnews|\bpress|\be\. ?v\b|\bnew (?:york|delhi)|\.(?:com|net|org|de)\b"
+    r"redaktion|zeitung|stiftung|verband|\bnews|\bpress|\be\. ?v\b|\bnew (?:york|delhi)|\.(?:com|net|org|de)\b|"
+    r"[报報网網社]$|新闻|新聞|通信|編集部|编辑部|뉴스|일보|신문|[부팀]$"
 ).search
 AGENCIES = _words(
     "reuters afp ap dpa apa sda ansa efe pti ians ani upi kna epd sid anp belga ntb tt stt ritzau čtk pap mti lusa "
@@ -44,22 +48,25 @@ AGENCIES = _words(
 
 # No name is just one of these,
 NOT_NAMES = _words(
-    "agency agencies agenturen datum date kategorie category staff user unknown anonymous anonym guest gast none null "
-    "undefined default webmaster root test name redaktion redacción rédaction redazione redactie redação redakcja "
-    "редакция by von top home info text blog news team editorial bio in on at am the "
+    "agency agencies agencias agências agences agenturen datum date kategorie category staff user unknown anonymous "
+    "anonym guest gast none null undefined default webmaster root test name redaktion redacción rédaction redazione "
+    "redactie redação redakcja редакция by von top home info text more blog news team editorial bio in on at am the "
     "mon tue tues wed thu thur thurs fri sat sun today yesterday heute gestern"
 )
 # and none has one of these in it.
 NOT_IN_NAMES = _words(
     "admin administrator author authors autor autorin autoren auteur follow following share shares email e-mail print "
-    "twitter facebook linkedin instagram whatsapp pinterest more mehr read reading comment comments kommentar "
-    "kommentare posts articles beiträge artikel about über view views profile subscribe updated leave published posted "
-    "photo photos foto fotos bild getty images image contact save listen login sign menu search newsletter "
-    "advertisement anzeige sponsored uncategorized allgemein contents categories tags minutes teilen drucken "
-    "our your my this these how what why when all of to is are not "
-    "monday tuesday wednesday thursday friday saturday montag dienstag mittwoch donnerstag samstag "
-    "في من إلى على أن عن التي الذي در به از که را است של את על עם में की के है से ने"
+    "twitter facebook linkedin instagram whatsapp pinterest learn show load mehr read reading comment comments "
+    "kommentar kommentare posts articles beiträge artikel about über view views profile subscribe updated leave "
+    "published posted bio weitere informationen photo photos foto fotos bild getty images image contact save listen "
+    "login sign menu search newsletter advertisement anzeige sponsored uncategorized allgemein contents categories "
+    "tags minutes teilen drucken by our your my this these how what why when all of to is are not monday tuesday "
+    "wednesday thursday friday saturday montag dienstag mittwoch donnerstag samstag في من إلى على أن عن التي الذي در "
+    "به از که را است של את על עם में की के है से ने"
 )
+SURNAMES_TOO = _words("read to post press star day")  # after a given name
+# The person under one of these answers questions, and did not write the story.
+CONTACTS = _words("contact contacts kontakt pressekontakt ansprechpartner ansprechpartnerin contacto contato contatti")
 # What follows one of these is no longer the name.
 AFTER_NAMES = _words(
     "for under à in on at am für aus pour para updated published posted last is ist hat veröffentlicht aktualisiert "
