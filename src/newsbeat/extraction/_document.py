@@ -10,13 +10,16 @@ from newsbeat.extraction._boilerplate import heading_hash
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.dates._moment import Certainty, Conventions
 from newsbeat.extraction.page._frame import PageFrame
-from newsbeat.extraction.page._headline import Headline, Nearby, claimed_headlines, find_headline
-from newsbeat.extraction.page._jsonld import LinkedData, name_of, types_of
+from newsbeat.extraction.page._headings import masthead_names
+from newsbeat.extraction.page._headline import Nearby
+from newsbeat.extraction.page._jsonld import LinkedData
 from newsbeat.extraction.page._metadata import Metadata
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._shared_heading import other_headlines, real_headline
 from newsbeat.extraction.page._story_text import StoryText, find_story_text
 from newsbeat.extraction.page._text import key_of, language_of
+from newsbeat.extraction.page._title import Headline, find_headline
+from newsbeat.extraction.page._title_claims import Claim, claims_of, site_names_in
 from newsbeat.markup import Tree
 from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute, host_of
@@ -62,31 +65,34 @@ class Document:
     @cached_property
     def site_names(self) -> set[str]:
         """The ways in which the publisher names itself, as keys."""
-        names = [value for value, _ in self.meta.each("og:site_name", "application-name")]
-        named = self.data.values("publisher") + self.data.of_type("WebSite")
-        names += [name_of(each) for each in named if not (isinstance(each, dict) and "Person" in types_of(each))]
-        labels = self.host.split(".")
-        names += [self.host, ".".join(labels[-2:]), *(label for label in labels[:-1] if len(label) > 2)]
-        return set(map(key_of, names)) - {""}
+        return site_names_in(self.meta, self.data, self.host)
+
+    @cached_property
+    def title_claims(self) -> list[Claim]:
+        names = self.site_names | masthead_names(self.outline, self.meta.title)
+        return claims_of(self.meta, self.data, self.entry, names)
 
     @cached_property
     def headline(self) -> Headline:
-        first, *others = self._headlines
-        return real_headline(first, others, self.url, lambda title: heading_hash(key_of(title)) in self.rules.furniture)
+        return real_headline(self._first_headline, lambda: self._other_headlines, self.url, self._is_shared)
+
+    def _is_shared(self, title: str) -> bool:
+        return bool(self.rules.furniture) and heading_hash(key_of(title)) in self.rules.furniture
 
     @property
     def headings(self) -> list[str]:
         """The keys of its possible titles, if it has several. The site's other stories tell which are shared."""
-        return [key_of(each.title) for each in self._headlines if each.title] if len(self._headlines) > 1 else []
+        others = self._other_headlines
+        return [key_of(each.title) for each in (self._first_headline, *others) if each.title] if others else []
 
     @cached_property
-    def _headlines(self) -> list[Headline]:
-        first, claims = self._first_headline, claimed_headlines(self.meta, self.data, self.entry, self.site_names)
-        return [first, *other_headlines(first, self.outline, self._first_text, claims, self.url)]
+    def _other_headlines(self) -> list[Headline]:
+        others = other_headlines(self._first_headline, self.outline, self._first_text, self.title_claims, self.url)
+        return [each for each in others if key_of(each.title or "") not in self.site_names]
 
     @cached_property
     def _first_headline(self) -> Headline:
-        return find_headline(self.outline, self.meta, self.data, self.entry, self.site_names)
+        return find_headline(self.outline, self.title_claims, self.site_names, self.url)
 
     @cached_property
     def description(self) -> Found[str] | None:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from urllib.parse import unquote
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import Headline, parts_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, Outline
 from newsbeat.extraction.page._story_text import StoryText
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of, word_count
+from newsbeat.extraction.page._title import Headline
+from newsbeat.extraction.page._title_claims import Claim, parts_of
 from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import path_of, resolve
 
@@ -41,13 +41,14 @@ _MOST = 3
 
 
 def other_headlines(
-    first: Headline, outline: Outline, text: StoryText, claims: Sequence[Headline], url: str
+    first: Headline, outline: Outline, text: StoryText, claims: Sequence[Claim], url: str
 ) -> list[Headline]:
     """What else may be the title, the likeliest first. `claims` are those of the metadata and the feed."""
     if word_count(first.title or "") > _LONGEST_SHARED:
         return []
     own = key_of(first.title or "")
-    rests = (replace(each, title=_without(each.title or "", own), block=first.block) for each in claims)
+    distinct = {claim.title: claim for claim in reversed(claims) if claim.key != own}.values()
+    rests = (Headline(_without(claim.title, own), claim.source, first.block) for claim in reversed(distinct))
     claimed = {key: each for each in rests if (key := key_of(each.title or "")) not in own}
     shown = [
         Headline(block.text, "page", block)
@@ -60,12 +61,16 @@ def other_headlines(
     return [each for each in found if not _LABEL(each.title or "")][:_MOST]
 
 
-def real_headline(first: Headline, others: list[Headline], url: str, is_shared: Callable[[str], bool]) -> Headline:
+def real_headline(
+    first: Headline, others: Callable[[], list[Headline]], url: str, is_shared: Callable[[str], bool]
+) -> Headline:
     """`is_shared` tells the headings that other stories of the site have too."""
-    better = next((each for each in others if not is_shared(each.title or "")), None)
+    is_none = not first.title or is_shared(first.title) or _is_a_label(first)
+    if not is_none and word_count(first.title or "") > _NAME:
+        return first
+    better = next((each for each in others() if not is_shared(each.title or "")), None)
     if better is None:
         return first
-    is_none = not first.title or is_shared(first.title) or _is_a_label(first)
     return better if is_none or _is_addressed_otherwise(first.title or "", better.title or "", url) else first
 
 
