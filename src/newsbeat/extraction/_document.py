@@ -69,7 +69,9 @@ class Document:
 
     @cached_property
     def title_claims(self) -> list[Claim]:
-        names = self.site_names | masthead_names(self.outline, self.meta.title)
+        names = self.site_names
+        if not self.meta.get("og:title"):
+            names = names | masthead_names(self.outline, self.meta.title)
         return claims_of(self.meta, self.data, self.entry, names)
 
     @cached_property

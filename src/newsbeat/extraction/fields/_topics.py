@@ -86,7 +86,10 @@ def candidates(document: Document) -> list[Candidate[list[str]]]:
     sections = list(usable(_stated_sections(document))) or list(usable(_shown_sections(document)))
     if not sections and all(each.source == "page" for each in found):
         # Where the metadata lists the topics, the publisher has said which they are.
-        sections = [(values[-1:], source, kind) for values, source, kind in islice(usable(_trails(document)), 1)]
+        sections = [
+            (values[-1:], source, kind)
+            for values, source, kind in islice(usable(_trails(document, thorough=not found)), 1)
+        ]
     return found + [Candidate(values, source, {"section": 1, kind: 1}) for values, source, kind in sections]
 
 
@@ -173,9 +176,18 @@ def _shown_sections(document: Document) -> Iterator[Claim]:
     """In microdata or RDFa, where each teaser may have its own."""
     headline = document.headline.block
     around = {box.node.mem_id for box in headline.box.lineage()} if headline else None
-    nodes = [node for node in document.tree.css(_SECTION_PROPERTY)[:_MOST_MARKED] if _is_of_the_story(node, around)]
+    scope = document.tree if document.meta.get("articlesection") else _around_the_story(document) or document.tree
+    nodes = [node for node in scope.css(_SECTION_PROPERTY)[:_MOST_MARKED] if _is_of_the_story(node, around)]
     values = [value for node in nodes[: _MOST_SECTIONS if headline else 1] for value in _values_of(node)]
     yield _split_sections(values), "microdata", "microdata section"
+
+
+def _around_the_story(document: Document) -> Node | None:
+    """The parent of the element that holds both the headline and the text. Most of a page lies outside it."""
+    headline, text = document.headline.block, document.text.blocks
+    if headline is None or not text:
+        return None
+    return next((box.node.parent for box in headline.box.lineage() if box.holds(text[-1].index)), None)
 
 
 def _values_of(node: Node) -> list[str]:
@@ -203,13 +215,14 @@ def _is_a_teaser_s_item(holder: Node) -> bool:
     ) is not None
 
 
-def _trails(document: Document) -> Iterator[Claim]:
-    """They say the same, so the one that is quickest to find comes first."""
+def _trails(document: Document, *, thorough: bool) -> Iterator[Claim]:
+    """They say the same, so the quickest to find comes first. `thorough` searches the page frame too."""
 
     def names(steps: list[Step]) -> list[str]:
         return [step.name for step in steps]
 
     yield names(described_trail(document.data, document.url)), "json-ld", "trail"
-    yield names(marked_trail(document.tree, document.url)), "page", "trail"
     if headline := document.headline.block:
         yield names(plain_trail(document.outline, headline, document.url)), "page", "trail"
+    if thorough:
+        yield names(marked_trail(document.tree, document.url)), "page", "trail"

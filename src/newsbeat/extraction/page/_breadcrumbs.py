@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse, pairwise
+from itertools import filterfalse, islice, pairwise
 from typing import NamedTuple
 
 from newsbeat.extraction.page import _hints as hint
@@ -62,7 +62,7 @@ def described_trail(data: LinkedData, url: str) -> list[Step]:
 
 
 def plain_trail(outline: Outline, headline: Block, url: str) -> list[Step]:
-    """Links above the headline that nothing marks. Unlike a menu's, each leads further in than the one before."""
+    """Links just above the headline, marked or not. Unlike a menu's, each leads further in than the one before."""
     judged = None
     for block in reversed(outline.blocks[max(0, headline.index - _ABOVE) : headline.index]):
         row = _row_of(block, headline)
@@ -101,7 +101,11 @@ def _is_a_trail(steps: list[Step], text: str, row: Box, headline: Block, url: st
         # Strokes also part the entries of a menu, which are many.
         if "/" not in between[1] or len(steps) <= 2 + starts_at_the_front:
             return True
-    if ends_here or (row.tag == "ol" and starts_at_the_front):
+    if (
+        ends_here
+        or any(box.hints & hint.CRUMB for box in islice(row.lineage(), 2))
+        or (row.tag == "ol" and starts_at_the_front)
+    ):
         return True
     paths = [path_of(step.url or "").rstrip("/") + "/" for step in steps[starts_at_the_front:]]
     if not paths or not all(inner.startswith(outer) and inner != outer for outer, inner in pairwise(paths)):

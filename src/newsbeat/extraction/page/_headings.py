@@ -7,8 +7,8 @@ from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import PARAGRAPH, is_logo
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import key_of, printable, word_count
-from newsbeat.markup import Node
 from newsbeat.extraction.page._title_claims import NAME_WORDS, Claim, parts_of
+from newsbeat.markup import Node
 
 AGREES = 0.4
 _UNRELATED, _BEYOND_DOUBT = 0.15, 0.75  # of agreement too
@@ -66,7 +66,7 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
         is_run_together = pieces and not is_claimed and _has_a_kicker(text, pieces)
         run_together = {"run together": 1.0} if is_run_together else {}
         yield Heading(_punctuated(text, key, claims), key, block, evidence | run_together)
-        for part in _main_parts(text, pieces, claims) if pieces else ():
+        for part in _main_parts(box, text, pieces, claims) if pieces else ():
             yield Heading(_punctuated(part, key_of(part), claims), key_of(part), block, evidence | {"main part": 1})
         had_h1, count = had_h1 or (box.tag == "h1" and "logo" not in evidence), count + 1
         if count == _MOST_SHOWN or (box.tag == "h1" and agreement > _BEYOND_DOUBT and not signs["beside the story"]):
@@ -157,12 +157,13 @@ def _has_a_kicker(text: str, pieces: list[str]) -> bool:
     return (first[-1].isalnum() or first[-1] == ")") and not rest[0].islower() and rest[0] not in ":,'’-–—"
 
 
-def _main_parts(text: str, pieces: list[str], claims: Sequence[Claim]) -> list[str]:
+def _main_parts(box: Box, text: str, pieces: list[str], claims: Sequence[Claim]) -> list[str]:
     """A heading less its kicker or its subtitle, where a claim is without it. With no claim, less a short label."""
     rest, opening = text.removeprefix(pieces[0]).lstrip(": "), text.removesuffix(pieces[-1]).rstrip()
     if not claims:
         is_label = len(pieces) == 2 and len(pieces[0].split()) <= _LABEL_WORDS and len(pieces[0]) < len(rest)
-        return [rest] if is_label and _has_a_kicker(text, pieces) else []
+        is_set_apart = [each.tag for each in box.node.iter()] in (["span"], ["small"])  # not a name in italics
+        return [rest] if is_label and is_set_apart and _has_a_kicker(text, pieces) else []
     worded = [claim for claim in claims if claim.source != "title"] or claims
     return [part for part in (rest, opening) if part != text and any(_states(each, key_of(part)) for each in worded)]
 

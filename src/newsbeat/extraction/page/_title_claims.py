@@ -75,6 +75,8 @@ def parts_of(title: str) -> list[str]:
 
 def _read(text: str, site_names: set[str], *, firm: bool) -> tuple[str, str, dict[str, str]]:
     parts = _SEPARATOR.split(text, _MOST_PARTS)
+    if len(parts) == 1 and ": " not in text:
+        return text, (key := key_of(text)), {key: text}
     kept = _without_site_name(parts, site_names, firm=firm)
     title = "".join(kept).strip()
     runs = {title, text}
