@@ -1,6 +1,6 @@
 """What a page says of itself in meta tags and links, including its reservations against copying."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.markup import Node, Tree
@@ -32,6 +32,10 @@ class Metadata:
     def link(self, rel: str) -> str:
         node = self._tree.css_first(f"link[rel={rel} i]")
         return (node and node.attrs.get("href")) or ""
+
+    @property
+    def names(self) -> Iterable[str]:
+        return self._values.keys()
 
     def all(self, name: str) -> list[str]:
         return (
