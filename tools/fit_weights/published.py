@@ -19,18 +19,18 @@ from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.fields._published import RANKER, candidates, modified
 from newsbeat.extraction.page._jsonld import LinkedData
 from newsbeat.extraction.page._metadata import Metadata
-from newsbeat.markup import parse
 
 UNWEIGHED = {"page_only": 0, "tied": 0}  # they sum up other evidence, for those who compare a site's stories
 PRIOR = {
     # Who declares the day.
-    "metadata": 4, "json_ld": 2, "meta": 1.5, "json_ld_of_page": 1, "feed": 4, "address": 3, "vague_meta": 2,
-    "also_shown": 1,
+    "metadata": 4, "json_ld": 2, "meta": 1.5, "json_ld_of_page": 1, "feed": 4, "address": 3,
+    "other_meta": 3, "vague_meta": 2, "sole_microdata": 2, "also_shown": 1,
     # Where the page shows it.
-    "below_headline": 4, "above": 3, "masthead": -2.5, "after_text": 1.5, "far": -2.5, "dateline": 1.5,
-    "lines_away": -0.5, "set_apart": -2, "teaser": -4, "caption": -5,
+    "below_headline": 4, "above": 3, "masthead": -2.5, "after_text": 1.5, "far": 0, "dateline": 1.5,
+    "lines_away": -0.5, "set_apart": -2, "teaser": -4, "caption": -5, "in_story_box": 2.5, "one_of_a_row": -3,
     # How it shows it.
-    "marked": 1, "microdata": 2, "labelled": 2, "byline": 1, "time_shown": 0.5, "long_line": -1,
+    "marked": 1, "microdata": 2, "labelled": 2, "byline": 1, "time_shown": 0.5, "bare": 0.5,
+    "other_label": -1.5, "long_line": -1,
     # Beside the other days.
     "after_a_declared_day": -2, "day_of_the_change": -3, "against_metadata": -1,
     **UNWEIGHED,
@@ -51,7 +51,8 @@ def choice(found: list[Candidate[str]], right: set[date], weight: float, part: s
 
 def without_metadata(document: Document) -> Document:
     """The headline and the text stay where they were found."""
-    document.meta, document.data, document.url = Metadata(parse(b"<p>")), LinkedData((), "", tuple), ""
+    document.tree.strip_tags(["meta"])
+    document.meta, document.data, document.url = Metadata(document.tree), LinkedData((), "", tuple), ""
     return document
 
 

@@ -138,7 +138,7 @@ def test_the_byline_goes_before_a_meta_tag_that_names_the_site_s_owner():
     [
         ("<p>09:10, 3 March 2026 | Updated: 11:30, 4 March 2026</p>", "", "2026-03-03T09:10:00", "2026-03-04T11:30:00"),
         ("<p>Updated 4 March 2026 | First published 2 March 2026</p>", "", "2026-03-02", "2026-03-04"),
-        ('<p>Updated <time datetime="2026-03-04">Wednesday</time></p>', "", None, "2026-03-04"),
+        ('<p>Updated <time datetime="2026-03-04">Wednesday</time></p>', "", "2026-03-04", "2026-03-04"),
         ("<p>2 March 2026, 09:30 CET</p>", data(datePublished="2026-03-02"), "2026-03-02T09:30:00+01:00", None),
         ("<p>3 March 2026, 00:30</p>", data(datePublished="2026-03-02T23:30Z"), "2026-03-03T00:30:00+01:00", None),
         ("<p>2 March 2026</p>", data(datePublished="0001-01-01T00:00:00"), "2026-03-02", None),

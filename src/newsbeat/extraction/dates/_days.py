@@ -58,20 +58,35 @@ _ODD_NAMES = r"[\u0e01-\u0e4e]{1,3}\.[\u0e01-\u0e4e]|(?:كانون|تشرين) \
 _MONTH = rf"(?P<name>{_ODD_NAMES}|{_LETTERS}{{3,20}}+|[\u0900-\u09ff]{{2}})\.?"
 _DAY = r"(?P<day>[0-3]?\d)(?!\d)(?:st|nd|rd|th|er|º|°|ª|-?го|-?е)?"
 _YEAR = r"(?P<year>(?:1[89]|2[015])\d\d)(?:(?!\d)|(?=\d\d?:\d\d))"  # markup may run a time on without a space
+_ALL_NUMBERS = (
+    r"(?<![\d./])(?<!\d:)(?P<first>[0-3]?\d)(?P<mark>[-/.]| \|) ?(?P<second>[0-3]?\d)(?P=mark) ?"
+    r"(?P<year>(?:19|2[05])\d\d(?:(?!\d)|(?=\d\d:))|\d\d(?![\d:]|\.\d))"
+)
+# Each shape comes after a sign of it that is quicker to rule out.
+_SIGN_OF_A_YEAR = "[12][0-9]{3}"
 _SHAPES = tuple(
-    re.compile(shape, re.I)
-    for shape in (
-        rf"(?<![\d.]){_YEAR} ?[-/.年년] ?(?P<month>[01]?\d) ?[-/.月월] ?(?P<day>[0-3]?\d)(?:[日일号]|(?!\d)|(?=\d\d:))",
-        r"(?<![\d./])(?<!\d:)(?P<first>[0-3]?\d)(?P<mark>[-/.]| \|) ?(?P<second>[0-3]?\d)(?P=mark) ?"
-        r"(?P<year>(?:19|2[05])\d\d(?:(?!\d)|(?=\d\d:))|\d\d(?![\d:]|\.\d))",
-        rf"(?<!\d){_DAY} (?:tháng|thg) (?P<month>[01]?\d),? (?:năm )?{_YEAR}",
-        rf"(?<!\d){_YEAR}\.? (?:m\. )?{_MONTH} {_DAY}\.?(?![:\d])",
-        rf"(?<!\d){_YEAR}\.? (?:gada|ж\.|жылғы) {_DAY}\.? {_MONTH}",
-        rf"(?<!\d)(?<!\d:){_DAY}(?:\. ?|[ /-])?(?:of |de |d['’])?{_MONTH}(?:/ ?{_LETTERS}+(?: ال\w+)?)?"
-        rf"(?:(?: ?[,،] ?|[ /-])?(?:del? |[พค]\.ศ\. ?)?{_YEAR}|(?:-| ['’])(?P<short>\d\d)(?![\d:]))?",
-        rf"(?<!\w){_MONTH}[ /-]?{_DAY}(?![:.]\d\d(?!\d))(?:(?: ?, ?|[ /-]|\. ){_YEAR})?",
-        r"(?<![\d年])(?P<month>[01]?\d)[月월] ?(?P<day>[0-3]?\d)[日일]",
-        r"(?<![\d./-])(?P<month>[01]\d)-(?P<day>[0-3]\d)(?= [012]\d:\d\d)",
+    (re.compile(sign).search, re.compile(shape, re.I))
+    for sign, shape in (
+        (
+            rf"{_SIGN_OF_A_YEAR} ?[-/.年년]",
+            rf"(?<![\d.]){_YEAR} ?[-/.年년] ?(?P<month>[01]?\d) ?[-/.月월] ?"
+            r"(?P<day>[0-3]?\d)(?:[日일号]|(?!\d)|(?=\d\d:))",
+        ),
+        (r"[-/.|] ?[0-9]", _ALL_NUMBERS),
+        (r" [tT][hH][áÁgG]", rf"(?<!\d){_DAY} (?:tháng|thg) (?P<month>[01]?\d),? (?:năm )?{_YEAR}"),
+        (rf"{_SIGN_OF_A_YEAR}\.? \D", rf"(?<!\d){_YEAR}\.? (?:m\. )?{_MONTH} {_DAY}\.?(?![:\d])"),
+        (rf"{_SIGN_OF_A_YEAR}\.? [gGжЖ]", rf"(?<!\d){_YEAR}\.? (?:gada|ж\.|жылғы) {_DAY}\.? {_MONTH}"),
+        (
+            r"[0-9][ ./-]{0,2}[^ -@]",
+            rf"(?<!\d)(?<!\d:){_DAY}(?:\. ?|[ /-])?(?:of |de |d['’])?{_MONTH}(?:/ ?{_LETTERS}+(?: ال\w+)?)?"
+            rf"(?:(?: ?[,،] ?|[ /-])?(?:del? |[พค]\.ศ\. ?)?{_YEAR}|(?:-| ['’])(?P<short>\d\d)(?![\d:]))?",
+        ),
+        (
+            r"[^ -@][ ./-]{0,2}[0-9][0-9]?(?![0-9])",
+            rf"(?<!\w){_MONTH}[ /-]?{_DAY}(?![:.]\d\d(?!\d))(?:(?: ?, ?|[ /-]|\. ){_YEAR})?",
+        ),
+        ("[月월]", r"(?<![\d年])(?P<month>[01]?\d)[月월] ?(?P<day>[0-3]?\d)[日일]"),
+        ("-[0-9][0-9] ", r"(?<![\d./-])(?P<month>[01]\d)-(?P<day>[0-3]\d)(?= [012]\d:\d\d)"),
     )
 )
 _FRESH = 3  # days; a reading this close to the fetch is no coincidence
@@ -129,7 +144,8 @@ def find_days(text: str, conventions: Conventions) -> list[Placed]:
     """Each day in `text`, with where it begins and ends."""
     found = [
         (not match.groupdict().get("year"), match.start(), match.end(), day)
-        for shape in _SHAPES
+        for has_sign, shape in _SHAPES
+        if has_sign(text)
         for match in shape.finditer(text)
         if (day := _day(match.groupdict(), conventions))
     ]
@@ -175,7 +191,7 @@ def _each_once(days: list[Placed], hijri: set[Placed], text: str) -> list[Placed
 
 def has_all_number_date(text: str) -> bool:
     """Such as 04/03/26, which may be read in several orders."""
-    return bool(_SHAPES[1].search(text))
+    return bool(re.search(_ALL_NUMBERS, text))
 
 
 def _day(parts: dict[str, str | None], conventions: Conventions) -> Day | None:

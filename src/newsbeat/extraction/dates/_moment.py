@@ -95,7 +95,8 @@ class Moment:
     def is_plausible(self, now: datetime | None) -> bool:
         """False for placeholders such as year 1 and the Unix epoch, and for days that had not come yet."""
         value = self.value
-        if not _EARLIEST_YEAR <= value.year <= _LATEST_YEAR or abs(self.aware.timestamp()) <= 86400:
+        is_the_epoch = 1969 <= value.year <= 1970 and abs(self.aware.timestamp()) <= 86400
+        if is_the_epoch or not _EARLIEST_YEAR <= value.year <= _LATEST_YEAR:
             return False
         return now is None or self.aware <= now + timedelta(days=2)
 

@@ -24,6 +24,7 @@ from newsbeat.extraction.dates._moment import Conventions, Day, Guess, Moment, f
 from newsbeat.text.unspaced import UNSPACED
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,+Z-]*)?|\d{8}(?:T\d{4,6}[\d:+Z-]*)?", re.ASCII)
+_USUAL_ISO = re.compile(r"(20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
 _OTHER_CENTURIES = ("13", "14", "25")  # Hijri and Buddhist
 _PLACEHOLDER = re.compile(r"1400-01-01[T ]00:00").match  # the earliest day that Boost knows
 _UNIX = re.compile(r"1\d{9}(?:\d{3})?", re.ASCII)
@@ -36,6 +37,8 @@ _SHORT_YEAR_AND_TIME = re.compile(rf"({_DAY_AND_MONTH} )(\d\d)(?=,? \d\d?:\d\d)"
 _SHORT_YEAR_ALONE = re.compile(rf"((?:[a-z]{{3,9}},? )?{_DAY_AND_MONTH} )(\d\d)", re.I)
 _SHORT_YEAR_FIRST = re.compile(r"()(\d\d)(?=-\d\d-\d\dT\d)", re.ASCII)
 _DIGIT = re.compile("[0-9]").search
+_FIGURE = re.compile(r"[\d年]").search
+_SPELLED = re.compile("|".join(SPELLED_AGO)).search
 _TWO_NUMBERS = re.compile(r"\d\D{1,40}\d").search
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c]")
@@ -72,6 +75,10 @@ _MOST_FORMATS = 12
 def parse_date(text: str, conventions: Conventions) -> Moment | None:
     """The date that `text` is, or else the first that it holds."""
     text = text.strip()
+    if usual := _USUAL_ISO.fullmatch(text):
+        with suppress(ValueError):
+            exact = Moment(datetime.fromisoformat(usual[1] + usual[2]), has_time=True)
+            return exact if exact.is_plausible(conventions.now) else None
     if short := _SHORT_YEAR_FIRST.match(text) or _SHORT_YEAR_ALONE.fullmatch(text):
         text = _with_century(short) + text[short.end() :]
     if moment := _machine_written(text, conventions):
@@ -83,6 +90,9 @@ def find_dates(text: str, conventions: Conventions, longest: int = _LONGEST) -> 
     """Each date at the start of a line of text, up to `longest` characters, with the words that lead up to it."""
     if conventions.now is None and not _TWO_NUMBERS(text) and "年" not in text:
         return []  # a whole date has a day and a year
+    if not _FIGURE(text):
+        relative = _spelled_out(text, conventions)
+        return [(relative, text)] if relative else []
     text = with_gregorian_years(_plain(text, longest), conventions)
     if ":" in text:
         text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
@@ -97,6 +107,12 @@ def find_dates(text: str, conventions: Conventions, longest: int = _LONGEST) -> 
     if not days and len(text) <= _LONGEST and (relative := find_relative(text, conventions)):
         found.append((relative, text))
     return [each for each in found if each[0].is_plausible(conventions.now)]
+
+
+def _spelled_out(text: str, conventions: Conventions) -> Moment | None:
+    """For a text with no figure. Nearly all are ruled out at once."""
+    lower = _plain(text).lower().replace("’", "'")
+    return find_relative(lower, conventions) if lower.strip(" .,") in DAYS_BACK or _SPELLED(lower) else None
 
 
 def date_in_address(url: str, conventions: Conventions) -> Moment | None:

@@ -1,13 +1,20 @@
 """The dates that a story is given for machines: in its metadata, its feed entry and its address."""
 
+import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
+from itertools import islice
 
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._ranking import Candidate
 from newsbeat.extraction.dates._moment import Moment
 from newsbeat.extraction.dates._parsing import date_in_address, parse_date
+from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._frame import near_lineage
+from newsbeat.extraction.page._headline import text_of
+from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
 from newsbeat.extraction.page._jsonld import name_of
+from newsbeat.markup import Node
 
 Mention = Candidate[Moment]  # one place's word on a date
 
@@ -19,25 +26,48 @@ _PUBLISHED_TAGS = (
 )  # fmt: skip
 _VAGUE_TAGS = ("date", "dc.date", "dcterms.date", "dc.date.created", "datecreated")
 _MODIFIED_TAGS = ("article:modified_time", "og:updated_time", "datemodified", "dcterms.modified")
+_KNOWN_TAGS = frozenset(_PUBLISHED_TAGS + _VAGUE_TAGS)
+_MARKED_TAG = "meta[itemprop=datePublished i]"
+_NAMES_PUBLICATION = re.compile(
+    r"(?!.*(?:last|modif|updat|expir|unpub))[\w:.-]{0,30}?"
+    r"(?:published|date[_.-]?(?:pub|creat)|"
+    r"(?:pub|publish|publication|post|release|create|created|creation)[_.-]?(?:date|time))"
+    r"[\w:.-]{0,20}"
+).fullmatch
+_HAS_A_YEAR = re.compile(r"\d{4}").search
+_IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]{1,60})"')
+_LONGEST_DATE = 60  # characters
+_FEW, _FEW_HOLDERS, _MOST_TAGS = 5, 20, 200
 
 
 def declared_publication(document: Document) -> list[Mention]:
-    """Of two that are as exact, the earlier in this list is kept."""
+    """The metadata's come first. Of two that are as exact, the earlier in this list is kept."""
     data, meta, entry = document.data, document.meta, document.entry
     own = [(name_of(value), "json-ld") for value in data.values("datePublished")[:1]]
-    found = [*_parsed(document, "json_ld", own), *_parsed(document, "meta", meta.each(*_PUBLISHED_TAGS))]
-    if not found or found[0].source != "json-ld":
+    found = list(_parsed(document, "json_ld", own))
+    has_own = bool(found)
+    found += _parsed(document, "meta", meta.each(*_PUBLISHED_TAGS))
+    if found and found[0].source == "meta:datepublished" and _is_another_s(document.tree.css_first(_MARKED_TAG)):
+        del found[0]
+    if not has_own:
         of_page = data.text("datePublished", pages=True) or data.text("dateCreated")
         found += _parsed(document, "json_ld_of_page", [(of_page, "json-ld")])
+    is_lacking = not found
     if entry and entry.published:
         found.append(_from_feed(entry.published, document))
     found += _parsed(document, "vague_meta", meta.each(*_VAGUE_TAGS))
     if in_address := date_in_address(document.url, document.conventions):
         found.append(Candidate(in_address, "address", {"address": 1}))
-    if not data.articles and not found:
+    if is_lacking and not data.articles:
         others = [(name_of(value), "json-ld") for item in data.items for value in data.within(item, "datePublished")]
-        found += _parsed(document, "vague_meta", others if len(others) == 1 else [])
+        found += _sole(_parsed(document, "vague_meta", others[:_FEW]))
     return found
+
+
+def rarely_declared(document: Document) -> list[Mention]:
+    """What takes a search of the whole page, and is seldom there."""
+    tags = islice(_parsed(document, "other_meta", _other_tags(document)), _FEW)
+    return [*tags, *_sole(_parsed(document, "sole_microdata", _marked_dates(document)))]
 
 
 def declared_change(document: Document) -> Iterator[Mention]:
@@ -46,6 +76,44 @@ def declared_change(document: Document) -> Iterator[Mention]:
     yield from _parsed(document, "vague_meta", document.meta.each("last-modified"))
     if document.entry and document.entry.modified:
         yield _from_feed(document.entry.modified, document)
+
+
+def _other_tags(document: Document) -> Iterator[tuple[str, str]]:
+    """Each publishing system has its own name for the tag, and some put JSON-LD into one."""
+    for node in document.tree.tags("meta")[:_MOST_TAGS]:
+        attributes = node.attributes
+        if not _HAS_A_YEAR(content := attributes.get("content") or ""):
+            continue
+        name = (attributes.get("property") or attributes.get("name") or "").strip().lower()
+        if "ld+json" in name:
+            yield from ((value, "json-ld") for value in _IN_JSON.findall(content)[:1])
+        elif len(content) <= _LONGEST_DATE and _NAMES_PUBLICATION(name) and name not in _KNOWN_TAGS:
+            yield content, f"meta:{name}"
+
+
+def _marked_dates(document: Document) -> Iterator[tuple[str, str]]:
+    for node in document.tree.css("[itemprop~=datePublished],time[pubdate]")[:_FEW]:
+        if not _is_another_s(node):
+            yield node.attrs.get("datetime") or node.attrs.get("content") or text_of(node), "microdata"
+
+
+def _sole(mentions: Iterable[Mention]) -> list[Mention]:
+    """If a page marks just one day, that is the story's, however far from it."""
+    found = list(mentions)
+    return found[:1] if len({each.value.value.date() for each in found}) == 1 else []
+
+
+def _is_another_s(node: Node | None) -> bool:
+    """Whether it stands in a comment or a teaser. The classes of what holds the headline tell of the whole page."""
+    for holder in near_lineage(node)[:_FEW_HOLDERS] if node else ():
+        if holder.tag in ("body", "head"):
+            break
+        attributes = holder.attributes
+        names = BY_NAMES[attributes.get("class") or ""] | BY_NAMES[attributes.get("id") or ""]
+        is_beside = (names | BY_TAG.get(holder.tag or "", 0)) & (hint.COMMENTS | hint.RELATED | hint.SIDEBAR)
+        if is_beside or "Comment" in (attributes.get("itemtype") or ""):
+            return holder.css_first("h1") is None
+    return False
 
 
 def _parsed(document: Document, kind: str, values: Iterable[tuple[str, str]]) -> Iterator[Mention]:

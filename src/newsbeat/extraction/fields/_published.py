@@ -1,9 +1,10 @@
 """When the story was published and last changed. Sources that agree on a day make one candidate, and the best wins."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import chain, islice
+from typing import Any
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
@@ -11,15 +12,16 @@ from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact,
 from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
-from newsbeat.extraction.fields._declared_dates import Mention, declared_change, declared_publication
+from newsbeat.extraction.fields._declared_dates import Mention, declared_change, declared_publication, rarely_declared
 from newsbeat.extraction.fields._shown_dates import ShownDates
 
 RANKER = Ranker("published")
 
 _METADATA = frozenset({"json_ld", "meta", "json_ld_of_page"})
 _SURE = _METADATA | {"feed", "address"}  # a date from elsewhere may be another's, and overrules no guess
-_SHOWN = ("page", "microdata")
 _TIES = ("labelled", "microdata", "byline", "dateline")
+_NO_LONGER_NEWS = timedelta(days=30)
+_BEYOND_DOUBT = 3.5  # a score
 _MOST_SHOWN = 16
 _MOST_AGAINST_METADATA = 3
 
@@ -31,7 +33,7 @@ def published(document: Document) -> Found[str] | None:
 def choose(among: Iterable[Candidate[str]]) -> Found[str] | None:
     """An update's date stands in only where nothing else dates the story."""
     among = list(among)
-    best = RANKER.best(each for each in among if each.source != FROM_UPDATE) or RANKER.best(among)
+    best = RANKER.best([each for each in among if each.source != FROM_UPDATE]) or RANKER.best(among)
     return Found(best.value, best.source) if best else None
 
 
@@ -42,52 +44,77 @@ def candidates(document: Document) -> list[Candidate[str]]:
     microdata, a byline or the opening of the text makes a shown date the story's.
     """
     declared = declared_publication(document)
-    mentions = _in_order(declared, _shown_publication(document, declared))
+    shown = _shown_publication(document, declared)
+    mentions = _in_order(declared, shown) if shown else declared.copy()
+    if not any(_is_beyond_doubt(each) if each.source == "page" else each.value.has_time for each in mentions):
+        mentions += rarely_declared(document)
     days = _by_day([_as_published(each, mentions, document) for each in mentions])
-    return [_candidate(day, _against_others(day, days, document)) for day in days]
+    found = [_candidate(day, _against_others(day, days, document)) for day in days]
+    if not any(map(_is_sure, declared)) and not any(map(_is_beyond_doubt, found)):
+        updates = _by_day(_likely(ShownDates(document, updates=True)))
+        found += [replace(_candidate(day, {}), source=FROM_UPDATE) for day in updates]
+    return found
 
 
 def modified(document: Document) -> Found[str] | None:
     declared: list[Mention] = []
     for mention in declared_change(document):
-        if not declared and is_exact(mention.value) and _METADATA & mention.evidence.keys():
+        if not declared and is_exact(mention.value) and _is_metadata(mention):
             return Found(mention.value.iso, mention.source)
         declared.append(mention)
-    mentions = _in_order(declared, list(islice(ShownDates(document, updates=True).everywhere(), _MOST_SHOWN)))
+    mentions = _in_order(declared, _likely(ShownDates(document, updates=True)))
     days = _by_day([_as_modified(each, mentions, document) for each in mentions])
-    return choose(_candidate(day, {}) for day in days)
+    return choose([_candidate(day, {}) for day in days]) if days else None
 
 
 def with_stated_parts(moment: Moment, document: Document) -> Moment:
     """For the date that a rule points to. The rule overrules other dates, but what it leaves out is taken from them."""
     if moment.guess is None:
         return moment
-    shown = list(islice(ShownDates(document, updates=False).everywhere(), _MOST_SHOWN))
+    shown = _likely(ShownDates(document, updates=False))
     others = _in_order(declared_publication(document), shown)
     fitting = [each for each in others if each.source == "address" or completed(moment, each.value)]
     return _as_published(Candidate(moment, "rule", {}), fitting, document).value
 
 
 def _shown_publication(document: Document, declared: list[Mention]) -> list[Mention]:
-    """Only a date by the headline can outweigh the metadata, and none can once the page has confirmed that."""
-    first = declared[0].value if declared and _METADATA & declared[0].evidence.keys() else None
-    if first is None or first.guess or not first.has_time:
-        return list(islice(ShownDates(document, updates=False).everywhere(), _MOST_SHOWN))
-    is_confirmed = any(each.source in ("feed", "address") and agree(each.value, first) for each in declared)
-    lacks_nothing = is_exact(first) and not may_be_another_day(first)
-    if is_confirmed and lacks_nothing:
+    """The page is read no further than it could change the result."""
+    page = ShownDates(document, updates=False)
+    first = declared[0].value if declared and _is_metadata(declared[0]) else None
+    if first is None or first.guess or not all(agree(first, each.value) for each in declared):
+        return _likely(page)
+    if is_exact(first) and not may_be_another_day(first) and not page.may_contradict(first.value.date()):
         return []
-    shown = []
-    for mention in islice(ShownDates(document, updates=False).at_the_head(), _MOST_AGAINST_METADATA):
-        shown.append(mention)
-        if agree(mention.value, first) and (lacks_nothing or (mention.value.has_time and mention.value != first)):
+    shown = islice(page.at_the_head(), _MOST_AGAINST_METADATA) if first.has_time else page.everywhere()
+    return _up_to(shown, lambda each: each.value.has_time and agree(each.value, first) and each.value.iso != first.iso)
+
+
+def _likely(page: ShownDates) -> list[Mention]:
+    found = _up_to(page.at_the_head(), lambda each: is_exact(each.value) and _is_beyond_doubt(each))
+    if (sure := next(filter(_is_beyond_doubt, found), None)) is None:
+        return found + list(islice(page.beyond_the_head(), _MOST_SHOWN))
+    if any(each.value.has_time for each in found):
+        return found
+    # A blog gives the day above a post, and the time under it.
+    return found + [each for each in islice(page.after_the_text(), _MOST_SHOWN) if refines(each.value, sure.value)][:1]
+
+
+def _up_to(mentions: Iterable[Mention], is_the_last: Callable[[Mention], bool]) -> list[Mention]:
+    found = []
+    for mention in islice(mentions, _MOST_SHOWN):
+        found.append(mention)
+        if is_the_last(mention):
             break
-    return shown
+    return found
+
+
+def _is_beyond_doubt(candidate: Candidate[Any]) -> bool:
+    return RANKER.score(candidate.evidence) > _BEYOND_DOUBT
 
 
 def _in_order(declared: list[Mention], shown: list[Mention]) -> list[Mention]:
     """Whose wording of a day is preferred: the metadata's, the page's, then the feed's and the address's."""
-    metadata = [each for each in declared if _METADATA & each.evidence.keys()]
+    metadata = [each for each in declared if _is_metadata(each)]
     likeliest = sorted(shown, key=lambda each: -RANKER.score(each.evidence))
     return metadata + likeliest + declared[len(metadata) :]
 
@@ -104,8 +131,8 @@ def _by_day(mentions: list[Mention]) -> list[list[Mention]]:
 
 def _candidate(day: list[Mention], more: dict[str, float]) -> Candidate[str]:
     """It has the evidence of each kind of source, and of the likeliest place on the page."""
-    shown = next((each.evidence for each in day if each.source in _SHOWN), {})
-    declared = {name: 1.0 for each in day if each.source not in _SHOWN for name in each.evidence}
+    shown = next((each.evidence for each in day if each.source == "page"), {})
+    declared = {name: 1.0 for each in day if each.source != "page" for name in each.evidence}
     if declared and shown:
         evidence = declared | {"also_shown": max(0, RANKER.score(shown))}
     else:
@@ -125,13 +152,27 @@ def _against_others(day: list[Mention], days: list[list[Mention]], document: Doc
     """Software dates a story anew when it is edited or moved, so of two days the later is the doubtful one."""
     if len(days) < 2:
         return {}
-    own, change = day[0].value, next(declared_change(document), None)
-    earlier = [other for other in days if other[0].value.aware < own.aware]
+    own = day[0].value
+    earlier = [each for other in days if other[0].value.aware < own.aware for each in other]
+    change = next(declared_change(document), None) if any(_may_be_the_first(each, own) for each in earlier) else None
     return {
-        "after_a_declared_day": any(_is_sure(each) and each.source != "address" for each in chain(*earlier)),
-        "day_of_the_change": bool(earlier and change and agree(own, change.value)),
-        "against_metadata": day is not days[0] and not _METADATA.isdisjoint(days[0][0].evidence),
+        "after_a_declared_day": any(_is_sure(each) and each.source != "address" for each in earlier),
+        "day_of_the_change": change is not None and (agree(own, change.value) or own.aware > change.value.aware),
+        "against_metadata": day is not days[0] and _is_metadata(days[0][0]),
     }
+
+
+def _may_be_the_first(mention: Mention, later: Moment) -> bool:
+    """A fresh story was changed on its own day too, and may well show the date of what happened just before."""
+    evidence = mention.evidence
+    if mention.source != "page" or RANKER.score(evidence) <= 0:
+        return _is_sure(mention)
+    is_long_before = later.aware - mention.value.aware > _NO_LONGER_NEWS
+    return bool(evidence.get("labelled") or evidence.get("microdata") or (evidence.get("bare") and is_long_before))
+
+
+def _is_metadata(mention: Mention) -> bool:
+    return not _METADATA.isdisjoint(mention.evidence)
 
 
 def _is_sure(mention: Mention) -> bool:
