@@ -54,13 +54,19 @@ def softmax(table: Table, scores: np.ndarray) -> np.ndarray:
     return powers / np.add.reduceat(powers, table.starts)[table.page]
 
 
-def fit(table: Table, counts: np.ndarray, prior: np.ndarray, penalty: float, tolerance: float) -> np.ndarray:
-    """Makes a best candidate likely: any whose mark is within `tolerance` of its page's highest. The method is Adam."""
+def fit(
+    table: Table, counts: np.ndarray, prior: np.ndarray, penalty: float, tolerance: float, margin: float = 0.0
+) -> np.ndarray:
+    """Makes a best candidate likely: any whose mark is within `tolerance` of its page's highest. The method is Adam.
+
+    With a `margin`, each candidate should fall behind by so much for each unit of its loss, so large losses count most.
+    """
+    lag = margin * (np.maximum.reduceat(table.marks, table.starts)[table.page] - table.marks)
     is_best = table.marks >= np.maximum.reduceat(table.marks, table.starts)[table.page] - tolerance
     weights, mean, square = prior.copy(), np.zeros(len(prior)), np.zeros(len(prior))
     for step in range(1, STEPS + 1):
         scores = table.x @ weights
-        error = softmax(table, scores) - softmax(table, np.where(is_best, scores, -np.inf))
+        error = softmax(table, scores + lag) - softmax(table, np.where(is_best, scores - lag, -np.inf))
         slope = (error * counts[table.page]) @ table.x + penalty * (weights - prior)
         mean, square = 0.9 * mean + 0.1 * slope, 0.99 * square + 0.01 * slope**2
         weights -= 0.1 * (1 - step / STEPS) * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
@@ -79,6 +85,7 @@ def main(
     *,
     penalty: float = 1.0,
     tolerance: float = 0.0,
+    margin: float = 0.0,
 ) -> None:
     """Writes the ranker's weights, and prints the mean marks on domains that a fit has not seen."""
     parser = argparse.ArgumentParser(description=f"Fits {ranker.file.name}. pages.py says what FOLDER holds.")
@@ -93,9 +100,9 @@ def main(
     folds = np.array([crc32(page.domain.encode()) // 2 % FOLDS for page, _ in found])
     unseen = np.zeros(len(found))
     for fold in range(FOLDS):
-        marks = marks_under(table, fit(table, counts * (folds != fold), start, penalty, tolerance))
+        marks = marks_under(table, fit(table, counts * (folds != fold), start, penalty, tolerance, margin))
         unseen[folds == fold] = marks[folds == fold]
-    weights = fit(table, counts, start, penalty, tolerance).round(2)
+    weights = fit(table, counts, start, penalty, tolerance, margin).round(2)
     columns = {
         "prior": marks_under(table, start),
         "cross-validated": unseen,

@@ -225,7 +225,8 @@ class _Batch:
         else:
             outcome = history.take(self._times_seen(old))
             self._note_story(item, old.id, is_in_force=history.is_in_force)
-            self.outdated += [old.id or ""] * (outcome is Outcome.REVISED and old.rules != new.rules)
+            is_read_otherwise = (old.rules, old.extractor) != (new.rules, new.extractor)
+            self.outdated += [old.id or ""] * (outcome is Outcome.REVISED and is_read_otherwise)
         if outcome is Outcome.UNCHANGED and address_id(fetched.page.url) != item.capture.id:
             return Outcome.PART
         return Outcome.DUPLICATE if outcome is Outcome.UNCHANGED and is_elsewhere else outcome

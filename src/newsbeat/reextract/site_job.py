@@ -11,7 +11,7 @@ from itertools import islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.dedup.duplicates import ArticleFeatures, find_story
-from newsbeat.records import EXTRACTED, Article
+from newsbeat.records import EXTRACTED, Article, is_outdated
 from newsbeat.reextract.changes import Changes
 from newsbeat.reextract.rereading import Failure, Reread, read_again
 from newsbeat.runtime.scripting import SiteScript
@@ -19,6 +19,7 @@ from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Fingerprint, SiteRecord, Store
 
 _BATCH = 100
+_OF_THE_TEXT = ("body", "links")
 
 # Gives each article back in order, with what was read of its page elsewhere, if anything.
 ReadAhead = Callable[[Site, Iterable[Article]], AsyncGenerator[tuple[Article, Reread | None], None]]
@@ -26,13 +27,13 @@ ReadAhead = Callable[[Site, Iterable[Article]], AsyncGenerator[tuple[Article, Re
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    outdated: bool = False  # only those that other rules made
+    outdated: bool = False  # only those that other rules or an older extractor made
     since: date | None = None  # days of publication, both included; an undated story has the day of its first sight
     until: date | None = None
     fetched_since: datetime | None = None
 
     def takes(self, article: Article, site: Site) -> bool:
-        if self.outdated and article.rules == site.rules_version:
+        if self.outdated and article.rules == site.rules_version and not is_outdated(article):
             return False
         if self.fetched_since and article.fetched and article.fetched < self.fetched_since:
             return False
@@ -147,7 +148,7 @@ async def with_boilerplate_learnt(
     )
     record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
     # Under another headline, the text, the byline and the date are looked for elsewhere too.
-    bodies, all_fields = (_Rereader(store, script, Reextraction(), only=names) for names in (("body",), EXTRACTED))
+    bodies, all_fields = (_Rereader(store, script, Reextraction(), only=names) for names in (_OF_THE_TEXT, EXTRACTED))
     for key, passages in store.articles.passages(site.name, with_imported=True) if new else ():
         if extraction.has_boilerplate(passages, new) and (old := store.articles.get(key)):
             rereader = all_fields if extraction.has_shared_heading(passages, new) else bodies
@@ -226,6 +227,6 @@ class _Rereader:
 def _updated(old: Article, new: Article, names: tuple[str, ...]) -> Article:
     values = {name: getattr(new, name) for name in names}
     if names == EXTRACTED:
-        return replace(old, sources=new.sources, rules=new.rules, **values)
+        return replace(old, sources=new.sources, rules=new.rules, extractor=new.extractor, **values)
     kept = {name: source for name, source in old.sources.items() if name not in names}
     return replace(old, sources=kept | {name: new.sources[name] for name in names if name in new.sources}, **values)
