@@ -1,14 +1,17 @@
 import re
+from dataclasses import replace
 from datetime import UTC, timedelta
 from functools import partial
+from itertools import islice
 
 import pytest
 
 from newsbeat.collect import repair as _repairing
 from newsbeat.errors import StoreError
 from newsbeat.extraction import Rules
+from newsbeat.records import LearntRule, Rule
 from newsbeat.service.accepting import accept_incidents
-from newsbeat.store import MessageKind
+from newsbeat.store import Fingerprint, Incident, MessageKind, Symptom
 
 from support.layouts import Desk, hashed, plain
 from support.paper import as_html, paragraphs, words
@@ -162,6 +165,41 @@ async def test_a_field_that_was_accepted_is_not_raised_when_another_is_tried_aga
     spent = desk.extra_requests
     assert not (await desk.later(1, hours=2)).messages
     assert desk.extra_requests > spent and set(troubles(store)) == {"published"}
+
+
+async def test_a_difference_that_an_earlier_release_raised_ends_at_the_next_try(desk, store):
+    assert not (
+        await desk.later(8, lambda f: plain(f).replace("Report on", "Réport on").replace("<h1>", "<hr><h1>"))
+    ).messages
+    record = store.sites.get("daily")
+    misread = Incident(
+        symptom=Symptom.MISREAD, field="title", since=record.repairs.layout, text="", unrepaired="no rule"
+    )
+    health, repairs = replace(record.health, troubles=(misread,)), replace(record.repairs, broke=misread.since)
+    store.sites.put(replace(record, health=health, repairs=repairs))
+    assert [each.kind for each in (await desk.later(1)).messages] == [MessageKind.ALL_CLEAR] and not troubles(store)
+
+
+@pytest.mark.parametrize("css", ["#comment-341174 cite", "cite.who"])
+@pytest.mark.parametrize("repair", ["auto", "off"])
+async def test_a_stored_rule_that_reads_comments_is_withdrawn_and_its_values_go(desk, store, clock, css, repair):
+    def commented(facts):
+        return f'{credited(facts)}<ol class="comments"><li id="comment-341174"><cite class="who">Ann Reader</cite></ol>'
+
+    clock.seconds += 60
+    wrong_rule = LearntRule("authors", Rule(css), clock.now(), clock.now(), 4)
+    record = store.sites.get("daily")
+    store.sites.put(replace(record, learnt=(wrong_rule,), repairs=replace(record.repairs, vetted=True)))
+    await desk.later(4, commented, repair="off")
+    latest = islice(store.articles.latest("daily"), 4)
+    store.articles.update([(replace(each, authors=["Ann Reader"]), Fingerprint()) for each in latest])
+    record = store.sites.get("daily")
+    store.sites.put(replace(record, repairs=replace(record.repairs, vetted=False)))  # as an earlier release left it
+    (message,) = (await desk.later(0, repair=repair)).messages
+    assert message.kind is MessageKind.REPAIRED and f'"authors" is no longer read by "{css}"' in message.text
+    assert wrong_rule not in store.sites.get("daily").learnt and (repair == "auto" or not desk.extra_requests)
+    assert not any("Ann Reader" in each.authors for each in store.articles.each())
+    assert repair == "off" or not (wrong(desk, store) or (await desk.later(6)).messages)
 
 
 def credited(facts):

@@ -13,9 +13,11 @@ from newsbeat.health import (
     RepairResult,
     after_attempt,
     find_incidents,
+    plan_relearning,
     plan_repair,
     tidy_incidents,
     with_learnt_rules,
+    wrongly_learnt,
 )
 from newsbeat.records import LearntRule
 from newsbeat.reextract.changes import KINDS
@@ -30,23 +32,62 @@ _EARLIER = timedelta(days=1)  # than the first story of a layout, a link may hav
 
 async def repair(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord, str | None]:
     """The record as it is afterwards, and what to tell the operator if rules were learnt."""
-    site, services, report = context.site, context.services, None
+    site, services = context.site, context.services
     record = tidy_incidents(record, repairing=site.repair == "auto")
     if record.repairs.backfill:  # a kill cut it short
         return await _backfill(context, record, record.repairs.backfill)
-    if site.repair != "auto" or (context.progress.errors and not context.progress.headlines):
+    if context.progress.errors and not context.progress.headlines:
+        return record, None
+    if record.learnt and not record.repairs.vetted:
+        wrong = wrongly_learnt(record, services.store.articles)
+        record = replace(record, repairs=replace(record.repairs, vetted=True, withdrawn=wrong))
+    if record.repairs.withdrawn:
+        return await _withdraw_wrong_rules(context, record)
+    if site.repair != "auto":
         return record, None
     now = services.clock.now()
     repairs, attempt = plan_repair(site, record, services.store.articles, now, stored=bool(context.progress.headlines))
     record = record if repairs is record.repairs else replace(record, repairs=repairs)
-    if attempt is None:
-        return record, None
+    return await _try(context, record, attempt, now) if attempt else (record, None)
+
+
+async def _try(
+    context: RoundContext, record: SiteRecord, attempt: RepairAttempt, now: datetime
+) -> tuple[SiteRecord, str | None]:
+    site, report = context.site, None
     outcome = await _outcome(context, attempt)
     if not isinstance(outcome, str):
         record = with_learnt_rules(record, attempt, outcome, now)
     if record.repairs.backfill:
         record, report = await _backfill(context, record, record.repairs.backfill)
     return tidy_incidents(after_attempt(as_learnt(site, record), record, attempt, outcome, now), repairing=True), report
+
+
+async def _withdraw_wrong_rules(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord, str]:
+    """Takes their values out of the archive, and looks for better rules. A kill leaves the work to the next round."""
+    site, store = context.site, context.store
+    wrong = record.repairs.withdrawn
+    record = replace(record, learnt=tuple(each for each in record.learnt if each not in wrong))
+    attempt = plan_relearning(wrong, record)
+    record, result = await _extract_again(context, record, attempt.known_before)
+    record = replace(record, repairs=replace(record.repairs, withdrawn=()))
+    record = replace(record, health=find_incidents(as_learnt(site, record), record, store.articles, again=True))
+    lines = ["repaired: what an earlier repair learnt was tied to one story or to readers' comments."]
+    lines += [f'"{each.field}" is no longer read by {rule_as_toml(each.rule)}.' for each in wrong if each.rule]
+    lines.append(_extracted_again(result))
+    if site.repair == "auto":
+        record, report = await _try(context, record, attempt, context.services.clock.now())
+        lines += (report or "").splitlines()[1:]
+    return record, "\n".join(lines)
+
+
+async def _extract_again(context: RoundContext, record: SiteRecord, since: datetime) -> tuple[SiteRecord, Reextraction]:
+    """The rules are saved first, with the incidents that the operator knows of, so that a kill repeats no request."""
+    store, name = context.store, context.site.name
+    await context.hold_site()
+    store.sites.put(replace(record, health=store.sites.get(name).health))
+    result = await reextract(context.site, store, context.services.scripts, Selection(fetched_since=since))
+    return replace(store.sites.get(name), health=record.health), result
 
 
 async def _outcome(context: RoundContext, attempt: RepairAttempt) -> RepairResult | str:
@@ -63,18 +104,15 @@ async def _outcome(context: RoundContext, attempt: RepairAttempt) -> RepairResul
 
 
 async def _backfill(context: RoundContext, record: SiteRecord, since: datetime) -> tuple[SiteRecord, str]:
-    """The rules are saved first, with the incidents that the operator knows of, so that a kill repeats no request."""
     store, name = context.store, context.site.name
-    await context.hold_site()
-    store.sites.put(replace(record, health=store.sites.get(name).health))
-    result = await reextract(context.site, store, context.services.scripts, Selection(fetched_since=since))
+    record, result = await _extract_again(context, record, since)
     rules = [each for each in record.learnt if each.since == since and each.learnt == record.learnt[-1].learnt]
     if any(each.field in ("title", "body") for each in rules):
         _retry_refused_pages(context, since)
     # Their incidents are judged afresh, or a story that never had the field would keep one open.
     incidents = tuple(each for each in record.health.troubles if all(each.field != it.field for it in rules))
     record = replace(
-        store.sites.get(name),
+        record,
         health=replace(record.health, troubles=incidents),
         repairs=replace(record.repairs, backfill=None),
     )
@@ -98,5 +136,9 @@ def _report(site: str, rules: list[LearntRule], result: Reextraction) -> str:
         lines.append(
             f'"{each.field}" {how}, as proved on {each.proved_on} known stories. {f"Values: {done}." if done else ""}'
         )
-    lines.append(f"Stories extracted again: {result.read:,}, of which {result.changes.articles:,} changed.")
+    lines.append(_extracted_again(result))
     return "\n".join([*map(str.rstrip, lines), f"See the rules, or undo one: newsbeat rules {site}"])
+
+
+def _extracted_again(result: Reextraction) -> str:
+    return f"Stories extracted again: {result.read:,}, of which {result.changes.articles:,} changed."

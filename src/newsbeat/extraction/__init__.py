@@ -20,7 +20,15 @@ if TYPE_CHECKING:
         slim_page,
         slim_tree,
     )
-    from newsbeat.extraction._rules import DATE_ORDERS, RULE_FIELDS, Rules, as_rule, check_selector, layout_hashes
+    from newsbeat.extraction._rules import (
+        DATE_ORDERS,
+        RULE_FIELDS,
+        Rules,
+        as_rule,
+        check_selector,
+        is_tied,
+        layout_hashes,
+    )
     from newsbeat.extraction._story_verdict import (
         Doubt,
         NotStory,
@@ -32,7 +40,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction.dates._parsing import format_pattern
     from newsbeat.extraction.fields._body import escape_markdown
     from newsbeat.extraction.induction._proof import Finding, Verdict, agrees, examine
-    from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage
+    from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage, reads_comments
     from newsbeat.extraction.induction._search import Evidence
     from newsbeat.extraction.page._embedded import json_in
     from newsbeat.extraction.page.assembly._mark import assembled_since, assembly_of
@@ -58,12 +66,12 @@ else:
             "page._embedded": "json_in",
             "page.assembly._mark": "assembled_since assembly_of",
             "_reading": "Reading extract lone_page parse_page pdf_page read_page slim_page slim_tree",
-            "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector layout_hashes",
+            "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector is_tied layout_hashes",
             "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._parsing": "format_pattern",
             "fields._body": "escape_markdown",
             "induction._proof": "Finding Verdict agrees examine",
-            "induction._reference_pages": "LayoutChange ReferencePage",
+            "induction._reference_pages": "LayoutChange ReferencePage reads_comments",
             "induction._search": "Evidence",
             "pdf._child": "slim_pdf",
             "pdf._format": "PDF_SIGNATURE PdfError PdfProblem is_pdf is_pdf_page",
@@ -115,6 +123,7 @@ __all__ = [
     "is_pdf_page",
     "is_standing_file",
     "is_standing_title",
+    "is_tied",
     "is_wall_title",
     "json_in",
     "layout_hashes",
@@ -128,6 +137,7 @@ __all__ = [
     "read_feed",
     "read_links",
     "read_page",
+    "reads_comments",
     "section_at",
     "slim_page",
     "slim_pdf",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
+from functools import lru_cache
 from itertools import pairwise
 from zlib import crc32
 
@@ -28,6 +29,25 @@ _SLIPS = (
     (r"^\s*$", "It is empty"),
 )
 
+# What ties a selector to one story or one comment.
+_OF_ONE_STORY = re.compile(
+    "|".join(
+        (
+            r"(?<![a-z])(?:post|postid|story|article|node|entry|nid|id)[-_]?\d{2,}(?![a-z\d])",  # .post-48
+            r"(?:comment|reply)[-_]?\d+(?![a-z\d])",
+            r"#[\w-]*\d{4}(?![a-z\d])",  # #c48211
+            r"(?<!css)(?<!jsx)(?<!sc)[-_]\d{5,}(?![a-z\d])",  # .teaser-48211, but no name that a tool made up
+            r"[\da-f]{8}-[\da-f]{4}-[\da-f]{4}-",  # a UUID
+            r'\[(?!class)[\w-]+\W?="[^"]*\d{4}(?![a-z\d])',  # [data-time="2026-03-04"]
+            r'\[(?![\w-]*test)[\w-]*(?:id|key)="[^"]*\d',  # [data-block-id="x7k"]
+            r'\[data-[\w-]+="(?:[^" ]+ ){2}',  # [data-share="Ferry fares rise"]
+        )
+    ),
+    re.I,
+).search
+# Names that leave no doubt. Others are known by where their elements stand.
+_INTO_COMMENTS = re.compile(r"[#.](?:comments|comment[-_]?(?:list|thread|author|meta\w*|body))(?![\w-]| \+)").search
+
 _ELEMENT = re.compile(rb'<(\w++)(?:[^<>]*? (?:class|name|property|type)="([^"]*))?')
 _SERIAL = re.compile(rb"\d{3,}")  # as in "post-48211"
 _OWN, _FORMER = 0.7, 0.3  # fits; between them, a page is in neither layout
@@ -50,14 +70,14 @@ class Rules:
     @property
     def selectors(self) -> list[str]:
         """All that a page fetched now may be read by."""
-        learnt = (each.rule for each in self.learnt if each.rule)
+        learnt = (each.rule for each in self.learnt if each.rule and not is_tied(each.rule))
         rules = [*(rule for each in self.fields.values() for rule in each), *learnt]
         return [css for rule in map(as_rule, rules) for css in (rule.css, rule.plus) if css]
 
     def lesson(self, name: str, fetched: datetime | None) -> LearntRule | None:
         """The learnt rule for the layout of that time. It may well match the wrong thing in an earlier layout."""
         in_force = (each for each in reversed(self.learnt) if fetched is None or each.since <= fetched)
-        return next((each for each in in_force if each.field == name), None)
+        return next((each for each in in_force if each.field == name and not is_tied(each.rule)), None)
 
     def missed(self, article: Article) -> list[str]:
         """The fields whose rule gave nothing for this article, unless a learnt one has taken its place."""
@@ -69,6 +89,20 @@ class Rules:
 
 def as_rule(rule: str | Rule) -> Rule:
     return Rule(rule) if isinstance(rule, str) else rule
+
+
+@lru_cache(maxsize=4096)
+def is_tied(rule: Rule | None) -> bool:
+    """Whether it is tied to one story or to readers' comments. Such a rule is not learnt, nor used if it once was."""
+    if rule is None:
+        return False
+    return names_one_story(f"{rule.css}, {rule.plus}, {rule.without}") or bool(
+        _INTO_COMMENTS(f"{rule.css}, {rule.plus}")
+    )
+
+
+def names_one_story(selector: str) -> bool:
+    return bool(_OF_ONE_STORY(selector))
 
 
 def check_selector(selector: str) -> None:
@@ -99,6 +133,7 @@ def fit(signature: LayoutSignature, hashes: Set[int]) -> float:
 def rules_for(html: bytes, fetched: datetime | None, rules: Rules) -> Rules:
     """With only the learnt rules for this page's layout. Sites go back to an earlier one, and serve two at once."""
     begun = [each for each in reversed(rules.learnt) if fetched is None or each.since <= fetched]
+    begun = [each for each in begun if not is_tied(each.rule)]
     if all(each.signs == LayoutSignature() for each in begun):
         return rules
     hashes = layout_hashes(html)

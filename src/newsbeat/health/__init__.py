@@ -18,12 +18,13 @@ from newsbeat.health._repair import (
     RepairResult,
     after_attempt,
     most_varied_first,
+    plan_relearning,
     plan_repair,
     stories_before,
     tidy_incidents,
     with_learnt_rules,
 )
-from newsbeat.health._rule_checks import audit_rules, confirm_finding
+from newsbeat.health._rule_checks import audit_rules, confirm_finding, wrongly_learnt
 from newsbeat.health._silence_and_gaps import describe_gap, with_gaps
 from newsbeat.health._status import (
     WORST_FIRST,
@@ -88,6 +89,7 @@ __all__ = [
     "pages_are_out",
     "patterns_after",
     "plain_stories",
+    "plan_relearning",
     "plan_repair",
     "publish_unloaded",
     "queue_alerts",
@@ -105,4 +107,5 @@ __all__ = [
     "with_gaps",
     "with_learnt_rules",
     "write_outage",
+    "wrongly_learnt",
 ]

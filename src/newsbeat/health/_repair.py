@@ -18,7 +18,7 @@ _REPAIRABLE = (Symptom.MISSING, Symptom.CONSTANT, Symptom.SHORT, Symptom.MISREAD
 _FIRST_WAIT, _LONGEST_WAIT = timedelta(hours=1), timedelta(days=7)
 _NEW_STORIES_DIFFER = "older stories are still read rightly, so they do not show where the value is on the new ones"
 _UNDONE = "its learnt rule was undone"
-_WIDEST = 60
+_WIDEST = 80
 
 _CONSIDERED = 80
 
@@ -59,6 +59,11 @@ def plan_repair(
     return repairs, None
 
 
+def plan_relearning(withdrawn: Sequence[LearntRule], record: SiteRecord) -> RepairAttempt:
+    begun, fields = min(each.since for each in withdrawn), tuple(dict.fromkeys(each.field for each in withdrawn))
+    return RepairAttempt(begun, max(begun, record.repairs.layout or begun), fields, measured_since(record.health))
+
+
 def with_learnt_rules(record: SiteRecord, attempt: RepairAttempt, result: RepairResult, now: datetime) -> SiteRecord:
     learnt = [
         LearntRule(each.field, each.rule, result.since, now, each.proved_on, result.signs)
@@ -69,7 +74,7 @@ def with_learnt_rules(record: SiteRecord, attempt: RepairAttempt, result: Repair
         return record
     replaced = {(each.field, each.since, each.signs) for each in learnt}
     kept = [each for each in record.learnt if (each.field, each.since, each.signs) not in replaced]
-    return replace(record, learnt=(*kept, *learnt), repairs=replace(record.repairs, backfill=result.since))
+    return replace(record, learnt=(*kept, *learnt), repairs=replace(record.repairs, backfill=result.since, vetted=True))
 
 
 def after_attempt(
@@ -131,6 +136,8 @@ def _explained(record: SiteRecord, attempt: RepairAttempt, findings: dict[str, "
     for each in record.health.troubles:
         if not _is_tried(each, attempt):
             incidents.append(each)
+        elif each.symptom is Symptom.MISREAD and findings[each.field or ""].intact:
+            continue
         elif each.field in reasons:
             incidents.append(replace(each, unrepaired=reasons.pop(each.field or "")))
         elif each.symptom is not Symptom.MISREAD:
@@ -153,25 +160,26 @@ def _why_not(finding: "extraction.Finding", attempt: RepairAttempt, repairs: Rep
 
 def _misread(finding: "extraction.Finding", why: str, attempt: RepairAttempt) -> Incident:
     assert finding.example is not None
-    known, now = finding.example
-    text = (
-        f'"{finding.field}" is read otherwise since the layout changed. '
-        f"A story that had {_shown_value(getattr(known, finding.field))} now gives {_shown_value(now)}."
+    story, today, loss = finding.example
+    known, now = (
+        f"{len(value):,} characters" if finding.field == "body" and value else _excerpt(value)
+        for value in (getattr(story, finding.field), today)
     )
+    part = f", without {_excerpt(loss.lacking)}" if loss.lacking else ""
+    part += f", with {_excerpt(loss.foreign)}" if loss.foreign and finding.field == "body" else ""
+    text = f'"{finding.field}" {loss.what} since the layout changed. A story that had {known} now gives {now}{part}.'
     return Incident(
         symptom=Symptom.MISREAD,
         field=finding.field,
         since=attempt.since,
         text=text,
-        samples=((("", known.url),)),
+        samples=((("", story.url),)),
         unrepaired=why,
     )
 
 
-def _shown_value(value: str | list[str] | None) -> str:
+def _excerpt(value: str | list[str] | None) -> str:
     text = " ".join((", ".join(value) if isinstance(value, list) else value or "").split())
-    if len(text) > 4 * _WIDEST:
-        return f"{len(text):,} characters"
     return f'"{text[:_WIDEST]}{"…" * (len(text) > _WIDEST)}"' if text else "nothing"
 
 

@@ -4,16 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from newsbeat import extraction
 from newsbeat.errors import MarkupError
-from newsbeat.health._observations import shows_its_page
+from newsbeat.health._observations import fetch_time, shows_its_page
+from newsbeat.health._redesign import plain_stories
 from newsbeat.records import Article, Fault, LayoutSignature, LearntRule, Page
 from newsbeat.sites import Site
-from newsbeat.store import Store
+from newsbeat.store import Articles, SiteRecord, Store
 
 _TRIED = 10  # pages
+_VETTED = 200  # pages among which those are looked for that a learnt rule matches
 
 _ALREADY_READ = "its own rule reads the newer stories, and only has to be applied to those that are stored"
 _NEVER_MATCHED = "its own rule matches none of the older stories either"
@@ -51,6 +53,21 @@ def _unmatched(site: Site, pages: list[Page]) -> list[str]:
             again = site.rules.missed(extraction.read_page(page, site.rules).article) if missed else []
             missed = [name for name in missed if name in again]
     return missed
+
+
+def wrongly_learnt(record: SiteRecord, articles: Articles) -> tuple[LearntRule, ...]:
+    """The learnt rules that are tied to one story, or that find nothing but readers' comments."""
+    return tuple(
+        each for each in record.learnt if extraction.is_tied(each.rule) or _reads_comments(each, record.name, articles)
+    )
+
+
+def _reads_comments(learnt: LearntRule, site: str, articles: Articles) -> bool:
+    since = takewhile(lambda each: fetch_time(each) >= learnt.since, plain_stories(articles, site))
+    pages = (page for each in islice(since, _VETTED) if (page := articles.page(each.id or "", each.revision)))
+    answers = (extraction.reads_comments(learnt.rule, page) for page in pages) if learnt.rule else ()
+    matched = list(islice((each for each in answers if each is not None), _TRIED))
+    return 2 * sum(matched) > len(matched)
 
 
 def confirm_finding(

@@ -4,37 +4,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.extraction import Evidence, ReferencePage, Rules, Verdict, examine, read_page, slim_page
+from newsbeat.extraction import Rules, Verdict, read_page
 from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import formats_showing, read_format
-from newsbeat.records import LearntRule, Page, Rule
+from newsbeat.records import LearntRule, Rule
 
 from support.clock import START
 from support.layouts import Facts, plain
+from support.proofs import LATER, RULES, around, finding, stored
 
-RULES = Rules(timezone=UTC)
 HOUR = timedelta(hours=1)
-LATER = START + HOUR
-
-
-def stored(facts, layout, rules=RULES, at=START):
-    return slim_page(layout(facts).encode(), facts.url, at, None, rules)
-
-
-def finding(field, layout, rules=RULES, stories=None, before=plain):
-    stories = stories or [Facts(number) for number in range(11)]
-    olds = [stored(each, before, rules) for each in stories]
-    references = [
-        ReferencePage(read_page(old, rules).article, old, Page(old.url, layout(each).encode(), LATER, 0), rules)
-        for each, old in zip(stories, olds, strict=True)
-    ]
-    pages = [stored(Facts(number), layout, rules, LATER) for number in range(20, 26)]
-    recent = [(read_page(page, rules).article, page) for page in pages]
-    return examine(field, Evidence(rules, references[:7], references[7:], recent, [each.known for each in references]))
-
-
-def around(inner):
-    return lambda f: f"<title>{f.title}</title><div class=t7>{f.title}</div>{inner(f)}<div class=b8>{f.text}</div>"
 
 
 LAYOUTS = {

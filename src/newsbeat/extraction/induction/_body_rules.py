@@ -5,8 +5,16 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, islice
 
+from newsbeat.extraction._rules import names_one_story
 from newsbeat.extraction.fields._by_rule import matches
-from newsbeat.extraction.induction._candidates import BY_POSITION, Costs, by_content, selectors_for, steps_to
+from newsbeat.extraction.induction._candidates import (
+    BY_POSITION,
+    Costs,
+    by_content,
+    quotes_story,
+    selectors_for,
+    steps_to,
+)
 from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._outline import Block, Box
@@ -20,6 +28,8 @@ _NEVER_ALONE = ("a", "span")  # in a kind of element that only wraps paragraphs
 # Any later story may have its text in one of these.
 _MAY_BE_TEXT = frozenset("p a b i em strong span div section h2 h3 h4 ul ol li blockquote table *".split())
 _RISKS = {",": 0.5, "contains(": 1, "nth-": 3}  # in what is left out
+_COUNTED_ID = re.compile(r"#[\w-]*[-_]\d+$").fullmatch  # as the blocks of one story have
+_OWN_VALUE = re.compile(r'contains\(|^#|\[data-(?!testid|component|role|qa)[\w-]+="').search
 _MOST_TRIED = 600  # selectors for one element
 _MOST_KEPT = 8
 _MOST_LEADS = 3
@@ -185,11 +195,13 @@ def _step_for(node: Node, css: str, box: Box, layouts: list[_TextPlacement]) -> 
 
 
 def _quotes_one_story(step: str, layouts: list[_TextPlacement]) -> bool:
-    """Words are a label if they end in a colon, or stand on most pages and are no topic."""
-    if "contains(" not in step or ':")' in step or '：")' in step:
+    """Words are a label if they end in a colon, or stand on most pages and are no topic. An id or a value must too."""
+    if ':")' in step or '：")' in step:
         return False
-    if any(f'("{topic}")' in step for layout in layouts for topic in layout.reference.known.topics):
+    if names_one_story(step) or _COUNTED_ID(step) or any(quotes_story(step, each.reference) for each in layouts):
         return True
+    if not _OWN_VALUE(step):
+        return False
     return 2 * sum(layout.tree.css_first(step) is not None for layout in layouts) <= len(layouts)
 
 

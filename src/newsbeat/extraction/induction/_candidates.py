@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
-from newsbeat.extraction._rules import DATE_ORDERS
+from newsbeat.extraction._rules import DATE_ORDERS, names_one_story
 from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._labels import is_update
 from newsbeat.extraction.dates._parsing import find_dates, formats_showing
@@ -26,6 +26,11 @@ _FIRST_TOKEN = re.compile(r"[^\W\d_]{1,20}|\d|\S")
 _WORD = re.compile(r"[^\W\d_]{2,20}")
 _MOST_PLACES = 12
 _LONGEST_DATELINE = 300
+_TELLING_KEY, _QUOTED = 7, 30  # letters of a name or a title
+# As in .tag-ferries, [data-section="Ports"], [class~="#ferries"] or :lexbor-contains("Ports").
+_TOPIC_IN_SELECTOR = re.compile(
+    r'\b(?:tag|category|cat|topic|section)-([\w-]+)|(?:(?:tag|category|topic|section)s?="|"#|\(")([^"]+)'
+)
 
 Costs = dict[str, float]
 
@@ -65,9 +70,28 @@ def places_of(name: str, reference: ReferencePage, sample: Sample) -> list[Place
         if any(place.reading == _AS_IT_IS for place in best):
             best = [place for place in best if place.reading.match is None and place.reading.without is None]
         places += best
+    places = _outside_comments(places, sample)
     places.sort(key=lambda place: (-place.grade, place.cost))
     nodes = list(dict.fromkeys(place.node.mem_id for place in places))[:_MOST_PLACES]
     return [place for place in places if place.node.mem_id in nodes]
+
+
+def _outside_comments(places: list[Place], sample: Sample) -> list[Place]:
+    """An author may answer the readers, and on the story's day. What holds such a comment shows the value too."""
+    taken = {holder.mem_id for each in places if sample.comments.hold(each.node) for holder in lineage(each.node)}
+    return [each for each in places if each.node.mem_id not in taken]
+
+
+def quotes_story(selector: str, reference: ReferencePage) -> bool:
+    """Whether it spells out the story's title, one of its authors or one of its topics."""
+    spelt, topics = key_of(selector), {key_of(name or text) for name, text in _TOPIC_IN_SELECTOR.findall(selector)}
+    for story in (reference.known, reference.today):
+        texts = [text for text in (story.title or "", *story.authors) if " " in text]
+        if any(len(key := key_of(text)[:_QUOTED]) >= _TELLING_KEY and key in spelt for text in texts):
+            return True
+        if not topics.isdisjoint(map(key_of, story.topics)):
+            return True
+    return False
 
 
 def reads_an_update(rule: Rule, sample: Sample) -> bool:
@@ -265,7 +289,7 @@ def steps_to(node: Node) -> Costs:
             costs[f'{tag}[href*="{folder[0].lstrip("?&")}"]'] = 1.8
     if label := _label_of(node):
         costs[f'{tag}:lexbor-contains("{label}")'] = 3.4
-    return costs
+    return {step: cost for step, cost in costs.items() if not names_one_story(step)}
 
 
 def by_content(node: Node) -> Costs:

@@ -1,15 +1,16 @@
 """Judges one field after a change of layout: is it still read rightly, and if not, can a rule for it be proved?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
 from typing import Any
 
 from newsbeat.extraction.induction._candidates import BY_POSITION, places_of
+from newsbeat.extraction.induction._losses import Loss, Losses
 from newsbeat.extraction.induction._reference_pages import ReferencePage
-from newsbeat.extraction.induction._scoring import Grade, grade, is_misread, is_on_the_page, is_truer, score
+from newsbeat.extraction.induction._scoring import Grade, grade, is_on_the_page, is_truer, score
 from newsbeat.extraction.induction._search import Evidence, induce
 from newsbeat.markup import Node
 from newsbeat.records import Article, LearntRule, Rule
@@ -32,7 +33,8 @@ class Finding:
     rule: Rule | None = None  # repaired without one: the extractor is right by itself
     why: str = ""
     proved_on: int = 0
-    example: tuple[Article, Any] | None = None  # if it is mostly misread: a known story, and what it gives now
+    example: tuple[Article, Any, Loss] | None = None  # if most known stories lost something: one, and its value now
+    intact: bool = False  # hardly any has
 
 
 def agrees(name: str, references: Sequence[ReferencePage]) -> bool:
@@ -54,11 +56,13 @@ def examine(name: str, evidence: Evidence) -> Finding:
         or (agrees(name, known) and not evidence.has_thinned(name))
     ):
         return Finding(name, Verdict.SOUND)
-    finding = _FieldProof(name, evidence, known).finding()
-    wrong = [each for each in known if is_misread(name, each, evidence.notices)]
-    if len(wrong) < _LEAST or 2 * len(wrong) <= len(known):  # the publisher may have changed so few values
-        return finding
-    return replace(finding, example=(wrong[0].known, getattr(wrong[0].today, name)))
+    losses = dict(zip(known, map(Losses(name, evidence, known).on, known), strict=True))
+    finding, lost = _FieldProof(name, evidence, losses).finding(), list(filter(None, losses.values()))
+    if len(lost) < _LEAST or 2 * len(lost) <= len(known):  # the publisher may have changed so few values
+        return replace(finding, intact=4 * len(lost) <= len(known))
+    usual = Counter(each.what for each in lost).most_common(1)[0][0]
+    story, loss = next((each, loss) for each, loss in losses.items() if loss and loss.what == usual)
+    return replace(finding, example=(story.known, getattr(story.today, name), loss))
 
 
 def _were_padded(references: Sequence[ReferencePage]) -> bool:
@@ -95,8 +99,9 @@ def _has_a_new_order(reference: ReferencePage) -> bool:
 
 
 class _FieldProof:
-    def __init__(self, name: str, evidence: Evidence, known: list[ReferencePage]) -> None:
-        self._name, self._evidence, self._known = name, evidence, known
+    def __init__(self, name: str, evidence: Evidence, losses: Mapping[ReferencePage, Loss | None]) -> None:
+        known = list(losses)
+        self._name, self._evidence, self._known, self._losses = name, evidence, known, losses
         self._shown = [each for each in known if self._is_shown(each)]
         self._missed = 2 * sum(name in evidence.rules.missed(each.today) for each in known) > len(known)
 
@@ -146,15 +151,20 @@ class _FieldProof:
         name, evidence = self._name, self._evidence
         if self._missed:
             return True
-        today = sum(
-            Grade.EXACT if is_truer(name, each) else grade(name, getattr(each.today, name), each, evidence.notices)
-            for each in references
-        )
+        today = sum(map(self._grade_of_today, references))
         if total != today or rule is None:
             return total > today
         if name == "published" and rule.format and any(map(_has_a_new_order, references)):
             return True
         return evidence.has_thinned(name) and evidence.fills_more(name, rule)
+
+    def _grade_of_today(self, reference: ReferencePage) -> Grade:
+        """Other topics that are as good as the known ones are not given up for some of those."""
+        name = self._name
+        if is_truer(name, reference):
+            return Grade.EXACT
+        least = Grade(name == "topics" and self._losses[reference] is None)
+        return max(least, grade(name, getattr(reference.today, name), reference, self._evidence.notices))
 
     def _score(self, rule: Rule | None, references: list[ReferencePage]) -> int | None:
         """Through slimming and extraction, as in a round."""
@@ -181,7 +191,8 @@ class _FieldProof:
             return True
         if name != "published":
             varied = len({repr(value) for each in self._evidence.past if (value := getattr(each, name))}) > 1
-            return varied or any(map(_is_one_of_a_list, first.now.document.tree.css(rule.css)))
+            nodes = first.now.document.tree.css(rule.css)
+            return varied or any(_is_one_of_a_list(each) for node in nodes for each in (node, *node.css("li")[:1]))
         day = first.now.read(rule, name)
         varies = any(sample.read(rule, name) not in (None, day) for sample in self._evidence.samples)
         return abs((first.new.fetched.date() - date.fromisoformat(day[:10])).days) <= 1 and not varies

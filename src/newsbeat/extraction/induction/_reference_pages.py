@@ -16,6 +16,7 @@ from newsbeat.extraction._rules import SURELY_FORMER, SURELY_OWN, Rules, fit, la
 from newsbeat.extraction._story_verdict import without_an_update
 from newsbeat.extraction.fields._authors import is_other_credit
 from newsbeat.extraction.fields._by_rule import matches, read_rule
+from newsbeat.extraction.page._comments import Comments
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node, parse_again
@@ -43,6 +44,7 @@ class Sample:
     def __init__(self, page: Page, rules: Rules) -> None:
         self.page = page
         self.document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules)
+        self.comments = Comments(self.document.tree)
         self._values: dict[object, Any] = {}
         for node in self.document.tree.css(",".join(_NO_CONTENT)) if self.document.conventions else ():
             while (child := node.first_child) is not None:  # the element stays, for :nth-child to count
@@ -54,6 +56,9 @@ class Sample:
         if key not in self._values:
             self._values[key] = read_rule(rule, name, self.document, nodes, learnt=True)
         return self._values[key]
+
+    def matches_a_comment(self, css: str) -> bool:
+        return any(map(self.comments.hold, matches(css, self.document)))
 
     @cached_property
     def outline(self) -> Outline:
@@ -84,6 +89,16 @@ class Sample:
 
     def shows(self, text: str) -> bool:
         return key_of(text) in self._shown
+
+    def shows_line(self, text: str) -> bool:
+        """Whether a line of the page is this text and no more."""
+        return key_of(text) in (key_of(block.text) for block in self.outline.blocks)
+
+    @cached_property
+    def claimed_titles(self) -> list[str]:
+        """As keys."""
+        meta, data = self.document.meta, self.document.data
+        return [key_of(text) for text in (meta.title, meta.get("og:title"), data.text("headline"))]
 
     def credits_otherwise(self, name: str) -> bool:
         """Whether the name is shown only as an editor's or a photographer's."""
@@ -146,6 +161,13 @@ class ReferencePage:
 
     def slim(self, rules: Rules) -> Page:
         return slim_page(self.new.html, self.new.url, self.new.fetched, self.new.entry, rules)
+
+
+def reads_comments(rule: Rule, page: Page) -> bool | None:
+    """Whether all that the rule matches on a stored page is in readers' comments. None if it matches nothing."""
+    tree = parse_again(page.html)
+    nodes = tree.css(rule.css)
+    return all(map(Comments(tree).hold, nodes)) if nodes else None
 
 
 def _is_a_stray(block: Block) -> bool:

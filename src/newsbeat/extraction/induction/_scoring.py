@@ -10,10 +10,15 @@ from typing import Any
 from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
 from newsbeat.extraction.page._text import key_of
+from newsbeat.records import Article
 
 _LISTS = ("authors", "topics")
 _SEPARATORS = frozenset("|·•—–-/\\,;:»›>→")
 _QUOTES = re.compile("[\\s\"'“”„‘’‚«»]+")
+
+_PUNCTUATION = re.compile(r"[\W_]+")
+_METADATA = ("json-ld", "meta:", "microdata")
+_WIDEST_ZONE = timedelta(hours=14)
 
 _MOST = 0.9
 _SCRAPS = 0.02
@@ -39,7 +44,7 @@ def grade(name: str, value: Any, reference: ReferencePage, notices: Set[str] = f
     if name == "title":
         same = _QUOTES.sub("", known) == _QUOTES.sub("", value)
         return Grade.EXACT if same else Grade(key_of(known) == key_of(value) and len(value) <= len(known))
-    if _edges(value) - _edges(known):  # a separator came with it
+    if new_edges(value, known) or (name == "authors" and has_run_together(value, known)):
         return Grade.WRONG
     wanted, got = set(map(key_of, known)), set(map(key_of, value))
     if name == "authors" and got == wanted - set(map(key_of, reference.known.topics + reference.today.topics)):
@@ -63,8 +68,8 @@ def score(name: str, grades: Iterable[tuple[Grade, bool]], count: int) -> int | 
 def is_truer(name: str, reference: ReferencePage) -> bool:
     """Whether today's reading may differ from the known value by being right, so that no rule should undo it.
 
-    The publisher has added to the text or corrected the time, topics and authors were missed on the old page, or a
-    kicker was taken for a part of the title.
+    The publisher has added to the text, or has corrected the time or given it a zone; topics and authors were missed
+    on the old page; or the title had other punctuation, or a kicker that was taken for a part of it.
     """
     known, value = getattr(reference.known, name), getattr(reference.today, name)
     if not known or not value:
@@ -72,34 +77,57 @@ def is_truer(name: str, reference: ReferencePage) -> bool:
     if name == "body":
         return _has_grown(reference)
     if name == "title":
-        meta = reference.now.document.meta
-        claims = [
-            key_of(text) for text in (meta.title, meta.get("og:title"), reference.now.document.data.text("headline"))
-        ]
+        if _PUNCTUATION.sub("", known) == _PUNCTUATION.sub("", value) and len(value) > len(known):
+            return not new_edges([value], [known]) and (known[:1], known[-1:]) == (value[:1], value[-1:])
+        claims = reference.now.claimed_titles
         named, whole = (any(key_of(title) in claim for claim in claims) for title in (value, known))
         stated_before = key_of(known) in key_of(reference.before.document.meta.title)
         return known.endswith(value) and 2 * len(value) > len(known) and named and not (whole or stated_before)
     if name == "published":
-        source = reference.today.sources[name]
-        stated = source == reference.known.sources.get(name) and source.startswith(("json-ld", "meta:"))
-        return stated and (known[:10], known[19:]) == (value[:10], value[19:]) and "T" in value
+        if not is_stated(reference.today, name) or "T" not in value:
+            return False
+        if "T" in known and value[19:] and not known[19:]:
+            return is_zone_apart(time_shift(known, value))
+        same_source = reference.today.sources[name] == reference.known.sources.get(name)
+        return same_source and (known[:10], known[19:]) == (value[:10], value[19:])
     if name not in _LISTS or not set(map(key_of, known)) < set(map(key_of, value)):
         return False
     confused = name == "authors" and set(map(key_of, value)) & set(map(key_of, reference.known.topics))
-    return not confused and all(map(reference.before.shows, value))
+    credited_otherwise = name == "authors" and any(map(reference.now.credits_otherwise, set(value) - set(known)))
+    return not (confused or credited_otherwise) and all(map(reference.before.shows, value))
 
 
-def is_misread(name: str, reference: ReferencePage, notices: Set[str]) -> bool:
-    """Whether today's reading is worth an alarm."""
-    known, value = getattr(reference.known, name), getattr(reference.today, name)
-    if is_truer(name, reference):
-        return False
-    if name == "body" and value:
-        found = _difference(value, reference, notices)
-        return not (found.is_slight or _is_harmless(found, reference))
-    if name in _LISTS and set(map(key_of, known)) < set(map(key_of, value)):
-        return False
-    return grade(name, value, reference) is Grade.WRONG
+def is_slightly_different(reference: ReferencePage, notices: Set[str]) -> bool:
+    """Of today's body."""
+    found = _difference(reference.today.body or "", reference, notices)
+    return found.is_slight or _is_harmless(found, reference)
+
+
+def is_stated(article: Article, name: str) -> bool:
+    """Whether the value is from metadata, which says what it is."""
+    return article.sources.get(name, "").startswith(_METADATA)
+
+
+def time_shift(known: str, value: str) -> timedelta:
+    """Between the clocks, unless both have a zone."""
+    was, now = datetime.fromisoformat(known), datetime.fromisoformat(value)
+    return now - was if was.tzinfo and now.tzinfo else now.replace(tzinfo=None) - was.replace(tzinfo=None)
+
+
+def is_zone_apart(shift: timedelta) -> bool:
+    """By whole quarters of an hour, with play for the seconds that a page leaves out."""
+    return abs(shift) <= _WIDEST_ZONE and (abs(shift).seconds + 59) % 900 < 119
+
+
+def new_edges(values: list[str], known: list[str]) -> set[str]:
+    """The separators that came with the values."""
+    return _edges(values) - _edges(known)
+
+
+def has_run_together(names: list[str], known: list[str]) -> bool:
+    """As "Wren Quill" has in "wrenquill"."""
+    spaced = {key_of(name) for name in known if " " in name and name.isascii()}
+    return any(" " not in name and key_of(name) in spaced for name in names)
 
 
 def _edges(values: list[str]) -> set[str]:

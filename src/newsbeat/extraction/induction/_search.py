@@ -10,10 +10,16 @@ from itertools import islice
 from math import comb
 from typing import Any
 
-from newsbeat.extraction._rules import Rules
+from newsbeat.extraction._rules import Rules, is_tied
 from newsbeat.extraction.fields._by_rule import matches
 from newsbeat.extraction.induction._body_rules import body_rules
-from newsbeat.extraction.induction._candidates import BY_POSITION, places_of, reads_an_update, selectors_for
+from newsbeat.extraction.induction._candidates import (
+    BY_POSITION,
+    places_of,
+    quotes_story,
+    reads_an_update,
+    selectors_for,
+)
 from newsbeat.extraction.induction._reference_pages import ReferencePage, Sample
 from newsbeat.extraction.induction._scoring import Grade, grade, score
 from newsbeat.extraction.page._text import key_of
@@ -82,6 +88,8 @@ class Evidence:
 
     def refutes(self, name: str, rule: Rule, references: Sequence[ReferencePage] | None = None) -> bool:
         """Whether it gives what cannot be a value, even where no known one says so."""
+        if self._is_tied(rule, references or self.references):
+            return True
         if name == "published":
             samples = [*self.samples, *(each.now for each in references or self.references)]
             if _drifts(rule, references or self.references) or _drops_the_time(rule, references or self.references):
@@ -104,6 +112,15 @@ class Evidence:
         ):
             return True
         return any(self._is_odd(name, text) for _, text in read)
+
+    def _is_tied(self, rule: Rule, references: Sequence[ReferencePage]) -> bool:
+        """To one story, or to comments. It would keep those from being slimmed away even if it read nothing there."""
+        selectors = [css for css in (rule.css, rule.plus) if css]
+        spelt = ", ".join([*selectors, rule.without or ""])
+        if is_tied(rule) or any(quotes_story(spelt, each) for each in references):
+            return True
+        samples = (*(each.now for each in references), *self.samples)
+        return any(each.matches_a_comment(css) for each in samples for css in selectors)
 
     @cached_property
     def _editors_count(self) -> bool:

@@ -116,6 +116,8 @@ class Repairs:
     rules: str = ""  # their version at the last try
     backfill: datetime | None = None  # the stories fetched from here on are still to be extracted again
     undone: tuple[LearntRule, ...] = ()  # by the operator
+    vetted: bool = False  # its learnt rules were checked for ties to one story, which earlier releases let pass
+    withdrawn: tuple[LearntRule, ...] = ()  # those that had one, until their stories are extracted again
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

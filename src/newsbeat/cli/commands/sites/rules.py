@@ -7,7 +7,7 @@ from newsbeat._clock import Clock
 from newsbeat.cli.opening import clock_of, home_for_reading, store_of
 from newsbeat.cli.terminal import as_text, complain, counted, say
 from newsbeat.errors import SettingsError, UsageError
-from newsbeat.extraction import RULE_FIELDS, as_rule
+from newsbeat.extraction import RULE_FIELDS, as_rule, is_tied
 from newsbeat.records import LearntRule
 from newsbeat.sites import Site, rule_as_toml, unknown_site
 from newsbeat.store import Store
@@ -26,12 +26,16 @@ def run(arguments: Namespace) -> int:
         if arguments.undo:
             _undo(roster.sites[name], arguments.undo, store, clock_of(home, store))
             return 0
-        learnt = {each: store.sites.get(each).learnt for each in ([name] if name else roster.sites)}
+        learnt = {each: _in_use(store.sites.get(each).learnt) for each in ([name] if name else roster.sites)}
     if tables := [_table(roster.sites[each], learnt_rules) for each, learnt_rules in learnt.items() if learnt_rules]:
         say("\n\n".join(tables))
     else:
         complain(f"No rule has been learnt for {name or 'any site'}.")
     return 0
+
+
+def _in_use(learnt: tuple[LearntRule, ...]) -> tuple[LearntRule, ...]:
+    return tuple(each for each in learnt if not is_tied(each.rule))
 
 
 def _table(site: Site, learnt_rules: tuple[LearntRule, ...]) -> str:
