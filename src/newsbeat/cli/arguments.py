@@ -133,7 +133,9 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
 
     reextract = command("reextract", "apply today's rules to the stored pages, and make no request")
     reextract.add_argument("--site", help="only this site's")
-    reextract.add_argument("--outdated", action="store_true", help="only articles that other rules made")
+    reextract.add_argument(
+        "--outdated", action="store_true", help="only articles that other rules or an older extractor made"
+    )
     reextract.add_argument("--since", metavar="DATE", help="only those published on this day or later")
     reextract.add_argument("--until", metavar="DATE", help="only those published on this day or earlier")
     reextract.add_argument(

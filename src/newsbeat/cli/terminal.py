@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
 
+from newsbeat.records import Article, as_line
 from newsbeat.text.sanitize import as_json, sanitize
 from newsbeat.urls.redaction import redacted
 
@@ -79,7 +80,17 @@ def as_text(value: object) -> str:
     """The value of an article's field."""
     if isinstance(value, datetime):
         return f"{value.astimezone():%Y-%m-%d %H:%M %Z}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "; ".join(map(as_line, value))
     return ", ".join(value) if isinstance(value, list) else "yes" if value is True else str(value)
+
+
+def say_links_and_images(article: Article) -> None:
+    for name, items in (("images", article.images), ("links", article.links)):
+        if items:
+            say(f"\n{name}:")
+        for item in items:
+            say(f"  {as_line(item)}")
 
 
 def wrapped(text: str) -> str:

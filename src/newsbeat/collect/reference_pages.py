@@ -132,6 +132,8 @@ class _ReferenceFetcher:
         rules = self._context.site.rules
         try:
             reference = ReferencePage(_trusted(extraction.read_page(old, rules).article, rules), old, new, rules)
+            if extraction.assembled_since(old, reference.slim(rules)):  # the stored page may lack some of its text
+                return []
             known, today = reference.known, reference.today
             shown = (
                 reference.now.shows(known.title or "")

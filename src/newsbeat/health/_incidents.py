@@ -9,6 +9,7 @@ from newsbeat.health._acceptance import is_accepted, with_later_symptoms
 from newsbeat.health._field_checks import FieldJudge
 from newsbeat.health._moved_rules import explained_by
 from newsbeat.health._observations import Observed, RecentStories, fetch_time, size_of
+from newsbeat.health._older_records import latest_read_alike
 from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.health._silence_and_gaps import first_story_gaps
@@ -34,7 +35,7 @@ def find_incidents(
         health = explained_by(record.hosts.move, health, site)
     if not (again or (observed and observed.summary.stored) or record.learnt_up_to not in (None, health.looked)):
         return health
-    recent = RecentStories(articles.latest(site.name), health.looked, site.alert_after)
+    recent = RecentStories(latest_read_alike(site, articles), health.looked, site.alert_after)
     if health.looked is None and not again:
         health = _first_check(health, site, recent)
     else:

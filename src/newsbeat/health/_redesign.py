@@ -12,7 +12,7 @@ from math import comb
 
 from newsbeat import extraction
 from newsbeat.health._observations import fetch_time, shows_its_page
-from newsbeat.records import Article
+from newsbeat.records import Article, Page
 from newsbeat.store import Articles, Repairs
 
 RECENT = 5  # stories that must show a change
@@ -47,7 +47,8 @@ def check_layout(site: str, repairs: Repairs, articles: Articles, least: int) ->
         return LayoutCheck()
     # The newest stories of the last look may have begun the change, so the past is taken from before them.
     window = [*fresh, *older, *islice(stories, _PAST + RECENT)]
-    while window and articles.page(window[-1].id or "", 1) is None:  # pruning takes the oldest, and is no redesign
+    newest = articles.page(fresh[0].id or "", 1)
+    while window and not _is_comparable(articles.page(window[-1].id or "", 1), newest):
         window.pop()
     count = (
         _LayoutFeatures(window, articles).stories_since_change(len(fresh) + RECENT)
@@ -56,6 +57,15 @@ def check_layout(site: str, repairs: Repairs, articles: Articles, least: int) ->
     )
     count = count or _stories_since_split(window, stories)
     return LayoutCheck(fetch_time(fresh[0]), min(map(fetch_time, window[:count]), default=None))
+
+
+def _is_comparable(page: Page | None, newest: Page | None) -> bool:
+    """Pruning takes the oldest pages, and a newer slimmer keeps more of the latest. Neither is a redesign."""
+    return page is not None and not (newest and extraction.assembled_since(page, newest))
+
+
+def _are_read_alike(stories: Sequence[Article]) -> bool:
+    return len({(each.rules, each.extractor) for each in stories}) == 1
 
 
 def _stories_since_split(window: Sequence[Article], older: Iterator[Article]) -> int:
@@ -71,7 +81,7 @@ def _stories_since_split(window: Sequence[Article], older: Iterator[Article]) ->
     for feature, ats in new.items():
         clean = next((at for at, story in enumerate(past) if feature in _sources(story)), len(past))
         if comb(ats[-1] + 1, len(ats)) / comb(len(window) + clean, len(ats)) < _CHANCE:
-            return ats[-1] + 1 if len({each.rules for each in window}) == 1 else 0
+            return ats[-1] + 1 if _are_read_alike(window) else 0
     return 0
 
 
@@ -84,7 +94,7 @@ class _LayoutFeatures:
 
     def __init__(self, stories: Sequence[Article], articles: Articles) -> None:
         self._stories, self._articles = stories, articles
-        self._one_version = len({each.rules for each in stories}) == 1
+        self._one_version = _are_read_alike(stories)
         self._read: dict[int, set[object]] = {}
 
     def stories_since_change(self, most: int) -> int:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from typing import Any
 
 from newsbeat.extraction._document import Document
-from newsbeat.extraction._reading import read_page, slim_page
+from newsbeat.extraction._reading import parse_page, read_page, slim_page
 from newsbeat.extraction._rules import SURELY_FORMER, SURELY_OWN, Rules, fit, layout_hashes
 from newsbeat.extraction._story_verdict import without_an_update
 from newsbeat.extraction.fields._authors import is_other_credit
@@ -43,8 +43,9 @@ class Sample:
 
     def __init__(self, page: Page, rules: Rules) -> None:
         self.page = page
-        self.document = Document(parse_again(page.html), page.url, page.fetched, page.entry, rules)
-        self.comments = Comments(self.document.tree)
+        tree = parse_again(page.html) if page.slimmer else parse_page(page.html)  # a whole page has no slimmer
+        self.document = Document(tree, page.url, page.fetched, page.entry, rules)
+        self.comments = Comments(tree)
         self._values: dict[object, Any] = {}
         for node in self.document.tree.css(",".join(_NO_CONTENT)) if self.document.conventions else ():
             while (child := node.first_child) is not None:  # the element stays, for :nth-child to count

@@ -10,7 +10,7 @@ from pathlib import Path
 from newsbeat._clock import Clock
 from newsbeat.cli.opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli.site_names import start_address
-from newsbeat.cli.terminal import as_text, complain, say, say_json, say_table, wrapped
+from newsbeat.cli.terminal import as_text, complain, say, say_json, say_links_and_images, say_table, wrapped
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, is_pdf, lone_page, pdf_page, read_page
 from newsbeat.importing.saved_page import read_saved_page
@@ -146,10 +146,14 @@ def _scripted(page: Page, article: Article, site: Site) -> Article:
 
 def _say_with_sources(article: Article) -> None:
     """Every field, empty ones too."""
-    names = [name for name in EXTRACTED if name != "body"]
+    names = [name for name in EXTRACTED if name not in ("body", "links", "images")]
     rows = [[name, article.sources.get(name, ""), as_text(getattr(article, name) or "-")] for name in names]
     size = f"{len(article.body):,} characters" if article.body else "-"
+    rows += [
+        [name, article.sources.get(name, ""), str(len(getattr(article, name)) or "-")] for name in ("links", "images")
+    ]
     say_table([["field", "source", "value"], *rows, ["body", article.sources.get("body", ""), size]])
     if article.body:
         say()
         say(wrapped(article.body))
+    say_links_and_images(article)

@@ -4,10 +4,10 @@ import shlex
 from argparse import Namespace
 from itertools import pairwise
 
-from newsbeat.archive import find_article
+from newsbeat.archive import find_article, not_compared
 from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import as_text, in_colour, say, say_json
-from newsbeat.records import Article, incomparable
+from newsbeat.records import Article
 from newsbeat.sites import Masks
 from newsbeat.text.sanitize import sanitize
 from newsbeat.text.word_diff import Mark, Piece, word_diff
@@ -23,14 +23,15 @@ def run(arguments: Namespace) -> int:
     with store_of(home, masks=(masks := Masks(home))) as store:
         latest = find_article(arguments.id, store)
         revisions = [*store.articles.earlier(latest.id or ""), latest]
+        left_out = [not_compared(old, new, _COMPARED, store.articles) for old, new in pairwise(revisions)]
     if arguments.json:
         for each in revisions:
             say_json(masks.with_alias(each).to_dict())
         return 0
     say(f"{latest.title or '(no title)'}\n{latest.url}\n\nrevision 1, fetched {as_text(revisions[0].fetched)}")
-    for old, new in pairwise(revisions):
+    for (old, new), names in zip(pairwise(revisions), left_out, strict=True):
         say(f"\nrevision {new.revision}, fetched {as_text(new.fetched)}")
-        _say_changes(old, new)
+        _say_changes(old, new, names)
     if latest.taken_down:
         say(f"\ntaken down, as seen on {as_text(latest.taken_down)}")
     elif len(revisions) == 1:
@@ -38,8 +39,7 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _say_changes(old: Article, new: Article) -> None:
-    left_out = incomparable(old, new, _COMPARED)
+def _say_changes(old: Article, new: Article, left_out: list[str]) -> None:
     for name in (each for each in _COMPARED if each not in left_out):
         before, after = (sanitize(as_text(getattr(each, name) or "")) for each in (old, new))
         if before != after:
@@ -47,7 +47,7 @@ def _say_changes(old: Article, new: Article) -> None:
             lines = _changed_lines(whole if name in _WHOLE else word_diff(before, after), coloured=in_colour())
             print(f"  {name:<10} " + f"\n{'':13}".join(lines))
     if left_out:
-        say(f"  Read under different rules, so not compared: {', '.join(left_out)}.")
+        say(f"  Read under different rules or by different versions, so not compared: {', '.join(left_out)}.")
         say(f"  If both pages are stored, this compares them: newsbeat reextract --site {shlex.quote(new.site or '')}")
 
 

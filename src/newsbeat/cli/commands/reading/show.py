@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from newsbeat.archive import MarkdownText, find_article
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import as_text, say, say_json, wrapped
+from newsbeat.cli.terminal import as_text, say, say_json, say_links_and_images, wrapped
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article
 from newsbeat.sites import Masks
@@ -66,3 +66,4 @@ def _say_article(article: Article) -> None:
         say(f"revision   {article.revision}; see: newsbeat history {(article.id or '')[:8]}")
     say()
     say(wrapped(article.body or "(no text)"))
+    say_links_and_images(article)
