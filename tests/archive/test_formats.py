@@ -190,3 +190,35 @@ def test_markdown_does_not_bring_back_what_a_script_or_a_former_rule_left_out(ne
     page = Page("https://example.org/a", paper.story().encode(), START, 1)
     store.articles.add(story("a", "Ferry", "All that is left", sources={"body": source}), page, Fingerprint(), [])
     assert newsbeat("show", "a", "--markdown").stdout == "# Ferry\n\nAll that is left\n"
+
+
+CITING = {
+    "links": [
+        {"url": "https://port.example/a", "text": "=the report"},
+        {"url": "https://port.example/b", "text": "@osk"},
+    ],
+    "images": [{"url": "https://port.example/a.jpg", "caption": "A <b>boat\ud800", "credit": None}],
+    "extractor": 2,
+}
+
+
+def test_csv_has_a_line_for_each_link_and_picture():
+    (_, row), _ = rows_of(story("a", **CITING), fields=list(CITING))
+    links = "'=the report <https://port.example/a>\n'@osk <https://port.example/b>"
+    assert (row[0], row[1][:9], row[2]) == (links, "A <b>boat", "2")
+
+
+def test_parquet_and_pandas_have_them_as_lists_of_objects():
+    articles = [story("a", **CITING), story("b")]
+    archive.write_parquet(articles, stream := io.BytesIO(), list(CITING))
+    first, second = pq.ParquetFile(stream).read(use_threads=False).to_pylist()
+    assert first == CITING | {"images": [CITING["images"][0] | {"caption": "A <b>boat?"}]}
+    assert second == {"links": [], "images": [], "extractor": None}
+    frame = _tables.data_frame(articles, list(CITING))
+    assert frame.links[0] == CITING["links"] and frame.extractor.isna().tolist() == [False, True]
+
+
+def test_markdown_has_them_as_text():
+    archive.write_markdown([story("a", "Ferry", **CITING)], stream := io.BytesIO(), list(CITING), None)
+    text = stream.getvalue().decode()
+    assert "https://port.example/a.jpg" in text and not {"html_inline", "image"} & kinds_in(text)

@@ -171,3 +171,17 @@ def test_a_child_whose_parent_went_while_it_started_ends_without_a_word():
     ) as child:
         os.close(writing)
         assert child.stderr.read() == b""
+
+
+async def test_a_script_may_change_links_and_pictures(scripted, notes):
+    source = EXTRACT + "article.images.append({'url': 'https://example.org/a.jpg', 'credit': ' Osk '})"
+    changed = await scripted(source).finish(PAGE, article())
+    assert changed.images == [{"url": "https://example.org/a.jpg", "caption": None, "credit": "Osk"}]
+    assert changed.sources["images"] == "script"
+    for wrong in (
+        "['https://example.org/']",
+        "[{'url': 'javascript:go()'}]",
+        "[{'url': 'https://a.example', 'text': 1}]",
+    ):
+        assert (await scripted(f"{EXTRACT}article.links = {wrong}").finish(PAGE, article())).links == []
+        assert "article.links must be a list of dicts" in notes[-1]

@@ -15,4 +15,6 @@ def not_compared(old: Article, new: Article, names: Sequence[str], articles: Art
         before, after = (articles.page(each.id or "", each.revision) for each in (old, new))
         if before and after and extraction.assembled_since(before, after):
             return [name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name)]
+        if before and after and before.slimmer != after.slimmer and old.topics != new.topics and "topics" in names:
+            return list(dict.fromkeys([*incomparable(old, new, names), "topics"]))  # the first dropped some breadcrumbs
     return incomparable(old, new, names)

@@ -9,6 +9,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Set
 from datetime import UTC, datetime
+from itertools import islice
 
 from newsbeat.extraction.dates._moment import Conventions
 from newsbeat.extraction.dates._parsing import find_relative
@@ -27,6 +28,8 @@ _REWORDED = 0.5
 _MOST_SEARCHED = 2_000_000_000  # letters; beyond it a line is looked for among the lines alone
 _MOST_LINKS = 1000
 _MOST_PRICES = 50
+_MOST_LINES, _MOST_STARTS = 50, 2000
+_LONGEST_LINE, _MOST_LEFT_OUT = 300, 30  # words
 _TEASER = 0.6  # the share of a line that is in one link
 
 _LONGEST_LABEL = 60  # letters; a shorter line with a number and no full stop is a counter or a time
@@ -72,12 +75,12 @@ class _Version:
         affordable = len(changed) * len(self.shown) <= _MOST_SEARCHED
         return [key for key in changed if key not in self.shown] if affordable else changed
 
-    def forget_lines_made_of(self, other: "_Version") -> None:
-        """Those that are not the other's, but have only words of its page. Another extractor may have joined them."""
-        words = set(words_in(" ".join([other.tree.text(separator=" "), *other.lines.values()])))
-        self.lines = {
-            key: line for key, line in self.lines.items() if key in other.lines or not words.issuperset(words_in(line))
-        }
+    def forget_abridged_lines(self, other: "_Version") -> None:
+        """Those that the other's page has with a few more words among them, which an extractor may leave out."""
+        words = words_in(other.tree.text(separator=" "))
+        for key in other.lacks(self)[:_MOST_LINES]:
+            if _stands_among(words_in(self.lines[key]), words):
+                del self.lines[key]
 
 
 def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -> bool:
@@ -94,7 +97,7 @@ def is_edit(old_page: Page | None, old: Article, new_page: Page, new: Article) -
     if old_page is None:
         before, after = _Version(new_page, old), _Version(new_page, new)
         if old.extractor != new.extractor:
-            before.forget_lines_made_of(after)
+            before.forget_abridged_lines(after)
         return not new.paywalled and _has_lost_words(before, after, new_page)
     before, after = _Version(old_page, old), _Version(new_page, new)
     if assembly := assembled_since(old_page, new_page):
@@ -132,6 +135,14 @@ def _has_lost_words(before: _Version, after: _Version, page: Page) -> bool:
     gone = after.lacks(before)
     added = [key for key in after.lines if key not in before.lines]
     return _is_inside(gone, before, after) or _is_reworded(gone, added, before, after)
+
+
+def _stands_among(wanted: list[bytes], words: list[bytes]) -> bool:
+    """In their order, and close together."""
+    wanted = wanted[:_LONGEST_LINE]
+    starts = (at for at, word in enumerate(words) if [word] == wanted[:1])
+    stretches = (iter(words[at : at + len(wanted) + _MOST_LEFT_OUT]) for at in islice(starts, _MOST_STARTS))
+    return any(all(word in stretch for word in wanted) for stretch in stretches)
 
 
 def _links(tree: Tree) -> list[Node]:

@@ -77,7 +77,9 @@ def _read(html: str, page: Page, entry: Entry, rules: Rules, *, markdown: bool) 
     is_long = len(blocks) > 1 and sum(block.size for block in blocks) > _SUMMARY
     body, picture = written(blocks, None, document), READERS["image"](document)
     fields = {"language": language_of(body), "image": picture.value if picture else None}
-    links, images = in_entry(blocks, [each for block in blocks for each in anchors[block]], document)
+    links, images = in_entry(
+        blocks, [each for block in blocks for each in anchors[block] if each[1] in block.text], document
+    )
     return EntryText(body, document.passages, is_cut, is_long and not is_cut, fields, links, images)
 
 

@@ -18,7 +18,7 @@ from newsbeat.extraction._slim import SLIMMER_VERSION, serialise, slim
 from newsbeat.extraction._story_verdict import Doubt, NotStory, doubt_about, why_not_story
 from newsbeat.extraction.fields._by_rule import by_rule, is_a_guess
 from newsbeat.extraction.fields._held_text import body_with, rest_of_story
-from newsbeat.extraction.fields._links_and_images import add_further
+from newsbeat.extraction.fields._links_and_images import add_further, add_links_and_images
 from newsbeat.extraction.fields._partial import is_partial
 from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page._metadata import reservations_in
@@ -214,5 +214,6 @@ def _article(document: Document, url: str, reservations: dict[str, bool], *, is_
     may_go_on = is_alone and article.sources.get("body") == "page" and not article.paywalled
     if may_go_on and (rest := rest_of_story(document)) and not is_one_of_several(document):
         article.body, article.sources["body"] = body_with(rest.value, document), rest.source
+    add_links_and_images(article, document)
     _set_partial(article, is_partial(document, article), "page")
     return article

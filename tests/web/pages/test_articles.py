@@ -133,3 +133,11 @@ def test_a_title_cannot_turn_itself_backwards(served):
 def test_text_in_the_markup_is_not_taken_for_a_tag():
     assert "<p>&lt;b&gt;</p>" in markup(b"<p>&lt;b&gt;</p>")
     assert "<script>a<b</script>" in markup(b"<script>a<b</script>")
+
+
+def test_links_and_pictures_are_shown_as_text_and_nothing_is_loaded(served):
+    links = [{"url": "https://port.example/a", "text": HOSTILE}, {"url": "javascript:alert(1)", "text": "odd"}]
+    add(served, "a", links=links, images=[{"url": "https://port.example/a.jpg", "caption": HOSTILE, "credit": "Osk"}])
+    page = tree(served, "/articles/a")
+    assert texts(page, "[aria-labelledby=pictures] bdi") == [HOSTILE, "(Osk)"] and not page.css("main img")
+    assert [each.attributes["href"] for each in page.css("[aria-labelledby=links] a")] == [links[0]["url"]]

@@ -19,13 +19,14 @@ from newsbeat.markup import Node, Tree
 
 _SCRIPT = 600  # characters, at least
 _PLAIN_WORDS = re.compile(r"[A-Za-z\d ]{24}").search
-_ANY_WORDS = re.compile(r"[^\x00-\x1f!-/:-@\[-`{-\xbf\u2000-\u206f]{10,24}").search  # no encoder has two ways for these
+_ANY_WORDS = re.compile(r"[^\x00-\x1f!-/:-@\[-`{-\xbf\u2000-\u206f]{10,40}").search  # no encoder has two ways for these
 _ESCAPE = re.compile(r"\\+u([\da-fA-F]{4})")
 _KEY_OR_SENTENCE = re.compile(r"""(?<=")(\w++)\\*+":|(?<=[\x00-\x1f"\\>;])[^\x00-\x1f"\\<>{}\[\]=;_|/&]{30,}+""")
 _REACH = 4000  # characters of a script after the last shown words
+_ESCAPED = 7  # characters for a letter, at most
 _LAST = 3  # paragraphs; a note may follow the story's own
 _MOST_PARAGRAPHS = 300  # a page with more shows its story
-_MOST_TRIED, _MOST_COPIES = 12, 4
+_MOST_TRIED, _MOST_COPIES = 12, 8
 _LEAST_REST, _LEAST_SHARE = 200, 0.2  # letters, and as a share of what is shown; less may be a note or a credit
 _AGREEING = 0.6  # the share of the shown text that the data must have too
 _TAIL = 30  # letters
@@ -60,7 +61,7 @@ def continued_in(tree: Tree, scripts: Sequence[Node], paragraphs: Sequence[str],
         return None
     for paragraph in paragraphs[: -_MOST_TRIED - 1 : -1]:
         if places := _places(paragraph, long):
-            script = next((text for text, at in places if _goes_on(text[at : at + _REACH], paragraphs, shown)), None)
+            script = next((text for text, at in places if _goes_on(text, at, paragraphs, shown)), None)
             return _story_with(paragraph, _data_of(script, texts), title_key_of(tree)) if script else None
     return None
 
@@ -117,7 +118,7 @@ def _places(paragraph: str, scripts: list[str]) -> list[tuple[str, int]]:
     if not (found := _PLAIN_WORDS(end) or _ANY_WORDS(end)):
         return []
     escaped = json.dumps(probe := found[0])[1:-1]
-    forms = {probe, escaped, _ESCAPE.sub(lambda each: "\\u" + each[1].upper(), escaped)}
+    forms = {probe, escaped, json.dumps(escaped)[1:-1], _ESCAPE.sub(lambda each: "\\u" + each[1].upper(), escaped)}
     places: list[tuple[str, int]] = []
     for script in scripts:
         for form in forms:
@@ -127,8 +128,9 @@ def _places(paragraph: str, scripts: list[str]) -> list[tuple[str, int]]:
     return places
 
 
-def _goes_on(code: str, paragraphs: Sequence[str], shown: ShownText) -> bool:
+def _goes_on(script: str, at: int, paragraphs: Sequence[str], shown: ShownText) -> bool:
     """Whether sentences follow in the same string, or under such keys as a text has. A description follows too."""
+    code = script[at : at + _REACH * (_ESCAPED if "\\u" in script[at : at + _ESCAPED] else 1)]
     text = _ESCAPE.sub(lambda each: chr(int(each[1], 16)), code)
     prose, key = list[str](), TEXT_KEYS[0]
     for found in _KEY_OR_SENTENCE.finditer(text):
