@@ -67,9 +67,13 @@ def continued_in(tree: Tree, scripts: Sequence[Node], paragraphs: Sequence[str],
 
 
 def fuller_story(tree: Tree, scripts: Sequence[Node]) -> HeldStory | None:
-    """For a page whose story has not been found yet. Its paragraphs are those that the data has too."""
-    texts = (" ".join(node.text().split()) for node in tree.tags("p")[:_MOST_PARAGRAPHS])
-    paragraphs, shown = [text for text in texts if size_of(text) >= PARAGRAPH], ShownText(tree)
+    """For a page whose story has not been found yet. Its paragraphs are taken to be the commonest kind."""
+    kinds: dict[object, list[str]] = {}
+    for node in tree.tags("p")[:_MOST_PARAGRAPHS]:
+        if size_of(text := node.text()) >= PARAGRAPH and (parent := node.parent) is not None:
+            kinds.setdefault(parent.attributes.get("class") or parent.tag, []).append(text)
+    texts = max(kinds.values(), key=lambda texts: sum(map(len, texts)), default=[])
+    paragraphs, shown = [line for text in texts if (line := " ".join(text.split()))], ShownText(tree)
     if (held := continued_in(tree, scripts, paragraphs, shown)) is None:
         return None
     whole = key_of("".join(held.paragraphs))

@@ -19,6 +19,7 @@ _REFERENCE = re.compile(r"\$[L@]?([\da-f]{1,8})((?::[^:]*+)*+)")
 _REFERRED_TO = re.compile(rb'"\$[L@]?([\da-f]{1,8})"')
 _PLACES = {"type": 1, "key": 2, "props": 3}  # in an element, which is ["$", type, key, props]
 _DEEPEST = 200
+_MOST_ROWS = 20_000
 _MOST_VALUES, _MOST_TEXT = 300_000, 5_000_000  # once every reference is written out
 _DECODER = json.JSONDecoder(strict=False)
 
@@ -61,7 +62,7 @@ def _rows(payload: bytes) -> Iterator[tuple[str, object]]:
         yield "", payload[: payload.rfind(b">") + 1].decode(errors="replace")
         return
     at = 0
-    for _ in range(_MOST_VALUES):
+    for _ in range(_MOST_ROWS):
         if at >= len(payload):
             return
         row = _ROW.match(payload, at)

@@ -51,10 +51,11 @@ def pictures_in(parts: Sequence[Node], of_text: set[int], addresses: Addresses, 
             if sole.setdefault(node.mem_id, image.key) != image.key:
                 sole[node.mem_id] = None
     pictures: dict[str, Picture] = {}
+    surroundings: dict[int, tuple[int, str | None]] = {}
     for image in images:
-        if (known := pictures.get(image.key)) and known["caption"]:
+        if (known := pictures.get(image.key)) and (known["caption"]):
             continue
-        hints, href = _surroundings(image)
+        hints, href = _surroundings(image, surroundings)
         if hints & ~_LOOSELY_USED:
             continue
         own = [node for node in image.around[:_WRAPPERS] if sole[node.mem_id]]
@@ -134,10 +135,11 @@ def _is_a_thumbnail(attributes: Attributes) -> bool:
     return 1 < width <= _THUMBNAIL and height <= _THUMBNAIL and (width == height or width >= _LOWEST)
 
 
-def _surroundings(image: _Image) -> tuple[int, str | None]:
-    """What speaks against it in the names around it, and the link that it is in."""
-    hints, href = BY_NAMES[image.attributes.get("class") or ""] & _OF_A_PERSON, None
-    for node in image.around[1:]:
+def _surroundings(image: _Image, known: dict[int, tuple[int, str | None]]) -> tuple[int, str | None]:
+    """What speaks against it in the names around it, and the link that it is in. `known` is that for other elements."""
+    unknown = list(takewhile(lambda node: node.mem_id not in known, image.around[1:]))
+    hints, href = known[image.around[len(unknown) + 1].mem_id] if len(unknown) + 1 < len(image.around) else (0, None)
+    for node in reversed(unknown):
         attributes, tag = node.attributes, node.tag
         own = BY_NAMES[attributes.get("class") or ""]
         if "id" in attributes:
@@ -146,10 +148,11 @@ def _surroundings(image: _Image) -> tuple[int, str | None]:
             href = attributes.get("href")
         elif tag in _HINTS_OF_TAGS:
             own |= _HINTS_OF_TAGS[tag]
-        if own & hint.RELATED and not any(_is_to_a_page(link) for link in node.css("a[href]")[:5]):
+        if own & ~hints & hint.RELATED and not any(map(_is_to_a_page, node.css("a[href]")[:5])):
             own &= ~hint.RELATED  # a lead picture or a slide may be called a teaser or a card
-        hints |= own
-    return hints & _NOT_THE_STORY, href
+        hints |= own & _NOT_THE_STORY
+        known[node.mem_id] = hints, href
+    return hints | BY_NAMES[image.attributes.get("class") or ""] & _OF_A_PERSON, href
 
 
 def _is_to_a_page(link: Node) -> bool:

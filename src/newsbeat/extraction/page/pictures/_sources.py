@@ -20,7 +20,7 @@ _ANY_LAZY = frozenset((*_LAZY, *_LAZY_SETS))
 # Less than 400 pixels wide, or in a format that placeholders have. Any other address is then the better one.
 _PREVIEW = re.compile(r"w(?<=[?&_/,]w)(?:idth)?[=_]?[1-3]?\d\d(?![\da-z])|\.(?:gif|svg)$").search
 # An address may hold commas, so only one at its end, or after its descriptor, parts it from the next.
-_CANDIDATE = re.compile(r"[\s,]*+(\S++)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
+_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
 _MOST_CANDIDATES = 30
 _PLACEHOLDER = re.compile(
     r"(?:[^?]*placeholder[^?]*|(?:blank|spacer|transparent|lazy(?:[-_]?load[a-z]*)?|loading|loader|empty|gr[ae]y|clear|"
