@@ -52,8 +52,13 @@ def read(html, url=URL, entry=None):
         page(end='<span itemprop="datePublished" content="2026-03-02"></span>'),
         page(head=meta("cms-published-date", "2026-03-02")),
         page(head=meta("script:ld+json", '{"@type": "Article", "datePublished": "2026-03-02"}')),
+        page(f"<p>Published on March 2, 2026 by Wren Quill. {'Some links here earn us a fee. ' * 6}</p>"),
+        page(end="<p>This story was first published on 2 March 2026, and has since been made longer by the desk.</p>"),
+        page("<div><div>2</div><div>Mar</div><div>2026</div></div>"),
+        page("<p>3/2/2026</p>", after='<p><a href="/x">The mayor quits after a long row</a> 2/27/2026</p>'),
+        page(head='<script type="application/ld+json">{"@type": "VideoObject", "uploadDate": "2026-03-02"}</script>'),
     ],
-    ids=range(11),
+    ids=range(16),
 )
 def test_a_date_is_found_wherever_it_is_the_story_s(html):
     assert read(html).published == "2026-03-02"
@@ -69,11 +74,17 @@ def test_a_date_is_found_wherever_it_is_the_story_s(html):
         page(end='<div><h3><a href="/x">The mayor quits after a long row</a></h3><p>2 March 2026</p></div>'),
         page(after="<p>A line</p>" * 30 + "".join(f'<p class="date">Published {n} March 2026</p>' for n in (2, 3))),
         page(after="<footer>© 2026 Gazette. Site last updated 2 March 2026</footer>"),
+        page("<p>The report was published on 2 March 2026.</p>"),
+        page('<ul class="more-events">' + "".join(f"<li>Fair<p>{n} March 2026</p></li>" for n in (2, 3, 4)) + "</ul>"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_page_with_no_date_of_its_own_gives_none(html):
     assert read(html).published is None
+
+
+def test_an_address_may_name_the_month():
+    assert read(page(), "https://gazette.example/2026/mar/02/ferry").published == "2026-03-02"
 
 
 def test_an_update_stands_in_where_it_is_the_only_date_and_says_so():

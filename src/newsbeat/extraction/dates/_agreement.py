@@ -42,8 +42,10 @@ def refines(new: Moment, old: Moment) -> bool:
 def in_local_time(moment: Moment, others: Iterable[Moment]) -> Moment:
     """Where UTC may name another day than the page does, the time that is shown gives the offset."""
     for other in others if _is_in_utc(moment) else ():
+        if not other.has_time or other.value.tzinfo is UTC:
+            continue
         apart = other.value.replace(tzinfo=UTC, second=0) - moment.value.replace(second=0)
-        if not other.has_time or not apart or abs(apart) > _FARTHEST_EAST or apart.seconds % 900:
+        if not apart or abs(apart) > _FARTHEST_EAST or apart.seconds % 900:
             continue
         matters = may_be_another_day(moment) or other.value.date() != moment.value.date()
         if matters and other.value.utcoffset() in (None, apart):

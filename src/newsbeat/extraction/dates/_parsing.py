@@ -45,6 +45,7 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c]")
 _IN_ADDRESS = re.compile(
     r"(?<![\da-z])((?:19|20)\d\d)(?:([/_-])([01]?\d)(?:\2|/|-)([0-3]?\d)(?=[/_.-]|$)|/?([01]\d)/?([0-3]\d)(?=[/_.-]))"
 )
+_WORDS_IN_ADDRESS = re.compile(r"/(20\d\d)/([A-Za-z]{3,9})/([0-3]?\d)(?=/)")
 _SOLAR_IN_ADDRESS = re.compile(r"(?<=/)1[34]\d\d/[01]?\d/[0-3]?\d(?=/)")
 _LONGEST = 300
 _TIME_AFTER = 22  # characters between a day and its time: " года, понедельник, в "
@@ -121,6 +122,9 @@ def date_in_address(url: str, conventions: Conventions) -> Moment | None:
             moment = Moment(datetime(int(found[1]), int(found[3] or found[5]), int(found[4] or found[6])), False)
             if moment.is_plausible(conventions.now):
                 return moment
+    for year, name, day in _WORDS_IN_ADDRESS.findall(url.partition("?")[0]):
+        if named := parse_date(f"{day} {name} {year}", conventions):
+            return named
     if conventions.language in SOLAR_LANGUAGES and (solar := _SOLAR_IN_ADDRESS.search(url.partition("?")[0])):
         return parse_date(solar[0], conventions)
     return None

@@ -15,8 +15,8 @@ from newsbeat.extraction.dates._parsing import find_dates, parse_date, read_form
 from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._names import OTHER_CREDIT_LABEL, is_full_name, names_in, unique
 from newsbeat.extraction.fields._published import with_stated_parts
-from newsbeat.extraction.fields._shown_dates import moment_in
 from newsbeat.extraction.fields._topics import split_topics
+from newsbeat.extraction.fields.dating._wording import moment_in
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._outline import Outline

@@ -8,12 +8,12 @@ from typing import Any
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
-from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact, may_be_another_day, refines
+from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact, refines
 from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
-from newsbeat.extraction.fields._declared_dates import Mention, declared_change, declared_publication, rarely_declared
-from newsbeat.extraction.fields._shown_dates import ShownDates
+from newsbeat.extraction.fields.dating._declared import Mention, declared_change, declared_publication, rarely_declared
+from newsbeat.extraction.fields.dating._shown import ShownDates, may_add_to
 
 RANKER = Ranker("published")
 
@@ -22,6 +22,7 @@ _SURE = _METADATA | {"feed", "address"}  # a date from elsewhere may be another'
 _TIES = ("labelled", "microdata", "byline", "dateline")
 _NO_LONGER_NEWS = timedelta(days=30)
 _BEYOND_DOUBT = 3.5  # a score
+_A_ROW = 3  # days, as in a list of events
 _MOST_SHOWN = 16
 _MOST_AGAINST_METADATA = 3
 
@@ -79,12 +80,12 @@ def with_stated_parts(moment: Moment, document: Document) -> Moment:
 
 def _shown_publication(document: Document, declared: list[Mention]) -> list[Mention]:
     """The page is read no further than it could change the result."""
-    page = ShownDates(document, updates=False)
     first = declared[0].value if declared and _is_metadata(declared[0]) else None
-    if first is None or first.guess or not all(agree(first, each.value) for each in declared):
-        return _likely(page)
-    if is_exact(first) and not may_be_another_day(first) and not page.may_contradict(first.value.date()):
+    if first is None or first.guess or not all(agree(first, each.value) for each in declared[1:]):
+        return _likely(ShownDates(document, updates=False))
+    if is_exact(first) and not may_add_to(first, document):
         return []
+    page = ShownDates(document, updates=False)
     shown = islice(page.at_the_head(), _MOST_AGAINST_METADATA) if first.has_time else page.everywhere()
     return _up_to(shown, lambda each: each.value.has_time and agree(each.value, first) and each.value.iso != first.iso)
 
@@ -144,7 +145,7 @@ def _candidate(day: list[Mention], more: dict[str, float]) -> Candidate[str]:
     fullest = day[0]
     for other in day[1:]:
         fullest = other if refines(other.value, fullest.value) else fullest
-    moment = in_local_time(fullest.value, (each.value for each in day))
+    moment = in_local_time(fullest.value, [each.value for each in day if each is not fullest])
     return Candidate(moment.iso, fullest.source, evidence | more)
 
 
@@ -155,7 +156,9 @@ def _against_others(day: list[Mention], days: list[list[Mention]], document: Doc
     own = day[0].value
     earlier = [each for other in days if other[0].value.aware < own.aware for each in other]
     change = next(declared_change(document), None) if any(_may_be_the_first(each, own) for each in earlier) else None
+    apart = [other for other in days if other[0].evidence.get("set_apart")]
     return {
+        **({"one_of_a_row": 1} if len(apart) >= _A_ROW and day in apart else {}),
         "after_a_declared_day": any(_is_sure(each) and each.source != "address" for each in earlier),
         "day_of_the_change": change is not None and (agree(own, change.value) or own.aware > change.value.aware),
         "against_metadata": day is not days[0] and _is_metadata(days[0][0]),

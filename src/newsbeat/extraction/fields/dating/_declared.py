@@ -34,7 +34,7 @@ _NAMES_PUBLICATION = re.compile(
     r"(?:pub|publish|publication|post|release|create|created|creation)[_.-]?(?:date|time))"
     r"[\w:.-]{0,20}"
 ).fullmatch
-_HAS_A_YEAR = re.compile(r"\d{4}").search
+_MAY_BE_OF_A_DATE = re.compile(r"pub|date|time").search
 _IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]{1,60})"')
 _LONGEST_DATE = 60  # characters
 _FEW, _FEW_HOLDERS, _MOST_TAGS = 5, 20, 200
@@ -59,7 +59,8 @@ def declared_publication(document: Document) -> list[Mention]:
     if in_address := date_in_address(document.url, document.conventions):
         found.append(Candidate(in_address, "address", {"address": 1}))
     if is_lacking and not data.articles:
-        others = [(name_of(value), "json-ld") for item in data.items for value in data.within(item, "datePublished")]
+        values = (data.within(item, "datePublished") or data.within(item, "uploadDate") for item in data.items)
+        others = [(name_of(value), "json-ld") for each in values for value in each]
         found += _sole(_parsed(document, "vague_meta", others[:_FEW]))
     return found
 
@@ -80,15 +81,11 @@ def declared_change(document: Document) -> Iterator[Mention]:
 
 def _other_tags(document: Document) -> Iterator[tuple[str, str]]:
     """Each publishing system has its own name for the tag, and some put JSON-LD into one."""
-    for node in document.tree.tags("meta")[:_MOST_TAGS]:
-        attributes = node.attributes
-        if not _HAS_A_YEAR(content := attributes.get("content") or ""):
-            continue
-        name = (attributes.get("property") or attributes.get("name") or "").strip().lower()
+    for name in islice(document.meta.names, _MOST_TAGS):
         if "ld+json" in name:
-            yield from ((value, "json-ld") for value in _IN_JSON.findall(content)[:1])
-        elif len(content) <= _LONGEST_DATE and _NAMES_PUBLICATION(name) and name not in _KNOWN_TAGS:
-            yield content, f"meta:{name}"
+            yield from ((value, "json-ld") for value in _IN_JSON.findall(document.meta.get(name))[:1])
+        elif _MAY_BE_OF_A_DATE(name) and _NAMES_PUBLICATION(name.strip()) and name not in _KNOWN_TAGS:
+            yield document.meta.get(name)[:_LONGEST_DATE], f"meta:{name.strip()}"
 
 
 def _marked_dates(document: Document) -> Iterator[tuple[str, str]]:
