@@ -50,7 +50,7 @@ def test_a_round_loads_the_extractor_only_for_a_page(newsbeat, new_paper):
     newsbeat.site("daily", new_paper(1).url)
     collect, extractor = running("--home", newsbeat.home, "collect"), ["newsbeat.extraction.dates"]
     assert imported_by(collect, extractor) == extractor
-    assert imported_by(collect, extractor) == []
+    assert imported_by(collect, [*extractor, "gcld3", "py3langid"]) == []
 
 
 def test_the_web_framework_waits_for_the_first_visitor():

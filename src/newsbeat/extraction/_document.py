@@ -1,6 +1,5 @@
 """A slim page, and the views of it that several fields share. Each is worked out at most once."""
 
-import re
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, partial
@@ -9,6 +8,8 @@ from typing import Generic, TypeVar
 from newsbeat.extraction._boilerplate import heading_hash
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.dates._moment import Certainty, Conventions
+from newsbeat.extraction.language._choice import language_of
+from newsbeat.extraction.language._codes import Locale, locale_of
 from newsbeat.extraction.page._frame import PageFrame
 from newsbeat.extraction.page._headings import masthead_names
 from newsbeat.extraction.page._headline import Nearby
@@ -17,7 +18,7 @@ from newsbeat.extraction.page._metadata import Metadata
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._shared_heading import other_headlines, real_headline
 from newsbeat.extraction.page._story_text import StoryText, find_story_text
-from newsbeat.extraction.page._text import key_of, language_of
+from newsbeat.extraction.page._text import key_of
 from newsbeat.extraction.page._title import Headline, find_headline
 from newsbeat.extraction.page._title_claims import Claim, claims_of, site_names_in
 from newsbeat.markup import Tree
@@ -26,8 +27,6 @@ from newsbeat.urls.addresses import absolute, host_of
 
 T = TypeVar("T")
 
-_LANGUAGE_TAG = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{2,4})\b|$|[-_,; ])", re.I)
-_NO_LANGUAGE = ("und", "zxx", "mul")
 _MONTH_FIRST_DOMAINS = ("us", "ph", "gov", "mil", "edu")
 _DAY_FIRST_DOMAINS = ("uk", "ie", "au", "nz", "in", "za", "ng", "ke", "pk", "sg", "my", "hk", "eu")
 
@@ -120,29 +119,28 @@ class Document:
         return Nearby(self.outline, self.headline.block, self.text)
 
     @cached_property
-    def locale(self) -> Found[tuple[str, str]] | None:
-        """The declared language and region."""
+    def locales(self) -> list[Found[Locale]]:
+        """The declared languages and regions, the page's own first."""
         root = self.tree.root
         declared = [((root and (root.attrs.get("lang") or root.attrs.get("xml:lang"))) or "", "page")]
         declared += self.meta.each("content-language", "og:locale", "dc.language", "language")
         declared.append((self.data.text("inLanguage", pages=True), "json-ld"))
-        for value, source in declared:
-            if (tag := _LANGUAGE_TAG.match(value.strip())) and tag[1].lower() not in _NO_LANGUAGE:
-                return Found((tag[1].lower(), (tag[2] or "").upper()), source)
-        return None
+        return [Found(locale, source) for tag, source in declared if (locale := locale_of(tag))]
 
     @cached_property
     def language(self) -> Found[str] | None:
-        """As declared; but "en" is what software says when nobody has set it, so there the text has the last word."""
-        declared = Found(self.locale.value[0], self.locale.source) if self.locale else None
-        if declared and declared.value != "en":
-            return declared
-        seen = language_of(" ".join([block.text for block in self.text.blocks[:8]]))
-        return declared if seen is None or (declared and seen == "en") else Found(seen, "text")
+        prose = (block.text for block in self.text.blocks if block.box.tag != "pre")
+        declared = [each.value.language for each in self.locales]
+        if (language := language_of(prose, declared, self.host.rpartition(".")[2])) is None:
+            return None
+        return Found(language, self.locales[declared.index(language)].source if language in declared else "text")
 
     @cached_property
     def conventions(self) -> Conventions:
-        language, region = self.language.value if self.language else None, self.locale.value[1] if self.locale else ""
+        # Dates are written by the template, so its language counts; but "en" may only be its software's default.
+        language, region = self.locales[0].value if self.locales else (None, "")
+        if language in (None, "en") and self.language:
+            language = self.language.value
         order = self.rules.date_order or _usual_date_order(language, region, self.host.rpartition(".")[2])
         certainty = Certainty.STATED if self.rules.date_order else Certainty.GUESSED
         return Conventions(language, order, self.rules.timezone, self.fetched, certainty)

@@ -200,7 +200,7 @@ def test_topics_are_read_from_the_page(top, after, topics):
 @pytest.mark.parametrize(
     ("declared", "text", "language"),
     [
-        ("pt-BR", TEXT, "pt"),
+        ("pt-BR", "<p>O barco volta a ligar as ilhas.</p>", "pt"),
         ("", "<p>Паром снова ходит на острова, и это не всё, что было сказано после заседания.</p>", "ru"),
         ("en-US", "<p>Die Fähre ist wieder da, und das freut nicht nur die Leute auf der Insel.</p>", "de"),
         ("", "<p>フェリーの運航が再開され、島の人たちは喜んでいます。</p>", "ja"),

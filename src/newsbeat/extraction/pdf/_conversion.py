@@ -11,7 +11,8 @@ from typing import Any
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from newsbeat.extraction.page._text import language_of, size_of, word_count
+from newsbeat.extraction.language._choice import is_a_language
+from newsbeat.extraction.page._text import size_of, word_count
 from newsbeat.extraction.pdf._columns import lines_of
 from newsbeat.extraction.pdf._format import PAGE_START, PDF_SIGNATURE, PdfError, PdfProblem
 from newsbeat.extraction.pdf._lines import is_read_from_the_right, rows_of
@@ -121,7 +122,7 @@ def _is_garbled(text: str, unmapped: float) -> bool:
         return False
     words = text.split()
     plain = sum(word.strip(".,:;()").isalpha() and word[1:].islower() for word in words)
-    return plain < len(words) / 3 and language_of(text) is None
+    return plain < len(words) / 3 and not is_a_language(text)
 
 
 def _metadata(document: Any) -> dict[str, str]:

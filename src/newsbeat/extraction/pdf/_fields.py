@@ -8,8 +8,10 @@ from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._story_verdict import NotStory, is_standing_title
 from newsbeat.extraction.dates._moment import Moment
 from newsbeat.extraction.fields._body import without_boilerplate, written
+from newsbeat.extraction.language._choice import language_of
+from newsbeat.extraction.language._codes import locale_of
 from newsbeat.extraction.page._outline import Block
-from newsbeat.extraction.page._text import language_of, size_of
+from newsbeat.extraction.page._text import size_of
 from newsbeat.extraction.pdf import _phrases as phrases
 from newsbeat.extraction.pdf._date import dateline_in, embargo_in, published
 from newsbeat.extraction.pdf._title import Opening, find_title, salutation_in
@@ -67,13 +69,14 @@ def why_no_pdf_story(document: Document, article: Article, *, vouched: bool) -> 
 
 
 def _language(document: Document) -> Found[str] | None:
-    """The text comes first, since a file declares the language of whoever's program made it."""
-    longest = sorted((block.text for block in document.outline.blocks[:60]), key=len, reverse=True)
-    if seen := language_of(" ".join(longest[:5])) or language_of(" ".join(longest[1:8])):
-        return Found(seen, "text")
-    declared = re.match(r"[a-z]{2}\b", document.meta.get("pdf:language").lower())
-    is_default = declared and declared[0] == "en" and not re.search(r"\b(?:the|and|of)\b", " ".join(longest[:5]))
-    return Found(declared[0], "pdf:language") if declared and not is_default else None
+    """The text may overrule the file, which declares the language of whoever's program made it."""
+    longest = sorted((block.text for block in document.outline.blocks[:60]), key=len, reverse=True)[:10]
+    locale = locale_of(document.meta.get("pdf:language"))
+    is_default = locale and locale.language == "en" and not re.search(r"\b(?:the|and|of)\b", " ".join(longest))
+    country = document.host.rpartition(".")[2]
+    seen = language_of(longest, (), country)
+    language = language_of(longest, [locale.language], country) if locale and not is_default else seen
+    return Found(language, "text" if language == seen else "pdf:language") if language else None
 
 
 def _opening(block: Block, document: Document) -> Opening:

@@ -1,0 +1,1 @@
+"""Tells the language of a story: from what its page declares, and from its text."""
