@@ -132,13 +132,13 @@ class _ReferenceFetcher:
         rules = self._context.site.rules
         try:
             reference = ReferencePage(_trusted(extraction.read_page(old, rules).article, rules), old, new, rules)
-            if extraction.assembled_since(old, reference.slim(rules)):  # the stored page may lack some of its text
-                return []
             known, today = reference.known, reference.today
             shown = (
                 reference.now.shows(known.title or "")
                 or containment(runs_in(known.body or ""), runs_in(today.body or "")) > _STILL_ITSELF
             )
+            if extraction.assembled_since(old, reference.slim(rules)):  # the stored page may lack some of its text
+                reference.known = replace(known, body=None)
         except MarkupError:
             return []
         return [reference] if shown and not today.paywalled else []

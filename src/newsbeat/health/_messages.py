@@ -61,12 +61,20 @@ def _recovery(incidents: Sequence[Incident]) -> str:
 def describe(site: str, incidents: Sequence[Incident]) -> list[str]:
     """Lines that say what was seen and where, and what to do."""
     lines = [each.text for each in incidents]
-    lines += dict.fromkeys(f"Not repaired: {each.unrepaired}" for each in incidents if each.unrepaired)
+    lines += _why_unrepaired(incidents)
     urls = list(dict.fromkeys(url for each in incidents for _, url in each.samples))[:_SAMPLES]
     lines += [f"  {url}" for url in urls]
     steps = {_is_of_fields(each) or each.symptom: _next_step(site, each) for each in reversed(incidents)}
     lines += [line for step in reversed(steps.values()) for line in step.splitlines()]
     return lines + _how_to_accept(site, incidents)
+
+
+def _why_unrepaired(incidents: Sequence[Incident]) -> list[str]:
+    fields: dict[str, list[str]] = {}
+    for each in incidents:
+        if each.unrepaired:
+            fields.setdefault(each.unrepaired, []).append(each.field or "its stories")
+    return [f"Not repaired: {why}" + f" ({', '.join(names)})" * (len(fields) > 1) for why, names in fields.items()]
 
 
 def _how_to_accept(site: str, incidents: Sequence[Incident]) -> list[str]:

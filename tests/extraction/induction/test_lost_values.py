@@ -3,11 +3,11 @@ from datetime import UTC, timedelta, timezone
 
 import pytest
 
-from newsbeat.extraction import Rules
+from newsbeat.extraction import Rules, read_page
 
 from support.layouts import Facts, plain
 from support.paper import as_html, paragraphs
-from support.proofs import finding
+from support.proofs import RULES, finding, stored
 
 HOUR = timedelta(hours=1)
 
@@ -76,6 +76,13 @@ NO_LOSS = {
     "another zone": ("published", dated(lambda f: f.at), dated(lambda f: f.at.replace(tzinfo=timezone(-5 * HOUR)))),
     "a time to the second": ("published", plain, dated(lambda f: f.at + timedelta(seconds=90 + f.number))),
     "a clock was read as the date": ("published", dated(lambda f: Facts(0).at), plain),
+    "an update was read as the date": (
+        "published",
+        story(at=lambda f: f.at + (30 + f.number) * HOUR),
+        with_meta(
+            "article:modified_time", lambda f: (f.at + (30 + f.number) * HOUR).isoformat(), dated(lambda f: f.at)
+        ),
+    ),
     "other tags": ("topics", tagged(own_tags), tagged(lambda f: [f.topic, f"Berth {f.number}"])),
     "keywords of the whole site": ("topics", tagged(lambda f: own_tags(Facts(0))), plain),
     "every paragraph reworded": ("body", plain, story(text=lambda f: as_html(map(reworded, f.lines)))),
@@ -88,7 +95,7 @@ NO_LOSS = {
 }
 LOSS = {
     "is cut short": ("title", plain, story(title=lambda f: f"{f.title[:26]}…")),
-    "is another line than the headline": (
+    "is not the headline": (
         "title",
         plain,
         story(title=lambda f: f"Tonight at {f.number} on channel six"),
@@ -128,6 +135,24 @@ def test_text_of_the_same_length_does_not_make_up_for_the_story_s_own(lines):
 def test_another_story_s_text_is_no_fuller_body():
     layout = story(text=lambda f: as_html([*map(reworded, f.lines), *Facts((f.number + 1) % 11).lines]))
     assert finding("body", layout).example[2].foreign == Facts(1).lines[0]
+
+
+FULLER = {
+    "authors": (plain, story(authors=lambda f: [*f.authors, "Tam Reedholm"])),
+    "topics": (tagged(lambda f: own_tags(f)[:2]), tagged(own_tags)),
+    "body": (
+        lambda f: f"{plain(f)}<div class=sidebar>{as_html(other_lines(f, 1))}</div>",
+        story(text=lambda f: as_html([*f.lines, *other_lines(f, 1)])),
+    ),
+}
+
+
+@pytest.mark.parametrize("field", FULLER)
+def test_no_rule_takes_away_what_a_reading_has_gained(field):
+    before, now = FULLER[field]
+    known, today = (getattr(read_page(stored(Facts(1), each), RULES).article, field) for each in (before, now))
+    found = finding(field, now, before=before)
+    assert len(today) > len(known) and (found.rule, found.example) == (None, None)
 
 
 def test_a_time_with_a_zone_is_not_given_up_for_the_one_without():

@@ -70,13 +70,23 @@ def test_nothing_is_learnt_from_a_comment(thread, field):
     assert found.rule is None and found.example
 
 
+def test_the_author_is_not_learnt_from_a_picture_s_credit():
+    layout = around(
+        lambda f: f"<div class=p><figure><img><figcaption>{f.byline} at the pier</figcaption></figure></div>"
+    )
+    assert finding("authors", layout).rule is None
+
+
 @pytest.mark.parametrize("thread", THREADS)
 def test_the_byline_is_learnt_beside_a_comment_that_is_marked_up_alike(thread):
     layout = answered(thread, around(lambda f: f"<div class=m><i>{f.editor}</i> <cite>{f.byline}</cite></div>"))
     assert finding("authors", layout).rule.css.startswith("div.m")
 
 
-@pytest.mark.parametrize("names", ['id="post-48211"', 'class="category-ports"', 'data-section="Ports"'])
+@pytest.mark.parametrize(
+    "names",
+    ['id="post-48211"', 'class="category-ports"', 'data-section="Ports"', 'class="part-fe0c124" data-id="fe0c124"'],
+)
 def test_a_name_that_the_known_stories_happen_to_share_is_not_used(names):
     layout = around(lambda f: f"<div><i>{f.editor}</i></div><div {names}><i>{f.byline}</i></div>")
     found = finding("authors", layout, stories=[Facts(3 * number) for number in range(11)])

@@ -16,6 +16,8 @@ _MUCH = 0.1  # of a text
 _REWORDED = 0.5  # the share of a line's pairs of words that a rewording keeps
 _LINKED = 0.5  # the share of a teaser's line that is in links
 _LEAST = 3  # stories, before a line that they share is the site's
+_PROSE = 100  # letters
+_NEVER_TEXT = hint.COMMENTS | hint.CAPTION | hint.BIO | hint.SHARE
 _STRUCTURE = HEADINGS | frozenset("p ul ol li blockquote pre table thead tbody tr th td dl dt dd".split())
 
 
@@ -28,11 +30,11 @@ class BodyComparison:
         self._is_slight = is_slightly_different(reference, evidence.notices)
 
     def lost_line(self) -> str | None:
-        """The first of them, if much is lost. A line that was reworded is not, nor one that every story had."""
+        """The first of them, if much is lost. A line that was reworded is not, nor one that was never the story's."""
         if self._is_slight:
             return None
         changed = _unmatched(self._old, self._new)
-        lost = [line for key, line in changed.items() if not self._was_on_every_story(key)]
+        lost = [line for key, line in changed.items() if not (self._was_on_every_story(key) or self._was_stray(key))]
         return lost[0] if sum(map(len, lost)) > _MUCH * sum(map(len, self._old.values())) else None
 
     def foreign_line(self) -> str | None:
@@ -42,6 +44,36 @@ class BodyComparison:
         added = _unmatched(self._new, self._old)
         foreign = [line for key, line in added.items() if key not in self._evidence.notices and not self._is_own(key)]
         return foreign[0] if sum(map(len, foreign)) > _MUCH * sum(map(len, self._new.values())) else None
+
+    def has_only_grown(self) -> bool:
+        """By paragraphs that nothing sets apart from the others, though the old page may have had them elsewhere."""
+        if _unmatched(self._old, self._new) or not (added := _unmatched(self._new, self._old)):
+            return False
+        markup = {(block.box.parent, block.box.tag, block.box.names) for block in self._kept}
+        blocks = [self._blocks.get(key) for key in added if key not in self._evidence.notices and self._is_own(key)]
+        return len(blocks) == len(added) and all(
+            each
+            and each.size > _PROSE
+            and not each.linked
+            and (each.box.parent, each.box.tag, each.box.names) in markup
+            for each in blocks
+        )
+
+    def _was_stray(self, key: str) -> bool:
+        """On the old page it was a comment, a caption or a note on the author, beside a text that is still there."""
+        if (block := self._old_blocks.get(key)) is None or not self._around_old_text:
+            return False
+        apart = (box for box in block.box.lineage() if box not in self._around_old_text)
+        return any(box.hints & _NEVER_TEXT for box in apart)
+
+    @cached_property
+    def _old_blocks(self) -> dict[str, Block]:
+        return {key_of(block.text): block for block in reversed(self._reference.before.outline.blocks)}
+
+    @cached_property
+    def _around_old_text(self) -> set[Box]:
+        kept = (self._old.keys() - _unmatched(self._old, self._new).keys()) & self._old_blocks.keys()
+        return {box for key in kept for box in self._old_blocks[key].box.lineage()}
 
     def _was_on_every_story(self, key: str) -> bool:
         return len(self._others) + 1 >= _LEAST and all(key in each.text for each in self._others)

@@ -7,7 +7,8 @@ from itertools import accumulate, islice
 
 from newsbeat.extraction._rules import names_one_story
 from newsbeat.extraction.fields._by_rule import matches
-from newsbeat.extraction.induction._candidates import (
+from newsbeat.extraction.induction._reference_pages import ReferencePage
+from newsbeat.extraction.induction._selectors import (
     BY_POSITION,
     Costs,
     by_content,
@@ -15,7 +16,6 @@ from newsbeat.extraction.induction._candidates import (
     selectors_for,
     steps_to,
 )
-from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._outline import Block, Box
 from newsbeat.extraction.page._text import key_of

@@ -3,37 +3,33 @@
 A site rewords, retags and rezones its stories as it moves them, and the known value may itself be a misreading.
 """
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 from functools import cached_property
 
 from newsbeat.extraction.induction._body_losses import BodyComparison
+from newsbeat.extraction.induction._date_losses import DateComparison
 from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.induction._scoring import (
     grade,
     has_run_together,
     is_stated,
     is_truer,
-    is_zone_apart,
     new_edges,
-    time_shift,
 )
 from newsbeat.extraction.induction._search import Evidence
 from newsbeat.extraction.page._text import key_of
 from newsbeat.text.minhash import words_in
 
 _LEAST = 3  # stories, before a value that they share is the site's and not theirs
-_NEARLY_SAME = 0.9  # of the characters of two spellings
+_NEARLY_SAME, _ALIKE = 0.9, 0.75  # of the characters of two spellings
 _LONGEST = 300  # characters that are compared
 _OWN_WORDS = 0.6  # the share of a new headline's words that the story must have
 _FEW_TOPICS = 1 / 4  # of those that a story had
-_ONE_MOMENT = timedelta(minutes=5)
-_SUMMER_TIME = timedelta(hours=1, minutes=2)
-_WIDEST_ZONE = timedelta(hours=14)
-_DAY = timedelta(days=1)
+_AND = r"\s*(?:[,&、]\s*)?(?:(?<=[,&、])|(?<=[,&、] )|(?<= )\w{1,4} )"  # a comma, a short word or both
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +56,19 @@ class Losses:
             return Loss("is the same on every story")
         checks = {"title": self._of_title, "authors": self._of_authors, "topics": self._of_topics}
         return None if is_truer(name, reference) else checks.get(name, self._of_published)(reference)
+
+    def is_fuller(self, reference: ReferencePage) -> bool:
+        """Whether today's value is the known one and more of its kind, which no rule should take away again."""
+        name = self._name
+        known, now = getattr(reference.known, name), getattr(reference.today, name)
+        if name == "body":
+            return bool(now) and BodyComparison(reference, self._known, self._evidence).has_only_grown()
+        if name not in ("authors", "topics") or not set(map(_folded, known)) < set(map(_folded, now)):
+            return False
+        added = [each for each in now if _folded(each) not in map(_folded, known)]
+        if name == "authors":
+            return is_stated(reference.today, name) or all(_shares_the_byline(each, reference) for each in added)
+        return is_stated(reference.today, name) and not self._shared_now.issuperset(map(_folded, added))
 
     @cached_property
     def _has_become_constant(self) -> bool:
@@ -95,10 +104,10 @@ class Losses:
         if old in new and self._is_padded:
             return Loss("has words that are not the headline's")
         if reference.now.shows_line(known) and old not in new:
-            return Loss("is another line than the headline")
-        if _are_nearly_same(old, new) or (_is_claimed(reference) and (old in new or _is_of_the_story(reference))):
+            return Loss("is not the headline")
+        if _is_claimed(reference) and (old in new or _likeness(old, new) >= _ALIKE or _is_of_the_story(reference)):
             return None
-        return Loss("is another line than the headline")
+        return None if _likeness(old, new) >= _NEARLY_SAME else Loss("is not the headline")
 
     @cached_property
     def _is_padded(self) -> bool:
@@ -147,44 +156,8 @@ class Losses:
         return None if retagged and not is_byline else Loss("has other words than the story's topics")
 
     def _of_published(self, reference: ReferencePage) -> Loss | None:
-        known, now = reference.known.published or "", reference.today.published or ""
-        if grade("published", now, reference):
-            return None
-        if now in (reference.known.modified, reference.today.modified) and not self._is_rezoned:
-            return Loss("is the time of an update")
-        shift = time_shift(known, now)
-        if "T" in now and abs(time_shift(reference.new.fetched.isoformat(), now)) < _ONE_MOMENT:
-            return Loss("is the moment of the fetch")
-        if "T" in known and "T" in now:
-            is_near = self._is_rezoned or (is_stated(reference.today, "published") and abs(shift) < _DAY)
-        else:  # the day may be that of another zone
-            since_midnight = shift if "T" in now else -shift
-            is_near = "T" in known + now and -_WIDEST_ZONE < since_midnight < _DAY + _WIDEST_ZONE
-            is_near = is_near and self._days_fit_one_zone
-        return None if is_near or self._was_one_moment else Loss("is another date")
-
-    @cached_property
-    def _pairs(self) -> list[tuple[str, str]]:
-        return [(each.known.published or "", each.today.published) for each in self._known if each.today.published]
-
-    @cached_property
-    def _is_rezoned(self) -> bool:
-        """Each time has moved by the same whole hours, summer time apart. Those of updates would not."""
-        shifts = [time_shift(known, now) for known, now in self._pairs if "T" in known and "T" in now]
-        return bool(shifts) and all(map(is_zone_apart, shifts)) and max(shifts) - min(shifts) <= _SUMMER_TIME
-
-    @cached_property
-    def _days_fit_one_zone(self) -> bool:
-        """Whether one zone would give each known day the time that goes with it, or the other way round."""
-        timed = [(known, now) if "T" in now else (now, known) for known, now in self._pairs if "T" in known + now]
-        offsets = [time_shift(day[:10], time) for day, time in timed]
-        return max(offsets) - min(offsets) < _DAY
-
-    @cached_property
-    def _was_one_moment(self) -> bool:
-        """The known time was a clock's or a teaser's."""
-        times = [datetime.fromisoformat(known[:19]) for known, _ in self._pairs if "T" in known]
-        return len(times) == len(self._pairs) >= _LEAST and max(times) - min(times) < _ONE_MOMENT
+        fault = DateComparison(self._known).fault(reference)
+        return Loss(fault) if fault else None
 
 
 def _folded(text: str) -> str:
@@ -197,8 +170,8 @@ def _shared(lists: list[list[str]]) -> set[str]:
     return set.intersection(*(set(map(_folded, each)) for each in lists)) if len(lists) >= _LEAST else set()
 
 
-def _are_nearly_same(one: str, other: str) -> bool:
-    return SequenceMatcher(None, one[:_LONGEST], other[:_LONGEST], autojunk=False).ratio() >= _NEARLY_SAME
+def _likeness(one: str, other: str) -> float:
+    return SequenceMatcher(None, one[:_LONGEST], other[:_LONGEST], autojunk=False).ratio()
 
 
 def _is_claimed(reference: ReferencePage) -> bool:
@@ -215,13 +188,21 @@ def _is_of_the_story(reference: ReferencePage) -> bool:
     return sum(word in own for word in words) >= _OWN_WORDS * len(words)
 
 
+def _shares_the_byline(name: str, reference: ReferencePage) -> bool:
+    """Whether a line lists it with another of today's authors."""
+    own = re.escape(name)
+    others = "|".join(re.escape(each) for each in reference.today.authors if each != name)
+    listed = re.compile(f"(?:{others}){_AND}{own}|{own}{_AND}(?:{others})").search
+    return any(listed(block.text) for block in reference.now.outline.blocks if name in block.text)
+
+
 def _is_one_person(known: str, now: str, reference: ReferencePage) -> bool:
     """Spelt a little otherwise, with other initials or a middle name, or rid of a word that was never a part of it."""
     old, new = ([key for word in name.split() if len(key := _folded(word)) > 1] for name in (known, now))
     if _folded(known) == _folded(now) or (len(old) > 1 and sorted(old) == sorted(new)):
         return True
     if len(old) == len(new):
-        return bool(old) and _are_nearly_same(" ".join(old), " ".join(new))
+        return bool(old) and _likeness(" ".join(old), " ".join(new)) >= _NEARLY_SAME
     if min(len(old), len(new)) < 2:
         return False
     if (old[0], old[-1]) == (new[0], new[-1]):

@@ -1,17 +1,18 @@
 """Judges one field after a change of layout: is it still read rightly, and if not, can a rule for it be proved?"""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import Enum
 from typing import Any
 
-from newsbeat.extraction.induction._candidates import BY_POSITION, places_of
+from newsbeat.extraction.induction._candidates import places_of
 from newsbeat.extraction.induction._losses import Loss, Losses
 from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.induction._scoring import Grade, grade, is_on_the_page, is_truer, score
 from newsbeat.extraction.induction._search import Evidence, induce
+from newsbeat.extraction.induction._selectors import BY_POSITION
 from newsbeat.markup import Node
 from newsbeat.records import Article, LearntRule, Rule
 
@@ -56,12 +57,13 @@ def examine(name: str, evidence: Evidence) -> Finding:
         or (agrees(name, known) and not evidence.has_thinned(name))
     ):
         return Finding(name, Verdict.SOUND)
-    losses = dict(zip(known, map(Losses(name, evidence, known).on, known), strict=True))
-    finding, lost = _FieldProof(name, evidence, losses).finding(), list(filter(None, losses.values()))
+    losses = Losses(name, evidence, known)
+    finding = _FieldProof(name, evidence, known, losses).finding()
+    lost = [(each, loss) for each in known if (loss := losses.on(each))]
     if len(lost) < _LEAST or 2 * len(lost) <= len(known):  # the publisher may have changed so few values
         return replace(finding, intact=4 * len(lost) <= len(known))
-    usual = Counter(each.what for each in lost).most_common(1)[0][0]
-    story, loss = next((each, loss) for each, loss in losses.items() if loss and loss.what == usual)
+    usual = Counter(loss.what for _, loss in lost).most_common(1)[0][0]
+    story, loss = next(each for each in lost if each[1].what == usual)
     return replace(finding, example=(story.known, getattr(story.today, name), loss))
 
 
@@ -99,8 +101,7 @@ def _has_a_new_order(reference: ReferencePage) -> bool:
 
 
 class _FieldProof:
-    def __init__(self, name: str, evidence: Evidence, losses: Mapping[ReferencePage, Loss | None]) -> None:
-        known = list(losses)
+    def __init__(self, name: str, evidence: Evidence, known: list[ReferencePage], losses: Losses) -> None:
         self._name, self._evidence, self._known, self._losses = name, evidence, known, losses
         self._shown = [each for each in known if self._is_shown(each)]
         self._missed = 2 * sum(name in evidence.rules.missed(each.today) for each in known) > len(known)
@@ -161,9 +162,9 @@ class _FieldProof:
     def _grade_of_today(self, reference: ReferencePage) -> Grade:
         """Other topics that are as good as the known ones are not given up for some of those."""
         name = self._name
-        if is_truer(name, reference):
+        if is_truer(name, reference) or (self._losses.is_fuller(reference) and not self._losses.on(reference)):
             return Grade.EXACT
-        least = Grade(name == "topics" and self._losses[reference] is None)
+        least = Grade(name == "topics" and not self._losses.on(reference))
         return max(least, grade(name, getattr(reference.today, name), reference, self._evidence.notices))
 
     def _score(self, rule: Rule | None, references: list[ReferencePage]) -> int | None:

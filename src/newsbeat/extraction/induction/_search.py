@@ -13,15 +13,10 @@ from typing import Any
 from newsbeat.extraction._rules import Rules, is_tied
 from newsbeat.extraction.fields._by_rule import matches
 from newsbeat.extraction.induction._body_rules import body_rules
-from newsbeat.extraction.induction._candidates import (
-    BY_POSITION,
-    places_of,
-    quotes_story,
-    reads_an_update,
-    selectors_for,
-)
+from newsbeat.extraction.induction._candidates import places_of, reads_an_update
 from newsbeat.extraction.induction._reference_pages import ReferencePage, Sample
 from newsbeat.extraction.induction._scoring import Grade, grade, score
+from newsbeat.extraction.induction._selectors import BY_POSITION, quotes_story, selectors_for
 from newsbeat.extraction.page._text import key_of
 from newsbeat.records import Article, Page, Rule
 
