@@ -123,3 +123,11 @@ def test_joining_keeps_each_paragraph_once_and_in_order(sizes, with_standfirst, 
 def test_only_the_last_few_lines_are_taken_for_what_a_feed_adds():
     article = article_of(Entry(URL, TITLE, content=HTML + "<p>" + f'<a href="{URL}">Here</a><br>' * 50))
     assert article.body.count("Here") == 46
+
+
+@pytest.mark.parametrize("html", ["", page('<div id="app"></div>', lang="en")], ids=["no page", "an empty page"])
+def test_the_language_is_that_of_the_feed_s_text(html):
+    text = "Die Fähre fährt ab Montag wieder zu den Inseln, teilte die Gemeinde nach einer langen Sitzung mit."
+    (entry,) = read_links(RSS.format(f"<content:encoded>{text}</content:encoded>").encode(), URL)
+    article = read_page(Page(URL, html.encode(), START, 0, entry), Rules()).article
+    assert (article.language, article.sources["language"]) == ("de", "feed")

@@ -15,7 +15,7 @@ from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._outline import HEADINGS, Block
-from newsbeat.extraction.page._text import key_of, language_of, size_of
+from newsbeat.extraction.page._text import key_of, size_of
 from newsbeat.markup import Node, Tree, parse
 from newsbeat.records import BodyLink, Entry, Page, Picture
 from newsbeat.urls.addresses import address_id, resolve
@@ -76,7 +76,7 @@ def _read(html: str, page: Page, entry: Entry, rules: Rules, *, markdown: bool) 
         return None
     is_long = len(blocks) > 1 and sum(block.size for block in blocks) > _SUMMARY
     body, picture = written(blocks, None, document), READERS["image"](document)
-    fields = {"language": language_of(body), "image": picture.value if picture else None}
+    fields = {"image": picture.value if picture else None}
     links, images = in_entry(
         blocks, [each for block in blocks for each in anchors[block] if each[1] in block.text], document
     )

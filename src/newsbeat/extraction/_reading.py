@@ -21,6 +21,7 @@ from newsbeat.extraction.fields._held_text import body_with, rest_of_story
 from newsbeat.extraction.fields._links_and_images import add_further, add_links_and_images
 from newsbeat.extraction.fields._partial import is_partial
 from newsbeat.extraction.fields._readers import READERS
+from newsbeat.extraction.language._choice import language_of
 from newsbeat.extraction.page._metadata import reservations_in
 from newsbeat.extraction.page.assembly._assembling import assembled
 from newsbeat.extraction.pdf._format import is_pdf, is_pdf_page
@@ -188,6 +189,9 @@ def _take_text(article: Article, text: EntryText, *, is_all_there_is: bool) -> l
     article.links = []
     article.sources.pop("links", None)
     add_further(article, text.links, text.images, "feed")
+    language = language_of(text.body.split("\n\n"), [article.language] if article.language else [])
+    if language != article.language:  # a page without its text could only declare one
+        article.language, article.sources["language"] = language, "feed"
     for field, value in text.fields.items():
         if value and not getattr(article, field):
             setattr(article, field, value)
