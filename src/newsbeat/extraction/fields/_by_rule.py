@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import filterfalse
 from operator import itemgetter
 from typing import Any
 
@@ -17,6 +18,7 @@ from newsbeat.extraction.fields._names import OTHER_CREDIT_LABEL, is_full_name, 
 from newsbeat.extraction.fields._published import with_stated_parts
 from newsbeat.extraction.fields._topics import split_topics
 from newsbeat.extraction.fields.dating._wording import moment_in
+from newsbeat.extraction.page._comments import Comments
 from newsbeat.extraction.page._frame import lineage
 from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._outline import Outline
@@ -42,7 +44,8 @@ def by_rule(document: Document, field: str) -> Found[Any] | None:
             return Found(value, f"rule:{rule.css}")
     in_force = document.rules.lesson(field, document.fetched) if document.rules.learnt else None
     if in_force and (learnt := in_force.rule):
-        if value := read_rule(learnt, field, document, matches(learnt.css, document), learnt=True, alone=False):
+        nodes = list(filterfalse(Comments(document.tree).hold, matches(learnt.css, document)))
+        if value := read_rule(learnt, field, document, nodes, learnt=True, alone=False):
             return Found(value, f"learnt:{learnt.css}")
     return None
 
