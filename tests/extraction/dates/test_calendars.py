@@ -158,6 +158,10 @@ def test_a_rule_s_format_reads_them(form, text, iso):
     assert read_format(text, form, Conventions()).iso == iso
 
 
+def test_a_raised_figure_is_no_month():
+    assert read_format("5 ² 1403", "%d %B %Y", Conventions()) is None
+
+
 def test_the_solar_days_follow_one_another_from_equinox_to_equinox():
     every = (from_solar_hijri(y, m, d) for y in range(1370, 1420) for m in range(1, 13) for d in range(1, 32))
     assert {after - day for day, after in pairwise(filter(None, every))} == {timedelta(days=1)}

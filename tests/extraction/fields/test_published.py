@@ -27,6 +27,11 @@ def data(published, modified=None):
     return f'<script type="application/ld+json">{{"@type": "NewsArticle", {dates}}}</script>'
 
 
+def video(name):
+    item = f'{{"@type": "VideoObject", "name": "{name}", "uploadDate": "2026-03-02"}}'
+    return f'<script type="application/ld+json">{item}</script>'
+
+
 def meta(name, content):
     return f"<meta name='{name}' content='{content}'>"
 
@@ -56,7 +61,7 @@ def read(html, url=URL, entry=None):
         page(end="<p>This story was first published on 2 March 2026, and has since been made longer by the desk.</p>"),
         page("<div><div>2</div><div>Mar</div><div>2026</div></div>"),
         page("<p>3/2/2026</p>", after='<p><a href="/x">The mayor quits after a long row</a> 2/27/2026</p>'),
-        page(head='<script type="application/ld+json">{"@type": "VideoObject", "uploadDate": "2026-03-02"}</script>'),
+        page(head=video("The ferry returns to the islands")),
     ],
     ids=range(16),
 )
@@ -76,8 +81,9 @@ def test_a_date_is_found_wherever_it_is_the_story_s(html):
         page(after="<footer>© 2026 Gazette. Site last updated 2 March 2026</footer>"),
         page("<p>The report was published on 2 March 2026.</p>"),
         page('<ul class="more-events">' + "".join(f"<li>Fair<p>{n} March 2026</p></li>" for n in (2, 3, 4)) + "</ul>"),
+        page(head=video("A tour of our offices")),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_page_with_no_date_of_its_own_gives_none(html):
     assert read(html).published is None
@@ -127,6 +133,11 @@ def test_sources_that_agree_outweigh_one_that_stands_alone():
     assert read(html).published == "2026-03-09T10:00:00+00:00"
     entry = Entry(URL, "", datetime(2026, 3, 2, 9, tzinfo=UTC))
     assert read(html, entry=entry).published == "2026-03-02T09:00:00+00:00"
+
+
+def test_the_time_that_is_shown_gives_the_offset_of_the_one_for_machines():
+    html = page('<p><time datetime="2026-03-02T23:30:00Z">00:30, 3 March 2026</time></p>')
+    assert read(html).published == "2026-03-03T00:30:00+01:00"
 
 
 def test_the_time_under_a_post_completes_the_day_above_it():

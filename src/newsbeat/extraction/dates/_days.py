@@ -256,8 +256,8 @@ def day_of(year: str, month: str, day: str, conventions: Conventions) -> Day | N
     if len(year) == 3:
         year = str(MINGUO_ERA + int(year))
     if year.startswith(("13", "14")) and len(year) == 4:
-        return hijri_day(int(year), int(month) if month.isdigit() else month, int(day), conventions)
-    number = int(month) if month.isdigit() else month_number(month, conventions.language)
+        return hijri_day(int(year), int(month) if month.isdecimal() else month, int(day), conventions)
+    number = int(month) if month.isdecimal() else month_number(month, conventions.language)
     return Day(found) if (found := valid_day(whole_year(year), number or 0, int(day))) else None
 
 

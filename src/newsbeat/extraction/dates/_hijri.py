@@ -67,6 +67,7 @@ _TIME_FOLLOWS = re.compile(r"[T ,-]{1,3}(?!00:00)\d\d?:\d\d").match
 
 _EARLIEST_IN_FIGURES = 1350
 _LAST_SOLAR_YEAR = 1419  # where the day of the fetch is unknown: the next is 2041, or 1999 in the Islamic calendar
+_BESIDE = 20  # characters
 _SOLAR_OFFSET = 621
 
 
@@ -134,7 +135,8 @@ def _in_figures(match: re.Match[str], conventions: Conventions) -> tuple[Day, in
         month, day = day, month
     if era := _ERA.match(text, match.end()):
         return _placed(_converted(bool(era["solar"]), month, year, day), match, match.start())
-    if conventions.language in _LANGUAGES or _ARABIC_SCRIPT(text) or _TIME_FOLLOWS(text, match.end()):
+    is_among_arabic = _ARABIC_SCRIPT(text, max(0, match.start() - _BESIDE), match.end() + _BESIDE)
+    if conventions.language in _LANGUAGES or is_among_arabic or _TIME_FOLLOWS(text, match.end()):
         return _placed(hijri_day(year, month, day, conventions), match, match.start())
     return None
 
@@ -143,7 +145,9 @@ def _placed(day: Day | None, match: re.Match[str], start: int) -> tuple[Day, int
     if day is None:
         return None
     era = _ERA.match(match.string, match.end())
-    if day.guess is Guess.SIGHTING and (stated := _on_its_weekday(day.value, match.string[max(0, start - 20) : start])):
+    if day.guess is Guess.SIGHTING and (
+        stated := _on_its_weekday(day.value, match.string[max(0, start - _BESIDE) : start])
+    ):
         day = Day(stated)
     return day, start, (era or match).end()
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
-from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact, refines
+from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact, may_be_another_day, refines
 from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
@@ -91,7 +91,7 @@ def _shown_publication(document: Document, declared: list[Mention]) -> list[Ment
 
 
 def _likely(page: ShownDates) -> list[Mention]:
-    found = _up_to(page.at_the_head(), lambda each: is_exact(each.value) and _is_beyond_doubt(each))
+    found = _up_to(page.at_the_head(), lambda each: _lacks_nothing(each.value) and _is_beyond_doubt(each))
     if (sure := next(filter(_is_beyond_doubt, found), None)) is None:
         return found + list(islice(page.beyond_the_head(), _MOST_SHOWN))
     if any(each.value.has_time for each in found):
@@ -107,6 +107,10 @@ def _up_to(mentions: Iterable[Mention], is_the_last: Callable[[Mention], bool]) 
         if is_the_last(mention):
             break
     return found
+
+
+def _lacks_nothing(moment: Moment) -> bool:
+    return is_exact(moment) and not may_be_another_day(moment)
 
 
 def _is_beyond_doubt(candidate: Candidate[Any]) -> bool:

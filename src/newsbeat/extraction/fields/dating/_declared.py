@@ -13,7 +13,8 @@ from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
-from newsbeat.extraction.page._jsonld import name_of
+from newsbeat.extraction.page._jsonld import Item, name_of
+from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node
 
 Mention = Candidate[Moment]  # one place's word on a date
@@ -59,8 +60,10 @@ def declared_publication(document: Document) -> list[Mention]:
     if in_address := date_in_address(document.url, document.conventions):
         found.append(Candidate(in_address, "address", {"address": 1}))
     if is_lacking and not data.articles:
-        values = (data.within(item, "datePublished") or data.within(item, "uploadDate") for item in data.items)
-        others = [(name_of(value), "json-ld") for each in values for value in each]
+        values = [value for item in data.items for value in data.within(item, "datePublished")]
+        videos = (video for video in data.of_type("VideoObject") if _is_the_story(video, document))
+        values += [value for video in videos for value in data.within(video, "uploadDate")]
+        others = [(name_of(value), "json-ld") for value in values]
         found += _sole(_parsed(document, "vague_meta", others[:_FEW]))
     return found
 
@@ -86,6 +89,11 @@ def _other_tags(document: Document) -> Iterator[tuple[str, str]]:
             yield from ((value, "json-ld") for value in _IN_JSON.findall(document.meta.get(name))[:1])
         elif _MAY_BE_OF_A_DATE(name) and _NAMES_PUBLICATION(name.strip()) and name not in _KNOWN_TAGS:
             yield document.meta.get(name)[:_LONGEST_DATE], f"meta:{name.strip()}"
+
+
+def _is_the_story(video: Item, document: Document) -> bool:
+    """One that a page only embeds has another name."""
+    return key_of(name_of(video)) == key_of(document.headline.title or "") != ""
 
 
 def _marked_dates(document: Document) -> Iterator[tuple[str, str]]:

@@ -92,12 +92,11 @@ class ShownDates:
                 size, text = blocks[at].size, blocks[at].text
                 if not (" 20" in text[:OPENING] if size > LONGEST_LINE else size < wordy or HAS_A_FIGURE(text)):
                     continue
-            if (
-                not self._updates
-                or self._has_a_label(at)
-                or any(each.hints & hint.UPDATED for each in marked.get(at, ()))
-            ):
+            if not self._updates or self._has_a_label(at) or self._is_named_an_update(at):
                 yield at
+
+    def _is_named_an_update(self, index: int) -> bool:
+        return any(element.hints & hint.UPDATED for element in self._marked.get(index, ()))
 
     def _has_a_label(self, index: int) -> bool:
         lines = self._blocks[max(0, index - 1) : index + 1]
