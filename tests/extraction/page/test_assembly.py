@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.crawl import is_shell
+from newsbeat.crawl import awaits_text, is_shell
 from newsbeat.errors import MarkupError
 from newsbeat.extraction import Rules, assembly_of, parse_page, slim_page
 from newsbeat.extraction.page.assembly._flight import flight_in
@@ -148,7 +148,7 @@ def test_a_story_in_server_components_is_read_however_its_rows_are_cut(size):
     article = read(html := app(PAYLOAD, size=size))
     assert (article.body, article.authors, article.partial) == (BODY, ["Wren Quill"], False)
     assert article.links == [{"url": "https://port.example/", "text": "was agreed"}]
-    assert not is_shell(parse_page(html.encode()))
+    assert not is_shell(tree := parse_page(html.encode())) and not awaits_text(tree)
 
 
 def test_what_the_page_shows_already_is_not_doubled():

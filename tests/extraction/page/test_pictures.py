@@ -123,6 +123,12 @@ def test_the_lead_picture_and_a_gallery_come_in_their_order():
     assert found == [("/boat.jpg", CAPTION, None), *((f"/{n}.jpg", f"Slide {n} of the trip.", None) for n in (1, 2))]
 
 
+def test_pictures_in_different_folders_may_have_one_name():
+    paths = [f"/{number}/landscape-large.jpg" for number in (4810021, 4810022)]
+    head = f'<meta property="og:image" content="/social{paths[1]}">'
+    assert [each[0] for each in pictures("".join(f'<img src="{it}">' for it in paths), head=head)] == paths
+
+
 def test_pictures_may_share_a_caption():
     both = f'<figure>{IMG}<img src="/quay.jpg"><figcaption>{CAPTION}</figcaption></figure>'
     assert pictures(both) == [("/boat.jpg", CAPTION, None), ("/quay.jpg", CAPTION, None)]

@@ -16,9 +16,10 @@ from newsbeat.extraction.page._hints import BY_NAMES
 from newsbeat.extraction.page._jsonld import name_of
 from newsbeat.extraction.page._links import Addresses, anchors_in, links_among
 from newsbeat.extraction.page._outline import Block, Outline
+from newsbeat.extraction.page._text import is_unspaced
 from newsbeat.extraction.page.pictures._captions import legend_of
 from newsbeat.extraction.page.pictures._finding import MOST_PICTURES, add_picture, elements_beside, pictures_in
-from newsbeat.extraction.page.pictures._sources import identifiers_in, is_an_ornament, picture_key
+from newsbeat.extraction.page.pictures._sources import is_an_ornament, likeness, picture_key
 from newsbeat.markup import Node, with_holders
 from newsbeat.records import Article, BodyLink, Picture, Rule
 
@@ -113,7 +114,10 @@ def _shown_pictures(
 ) -> tuple[list[Picture], list[Picture]]:
     """Those that stand above the text, and those in it."""
     headline = document.headline.block
-    of_text = with_holders([*parts, *(block.box.node for block in [*blocks, *filter(None, [headline])])])
+    boxes = {block.box for block in (*blocks, headline) if block}
+    of_text = {box.node.mem_id for box in boxes} | with_holders(
+        [*parts, *(it.node for it in {box.parent for box in boxes} if it)]
+    )
     if not parts:  # a story told in pictures alone
         around = (box.node for box in headline.box.lineage() if box.tag in ("article", "main")) if headline else ()
         return [], pictures_in(list(around)[:1], of_text, addresses, document.url)
@@ -134,7 +138,7 @@ def _above(text: Node, headline: Node) -> list[Node]:
             before = siblings[at + 1 :] if is_own else filter(_is_a_figure, siblings[at + 1 : at + 1 + _ABOVE])
             siblings = [*siblings[: at + 1], *before]
         found += siblings
-    return found[::-1]
+    return [node for node in reversed(found) if node.first_child is not None or node.tag == "img"]
 
 
 def _between(parts: list[Node]) -> Iterator[Node]:
@@ -182,14 +186,11 @@ def _with_metadata(
 
 def _same_among(picture: Picture, pictures: dict[str, Picture]) -> str | None:
     """The key of the one that is another crop of it."""
-    identifiers, caption = identifiers_in(picture["url"]) if pictures else set(), picture["caption"]
-    shared = {
-        key: 1 if caption and caption == each["caption"] else 0
-        for key, each in list(pictures.items())[:_MOST_DESCRIBED]
+    signs = {
+        key: likeness(picture["url"], each["url"]) + (picture["caption"] == (each["caption"] or ""))
+        for key, each in islice(pictures.items(), _MOST_DESCRIBED)
     }
-    for key in shared:
-        shared[key] += sum(each in pictures[key]["url"].lower() for each in identifiers)
-    return best if shared and shared[best := max(shared, key=shared.__getitem__)] else None
+    return max(signs, key=signs.__getitem__) if any(signs.values()) else None
 
 
 def _described(document: Document, addresses: Addresses) -> Iterator[Picture]:
@@ -199,5 +200,8 @@ def _described(document: Document, addresses: Addresses) -> Iterator[Picture]:
         if isinstance(item, dict) and (url := addresses.of(name_of(item.get("url") or item.get("contentUrl")))):
             credit = next((name for key in _CREDIT_KEYS for it in data.within(item, key) if (name := name_of(it))), "")
             caption, stated = legend_of(name_of(item.get("caption")), "" if "://" in credit else credit)
+            # Publishing systems fill it with the headline, or with the file's name.
+            if caption and (caption == document.headline.title or not (" " in caption or is_unspaced(caption))):
+                caption = None
             if caption or stated:
-                yield Picture(url=url, caption=None if caption == document.headline.title else caption, credit=stated)
+                yield Picture(url=url, caption=caption, credit=stated)

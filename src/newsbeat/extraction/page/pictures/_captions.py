@@ -51,7 +51,7 @@ _LABEL = (
 )
 _LABELLED = re.compile(rf"{_LABEL}|[©ⓒ]|\(c\) ", re.I)
 _MAY_BE_LABELLED = re.compile(r"[:：=／|©ⓒ(]| by | courtesy | via |ot\. ").search  # far quicker
-_OPENING_LABEL = re.compile(rf"^(?:{_LABEL}|[©ⓒ\s|/–—-]|\(c\) |copyright )+", re.I)
+_OPENING_LABEL = re.compile(rf"^(?:{_LABEL}|[©ⓒ\s|/–—-]|\(c\) |copyright |(?:bild|foto|photo|image) (?=©))+", re.I)
 _AGENCY = re.compile(
     r"\b(?:AP|AFP|dpa|EPA|EFE|ANSA|PA|APA|AAP|PTI|TASS|Reuters|REUTERS|Getty|Shutterstock|iStock|Alamy|"
     r"Unsplash|Pixabay|Pexels|Keystone|[Ii]mago|IMAGO|Bloomberg|Xinhua|Wikimedia|Flickr)\b|"
@@ -108,7 +108,7 @@ def legend_of(caption: str, credit: str = "") -> Legend:
         caption, credit = _parted(caption)
     elif caption.endswith(credit):
         caption = caption.removesuffix(credit)
-    credit = credit[: 2 * _LONGEST_CREDIT].strip(_EDGES)
+    credit = credit[: 2 * _LONGEST_CREDIT].partition(". All rights reserved")[0].strip(_EDGES)
     credit = _OPENING_LABEL.sub("", inner[1] if (inner := _IN_BRACKETS.match(credit)) else credit)
     return _if_worded(caption.strip(_EDGES)), _if_worded(credit.strip(_EDGES))
 

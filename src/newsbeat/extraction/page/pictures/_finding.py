@@ -1,7 +1,9 @@
 """Finds the pictures that stand with a story's text, and leaves out avatars, icons, counters and teasers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
@@ -21,8 +23,8 @@ _NOT_THE_STORY = (
     | hint.FOOTER | hint.CONSENT
 )  # fmt: skip
 _LOOSELY_USED = hint.SIDEBAR | hint.SHARE | hint.PROMO  # for a captioned picture that is set aside, shared or a banner
-_ORNAMENT_NAMES = ("avatar", "emoji", "smiley", "logo", "icon")
-_OF_A_PERSON = hint.AUTHOR | hint.BIO
+_PICTURES = "img,amp-img"
+_IS_NAMED_AN_ORNAMENT = re.compile("avatar|author|emoji|smiley|logo|icon").search
 _HINTS_OF_TAGS = {tag: hints for tag, hints in BY_TAG.items() if hints & _NOT_THE_STORY} | {"article": hint.RELATED}
 _CODE = ("script", "style", "template", "link", "meta")
 _MOST_SIBLINGS = 100  # nodes
@@ -31,18 +33,52 @@ _HEADLINE = 60  # characters
 _CAPTION_ATTRIBUTES = ("data-caption", "data-image-caption")
 
 
-class _Image:
-    __slots__ = ("around", "attributes", "key", "url")
+class _Place(NamedTuple):
+    """Of a picture, below the nearest element that holds some of the story's text."""
 
-    def __init__(self, url: str, attributes: Attributes, around: list[Node]) -> None:
-        self.url, self.key, self.attributes = url, picture_key(url), attributes
-        self.around = around  # itself, and the elements around it that hold none of the story's text
+    holders: tuple[Node, ...] = ()  # the innermost of the elements around it
+    hints: int = 0  # what speaks against it in their names
+    href: str | None = None  # of the link that it is in
+
+
+class _Image(NamedTuple):
+    url: str
+    key: str
+    attributes: Attributes
+    around: tuple[Node, ...]  # itself, and its place's holders
+    place: _Place
+
+
+class _Surroundings:
+    """A gallery's pictures share most of theirs, so each element is looked at once."""
+
+    def __init__(self, of_text: set[int]) -> None:
+        self._of_text, self._places = of_text, dict[int, _Place]()
+
+    def of(self, image: Node) -> _Place:
+        unknown, place, node = list[Node](), _NOWHERE, image.parent
+        while node is not None and len(unknown) < _DEEPEST:
+            if (key := node.mem_id) in self._places:
+                place = self._places[key]
+                break
+            if key in self._of_text:
+                place = _Place((node,)) if node.tag == "figure" else place  # its caption was taken for text
+                break
+            unknown.append(node)
+            node = node.parent
+        for node in reversed(unknown):
+            place = self._places[node.mem_id] = _within(node, place)
+        return place
+
+
+_NOWHERE = _Place()
 
 
 def pictures_in(parts: Sequence[Node], of_text: set[int], addresses: Addresses, url: str) -> list[Picture]:
     """`of_text` are the ids of the elements that hold some of the story's text. `url` is the story's."""
-    nodes = islice((node for part in parts for node in part.css("img,amp-img")), _MOST_LOOKED_AT)
-    if not (images := [image for node in nodes if (image := _image(node, of_text, addresses))]):
+    nodes = islice((node for part in parts for node in part.css(_PICTURES)), _MOST_LOOKED_AT)
+    surroundings = _Surroundings(of_text)
+    if not (images := [image for node in nodes if (image := _image(node, surroundings, addresses))]):
         return []
     images = _without_lazy_twins(images)
     sole: dict[int, str | None] = {}  # for each element, the key of the one picture that it holds
@@ -51,13 +87,10 @@ def pictures_in(parts: Sequence[Node], of_text: set[int], addresses: Addresses, 
             if sole.setdefault(node.mem_id, image.key) != image.key:
                 sole[node.mem_id] = None
     pictures: dict[str, Picture] = {}
-    surroundings: dict[int, tuple[int, str | None]] = {}
     for image in images:
-        if (known := pictures.get(image.key)) and (known["caption"]):
+        if (known := pictures.get(image.key)) and known["caption"]:
             continue
-        hints, href = _surroundings(image, surroundings)
-        if hints & ~_LOOSELY_USED:
-            continue
+        hints, href = image.place.hints, image.place.href
         own = [node for node in image.around[:_WRAPPERS] if sole[node.mem_id]]
         caption, credit = _legend(image, own)
         if href is not None and _leads_away(href, addresses, url):
@@ -75,21 +108,16 @@ def add_picture(pictures: dict[str, Picture], key: str, new: Picture) -> None:
     known["caption"], known["credit"] = known["caption"] or new["caption"], known["credit"] or new["credit"]
 
 
-def _image(node: Node, of_text: set[int], addresses: Addresses) -> _Image | None:
+def _image(node: Node, surroundings: _Surroundings, addresses: Addresses) -> _Image | None:
     attributes = node.attributes
-    if _is_an_icon(attributes):
+    if _is_an_icon(attributes) or ((names := attributes.get("class")) and _IS_NAMED_AN_ORNAMENT(names.lower())):
         return None
-    if (names := (attributes.get("class") or "").lower()) and any(map(names.__contains__, _ORNAMENT_NAMES)):
+    if (place := surroundings.of(node)).hints & ~_LOOSELY_USED:
         return None
     url = next(filter(None, map(addresses.of, sources_of(node, attributes))), None)
     if url is None or is_an_ornament(url):
         return None
-    around = [node]
-    while (holder := around[-1].parent) is not None and holder.mem_id not in of_text and len(around) < _DEEPEST:
-        around.append(holder)
-    if holder is not None and holder.tag == "figure":  # its caption was taken for text
-        around.append(holder)
-    return _Image(url, attributes, around)
+    return _Image(url, picture_key(url), attributes, (node, *place.holders), place)
 
 
 def _without_lazy_twins(images: list[_Image]) -> list[_Image]:
@@ -99,7 +127,7 @@ def _without_lazy_twins(images: list[_Image]) -> list[_Image]:
         if len(image.around) > 1 and (noscript := image.around[1]).tag == "noscript":
             beside = next(elements_beside(noscript, "prev"), None) or next(elements_beside(noscript, "next"), noscript)
             for other in (at - 1, at + 1):
-                holders = images[other].around[:3] if 0 <= other < len(images) else []
+                holders = images[other].around[:3] if 0 <= other < len(images) else ()
                 if beside.tag != "noscript" and any(node.mem_id == beside.mem_id for node in holders):
                     twins.add(other if images[other].key != image.key else at)
     return [image for at, image in enumerate(images) if at not in twins]
@@ -135,24 +163,15 @@ def _is_a_thumbnail(attributes: Attributes) -> bool:
     return 1 < width <= _THUMBNAIL and height <= _THUMBNAIL and (width == height or width >= _LOWEST)
 
 
-def _surroundings(image: _Image, known: dict[int, tuple[int, str | None]]) -> tuple[int, str | None]:
-    """What speaks against it in the names around it, and the link that it is in. `known` is that for other elements."""
-    unknown = list(takewhile(lambda node: node.mem_id not in known, image.around[1:]))
-    hints, href = known[image.around[len(unknown) + 1].mem_id] if len(unknown) + 1 < len(image.around) else (0, None)
-    for node in reversed(unknown):
-        attributes, tag = node.attributes, node.tag
-        own = BY_NAMES[attributes.get("class") or ""]
-        if "id" in attributes:
-            own |= BY_NAMES[attributes["id"] or ""]
-        if tag == "a":
-            href = attributes.get("href")
-        elif tag in _HINTS_OF_TAGS:
-            own |= _HINTS_OF_TAGS[tag]
-        if own & ~hints & hint.RELATED and not any(map(_is_to_a_page, node.css("a[href]")[:5])):
-            own &= ~hint.RELATED  # a lead picture or a slide may be called a teaser or a card
-        hints |= own & _NOT_THE_STORY
-        known[node.mem_id] = hints, href
-    return hints | BY_NAMES[image.attributes.get("class") or ""] & _OF_A_PERSON, href
+def _within(node: Node, outer: _Place) -> _Place:
+    attributes, tag = node.attributes, node.tag or ""
+    hints = BY_NAMES[attributes.get("class") or ""] | _HINTS_OF_TAGS.get(tag, 0)
+    if "id" in attributes:
+        hints |= BY_NAMES[attributes["id"] or ""]
+    if hints & ~outer.hints & hint.RELATED and not any(map(_is_to_a_page, node.css("a[href]")[:5])):
+        hints &= ~hint.RELATED  # a lead picture or a slide may be called a teaser or a card
+    href = attributes.get("href") if tag == "a" else outer.href
+    return _Place((node, *outer.holders[:_WRAPPERS]), outer.hints | hints & _NOT_THE_STORY, href)
 
 
 def _is_to_a_page(link: Node) -> bool:
@@ -182,13 +201,14 @@ def _legend(image: _Image, own: list[Node]) -> Legend:
         if not credit and outer is not figure and len(outer.text(strip=True)) > len(figure.text(strip=True)):
             beside = legend_in([outer], is_a_figure=False)
             caption, credit = caption or beside[0], beside[1]
-    elif len(own) > 1:
+    elif len(own) > 1 and outer.text(strip=True):
         is_a_figure = any(BY_NAMES[node.attrs.get("class") or ""] & hint.CAPTION for node in image.around[1:])
         caption, credit = legend_in([outer], is_a_figure=is_a_figure)
     if not (caption or credit):
         after = list(takewhile(_is_only_a_legend, islice(elements_beside(outer, "next"), 3)))
         shared = [node for node in islice(figure.iter(), _MOST_SIBLINGS) if node.tag == "figcaption"] if figure else []
-        caption, credit = legend_in(after or shared[:1], is_a_figure=False)
+        if after or shared:
+            caption, credit = legend_in(after or shared[:1], is_a_figure=False)
     if not caption and (stated := next(filter(None, map(image.attributes.get, _CAPTION_ATTRIBUTES)), None)):
         caption, credit = legend_of(clean(stated), credit or clean(image.attributes.get("data-credit") or ""))
     return caption, credit

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import filterfalse, islice
 from urllib.parse import unquote
 
 from newsbeat.markup import Node
@@ -37,7 +37,8 @@ _LONGEST_ORNAMENT = 4  # words in a file's name; a longer one describes a pictur
 _WORDS = re.compile(r"[a-z]+").findall
 _ENDING = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?![a-z])")
 _VARIANT = re.compile(r"(?:[-_.@](?:\d{2,4}x\d{1,4}|[wh]\d{2,4}|\d{2,4}[wh]|[23]x|scaled|e\d{13}))+$")
-_OWN_NAME = re.compile(r"\d{5}|.{12}").search  # unlike "image" or "1200", which a folder's name must tell apart
+_OWN_NAME = re.compile(r"\d{5}|[a-f\d]{12}").search  # any other may recur in another folder
+_DESCRIPTIVE = 12  # characters; a shorter name, such as "image" or "1200", says nothing
 _IDENTIFIER = re.compile(r"(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{7,}").findall
 _SIZE_OR_DAY = re.compile(r"\d+x\d+|20\d{6}|[a-z]{1,6}\d{1,4}|\d{1,4}[a-z]+").fullmatch
 
@@ -90,14 +91,24 @@ def is_an_ornament(url: str) -> bool:
 @lru_cache(maxsize=500)  # each is asked for several times
 def picture_key(url: str) -> str:
     """The same for the sizes and formats of one picture, also behind a service that scales it."""
-    url = unquote(url).lower()
+    url = (unquote(url) if "%" in url else url).lower()
     if (ending := _ENDING.search(url)) is None:
         return url.partition("//")[2]
     folder, _, name = url[: ending.start()].rpartition("/")
     name = _VARIANT.sub("", name[-200:])
-    return name if _OWN_NAME(name) else f"{folder.rpartition('//')[2]}/{name}"
+    if _OWN_NAME(name):
+        return name
+    folder = folder.rpartition("//")[2]
+    return "/".join([*sorted(identifiers_in(f"//{folder}")), name]) if len(name) >= _DESCRIPTIVE else f"{folder}/{name}"
 
 
-def identifiers_in(url: str) -> set[str]:
+def likeness(url: str, other: str) -> int:
+    """How many signs there are that two addresses with different keys are crops of one picture."""
+    name, other_name = (picture_key(each).rpartition("/")[2] for each in (url, other))
+    return len(identifiers_in(url) & identifiers_in(other)) + (name == other_name and len(name) >= _DESCRIPTIVE)
+
+
+@lru_cache(maxsize=500)
+def identifiers_in(url: str) -> frozenset[str]:
     """The long numbers and hashes in it, which the crops of one picture share."""
-    return {each for each in _IDENTIFIER(unquote(url).lower().split("/", 3)[-1]) if not _SIZE_OR_DAY(each)}
+    return frozenset(filterfalse(_SIZE_OR_DAY, _IDENTIFIER(unquote(url).lower().split("/", 3)[-1])))
