@@ -50,7 +50,7 @@ def completes(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
         return is_longer or not new.partial
     if old.partial and not new.partial:
         return True
-    if is_longer and _was_slimmed_to_less(stored, page):
+    if is_longer and was_slimmed_to_less(stored, page):
         return not _was_edited(site, stored, fetched)
     if not (page.parts or is_from_feed(old) or (old.paywalled and is_longer)):
         return False
@@ -68,7 +68,8 @@ def completes(site: Site, stored: StoredStory, fetched: Fetched) -> bool:
     return not new.partial and _was_partial(before, site)
 
 
-def _was_slimmed_to_less(stored: StoredStory, page: Page) -> bool:
+def was_slimmed_to_less(stored: StoredStory, page: Page) -> bool:
+    """Whether `page` may have more text only because today's slimmer keeps it."""
     return bool(extraction.assembly_of(page) and stored.page and extraction.assembled_since(stored.page, page))
 
 
