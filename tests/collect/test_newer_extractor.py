@@ -1,21 +1,19 @@
 """An archive that an earlier release made gets no revision, alert or repair from today's reading of its pages."""
 
-import json
-from contextlib import contextmanager
 from dataclasses import replace
 
 import pytest
 
 from newsbeat._version import EXTRACTOR_VERSION
 from newsbeat.archive import not_compared
-from newsbeat.extraction import _reading, _slim
 from newsbeat.extraction._document import Found
 from newsbeat.reextract.archive_job import check_archive
 from newsbeat.reextract.site_job import Selection, reextract
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Fingerprint
 
-from support.paper import as_html, page, paragraphs, story, words
+from support.first_release import first_release, halved, plain, shadowed, streamed
+from support.paper import page, paragraphs, story, words
 
 PATH, TEXT = "/news/55501/ferry", paragraphs("upgrade", 10)
 CORRECTED = [
@@ -23,40 +21,6 @@ CORRECTED = [
     "A spokesman later withdrew that figure, which had been given out in error on Monday.",
     *TEXT[3:],
 ]
-
-
-@contextmanager
-def first_release(**readers):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_reading, "EXTRACTOR_VERSION", None)
-        patch.setattr(_reading, "SLIMMER_VERSION", 1)
-        patch.setattr(_reading, "assembled", lambda tree, max_size: tree)
-        patch.setattr(_reading, "rest_of_story", lambda document: None)
-        patch.setattr(_slim, "fuller_story", lambda tree, scripts: None)
-        for name, reader in readers.items():
-            patch.setitem(_reading.READERS, name, reader)
-        yield
-
-
-def plain(texts, **parts):
-    return story(body=as_html(texts), **parts)
-
-
-def streamed(texts, **parts):
-    waiting = '<!--$?--><template id="B:0"></template><p>Please hold on while we fetch the rest of it.</p><!--/$-->'
-    late = f'<div hidden id="S:0">{as_html(texts[6:])}</div><script>$RC("B:0","S:0")</script>'
-    return story(body=as_html(texts[:6]) + waiting, after=late, **parts)
-
-
-def shadowed(texts, **parts):
-    rest = f'<x-rest><template shadowrootmode="open">{as_html(texts[6:])}</template></x-rest>'
-    return story(body=as_html(texts[:6]) + rest, **parts)
-
-
-def halved(texts, **parts):
-    return story(
-        body=as_html(texts[:6]), after=f"<script>data = {json.dumps({'body': as_html(texts)})}</script>", **parts
-    )
 
 
 @pytest.fixture
