@@ -49,6 +49,7 @@ PRIOR = {
     # The other candidates
     "says_less": -3.0,
     "says_more": 3.0,
+    "account": -3.0,
     "against_text": -5.0,
     "against_byline": -3.0,
 }

@@ -4,17 +4,13 @@ from collections.abc import Iterable
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
-from newsbeat.extraction.fields._names import (
-    has_a_given_name,
-    is_a_team,
-    is_full_name,
-    is_publisher,
-)
+from newsbeat.extraction.fields._names import is_publisher
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._in_metadata import stated
 from newsbeat.extraction.fields.bylines._in_the_text import closing_note, credits, opening_byline
 from newsbeat.extraction.fields.bylines._mention import Mention, is_other_credit, lines_at_the_end, lines_at_the_top
-from newsbeat.extraction.fields.bylines._on_the_page import announced, confirming, marked
+from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_a_team, is_an_organisation, is_full_name
+from newsbeat.extraction.fields.bylines._on_the_page import announced, announced_elsewhere, confirming, marked
 from newsbeat.extraction.fields.bylines._unlabelled import unlabelled
 from newsbeat.extraction.page._text import key_of
 
@@ -45,7 +41,7 @@ def candidates(document: Document) -> list[Candidate[list[str]]]:
 
 
 def _gathered(document: Document) -> _Mentions:
-    """The search widens only while no byline by the headline has named a person, as nothing found later could win."""
+    """The search widens only while what it might find could still win."""
     found: _Mentions = {}
     top = lines_at_the_top(document)
     _merge(found, stated(document), document)
@@ -55,15 +51,18 @@ def _gathered(document: Document) -> _Mentions:
     if people and (shown := confirming(max(people, key=lambda each: len(each.names)), top, document)):
         _merge(found, [shown], document)
         return found
+    is_stated = any("author_tag" not in each.evidence for each in people)  # for this story, and not for the site
     _merge(found, announced(document, top), document)
     if not _has_a_byline(found):
-        _merge(found, marked(document), document)
-    if not _has_a_byline(found):
+        _merge(found, marked(document, only_at_the_top=is_stated), document)
+    if not _has_a_byline(found) and not is_stated:
         end = lines_at_the_end(document)
         _merge(found, announced(document, end), document)
-        if all("author_tag" in each.evidence for each in people):
+        if not any("label" in each.evidence and is_full_name(each.names[0]) for each in found.values()):
             _merge(found, closing_note(document), document)
             _merge(found, unlabelled(document, top + end), document)
+    if not found:
+        _merge(found, announced_elsewhere(document), document)
     return found
 
 
@@ -94,6 +93,8 @@ def _writers_among(names: list[str], site_names: set[str]) -> dict[str, str]:
             is_after_publisher = True
         elif not is_after_publisher or is_full_name(name) or name.lower() in words_for.AGENCIES:
             own.setdefault(_key(name), name)
+    if len(own) > 1:  # the metadata may list the site's owner too
+        return {key: name for key, name in own.items() if words_for.LEGAL_FORMS.isdisjoint(name.lower().split())}
     return own
 
 
@@ -117,12 +118,12 @@ def _of_the_names(names: list[str], title: str, site_names: set[str]) -> dict[st
         "candidate": True,
         "full_name": any(map(is_full_name, names)),
         "given_name": any(map(has_a_given_name, names)),
-        "wordy": names[0].count(" ") > 2,
+        "wordy": max(0, sum([word[0].isupper() for word in names[0].split()]) - 3),
         "in_title": " " in names[0] and names[0].lower() in title,
         "team": is_a_team(names[0]),
         "names_the_site": key_of(names[0]) in site_names,
     }
-    return {name: 1 for name, holds in signs.items() if holds}
+    return {name: float(amount) for name, amount in signs.items() if amount}
 
 
 def _beside_the_others(keys: frozenset[str], found: _Mentions) -> dict[str, float]:
@@ -140,7 +141,13 @@ def _beside_the_others(keys: frozenset[str], found: _Mentions) -> dict[str, floa
                 signs["against_text"] = 1
             elif own.source != "page" and not is_shown and _is_a_plain_byline(other):
                 signs["against_byline"] = 1
+            elif "json_ld" in other.evidence and _is_an_account(own.names[0]):
+                signs["account"] = 1  # likely that person's own
     return signs
+
+
+def _is_an_account(name: str) -> bool:
+    return " " not in name and not is_full_name(name) and not is_an_organisation(name)
 
 
 def _overrules(one: Mention, other: Mention) -> bool:

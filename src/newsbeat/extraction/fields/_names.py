@@ -15,34 +15,36 @@ from newsbeat.extraction.fields.bylines._east_asian import (
 from newsbeat.extraction.fields.bylines._given_names import GIVEN_NAMES
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, other_credit_in
 from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit as OTHER_CREDIT_LABEL
+from newsbeat.extraction.fields.bylines._name_kinds import (
+    LONGEST_NAME,
+    has_a_given_name,
+    is_an_organisation,
+    is_full_name,
+    is_name,
+)
 from newsbeat.extraction.page._text import key_of
 
-__all__ = [
-    "ANNOUNCED",
-    "OTHER_CREDIT_LABEL",
-    "has_a_given_name",
-    "is_a_team",
-    "is_an_organisation",
-    "is_full_name",
-    "is_publisher",
-    "names_in",
-    "unique",
-]
+__all__ = ["ANNOUNCED", "OTHER_CREDIT_LABEL", "is_full_name", "is_publisher", "names_in", "unique"]
 
 _STROKES = "|｜•·●∙–—-"
 _BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|—)\s*")
 _SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
 _ASIDE = re.compile(r"[(（\[【][^)）\]】]*[)）\]】]?|(?<!\S)[^\s@]*+@\S+|https?://\S+")
 _NICKNAME = re.compile(r"(?<=\w) \(\w+\)(?= [A-Z]\w+$)")
+_IS_AN_INSTITUTION = re.compile(r"[A-ZÄÖÜ]\w{3,20} (?:of|for|für) (?!The )[^,|:]{3,50}").fullmatch
 _HAS_AN_ASIDE = re.compile(r"[(（\[【@:]").search
 _EAST_ASIAN_JOB = re.compile(r"^\w{0,6}[记記]者\s*(?=\w\w)|\s*(?:기자|특파원|記者$|\w{0,4}(?:報導|报道)$).*")
 _PUBLISHER_WORDS = re.compile(r"^(?:the|die|der|das|redaktion)|(?:online|redaktion|staff|team|ev|gmbh|de|com)$")
 _EDGES = " :：–—-ـ*\"'“”«»~"
 _NOTABLE = (
-    words_for.CONJUNCTIONS | words_for.JOBS | words_for.NOT_IN_NAMES | words_for.AFTER_NAMES | words_for.NOT_NAMES
+    words_for.CONJUNCTIONS
+    | words_for.JOBS
+    | words_for.NOT_IN_NAMES
+    | words_for.NOT_BEFORE_NAMES
+    | words_for.AFTER_NAMES
+    | words_for.NOT_NAMES
 ) | {"par", "por", "door", "av", "af", "di", "de", "from", "oleh", "przez", "writer", "words", "text"}
 _LONGEST_BYLINE = 1000
-_LONGEST_NAME = 60
 _REMEMBERED = 256  # a page gives one byline several times over
 
 
@@ -61,28 +63,41 @@ def _names_in(byline: str, strict: bool) -> tuple[str, ...]:
         byline = byline[: other.start()]
     if is_east_asian(byline) and (reporters := reporters_in(byline)):
         return tuple(unique(reporters))
-    byline = byline if strict else _first_names_first(byline)
+    if _is_just_a_name(byline := byline.rstrip()):
+        return (byline,)
+    if not words_for.PHOTO_AGENCIES.isdisjoint(byline.lower().replace("/", " ").split()[-2:]):
+        return ()
+    if not strict and _IS_AN_INSTITUTION(byline) and not has_a_given_name(byline):
+        return (byline,)
+    return tuple(unique(_listed_in(byline if strict else _first_names_first(byline), strict)))
+
+
+def _listed_in(byline: str, strict: bool) -> list[str]:
     names: list[str] = []
     for joint, words in _parts(_ASIDE.sub("\n", _NICKNAME.sub("", byline)) if _HAS_AN_ASIDE(byline) else byline):
-        if names and strict and (joint in _STROKES or any(word[-1] in ":：" for word in words)):
-            break  # a section, a date or another label follows
         name, goes_on = _name_among(words, is_first=not names)
+        if (
+            names
+            and strict
+            and (":" in name or "：" in name or (joint in _STROKES and not has_a_given_name(name or "-")))
+        ):
+            break  # a section, a date or another label follows
         for each in _east_asian_names(name) if is_east_asian(name) else [name]:
-            if _is_name(each, strict) and not (names and _describes(names[-1], joint, each)):
+            if is_name(each, strict) and not (names and _describes(names[-1], joint, each)):
                 names.append(each)
         if names and not words_for.LEGAL_FORMS.isdisjoint(names[-1].lower().split()):
             break  # "& Co." is part of the firm
         if strict and not goes_on and (names or not any(map(str.isdigit, "".join(words)))):
             break
     if len(names) > 1 and any(map(is_full_name, names)):  # an agency is the writer only where no person is
-        names = [name for name in names if not is_an_organisation(name)]
-    return tuple(unique(names) if len(names) > 1 else names)
+        return [name for name in names if not is_an_organisation(name)]
+    return names
 
 
 def _is_just_a_name(text: str) -> bool:
     """As most are, which saves the rest of the work."""
     first, _, last = text.partition(" ")
-    plain = first.isalpha() and last.isalpha() and text.istitle() and len(text) <= _LONGEST_NAME
+    plain = first.isalpha() and last.isalpha() and text.istitle() and len(text) <= LONGEST_NAME
     return plain and _NOTABLE.isdisjoint(text.lower().split()) and not ANNOUNCED.match(text)
 
 
@@ -102,6 +117,7 @@ def _first_names_first(byline: str) -> str:
         if (
             not found
             or found[2].isupper()
+            or not words_for.AGENCIES.isdisjoint((found[1].lower(), found[2].lower()))
             or found[2].lower() in words_for.JOBS
             or (" " in found[1] and part.isascii())
         ):
@@ -153,7 +169,10 @@ def _name_among(words: list[str], *, is_first: bool) -> tuple[str, bool]:
         if word in words_for.JOBS or word.rpartition("-")[2] in words_for.JOBS:
             return _beside_a_job(words, lower, at, is_first=is_first), True
         if word[:1].isdigit():
-            return _trimmed(words[: at - _is_month_of(lower, at)]), False
+            end = at - _is_month_of(lower, at)
+            return _trimmed(words[: end - (end > 2 and lower[end - 1] in words_for.SHORT_WEEKDAYS)]), False
+        if at > 1 and (word in words_for.WEEKDAYS or word in words_for.AGENCIES or word == "associated"):
+            return _trimmed(words[:at]), False
         if at and word in words_for.AFTER_NAMES and (words[at].islower() or at > 1):
             return _trimmed(words[:at]), word in ("for", "für", "in", "at", "aus", "à", "pour", "para")
     return _trimmed(words), True
@@ -196,6 +215,8 @@ def _describes(person: str, joint: str, text: str) -> bool:
         return True
     if " " not in person:
         return False
+    if joint != "&" and words_for.IS_A_PLACE(text.lower()):
+        return True
     if is_full_name(text) or has_a_given_name(text):
         return False
     return (joint != "&" or " " in text) and is_full_name(person)
@@ -211,29 +232,6 @@ def _east_asian_names(text: str) -> list[str]:
     return words
 
 
-def _is_name(name: str, strict: bool) -> bool:
-    if not 2 <= len(name) <= _LONGEST_NAME or not name[0].isalpha():
-        return False
-    words, lower = name.split(), name.lower()
-    if len(words) == 2 and words[0].lower() in GIVEN_NAMES and words[1].lower() in words_for.SURNAMES_TOO:
-        return name.istitle()
-    if len(words) > 6 or lower in words_for.NOT_NAMES or not words_for.NOT_IN_NAMES.isdisjoint(lower.split()):
-        return False
-    if lower.startswith(("admin", "この記事")):
-        return False
-    if not strict:
-        return True
-    if is_east_asian(name):
-        return len(name) <= 10 and "。" not in name
-    if ":" in name or name[-1] in "?!؟" or len(words) > 5:
-        return False
-    if words[-1] in words_for.PARTICLES:
-        return False
-    words = words[1:] if words[0] == "the" and is_a_team(name) else words
-    capitals = [word for word in words if word not in words_for.PARTICLES and word not in words_for.STAFF]
-    return 0 < len(capitals) <= 4 and all(not word[0].islower() or not word.islower() for word in capitals)
-
-
 def unique(values: list[str]) -> list[str]:
     """The first spelling of each."""
     first: dict[str, str] = {}
@@ -245,33 +243,3 @@ def unique(values: list[str]) -> list[str]:
 def is_publisher(name: str, site_names: set[str]) -> bool:
     key = key_of(name).removeprefix("www")
     return key in site_names or "the" + key in site_names or _PUBLISHER_WORDS.sub("", key) in site_names
-
-
-@lru_cache(_REMEMBERED)
-def is_full_name(name: str) -> bool:
-    """Whether it is written like a person's whole name, and not like an account, an agency or a firm."""
-    if is_east_asian(name):
-        return len(name) <= 7 and has_a_surname(name) and not is_an_organisation(name)
-    has_two_parts = " " in name and len(name.rpartition(" ")[2]) > 1
-    return has_two_parts and _is_name(name, strict=True) and not is_an_organisation(name)
-
-
-def is_a_team(name: str) -> bool:
-    return not words_for.STAFF.isdisjoint(name.lower().replace("-", " ").split())
-
-
-def is_an_organisation(name: str) -> bool:
-    lower = name.lower()
-    words = lower.replace("-", " ").split()
-    if len(words) == 2 and words[0] in GIVEN_NAMES and words[1] in words_for.SURNAMES_TOO:
-        return False
-    is_named_so = words[0] in words_for.ARTICLES or not words_for.ORGANISATIONS.isdisjoint(words)
-    return is_named_so or lower in words_for.AGENCIES or bool(words_for.IS_A_COMPOUND_ORGANISATION(lower))
-
-
-def has_a_given_name(name: str) -> bool:
-    """Or, where the surname comes first, a common surname."""
-    first, _, rest = name.lower().partition(" ")
-    if first.rstrip(".") in words_for.HONORIFICS:
-        return bool(rest)
-    return first.partition("-")[0] in GIVEN_NAMES or (is_east_asian(name) and has_a_surname(name))

@@ -25,6 +25,8 @@ _KOREAN_SURNAMES = frozenset(
     "김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민진지엄채원천방공현함변염여추도소석선설마길연위표"
     "명기반라왕금옥육인맹제모탁국어은편용예경봉사부가복태목형피두감음빈동온호범좌팽승간상갈계나"
 )
+_FROM_KANA_ON = re.compile("[^\x00-\u3040]").search
+_NAME_AND_PLACE = re.compile(r"(\w{2,3})[/／]\w{2,6}報導").fullmatch
 _NO_CHINESE_NAME = re.compile(
     "[报報网網社台部站员員者讯訊电電]$|报道|報導|[采採]访|了解|[获獲]悉|[从從在的]|^[周週][一二三四五六日末]$"
 ).search
@@ -69,13 +71,15 @@ def _patterns() -> _Patterns:
 
 
 def is_east_asian(text: str) -> bool:
-    return not text.isascii() and max(text) > "\u3040" and bool(_patterns().script.search(text))
+    return not text.isascii() and bool(_FROM_KANA_ON(text) and _patterns().script.search(text))
 
 
 def reporters_in(text: str) -> list[str]:
     """Those whom a text calls its reporters, less the photographers."""
     if (titled := _patterns().japanese_job.fullmatch(text)) and is_japanese_name(name := titled[1] or titled[2]):
         return [name]
+    if (placed := _NAME_AND_PLACE(text)) and has_a_surname(placed[1]):
+        return [placed[1]]
     if "者" in text or "文" in text or "特派" in text or "撰稿" in text:
         return [name for found in _patterns().chinese.finditer(text) for name in _chinese(found)]
     return [name for found in _patterns().korean.finditer(text) for name in _korean(found)]

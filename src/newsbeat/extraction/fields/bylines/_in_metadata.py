@@ -38,7 +38,7 @@ def _statements(document: Document) -> Iterator[_Statement]:
         if values:
             yield values, f"meta:{tag}", {"author_tag" if tag == "author" else "story_tag": 1}
     for label, tag in _LABELLED_TAGS.items():
-        if not people and is_a_label(meta.get(label)):
+        if not people and (text := meta.get(label)) and is_a_label(text):
             yield meta.all(tag), f"meta:{tag}", {"story_tag": 1}
     if document.entry:
         yield list(document.entry.authors), "feed", {"feed": 1}

@@ -24,31 +24,43 @@ _BY = (
 _WRITER = (
     r"words|byline|(?:author|writer|reporter|auteure?|autor)(?:s|\(s\))?|autor(?:in(?:nen)?|en|ka|es|a|e|i|zy|ius)|"
     r"autrice|verfasser(?:in)?|texte?(?: (?:&|und|and|et) (?:f|ph)otos?)?|tekst[i]?|texto|testo|journalist[e]?|"
-    r"skribent|kirjoittaja|toimittaja|yazar|yazan|muhabir|haber|penulis|pewarta|wartawan|szerző|írta|tác giả|bài|"
-    r"автор(?:ы|и|ка)?(?: статьи| материала| текста)?|текст|корреспондент|συντάκτης|ρεπορτάζ|κείμενο|"
+    r"skribent|kirjoittaja|toimittaja|yazar|yazan|hazırlayan|muhabir|haber|penulis|pewarta|wartawan|szerző|írta|"
+    r"tác giả|bài|автор(?:ы|и|ка)?(?: статьи| материала| текста)?|текст|корреспондент|συντάκτης|ρεπορτάζ|κείμενο|"
     r"כתבת?|כתבה|الكاتبة?|تقرير|تحقيق|حوار|متابعة|نویسنده|خبرنگار|تحریر|लेखक|लेखिका|रिपोर्ट|रिपोर्टर|संवाददाता|লেখক|"
     r"ผู้เขียน|ผู้สื่อข่าว|เรื่อง|"
     r"(?:本文|原文|文章)?作者|记者|記者|撰文|撰稿|(?:取材|構成)?・?文(?:・(?:写真|撮影|構成))?|著者|筆者|執筆者?|ライター|글|기자|기자명|작성자|취재"
 )
 _LONGEST_LABEL = 30
 _STROKE = r"(?:\s*[:：/／＝=|｜丨●◎]\s*|\s*[ـ–—]+\s*|\s*-\s+|\s+-\s*|(?<=[ء-ي])-)"
-LABEL = rf"(?:(?:{_BY})(?:{_STROKE}|\s+)|(?:{_WRITER}){_STROKE}|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))"
+_LABEL = rf"(?:(?:{_BY})(?:{_STROKE}|\s+)|(?:{_WRITER}){_STROKE}|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))"
 
 # Words that announce an author wherever a line begins with them.
-ANNOUNCED = re.compile(LABEL, re.I)
-_WHOLE_LABEL = re.compile(
-    rf"(?:{_BY}|{_WRITER}|(?:about|meet) the (?:author|writer)s?|über (?:den|die) autor(?:in|en)?|"
-    r"à propos de l.auteure?|sobre (?:el|o|la|a) autora?|об авторе)\W*"
+ANNOUNCED = re.compile(_LABEL, re.I)
+_ABOUT = (
+    r"(?:about|meet) the (?:author|writer)s?|über (?:den|die) autor(?:in|en)?|à propos de l.auteure?|"
+    r"sobre (?:el|o|la|a) autora?|об авторе"
 )
+_WHOLE_LABEL = re.compile(rf"(?:{_BY}|{_WRITER}|{_ABOUT})\W*")
 # Even far from the headline, these speak of this story's author and not of a teaser's.
-NAMES_THE_AUTHOR = re.compile(r"(?:(?:about|meet) the |über d\w+ )?auth?or|(?:article )?written by", re.I).match
+AUTHOR_LABELS = (
+    "Written by",
+    "Written By",
+    "Article written by",
+    "Author",
+    "Autor",
+    "About the ",
+    "Meet the ",
+    "Über d",
+)
 # Italian, Romanian and Greek bylines begin with words that begin many other lines too. An editor or a desk is the
 # writer only if nobody else is named.
-DOUBTFUL_LABEL = re.compile(r"(?:[Dd]i|[Dd]e|Του|Της|Των|Edited [Bb]y ?:?|(?:.{0,60}? )?Redaktion ?:) (?=\w)")
+_DOUBTFUL = "[Dd]i|[Dd]e|Του|Της|Των|Edited [Bb]y"
+DOUBTFUL_LABEL = re.compile(rf"(?:(?:{_DOUBTFUL})(?: ?:)?|(?:.{{0,60}}? )?Redaktion ?:) (?=\w)")
 
 # In Hindi and Turkish, "by" follows the name.
 POSTPOSITIONS = (" द्वारा", " tarafından")
 
+_BEGINS_A_LABEL = re.compile(rf"{_BY}|{_WRITER}|{_ABOUT}|{_DOUBTFUL.lower()}").match
 _BEFORE_BY = re.compile(
     r"(?:[\d|·•●/–—-][,.]?|Uhr|[AaPp]\.?[Mm]\.?|\b[A-Z]{2,3}T|^(?:Posted|Published|Filed|This entry was posted) .* )"
     r"\s*(?:(?:[Ww]ritten|[Pp]osted|[Rr]eported|[Pp]ublished) )?$"
@@ -60,6 +72,11 @@ _WRITER_LATER = re.compile(
 _BY_AND_SPACE = re.compile(
     r"(?:by|By|BY|von|Von|par|Par|por|Por|door|di|av|af|oleh|מאת|بقلم|كتبت?|โดย)(?: ?: ?| |(?=[A-Z][a-z]))"
 )
+
+
+def may_hold_a_label(line: str) -> bool:
+    """Of any kind here. It is several times quicker than to look for each, and most lines have none."""
+    return bool(":" in line or _BEGINS_A_LABEL(line[:60].lower()) or _BY_AND_SPACE.search(line) or "：" in line)
 
 
 def is_a_label(text: str) -> bool:

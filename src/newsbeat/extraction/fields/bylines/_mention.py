@@ -39,10 +39,6 @@ def rank_of(line: Block, document: Document) -> int | None:
     return document.nearby.distance(line.index, line.box)
 
 
-def is_a_caption(line: Block, document: Document) -> bool:
-    return bool(document.text.survey.around[line.box] & hint.CAPTION)
-
-
 def lines_at_the_top(document: Document) -> list[Block]:
     """The short lines from just above the headline to the first of the text."""
     nearby, blocks = document.nearby, document.outline.blocks

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from newsbeat.extraction._document import Document
-from newsbeat.extraction.fields._names import has_a_given_name, is_full_name
 from newsbeat.extraction.fields.bylines import _labels as labels
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._east_asian import is_east_asian, reporters_in
@@ -14,6 +13,7 @@ from newsbeat.extraction.fields.bylines._mention import (
     place_of,
     rank_of,
 )
+from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_full_name
 from newsbeat.extraction.fields.bylines._pieces import (
     Byline,
     Piece,
@@ -28,6 +28,7 @@ from newsbeat.extraction.page._outline import HEADINGS, Block, HintedElement, Ou
 
 _ANOTHER_STORY = hint.RELATED | hint.COMMENTS | hint.PROMO | hint.MENU | hint.CONSENT
 _ELEMENTS_READ = 4
+_MOST_BEFORE = 4  # pieces before the one that is marked as the name
 _ALIKE_WITHIN = 8  # blocks
 _SHORT_LINE = 60
 
@@ -75,20 +76,31 @@ def announced(document: Document, lines: list[Block]) -> Iterator[Mention]:
             if (rank := rank_of(line, document)) is not None and text[-1] not in ".?!。":
                 yield Mention(names, "page", {kind: 1.0} | place_of(rank))
             continue
-        if labels.is_a_label(text):
+        if text.endswith(labels.POSTPOSITIONS):
+            byline = read_byline([Piece(text.rpartition(" ")[0], line.box.node, None)])
+        elif not labels.may_hold_a_label(text):
+            continue
+        elif labels.is_a_label(text):
             byline = _after_a_label(line, document.outline)
         elif label := labels.label_in(text):
             byline = read_byline(pieces_of(line, label.end()), at_once=True)
         elif label := labels.DOUBTFUL_LABEL.match(text):
             byline, kind = read_byline(pieces_of(line, label.end()), at_once=True), "doubtful_label"
-        elif text.endswith(labels.POSTPOSITIONS):
-            byline = read_byline([Piece(text.rpartition(" ")[0], line.box.node, None)])
         # "By Car" may head a part of the text.
-        is_doubtful = kind != "label" or (line.box.tag in HEADINGS and not line.linked)
+        is_doubtful = kind != "label" or (line.box.tag in HEADINGS and not line.linked and text.count(" ") == 1)
         if not byline or (is_doubtful and not is_full_name(byline.names[0])):
             continue
         if (rank := rank_of(line, document)) is not None or _is_own_aside(line, document):
             yield mention_of(byline, rank, kind)
+
+
+def announced_elsewhere(document: Document) -> Iterator[Mention]:
+    """Anywhere under the headline. Several are teasers' labels, and an "Author" with no profile may be a book's."""
+    blocks = document.outline.blocks[document.nearby.top + 1 :]
+    lines = [line for line in blocks if line.size <= _SHORT_LINE and line.text.startswith(labels.AUTHOR_LABELS)]
+    if len(lines) == 1:
+        is_by = "by" in lines[0].text.lower().split()
+        yield from (each for each in announced(document, lines) if is_by or "profile_link" in each.evidence)
 
 
 def _is_own_aside(line: Block, document: Document) -> bool:
@@ -98,17 +110,24 @@ def _is_own_aside(line: Block, document: Document) -> bool:
     top, start = document.nearby.top, document.nearby.start
     if top < line.index < start:
         return line.index - top <= 3 or start - line.index <= _ALIKE_WITHIN
-    return bool(labels.NAMES_THE_AUTHOR(line.text))
+    return line.text.startswith(labels.AUTHOR_LABELS)
 
 
 def _after_a_label(label: Block, outline: Outline) -> Byline | None:
     """In a table, a list of definitions or a row of boxes, the label has a line of its own."""
+    is_a_job = (label.text.lower() in words_for.JOBS or label.text == "Author") and label.box.tag not in (
+        "th",
+        "td",
+        "dt",
+    )
+    if is_a_job and label.index and is_full_name(outline.blocks[label.index - 1].text):
+        return None  # it stands under a name
     lines = outline.blocks[label.index + 1 : label.index + 1 + _ALIKE_WITHIN]
     if not lines or not (byline := read_byline(pieces_of(lines[0]), at_once=True)):
         return None
     names, box = list(byline.names), lines[0].box
     if label.text.isalpha() and label.text.lower() != "by" and not is_full_name(names[0]) and not lines[0].linked:
-        return None  # "Text" or "Reporter" may be a heading or a job
+        return None  # "Text" may be a heading
     for line in lines[1:]:
         if line.text.lower() in words_for.CONJUNCTIONS or line.text == ",":
             continue
@@ -119,21 +138,20 @@ def _after_a_label(label: Block, outline: Outline) -> Byline | None:
     return Byline(names, byline.first)
 
 
-def marked(document: Document) -> Iterator[Mention]:
+def marked(document: Document, *, only_at_the_top: bool) -> Iterator[Mention]:
     """In elements whose class, `rel` or microdata says "author"."""
-    around, blocks, nearby = document.text.survey.around, document.outline.blocks, document.nearby
-    ranked = [
+    around, blocks = document.text.survey.around, document.outline.blocks
+    hinted = [
         (rank, element)
-        for element in document.outline.hinted
-        if element.hints & hint.AUTHOR
-        and not around.get(element.box, 0) & hint.CAPTION
-        and (rank := nearby.distance(element.index, element.box)) is not None
+        for rank, element in document.nearby.hinted(hint.AUTHOR)[: 6 * _ELEMENTS_READ]
+        if not around.get(element.box, 0) & hint.CAPTION and (rank < AT_THE_END or not only_at_the_top)
     ]
-    hinted = sorted(ranked, key=lambda each: each[0])[: 6 * _ELEMENTS_READ]
     done: set[HintedElement] = set()
     read: set[int] = set()  # the blocks in which names were found
     tries = _ELEMENTS_READ
     for rank, element in hinted:
+        if read and rank >= AT_THE_END:
+            break
         if element in done or element.index in read:
             continue
         if (tries := tries - 1) < 0:
@@ -158,6 +176,13 @@ def _marked_byline(element: HintedElement) -> Byline | None:
     pieces = pieces_in(element.node)
     if element.node.tag == "address" and not any(piece.leads_to_a_profile for piece in pieces):
         return None
+    for at, piece in enumerate(pieces[:_MOST_BEFORE] if len(pieces) > 1 else ()):
+        if labels.other_credit_in(piece.text) or has_a_given_name(piece.text):
+            break
+        if (piece.leads_to_a_profile or piece.is_marked_as_a_name) and (
+            byline := read_byline(pieces[at:], at_once=True)
+        ):
+            return byline
     return read_byline(pieces)
 
 

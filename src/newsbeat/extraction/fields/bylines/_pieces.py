@@ -3,9 +3,10 @@
 import re
 from typing import NamedTuple
 
-from newsbeat.extraction.fields._names import is_full_name, names_in
+from newsbeat.extraction.fields._names import names_in
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, is_a_label, other_credit_in
+from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_full_name
 from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import printable
 from newsbeat.markup import Node
@@ -23,6 +24,7 @@ _COMMAS = (",", "&", ";", "、", "，", "،", "/", "・")
 _MOST_PIECES = 40
 _MOST_NODES = 400
 _MOST_TRIES = 4
+_SENTENCE = 80
 _LONGEST_PIECE = 300
 
 
@@ -70,13 +72,15 @@ def pieces_in(root: Node) -> list[Piece]:
     holder, link, node = root, root if root.tag == "a" else None, root.first_child
     for _ in range(_MOST_NODES):
         if node is None:
-            if not holders or len(pieces) >= _MOST_PIECES:
+            if not holders:
                 break
             node = holder
             holder, link = holders.pop()
         elif (text := node.text_content) is not None:
             if not text.isspace() and (text := printable(" ".join(text[: 10 * _LONGEST_PIECE].split()))):
                 pieces.append(Piece(text[:_LONGEST_PIECE], holder, link))
+                if len(pieces) >= _MOST_PIECES:
+                    break
         elif (tag := node.tag) == "meta":
             if node.attrs.get("itemprop") == "name" and (text := (node.attrs.get("content") or "").strip()):
                 pieces.append(Piece(printable(text[:_LONGEST_PIECE]), node, link))
@@ -114,7 +118,7 @@ def read_byline(pieces: list[Piece], *, at_once: bool = False) -> Byline | None:
         text = piece.text
         if len(text) < 2 and not text.isupper():
             continue
-        if not is_full_name(text) and (is_a_label(text) or text.lower() in words_for.JOBS):
+        if is_a_label(text) or text.lower() in words_for.JOBS:
             continue
         if piece.element.tag != "time" and not (piece.link and _IS_TOPIC(piece.address) and not at_once):
             # An account has no capital. It is told from "by far" or "von heute" by its markup.
@@ -134,6 +138,11 @@ def _list_from(pieces: list[Piece], start: int) -> str:
     first = last = pieces[start]
     text, is_joined = first.text, _ends_in_a_joint(first.text)
     for piece in pieces[start + 1 :]:
+        if len(piece.text) > _SENTENCE and not (is_joined or _begins_with_a_joint(piece.text)):
+            break  # a biography
+        if piece.link is not None and piece.link is last.link and len(piece.text) == 1 and piece.text.islower():
+            text += piece.text  # a link's last letter, which is styled apart
+            continue
         if piece.text in _COMMAS or piece.text.lower().strip(", ") in words_for.CONJUNCTIONS:
             is_joined = True
             continue
@@ -147,6 +156,8 @@ def _list_from(pieces: list[Piece], start: int) -> str:
             text += ", " + piece.text
         elif _begins_with_a_joint(piece.text):
             text += " " + piece.text
+        elif piece.text.lower() in words_for.JOBS:
+            continue
         elif other_credit_in(piece.text) or piece.text.lower() in words_for.AFTER_NAMES or is_a_label(piece.text):
             break
         else:
@@ -180,7 +191,8 @@ def _are_alike(one: Piece, other: Piece) -> bool:
     if one.element.tag != other.element.tag or one.element.attrs.get("class") != other.element.attrs.get("class"):
         return False
     if one.link is None or other.link is None:
-        return one.link is other.link and one.is_marked_as_a_name and other.is_marked_as_a_name
+        is_a_name = other.is_marked_as_a_name or other.element.tag == "li" or has_a_given_name(other.text)
+        return one.link is other.link and is_a_name and is_full_name(other.text) and one.element is not other.element
     folders = [piece.address.rstrip("/").rpartition("/")[0] for piece in (one, other)]
-    is_same_kind = folders[0] == folders[1] or (one.leads_to_a_profile and other.leads_to_a_profile)
+    is_same_kind = other.leads_to_a_profile if one.leads_to_a_profile else folders[0] == folders[1]
     return one.link is not other.link and is_same_kind

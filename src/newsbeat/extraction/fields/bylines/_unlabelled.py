@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from itertools import islice
 
 from newsbeat.extraction._document import Document
-from newsbeat.extraction.fields._names import has_a_given_name, is_a_team, is_full_name
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._east_asian import is_east_asian
 from newsbeat.extraction.fields.bylines._given_names import GIVEN_NAMES
 from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit
 from newsbeat.extraction.fields.bylines._mention import Mention, is_other_credit, mention_of, place_of, rank_of
+from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_a_team, is_full_name
 from newsbeat.extraction.fields.bylines._pieces import Byline, links_to_a_profile, pieces_of, read_byline
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._headline import AT_THE_END, FAR_ABOVE
 from newsbeat.extraction.page._outline import HEADINGS, Block
 
 _IS_DATED = re.compile(r"\d(?:\d\d\d|:\d\d| min| hours?| days?)").search
-_TOWN = re.compile(r"[^\W\d]+ [-–ـ] ").match  # as Arabic bylines begin
+_TOWN = re.compile(r"[^\W\d]+ [-–ـ] |[ء-ي]+: ").match  # as Arabic bylines begin
 _WITHIN = 8  # blocks from the headline or the end
 _SHORT_LINE = 60
 _MOST_PIECES = 8
@@ -71,9 +71,10 @@ def _bare_name(line: Block, rank: int, document: Document) -> Mention | None:
     blocks, words = document.outline.blocks, line.text.lower().replace(",", " ").split()
     beside = [each.text for each in blocks[max(0, line.index - 1) : line.index + 2] if each.size <= _SHORT_LINE]
     following = beside[-1].lower().replace(",", " ").split() if beside else []
+    is_dated = rank < AT_THE_END and any(map(_IS_DATED, [line.text, *beside]))
     signs = {
         "beside_job": not words_for.JOBS.isdisjoint(words + following),
-        "beside_avatar": rank < AT_THE_END and _is_beside_an_avatar(line),
+        "beside_avatar": is_dated and _is_beside_an_avatar(line),
         "signature": _is_a_signature(line, document),
     }
     if not any(signs.values()) and GIVEN_NAMES.isdisjoint(words) and words_for.STAFF.isdisjoint(words):
@@ -87,7 +88,7 @@ def _bare_name(line: Block, rank: int, document: Document) -> Mention | None:
         return None
     signs |= {
         "unlabelled": True,
-        "beside_date": rank < AT_THE_END and any(map(_IS_DATED, [line.text, *beside])),
+        "beside_date": is_dated,
         "opens_text": signs["signature"] and rank < AT_THE_END,
         "whole_line": line.text == name,
         "other_link": byline.first.link is not None,

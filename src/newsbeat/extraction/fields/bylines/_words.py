@@ -7,11 +7,20 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PARTICLES = _words("von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y i af av")
+PHOTO_AGENCIES = _words("getty images shutterstock imago unsplash alamy istock flickr pixabay pexels wikimedia")
+WEEKDAYS = _words(
+    "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag "
+    "sonntag lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado السبت "
+    "الأحد الاثنين الإثنين الثلاثاء الأربعاء الخميس الجمعة"
+)
+SHORT_WEEKDAYS = _words("mon tue tues wed thu thur thurs fri sat sun")
+PARTICLES = _words(
+    "عبد أبو ابو بن von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y i af av"
+)
 CONJUNCTIONS = _words(
     "and und et y e en og och i a ja és și и та і й και ve dan và with mit avec con sowie & + و और และ"
 )
-HONORIFICS = _words("dr prof mr mrs ms rev sir dipl ing med mag")
+HONORIFICS = _words("dr prof mr mrs ms rev sir dipl ing med mag د")
 DEGREES = _words("jr sr phd md mba mph msc bsc ma ba ms bs rn rd rdn jd esq cpa cfa cfp dvm vmd cpp dds do pe ii iii")
 
 _JOBS = _words(
@@ -23,7 +32,7 @@ _JOBS = _words(
     "inviata muhabiri корреспондент обозреватель редактор журналист кореспондент مراسل مراسلة محرر خبرنگار כתב כתבת "
     "संवाददाता"
 )
-JOBS = _JOBS | {job + ending for job in _JOBS for ending in ("s", "in", "e", "a", "ka") if len(job) > 5}
+JOBS = _JOBS | {job + ending for job in _JOBS for ending in ("s", "in", "e", "en", "a", "ka") if len(job) > 5}
 # They stand before a job, and are not part of the name that stands before them.
 RANKS = _words(
     "senior chief deputy associate assistant political special staff managing executive contributing foreign business "
@@ -32,15 +41,21 @@ RANKS = _words(
 STAFF = _words("staff team editors editorial desk newsroom redaktion redacción rédaction redazione redactie redação")
 ORGANISATIONS = STAFF | _words(
     "news online press presse media magazin magazine university institute illustrierte gmbh inc ltd llc agency radio "
-    "wire tv times post daily tribune herald star journal gazette reuters service services group company blog network "
-    "bureau association foundation department ministry project marketing corporation"
+    "wire chronicle studio centre center council tv times post daily tribune herald star journal gazette reuters "
+    "service services group company blog network bureau association foundation department ministry project marketing "
+    "corporation"
 )
 ARTICLES = _words("the die der das")
 LEGAL_FORMS = _words("gmbh inc ltd llc plc ag")
 IS_A_COMPOUND_ORGANISATION = re.compile(
-    r"redaktion|zeitung|stiftung|verband|\bnews|\bpress|\be\. ?v\b|\bnew (?:york|delhi)|\.(?:com|net|org|de)\b|"
-    r"[报報网網社]$|新闻|新聞|通信|編集部|编辑部|뉴스|일보|신문|[부팀]$"
+    r"redaktion|zeitung|stiftung|verband|\bnews(?!om)|\bpresse|\be\. ?v\b|\bnew (?:york|delhi)|"
+    r"\.(?:com|net|org|de)\b|[报報网網社]$|新闻|新聞|通信|編集部|编辑部|뉴스|일보|신문|[부팀]$"
 ).search
+# As in "Wren Quill, San Diego".
+IS_A_PLACE = re.compile(
+    r"(?:los|las|san|são|santa|new|north|south|east|west|united|tel|buenos|cape|kuala|middle) |"
+    r"hong kong|abu dhabi|rio de"
+).match
 AGENCIES = _words(
     "reuters afp ap dpa apa sda ansa efe pti ians ani upi kna epd sid anp belga ntb tt stt ritzau čtk pap mti lusa "
     "dha iha aa tass xinhua yonhap kyodo bernama antara aap bloomberg"
@@ -51,8 +66,9 @@ NOT_NAMES = _words(
     "agency agencies agencias agências agences agenturen datum date kategorie category staff user unknown anonymous "
     "anonym guest gast none null undefined default webmaster root test name redaktion redacción rédaction redazione "
     "redactie redação redakcja редакция by von top home info text more blog news team editorial bio in on at am the "
-    "mon tue tues wed thu thur thurs fri sat sun today yesterday heute gestern"
+    "佚名 匿名 管理员 管理人 編集部 관리자 today yesterday heute gestern"
 )
+NOT_NAMES |= WEEKDAYS | SHORT_WEEKDAYS
 # and none has one of these in it.
 NOT_IN_NAMES = _words(
     "admin administrator author authors autor autorin autoren auteur follow following share shares email e-mail print "
@@ -60,11 +76,12 @@ NOT_IN_NAMES = _words(
     "kommentar kommentare posts articles beiträge artikel about über view views profile subscribe updated leave "
     "published posted bio weitere informationen photo photos foto fotos bild getty images image contact save listen "
     "login sign menu search newsletter advertisement anzeige sponsored uncategorized allgemein contents categories "
-    "tags minutes teilen drucken by our your my this these how what why when all of to is are not monday tuesday "
-    "wednesday thursday friday saturday montag dienstag mittwoch donnerstag samstag في من إلى على أن عن التي الذي در "
-    "به از که را است של את על עם में की के है से ने"
+    "tags all minutes teilen drucken monday tuesday wednesday thursday friday saturday montag dienstag mittwoch "
+    "donnerstag samstag في من إلى على أن عن التي الذي در به از که را است של את על עם में की के है से ने"
 )
-SURNAMES_TOO = _words("read to post press star day")  # after a given name
+# These begin a phrase, or stand within one. At the end they may be a name, as in Vietnamese.
+NOT_BEFORE_NAMES = _words("by our your my this these how what why when to is are not")
+SURNAMES_TOO = _words("read post press star day")  # after a given name
 # The person under one of these answers questions, and did not write the story.
 CONTACTS = _words("contact contacts kontakt pressekontakt ansprechpartner ansprechpartnerin contacto contato contatti")
 # What follows one of these is no longer the name.
