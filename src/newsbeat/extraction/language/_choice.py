@@ -13,7 +13,7 @@ _POSSIBLE, _SURE = 0.3, 0.99
 _LEAST = 60  # bytes
 _GLANCE, _SHORTEST_SAMPLE, _SAMPLE = 40, 120, 250  # characters
 _SAMPLES = 5
-_MOST_PARAGRAPHS = 40
+_MOST_PARAGRAPHS = 25
 
 
 def language_of(paragraphs: Iterable[str], declared: Sequence[str] = (), country: str = "") -> str | None:
@@ -46,7 +46,8 @@ def _prose(paragraphs: Iterable[str]) -> str:
 def _glance(text: str) -> str:
     """A few words from each third."""
     step = len(text) // 3
-    return " ".join([text[at : at + _GLANCE] for at in (0, step, 2 * step)]) if step > _GLANCE else text
+    pieces = [text[at : at + _GLANCE] for at in (0, step, 2 * step)] if step > _GLANCE else []
+    return " ".join([piece.partition(" ")[2].rpartition(" ")[0] or piece for piece in pieces]) or text
 
 
 def _evident_language(text: str) -> detector.Guess:

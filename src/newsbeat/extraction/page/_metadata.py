@@ -16,7 +16,7 @@ class Metadata:
         self.linked_data: list[str] = []
         self.scripts: list[Node] = []  # all others
         self._tree = tree
-        for node in tree.css("meta,script"):
+        for node in tree.css("meta,script:not([src])"):
             attributes = node.attributes
             if content := attributes.get("content") or attributes.get("value"):
                 for key in _NAMING:
@@ -24,7 +24,7 @@ class Metadata:
                         self._values.setdefault((attributes[key] or "").lower(), []).append(content[:LONGEST_VALUE])
             elif "ld+json" in (attributes.get("type") or "").lower():
                 self.linked_data.append(node.text())
-            elif "src" not in attributes:
+            else:
                 self.scripts.append(node)
         title = tree.css_first("title")
         self.title = clean(title.text()[:LONGEST_VALUE]) if title and (title.parent or title).tag != "svg" else ""
