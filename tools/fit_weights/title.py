@@ -14,7 +14,7 @@ PRIOR = {
     "said by meta:og:title": 1.8,
     "said by meta:twitter:title": 0.3,
     "said by json-ld": 1.3,
-    "said by feed": 1.5,
+    "said by feed": 2.2,
     "said by title": 0.7,
     "part of a claim": 1.0,
     "lesser part of a claim": -1.0,

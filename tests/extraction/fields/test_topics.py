@@ -84,6 +84,7 @@ NO_TRAILS = {
     "the way home": f"<div>{HOME} › {TITLE}</div>",
     "the way home in another language": f'<div><a href="/fi/">Etusivu</a> › {TITLE}</div>',
     "the way back": '<div><a href="/story/">Back to the list</a></div>',
+    "the way to the whole list": '<div><a href="/story/">See all</a></div>',
     "a sentence": f"<p>Read our {TRAVEL} pages and those on {FERRIES} too</p>",
     "a writer": '<div><a href="/people/quill">Wren Quill</a></div>',
     "other sites": '<div><a href="https://a.test/x">Ports</a> › <a href="https://b.test/y">Tides</a></div>',

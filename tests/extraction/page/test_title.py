@@ -97,7 +97,12 @@ def test_a_small_heading_in_another_script_beats_the_site_s_name():
 
 @pytest.mark.parametrize(
     ("top", "window", "title"),
-    [("", "Outer Isles Council", OTHER), (H1, TITLE, TITLE), (H1, "", TITLE), ("<h1>Newsroom</h1>", "", OTHER)],
+    [
+        ("", "Outer Isles Council", OTHER),
+        (H1, TITLE, TITLE),
+        (H1, "", TITLE),
+        ("<h1>Office of Public Works</h1>", "", OTHER),
+    ],
 )
 def test_the_feed_s_title_stands_in_for_a_name_but_not_for_the_page_s_headline(top, window, title):
     entry = Entry(URL, OTHER, None, None, (), ())

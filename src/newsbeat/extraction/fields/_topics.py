@@ -24,6 +24,7 @@ _NO_TOPIC = re.compile(
     r"home|home ?page|start|startseite|accueil|inicio|início|portada|главная|首页|首頁|トップ|ホーム|홈|الرئيسية|"
     r"uncategori[sz]ed|allgemein|non classé|sin categoría|sem categoria|senza categoria|без рубрики|未分类|未分類|"
     r"null|none|undefined|n/a|default|true|false|array|\[object object\]|articles?|news|tags?|ニュース|featured\S*|"
+    r"(?:see|view|show|read) (?:all|more)\b.*|all (?:posts|news|topics|tags)|alle (?:themen|meldungen|beiträge)|"
     r"(?:back|return) to .*|zurück(?: zu.*)?|retour (?:à|aux?) .*|volver(?: al? .*)?|"
     r"\w*[:=_/]\S+|[\w ]+: .*|\d{5,}|[\da-f-]{20,}",
     re.I,
@@ -175,7 +176,8 @@ def _split_sections(values: list[str]) -> list[str]:
 def _shown_sections(document: Document) -> Iterator[Claim]:
     """In microdata or RDFa, where each teaser may have its own."""
     headline = document.headline.block
-    around = {box.node.mem_id for box in headline.box.lineage()} if headline else None
+    blocks = [headline, *document.text.blocks[:1]] if headline else []
+    around = {box.node.mem_id for block in blocks for box in block.box.lineage()}
     scope = document.tree if document.meta.get("articlesection") else _around_the_story(document) or document.tree
     nodes = [node for node in scope.css(_SECTION_PROPERTY)[:_MOST_MARKED] if _is_of_the_story(node, around)]
     values = [value for node in nodes[: _MOST_SECTIONS if headline else 1] for value in _values_of(node)]
@@ -199,20 +201,16 @@ def _values_of(node: Node) -> list[str]:
     return [text_of(each) for each in node.css("a[href]") or [node]]
 
 
-def _is_of_the_story(node: Node, around_headline: set[int] | None) -> bool:
-    for holder in near_lineage(node)[1:] if around_headline else ():
-        if around_headline and holder.mem_id in around_headline:
+def _is_of_the_story(node: Node, around_story: set[int]) -> bool:
+    """An item that stands apart from the story is a teaser's if it has a heading or a link of its own."""
+    for holder in near_lineage(node)[1:] if around_story else ():
+        if holder.mem_id in around_story or not holder.is_element_node:
             break
-        if holder.tag in ("aside", "article") or (holder.is_element_node and _is_a_teaser_s_item(holder)):
+        if holder.tag in ("aside", "article"):
             return False
+        if "itemscope" in holder.attrs or "typeof" in holder.attrs:
+            return holder.css_first("h2,h3,h4,a[itemprop~=url],a[itemprop~=headline]") is None
     return True
-
-
-def _is_a_teaser_s_item(holder: Node) -> bool:
-    """The story's own item may stand apart from its headline, but then it links to no other headline."""
-    return ("itemscope" in holder.attrs or "typeof" in holder.attrs) and holder.css_first(
-        "a[href][itemprop~=url],a[itemprop~=headline],[itemprop~=headline] a,h2 a,h3 a,h4 a"
-    ) is not None
 
 
 def _trails(document: Document, *, thorough: bool) -> Iterator[Claim]:
