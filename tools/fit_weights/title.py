@@ -6,7 +6,7 @@ import unicodedata
 import fitting
 from pages import LabelledPage
 
-from newsbeat.extraction.page._title import OVERRULED, RANKER, candidates
+from newsbeat.extraction.title._choice import OVERRULED, RANKER, candidates
 
 PRIOR = {
     "title": 3.0,

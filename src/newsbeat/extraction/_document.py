@@ -11,16 +11,16 @@ from newsbeat.extraction.dates._moment import Certainty, Conventions
 from newsbeat.extraction.language._choice import language_of
 from newsbeat.extraction.language._codes import Locale, locale_of
 from newsbeat.extraction.page._frame import PageFrame
-from newsbeat.extraction.page._headings import masthead_names
 from newsbeat.extraction.page._headline import Nearby
 from newsbeat.extraction.page._jsonld import LinkedData
 from newsbeat.extraction.page._metadata import Metadata
 from newsbeat.extraction.page._outline import Block, Outline
-from newsbeat.extraction.page._shared_heading import other_headlines, real_headline
 from newsbeat.extraction.page._story_text import StoryText, find_story_text
 from newsbeat.extraction.page._text import key_of
-from newsbeat.extraction.page._title import Headline, find_headline
-from newsbeat.extraction.page._title_claims import Claim, claims_of, site_names_in
+from newsbeat.extraction.title._choice import Headline, find_headline
+from newsbeat.extraction.title._claims import Claim, claims_of, site_names_in
+from newsbeat.extraction.title._headings import masthead_names
+from newsbeat.extraction.title._shared_heading import other_headlines, real_headline
 from newsbeat.markup import Tree
 from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute, host_of

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote
 
 from newsbeat.extraction._ranking import Candidate, Ranker
-from newsbeat.extraction.page._headings import AGREES, headings_in
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._text import key_of, word_count
-from newsbeat.extraction.page._title_claims import NAME_WORDS, Claim, parts_of
+from newsbeat.extraction.title._claims import NAME_WORDS, Claim, parts_of
+from newsbeat.extraction.title._headings import AGREES, headings_in
 
 RANKER = Ranker("title")
 OVERRULED = "overruled by the newsroom"

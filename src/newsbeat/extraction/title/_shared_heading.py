@@ -8,8 +8,8 @@ from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._outline import HEADINGS, Block, Outline
 from newsbeat.extraction.page._story_text import StoryText
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of, word_count
-from newsbeat.extraction.page._title import Headline
-from newsbeat.extraction.page._title_claims import Claim, parts_of
+from newsbeat.extraction.title._choice import Headline
+from newsbeat.extraction.title._claims import Claim, parts_of
 from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import path_of, resolve
 

@@ -7,7 +7,7 @@ from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import PARAGRAPH, is_logo
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import key_of, printable, word_count
-from newsbeat.extraction.page._title_claims import NAME_WORDS, Claim, parts_of
+from newsbeat.extraction.title._claims import NAME_WORDS, Claim, parts_of
 from newsbeat.markup import Node
 
 AGREES = 0.4
