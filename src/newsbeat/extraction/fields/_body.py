@@ -26,6 +26,7 @@ def body(document: Document) -> Found[str] | None:
     size = sum(block.size for block in blocks)
     if (
         size < _STUB
+        and not document.text.is_scrambled
         and (held := _held_as_data(document))
         and sum(map(len, held.value)) > max(ENOUGH * bool(size), 1.5 * size)
     ):

@@ -70,10 +70,10 @@ _FOR_SCREEN_READERS = re.compile(
     r"screen[-_]?reader|off[-_]?screen(?![-_]?(?:nav|menu|wrap|cont))|element-invisible|assistive[-_]?text|"
     r"(?:a11y|accessib[a-z]+)[-_]?(?:hid|only|text))"
 ).search
-# Names that say nothing of their element, though they hold one of the words: the prefix of Adobe's components, the
-# fields of HubSpot, and what is hidden on small screens alone.
+# Names that say nothing of their element, though they hold one of the words: the prefixes of Adobe's and Kadence's
+# components, the fields of HubSpot, and what is hidden on small screens alone.
 _IDLE_PART = re.compile(
-    r"^cmp-(?=[a-z])|^hs_cos_wrapper.*|(?<=-)hid(?:den|e)[-_](?:on[-_])?(?:mobile|phone|tablet|small|xs|sm|print).*"
+    r"^cmp-(?=[a-z])|^kt-adv-|^hs_cos_wrapper.*|(?<=-)hid(?:den|e)[-_](?:on[-_])?(?:mobile|phone|tablet|small|xs|sm|print).*"
 )
 _KEPT_OFF_THE_SCREEN = re.compile(
     r"clip:rect\((?:[01](?:px)?,?){4}\)|clip-path:inset\((?:50|100)%|"
@@ -160,6 +160,8 @@ def _of_name(name: str) -> int:
         return _PHRASES.get(name, 0)
     if _NO_HINT(name):
         return 0
+    if "faq" in name.lower():
+        hints &= ~(RELATED | TOOLS | MENU)  # questions and answers, on cards or in drawers
     if hints & EMBED:
         hints &= ~(SHARE | CAPTION)  # a post from a social network, quoted in the story
     modifier = _MODIFIER(name, 1)

@@ -32,6 +32,7 @@ _TELLING = _NAMING | {"role", "style", "hidden", "aria-hidden"}
 # Once the element that holds the headline and a whole story has closed, only a few more blocks are read.
 _STORY_TAGS = ("article", "main")
 _WHOLE_STORY = 1200
+_OPENING = 400
 _AFTERWORD = 12
 _OFTEN_WORDLESS = hint.CAPTION | hint.PROMO | hint.SHARE | hint.TOOLS
 _MANY_ITEMS = 8
@@ -116,6 +117,7 @@ class Outline:
         self._spans: list[Span] = []
         self._open_spans: list[tuple[int, int, int, Node]] = []  # hints, first piece, first block, element
         self._headline, self._prose = -1, 0  # the last <h1>, and the prose since
+        self._opening: Box | None = None  # a paragraph early in that prose, past any standfirst
         self._broken_after = -1  # the index of the block that would follow a single <br>
         self._walk(root, frame, most)
 
@@ -217,9 +219,18 @@ class Outline:
             hints & _OFTEN_WORDLESS and _is_wordless(node, hints)
         ):
             return True
-        return frame.is_beside_the_story(node, hints, self._prose) or bool(
-            hints & SUSPECT and frame.is_frame(node, tag)
-        )
+        if frame.is_beside_the_story(node, hints, self._prose) and not self._goes_on_with_the_text(node, box):
+            return True
+        return bool(hints & SUSPECT and frame.is_frame(node, tag))
+
+    def _goes_on_with_the_text(self, node: Node, parent: Box) -> bool:
+        """It has the class of the sibling in which the text began, so that class says nothing against it."""
+        box = self._opening
+        while box is not None and box.depth > parent.depth + 1:
+            box = box.parent
+        if box is None or box.parent is not parent or not box.hints & SKIPPABLE:
+            return False
+        return box.names == node.attrs.get("class")
 
     def _note(self, node: Node, kind: int, box: Box) -> None:
         if kind == _FIELD:
@@ -249,6 +260,7 @@ class Outline:
             if box.tag == "h1":
                 self._prose, self._headline = 0, index
             elif block.size >= PARAGRAPH and block.linked < 0.5:
+                self._opening = box if self._prose < _OPENING else self._opening
                 self._prose += block.size
         parts.clear()
         spans.clear()

@@ -1,21 +1,23 @@
-"""Finds the element that holds the story: the one whose paragraphs outweigh all others."""
+"""Measures how prose and clutter lie on a page."""
 
+import re
 from itertools import accumulate
 
 from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._appended import next_story_at
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS
 
-_NOT_STORY = hint.CLUTTER | hint.CAPTION | hint.HIDDEN | hint.AUTHOR
-_NEVER_SECOND = hint.CONSENT | hint.SIDEBAR | hint.HIDDEN | hint.TOOLS | hint.FOOTER | hint.RELATED | hint.COMMENTS
-_A_STORY = 150
-_IN_ANOTHER_ARTICLE = 0.3
+NOT_STORY = hint.CLUTTER | hint.CAPTION | hint.HIDDEN | hint.AUTHOR
+_NEVER_SECOND = (
+    hint.CONSENT | hint.SIDEBAR | hint.HIDDEN | hint.TOOLS | hint.FOOTER | hint.RELATED | hint.COMMENTS | hint.GALLERY
+)
+_STORY_S_HINTS = ~(NOT_STORY | hint.GALLERY)
+_COME_IN_ROWS = hint.RELATED | hint.COMMENTS | hint.CAPTION | hint.AUTHOR  # many of these together are still no story
+A_STORY = 150
 _PARTS_OF_TEXT = frozenset({"p", "li", "ul", "ol", "dl", "dd", "blockquote", "pre", "tr", "tbody"})
+_COUNTER = re.compile(r"(\d) ?(?:/|of|von|de|di|sur|van|av|z|из) ?(\d{1,3})\b").match
 _IN_CLUTTER = 0.15
-_IN_TEASER = 0.2
-_ABOVE_HEADLINE = 0.25
-_FAR = 1000  # letters of other prose after which a holder's weight is halved
-_WORTH_WIDENING = 0.3
 
 
 def prose_in(block: Block) -> float:
@@ -29,114 +31,86 @@ def prose_in(block: Block) -> float:
 
 
 class Survey:
-    """How prose and clutter lie on a page."""
+    """Each list named `..._before` sums over the blocks before an index, so that any run is measured at once."""
 
     def __init__(self, outline: Outline, headline: Block | None) -> None:
         self.outline, self.headline = outline, headline
         self.prose = list(map(prose_in, outline.blocks))
-        self._prose_before = [0.0, *accumulate(self.prose)]
-        self.around = self._hints_around()
+        self.prose_before = [0.0, *accumulate(self.prose)]
+        self.end = next_story_at(outline, headline, self.prose_before)  # of what may be this story
+        if others := len(self.prose) - self.end:
+            self.prose_before[self.end + 1 :] = [self.prose_before[self.end]] * others
+            self.prose[self.end :] = [0.0] * others
+        self.around = around = self._hints_around()
         self.clean = [
-            prose * (_IN_CLUTTER if self.around[block.box] & _NOT_STORY else 1)
+            prose * _IN_CLUTTER if around[block.box] & NOT_STORY else prose
             for block, prose in zip(outline.blocks, self.prose, strict=True)
         ]
-        self._clean_before = [0.0, *accumulate(self.clean)]
-        self._size_before = [0, *accumulate([block.size for block in outline.blocks])]
+        self.clean_before = [0.0, *accumulate(self.clean)]
+        self.size_before = [0, *accumulate([block.size for block in outline.blocks])]
+        self.linked_before = [0.0, *accumulate([block.size * block.linked for block in outline.blocks])]
 
     def prose_of(self, box: Box) -> float:
-        return self._prose_before[box.end] - self._prose_before[box.start]
+        return self.prose_before[box.end] - self.prose_before[box.start]
 
     def clean_of(self, box: Box) -> float:
-        return self._clean_before[box.end] - self._clean_before[box.start]
+        return self.clean_before[box.end] - self.clean_before[box.start]
 
     def size_of(self, box: Box) -> int:
-        return self._size_before[box.end] - self._size_before[box.start]
+        return self.size_before[box.end] - self.size_before[box.start]
+
+    def linked_in(self, box: Box) -> float:
+        return self.linked_before[box.end] - self.linked_before[box.start]
 
     def _hints_around(self) -> dict[Box, int]:
-        """Each box's hints with those of the boxes around it, less wrappers whose names mislead."""
-        before, at = self._prose_before, self.headline.index if self.headline else -1
-        total, since_headline = before[-1], before[at + 1]
-        around: dict[Box, int] = {}
+        """Each box's hints with those of the boxes around it, less the names that mislead."""
+        own = self._corrected_hints()
+        around = {self.outline.root: 0}
         for box in self.outline.boxes:
-            hints = box.hints
-            if hints & _NOT_STORY:
-                # What holds most of the prose is the story under an odd name, unless a story comes before it.
-                second = hints & _NEVER_SECOND and at >= 0 and before[box.start] - since_headline > _A_STORY
-                if box.start <= at < box.end or (before[box.end] - before[box.start] > 0.6 * total and not second):
-                    hints &= ~_NOT_STORY
-            around[box] = hints | around[box.parent] if box.parent else hints
+            around[box] = own.get(box, box.hints) | around[box.parent or box]
         return around
 
-    def story_box(self) -> Box | None:
-        holders = self._heaviest_holders()
-        if not holders:
+    def _corrected_hints(self) -> dict[Box, int]:
+        """What holds the headline or most of the prose is the story under an odd name, unless one comes before it."""
+        before, at = self.prose_before, self.headline.index if self.headline else -1
+        kinds: dict[object, list[Box]] = {}
+        corrected: dict[Box, int] = {}
+        for box in [box for box in self.outline.boxes if box.hints & NOT_STORY]:
+            if box.start <= at < box.end:
+                corrected[box] = box.hints & _STORY_S_HINTS
+            elif before[box.end] > before[box.start]:
+                kinds.setdefault(box if box.hints & _COME_IN_ROWS else (box.hints, box.depth), []).append(box)
+        for boxes in kinds.values():
+            if sum(map(self.prose_of, boxes)) > 0.6 * before[-1] and not self._is_beside_a_story(boxes[0], at):
+                corrected |= {box: box.hints & _STORY_S_HINTS for box in boxes}
+        if gallery := self._numbered_gallery():
+            corrected[gallery] = gallery.hints | hint.CAPTION | hint.GALLERY
+        return corrected
+
+    def _is_beside_a_story(self, box: Box, headline: int) -> bool:
+        before = self.prose_before
+        if headline < 0 or not box.hints & _NEVER_SECOND:
+            return False
+        outer = _wider_than(box) if box.hints & hint.GALLERY else None
+        after = before[outer.end] - before[box.end] if outer else 0
+        return before[box.start] - before[headline + 1] > A_STORY or after > A_STORY
+
+    def _numbered_gallery(self) -> Box | None:
+        """Pictures counted as "1/12", "2/12", with text on both sides. Without that they may be the story."""
+        lines = [block for block in self.outline.blocks if "1" <= block.text < "4" and _COUNTER(block.text)]
+        counters = [found.groups() for block in lines[:3] if (found := _COUNTER(block.text))]
+        if not counters or counters != [(number, counters[0][1]) for number in "123"]:
             return None
-        end = max(holder.end for holder in holders)
-        end = max([end, *(box.end for box in self._continuations(holders[-1]))])
-        return self._widened(next(box for box in holders[0].lineage() if box.end >= end))
+        gallery = next(box for box in lines[0].box.lineage() if box.holds(lines[2].index))
+        if (outer := _wider_than(gallery)) is None or len(gallery.node.css("img")) < 3:
+            return None
+        before = self.prose_before
+        sides = before[gallery.start] - before[outer.start], before[outer.end] - before[gallery.end]
+        return gallery if min(sides) > A_STORY / 2 else None
 
-    def _continuations(self, holder: Box) -> list[Box]:
-        """Later siblings of the same class, however short: the rest of a text that an advert has cut."""
-        name = holder.names.partition(" ")[0]
-        if not holder.hints & hint.BODY or holder.parent is None or not name:
-            return []
-        siblings = (box for box in self.outline.boxes if box.parent is holder.parent and box.start >= holder.end)
-        return [box for box in siblings if name in box.names.split() and self.clean_of(box) > 0]
 
-    def _heaviest_holders(self) -> list[Box]:
-        """A story that adverts split has several holders, alike in tag, class and depth."""
-        weights: dict[Box, float] = {}
-        for block, clean in zip(self.outline.blocks, self.clean, strict=True):
-            if clean:
-                holder = holder_of(block.box)
-                weights[holder] = weights.get(holder, 0.0) + clean
-        groups: dict[object, list[Box]] = {}
-        own = _article_around(self.headline.box) if self.headline else None
-        own = own if own and self.clean_of(own) > 2 * _A_STORY else None
-        floor = max(weights.values(), default=0.0) / 50
-        for holder in [holder for holder, weight in weights.items() if weight >= floor]:
-            weights[holder] *= self._standing(holder)
-            parent = holder.parent
-            article = self._story_around(holder)
-            if own and not own.holds(holder.start):
-                weights[holder] *= _IN_ANOTHER_ARTICLE
-            alike = holder.names or (parent and parent.names) or parent
-            groups.setdefault((holder.tag, alike, holder.depth, article), []).append(holder)
-        best = max(groups.values(), key=lambda group: sum(weights[holder] for holder in group), default=[])
-        floor = max((weights[holder] for holder in best), default=0.0) / 20
-        return sorted((holder for holder in best if weights[holder] >= floor), key=lambda holder: holder.start)
-
-    def _story_around(self, box: Box | None) -> Box | None:
-        """The <article> with a headline of its own. One without may be an entry of a live blog."""
-        while (box := _article_around(box)) is not None:
-            if any(block.box.tag == "h1" for block in self.outline.blocks[box.start : min(box.end, box.start + 10)]):
-                break
-            box = box.parent
-        return box
-
-    def _standing(self, holder: Box) -> float:
-        standing = 1.3 if holder.hints & hint.BODY else 1.0
-        if is_teaser(self.outline, holder) and not (self.headline and holder.holds(self.headline.index)):
-            standing *= _IN_TEASER
-        if (headline := self.headline) is not None:
-            if holder.end <= headline.index:
-                standing *= _ABOVE_HEADLINE
-            elif holder.start > headline.index:
-                standing /= 1 + (self._clean_before[holder.start] - self._clean_before[headline.index]) / _FAR
-        return standing
-
-    def _widened(self, story: Box) -> Box:
-        """Takes in the boxes around the story for as long as they add much prose and little else."""
-        at = self.headline.index if self.headline else -1
-        for box in story.lineage():
-            if box is not story and box.end - box.start > story.end - story.start:
-                gained = self.clean_of(box) - self.clean_of(story)
-                clutter = self.size_of(box) - self.size_of(story) - gained
-                if gained > _WORTH_WIDENING * self.clean_of(story) and gained > 0.8 * clutter:
-                    story = box
-            if box.holds(at) or box.tag in ("article", "main"):
-                break
-        return story
+def _wider_than(inner: Box) -> Box | None:
+    return next((box for box in inner.lineage() if box.end - box.start > inner.end - inner.start), None)
 
 
 def holder_of(box: Box) -> Box:
@@ -146,20 +120,24 @@ def holder_of(box: Box) -> Box:
     return box
 
 
-def _article_around(box: Box | None) -> Box | None:
-    while box is not None and box.tag != "article":
-        box = box.parent
-    return box
-
-
 def is_teaser(outline: Outline, box: Box) -> bool:
-    """A few lines under a title that is a link."""
-    if not 1 < box.end - box.start <= 6:
-        return False
-    for block in outline.blocks[box.start : box.end]:
-        if block.linked > 0.8 and (block.box.tag in HEADINGS or (block.box.hints | block.hints) & hint.TITLE):
-            return True
-    return False
+    return teaser_s_title(outline, box) is not None
+
+
+def teaser_s_title(outline: Outline, box: Box) -> Block | None:
+    """A teaser is a few lines under a title that is a link."""
+    if 1 < box.end - box.start <= 6:
+        for block in outline.blocks[box.start : box.end]:
+            if block.linked > 0.8 and (block.box.tag in HEADINGS or (block.box.hints | block.hints) & hint.TITLE):
+                return block
+    return None
+
+
+def leads_to(block: Block, host: str) -> bool:
+    """Whether its first link is to another page of this site."""
+    spans = block.marked_up[1] if block.marked_up else ()
+    href = next((href for *_, node in spans if (href := node.attrs.get("href"))), "#")
+    return host in href[: len(host) + 20] if "//" in href[:8] else not href.startswith(("#", "mailto:", "tel:"))
 
 
 def is_a_teaser_s_title(block: Block, blocks: list[Block]) -> bool:

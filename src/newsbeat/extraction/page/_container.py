@@ -1,0 +1,162 @@
+"""Finds the element that holds the story.
+
+The candidates are the elements that hold the most paragraphs, and those around them.
+"""
+
+from math import log, log1p
+from operator import attrgetter
+from typing import NamedTuple
+
+from newsbeat.extraction._ranking import Candidate, Ranker
+from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._outline import Box
+from newsbeat.extraction.page._story_box import A_STORY, NOT_STORY, Survey, holder_of, is_teaser
+
+RANKER = Ranker("container")
+
+_IN_ANOTHER_ARTICLE = 0.3
+_IN_TEASER = 0.2
+_ABOVE_HEADLINE = 0.25
+_FAR = 1000  # letters of other prose after which a holder's weight is halved
+_MOST_GROUPS = 3
+_LIGHTEST_GROUP = 0.1  # of the heaviest
+_START = attrgetter("start")
+_MOST_STEPS = 6  # outwards from a holder
+
+
+class Container(NamedTuple):
+    box: Box
+    holders: list[Box]  # of the main text's paragraphs, in the page's order
+
+
+def find_container(survey: Survey) -> Container | None:
+    best = RANKER.best(candidates(survey))
+    return best.value if best else None
+
+
+def candidates(survey: Survey) -> list[Candidate[Container]]:
+    if not (groups := _groups_of_holders(survey)):
+        return []
+    every = [(holder.start, weight) for group in groups for holder, weight in group.items()]
+    heaviest, total = sum(groups[0].values()), sum([weight for _, weight in every])
+    found: dict[Box, Candidate[Container]] = {}
+    for weights in groups[:_MOST_GROUPS]:
+        if sum(weights.values()) < _LIGHTEST_GROUP * heaviest:
+            break
+        first = max(weights, key=weights.__getitem__)
+        if rest := _continuations(first, survey):
+            weights.update({box: weights.get(box) or survey.clean_of(box) for box in rest})
+        for box in _boxes_around(first.parent if rest and first.parent else first, survey):
+            if box in found:
+                break
+            start, end = box.start, box.end
+            holders = sorted([each for each in weights if start <= each.start and each.end <= end], key=_START)
+            evidence = _evidence(container := Container(box, holders), survey)
+            evidence["weight"] = log(sum([weights[holder] for holder in holders]) / heaviest)
+            evidence["of_weight"] = sum([weight for at, weight in every if start <= at < end]) / total
+            found[box] = Candidate(container, "page", evidence)
+    return list(found.values())
+
+
+def _continuations(holder: Box, survey: Survey) -> list[Box]:
+    """Later siblings of the same class, however short: the rest of a text that an advert has cut."""
+    name, parent = holder.names.partition(" ")[0], holder.parent
+    if not holder.hints & hint.BODY or parent is None or parent.end == holder.end or not name:
+        return []
+    siblings = [box for box in survey.outline.boxes if box.parent is parent and box.start >= holder.end]
+    return [box for box in siblings if name in box.names.split() and survey.clean_of(box) > 0]
+
+
+def _boxes_around(holder: Box, survey: Survey) -> list[Box]:
+    """The holder, and each box around it that adds some prose."""
+    found, held = [holder], survey.prose_of(holder)
+    for box in holder.lineage():
+        if survey.prose_of(box) > held + 20:
+            found.append(box)
+            held = survey.prose_of(box)
+        if len(found) > _MOST_STEPS:
+            break
+    return found
+
+
+def _evidence(container: Container, survey: Survey) -> dict[str, float]:
+    box, holders = container
+    before, at, end = survey.clean_before, survey.headline.index if survey.headline else -1, holders[-1].end
+    clean, prose, size = survey.clean_of(box), survey.prose_of(box), survey.size_of(box)
+    top = min(max(box.start, at), holders[0].start)
+    evidence = {
+        "bias": 1,
+        "of_page": log(clean / before[-1]),
+        "prose_above_headline": (before[top] - before[box.start]) / clean,
+        "prose_before": (before[holders[0].start] - before[top]) / clean,
+        "clutter": (prose - clean) / prose,
+        "scraps": (size - prose) / size,
+        "linked": survey.linked_in(box) / size,
+        "named_body": bool(box.hints & hint.BODY),
+        "article_body": box.node.attrs.get("itemprop") == "articleBody",
+        "in_clutter": bool(survey.around[box] & NOT_STORY),
+    }
+    if box.end <= at:
+        evidence["above_headline"] = 1
+    elif box.start <= at:
+        evidence["holds_headline"] = 1
+    elif at >= 0:
+        evidence["prose_passed"] = log1p((before[box.start] - before[at + 1]) / 300)
+    if (after := (before[box.end] - before[end]) / clean) > 0:
+        evidence["prose_after"] = after
+        evidence["prose_after_body"] = after * bool(holders[0].hints & hint.BODY)
+        # Comments and teasers each have an author or a date.
+        evidence["credits_after"] = log1p(len([each for each in survey.outline.hinted if end <= each.index < box.end]))
+    inner: Box | None = holders[0]
+    while inner is not None and inner is not box:
+        if inner.tag in ("article", "main") and inner.end >= end:
+            evidence["beyond_article"] = 1
+        inner = inner.parent
+    return evidence
+
+
+def _groups_of_holders(survey: Survey) -> list[dict[Box, float]]:
+    """With their weights, the heaviest first. A story that adverts split has several, alike in tag, class and depth."""
+    weights: dict[Box, float] = {}
+    for block, clean in zip(survey.outline.blocks, survey.clean, strict=True):
+        if clean:
+            holder = holder_of(block.box)
+            weights[holder] = weights.get(holder, 0.0) + clean
+    own = _article_around(survey.headline.box) if survey.headline else None
+    own = own if own and survey.clean_of(own) > 2 * A_STORY else None
+    floor = max(weights.values(), default=0.0) / 50
+    groups: dict[object, dict[Box, float]] = {}
+    for holder, weight in weights.items():
+        if weight >= floor:
+            standing = _standing(holder, survey) * (_IN_ANOTHER_ARTICLE if own and not own.holds(holder.start) else 1)
+            alike = holder.names or (holder.parent and holder.parent.names) or holder.parent
+            kind = holder.tag, alike, holder.depth, _story_around(holder, survey)
+            groups.setdefault(kind, {})[holder] = weight * standing
+    return sorted(groups.values(), key=lambda group: -sum(group.values()))
+
+
+def _standing(holder: Box, survey: Survey) -> float:
+    standing, headline = 1.3 if holder.hints & hint.BODY else 1.0, survey.headline
+    if is_teaser(survey.outline, holder) and not (headline and holder.holds(headline.index)):
+        standing *= _IN_TEASER
+    if headline is not None:
+        if holder.end <= headline.index:
+            standing *= _ABOVE_HEADLINE
+        elif holder.start > headline.index:
+            standing /= 1 + (survey.clean_before[holder.start] - survey.clean_before[headline.index]) / _FAR
+    return standing
+
+
+def _story_around(box: Box | None, survey: Survey) -> Box | None:
+    """The <article> with a headline of its own. One without may be an entry of a live blog."""
+    while (box := _article_around(box)) is not None:
+        if any(block.box.tag == "h1" for block in survey.outline.blocks[box.start : min(box.end, box.start + 10)]):
+            break
+        box = box.parent
+    return box
+
+
+def _article_around(box: Box | None) -> Box | None:
+    while box is not None and box.tag != "article":
+        box = box.parent
+    return box

@@ -1,0 +1,50 @@
+"""Text that a page shows twice: a pull quote, or a copy of its paragraphs for another width of screen."""
+
+from newsbeat.extraction.page._outline import Block
+from newsbeat.extraction.page._story_box import holder_of
+
+_PARAGRAPH = 80
+_SHORTEST_QUOTE, _LONGEST_QUOTE = 30, 400
+_MOST_QUOTES = 20
+_REPEAT_BY_NATURE = ("li", "td", "th", "pre")
+_AROUND_A_QUOTE = " \"'“”„‘’«»‹›「」.,…"
+
+
+def without_repeats(blocks: list[Block]) -> list[Block]:
+    repeats = _pull_quotes(blocks)
+    if len({block.text for block in blocks}) < len(blocks):
+        repeats |= _copies([block for block in blocks if block not in repeats])
+    return [block for block in blocks if block not in repeats] if repeats else blocks
+
+
+def _copies(blocks: list[Block]) -> set[Block]:
+    """A short line is a copy only beside a long one, and a refrain in the same element is none."""
+    first: dict[str, Block] = {}
+    copies: set[Block] = set()
+    run: list[Block] = []
+    is_copied = False
+    for block in blocks:
+        if (original := first.setdefault(block.text, block)) is block:
+            run, is_copied = [], False
+            continue
+        run.append(block)
+        if block.size >= _PARAGRAPH and block.box.tag not in _REPEAT_BY_NATURE:
+            is_copied = is_copied or holder_of(original.box) is not holder_of(block.box)
+        if is_copied:
+            copies.update(run)
+            run = []
+    return copies
+
+
+def _pull_quotes(blocks: list[Block]) -> set[Block]:
+    quotes = [block for block in blocks if _SHORTEST_QUOTE < block.size < _LONGEST_QUOTE and _is_quoted(block)]
+    if not quotes:
+        return set()
+    quoted = set(quotes)
+    text = "\n".join([block.text for block in blocks if block not in quoted])
+    return {quote for quote in quotes[:_MOST_QUOTES] if quote.text.strip(_AROUND_A_QUOTE)[1:] in text}
+
+
+def _is_quoted(block: Block) -> bool:
+    box = block.box.parent or block.box if block.box.tag == "p" else block.box
+    return box.tag == "blockquote" or "uote" in box.names
