@@ -83,7 +83,7 @@ def test_scrambled_paragraphs_are_left_out(scramble, seed):
     rest = f"<h2>{scramble('What the council says', chance)}</h2>"
     rest += as_html(scramble(text, chance) for text in ENGLISH[clear:])
     article = extract(story(body=as_html(ENGLISH[:clear]) + rest))
-    assert article.body.split("\n\n") == ENGLISH[:clear]
+    assert (article.body.split("\n\n"), article.paywalled, article.partial) == (ENGLISH[:clear], True, True)
 
 
 @pytest.mark.parametrize(("texts", "scramble"), [(GERMAN, shuffled), (GERMAN, shifted(1)), (RUSSIAN, next_code_point)])

@@ -28,7 +28,7 @@ def paywalled(document: Document) -> Found[bool] | None:
         return Found(True, "json-ld")
     if document.meta.get("article:content_tier").lower() == "locked":
         return Found(True, "meta:article:content_tier")
-    return Found(True, "page") if not free and _ends_at_a_paywall(document) else None
+    return Found(True, "page") if document.text.is_scrambled or (not free and _ends_at_a_paywall(document)) else None
 
 
 def is_partial(document: Document, article: Article) -> bool:
@@ -38,6 +38,8 @@ def is_partial(document: Document, article: Article) -> bool:
     if not article.paywalled:
         return False
     size = size_of(article.body)
+    if document.text.is_scrambled and article.sources["body"] == "page":
+        return True
     if size < _TEASER or breaks_off(article.body[-4:]) or (size <= _CUT_SHORT and _ends_at_a_paywall(document)):
         return True
     counts = [int(each[:9]) for each in map(str, document.data.values("wordCount")) if each.isdecimal()]
