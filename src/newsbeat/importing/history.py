@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from newsbeat.collect.page_reading import Fetched
-from newsbeat.collect.stories.revisions import completes, revises
+from newsbeat.collect.stories.revisions import completes, revises, was_slimmed_to_less
 from newsbeat.collect.stories.stored import StoredStory
 from newsbeat.dedup.duplicates import ArticleFeatures, find_story
 from newsbeat.health import fetch_time
@@ -60,7 +60,9 @@ class History:
 
     def _merge_with(self, after: Article) -> Outcome | None:
         """If it has the text of the next revision, that is dated back. What a round collected stays as it is."""
-        is_fuller = completes(self._site, self._stored(after), self._fetched)
+        stored = self._stored(after)
+        is_fuller = completes(self._site, stored, self._fetched)
+        is_fuller &= self._is_imported or not was_slimmed_to_less(stored, self._fetched.page)
         if (not self._is_imported) if is_fuller else self._differs_from(after):
             return None
         new = self._features.article
