@@ -112,7 +112,7 @@ class Document:
 
     def _text_under(self, headline: Block | None) -> StoryText:
         descriptions = [value for value, _ in self.meta.each("og:description", "description")]
-        return find_story_text(self.outline, headline, [*descriptions, self.data.text("description")])
+        return find_story_text(self.outline, headline, [*descriptions, self.data.text("description")], self.host)
 
     @cached_property
     def nearby(self) -> Nearby:
