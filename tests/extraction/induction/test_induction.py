@@ -211,7 +211,7 @@ def test_titles_that_were_all_the_masthead_are_no_measure():
 def test_teasers_that_take_turns_inside_an_unchanged_text_call_for_no_rule():
     def with_teaser(turn):
         def layout(f):
-            teaser = f"<p><b>Worth your while too:</b> <a href=/x>{Facts(f.number + turn).lines[0][:60]}</a></p>"
+            teaser = f"<p><b>Worth your while too:</b> <a href=/x>{Facts(f.number + turn).lines[0][:60]}</a>.</p>"
             return plain(f).replace(f.text, f.text.replace("</p>", f"</p>{teaser}", 1))
 
         return layout

@@ -109,3 +109,11 @@ def test_a_stored_rule_that_is_tied_neither_reads_nor_keeps_the_comments():
         Facts(1), lambda f: f'{plain(f)}<ol class="comments"><li id="comment-7"><cite>Ann Reader</ol>', rules, LATER
     )
     assert read_page(page, rules).article.authors == Facts(1).authors and b"Reader" not in page.html
+
+
+@pytest.mark.parametrize("thread", THREADS)
+def test_a_learnt_rule_passes_over_the_comments_of_a_later_story(thread):
+    rules = Rules(learnt=(LearntRule("authors", Rule("cite"), START),))
+    layout = around(lambda f: f"<cite>{f.byline}</cite>")
+    page = stored(Facts(1), lambda f: layout(f) + thread.format("<cite>Ann Reader</cite>"), rules, LATER)
+    assert read_page(page, rules).article.authors == Facts(1).authors
