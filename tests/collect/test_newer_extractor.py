@@ -74,6 +74,11 @@ async def test_only_the_publisher_makes_a_revision(recheck, store, texts, revisi
         assert pruned or old.body == "\n\n".join(TEXT)
 
 
+async def test_nor_does_a_title_that_was_read_in_part_of_a_pruned_page(recheck):
+    title = Found("Ferry returns to the islands", "page")
+    assert (await recheck(plain(TEXT), plain(TEXT), pruned=True, title=lambda document: title))[1].revision == 1
+
+
 async def test_other_links_and_pictures_are_no_edit(recheck):
     def dressed(name):
         linked = TEXT[0].replace("was agreed", f'<a href="/{name}">was agreed</a>')

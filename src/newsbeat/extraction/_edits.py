@@ -59,7 +59,7 @@ class _Version:
     def __init__(self, page: Page, article: Article) -> None:
         tree = parse_again(page.html)
         tree.strip_tags(["script", "head"])
-        self.title = _key(article.title or "")
+        self.title, self._title_words = _key(article.title or ""), words_in(article.title or "")
         self.layout = set(_CLASS.findall(page.html))
         text, shown, links = article.body or "", tree.text(), [_words(link) for link in _links(tree)]
         for price in list(filter(_QUOTED_PRICE, links))[:_MOST_PRICES]:
@@ -76,7 +76,9 @@ class _Version:
         return [key for key in changed if key not in self.shown] if affordable else changed
 
     def forget_abridged_lines(self, other: "_Version") -> None:
-        """Those that the other's page has with a few more words among them, which an extractor may leave out."""
+        """Those, and a title, that the other has with a few more words among them, which extractors may leave out."""
+        if _stands_among(self._title_words, other._title_words):
+            self.title = other.title
         words = words_in(other.tree.text(separator=" "))
         for key in other.lacks(self)[:_MOST_LINES]:
             if _stands_among(words_in(self.lines[key]), words):
