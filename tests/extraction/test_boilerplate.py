@@ -1,13 +1,22 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.extraction import Rules, read_page
-from newsbeat.extraction._boilerplate import WINDOW, boilerplate_among, hash_of, learn_boilerplate, passages_of
+from newsbeat.extraction._boilerplate import (
+    WINDOW,
+    boilerplate_among,
+    hash_of,
+    learn_boilerplate,
+    passages_of,
+    value_hash,
+)
 from newsbeat.records import LearntRule, Page, Rule
 
 from support.clock import START
 from support.paper import as_html, paragraphs, story
 
+TOPIC = value_hash("topic", "harbour")
 PLEA = "The Gazette lives on the coins of its readers."
 
 
@@ -34,8 +43,11 @@ def test_a_story_is_never_stripped_bare():
 
 @given(st.lists(st.sets(st.sampled_from("abc")), max_size=70), st.integers(0, 70))
 def test_learning_in_two_steps_gives_what_learning_at_once_does(shared, cut):
-    archive = stories(len(shared), lambda number: sorted(shared[number]))
-    in_steps = learn_boilerplate([], archive[:cut]) | learn_boilerplate(archive[:cut][-WINDOW:], archive[cut:])
+    archive = [
+        passages_of(paragraphs(number) + sorted(letters), (), {TOPIC: True} if letters else {})
+        for number, letters in enumerate(shared)
+    ]
+    in_steps = learn_boilerplate(archive[:cut][-WINDOW:], archive[cut:], learn_boilerplate([], archive[:cut]))
     assert in_steps == learn_boilerplate([], archive)
 
 
@@ -48,3 +60,24 @@ def test_a_closing_heading_goes_only_with_the_boilerplate_under_it():
 
     assert body(plea + text) == "\n\n".join([*paragraphs(1), "Wren Quillfeather, Judge"])
     assert body(text + plea) == "\n\n".join(paragraphs(1))
+
+
+def is_site_wide(shown):
+    """A story for each sign: + has the value, - lacks it, ! disproves it, and ? was not read for values."""
+    values = {"+": {TOPIC: True}, "-": {}, "!": {TOPIC: False}, "?": None}
+    archive = [passages_of(paragraphs(number), (), values[sign]) for number, sign in enumerate(shown)]
+    return TOPIC in learn_boilerplate([], archive)
+
+
+@pytest.mark.parametrize("shown", ["+++++", "+?+?+??++", "+++-" + "+" * 11, "-" * 40 + "+" * 28, "+++++" + "-" * 40])
+def test_a_value_on_nearly_all_stories_is_site_wide(shown):
+    assert is_site_wide(shown)
+
+
+@pytest.mark.parametrize("shown", ["++++", "++-+++++", "-" * 40 + "+" * 20, "+++++--+" + "+" * 40, "!" + "+" * 40])
+def test_a_value_that_comes_and_goes_or_was_disproved_is_not(shown):
+    assert not is_site_wide(shown)
+
+
+def test_versions_of_one_story_make_no_value_site_wide():
+    assert TOPIC not in learn_boilerplate([], [passages_of(paragraphs("same"), (), {TOPIC: True})] * 9)

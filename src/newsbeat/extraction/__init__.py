@@ -5,7 +5,13 @@ from typing import TYPE_CHECKING
 from newsbeat._imports import on_first_use
 
 if TYPE_CHECKING:
-    from newsbeat.extraction._boilerplate import WINDOW, has_boilerplate, has_shared_heading, learn_boilerplate
+    from newsbeat.extraction._boilerplate import (
+        WINDOW,
+        depends_on,
+        has_boilerplate,
+        has_shared_field,
+        learn_boilerplate,
+    )
     from newsbeat.extraction._edits import is_edit
     from newsbeat.extraction._entry_text import section_at
     from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
@@ -58,7 +64,7 @@ else:
     __getattr__ = on_first_use(
         __name__,
         {
-            "_boilerplate": "WINDOW has_boilerplate has_shared_heading learn_boilerplate",
+            "_boilerplate": "WINDOW depends_on has_boilerplate has_shared_field learn_boilerplate",
             "_edits": "is_edit",
             "_entry_text": "section_at",
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
@@ -109,13 +115,14 @@ __all__ = [
     "check_selector",
     "continues",
     "dates_itself",
+    "depends_on",
     "escape_markdown",
     "examine",
     "extract",
     "format_pattern",
     "gunzip",
     "has_boilerplate",
-    "has_shared_heading",
+    "has_shared_field",
     "is_edit",
     "is_error_title",
     "is_only_an_offer",

@@ -1,13 +1,13 @@
-"""Learns a site's boilerplate: the paragraphs that many of its stories share, wherever they stand, and the
-headings that several have in the place of a title.
+"""Learns a site's boilerplate: the paragraphs that many of its stories share, wherever they stand, the headings that
+several have in the place of a title, and the authors, topics and dates that stand on all of them.
 
-Each story is boiled down to its passages, a few bytes for each paragraph. What is learnt depends on the stories and
+Each story is boiled down to its passages, a few bytes for each of these. What is learnt depends on the stories and
 their order alone, so learning round by round and learning from the whole archive agree.
 """
 
 import struct
 from collections import Counter, deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from hashlib import blake2b
 
 WINDOW = 30  # stories in a row that are compared
@@ -18,7 +18,14 @@ _LEAST_OWN = 0.35  # a story with less text of its own is a new version of anoth
 _LEAST_LEFT = 80  # letters; a story is never stripped to less
 _PASSAGE = struct.Struct("<IHH")  # 48 bits of hash, and the paragraph's length
 
-Passages = dict[int, int]  # lengths, by hash; a heading's is 0
+_LONGEST = 0xFFF0  # of a paragraph; these stand in the place of a length:
+_HEADING, _VALUE, _COUNTEREXAMPLE = 0, 0xFFFE, 0xFFFD
+_HAS_VALUES = 0  # the hash on every story whose values were noted, as a PDF's are not
+_DISPROVED = 1 << 48  # added to a value's hash, which is then never learnt again
+_LEAST_FOR_VALUE = 5  # stories
+_ODD_ONES, _MANY = 1 / 15, 1 / 4  # of the stories: so many may lack a site-wide value, and so many disprove it
+
+Passages = dict[int, int]  # lengths, by hash
 
 
 def hash_of(paragraph: str) -> int:
@@ -29,9 +36,19 @@ def heading_hash(key: str) -> int:
     return hash_of(f"\n{key}")  # no paragraph begins so
 
 
-def passages_of(paragraphs: Iterable[str], headings: Iterable[str] = ()) -> bytes:
-    hashed = [(hash_of(text), min(len(text), 0xFFFF)) for text in paragraphs]
-    hashed += [(heading_hash(key), 0) for key in headings]
+def value_hash(kind: str, key: str) -> int:
+    return hash_of(f"\n{kind}\n{key}")
+
+
+def passages_of(
+    paragraphs: Iterable[str], headings: Iterable[str] = (), values: Mapping[int, bool] | None = None
+) -> bytes:
+    """`values` has the hashes of those that may be site-wide. False says that this story shows one not to be."""
+    hashed = [(hash_of(text), min(len(text), _LONGEST)) for text in paragraphs]
+    hashed += [(heading_hash(key), _HEADING) for key in headings]
+    if values is not None:
+        hashed += [(key, _VALUE if may_be else _COUNTEREXAMPLE) for key, may_be in values.items()]
+        hashed.append((_HAS_VALUES, _VALUE))
     return b"".join(_PASSAGE.pack(key >> 16, key & 0xFFFF, length) for key, length in hashed)
 
 
@@ -43,8 +60,15 @@ def has_boilerplate(passages: bytes, boilerplate: Collection[int]) -> bool:
     return any(key in boilerplate for key in _unpacked(passages))
 
 
-def has_shared_heading(passages: bytes, boilerplate: Collection[int]) -> bool:
-    return any(key in boilerplate and not length for key, length in _unpacked(passages).items())
+def depends_on(passages: bytes, boilerplate: Collection[int]) -> bool:
+    """As `has_boilerplate`, or it has a value that may once have been taken for site-wide."""
+    disproved = (key + _DISPROVED for key, kind in _unpacked(passages).items() if kind == _VALUE)
+    return has_boilerplate(passages, boilerplate) or any(key in boilerplate for key in disproved)
+
+
+def has_shared_field(passages: bytes, boilerplate: Collection[int]) -> bool:
+    """Whether more than its body depends on `boilerplate`."""
+    return any(key in boilerplate and not 0 < length <= _LONGEST for key, length in _unpacked(passages).items())
 
 
 def boilerplate_among(paragraphs: list[str], boilerplate: Collection[int]) -> set[str]:
@@ -52,11 +76,13 @@ def boilerplate_among(paragraphs: list[str], boilerplate: Collection[int]) -> se
     return found if sum(len(text) for text in paragraphs if text not in found) >= _LEAST_LEFT else set()
 
 
-def learn_boilerplate(earlier: Iterable[bytes], fresh: Iterable[bytes]) -> set[int]:
-    """What the `fresh` stories show to be boilerplate. `earlier` are the WINDOW stories before them. Oldest first."""
+def learn_boilerplate(
+    earlier: Iterable[bytes], fresh: Iterable[bytes], known: Set[int] = frozenset()
+) -> frozenset[int]:
+    """`known`, with what the `fresh` stories show. `earlier` are the WINDOW stories before them. Oldest first."""
     window = deque(map(_unpacked, earlier), maxlen=WINDOW)
     counts = Counter(key for story in window for key in story)
-    learnt: set[int] = set()
+    learnt = set(known)
     for story in map(_unpacked, fresh):
         if len(window) == WINDOW:
             counts.subtract(window[0].keys())
@@ -64,16 +90,40 @@ def learn_boilerplate(earlier: Iterable[bytes], fresh: Iterable[bytes]) -> set[i
                 del counts[key]
         window.append(story)
         counts.update(story.keys())
-        of_paragraph = max(_LEAST_STORIES, min(len(window) / 2, _ENOUGH_STORIES))
-        of_heading = max(2, min(len(window), _SHARED_HEADING))
-        needs = ((key, of_paragraph if length else of_heading) for key, length in story.items())
-        if suspects := [(key, needed) for key, needed in needs if counts[key] >= needed and key not in learnt]:
+        disproved = _disproved(story, counts, learnt)
+        learnt = learnt - disproved | {key + _DISPROVED for key in disproved} if disproved else learnt
+        needs = _stories_needed(story, counts, len(window))
+        if suspects := [(key, needed) for key, needed in needs if key not in learnt and key + _DISPROVED not in learnt]:
             originals = [each for each in window if _is_original(each, counts)]
             learnt.update(key for key, needed in suspects if sum(key in each for each in originals) >= needed)
-    return learnt
+    return frozenset(learnt)
+
+
+def _stories_needed(story: Passages, counts: Counter[int], window: int) -> Iterator[tuple[int, float]]:
+    """Those of its passages that enough stories have, and how many of these must have a text of their own."""
+    of_paragraph = max(_LEAST_STORIES, min(window / 2, _ENOUGH_STORIES))
+    of_heading = max(2, min(window, _SHARED_HEADING))
+    of_value = max(_LEAST_FOR_VALUE, (1 - _ODD_ONES) * counts[_HAS_VALUES])
+    for key, length in story.items():
+        if length <= _LONGEST:
+            if counts[key] >= (needed := of_paragraph if length else of_heading):
+                yield key, needed
+        elif counts[key] >= of_value and key != _HAS_VALUES:
+            yield key, _LEAST_FOR_VALUE
+
+
+def _disproved(story: Passages, counts: Counter[int], learnt: Set[int]) -> set[int]:
+    """A run of stories on one subject makes it look site-wide, until it comes and goes."""
+    few = (1 - _MANY) * counts[_HAS_VALUES]
+    return {
+        key
+        for key, kind in story.items()
+        if (kind == _VALUE and key in learnt and counts[key] <= few)
+        or (kind == _COUNTEREXAMPLE and key + _DISPROVED not in learnt)
+    }
 
 
 def _is_original(story: Passages, counts: Counter[int]) -> bool:
-    return sum(length for key, length in story.items() if counts[key] < _LEAST_STORIES) >= _LEAST_OWN * sum(
-        story.values()
-    )
+    lengths = {key: length for key, length in story.items() if length <= _LONGEST}
+    own = sum(length for key, length in lengths.items() if counts[key] < _LEAST_STORIES)
+    return own >= _LEAST_OWN * sum(lengths.values())

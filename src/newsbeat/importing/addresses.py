@@ -75,7 +75,7 @@ class AddressFetcher:
         page, is_public = fetched.page, not fetched.private
         asked = await context.tdm.reservations_of(page.url, fetched.reservations, public_only=is_public)
         item.fetched = replace(fetched, reservations=dict.fromkeys(asked, True))
-        item.boilerplate = len(context.site.rules.furniture)
+        item.boilerplate = hash(context.site.rules.furniture)
         if address_id(page.url) != item.capture.id:
             item.capture = replace(item.capture, redirect=page.url)
         return item

@@ -79,7 +79,7 @@ class Item:
     reason: str = ""
     fetched: Fetched | None = None
     features: ArticleFeatures | None = None
-    boilerplate: int = 0  # how much of its site's was known when it was read
+    boilerplate: int = 0  # the hash of its site's, when it was read
     rules: str = ""  # see LoggedCapture, and so for the next
     is_final: bool = True
     is_logged: bool = False  # by an earlier import

@@ -75,7 +75,7 @@ def resolve_revisit(item: Item, site: Site, store: Store) -> None:
         elif then and (page := store.articles.page(known.article, then.revision)):
             reservations = dict.fromkeys(then.reservations, True)
             slimmed = Slimmed(replace(page, fetched=capture.time), None, reservations, False, extraction.PartLinks())
-            item.fetched, item.boilerplate = read_slimmed(slimmed, site), len(site.rules.furniture)
+            item.fetched, item.boilerplate = read_slimmed(slimmed, site), hash(site.rules.furniture)
         else:
             item.refused(LeftOut.NO_ORIGINAL, is_final=False)
 

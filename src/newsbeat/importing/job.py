@@ -102,7 +102,7 @@ class Import:
     async def _read(self, items: list[Item]) -> list[Item]:
         wanted = [item for item in items if not (item.reason or item.capture.original)]
         for item in wanted:
-            item.boilerplate = len(self._sites.site(item.site).rules.furniture)
+            item.boilerplate = hash(self._sites.site(item.site).rules.furniture)
         results = await self._workers.read([Task(item.capture, item.site) for item in wanted], self._sites.site)
         for item, (fetched, refusal, features) in zip(wanted, results, strict=True):
             item.fetched, item.features = fetched, features

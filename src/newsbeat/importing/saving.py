@@ -88,8 +88,8 @@ class Saver:
     async def _finish(self, item: Item) -> None:
         site, fetched = self._sites.site(item.site), item.fetched
         assert fetched is not None
-        boilerplate = site.rules.furniture
-        if len(boilerplate) != item.boilerplate and extraction.has_boilerplate(fetched.reading.passages, boilerplate):
+        boilerplate, passages = site.rules.furniture, fetched.reading.passages
+        if hash(boilerplate) != item.boilerplate and extraction.depends_on(passages, boilerplate):
             item.fetched = fetched = replace(read_slimmed(fetched, site), missing=fetched.missing)
             item.features = None
         if site.script or site.keys or item.features is None:

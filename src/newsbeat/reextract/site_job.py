@@ -109,7 +109,7 @@ async def reread_site(
                 chosen.append(key)
                 result.rule_misses.update(site.rules.missed(new))
     rereader.flush()
-    result.read, boilerplate = len(chosen), frozenset(extraction.learn_boilerplate((), passages.values()))
+    result.read, boilerplate = len(chosen), extraction.learn_boilerplate((), passages.values())
     site, difference = as_learnt(site, replace(record, furniture=boilerplate)), boilerplate ^ record.furniture
     affected = (key for key in chosen if difference and extraction.has_boilerplate(passages[key], difference))
     async with aclosing(ahead(site, filter(None, map(store.articles.get, affected)))) as articles:
@@ -142,16 +142,13 @@ async def with_boilerplate_learnt(
     if not fresh:
         return record
     earlier = [passages for _, passages in islice(newest_first(), len(fresh), len(fresh) + extraction.WINDOW)]
-    new = (
-        extraction.learn_boilerplate(reversed(earlier), (passages for _, passages in reversed(fresh)))
-        - record.furniture
-    )
-    record = replace(record, furniture=record.furniture | new, learnt_up_to=fresh[0][0])
+    learnt = extraction.learn_boilerplate(reversed(earlier), (each for _, each in reversed(fresh)), record.furniture)
+    record, new = replace(record, furniture=learnt, learnt_up_to=fresh[0][0]), learnt ^ record.furniture
     # Under another headline, the text, the byline and the date are looked for elsewhere too.
     bodies, all_fields = (_Rereader(store, script, Reextraction(), only=names) for names in (_OF_THE_TEXT, EXTRACTED))
     for key, passages in store.articles.passages(site.name, with_imported=True) if new else ():
         if extraction.has_boilerplate(passages, new) and (old := store.articles.get(key)):
-            rereader = all_fields if extraction.has_shared_heading(passages, new) else bodies
+            rereader = all_fields if extraction.has_shared_field(passages, new) else bodies
             await rereader.reread(old, as_learnt(site, record), passages)
     bodies.flush()
     all_fields.flush()
