@@ -20,7 +20,7 @@ from newsbeat.extraction.fields._published import RANKER, candidates, modified
 from newsbeat.extraction.page._jsonld import LinkedData
 from newsbeat.extraction.page._metadata import Metadata
 
-UNWEIGHED = {"page_only": 0, "tied": 0}  # they sum up other evidence, for those who compare a site's stories
+UNWEIGHED = {"page_only": 0, "tied": 0, "outside_story": 0}  # for the comparison of a site's stories
 PRIOR = {
     # Who declares the day.
     "metadata": 4, "json_ld": 2, "meta": 1.5, "json_ld_of_page": 1, "feed": 4, "address": 3,

@@ -53,6 +53,7 @@ class Document:
         self.tree, self.fetched, self.entry, self.rules = tree, fetched, entry, rules
         self.markdown = markdown  # whether the body is wanted as Markdown
         self.passages: list[str] = []  # the body's paragraphs before the site's boilerplate is taken out
+        self.noted_values: dict[int, bool] = {}  # those that may be site-wide; see `passages_of`
         self.url = absolute(url) or ""
         self.host = host_of(self.url).removeprefix("www.") if self.url else ""
         self.meta = Metadata(tree)

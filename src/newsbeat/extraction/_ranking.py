@@ -34,6 +34,11 @@ class Ranker:
         weights = self.weights
         return sum([weights[name] * amount for name, amount in evidence.items()])
 
+    def viable(self, candidates: Iterable[Candidate[T]]) -> list[Candidate[T]]:
+        """Those that do better than no value, best first."""
+        scored = [(score, each) for each in candidates if (score := self.score(each.evidence)) > 0]
+        return [each for _, each in sorted(scored, key=lambda pair: -pair[0])]
+
     def best(self, candidates: Iterable[Candidate[T]]) -> Candidate[T] | None:
         """The first of those that score highest. To give no value scores 0, so a candidate must do better."""
         found, highest = None, 0.0

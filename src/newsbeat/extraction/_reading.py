@@ -129,7 +129,8 @@ def read_page(page: Page, rules: Rules, *, vouched: bool = False, markdown: bool
     _set_partial(article, article.partial or page.lacks_part, "page")
     if page.entry and page.entry.has_text and (text := _fuller_text(page, article, rules, markdown)):
         paragraphs = _take_text(article, text, is_all_there_is=points_into_page(page.entry.url))
-    return Reading(article, verdict, passages_of(paragraphs, document.headings), reservations, doubt)
+    passages = passages_of(paragraphs, document.headings, document.noted_values if page.html else None)
+    return Reading(article, verdict, passages, reservations, doubt)
 
 
 def _pdf_reading(page: Page, rules: Rules, *, vouched: bool, markdown: bool) -> Reading:

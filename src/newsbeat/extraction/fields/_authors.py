@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.fields._names import is_publisher
+from newsbeat.extraction.fields._site_wide import own_authors
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._in_metadata import stated
 from newsbeat.extraction.fields.bylines._in_the_text import closing_note, credits, opening_byline
@@ -26,7 +27,7 @@ _Mentions = dict[frozenset[str], Mention]  # by the keys of their names
 
 
 def authors(document: Document) -> Found[list[str]] | None:
-    best = RANKER.best(candidates(document))
+    best = next(iter(own_authors(RANKER.viable(candidates(document)), document)), None)
     return Found(best.value, best.source) if best else None
 
 

@@ -12,6 +12,7 @@ from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact,
 from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
+from newsbeat.extraction.fields._site_wide import own_dates
 from newsbeat.extraction.fields.dating._declared import Mention, declared_change, declared_publication, rarely_declared
 from newsbeat.extraction.fields.dating._shown import ShownDates, may_add_to
 
@@ -28,7 +29,7 @@ _MOST_AGAINST_METADATA = 3
 
 
 def published(document: Document) -> Found[str] | None:
-    return choose(candidates(document))
+    return choose(own_dates(RANKER.viable(candidates(document)), document))
 
 
 def choose(among: Iterable[Candidate[str]]) -> Found[str] | None:

@@ -7,6 +7,7 @@ from itertools import islice
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.fields._names import is_publisher, unique
+from newsbeat.extraction.fields._site_wide import own_topics
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._breadcrumbs import Step, described_trail, marked_trail, plain_trail
 from newsbeat.extraction.page._frame import near_lineage
@@ -52,7 +53,7 @@ Claim = tuple[list[str], str, str]  # the values, their source, and the name of 
 
 
 def topics(document: Document) -> Found[list[str]] | None:
-    return choose(candidates(document))
+    return choose(own_topics(candidates(document), document))
 
 
 def choose(found: list[Candidate[list[str]]]) -> Found[list[str]] | None:

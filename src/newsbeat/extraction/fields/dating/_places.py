@@ -48,8 +48,17 @@ def evidence_of_place(document: Document, place: str, index: int, box: Box, line
         "teaser": is_teaser or (not place.startswith("below") and line is not None and _dates_a_link(line, document)),
         "caption": is_caption and not (line and 0 <= away <= 2 and line.text[0].isdigit()),
         "byline": bool(hints & hint.AUTHOR) or any(map(_is_a_byline, blocks[max(0, index - 1) : index + 2])),
+        "outside_story": index < nearby.top and not _is_with_the_story(index, document),
         "in_story_box": place == "masthead" and bool(outer.hints & hint.STORY) and not hints & hint.HEADER,
     }
+
+
+def _is_with_the_story(index: int, document: Document) -> bool:
+    """Whether it is in an article's element, or in the least that holds the headline and the start of the text."""
+    blocks, nearby = document.outline.blocks, document.nearby
+    around = blocks[nearby.top].box.lineage() if nearby.top < len(blocks) else ()
+    whole = [box for box in around if box.holds(nearby.start) and box.parent]
+    return any(box.holds(index) for box in whole if box is whole[0] or box.tag in ("article", "main"))
 
 
 def _follows_a_heading(index: int, document: Document) -> bool:
