@@ -36,6 +36,7 @@ PRIOR = {
     "beside the story": -1.0,
     "linked": -0.4,
     "logo": -3.0,
+    "for search engines": -2.5,
     # Its form
     "main part": 0.3,
     "short": -1.5,

@@ -47,6 +47,14 @@ PAGES = {
     "a heading against a claim with a kicker": shown(H1, f"Travel: {TITLE}", meta("og:title", f"Travel: {TITLE}")),
     "a claim against the heading of a template": shown("<h1>Article view</h1>", TITLE, OG),
     "a claim against an appeal after the text": shown("", TITLE, after="<h1>Book a room and do some good</h1>"),
+    "a heading less its kicker and a dash": shown(
+        f"<h3><span>Island travel</span><span> - </span><span>{TITLE}</span></h3>", f"Island travel: {TITLE}", OG
+    ),
+    "a heading against an h1 that ends the breadcrumbs": shown(
+        f'<ul class="breadcrumb"><li><a href="/travel/">Travel</a></li><li><h1>{OTHER}</h1></li></ul><h2>{TITLE}</h2>',
+        OTHER,
+        meta("og:title", OTHER) + data(TITLE),
+    ),
     "a heading less its kicker": shown(f"<h1><span>Island travel</span> {TITLE}</h1>", TITLE, OG),
     "a heading less its subtitle": shown(f"<h1>{TITLE}<small> Boats sail daily from May</small></h1>", TITLE, OG),
     "a heading that is the application's name": shown(

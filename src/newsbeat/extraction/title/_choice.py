@@ -49,7 +49,7 @@ def candidates(outline: Outline, claims: Sequence[Claim], site_names: set[str], 
     shown = {key for key, _, _ in titles}
     for claim in {claim.key: claim for claim in reversed(claims)}.values():
         titles.append((claim.key, Headline(claim.title, claim.source, None), _doubts(claim, shown)))
-    keys = {key for key, _, _ in titles}
+    keys, aside = {key for key, _, _ in titles}, _only_beside_the_story([(key, signs) for key, _, signs in titles])
     slug = _slug_words(url) if len(keys) > 1 else []
     wordings: dict[str, dict[str, float]] = {}
     found = []
@@ -58,9 +58,20 @@ def candidates(outline: Outline, claims: Sequence[Claim], site_names: set[str], 
             wordings[key] = _support(key, claims, keys, slug) | _form(
                 headline.title or "", key, claims, keys, site_names
             )
+            wordings[key] |= {"for search engines": 1} if key in aside else {}
         overruled = {OVERRULED: 1.0} if claims and _is_overruled(key, evidence, claims) else {}
         found.append(Candidate(headline, headline.source, {"title": 1, **evidence, **wordings[key], **overruled}))
     return found
+
+
+def _only_beside_the_story(titles: list[tuple[str, dict[str, float]]]) -> set[str]:
+    """The keys of an <h1> in the breadcrumbs or the like, where the story opens with another claimed heading."""
+    opening = {
+        key
+        for key, signs in titles
+        if signs.get("agreement") == 1 and {"h2", "above text"} <= signs.keys() and "beside the story" not in signs
+    }
+    return {key for key, signs in titles if opening and {"h1", "beside the story"} <= signs.keys()} - opening
 
 
 def _doubts(claim: Claim, shown: set[str]) -> dict[str, float]:
@@ -109,17 +120,14 @@ def _form(title: str, key: str, claims: Sequence[Claim], keys: set[str], site_na
 
 def _is_overruled(key: str, evidence: dict[str, float], claims: Sequence[Claim]) -> bool:
     """A newsroom words its og:title as a whole headline, to stand without the page's kicker and standfirst."""
-    first = claims[0]
-    if (
-        not first.is_of_news
-        or key in first.runs
-        or word_count(first.title) <= NAME_WORDS
-        or first.title.endswith(_DOTS)
-    ):
+    first, said = claims[0], {claim.source: claim.key for claim in claims}
+    may_be_a_name = word_count(first.title) <= NAME_WORDS and not (
+        first.key == said.get("json-ld") and key in first.key
+    )
+    if not first.is_of_news or key in first.runs or may_be_a_name or first.title.endswith(_DOTS):
         return False
     if key.endswith(first.key):
         return True
-    said = {claim.source: claim.key for claim in claims}
     if key == said.get("json-ld"):
         # The software repeats one title, and the other was written on purpose.
         return key == said.get("title") and key not in first.key and 2 * len(first.key) > len(key)

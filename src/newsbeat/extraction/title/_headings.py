@@ -1,5 +1,6 @@
 """Finds the lines of a page that may be its headline, with what their place and markup say for and against each."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ AGREES = 0.4
 _UNRELATED, _BEYOND_DOUBT = 0.15, 0.75  # of agreement too
 _KINDS = dict.fromkeys(HEADINGS, "small heading") | {"h1": "h1", "h2": "h2"}
 _BESIDE = hint.CLUTTER | hint.HIDDEN | hint.SITE
+_JOINT = re.compile(r"^[: ]*(?:[-–—|] )?")  # between a kicker and its headline
 _LONGEST_TITLE = 300
 _BLOCKS_SEARCHED = 400
 _MOST_SHOWN = 12
@@ -159,7 +161,8 @@ def _has_a_kicker(text: str, pieces: list[str]) -> bool:
 
 def _main_parts(box: Box, text: str, pieces: list[str], claims: Sequence[Claim]) -> list[str]:
     """A heading less its kicker or its subtitle, where a claim is without it. With no claim, less a short label."""
-    rest, opening = text.removeprefix(pieces[0]).lstrip(": "), text.removesuffix(pieces[-1]).rstrip()
+    rest, opening = _JOINT.sub("", text.removeprefix(pieces[0])), text.removesuffix(pieces[-1]).rstrip()
+    opening = opening.removesuffix(" -").removesuffix(" –").removesuffix(" |")
     if not claims:
         is_label = len(pieces) == 2 and len(pieces[0].split()) <= _LABEL_WORDS and len(pieces[0]) < len(rest)
         is_set_apart = [each.tag for each in box.node.iter()] in (["span"], ["small"])  # not a name in italics
