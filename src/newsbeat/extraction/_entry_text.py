@@ -11,7 +11,6 @@ from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._links_and_images import hrefs_in, in_entry
 from newsbeat.extraction.fields._partial import breaks_off
-from newsbeat.extraction.fields._readers import READERS
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._outline import HEADINGS, Block
@@ -41,9 +40,9 @@ class EntryText(NamedTuple):
     passages: list[str]
     is_cut: bool  # it is seen to break off
     is_whole: bool  # it is not, and is no summary either
-    fields: dict[str, str | None]  # others that it gives
     links: list[BodyLink]
     images: list[Picture]
+    summary: str | None = None
 
 
 def read_entry(page: Page, rules: Rules, *, markdown: bool) -> EntryText | None:
@@ -58,7 +57,7 @@ def read_entry(page: Page, rules: Rules, *, markdown: bool) -> EntryText | None:
     if summary and list(map(key_of, summary.passages)) == list(map(key_of, content.passages)):
         return content
     brief = summary.body if summary and not summary.is_whole else None
-    return content._replace(is_whole=not content.is_cut, fields=content.fields | {"summary": brief})
+    return content._replace(is_whole=not content.is_cut, summary=brief)
 
 
 def _read(html: str, page: Page, entry: Entry, rules: Rules, *, markdown: bool) -> EntryText | None:
@@ -75,12 +74,11 @@ def _read(html: str, page: Page, entry: Entry, rules: Rules, *, markdown: bool) 
     if not (blocks := without_boilerplate(blocks, document)):
         return None
     is_long = len(blocks) > 1 and sum(block.size for block in blocks) > _SUMMARY
-    body, picture = written(blocks, None, document), READERS["image"](document)
-    fields = {"image": picture.value if picture else None}
+    body = written(blocks, None, document)
     links, images = in_entry(
         blocks, [each for block in blocks for each in anchors[block] if each[1] in block.text], document
     )
-    return EntryText(body, document.passages, is_cut, is_long and not is_cut, fields, links, images)
+    return EntryText(body, document.passages, is_cut, is_long and not is_cut, links, images)
 
 
 def _is_text(block: Block) -> bool:

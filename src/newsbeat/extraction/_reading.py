@@ -193,10 +193,8 @@ def _take_text(article: Article, text: EntryText, *, is_all_there_is: bool) -> l
     language = language_of(text.body.split("\n\n"), [article.language] if article.language else [])
     if language != article.language:  # a page without its text could only declare one
         article.language, article.sources["language"] = language, "feed"
-    for field, value in text.fields.items():
-        if value and not getattr(article, field):
-            setattr(article, field, value)
-            article.sources[field] = "feed"
+    if text.summary and not article.summary:
+        article.summary, article.sources["summary"] = text.summary, "feed"
     return text.passages
 
 

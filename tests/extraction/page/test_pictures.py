@@ -129,6 +129,11 @@ def test_pictures_in_different_folders_may_have_one_name():
     assert [each[0] for each in pictures("".join(f'<img src="{it}">' for it in paths), head=head)] == paths
 
 
+def test_without_metadata_the_main_picture_is_the_story_s_first():
+    article = read(story(body='<div class="author"><img src="/wren.jpg"></div>' + as_html(TEXT) + IMG))
+    assert (article.image, article.sources["image"]) == (f"{SITE}/boat.jpg", "page")
+
+
 def test_pictures_may_share_a_caption():
     both = f'<figure>{IMG}<img src="/quay.jpg"><figcaption>{CAPTION}</figcaption></figure>'
     assert pictures(both) == [("/boat.jpg", CAPTION, None), ("/quay.jpg", CAPTION, None)]

@@ -50,6 +50,7 @@ def add_links_and_images(article: Article, document: Document) -> None:
         article.sources["links"] = source
     if article.images:
         article.sources["images"] = "page" if above or shown else article.sources.get("image", "json-ld")
+        _take_first_picture(article)
 
 
 def in_entry(
@@ -72,6 +73,12 @@ def add_further(article: Article, links: Sequence[BodyLink], images: Sequence[Pi
     for name in ("links", "images"):
         if getattr(article, name):
             article.sources.setdefault(name, source)
+    _take_first_picture(article)
+
+
+def _take_first_picture(article: Article) -> None:
+    if article.images and not article.image:
+        article.image, article.sources["image"] = article.images[0]["url"], article.sources["images"]
 
 
 def hrefs_in(blocks: list[Block]) -> list[tuple[str, str]]:
@@ -170,7 +177,7 @@ def _with_metadata(
     for each in (*above, *within):
         add_picture(pictures, picture_key(each["url"]), each)
     described = list(_described(document, addresses))
-    if article.image and article.sources["image"] != "page":
+    if article.image:
         described.insert(0, Picture(url=article.image, caption=None, credit=None))
     unseen: dict[str, Picture] = {}
     for each in described:

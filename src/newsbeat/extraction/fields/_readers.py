@@ -12,8 +12,6 @@ from newsbeat.extraction.fields._topics import topics
 from newsbeat.extraction.page._jsonld import name_of
 from newsbeat.urls.addresses import absolute, resolve
 
-_SMALL_PICTURE = 200
-
 
 def title(document: Document) -> Found[str] | None:
     headline = document.headline
@@ -34,6 +32,7 @@ def canonical_url(document: Document) -> Found[str] | None:
 
 
 def image(document: Document) -> Found[str] | None:
+    """As the metadata names it. Failing that, it will be the first of the story's pictures."""
     return _first_address(document, _pictures(document))
 
 
@@ -41,13 +40,6 @@ def _pictures(document: Document) -> Iterator[tuple[str, str]]:
     yield from document.meta.each("og:image", "og:image:url", "twitter:image", "twitter:image:src", "image")
     for value in document.data.values("image") + document.data.values("thumbnailUrl"):
         yield name_of(value.get("url") or value.get("contentUrl") if isinstance(value, dict) else value), "json-ld"
-    box = document.text.box
-    for picture in box.node.css("img") if box else ():
-        attributes = picture.attributes
-        width = attributes.get("width") or ""
-        small = width.isdecimal() and int(width[:6]) < _SMALL_PICTURE
-        if not small and "avatar" not in (attributes.get("class") or ""):
-            yield attributes.get("data-src") or attributes.get("src") or "", "page"
 
 
 def _first_address(document: Document, claims: Iterable[tuple[str, str]]) -> Found[str] | None:
