@@ -156,6 +156,19 @@ def test_what_the_page_shows_already_is_not_doubled():
     assert read(app(PAYLOAD, f"<h1>{TITLE}</h1><div>{'<br><br>'.join(TEXT)}</div>")).body == BODY
 
 
+@pytest.mark.parametrize(
+    "tree",
+    [
+        element("$L1", "if (seen) { count('a visit to this page.'); } " * 20, id="count"),
+        element("$L1", dangerouslySetInnerHTML={"__html": json.dumps({"description": BODY})}),
+        element("div", [element("nav", "Home"), *(element("p", each) for each in TEXT[:2])]),
+    ],
+    ids=["code", "metadata", "a layout"],
+)
+def test_a_payload_without_the_story_leaves_the_page_a_shell(tree):
+    assert is_shell(parse_page(app(row(0, tree)).encode()))
+
+
 def test_a_short_story_is_not_replaced_by_other_prose_in_the_payload():
     payload = row(0, element("div", [element("p", each) for each in paragraphs("terms", 9)]))
     assert read(app(payload, f"<h1>{TITLE}</h1>{as_html(TEXT[:2])}")).body == "\n\n".join(TEXT[:2])

@@ -15,6 +15,7 @@ _ATTRIBUTES = {
     name: name.lower()
     for name in "id href src srcSet alt title width height rel role lang dir start dateTime itemProp hidden".split()
 } | {"className": "class"}
+_CODE = re.compile(r'\{\s*"|\)\s*(?:[{;]|=>)|\{[\w-]+:').search
 # What a router or a boundary would show in the page's place.
 _NOT_SHOWN = re.compile(r"fallback|notFound|forbidden|unauthorized|error|loading", re.I).match
 
@@ -67,4 +68,8 @@ def _written(value: Any, others: list[object]) -> Iterator[str]:
 def _tag_of(kind: object, props: dict[str, Any]) -> str | None:
     if isinstance(kind, str) and _TAG(kind):
         return None if kind in _NO_ELEMENT else kind
+    raw = props.get("dangerouslySetInnerHTML")
+    content = raw.get("__html") if isinstance(raw, dict) else props.get("children")
+    if "strategy" in props or (isinstance(content, str) and "</p>" not in content and _CODE(content[:500])):
+        return "script"  # the component that loads one
     return "a" if "href" in props else "img" if "src" in props and "alt" in props else None
