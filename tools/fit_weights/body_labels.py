@@ -8,7 +8,7 @@ from itertools import accumulate
 from fitting import Choice
 from pages import LabelledPage
 
-from newsbeat.extraction.page._container import find_container
+from newsbeat.extraction.page._container import containers
 from newsbeat.extraction.page._outline import Block, Box
 from newsbeat.extraction.page._story_box import NOT_STORY, Survey, holder_of
 from newsbeat.text.unspaced import DENSE
@@ -25,7 +25,7 @@ class BodyLabels:
         self.survey = Survey(document.outline, document.headline.block)
         self.descriptions = [value for value, _ in document.meta.each("og:description", "description")]
         self.descriptions.append(document.data.text("description"))
-        self.container = find_container(self.survey)
+        self.container = next(iter(containers(self.survey)), None)
         self.host = document.host
         self.weight = _WEIGHT_OF_SET.get(page.set, 1.0)
         self.is_sampled = bool(page.labels["with"])  # only a few snippets are labelled
@@ -86,11 +86,13 @@ def _by_text(survey: Survey, body: str) -> list[tuple[int, int]]:
         if run in runs:
             covered[at : at + _RUN] = [True] * _RUN
             repeated[at] = shown[run] > runs[run]
-    counts = []
+    counts, seen = [], set()
     for block, own, end in zip(blocks, each, accumulate(map(len, each)), strict=True):
         is_right = own in lines or sum(covered[end - len(own) : end]) > 0.6 * len(own)
         is_a_copy = copies[own] > 1 or sum(repeated[end - len(own) : end]) > 0.6 * max(1, len(own) - _RUN)
         is_set_off = block.linked > 0.8 or survey.around[block.box] & NOT_STORY or block.box.tag == "h1"
+        is_set_off = is_set_off or own in seen
+        seen.add(own)
         if block.box.tag == "pre" or (is_right and is_a_copy and is_set_off):  # the label may mean the other copy
             counts.append((0, 0))
         else:

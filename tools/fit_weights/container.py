@@ -10,9 +10,9 @@ from newsbeat.extraction.page._story_text import text_in
 PRIOR = {
     "bias": 50,  # some container is always chosen
     "weight": 3, "of_weight": 3, "of_page": 2, "prose_above_headline": -2, "prose_before": 1, "prose_after": -1.5,
-    "prose_after_body": -1, "credits_after": -0.5, "prose_passed": -1, "clutter": -1, "scraps": -2, "linked": -2,
+    "prose_after_body": -3, "prose_after_credits": -5, "prose_passed": -1, "clutter": -1, "scraps": -2, "linked": -2,
     "above_headline": -1, "holds_headline": -0.7, "named_body": 0.5, "article_body": 1, "beyond_article": -2,
-    "in_clutter": -1,
+    "in_clutter": -1, "beyond_own_article": -4,
 }  # fmt: skip
 PENALTY, TOLERANCE, MARGIN = 6.0, 1.0, 8.0  # the marks are F1s, and near misses are as good as hits
 

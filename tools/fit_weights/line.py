@@ -11,7 +11,7 @@ PRIOR = {
     "heading": -2, "item": -2.5, "paragraph": -2.5, "other": -1.5, "length": -0.3, "sentence": -0.5, "linked": 1,
     "linked_heading": 3, "linked_item": 3, "linked_paragraph": 3, "linked_other": 3, "linked_sentence": -2,
     "links_to_a_story": 2, "mostly_links_to_a_story": 1.5, "named": 4, "stressed": 0, "heads_clutter": 0.5,
-    "heads_nothing": 2, "beside_clutter": 0.3, "heads_text": -1, "continues": -0.5, "after_text": 3, "near_end": 0,
+    "heads_nothing": 2, "beside_clutter": 0.3, "heads_text": -1, "continues": -0.5,  "near_end": 0,
     "near_end_with_link": 0.5, "near_end_stressed": 0.5, "opening": 0, "scrap_outside": 2, "quoted": -1.5, "apart": 0,
     "apart_at_an_end": 0.5,
 }  # fmt: skip

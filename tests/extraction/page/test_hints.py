@@ -16,7 +16,7 @@ OFF_THE_SCREEN = [
     *(
         f'class="{name}"'
         for name in "sr-only u-visually-hidden VisuallyHidden_root__x1 is-sr-only show-for-sr screen-reader-only "
-        "element-invisible a11y-hidden hidden-visually assistive-text off-screen".split()
+        "element-invisible a11y-hidden hidden-visually assistive-text off-screen tooltiptext popover__content".split()
     ),
 ]
 ON_THE_SCREEN = [

@@ -1,6 +1,11 @@
+import random
+
 import pytest
 
 from newsbeat import extract
+from newsbeat.extraction import Rules
+from newsbeat.extraction._document import Document
+from newsbeat.markup import parse
 
 from support.paper import as_html, page, paragraphs, story
 
@@ -77,6 +82,32 @@ def test_a_name_that_most_of_the_text_bears_is_not_believed(names):
     )
 
 
+@pytest.mark.parametrize(
+    "panel", ['class="accordion-body" style="display:none"', 'role="region" aria-labelledby="q" hidden']
+)
+def test_an_answer_that_unfolds_at_a_click_is_kept(panel):
+    question = f"<div><h3>When does it sail?</h3><div {panel}><p>{OTHER[0]}</p></div></div>"
+    assert texts(story(body=FIRST + question + SECOND)) == [*LINES[:3], "When does it sail?", OTHER[0], *LINES[3:]]
+
+
+def test_nameless_comments_after_a_story_s_tags_are_left_out():
+    comments = "".join(f"<div><div><time>3 March</time></div><div><p>{text}</p></div></div>" for text in OTHER)
+    own = f'<div><h1>{TITLE}</h1><div class="text">{FIRST}</div><p class="tags"><a href="/t">Sea</a></p></div>'
+    assert texts(page(f"<div>{own}<div>{comments}</div></div>")) == LINES[:3]
+
+
+@pytest.mark.parametrize("line", ["Download our free app today.", "This page may contain affiliate links."])
+def test_a_closing_appeal_is_left_out(line):
+    assert texts(story(body=f"{FIRST}{SECOND}<p>{line}</p>")) == LINES
+
+
+@pytest.mark.parametrize("names", ["entry-{}", "entry", ""])
+def test_a_live_blog_keeps_its_introduction_and_every_entry(names):
+    entries = (f'<div class="{names.format(n)}"><time>9:0{n}</time><p>{text}</p></div>' for n, text in enumerate(OTHER))
+    html = f'<h1>{TITLE}</h1><div class="text">{FIRST}</div><div>{"".join(entries)}</div>'
+    assert texts(page(f"<main>{html}</main>")) == LINES[:3] + OTHER
+
+
 def test_the_items_of_a_list_of_other_sites_pages_are_the_story():
     items = (f'<div><h2><a href="https://shop.example/{n}">Boat {n}</a></h2><p>{OTHER[n]}</p></div>' for n in range(8))
     assert set(OTHER[:8]) < set(texts(story(body=as_html(LINES[:1]) + "".join(items))))
@@ -103,3 +134,23 @@ def test_a_copy_of_the_text_for_another_width_of_screen_is_left_out():
 def test_a_refrain_is_no_copy():
     lines = [LINES[0], LINES[1], LINES[0], LINES[2], LINES[0]]
     assert texts(story(body=as_html(lines))) == lines
+
+
+def random_markup(chance, depth=0):
+    if depth > 4 or chance.random() < 0.25:
+        return chance.choice([*OTHER, TITLE, "1/12", "2/12", "3/12", "By Wren Quill", "Read more:", "<br>", "<img>"])
+    tag = chance.choice("div div p p h1 h2 article ul li figure blockquote time a table td form".split())
+    names = chance.choice(["", "", "text", "post", "gallery", "related", "byline", "tags", "sr-only", "accordion"])
+    inner = "".join(random_markup(chance, depth + 1) for _ in range(chance.randint(1, 4)))
+    return f'<{tag} class="{names}" {"href=/x" * (tag == "a")}>{inner}</{tag}>'
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_text_of_any_page_is_some_of_its_lines_in_their_order(seed):
+    chance = random.Random(seed)
+    for _ in range(20):
+        html = page(random_markup(chance) + random_markup(chance))
+        document = Document(parse(html.encode()), URL, None, None, Rules())
+        places = [block.index for block in document.text.blocks]
+        assert places == sorted(set(places))
+        assert all(at < document.text.survey.end for at in places)

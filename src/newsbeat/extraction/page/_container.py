@@ -15,11 +15,13 @@ from newsbeat.extraction.page._story_box import A_STORY, NOT_STORY, Survey, hold
 RANKER = Ranker("container")
 
 _IN_ANOTHER_ARTICLE = 0.3
+_AFTER_TAGS = 0.25
 _IN_TEASER = 0.2
 _ABOVE_HEADLINE = 0.25
 _FAR = 1000  # letters of other prose after which a holder's weight is halved
 _MOST_GROUPS = 3
 _LIGHTEST_GROUP = 0.1  # of the heaviest
+_NO_DIGITS = dict.fromkeys(b"0123456789")
 _START = attrgetter("start")
 _MOST_STEPS = 6  # outwards from a holder
 
@@ -29,9 +31,9 @@ class Container(NamedTuple):
     holders: list[Box]  # of the main text's paragraphs, in the page's order
 
 
-def find_container(survey: Survey) -> Container | None:
-    best = RANKER.best(candidates(survey))
-    return best.value if best else None
+def containers(survey: Survey) -> list[Container]:
+    """The likeliest first."""
+    return [each.value for each in sorted(candidates(survey), key=lambda each: -RANKER.score(each.evidence))]
 
 
 def candidates(survey: Survey) -> list[Candidate[Container]]:
@@ -105,12 +107,13 @@ def _evidence(container: Container, survey: Survey) -> dict[str, float]:
     if (after := (before[box.end] - before[end]) / clean) > 0:
         evidence["prose_after"] = after
         evidence["prose_after_body"] = after * bool(holders[0].hints & hint.BODY)
-        # Comments and teasers each have an author or a date.
-        evidence["credits_after"] = log1p(len([each for each in survey.outline.hinted if end <= each.index < box.end]))
+        # Tags or a note on the author end a story, and comments and teasers each have an author or a date.
+        credits = [each.index for each in survey.outline.hinted if end <= each.index < box.end]
+        evidence["prose_after_credits"] = (before[box.end] - before[credits[0]]) / clean if credits else 0
     inner: Box | None = holders[0]
     while inner is not None and inner is not box:
         if inner.tag in ("article", "main") and inner.end >= end:
-            evidence["beyond_article"] = 1
+            evidence["beyond_own_article" if inner.holds(at) else "beyond_article"] = 1
         inner = inner.parent
     return evidence
 
@@ -124,15 +127,30 @@ def _groups_of_holders(survey: Survey) -> list[dict[Box, float]]:
             weights[holder] = weights.get(holder, 0.0) + clean
     own = _article_around(survey.headline.box) if survey.headline else None
     own = own if own and survey.clean_of(own) > 2 * A_STORY else None
+    tags = _closing_tags(survey)
     floor = max(weights.values(), default=0.0) / 50
     groups: dict[object, dict[Box, float]] = {}
     for holder, weight in weights.items():
         if weight >= floor:
             standing = _standing(holder, survey) * (_IN_ANOTHER_ARTICLE if own and not own.holds(holder.start) else 1)
-            alike = holder.names or (holder.parent and holder.parent.names) or holder.parent
+            standing *= _AFTER_TAGS if holder.start >= tags else 1
+            alike = _kind_of(holder.names) or (holder.parent and holder.parent.names) or holder.parent
             kind = holder.tag, alike, holder.depth, _story_around(holder, survey)
             groups.setdefault(kind, {})[holder] = weight * standing
     return sorted(groups.values(), key=lambda group: -sum(group.values()))
+
+
+def _kind_of(names: str) -> str:
+    """The entries of a live blog differ by their numbers alone. Those of a grid's columns are widths."""
+    return names if "col" in names else names.translate(_NO_DIGITS)
+
+
+def _closing_tags(survey: Survey) -> int:
+    """Where links to its topics follow a text. What comes after them is seldom more of it."""
+    blocks, before = survey.outline.blocks, survey.clean_before
+    least = before[survey.headline.index + 1 if survey.headline else -1] + 3 * A_STORY
+    topics = (each.index for each in survey.outline.hinted if each.hints & hint.TOPIC and each.index < len(blocks))
+    return next((at for at in topics if before[at] > least and blocks[at].linked > 0.5), len(blocks))
 
 
 def _standing(holder: Box, survey: Survey) -> float:

@@ -1,14 +1,15 @@
 """What an element's tag, class and id say about its purpose. Hints are bits, because they are tested by the million."""
 
 import re
-from collections.abc import Callable
+from functools import lru_cache
 
 (
     BODY, LEAD, TITLE, AUTHOR, DATE, UPDATED, TOPIC, CRUMB, META, CAPTION, SHARE, RELATED, PROMO, SIDEBAR, BIO,
     MENU, HEADER, FOOTER, COMMENTS, HIDDEN, PAYWALL, STORY, SITE, EMBED, FORM, TOOLS, CONSENT, GALLERY, OFFSCREEN,
-) = (1 << bit for bit in range(29))  # fmt: skip
-BITS = 29
-# What is HIDDEN may be shown at a click. What is OFFSCREEN too is meant for screen readers and is never shown.
+    FOLDING,
+) = (1 << bit for bit in range(30))  # fmt: skip
+BITS = 30
+# What is HIDDEN may be shown at a click. What is OFFSCREEN too is for screen readers, or floats by the pointer.
 _NEVER_SHOWN = HIDDEN | OFFSCREEN
 
 # Parts of a page that are not the story, wherever they stand.
@@ -51,6 +52,10 @@ _WORDS = {
     COMMENTS: "comment comments commentlist commentform disqus respond kommentar kommentare commentaires comentarios "
     "commenti komentarze yorumlar reacties leserkommentare responses discussion diskuse talkback",
     HIDDEN: "hidden hide invisible",
+    # These count only within the names of _OFF_THE_SCREEN.
+    OFFSCREEN: "sr sronly srtext visual* screen* offscreen invisible assistive* hid* accessib* only tooltip* rollover "
+    "popover hovercard",
+    FOLDING: "accordion* akkordeon accordeon collaps* expandable faq* tabpanel spoiler",
     PAYWALL: "paywall* regwall paygate",
     STORY: "article articles story post entry hentry artikel news blog main",
     SITE: "site global",
@@ -65,22 +70,24 @@ for _hint, _words in _WORDS.items():
         _EXACT[_word] = _EXACT.get(_word, 0) | _hint
 _STEM = re.compile("|".join(word[:-1] for word in _EXACT if word.endswith("*"))).match
 _PHRASES = {"d-none": HIDDEN, "is-hidden": HIDDEN, "u-hidden": HIDDEN, "widget-area": SIDEBAR}
-_FOR_SCREEN_READERS = re.compile(
+_OFF_THE_SCREEN = re.compile(
     r"(?<![a-z])(?<!not-)(?:sr[-_]?(?:only|text)|show-for-sr|visual(?:ly)?[-_]?hid|hid(?:den|e)[-_]?visually|"
     r"screen[-_]?reader|off[-_]?screen(?![-_]?(?:nav|menu|wrap|cont))|element-invisible|assistive[-_]?text|"
-    r"(?:a11y|accessib[a-z]+)[-_]?(?:hid|only|text))"
+    r"(?:a11y|accessib[a-z]+)[-_]?(?:hid|only|text)|"
+    r"(?:tooltip|rollover|popover|hovercard)[a-z_-]*?(?:text|content|block|body|popup)$)"
 ).search
 # Names that say nothing of their element, though they hold one of the words: the prefixes of Adobe's and Kadence's
 # components, the fields of HubSpot, and what is hidden on small screens alone.
+_IDLE_PREFIXES = ("cmp-", "kt-adv-", "hs_cos_")
 _IDLE_PART = re.compile(
     r"^cmp-(?=[a-z])|^kt-adv-|^hs_cos_wrapper.*|(?<=-)hid(?:den|e)[-_](?:on[-_])?(?:mobile|phone|tablet|small|xs|sm|print).*"
 )
-_KEPT_OFF_THE_SCREEN = re.compile(
+_MOVED_OR_CLIPPED = re.compile(
     r"clip:rect\((?:[01](?:px)?,?){4}\)|clip-path:inset\((?:50|100)%|"
     r"(?:^|;)(?:left|right|top|margin-left|text-indent):-(?:\d{4}|999|\d{3}r?em)"
 ).search
 _NO_SIZE = re.compile(r"(?:^|;)(?:width|height):[01](?:px)?(?=[;!]|$)").findall
-_MAY_HIDE = re.compile(r"none|hidden|clip|-\d{3}", re.I).search
+
 
 BY_TAG = {
     "article": STORY, "main": STORY, "aside": SIDEBAR, "nav": MENU, "menu": MENU, "header": HEADER, "footer": FOOTER,
@@ -90,7 +97,7 @@ BY_TAG = {
 BY_ROLE = {
     "main": STORY, "article": STORY, "complementary": SIDEBAR, "navigation": MENU, "menu": MENU, "menubar": MENU,
     "banner": HEADER | SITE, "contentinfo": FOOTER | SITE, "dialog": TOOLS, "alertdialog": TOOLS, "search": TOOLS,
-    "button": TOOLS, "tooltip": TOOLS, "toolbar": TOOLS,
+    "button": TOOLS, "tooltip": TOOLS, "toolbar": TOOLS, "tabpanel": FOLDING,
 }  # fmt: skip
 
 # Classes that tell of a state, of a style or of what a story is about, and not what the element is.
@@ -108,64 +115,60 @@ _LONGEST_NAME = 299
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])").findall
 
 
-class _Memo(dict[str, int]):
+class _HintsByNames(dict[str, int]):
     """Faster to ask than lru_cache, and a page asks some thousand times."""
 
-    def __init__(self, work_out: Callable[[str], int]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: str) -> int:
-        hints = self._work_out(key)
-        if len(key) <= _LONGEST_NAME:
-            if len(self) >= _REMEMBERED:
-                self.clear()
-            self[key] = hints
+    def __missing__(self, names: str) -> int:
+        hints = 0
+        for name in names.split():
+            if (found := self.get(name)) is None:
+                found = self[name[:_LONGEST_NAME]] = _of_name(name) if len(name) < _LONGEST_NAME else 0
+            hints |= found
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        if len(names) < _LONGEST_NAME:
+            self[names] = hints
         return hints
 
 
 def of_style(style: str) -> int:
     """For the value of a style attribute. Opacity says nothing, since text that fades in begins with none."""
-    if not _MAY_HIDE(style):
+    style = style.lower()
+    if not ("none" in style or "hidden" in style or "clip" in style or ":-" in style or ": -" in style):
         return 0
-    style = "".join(style.lower().split())
-    if _KEPT_OFF_THE_SCREEN(style) or ("overflow:hidden" in style and len(_NO_SIZE(style)) > 1):
+    style = style.replace(" ", "")
+    if _MOVED_OR_CLIPPED(style) or ("overflow:hidden" in style and len(_NO_SIZE(style)) > 1):
         return _NEVER_SHOWN
     return HIDDEN if "display:none" in style or ";visibility:hidden" in f";{style}" else 0
 
 
-def _of_names(names: str) -> int:
-    hints = 0
-    for name in names.split():
-        hints |= _BY_NAME[name]
-    return hints
-
-
 def _of_name(name: str) -> int:
-    if len(name) > _LONGEST_NAME or ":" in name or "[" in name:  # those mark a utility class
-        return 0
-    if _FOR_SCREEN_READERS(name.lower()):
-        return _NEVER_SHOWN
-    if (telling := _IDLE_PART.sub("", name)) != name:
-        return _BY_NAME[telling]
     hints = 0
     for word in _WORD(name):
-        hints |= _BY_WORD[word]
+        hints |= _of_word(word)
+    if not hints or ":" in name or "[" in name:  # those mark a utility class
+        return _PHRASES.get(name, 0)
+    if hints & OFFSCREEN and _OFF_THE_SCREEN(name.lower()):
+        return _NEVER_SHOWN
+    if (hints & HIDDEN or name.startswith(_IDLE_PREFIXES)) and (telling := _IDLE_PART.sub("", name)) != name:
+        return BY_NAMES[telling]
+    hints &= ~OFFSCREEN
     if (
         hints
         and (not name.islower() or name.startswith("css-"))
         and (meant := _MAYBE_A_HASH.sub(_unless_a_hash, name)) != name
     ):
-        return _BY_NAME[meant]
+        return BY_NAMES[meant]
     if not hints or name in _PHRASES:
         return _PHRASES.get(name, 0)
     if _NO_HINT(name):
         return 0
-    if "faq" in name.lower():
+    if hints & FOLDING and "faq" in name.lower():
         hints &= ~(RELATED | TOOLS | MENU)  # questions and answers, on cards or in drawers
     if hints & EMBED:
         hints &= ~(SHARE | CAPTION)  # a post from a social network, quoted in the story
     modifier = _MODIFIER(name, 1)
-    return _BY_NAME[name[: modifier.start()]] if modifier else hints
+    return BY_NAMES[name[: modifier.start()]] if modifier else hints
 
 
 def _unless_a_hash(found: re.Match[str]) -> str:
@@ -178,11 +181,11 @@ def _unless_a_hash(found: re.Match[str]) -> str:
     return "" if scraps and len(words) > 2 - any(map(str.isdigit, text)) and max(map(len, words)) <= 3 else text
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def _of_word(word: str) -> int:
     word = word.lower()
     stem = _STEM(word)
     return _EXACT.get(word, 0) | (_EXACT[stem[0] + "*"] if stem else 0)
 
 
-_BY_WORD, _BY_NAME = _Memo(_of_word), _Memo(_of_name)
-BY_NAMES = _Memo(_of_names)  # for the value of a class, id or itemprop attribute
+BY_NAMES = _HintsByNames()  # for the value of a class, id or itemprop attribute

@@ -57,19 +57,24 @@ class Insets:
         ]
         self._prose = survey.prose_of(story) or 1
         self._start, self._end = container.holders[0].start, container.holders[-1].end
-        self._holders = [holder.start for holder in container.holders if holder is not story]
-        self._held_before = [0.0, *accumulate([survey.prose_of(each) for each in container.holders])]
+        holders = [holder for holder in container.holders if holder is not story]
+        self._holders = [holder.start for holder in holders]
+        self._held_before = [0.0, *accumulate(map(survey.prose_of, holders))]
         self._usual = max(outline.blocks[self._start : container.holders[0].end], key=_SIZE).box
         self._quoting: set[Box] = set()
         self._framing: set[Box] = set()  # publishing systems wrap these two as they wrap pictures
         self._alike: dict[tuple[int, int], list[Box]] = {}  # by their hints and depth
         for box in self._boxes:
             if box.tag in _SET_IN:
-                self._quoting.update(_tight_around(box, 2))
-                if box.parent and (box.parent.tag == "figure" or box.hints & hint.EMBED):
-                    self._framing.update(_tight_around(box, 1))
+                self._quoting.update(around := _tight_around(box, 2))
+                if box.hints & hint.EMBED or any(outer.tag == "figure" for outer in around):
+                    self._framing.update(around)
             if box.hints & SUSPECT:
                 self._alike.setdefault((box.hints, box.depth), []).append(box)
+
+    @cached_property
+    def _credits(self) -> list[int]:
+        return [each.index for each in self._survey.outline.hinted if each.hints & (hint.AUTHOR | hint.DATE)]
 
     @cached_property
     def _teasers(self) -> Counter[int]:
@@ -106,7 +111,14 @@ class Insets:
                 return False
         elif box in self._framing and not hints & ~hint.CAPTION:
             return False
-        return self._survey.prose_of(box) < self._prose / 2
+        if box.start >= self._end:
+            return True
+        is_the_text = not hints & hint.CAPTION and self._main_text_in(box) > 0.8 * self._held_before[-1]
+        return not is_the_text and self._survey.prose_of(box) < self._prose / 2
+
+    def _main_text_in(self, box: Box) -> float:
+        before, holders = self._held_before, self._holders
+        return before[bisect_left(holders, box.end)] - before[bisect_left(holders, box.start)]
 
     def _is_plain_text(self, box: Box) -> bool:
         """Amid the main text, with no link, no clutter and no label."""
@@ -133,13 +145,17 @@ class Insets:
         prose, size, before = survey.prose_of(box), survey.size_of(box), survey.clean_before
         length = log1p(prose / 200)
         kind = "named" if hints & SUSPECT & ~_LOOSELY_USED else "loose" if hints & SUSPECT else "plain"
-        evidence = {kind: 1.0, f"{kind}_length": length, f"{kind}_prose": prose / size}
+        # A plain wrapper's clutter can go by itself, so only its other prose speaks for it.
+        unnamed = log1p(survey.clean_of(box) / 200) if kind == "plain" else length
+        evidence = {kind: 1.0, f"{kind}_length": unnamed, f"{kind}_prose": prose / size}
         evidence["linked"] = survey.linked_in(box) / size
-        held = self._held_before[bisect_left(self._holders, box.end)]
-        if held := held - self._held_before[bisect_left(self._holders, box.start)]:
+        if held := self._main_text_in(box):
             evidence["main_text"] = min(1, held / (prose or 1))
         elif box.start >= self._end:
             evidence["after_text"] = 1
+            # Comments and teasers each have an author or a date.
+            credits = bisect_left(self._credits, box.end) - bisect_left(self._credits, box.start)
+            evidence["credits_after_text"] = log1p(credits)
         elif box.end <= self._start:
             evidence["before_text"] = 1
         if not held and before[self._story.end] - before[box.end] < 100:
@@ -150,7 +166,7 @@ class Insets:
             alike = self._alike[hints, box.depth]
             if box.tag != "figure" and alike[0].start < self._end:
                 evidence["alike"] = min(1, sum(map(survey.prose_of, alike[:_MOST_ALIKE])) / self._prose)
-        elif prose and not survey.around[box] & NOT_STORY:
+        elif prose and not survey.around[box] & NOT_STORY and survey.clean_of(box) < _SCRAP + prose / 5:
             evidence["clutter"] = 1 - survey.clean_of(box) / prose
         if box in self._quoting:
             evidence["quotation_or_table"] = 1
@@ -170,6 +186,10 @@ class Insets:
         elif above.text[-1] in "?？:：" or (above.box.tag in HEADINGS and above is not survey.headline):
             evidence["labelled" if points_elsewhere(above.text) else "introduced"] = 1
         if prose > 80 and not title:
+            evidence["subheading"] = opening.box.tag in ("h2", "h3")
+            evidence["folding"] = bool(
+                (survey.around[opening.box] | survey.around[blocks[box.end - 1].box]) & hint.FOLDING
+            )
             longest = max(blocks[box.start : box.end], key=_SIZE).box
             evidence["usual_paragraphs"] = (longest.tag, longest.names) == (self._usual.tag, self._usual.names)
         return evidence

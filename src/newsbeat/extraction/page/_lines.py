@@ -48,10 +48,12 @@ class Lines:
                 following = block
                 continue
             evidence, is_outside = None, block.index not in main and self._prose[block.index] < _SENTENCE
-            if at < first or (is_outside and block.index < main.start and at < _OPENING and _is_a_scrap(block)):
+            if not first <= at < end or (
+                is_outside and block.index < main.start and at < _OPENING and _is_a_scrap(block)
+            ):
                 goes = True
             elif not (goes := _says_so(block, at >= tail)):
-                is_plain = at < end and not (is_outside or block.linked > 0.25 or block.hints & SUSPECT)
+                is_plain = not (is_outside or block.linked > 0.25 or block.hints & SUSPECT)
                 if is_plain and self._is_in_place(at, following):
                     following = block
                     continue
@@ -73,9 +75,7 @@ class Lines:
     def _place(self, at: int, is_outside: bool) -> dict[str, float]:
         blocks, block = self._blocks, self._blocks[at]
         evidence: dict[str, float] = {"scrap_outside": is_outside}
-        if at >= self._end:
-            evidence["after_text"] = 1
-        elif at >= self._tail:
+        if at >= self._tail:
             evidence["near_end"] = near = 1 / (self._end - at)
             evidence["near_end_with_link"] = near * (block.linked > 0)
             evidence["near_end_stressed"] = near * (block.stressed > 0.8)

@@ -197,6 +197,8 @@ class Outline:
                         ):
                             if hints & _MARKED:
                                 self.hinted.append(HintedElement(node, hints, box, len(blocks)))
+                            if hints & hint.HIDDEN and _is_folded(hints, attributes, box):
+                                hints &= ~hint.HIDDEN
                             open_elements.append(node)
                             if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
                                 boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
@@ -282,6 +284,13 @@ def _is_a_list_of_links(node: Node, hints: int) -> bool:
 def _is_wordless(node: Node, hints: int) -> bool:
     """As the wrappers of pictures, adverts and buttons mostly are."""
     return not hints & (_MARKED | hint.FORM) and not node.text(strip=True)
+
+
+def _is_folded(hints: int, attributes: dict[str, str | None], parent: Box) -> bool:
+    """A panel that opens at a click on its heading is part of the text."""
+    around = hints | parent.hints | (parent.parent.hints if parent.parent else 0)
+    is_a_panel = around & hint.FOLDING or ("aria-labelledby" in attributes and attributes.get("role") == "region")
+    return bool(is_a_panel) and not hints & hint.OFFSCREEN
 
 
 def _is_hidden_label(node: Node, hints: int, attributes: dict[str, str | None]) -> bool:

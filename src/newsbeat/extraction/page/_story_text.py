@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._container import Container, find_container
+from newsbeat.extraction.page._container import Container, containers
 from newsbeat.extraction.page._frame import PARAGRAPH
 from newsbeat.extraction.page._insets import SUSPECT, Insets
 from newsbeat.extraction.page._lines import Lines
@@ -11,11 +11,12 @@ from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._phrases import is_label
 from newsbeat.extraction.page._repeats import without_repeats
 from newsbeat.extraction.page._scrambled import without_scrambled
-from newsbeat.extraction.page._story_box import Survey
+from newsbeat.extraction.page._story_box import Survey, is_teaser
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
 
 _NO_LEAD = (hint.CLUTTER & ~hint.RELATED) | hint.CAPTION | hint.AUTHOR | hint.HIDDEN
 _LEAD_WITHIN = 25  # blocks after the headline
+_MOST_TRIED = 4  # containers; the likeliest may prove to hold only clutter
 _MOST_LEAD = 3
 _LONG_TEXT = 400
 
@@ -29,11 +30,14 @@ class StoryText:
     is_scrambled: bool = False  # whether a paywall has made some of its paragraphs unreadable
 
 
-def find_story_text(outline: Outline, headline: Block | None, descriptions: list[str], host: str = "") -> StoryText:
+def find_story_text(outline: Outline, headline: Block | None, descriptions: list[str], host: str) -> StoryText:
     survey = Survey(outline, headline)
-    if (container := find_container(survey)) is None:
-        return StoryText([], None, None, survey)
-    return text_in(container, survey, descriptions, host)
+    for container in containers(survey)[:_MOST_TRIED]:
+        if (text := text_in(container, survey, descriptions, host)).blocks or text.is_scrambled:
+            return text
+        if is_teaser(outline, container.holders[0]):  # a listing has no text of its own
+            return text
+    return StoryText([], None, None, survey)
 
 
 def text_in(container: Container, survey: Survey, descriptions: list[str], host: str) -> StoryText:
@@ -59,14 +63,23 @@ def lines_in(container: Container, survey: Survey, host: str) -> list[Block]:
 
 def _outside(insets: Insets, story: Box, survey: Survey) -> list[Block]:
     blocks, headline, start, lines = survey.outline.blocks, survey.headline, story.start, list[Block]()
-    if headline and story.holds(headline.index):
-        if survey.clean_before[headline.index] - survey.clean_before[start] < survey.prose_of(story) / 2:
-            start = headline.box.end if headline.box.tag in HEADINGS else headline.index + 1
+    if headline and story.holds(headline.index) and not _is_a_subheading(headline, story, survey):
+        start = headline.box.end if headline.box.tag in HEADINGS else headline.index + 1
     for box, _, goes in insets.verdicts():
         if goes:
             lines += blocks[start : box.start]
             start = max(start, box.end)
     return [block for block in lines + blocks[start : story.end] if block.index < survey.end]
+
+
+def _is_a_subheading(headline: Block, story: Box, survey: Survey) -> bool:
+    """What was taken for the headline may stand amid the text, and then ends nothing."""
+    before, parent = survey.clean_before, headline.box.parent
+    if before[headline.index] - before[story.start] >= survey.prose_of(story) / 2:
+        return True
+    return (
+        headline.box.tag != "h1" and parent is not None and before[headline.index] - before[parent.start] > _LONG_TEXT
+    )
 
 
 def _is_named_lead(block: Block) -> bool:
