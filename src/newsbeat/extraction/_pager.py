@@ -31,17 +31,22 @@ def is_one_of_several(document: Document) -> bool:
 
 def _links_at_the_end(start: Node, last: Node) -> Iterator[Node]:
     """From `start` until a little after `last`, or until the heading of something else."""
-    node: Node | None = start
-    left, last_id, has_ended = _GAP, last.mem_id, False
+    node, left, last_id, has_ended = start, _GAP, last.mem_id, False
     for _ in range(_MOST_NODES):
-        if node is None or left < 0 or ((tag := node.tag) in HEADINGS and has_ended):
+        if node.is_text_node:
+            if has_ended and (left := left - len((node.text_content or "").strip())) < 0:
+                return
+        elif (tag := node.tag) in HEADINGS and has_ended:
             return
-        if tag == "a":
-            yield node
-        elif has_ended and tag == "-text":
-            left -= len((node.text_content or "").strip())
-        onward = None if tag in _UNSEEN else node.first_child
-        while onward is None and node is not None:
+        elif tag not in _UNSEEN:
+            if tag == "a":
+                yield node
+            if (child := node.first_child) is not None:
+                node = child
+                continue
+        while (onward := node.next) is None:
+            if (parent := node.parent) is None:
+                return
+            node = parent
             has_ended = has_ended or node.mem_id == last_id
-            onward, node = node.next, node.parent
         node = onward

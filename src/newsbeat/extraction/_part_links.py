@@ -55,6 +55,7 @@ _BESIDE = re.compile(r"omment|related|recommend").search
 _PAGE_OF = re.compile(rf"\(\d+\)|\d+ ?(?:/|of|von|de|sur) ?\d+|\b(?:{_PAGE}) \d+|第?\d+ ?(?:[页頁]|ページ)", re.I)
 _MARKED = "link[rel=next],link[rel=canonical],a[rel~=next],a[class*=next]"
 _RELATIVE = "a[href]:not([href^='/'],[href^=http],[href^='#'])"
+_ABSOLUTE = ("http", "//", "mailto:", "javascript:", "whatsapp:", "tel:")
 _MOST_PUT_IN = 5  # words and numbers
 _HIGHEST = 500  # a higher number is an id
 _MOST_LINKS = 300
@@ -110,10 +111,16 @@ def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
 
 def shows_other_pages(tree: Tree, url: str, nodes: Sequence[Node]) -> bool:
     """Whether one of these links leaves no doubt, with no look at the page behind it."""
-    base = _tokens(url)
-    name = max(base[-4:], key=len, default="")
-    near = [each for each in nodes if _may_keep(name, each.attrs.get("href") or "")]
-    if not near:
+    hrefs = [(each, each.attrs.get("href") or "") for each in nodes]
+    host, has_routes = host_of(url).removeprefix("www."), "#" in url
+    others = [
+        (each, href)
+        for each, href in hrefs
+        if (page := href if has_routes else href.partition("#")[0]) and page != url and not _is_off_host(href, host)
+    ]
+    base = _tokens(url) if others else []
+    words = {max(base[-4:], key=len), max(base, key=len)} - _GENERIC if base else set()
+    if not (near := [each for each, href in others if _may_keep(words, href)]):
         return False
     links = _among(_links(tree, url, near), url, url, 1)
     if links.next and links.next.sign is PartSign.LABEL:  # "next page" also leads through a manual or a series
@@ -123,9 +130,9 @@ def shows_other_pages(tree: Tree, url: str, nodes: Sequence[Node]) -> bool:
     return bool(links.first) or any(each and each.sign is PartSign.ADDRESS for each in (links.next, links.one_page))
 
 
-def _may_keep(word: str, href: str) -> bool:
-    """At a glance, whether the link's address may have this word of the page's own."""
-    return not href.startswith(("/", "http")) or word in unquote(href).lower() or word in _GENERIC
+def _may_keep(words: set[str], href: str) -> bool:
+    """At a glance, whether the link's address may have these words of the page's own."""
+    return not href.startswith(("/", "http")) or all(map(unquote(href).lower().__contains__, words))
 
 
 def _among(links: Iterable[tuple[str, Node]], url: str, first: str, number: int) -> PartLinks:
@@ -199,7 +206,7 @@ def _links(tree: Tree, url: str, nodes: Iterable[Node]) -> Iterator[tuple[str, N
 
 def _is_off_host(href: str, host: str) -> bool:
     """At a glance, for the buttons that share a story."""
-    return href.startswith(("http", "mailto:")) and "xn--" not in host and host not in href[: len(host) + 12].lower()
+    return href.startswith(_ABSOLUTE) and "xn--" not in host and host not in href[: len(host) + 12].lower()
 
 
 def _is_beside_the_story(node: Node) -> bool:

@@ -9,13 +9,11 @@ from newsbeat.extraction.fields._site_wide import own_authors
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._in_metadata import stated
 from newsbeat.extraction.fields.bylines._in_the_text import closing_note, credits, opening_byline
-from newsbeat.extraction.fields.bylines._mention import Mention, is_other_credit, lines_at_the_end, lines_at_the_top
+from newsbeat.extraction.fields.bylines._mention import Mention, lines_at_the_end, lines_at_the_top
 from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_a_team, is_an_organisation, is_full_name
 from newsbeat.extraction.fields.bylines._on_the_page import announced, announced_elsewhere, confirming, marked
 from newsbeat.extraction.fields.bylines._unlabelled import unlabelled
 from newsbeat.extraction.page._text import key_of
-
-__all__ = ["RANKER", "authors", "candidates", "is_other_credit"]
 
 RANKER = Ranker("authors")
 

@@ -14,9 +14,11 @@ from newsbeat.extraction.dates._labels import has_an_update, is_publication, is_
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Guess, Moment, in_zone
 from newsbeat.extraction.dates._parsing import find_dates, parse_date, read_format
 from newsbeat.extraction.fields._body import without_boilerplate, written
-from newsbeat.extraction.fields._names import OTHER_CREDIT_LABEL, is_full_name, names_in, unique
+from newsbeat.extraction.fields._names import names_in, unique
 from newsbeat.extraction.fields._published import with_stated_parts
 from newsbeat.extraction.fields._topics import split_topics
+from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit
+from newsbeat.extraction.fields.bylines._name_kinds import is_full_name
 from newsbeat.extraction.fields.dating._wording import moment_in
 from newsbeat.extraction.page._comments import Comments
 from newsbeat.extraction.page._frame import lineage
@@ -140,7 +142,7 @@ def _credited(nodes: list[Node], rule: Rule, document: Document) -> list[str]:
 def _is_another_fact(name: str, line: str, document: Document) -> bool:
     before, _, after = line.partition(name)
     opens_a_date = after.lstrip(" .")[:1].isdigit() and month_number(name.split()[-1], document.conventions.language)
-    return bool(OTHER_CREDIT_LABEL(before[-40:]) or (opens_a_date and not is_full_name(name)))
+    return bool(ends_in_other_credit(before[-40:]) or (opens_a_date and not is_full_name(name)))
 
 
 def _published(nodes: list[Node], rule: Rule, document: Document, *, alone: bool) -> str | None:

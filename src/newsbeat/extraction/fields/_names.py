@@ -14,7 +14,6 @@ from newsbeat.extraction.fields.bylines._east_asian import (
 )
 from newsbeat.extraction.fields.bylines._given_names import GIVEN_NAMES
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, other_credit_in
-from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit as OTHER_CREDIT_LABEL
 from newsbeat.extraction.fields.bylines._name_kinds import (
     LONGEST_NAME,
     has_a_given_name,
@@ -24,8 +23,6 @@ from newsbeat.extraction.fields.bylines._name_kinds import (
 )
 from newsbeat.extraction.page._text import key_of
 
-__all__ = ["ANNOUNCED", "OTHER_CREDIT_LABEL", "is_full_name", "is_publisher", "names_in", "unique"]
-
 _STROKES = "|｜•·●∙–—-"
 _BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|—)\s*")
 _SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
@@ -34,7 +31,9 @@ _NICKNAME = re.compile(r"(?<=\w) \(\w+\)(?= [A-Z]\w+$)")
 _IS_AN_INSTITUTION = re.compile(r"[A-ZÄÖÜ]\w{3,20} (?:of|for|für) (?!The )[^,|:]{3,50}").fullmatch
 _HAS_AN_ASIDE = re.compile(r"[(（\[【@:]").search
 _EAST_ASIAN_JOB = re.compile(r"^\w{0,6}[记記]者\s*(?=\w\w)|\s*(?:기자|특파원|記者$|\w{0,4}(?:報導|报道)$).*")
-_PUBLISHER_WORDS = re.compile(r"^(?:the|die|der|das|redaktion)|(?:online|redaktion|staff|team|ev|gmbh|de|com)$")
+_BEFORE_PUBLISHERS = ("the", "die", "der", "das", "redaktion")
+_AFTER_PUBLISHERS = ("online", "redaktion", "staff", "team", "ev", "gmbh", "de", "com")
+_PUBLISHER_WORDS = re.compile(f"^(?:{'|'.join(_BEFORE_PUBLISHERS)})|(?:{'|'.join(_AFTER_PUBLISHERS)})$")
 _EDGES = " :：–—-ـ*\"'“”«»~"
 _NOTABLE = (
     words_for.CONJUNCTIONS
@@ -242,4 +241,8 @@ def unique(values: list[str]) -> list[str]:
 
 def is_publisher(name: str, site_names: set[str]) -> bool:
     key = key_of(name).removeprefix("www")
-    return key in site_names or "the" + key in site_names or _PUBLISHER_WORDS.sub("", key) in site_names
+    if key in site_names or "the" + key in site_names:
+        return True
+    if not (key.startswith(_BEFORE_PUBLISHERS) or key.endswith(_AFTER_PUBLISHERS)):
+        return False
+    return _PUBLISHER_WORDS.sub("", key) in site_names

@@ -3,46 +3,34 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import itemgetter
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.fields._names import is_publisher, unique
 from newsbeat.extraction.fields._site_wide import own_topics
+from newsbeat.extraction.fields._topic_names import LONGEST_TOPIC, topic_in
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._breadcrumbs import Step, described_trail, marked_trail, plain_trail
 from newsbeat.extraction.page._frame import near_lineage
-from newsbeat.extraction.page._headline import FAR_ABOVE, text_of
+from newsbeat.extraction.page._headline import FAR_ABOVE, Nearby, links_in, text_of
 from newsbeat.extraction.page._jsonld import name_of
-from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import clean, is_unspaced, key_of
 from newsbeat.markup import Node
 
 RANKER = Ranker("topics")
 
-_BETWEEN = re.compile(r"\s*[,;，、،|]\s*")
+_BETWEEN = re.compile("[,;，、،|]+")
 _ONE_NAME = re.compile(r"[^,&]+, [^,&]+ (?:&|and|und|et|y|e) [^,&]+").fullmatch  # "Food, Drink & Travel"
-_NO_TOPIC = re.compile(
-    r"home|home ?page|start|startseite|accueil|inicio|início|portada|главная|首页|首頁|トップ|ホーム|홈|الرئيسية|"
-    r"uncategori[sz]ed|allgemein|non classé|sin categoría|sem categoria|senza categoria|без рубрики|未分类|未分類|"
-    r"null|none|undefined|n/a|default|true|false|array|\[object object\]|articles?|news|tags?|ニュース|featured\S*|"
-    r"(?:see|view|show|read) (?:all|more)\b.*|all (?:posts|news|topics|tags)|alle (?:themen|meldungen|beiträge)|"
-    r"(?:back|return) to .*|zurück(?: zu.*)?|retour (?:à|aux?) .*|volver(?: al? .*)?|"
-    r"\w*[:=_/]\S+|[\w ]+: .*|\d{5,}|[\da-f-]{20,}",
-    re.I,
-).fullmatch
-_PLACEHOLDER = re.compile(  # of a template that was not filled in
-    r"%[\w.:-]*[A-Za-z_]%|^%[sd]$|[{}]|<[%?]|\[[\[%]|^\[[\w.:-]+\]$|^\$[a-z_]|^#[A-Z_]+#$|##|@@|^__\w+__$"
-).search
-_DECORATION = re.compile(r"^(?:subject|tag|topic|category|section) ?: ?| \(\d+(?: \w+s)?\)$(?<!\(\d{4}\))", re.I)
-_BEFORE, _AFTER = "#←‹< ", ",;|/·•›> "
 _TAG_WORDS = r"tags?|topics?|them(?:a|en)|temas?|schlagw\w+|keywords?|sujets?|label"
 _TAG_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS})[/=]").search
 _LIST_OF_ALL = re.compile(rf"/(?:{_TAG_WORDS})/?$").search
 TOPIC_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS}|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
 _LABELLED = re.compile(r"[\w ]{2,20}[:：]").match
-_TAG_METAS = ("news_keywords", "article:tag", "keywords", "parsely-tags")
+_IS_A_LABEL_OF_TAGS = re.compile(rf"(?:{_TAG_WORDS}) ?:", re.I).fullmatch
+_OF_ONE_STORY = ("news_keywords", "article:tag")  # other keywords may be the whole site's
+_TAG_METAS = (*_OF_ONE_STORY, "keywords", "parsely-tags")
 _SECTION_PROPERTY = "[itemprop~=articleSection],[property$=articleSection]"
-_LONGEST = 60
 _MANY, _MOST = 20, 40
 _MOST_WEIGHED = 1000
 _MOST_MARKED = 20
@@ -74,17 +62,20 @@ def candidates(document: Document) -> list[Candidate[list[str]]]:
 
     def usable(claims: Iterable[Claim]) -> Iterator[Claim]:
         for values, source, kind in claims:
+            if not values:
+                continue
             for value in values:
                 if value not in judged:
-                    judged[value] = _topic_in(value, key, document.site_names)
+                    judged[value] = _own_topic_in(value, key, document.site_names)
             if kept := [judged[value] for value in values if judged[value]]:
                 yield kept, source, kind
 
     words = f"{title} {document.url}".lower()
-    found = [
-        Candidate(values, source, {kind: 1, **_evidence_of_tags(values, source, words)})
-        for values, source, kind in usable(_tags(document))
-    ]
+    found = []
+    for values, source, kind in usable(_tags(document)):
+        found.append(Candidate(values, source, evidence := {kind: 1, **_evidence_of_tags(values, source, words)}))
+        if kind in _OF_ONE_STORY and RANKER.score(evidence) >= RANKER.weights[_OF_ONE_STORY[-1]]:
+            break  # no later list weighs as much
     sections = list(usable(_stated_sections(document))) or list(usable(_shown_sections(document)))
     if not sections and all(each.source == "page" for each in found):
         # Where the metadata lists the topics, the publisher has said which they are.
@@ -96,19 +87,15 @@ def candidates(document: Document) -> list[Candidate[list[str]]]:
 
 
 def split_topics(values: list[str]) -> list[str]:
-    return [part for value in values for part in _BETWEEN.split(value) if part][:_MOST_WEIGHED]
+    return list(filter(None, map(str.strip, _BETWEEN.split(",".join(values), _MOST_WEIGHED)[:_MOST_WEIGHED])))
 
 
-def _topic_in(value: str, title_key: str, site_names: set[str]) -> str:
-    if len(value) > 2 * _LONGEST or _PLACEHOLDER(value):
+def _own_topic_in(value: str, title_key: str, site_names: set[str]) -> str:
+    if not (topic := topic_in(value)) or is_publisher(topic, site_names):
         return ""
-    value = (_DECORATION.sub("", value) if ":" in value or ")" in value else value).lstrip(_BEFORE).rstrip(_AFTER)
-    value = value if "«" in value else value.rstrip("» ")
-    if not 0 < len(value) <= _LONGEST or _NO_TOPIC(value) or is_publisher(value, site_names):
-        return ""
-    key = key_of(value)
-    is_cut_title = value.endswith(("…", "...")) and title_key.startswith(key)
-    return "" if not key or key == title_key or is_cut_title else value
+    key = key_of(topic)
+    is_cut_title = topic.endswith(("…", "...")) and title_key.startswith(key)
+    return "" if not key or key == title_key or is_cut_title else topic
 
 
 def _evidence_of_tags(tags: list[str], source: str, words: str) -> dict[str, float]:
@@ -124,20 +111,26 @@ def _evidence_of_tags(tags: list[str], source: str, words: str) -> dict[str, flo
 
 
 def _tags(document: Document) -> Iterator[Claim]:
-    stated = [(document.meta.all(name), f"meta:{name}", name) for name in _TAG_METAS]
-    stated.append(([name_of(value) for value in document.data.values("keywords")], "json-ld", "json-ld keywords"))
-    for values, source, kind in stated:
-        if tags := split_topics(values):
-            if len(tags) == 1 and tags[0].count(" ") > 2 and is_unspaced(tags[0]):
-                tags = tags[0].split()
-            is_of_the_site = len(tags) > 6 and is_publisher(tags[0], document.site_names)
-            if kind == "keywords" and stated[-1][0]:
-                kind = "keywords beside json-ld"
-            yield tags, source, "site's keywords" if is_of_the_site else kind
+    meta, data = document.meta, document.data
+    described = data.values("keywords")
+    for name in filter(meta.names.__contains__, _TAG_METAS):
+        kind = "keywords beside json-ld" if name == "keywords" and described else name
+        yield _keywords(meta.all(name), f"meta:{name}", kind, document)
+    if described:
+        yield _keywords(list(map(name_of, described)), "json-ld", "json-ld keywords", document)
     yield _linked_tags(document)
-    yield [name_of(value) for value in document.data.values("about")], "json-ld", "json-ld about"
+    if about := data.values("about"):
+        yield list(map(name_of, about)), "json-ld", "json-ld about"
     if document.entry:
         yield list(document.entry.topics), "feed", "feed"
+
+
+def _keywords(values: list[str], source: str, kind: str, document: Document) -> Claim:
+    tags = split_topics(values)
+    if len(tags) == 1 and tags[0].count(" ") > 2 and is_unspaced(tags[0]):
+        tags = tags[0].split()
+    is_of_the_site = len(tags) > 6 and is_publisher(tags[0], document.site_names)
+    return tags, source, "site's keywords" if is_of_the_site else kind
 
 
 def _linked_tags(document: Document) -> Claim:
@@ -151,27 +144,38 @@ def _linked_tags(document: Document) -> Claim:
     chosen = plain or [each for each in links if not each[1].startswith("#")]
     kind = "links to topics" if plain or not chosen else "other marked links"
     if not chosen:
-        lines = [line for rank, line in document.nearby.lines if rank < FAR_ABOVE and _is_a_row_of_links(line)]
-        rows = (link for line in lines for link in line.box.node.css("a[href]")[:_MOST_MARKED])
-        chosen = [(link, href) for link in rows if _TAG_ADDRESS(href := link.attrs["href"] or "")]
+        chosen = _links_to_tags(document.nearby)
     return [text_of(link) for link, href in chosen[:_MOST] if not _LIST_OF_ALL(href)], "page", kind
 
 
-def _is_a_row_of_links(line: Block) -> bool:
-    """A label may be longer than the tags after it."""
-    return line.linked > 0.5 or (line.linked > 0 and _LABELLED(line.text) is not None)
+def _links_to_tags(nearby: Nearby) -> list[tuple[Node, str]]:
+    """With their addresses, the nearest first."""
+    ranked = []
+    for line in nearby.short_lines():
+        if line.linked > 0.5 or (line.linked and _LABELLED(line.text)):  # a label may be longer than its tags
+            links = links_in(line)
+        elif line.text[-1] == ":" and line.box.parent and _IS_A_LABEL_OF_TAGS(line.text):
+            links = line.box.parent.node.css("a[href]")  # their list may have been passed over as a menu
+        else:
+            continue
+        for link in links[:_MOST_MARKED]:
+            if _TAG_ADDRESS(href := link.attrs.get("href") or ""):
+                if (rank := nearby.distance(line.index, line.box)) is not None and rank < FAR_ABOVE:
+                    ranked.append((rank, link, href))
+    return list({link.mem_id: (link, href) for _, link, href in sorted(ranked, key=itemgetter(0))}.values())
 
 
 def _stated_sections(document: Document) -> Iterator[Claim]:
-    described = [name_of(value) for value in document.data.values("articleSection")]
-    yield _split_sections(described), "json-ld", "json-ld section"
-    yield _split_sections(document.meta.all("article:section")), "meta:article:section", "article:section"
+    if described := document.data.values("articleSection"):
+        yield _split_sections(list(map(name_of, described))), "json-ld", "json-ld section"
+    if named := document.meta.all("article:section"):
+        yield _split_sections(named), "meta:article:section", "article:section"
 
 
 def _split_sections(values: list[str]) -> list[str]:
     """Plug-ins join a story's sections with commas."""
-    parts = (part for value in values for part in ([value] if _ONE_NAME(value) else value.split(",")))
-    return [part.strip() for part in parts][:_MOST_WEIGHED]
+    lists = [[value] if _ONE_NAME(value) else value.split(",") for value in values]
+    return [part.strip() for parts in lists for part in parts][:_MOST_WEIGHED]
 
 
 def _shown_sections(document: Document) -> Iterator[Claim]:
@@ -196,8 +200,8 @@ def _around_the_story(document: Document) -> Node | None:
 def _values_of(node: Node) -> list[str]:
     """Some take the property for a section of the text."""
     if content := node.attrs.get("content"):
-        return [clean(content[: 2 * _LONGEST])]
-    if len(node.text(strip=True)) > _LONGEST:
+        return [clean(content[: 2 * LONGEST_TOPIC])]
+    if len(node.text(strip=True)) > LONGEST_TOPIC:
         return []
     return [text_of(each) for each in node.css("a[href]") or [node]]
 
@@ -224,4 +228,4 @@ def _trails(document: Document, *, thorough: bool) -> Iterator[Claim]:
     if headline := document.headline.block:
         yield names(plain_trail(document.outline, headline, document.url)), "page", "trail"
     if thorough:
-        yield names(marked_trail(document.tree, document.url)), "page", "trail"
+        yield names(marked_trail(document.tree, document.outline, document.url)), "page", "trail"

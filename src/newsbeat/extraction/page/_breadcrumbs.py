@@ -6,14 +6,14 @@ from itertools import filterfalse, islice, pairwise
 from typing import NamedTuple
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._frame import CRUMBS
-from newsbeat.extraction.page._headline import text_of
+from newsbeat.extraction.page._headline import links_in, text_of
 from newsbeat.extraction.page._jsonld import LinkedData, name_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import key_of, word_count
 from newsbeat.markup import Node, Tree
 from newsbeat.urls.addresses import host_of, path_of, resolve, same_domain
 
+_MARKED = "[class*=rumb],[id*=rumb],[aria-label*=rumb],[itemtype$=rumbList],[typeof$=rumbList]"
 _STEPS = "[itemprop~=itemListElement],[property~=itemListElement]"
 _STEP_NAME = "[itemprop~=name],[property~=name]"
 _ARROW = re.compile(r"[>›»→▸▶►❯〉＞⟩/\\‹«←]|::").search
@@ -32,15 +32,20 @@ class Step(NamedTuple):
     url: str | None  # None if it is no link
 
 
-def marked_trail(tree: Tree, url: str) -> list[Step]:
+def marked_trail(tree: Tree, outline: Outline, url: str) -> list[Step]:
     """Marked by a class, a label, microdata or RDFa. A class may also say of a whole page that it has a trail."""
-    node = tree.css_first(CRUMBS)
-    if node is not None and _is_a_wrapper(node):
-        node = next(filterfalse(_is_a_wrapper, tree.css(CRUMBS)[1:_MOST_WRAPPERS]), None)
-    if node is None:
+    if (node := next(filterfalse(_is_a_wrapper, _marked(tree, outline)), None)) is None:
         return []
     items = [_item(item, url) for item in node.css(_STEPS)[:_MOST_STEPS]]
     return _sections(items or [_link(link, url) for link in node.css("a[href]")[:_MOST_STEPS]], url)
+
+
+def _marked(tree: Tree, outline: Outline) -> Iterator[Node]:
+    """The outline is quick to search, but lacks the page frame."""
+    yield from [box.node for box in outline.boxes if box.hints & hint.CRUMB][:_MOST_WRAPPERS]
+    if (first := tree.css_first(_MARKED)) is not None:
+        yield first
+        yield from tree.css(_MARKED)[1:_MOST_WRAPPERS]
 
 
 def _is_a_wrapper(node: Node) -> bool:
@@ -71,9 +76,11 @@ def plain_trail(outline: Outline, headline: Block, url: str) -> list[Step]:
         judged = row
         lines = [block] if row.holds(headline.index) else outline.blocks[row.start : row.end]
         text = " ".join(line.text for line in lines)
-        links = (_link(link, url) for link in row.node.css("a[href]")[: _MOST_STEPS + 1])
-        steps = [step for step in links if step.name and step.name in text]
-        if 0 < len(steps) <= _MOST_STEPS and _is_a_trail(steps, text, row, headline, url):
+        links = {link.mem_id: link for line in lines if line.linked for link in links_in(line)}
+        if len(links) > _MOST_STEPS:
+            continue
+        steps = [step for link in links.values() if (step := _link(link, url)).name and step.name in text]
+        if steps and _is_a_trail(steps, text, row, headline, url):
             return _sections(steps, url)
     return []
 

@@ -1,6 +1,5 @@
 """The lines near the headline, which hold the story's own byline and date."""
 
-from functools import cached_property
 from operator import itemgetter
 
 from newsbeat.extraction.page import _hints as hint
@@ -74,7 +73,8 @@ class Nearby:
                 found = known[outer]
                 break
             unknown.append(outer)
-            if found := self._is_foreign(outer):
+            may_be_foreign = outer.hints or outer.end - outer.start > 1 or outer.tag == "article"
+            if may_be_foreign and (found := self._is_foreign(outer)):
                 break
             outer = outer.parent
         known.update(dict.fromkeys(unknown, found))
@@ -92,23 +92,19 @@ class Nearby:
 
     def hinted(self, hints: int) -> list[tuple[int, HintedElement]]:
         """The elements with any of these hints, nearest first."""
-        return [each for each in self._hinted if each[1].hints & hints]
-
-    @cached_property
-    def _hinted(self) -> list[tuple[int, HintedElement]]:
-        ranked = [(self.distance(element.index, element.box), element) for element in self._outline.hinted]
+        ranked = [(self.distance(each.index, each.box), each) for each in self._outline.hinted if each.hints & hints]
         return sorted([(rank, element) for rank, element in ranked if rank is not None], key=itemgetter(0))
 
-    @cached_property
-    def lines(self) -> list[tuple[int, Block]]:
-        """The short lines, nearest first."""
-        blocks = self._outline.blocks
-        places = {*range(max(0, self.top - _ABOVE), min(self.start + _INTO + 1, self.top + _BELOW))}
-        places |= {*range(max(0, self.end - _INTO), self._last)}
-        places |= {*range(max(0, self.start - 3), self.start)}
-        short = (blocks[at] for at in sorted(places) if at < len(blocks) and blocks[at].size <= _LONGEST_LINE)
-        ranked = ((self.distance(block.index, block.box), block) for block in short if block is not self._headline)
-        return sorted(((rank, block) for rank, block in ranked if rank is not None), key=itemgetter(0))
+    def short_lines(self) -> list[Block]:
+        """Those around the headline and the end. Only `distance` tells which of them are the story's."""
+        blocks, middle = self._outline.blocks, self.start + _INTO + 1
+        lines = blocks[max(0, self.top - _ABOVE) : middle] + blocks[max(middle, self.end - _INTO) : self._last]
+        return [line for line in lines if line.size <= _LONGEST_LINE and line is not self._headline]
+
+
+def links_in(line: Block) -> list[Node]:
+    """Those that hold some of its text."""
+    return [node for _, _, _, node in line.marked_up[1] if node.tag == "a"] if line.marked_up else []
 
 
 def text_of(node: Node) -> str:

@@ -19,8 +19,8 @@ _MOST_NODES = 5000  # at any depth
 _MOST_KEYS = 200
 _DEEPEST = 4  # wrappers around one value
 _FEW = 20
+_EMPTY: tuple[object, ...] = (None, "", [], {})
 
-_ARTICLE_TYPE = re.compile(r"Article$|Posting$|^Report$|^Review$|^Blog$", re.I).search
 _WRAPPING = re.compile(
     r"^\s*+(?://|/\*)?\s*+(?:<!\[CDATA\[|<!--)\s*+(?:\*/)?|(?:(?://|/\*)\s*+)?(?:\]\]>|-->)\s*+(?:\*/)?\s*+$"
 )
@@ -36,6 +36,7 @@ _SALVAGED_AUTHOR = re.compile(r'"author"\s*+:\s*+\[?\s*+(?:\{[^{}]{0,300}?"name"
 _CUT = "\0"  # marks a value that runs on to the end
 _MOST_TEXT = 3_000_000  # characters on one page; decoded, they may take thirty times the room
 _LONG_KEY = re.compile(r'"(?:schema:|https?://schema\.org/)(\w++"\s*+:)')
+_MAY_BE_A_LONG_KEY = re.compile(r'schema(?::|\.org/)\w++"\s*+:').search  # quicker, as JSON is full of quotes
 _DECODER = json.JSONDecoder(strict=False)
 
 
@@ -45,23 +46,27 @@ class LinkedData:
         self._address = address
         self.items = list(islice((item for value in _decoded(scripts) for item in _top_level(value, 0)), _MOST_ITEMS))
         self._by_id: dict[str, Item] = {}
-        for node in _nodes(self.items):
-            if len(node) > 1 and (key := self._id_of(node)):
+        for node in _with_ids(self.items):
+            if key := self._id_of(node):
                 known = self._by_id.get(key, {})
                 self._by_id[key] = node | known if len(node) + len(known) <= _MOST_KEYS else known
         self._sort_out_parts(titles)
-        self.pages = [item for item in self.items if any(kind.endswith("Page") for kind in types_of(item))]
-        self.articles = self._descriptions_of_the_story()
+        self._typed = [(kind, item) for item in self.items for kind in types_of(item)]
+        self.pages = self._of_type(("Page",))
+        self.articles = self._descriptions_of_the_story() if self.items else []
 
     def values(self, key: str, *, pages: bool = False) -> list[Any]:
         """What the story says under `key`, references looked up. With `pages`, else what its page says."""
         for item in self.articles + self.pages if pages else self.articles:
-            if found := [value for value in self.within(item, key) if value not in (None, "", [], {})]:
+            if key in item and (found := [value for value in self.within(item, key) if value not in _EMPTY]):
                 return found
         return []
 
     def within(self, item: Item, key: str) -> list[Any]:
-        values = _as_list(item.get(key))
+        given = item.get(key)
+        if isinstance(given, str) and given not in self._by_id and not given.startswith("#"):
+            return [given]
+        values = _as_list(given)
         for _ in range(_DEEPEST if values else 0):
             values = [self._resolved(value) for value in values]
             if not any(inner := [_wrapped_in(value, key) for value in values]):
@@ -71,10 +76,16 @@ class LinkedData:
         return values
 
     def text(self, key: str, *, pages: bool = False) -> str:
-        return next(filter(None, map(name_of, self.values(key, pages=pages))), "")
+        for value in self.values(key, pages=pages):
+            if text := name_of(value):
+                return text
+        return ""
 
     def of_type(self, *kinds: str) -> list[Item]:
-        return [item for item in self.items if any(kind.endswith(kinds) for kind in types_of(item))][:_FEW]
+        return self._of_type(kinds)[:_FEW]
+
+    def _of_type(self, endings: tuple[str, ...]) -> list[Item]:
+        return list({id(item): item for kind, item in self._typed if kind.endswith(endings)}.values())
 
     def _resolved(self, value: Any) -> Any:
         if isinstance(value, dict):
@@ -90,9 +101,12 @@ class LinkedData:
 
     def _descriptions_of_the_story(self) -> list[Item]:
         # Some sites call a post a Blog. Beside a story, that is the blog as a whole.
-        articles = list(filter(_is_story, self.items)) or list(filter(_is_article, self.items))
+        stories = {id(item): item for kind, item in self._typed if _is_a_story_type(kind)}
+        articles = list(stories.values()) or [item for kind, item in self._typed if kind.lower() == "blog"]
+        if len(articles) < 2:
+            return articles
         own = list(filter(self._is_here, articles))
-        main = articles if own or len(articles) < 2 else self._main_among(articles)
+        main = articles if own else self._main_among(articles)
         first, own_ids = (own or main or articles)[:1], set(map(id, own))
         # Plug-ins describe one story several times over. An item with another headline is another story.
         return first + [
@@ -109,7 +123,10 @@ class LinkedData:
 
     def _sort_out_parts(self, titles_of_page: Callable[[], Collection[str]]) -> None:
         """Among the parts of a page and the members of its lists, the story is taken in and the teasers left out."""
-        holders = [item for item in self.items if not _is_story(item) and "BreadcrumbList" not in types_of(item)]
+        holders = [item for item in self.items if not item.keys().isdisjoint(_PARTS)]
+        holders = [item for item in holders if not _is_story(item) and "BreadcrumbList" not in types_of(item)]
+        if not holders:
+            return
         walked = islice((part for holder in holders for part in self._parts(holder, 0, listed=False)), _MOST_ITEMS)
         if not (parts := [(part, listed) for part, listed in walked if _is_story(part)]):
             return
@@ -152,17 +169,23 @@ class LinkedData:
 
 def types_of(item: Item) -> list[str]:
     kinds = item.get("@type") or item.get("type")  # schema.org's context allows "type" and "id"
-    kinds = [kinds] if isinstance(kinds, str) else _as_list(kinds)
+    if isinstance(kinds, str) and kinds.isalpha():
+        return [kinds]
+    kinds = _as_list(kinds)
     return [kind.rpartition("/")[2].removeprefix("schema:") for kind in kinds if isinstance(kind, str)]
 
 
 def name_of(value: Any) -> str:
     """A value as text, whether it is a string or a thing with a name."""
+    if isinstance(value, str):
+        return clean(value[:LONGEST_VALUE])
     if isinstance(value, dict):
+        if isinstance(name := value.get("name"), str) and name:
+            return clean(name[:LONGEST_VALUE])
         if names := _texts(value.get("name") or value.get("@value")):
             return ", ".join(_cleaned(names))
         return " ".join(_cleaned(_texts(value.get("givenName"))[:1] + _texts(value.get("familyName"))[:1]))
-    return clean(str(value)[:LONGEST_VALUE]) if isinstance(value, str | int) and not isinstance(value, bool) else ""
+    return str(value) if isinstance(value, int) and not isinstance(value, bool) else ""
 
 
 def _texts(value: Any) -> list[str]:
@@ -176,12 +199,13 @@ def _cleaned(parts: list[str]) -> Iterator[str]:
     return (clean(part[: LONGEST_VALUE // len(parts)]) for part in parts)
 
 
-def _is_article(item: Item) -> bool:
-    return any(map(_ARTICLE_TYPE, types_of(item)))
-
-
 def _is_story(item: Item) -> bool:
-    return any(_ARTICLE_TYPE(kind) and kind != "Blog" for kind in types_of(item))
+    return any(map(_is_a_story_type, types_of(item)))
+
+
+def _is_a_story_type(kind: str) -> bool:
+    lower = kind.lower()
+    return lower.endswith(("article", "posting")) or lower in ("report", "review")
 
 
 def _headline_of(item: Item) -> str:
@@ -211,6 +235,8 @@ def _as_list(value: Any, depth: int = 0) -> list[Any]:
         value = [value.get("@list", value.get("@set"))]
     if not isinstance(value, list):
         return [] if value is None else [value]
+    if {list, dict}.isdisjoint(map(type, value)) and None not in value:
+        return value[:_MOST_ITEMS]
     members = (member for each in value if depth < 2 * _DEEPEST for member in _as_list(each, depth + 1))
     return list(islice(members, _MOST_ITEMS))
 
@@ -219,26 +245,33 @@ def _top_level(value: Any, depth: int) -> Iterator[Item]:
     for item in _as_list(value) if depth < _DEEPEST else ():
         if isinstance(item, dict):
             yield item
+            if item.keys().isdisjoint(("mainEntity", "@graph", "@included")):
+                continue
             main = _as_list(item.get("mainEntity"))
             sole = [each for each in main if len(main) == 1 or not (isinstance(each, dict) and _is_story(each))]
             for inner in filter(None, (item.get("@graph"), item.get("@included"), sole)):
                 yield from _top_level(inner, depth + 1)
 
 
-def _nodes(items: list[Item]) -> Iterator[Item]:
-    """At any depth, the outer ones first."""
+def _with_ids(items: list[Item]) -> Iterator[Item]:
+    """The nodes that have an id and say something, at any depth, the outer ones first."""
     queue: list[Any] = list(items)
     for value in queue:
-        if isinstance(value, dict):
-            yield value
+        members = value
+        if type(value) is dict:
+            if len(value) > 1 and ("@id" in value or "id" in value):
+                yield value
+            members = value.values()
         if len(queue) < _MOST_NODES:
-            members = value.values() if isinstance(value, dict) else value
-            queue += [each for each in islice(members, _MOST_ITEMS) if isinstance(each, dict | list)]
+            for each in islice(members, _MOST_ITEMS):
+                if type(each) is dict or type(each) is list:
+                    queue.append(each)
 
 
 def _decoded(scripts: Iterable[str]) -> Iterator[Any]:
     """A key such as "schema:author" comes as "author"."""
-    return (value for script in _affordable(scripts) for value in _decode(_LONG_KEY.sub(r'"\1', script)))
+    for script in _affordable(scripts):
+        yield from _decode(_LONG_KEY.sub(r'"\1', script) if _MAY_BE_A_LONG_KEY(script) else script)
 
 
 def _affordable(scripts: Iterable[str]) -> Iterator[str]:
@@ -278,7 +311,7 @@ def _salvage(text: str) -> list[Any]:
     """The main facts out of JSON that is past mending, as when a headline's quotes were not escaped."""
     item: dict[str, Any] = {}
     for key, value in _SALVAGED.findall(text[:200_000] + _CUT):
-        if not value.endswith(_CUT) and (key != "@type" or _ARTICLE_TYPE(value)):
+        if not value.endswith(_CUT) and (key != "@type" or value == "Blog" or _is_a_story_type(value)):
             try:
                 item.setdefault(key, _DECODER.decode('"' + re.sub(r'(?<!\\)"', r'\\"', value) + '"'))
             except ValueError:

@@ -1,6 +1,6 @@
 """What a page says of itself in meta tags and links, including its reservations against copying."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, KeysView
 
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.markup import Node, Tree
@@ -13,6 +13,7 @@ _MOST_ALIKE = 200  # tags of one name
 class Metadata:
     def __init__(self, tree: Tree) -> None:
         self._values: dict[str, list[str]] = {}
+        self._firsts: dict[str, str] = {}  # several fields ask for the same few
         self.linked_data: list[str] = []
         self.scripts: list[Node] = []  # all others
         self._tree = tree
@@ -34,7 +35,7 @@ class Metadata:
         return (node and node.attrs.get("href")) or ""
 
     @property
-    def names(self) -> Iterable[str]:
+    def names(self) -> KeysView[str]:
         return self._values.keys()
 
     def all(self, name: str) -> list[str]:
@@ -43,7 +44,11 @@ class Metadata:
         )
 
     def get(self, name: str) -> str:
-        return next(filter(None, map(clean, self._values[name])), "") if name in self._values else ""
+        if name not in self._values:
+            return ""
+        if name not in self._firsts:
+            self._firsts[name] = next(filter(None, map(clean, self._values[name])), "")
+        return self._firsts[name]
 
     def each(self, *names: str) -> Iterator[tuple[str, str]]:
         """The value and the source of each of these tags that is there."""

@@ -33,11 +33,8 @@ def is_unspaced(text: str) -> bool:
 
 def key_of(text: str) -> str:
     """What is left to compare when case, spaces and punctuation make no difference."""
-    return (
-        text.encode().translate(None, _NOT_ALPHANUMERIC).decode().lower()
-        if text.isascii()
-        else "".join(_WORDS(text.replace(" ", ""))).casefold()
-    )
+    rest = text.encode(errors="ignore").translate(None, _NOT_ALPHANUMERIC).decode()
+    return (rest if rest.isascii() or rest.isalnum() else "".join(_WORDS(rest))).casefold()
 
 
 def printable(text: str) -> str:
@@ -51,4 +48,4 @@ def clean(value: str) -> str:
         value = unescape(unescape(value) if "&amp;" in value else value)
     if "<" in value:
         value = _TAG.sub(lambda tag: " " if tag[0][1:3].lower() in ("br", "/p") else "", value)
-    return " ".join(printable(value).split())
+    return value.strip() if value.isprintable() and "  " not in value else " ".join(printable(value).split())

@@ -9,7 +9,7 @@ from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._text import key_of, word_count
 from newsbeat.extraction.title._claims import NAME_WORDS, Claim, parts_of
-from newsbeat.extraction.title._headings import AGREES, headings_in
+from newsbeat.extraction.title._headings import AGREES, headings_in, undisputed_heading
 
 RANKER = Ranker("title")
 OVERRULED = "overruled by the newsroom"
@@ -31,6 +31,8 @@ class Headline:
 
 def find_headline(outline: Outline, claims: Sequence[Claim], site_names: set[str], url: str) -> Headline:
     """Where a claim wins, the likeliest heading still marks the story's place."""
+    if heading := undisputed_heading(outline, claims):
+        return Headline(heading.text, "page", heading)
     found = candidates(outline, claims, site_names, url)
     if (best := RANKER.best(found)) is None:
         return Headline(None, "page", None)

@@ -1,6 +1,7 @@
 """The titles that a page's metadata and its feed claim for it, and the site's name, which is no part of them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from newsbeat.extraction.page._jsonld import LinkedData, name_of, types_of
@@ -11,10 +12,12 @@ from newsbeat.records import Entry
 _SEPARATOR = re.compile(
     r"(\s+(?:[-–—|·•»«›‹~/>]|::?|--|\|\||//)\s+|\s*[|｜]\s*|(?<=[^\x00-\u2e7f])\s*[-_：]+\s*|_(?=[^\x00-\u2e7f]))"
 )
+_MAY_BE_PARTED = re.compile(r"[-–—|·•»«›‹~/>:｜_：]").search  # far quicker to look for
 _FIRM_SEPARATORS = "|｜»«›·•_"
 _NEWS_METAS = ("news_keywords", "article:content_tier", "article:opinion", "fb:pages")  # for news aggregators
 _LONGEST_CLAIM = 1000
 _MOST_PARTS = 8
+_REMEMBERED = 16  # a page gives its title several times over
 NAME_WORDS = 4  # a title with no more may be only a name
 
 
@@ -32,7 +35,7 @@ def site_names_in(meta: Metadata, data: LinkedData, host: str) -> set[str]:
     names = [name_of(each) for each in named if not (isinstance(each, dict) and "Person" in types_of(each))]
     labels = host.split(".")
     names += [host, ".".join(labels[-2:]), *(label for label in labels[:-1] if len(label) > 2)]
-    keys = set(map(key_of, names)) - {""}
+    keys = set(map(key_of, set(names))) - {""}
     site, application = meta.get("og:site_name"), meta.get("application-name")
     for name, may_be_misused in ((site, word_count(site) > NAME_WORDS), (application, application != site)):
         if (key := key_of(name)) and not (may_be_misused and key not in keys and _is_the_headline(name, meta, data)):
@@ -70,11 +73,16 @@ def claims_of(meta: Metadata, data: LinkedData, entry: Entry | None, site_names:
 
 
 def parts_of(title: str) -> list[str]:
-    return _SEPARATOR.split(title)[::2]
+    return _split(title)[::2]
+
+
+@lru_cache(_REMEMBERED)
+def _split(title: str) -> list[str]:
+    return _SEPARATOR.split(title, _MOST_PARTS) if _MAY_BE_PARTED(title) else [title]
 
 
 def _read(text: str, site_names: set[str], *, firm: bool) -> tuple[str, str, dict[str, str]]:
-    parts = _SEPARATOR.split(text, _MOST_PARTS)
+    parts = _split(text)
     if len(parts) == 1 and ": " not in text:
         return text, (key := key_of(text)), {key: text}
     kept = _without_site_name(parts, site_names, firm=firm)

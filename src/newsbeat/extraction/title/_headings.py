@@ -16,6 +16,7 @@ _UNRELATED, _BEYOND_DOUBT = 0.15, 0.75  # of agreement too
 _KINDS = dict.fromkeys(HEADINGS, "small heading") | {"h1": "h1", "h2": "h2"}
 _BESIDE = hint.CLUTTER | hint.HIDDEN | hint.SITE
 _JOINT = re.compile(r"^[: ]*(?:[-–—|] )?")  # between a kicker and its headline
+_OPEN_ENDS = ("…", "...", ":")
 _LONGEST_TITLE = 300
 _BLOCKS_SEARCHED = 400
 _MOST_SHOWN = 12
@@ -41,13 +42,30 @@ def masthead_names(outline: Outline, window_title: str) -> set[str]:
     return {key for key in keys if key in (whole := key_of(window_title)) and key != whole}
 
 
+def undisputed_heading(outline: Outline, claims: Sequence[Claim]) -> Block | None:
+    """The first <h1>, if it opens the story and is the first claim to the letter. Most news pages need no ranking."""
+    if not claims or word_count(title := claims[0].title) <= NAME_WORDS or title.endswith(_OPEN_ENDS):
+        return None
+    for block in outline.blocks[:_BLOCKS_SEARCHED]:
+        if (box := block.box).tag == "h1":
+            is_whole = block.text == title and box.end - box.start == 1 and len(title) <= _LONGEST_TITLE
+            if not is_whole or block.linked or _is_beside_the_story(box):
+                return None
+            is_late = sum([each.size for each in outline.blocks[: block.index] if each.size >= PARAGRAPH]) > _STORY
+            return None if is_late or _punctuated(title, claims[0].key, claims) != title else block
+    return None
+
+
 def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str]) -> Iterator[Heading]:
     """Each <h1>, each line that says nearly what is claimed, and the headings above the first paragraph."""
     blocks = outline.blocks[:_BLOCKS_SEARCHED]
     claimed = {claim.key for claim in claims}
     start = next((block.index for block in blocks if _is_a_paragraph(block)), len(blocks) + _TO_THE_TEXT)
-    count, had_h1 = 0, False
-    for block, box, lines in _lines(blocks, claims):
+    count, had_h1, openings = 0, False, _openings(claims)
+    for block, box, lines in _lines(blocks, openings):
+        is_a_subheading = had_h1 and block.index > start + _TO_THE_TEXT and box.tag != "h1"
+        if is_a_subheading and block.text[:4].casefold() not in openings:
+            continue
         text = " ".join(lines)
         if len(text) > _LONGEST_TITLE or not (key := key_of(text)) or key in site_names:
             continue
@@ -75,10 +93,14 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
             return
 
 
-def _lines(blocks: list[Block], claims: Sequence[Claim]) -> Iterator[tuple[Block, Box, list[str]]]:
-    """The headings, each with its lines, and other lines that begin as a claim does."""
+def _openings(claims: Sequence[Claim]) -> set[str]:
+    """The first letters of each claim, and of each of its parts."""
     starts = {start for claim in claims for start in (*claim.runs.values(), claim.title.partition(": ")[2])}
-    openings = {start[:4].casefold() for start in starts}
+    return {start[:4].casefold() for start in starts}
+
+
+def _lines(blocks: list[Block], openings: set[str]) -> Iterator[tuple[Block, Box, list[str]]]:
+    """The headings, each with its lines, and other lines that begin as a claim does."""
     for block in blocks:
         box = block.box
         if box.tag not in HEADINGS:
@@ -108,20 +130,27 @@ def _outweighs(claim: Claim, heading: Box) -> bool:
 
 
 def _signs_of_place(block: Block, box: Box, outline: Outline) -> dict[str, float]:
-    around, in_article = 0, False
     outer: Box | None = box
-    while outer is not None:
-        around |= outer.hints if outer.end - outer.start < _SMALL_BOX else 0
-        in_article, outer = in_article or outer.tag == "article", outer.parent
+    while outer is not None and outer.tag != "article":
+        outer = outer.parent
     return {
         _KINDS.get(box.tag, "line"): 1,
         "named a title": bool((box.hints | block.hints) & hint.TITLE),
-        "in an article": in_article,
+        "in an article": outer is not None,
         "above text": any(map(_is_a_paragraph, outline.blocks[block.index + 1 : block.index + 1 + _TO_THE_TEXT])),
-        "beside the story": bool(around & _BESIDE),
+        "beside the story": _is_beside_the_story(box),
         "linked": block.linked,
         "logo": box.tag == "h1" and block.linked > 0.9 and is_logo(box.node),
     }
+
+
+def _is_beside_the_story(heading: Box) -> bool:
+    box: Box | None = heading
+    while box is not None and box.end - box.start < _SMALL_BOX:
+        if box.hints & _BESIDE:
+            return True
+        box = box.parent
+    return False
 
 
 def _agreement(key: str, claimed: str) -> float:

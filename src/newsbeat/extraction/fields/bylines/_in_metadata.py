@@ -1,5 +1,6 @@
 """Writers whom JSON-LD, meta tags or the feed name."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ _STORY_TAGS = ("article:author", "parsely-author", "sailthru.author", "dc.creato
                "citation_author", "cxenseparse:author", "og:article:author", "dable:author",
                "article_author", "authors")  # fmt: skip
 _LABELLED_TAGS = {"twitter:label1": "twitter:data1", "twitter:label2": "twitter:data2"}
+_IS_AN_ADDRESS = re.compile(r"https?://\S+").fullmatch  # of a profile, as Open Graph prescribes
 _MOST_BYLINES = 100
 
 _Statement = tuple[list[str], str, dict[str, float]]
@@ -23,7 +25,7 @@ def stated(document: Document) -> Iterator[Mention]:
     """A page's metadata is filled from one record, so a statement that repeats another adds nothing."""
     said: list[list[str]] = []
     for bylines, source, evidence in _statements(document):
-        if bylines not in said:
+        if bylines not in said and not (len(bylines) == 1 and _IS_AN_ADDRESS(bylines[0])):
             said.append(bylines)
             yield Mention(
                 [name for each in bylines[:_MOST_BYLINES] for name in _read(each, document)], source, evidence
@@ -34,8 +36,8 @@ def _statements(document: Document) -> Iterator[_Statement]:
     data, meta = document.data, document.meta
     if people := (data.values("author") or data.values("creator"))[:_MOST_BYLINES]:
         yield list(map(name_of, people)), "json-ld", {"json_ld": 1} | _of_the_type(people[0])
-    for tag, values in [(tag, meta.all(tag)) for tag in ("author", *_STORY_TAGS)]:
-        if values:
+    for tag in filter(meta.names.__contains__, ("author", *_STORY_TAGS)):
+        if values := meta.all(tag):
             yield values, f"meta:{tag}", {"author_tag" if tag == "author" else "story_tag": 1}
     for label, tag in _LABELLED_TAGS.items():
         if not people and (text := meta.get(label)) and is_a_label(text):

@@ -1,6 +1,7 @@
 """The labels that announce a writer, and those that credit someone else."""
 
 import re
+from functools import lru_cache
 
 _KIND_OF_STORY = (
     "written|authored|posted|published|reported|reporting|story|words|text|analysis|review|opinion|article|interview|"
@@ -31,6 +32,7 @@ _WRITER = (
     r"(?:本文|原文|文章)?作者|记者|記者|撰文|撰稿|(?:取材|構成)?・?文(?:・(?:写真|撮影|構成))?|著者|筆者|執筆者?|ライター|글|기자|기자명|작성자|취재"
 )
 _LONGEST_LABEL = 30
+_REMEMBERED = 1024  # lines, most of which a template repeats on each page
 _STROKE = r"(?:\s*[:：/／＝=|｜丨●◎]\s*|\s*[ـ–—]+\s*|\s*-\s+|\s+-\s*|(?<=[ء-ي])-)"
 _LABEL = rf"(?:(?:{_BY})(?:{_STROKE}|\s+)|(?:{_WRITER}){_STROKE}|(?-i:By|Von)(?=(?-i:[A-Z][.a-z])))"
 
@@ -74,6 +76,7 @@ _BY_AND_SPACE = re.compile(
 )
 
 
+@lru_cache(_REMEMBERED)
 def may_hold_a_label(line: str) -> bool:
     """Of any kind here. It is several times quicker than to look for each, and most lines have none."""
     return bool(":" in line or _BEGINS_A_LABEL(line[:60].lower()) or _BY_AND_SPACE.search(line) or "：" in line)

@@ -10,6 +10,7 @@ from newsbeat.extraction.page._headline import AT_THE_END, FAR_ABOVE
 from newsbeat.extraction.page._outline import Block, Outline
 
 _NEVER_THE_AUTHOR = hint.CAPTION | hint.COMMENTS | hint.CONSENT
+_ELSEWHERE = hint.COMMENTS | hint.CONSENT | hint.MENU | hint.RELATED | hint.CRUMB
 _OF_A_BYLINE = hint.AUTHOR | hint.BIO | hint.FOOTER | hint.META | hint.DATE
 LONGEST_LINE = 160
 _ABOVE, _BELOW, _INTO, _AFTER = 6, 30, 3, 16  # blocks: around the headline, into the text, and after it
@@ -48,7 +49,7 @@ def lines_at_the_top(document: Document) -> list[Block]:
     return [
         line
         for line in lines
-        if line.size <= LONGEST_LINE and line is not headline and not around[line.box] & hint.CAPTION
+        if line.size <= LONGEST_LINE and line is not headline and not _is_no_byline(around[line.box])
     ]
 
 
@@ -59,6 +60,10 @@ def lines_at_the_end(document: Document) -> list[Block]:
     lines = blocks[first : first + _AFTER] + blocks[after : (box.end if box else 0) + _AFTER]
     around = document.text.survey.around
     return [line for line in lines if line.size <= LONGEST_LINE and not _is_clutter(around[line.box])]
+
+
+def _is_no_byline(hints: int) -> bool:
+    return bool(hints & hint.CAPTION or (hints & _ELSEWHERE and not hints & _OF_A_BYLINE))
 
 
 def _is_clutter(hints: int) -> bool:

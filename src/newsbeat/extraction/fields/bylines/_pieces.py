@@ -7,6 +7,7 @@ from newsbeat.extraction.fields._names import names_in
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, is_a_label, other_credit_in
 from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_full_name
+from newsbeat.extraction.page._headline import links_in
 from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import printable
 from newsbeat.markup import Node
@@ -56,8 +57,7 @@ class Byline(NamedTuple):
 
 def links_to_a_profile(line: Block) -> int:
     """How many of its links do."""
-    spans = line.marked_up[1] if line.marked_up else ()
-    return sum([_is_a_profile(node) for *_, node in spans if node.tag == "a"])
+    return sum(map(_is_a_profile, links_in(line)))
 
 
 def _is_a_profile(link: Node) -> bool:

@@ -11,7 +11,7 @@ from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._labels import has_an_update, is_label, is_publication, is_today, is_update
 from newsbeat.extraction.dates._moment import Conventions, Moment
 from newsbeat.extraction.dates._parsing import find_dates, parse_date
-from newsbeat.extraction.fields._names import ANNOUNCED
+from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, HintedElement
