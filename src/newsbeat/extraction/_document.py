@@ -8,8 +8,10 @@ from typing import Generic, TypeVar
 from newsbeat.extraction._boilerplate import heading_hash
 from newsbeat.extraction._rules import Rules
 from newsbeat.extraction.dates._moment import Certainty, Conventions
+from newsbeat.extraction.dates._parsing import is_a_day_in_words
 from newsbeat.extraction.language._choice import language_of
 from newsbeat.extraction.language._codes import Locale, locale_of
+from newsbeat.extraction.page._dated_lines import DatedLines
 from newsbeat.extraction.page._frame import PageFrame
 from newsbeat.extraction.page._headline import Nearby
 from newsbeat.extraction.page._jsonld import LinkedData
@@ -118,6 +120,10 @@ class Document:
     @cached_property
     def nearby(self) -> Nearby:
         return Nearby(self.outline, self.headline.block, self.text)
+
+    @cached_property
+    def dated_lines(self) -> DatedLines:
+        return DatedLines(self.outline, self.nearby, self.text.box, is_a_day_in_words if self.fetched else None)
 
     @cached_property
     def locales(self) -> list[Found[Locale]]:

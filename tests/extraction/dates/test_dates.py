@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import newsbeat
 from newsbeat.extraction.dates._moment import Conventions
-from newsbeat.extraction.dates._parsing import date_in_address, parse_date
+from newsbeat.extraction.dates._parsing import _each_date, date_in_address, find_dates, parse_date
 
 from support.clock import START
 from support.paper import story
@@ -128,3 +128,15 @@ def test_an_address_gives_a_day_only_if_it_has_a_whole_one(path, iso):
 def test_of_an_unstated_order_the_reading_next_to_the_fetch_is_taken(shown, language):
     html = story(f"<p>{shown}</p>", lang=language)
     assert newsbeat.extract(html, "https://example.org/1", fetched=START).published == "2026-03-04"
+
+
+@given(
+    st.sampled_from(["", "By Ann Osk • ", "Montag, ", "May ", "by June ", "Posted: ", "le ", "a.", " "]),
+    DAYS,
+    st.sampled_from(["%B {}, %Y", "%b. {} %Y", "{} %B %Y", "{}. %b, %Y", "%d Mär %Y", "{} de %Y", "Page {}, %Y"]),
+    st.sampled_from(["", " | Ports", " May", ". March", "/jun", "s", " ago", ", yesterday"]),
+    st.sampled_from([None, datetime(2026, 6, 1, tzinfo=UTC)]),
+)
+def test_the_quick_reading_of_a_line_with_one_day_equals_the_full_one(lead, day, shape, rest, now):
+    text, conventions = lead + day.strftime(shape).format(day.day) + rest, Conventions("de", now=now)
+    assert find_dates(text, conventions) == _each_date(text, conventions, len(text))

@@ -82,13 +82,14 @@ _SHAPES = tuple(
             rf"(?:(?: ?[,،] ?|[ /-])?(?:del? |[พค]\.ศ\. ?)?{_YEAR}|(?:-| ['’])(?P<short>\d\d)(?![\d:]))?",
         ),
         (
-            r"[^ -@][ ./-]{0,2}[0-9][0-9]?(?![0-9])",
+            r"[0-9](?:(?<=[^ -@].)|(?<=[^ -@][ ./-].)|(?<=[^ -@][ ./-]{2}.))[0-9]?(?![0-9])",
             rf"(?<!\w){_MONTH}[ /-]?{_DAY}(?![:.]\d\d(?!\d))(?:(?: ?, ?|[ /-]|\. ){_YEAR})?",
         ),
         ("[月월]", r"(?<![\d年])(?P<month>[01]?\d)[月월] ?(?P<day>[0-3]?\d)[日일]"),
         ("-[0-9][0-9] ", r"(?<![\d./-])(?P<month>[01]\d)-(?P<day>[0-3]\d)(?= [012]\d:\d\d)"),
     )
 )
+_HAS_ALL_NUMBERS = re.compile(_ALL_NUMBERS, re.I).search
 _FRESH = 3  # days; a reading this close to the fetch is no coincidence
 _ONLY_JOINS = re.compile(r"\W{0,4}(?:م\W{1,4})?(?:(?:الموافق|برابر با|مطابق|مصادف با)\W{0,3}(?:لـ?\W?)?)?").fullmatch
 
@@ -143,11 +144,11 @@ def ago_phrases() -> dict[str, list[tuple[str, str, str]]]:
 def find_days(text: str, conventions: Conventions) -> list[Placed]:
     """Each day in `text`, with where it begins and ends."""
     found = [
-        (not match.groupdict().get("year"), match.start(), match.end(), day)
+        (not parts.get("year"), match.start(), match.end(), day)
         for has_sign, shape in _SHAPES
         if has_sign(text)
         for match in shape.finditer(text)
-        if (day := _day(match.groupdict(), conventions))
+        if (day := _day(parts := match.groupdict(), conventions))
     ]
     hijri = list(find_hijri_days(text, conventions))
     # Where two readings overlap, the one with a year is right.
@@ -191,7 +192,7 @@ def _each_once(days: list[Placed], hijri: set[Placed], text: str) -> list[Placed
 
 def has_all_number_date(text: str) -> bool:
     """Such as 04/03/26, which may be read in several orders."""
-    return bool(re.search(_ALL_NUMBERS, text))
+    return bool(_HAS_ALL_NUMBERS(text))
 
 
 def _day(parts: dict[str, str | None], conventions: Conventions) -> Day | None:

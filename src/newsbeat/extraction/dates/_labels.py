@@ -4,11 +4,21 @@ import re
 
 FROM_UPDATE = "modified"  # the source of `published` where a page shows no date but an update's
 
-_UPDATED = re.compile(
-    r"updat(?!es\b)|modif|edited|revised|aktualis|aktualiz|geändert|mise?s? à jour|actualiz|atualiz|aggiorn|bijgewerkt|"
-    r"gewijzigd|frissít|ενημερώθηκε|עודכן|cập nhật|diperbarui|ažuriran|अपडेट|আপডেট|bearbeitet|\bmaj ?:|\bmaj le|"
-    r"oppdat|uppdat|opdat|päivit|güncel|обновл|оновл|изменен|更新|修改|수정|تحديث|به.?روز ?(?:رسانی|شده)|อัปเดต",
-).search
+_UPDATE_WORDS = (
+    "modif|edited|revised|aktualis|aktualiz|geändert|actualiz|atualiz|aggiorn|bijgewerkt|gewijzigd|frissít|ενημερώθηκε|"
+    "עודכן|cập nhật|diperbarui|ažuriran|अपडेट|আপডেট|bearbeitet|oppdat|uppdat|opdat|päivit|güncel|обновл|оновл|изменен|"
+    "更新|修改|수정|تحديث|อัปเดต"
+)
+# Those that need their context, each under a part that it always has.
+_UPDATE_PHRASES = {
+    "updat": r"updat(?!es\b)",
+    "à jour": "mise?s? à jour",
+    "maj": r"\bmaj(?: ?:| le)",
+    "روز": "به.?روز ?(?:رسانی|شده)",
+}
+_UPDATE_STEMS = (*_UPDATE_PHRASES, *_UPDATE_WORDS.split("|"))
+_UPDATED = re.compile("|".join([*_UPDATE_PHRASES.values(), _UPDATE_WORDS])).search
+_SHORT = 60  # characters; in a longer text it is quicker to look for each stem first
 _PUBLISHED = re.compile(
     r"publi(?!c\b)|posted|created|(?<!\w )dat(?:e|um) ?:|"
     r"veröffentl|erstellt|erschienen|pubblicat|geplaatst|julkaistu|"
@@ -20,19 +30,19 @@ _TODAY = re.compile(r"today is|today.s date|heute ist|hoy es|hoje é|oggi è|с�
 
 
 def has_an_update(text: str) -> bool:
-    return bool(_UPDATED(text.lower()))
+    lower = text.lower()
+    return (len(lower) <= _SHORT or any(map(lower.__contains__, _UPDATE_STEMS))) and _UPDATED(lower) is not None
 
 
 def is_update(lead: str) -> bool:
     """Whether the words before a date make it an update's."""
-    lead = lead.lower()
-    if (said := _UPDATED(lead)) is None:
+    if not lead or (said := _UPDATED(lead := lead.lower())) is None:
         return False
     return not _PUBLISHED(lead, said.end()) and not _PUBLISHED(lead[: said.start()][-12:])
 
 
 def is_publication(lead: str) -> bool:
-    return bool(_PUBLISHED(lead))
+    return bool(lead and _PUBLISHED(lead))
 
 
 def is_label(line: str) -> bool:
@@ -41,4 +51,4 @@ def is_label(line: str) -> bool:
 
 
 def is_today(lead: str) -> bool:
-    return bool(_TODAY(lead))
+    return bool(lead and _TODAY(lead))

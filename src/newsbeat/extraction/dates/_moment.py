@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _EARLIEST_YEAR = 1800
 _LATEST_YEAR = 2100
+_AHEAD = timedelta(days=2)  # of the fetch, at most
 
 _HOURS = {
     "UTC": 0, "GMT": 0, "UT": 0, "Z": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2, "MEZ": 1, "MESZ": 2,
@@ -98,7 +99,7 @@ class Moment:
         is_the_epoch = 1969 <= value.year <= 1970 and abs(self.aware.timestamp()) <= 86400
         if is_the_epoch or not _EARLIEST_YEAR <= value.year <= _LATEST_YEAR:
             return False
-        return now is None or self.aware <= now + timedelta(days=2)
+        return now is None or self.aware <= now + _AHEAD
 
 
 def in_zone(moment: Moment, zone: tzinfo) -> Moment:
@@ -142,6 +143,4 @@ def _zone(name: str, offset: str | None, conventions: Conventions) -> tzinfo | N
 
 
 def _names_of(zone: tzinfo) -> set[str | None]:
-    from datetime import datetime
-
     return {datetime(2020, month, 1, tzinfo=zone).tzname() for month in (1, 7)}

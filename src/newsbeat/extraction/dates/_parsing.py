@@ -16,6 +16,7 @@ from newsbeat.extraction.dates._days import (
     find_days,
     fold,
     month_number,
+    valid_day,
     whole_year,
 )
 from newsbeat.extraction.dates._eras import with_gregorian_years
@@ -25,6 +26,12 @@ from newsbeat.text.unspaced import UNSPACED
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,+Z-]*)?|\d{8}(?:T\d{4,6}[\d:+Z-]*)?", re.ASCII)
 _USUAL_ISO = re.compile(r"(20\d\d-\d\d-\d\dT\d\d:\d\d:\d\d)(?:\.\d+)?(Z|[+-]\d\d:\d\d)", re.ASCII)
+_LONGEST_ISO = 40  # characters
+_WORDS = r"[ -/:-~¡-ſ–—•’]"  # Latin, with no figure
+_SOLE_DAY = re.compile(
+    rf"((?! )(?:{_WORDS}*? )??)(?:([0-3]?[0-9])\.? ([A-Za-zà-ÿ]{{3,9}}),?|([A-Za-z]{{3,9}})\.? ([0-3]?[0-9]),?)"
+    rf" (20[0-9][0-9]){_WORDS}*"
+).fullmatch
 _OTHER_CENTURIES = ("13", "14", "25")  # Hijri and Buddhist
 _PLACEHOLDER = re.compile(r"1400-01-01[T ]00:00").match  # the earliest day that Boost knows
 _UNIX = re.compile(r"1\d{9}(?:\d{3})?", re.ASCII)
@@ -42,6 +49,7 @@ _SPELLED = re.compile("|".join(SPELLED_AGO)).search
 _TWO_NUMBERS = re.compile(r"\d\D{1,40}\d").search
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\u061c]")
+_FOUR_FIGURES = re.compile(r"(?:1[349]|20)[0-9][0-9]").search
 _IN_ADDRESS = re.compile(
     r"(?<![\da-z])((?:19|20)\d\d)(?:([/_-])([01]?\d)(?:\2|/|-)([0-3]?\d)(?=[/_.-]|$)|/?([01]\d)/?([0-3]\d)(?=[/_.-]))"
 )
@@ -51,6 +59,7 @@ _LONGEST = 300
 _TIME_AFTER = 22  # characters between a day and its time: " года, понедельник, в "
 _TIME_BEFORE = 18
 _ADJACENT = 2
+_RECURRING_LINES = 1024  # such as "Share" and "5 min read", which all of a site's stories have
 _AROUND = 60  # characters on either side of a day, in which its time is looked for
 
 _NUMBER = re.compile(r"(?<![\d:])\d{1,3}(?![\d:])")
@@ -76,15 +85,26 @@ _MOST_FORMATS = 12
 def parse_date(text: str, conventions: Conventions) -> Moment | None:
     """The date that `text` is, or else the first that it holds."""
     text = text.strip()
-    if usual := _USUAL_ISO.fullmatch(text):
-        with suppress(ValueError):
-            exact = Moment(datetime.fromisoformat(usual[1] + usual[2]), has_time=True)
-            return exact if exact.is_plausible(conventions.now) else None
-    if short := _SHORT_YEAR_FIRST.match(text) or _SHORT_YEAR_ALONE.fullmatch(text):
+    if len(text) <= _LONGEST_ISO and (exact := _usual_iso(text)):
+        return exact if conventions.now is None or exact.is_plausible(conventions.now) else None
+    if text[2:3] == "-" and (short := _SHORT_YEAR_FIRST.match(text)):
         text = _with_century(short) + text[short.end() :]
     if moment := _machine_written(text, conventions):
         return moment if moment.is_plausible(conventions.now) else None
+    if short := _SHORT_YEAR_ALONE.fullmatch(text):
+        text = _with_century(short)
     return next((moment for moment, _ in find_dates(text, conventions)), None)
+
+
+@lru_cache(8)
+def _usual_iso(text: str) -> Moment | None:
+    """A page states one moment in several tags."""
+    if (usual := _USUAL_ISO.fullmatch(text)) is None:
+        return None
+    try:
+        return Moment(datetime.fromisoformat(usual[1] + usual[2]), has_time=True)
+    except ValueError:
+        return None
 
 
 def find_dates(text: str, conventions: Conventions, longest: int = _LONGEST) -> list[tuple[Moment, str]]:
@@ -94,6 +114,25 @@ def find_dates(text: str, conventions: Conventions, longest: int = _LONGEST) -> 
     if not _FIGURE(text):
         relative = _spelled_out(text, conventions)
         return [(relative, text)] if relative else []
+    if len(text) <= longest and (sole := _sole_day(text, conventions)):
+        return [sole] if sole[0].is_plausible(conventions.now) else []
+    return _each_date(text, conventions, longest)
+
+
+def _sole_day(text: str, conventions: Conventions) -> tuple[Moment, str] | None:
+    """For the commonest line by far: one day with the name of its month, and no time."""
+    if (found := _SOLE_DAY(text)) is None or "  " in text:
+        return None
+    lead, day, name, first_name, later_day, year = found.groups()
+    month = month_number(name or first_name, conventions.language)
+    if not (month and (valid := valid_day(int(year), month, int(day or later_day)))):
+        return None
+    if first_name is None and lead and month_number(lead.split()[-1], conventions.language):
+        return None
+    return Moment(datetime(valid.year, month, valid.day), False), lead
+
+
+def _each_date(text: str, conventions: Conventions, longest: int) -> list[tuple[Moment, str]]:
     text = with_gregorian_years(_plain(text, longest), conventions)
     if ":" in text:
         text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
@@ -113,19 +152,28 @@ def find_dates(text: str, conventions: Conventions, longest: int = _LONGEST) -> 
 def _spelled_out(text: str, conventions: Conventions) -> Moment | None:
     """For a text with no figure. Nearly all are ruled out at once."""
     lower = _plain(text).lower().replace("’", "'")
-    return find_relative(lower, conventions) if lower.strip(" .,") in DAYS_BACK or _SPELLED(lower) else None
+    return find_relative(lower, conventions) if is_a_day_in_words(lower) else None
+
+
+@lru_cache(_RECURRING_LINES)
+def is_a_day_in_words(text: str) -> bool:
+    """As "Yesterday" and "an hour ago" are."""
+    lower = text.lower().replace("’", "'")
+    return lower.strip(" .,\u200e\u200f") in DAYS_BACK or _SPELLED(lower) is not None
 
 
 def date_in_address(url: str, conventions: Conventions) -> Moment | None:
-    for found in _IN_ADDRESS.finditer(url.partition("?")[0]):
+    if not _FOUR_FIGURES(path := url.partition("?")[0]):
+        return None
+    for found in _IN_ADDRESS.finditer(path):
         with suppress(ValueError):
             moment = Moment(datetime(int(found[1]), int(found[3] or found[5]), int(found[4] or found[6])), False)
             if moment.is_plausible(conventions.now):
                 return moment
-    for year, name, day in _WORDS_IN_ADDRESS.findall(url.partition("?")[0]):
+    for year, name, day in _WORDS_IN_ADDRESS.findall(path):
         if named := parse_date(f"{day} {name} {year}", conventions):
             return named
-    if conventions.language in SOLAR_LANGUAGES and (solar := _SOLAR_IN_ADDRESS.search(url.partition("?")[0])):
+    if conventions.language in SOLAR_LANGUAGES and (solar := _SOLAR_IN_ADDRESS.search(path)):
         return parse_date(solar[0], conventions)
     return None
 
@@ -163,7 +211,7 @@ def _machine_written(text: str, conventions: Conventions) -> Moment | None:
 def _with_time(day: Day, before: str, after: str, conventions: Conventions) -> tuple[Moment, int]:
     """The day with the time beside it, and how much of `after` that took."""
     before, after = before[-_AROUND:], after[:_AROUND]
-    later, earlier = find_time(after, conventions), find_time(before, conventions) if before else None
+    later, earlier = (find_time(each, conventions) if _DIGIT(each) else None for each in (after, before))
     gap = len(before) - earlier[2] if earlier else _LONGEST
     # In "09:10, 3 March | Updated 11:30, 3 March", the time after the day belongs to the next.
     if later and later[1] <= _TIME_AFTER and not gap <= _ADJACENT < later[1]:
@@ -196,6 +244,7 @@ def find_relative(text: str, conventions: Conventions) -> Moment | None:
     return None
 
 
+@lru_cache(_RECURRING_LINES)
 def _counted(text: str) -> tuple[str, int] | None:
     for number in _NUMBER.finditer(text):
         before, after = fold(text[: number.start()]).rstrip(), fold(text[number.end() :]).lstrip()

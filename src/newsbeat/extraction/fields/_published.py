@@ -14,7 +14,7 @@ from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
 from newsbeat.extraction.fields._site_wide import own_dates
 from newsbeat.extraction.fields.dating._declared import Mention, declared_change, declared_publication, rarely_declared
-from newsbeat.extraction.fields.dating._shown import ShownDates, may_add_to
+from newsbeat.extraction.fields.dating._shown import ShownDates, may_add_to, may_show_an_update
 
 RANKER = Ranker("published")
 
@@ -29,14 +29,16 @@ _MOST_AGAINST_METADATA = 3
 
 
 def published(document: Document) -> Found[str] | None:
-    return choose(own_dates(RANKER.viable(candidates(document)), document))
+    found = candidates(document)
+    return choose(own_dates(RANKER.viable(found), document)) if found else None
 
 
-def choose(among: Iterable[Candidate[str]]) -> Found[str] | None:
-    """An update's date stands in only where nothing else dates the story."""
-    among = list(among)
-    best = RANKER.best([each for each in among if each.source != FROM_UPDATE]) or RANKER.best(among)
-    return Found(best.value, best.source) if best else None
+def choose(viable: list[Candidate[str]]) -> Found[str] | None:
+    """`viable` is best first. An update's date stands in only where nothing else dates the story."""
+    for each in viable:
+        if each.source != FROM_UPDATE:
+            return Found(each.value, each.source)
+    return Found(viable[0].value, FROM_UPDATE) if viable else None
 
 
 def candidates(document: Document) -> list[Candidate[str]]:
@@ -46,14 +48,21 @@ def candidates(document: Document) -> list[Candidate[str]]:
     microdata, a byline or the opening of the text makes a shown date the story's.
     """
     declared = declared_publication(document)
-    shown = _shown_publication(document, declared)
-    mentions = _in_order(declared, shown) if shown else declared.copy()
+    first = _undisputed(declared)
+    if first and is_exact(first) and not may_add_to(first, document):
+        if len(declared) == 1 or not may_be_another_day(first):
+            evidence = {name: 1.0 for each in declared for name in each.evidence} | {"metadata": 1.0}
+            return [Candidate(first.iso, declared[0].source, evidence)]
+        shown = []
+    else:
+        shown = _beside_metadata(first, document) if first else _likely(ShownDates(document, updates=False))
+    mentions = _in_order(declared, shown) if shown and declared else _likeliest_first(shown) + declared
     if not any(_is_beyond_doubt(each) if each.source == "page" else each.value.has_time for each in mentions):
         mentions += rarely_declared(document)
     days = _by_day([_as_published(each, mentions, document) for each in mentions])
     found = [_candidate(day, _against_others(day, days, document)) for day in days]
     if not any(map(_is_sure, declared)) and not any(map(_is_beyond_doubt, found)):
-        updates = _by_day(_likely(ShownDates(document, updates=True)))
+        updates = _by_day(_shown_updates(document))
         found += [replace(_candidate(day, {}), source=FROM_UPDATE) for day in updates]
     return found
 
@@ -64,9 +73,12 @@ def modified(document: Document) -> Found[str] | None:
         if not declared and is_exact(mention.value) and _is_metadata(mention):
             return Found(mention.value.iso, mention.source)
         declared.append(mention)
-    mentions = _in_order(declared, _likely(ShownDates(document, updates=True)))
+    if not ((shown := _shown_updates(document)) or declared):
+        return None
+    mentions = _in_order(declared, shown)
     days = _by_day([_as_modified(each, mentions, document) for each in mentions])
-    return choose([_candidate(day, {}) for day in days]) if days else None
+    best = RANKER.best([_candidate(day, {}) for day in days])
+    return Found(best.value, best.source) if best else None
 
 
 def with_stated_parts(moment: Moment, document: Document) -> Moment:
@@ -79,16 +91,22 @@ def with_stated_parts(moment: Moment, document: Document) -> Moment:
     return _as_published(Candidate(moment, "rule", {}), fitting, document).value
 
 
-def _shown_publication(document: Document, declared: list[Mention]) -> list[Mention]:
+def _undisputed(declared: list[Mention]) -> Moment | None:
+    """The metadata's date, if it states all of it and no other source for machines names another day."""
+    if not declared or not _is_metadata(declared[0]) or (first := declared[0].value).guess:
+        return None
+    return first if all(each.value is first or agree(first, each.value) for each in declared) else None
+
+
+def _beside_metadata(first: Moment, document: Document) -> list[Mention]:
     """The page is read no further than it could change the result."""
-    first = declared[0].value if declared and _is_metadata(declared[0]) else None
-    if first is None or first.guess or not all(agree(first, each.value) for each in declared[1:]):
-        return _likely(ShownDates(document, updates=False))
-    if is_exact(first) and not may_add_to(first, document):
-        return []
     page = ShownDates(document, updates=False)
     shown = islice(page.at_the_head(), _MOST_AGAINST_METADATA) if first.has_time else page.everywhere()
     return _up_to(shown, lambda each: each.value.has_time and agree(each.value, first) and each.value.iso != first.iso)
+
+
+def _shown_updates(document: Document) -> list[Mention]:
+    return _likely(ShownDates(document, updates=True)) if may_show_an_update(document) else []
 
 
 def _likely(page: ShownDates) -> list[Mention]:
@@ -98,7 +116,10 @@ def _likely(page: ShownDates) -> list[Mention]:
     if any(each.value.has_time for each in found):
         return found
     # A blog gives the day above a post, and the time under it.
-    return found + [each for each in islice(page.after_the_text(), _MOST_SHOWN) if refines(each.value, sure.value)][:1]
+    return (
+        found
+        + [each for each in islice(page.times_after_the_text(), _MOST_SHOWN) if refines(each.value, sure.value)][:1]
+    )
 
 
 def _up_to(mentions: Iterable[Mention], is_the_last: Callable[[Mention], bool]) -> list[Mention]:
@@ -121,8 +142,11 @@ def _is_beyond_doubt(candidate: Candidate[Any]) -> bool:
 def _in_order(declared: list[Mention], shown: list[Mention]) -> list[Mention]:
     """Whose wording of a day is preferred: the metadata's, the page's, then the feed's and the address's."""
     metadata = [each for each in declared if _is_metadata(each)]
-    likeliest = sorted(shown, key=lambda each: -RANKER.score(each.evidence))
-    return metadata + likeliest + declared[len(metadata) :]
+    return metadata + _likeliest_first(shown) + declared[len(metadata) :]
+
+
+def _likeliest_first(shown: list[Mention]) -> list[Mention]:
+    return sorted(shown, key=lambda each: -RANKER.score(each.evidence)) if len(shown) > 1 else shown
 
 
 def _by_day(mentions: list[Mention]) -> list[list[Mention]]:
@@ -150,7 +174,8 @@ def _candidate(day: list[Mention], more: dict[str, float]) -> Candidate[str]:
     fullest = day[0]
     for other in day[1:]:
         fullest = other if refines(other.value, fullest.value) else fullest
-    moment = in_local_time(fullest.value, [each.value for each in day if each is not fullest])
+    others = [each.value for each in day if each.value.has_time and each is not fullest]
+    moment = in_local_time(fullest.value, others) if others else fullest.value
     return Candidate(moment.iso, fullest.source, evidence | more)
 
 

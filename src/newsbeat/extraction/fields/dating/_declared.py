@@ -35,7 +35,7 @@ _NAMES_PUBLICATION = re.compile(
     r"(?:pub|publish|publication|post|release|create|created|creation)[_.-]?(?:date|time))"
     r"[\w:.-]{0,20}"
 ).fullmatch
-_MAY_BE_OF_A_DATE = re.compile(r"pub|date|time").search
+_MAY_BE_OF_A_DATE = re.compile(r"pub|date|time|ld\+json").search
 _IN_JSON = re.compile(r'"datePublished"\s*:\s*"([^"]{1,60})"')
 _LONGEST_DATE = 60  # characters
 _FEW, _FEW_HOLDERS, _MOST_TAGS = 5, 20, 200
@@ -43,23 +43,23 @@ _FEW, _FEW_HOLDERS, _MOST_TAGS = 5, 20, 200
 
 def declared_publication(document: Document) -> list[Mention]:
     """The metadata's come first. Of two that are as exact, the earlier in this list is kept."""
-    data, meta, entry = document.data, document.meta, document.entry
-    own = [(name_of(value), "json-ld") for value in data.values("datePublished")[:1]]
-    found = list(_parsed(document, "json_ld", own))
+    data, entry = document.data, document.entry
+    own = data.values("datePublished") if data.articles else None
+    found = _parsed(document, "json_ld", [(name_of(own[0]), "json-ld")]) if own else []
     has_own = bool(found)
-    found += _parsed(document, "meta", meta.each(*_PUBLISHED_TAGS))
+    found += _in_tags(document, "meta", _PUBLISHED_TAGS)
     if found and found[0].source == "meta:datepublished" and _is_another_s(document.tree.css_first(_MARKED_TAG)):
         del found[0]
-    if not has_own:
+    if data.items and not has_own:
         of_page = data.text("datePublished", pages=True) or data.text("dateCreated")
         found += _parsed(document, "json_ld_of_page", [(of_page, "json-ld")])
     is_lacking = not found
     if entry and entry.published:
         found.append(_from_feed(entry.published, document))
-    found += _parsed(document, "vague_meta", meta.each(*_VAGUE_TAGS))
+    found += _in_tags(document, "vague_meta", _VAGUE_TAGS)
     if in_address := date_in_address(document.url, document.conventions):
         found.append(Candidate(in_address, "address", {"address": 1}))
-    if is_lacking and not data.articles:
+    if is_lacking and data.items and not data.articles:
         values = [value for item in data.items for value in data.within(item, "datePublished")]
         videos = (video for video in data.of_type("VideoObject") if _is_the_story(video, document))
         values += [value for video in videos for value in data.within(video, "uploadDate")]
@@ -70,24 +70,25 @@ def declared_publication(document: Document) -> list[Mention]:
 
 def rarely_declared(document: Document) -> list[Mention]:
     """What takes a search of the whole page, and is seldom there."""
-    tags = islice(_parsed(document, "other_meta", _other_tags(document)), _FEW)
-    return [*tags, *_sole(_parsed(document, "sole_microdata", _marked_dates(document)))]
+    tags = _parsed(document, "other_meta", _other_tags(document))[:_FEW]
+    return tags + _sole(_parsed(document, "sole_microdata", _marked_dates(document)))
 
 
 def declared_change(document: Document) -> Iterator[Mention]:
-    yield from _parsed(document, "json_ld", [(document.data.text("dateModified", pages=True), "json-ld")])
-    yield from _parsed(document, "meta", document.meta.each(*_MODIFIED_TAGS))
-    yield from _parsed(document, "vague_meta", document.meta.each("last-modified"))
+    if document.data.items:
+        yield from _parsed(document, "json_ld", [(document.data.text("dateModified", pages=True), "json-ld")])
+    yield from _in_tags(document, "meta", _MODIFIED_TAGS)
+    yield from _in_tags(document, "vague_meta", ("last-modified",))
     if document.entry and document.entry.modified:
         yield _from_feed(document.entry.modified, document)
 
 
 def _other_tags(document: Document) -> Iterator[tuple[str, str]]:
     """Each publishing system has its own name for the tag, and some put JSON-LD into one."""
-    for name in islice(document.meta.names, _MOST_TAGS):
+    for name in filter(_MAY_BE_OF_A_DATE, islice(document.meta.names, _MOST_TAGS)):
         if "ld+json" in name:
             yield from ((value, "json-ld") for value in _IN_JSON.findall(document.meta.get(name))[:1])
-        elif _MAY_BE_OF_A_DATE(name) and _NAMES_PUBLICATION(name.strip()) and name not in _KNOWN_TAGS:
+        elif _NAMES_PUBLICATION(name.strip()) and name not in _KNOWN_TAGS:
             yield document.meta.get(name)[:_LONGEST_DATE], f"meta:{name.strip()}"
 
 
@@ -97,14 +98,15 @@ def _is_the_story(video: Item, document: Document) -> bool:
 
 
 def _marked_dates(document: Document) -> Iterator[tuple[str, str]]:
-    for node in document.tree.css("[itemprop~=datePublished],time[pubdate]")[:_FEW]:
+    marked = (each.node for elements in document.dated_lines.marked.values() for each in elements)
+    dated = (node for node in islice(marked, _FEW_HOLDERS) if "pubdate" in node.attrs)
+    for node in (document.tree.css("[itemprop~=datePublished]") or list(dated))[:_FEW]:
         if not _is_another_s(node):
             yield node.attrs.get("datetime") or node.attrs.get("content") or text_of(node), "microdata"
 
 
-def _sole(mentions: Iterable[Mention]) -> list[Mention]:
+def _sole(found: list[Mention]) -> list[Mention]:
     """If a page marks just one day, that is the story's, however far from it."""
-    found = list(mentions)
     return found[:1] if len({each.value.value.date() for each in found}) == 1 else []
 
 
@@ -121,10 +123,17 @@ def _is_another_s(node: Node | None) -> bool:
     return False
 
 
-def _parsed(document: Document, kind: str, values: Iterable[tuple[str, str]]) -> Iterator[Mention]:
+def _in_tags(document: Document, kind: str, names: tuple[str, ...]) -> list[Mention]:
+    meta = document.meta
+    return [] if meta.names.isdisjoint(names) else _parsed(document, kind, meta.each(*names))
+
+
+def _parsed(document: Document, kind: str, values: Iterable[tuple[str, str]]) -> list[Mention]:
+    found = []
     for text, source in values:
         if text and (moment := parse_date(text, document.conventions)):
-            yield Candidate(moment, source, {kind: 1})
+            found.append(Candidate(moment, source, {kind: 1}))
+    return found
 
 
 def _from_feed(value: datetime, document: Document) -> Mention:

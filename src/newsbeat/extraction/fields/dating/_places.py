@@ -6,8 +6,9 @@ from math import log
 from newsbeat.extraction._document import Document
 from newsbeat.extraction.dates._labels import is_publication
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
-from newsbeat.extraction.fields.dating._wording import LABEL, LONGEST_LINE, Evidence
+from newsbeat.extraction.fields.dating._wording import LABEL, Evidence
 from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._dated_lines import LONGEST_LINE
 from newsbeat.extraction.page._headline import FAR_ABOVE
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
 

@@ -1,9 +1,8 @@
 """The dates that a page shows its readers, each with the evidence of its place, its markup and the words beside it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._ranking import Candidate
@@ -12,37 +11,38 @@ from newsbeat.extraction.dates._labels import has_an_update, is_publication
 from newsbeat.extraction.dates._moment import Moment
 from newsbeat.extraction.fields.dating._declared import Mention
 from newsbeat.extraction.fields.dating._places import evidence_of_place
-from newsbeat.extraction.fields.dating._wording import (
-    BARE,
-    HAS_A_FIGURE,
-    LABEL,
-    LONGEST_LINE,
-    OPENING,
-    Evidence,
-    Wording,
-)
+from newsbeat.extraction.fields.dating._wording import LABEL, Evidence, Wording
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._outline import HintedElement
+from newsbeat.extraction.page._dated_lines import ABOVE, BELOW, INTO, LONGEST_LINE
 
 _NUMBERS = re.compile(r"\d+(?::\d+)*").findall
 _HAS_A_TIME = re.compile(r"\d[:.h]\d\d").search
+_MAY_HAVE_A_TIME = re.compile(r"\d ?(?:[:：h时時시]|\.\d\d(?![\d.])|[apAP]\.? ?[mM])").search
 _HAS_A_YEAR = re.compile(r"20\d\d").search
-_OF_A_DATE = hint.DATE | hint.UPDATED
-
-# In lines of text.
-_ABOVE, _CLOSE, _BELOW, _INTO, _AFTER = 6, 7, 40, 2, 12
 _FEW_MARKED, _MOST_MARKED = 2, 12  # elements of one line, or far from the story
 
 
 def may_add_to(declared: Moment, document: Document) -> bool:
     """Whether the story's head seems to show another day, or a time that gives the offset. No date is parsed."""
     top, start, day = document.nearby.top, document.nearby.start, declared.value
-    lines = document.outline.blocks[max(0, top - _ABOVE) : min(start + _INTO, top + _BELOW) + 1]
-    dated = [line.text for line in lines if line.size <= LONGEST_LINE and "20" in line.text]
-    if may_be_another_day(declared) and any(map(_HAS_A_TIME, dated)):
+    lacks_offset, shows_a_year, shows_the_day = may_be_another_day(declared), False, False
+    for line in document.outline.blocks[max(0, top - ABOVE) : min(start + INTO, top + BELOW) + 1]:
+        if line.size <= LONGEST_LINE and "20" in line.text:
+            if lacks_offset and _HAS_A_TIME(line.text):
+                return True
+            if not shows_the_day and _HAS_A_YEAR(line.text):
+                shows_a_year, numbers = True, _NUMBERS(line.text)
+                shows_the_day = str(day.year) in numbers and (str(day.day) in numbers or f"0{day.day}" in numbers)
+    return shows_a_year and not shows_the_day
+
+
+def may_show_an_update(document: Document) -> bool:
+    """Most pages show none, and one search of their dated lines tells so."""
+    lines = document.dated_lines
+    near = lines.head + lines.tail
+    if any(each.hints & hint.UPDATED for at in near for each in lines.marked.get(at, ())):
         return True
-    numbers = [{number.lstrip("0") for number in _NUMBERS(text)} for text in dated if _HAS_A_YEAR(text)]
-    return bool(numbers) and not any(str(day.day) in each and str(day.year) in each for each in numbers)
+    return has_an_update("\n".join([_with_its_label(at, document) for at in near + lines.far()[:_MOST_MARKED]]))
 
 
 class ShownDates:
@@ -50,79 +50,37 @@ class ShownDates:
 
     def __init__(self, document: Document, *, updates: bool) -> None:
         self._document, self._updates = document, updates
-        self._blocks, self._nearby, self._conventions = document.outline.blocks, document.nearby, document.conventions
+        self._blocks, self._lines, self._top = document.outline.blocks, document.dated_lines, document.nearby.top
         self._wording = Wording(document, updates=updates)
 
     def at_the_head(self) -> Iterator[Mention]:
         """Nearest to the headline first."""
-        for index in self._worth_reading(self._head):
-            yield from self._at(index, self._head[index])
+        for index in self._lines.head:
+            yield from self._at(index, "above" if index < self._top else "below_headline")
 
     def everywhere(self) -> Iterator[Mention]:
         yield from self.at_the_head()
         yield from self.beyond_the_head()
 
-    def after_the_text(self) -> Iterator[Mention]:
-        for index in self._worth_reading(self._tail):
-            yield from self._at(index, "after_text")
+    def times_after_the_text(self) -> Iterator[Mention]:
+        for index in self._lines.tail:
+            if index in self._lines.marked or _MAY_HAVE_A_TIME(self._blocks[index].text, 0, LONGEST_LINE):
+                yield from self._at(index, "after_text")
 
     def beyond_the_head(self) -> Iterator[Mention]:
-        yield from self.after_the_text()
+        for index in self._lines.tail:
+            yield from self._at(index, "after_text")
         if not self._updates:
             yield from self._datelines()
-        yield from self._far()
-
-    @cached_property
-    def _marked(self) -> dict[int, list[HintedElement]]:
-        """The elements whose tag or names tell of a date, by their line."""
-        marked: dict[int, list[HintedElement]] = {}
-        for element in self._document.outline.hinted:
-            if element.hints & _OF_A_DATE:
-                marked.setdefault(element.index, []).append(element)
-        return marked
-
-    def _worth_reading(self, indexes: Iterable[int]) -> Iterator[int]:
-        """Most lines have no figure. Only a date that counts from the fetch, such as "yesterday", needs none."""
-        blocks, marked, count = self._blocks, self._marked, len(self._blocks)
-        wordy = BARE if self._conventions.now else 0
-        for at in indexes:
-            if at not in marked:
-                if at >= count:
-                    continue
-                size, text = blocks[at].size, blocks[at].text
-                if not (" 20" in text[:OPENING] if size > LONGEST_LINE else size < wordy or HAS_A_FIGURE(text)):
-                    continue
-            if not self._updates or self._has_a_label(at) or self._is_named_an_update(at):
-                yield at
-
-    def _is_named_an_update(self, index: int) -> bool:
-        return any(element.hints & hint.UPDATED for element in self._marked.get(index, ()))
-
-    def _has_a_label(self, index: int) -> bool:
-        lines = self._blocks[max(0, index - 1) : index + 1]
-        before = lines[0].text if len(lines) > 1 and lines[0].size < LABEL else ""
-        text = f"{before} {lines[-1].text[:LONGEST_LINE]}" if lines else ""
-        return has_an_update(text) if self._updates else is_publication(text)
-
-    @cached_property
-    def _head(self) -> dict[int, str]:
-        top, start = self._nearby.top, self._nearby.start
-        below = range(top, min(start + _INTO, top + _BELOW) + 1)
-        places = dict.fromkeys(below[:_CLOSE], "below_headline")
-        places |= dict.fromkeys(reversed(range(max(0, top - _ABOVE), top)), "above")
-        return places | dict.fromkeys((*below[_CLOSE:], *range(max(top, start - 3), start + 1)), "below_headline")
-
-    @cached_property
-    def _tail(self) -> list[int]:
-        end, box = self._nearby.end, self._document.text.box
-        last = max(end, box.end) if box else end
-        lines = {*range(max(0, end - _INTO), end + _AFTER), *range(max(0, last - _INTO), last + _AFTER)}
-        return sorted(lines.difference(self._head))
+        if self._lines.marked:
+            yield from self._far()
 
     def _at(self, index: int, place: str) -> Iterator[Mention]:
+        if self._updates and not _may_be_an_update(index, self._document):
+            return
         line = self._blocks[index] if index < len(self._blocks) else None
         days = set()
-        for element in self._marked.get(index, ())[:_MOST_MARKED]:
+        for element in self._lines.marked.get(index, ())[:_MOST_MARKED]:
             own = line if line and line.box.depth >= element.box.depth and element.box.holds(index) else None
             for moment, said in self._wording.in_element(element, own):
                 days.add(moment.value.date())
@@ -134,20 +92,35 @@ class ShownDates:
                     yield _mention(moment, said | where | {"marked": moment.value.date() in days})
 
     def _datelines(self) -> Iterator[Mention]:
-        top = self._nearby.top
-        for block in dict.fromkeys([*self._blocks[top + 1 : top + 3], *self._document.text.blocks[:4]]):
-            yield from (Candidate(moment, "page", {"dateline": 1}) for moment in self._wording.in_dateline(block))
+        for block in dict.fromkeys([*self._blocks[self._top + 1 : self._top + 3], *self._document.text.blocks[:4]]):
+            if moment := self._wording.in_dateline(block):
+                yield Candidate(moment, "page", {"dateline": 1})
 
     def _far(self) -> list[Mention]:
         """Far from the headline and the text's end, a marked date needs a label too, or a byline."""
-        near = {*self._head, *self._tail}
-        far = [at for at in self._marked if at not in near][:_MOST_MARKED]
+        far = self._lines.far()[:_MOST_MARKED]
         if self._updates or len(far) > _FEW_MARKED:
-            far = list(filter(self._has_a_label, far))
-        found = [mention for index in far for mention in self._at(index, "far")]
+            is_labelled = has_an_update if self._updates else is_publication
+            far = [at for at in far if is_labelled(_with_its_label(at, self._document))]
+        if not (found := [mention for index in far for mention in self._at(index, "far")]):
+            return []
         is_a_row = len({mention.value.value.date() for mention in found}) > 1
         tied = (each for each in found if any(map(each.evidence.get, ("labelled", "byline", "below_heading"))))
         return [replace(each, evidence={**each.evidence, "one_of_a_row": is_a_row}) for each in tied]
+
+
+def _may_be_an_update(index: int, document: Document) -> bool:
+    for element in document.dated_lines.marked.get(index, ()):
+        if element.hints & hint.UPDATED:
+            return True
+    return has_an_update(_with_its_label(index, document))
+
+
+def _with_its_label(index: int, document: Document) -> str:
+    """A line's text, after that of the line before it if that is short."""
+    lines = document.outline.blocks[max(0, index - 1) : index + 1]
+    before = lines[0].text if len(lines) > 1 and lines[0].size < LABEL else ""
+    return f"{before} {lines[-1].text[:LONGEST_LINE]}" if lines else ""
 
 
 def _mention(moment: Moment, evidence: Evidence) -> Mention:

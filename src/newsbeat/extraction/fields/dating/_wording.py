@@ -13,6 +13,7 @@ from newsbeat.extraction.dates._moment import Conventions, Moment
 from newsbeat.extraction.dates._parsing import find_dates, parse_date
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
 from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.page._dated_lines import BARE, HAS_A_FIGURE, LONGEST_LINE, OPENING
 from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, HintedElement
 from newsbeat.markup import Node
@@ -31,12 +32,9 @@ _OF_THIS_PAGE = re.compile(
 ).search
 _RUN_TOGETHER = re.compile(r"[a-z][A-Z][a-z]{2,8}\.? \d|[ /.]20\d{3}").search
 _DAY_AND_MONTH = re.compile(r"(?<![\d./-])([0-3]?\d)[/-]([0-3]?\d)[/-]20\d\d").findall
-HAS_A_FIGURE = re.compile(r"[\d年]").search
 
 # In characters.
-LONGEST_LINE = 160
-LABEL, BARE = 25, 32
-OPENING = 100
+LABEL = 25
 _SHORT_SENTENCE, _DATELINE_ROOM, _FIRST_WORDS, _PART_OF_A_DATE = 70, 50, 24, 10
 _LONGEST_MARKUP = 2000
 # In lines of text.
@@ -106,13 +104,15 @@ class Wording:
                     continue
             yield moment, said | {"long_line": max(0, min(line.size, LONGEST_LINE) - 40) / 60}
 
-    def in_dateline(self, block: Block) -> Iterator[Moment]:
+    def in_dateline(self, block: Block) -> Moment | None:
         """A date that opens the text, as in a press release: "Berlin, 25 January 2022 – ..."."""
-        opening = block.text[:_DATELINE_ROOM]
-        for moment, lead in find_dates(opening, self._conventions)[:1] if HAS_A_FIGURE(opening) else ():
+        if not HAS_A_FIGURE(block.text, 0, _DATELINE_ROOM):
+            return None
+        for moment, lead in find_dates(block.text[:_DATELINE_ROOM], self._conventions)[:1]:
             is_set_off = _SET_OFF(block.text, len(lead), len(lead) + 40) and not has_an_update(lead)
             if _DATELINE(lead) or (is_set_off and (not lead or _RELEASE(lead))):
-                yield moment
+                return moment
+        return None
 
     def _dates_in(self, text: str) -> list[tuple[Moment, str]]:
         """An element and its line often have one text."""
@@ -126,7 +126,11 @@ class Wording:
     @cached_property
     def _order_of_the_page(self) -> str | None:
         """That which its other all-number dates leave no doubt of."""
-        lines = (line.text for line in self._blocks[:_SEARCHED_FOR_AN_ORDER] if line.size <= LONGEST_LINE)
+        lines = (
+            line.text
+            for line in self._blocks[:_SEARCHED_FOR_AN_ORDER]
+            if line.size <= LONGEST_LINE and "20" in line.text
+        )
         pairs = [(int(first), int(second)) for text in lines for first, second in _DAY_AND_MONTH(text)]
         orders = {"DMY" if first > 12 else "MDY" for first, second in pairs if (first > 12) != (second > 12)}
         return orders.pop() if len(orders) == 1 else None
