@@ -16,6 +16,7 @@ from newsbeat.text.unspaced import DENSE
 _WORDS = re.compile(rf"[{DENSE}]|[^\W{DENSE}]+").findall
 _RUN = 4  # words in a row that the labelled body must share with the page
 _SNIPPET = 30  # the words that a labelled snippet counts for
+_COST_OF_A_LOSS = 1.5  # a reader can pass over clutter, but cannot get back lost text
 _WEIGHT_OF_SET = {"zyte": 4.0, "fundus": 4.0}  # these are news, and small
 
 
@@ -58,6 +59,7 @@ class BodyLabels:
         goes = wrong > tolerated * right
         # A stray label matters to a reader, however few its words.
         stake = 0.7 if self.is_sampled else 0.15 + min(2, 20 * (wrong if goes else right) / self._wanted)
+        stake *= 1 if goes else _COST_OF_A_LOSS
         return [Choice([evidence], [float(goes)], float(not goes), self.weight * stake)]
 
     def _words_in(self, indexes: list[int]) -> tuple[int, int]:

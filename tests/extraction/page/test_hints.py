@@ -28,6 +28,8 @@ ON_THE_SCREEN = [
     'class="not-sr-only"',
     'class="grid-hidden-mobile"',
     'class="cmp-text"',
+    'class="kg-card kg-callout-card"',
+    'class="read-more-content"',
     'class="hs_cos_wrapper_meta_field"',
 ]
 

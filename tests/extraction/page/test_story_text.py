@@ -86,7 +86,7 @@ def test_a_name_that_most_of_the_text_bears_is_not_believed(names):
     "panel", ['class="accordion-body" style="display:none"', 'role="region" aria-labelledby="q" hidden']
 )
 def test_an_answer_that_unfolds_at_a_click_is_kept(panel):
-    question = f"<div><h3>When does it sail?</h3><div {panel}><p>{OTHER[0]}</p></div></div>"
+    question = f"<div><h3><button>When does it sail?</button></h3><div {panel}><p>{OTHER[0]}</p></div></div>"
     assert texts(story(body=FIRST + question + SECOND)) == [*LINES[:3], "When does it sail?", OTHER[0], *LINES[3:]]
 
 
@@ -106,6 +106,13 @@ def test_a_live_blog_keeps_its_introduction_and_every_entry(names):
     entries = (f'<div class="{names.format(n)}"><time>9:0{n}</time><p>{text}</p></div>' for n, text in enumerate(OTHER))
     html = f'<h1>{TITLE}</h1><div class="text">{FIRST}</div><div>{"".join(entries)}</div>'
     assert texts(page(f"<main>{html}</main>")) == LINES[:3] + OTHER
+
+
+def test_a_standfirst_and_a_byline_are_known_in_a_container_that_holds_the_headline():
+    top = f"<div><p>{OTHER[0]}</p></div><div>Waves at the quay</div><div>Osk Tarn</div><div>By Wren Quill</div>"
+    article = extract(story(top=top, body=FIRST), URL)
+    assert (article.summary, article.authors) == (OTHER[0], ["Wren Quill"])
+    assert article.body.split("\n\n") == [OTHER[0], *LINES[:3]]
 
 
 def test_the_items_of_a_list_of_other_sites_pages_are_the_story():

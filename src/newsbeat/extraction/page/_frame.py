@@ -170,7 +170,9 @@ def _prose(paragraphs: list[Node]) -> int:
 
 def _is_a_trail(node: Node) -> bool:
     """Breadcrumbs in a <nav> that nothing names as such."""
-    if node.tag != "nav" or not 0 < len(node.css("a")) < _MANY_LINKS:
+    if node.tag != "nav" or node.css_first("li:nth-child(12),li li") is not None:  # sooner found than all its links
+        return False
+    if not 0 < len(node.css("a")) < _MANY_LINKS:
         return False
     return node.css_first("ol") is not None or _ARROW(node.text()) is not None
 

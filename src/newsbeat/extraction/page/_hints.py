@@ -77,10 +77,11 @@ _OFF_THE_SCREEN = re.compile(
     r"(?:tooltip|rollover|popover|hovercard)[a-z_-]*?(?:text|content|block|body|popup)$)"
 ).search
 # Names that say nothing of their element, though they hold one of the words: the prefixes of Adobe's and Kadence's
-# components, the fields of HubSpot, and what is hidden on small screens alone.
-_IDLE_PREFIXES = ("cmp-", "kt-adv-", "hs_cos_")
+# components, HubSpot's fields, Ghost's cards, and what is hidden on small screens alone.
+_IDLE_PREFIXES = ("cmp-", "kt-adv-", "hs_cos_", "kg-")
 _IDLE_PART = re.compile(
-    r"^cmp-(?=[a-z])|^kt-adv-|^hs_cos_wrapper.*|(?<=-)hid(?:den|e)[-_](?:on[-_])?(?:mobile|phone|tablet|small|xs|sm|print).*"
+    r"^cmp-(?=[a-z])|^kt-adv-|^hs_cos_wrapper.*|^kg-(?:card|callout|toggle).*|"
+    r"(?<=-)hid(?:den|e)[-_](?:on[-_])?(?:mobile|phone|tablet|small|xs|sm|print).*"
 )
 _MOVED_OR_CLIPPED = re.compile(
     r"clip:rect\((?:[01](?:px)?,?){4}\)|clip-path:inset\((?:50|100)%|"
@@ -106,6 +107,7 @@ _NO_HINT = re.compile(
     r"(?:tag|category|section|topic)-(?!(?:list|links?|name|label|title|items?|cloud|container|wrapper|content)\b)|"
     r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|(?:\w+-)+content-\w+$"
 ).match
+_UNFOLDS = re.compile(r"(?:read|show|see)[-_]?more", re.I).search  # the rest of a text, and no further story
 _MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
 _MAYBE_A_HASH = re.compile(
     r"^css-[a-z]*\d[a-z\d]*|(?<![^\W_])(?=[a-z\d]*[A-Z])(?=[A-Z\d]*[a-z])[^\W_]{5,8}(?![^\W_])", re.A
@@ -165,6 +167,8 @@ def _of_name(name: str) -> int:
         return 0
     if hints & FOLDING and "faq" in name.lower():
         hints &= ~(RELATED | TOOLS | MENU)  # questions and answers, on cards or in drawers
+    if hints & RELATED and hints & BODY and _UNFOLDS(name):
+        hints = hints & ~RELATED | FOLDING
     if hints & EMBED:
         hints &= ~(SHARE | CAPTION)  # a post from a social network, quoted in the story
     modifier = _MODIFIER(name, 1)

@@ -10,7 +10,7 @@ from newsbeat.extraction.page._text import printable, size_of
 from newsbeat.markup import Node
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
-_BLOCK, _INLINE, _BREAK, _FIELD, _SILENT = range(5)
+_BLOCK, _INLINE, _BREAK, _FIELD, _BUTTON, _SILENT = range(6)
 _LINK, _STRESS, _LOOK_FIRST = (1 << bit for bit in range(hint.BITS, hint.BITS + 3))  # beside the hints
 _KINDS = {tag: (_BLOCK, hints) for tag, hints in (BY_TAG | {"noscript": _LOOK_FIRST, "ul": _LOOK_FIRST}).items()} | {
     tag: (kind, _STRESS if tag in ("b", "strong", "em", "i") else BY_TAG.get(tag, 0))
@@ -19,7 +19,8 @@ _KINDS = {tag: (_BLOCK, hints) for tag, hints in (BY_TAG | {"noscript": _LOOK_FI
         "small span strike strong sub sup time tt u var",
         _BREAK: "br",
         _FIELD: "input",
-        _SILENT: "script style template svg button select textarea iframe object embed video audio canvas map "
+        _BUTTON: "button",
+        _SILENT: "script style template svg select textarea iframe object embed video audio canvas map "
         "img source picture meta link title rt rp wbr noembed noframes datalist -comment",
     }.items()
     for tag in tags.split()
@@ -43,6 +44,7 @@ _MOST_OPEN_SPANS = 32
 _DEEPEST_WRAPPER, _DEEPEST = 64, 96
 _SHALLOW = 20  # down to here, every element may be looked into
 _LINES = HEADINGS | {"p"}
+_BUTTON_LABEL = 15
 _HIDDEN_LABEL = 100  # hidden text that is longer may be the story behind a "read on" button
 _FALLBACK_TEXT = 400  # a <noscript> with less text than this only asks for JavaScript
 
@@ -238,6 +240,10 @@ class Outline:
         if kind == _FIELD:
             box.hints |= hint.FORM if node.attrs.get("type") == "email" else 0
             return
+        if kind == _BUTTON:
+            if _heads_a_panel(node, box) and len(words := node.text(separator=" ").strip()) > _BUTTON_LABEL:
+                self._parts.append(words)
+            return
         ended = len(self.blocks)
         if self._parts:
             self._end_block(box)
@@ -284,6 +290,13 @@ def _is_a_list_of_links(node: Node, hints: int) -> bool:
 def _is_wordless(node: Node, hints: int) -> bool:
     """As the wrappers of pictures, adverts and buttons mostly are."""
     return not hints & (_MARKED | hint.FORM) and not node.text(strip=True)
+
+
+def _heads_a_panel(button: Node, box: Box) -> bool:
+    """Its words are a question or a subheading, where other buttons' are commands."""
+    folding = box.hints | (box.parent.hints if box.parent else 0)
+    is_placed = box.tag in HEADINGS or folding & hint.FOLDING
+    return bool(is_placed) and box.tag != "h1" and button.css_first("style,script,title,button button") is None
 
 
 def _is_folded(hints: int, attributes: dict[str, str | None], parent: Box) -> bool:

@@ -29,19 +29,12 @@ Test = Callable[[str], float]  # above 0 for scrambled text, below 0 for clear t
 
 def without_scrambled(blocks: list[Block], known_clear: str) -> list[Block]:
     """`known_clear` is the headline and the descriptions."""
-    paragraphs = [
-        block
-        for block in blocks
-        if block.size >= _PARAGRAPH
-        and block.box.tag not in _VERBATIM
-        and (block.box.parent or block.box).tag != "blockquote"
-    ]
-    if len(paragraphs) < 2:
+    if (opening := next(filter(_is_a_paragraph, blocks), None)) is None:
         return blocks
-    clear = f"{known_clear} {paragraphs[0].text[:_SAMPLE]}"
+    clear = f"{known_clear} {opening.text[:_SAMPLE]}"
     vocabulary = set(clear.split())
     strange: list[Block] = []
-    for passed, block in enumerate(reversed(paragraphs)):
+    for passed, block in enumerate(filter(_is_a_paragraph, reversed(blocks))):
         if _is_strange(block, vocabulary):
             strange.append(block)
         elif strange or passed == _CLEAR_AFTER:
@@ -50,11 +43,16 @@ def without_scrambled(blocks: list[Block], known_clear: str) -> list[Block]:
             break
     test = _method(strange, clear)
     # The first paragraph is nearly always clear. If not, the headline and the descriptions have to do.
-    if test is None and len(known_clear) >= _ENOUGH_CLEAR:
-        vocabulary = set(known_clear.split())
-        if all(_is_strange(block, vocabulary) for block in paragraphs[:_MOST_POOLED]):
-            test = _method(paragraphs[:_MOST_POOLED], known_clear)
-    return _cut(blocks, paragraphs, test) if test else blocks
+    if test is None and len(known_clear) >= _ENOUGH_CLEAR and opening.text[:20] not in known_clear:
+        vocabulary, first = set(known_clear.split()), list(islice(filter(_is_a_paragraph, blocks), _MOST_POOLED))
+        if all(_is_strange(block, vocabulary) for block in first):
+            test = _method(first, known_clear)
+    return _cut(blocks, test) if test else blocks
+
+
+def _is_a_paragraph(block: Block) -> bool:
+    box = block.box
+    return block.size >= _PARAGRAPH and box.tag not in _VERBATIM and (box.parent or box).tag != "blockquote"
 
 
 def _is_strange(block: Block, vocabulary: set[str]) -> bool:
@@ -64,9 +62,9 @@ def _is_strange(block: Block, vocabulary: set[str]) -> bool:
     return shared < 2 + len(words) / 20 and min(block.size, _SAMPLE) < 20 * len(words)
 
 
-def _cut(blocks: list[Block], paragraphs: list[Block], test: Test) -> list[Block]:
+def _cut(blocks: list[Block], test: Test) -> list[Block]:
     """Subheadings and short lines are too short to be tested, and go with the paragraphs around them."""
-    marks = {block: test(block.text[:_SAMPLE]) for block in paragraphs}
+    marks = {block: test(block.text[:_SAMPLE]) for block in filter(_is_a_paragraph, blocks)}
     first = next((at for at, block in enumerate(blocks) if marks.get(block, 0) > 0), len(blocks))
     while 0 < first < len(blocks) and blocks[first - 1].box.tag in HEADINGS:
         first -= 1
@@ -78,7 +76,7 @@ def _method(strange: list[Block], clear: str) -> Test | None:
     pooled = " ".join([block.text[:_SAMPLE] for block in strange])
     if len(strange) < 2 or len(pooled) < _LEAST_POOLED:
         return None
-    letters, found = Counter(filter(str.isalpha, clear.lower())), Counter(pooled.replace(" ", ""))
+    letters, found = Counter(filter(str.isalpha, clear.lower()[-2 * _SAMPLE :])), Counter(pooled.replace(" ", ""))
     if (plain := _likeness(letters, 0, found)) < 0.8:
         best, shift = max((_likeness(letters, shift, found), shift) for shift in _SHIFTS)
         if best > max(0.85, plain + 0.15):
@@ -86,9 +84,10 @@ def _method(strange: list[Block], clear: str) -> Test | None:
         if _is_random(pooled) > 0 > _is_random(clear):
             return _is_random
     words = set(_WORDS(clear.lower()))
-    anagrams = {"".join(sorted(word)) for word in words}
-    if plain > 0.75 and _shuffled(words, anagrams, pooled) >= 4:
-        return partial(_shuffled, words, anagrams)
+    if plain > 0.75:
+        anagrams = {"".join(sorted(word)) for word in words}
+        if _shuffled(words, anagrams, pooled) >= 4:
+            return partial(_shuffled, words, anagrams)
     named = {block.text[:_SAMPLE] for block in strange if _is_named(block)}
     if len(named) > 1 and _unfamiliar(words, " ".join(named)) > 0:
         return partial(_unfamiliar, words)

@@ -1,6 +1,8 @@
 """Picks the blocks that are the story: its standfirst, subheadings and paragraphs."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
+from operator import attrgetter
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._container import Container, containers
@@ -17,6 +19,7 @@ from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
 _NO_LEAD = (hint.CLUTTER & ~hint.RELATED) | hint.CAPTION | hint.AUTHOR | hint.HIDDEN
 _LEAD_WITHIN = 25  # blocks after the headline
 _MOST_TRIED = 4  # containers; the likeliest may prove to hold only clutter
+_INDEX = attrgetter("index")
 _MOST_LEAD = 3
 _LONG_TEXT = 400
 
@@ -42,9 +45,12 @@ def find_story_text(outline: Outline, headline: Block | None, descriptions: list
 
 def text_in(container: Container, survey: Survey, descriptions: list[str], host: str) -> StoryText:
     blocks = Lines(lines_in(container, survey, host), survey, container, host).kept()
-    lead = _lead(survey, blocks, descriptions)
-    standfirst = lead[0] if lead else blocks[0] if blocks and _is_named_lead(blocks[0]) else None
-    blocks = without_repeats(lead + blocks)
+    # The standfirst is the same whether or not the container takes in the headline's part of the page.
+    main = bisect_left(blocks, container.holders[0].start, key=_INDEX)
+    main = main if main <= _MOST_LEAD and main < len(blocks) else 0
+    lead = _lead(survey, blocks[main:], descriptions)
+    blocks = without_repeats(sorted({*lead, *blocks[:main]}, key=_INDEX) + blocks[main:])
+    standfirst = blocks[0] if blocks and (blocks[0] in lead or _is_named_lead(blocks[0])) else None
     clear = without_scrambled(blocks, " ".join({survey.headline.text if survey.headline else "", *descriptions}))
     return StoryText(
         clear, standfirst if standfirst in clear[:1] else None, container.box, survey, len(clear) < len(blocks)
