@@ -8,9 +8,9 @@ from itertools import accumulate
 from fitting import Choice
 from pages import LabelledPage
 
-from newsbeat.extraction.page._container import containers
 from newsbeat.extraction.page._outline import Block, Box
 from newsbeat.extraction.page._story_box import NOT_STORY, Survey, holder_of
+from newsbeat.extraction.page.story._container import containers
 from newsbeat.text.unspaced import DENSE
 
 _WORDS = re.compile(rf"[{DENSE}]|[^\W{DENSE}]+").findall

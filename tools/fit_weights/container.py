@@ -4,8 +4,8 @@ from body_labels import BodyLabels
 from fitting import Choice, main
 from pages import LabelledPage
 
-from newsbeat.extraction.page._container import RANKER, candidates
 from newsbeat.extraction.page._story_text import text_in
+from newsbeat.extraction.page.story._container import RANKER, candidates
 
 PRIOR = {
     "bias": 50,  # some container is always chosen

@@ -4,7 +4,7 @@ from body_labels import BodyLabels
 from fitting import Choice, main
 from pages import LabelledPage
 
-from newsbeat.extraction.page._insets import RANKER, Insets
+from newsbeat.extraction.page.story._insets import RANKER, Insets
 
 PRIOR = {
     "plain": -2.5, "plain_length": -1, "plain_prose": 0, "named": 2.5, "named_length": -1, "named_prose": 0,

@@ -4,8 +4,8 @@ from body_labels import BodyLabels
 from fitting import Choice, main
 from pages import LabelledPage
 
-from newsbeat.extraction.page._lines import RANKER, Lines
 from newsbeat.extraction.page._story_text import lines_in
+from newsbeat.extraction.page.story._lines import RANKER, Lines
 
 PRIOR = {
     "heading": -2, "item": -2.5, "paragraph": -2.5, "other": -1.5, "length": -0.3, "sentence": -0.5, "linked": 1,

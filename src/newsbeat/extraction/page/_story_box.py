@@ -4,9 +4,9 @@ import re
 from itertools import accumulate
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._appended import next_story_at
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS
+from newsbeat.extraction.page.story._appended import next_story_at
 
 NOT_STORY = hint.CLUTTER | hint.CAPTION | hint.HIDDEN | hint.AUTHOR
 _NEVER_SECOND = (

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._container import Container, containers
 from newsbeat.extraction.page._frame import PARAGRAPH
-from newsbeat.extraction.page._insets import SUSPECT, Insets
-from newsbeat.extraction.page._lines import Lines
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
-from newsbeat.extraction.page._phrases import is_label
-from newsbeat.extraction.page._repeats import without_repeats
-from newsbeat.extraction.page._scrambled import without_scrambled
 from newsbeat.extraction.page._story_box import Survey, is_teaser
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
+from newsbeat.extraction.page.story._container import Container, containers
+from newsbeat.extraction.page.story._insets import SUSPECT, Insets
+from newsbeat.extraction.page.story._lines import Lines
+from newsbeat.extraction.page.story._phrases import is_label
+from newsbeat.extraction.page.story._repeats import without_repeats
+from newsbeat.extraction.page.story._scrambled import without_scrambled
 
 _NO_LEAD = (hint.CLUTTER & ~hint.RELATED) | hint.CAPTION | hint.AUTHOR | hint.HIDDEN
 _LEAD_WITHIN = 25  # blocks after the headline
@@ -51,10 +51,15 @@ def text_in(container: Container, survey: Survey, descriptions: list[str], host:
     lead = _lead(survey, blocks[main:], descriptions)
     blocks = without_repeats(sorted({*lead, *blocks[:main]}, key=_INDEX) + blocks[main:])
     standfirst = blocks[0] if blocks and (blocks[0] in lead or _is_named_lead(blocks[0])) else None
+    box = _tightest_around([block for block in blocks if block not in lead], container)
     clear = without_scrambled(blocks, " ".join({survey.headline.text if survey.headline else "", *descriptions}))
-    return StoryText(
-        clear, standfirst if standfirst in clear[:1] else None, container.box, survey, len(clear) < len(blocks)
-    )
+    return StoryText(clear, standfirst if standfirst in clear[:1] else None, box, survey, len(clear) < len(blocks))
+
+
+def _tightest_around(blocks: list[Block], container: Container) -> Box:
+    """The container may have proved wider than the text, and other fields look into it."""
+    boxes = container.holders[0].lineage() if blocks else ()
+    return next((box for box in boxes if box.holds(blocks[0].index) and box.holds(blocks[-1].index)), container.box)
 
 
 def lines_in(container: Container, survey: Survey, host: str) -> list[Block]:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from math import log
 
 from newsbeat.extraction._ranking import Ranker
-from newsbeat.extraction.page._container import Container
-from newsbeat.extraction.page._insets import SUSPECT
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
-from newsbeat.extraction.page._phrases import ends_in_a_credit, is_appeal, is_label
 from newsbeat.extraction.page._story_box import Survey, holder_of, leads_to
 from newsbeat.extraction.page._text import SENTENCE_ENDS
+from newsbeat.extraction.page.story._container import Container
+from newsbeat.extraction.page.story._insets import SUSPECT
+from newsbeat.extraction.page.story._phrases import ends_in_a_credit, is_appeal, is_label
 
 RANKER = Ranker("line")  # above 0, it goes
 

@@ -1,0 +1,1 @@
+"""The steps that tell the story's text from the rest of its page."""
