@@ -123,7 +123,7 @@ class Document:
 
     @cached_property
     def dated_lines(self) -> DatedLines:
-        return DatedLines(self.outline, self.nearby, self.text.box, is_a_day_in_words if self.fetched else None)
+        return DatedLines(self.outline, self.nearby, self.text, is_a_day_in_words if self.fetched else None)
 
     @cached_property
     def locales(self) -> list[Found[Locale]]:

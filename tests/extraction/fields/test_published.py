@@ -89,6 +89,53 @@ def test_a_page_with_no_date_of_its_own_gives_none(html):
     assert read(html).published is None
 
 
+STANDFIRST = (
+    f"<p>{'The boat is back after a winter in the dock, and the islands have their daily post again. ' * 2}</p>"
+)
+CREDITS = "<div><div>Ann Osk</div><div>Harbour reporter</div><div>{}</div></div>"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        page(STANDFIRST + CREDITS.format("2 March 2026")),
+        page('<p>Ann Osk - <time data-published="2026-03-02 09:13:00Z">a while ago</time></p>'),
+        page(end='<footer><div><a href="/d">2 March 2026</a> <a href="/a">Ann Osk on the harbour</a></div></footer>'),
+        page().replace("<article>", "<p>Posted on 2 March 2026</p><p>Ports</p><p>Ferries</p><p>Islands</p><article>"),
+    ],
+)
+def test_a_date_may_stand_apart_from_the_headline(html):
+    assert read(html).published[:10] == "2026-03-02"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        page(f"{STANDFIRST}<ul><li>Free for children</li><li>From the north quay</li><li>2 March 2026</li></ul>"),
+        page().replace("<article>", "<p>Date: 2 March 2026</p><p>Ports</p><p>Ferries</p><p>Islands</p><article>"),
+    ],
+)
+def test_an_event_s_date_in_the_text_and_a_masthead_s_are_not_the_story_s(html):
+    assert read(html).published is None
+
+
+@pytest.mark.parametrize(
+    ("head", "after", "language", "day"),
+    [
+        ("", "", "en", None),
+        (meta("og:image", "https://gazette.example/uploads/2025/02/ferry.jpg"), "", "en", "2025-02-03"),
+        (meta("og:image", "https://gazette.example/uploads/2025/03/ferry.jpg"), "", "en", "2025-03-02"),
+        (meta("og:image", "https://gazette.example/uploads/2024/03/ferry.jpg"), "", "en", None),
+        ("", "<div><a href='/b'>Bridge closed</a> March 2, 2025</div>", "en", "2025-03-02"),
+        ("", "", "en-US", "2025-02-03"),
+        ("", "<div><a href='/b'>Bridge closed</a> 27/02/2025</div>", "en-US", "2025-03-02"),
+    ],
+)
+def test_the_rest_of_the_page_tells_the_order_of_day_and_month(head, after, language, day):
+    html = page("<p>02/03/2025</p>", head=head, after="<p>More</p>" * 3 + after).replace('"en"', f'"{language}"')
+    assert read(html, "https://gazette.example/ferry").published == day
+
+
 def test_an_address_may_name_the_month():
     assert read(page(), "https://gazette.example/2026/mar/02/ferry").published == "2026-03-02"
 

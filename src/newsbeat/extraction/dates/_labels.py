@@ -45,6 +45,11 @@ def is_publication(lead: str) -> bool:
     return bool(lead and _PUBLISHED(lead))
 
 
+def says_published(lead: str) -> bool:
+    """As `is_publication`, but for a mere "Date:", which a masthead may have too."""
+    return (said := _PUBLISHED(lead)) is not None and not said[0].endswith(":")
+
+
 def is_label(line: str) -> bool:
     """Whether a short line announces a date."""
     return has_an_update(line) or is_publication(line)

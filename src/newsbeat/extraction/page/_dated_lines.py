@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._headline import Nearby
-from newsbeat.extraction.page._outline import Box, HintedElement, Outline
+from newsbeat.extraction.page._outline import HintedElement, Outline
+from newsbeat.extraction.page._story_text import StoryText
 
 HAS_A_FIGURE = re.compile(r"[\d年]").search
 _MAY_HAVE_A_YEAR = re.compile(r"[\d年](?:(?<=年)|\d\d|\D{1,40}\d\d)").search  # of four figures, or two after a day
 _OF_A_DATE = hint.DATE | hint.UPDATED
 
 # In characters.
-LONGEST_LINE, OPENING, BARE = 160, 100, 32
+LONGEST_LINE, OPENING, _SHORT, BARE = 160, 100, 60, 32
 # In lines of text.
 ABOVE, BELOW, INTO = 6, 40, 2
 _CLOSE, _AFTER = 7, 12
@@ -22,7 +23,7 @@ class DatedLines:
     """Lines are known by their index, which for an element without text may be one beyond the last."""
 
     def __init__(
-        self, outline: Outline, nearby: Nearby, story: Box | None, is_a_day_in_words: Callable[[str], bool] | None
+        self, outline: Outline, nearby: Nearby, text: StoryText, is_a_day_in_words: Callable[[str], bool] | None
     ) -> None:
         """`is_a_day_in_words` is given if the time of the fetch is known. Only then does a date need no year."""
         self._blocks, self._is_a_day_in_words = outline.blocks, is_a_day_in_words
@@ -31,12 +32,17 @@ class DatedLines:
             if element.hints & _OF_A_DATE:
                 self.marked.setdefault(element.index, []).append(element)
         top, start, self._end = nearby.top, nearby.start, nearby.end
-        self._last = max(self._end, story.end) if story else self._end
+        self._last = max(self._end, text.box.end) if text.box else self._end
         first, stop = max(0, top - ABOVE), min(start + INTO, top + BELOW) + 1
         opening = range(max(stop, start - 3), start + 1)  # of a text that is far below its headline
         close = min(top + _CLOSE, stop)
         nearest_first = (*range(top, close), *range(top - 1, first - 1, -1), *range(close, stop))
         self.head = self._dated((*nearest_first, *opening))
+        # Where a standfirst opens the text, the byline follows it. It is no part of the text, as an event's date is.
+        if later := self._dated(range(start + INTO + 1, min(start + _AFTER, self._end - INTO))):
+            in_text = {block.index for block in text.blocks[: _AFTER + BELOW]}
+            short = [at for at in later if at not in in_text and self._blocks[at].size < _SHORT]
+            self.head += [at for at in short if at in self.marked or self._blocks[at].box.tag not in ("li", "td")]
         self._tail: list[int] | None = None
 
     @property

@@ -1,10 +1,11 @@
 """What the place of a date on the page says of whose it is."""
 
 import re
+from itertools import islice
 from math import log
 
 from newsbeat.extraction._document import Document
-from newsbeat.extraction.dates._labels import is_publication
+from newsbeat.extraction.dates._labels import is_label, is_publication, says_published
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
 from newsbeat.extraction.fields.dating._wording import LABEL, Evidence
 from newsbeat.extraction.page import _hints as hint
@@ -17,6 +18,7 @@ _NEVER = hint.COMMENTS | hint.CONSENT
 _OF_A_BYLINE = hint.AUTHOR | hint.DATE | hint.META
 _BESIDE = hint.RELATED | hint.SIDEBAR | hint.MENU | hint.PROMO
 _TEASER = 8  # lines
+_FIRST_WORDS = 20  # characters
 
 
 def evidence_of_place(document: Document, place: str, index: int, box: Box, line: Block | None) -> Evidence | None:
@@ -37,11 +39,13 @@ def evidence_of_place(document: Document, place: str, index: int, box: Box, line
         return None
     away = index - nearby.end if place == "after_text" else index - nearby.top
     if place == "above" and not (rank < FAR_ABOVE if rank is not None else outer.tag == "article"):
-        place = "masthead"
+        is_posted = line and not hints & hint.SITE and says_published(line.text[:_FIRST_WORDS])
+        place = "above" if is_posted else "masthead"
     if place in ("masthead", "far") and index < nearby.start and _follows_a_heading(index, document):
         place, away = "below_heading", 0
     around = document.text.survey.around.get(box, 0)
-    is_caption = is_caption or bool(around & hint.CAPTION and not hints & hint.AUTHOR)
+    if around & hint.CAPTION and not hints & hint.AUTHOR:  # an icon is enough to make a line look like one
+        is_caption = is_caption or not (line and is_label(line.text[:_FIRST_WORDS]))
     return {
         place: 1,
         "lines_away": 0 if place == "far" else log(abs(away) or 1),
@@ -78,12 +82,19 @@ def _is_teaser(box: Box, blocks: list[Block]) -> bool:
 
 def _dates_a_link(line: Block, document: Document) -> bool:
     """A date beside a headline that is a link belongs to that link."""
-    if is_publication(line.text[:20]):
-        return False
     before, holder, top = document.outline.blocks[line.index - 1], line.box.parent, document.nearby.top
+    if is_publication(line.text[:_FIRST_WORDS]) or _is_in_the_story_s_footer(line, top):
+        return False
     together = holder in (before.box, before.box.parent) or line.box is before.box.parent
     opens_the_story = line.index < top and holder is not None and holder.holds(top)
     return any(map(_is_a_headline_s_link, (line, before) if together and not opens_the_story else (line,)))
+
+
+def _is_in_the_story_s_footer(line: Block, top: int) -> bool:
+    """There the date is a link itself, or stands among those to the author and the section."""
+    footer = next((box for box in islice(line.box.lineage(), _TEASER) if box.tag == "footer"), None)
+    story = footer and footer.parent
+    return story is not None and story.tag == "article" and story.holds(top)
 
 
 def _is_a_headline_s_link(line: Block) -> bool:

@@ -9,9 +9,10 @@ from itertools import islice
 from newsbeat.extraction._document import Document
 from newsbeat.extraction.dates._days import has_all_number_date
 from newsbeat.extraction.dates._labels import has_an_update, is_label, is_publication, is_today, is_update
-from newsbeat.extraction.dates._moment import Conventions, Moment
+from newsbeat.extraction.dates._moment import Certainty, Conventions, Guess, Moment
 from newsbeat.extraction.dates._parsing import find_dates, parse_date
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
+from newsbeat.extraction.fields.dating._order import DateOrder
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._dated_lines import BARE, HAS_A_FIGURE, LONGEST_LINE, OPENING
 from newsbeat.extraction.page._headline import text_of
@@ -20,7 +21,9 @@ from newsbeat.markup import Node
 
 Evidence = dict[str, float]
 
-_VALUE_ATTRIBUTES = ("datetime", "content", "data-datetime", "data-timestamp", "data-date", "data-time", "title")
+_VALUE_ATTRIBUTES = (
+    "datetime", "content", "data-datetime", "data-published", "data-timestamp", "data-date", "data-time", "title",
+)  # fmt: skip
 _SET_OFF = re.compile(r"\d\s*[-–—|:.]\s").search
 _DATELINE = re.compile(r"\(|(?:[A-ZА-Я][\w./-]+ ?){1,3}(?:, (?:den |le )?|\()").fullmatch
 _RELEASE = re.compile(r"press|release|mitteilung|meldung|communiqué|comunicad|comunicato|bericht", re.I).search
@@ -31,14 +34,13 @@ _OF_THIS_PAGE = re.compile(
     re.I,
 ).search
 _RUN_TOGETHER = re.compile(r"[a-z][A-Z][a-z]{2,8}\.? \d|[ /.]20\d{3}").search
-_DAY_AND_MONTH = re.compile(r"(?<![\d./-])([0-3]?\d)[/-]([0-3]?\d)[/-]20\d\d").findall
 
 # In characters.
 LABEL = 25
 _SHORT_SENTENCE, _DATELINE_ROOM, _FIRST_WORDS, _PART_OF_A_DATE = 70, 50, 24, 10
 _LONGEST_MARKUP = 2000
 # In lines of text.
-_FEW_LINES, _SEARCHED_FOR_AN_ORDER = 8, 400
+_FEW_LINES = 8
 
 
 def moment_in(node: Node, conventions: Conventions) -> Moment | None:
@@ -117,23 +119,17 @@ class Wording:
     def _dates_in(self, text: str) -> list[tuple[Moment, str]]:
         """An element and its line often have one text."""
         if text not in self._read:
-            found = find_dates(text, self._conventions)
-            if not (found or self._conventions.order) and has_all_number_date(text) and self._order_of_the_page:
-                found = find_dates(text, replace(self._conventions, order=self._order_of_the_page))
+            found = find_dates(text, conventions := self._conventions)
+            is_open = found[0][0].guess is Guess.ORDER if found else not conventions.order
+            is_open = is_open and conventions.order_is is Certainty.GUESSED and conventions.order != "YMD"
+            if is_open and has_all_number_date(text) and (order := self._order.of(text)):
+                found = find_dates(text, replace(conventions, order=order))
             self._read[text] = found
         return self._read[text]
 
     @cached_property
-    def _order_of_the_page(self) -> str | None:
-        """That which its other all-number dates leave no doubt of."""
-        lines = (
-            line.text
-            for line in self._blocks[:_SEARCHED_FOR_AN_ORDER]
-            if line.size <= LONGEST_LINE and "20" in line.text
-        )
-        pairs = [(int(first), int(second)) for text in lines for first, second in _DAY_AND_MONTH(text)]
-        orders = {"DMY" if first > 12 else "MDY" for first, second in pairs if (first > 12) != (second > 12)}
-        return orders.pop() if len(orders) == 1 else None
+    def _order(self) -> DateOrder:
+        return DateOrder(self._document)
 
     def _as_it_is_seen(self, line: Block) -> str:
         """Only styling may part a date from the words beside it, or set its day, month and year in one row."""
