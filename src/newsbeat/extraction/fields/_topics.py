@@ -181,10 +181,12 @@ def _split_sections(values: list[str]) -> list[str]:
 def _shown_sections(document: Document) -> Iterator[Claim]:
     """In microdata or RDFa, where each teaser may have its own."""
     headline = document.headline.block
+    scope = document.tree if document.meta.get("articlesection") else _around_the_story(document) or document.tree
+    if not (marked := scope.css(_SECTION_PROPERTY)[:_MOST_MARKED]):
+        return
     blocks = [headline, *document.text.blocks[:1]] if headline else []
     around = {box.node.mem_id for block in blocks for box in block.box.lineage()}
-    scope = document.tree if document.meta.get("articlesection") else _around_the_story(document) or document.tree
-    nodes = [node for node in scope.css(_SECTION_PROPERTY)[:_MOST_MARKED] if _is_of_the_story(node, around)]
+    nodes = [node for node in marked if _is_of_the_story(node, around)]
     values = [value for node in nodes[: _MOST_SECTIONS if headline else 1] for value in _values_of(node)]
     yield _split_sections(values), "microdata", "microdata section"
 
