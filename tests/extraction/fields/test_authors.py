@@ -305,3 +305,33 @@ def test_any_text_gives_trimmed_names_without_repeats(text, strict):
 def test_any_byline_gives_only_evidence_that_has_a_weight(soup):
     found = candidates_in(html_of(soup, text=soup + TEXT + soup, head=data(soup)))
     assert all(each.value and set(each.evidence) <= set(RANKER.weights) for each in found)
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["Par {} Publié le 3 mars 2026", "Par {} le 3 mars 2026", "Par {} Mis à jour le 3 mars", "Por {} em 03/03/2026",
+     "Por {} Actualizado el 3 de marzo", "di {} Pubblicato il 3 marzo", "Door {} op 3 maart", "Av {} Publicerad 3 mars",
+     "By {} BBC News, Lagos", "{} USA TODAY", "By {} Special to The Gazette", "By {} The Gazette", "Politics | {}",
+     "Von {} (Text) und Osk Tarn (Fotos)", "De notre envoyée spéciale {}", "Von unserer Mitarbeiterin {}"],
+)  # fmt: skip
+def test_the_words_around_a_name_in_one_run_of_text_are_left_out(line):
+    assert authors_of(f'<div class="byline">{line.format("Hannah Quill")}</div>') == ["Hannah Quill"]
+
+
+@pytest.mark.parametrize("name", ["Friday Tarn", "Tom Are Tarn", "Juan dela Vale", "Ahmet Can Efe", "Ana María Para"])
+def test_a_name_may_hold_a_common_word(name):
+    assert authors_of(f'<div class="byline">By {name}</div>') == [name]
+
+
+@pytest.mark.parametrize(
+    ("stated", "names"),
+    [("My Tarn", ["My Tarn"]), ("Are Quill", ["Are Quill"]), (f"wq@gazette.example ({WREN})", [WREN]), ("My Blog", []),
+     ("Super User", []), ("undefined undefined", []), ("Array", []), ("a5f3a9c2e11aa4b2b9c1d", [])],
+)  # fmt: skip
+def test_the_metadata_may_state_an_unusual_name_or_a_program_s_value(stated, names):
+    assert authors_of(head=data(stated)) == names
+
+
+@pytest.mark.parametrize("top", ["<p>Von der Tarn</p>", '<div class="author-description">Licensed Ferry Pilot</div>'])
+def test_a_surname_s_particle_is_no_label_and_a_description_no_name(top):
+    assert authors_of(top) == []

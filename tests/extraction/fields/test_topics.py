@@ -169,3 +169,37 @@ PIECES = [HOME, TRAVEL, FERRIES, " › ", " / ", "<ol>", "<li>", "</ol>", "<div>
 @given(st.lists(st.sampled_from(PIECES), max_size=12), st.sampled_from([URL, ""]))
 def test_whatever_stands_above_the_headline_neither_it_nor_the_front_page_is_a_topic(pieces, url):
     assert not {"Front", TITLE} & set(extract(under("".join(pieces)), url).topics)
+
+
+@pytest.mark.parametrize(
+    "keywords",
+    ["[&quot;Ferries&quot;,&quot;Islands&quot;]", "['Ferries', 'Islands']", "#Ferries #Islands", "Ferries；Islands",
+     "Ferries؛ Islands", "Ferries, 2026-03-03, @front, Islands, news/local, Geen categorie",
+     f"Ferries, Islands, {TITLE} - Gazette"],
+)  # fmt: skip
+def test_keywords_are_read_however_they_are_listed(keywords):
+    assert topics_of(story(head=meta("keywords", keywords))) == ["Ferries", "Islands"]
+
+
+def test_a_tag_keeps_its_stroke_its_comma_and_its_ampersand():
+    tags = ["HIV/AIDS", "9/11", "Washington, D.C."]
+    assert topics_of(story(head="".join(meta("article:tag", tag) for tag in tags))) == tags
+    assert topics_of(story(head=meta("keywords", "B&amp;amp;amp;B, Islands"))) == ["B&B", "Islands"]
+
+
+@pytest.mark.parametrize(
+    ("label", "folder"), [("Теги: ", "t"), ("Etiketler: ", "haberleri"), ("标签：", "k"), ("", "etiqueta")]
+)
+def test_a_label_or_an_address_tells_tag_links_in_many_languages(label, folder):
+    links = f'<p>{label}<a href="/{folder}/1">Ferries</a>, <a href="/{folder}/2">Islands</a></p>'
+    assert topics_of(under("", links)) == ["Ferries", "Islands"]
+
+
+def test_a_label_tells_a_long_list_of_tags_from_a_menu():
+    tags = [f"Isle {letter}" for letter in "ABCDEFGHI"]
+    items = "".join(f'<li><a href="/thema/{at}">{tag}</a>' for at, tag in enumerate(tags))
+    assert topics_of(under("", f"<div><p>Schlagworte:</p><ul>{items}</ul></div>")) == tags
+
+
+def test_a_section_s_address_may_be_as_short_as_an_edition_s():
+    assert topics_of(under(f'<div>{HOME} &gt; <a href="/tv/">Television</a></div>')) == ["Television"]

@@ -128,3 +128,22 @@ def test_a_title_is_something_that_the_page_says_and_never_the_site_s_name(windo
     title = extract(shown(f"<{tag}>{heading}</{tag}>", window, SITE + meta("og:title", claim)), URL).title
     assert title is None or any(title in " ".join(each.split()) for each in (window, claim, heading))
     assert title not in ("Isles Post", "")
+
+
+@pytest.mark.parametrize(
+    ("head", "top", "title"),
+    [
+        ("<title>Oban 2 - 1 Mull</title>", "", "Oban 2 - 1 Mull"),
+        ("<title>{{ page.title }}</title>", "", None),
+        ('<meta property="og:title" content="Ferry%20sails%20again">', "", "Ferry sails again"),
+        (
+            '<meta property="og:title" content="The island ferry sails again Gazette">'
+            '<meta property="og:site_name" content="Gazette"><meta name="news_keywords" content="ferry">',
+            "<h1>The island ferry sails again</h1>",
+            "The island ferry sails again",
+        ),
+    ],
+)
+def test_a_score_stays_and_a_template_s_slips_go(head, top, title):
+    text = "<p>The ferry will sail to the outer islands again from Monday, after repairs that took all winter.</p>"
+    assert extract(f"<html><head>{head}</head><body>{top}{text * 3}</body></html>").title == title

@@ -91,10 +91,21 @@ def _writers_among(names: list[str], site_names: set[str]) -> dict[str, str]:
         if _is_the_publisher(name, site_names):
             is_after_publisher = True
         elif not is_after_publisher or is_full_name(name) or name.lower() in words_for.AGENCIES:
+            name = _without_publisher(name, site_names) if name.count(" ") > 1 else name
             own.setdefault(_key(name), name)
     if len(own) > 1:  # the metadata may list the site's owner too
         return {key: name for key, name in own.items() if words_for.LEGAL_FORMS.isdisjoint(name.lower().split())}
     return own
+
+
+def _without_publisher(name: str, site_names: set[str]) -> str:
+    """As in "Wren Quill The Gazette". A site may also bear its writer's surname."""
+    words = name.split()
+    for count in range(2, len(words)) if has_a_given_name(name) else ():
+        person, rest = " ".join(words[:count]), " ".join(words[count:])
+        if is_publisher(rest, site_names) and (is_an_organisation(rest) or " " in rest) and is_full_name(person):
+            return person
+    return name
 
 
 def _is_spelt_better(name: str, known: str) -> bool:

@@ -16,7 +16,7 @@ from newsbeat.extraction.dates._parsing import find_dates, parse_date, read_form
 from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._names import names_in, unique
 from newsbeat.extraction.fields._published import with_stated_parts
-from newsbeat.extraction.fields._topics import split_topics
+from newsbeat.extraction.fields._topic_names import split_topics
 from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit
 from newsbeat.extraction.fields.bylines._name_kinds import is_full_name
 from newsbeat.extraction.fields.dating._wording import moment_in

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import dropwhile
 
 from newsbeat.extraction.dates._days import month_number
 from newsbeat.extraction.fields.bylines import _words as words_for
@@ -27,6 +28,8 @@ _STROKES = "|｜•·●∙–—-"
 _BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|—)\s*")
 _SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
 _ASIDE = re.compile(r"[(（\[【][^)）\]】]*[)）\]】]?|(?<!\S)[^\s@]*+@\S+|https?://\S+")
+_MAILBOX = re.compile(r"[^\s@]++@\S+ \(([^()]+)\)").fullmatch  # as RSS writes an author
+_PHOTOGRAPHER = re.compile(r"(?:,| und| and| et) (?:[^\s,()]++ ){2,3}\((?:[PpFf]h?oto|Bild|[Pp]icture)\w*\)")
 _NICKNAME = re.compile(r"(?<=\w) \(\w+\)(?= [A-Z]\w+$)")
 _IS_AN_INSTITUTION = re.compile(r"[A-ZÄÖÜ]\w{3,20} (?:of|for|für) (?!The )[^,|:]{3,50}").fullmatch
 _HAS_AN_ASIDE = re.compile(r"[(（\[【@:]").search
@@ -43,6 +46,8 @@ _NOTABLE = (
     | words_for.AFTER_NAMES
     | words_for.NOT_NAMES
 ) | {"par", "por", "door", "av", "af", "di", "de", "from", "oleh", "przez", "writer", "words", "text"}
+_AFTER_ACRONYMS = words_for.DEGREES | {"today", "sport", "sports"}
+_SHORT_WORD = 4  # letters; an agency or a preposition as short may be a surname too
 _LONGEST_BYLINE = 1000
 _REMEMBERED = 256  # a page gives one byline several times over
 
@@ -58,6 +63,8 @@ def _names_in(byline: str, strict: bool) -> tuple[str, ...]:
     if _is_just_a_name(byline):
         return (byline,)
     byline = _without_label(byline)
+    if "(" in byline:
+        byline = mailbox[1] if (mailbox := _MAILBOX(byline)) else _PHOTOGRAPHER.sub("", byline)
     if other := other_credit_in(byline):
         byline = byline[: other.start()]
     if is_east_asian(byline) and (reporters := reporters_in(byline)):
@@ -82,6 +89,8 @@ def _listed_in(byline: str, strict: bool) -> list[str]:
         ):
             break  # a section, a date or another label follows
         for each in _east_asian_names(name) if is_east_asian(name) else [name]:
+            if len(names) == 1 and _leads_to(names[0], joint, each):
+                names.clear()
             if is_name(each, strict) and not (names and _describes(names[-1], joint, each)):
                 names.append(each)
         if names and not words_for.LEGAL_FORMS.isdisjoint(names[-1].lower().split()):
@@ -168,13 +177,29 @@ def _name_among(words: list[str], *, is_first: bool) -> tuple[str, bool]:
         if word in words_for.JOBS or word.rpartition("-")[2] in words_for.JOBS:
             return _beside_a_job(words, lower, at, is_first=is_first), True
         if word[:1].isdigit():
-            end = at - _is_month_of(lower, at)
-            return _trimmed(words[: end - (end > 2 and lower[end - 1] in words_for.SHORT_WEEKDAYS)]), False
-        if at > 1 and (word in words_for.WEEKDAYS or word in words_for.AGENCIES or word == "associated"):
-            return _trimmed(words[:at]), False
-        if at and word in words_for.AFTER_NAMES and (words[at].islower() or at > 1):
+            return _before_a_date(words[: at - _is_month_of(lower, at)]), False
+        may_be_a_surname = at == len(words) - 1 and len(word) <= _SHORT_WORD and words[at].istitle()
+        if at > 1 and not may_be_a_surname and (word in words_for.WEEKDAYS or _begins_an_employer(words, lower, at)):
+            return _before_a_date(words[:at]), False
+        if at and word in words_for.AFTER_NAMES and (words[at].islower() or (at > 1 and not may_be_a_surname)):
             return _trimmed(words[:at]), word in ("for", "für", "in", "at", "aus", "à", "pour", "para")
     return _trimmed(words), True
+
+
+def _before_a_date(words: list[str]) -> str:
+    """Less its weekday, and the "le", "em" or "op" that leads to it."""
+    end = len(words)
+    while end > 1 and words[0][0].isupper() and words[end - 1].islower() and words[end - 1] not in words_for.STAFF:
+        end -= 1
+    return _trimmed(words[: end - (end > 2 and words[end - 1].lower().strip(".") in words_for.SHORT_WEEKDAYS)])
+
+
+def _begins_an_employer(words: list[str], lower: list[str], at: int) -> bool:
+    """An agency, or initials such as "BBC News" after a person's name."""
+    if lower[at] in words_for.AGENCIES or lower[at] == "associated":
+        return True
+    is_an_acronym = len(words[at]) > 2 and words[at].isupper() and words[at - 1].istitle() and lower[0] in GIVEN_NAMES
+    return is_an_acronym and (lower[-1] in words_for.ORGANISATIONS or lower[-1] in _AFTER_ACRONYMS)
 
 
 def _ends_a_team(lower: list[str], at: int) -> bool:
@@ -184,8 +209,10 @@ def _ends_a_team(lower: list[str], at: int) -> bool:
 
 
 def _beside_a_job(words: list[str], lower: list[str], at: int, *, is_first: bool) -> str:
-    after = words[at + 1 :]
-    if at <= 2 and len(after) == 2 and is_full_name(name := _trimmed(after)) and (is_first or has_a_given_name(name)):
+    after = list(dropwhile(str.islower, words[at + 1 :]))  # as in "envoyée spéciale"
+    is_short = sum([word not in words_for.PARTICLES for word in after]) == 2
+    is_short = is_short and (len(after) == len(words) - at - 1 or after[0].lower() in GIVEN_NAMES)
+    if at <= 2 and is_short and is_full_name(name := _trimmed(after)) and (is_first or has_a_given_name(name)):
         return name
     if at < 2 or not (is_first or lower[0] in GIVEN_NAMES) or not words_for.RANKS.isdisjoint(lower[:2]):
         return ""  # all of it is a job
@@ -204,6 +231,12 @@ def _is_month_of(lower: list[str], at: int) -> bool:
 def _trimmed(words: list[str]) -> str:
     name = " ".join(words).strip(_EDGES)
     return name.removesuffix(".") if len(name.rpartition(" ")[2]) > 3 else name
+
+
+def _leads_to(word: str, joint: str, person: str) -> bool:
+    """Whether it is a town or a section, with a stroke between it and the writer."""
+    is_a_word = " " not in word and not is_east_asian(word) and not has_a_given_name(word)
+    return is_a_word and joint in _STROKES and is_full_name(person or "-") and has_a_given_name(person)
 
 
 def _describes(person: str, joint: str, text: str) -> bool:

@@ -1,40 +1,30 @@
 """The story's section and tags. Each place that names some is a candidate, and the best of either kind is taken."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from operator import itemgetter
 
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.fields._names import is_publisher, unique
 from newsbeat.extraction.fields._site_wide import own_topics
-from newsbeat.extraction.fields._topic_names import LONGEST_TOPIC, topic_in
-from newsbeat.extraction.page import _hints as hint
+from newsbeat.extraction.fields._topic_names import LONGEST_TOPIC, split_keywords, split_sections, topic_in
 from newsbeat.extraction.page._breadcrumbs import Step, described_trail, marked_trail, plain_trail
 from newsbeat.extraction.page._frame import near_lineage
-from newsbeat.extraction.page._headline import FAR_ABOVE, Nearby, links_in, text_of
+from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._jsonld import name_of
-from newsbeat.extraction.page._text import clean, is_unspaced, key_of
+from newsbeat.extraction.page._tag_links import tag_links
+from newsbeat.extraction.page._text import clean, key_of
 from newsbeat.markup import Node
 
 RANKER = Ranker("topics")
 
-_BETWEEN = re.compile("[,;，、،|]+")
-_ONE_NAME = re.compile(r"[^,&]+, [^,&]+ (?:&|and|und|et|y|e) [^,&]+").fullmatch  # "Food, Drink & Travel"
-_TAG_WORDS = r"tags?|topics?|them(?:a|en)|temas?|schlagw\w+|keywords?|sujets?|label"
-_TAG_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS})[/=]").search
-_LIST_OF_ALL = re.compile(rf"/(?:{_TAG_WORDS})/?$").search
-TOPIC_ADDRESS = re.compile(rf"[/?](?:{_TAG_WORDS}|cat\w*|kategor\w+|section|rubri\w+)[/=]").search
-_LABELLED = re.compile(r"[\w ]{2,20}[:：]").match
-_IS_A_LABEL_OF_TAGS = re.compile(rf"(?:{_TAG_WORDS}) ?:", re.I).fullmatch
 _OF_ONE_STORY = ("news_keywords", "article:tag")  # other keywords may be the whole site's
 _TAG_METAS = (*_OF_ONE_STORY, "keywords", "parsely-tags")
 _SECTION_PROPERTY = "[itemprop~=articleSection],[property$=articleSection]"
 _MANY, _MOST = 20, 40
-_MOST_WEIGHED = 1000
 _MOST_MARKED = 20
 _MOST_SECTIONS = 3
+_LONG_TITLE = 20  # letters
 _PHRASE = 5  # words, from which a value is more like a headline than a name
 
 Claim = tuple[list[str], str, str]  # the values, their source, and the name of their weight
@@ -86,16 +76,13 @@ def candidates(document: Document) -> list[Candidate[list[str]]]:
     return found + [Candidate(values, source, {"section": 1, kind: 1}) for values, source, kind in sections]
 
 
-def split_topics(values: list[str]) -> list[str]:
-    return list(filter(None, map(str.strip, _BETWEEN.split(",".join(values), _MOST_WEIGHED)[:_MOST_WEIGHED])))
-
-
 def _own_topic_in(value: str, title_key: str, site_names: set[str]) -> str:
     if not (topic := topic_in(value)) or is_publisher(topic, site_names):
         return ""
     key = key_of(topic)
     is_cut_title = topic.endswith(("…", "...")) and title_key.startswith(key)
-    return "" if not key or key == title_key or is_cut_title else topic
+    has_the_title = key == title_key or (len(title_key) > _LONG_TITLE and title_key in key)
+    return "" if not key or has_the_title or is_cut_title else topic
 
 
 def _evidence_of_tags(tags: list[str], source: str, words: str) -> dict[str, float]:
@@ -118,7 +105,8 @@ def _tags(document: Document) -> Iterator[Claim]:
         yield _keywords(meta.all(name), f"meta:{name}", kind, document)
     if described:
         yield _keywords(list(map(name_of, described)), "json-ld", "json-ld keywords", document)
-    yield _linked_tags(document)
+    links, are_plain = tag_links(document.nearby)
+    yield list(map(text_of, links)), "page", "links to topics" if are_plain else "other marked links"
     if about := data.values("about"):
         yield list(map(name_of, about)), "json-ld", "json-ld about"
     if document.entry:
@@ -126,56 +114,16 @@ def _tags(document: Document) -> Iterator[Claim]:
 
 
 def _keywords(values: list[str], source: str, kind: str, document: Document) -> Claim:
-    tags = split_topics(values)
-    if len(tags) == 1 and tags[0].count(" ") > 2 and is_unspaced(tags[0]):
-        tags = tags[0].split()
+    tags = split_keywords(values)
     is_of_the_site = len(tags) > 6 and is_publisher(tags[0], document.site_names)
     return tags, source, "site's keywords" if is_of_the_site else kind
 
 
-def _linked_tags(document: Document) -> Claim:
-    """The links that are marked as topics near the story, else those after it that lead to a topic's page."""
-    links = {
-        link.mem_id: (link, link.attrs["href"] or "#")
-        for _, element in document.nearby.hinted(hint.TOPIC)[:_MOST_MARKED]
-        for link in element.node.css("a[href]")[:_MOST]
-    }.values()
-    plain = [each for each in links if TOPIC_ADDRESS(each[1]) or "tag" in (each[0].attrs.get("rel") or "")]
-    chosen = plain or [each for each in links if not each[1].startswith("#")]
-    kind = "links to topics" if plain or not chosen else "other marked links"
-    if not chosen:
-        chosen = _links_to_tags(document.nearby)
-    return [text_of(link) for link, href in chosen[:_MOST] if not _LIST_OF_ALL(href)], "page", kind
-
-
-def _links_to_tags(nearby: Nearby) -> list[tuple[Node, str]]:
-    """With their addresses, the nearest first."""
-    ranked = []
-    for line in nearby.short_lines():
-        if line.linked > 0.5 or (line.linked and _LABELLED(line.text)):  # a label may be longer than its tags
-            links = links_in(line)
-        elif line.text[-1] == ":" and line.box.parent and _IS_A_LABEL_OF_TAGS(line.text):
-            links = line.box.parent.node.css("a[href]")  # their list may have been passed over as a menu
-        else:
-            continue
-        for link in links[:_MOST_MARKED]:
-            if _TAG_ADDRESS(href := link.attrs.get("href") or ""):
-                if (rank := nearby.distance(line.index, line.box)) is not None and rank < FAR_ABOVE:
-                    ranked.append((rank, link, href))
-    return list({link.mem_id: (link, href) for _, link, href in sorted(ranked, key=itemgetter(0))}.values())
-
-
 def _stated_sections(document: Document) -> Iterator[Claim]:
     if described := document.data.values("articleSection"):
-        yield _split_sections(list(map(name_of, described))), "json-ld", "json-ld section"
+        yield split_sections(list(map(name_of, described))), "json-ld", "json-ld section"
     if named := document.meta.all("article:section"):
-        yield _split_sections(named), "meta:article:section", "article:section"
-
-
-def _split_sections(values: list[str]) -> list[str]:
-    """Plug-ins join a story's sections with commas."""
-    lists = [[value] if _ONE_NAME(value) else value.split(",") for value in values]
-    return [part.strip() for parts in lists for part in parts][:_MOST_WEIGHED]
+        yield split_sections(named), "meta:article:section", "article:section"
 
 
 def _shown_sections(document: Document) -> Iterator[Claim]:
@@ -188,7 +136,7 @@ def _shown_sections(document: Document) -> Iterator[Claim]:
     around = {box.node.mem_id for block in blocks for box in block.box.lineage()}
     nodes = [node for node in marked if _is_of_the_story(node, around)]
     values = [value for node in nodes[: _MOST_SECTIONS if headline else 1] for value in _values_of(node)]
-    yield _split_sections(values), "microdata", "microdata section"
+    yield split_sections(values), "microdata", "microdata section"
 
 
 def _around_the_story(document: Document) -> Node | None:

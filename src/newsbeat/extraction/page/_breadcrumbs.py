@@ -143,11 +143,14 @@ def _sections(steps: list[Step], url: str) -> list[Step]:
     """Less the front page and the story itself. A first step that does not say where it leads is the front page."""
     if steps and steps[-1].url is None and word_count(steps[-1].name) > _NAME:
         steps = steps[:-1]
-    return [
-        step
-        for at, step in enumerate(steps)
-        if (at > 0 if step.url is None else not (_is_front_page(step.url) or _is_the_story(step.url, url)))
-    ]
+    if steps and (steps[0].url is None or _is_front_page(steps[0].url)):
+        steps = steps[1:]
+    return [step for step in steps if step.url is None or not (_is_root(step.url) or _is_the_story(step.url, url))]
+
+
+def _is_root(url: str) -> bool:
+    """Past the first step, "/uk/" or "/tv/" is a section, and no edition's front page."""
+    return _is_front_page(url) and len(path_of(url).strip("/")) != len("uk")
 
 
 def _is_the_story(target: str, url: str) -> bool:

@@ -98,7 +98,9 @@ class Nearby:
     def short_lines(self) -> list[Block]:
         """Those around the headline and the end. Only `distance` tells which of them are the story's."""
         blocks, middle = self._outline.blocks, self.start + _INTO + 1
-        lines = blocks[max(0, self.top - _ABOVE) : middle] + blocks[max(middle, self.end - _INTO) : self._last]
+        above = min(middle, self.top + _BELOW)
+        lines = blocks[max(0, self.top - _ABOVE) : above] + blocks[max(above, self.start - 3) : middle]
+        lines += blocks[max(middle, self.end - _INTO) : self._last]
         return [line for line in lines if line.size <= _LONGEST_LINE and line is not self._headline]
 
 

@@ -61,7 +61,7 @@ def candidates(outline: Outline, claims: Sequence[Claim], site_names: set[str], 
                 headline.title or "", key, claims, keys, site_names
             )
             wordings[key] |= {"for search engines": 1} if key in aside else {}
-        overruled = {OVERRULED: 1.0} if claims and _is_overruled(key, evidence, claims) else {}
+        overruled = {OVERRULED: 1.0} if claims and _is_overruled(key, evidence, claims, site_names) else {}
         found.append(Candidate(headline, headline.source, {"title": 1, **evidence, **wordings[key], **overruled}))
     return found
 
@@ -120,7 +120,7 @@ def _form(title: str, key: str, claims: Sequence[Claim], keys: set[str], site_na
     return {name: amount for name, amount in signs.items() if amount}
 
 
-def _is_overruled(key: str, evidence: dict[str, float], claims: Sequence[Claim]) -> bool:
+def _is_overruled(key: str, evidence: dict[str, float], claims: Sequence[Claim], site_names: set[str]) -> bool:
     """A newsroom words its og:title as a whole headline, to stand without the page's kicker and standfirst."""
     first, said = claims[0], {claim.source: claim.key for claim in claims}
     may_be_a_name = word_count(first.title) <= NAME_WORDS and not (
@@ -128,6 +128,8 @@ def _is_overruled(key: str, evidence: dict[str, float], claims: Sequence[Claim])
     )
     if not first.is_of_news or key in first.runs or may_be_a_name or first.title.endswith(_DOTS):
         return False
+    if first.key.removeprefix(key) in site_names:
+        return False  # the site's name follows with no mark between them
     if key.endswith(first.key):
         return True
     if key == said.get("json-ld"):

@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from newsbeat.extraction.page._jsonld import LinkedData, name_of, types_of
 from newsbeat.extraction.page._metadata import Metadata
@@ -10,9 +11,11 @@ from newsbeat.extraction.page._text import key_of, word_count
 from newsbeat.records import Entry
 
 _SEPARATOR = re.compile(
-    r"(\s+(?:[-–—|·•»«›‹~/>]|::?|--|\|\||//)\s+|\s*[|｜]\s*|(?<=[^\x00-\u2e7f])\s*[-_：]+\s*|_(?=[^\x00-\u2e7f]))"
+    r"((?!(?<=\d) [-–] \d\d?\b)"  # a score
+    r"\s+(?:[-–—|·•»«›‹~/>]|::?|--|\|\||//)\s+|\s*[|｜]\s*|(?<=[^\x00-\u2e7f])\s*[-_：]+\s*|_(?=[^\x00-\u2e7f]))"
 )
 _MAY_BE_PARTED = re.compile(r"[-–—|·•»«›‹~/>:｜_：]").search  # far quicker to look for
+_IS_A_PLACEHOLDER = re.compile(r"\{\{.*\}\}|\$\{.*\}|%%\w+%%.*|<%.*%>|undefined|null").fullmatch
 _FIRM_SEPARATORS = "|｜»«›·•_"
 _NEWS_METAS = ("news_keywords", "article:content_tier", "article:opinion", "fb:pages")  # for news aggregators
 _LONGEST_CLAIM = 1000
@@ -62,7 +65,8 @@ def claims_of(meta: Metadata, data: LinkedData, entry: Entry | None, site_names:
     is_news = any("News" in kind or kind == "LiveBlogPosting" for kind in kinds) or any(meta.each(*_NEWS_METAS))
     claims = []
     for text, source in stated:
-        if text:
+        if text and not _IS_A_PLACEHOLDER(text):
+            text = unquote(text) if "%20" in text and " " not in text else text
             firm = source == "title"
             if (text, firm) not in read:
                 read[text, firm] = _read(text[:_LONGEST_CLAIM], site_names, firm=firm)

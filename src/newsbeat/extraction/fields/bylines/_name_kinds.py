@@ -1,5 +1,6 @@
 """Tells whether a text is a name at all, and whether it is a person's, a team's or an organisation's."""
 
+import re
 from functools import lru_cache
 
 from newsbeat.extraction.fields.bylines import _words as words_for
@@ -7,6 +8,7 @@ from newsbeat.extraction.fields.bylines._east_asian import has_a_surname, is_eas
 from newsbeat.extraction.fields.bylines._given_names import GIVEN_NAMES
 
 LONGEST_NAME = 60
+_IS_AN_ID = re.compile(r"[\da-f-]{16,}").fullmatch
 _REMEMBERED = 256  # each step asks about the same few names
 
 
@@ -16,24 +18,32 @@ def is_name(name: str, strict: bool) -> bool:
     words, lower = name.split(), name.lower()
     if len(words) == 2 and words[0].lower() in GIVEN_NAMES and words[1].lower() in words_for.SURNAMES_TOO:
         return name.istitle()
-    if len(words) > 8 or lower in words_for.NOT_NAMES or not words_for.NOT_IN_NAMES.isdisjoint(lower.split()):
+    if len(words) > 8 or lower in words_for.NOT_NAMES or lower.startswith(("admin", "この記事")):
         return False
-    if lower.startswith(("admin", "この記事")) or not words_for.NOT_BEFORE_NAMES.isdisjoint(
-        lower.split()[:-1] or [lower]
-    ):
+    parts = lower.split()
+    phrasal = words_for.NOT_IN_NAMES.intersection(parts) | words_for.NOT_BEFORE_NAMES.intersection(parts[:-1] or parts)
+    if phrasal and not (phrasal <= words_for.NAMES_TOO and _is_a_name_after_all(name, strict)):
         return False
     if not strict:
-        return True
+        return not _IS_AN_ID(name)
     if is_east_asian(name):
         return len(name) <= 10 and "。" not in name
     if ":" in name or name[-1] in "?!؟":
         return False
-    if words[-1] in words_for.PARTICLES:
-        return False
+    if words[-1] in words_for.PARTICLES or (words[0] in ("der", "den") and not is_a_team(name)):
+        return False  # "Von der Leyen" has no label
     words = words[1:] if words[0] == "the" and is_a_team(name) else words
     capitals = [word for word in words if word not in words_for.PARTICLES and word not in words_for.STAFF]
     most = 6 if has_a_given_name(name) else 4
     return 0 < len(capitals) <= most and all(not word[0].islower() or not word.islower() for word in capitals)
+
+
+def _is_a_name_after_all(name: str, strict: bool) -> bool:
+    """Though one of its words is also a common one."""
+    first, *rest = name.lower().split()
+    if not rest or not name.istitle() or rest[-1] in words_for.NOT_NAMES or is_an_organisation(name):
+        return False
+    return not strict or first in GIVEN_NAMES or (first in words_for.WEEKDAYS and len(rest) == 1)
 
 
 @lru_cache(_REMEMBERED)

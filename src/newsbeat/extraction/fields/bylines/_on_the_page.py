@@ -1,5 +1,6 @@
 """Bylines around the story, known by a label or by their markup."""
 
+import re
 from collections.abc import Iterator
 
 from newsbeat.extraction._document import Document
@@ -27,6 +28,7 @@ from newsbeat.extraction.page._headline import AT_THE_END
 from newsbeat.extraction.page._outline import HEADINGS, Block, HintedElement, Outline
 
 _ANOTHER_STORY = hint.RELATED | hint.COMMENTS | hint.PROMO | hint.MENU | hint.CONSENT
+_DESCRIBES_THE_AUTHOR = re.compile(r"author[-_]*(?:description|job|role|position|designation|location)", re.I).search
 _ELEMENTS_READ = 4
 _MOST_BEFORE = 4  # pieces before the one that is marked as the name
 _ALIKE_WITHIN = 8  # blocks
@@ -174,6 +176,8 @@ def marked(document: Document, *, only_at_the_top: bool) -> Iterator[Mention]:
 
 def _marked_byline(element: HintedElement) -> Byline | None:
     pieces = pieces_in(element.node)
+    if len(pieces) == 1 and _DESCRIBES_THE_AUTHOR(element.node.attrs.get("class") or ""):
+        return None
     if element.node.tag == "address" and not any(piece.leads_to_a_profile for piece in pieces):
         return None
     for at, piece in enumerate(pieces[:_MOST_BEFORE] if len(pieces) > 1 else ()):

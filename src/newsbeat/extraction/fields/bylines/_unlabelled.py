@@ -70,7 +70,7 @@ def _bare_name(line: Block, rank: int, document: Document) -> Mention | None:
     """Two capitals may as well be a section or a town, so that something more must speak of a person."""
     blocks, words = document.outline.blocks, line.text.lower().replace(",", " ").split()
     beside = [each.text for each in blocks[max(0, line.index - 1) : line.index + 2] if each.size <= _SHORT_LINE]
-    following = beside[-1].lower().replace(",", " ").split() if beside else []
+    following = beside[-1].lower().replace(",", " ").split() if beside and beside[-1][-1] != "?" else []
     is_dated = rank < AT_THE_END and any(map(_IS_DATED, [line.text, *beside]))
     signs = {
         "beside_job": not words_for.JOBS.isdisjoint(words + following),

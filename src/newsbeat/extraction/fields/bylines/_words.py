@@ -15,7 +15,8 @@ WEEKDAYS = _words(
 )
 SHORT_WEEKDAYS = _words("mon tue tues wed thu thur thurs fri sat sun")
 PARTICLES = _words(
-    "عبد أبو ابو بن von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y i af av"
+    "عبد أبو ابو بن von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y i af av "
+    "dela delos des los las degli dei dal dalla vom zur ben binte ould"
 )
 CONJUNCTIONS = _words(
     "and und et y e en og och i a ja és și и та і й και ve dan và with mit avec con sowie & + و और และ"
@@ -30,7 +31,8 @@ _JOBS = _words(
     "anwalt rechtsanwalt gründer redakteur chefredakteur korrespondent volontär redacteur rédacteur rédactrice "
     "verslaggever journaliste correspondant corresponsal redactor periodista repórter jornalista giornalista inviato "
     "inviata muhabiri корреспондент обозреватель редактор журналист кореспондент مراسل مراسلة محرر خبرنگار כתב כתבת "
-    "संवाददाता"
+    "संवाददाता mitarbeiter envoyé enviado enviada correspondente colunista columnista corrispondente редакторка "
+    "журналістка"
 )
 JOBS = _JOBS | {job + ending for job in _JOBS for ending in ("s", "in", "e", "en", "a", "ka") if len(job) > 5}
 # They stand before a job, and are not part of the name that stands before them.
@@ -66,7 +68,7 @@ NOT_NAMES = _words(
     "agency agencies agencias agências agences agenturen datum date kategorie category staff user unknown anonymous "
     "anonym guest gast none null undefined default webmaster root test name redaktion redacción rédaction redazione "
     "redactie redação redakcja редакция by von top home info text more blog news team editorial bio in on at am the "
-    "佚名 匿名 管理员 管理人 編集部 관리자 today yesterday heute gestern"
+    "佚名 匿名 管理员 管理人 編集部 관리자 today yesterday heute gestern array nachrichten noticias notícias"
 )
 NOT_NAMES |= WEEKDAYS | SHORT_WEEKDAYS
 # and none has one of these in it.
@@ -77,17 +79,22 @@ NOT_IN_NAMES = _words(
     "published posted bio weitere informationen photo photos foto fotos bild getty images image contact save listen "
     "login sign menu search newsletter advertisement anzeige sponsored uncategorized allgemein contents categories "
     "tags all minutes teilen drucken monday tuesday wednesday thursday friday saturday montag dienstag mittwoch "
-    "donnerstag samstag في من إلى على أن عن التي الذي در به از که را است של את על עם में की के है से ने"
+    "donnerstag samstag user undefined author_name authorname "
+    "في من إلى على أن عن التي الذي در به از که را است של את על עם में की के है से ने"
 )
 # These begin a phrase, or stand within one. At the end they may be a name, as in Vietnamese.
 NOT_BEFORE_NAMES = _words("by our your my this these how what why when to is are not")
+# In Vietnam, Norway or Nigeria these are names as well.
+NAMES_TOO = _words("my to are monday friday saturday")
 SURNAMES_TOO = _words("read post press star day")  # after a given name
 # The person under one of these answers questions, and did not write the story.
 CONTACTS = _words("contact contacts kontakt pressekontakt ansprechpartner ansprechpartnerin contacto contato contatti")
 # What follows one of these is no longer the name.
 AFTER_NAMES = _words(
     "for under à in on at am für aus pour para updated published posted last is ist hat veröffentlicht aktualisiert "
-    "leave view follow filed via"
+    "leave view follow filed via special publié modifié mis publicado actualizado atualizado pubblicato aggiornato "
+    "gepubliceerd bijgewerkt publicerad uppdaterad publisert oppdatert udgivet julkaistu opublikowano publikováno "
+    "yayınlanma güncelleme опубликовано обновлено опубліковано null"
 )
 # In Arabic "and" is the letter و, joined to the next word. These names begin with that letter by themselves.
 NAMES_WITH_WAW = _words("وليد وائل وسام وفاء وداد وحيد وسيم وهبة وهيب وجدي وديع وردة وئام ولاء وصفي وضاح وجيه وحید ولی")
