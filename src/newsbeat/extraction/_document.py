@@ -13,9 +13,9 @@ from newsbeat.extraction.language._choice import language_of
 from newsbeat.extraction.language._codes import Locale, locale_of
 from newsbeat.extraction.page._dated_lines import DatedLines
 from newsbeat.extraction.page._frame import PageFrame
-from newsbeat.extraction.page._headline import Nearby
 from newsbeat.extraction.page._jsonld import LinkedData
 from newsbeat.extraction.page._metadata import Metadata
+from newsbeat.extraction.page._nearby import Nearby
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._story_text import StoryText, find_story_text
 from newsbeat.extraction.page._text import key_of

@@ -22,7 +22,7 @@ from newsbeat.extraction.fields.bylines._name_kinds import is_full_name
 from newsbeat.extraction.fields.dating._wording import moment_in
 from newsbeat.extraction.page._comments import Comments
 from newsbeat.extraction.page._frame import lineage
-from newsbeat.extraction.page._headline import text_of
+from newsbeat.extraction.page._nearby import text_of
 from newsbeat.extraction.page._outline import Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS, clean, size_of
 from newsbeat.markup import Node

@@ -10,8 +10,8 @@ from newsbeat.extraction.fields._site_wide import own_topics
 from newsbeat.extraction.fields._topic_names import LONGEST_TOPIC, split_keywords, split_sections, topic_in
 from newsbeat.extraction.page._breadcrumbs import Step, described_trail, marked_trail, plain_trail
 from newsbeat.extraction.page._frame import near_lineage
-from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._jsonld import name_of
+from newsbeat.extraction.page._nearby import text_of
 from newsbeat.extraction.page._tag_links import tag_links
 from newsbeat.extraction.page._text import clean, key_of
 from newsbeat.markup import Node

@@ -6,8 +6,8 @@ from itertools import filterfalse, islice, pairwise
 from typing import NamedTuple
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import links_in, text_of
 from newsbeat.extraction.page._jsonld import LinkedData, name_of
+from newsbeat.extraction.page._nearby import links_in, text_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import key_of, word_count
 from newsbeat.markup import Node, Tree

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import Nearby
+from newsbeat.extraction.page._nearby import Nearby
 from newsbeat.extraction.page._outline import HintedElement, Outline
 from newsbeat.extraction.page._story_text import StoryText
 

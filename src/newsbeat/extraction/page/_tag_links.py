@@ -4,7 +4,7 @@ import re
 from operator import itemgetter
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import FAR_ABOVE, Nearby, links_in
+from newsbeat.extraction.page._nearby import FAR_ABOVE, Nearby, links_in
 from newsbeat.extraction.page._outline import Block
 from newsbeat.markup import Node
 

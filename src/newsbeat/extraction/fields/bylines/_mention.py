@@ -6,7 +6,7 @@ from newsbeat.extraction._document import Document
 from newsbeat.extraction.fields.bylines._labels import ends_in_other_credit
 from newsbeat.extraction.fields.bylines._pieces import Byline
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import AT_THE_END, FAR_ABOVE
+from newsbeat.extraction.page._nearby import AT_THE_END, FAR_ABOVE
 from newsbeat.extraction.page._outline import Block, Outline
 
 _NEVER_THE_AUTHOR = hint.CAPTION | hint.COMMENTS | hint.CONSENT

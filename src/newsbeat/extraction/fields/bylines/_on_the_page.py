@@ -24,7 +24,7 @@ from newsbeat.extraction.fields.bylines._pieces import (
     read_byline,
 )
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import AT_THE_END
+from newsbeat.extraction.page._nearby import AT_THE_END
 from newsbeat.extraction.page._outline import HEADINGS, Block, HintedElement, Outline
 
 _ANOTHER_STORY = hint.RELATED | hint.COMMENTS | hint.PROMO | hint.MENU | hint.CONSENT

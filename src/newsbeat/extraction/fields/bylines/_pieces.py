@@ -7,7 +7,7 @@ from newsbeat.extraction.fields._names import names_in
 from newsbeat.extraction.fields.bylines import _words as words_for
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED, is_a_label, other_credit_in
 from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_full_name
-from newsbeat.extraction.page._headline import links_in
+from newsbeat.extraction.page._nearby import links_in
 from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._text import printable
 from newsbeat.markup import Node

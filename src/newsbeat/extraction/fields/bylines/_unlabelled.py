@@ -13,7 +13,7 @@ from newsbeat.extraction.fields.bylines._mention import Mention, is_other_credit
 from newsbeat.extraction.fields.bylines._name_kinds import has_a_given_name, is_a_team, is_full_name
 from newsbeat.extraction.fields.bylines._pieces import Byline, links_to_a_profile, pieces_of, read_byline
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._headline import AT_THE_END, FAR_ABOVE
+from newsbeat.extraction.page._nearby import AT_THE_END, FAR_ABOVE
 from newsbeat.extraction.page._outline import HEADINGS, Block
 
 _IS_DATED = re.compile(r"\d(?:\d\d\d|:\d\d| min| hours?| days?)").search

@@ -11,9 +11,9 @@ from newsbeat.extraction.dates._moment import Moment
 from newsbeat.extraction.dates._parsing import date_in_address, parse_date
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import near_lineage
-from newsbeat.extraction.page._headline import text_of
 from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
 from newsbeat.extraction.page._jsonld import Item, name_of
+from newsbeat.extraction.page._nearby import text_of
 from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node
 

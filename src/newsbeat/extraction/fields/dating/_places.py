@@ -10,7 +10,7 @@ from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
 from newsbeat.extraction.fields.dating._wording import LABEL, Evidence
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._dated_lines import LONGEST_LINE
-from newsbeat.extraction.page._headline import FAR_ABOVE
+from newsbeat.extraction.page._nearby import FAR_ABOVE
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
 
 _LIST_OF_TAGS = re.compile(r", .*, |^(?:posted|filed|tags?|categor|veröffentl|abgelegt)", re.I).search

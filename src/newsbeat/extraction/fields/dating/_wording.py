@@ -15,7 +15,7 @@ from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
 from newsbeat.extraction.fields.dating._order import DateOrder
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._dated_lines import BARE, HAS_A_FIGURE, LONGEST_LINE, OPENING
-from newsbeat.extraction.page._headline import text_of
+from newsbeat.extraction.page._nearby import text_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, HintedElement
 from newsbeat.markup import Node
 
