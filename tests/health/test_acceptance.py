@@ -95,6 +95,14 @@ def test_what_a_misread_field_showed_when_it_was_accepted_is_not_raised_under_an
     assert bool(desk.round(12, authors=["The Desk"])) == raised
 
 
+def test_an_accepted_constant_is_not_raised_as_missing_when_it_is_taken_out_of_the_stories():
+    desk = Desk()
+    assert desk.round(12, topics=["Home"]) == [(Symptom.CONSTANT, "topics")]
+    accept(desk)
+    desk.articles = [replace(each, topics=[]) if each.topics == ["Home"] else each for each in desk.articles]
+    assert not desk.round(18, topics=[]) and not look_again(desk)
+
+
 def test_an_accepted_silence_holds_until_a_story_comes():
     desk = Desk()
     assert desk.round(minutes=20_000) == [(Symptom.SILENT, None)]

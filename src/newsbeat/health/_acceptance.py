@@ -40,12 +40,15 @@ def is_accepted(incident: Incident, accepted: Iterable[Acceptance]) -> bool:
 
 
 def with_later_symptoms(health: Health, newest_first: Iterable[Article]) -> Health:
-    """A misread field is found after a few stories. It takes more to tell that it is constant, short or missing."""
+    """What the accepted stories show only later is accepted too.
+
+    A misread field is found sooner than a constant one, and a constant value may go once it proves to be site-wide.
+    """
     for acceptance in health.accepted:
-        misread = acceptance.trouble
-        if misread.symptom is Symptom.MISREAD and (own := [it for it in health.troubles if it.field == misread.field]):
+        name = acceptance.trouble.field
+        if own := [it for it in health.troubles if name and it.field == name and it.symptom is not Symptom.MISREAD]:
             seen = list(islice((at for at in map(fetch_time, newest_first) if at <= acceptance.at), _SEEN))
-            same = [each for each in own if each.symptom is not Symptom.MISREAD and seen and each.since <= min(seen)]
+            same = [each for each in own if seen and each.since <= min(seen)]
             health = with_accepted(health, same, acceptance.at)
     return health
 
