@@ -93,6 +93,12 @@ def test_a_name_that_the_known_stories_happen_to_share_is_not_used(names):
     assert found.verdict is Verdict.REPAIRED and names.split('"')[1] not in found.rule.css
 
 
+def test_a_link_s_words_are_no_label_to_find_a_topic_by():
+    layout = around(lambda f: f"<div><a href=/>Isles</a> <a href=/x>Harbour</a> <a href=/y>{f.topic}</a></div>")
+    found = finding("topics", layout)
+    assert found.verdict is Verdict.REPAIRED and "Harbour" not in found.rule.css
+
+
 def test_a_body_rule_does_not_list_the_ids_of_paragraphs():
     def layout(f):
         lines = "".join(f'<p data-key="k{at}x">{line}</p>' for at, line in enumerate(f.lines))

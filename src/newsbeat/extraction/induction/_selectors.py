@@ -94,13 +94,15 @@ def by_content(node: Node) -> Costs:
             costs[f"{tag}:has({path})"] = 2.8 + len(path) / 100
         elif part.parent == node and (named := [step for step in steps_to(part) if "." in step and "(" not in step]):
             costs[f"{tag}:has(> {named[0]})"] = 4.5
-        if part.tag != "a" and (label := _label_of(part)):
+        if label := _label_of(part):
             costs[f'{tag}:has({path}:lexbor-contains("{label}"))'] = 3.5 + len(path) / 100
     return costs
 
 
 def _label_of(node: Node) -> str | None:
-    """The words that open an element, if they stand before something else."""
+    """The words that open an element, if they stand before something else. Those of a link are a name or a topic."""
+    if node.tag == "a":
+        return None
     first = node.first_child
     text = ((first and first.text_content) or "").strip()
     label = _LABEL.match(text)
