@@ -115,6 +115,17 @@ def test_a_standfirst_and_a_byline_are_known_in_a_container_that_holds_the_headl
     assert article.body.split("\n\n") == [OTHER[0], *LINES[:3]]
 
 
+def test_a_long_line_of_credits_under_the_text_is_left_out():
+    credits = "<p>Wren Quillfeather, Oskar Tarnhelm-Brook | Editor: Hannah Marsh-Tarn | Graphics: Ines Low | 3.3.26</p>"
+    html = f"<article><header><h1>{TITLE}</h1><p>{OTHER[0]}</p></header><div>{FIRST}{SECOND}</div>{credits}</article>"
+    assert texts(page(html)) == [OTHER[0], *LINES]
+
+
+def test_a_byline_that_is_set_as_a_list_under_the_standfirst_is_left_out():
+    top = f"<p>{OTHER[0]}</p><ul><li>By Wren Quill</li><li>3 March 2026</li><li>3 min</li></ul>"
+    assert texts(story(top=top, body=FIRST)) == [OTHER[0], *LINES[:3]]
+
+
 def test_the_items_of_a_list_of_other_sites_pages_are_the_story():
     items = (f'<div><h2><a href="https://shop.example/{n}">Boat {n}</a></h2><p>{OTHER[n]}</p></div>' for n in range(8))
     assert set(OTHER[:8]) < set(texts(story(body=as_html(LINES[:1]) + "".join(items))))

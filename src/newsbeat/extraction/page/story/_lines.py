@@ -15,7 +15,7 @@ RANKER = Ranker("line")  # above 0, it goes
 
 _TAIL = 4  # the last blocks, among which an appeal is taken for one even without a link
 _OPENING = 10  # the first lines, among which a byline or a date may stand
-_LISTED = HEADINGS | {"li", "td", "th", "pre"}
+_KEY_POINT = 60
 _SENTENCE = 40
 _LONG = 200
 _SHORTEST_APPEAL, _LONGEST_APPEAL = 8, 350
@@ -48,9 +48,9 @@ class Lines:
                 following = block
                 continue
             evidence, is_outside = None, block.index not in main and self._prose[block.index] < _SENTENCE
-            if not first <= at < end or (
-                is_outside and block.index < main.start and at < _OPENING and _is_a_scrap(block)
-            ):
+            is_above = at < _OPENING and block.index < main.start
+            is_below = following is None and block.index >= main.stop
+            if not first <= at < end or ((is_above or is_below) and _is_a_scrap(block)):
                 goes = True
             elif not (goes := _says_so(block, at >= tail)):
                 is_plain = not (is_outside or block.linked > 0.25 or block.hints & SUSPECT)
@@ -117,7 +117,10 @@ def _says_so(block: Block, is_near_end: bool) -> bool:
 
 
 def _is_a_scrap(block: Block) -> bool:
-    return block.box.tag not in _LISTED and block.text[-1] not in SENTENCE_ENDS
+    """As a byline, a date or credits are, when they stand above or below the main text."""
+    if block.box.tag in HEADINGS or block.box.tag in _VERBATIM or block.text[-1] in SENTENCE_ENDS:
+        return False
+    return block.size < (_KEY_POINT if block.box.tag == "li" else _LONG)
 
 
 def _is_running_text(block: Block) -> bool:
