@@ -203,3 +203,9 @@ def test_a_label_tells_a_long_list_of_tags_from_a_menu():
 
 def test_a_section_s_address_may_be_as_short_as_an_edition_s():
     assert topics_of(under(f'<div>{HOME} &gt; <a href="/tv/">Television</a></div>')) == ["Television"]
+
+
+@pytest.mark.parametrize(("host", "topics"), [("sport.gazette.co.uk", ["Sailing"]), ("other.co.uk", [])])
+def test_a_trail_may_lead_through_the_site_s_other_hosts(host, topics):
+    html = under(f'<div>{HOME} &gt; <a href="https://{host}/sailing/">Sailing</a></div>')
+    assert extract(html, "https://www.gazette.co.uk/story/1").topics == topics

@@ -38,6 +38,9 @@ _BEFORE_PUBLISHERS = ("the", "die", "der", "das", "redaktion")
 _AFTER_PUBLISHERS = ("online", "redaktion", "staff", "team", "ev", "gmbh", "de", "com")
 _PUBLISHER_WORDS = re.compile(f"^(?:{'|'.join(_BEFORE_PUBLISHERS)})|(?:{'|'.join(_AFTER_PUBLISHERS)})$")
 _EDGES = " :：–—-ـ*\"'“”«»~"
+_IN_LABELS = frozenset(
+    "par por door av af di da de from oleh przez napsal napsala kirjoittanut writer words text".split()
+)
 _NOTABLE = (
     words_for.CONJUNCTIONS
     | words_for.JOBS
@@ -45,7 +48,8 @@ _NOTABLE = (
     | words_for.NOT_BEFORE_NAMES
     | words_for.AFTER_NAMES
     | words_for.NOT_NAMES
-) | {"par", "por", "door", "av", "af", "di", "de", "from", "oleh", "przez", "writer", "words", "text"}
+    | _IN_LABELS
+)
 _AFTER_ACRONYMS = words_for.DEGREES | {"today", "sport", "sports"}
 _SHORT_WORD = 4  # letters; an agency or a preposition as short may be a surname too
 _LONGEST_BYLINE = 1000
@@ -106,7 +110,7 @@ def _is_just_a_name(text: str) -> bool:
     """As most are, which saves the rest of the work."""
     first, _, last = text.partition(" ")
     plain = first.isalpha() and last.isalpha() and text.istitle() and len(text) <= LONGEST_NAME
-    return plain and _NOTABLE.isdisjoint(text.lower().split()) and not ANNOUNCED.match(text)
+    return plain and _NOTABLE.isdisjoint(text.lower().split()) and (text.isascii() or not ANNOUNCED.match(text))
 
 
 def _without_label(text: str) -> str:

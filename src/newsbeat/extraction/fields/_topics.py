@@ -129,8 +129,9 @@ def _stated_sections(document: Document) -> Iterator[Claim]:
 def _shown_sections(document: Document) -> Iterator[Claim]:
     """In microdata or RDFa, where each teaser may have its own."""
     headline = document.headline.block
-    scope = document.tree if document.meta.get("articlesection") else _around_the_story(document) or document.tree
-    if not (marked := scope.css(_SECTION_PROPERTY)[:_MOST_MARKED]):
+    scopes = [] if document.meta.get("articlesection") else _around_the_story(document)
+    searches = [scope.css for scope in scopes] or [document.tree.css]
+    if not (marked := [node for css in searches for node in css(_SECTION_PROPERTY)][:_MOST_MARKED]):
         return
     blocks = [headline, *document.text.blocks[:1]] if headline else []
     around = {box.node.mem_id for block in blocks for box in block.box.lineage()}
@@ -139,12 +140,14 @@ def _shown_sections(document: Document) -> Iterator[Claim]:
     yield split_sections(values), "microdata", "microdata section"
 
 
-def _around_the_story(document: Document) -> Node | None:
-    """The parent of the element that holds both the headline and the text. Most of a page lies outside it."""
+def _around_the_story(document: Document) -> list[Node]:
+    """The element that holds both the headline and the text, after the one above it. Most of a page is in neither."""
     headline, text = document.headline.block, document.text.blocks
     if headline is None or not text:
-        return None
-    return next((box.node.parent for box in headline.box.lineage() if box.holds(text[-1].index)), None)
+        return []
+    holder = next(box for box in headline.box.lineage() if box.holds(text[-1].index))
+    above = document.outline.blocks[holder.start - 1].box.lineage() if holder.start else ()
+    return [*(box.node for box in above if box.parent is holder.parent), holder.node]
 
 
 def _values_of(node: Node) -> list[str]:

@@ -11,7 +11,7 @@ from newsbeat.extraction.page._nearby import links_in, text_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._text import key_of, word_count
 from newsbeat.markup import Node, Tree
-from newsbeat.urls.addresses import host_of, path_of, resolve, same_domain
+from newsbeat.urls.addresses import host_of, path_of, resolve
 
 _MARKED = "[class*=rumb],[id*=rumb],[aria-label*=rumb],[itemtype$=rumbList],[typeof$=rumbList]"
 _STEPS = "[itemprop~=itemListElement],[property~=itemListElement]"
@@ -20,6 +20,7 @@ _ARROW = re.compile(r"[>›»→▸▶►❯〉＞⟩/\\‹«←]|::").search
 _FRONT_PAGE = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?)?/?(?:(?:index|default|home)(?:\.\w+)?/?)?", re.I).fullmatch
 _SECTION_ADDRESS = re.compile(r"/(?:cat|categor\w+|kategor\w+|sections?|secci[oó]n|rubri\w+|ressorts?)/.").search
 _NO_TRAIL = hint.AUTHOR | hint.DATE | hint.SHARE | hint.PROMO | hint.RELATED | hint.TOOLS | hint.HIDDEN
+_SECOND_LEVELS = ("co", "com", "org", "or", "net", "ne", "ac", "edu", "gov", "go")
 _NO_ADDRESS = "http://unknown.invalid/page"
 _MOST_STEPS = 8
 _MOST_WRAPPERS = 4
@@ -97,7 +98,7 @@ def _row_of(block: Block, headline: Block) -> Box:
 
 def _is_a_trail(steps: list[Step], text: str, row: Box, headline: Block, url: str) -> bool:
     host = host_of(url or _NO_ADDRESS)
-    if not all(step.url and (not url or same_domain(host_of(step.url), host)) for step in steps):
+    if not all(step.url and (not url or _site_of(host_of(step.url)) == _site_of(host)) for step in steps):
         return False
     *between, after = _gaps(steps, text)
     ends_here = bool(key := key_of(after)) and key_of(headline.text).startswith(key)
@@ -119,6 +120,12 @@ def _is_a_trail(steps: list[Step], text: str, row: Box, headline: Block, url: st
         return False
     is_above_the_story = path_of(url or _NO_ADDRESS).startswith(paths[-1]) and row.tag not in HEADINGS
     return len(paths) > 1 or is_above_the_story or bool(_SECTION_ADDRESS(paths[-1]))
+
+
+def _site_of(host: str) -> list[str]:
+    """Its last labels, as in "gazette.co.uk". The public suffix list takes as long to load as ten pages to read."""
+    labels = host.removeprefix("www.").split(".")
+    return labels[-3:] if len(labels) > 2 and len(labels[-1]) == 2 and labels[-2] in _SECOND_LEVELS else labels[-2:]
 
 
 def _gaps(steps: list[Step], text: str) -> Iterator[str]:
