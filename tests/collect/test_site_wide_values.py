@@ -21,8 +21,9 @@ def site(host, one_round, store):
             article = f"<article><h1>{title}</h1>{parts.get('top', '')}{as_html(paragraphs(title))}</article>"
             paths.append((f"/{folder}/{20000 + len(paths)}.html", title))
             head = '<meta property="og:type" content="article">' + parts.get("head", "")
+            whole = f"{parts.get('above', '')}{article}{parts.get('after', '')}"
             host.pages[paths[-1][0]] = page(
-                f'<div class="post">{parts.get("above", "")}{article}</div>', head, title=title
+                f'<div><div class="{parts.get("box", "")}">{whole}</div></div>', head, title=title
             )
         host.pages["/"] = page("".join(f'<h2><a href="{path}">{title}</a></h2>' for path, title in paths))
         await one_round(host.url + "/")
@@ -56,6 +57,12 @@ async def test_the_subject_of_a_run_of_stories_comes_back_when_others_follow(sit
     assert [each.topics[0] for each in articles] == ["Storm"] * 6 + ["Schools"] * 4 + ["Storm"]
 
 
+async def test_the_subject_of_the_first_stories_comes_back_though_no_other_has_it(site):
+    await site([{"head": meta("keywords", "Storm, Weather")}] * 6)
+    articles = await site([{"head": meta("keywords", f"Subject {n}")} for n in range(3)])
+    assert [each.topics for each in articles[:6]] == [["Storm", "Weather"]] * 6
+
+
 async def test_a_site_that_is_one_section_keeps_that_section(site):
     articles = await site([{"head": linked_data(articleSection="Sport")}] * 6, folder="sport")
     assert [each.topics for each in articles] == [["Sport"]] * 6
@@ -73,6 +80,8 @@ async def test_a_control_in_the_byline_s_element_is_no_author(site):
         {"top": "<p>By Wrenna Quillfeather</p>"},
         {"top": '<p class="author">Anna Quillfeather</p>'},
         {"top": '<p class="author"><a href="/author/wq">Wrenna Quillfeather</a></p>'},
+        {"top": '<p class="author">Wrenna Quillfeather</p>'},
+        {"top": '<p class="byline">Wrenna Quillfeather</p>', "after": "<p>© Wrenna Quillfeather</p>"},
         {"head": meta("author", "Wrenna Quillfeather")},
         {"head": linked_data(author={"@type": "Person", "name": "Wrenna Quillfeather"})},
     ],
@@ -97,6 +106,53 @@ async def test_today_s_date_in_the_masthead_is_no_story_s(site, clock):
     assert [each.published for each in await site([{"above": dated(clock.now())}] * 5)] == [None] * 6
 
 
+@pytest.mark.parametrize(
+    ("place", "shape"),
+    [
+        ("above", "<div>Date: %d.%m.%Y</div>"),
+        ("above", "<div>Berlin, %d.%m.%Y | 4°C</div>"),
+        ("above", "<div>%A %d %B</div>"),
+        ("above", '<div><time datetime="%Y-%m-%dT%H:%MZ">%d %B %Y %H:%M</time></div>'),
+        ("above", "<div>Last updated: %d %B %Y 09:12</div>"),
+        ("top", '<div class="current-date">%A, %d %B %Y</div>'),
+        ("after", '<div><span class="date">%A, %d %B %Y</span></div>'),
+        ("after", "<div>Page generated %d %B %Y %H:%M</div>"),
+    ],
+)
+async def test_the_page_s_own_date_has_many_shapes(site, clock, place, shape):
+    parts = {place: clock.now().strftime(shape)}
+    assert (await site([parts]))[0].published
+    assert {(each.published, each.modified) for each in await site([parts] * 5)} == {(None, None)}
+
+
+async def test_the_date_under_a_story_takes_the_place_of_the_masthead_s(site, clock):
+    above = f"<div><time>{clock.now():%d %B %Y %H:%M}</time></div>"
+    days = [clock.now() - timedelta(days=1 + n % 3) for n in range(6)]
+    articles = await site([{"above": above, "after": f"<p>Posted {day:%d %B %Y}</p>"} for day in days])
+    assert [each.published for each in articles] == [f"{day:%F}" for day in days]
+
+
+async def test_a_masthead_s_clock_gives_a_story_of_that_day_no_time(site, clock):
+    (article,) = await site([{"above": f"<div>{clock.now():%d %B %Y %H:%M}</div>", "top": dated(clock.now())}])
+    assert article.published == f"{clock.now():%F}"
+
+
+@pytest.mark.parametrize("box", ["post", "date-outer"])
+async def test_a_blog_of_one_day_keeps_the_date_above_its_posts(site, clock, box):
+    articles = await site([{"above": dated(clock.now()), "box": box}] * 6)
+    assert [each.published for each in articles] == [f"{clock.now():%F}"] * 6
+
+
+@pytest.mark.parametrize("age", [0, 20])
+@pytest.mark.parametrize("is_declared", [True, False])
+async def test_an_edition_s_day_does_not_give_way_to_the_days_that_its_stories_tell_of(site, clock, age, is_declared):
+    day = clock.now() - timedelta(days=age)
+    head, own = (meta("article:published_time", f"{day:%F}"), "") if is_declared else ("", dated(day))
+    told = [f"<p>{day - timedelta(days=9 + n):%d %B %Y}</p>" for n in range(6)]
+    articles = await site([{"head": head, "top": own + each} for each in told])
+    assert [each.published for each in articles] == [f"{day:%F}"] * 6
+
+
 async def test_a_date_in_that_place_is_the_story_s_once_it_is_not_today_s(site, clock):
     days = [clock.now()] * 6 + [clock.now() - timedelta(days=3)]
     await site([{"above": dated(day)} for day in days[:6]])
@@ -114,3 +170,17 @@ async def test_a_template_s_own_time_gives_way_to_the_date_that_is_shown(site, c
     days = [clock.now() - timedelta(days=2 + n % 3) for n in range(6)]
     articles = await site([{"head": head, "top": dated(day)} for day in days])
     assert [each.published for each in articles] == [f"{day:%F}" for day in days]
+
+
+async def test_a_masthead_that_moves_on_from_day_to_day_makes_no_revision_and_no_alert(site, host, clock):
+    def masthead():
+        return f"<div>{clock.now():%A, %d %B %Y}</div>"
+
+    for _ in range(7):
+        shown = masthead()
+        articles = await site([{"above": shown, "head": meta("keywords", "Coastal Living, Local Life")}] * 3)
+        await clock.sleep(86400)
+        for path in (path for path in host.pages if path != "/"):
+            host.pages[path] = host.pages[path].replace(shown, masthead())
+    assert host.paths.count("/local/20000.html") > 1
+    assert [(each.published, each.topics) for each in articles] == [(None, [])] * 21

@@ -69,7 +69,7 @@ def is_site_wide(shown):
     return TOPIC in learn_boilerplate([], archive)
 
 
-@pytest.mark.parametrize("shown", ["+++++", "+?+?+??++", "+++-" + "+" * 11, "-" * 40 + "+" * 28, "+++++" + "-" * 40])
+@pytest.mark.parametrize("shown", ["+++++", "+?+?+??++", "+++-" + "+" * 11, "-" * 40 + "+" * 28, "+" * 25 + "-" * 40])
 def test_a_value_on_nearly_all_stories_is_site_wide(shown):
     assert is_site_wide(shown)
 
@@ -77,6 +77,10 @@ def test_a_value_on_nearly_all_stories_is_site_wide(shown):
 @pytest.mark.parametrize("shown", ["++++", "++-+++++", "-" * 40 + "+" * 20, "+++++--+" + "+" * 40, "!" + "+" * 40])
 def test_a_value_that_comes_and_goes_or_was_disproved_is_not(shown):
     assert not is_site_wide(shown)
+
+
+def test_the_subject_of_a_site_s_first_few_stories_is_not_site_wide_even_if_it_never_comes_back():
+    assert is_site_wide("+++++-") and not is_site_wide("+++++--")
 
 
 def test_versions_of_one_story_make_no_value_site_wide():

@@ -91,6 +91,8 @@ def learn_boilerplate(
         window.append(story)
         counts.update(story.keys())
         disproved = _disproved(story, counts, learnt)
+        if len(window) < WINDOW:  # a site's first few stories may be a run too, which need never come back
+            disproved.update(*(_gone_rare(each, counts, learnt) for each in window))
         learnt = learnt - disproved | {key + _DISPROVED for key in disproved} if disproved else learnt
         needs = _stories_needed(story, counts, len(window))
         if suspects := [(key, needed) for key, needed in needs if key not in learnt and key + _DISPROVED not in learnt]:
@@ -114,13 +116,13 @@ def _stories_needed(story: Passages, counts: Counter[int], window: int) -> Itera
 
 def _disproved(story: Passages, counts: Counter[int], learnt: Set[int]) -> set[int]:
     """A run of stories on one subject makes it look site-wide, until it comes and goes."""
+    against = {key for key, kind in story.items() if kind == _COUNTEREXAMPLE and key + _DISPROVED not in learnt}
+    return against | _gone_rare(story, counts, learnt)
+
+
+def _gone_rare(story: Passages, counts: Counter[int], learnt: Set[int]) -> set[int]:
     few = (1 - _MANY) * counts[_HAS_VALUES]
-    return {
-        key
-        for key, kind in story.items()
-        if (kind == _VALUE and key in learnt and counts[key] <= few)
-        or (kind == _COUNTEREXAMPLE and key + _DISPROVED not in learnt)
-    }
+    return {key for key, kind in story.items() if kind == _VALUE and key in learnt and counts[key] <= few}
 
 
 def _is_original(story: Passages, counts: Counter[int]) -> bool:

@@ -12,7 +12,7 @@ from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact,
 from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
-from newsbeat.extraction.fields._site_wide import own_dates
+from newsbeat.extraction.fields._site_wide import own_changes, own_dates
 from newsbeat.extraction.fields.dating._declared import Mention, declared_change, declared_publication, rarely_declared
 from newsbeat.extraction.fields.dating._shown import ShownDates, may_add_to, may_show_an_update
 
@@ -45,7 +45,8 @@ def candidates(document: Document) -> list[Candidate[str]]:
     """One for each day, in ISO 8601.
 
     `page_only` is in the evidence of a day that no metadata, feed or address names. `tied` is there if a label,
-    microdata, a byline or the opening of the text makes a shown date the story's.
+    microdata, a byline or the opening of the text makes a shown date the story's. `outside_story` marks one that may be
+    the page's own, as a masthead's is.
     """
     declared = declared_publication(document)
     first = _undisputed(declared)
@@ -77,8 +78,7 @@ def modified(document: Document) -> Found[str] | None:
         return None
     mentions = _in_order(declared, shown)
     days = _by_day([_as_modified(each, mentions, document) for each in mentions])
-    best = RANKER.best([_candidate(day, {}) for day in days])
-    return Found(best.value, best.source) if best else None
+    return choose(own_changes(RANKER.viable([_candidate(day, {}) for day in days]), document))
 
 
 def with_stated_parts(moment: Moment, document: Document) -> Moment:
@@ -136,7 +136,8 @@ def _lacks_nothing(moment: Moment) -> bool:
 
 
 def _is_beyond_doubt(candidate: Candidate[Any]) -> bool:
-    return RANKER.score(candidate.evidence) > _BEYOND_DOUBT
+    """One outside the story may turn out to be the masthead's."""
+    return not candidate.evidence.get("outside_story") and RANKER.score(candidate.evidence) > _BEYOND_DOUBT
 
 
 def _in_order(declared: list[Mention], shown: list[Mention]) -> list[Mention]:
@@ -171,8 +172,11 @@ def _candidate(day: list[Mention], more: dict[str, float]) -> Candidate[str]:
         evidence["metadata"] = 1
     if any(map(shown.get, _TIES)):
         evidence["tied"] = 1
-    fullest = day[0]
-    for other in day[1:]:
+    # A masthead's clock agrees with the day of a fresh story.
+    if own := [each for each in day if not each.evidence.get("outside_story")]:
+        evidence.pop("outside_story", None)
+    fullest, *rest = own or day
+    for other in rest:
         fullest = other if refines(other.value, fullest.value) else fullest
     others = [each.value for each in day if each.value.has_time and each is not fullest]
     moment = in_local_time(fullest.value, others) if others else fullest.value

@@ -11,17 +11,23 @@ from datetime import UTC, datetime, timedelta
 from newsbeat.extraction._boilerplate import value_hash
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._ranking import Candidate
-from newsbeat.extraction.page._text import key_of
+from newsbeat.extraction.dates._labels import FROM_UPDATE
+from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
 from newsbeat.urls.addresses import path_of
 
 Names = Candidate[list[str]]
+Date = Candidate[str]
 
 _IN_METADATA = frozenset({"json_ld", "json_ld_of_page", "author_tag", "story_tag", "feed"})
 _SHOWN = frozenset({"near_headline", "near_end", "label", "class", "opens_text", "dateline", "agency_credit"})
 _CREDITED = frozenset({"label", "profile_link", "marked_as_name", "beside_avatar", "dateline", "agency_credit"})
 _PERSONAL = frozenset({"given_name", "json_ld_person", "team"})
+_AUTHOR_ELEMENT = ".author,.post-author,.entry-author,.article-author,.autor,.auteur"
+_CONTROL = "a,button,[onclick],[role=button]"
+_FEW = 5  # elements
 _MOST_TOPICS = 40  # of one list
 _WEST, _EAST = timedelta(hours=12), timedelta(hours=14)  # the farthest zones
+_AN_EDITION = timedelta(days=45)  # a monthly's stories may all be so old, and have one day
 _MOMENT = 180  # seconds
 _HALF_HOUR = 1800  # seconds; nearly all zones are a whole number of these apart
 
@@ -38,7 +44,7 @@ def own_authors(viable: Sequence[Names], document: Document) -> list[Names]:
     return [
         each
         for each, shared in zip(viable, is_shared, strict=True)
-        if not shared or _is_signed(each) or (is_sole and each is viable[0] and _is_a_person(each))
+        if not shared or _is_signed(each) or (is_sole and each is viable[0] and _is_a_person(each, document))
     ]
 
 
@@ -51,9 +57,27 @@ def _is_signed(names: Names) -> bool:
     return not (evidence.isdisjoint(_CREDITED | _PERSONAL | _IN_METADATA) and is_latin)
 
 
-def _is_a_person(names: Names) -> bool:
-    evidence = names.evidence.keys()
-    return not evidence.isdisjoint(_PERSONAL) or ("full_name" in evidence and evidence.isdisjoint(_SHOWN))
+def _is_a_person(names: Names, document: Document) -> bool:
+    """Most of the world's given names are not known, so the page may vouch for one."""
+    evidence, name = names.evidence.keys(), names.value[0]
+    if not evidence.isdisjoint(_PERSONAL):
+        return True
+    if "full_name" not in evidence:
+        return False
+    return evidence.isdisjoint(_SHOWN) or _is_all_of_an_author_element(name, document) or _is_spoken_of(name, document)
+
+
+def _is_all_of_an_author_element(name: str, document: Document) -> bool:
+    """One that is called so, and cannot be clicked. A byline's element may hold anything."""
+    nodes = document.tree.css(_AUTHOR_ELEMENT)[:_FEW]
+    return any(node.text().split() == name.split() and not node.css_first(_CONTROL) for node in nodes)
+
+
+def _is_spoken_of(name: str, document: Document) -> bool:
+    """In the site's name, a notice of copyright or a sentence, as a button's words are not."""
+    lines = (line.text for line in document.outline.blocks if "©" in line.text or line.text[-1] in SENTENCE_ENDS)
+    texts = (document.meta.title, document.meta.get("copyright"), *lines)
+    return key_of(name) in key_of(document.host) or any(name in text for text in texts)
 
 
 def own_topics(found: Sequence[Names], document: Document) -> list[Names]:
@@ -64,23 +88,48 @@ def own_topics(found: Sequence[Names], document: Document) -> list[Names]:
     return [replace(each, value=[value for value in each.value if value not in shared]) for each in found]
 
 
-def own_dates(viable: Sequence[Candidate[str]], document: Document) -> list[Candidate[str]]:
-    """Stories may well share their day. So a date goes if it is the masthead's, or if another can take its place."""
+def own_dates(viable: list[Date], document: Document) -> list[Date]:
+    """Stories may well share their day. A date goes if it is the masthead's, or the template's beside their own."""
     if (fetched := document.fetched) is None:
-        return list(viable)
-    outside = [each for each in viable if _may_be_in_the_masthead(each)]
-    todays = [each for each in outside if _is_today(each.value, fetched)]
-    if outside and not todays:
-        document.noted_values[value_hash("masthead", "")] = False
-    in_masthead = todays if todays and _is_site_wide(document, "masthead", "") else []
-    shared = [each for each in viable if len(viable) > 1 and _is_site_wide(document, "date", _key(each.value, fetched))]
-    dates = [each for each in viable if each not in in_masthead]
-    return [each for each in dates if each not in shared] or dates
+        return viable
+    of_masthead = _of_the_masthead([each for each in viable if each.source != FROM_UPDATE], "", document)
+    of_masthead += _of_the_masthead([each for each in viable if each.source == FROM_UPDATE], "update", document)
+    if len(viable) < 2:
+        return [] if of_masthead else viable
+    shared = [each for each in viable if _is_site_wide(document, "date", _key(each.value, fetched))]
+    dates = [each for each in viable if each not in of_masthead]
+    own = [each for each in dates if each not in shared]
+    return [each for each in dates if each in own or not _gives_way(each, own, fetched)]
 
 
-def _may_be_in_the_masthead(date: Candidate[str]) -> bool:
-    evidence = date.evidence
-    return bool(evidence.get("outside_story") and evidence.get("page_only") and not evidence.get("tied"))
+def own_changes(viable: list[Date], document: Document) -> list[Date]:
+    """A masthead may tell when the site was last updated."""
+    of_masthead = _of_the_masthead(viable, "update", document)
+    return [each for each in viable if each not in of_masthead]
+
+
+def _of_the_masthead(dates: list[Date], kind: str, document: Document) -> list[Date]:
+    """Those that stand outside the story and are today's, if on this site such dates have never been another day's."""
+    outside = [each for each in dates if each.evidence.get("outside_story") and "page_only" in each.evidence]
+    if not outside or (fetched := document.fetched) is None:
+        return []
+    todays = [each for each in outside if _is_today(each.value[: 10 if kind else None], fetched)]
+    if not todays:
+        document.noted_values[value_hash("masthead", kind)] = False
+    return todays if todays and _is_site_wide(document, "masthead", kind) else []
+
+
+def _gives_way(shared: Date, own: list[Date], fetched: datetime) -> bool:
+    """An edition's stories have one date. It stays if the page vouches for it, or for no other."""
+    others = [each for each in own if each.source != FROM_UPDATE]
+    if not others or _key(shared.value, fetched) == "now":
+        return bool(others)
+    if any(map(shared.evidence.get, ("tied", "feed", "address"))):
+        return False
+    if fetched.date() - datetime.fromisoformat(shared.value).date() > _AN_EDITION:
+        return True
+    is_shown = "page_only" in shared.evidence or shared.evidence.get("also_shown")
+    return not is_shown and any(each.evidence.get("tied") or "page_only" not in each.evidence for each in others)
 
 
 def _is_today(iso: str, fetched: datetime) -> bool:

@@ -9,11 +9,13 @@ from newsbeat.extraction.dates._labels import is_label, is_publication, says_pub
 from newsbeat.extraction.fields.bylines._labels import ANNOUNCED
 from newsbeat.extraction.fields.dating._wording import LABEL, Evidence
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._dated_lines import LONGEST_LINE
+from newsbeat.extraction.page._dated_lines import INTO, LONGEST_LINE
 from newsbeat.extraction.page._nearby import FAR_ABOVE
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
 
 _LIST_OF_TAGS = re.compile(r", .*, |^(?:posted|filed|tags?|categor|veröffentl|abgelegt)", re.I).search
+_NAMES_TODAY = re.compile(r"today|clock|[cC]urrent[-_]?[dDtT](?:ate|ay|ime)").search
+_NAMES_A_STORY = re.compile(r"\b(?:post|h?entry|article|story)\b", re.I).search
 _NEVER = hint.COMMENTS | hint.CONSENT
 _OF_A_BYLINE = hint.AUTHOR | hint.DATE | hint.META
 _BESIDE = hint.RELATED | hint.SIDEBAR | hint.MENU | hint.PROMO
@@ -35,7 +37,7 @@ def evidence_of_place(document: Document, place: str, index: int, box: Box, line
         is_teaser = is_teaser or _is_teaser(outer, blocks)
         is_caption = is_caption or outer.tag == "figcaption"
     rank = nearby.distance(index, box)
-    if rank is None and place == "after_text":
+    if place == "after_text" and (rank is None or _is_listed_in_the_text(line, document)):
         return None
     away = index - nearby.end if place == "after_text" else index - nearby.top
     if place == "above" and not (rank < FAR_ABOVE if rank is not None else outer.tag == "article"):
@@ -53,17 +55,32 @@ def evidence_of_place(document: Document, place: str, index: int, box: Box, line
         "teaser": is_teaser or (not place.startswith("below") and line is not None and _dates_a_link(line, document)),
         "caption": is_caption and not (line and 0 <= away <= 2 and line.text[0].isdigit()),
         "byline": bool(hints & hint.AUTHOR) or any(map(_is_a_byline, blocks[max(0, index - 1) : index + 2])),
-        "outside_story": index < nearby.top and not _is_with_the_story(index, document),
+        "outside_story": _is_outside_the_story(index, line, document),
         "in_story_box": place == "masthead" and bool(outer.hints & hint.STORY) and not hints & hint.HEADER,
     }
 
 
-def _is_with_the_story(index: int, document: Document) -> bool:
-    """Whether it is in an article's element, or in the least that holds the headline and the start of the text."""
+def _is_listed_in_the_text(line: Block | None, document: Document) -> bool:
+    """As an event's date is. Where the paragraphs are short, the text seems to end before it."""
+    if line is None or line.box.tag not in ("li", "td") or is_label(line.text[:_FIRST_WORDS]):
+        return False
+    return line in document.text.blocks[:-INTO]
+
+
+def _is_outside_the_story(index: int, line: Block | None, document: Document) -> bool:
+    """Whether it may be the page's own date: by its name, or since nothing that holds only the story holds it too."""
     blocks, nearby = document.outline.blocks, document.nearby
+    if line and not line.box.holds(nearby.top) and (_NAMES_TODAY(line.box.names) or line.hints & hint.HEADER):
+        return True
+    if nearby.top <= index <= nearby.end or (line and says_published(line.text[:_FIRST_WORDS])):
+        return False
     around = blocks[nearby.top].box.lineage() if nearby.top < len(blocks) else ()
-    whole = [box for box in around if box.holds(nearby.start) and box.parent]
-    return any(box.holds(index) for box in whole if box is whole[0] or box.tag in ("article", "main"))
+    whole = [each for each in around if each.holds(nearby.start) and each.parent]
+    return not any(
+        each is whole[0] or each.tag in ("article", "main") or each.hints & hint.DATE or _NAMES_A_STORY(each.names)
+        for each in whole
+        if each.holds(index)
+    )
 
 
 def _follows_a_heading(index: int, document: Document) -> bool:

@@ -13,7 +13,7 @@ from newsbeat.extraction.fields.dating._declared import Mention
 from newsbeat.extraction.fields.dating._places import evidence_of_place
 from newsbeat.extraction.fields.dating._wording import LABEL, Evidence, Wording
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._dated_lines import ABOVE, BELOW, INTO, LONGEST_LINE
+from newsbeat.extraction.page._dated_lines import ABOVE, BARE, BELOW, INTO, LONGEST_LINE
 
 _NUMBERS = re.compile(r"\d+(?::\d+)*").findall
 _HAS_A_TIME = re.compile(r"\d[:.h]\d\d").search
@@ -93,7 +93,8 @@ class ShownDates:
 
     def _datelines(self) -> Iterator[Mention]:
         for block in dict.fromkeys([*self._blocks[self._top + 1 : self._top + 3], *self._document.text.blocks[:4]]):
-            if moment := self._wording.in_dateline(block):
+            is_read = block.size < BARE and block.index in self._lines.head
+            if not is_read and (moment := self._wording.in_dateline(block)):
                 yield Candidate(moment, "page", {"dateline": 1})
 
     def _far(self) -> list[Mention]:
@@ -125,4 +126,6 @@ def _with_its_label(index: int, document: Document) -> str:
 
 def _mention(moment: Moment, evidence: Evidence) -> Mention:
     evidence["time_shown"] = moment.has_time
+    if evidence.get("microdata") or evidence["byline"]:
+        evidence["outside_story"] = False
     return Candidate(moment, "page", evidence)
