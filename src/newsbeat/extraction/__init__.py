@@ -42,6 +42,7 @@ if TYPE_CHECKING:
         is_error_title,
         is_standing_title,
         is_wall_title,
+        without_an_update,
     )
     from newsbeat.extraction.dates._parsing import format_pattern
     from newsbeat.extraction.fields._body import escape_markdown
@@ -73,7 +74,8 @@ else:
             "page.assembly._mark": "assembled_since assembly_of",
             "_reading": "Reading extract lone_page parse_page pdf_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector is_tied layout_hashes",
-            "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
+            "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title "
+            "without_an_update",
             "dates._parsing": "format_pattern",
             "fields._body": "escape_markdown",
             "induction._proof": "Finding Verdict agrees examine",
@@ -149,5 +151,6 @@ __all__ = [
     "slim_page",
     "slim_pdf",
     "slim_tree",
+    "without_an_update",
     "without_file_notes",
 ]

@@ -13,6 +13,7 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node, Tree, tidy
@@ -260,8 +261,10 @@ def are_titled_alike(first: Article, later: Article) -> bool:
 
 
 def _time_between(one: Article, other: Article) -> timedelta | None:
-    """As far as the pages themselves tell."""
-    if not (one.published and other.published) or "feed" in (one.sources["published"], other.sources["published"]):
+    """As far as the pages themselves tell. Each page may have been updated on another day."""
+    if not (one.published and other.published):
+        return None
+    if {"feed", FROM_UPDATE} & {one.sources["published"], other.sources["published"]}:
         return None
     known = min(len(one.published), len(other.published), len("2000-01-01T00:00:00"))
     return abs(datetime.fromisoformat(one.published[:known]) - datetime.fromisoformat(other.published[:known]))

@@ -300,7 +300,7 @@ def dates_itself(article: Article) -> bool:
 
 
 def without_an_update(article: Article) -> Article:
-    """A privacy policy too says when it was last updated."""
+    """With no `published` if an update's date stands in for it. That moves on, and a privacy policy has one too."""
     return replace(article, published=None) if article.sources.get("published") == FROM_UPDATE else article
 
 
