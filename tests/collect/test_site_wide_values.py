@@ -176,11 +176,11 @@ async def test_a_masthead_that_moves_on_from_day_to_day_makes_no_revision_and_no
     def masthead():
         return f"<div>{clock.now():%A, %d %B %Y}</div>"
 
-    for _ in range(7):
+    for _ in range(10):
         shown = masthead()
-        articles = await site([{"above": shown, "head": meta("keywords", "Coastal Living, Local Life")}] * 3)
+        articles = await site([{"above": shown, "head": meta("keywords", "Coastal Living, Local Life")}] * 2)
         await clock.sleep(86400)
         for path in (path for path in host.pages if path != "/"):
             host.pages[path] = host.pages[path].replace(shown, masthead())
     assert host.paths.count("/local/20000.html") > 1
-    assert [(each.published, each.topics) for each in articles] == [(None, [])] * 21
+    assert [(each.published, each.topics) for each in articles] == [(None, [])] * 20
