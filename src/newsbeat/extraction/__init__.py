@@ -44,7 +44,7 @@ if TYPE_CHECKING:
         is_wall_title,
         without_an_update,
     )
-    from newsbeat.extraction.dates._parsing import format_pattern
+    from newsbeat.extraction.dates._formats import format_pattern
     from newsbeat.extraction.fields._body import escape_markdown
     from newsbeat.extraction.induction._proof import Finding, Verdict, agrees, examine
     from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage, reads_comments
@@ -76,7 +76,7 @@ else:
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector is_tied layout_hashes",
             "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title "
             "without_an_update",
-            "dates._parsing": "format_pattern",
+            "dates._formats": "format_pattern",
             "fields._body": "escape_markdown",
             "induction._proof": "Finding Verdict agrees examine",
             "induction._reference_pages": "LayoutChange ReferencePage reads_comments",

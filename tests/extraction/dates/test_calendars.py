@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from newsbeat.extraction import Rules, extract
 from newsbeat.extraction.dates._calendars import from_islamic, from_solar_hijri
+from newsbeat.extraction.dates._formats import read_format
 from newsbeat.extraction.dates._moment import Conventions
-from newsbeat.extraction.dates._parsing import date_in_address, find_dates, parse_date, read_format
+from newsbeat.extraction.dates._parsing import date_in_address, find_dates, parse_date
 
 NOW = datetime(2026, 6, 30, 12, tzinfo=UTC)
 TEXT = "<p>اداره بندر گفت که کشتی مسافری پس از یک زمستان تعمیر دوباره به سوی جزیره‌ها حرکت خواهد کرد.</p>" * 6

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.extraction import Rules, Verdict, read_page
+from newsbeat.extraction.dates._formats import formats_showing, read_format
 from newsbeat.extraction.dates._moment import Conventions
-from newsbeat.extraction.dates._parsing import formats_showing, read_format
 from newsbeat.records import LearntRule, Rule
 
 from support.clock import START

@@ -10,9 +10,10 @@ from typing import Any
 from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._rules import DATE_ORDERS, as_rule
 from newsbeat.extraction.dates._days import month_number
+from newsbeat.extraction.dates._formats import read_format
 from newsbeat.extraction.dates._labels import has_an_update, is_publication, is_update
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Guess, Moment, in_zone
-from newsbeat.extraction.dates._parsing import find_dates, parse_date, read_format
+from newsbeat.extraction.dates._parsing import find_dates, parse_date
 from newsbeat.extraction.fields._body import without_boilerplate, written
 from newsbeat.extraction.fields._names import names_in, unique
 from newsbeat.extraction.fields._published import with_stated_parts

@@ -8,8 +8,9 @@ from typing import Any
 
 from newsbeat.extraction._rules import DATE_ORDERS
 from newsbeat.extraction.dates._days import has_all_number_date
+from newsbeat.extraction.dates._formats import formats_showing
 from newsbeat.extraction.dates._labels import is_update
-from newsbeat.extraction.dates._parsing import find_dates, formats_showing
+from newsbeat.extraction.dates._parsing import find_dates
 from newsbeat.extraction.fields._by_rule import lines_of, matches, read_rule
 from newsbeat.extraction.induction._reference_pages import ReferencePage, Sample
 from newsbeat.extraction.induction._scoring import Grade, grade
