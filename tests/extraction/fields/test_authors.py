@@ -312,7 +312,10 @@ def test_any_byline_gives_only_evidence_that_has_a_weight(soup):
     ["Par {} Publié le 3 mars 2026", "Par {} le 3 mars 2026", "Par {} Mis à jour le 3 mars", "Por {} em 03/03/2026",
      "Por {} Actualizado el 3 de marzo", "di {} Pubblicato il 3 marzo", "Door {} op 3 maart", "Av {} Publicerad 3 mars",
      "By {} BBC News, Lagos", "{} USA TODAY", "By {} Special to The Gazette", "By {} The Gazette", "Politics | {}",
-     "Von {} (Text) und Osk Tarn (Fotos)", "De notre envoyée spéciale {}", "Von unserer Mitarbeiterin {}"],
+     "Von {} (Text) und Osk Tarn (Fotos)", "De notre envoyée spéciale {}", "Von unserer Mitarbeiterin {}",
+     "Exclusive by {}", "As told to {}", "Das Gespräch führte {}", "Autor*in: {}", "Autor:in: {}", "Piše: {}",
+     "{} Yesterday", "{} il y a 2 heures", "{} Stand: 03.03.2026", "{} Selasa, 3 Maret", "{}, da CNN",
+     "By {}, Port Ellen", "By {}, Oban Courier"],
 )  # fmt: skip
 def test_the_words_around_a_name_in_one_run_of_text_are_left_out(line):
     assert authors_of(f'<div class="byline">{line.format("Hannah Quill")}</div>') == ["Hannah Quill"]
@@ -335,3 +338,15 @@ def test_the_metadata_may_state_an_unusual_name_or_a_program_s_value(stated, nam
 @pytest.mark.parametrize("top", ["<p>Von der Tarn</p>", '<div class="author-description">Licensed Ferry Pilot</div>'])
 def test_a_surname_s_particle_is_no_label_and_a_description_no_name(top):
     assert authors_of(top) == []
+
+
+def test_each_item_under_a_label_gives_its_name_without_its_job():
+    items = "".join(f"<li>{link(name)}<span>Reporter</span></li>" for name in (WREN, OSK))
+    assert authors_of(f"<div><span>By</span><ul>{items}</ul></div>") == [WREN, OSK]
+
+
+@pytest.mark.parametrize(
+    ("line", "names"), [("Ayşe TARN- Ali VALE/ANKARA", ["Ayşe TARN", "Ali VALE"]), ("Тарнов И.И.", ["Тарнов И.И."])]
+)
+def test_a_hyphen_after_capitals_parts_names_and_initials_keep_their_stop(line, names):
+    assert authors_of(f'<div class="byline">{line}</div>') == names

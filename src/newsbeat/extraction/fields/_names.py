@@ -25,7 +25,7 @@ from newsbeat.extraction.fields.bylines._name_kinds import (
 from newsbeat.extraction.page._text import key_of
 
 _STROKES = "|｜•·●∙–—-"
-_BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|—)\s*")
+_BETWEEN = re.compile(r"\s*([,;|｜•·●∙/／、，；،\n]|\s[-–—・ـ]\s|(?<=[A-ZÇĞİÖŞÜ]{2})-\s|—)\s*")
 _SURNAME_FIRST = re.compile(r"([^\W\d]+(?:[ -][^\W\d]+)?), ([^\W\d]+\.?)")
 _ASIDE = re.compile(r"[(（\[【][^)）\]】]*[)）\]】]?|(?<!\S)[^\s@]*+@\S+|https?://\S+")
 _MAILBOX = re.compile(r"[^\s@]++@\S+ \(([^()]+)\)").fullmatch  # as RSS writes an author
@@ -182,6 +182,8 @@ def _name_among(words: list[str], *, is_first: bool) -> tuple[str, bool]:
             return _beside_a_job(words, lower, at, is_first=is_first), True
         if word[:1].isdigit():
             return _before_a_date(words[: at - _is_month_of(lower, at)]), False
+        if at > 1 and (words[at][-1] == ":" or (word in words_for.RECENT_DAYS and lower[0] in GIVEN_NAMES)):
+            return _trimmed(words[:at]), False  # the label of something else, or a date
         may_be_a_surname = at == len(words) - 1 and len(word) <= _SHORT_WORD and words[at].istitle()
         if at > 1 and not may_be_a_surname and (word in words_for.WEEKDAYS or _begins_an_employer(words, lower, at)):
             return _before_a_date(words[:at]), False
@@ -234,7 +236,7 @@ def _is_month_of(lower: list[str], at: int) -> bool:
 
 def _trimmed(words: list[str]) -> str:
     name = " ".join(words).strip(_EDGES)
-    return name.removesuffix(".") if len(name.rpartition(" ")[2]) > 3 else name
+    return name.removesuffix(".") if len(name.rpartition(" ")[2]) > 3 and name[-3] != "." else name
 
 
 def _leads_to(word: str, joint: str, person: str) -> bool:
@@ -251,7 +253,7 @@ def _describes(person: str, joint: str, text: str) -> bool:
         return True
     if " " not in person:
         return False
-    if joint != "&" and words_for.IS_A_PLACE(text.lower()):
+    if joint != "&" and (words_for.IS_A_PLACE(text.lower()) or text.partition(" ")[0] in words_for.PARTICLES):
         return True
     if is_full_name(text) or has_a_given_name(text):
         return False

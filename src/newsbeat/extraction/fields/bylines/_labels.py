@@ -5,7 +5,7 @@ from functools import lru_cache
 
 _KIND_OF_STORY = (
     "written|authored|posted|published|reported|reporting|story|words|text|analysis|review|opinion|article|interview|"
-    "compiled|curated|prepared|submitted|contributed|created|post|column|commentary|recipe|report"
+    "compiled|curated|prepared|submitted|contributed|created|post|column|commentary|recipe|report|exclusive"
 )
 _GERMAN_KIND = (
     "beitrag|artikel|kommentar|kolumne|bericht|reportage|gespeichert|alles|pressemitteilung|interview|analyse|text|"
@@ -13,8 +13,9 @@ _GERMAN_KIND = (
 )
 # A name may follow these after a space.
 _BY = (
-    rf"(?:(?:guest |an? )?(?:{_KIND_OF_STORY})(?: (?:and|&) \w+)? ){{0,2}}by|"
+    rf"(?:(?:guest |an? )?(?:{_KIND_OF_STORY})(?: (?:and|&) \w+)? ){{0,2}}by|as told to|"
     rf"(?:(?:eine? )?(?:blog ?|gast)?(?:{_GERMAN_KIND}) )?von|"
+    r"das (?:gespräch|interview) führten?|"
     r"(?:(?:écrit|publié|rédigé|posté|propos recueillis) )?par|(?:(?:escrito|publicado|postado|redactado) )?por|"
     r"(?:scritto|pubblicato|articolo) d[ai]|a cura di|(?:geschreven )?door|(?:skrevet |skriven )?a[vf]|"
     r"(?:ditulis )?oleh|(?:napisane )?przez|oprac\.|scris de|napsala?|kirjoittanut|"
@@ -23,6 +24,7 @@ _BY = (
 )
 # These need a colon or a stroke.
 _WRITER = (
+    r"autor(?:[*:_/]in(?:nen)?|/ka|\(a\))|piš[eu]|пиш[еу]|escribe|"
     r"words|byline|(?:author|writer|reporter|auteure?|autor)(?:s|\(s\))?|autor(?:in(?:nen)?|en|ka|es|a|e|i|zy|ius)|"
     r"autrice|verfasser(?:in)?|texte?(?: (?:&|und|and|et) (?:f|ph)otos?)?|tekst[i]?|texto|testo|journalist[e]?|"
     r"skribent|kirjoittaja|toimittaja|yazar|yazan|hazırlayan|muhabir|haber|penulis|pewarta|wartawan|szerző|írta|"

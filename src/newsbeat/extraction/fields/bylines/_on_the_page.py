@@ -134,9 +134,10 @@ def _after_a_label(label: Block, outline: Outline) -> Byline | None:
         if line.text.lower() in words_for.CONJUNCTIONS or line.text == ",":
             continue
         is_alike = (line.box.tag, line.box.names) == (box.tag, box.names) and (box.tag in ("li", "dd") or line.linked)
-        if not is_alike or not is_full_name(name := line.text.rstrip(", ")):
+        further = read_byline(pieces_of(line), at_once=True) if is_alike else None
+        if not further or not is_full_name(further.names[0]):
             break
-        names.append(name)
+        names += further.names
     return Byline(names, byline.first)
 
 

@@ -11,8 +11,11 @@ PHOTO_AGENCIES = _words("getty images shutterstock imago unsplash alamy istock f
 WEEKDAYS = _words(
     "monday tuesday wednesday thursday friday saturday sunday montag dienstag mittwoch donnerstag freitag samstag "
     "sonntag lundi mardi mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado السبت "
+    "lunedì martedì mercoledì giovedì venerdì maandag dinsdag woensdag donderdag vrijdag zaterdag zondag senin selasa "
+    "rabu kamis jumat sabtu minggu понедельник вторник четверг пятница воскресенье "
     "الأحد الاثنين الإثنين الثلاثاء الأربعاء الخميس الجمعة"
 )
+RECENT_DAYS = _words("today yesterday heute gestern aujourd'hui ontem oggi ieri vandaag gisteren сегодня вчера")
 SHORT_WEEKDAYS = _words("mon tue tues wed thu thur thurs fri sat sun")
 PARTICLES = _words(
     "عبد أبو ابو بن von van der den de del della di da do dos das du la le el al bin binti ibn ter ten zu y i af av "
@@ -45,7 +48,8 @@ ORGANISATIONS = STAFF | _words(
     "news online press presse media magazin magazine university institute illustrierte gmbh inc ltd llc agency radio "
     "wire chronicle studio centre center council tv times post daily tribune herald star journal gazette reuters "
     "service services group company blog network bureau association foundation department ministry project marketing "
-    "corporation"
+    "corporation jazeera bee dispatch observer sentinel courier enquirer inquirer telegraph guardian globe examiner "
+    "bulletin"
 )
 ARTICLES = _words("the die der das")
 LEGAL_FORMS = _words("gmbh inc ltd llc plc ag")
@@ -55,7 +59,7 @@ IS_A_COMPOUND_ORGANISATION = re.compile(
 ).search
 # As in "Wren Quill, San Diego".
 IS_A_PLACE = re.compile(
-    r"(?:los|las|san|são|santa|new|north|south|east|west|united|tel|buenos|cape|kuala|middle) |"
+    r"(?:los|las|san|são|santa|new|north|south|east|west|united|tel|buenos|cape|kuala|middle|port|fort) |"
     r"hong kong|abu dhabi|rio de"
 ).match
 AGENCIES = _words(
@@ -68,9 +72,9 @@ NOT_NAMES = _words(
     "agency agencies agencias agências agences agenturen datum date kategorie category staff user unknown anonymous "
     "anonym guest gast none null undefined default webmaster root test name redaktion redacción rédaction redazione "
     "redactie redação redakcja редакция by von top home info text more blog news team editorial bio in on at am the "
-    "佚名 匿名 管理员 管理人 編集部 관리자 today yesterday heute gestern array nachrichten noticias notícias"
+    "佚名 匿名 管理员 管理人 編集部 관리자 array nachrichten noticias notícias"
 )
-NOT_NAMES |= WEEKDAYS | SHORT_WEEKDAYS
+NOT_NAMES |= WEEKDAYS | SHORT_WEEKDAYS | RECENT_DAYS
 # and none has one of these in it.
 NOT_IN_NAMES = _words(
     "admin administrator author authors autor autorin autoren auteur follow following share shares email e-mail print "
@@ -86,7 +90,7 @@ NOT_IN_NAMES = _words(
 NOT_BEFORE_NAMES = _words("by our your my this these how what why when to is are not")
 # In Vietnam, Norway or Nigeria these are names as well.
 NAMES_TOO = _words("my to are monday friday saturday")
-SURNAMES_TOO = _words("read post press star day")  # after a given name
+SURNAMES_TOO = _words("read post press star day bee")  # after a given name
 # The person under one of these answers questions, and did not write the story.
 CONTACTS = _words("contact contacts kontakt pressekontakt ansprechpartner ansprechpartnerin contacto contato contatti")
 # What follows one of these is no longer the name.
@@ -94,7 +98,7 @@ AFTER_NAMES = _words(
     "for under à in on at am für aus pour para updated published posted last is ist hat veröffentlicht aktualisiert "
     "leave view follow filed via special publié modifié mis publicado actualizado atualizado pubblicato aggiornato "
     "gepubliceerd bijgewerkt publicerad uppdaterad publisert oppdatert udgivet julkaistu opublikowano publikováno "
-    "yayınlanma güncelleme опубликовано обновлено опубліковано null"
+    "yayınlanma güncelleme опубликовано обновлено опубліковано null il"
 )
 # In Arabic "and" is the letter و, joined to the next word. These names begin with that letter by themselves.
 NAMES_WITH_WAW = _words("وليد وائل وسام وفاء وداد وحيد وسيم وهبة وهيب وجدي وديع وردة وئام ولاء وصفي وضاح وجيه وحید ولی")
