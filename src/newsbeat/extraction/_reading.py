@@ -1,10 +1,11 @@
 """From a page to an article."""
 
 import math
+from codecs import BOM_UTF8
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode
 
 from newsbeat._version import EXTRACTOR_VERSION
 from newsbeat.errors import MarkupError
@@ -71,7 +72,7 @@ def extract(
 
         fetched = fetched and fetched.astimezone(fetched.tzinfo)
         return _read_pdf(slim_pdf(html), url, fetched, None, rules, markdown=markdown)[1]
-    utf8 = (html if isinstance(html, str) else html_to_unicode(None, html, url=url)[1]).encode(errors="replace")
+    utf8 = html.encode(errors="replace") if isinstance(html, str) else _in_utf8(html, url)
     tree, fetched = parse_page(utf8), fetched and fetched.astimezone(fetched.tzinfo)
     if rules.learnt:  # layouts are known by their slim pages
         rules = rules_for(slim_page(utf8, url, rules.learnt[0].since, None, rules).html, fetched, rules)
@@ -79,6 +80,13 @@ def extract(
     article = _article(document, url, reservations_in(document.meta))
     _set_partial(article, article.partial or is_one_of_several(document), "page")
     return article
+
+
+def _in_utf8(html: bytes, url: str) -> bytes:
+    """Bytes that are not valid may stay, since they are replaced whenever the tree is read."""
+    if html_encoding(None, html, url=url) == "utf-8":
+        return html.removeprefix(BOM_UTF8)
+    return html_to_unicode(None, html, url=url)[1].encode(errors="replace")
 
 
 def parse_page(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:

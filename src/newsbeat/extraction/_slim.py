@@ -12,14 +12,13 @@ from newsbeat.extraction.page._embedded import EmbeddedStories, data_script, jso
 from newsbeat.extraction.page._frame import CONTAINERS, CRUMBS, PageFrame, lineage
 from newsbeat.extraction.page.assembly._mark import Assembly, mark
 from newsbeat.extraction.page.pictures._sources import widest
-from newsbeat.markup import Node, Tree, with_holders
+from newsbeat.markup import Node, Tree, tag_ids, with_holders
 
 SLIMMER_VERSION = 2
 
 _CODE = frozenset({"script", "style", "template", "link", "meta"})
 _EMPTIED = frozenset({"svg", "select", "datalist", "canvas", "iframe", "noembed", "noframes"})
-_NOTABLE = CONTAINERS | _CODE | _EMPTIED | {"-comment"}
-_CHILDLESS = frozenset({"img", "br"})
+_NOTABLE = {number: tag for tag, number in tag_ids(CONTAINERS | _CODE | _EMPTIED).items()}
 _USEFUL_LINK = re.compile(r"canonical|alternate|amphtml|author|image_src|license|next|prev|shortlink")
 # In serialised HTML, a `>` ahead with no `<` before it means that we are inside a tag.
 _BULKY_VALUE = re.compile(
@@ -43,15 +42,15 @@ def slim(tree: Tree, selectors: Sequence[str]) -> None:
     pending = [tree.root]
     while pending:
         for node in pending.pop().iter():
-            tag = node.tag
-            if tag not in _NOTABLE:
-                if tag not in _CHILDLESS:
+            if (tag := _NOTABLE.get(node.tag_id)) is None:
+                if node.first_child is not None:
                     pending.append(node)
+                elif node.is_comment_node:
+                    node.decompose()
             elif tag in CONTAINERS:
-                is_frame = frame.is_frame(node, tag) and not _is_ruled(node, wanted, matched)
-                (found if is_frame else pending).append(node)
-            elif tag == "-comment":
-                node.decompose()
+                if node.first_child is not None:
+                    is_frame = frame.is_frame(node, tag) and not _is_ruled(node, wanted, matched)
+                    (found if is_frame else pending).append(node)
             elif wanted and node.mem_id in wanted:
                 continue
             elif tag in _EMPTIED:

@@ -54,13 +54,19 @@ def parse_again(utf8: bytes) -> Tree:
     return LexborHTMLParser(utf8, options=LexborDocumentOptions.WO_EVENTS)
 
 
+def tag_ids(tags: Iterable[str]) -> dict[str, int]:
+    """For standard tags, whose ids are the same in every tree. A node's id is quicker to ask for than its name."""
+    tree = parse_again(b"")
+    return {tag: tree.create_node(tag).tag_id for tag in tags if "-" not in tag}
+
+
 def with_holders(nodes: Iterable[Node]) -> set[int]:
     """The ids of these, and of all that is around them."""
     ids: set[int] = set()
     for node in nodes:
         holder: Node | None = node
-        while holder is not None and holder.mem_id not in ids:
-            ids.add(holder.mem_id)
+        while holder is not None and (key := holder.mem_id) not in ids:
+            ids.add(key)
             holder = holder.parent
     return ids
 

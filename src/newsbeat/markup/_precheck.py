@@ -9,6 +9,7 @@ _FEW_TAGS = 20_000
 _FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds
 _MOST_ON_ONE_TAG = 2000  # attributes
 _SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
+_MOSTLY_TOO_MANY = 500_000  # bytes; a longer page seldom has so few separators that it pays to count them
 _ELEMENT = 250  # bytes of memory for an element or an attribute
 _SMALL_LINK = 9500  # bytes of memory, which no plain link exceeds
 _MOST_COPIED = 300_000_000  # bytes of memory
@@ -28,7 +29,7 @@ _TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]*+"){0,8}+ ?/?>'
 _PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-\w:]{1,50}+(?:="[^"]{0,450}+"|='[^']{0,450}+')?+){0,12}+[ \t\r\n]*+>"""
 # A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
 _NOT_PLAIN = re.compile(
-    rb"<(?!/[a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|%b|[^a-zA-Z/]|[a-zA-Z]++>|"
+    rb"<(?!/[-a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|%b|[^a-zA-Z/]|[a-zA-Z]++>|"
     rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
     % (_TIDY, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _REST_OF_NAME, _ATTRIBUTE, _SPACE, _TIDY)
 )
@@ -38,29 +39,36 @@ _REOPENED = re.compile(
 )
 _TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (_REST_OF_NAME, _ATTRIBUTE, _MOST_ON_ONE_TAG, _SPACE))
 _NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))
+_NO_MARKS = _NO_SEPARATORS.replace(b"<", b"")
 _ATTRIBUTES = re.compile(_ATTRIBUTE).findall
 _IGNORABLE = re.compile(
-    rb"<(?:(table|template)|t[rdh]|tbody|tfoot|caption|col|html|head[^e]|body|form|frame|!d|/[a-z1-6]*+[^>])", re.I
+    rb"<(?:/[a-zA-Z1-6]*+[^>]|![dD]|[tT](?i:(able|emplate)|[rdh]|body|foot)|[cC](?i:aption|ol)|[hH](?i:tml|ead[^e])|"
+    rb"[bB](?i:ody)|[fF](?i:orm|rame))"  # an initial that ignores case would be tried far more slowly
 )
 
 
 def passes_precheck(utf8: bytes) -> bool:
-    tags = len(utf8) - len(utf8.replace(b"<", b""))  # in half the time that `count` takes
-    return tags <= _FEW_TAGS and _has_light_tags(utf8, tags) and _joins_little_text(utf8, tags)
+    tags, attributes = _most_tags_and_attributes(utf8)
+    doubtful = _REOPENED if attributes <= _FEW_ATTRIBUTES else _NOT_PLAIN
+    return tags <= _FEW_TAGS and _has_light_tags(utf8, tags, doubtful) and _joins_little_text(utf8, tags)
 
 
-def _has_few_attributes(utf8: bytes) -> bool:
-    return len(utf8) <= _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE or _most_attributes(utf8) <= _FEW_ATTRIBUTES
+def _most_tags_and_attributes(utf8: bytes) -> tuple[int, int]:
+    attributes = len(utf8) // _SHORTEST_ATTRIBUTE
+    is_counted = _FEW_ATTRIBUTES < attributes and len(utf8) < _MOSTLY_TOO_MANY
+    marks = utf8.translate(None, _NO_MARKS) if is_counted else utf8
+    others = len(marks.replace(b"<", b""))  # in half the time that `count` takes
+    return len(marks) - others, others if is_counted else attributes
 
 
 def _most_attributes(markup: bytes) -> int:
     return len(markup.translate(None, _NO_SEPARATORS))
 
 
-def _has_light_tags(utf8: bytes, tags: int) -> bool:
+def _has_light_tags(utf8: bytes, tags: int, doubtful: re.Pattern[bytes]) -> bool:
     formatting = attributes = read = 0
     link = _SMALL_LINK  # links are reopened too, but each takes the place of the one before
-    for opening in (_REOPENED if _has_few_attributes(utf8) else _NOT_PLAIN).finditer(utf8):
+    for opening in doubtful.finditer(utf8):
         tag = _TAG.match(utf8, opening.start())
         assert tag is not None
         name, written, end = tag.groups()

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 from newsbeat.extraction.page._embedded import TEXT_KEYS, EmbeddedStories, HeldStory, json_in, title_key_of
 from newsbeat.extraction.page._frame import PARAGRAPH
-from newsbeat.extraction.page._outline import Outline
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of, size_of
 from newsbeat.extraction.page.assembly._elements import trees_in
 from newsbeat.extraction.page.assembly._flight import flight_in, is_flight
-from newsbeat.markup import Node, Tree
+from newsbeat.markup import Node, Tree, with_holders
 
+_UNSHOWN = "script,style,textarea,button,rt,rp"
 _SCRIPT = 600  # characters, at least
 _PLAIN_WORDS = re.compile(r"[A-Za-z\d ]{24}").search
 _ANY_WORDS = re.compile(r"[^\x00-\x1f!-/:-@\[-`{-\xbf\u2000-\u206f]{10,40}").search  # no encoder has two ways for these
@@ -47,8 +47,18 @@ class ShownText:
 
     def has(self, text: str) -> bool:
         if not self._key and self._tree.body:
-            self._key = key_of(" ".join(block.text for block in Outline(self._tree.body).blocks)) or " "
+            self._key = key_of("".join(_texts_in(self._tree.body))) or " "
         return key_of(text) in self._key
+
+
+def _texts_in(body: Node) -> Iterator[str]:
+    unshown = body.css(_UNSHOWN)
+    left_out, holders, pending = {node.mem_id for node in unshown}, with_holders(unshown), [body]
+    while pending:
+        if (node := pending.pop()).mem_id not in holders:
+            yield node.text()
+        elif node.mem_id not in left_out:
+            pending += reversed(list(node.iter(include_text=True, skip_empty=True)))
 
 
 def continued_in(tree: Tree, scripts: Sequence[Node], paragraphs: Sequence[str], shown: ShownText) -> HeldStory | None:
@@ -57,7 +67,7 @@ def continued_in(tree: Tree, scripts: Sequence[Node], paragraphs: Sequence[str],
         return None
     texts = [script.text() for script in scripts]
     long = [text for text in texts if len(text) >= _SCRIPT]
-    if not any(_places(paragraphs[at], long) for at in {min(1, len(paragraphs) - 1), len(paragraphs) // 2}):
+    if not long or not any(_places(paragraphs[at], long) for at in {min(1, len(paragraphs) - 1), len(paragraphs) // 2}):
         return None
     for paragraph in paragraphs[: -_MOST_TRIED - 1 : -1]:
         if places := _places(paragraph, long):
@@ -73,9 +83,9 @@ def fuller_story(tree: Tree, scripts: Sequence[Node]) -> HeldStory | None:
         if size_of(text := node.text()) >= PARAGRAPH and (parent := node.parent) is not None:
             kinds.setdefault(parent.attributes.get("class") or parent.tag, []).append(text)
     texts = max(kinds.values(), key=lambda texts: sum(map(len, texts)), default=[])
-    paragraphs, shown = [line for text in texts if (line := " ".join(text.split()))], ShownText(tree)
-    if (held := continued_in(tree, scripts, paragraphs, shown)) is None:
+    if (held := continued_in(tree, scripts, texts, shown := ShownText(tree))) is None:
         return None
+    paragraphs = [line for text in texts if (line := " ".join(text.split()))]
     whole = key_of("".join(held.paragraphs))
     return held if rest_of([text for text in paragraphs if key_of(text) in whole], held.paragraphs, shown.has) else None
 
@@ -118,11 +128,14 @@ def _divided(shown: str, held: str, letters: int) -> tuple[str | None, list[str]
 
 def _places(paragraph: str, scripts: list[str]) -> list[tuple[str, int]]:
     """Where some of its last words stand. JSON may have any letter beyond ASCII as a number."""
-    end = paragraph[-150:]
+    end = " ".join(paragraph.rstrip()[-300:].split())[-150:]
     if not (found := _PLAIN_WORDS(end) or _ANY_WORDS(end)):
         return []
-    escaped = json.dumps(probe := found[0])[1:-1]
-    forms = {probe, escaped, json.dumps(escaped)[1:-1], _ESCAPE.sub(lambda each: "\\u" + each[1].upper(), escaped)}
+    forms = [probe := found[0]]
+    if not probe.isascii():
+        escaped = json.dumps(probe)[1:-1]
+        in_capitals = _ESCAPE.sub(lambda each: "\\u" + each[1].upper(), escaped)
+        forms += dict.fromkeys([escaped, json.dumps(escaped)[1:-1], in_capitals])
     places: list[tuple[str, int]] = []
     for script in scripts:
         for form in forms:

@@ -75,9 +75,8 @@ class PageFrame:
             return is_bare and not _is_a_trail(node)
         if not hints & (_BESIDE | hint.PROMO if prose_so_far > _NOT_CUT_SHORT else _BESIDE):
             return False
-        return node.css_first("p,h1") is None or (
-            node.css_first("h1") is None and 2 * _prose(node.css("p")) < prose_so_far
-        )
+        found = node.css("p,h1")
+        return not found or (2 * _prose(found) < prose_so_far and all(each.tag != "h1" for each in found))
 
     def is_frame(self, node: Node, tag: str) -> bool:
         attributes = node.attributes
@@ -112,14 +111,14 @@ class PageFrame:
         if named & hint.STORY and not named & hint.SITE and not hints & hint.MENU:
             return False
         around = near_lineage(node)
-        outer = [holder.tag for holder in around[1:]]
+        outer, links = [holder.tag for holder in around[1:]], None
         if "article" in outer or (len(around) > _MOST_LOOKS and self.is_buried(around)):
             return False
         if hints & hint.SITE or tag == "nav" or (tag == "footer" and outer[0] == "body"):
             found = True
         elif "main" in outer and not hints & hint.MENU:
             return False
-        elif len(node.css("a")) >= _MANY_LINKS:
+        elif (links := len(node.css("a"))) >= _MANY_LINKS:
             found = True
         elif hints & hint.FOOTER:
             found = "©" in node.text()
@@ -127,13 +126,13 @@ class PageFrame:
             found = bool(hints & hint.HEADER) and node.css_first(_SIGNS_OF_A_MASTHEAD) is not None
         if not found or self._holds_most_prose(node) or (hints & hint.HEADER and self._shows_title(node)):
             return False
-        return bool(hints & hint.SITE) or tag == "nav" or not self._credits_the_story(node)
+        return bool(hints & hint.SITE) or tag == "nav" or not self._credits_the_story(node, around, links)
 
-    def _credits_the_story(self, node: Node) -> bool:
-        near = (holder for holder in near_lineage(node)[1:4] if holder.tag not in ("body", "html", "-document"))
-        if self._around_headline and not any(holder.mem_id in self._around_headline for holder in near):
+    def _credits_the_story(self, node: Node, around: list[Node], links: int | None) -> bool:
+        if (len(node.css("a")) if links is None else links) > _FEW_LINKS:
             return False
-        if len(node.css("a")) > _FEW_LINKS:
+        near = [holder.mem_id for holder in around[1:4] if holder.tag not in ("body", "html", "-document")]
+        if self._around_headline and self._around_headline.isdisjoint(near):
             return False
         return node.css_first(_CREDITS) is not None and node.css_first(_SIGNS_OF_A_MASTHEAD) is None
 
@@ -142,8 +141,9 @@ class PageFrame:
         return any(len(key) * 2 > len(self._title) and key in self._title for key in keys if len(key) > 15)
 
     def _holds_most_prose(self, node: Node) -> bool:
-        own = _prose(node.css("p"))
-        return own >= 2 * PARAGRAPH and own > 0.6 * self._prose
+        if (own := _prose(node.css("p"))) < 2 * PARAGRAPH:
+            return False
+        return own > 0.6 * self._prose
 
 
 def lineage(node: Node) -> list[Node]:
@@ -165,7 +165,7 @@ def near_lineage(node: Node) -> list[Node]:
 
 
 def _prose(paragraphs: list[Node]) -> int:
-    return sum(length for paragraph in paragraphs if (length := len(paragraph.text(strip=True))) >= PARAGRAPH)
+    return sum([length for paragraph in paragraphs if (length := len(paragraph.text(strip=True))) >= PARAGRAPH])
 
 
 def _is_a_trail(node: Node) -> bool:

@@ -1,7 +1,7 @@
 """What an element's tag, class and id say about its purpose. Hints are bits, because they are tested by the million."""
 
 import re
-from functools import lru_cache
+from string import ascii_letters
 
 (
     BODY, LEAD, TITLE, AUTHOR, DATE, UPDATED, TOPIC, CRUMB, META, CAPTION, SHARE, RELATED, PROMO, SIDEBAR, BIO,
@@ -105,10 +105,19 @@ BY_ROLE = {
 _NO_HINT = re.compile(
     r"(?:has|is|with|without|no|not|show|enable|format|status|type|tone|u|bg|font|border|overflow)[-_]|"
     r"(?:tag|category|section|topic)-(?!(?:list|links?|name|label|title|items?|cloud|container|wrapper|content)\b)|"
-    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|(?:\w+-)+content-\w+$"
+    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]"
 ).match
+_ALIGNS = re.compile(r"(?:\w++-)+content-\w+$").match
 _UNFOLDS = re.compile(r"(?:read|show|see)[-_]?more", re.I).search  # the rest of a text, and no further story
 _MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
+# Only a name with one of these words is tried against the patterns above.
+_QUALIFIERS = frozenset(
+    "has is with without no not show enable format status type tone u bg font border overflow tag category section "
+    "topic text hidden hide visible content cmp kt hs kg css none area".split()
+)
+_QUALIFIED = 1 << BITS
+_ODD = _QUALIFIED | OFFSCREEN | HIDDEN | FOLDING | RELATED | EMBED
+_ONLY_LETTERS = bytes(code if chr(code) in ascii_letters else ord(" ") for code in range(256))
 _MAYBE_A_HASH = re.compile(
     r"^css-[a-z]*\d[a-z\d]*|(?<![^\W_])(?=[a-z\d]*[A-Z])(?=[A-Z\d]*[a-z])[^\W_]{5,8}(?![^\W_])", re.A
 )
@@ -123,9 +132,11 @@ class _HintsByNames(dict[str, int]):
     def __missing__(self, names: str) -> int:
         hints = 0
         for name in names.split():
-            if (found := self.get(name)) is None:
-                found = self[name[:_LONGEST_NAME]] = _of_name(name) if len(name) < _LONGEST_NAME else 0
-            hints |= found
+            if name in self:
+                hints |= self[name]
+            elif len(name) < _LONGEST_NAME:
+                found = self[name] = _of_name(name)
+                hints |= found
         if len(self) >= _REMEMBERED:
             self.clear()
         if len(names) < _LONGEST_NAME:
@@ -146,9 +157,13 @@ def of_style(style: str) -> int:
 
 def _of_name(name: str) -> int:
     hints = 0
-    for word in _WORD(name):
-        hints |= _of_word(word)
+    for letters in name.encode(errors="replace").translate(_ONLY_LETTERS).split():
+        hints |= _BY_LETTERS[letters]
     if not hints or ":" in name or "[" in name:  # those mark a utility class
+        return 0
+    if not hints & _ODD and "--" not in name and name.islower():
+        return hints
+    if name in _PHRASES or not (hints := hints & ~_QUALIFIED):
         return _PHRASES.get(name, 0)
     if hints & OFFSCREEN and _OFF_THE_SCREEN(name.lower()):
         return _NEVER_SHOWN
@@ -161,9 +176,7 @@ def _of_name(name: str) -> int:
         and (meant := _MAYBE_A_HASH.sub(_unless_a_hash, name)) != name
     ):
         return BY_NAMES[meant]
-    if not hints or name in _PHRASES:
-        return _PHRASES.get(name, 0)
-    if _NO_HINT(name):
+    if not hints or _NO_HINT(name) or ("-content-" in name and _ALIGNS(name)):
         return 0
     if hints & FOLDING and "faq" in name.lower():
         hints &= ~(RELATED | TOOLS | MENU)  # questions and answers, on cards or in drawers
@@ -185,11 +198,20 @@ def _unless_a_hash(found: re.Match[str]) -> str:
     return "" if scraps and len(words) > 2 - any(map(str.isdigit, text)) and max(map(len, words)) <= 3 else text
 
 
-@lru_cache(maxsize=_REMEMBERED)
-def _of_word(word: str) -> int:
-    word = word.lower()
-    stem = _STEM(word)
-    return _EXACT.get(word, 0) | (_EXACT[stem[0] + "*"] if stem else 0)
+class _HintsByLetters(dict[bytes, int]):
+    """For a run of letters, which capitals may divide into words."""
+
+    def __missing__(self, letters: bytes) -> int:
+        hints, text = 0, letters.decode()
+        for word in (text,) if letters.islower() else map(str.lower, _WORD(text)):
+            hints |= _EXACT.get(word, 0) | _QUALIFIED * (word in _QUALIFIERS)
+            if stem := _STEM(word):
+                hints |= _EXACT[stem[0] + "*"]
+        if len(self) >= _REMEMBERED:
+            self.clear()
+        self[letters] = hints
+        return hints
 
 
+_BY_LETTERS = _HintsByLetters()
 BY_NAMES = _HintsByNames()  # for the value of a class, id or itemprop attribute

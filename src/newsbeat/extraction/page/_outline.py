@@ -7,7 +7,7 @@ from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import PARAGRAPH, SKIPPABLE, SUSPECT, PageFrame, near_lineage
 from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction.page._text import printable, size_of
-from newsbeat.markup import Node
+from newsbeat.markup import Node, tag_ids
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _BLOCK, _INLINE, _BREAK, _FIELD, _BUTTON, _SILENT = range(6)
@@ -26,6 +26,8 @@ _KINDS = {tag: (_BLOCK, hints) for tag, hints in (BY_TAG | {"noscript": _LOOK_FI
     for tag in tags.split()
 }
 _PLAIN_BLOCK = (_BLOCK, 0)
+_USUAL_TAGS = [*_KINDS, *HEADINGS, *"div p li ol section blockquote table tbody tr td th".split()]
+_BY_TAG_ID = {number: (tag, *_KINDS.get(tag, _PLAIN_BLOCK)) for tag, number in tag_ids(_USUAL_TAGS).items()}
 _OWN_HINTS = _LINK - 1
 _MARKED = hint.AUTHOR | hint.DATE | hint.UPDATED | hint.TOPIC
 _NAMING = frozenset({"id", "itemprop", "rel", "data-testid", "data-component"})
@@ -157,7 +159,7 @@ class Outline:
                 if parts or not text.isspace():
                     parts.append(text)
             else:
-                kind, hints = _KINDS.get(tag := node.tag or "", _PLAIN_BLOCK)
+                tag, kind, hints = _BY_TAG_ID.get(node.tag_id) or _by_name(node)
                 if kind > _INLINE:
                     if kind != _SILENT:
                         self._note(node, kind, box)
@@ -165,11 +167,12 @@ class Outline:
                     if kind == _BLOCK and parts:
                         self._end_block(box)
                 else:
-                    attributes = node.attributes
-                    if names := attributes.get("class") or "":
-                        hints |= BY_NAMES[names]
-                    if len(attributes) > (names != "") and not _TELLING.isdisjoint(attributes):
-                        hints |= _hints_in(attributes, tag)
+                    names = ""
+                    if attributes := node.attributes:
+                        if names := attributes.get("class") or "":
+                            hints |= BY_NAMES[names]
+                        if (len(attributes) > 1 or not names) and not _TELLING.isdisjoint(attributes):
+                            hints |= _hints_in(attributes, tag)
                     if kind == _INLINE or (box.tag == "p" and "-" in tag):
                         if hints & _MARKED:
                             self.hinted.append(HintedElement(node, hints, box, len(blocks)))
@@ -204,6 +207,10 @@ class Outline:
                             open_elements.append(node)
                             if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
                                 boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
+                            if (text := child.text_content) is not None:  # as most begin; it saves a turn
+                                if not text.isspace():
+                                    parts.append(text)
+                                child = child.next
                             node = child
                             continue
             node = node.next
@@ -223,7 +230,8 @@ class Outline:
             hints & _OFTEN_WORDLESS and _is_wordless(node, hints)
         ):
             return True
-        if frame.is_beside_the_story(node, hints, self._prose) and not self._goes_on_with_the_text(node, box):
+        is_beside = hints & SKIPPABLE and frame.is_beside_the_story(node, hints, self._prose)
+        if is_beside and not self._goes_on_with_the_text(node, box):
             return True
         return bool(hints & SUSPECT and frame.is_frame(node, tag))
 
@@ -252,7 +260,7 @@ class Outline:
     def _end_block(self, box: Box) -> None:
         parts, spans, blocks = self._parts, self._spans, self.blocks
         text = "".join(parts).strip()
-        if not text.isprintable() or "  " in text:
+        if "  " in text or not text.isprintable():
             text = printable("".join(parts).strip("\n").rstrip() if box.tag == "pre" else " ".join(text.split()))
         if text and text != " ":
             index = len(blocks)
@@ -274,6 +282,10 @@ class Outline:
         spans.clear()
 
 
+def _by_name(node: Node) -> tuple[str, int, int]:
+    return (tag := node.tag or ""), *_KINDS.get(tag, _PLAIN_BLOCK)
+
+
 def _deserves_a_box(tag: str, hints: int, depth: int) -> bool:
     return depth <= _DEEPEST if tag in _LINES else depth < _DEEPEST and bool(hints)
 
@@ -289,7 +301,7 @@ def _is_a_list_of_links(node: Node, hints: int) -> bool:
 
 def _is_wordless(node: Node, hints: int) -> bool:
     """As the wrappers of pictures, adverts and buttons mostly are."""
-    return not hints & (_MARKED | hint.FORM) and not node.text(strip=True)
+    return not hints & (_MARKED | hint.FORM) and not node.text(skip_empty=True).strip()
 
 
 def _heads_a_panel(button: Node, box: Box) -> bool:
@@ -328,11 +340,12 @@ def _weigh_spans(block: Block, parts: list[str], spans: list[Span]) -> None:
 
 def _hints_in(attributes: dict[str, str | None], tag: str) -> int:
     hints = 0
-    for name, value in attributes.items():
+    for name in _TELLING.intersection(attributes):
+        value = attributes[name]
         if name in _NAMING:
             if value and (name != "id" or not (tag in HEADINGS or (tag == "section" and _is_an_anchor(value)))):
                 hints |= BY_NAMES[value]
-        elif name in _TELLING:
+        else:
             hints |= _told_by(name, value or "")
     return hints
 
