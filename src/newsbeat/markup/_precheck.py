@@ -55,7 +55,7 @@ def passes_precheck(utf8: bytes) -> bool:
 
 def _most_tags_and_attributes(utf8: bytes) -> tuple[int, int]:
     attributes = len(utf8) // _SHORTEST_ATTRIBUTE
-    is_counted = _FEW_ATTRIBUTES < attributes and len(utf8) < _MOSTLY_TOO_MANY
+    is_counted = attributes > _FEW_ATTRIBUTES and len(utf8) < _MOSTLY_TOO_MANY
     marks = utf8.translate(None, _NO_MARKS) if is_counted else utf8
     others = len(marks.replace(b"<", b""))  # in half the time that `count` takes
     return len(marks) - others, others if is_counted else attributes

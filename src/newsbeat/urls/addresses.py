@@ -53,7 +53,7 @@ class Resolver:
             return self._origin + plain[0]
         if self._codec and not href.isascii() and "?" in href:
             href = _with_query_in(self._codec(), href)
-        return _for_the_web(href, self._base)
+        return _for_the_web(href, None if href.startswith(("https://", "http://")) else self._base)
 
 
 def _with_query_in(codec: str, href: str) -> str:

@@ -1,7 +1,7 @@
 """The story's text, less the site's boilerplate, as plain text or as Markdown."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from newsbeat.extraction._boilerplate import boilerplate_among
 from newsbeat.extraction._document import Document, Found
@@ -23,7 +23,7 @@ _MOST_COLUMNS = 100  # every row is as wide as the widest, so further cells shar
 
 def body(document: Document) -> Found[str] | None:
     blocks = document.text.blocks
-    size = sum(block.size for block in blocks)
+    size = sum([block.size for block in blocks])
     if (
         size < _STUB
         and not document.text.is_scrambled
@@ -56,17 +56,14 @@ def written(blocks: list[Block], around: Box | None, document: Document) -> str:
 
 def _plain_text(blocks: list[Block]) -> str:
     """A blank line between paragraphs, a line break where the page has one, and " | " between a row's cells."""
-    parts: list[str] = []
-    for before, block in zip([None, *blocks], blocks, strict=False):
-        if before is not None:
-            box = block.box
-            if block.continues and before.index == block.index - 1:
-                parts.append("\n")
-            elif box.tag in ("td", "th") and box is not before.box and box.parent is before.box.parent:
-                parts.append(" | ")
-            else:
-                parts.append("\n\n")
-        parts.append(block.text)
+    parts = [block.text for block in blocks[:1]]
+    for before, block in pairwise(blocks):
+        if block.continues and before.index == block.index - 1:
+            parts += "\n", block.text
+        elif block.box.tag in _CELLS and block.box is not before.box and block.box.parent is before.box.parent:
+            parts += " | ", block.text
+        else:
+            parts += "\n\n", block.text
     return "".join(parts)
 
 

@@ -15,8 +15,9 @@ _LONGER = 1.2  # times the shown text, at least
 
 
 def rest_of_story(document: Document) -> Found[Rest] | None:
-    shown, texts = ShownText(document.tree), [block.text for block in document.text.blocks]
+    shown = ShownText(document.tree)
     for held in _fuller_stories(document, shown):
+        texts = [block.text for block in document.text.blocks]
         if (rest := rest_of(texts, held.value.paragraphs, shown.has)) and not _has_a_paywall(document):
             return Found(rest, held.source)
     return None
@@ -46,9 +47,8 @@ def held_value(document: Document) -> object:
 
 
 def _fuller_stories(document: Document, shown: ShownText) -> Iterator[Found[HeldStory]]:
-    size = sum(len(block.text) for block in document.text.blocks)
     for text in document.data.values("articleBody")[:1]:
-        if isinstance(text, str) and len(text) > _LONGER * size:
+        if isinstance(text, str) and len(text) > _LONGER * sum([len(block.text) for block in document.text.blocks]):
             yield Found(HeldStory("", text, EmbeddedStories().paragraphs_of(text)), "json-ld")
     if held := _in_scripts(document, shown):
         yield Found(held, "embedded json")

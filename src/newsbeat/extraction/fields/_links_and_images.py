@@ -18,7 +18,13 @@ from newsbeat.extraction.page._links import Addresses, anchors_in, links_among
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._text import is_unspaced
 from newsbeat.extraction.page.pictures._captions import legend_of
-from newsbeat.extraction.page.pictures._finding import MOST_PICTURES, add_picture, elements_beside, pictures_in
+from newsbeat.extraction.page.pictures._finding import (
+    MOST_PICTURES,
+    add_picture,
+    elements_beside,
+    images_in,
+    pictures_of,
+)
 from newsbeat.extraction.page.pictures._sources import is_an_ornament, likeness, picture_key
 from newsbeat.markup import Node, with_holders
 from newsbeat.records import Article, BodyLink, Picture, Rule
@@ -60,7 +66,7 @@ def in_entry(
     addresses, root = Addresses(document.tree, document.url), document.outline.root.node
     of_text = with_holders(block.box.node for block in blocks)
     links = links_among(hrefs, addresses, [document.url])
-    return links, pictures_in([root], of_text, addresses, document.url)
+    return links, pictures_of(images_in([root]), of_text, addresses, document.url)
 
 
 def add_further(article: Article, links: Sequence[BodyLink], images: Sequence[Picture], source: str) -> None:
@@ -113,7 +119,7 @@ def _ruled_text(
 
 def _without_boilerplate(blocks: list[Block], document: Document) -> list[Block]:
     boilerplate = boilerplate_among(document.passages, document.rules.furniture)
-    return [block for block in blocks if block.text not in boilerplate]
+    return [block for block in blocks if block.text not in boilerplate] if boilerplate else blocks
 
 
 def _shown_pictures(
@@ -121,16 +127,18 @@ def _shown_pictures(
 ) -> tuple[list[Picture], list[Picture]]:
     """Those that stand above the text, and those in it."""
     headline = document.headline.block
-    boxes = {block.box for block in (*blocks, headline) if block}
-    of_text = {box.node.mem_id for box in boxes} | with_holders(
-        [*parts, *(it.node for it in {box.parent for box in boxes} if it)]
-    )
-    if not parts:  # a story told in pictures alone
-        around = (box.node for box in headline.box.lineage() if box.tag in ("article", "main")) if headline else ()
-        return [], pictures_in(list(around)[:1], of_text, addresses, document.url)
-    above = _above(parts[0], headline.box.node) if headline else []
-    within = [*_between(parts), *_galleries_after(parts[-1])]
-    return pictures_in(above, of_text, addresses, document.url), pictures_in(within, of_text, addresses, document.url)
+    if parts:
+        above = images_in(_above(parts[0], headline.box.node)) if headline else []
+        within = images_in([*_between(parts), *_galleries_after(parts[-1])])
+    else:  # a story told in pictures alone
+        around = [box.node for box in headline.box.lineage() if box.tag in ("article", "main")] if headline else []
+        above, within = [], images_in(around[:1])
+    if not (above or within):
+        return [], []
+    boxes = [block.box for block in ([*blocks, headline] if headline else blocks)]
+    of_text = with_holders([*parts, *[outer.node for outer in {box.parent for box in boxes} if outer]])
+    of_text.update([box.node.mem_id for box in boxes])
+    return pictures_of(above, of_text, addresses, document.url), pictures_of(within, of_text, addresses, document.url)
 
 
 def _above(text: Node, headline: Node) -> list[Node]:
@@ -193,6 +201,8 @@ def _with_metadata(
 
 def _same_among(picture: Picture, pictures: dict[str, Picture]) -> str | None:
     """The key of the one that is another crop of it."""
+    if not pictures:
+        return None
     signs = {
         key: likeness(picture["url"], each["url"]) + (picture["caption"] == (each["caption"] or ""))
         for key, each in islice(pictures.items(), _MOST_DESCRIBED)

@@ -10,7 +10,7 @@ from newsbeat.extraction.page._links import MOST_LINKS, Addresses, anchors_in
 from newsbeat.extraction.page._outline import Outline
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.extraction.page.pictures._captions import legend_of, names_a_legend
-from newsbeat.extraction.page.pictures._finding import pictures_in
+from newsbeat.extraction.page.pictures._finding import images_in, pictures_of
 from newsbeat.extraction.page.pictures._sources import is_an_ornament
 from newsbeat.markup import parse, unescape, with_holders
 from newsbeat.records import Picture
@@ -51,7 +51,7 @@ class EmbeddedMedia:
                 blocks = [block for block in Outline(body).blocks if not names_a_legend(block.box.node)]
                 of_text = with_holders([body, *(block.box.node for block in blocks)])
                 self.hrefs += [(node.attrs.get("href") or "", words) for node, words in anchors_in(blocks)]
-                self.pictures += pictures_in([body], of_text, self._addresses, self._url)
+                self.pictures += pictures_of(images_in([body]), of_text, self._addresses, self._url)
             self._markup_left = left
 
     def _read_node(self, node: dict[str, Any]) -> bool:

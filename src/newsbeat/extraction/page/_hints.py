@@ -156,14 +156,14 @@ def of_style(style: str) -> int:
 
 
 def _of_name(name: str) -> int:
-    hints = 0
-    for letters in name.encode(errors="replace").translate(_ONLY_LETTERS).split():
-        hints |= _BY_LETTERS[letters]
-    if not hints or ":" in name or "[" in name:  # those mark a utility class
+    if ":" in name or "[" in name:  # those mark a utility class
         return 0
-    if not hints & _ODD and "--" not in name and name.islower():
+    hints = 0
+    for letters in name.encode("ascii", "replace").translate(_ONLY_LETTERS).split():
+        hints |= _BY_LETTERS[letters]
+    if not hints or (not hints & _ODD and "--" not in name and name.islower()):
         return hints
-    if name in _PHRASES or not (hints := hints & ~_QUALIFIED):
+    if not (hints := hints & ~_QUALIFIED) or name in _PHRASES:
         return _PHRASES.get(name, 0)
     if hints & OFFSCREEN and _OFF_THE_SCREEN(name.lower()):
         return _NEVER_SHOWN

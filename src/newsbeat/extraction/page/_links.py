@@ -43,9 +43,9 @@ def links_among(found: Iterable[tuple[str, str]], addresses: Addresses, own: Ite
     here = set(own)
     for href, text in found:
         if text and (url := addresses.of(href)) and (url := url + route_of(href)) not in here:
-            link = links.setdefault(url, BodyLink(url=url, text=""))
-            if not any(map(str.isalnum, link["text"])):  # editors leave a quotation mark in a link of its own
-                link["text"] = text[:_LONGEST_TEXT]
-        if len(links) == MOST_LINKS:
-            break
+            # Editors leave a quotation mark in a link of its own.
+            if url not in links or not any(map(str.isalnum, links[url]["text"])):
+                links[url] = {"url": url, "text": text[:_LONGEST_TEXT]}
+            if len(links) == MOST_LINKS:
+                break
     return list(links.values())

@@ -33,11 +33,13 @@ _MARKED = hint.AUTHOR | hint.DATE | hint.UPDATED | hint.TOPIC
 _NAMING = frozenset({"id", "itemprop", "rel", "data-testid", "data-component"})
 _TELLING = _NAMING | {"role", "style", "hidden", "aria-hidden"}
 # Once the element that holds the headline and a whole story has closed, only a few more blocks are read.
-_STORY_TAGS = ("article", "main")
+_STORY_TAGS = frozenset({"article", "main"})
 _WHOLE_STORY = 1200
 _OPENING = 400
 _AFTERWORD = 12
 _OFTEN_WORDLESS = hint.CAPTION | hint.PROMO | hint.SHARE | hint.TOOLS
+_SKIPPABLE = SKIPPABLE | _LOOK_FIRST | _OFTEN_WORDLESS
+_NOTABLE = _SKIPPABLE | _MARKED | hint.HIDDEN
 _MANY_ITEMS = 8
 _AROUND = 5  # spans that count around a block; broken pages leave hundreds open
 _MOST_OPEN_SPANS = 32
@@ -129,7 +131,7 @@ class Outline:
         # No recursion, since pages nest deeper than Python does; and one long loop, since it runs for every node.
         parts, blocks, spans, box, node = self._parts, self.blocks, self._spans, self.root, root.first_child
         boxes, open_spans, open_elements = self.boxes, self._open_spans, list[Node]()
-        skippable, last = SKIPPABLE | _LOOK_FIRST | _OFTEN_WORDLESS, sys.maxsize
+        last = most
         while True:
             if node is None:
                 if not open_elements:
@@ -141,13 +143,10 @@ class Outline:
                     box.end = ended = len(blocks)
                     if ended == box.start and boxes[-1] is box and not box.hints & hint.FORM:
                         boxes.pop()  # it holds no text
-                    elif ended > most:
+                    elif ended > last and (ended > most or self._prose > _WHOLE_STORY):
                         break
-                    elif self._prose > _WHOLE_STORY and frame:
-                        if ended > last:
-                            break
-                        if box.start <= self._headline and box.tag in _STORY_TAGS:
-                            last = min(last, ended + _AFTERWORD)
+                    elif box.start <= self._headline and box.tag in _STORY_TAGS:
+                        last = min(last, ended + _AFTERWORD) if frame and self._prose > _WHOLE_STORY else last
                     box = box.parent or box
                 elif open_spans and node is open_spans[-1][3]:
                     hints, first_part, first_block, _ = open_spans.pop()
@@ -159,12 +158,12 @@ class Outline:
                 if parts or not text.isspace():
                     parts.append(text)
             else:
-                tag, kind, hints = _BY_TAG_ID.get(node.tag_id) or _by_name(node)
+                tag, kind, hints = _BY_TAG_ID.get(node.tag_id) or _by_name(node, box)
                 if kind > _INLINE:
                     if kind != _SILENT:
                         self._note(node, kind, box)
                 elif (child := node.first_child) is None and not hints:
-                    if kind == _BLOCK and parts:
+                    if parts and kind == _BLOCK:
                         self._end_block(box)
                 else:
                     names = ""
@@ -173,7 +172,7 @@ class Outline:
                             hints |= BY_NAMES[names]
                         if (len(attributes) > 1 or not names) and not _TELLING.isdisjoint(attributes):
                             hints |= _hints_in(attributes, tag)
-                    if kind == _INLINE or (box.tag == "p" and "-" in tag):
+                    if kind == _INLINE:
                         if hints & _MARKED:
                             self.hinted.append(HintedElement(node, hints, box, len(blocks)))
                         if child is not None and not (
@@ -197,13 +196,14 @@ class Outline:
                     else:
                         if parts:
                             self._end_block(box)
-                        if child is not None and not (
-                            hints & skippable and self._passes_over(node, tag, hints, box, frame)
-                        ):
-                            if hints & _MARKED:
+                        if child is not None and hints & _NOTABLE:
+                            if hints & _SKIPPABLE and self._passes_over(node, tag, hints, box, frame):
+                                child = None
+                            elif hints & _MARKED:
                                 self.hinted.append(HintedElement(node, hints, box, len(blocks)))
                             if hints & hint.HIDDEN and _is_folded(hints, attributes, box):
                                 hints &= ~hint.HIDDEN
+                        if child is not None:
                             open_elements.append(node)
                             if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
                                 boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
@@ -260,7 +260,7 @@ class Outline:
     def _end_block(self, box: Box) -> None:
         parts, spans, blocks = self._parts, self._spans, self.blocks
         text = "".join(parts).strip()
-        if "  " in text or not text.isprintable():
+        if not text.isprintable() or "  " in text:
             text = printable("".join(parts).strip("\n").rstrip() if box.tag == "pre" else " ".join(text.split()))
         if text and text != " ":
             index = len(blocks)
@@ -272,18 +272,22 @@ class Outline:
                 _weigh_spans(block, parts, spans)
                 if self._keep_markup or block.linked:
                     block.marked_up = parts[:], spans[:]
+                spans.clear()
             blocks.append(block)
             if box.tag == "h1":
                 self._prose, self._headline = 0, index
             elif block.size >= PARAGRAPH and block.linked < 0.5:
                 self._opening = box if self._prose < _OPENING else self._opening
                 self._prose += block.size
+        else:
+            spans.clear()
         parts.clear()
-        spans.clear()
 
 
-def _by_name(node: Node) -> tuple[str, int, int]:
-    return (tag := node.tag or ""), *_KINDS.get(tag, _PLAIN_BLOCK)
+def _by_name(node: Node, around: Box) -> tuple[str, int, int]:
+    """A custom element in a paragraph is part of its line."""
+    kind, hints = _KINDS.get(tag := node.tag or "", _PLAIN_BLOCK)
+    return tag, _INLINE if kind == _BLOCK and around.tag == "p" and "-" in tag else kind, hints
 
 
 def _deserves_a_box(tag: str, hints: int, depth: int) -> bool:
@@ -325,9 +329,12 @@ def _is_hidden_label(node: Node, hints: int, attributes: dict[str, str | None]) 
 
 
 def _weigh_spans(block: Block, parts: list[str], spans: list[Span]) -> None:
-    count = len(parts)
+    count, length = len(parts), len(block.text)
     for hints, start, end, _ in spans:
-        share = 1.0 if end - start == count else len("".join(parts[start:end]).strip()) / len(block.text)
+        if end - start == count:
+            share = 1.0
+        else:
+            share = len((parts[start] if end - start == 1 else "".join(parts[start:end])).strip()) / length
         if hints & _LINK:
             block.linked += share
         elif hints & _STRESS:

@@ -24,10 +24,10 @@ def prose_in(block: Block) -> float:
     """How much running text a block adds."""
     if block.linked > 0.6 or block.box.tag in HEADINGS:
         return 0.0
-    size = block.size * (1 - block.linked)
+    size = block.size * (1.0 - block.linked)
     if block.text[-1] in SENTENCE_ENDS:
-        return size if size >= 40 else size / 2
-    return size * 0.7 if size >= 80 else size / 8
+        return size if size >= 40.0 else size * 0.5
+    return size * (0.7 if size >= 80.0 else 0.125)
 
 
 class Survey:
@@ -62,12 +62,12 @@ class Survey:
     def linked_in(self, box: Box) -> float:
         return self.linked_before[box.end] - self.linked_before[box.start]
 
-    def _hints_around(self) -> dict[Box, int]:
+    def _hints_around(self) -> dict[Box | None, int]:
         """Each box's hints with those of the boxes around it, less the names that mislead."""
         own = self._corrected_hints()
-        around = {self.outline.root: 0}
+        around: dict[Box | None, int] = {None: 0}
         for box in self.outline.boxes:
-            around[box] = own.get(box, box.hints) | around[box.parent or box]
+            around[box] = own.get(box, box.hints) | around[box.parent]
         return around
 
     def _corrected_hints(self) -> dict[Box, int]:

@@ -51,7 +51,7 @@ def text_in(container: Container, survey: Survey, descriptions: list[str], host:
     lead = _lead(survey, blocks[main:], descriptions)
     blocks = without_repeats(sorted({*lead, *blocks[:main]}, key=_INDEX) + blocks[main:])
     standfirst = blocks[0] if blocks and (blocks[0] in lead or _is_named_lead(blocks[0])) else None
-    box = _tightest_around([block for block in blocks if block not in lead], container)
+    box = _tightest_around([block for block in blocks if block not in lead] if lead else blocks, container)
     clear = without_scrambled(blocks, " ".join({survey.headline.text if survey.headline else "", *descriptions}))
     return StoryText(clear, standfirst if standfirst in clear[:1] else None, box, survey, len(clear) < len(blocks))
 
@@ -80,7 +80,8 @@ def _outside(insets: Insets, story: Box, survey: Survey) -> list[Block]:
         if goes:
             lines += blocks[start : box.start]
             start = max(start, box.end)
-    return [block for block in lines + blocks[start : story.end] if block.index < survey.end]
+    lines += blocks[start : story.end]
+    return lines[: bisect_left(lines, survey.end, key=_INDEX)]
 
 
 def _is_a_subheading(headline: Block, story: Box, survey: Survey) -> bool:

@@ -1,8 +1,8 @@
 """Reads what stands with a picture, and parts its caption from its credit."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import islice
 
 from newsbeat.extraction.page._text import printable
 from newsbeat.markup import Node
@@ -58,14 +58,14 @@ _AGENCY = re.compile(
     r"\w ?/ ?[A-Z]|(?i:\b(?:photo|foto)\b)|[摄攝]$|提供$|撮影$|ＡＰ|ＡＦＰ|ロイター|共同$|時事$"
 ).search
 _IN_BRACKETS = re.compile(r"[(（\[]([^()（）\[\]]{2,100})[)）\]]\.?$")
-_SENTENCE_END = re.compile(r"(?<=[^\W\d_]{2}|\d\d)[.!?][\"”»]? |[。＝]| \| ")
+_SENTENCE_END = re.compile(r"[.!?](?<=[^\W\d_]{2}.|\d\d.)[\"”»]? |。|＝| \| ")
 _FIRST_CONTROL = re.compile(
     r"^(?:(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|из) ?\d{1,3}\b[\s:|-]*|(?:image |photo )?caption[,:]\s*)", re.I
 )
 _LAST_CONTROL = re.compile(
     r" (?:(?:[Hh]ide|[Ss]how|[Tt]oggle) [Cc]aption ?)+$|\(?[Cc]lick to (?:enlarge|expand|zoom)\.?\)?"
 )
-_BEFORE_A_STOP = re.compile(r" (?=[.,)](?: |$))|(?<=\() ")
+_BEFORE_A_STOP = re.compile(r" (?:(?=[.,)](?: |$))|(?<=\( ))")
 _EDGES = " ＝|/–—-·•,;"
 _MOST_WORDS = 7  # in a credit that has no label
 
@@ -77,26 +77,29 @@ def names_a_legend(node: Node) -> bool:
 def legend_in(holders: list[Node], *, is_a_figure: bool) -> Legend:
     """Text that no name marks counts only in a figure."""
     texts: tuple[list[str], ...] = ([], [], [])
-    pending: list[tuple[Node | None, int]] = [(each, _PLAIN) for each in reversed(holders)]
-    for _ in range(_MOST_NODES):
-        if not pending:
-            break
-        node, outer = pending.pop()
-        if node is None:
-            texts[outer].append("\n")
-        elif (text := node.text_content) is not None:
-            texts[outer].append(text[:_LONGEST].replace("\n", " "))
-        elif not node.text(strip=True):
-            texts[outer].append(" ")
-        elif (role := _role_of(node) or outer) != _IGNORED:
-            if node.tag not in _INLINE or role != outer:
-                texts[role].append("\n")
-                pending.append((None, role))
-            pending += [(child, role) for child in islice(node.iter(include_text=True), _MOST_NODES)][::-1]
+    _gather(holders, _PLAIN, texts, _MOST_NODES)
     caption, credit = _tidied(texts[_CAPTION]), _tidied(texts[_CREDIT])
     if not caption and (is_a_figure or credit) and len(plain := _tidied(texts[_PLAIN])) <= _LONGEST_UNNAMED:
         caption = plain
     return legend_of(caption, credit) if caption or credit else (None, None)
+
+
+def _gather(nodes: Iterable[Node], outer: int, texts: tuple[list[str], ...], left: int) -> int:
+    """Adds each text to those of its role. `left` counts down the nodes that may be read, and so limits the depth."""
+    pieces = texts[outer]
+    for node in nodes:
+        if (left := left - 1) < 0:
+            break
+        if (text := node.text_content) is not None:
+            pieces.append(text[:_LONGEST].replace("\n", " "))
+        elif node.first_child is None or not node.text(strip=True):
+            pieces.append(" ")
+        elif (role := _role_of(node) or outer) != _IGNORED:
+            edge = "" if role == outer and node.tag in _INLINE else "\n"
+            texts[role].append(edge)
+            left = _gather(node.iter(include_text=True), role, texts, left)
+            texts[role].append(edge)
+    return left
 
 
 def legend_of(caption: str, credit: str = "") -> Legend:
@@ -108,6 +111,8 @@ def legend_of(caption: str, credit: str = "") -> Legend:
         caption, credit = _parted(caption)
     elif caption.endswith(credit):
         caption = caption.removesuffix(credit)
+    if not credit:
+        return _if_worded(caption.strip(_EDGES)), None
     credit = credit[: 2 * _LONGEST_CREDIT].partition(". All rights reserved")[0].strip(_EDGES)
     credit = _OPENING_LABEL.sub("", inner[1] if (inner := _IN_BRACKETS.match(credit)) else credit)
     return _if_worded(caption.strip(_EDGES)), _if_worded(credit.strip(_EDGES))
@@ -123,9 +128,11 @@ def _parted(text: str) -> tuple[str, str]:
         is_a_sentence = not before and after.count(" ") > _MOST_WORDS and not _AGENCY(after[label.end() :])
         if not is_a_sentence and not (label[0][0].islower() and before[-2:-1].isalpha()):
             return before, after
+    if text.endswith("."):
+        return text, ""
     ends = [each.end() for each in _SENTENCE_END.finditer(text, start)]
     last = text[ends[-1] if ends else 0 :]
-    is_a_credit = last.count(" ") < _MOST_WORDS and not last.endswith(".") and _AGENCY(last) and _is_names(last)
+    is_a_credit = last.count(" ") < _MOST_WORDS and _AGENCY(last) and _is_names(last)
     return (text.removesuffix(last), last) if is_a_credit else (text, "")
 
 
@@ -134,27 +141,32 @@ def _is_names(text: str) -> bool:
 
 
 def _role_of(node: Node) -> int:
-    of_tag, attributes = _ROLE_OF_TAG.get(node.tag or "", _PLAIN), node.attributes
-    if of_tag == _IGNORED or not attributes:
+    # The picture's own element, and the caption's, may be named for anything that they hold.
+    of_tag = _ROLE_OF_TAG.get(tag := node.tag or "", _PLAIN)
+    if of_tag == _IGNORED or tag == "figure" or not (attributes := node.attributes):
         return of_tag
-    names = " ".join([attributes.get(name) or "" for name in ("class", "itemprop", "data-testid")])
+    names = attributes.get("class") or ""
+    if len(attributes) > 1 or not names:
+        names = f"{names} {attributes.get('itemprop') or ''} {attributes.get('data-testid') or ''}"
     role = _role_of_names(names[:300]) or of_tag
-    # The caption's own element, and the picture's, may be named for anything that they hold.
-    return of_tag if node.tag == "figure" or (of_tag == _CAPTION and role == _IGNORED) else role
+    return of_tag if of_tag == _CAPTION and role == _IGNORED else role
 
 
 @lru_cache(maxsize=5000)
 def _role_of_names(names: str) -> int:
     names = names.lower()
-    return _CAPTION if _BOTH(names) else next((role for role, named in _ROLES if named(names)), _PLAIN)
+    if "credit" in names and _BOTH(names):
+        return _CAPTION
+    return next((role for role, named in _ROLES if named(names)), _PLAIN)
 
 
 def _tidied(pieces: list[str]) -> str:
     """A page may hold one line twice, for narrow screens and for wide ones."""
     if not (text := "".join(pieces).strip()):
         return ""
-    lines = (" ".join(line.split()) for line in text.split("\n"))
-    return printable(_BEFORE_A_STOP.sub("", " ".join(dict.fromkeys(filter(None, lines)))))
+    if "\n" in text:
+        text = " ".join(dict.fromkeys([" ".join(line.split()) for line in text.split("\n")]))
+    return printable(_BEFORE_A_STOP.sub("", " ".join(text.split())))
 
 
 def _if_worded(text: str) -> str | None:

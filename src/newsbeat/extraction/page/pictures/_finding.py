@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice, takewhile
-from typing import NamedTuple
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
@@ -23,6 +23,7 @@ _NOT_THE_STORY = (
     | hint.FOOTER | hint.CONSENT
 )  # fmt: skip
 _LOOSELY_USED = hint.SIDEBAR | hint.SHARE | hint.PROMO  # for a captioned picture that is set aside, shared or a banner
+_RULED_OUT = _NOT_THE_STORY & ~_LOOSELY_USED
 _PICTURES = "img,amp-img"
 _IS_NAMED_AN_ORNAMENT = re.compile("avatar|author|emoji|smiley|logo|icon").search
 _HINTS_OF_TAGS = {tag: hints for tag, hints in BY_TAG.items() if hints & _NOT_THE_STORY} | {"article": hint.RELATED}
@@ -33,7 +34,8 @@ _HEADLINE = 60  # characters
 _CAPTION_ATTRIBUTES = ("data-caption", "data-image-caption")
 
 
-class _Place(NamedTuple):
+@dataclass(slots=True)
+class _Place:
     """Of a picture, below the nearest element that holds some of the story's text."""
 
     holders: tuple[Node, ...] = ()  # the innermost of the elements around it
@@ -41,7 +43,8 @@ class _Place(NamedTuple):
     href: str | None = None  # of the link that it is in
 
 
-class _Image(NamedTuple):
+@dataclass(slots=True)
+class _Image:
     url: str
     key: str
     attributes: Attributes
@@ -53,10 +56,12 @@ class _Surroundings:
     """A gallery's pictures share most of theirs, so each element is looked at once."""
 
     def __init__(self, of_text: set[int]) -> None:
-        self._of_text, self._places = of_text, dict[int, _Place]()
+        self._of_text = of_text
+        self._places: dict[int, _Place] = {}
 
     def of(self, image: Node) -> _Place:
-        unknown, place, node = list[Node](), _NOWHERE, image.parent
+        unknown: list[Node] = []
+        place, node = _NOWHERE, image.parent
         while node is not None and len(unknown) < _DEEPEST:
             if (key := node.mem_id) in self._places:
                 place = self._places[key]
@@ -67,6 +72,8 @@ class _Surroundings:
             unknown.append(node)
             node = node.parent
         for node in reversed(unknown):
+            if place.hints & _RULED_OUT:
+                break
             place = self._places[node.mem_id] = _within(node, place)
         return place
 
@@ -74,9 +81,15 @@ class _Surroundings:
 _NOWHERE = _Place()
 
 
-def pictures_in(parts: Sequence[Node], of_text: set[int], addresses: Addresses, url: str) -> list[Picture]:
+def images_in(parts: Sequence[Node]) -> list[Node]:
+    found: list[Node] = []
+    for part in parts:
+        found += part.css(_PICTURES)
+    return found[:_MOST_LOOKED_AT]
+
+
+def pictures_of(nodes: list[Node], of_text: set[int], addresses: Addresses, url: str) -> list[Picture]:
     """`of_text` are the ids of the elements that hold some of the story's text. `url` is the story's."""
-    nodes = islice((node for part in parts for node in part.css(_PICTURES)), _MOST_LOOKED_AT)
     surroundings = _Surroundings(of_text)
     if not (images := [image for node in nodes if (image := _image(node, surroundings, addresses))]):
         return []
@@ -98,7 +111,7 @@ def pictures_in(parts: Sequence[Node], of_text: set[int], addresses: Addresses, 
         else:
             is_the_story_s = bool(caption or credit) or not (hints or _is_a_thumbnail(image.attributes))
         if is_the_story_s:
-            add_picture(pictures, image.key, Picture(url=image.url, caption=caption, credit=credit))
+            add_picture(pictures, image.key, {"url": image.url, "caption": caption, "credit": credit})
     return list(pictures.values())[:MOST_PICTURES]
 
 
@@ -112,7 +125,7 @@ def _image(node: Node, surroundings: _Surroundings, addresses: Addresses) -> _Im
     attributes = node.attributes
     if _is_an_icon(attributes) or ((names := attributes.get("class")) and _IS_NAMED_AN_ORNAMENT(names.lower())):
         return None
-    if (place := surroundings.of(node)).hints & ~_LOOSELY_USED:
+    if (place := surroundings.of(node)).hints & _RULED_OUT:
         return None
     url = next(filter(None, map(addresses.of, sources_of(node, attributes))), None)
     if url is None or is_an_ornament(url):
@@ -130,7 +143,7 @@ def _without_lazy_twins(images: list[_Image]) -> list[_Image]:
                 holders = images[other].around[:3] if 0 <= other < len(images) else ()
                 if beside.tag != "noscript" and any(node.mem_id == beside.mem_id for node in holders):
                     twins.add(other if images[other].key != image.key else at)
-    return [image for at, image in enumerate(images) if at not in twins]
+    return [image for at, image in enumerate(images) if at not in twins] if twins else images
 
 
 def elements_beside(node: Node, direction: str) -> Iterator[Node]:
@@ -150,7 +163,7 @@ def _pixels(value: str | None) -> int | None:
 
 def _is_an_icon(attributes: Attributes) -> bool:
     """Beside a choice of sizes, a width and a height may be only a ratio, such as 16 by 9."""
-    if "srcset" in attributes or "data-srcset" in attributes:
+    if "srcset" in attributes or "data-srcset" in attributes or not ("width" in attributes or "height" in attributes):
         return False
     width, height = _pixels(attributes.get("width")), _pixels(attributes.get("height"))
     if width == height == 1 and "data-src" in attributes:  # the placeholder's
@@ -194,19 +207,23 @@ def _is_a_teaser(holder: Node, caption: str) -> bool:
 
 def _legend(image: _Image, own: list[Node]) -> Legend:
     """`own` are the elements around it that hold no other picture, from the innermost."""
-    outer, figure = own[-1], next((node for node in image.around if node.tag == "figure"), None)
+    outer, tags = own[-1], [node.tag for node in image.around]
+    figure = image.around[tags.index("figure")] if "figure" in tags else None
+    words = outer.text(strip=True) if len(own) > 1 else ""
     caption = credit = None
-    if figure is not None and any(node is figure for node in own):
+    if words and figure is not None and "figure" in tags[: len(own)]:
         caption, credit = legend_in([figure], is_a_figure=True)
-        if not credit and outer is not figure and len(outer.text(strip=True)) > len(figure.text(strip=True)):
+        if not credit and outer is not figure and len(words) > len(figure.text(strip=True)):
             beside = legend_in([outer], is_a_figure=False)
             caption, credit = caption or beside[0], beside[1]
-    elif len(own) > 1 and outer.text(strip=True):
+    elif words:
         is_a_figure = any(BY_NAMES[node.attrs.get("class") or ""] & hint.CAPTION for node in image.around[1:])
         caption, credit = legend_in([outer], is_a_figure=is_a_figure)
     if not (caption or credit):
         after = list(takewhile(_is_only_a_legend, islice(elements_beside(outer, "next"), 3)))
-        shared = [node for node in islice(figure.iter(), _MOST_SIBLINGS) if node.tag == "figcaption"] if figure else []
+        is_shared = figure is not None and "figure" not in tags[: len(own)]
+        siblings = islice(figure.iter(), _MOST_SIBLINGS) if figure and is_shared else ()
+        shared = [node for node in siblings if node.tag == "figcaption"]
         if after or shared:
             caption, credit = legend_in(after or shared[:1], is_a_figure=False)
     if not caption and (stated := next(filter(None, map(image.attributes.get, _CAPTION_ATTRIBUTES)), None)):

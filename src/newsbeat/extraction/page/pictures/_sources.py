@@ -18,9 +18,9 @@ _LAZY = (
 _LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-src-set", "nitro-lazy-srcset")
 _ANY_LAZY = frozenset((*_LAZY, *_LAZY_SETS))
 # Less than 400 pixels wide, or in a format that placeholders have. Any other address is then the better one.
-_PREVIEW = re.compile(r"w(?<=[?&_/,]w)(?:idth)?[=_]?[1-3]?\d\d(?![\da-z])|\.(?:gif|svg)$").search
+_PREVIEW = re.compile(r"w(?<=[?&_/,]w)(?:idth)?[=_]?[1-3]?\d\d(?![\da-z])").search
 # An address may hold commas, so only one at its end, or after its descriptor, parts it from the next.
-_CANDIDATE = re.compile(r"([^\s,]\S*+)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
+_CANDIDATE = re.compile(r"([^\s,][^ \t-\r]*+)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
 _MOST_CANDIDATES = 30
 _PLACEHOLDER = re.compile(
     r"(?:[^?]*placeholder[^?]*|(?:blank|spacer|transparent|lazy(?:[-_]?load[a-z]*)?|loading|loader|empty|gr[ae]y|clear|"
@@ -36,11 +36,12 @@ _ORNAMENTS = frozenset(
 _LONGEST_ORNAMENT = 4  # words in a file's name; a longer one describes a picture, which may be of a logo
 _WORDS = re.compile(r"[a-z]+").findall
 _ENDING = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?![a-z])")
-_VARIANT = re.compile(r"(?:[-_.@](?:\d{2,4}x\d{1,4}|[wh]\d{2,4}|\d{2,4}[wh]|[23]x|scaled|e\d{13}))+$")
-_OWN_NAME = re.compile(r"\d{5}|[a-f\d]{12}").search  # any other may recur in another folder
+_SUFFIX = r"[-_.@](?:\d{2,4}x\d{1,4}|[wh]\d{2,4}|\d{2,4}[wh]|[23]x|scaled|e\d{13})"
+_VARIANT = re.compile(f"{_SUFFIX}(?:{_SUFFIX})*$")
+_OWN_NAME = re.compile(r"[0-9]{5}|[a-f0-9]{12}").search  # any other may recur in another folder
 _DESCRIPTIVE = 12  # characters; a shorter name, such as "image" or "1200", says nothing
-_IDENTIFIER = re.compile(r"(?<![a-z\d])(?=[a-z]*\d)[a-z\d]{7,}").findall
-_SIZE_OR_DAY = re.compile(r"\d+x\d+|20\d{6}|[a-z]{1,6}\d{1,4}|\d{1,4}[a-z]+").fullmatch
+_IDENTIFIER = re.compile(r"[a-z0-9]{7,}").findall
+_WORD_SIZE_OR_DAY = re.compile(r"[a-z]+|\d+x\d+|20\d{6}|[a-z]{1,6}\d{1,4}|\d{1,4}[a-z]+").fullmatch
 
 
 def sources_of(image: Node, attributes: Attributes) -> Iterator[str]:
@@ -52,10 +53,10 @@ def sources_of(image: Node, attributes: Attributes) -> Iterator[str]:
 
 def _stated(image: Node, attributes: Attributes) -> Iterator[str]:
     if not _ANY_LAZY.isdisjoint(attributes):
-        yield from (attributes[name] or "" for name in _LAZY if name in attributes)
+        yield from filter(None, map(attributes.get, _LAZY))
         yield from (widest(attributes[name] or "") for name in _LAZY_SETS if name in attributes)
     src = attributes.get("src") or ""
-    if not _PREVIEW(src):
+    if not (src.endswith((".gif", ".svg")) or _PREVIEW(src)):
         yield src
     yield widest(attributes.get("srcset") or "")
     if (parent := image.parent) is not None and parent.tag == "picture":
@@ -72,8 +73,11 @@ def _is_only_a_file(value: str) -> bool:
 
 
 def widest(srcset: str) -> str:
-    found = (each.groups() for each in islice(_CANDIDATE.finditer(srcset), _MOST_CANDIDATES))
-    return max(found, key=lambda each: float(each[1] or 1), default=("",))[0].rstrip(",")
+    best, most = "", -1.0
+    for href, size in _CANDIDATE.findall(srcset)[:_MOST_CANDIDATES]:
+        if (width := float(size or 1)) > most:
+            best, most = href, width
+    return best.rstrip(",")
 
 
 def is_a_file(href: str) -> bool:
@@ -111,4 +115,4 @@ def likeness(url: str, other: str) -> int:
 @lru_cache(maxsize=500)
 def identifiers_in(url: str) -> frozenset[str]:
     """The long numbers and hashes in it, which the crops of one picture share."""
-    return frozenset(filterfalse(_SIZE_OR_DAY, _IDENTIFIER(unquote(url).lower().split("/", 3)[-1])))
+    return frozenset(filterfalse(_WORD_SIZE_OR_DAY, _IDENTIFIER(unquote(url).lower().split("/", 3)[-1])))

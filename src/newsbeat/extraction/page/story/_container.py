@@ -121,9 +121,12 @@ def _evidence(container: Container, survey: Survey) -> dict[str, float]:
 def _groups_of_holders(survey: Survey) -> list[dict[Box, float]]:
     """With their weights, the heaviest first. A story that adverts split has several, alike in tag, class and depth."""
     weights: dict[Box, float] = {}
+    parent, holder = None, survey.outline.root
     for block, clean in zip(survey.outline.blocks, survey.clean, strict=True):
         if clean:
-            holder = holder_of(block.box)
+            box = block.box
+            if box.tag != "p" or box.parent is not parent:  # paragraphs side by side have one holder
+                parent, holder = box.parent if box.tag == "p" else None, holder_of(box)
             weights[holder] = weights.get(holder, 0.0) + clean
     own = _article_around(survey.headline.box) if survey.headline else None
     own = own if own and survey.clean_of(own) > 2 * A_STORY else None

@@ -48,6 +48,7 @@ class Insets:
         outline, story = survey.outline, container.box
         first = outline.boxes.index(story) + 1
         boxes = outline.boxes[first : bisect_left(outline.boxes, story.end, first, key=attrgetter("start"))]
+        boxes = [box for box in boxes if box.hints or box.tag not in _TELLING]
         self._asking = {outer for box in boxes if box.hints & hint.FORM for outer in _tight_around(box, _SMALL_BOX)}
         self._boxes = [
             box
@@ -91,7 +92,7 @@ class Insets:
         for box in self._boxes:
             if box.start < resume or box.start == box.end:
                 continue
-            is_gallery = around[box] & hint.GALLERY and not around[box.parent or box] & hint.GALLERY
+            is_gallery = around[box] & hint.GALLERY and not around[box.parent] & hint.GALLERY
             if self._captions and (is_gallery or box.hints & hint.CAPTION):
                 continue
             evidence = None

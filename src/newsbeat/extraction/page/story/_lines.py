@@ -19,6 +19,7 @@ _KEY_POINT = 60
 _SENTENCE = 40
 _LONG = 200
 _SHORTEST_APPEAL, _LONGEST_APPEAL = 8, 350
+_STOPS = '.!?。！？؟।۔"”“»」'
 _VERBATIM = ("pre", "td", "th")
 
 Verdict = tuple[Block, dict[str, float] | None, bool]  # a line, its evidence unless a rule decided, whether it goes
@@ -36,7 +37,7 @@ class Lines:
 
     def kept(self) -> list[Block]:
         gone = {block for block, _, goes in self.verdicts() if goes}
-        return [block for block in self._blocks if block not in gone]
+        return [block for block in self._blocks if block not in gone] if gone else self._blocks
 
     def verdicts(self) -> Iterator[Verdict]:
         """On the lines that are in doubt. From the last to the first, since a heading goes with what follows it."""
@@ -96,8 +97,9 @@ def _is_beyond_doubt(block: Block) -> bool:
     if tag == "p" or tag == "li":
         if block.size >= _LONGEST_APPEAL:
             return True
-        is_ordinary = block.size > 60 and text[-1] == "." and ":" not in text and text[0] != "©" and text[:3] != "To "
-        return is_ordinary and not block.stressed and (not block.linked or block.size >= 150)
+        is_ordinary = block.size > 60 and text[-1] in _STOPS and ":" not in text and "：" not in text
+        is_ordinary = is_ordinary and text[0] != "©" and text[:3] != "To "
+        return is_ordinary and block.stressed <= 0.8 and (not block.linked or block.size >= 150)
     return tag in _VERBATIM and block.box.end - block.box.start == 1
 
 

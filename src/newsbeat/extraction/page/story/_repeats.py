@@ -37,14 +37,12 @@ def _copies(blocks: list[Block]) -> set[Block]:
 
 
 def _pull_quotes(blocks: list[Block]) -> set[Block]:
-    quotes = [block for block in blocks if _SHORTEST_QUOTE < block.size < _LONGEST_QUOTE and _is_quoted(block)]
-    if not quotes:
+    boxes = [block.box.parent if block.box.tag == "p" else block.box for block in blocks]
+    quoting = {box for box in set(boxes) if box and (box.tag == "blockquote" or "uote" in box.names)}
+    if not quoting:
         return set()
+    inside = [block for block, box in zip(blocks, boxes, strict=True) if box in quoting]
+    quotes = [block for block in inside if _SHORTEST_QUOTE < block.size < _LONGEST_QUOTE]
     quoted = set(quotes)
     text = "\n".join([block.text for block in blocks if block not in quoted])
     return {quote for quote in quotes[:_MOST_QUOTES] if quote.text.strip(_AROUND_A_QUOTE)[1:] in text}
-
-
-def _is_quoted(block: Block) -> bool:
-    box = block.box.parent or block.box if block.box.tag == "p" else block.box
-    return box.tag == "blockquote" or "uote" in box.names
