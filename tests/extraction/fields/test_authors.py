@@ -350,3 +350,7 @@ def test_each_item_under_a_label_gives_its_name_without_its_job():
 )
 def test_a_hyphen_after_capitals_parts_names_and_initials_keep_their_stop(line, names):
     assert authors_of(f'<div class="byline">{line}</div>') == names
+
+
+def test_a_byline_may_share_its_element_with_the_breadcrumbs():
+    assert authors_of(f'<div class="breadcrumb"><p><a href="/">Front</a></p><p>By {WREN}</p></div>') == [WREN]

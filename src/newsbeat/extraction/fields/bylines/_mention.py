@@ -10,7 +10,7 @@ from newsbeat.extraction.page._nearby import AT_THE_END, FAR_ABOVE
 from newsbeat.extraction.page._outline import Block, Outline
 
 _NEVER_THE_AUTHOR = hint.CAPTION | hint.COMMENTS | hint.CONSENT
-_ELSEWHERE = hint.COMMENTS | hint.CONSENT | hint.MENU | hint.RELATED | hint.CRUMB
+_ELSEWHERE = hint.COMMENTS | hint.CONSENT | hint.MENU | hint.RELATED
 _OF_A_BYLINE = hint.AUTHOR | hint.BIO | hint.FOOTER | hint.META | hint.DATE
 LONGEST_LINE = 160
 _ABOVE, _BELOW, _INTO, _AFTER = 6, 30, 3, 16  # blocks: around the headline, into the text, and after it
