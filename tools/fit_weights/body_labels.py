@@ -9,7 +9,7 @@ from fitting import Choice
 from pages import LabelledPage
 
 from newsbeat.extraction.page._outline import Block, Box
-from newsbeat.extraction.page._story_box import NOT_STORY, Survey, holder_of
+from newsbeat.extraction.page._survey import NOT_STORY, Survey, holder_of
 from newsbeat.extraction.page.story._container import containers
 from newsbeat.text.unspaced import DENSE
 

@@ -3,7 +3,7 @@
 from newsbeat.extraction._document import Document
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._outline import HEADINGS, Block
-from newsbeat.extraction.page._story_box import prose_in
+from newsbeat.extraction.page._survey import prose_in
 from newsbeat.extraction.page._text import key_of
 from newsbeat.records import Article
 from newsbeat.urls.addresses import address_id, host_of, resolve, same_domain

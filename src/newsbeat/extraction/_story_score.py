@@ -15,7 +15,7 @@ from newsbeat.extraction._document import Document
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._jsonld import types_of
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
-from newsbeat.extraction.page._story_box import holder_of, is_a_teaser_s_title
+from newsbeat.extraction.page._survey import holder_of, is_a_teaser_s_title
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of, word_count
 from newsbeat.records import Article
 from newsbeat.urls.addresses import path_of

@@ -16,7 +16,7 @@ from newsbeat.extraction._other_story import shows_other_story
 from newsbeat.extraction._story_score import body_classes, has_byline, has_short_address, is_a_blog_s_page, story_score
 from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.page._jsonld import name_of, types_of
-from newsbeat.extraction.page._story_box import holder_of, is_a_teaser_s_title, prose_in
+from newsbeat.extraction.page._survey import holder_of, is_a_teaser_s_title, prose_in
 from newsbeat.extraction.page._text import key_of, size_of, word_count
 from newsbeat.records import Article
 from newsbeat.text.minhash import containment, words_in

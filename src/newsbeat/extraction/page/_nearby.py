@@ -4,8 +4,8 @@ from operator import itemgetter
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._outline import Block, Box, HintedElement, Outline
-from newsbeat.extraction.page._story_box import is_teaser
 from newsbeat.extraction.page._story_text import StoryText
+from newsbeat.extraction.page._survey import is_teaser
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.markup import Node
 

@@ -7,7 +7,7 @@ from operator import attrgetter
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import PARAGRAPH
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
-from newsbeat.extraction.page._story_box import Survey, is_teaser
+from newsbeat.extraction.page._survey import Survey, is_teaser
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
 from newsbeat.extraction.page.story._container import Container, containers
 from newsbeat.extraction.page.story._insets import SUSPECT, Insets

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._outline import Box
-from newsbeat.extraction.page._story_box import A_STORY, NOT_STORY, Survey, holder_of, is_teaser
+from newsbeat.extraction.page._survey import A_STORY, NOT_STORY, Survey, holder_of, is_teaser
 
 RANKER = Ranker("container")
 

@@ -11,7 +11,7 @@ from operator import attrgetter
 from newsbeat.extraction._ranking import Ranker
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._outline import HEADINGS, Box
-from newsbeat.extraction.page._story_box import NOT_STORY, Survey, leads_to, teaser_s_title
+from newsbeat.extraction.page._survey import NOT_STORY, Survey, leads_to, teaser_s_title
 from newsbeat.extraction.page.story._container import Container
 from newsbeat.extraction.page.story._phrases import points_elsewhere
 

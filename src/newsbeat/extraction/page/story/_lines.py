@@ -5,7 +5,7 @@ from math import log
 
 from newsbeat.extraction._ranking import Ranker
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
-from newsbeat.extraction.page._story_box import Survey, holder_of, leads_to
+from newsbeat.extraction.page._survey import Survey, holder_of, leads_to
 from newsbeat.extraction.page._text import SENTENCE_ENDS
 from newsbeat.extraction.page.story._container import Container
 from newsbeat.extraction.page.story._insets import SUSPECT

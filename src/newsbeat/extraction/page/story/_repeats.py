@@ -1,7 +1,7 @@
 """Text that a page shows twice: a pull quote, or a copy of its paragraphs for another width of screen."""
 
 from newsbeat.extraction.page._outline import Block
-from newsbeat.extraction.page._story_box import holder_of
+from newsbeat.extraction.page._survey import holder_of
 
 _PARAGRAPH = 80
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 30, 400
