@@ -28,7 +28,7 @@ PRIOR = {
     # Where the page shows it.
     "below_headline": 4, "above": 3, "masthead": -2.5, "after_text": 1.5, "far": -0.5, "dateline": 1.5,
     "below_heading": 2,
-    "lines_away": -0.5, "set_apart": -2, "teaser": -4, "caption": -5, "in_survey": 2.5, "one_of_a_row": -3,
+    "lines_away": -0.5, "set_apart": -2, "teaser": -4, "caption": -5, "in_story_box": 2.5, "one_of_a_row": -3,
     # How it shows it.
     "marked": 1, "microdata": 2, "labelled": 2, "byline": 1, "time_shown": 0.5, "bare": 0.5,
     "other_label": -1.5, "long_line": -1,

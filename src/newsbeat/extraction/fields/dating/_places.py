@@ -56,7 +56,7 @@ def evidence_of_place(document: Document, place: str, index: int, box: Box, line
         "caption": is_caption and not (line and 0 <= away <= 2 and line.text[0].isdigit()),
         "byline": bool(hints & hint.AUTHOR) or any(map(_is_a_byline, blocks[max(0, index - 1) : index + 2])),
         "outside_story": _is_outside_the_story(index, line, document),
-        "in_survey": place == "masthead" and bool(outer.hints & hint.STORY) and not hints & hint.HEADER,
+        "in_story_box": place == "masthead" and bool(outer.hints & hint.STORY) and not hints & hint.HEADER,
     }
 
 
