@@ -31,8 +31,10 @@ class Ranker:
         return dict(json.loads(self.file.read_bytes()))
 
     def score(self, evidence: Mapping[str, float]) -> float:
-        weights = self.weights
-        return sum([weights[name] * amount for name, amount in evidence.items()])
+        weights, total = self.weights, 0.0
+        for name, amount in evidence.items():
+            total += weights[name] * amount
+        return total
 
     def viable(self, candidates: Iterable[Candidate[T]]) -> list[Candidate[T]]:
         """Those that do better than no value, best first."""

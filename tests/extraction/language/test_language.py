@@ -6,7 +6,6 @@ from newsbeat import extract
 from newsbeat.extraction.language import _detector as detector
 from newsbeat.extraction.language._choice import is_a_language, language_of
 from newsbeat.extraction.language._codes import locale_of
-from newsbeat.extraction.language._common_words import is_plainly_in
 
 from support.paper import as_html, story
 
@@ -109,8 +108,3 @@ def test_exchanged_letters_are_no_language_but_capitals_are():
 def test_any_text_gives_a_language_s_own_code_or_none(paragraphs):
     language = language_of(paragraphs)
     assert language is None or locale_of(language).language == language
-
-
-@pytest.mark.parametrize("language", ["en", "de", "pt"])
-def test_common_words_confirm_their_own_language_and_no_other(language):
-    assert [each for each, text in TEXTS.items() if is_plainly_in(language, " ".join([text] * 4))] == [language]

@@ -5,7 +5,6 @@ from itertools import islice
 
 from newsbeat.extraction.language import _detector as detector
 from newsbeat.extraction.language._codes import language_of_country
-from newsbeat.extraction.language._common_words import is_plainly_in
 
 # The detector takes each of these for another of its group.
 _NEIGHBOURS = ("no nb nn da", "hr bs sr sh cnr", "id ms", "zu xh", "en sco pcm jam kri tpi bi")
@@ -23,13 +22,8 @@ def language_of(paragraphs: Iterable[str], declared: Sequence[str] = (), country
     first = declared[0] if declared else None
     if len(text[:_LEAST].encode(errors="replace")) < _LEAST:
         return first
-    if first and is_plainly_in(first, text):
+    if first and _are_alike(detector.guess(_glance(text)).language, first):
         return first
-    glanced = detector.guess(_glance(text)).language
-    if _are_alike(glanced, first):
-        return first
-    if not first and glanced and is_plainly_in(glanced, text):
-        return glanced
     seen = _evident_language(text)
     if seen.language is None or (first and not _can_contradict(seen, first)):
         return first
