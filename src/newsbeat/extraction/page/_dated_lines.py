@@ -39,10 +39,11 @@ class DatedLines:
         nearest_first = (*range(top, close), *range(top - 1, first - 1, -1), *range(close, stop))
         self.head = self._dated((*nearest_first, *opening))
         # Where a standfirst opens the text, the byline follows it. It is no part of the text, as an event's date is.
-        if later := self._dated(range(start + INTO + 1, min(start + _AFTER, self._end - INTO))):
+        following = self._blocks[start + INTO + 1 : max(0, min(start + _AFTER, self._end - INTO))]
+        if later := self._dated([line.index for line in following if line.size < _SHORT]):
             in_text = {block.index for block in text.blocks[: _AFTER + BELOW]}
-            short = [at for at in later if at not in in_text and self._blocks[at].size < _SHORT]
-            self.head += [at for at in short if at in self.marked or self._blocks[at].box.tag not in ("li", "td")]
+            apart = [at for at in later if at not in in_text]
+            self.head += [at for at in apart if at in self.marked or self._blocks[at].box.tag not in ("li", "td")]
         self._tail: list[int] | None = None
 
     @property
@@ -68,7 +69,7 @@ class DatedLines:
             elif at < count:
                 line = blocks[at]
                 if line.size > LONGEST_LINE:
-                    if " 20" in line.text[:OPENING]:
+                    if line.text.find(" 20", 0, OPENING) >= 0:
                         found.append(at)
                 elif has_figures(line.text) or (in_words and line.size < BARE and in_words(line.text)):
                     found.append(at)
