@@ -72,7 +72,8 @@ def has_shared_field(passages: bytes, boilerplate: Collection[int]) -> bool:
 
 
 def boilerplate_among(paragraphs: list[str], boilerplate: Collection[int]) -> set[str]:
-    found = {text for text in paragraphs if hash_of(text) in boilerplate} if boilerplate else set()
+    if not (boilerplate and (found := {text for text in paragraphs if hash_of(text) in boilerplate})):
+        return set()
     return found if sum(len(text) for text in paragraphs if text not in found) >= _LEAST_LEFT else set()
 
 

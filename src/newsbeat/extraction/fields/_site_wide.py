@@ -34,6 +34,8 @@ _HALF_HOUR = 1800  # seconds; nearly all zones are a whole number of these apart
 
 def own_authors(viable: Sequence[Names], document: Document) -> list[Names]:
     """`viable` is best first. A site may have one author, so a name goes only if something else speaks against it."""
+    if _is_of_no_site(document):
+        return list(viable)
     keys = [" ".join(map(key_of, each.value)) for each in viable]
     is_shared = [_is_site_wide(document, "author", key) if len(viable) > 1 or not _is_signed(each) else False
                  for each, key in zip(viable, keys, strict=True)]  # fmt: skip
@@ -82,9 +84,13 @@ def _is_spoken_of(name: str, document: Document) -> bool:
 
 def own_topics(found: Sequence[Names], document: Document) -> list[Names]:
     """A site may be one section of a paper. That section stays, if the story's address has it too."""
-    folders = set(map(key_of, path_of(document.url).split("/")[:-1])) if found and document.url else set()
+    if not found or _is_of_no_site(document):
+        return list(found)
+    folders = set(map(key_of, path_of(document.url).split("/")[:-1])) if document.url else set()
     keys = {value: key_of(value) for each in found for value in each.value[:_MOST_TOPICS]}
     shared = {value for value, key in keys.items() if key not in folders and _is_site_wide(document, "topic", key)}
+    if not shared:
+        return list(found)
     return [replace(each, value=[value for value in each.value if value not in shared]) for each in found]
 
 
@@ -143,6 +149,11 @@ def _key(iso: str, fetched: datetime) -> str:
     """Some templates give the time at which the page was served."""
     stated = datetime.fromisoformat(iso)
     return "now" if stated.tzinfo and abs((stated - fetched).total_seconds()) <= _MOMENT else iso
+
+
+def _is_of_no_site(document: Document) -> bool:
+    """As a page that is only extracted. One that is stored has the time of its fetch."""
+    return document.fetched is None and not document.rules.furniture
 
 
 def _is_site_wide(document: Document, kind: str, key: str) -> bool:
