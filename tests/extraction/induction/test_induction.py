@@ -195,6 +195,14 @@ def test_a_time_with_no_zone_must_be_as_far_from_the_known_one_on_every_story():
     assert shifted(lambda number: number % 5) is None
 
 
+def test_a_time_that_may_be_local_is_not_taken_for_utc():
+    def stated(facts):
+        return f'<meta property="article:published_time" content="{facts.at.isoformat()}">{plain(facts)}'
+
+    layout = around(lambda f: f'<div data-w="{f.at:%Y-%m-%d %H:%M}">earlier</div>')
+    assert finding("published", layout, Rules(), before=stated).rule == Rule("div[data-w]", attribute="data-w")
+
+
 def test_a_time_that_is_read_now_is_not_dropped_because_the_known_one_was_wrong():
     def clock(facts):
         return f"<h1>{facts.title}</h1><p>{facts.at:%d %B %Y} 23:59</p><div>{facts.text}</div>"

@@ -185,7 +185,9 @@ def _date_readings(known: str, text: str, sample: Sample) -> list[Rule]:
     readings, moment = _in_each_order(text), datetime.fromisoformat(known)
     if str(moment.day) in text:
         readings += [Rule("", format=form) for form in formats_showing(moment, text, sample.document.conventions)]
-    if moment.tzinfo and f"{moment.astimezone(UTC):%H:%M}" in text:
+    # In a London winter, the local time is UTC too. Only another offset, or the site's zone, shows which is meant.
+    is_telling = moment.utcoffset() or sample.document.rules.timezone
+    if moment.tzinfo and is_telling and f"{moment.astimezone(UTC):%H:%M}" in text:
         readings += [replace(each, utc=True) for each in _in_each_order(text)]
     return readings
 
