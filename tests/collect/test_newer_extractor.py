@@ -152,3 +152,38 @@ async def test_outdated_records_are_extracted_again_with_no_revision_and_no_aler
     assert read == [9, 0] and check_archive(site, store, clock.now()) == []
     found = [(each.extractor, each.revision, bool(each.authors)) for each in store.articles.each()]
     assert found[14:16] == [(None, 1, True), (EXTRACTOR_VERSION, 1, False)]
+
+
+def headline(path):
+    return f"Story {path[-5:]} on the {words(path, 4)}"
+
+
+@pytest.mark.parametrize("counts", [(7,), (2, 5), (1,) * 7])
+async def test_keywords_of_the_whole_site_are_not_missed_when_they_go(followed, store, counts):
+    def served(site, path):
+        head = '<meta name="keywords" content="Coastal Living, Local Life">'
+        return plain(paragraphs(path, 6), title=headline(path), head=head) if path in site.stories else None
+
+    with first_release(topics=lambda document: Found(["Coastal Living", "Local Life"], "meta:keywords")):
+        site = await followed(pages=served)
+        for _ in range(2):
+            await site.go_on(1, 5)
+    for count in counts:
+        await site.go_on(1, count)
+    assert next(store.articles.latest("daily")).topics == []
+    assert (site.state, site.told) == ("ok", []) and max(map(site.host.paths.count, site.stories)) == 1
+
+
+async def test_bodies_are_short_beside_todays_readings_of_the_past(followed):
+    def served(site, path):
+        is_cut = path in list(site.stories)[20:]
+        return plain(paragraphs(path, 1 if is_cut else 10), title=headline(path)) if path in site.stories else None
+
+    with first_release(body=lambda document: Found("\n\n".join(paragraphs(document.url, 100)), "page")):
+        site = await followed({"repair": "off"}, served)
+        for _ in range(2):
+            await site.go_on(1, 5)
+    await site.go_on(1, 5)
+    assert site.state == "ok"
+    await site.go_on(1, 6)
+    assert site.state == "degraded"

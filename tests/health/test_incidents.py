@@ -195,3 +195,10 @@ def test_a_kill_before_the_record_is_saved_queues_nothing_twice():
     desk.round(5, authors=[])
     desk.record = saved
     assert desk.round(2, authors=[]) and desk.kinds == ["alert"]
+
+
+def test_a_site_that_gives_only_the_dates_of_updates_may_lose_them():
+    desk, updated = Desk(past=0), {"sources": {"published": "modified"}}
+    assert desk.round(25, **updated) == desk.round(10, **updated) == []
+    assert desk.round(5, published=None) == desk.round(2, **updated) == [(Symptom.MISSING, "published")]
+    assert desk.round(1, **updated) == desk.round(10, **updated) == []

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 import pytest
 
 from newsbeat.extraction import _reading, _slim
+from newsbeat.extraction._boilerplate import passages_of
 
 from support.paper import as_html, story
 
@@ -17,6 +18,7 @@ def first_release(**readers):
         patch.setattr(_reading, "SLIMMER_VERSION", 1)
         patch.setattr(_reading, "assembled", lambda tree, max_size: tree)
         patch.setattr(_reading, "rest_of_story", lambda document: None)
+        patch.setattr(_reading, "passages_of", lambda paragraphs, headings=(), *_: passages_of(paragraphs, headings))
         patch.setattr(_slim, "fuller_story", lambda tree, scripts: None)
         for name, reader in readers.items():
             patch.setitem(_reading.READERS, name, reader)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby, islice, pairwise, takewhile
 
-from newsbeat.health._observations import RecentStories, fetch_time, is_stub, size_of
+from newsbeat.health._observations import RecentStories, fetch_time, is_dated_by_update, is_stub, size_of
 from newsbeat.health._significance import LEAST_PAST, PAST, Break, find_break, has_recovered, run_needed
 from newsbeat.records import Article
 from newsbeat.sites import Site
@@ -21,7 +21,7 @@ _LEAST_VARIETY = 4
 _LEAST_RATE = 0.2  # of a shared value: one reporter files a batch, or one event fills an evening
 _STUCK = timedelta(days=3)
 _SKEW = timedelta(seconds=5)
-_FETCH_TIME, _UNMATCHED = "fetch_time", "unmatched_rule"  # causes
+_FETCH_TIME, _UNMATCHED, _UNDATED = "fetch_time", "unmatched_rule", "undated"  # causes
 
 
 class FieldJudge:
@@ -34,7 +34,9 @@ class FieldJudge:
         name = incident.field or ""
         stories = self._judgeable(name) if incident.symptom is Symptom.MISSING else self._filled(name)
         since = list(islice(takewhile(lambda story: fetch_time(story) >= incident.since, stories), 200))
-        if incident.symptom is Symptom.MISSING:
+        if incident.symptom is Symptom.MISSING and incident.cause == _UNDATED:
+            faulty = list(map(_is_undated, since))
+        elif incident.symptom is Symptom.MISSING:
             faulty = [self._misses(story, name) for story in since]
         elif incident.symptom is Symptom.SHORT:
             faulty = list(map(self._is_short, since))
@@ -45,7 +47,7 @@ class FieldJudge:
 
     def found(self, name: str) -> Iterator[Incident]:
         """The gravest first. A rule that often misses must not hide the loss of a field that a fallback filled."""
-        checks = [self._unmatched] * self._is_ruled(name) + [self._empty, self._wrong]
+        checks = [self._unmatched] * self._is_ruled(name) + [self._empty, self._undated, self._wrong]
         return filter(None, (check(name) for check in checks))
 
     def _unmatched(self, name: str) -> Incident | None:
@@ -68,6 +70,12 @@ class FieldJudge:
 
         found = find_break(map(lacks, self._judgeable(name)), self._after)
         return _missing(name, _showing(self._judgeable(name), found, lacks), found) if found else None
+
+    def _undated(self, name: str) -> Incident | None:
+        """A site that gives only the dates of its updates can lose those too."""
+        if name != "published" or not (found := find_break(map(_is_undated, self._judgeable(name)), self._after)):
+            return None
+        return replace(_missing(name, _showing(self._judgeable(name), found, _is_undated), found), cause=_UNDATED)
 
     def _wrong(self, name: str) -> Incident | None:
         if name == "body" and (found := find_break(map(self._is_short, self._filled(name)), self._after)):
@@ -178,6 +186,10 @@ def _repeats(stories: Iterable[Article], name: str) -> Iterator[bool]:
         one_day = name == "published" and _is_only_a_day(run[0])
         honest = one_day and not _is_stuck(run) and abs(_published(run[0]) - fetch_time(run[0])) < _STUCK
         yield from [len(run) >= _LEAST_RUN and not honest] * len(run)
+
+
+def _is_undated(story: Article) -> bool:
+    return not (story.published or is_dated_by_update(story))
 
 
 def _is_dated_by_fetch(story: Article) -> bool:

@@ -8,12 +8,12 @@ from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health._acceptance import is_accepted, with_later_symptoms
 from newsbeat.health._field_checks import FieldJudge
 from newsbeat.health._moved_rules import explained_by
-from newsbeat.health._observations import Observed, RecentStories, fetch_time, size_of
+from newsbeat.health._observations import Observed, RecentStories, fetch_time, is_dated_by_update, size_of
 from newsbeat.health._older_records import latest_read_alike
 from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.health._silence_and_gaps import first_story_gaps
-from newsbeat.records import Article, is_from_feed
+from newsbeat.records import Article, is_from_feed, is_outdated
 from newsbeat.sites import Site
 from newsbeat.store import Acceptance, Articles, Health, Incident, SiteRecord, Symptom
 
@@ -35,7 +35,7 @@ def find_incidents(
         health = explained_by(record.hosts.move, health, site)
     if not (again or (observed and observed.summary.stored) or record.learnt_up_to not in (None, health.looked)):
         return health
-    recent = RecentStories(latest_read_alike(site, articles), health.looked, site.alert_after)
+    recent = RecentStories(latest_read_alike(site, record, articles), health.looked, site.alert_after)
     if health.looked is None and not again:
         health = _first_check(health, site, recent)
     else:
@@ -61,7 +61,7 @@ def _check(health: Health, site: Site, recent: RecentStories, *, again: bool) ->
     fresh, size = recent.fresh(), health.body_size
     if not (fresh or again):
         return health
-    if (again or not size) and not _has_body_incident(health.troubles):
+    if (again or not size or _has_newer_extractor(recent)) and not _has_body_incident(health.troubles):
         stories = _since_accepted_as_short(health, recent)
         size = _median_size(stories[-min(PAST, len(stories) // 2 + 1) :][:LONGEST_RUN])
     lacks = () if again else tuple(name for name in health.lacks if not _any_has(fresh, site, name))
@@ -73,6 +73,12 @@ def _check(health: Health, site: Site, recent: RecentStories, *, again: bool) ->
             size = round(size * _STEP if size_of(story) > size else size / _STEP)
     lacks = tuple(name for name in RULE_FIELDS if name in lacks or not _any_has(recent, site, name))
     return with_later_symptoms(replace(health, troubles=incidents, body_size=size, lacks=lacks), recent)
+
+
+def _has_newer_extractor(recent: RecentStories) -> bool:
+    """Than at the last look, so that the usual size is that of other readings."""
+    stories = recent.first(len(recent.fresh()) + 1)
+    return is_outdated(stories[-1]) and not is_outdated(stories[0])
 
 
 def _since_accepted_as_short(health: Health, recent: RecentStories) -> list[Article]:
@@ -105,7 +111,8 @@ def _has_body_incident(incidents: tuple[Incident, ...]) -> bool:
 
 
 def _any_has(stories: RecentStories | list[Article], site: Site, name: str) -> bool:
-    return bool(site.rules.fields.get(name)) or any(getattr(story, name) for story in stories)
+    having = (getattr(story, name) or (name == "published" and is_dated_by_update(story)) for story in stories)
+    return bool(site.rules.fields.get(name)) or any(having)
 
 
 def _median_size(stories: list[Article]) -> int:

@@ -80,8 +80,7 @@ class RecentStories:
             self._passed_over += 1
         else:
             # An update's date that stands in for `published` must not hide its loss.
-            stands_in = article.sources.get("published") == "modified"
-            self._stories.append(replace(article, published=None) if stands_in else article)
+            self._stories.append(replace(article, published=None) if is_dated_by_update(article) else article)
             self._left -= self._beyond
             self._fresh += not self._beyond
         return True
@@ -91,6 +90,10 @@ def shows_its_page(story: Article) -> bool:
     """Whether its fields say how the site's pages are read. A feed's entry, a part of a page or a PDF does not."""
     is_no_page = is_from_feed(story) or is_from_pdf(story) or points_into_page(story.url)
     return not (story.paywalled or story.partial or is_no_page)
+
+
+def is_dated_by_update(story: Article) -> bool:
+    return story.sources.get("published") == "modified"
 
 
 def size_of(story: Article) -> int:

@@ -12,21 +12,24 @@ from newsbeat import extraction
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, is_outdated
 from newsbeat.sites import Site
-from newsbeat.store import Articles
+from newsbeat.store import Articles, SiteRecord
 
 
-def latest_read_alike(site: Site, articles: Articles) -> Iterator[Article]:
-    """Newest first. Behind a record of today's extractor, older ones are read again, in memory and when asked for."""
-    is_mixed = False
+def latest_read_alike(site: Site, record: SiteRecord, articles: Articles) -> Iterator[Article]:
+    """Newest first. Behind a record of today's extractor, older ones are read again, in memory and when asked for.
+
+    The site-wide values are the record's, since this very round may have taken one out of the newer stories.
+    """
+    is_mixed, rules = False, replace(site.rules, furniture=record.furniture)
     for article in articles.latest(site.name):
         is_mixed |= not is_outdated(article)
-        yield _read_again(article, site, articles) if is_mixed and is_outdated(article) else article
+        yield _read_again(article, rules, articles) if is_mixed and is_outdated(article) else article
 
 
-def _read_again(old: Article, site: Site, articles: Articles) -> Article:
+def _read_again(old: Article, rules: extraction.Rules, articles: Articles) -> Article:
     with suppress(MarkupError):
         if page := articles.page(old.id or "", old.revision):
-            new = extraction.read_page(page, site.rules).article
+            new = extraction.read_page(page, rules).article
             scripted = {name: source for name, source in old.sources.items() if source == "script"}
             names = (name for name in (*extraction.RULE_FIELDS, "paywalled", "partial") if name not in scripted)
             return replace(old, sources=new.sources | scripted, **{name: getattr(new, name) for name in names})
