@@ -189,13 +189,21 @@ class Article:
             image=self.image and without_keys(self.image, keys),
             summary=self.summary and masked(self.summary, keys),
             body=self.body and masked(self.body, keys),
-            links=[BodyLink(url=without_keys(it["url"], keys), text=masked(it["text"], keys)) for it in self.links],
+            links=_links_without(keys, self.links),
             images=[_picture_without(keys, each) for each in self.images],
         )
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""
         return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
+
+
+def _links_without(keys: frozenset[str], links: list[BodyLink]) -> list[BodyLink]:
+    """Two addresses may have differed by a key alone."""
+    texts: dict[str, str] = {}
+    for link in links:
+        texts.setdefault(without_named_keys(without_keys(link["url"], keys)), masked(link["text"], keys))
+    return [BodyLink(url=url, text=text) for url, text in texts.items()]
 
 
 def _picture_without(keys: frozenset[str], picture: Picture) -> Picture:

@@ -1,10 +1,13 @@
 import json
+import logging
 import sqlite3
 from contextlib import closing
 
 import pytest
 
+from newsbeat import extraction
 from newsbeat import open as open_archive
+from newsbeat.cli import main
 from newsbeat.urls.addresses import address_id
 
 from support.paper import as_html, paragraphs, story
@@ -108,3 +111,26 @@ def test_extract_sends_the_password_in_its_address(newsbeat, host):
     host.pages["/1"] = lambda asked: story() if "authorization" in asked.headers else Answer(status=401)
     record = json.loads(newsbeat("extract", host.url.replace("//", "//desk:sesame@") + "/1", "--json").stdout)
     assert record["url"] == host.url + "/1" and host.asked[-1].headers["authorization"] == "Basic ZGVzazpzZXNhbWU="
+
+
+def test_links_lose_keys_and_what_is_named_as_a_secret(newsbeat, host):
+    feed, path, _ = FEEDS[0]
+    publish(host, feed, path)
+    links = (f'<a href="/news/tram-2?{query}">trams</a>' for query in (f"token={KEY}", "access_token=h3n8c2m9q4"))
+    host.pages[path] = story(body=as_html([*paragraphs(1), f"We have written of {' and '.join(links)} before."]))
+    newsbeat.site("daily", host.url + feed)
+    newsbeat("collect")
+    assert newsbeat.export()[0]["links"] == [{"url": host.url + "/news/tram-2", "text": "trams"}]
+
+
+def test_a_warning_shows_no_key(host, tmp_path, monkeypatch, capsys):
+    def broken(*arguments, **options):
+        raise KeyError("a fault")
+
+    monkeypatch.setattr(extraction, "read_page", broken)
+    monkeypatch.setattr(logging.root, "handlers", [])  # pytest's would take the warning
+    publish(host, *FEEDS[0][:2])
+    (tmp_path / "newsbeat.toml").write_text("[defaults]\ndelay = 0\n")
+    main(["--home", str(tmp_path), "collect", host.url + FEEDS[0][0]])
+    told = capsys.readouterr().err
+    assert "token=REDACTED could not be read" in told and KEY not in told

@@ -47,10 +47,10 @@ def _run_command(arguments: Namespace) -> int:
     command = _import_command(arguments.command)
     if arguments.command == "crawl":  # it has no home folder
         return _run_and_flush(command, arguments)
-    from newsbeat.cli.opening import DamageReport
+    from newsbeat.cli.opening import DamageReport, WarningsShown
     from newsbeat.cli.site_names import with_aliases
 
-    with DamageReport() as damage, with_aliases(arguments):
+    with WarningsShown(), DamageReport() as damage, with_aliases(arguments):
         status = _run_and_flush(command, arguments)
     return status or (FAILED if damage.seen and arguments.command not in _SERVICES else 0)
 

@@ -2,7 +2,7 @@
 
 import logging
 from argparse import Namespace
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -67,6 +67,24 @@ def learnt_rules(site: Site, store: Store) -> Rules:
 
 def no_sites(home: Home) -> str:
     return f"There are no sites in {home.path} yet. Begin with: newsbeat collect https://example.org/"
+
+
+class WarningsShown(logging.Handler):
+    """Stands in for Python's handler of last resort, which would print keys and control characters. Use in a `with`."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self._before = logging.lastResort
+
+    def emit(self, record: logging.LogRecord) -> None:
+        with suppress(OSError):  # a warning that cannot be written is no reason to stop
+            complain(self.format(record))
+
+    def __enter__(self) -> None:
+        logging.lastResort = self
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        logging.lastResort = self._before
 
 
 class DamageReport(logging.Filter):
