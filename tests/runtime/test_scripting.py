@@ -178,10 +178,16 @@ async def test_a_script_may_change_links_and_pictures(scripted, notes):
     changed = await scripted(source).finish(PAGE, article())
     assert changed.images == [{"url": "https://example.org/a.jpg", "caption": None, "credit": "Osk"}]
     assert changed.sources["images"] == "script"
-    for wrong in (
-        "['https://example.org/']",
-        "[{'url': 'javascript:go()'}]",
-        "[{'url': 'https://a.example', 'text': 1}]",
-    ):
+    sound = "{'url': 'https://a.example'}"
+    for wrong, said in {
+        sound: " must be a list of dicts with the keys url, text, not a dict",
+        "['https://example.org/']": "[0] must be a dict with the keys url, text, not 'https://example.org/'",
+        "[object()]": "[0] must be a dict with the keys url, text, not a",
+        f"[{sound}, {{'url': '/news/1'}}]": """[1]["url"] must be a whole http(s) address, not '/news/1'""",
+        "[{'url': 'javascript:go()'}]": '[0]["url"] must be a whole http(s) address',
+        "[{'text': 'Ferry'}]": '[0]["url"] must be a whole http(s) address, not None',
+        "[{'href': 'https://a.example'}]": "[0] cannot have the key 'href'. It can have: url, text",
+        "[{'url': 'https://a.example', 'text': 1}]": '[0]["text"] must be text or None, not 1',
+    }.items():
         assert (await scripted(f"{EXTRACT}article.links = {wrong}").finish(PAGE, article())).links == []
-        assert "article.links must be a list of dicts" in notes[-1]
+        assert f"article.links{said}" in notes[-1]

@@ -25,6 +25,10 @@ class Script:
         return None
 
 
+class _ItemError(ValueError):
+    """Its text begins with the way to the faulty part of a field, such as `[2]["url"]`."""
+
+
 def checked_script(path: Path, source: str) -> Script | None:
     """None for a blank file. Raises SettingsError with the line that does not compile."""
     if not source.strip():
@@ -49,6 +53,8 @@ def changed_by_script(article: Article, record: dict[str, Any]) -> Article:
             raise ValueError(name, f"article.{name} cannot be changed. These can: {', '.join(EXTRACTED)}")
         try:
             value = _READERS.get(name, _text)(value)
+        except _ItemError as error:
+            raise ValueError(name, f"article.{name}{error}") from None
         except ValueError as error:
             raise ValueError(name, f"article.{name} must be {error}, not {_shown(value)}") from None
         if value != before:
@@ -83,18 +89,22 @@ def _images(value: object) -> list[dict[str, str | None]]:
 
 def _objects(value: object, *optional: str) -> list[dict[str, str | None]]:
     names = ("url", *optional)
+    if not isinstance(items := [] if value is None else value, list):
+        raise ValueError(f"a list of dicts with the keys {', '.join(names)}")
+    return [_object(item, at, names) for at, item in enumerate(items)]
 
-    def is_sound(item: object) -> bool:
-        if not isinstance(item, dict) or not item.keys() <= set(names):
-            return False
-        is_text = all(isinstance(each, str | None) for each in item.values())
-        return is_text and (item.get("url") or "").strip().startswith(("http://", "https://"))
 
-    if not isinstance(items := [] if value is None else value, list) or not all(map(is_sound, items)):
-        raise ValueError(
-            f'a list of dicts with a "url" that is http(s), and text or None under {" and ".join(optional)}'
-        )
-    return [{name: _text(item.get(name)) for name in names} for item in items]
+def _object(item: object, at: int, names: tuple[str, ...]) -> dict[str, str | None]:
+    if not isinstance(item, dict) or "python_type" in item:
+        raise _ItemError(f"[{at}] must be a dict with the keys {', '.join(names)}, not {_shown(item)}")
+    for name, value in item.items():
+        if name not in names:
+            raise _ItemError(f"[{at}] cannot have the key {_shown(name)}. It can have: {', '.join(names)}")
+        if not isinstance(value, str | None):
+            raise _ItemError(f'[{at}]["{name}"] must be text or None, not {_shown(value)}')
+    if not (_text(url := item.get("url")) or "").lower().startswith(("http://", "https://")):
+        raise _ItemError(f'[{at}]["url"] must be a whole http(s) address, not {_shown(url)}')
+    return {name: _text(item.get(name)) for name in names}
 
 
 def _moment(value: object) -> str | None:
