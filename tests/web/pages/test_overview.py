@@ -1,7 +1,9 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from newsbeat.health import with_accepted
 from newsbeat.records import LearntRule, Rule
 from newsbeat.store import Fingerprint, SiteRecord, WorkerRecord
 from newsbeat.web.pages._formats import sentence
@@ -135,3 +137,12 @@ def test_a_site_s_latest_stories_are_the_newest_though_they_were_fetched_first(s
 def test_advice_begins_with_a_capital_unless_it_begins_with_a_path_or_a_key():
     lines = ["it is down.", "sites/daily.toml: line 2", "http://example.org/ failed", 'start = "x"']
     assert [sentence(line) for line in lines] == ["It is down.", *lines[1:]]
+
+
+def test_a_site_s_page_lists_what_was_accepted(served):
+    ill_site(served, "ill")
+    assert not tree(served, "/sites/ill").css("#accepted")
+    record = served.store.sites.get("ill")
+    served.store.sites.put(replace(record, health=with_accepted(record.health, record.health.troubles, START)))
+    page = tree(served, "/sites/ill")
+    assert texts(page, "[aria-labelledby=accepted] li > p:first-child") == ["gone"] and not page.css("#attention")

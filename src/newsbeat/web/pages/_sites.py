@@ -147,6 +147,7 @@ def site_page(context: WithContext, name: str) -> Response:
         site=_site_status(record, roster, faults, articles, imported=report["only_imported"]),
         report=report,
         broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
+        accepted=[(datetime.fromisoformat(each["at"]), each["text"]) for each in report["accepted"]],
         days=days,
         stories=[stories.get(day, 0) for day in days],
         rates=fill_rates(days, figures),
