@@ -200,3 +200,8 @@ def test_no_payload_harms_the_page(pieces):
 def test_rows_that_multiply_or_refer_to_themselves_come_to_an_end():
     payload = "".join(row(f"{n:x}", [f"$L{n + 1:x}", f"$L{n + 1:x}", f"$L{max(n, 1):x}"]) for n in range(60))
     assert read(app(payload)).body in (None, "Loading…")
+
+
+def test_a_lone_description_in_a_payload_is_no_story():
+    props = {"item": {"content": "This timetable lists the crossings to each of the islands. " * 7}}
+    assert "timetable" not in (read(app(row(0, element("$L1", **props)))).body or "")

@@ -155,3 +155,23 @@ def test_the_metadata_gives_the_lead_picture_or_what_a_shown_one_lacks():
 )
 def test_the_widest_of_a_set_is_chosen(sizes, comma):
     assert widest(comma.join(f"{url} {width}w" for url, width in sizes)) == max(sizes, key=lambda each: each[1])[0]
+
+
+@pytest.mark.parametrize(
+    ("line", "legend"),
+    [
+        ('<p style="text-align: center">渡轮复航。新华社记者 王明 摄</p>', ("渡轮复航。", "新华社记者 王明 摄")),
+        ("<p>▲ 여객선 모습. 사진=연합뉴스</p>", ("여객선 모습.", "연합뉴스")),
+        ('<p align="center">العبّارة في الميناء (رويترز)</p>', ("العبّارة في الميناء", "رويترز")),
+        (f"<p>{CAPTION} Photo: Tam Orrel</p>", (CAPTION, "Tam Orrel")),
+        ('<p align="center"><b>A subheading</b></p>', (None, None)),
+        ("<p>She said: we sail on Monday.</p>", (None, None)),
+    ],
+)
+def test_an_unnamed_line_under_a_picture_needs_a_sign_to_be_its_caption(line, legend):
+    assert pictures(f'<p><img src="/boat.jpg"></p>{line}') == [("/boat.jpg", *legend)]
+
+
+def test_figures_within_a_caption_are_no_part_of_it():
+    nest = "".join(f'<figure><img src="/{n}.jpg"><figcaption>Boat {n}' for n in range(300))
+    assert not any("Boat 1 Boat 2" in (caption or "") for _, caption, _ in pictures(nest))

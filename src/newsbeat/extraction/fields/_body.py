@@ -71,13 +71,13 @@ def _held_as_data(document: Document) -> Found[list[str]] | None:
     stated = [text for text in document.data.values("articleBody") if isinstance(text, str)]
     reader = EmbeddedStories(key_of(document.meta.title))
     claims = [Found(reader.paragraphs_of(text), "json-ld") for text in stated]
-    claims.append(Found(_live_updates(document, reader), "json-ld"))
+    claims.append(Found(live_updates(document, reader), "json-ld"))
     for script in document.meta.scripts if not claims[0].value else ():
         claims += [Found(reader.story_in(data), "embedded json") for data in json_in(script.text())]
     return max((claim for claim in claims if claim.value), key=lambda claim: sum(map(len, claim.value)), default=None)
 
 
-def _live_updates(document: Document, reader: EmbeddedStories) -> list[str]:
+def live_updates(document: Document, reader: EmbeddedStories) -> list[str]:
     updates = [update for update in document.data.values("liveBlogUpdate") if isinstance(update, dict)]
     texts = (update.get(key) for update in updates for key in ("headline", "articleBody"))
     return [paragraph for text in texts if isinstance(text, str) for paragraph in reader.paragraphs_of(text)]

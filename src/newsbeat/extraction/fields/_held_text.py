@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from newsbeat.extraction._boilerplate import boilerplate_among
 from newsbeat.extraction._document import Document, Found
-from newsbeat.extraction.fields._body import escape_markdown, without_boilerplate, written
+from newsbeat.extraction.fields._body import escape_markdown, live_updates, without_boilerplate, written
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._continuation import Rest, ShownText, continued_in, rest_of
 from newsbeat.extraction.page._embedded import EmbeddedStories, HeldStory, json_in
@@ -12,6 +12,8 @@ from newsbeat.extraction.page._frame import PARAGRAPH
 from newsbeat.extraction.page._text import key_of
 
 _LONGER = 1.2  # times the shown text, at least
+_MOST_UPDATES, _MOST_COMPARED = 2000, 300_000  # paragraphs, characters
+_OPENING = 40  # letters by which a paragraph is known
 
 
 def rest_of_story(document: Document) -> Found[Rest] | None:
@@ -20,7 +22,17 @@ def rest_of_story(document: Document) -> Found[Rest] | None:
         texts = [block.text for block in document.text.blocks]
         if (rest := rest_of(texts, held.value.paragraphs, shown.has)) and not _has_a_paywall(document):
             return Found(rest, held.source)
-    return None
+    return _further_updates(document) if document.data.values("liveBlogUpdate") else None
+
+
+def _further_updates(document: Document) -> Found[Rest] | None:
+    """A live blog's entries, if the text lacks most of them. They may stand apart from it, or look like comments."""
+    blocks, updates = document.text.blocks, live_updates(document, EmbeddedStories())[:_MOST_UPDATES]
+    known = key_of("".join([block.text for block in blocks])[:_MOST_COMPARED])
+    further = [text for text in updates if key_of(text)[:_OPENING] not in known]
+    if 2 * sum(map(len, further)) <= sum(map(len, updates)) or _has_a_paywall(document):
+        return None
+    return Found(Rest(len(blocks) - 1, None, further), "json-ld")
 
 
 def body_with(rest: Rest, document: Document) -> str:

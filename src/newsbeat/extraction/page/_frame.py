@@ -36,6 +36,7 @@ _NOT_CUT_SHORT = 1500  # up to here, an offer to subscribe may be the paywall
 PARAGRAPH = 80
 _MANY_LINKS = 5
 _DEEPEST = 80
+_CLOSE = 3  # steps outwards
 _MOST_LOOKS = 12
 _LONGEST_TITLE = 1000
 
@@ -146,6 +147,20 @@ class PageFrame:
         return own > 0.6 * self._prose
 
 
+def is_text_on_a_card(node: Node) -> bool:
+    """It has paragraphs, and no link but in them or for sharing. A teaser leads to its story."""
+    if not _prose(node.css("p")) or any(holder.tag == "a" for holder in near_lineage(node, _CLOSE)):
+        return False
+    return all(map(_is_cited_or_shares, node.css("a[href]:not([href^='#'])")[:_FEW_LINKS]))
+
+
+def _is_cited_or_shares(link: Node) -> bool:
+    around = near_lineage(link, _CLOSE)
+    if sentence := next((holder for holder in around if holder.tag == "p"), None):
+        return link.text().strip() in sentence.text().strip()[1:-1]
+    return any(BY_NAMES[holder.attributes.get("class") or ""] & hint.SHARE for holder in around)
+
+
 def lineage(node: Node) -> list[Node]:
     """The node, then each node around it."""
     found: list[Node] = []
@@ -156,10 +171,10 @@ def lineage(node: Node) -> list[Node]:
     return found
 
 
-def near_lineage(node: Node) -> list[Node]:
+def near_lineage(node: Node, steps: int = _DEEPEST) -> list[Node]:
     """As `lineage`, but it ends where `is_buried` needs no more."""
     found = [node]
-    while len(found) <= _DEEPEST and (holder := found[-1].parent) is not None:
+    while len(found) <= steps and (holder := found[-1].parent) is not None:
         found.append(holder)
     return found
 

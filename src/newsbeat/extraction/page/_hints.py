@@ -6,9 +6,9 @@ from string import ascii_letters
 (
     BODY, LEAD, TITLE, AUTHOR, DATE, UPDATED, TOPIC, CRUMB, META, CAPTION, SHARE, RELATED, PROMO, SIDEBAR, BIO,
     MENU, HEADER, FOOTER, COMMENTS, HIDDEN, PAYWALL, STORY, SITE, EMBED, FORM, TOOLS, CONSENT, GALLERY, OFFSCREEN,
-    FOLDING,
-) = (1 << bit for bit in range(30))  # fmt: skip
-BITS = 30
+    FOLDING, CARD, LIVE,
+) = (1 << bit for bit in range(32))  # fmt: skip
+BITS = 32
 # What is HIDDEN may be shown at a click. What is OFFSCREEN too is for screen readers, or floats by the pointer.
 _NEVER_SHOWN = HIDDEN | OFFSCREEN
 
@@ -39,9 +39,10 @@ _WORDS = {
     | GALLERY: "gallery galerie galeria galleria galerij galleri galeri slideshow slides slider carousel swiper "
     "photogallery fotogal* bildergalerie fotostrecke bilderstrecke diaporama",
     SHARE: "share* sharing social* addthis addtoany teilen partage* compartir follow like likes",
-    RELATED: "related* recommend* recirc* teaser* popular* trending mostread readmore morestories more similar "
-    "suggest* outbrain taboola latest recent weitere mehr empfehlung* verwandt* relacionad* correlat* also readnext "
-    "upnext next prev previous card cards",
+    RELATED: "related* recommend* recirc* popular* trending mostread readmore morestories similar "
+    "suggest* outbrain taboola recent weitere mehr empfehlung* verwandt* relacionad* correlat* also readnext "
+    "upnext next prev previous",
+    RELATED | CARD: "card cards teaser* latest more",  # as a live blog's entries and a list's items are called too
     PROMO: "ad ads adv advert* adsense adslot adunit adbox dfp werbung anzeige publicidad publicite reklam* sponsor* "
     "promo* banner newsletter* subscri* signup optin cta donat* abo marketing affiliate mailchimp",
     SIDEBAR: "sidebar* aside rail seitenleiste widgets",
@@ -56,6 +57,7 @@ _WORDS = {
     OFFSCREEN: "sr sronly srtext visual* screen* offscreen invisible assistive* hid* accessib* only tooltip* rollover "
     "popover hovercard",
     FOLDING: "accordion* akkordeon accordeon collaps* expandable faq* tabpanel spoiler",
+    LIVE: "live liveblog* liveticker* newsblog directo diretta",
     PAYWALL: "paywall* regwall paygate",
     STORY: "article articles story post entry hentry artikel news blog main",
     SITE: "site global",
@@ -105,7 +107,8 @@ BY_ROLE = {
 _NO_HINT = re.compile(
     r"(?:has|is|with|without|no|not|show|enable|format|status|type|tone|u|bg|font|border|overflow)[-_]|"
     r"(?:tag|category|section|topic)-(?!(?:list|links?|name|label|title|items?|cloud|container|wrapper|content)\b)|"
-    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]"
+    r"text-(?!(?:block|content|body|container|wrapper)\b)|(?:hidden|hide|visible)[-_]|"
+    r"subscribers?[-_](?:only|content|preview)$"
 ).match
 _ALIGNS = re.compile(r"(?:\w++-)+content-\w+$").match
 _UNFOLDS = re.compile(r"(?:read|show|see)[-_]?more", re.I).search  # the rest of a text, and no further story
@@ -113,7 +116,7 @@ _MODIFIER = re.compile(r"--|[-_](?:has|with|without|no)[-_]").search
 # Only a name with one of these words is tried against the patterns above.
 _QUALIFIERS = frozenset(
     "has is with without no not show enable format status type tone u bg font border overflow tag category section "
-    "topic text hidden hide visible content cmp kt hs kg css none area".split()
+    "topic text hidden hide visible content cmp kt hs kg css none area subscriber subscribers".split()
 )
 _QUALIFIED = 1 << BITS
 _ODD = _QUALIFIED | OFFSCREEN | HIDDEN | FOLDING | RELATED | EMBED

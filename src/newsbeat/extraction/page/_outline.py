@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._frame import PARAGRAPH, SKIPPABLE, SUSPECT, PageFrame, near_lineage
+from newsbeat.extraction.page._frame import PARAGRAPH, SKIPPABLE, SUSPECT, PageFrame, is_text_on_a_card, near_lineage
 from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction.page._text import printable, size_of
 from newsbeat.markup import Node, tag_ids
@@ -48,8 +48,10 @@ _MOST_OPEN_SPANS = 32
 _DEEPEST_WRAPPER, _DEEPEST = 64, 96
 _SHALLOW = 20  # down to here, every element may be looked into
 _LINES = HEADINGS | {"p"}
+_DIRECTION_MARKS = " \u061c\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069"
 _BUTTON_LABEL = 15
 _HIDDEN_LABEL = 100  # hidden text that is longer may be the story behind a "read on" button
+_HOVER_CARD = 2000
 _FALLBACK_TEXT = 400  # a <noscript> with less text than this only asks for JavaScript
 
 
@@ -197,6 +199,8 @@ class Outline:
                         if parts:
                             self._end_block(box)
                         if child is not None and hints & _NOTABLE:
+                            if hints & hint.CARD and box.depth <= _SHALLOW and is_text_on_a_card(node):
+                                hints &= ~hint.RELATED
                             if hints & _SKIPPABLE and self._passes_over(node, tag, hints, box, frame):
                                 child = None
                             elif hints & _MARKED:
@@ -240,7 +244,7 @@ class Outline:
         box = self._opening
         while box is not None and box.depth > parent.depth + 1:
             box = box.parent
-        if box is None or box.parent is not parent or not box.hints & SKIPPABLE:
+        if box is None or box.parent is not parent or not box.hints & (SKIPPABLE | hint.CARD):
             return False
         return box.names == node.attrs.get("class")
 
@@ -262,7 +266,8 @@ class Outline:
         text = "".join(parts).strip()
         if not text.isprintable() or "  " in text:
             text = printable("".join(parts).strip("\n").rstrip() if box.tag == "pre" else " ".join(text.split()))
-        if text and text != " ":
+            text = text.rstrip(_DIRECTION_MARKS)  # they would hide that a sentence ends there
+        if text:
             index = len(blocks)
             block = Block(text, box, index, index == self._broken_after and blocks[-1].box is box)
             if self._open_spans:
@@ -324,7 +329,7 @@ def _is_folded(hints: int, attributes: dict[str, str | None], parent: Box) -> bo
 
 def _is_hidden_label(node: Node, hints: int, attributes: dict[str, str | None]) -> bool:
     """A drop cap is hidden from screen readers alone, and is the first letter of its word."""
-    length, longest = len(node.text()), _FALLBACK_TEXT if hints & hint.OFFSCREEN else _HIDDEN_LABEL
+    length, longest = len(node.text()), _HOVER_CARD if hints & hint.OFFSCREEN else _HIDDEN_LABEL
     return length < longest and not (length == 1 and "aria-hidden" in attributes and node.text().isalpha())
 
 

@@ -9,7 +9,7 @@ from newsbeat.extraction.page._frame import PARAGRAPH
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._survey import Survey, is_teaser
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
-from newsbeat.extraction.page.story._container import Container, containers
+from newsbeat.extraction.page.story._container import Container, containers, under_the_headline
 from newsbeat.extraction.page.story._insets import SUSPECT, Insets
 from newsbeat.extraction.page.story._lines import Lines
 from newsbeat.extraction.page.story._phrases import is_label
@@ -22,6 +22,7 @@ _MOST_TRIED = 4  # containers; the likeliest may prove to hold only clutter
 _INDEX = attrgetter("index")
 _MOST_LEAD = 3
 _LONG_TEXT = 400
+_DETAIL = 25  # letters; a story's key points are longer
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,8 +40,12 @@ def find_story_text(outline: Outline, headline: Block | None, descriptions: list
         if (text := text_in(container, survey, descriptions, host)).blocks or text.is_scrambled:
             return text
         if is_teaser(outline, container.holders[0]):  # a listing has no text of its own
-            return text
-    return StoryText([], None, None, survey)
+            break
+    else:
+        text = StoryText([], None, None, survey)
+    if (brief := under_the_headline(survey)) and (own := text_in(brief, survey, descriptions, host)).blocks:
+        return own
+    return text
 
 
 def text_in(container: Container, survey: Survey, descriptions: list[str], host: str) -> StoryText:
@@ -81,7 +86,16 @@ def _outside(insets: Insets, story: Box, survey: Survey) -> list[Block]:
             lines += blocks[start : box.start]
             start = max(start, box.end)
     lines += blocks[start : story.end]
-    return lines[: bisect_left(lines, survey.end, key=_INDEX)]
+    return _without_details(lines[: bisect_left(lines, survey.end, key=_INDEX)], headline)
+
+
+def _without_details(lines: list[Block], headline: Block | None) -> list[Block]:
+    """The headline's <header> may list the byline, the section and the reading time."""
+    header = next((box for box in headline.box.lineage() if box.tag == "header"), None) if headline else None
+    inside = lines[: bisect_left(lines, header.end, key=_INDEX)] if header else []
+    items = {block for block in inside if block.box.tag == "li" and block.text[-1] not in SENTENCE_ENDS}
+    are_details = any(block.size < _DETAIL for block in items) and len(inside) <= _LEAD_WITHIN
+    return [block for block in lines if block not in items] if are_details else lines
 
 
 def _is_a_subheading(headline: Block, story: Box, survey: Survey) -> bool:

@@ -125,18 +125,23 @@ def is_teaser(outline: Outline, box: Box) -> bool:
 
 
 def teaser_s_title(outline: Outline, box: Box) -> Block | None:
-    """A teaser is a few lines under a title that is a link."""
+    """A teaser is a few lines under a title that links to another page."""
     if 1 < box.end - box.start <= 6:
         for block in outline.blocks[box.start : box.end]:
             if block.linked > 0.8 and (block.box.tag in HEADINGS or (block.box.hints | block.hints) & hint.TITLE):
-                return block
+                href = _first_href(block)
+                return None if href.startswith("#") and len(href) > 2 else block
     return None
+
+
+def _first_href(block: Block) -> str:
+    spans = block.marked_up[1] if block.marked_up else ()
+    return next((href for *_, node in spans if (href := node.attrs.get("href"))), "#")
 
 
 def leads_to(block: Block, host: str) -> bool:
     """Whether its first link is to another page of this site."""
-    spans = block.marked_up[1] if block.marked_up else ()
-    href = next((href for *_, node in spans if (href := node.attrs.get("href"))), "#")
+    href = _first_href(block)
     return host in href[: len(host) + 20] if "//" in href[:8] else not href.startswith(("#", "mailto:", "tel:"))
 
 

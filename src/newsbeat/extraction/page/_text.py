@@ -12,7 +12,7 @@ _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|br|div|sup|sub|small|font|img
 _UNUSABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
 _LETTERS_A_WORD = 7
 LONGEST_VALUE = 10_000  # characters that are read of a title, a summary or any field but the body
-SENTENCE_ENDS = ".!?…。！？؟।۔\"”»“’')）」』"
+SENTENCE_ENDS = ".!?…。！？؟।۔॥։።፧။។།．｡\"”»“’')）」』"
 
 
 def size_of(text: str) -> int:

@@ -14,6 +14,7 @@ from newsbeat.markup import USUAL_MAX_SIZE, Node, Tree, parse
 
 _MOST_TREES = 8  # the longest, among which the story is looked for
 _OF_THE_HELD = 0.7  # a tree with less of a text that a component is handed is only what stands around it
+_DESCRIPTION = 1000  # letters; a lone paragraph with fewer, and under no title, may describe anything on the page
 _LONGEST_TREE = 2_000_000
 
 
@@ -39,6 +40,8 @@ def _add_server_components(tree: Tree) -> bool:
     place = tree.css_first("main") or body
     blocks = Outline(place, PageFrame(tree)).blocks
     held = EmbeddedStories(title_key_of(tree)).find(rows)
+    if held and not held.title and len(held.paragraphs) == 1 and size_of(held.paragraphs[0]) < _DESCRIPTION:
+        held = None
     if sum(block.size for block in blocks if block.size >= PARAGRAPH and not block.linked) < ENOUGH:
         shown = key_of(" ".join(block.text for block in Outline(body).blocks))
         least = max(ENOUGH, _OF_THE_HELD * sum(map(size_of, held.paragraphs))) if held else ENOUGH

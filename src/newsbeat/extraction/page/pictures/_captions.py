@@ -55,7 +55,9 @@ _OPENING_LABEL = re.compile(rf"^(?:{_LABEL}|[©ⓒ\s|/–—-]|\(c\) |copyright 
 _AGENCY = re.compile(
     r"\b(?:AP|AFP|dpa|EPA|EFE|ANSA|PA|APA|AAP|PTI|TASS|Reuters|REUTERS|Getty|Shutterstock|iStock|Alamy|"
     r"Unsplash|Pixabay|Pexels|Keystone|[Ii]mago|IMAGO|Bloomberg|Xinhua|Wikimedia|Flickr)\b|"
-    r"\w ?/ ?[A-Z]|(?i:\b(?:photo|foto)\b)|[摄攝]$|提供$|撮影$|ＡＰ|ＡＦＰ|ロイター|共同$|時事$"
+    r"\w ?/ ?[A-Z]|(?i:\b(?:photo|foto)\b)|[摄攝]$|提供$|撮影$|ＡＰ|ＡＦＰ|ロイター|共同$|時事$|供图$|"
+    r"新华社|中央社|연합뉴스|뉴시스|뉴스1|"
+    r"رويترز|أ ?ف ?ب|الفرنسية|الأناضول|غيتي|أسوشيتد برس|רויטרס|ТАСС|РИА Новости"
 ).search
 _IN_BRACKETS = re.compile(r"[(（\[]([^()（）\[\]]{2,100})[)）\]]\.?$")
 _SENTENCE_END = re.compile(r"[.!?](?<=[^\W\d_]{2}.|\d\d.)[\"”»]? |。|＝| \| ")
@@ -67,6 +69,11 @@ _LAST_CONTROL = re.compile(
 )
 _BEFORE_A_STOP = re.compile(r" (?:(?=[.,)](?: |$))|(?<=\( ))")
 _EDGES = " ＝|/–—-·•,;"
+LINES = ("p", "div", "tr", "center")
+_LONGEST_LINE, _LONGEST_CENTRED = 200, 100
+_ARROWS = "▲△↑"
+_MAY_BE_CREDITED = re.compile(r"[:：=©ⓒ]|[摄攝]$|提供$|撮影$|供图$").search
+_NOT_IN_A_CAPTION = "img,b,strong,h2,h3,h4,script,style,iframe,button"
 _MOST_WORDS = 7  # in a credit that has no label
 
 
@@ -84,6 +91,19 @@ def legend_in(holders: list[Node], *, is_a_figure: bool) -> Legend:
     return legend_of(caption, credit) if caption or credit else (None, None)
 
 
+def legend_under(line: Node) -> Legend:
+    """For the line after a picture, which no name marks. It is centred, points at the picture, or ends in a credit."""
+    if line.tag not in LINES or not 0 < len(text := line.text().strip()) <= _LONGEST_LINE:
+        return None, None
+    attributes = line.attributes
+    is_centred = line.tag == "center" or "center" in f"{attributes.get('style')} {attributes.get('align')}"
+    is_marked = (is_centred and len(text) <= _LONGEST_CENTRED and text[-1] not in ":：") or text[0] in _ARROWS
+    if not (is_marked or _MAY_BE_CREDITED(text)) or line.css_first(_NOT_IN_A_CAPTION) is not None:
+        return None, None
+    caption, credit = legend_of(_tidied([text]).lstrip(_ARROWS))
+    return (caption, credit) if is_marked or credit else (None, None)
+
+
 def _gather(nodes: Iterable[Node], outer: int, texts: tuple[list[str], ...], left: int) -> int:
     """Adds each text to those of its role. `left` counts down the nodes that may be read, and so limits the depth."""
     pieces = texts[outer]
@@ -92,7 +112,7 @@ def _gather(nodes: Iterable[Node], outer: int, texts: tuple[list[str], ...], lef
             break
         if (text := node.text_content) is not None:
             pieces.append(text[:_LONGEST].replace("\n", " "))
-        elif node.first_child is None or not node.text(strip=True):
+        elif node.first_child is None or (outer == _CAPTION and node.tag == "figure") or not node.text(strip=True):
             pieces.append(" ")
         elif (role := _role_of(node) or outer) != _IGNORED:
             edge = "" if role == outer and node.tag in _INLINE else "\n"

@@ -3,13 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import islice
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
 from newsbeat.extraction.page._links import Addresses
 from newsbeat.extraction.page._text import clean
-from newsbeat.extraction.page.pictures._captions import Legend, legend_in, legend_of, names_a_legend
+from newsbeat.extraction.page.pictures._captions import (
+    LINES,
+    Legend,
+    legend_in,
+    legend_of,
+    legend_under,
+    names_a_legend,
+)
 from newsbeat.extraction.page.pictures._sources import Attributes, is_a_file, is_an_ornament, picture_key, sources_of
 from newsbeat.markup import Node
 from newsbeat.records import Picture
@@ -100,12 +107,15 @@ def pictures_of(nodes: list[Node], of_text: set[int], addresses: Addresses, url:
             if sole.setdefault(node.mem_id, image.key) != image.key:
                 sole[node.mem_id] = None
     pictures: dict[str, Picture] = {}
+    legends: dict[int, Legend] = {}  # by the outermost element of a picture's own, and by a figure that several share
     for image in images:
         if (known := pictures.get(image.key)) and known["caption"]:
             continue
         hints, href = image.place.hints, image.place.href
         own = [node for node in image.around[:_WRAPPERS] if sole[node.mem_id]]
-        caption, credit = _legend(image, own)
+        if (outer := own[-1].mem_id) not in legends:
+            legends[outer] = _legend(image, own, legends)
+        caption, credit = legends[outer]
         if href is not None and _leads_away(href, addresses, url):
             is_the_story_s = caption is not None and not _is_a_teaser(own[-1], caption)
         else:
@@ -205,7 +215,7 @@ def _is_a_teaser(holder: Node, caption: str) -> bool:
     return 2 * sum(len(node.text(strip=True)) for node in worded) >= min(len(caption), _HEADLINE)
 
 
-def _legend(image: _Image, own: list[Node]) -> Legend:
+def _legend(image: _Image, own: list[Node], legends: dict[int, Legend]) -> Legend:
     """`own` are the elements around it that hold no other picture, from the innermost."""
     outer, tags = own[-1], [node.tag for node in image.around]
     figure = image.around[tags.index("figure")] if "figure" in tags else None
@@ -220,15 +230,30 @@ def _legend(image: _Image, own: list[Node]) -> Legend:
         is_a_figure = any(BY_NAMES[node.attrs.get("class") or ""] & hint.CAPTION for node in image.around[1:])
         caption, credit = legend_in([outer], is_a_figure=is_a_figure)
     if not (caption or credit):
-        after = list(takewhile(_is_only_a_legend, islice(elements_beside(outer, "next"), 3)))
-        is_shared = figure is not None and "figure" not in tags[: len(own)]
-        siblings = islice(figure.iter(), _MOST_SIBLINGS) if figure and is_shared else ()
-        shared = [node for node in siblings if node.tag == "figcaption"]
-        if after or shared:
-            caption, credit = legend_in(after or shared[:1], is_a_figure=False)
+        caption, credit = _legend_after(outer, is_bare=not words)
+    if not (caption or credit) and figure is not None and "figure" not in tags[: len(own)]:
+        if figure.mem_id not in legends:
+            legends[figure.mem_id] = _shared_legend(figure)
+        caption, credit = legends[figure.mem_id]
     if not caption and (stated := next(filter(None, map(image.attributes.get, _CAPTION_ATTRIBUTES)), None)):
         caption, credit = legend_of(clean(stated), credit or clean(image.attributes.get("data-credit") or ""))
     return caption, credit
+
+
+def _legend_after(wrapper: Node, *, is_bare: bool) -> Legend:
+    named: list[Node] = []
+    for node in islice(elements_beside(wrapper, "next"), 3):
+        if not _is_only_a_legend(node):
+            if is_bare and not named and wrapper.tag in LINES:
+                return legend_under(node)
+            break
+        named.append(node)
+    return legend_in(named, is_a_figure=False) if named else (None, None)
+
+
+def _shared_legend(figure: Node) -> Legend:
+    captions = [node for node in islice(figure.iter(), _MOST_SIBLINGS) if node.tag == "figcaption"][:1]
+    return legend_in([node for node in captions if node.css_first("figure") is None], is_a_figure=False)
 
 
 def _is_only_a_legend(node: Node) -> bool:

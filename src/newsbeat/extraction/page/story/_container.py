@@ -3,6 +3,7 @@
 The candidates are the elements that hold the most paragraphs, and those around them.
 """
 
+from bisect import bisect_left
 from math import log, log1p
 from operator import attrgetter
 from typing import NamedTuple
@@ -23,6 +24,11 @@ _MOST_GROUPS = 3
 _LIGHTEST_GROUP = 0.1  # of the heaviest
 _NO_DIGITS = dict.fromkeys(b"0123456789")
 _START = attrgetter("start")
+_TO_THE_TEXT = 12  # blocks from the headline
+_FEW_ENTRIES, _TIME_TO_TEXT = 3, 4
+_SENTENCE = 40
+_CREDITS = hint.AUTHOR | hint.DATE
+_NO_BRIEF = NOT_STORY & ~hint.CAPTION | _CREDITS
 _MOST_STEPS = 6  # outwards from a holder
 
 
@@ -34,6 +40,24 @@ class Container(NamedTuple):
 def containers(survey: Survey) -> list[Container]:
     """The likeliest first."""
     return [each.value for each in sorted(candidates(survey), key=lambda each: -RANKER.score(each.evidence))]
+
+
+def under_the_headline(survey: Survey) -> Container | None:
+    """For a brief that teasers outweigh. A listing's introduction is one line, with no <article> or date."""
+    outline, headline = survey.outline, survey.headline
+    if headline is None:
+        return None
+    following = outline.blocks[headline.index + 1 : headline.index + _TO_THE_TEXT]
+    lines = [block for block in following if survey.prose[block.index] and not block.hints]
+    lines = [block for block in lines if not survey.around[block.box] & _NO_BRIEF]
+    first = next((block for block in lines if block.box.tag == "p" or survey.prose[block.index] >= _SENTENCE), None)
+    if first is None or is_teaser(outline, holder := holder_of(first.box)):
+        return None
+    box = next(box for box in holder.lineage() if box.holds(headline.index))
+    is_credited = any(each.hints & _CREDITS for each in outline.hinted if box.start <= each.index <= first.index)
+    is_own = (article := _article_around(box)) is not None and survey.prose_of(article) < 2 * survey.prose_of(box)
+    is_longer = survey.prose_of(holder) > A_STORY and holder.end - holder.start > 1
+    return Container(box, [holder]) if is_credited or is_own or is_longer else None
 
 
 def candidates(survey: Survey) -> list[Candidate[Container]]:
@@ -66,7 +90,13 @@ def _continuations(holder: Box, survey: Survey) -> list[Box]:
     if not holder.hints & hint.BODY or parent is None or parent.end == holder.end or not name:
         return []
     siblings = [box for box in survey.outline.boxes if box.parent is parent and box.start >= holder.end]
-    return [box for box in siblings if name in box.names.split() and survey.clean_of(box) > 0]
+    more = [box for box in siblings if name in box.names.split() or (box.start == holder.end and _is_more(box))]
+    return [box for box in more if survey.clean_of(box) > 0]
+
+
+def _is_more(box: Box) -> bool:
+    """Blogs call the part below the fold so."""
+    return box.hints & (hint.CARD | hint.RELATED) == hint.CARD and "more" in box.names
 
 
 def _boxes_around(holder: Box, survey: Survey) -> list[Box]:
@@ -132,15 +162,33 @@ def _groups_of_holders(survey: Survey) -> list[dict[Box, float]]:
     own = own if own and survey.clean_of(own) > 2 * A_STORY else None
     tags = _closing_tags(survey)
     floor = max(weights.values(), default=0.0) / 50
+    live = _of_live_entries([holder for holder in weights if survey.around[holder] & hint.LIVE], survey)
     groups: dict[object, dict[Box, float]] = {}
     for holder, weight in weights.items():
-        if weight >= floor:
-            standing = _standing(holder, survey) * (_IN_ANOTHER_ARTICLE if own and not own.holds(holder.start) else 1)
-            standing *= _AFTER_TAGS if holder.start >= tags else 1
+        standing = _IN_ANOTHER_ARTICLE if own and not own.holds(holder.start) else 1
+        standing *= _AFTER_TAGS if holder.start >= tags else 1
+        if holder in live:
+            groups.setdefault(hint.LIVE, {})[holder] = weight * standing
+        elif weight >= floor:
             alike = _kind_of(holder.names) or (holder.parent and holder.parent.names) or holder.parent
             kind = holder.tag, alike, holder.depth, _story_around(holder, survey)
-            groups.setdefault(kind, {})[holder] = weight * standing
+            groups.setdefault(kind, {})[holder] = weight * standing * _standing(holder, survey)
     return sorted(groups.values(), key=lambda group: -sum(group.values()))
+
+
+def _of_live_entries(holders: list[Box], survey: Survey) -> set[Box]:
+    """Those that follow a time, if there are several. Long and short entries hold their paragraphs differently."""
+    if len(holders) < _FEW_ENTRIES or survey.headline is None:
+        return set()
+    outline, top = survey.outline, survey.headline.index
+    times = [each.index for each in outline.hinted if each.hints & hint.DATE and each.index > top]
+    found = {
+        holder
+        for holder in holders
+        if bisect_left(times, holder.start - _TIME_TO_TEXT) < bisect_left(times, holder.end)
+        and not (survey.around[holder] & NOT_STORY or is_teaser(outline, holder))
+    }
+    return found if len({bisect_left(times, each.end) for each in found}) >= _FEW_ENTRIES else set()
 
 
 def _kind_of(names: str) -> str:

@@ -19,7 +19,6 @@ _KEY_POINT = 60
 _SENTENCE = 40
 _LONG = 200
 _SHORTEST_APPEAL, _LONGEST_APPEAL = 8, 350
-_STOPS = '.!?。！？؟।۔"”“»」'
 _VERBATIM = ("pre", "td", "th")
 
 Verdict = tuple[Block, dict[str, float] | None, bool]  # a line, its evidence unless a rule decided, whether it goes
@@ -97,7 +96,7 @@ def _is_beyond_doubt(block: Block) -> bool:
     if tag == "p" or tag == "li":
         if block.size >= _LONGEST_APPEAL:
             return True
-        is_ordinary = block.size > 60 and text[-1] in _STOPS and ":" not in text and "：" not in text
+        is_ordinary = block.size > 60 and text[-1] in SENTENCE_ENDS and ":" not in text and "：" not in text
         is_ordinary = is_ordinary and text[0] != "©" and text[:3] != "To "
         return is_ordinary and block.stressed <= 0.8 and (not block.linked or block.size >= 150)
     return tag in _VERBATIM and block.box.end - block.box.start == 1

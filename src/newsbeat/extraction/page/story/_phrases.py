@@ -52,7 +52,8 @@ _LONGEST_LABEL = 60
 
 def is_label(text: str) -> bool:
     """Or begins with one. Patterns that ignore case take thrice the time."""
-    return _LABEL(text[:_LONGEST_LABEL].lower()) is not None
+    labels = _POINTER if text[-1:] == "?" else _LABEL  # in an interview, the asker may have any name
+    return labels(text[:_LONGEST_LABEL].lower()) is not None
 
 
 def points_elsewhere(text: str) -> bool:
