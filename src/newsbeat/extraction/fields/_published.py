@@ -34,11 +34,11 @@ def published(document: Document) -> Found[str] | None:
 
 
 def choose(viable: list[Candidate[str]]) -> Found[str] | None:
-    """`viable` is best first. An update's date stands in only where nothing else dates the story."""
+    """`viable` is best first. An update's day stands in only where nothing else dates the story."""
     for each in viable:
         if each.source != FROM_UPDATE:
             return Found(each.value, each.source)
-    return Found(viable[0].value, FROM_UPDATE) if viable else None
+    return Found(viable[0].value.partition("T")[0], FROM_UPDATE) if viable else None
 
 
 def candidates(document: Document) -> list[Candidate[str]]:

@@ -10,6 +10,7 @@ from newsbeat.extraction.page._outline import HEADINGS, Block, Box, Outline
 from newsbeat.extraction.page._survey import Survey, is_teaser
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
 from newsbeat.extraction.page.story._container import Container, containers, under_the_headline
+from newsbeat.extraction.page.story._details import without_details
 from newsbeat.extraction.page.story._insets import SUSPECT, Insets
 from newsbeat.extraction.page.story._lines import Lines
 from newsbeat.extraction.page.story._phrases import is_label
@@ -22,7 +23,6 @@ _MOST_TRIED = 4  # containers; the likeliest may prove to hold only clutter
 _INDEX = attrgetter("index")
 _MOST_LEAD = 3
 _LONG_TEXT = 400
-_DETAIL = 25  # letters; a story's key points are longer
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,16 +86,7 @@ def _outside(insets: Insets, story: Box, survey: Survey) -> list[Block]:
             lines += blocks[start : box.start]
             start = max(start, box.end)
     lines += blocks[start : story.end]
-    return _without_details(lines[: bisect_left(lines, survey.end, key=_INDEX)], headline)
-
-
-def _without_details(lines: list[Block], headline: Block | None) -> list[Block]:
-    """The headline's <header> may list the byline, the section and the reading time."""
-    header = next((box for box in headline.box.lineage() if box.tag == "header"), None) if headline else None
-    inside = lines[: bisect_left(lines, header.end, key=_INDEX)] if header else []
-    items = {block for block in inside if block.box.tag == "li" and block.text[-1] not in SENTENCE_ENDS}
-    are_details = any(block.size < _DETAIL for block in items) and len(inside) <= _LEAD_WITHIN
-    return [block for block in lines if block not in items] if are_details else lines
+    return without_details(lines[: bisect_left(lines, survey.end, key=_INDEX)], headline, blocks)
 
 
 def _is_a_subheading(headline: Block, story: Box, survey: Survey) -> bool:
