@@ -13,7 +13,7 @@ from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Fingerprint
 
 from support.first_release import first_release, halved, plain, shadowed, streamed
-from support.paper import page, paragraphs, story, words
+from support.paper import as_html, page, paragraphs, story, words
 
 PATH, TEXT = "/news/55501/ferry", paragraphs("upgrade", 10)
 CORRECTED = [
@@ -187,3 +187,26 @@ async def test_bodies_are_short_beside_todays_readings_of_the_past(followed):
     assert site.state == "ok"
     await site.go_on(1, 6)
     assert site.state == "degraded"
+
+
+@pytest.mark.parametrize("first_round", [0, 6])
+async def test_no_repair_brings_the_keywords_of_the_whole_site_back(followed, store, first_round):
+    box = ["<div>{}</div>"]
+
+    def served(site, path):
+        if path not in site.stories:
+            return None
+        own = f", {words(path, 1).title()} Week" * (list(site.stories).index(path) % 4 == 0)
+        head = f'<meta name="keywords" content="Coastal Living, Local Life{own}">'
+        return story(body=box[0].format(as_html(paragraphs(path, 6))), title=headline(path), head=head)
+
+    with first_release(topics=lambda document: Found(document.meta.get("keywords").split(", "), "meta:keywords")):
+        site = await followed(pages=served)
+        for _ in range(3):
+            await site.go_on(1, 5)
+    await site.go_on(1, first_round)
+    box[0] = '<section class="w1"><div class="w2"><div class="w3"><div class="c9x">{}</div></div></div></section>'
+    for _ in range(2):
+        await site.go_on(1, 6)
+    assert (site.state, site.told, store.sites.get("daily").learnt) == ("ok", [], ())
+    assert sum(site.host.paths.count(path) - 1 for path in site.stories) == 4  # the least that a look takes

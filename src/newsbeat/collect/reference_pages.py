@@ -33,6 +33,7 @@ from newsbeat.health import (
     fetch_time,
     most_varied_first,
     plain_stories,
+    read_alike,
     stories_before,
 )
 from newsbeat.records import Article, LayoutSignature, Page, is_from_feed
@@ -49,12 +50,12 @@ _MOST_MARKED = 200  # the first stories since the change, among which its start 
 
 async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairResult | str:
     """A finding for each field, or why there are none. The last stories fetched are kept apart for the proof."""
-    past = stories_before(attempt.known_before, context.site.name, context.store.articles)
+    past = await _read_alike(context, stories_before(attempt.known_before, context.site.name, context.store.articles))
     if len(past) < _LEAST:
         return "too few stories were collected before the change to learn from"
     fetcher = _ReferenceFetcher(context, past, max(attempt.known_since.values(), default=None))
     references = await fetcher.more(_AT_FIRST)
-    evidence = Evidence(context.site.rules, references, (), _recent(context, attempt), past)
+    evidence = Evidence(context.site.rules, references, (), await _recent(context, attempt), past)
     if len(references) >= _LEAST - 1 and await asyncio.to_thread(_all_is_well, attempt, evidence):
         return RepairResult([Finding(name, Verdict.SOUND) for name in attempt.fields], attempt.since, LayoutSignature())
     references += await fetcher.more(_ENOUGH - len(references))
@@ -164,9 +165,18 @@ def _since(context: RoundContext, attempt: RepairAttempt) -> Iterable[Article]:
     return takewhile(lambda each: fetch_time(each) >= attempt.since, stories)
 
 
-def _recent(context: RoundContext, attempt: RepairAttempt) -> list[tuple[Article, Page]]:
-    articles, stories = context.store.articles, islice(_since(context, attempt), _MOST_RECENT)
-    return [(each, page) for each in stories if (page := articles.page(each.id or "", each.revision))]
+async def _recent(context: RoundContext, attempt: RepairAttempt) -> list[tuple[Article, Page]]:
+    stories = await _read_alike(context, list(islice(_since(context, attempt), _MOST_RECENT)))
+    return [(each, page) for each in stories if (page := context.store.articles.page(each.id or "", each.revision))]
+
+
+async def _read_alike(context: RoundContext, stories: list[Article]) -> list[Article]:
+    """What only an older extractor took for a value is nothing that a rule should bring back."""
+    alike = []
+    for story in read_alike(stories, context.site.rules, context.store.articles):
+        alike.append(story)
+        await asyncio.sleep(0)
+    return alike
 
 
 async def _change(

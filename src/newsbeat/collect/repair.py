@@ -32,6 +32,7 @@ _EARLIER = timedelta(days=1)  # than the first story of a layout, a link may hav
 
 async def repair(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord, str | None]:
     """The record as it is afterwards, and what to tell the operator if rules were learnt."""
+    context = replace(context, site=as_learnt(context.site, record))  # the round may have found more to be site-wide
     site, services = context.site, context.services
     record = tidy_incidents(record, repairing=site.repair == "auto")
     if record.repairs.backfill:  # a kill cut it short

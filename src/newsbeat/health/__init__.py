@@ -10,6 +10,7 @@ from newsbeat.health._link_rule_check import rule_line
 from newsbeat.health._messages import describe, headline, queue_alerts, state_of
 from newsbeat.health._moved_rules import patterns_after
 from newsbeat.health._observations import Observed, fetch_time
+from newsbeat.health._older_records import read_alike
 from newsbeat.health._outages_and_dead_links import outage_that_ended, pages_are_out
 from newsbeat.health._reasons import in_words
 from newsbeat.health._redesign import plain_stories
@@ -93,6 +94,7 @@ __all__ = [
     "plan_repair",
     "publish_unloaded",
     "queue_alerts",
+    "read_alike",
     "read_outage",
     "rule_line",
     "setup_of",

@@ -4,12 +4,13 @@ A better extractor may leave a field empty that the old one filled with a label,
 stories appended. Beside the stored past, that would look like a site that broke.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from newsbeat import extraction
 from newsbeat.errors import MarkupError
+from newsbeat.health._observations import shows_its_page
 from newsbeat.records import Article, is_outdated
 from newsbeat.sites import Site
 from newsbeat.store import Articles, SiteRecord
@@ -24,6 +25,15 @@ def latest_read_alike(site: Site, record: SiteRecord, articles: Articles) -> Ite
     for article in articles.latest(site.name):
         is_mixed |= not is_outdated(article)
         yield _read_again(article, rules, articles) if is_mixed and is_outdated(article) else article
+
+
+def read_alike(stories: Iterable[Article], rules: extraction.Rules, articles: Articles) -> Iterator[Article]:
+    """As today's extractor reads them, less the older ones that it cannot read whole."""
+    for story in stories:
+        if not is_outdated(story):
+            yield story
+        elif shows_its_page(again := _read_again(story, rules, articles)):
+            yield again
 
 
 def _read_again(old: Article, rules: extraction.Rules, articles: Articles) -> Article:
