@@ -7,7 +7,7 @@ from enum import Enum, auto
 from typing import Annotated, Any, Literal, Self, TypedDict, get_args, get_origin
 
 from newsbeat._version import EXTRACTOR_VERSION
-from newsbeat.urls.redaction import masked, without_keys, without_named_keys
+from newsbeat.urls.redaction import masked, without_keys, without_named_keys, without_secrets
 
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
@@ -202,7 +202,7 @@ def _links_without(keys: frozenset[str], links: list[BodyLink]) -> list[BodyLink
     """Two addresses may have differed by a key alone."""
     texts: dict[str, str] = {}
     for link in links:
-        texts.setdefault(without_named_keys(without_keys(link["url"], keys)), masked(link["text"], keys))
+        texts.setdefault(without_secrets(without_keys(link["url"], keys)), masked(link["text"], keys))
     return [BodyLink(url=url, text=text) for url, text in texts.items()]
 
 

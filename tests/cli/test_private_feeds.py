@@ -117,10 +117,16 @@ def test_links_lose_keys_and_what_is_named_as_a_secret(newsbeat, host):
     feed, path, _ = FEEDS[0]
     publish(host, feed, path)
     links = (f'<a href="/news/tram-2?{query}">trams</a>' for query in (f"token={KEY}", "access_token=h3n8c2m9q4"))
-    host.pages[path] = story(body=as_html([*paragraphs(1), f"We have written of {' and '.join(links)} before."]))
+    own = '<a href="/account?tab=news&amp;auth=h3n8c2m9q4">members</a>'
+    host.pages[path] = story(
+        body=as_html([*paragraphs(1), f"We have written of {' and '.join(links)} before, as {own} will know."])
+    )
     newsbeat.site("daily", host.url + feed)
     newsbeat("collect")
-    assert newsbeat.export()[0]["links"] == [{"url": host.url + "/news/tram-2", "text": "trams"}]
+    assert newsbeat.export()[0]["links"] == [
+        {"url": host.url + "/news/tram-2", "text": "trams"},
+        {"url": host.url + "/account?tab=news", "text": "members"},
+    ]
 
 
 def test_a_warning_shows_no_key(host, tmp_path, monkeypatch, capsys):

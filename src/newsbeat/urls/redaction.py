@@ -98,6 +98,13 @@ def without_named_keys(url: str) -> str:
     return without_keys(url, named_keys_in(url))
 
 
+def without_secrets(url: str) -> str:
+    """For a link, which need not tell a story apart: "/unsubscribe?token=..." loses its token too."""
+    pairs = url.partition("#")[0].partition("?")[2].split("&")
+    named = (pair for pair in pairs if is_secret_name(name := pair.partition("=")[0]) and _SECRET_NAME(name))
+    return without_named_keys(without_keys(url, [pair for pair in named if len(_value(pair)) >= _SHORTEST_NAMED]))
+
+
 def without_keys(url: str, keys: Collection[str]) -> str:
     """Less each parameter that holds one of `keys`. In the path, a mask stands for them."""
     if (shown := masked(url, keys)) == url and MASK not in url:
