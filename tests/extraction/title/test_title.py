@@ -147,3 +147,9 @@ def test_a_title_is_something_that_the_page_says_and_never_the_site_s_name(windo
 def test_a_score_stays_and_a_template_s_slips_go(head, top, title):
     text = "<p>The ferry will sail to the outer islands again from Monday, after repairs that took all winter.</p>"
     assert extract(f"<html><head>{head}</head><body>{top}{text * 3}</body></html>").title == title
+
+
+def test_a_copy_of_the_story_in_a_hidden_dialog_does_not_take_its_place():
+    dialog = f'<div style="display:none"><div>{H1}</div>{as_html(paragraphs("terms of use", 2))}</div>'
+    html = page(f'<main><p class="post-title">{TITLE}</p><article><div>{TEXT}</div>{dialog}</article></main>', OG)
+    assert extract(html, URL).body.split("\n\n") == PARAGRAPHS

@@ -61,7 +61,7 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
     blocks = outline.blocks[:_BLOCKS_SEARCHED]
     claimed = {claim.key for claim in claims}
     start = next((block.index for block in blocks if _is_a_paragraph(block)), len(blocks) + _TO_THE_TEXT)
-    count, had_h1, openings = 0, False, _openings(claims)
+    count, had_h1, openings, seen = 0, False, _openings(claims), set[str]()
     for block, box, lines in _lines(blocks, openings):
         is_a_subheading = had_h1 and block.index > start + _TO_THE_TEXT and box.tag != "h1"
         if is_a_subheading and block.text[:4].casefold() not in openings:
@@ -75,6 +75,9 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
         opens_text = is_heading and (0 < start - block.index <= _TO_THE_TEXT or (not claims and _opens_an_article(box)))
         if not (box.tag == "h1" or agreement >= AGREES or is_claimed or opens_text):
             continue
+        if key in seen and any(outer.hints & hint.HIDDEN for outer in box.lineage()):
+            continue  # a copy in a dialog, such as one for republishing the story
+        seen.add(key)
         pieces = _pieces(box, lines) if is_heading and not (claims and key == claims[0].key) else None
         signs = _signs_of_place(block, box, outline) | {
             "agreement": agreement,
