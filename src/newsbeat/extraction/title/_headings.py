@@ -61,7 +61,7 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
     blocks = outline.blocks[:_BLOCKS_SEARCHED]
     claimed = {claim.key for claim in claims}
     start = next((block.index for block in blocks if _is_a_paragraph(block)), len(blocks) + _TO_THE_TEXT)
-    count, had_h1, openings, seen = 0, False, _openings(claims), set[str]()
+    count, had_h1, openings, seen = 0, False, _openings(claims), dict[str, Block]()
     for block, box, lines in _lines(blocks, openings):
         is_a_subheading = had_h1 and block.index > start + _TO_THE_TEXT and box.tag != "h1"
         if is_a_subheading and block.text[:4].casefold() not in openings:
@@ -75,9 +75,8 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
         opens_text = is_heading and (0 < start - block.index <= _TO_THE_TEXT or (not claims and _opens_an_article(box)))
         if not (box.tag == "h1" or agreement >= AGREES or is_claimed or opens_text):
             continue
-        if key in seen and any(outer.hints & hint.HIDDEN for outer in box.lineage()):
-            continue  # a copy in a dialog, such as one for republishing the story
-        seen.add(key)
+        # A copy in a dialog, such as one for republishing the story, confirms the title but is not its place.
+        is_a_copy = seen.setdefault(key, block) is not block and any(each.hints & hint.HIDDEN for each in box.lineage())
         pieces = _pieces(box, lines) if is_heading and not (claims and key == claims[0].key) else None
         signs = _signs_of_place(block, box, outline) | {
             "agreement": agreement,
@@ -88,7 +87,7 @@ def headings_in(outline: Outline, claims: Sequence[Claim], site_names: set[str])
         evidence = {name: amount for name, amount in signs.items() if amount}
         is_run_together = pieces and not is_claimed and _has_a_kicker(text, pieces)
         run_together = {"run together": 1.0} if is_run_together else {}
-        yield Heading(_punctuated(text, key, claims), key, block, evidence | run_together)
+        yield Heading(_punctuated(text, key, claims), key, seen[key] if is_a_copy else block, evidence | run_together)
         for part in _main_parts(box, text, pieces, claims) if pieces else ():
             yield Heading(_punctuated(part, key_of(part), claims), key_of(part), block, evidence | {"main part": 1})
         had_h1, count = had_h1 or (box.tag == "h1" and "logo" not in evidence), count + 1

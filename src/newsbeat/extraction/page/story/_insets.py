@@ -96,7 +96,7 @@ class Insets:
             if self._captions and (is_gallery or box.hints & hint.CAPTION):
                 continue
             evidence = None
-            if not is_gallery:
+            if not (is_gallery or (box.hints & hint.HIDDEN and self._is_a_copy(box))):
                 if not self._is_in_doubt(box):
                     continue
                 if not self._is_never_text(box):
@@ -104,6 +104,15 @@ class Insets:
             if goes := evidence is None or RANKER.score(evidence) > 0:
                 resume = box.end
             yield box, evidence, goes
+
+    def _is_a_copy(self, box: Box) -> bool:
+        """It follows the text and repeats the headline, as a dialog for sharing or republishing the story does."""
+        survey = self._survey
+        if (headline := survey.headline) is None or box.start <= headline.index:
+            return False
+        opening = survey.outline.blocks[box.start : min(box.end, box.start + _SMALL_BOX)]
+        is_late = survey.clean_before[box.start] - survey.clean_before[headline.index] > _OFFER
+        return is_late and any(each.text == headline.text for each in opening)
 
     def _is_in_doubt(self, box: Box) -> bool:
         hints, count, parent = box.hints & SUSPECT, box.end - box.start, box.parent or box
