@@ -13,6 +13,7 @@ from newsbeat.urls.redaction import masked, without_keys, without_named_keys, wi
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
 _OF_FEEDS = ("summary", "content", "anchor", "guid", "of_link")
 IMPORTED_STORY, IMPORTED_REVISION = "story", "revision"  # see Article.imported
+FROM_UPDATE = "modified"  # the source of `published` where a page shows no date but an update's
 
 
 @dataclass(frozen=True, slots=True)
@@ -224,6 +225,15 @@ def is_outdated(article: Article) -> bool:
     return (article.extractor or 0) < EXTRACTOR_VERSION
 
 
+def is_dated_by_update(article: Article) -> bool:
+    return article.sources.get("published") == FROM_UPDATE
+
+
+def without_an_update(article: Article) -> Article:
+    """With no `published` if an update's date stands in for it. That moves on, and a privacy policy has one too."""
+    return replace(article, published=None) if is_dated_by_update(article) else article
+
+
 def is_from_feed(article: Article) -> bool:
     return article.sources.get("body") == "feed"
 
@@ -295,9 +305,14 @@ class Fault:
     mild: bool = False  # worth knowing, but all works
 
 
+def differing_fields(old: Article, new: Article, names: Iterable[str]) -> list[str]:
+    """Those of the fields that are read from the page, and differ."""
+    return [name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name)]
+
+
 def incomparable(old: Article, new: Article, names: Iterable[str]) -> list[str]:
     """Those of the fields that differ, and may do so only because of other rules or another extractor."""
-    differing = [name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name)]
+    differing = differing_fields(old, new, names)
     if old.extractor != new.extractor:
         return differing
     if old.rules == new.rules:

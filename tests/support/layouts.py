@@ -41,6 +41,15 @@ def hashed(facts, byline=True):
     )
 
 
+def collect_through_redesign(newsbeat, desk, layout):
+    """A round in the plain layout, then one in `layout`. Gives what the second printed."""
+    for count, each in ((14, plain), (7, layout)):
+        desk.layout = each
+        desk.publish(count)
+        told = newsbeat("collect").stderr
+    return told
+
+
 class Desk:
     """Serves its stories, old ones too, in its present layout."""
 

@@ -15,10 +15,10 @@ from pages import LabelledPage
 
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._ranking import Candidate
-from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.fields._published import RANKER, candidates, modified
 from newsbeat.extraction.page._jsonld import LinkedData
 from newsbeat.extraction.page._metadata import Metadata
+from newsbeat.records import FROM_UPDATE
 
 UNWEIGHED = {"page_only": 0, "tied": 0, "outside_story": 0}  # for the comparison of a site's stories
 PRIOR = {

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from newsbeat import extraction
 from newsbeat.errors import DamagedPageError
-from newsbeat.records import EXTRACTED, Article, incomparable
+from newsbeat.records import Article, differing_fields, incomparable
 from newsbeat.store import Articles
 
 
@@ -14,7 +14,7 @@ def not_compared(old: Article, new: Article, names: Sequence[str], articles: Art
     with suppress(DamagedPageError):
         before, after = (articles.page(each.id or "", each.revision) for each in (old, new))
         if before and after and extraction.assembled_since(before, after):
-            return [name for name in names if name in EXTRACTED and getattr(old, name) != getattr(new, name)]
+            return differing_fields(old, new, names)
         if before and after and before.slimmer != after.slimmer and old.topics != new.topics and "topics" in names:
             return list(dict.fromkeys([*incomparable(old, new, names), "topics"]))  # the first dropped some breadcrumbs
     return incomparable(old, new, names)

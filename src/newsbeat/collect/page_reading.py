@@ -150,8 +150,17 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
     links = extraction.part_links(tree, url, *job.place or (url, 1))
     page = _without_keys(extraction.slim_tree(tree, url, job.now, entry, site.rules), site)
     etag, reservations = validator(response, "ETag"), stated_in_headers(response)
-    slimmed = partial(Slimmed, page, etag, reservations, response.private, links)
-    return slimmed(is_closed=is_closed(response), shell=shell, awaits_text=waits, response=kept)
+    return Slimmed(
+        page,
+        etag,
+        reservations,
+        response.private,
+        links,
+        is_closed=is_closed(response),
+        shell=shell,
+        awaits_text=waits,
+        response=kept,
+    )
 
 
 def _without_keys(page: Page, site: Site) -> Page:

@@ -8,7 +8,7 @@ from itertools import islice
 from zlib import crc32
 
 from newsbeat import extraction
-from newsbeat.records import Article, is_from_feed, is_from_pdf
+from newsbeat.records import Article, is_from_feed, is_from_pdf, without_an_update
 from newsbeat.store import Articles, Fingerprint
 from newsbeat.text.minhash import INDEXED, SOUGHT, containment, resemblance, runs_in, smallest, words_in
 from newsbeat.urls.addresses import address_id, path_of, points_into_page
@@ -109,7 +109,7 @@ def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bo
     if is_from_feed(a) or is_from_feed(b) or _either_shares_a_page(a, b):
         return _is_one_entry(old, new)
     # An update's date moves on with each edit. It tells apart only those at unrelated addresses, as daily reports are.
-    undated = [extraction.without_an_update(each) for each in (a, b)]
+    undated = [without_an_update(each) for each in (a, b)]
     if (undated[0] is not a or undated[1] is not b) and (_is_one_time(a, b) or are_spelt_alike(a, b)):
         a, b = undated
     titled_alike = containment(set(words_in(a.title or "")), set(words_in(b.title or ""))) >= _SAME_SUBJECT
@@ -145,7 +145,7 @@ def is_one_article(old: ArticleFeatures, new: ArticleFeatures, *, stock_text: bo
 
 def _is_one_entry(old: ArticleFeatures, new: ArticleFeatures) -> bool:
     """Where one of them may be no more than a summary. Notices of one kind may share their title and much else."""
-    a, b = (extraction.without_an_update(each.article) for each in (old, new))
+    a, b = (without_an_update(each.article) for each in (old, new))
     dated, least = bool(a.published and b.published), min(len(old.runs), len(new.runs))
     titles, shared = [words_in(each.title or "") for each in (a, b)], _either_shares_a_page(a, b)
     if a.body == b.body and not shared and are_spelt_alike(a, b):  # a feed may change its date, slug or parameters

@@ -42,7 +42,6 @@ if TYPE_CHECKING:
         is_error_title,
         is_standing_title,
         is_wall_title,
-        without_an_update,
     )
     from newsbeat.extraction.dates._formats import format_pattern
     from newsbeat.extraction.fields._body import escape_markdown
@@ -74,8 +73,7 @@ else:
             "page.assembly._mark": "assembled_since assembly_of",
             "_reading": "Reading extract lone_page parse_page pdf_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector is_tied layout_hashes",
-            "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title "
-            "without_an_update",
+            "_story_verdict": "Doubt NotStory dates_itself is_error_title is_standing_title is_wall_title",
             "dates._formats": "format_pattern",
             "fields._body": "escape_markdown",
             "induction._proof": "Finding Verdict agrees examine",
@@ -151,6 +149,5 @@ __all__ = [
     "slim_page",
     "slim_pdf",
     "slim_tree",
-    "without_an_update",
     "without_file_notes",
 ]

@@ -13,11 +13,10 @@ from functools import cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.page._frame import near_lineage
 from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node, Tree, tidy
-from newsbeat.records import Article
+from newsbeat.records import FROM_UPDATE, Article
 from newsbeat.urls.addresses import Resolver, address_id, host_of, resolve, route_of, without_tracking
 from newsbeat.urls.variants import story_number
 

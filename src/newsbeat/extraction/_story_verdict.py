@@ -5,7 +5,6 @@ wall, a bot check or a login page.
 """
 
 import re
-from dataclasses import replace
 from enum import StrEnum
 from functools import cache
 from urllib.parse import unquote
@@ -14,11 +13,10 @@ from newsbeat.extraction import _notice_phrases as phrases
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._other_story import shows_other_story
 from newsbeat.extraction._story_score import body_classes, has_byline, has_short_address, is_a_blog_s_page, story_score
-from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.page._jsonld import name_of, types_of
 from newsbeat.extraction.page._survey import holder_of, is_a_teaser_s_title, prose_in
 from newsbeat.extraction.page._text import key_of, size_of, word_count
-from newsbeat.records import Article
+from newsbeat.records import Article, without_an_update
 from newsbeat.text.minhash import containment, words_in
 from newsbeat.urls.addresses import host_of, resolve, same_domain
 
@@ -297,11 +295,6 @@ def is_error_title(title: str) -> bool:
 
 def dates_itself(article: Article) -> bool:
     return bool(without_an_update(article).published) and article.sources.get("published") not in _NOT_THE_PAGE
-
-
-def without_an_update(article: Article) -> Article:
-    """With no `published` if an update's date stands in for it. That moves on, and a privacy policy has one too."""
-    return replace(article, published=None) if article.sources.get("published") == FROM_UPDATE else article
 
 
 def _is_plain(document: Document, article: Article, *, declared: bool) -> bool:

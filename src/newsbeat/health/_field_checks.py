@@ -5,9 +5,9 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby, islice, pairwise, takewhile
 
-from newsbeat.health._observations import RecentStories, fetch_time, is_dated_by_update, is_stub, size_of
+from newsbeat.health._observations import RecentStories, fetch_time, is_stub, size_of
 from newsbeat.health._significance import LEAST_PAST, PAST, Break, find_break, has_recovered, run_needed
-from newsbeat.records import Article
+from newsbeat.records import Article, is_dated_by_update
 from newsbeat.sites import Site
 from newsbeat.store import Incident, Symptom
 

@@ -8,12 +8,12 @@ from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health._acceptance import is_accepted, with_later_symptoms
 from newsbeat.health._field_checks import FieldJudge
 from newsbeat.health._moved_rules import explained_by
-from newsbeat.health._observations import Observed, RecentStories, fetch_time, is_dated_by_update, size_of
+from newsbeat.health._observations import Observed, RecentStories, fetch_time, size_of
 from newsbeat.health._older_records import latest_read_alike
 from newsbeat.health._outages_and_dead_links import after_round
 from newsbeat.health._significance import LEAST_PAST, LONGEST_RUN, PAST
 from newsbeat.health._silence_and_gaps import first_story_gaps
-from newsbeat.records import Article, is_from_feed, is_outdated
+from newsbeat.records import Article, is_dated_by_update, is_from_feed, is_outdated
 from newsbeat.sites import Site
 from newsbeat.store import Acceptance, Articles, Health, Incident, SiteRecord, Symptom
 

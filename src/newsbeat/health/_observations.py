@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count, islice
 
 from newsbeat.health._significance import LONGEST_RUN, PAST
 from newsbeat.health.links._completeness import Outcome
-from newsbeat.records import Article, is_from_feed, is_from_pdf
+from newsbeat.records import Article, is_from_feed, is_from_pdf, without_an_update
 from newsbeat.store import Completeness, Gap, Listing, RoundSummary
 from newsbeat.urls.addresses import path_of, points_into_page
 
@@ -80,7 +80,7 @@ class RecentStories:
             self._passed_over += 1
         else:
             # An update's date that stands in for `published` must not hide its loss.
-            self._stories.append(replace(article, published=None) if is_dated_by_update(article) else article)
+            self._stories.append(without_an_update(article))
             self._left -= self._beyond
             self._fresh += not self._beyond
         return True
@@ -90,10 +90,6 @@ def shows_its_page(story: Article) -> bool:
     """Whether its fields say how the site's pages are read. A feed's entry, a part of a page or a PDF does not."""
     is_no_page = is_from_feed(story) or is_from_pdf(story) or points_into_page(story.url)
     return not (story.paywalled or story.partial or is_no_page)
-
-
-def is_dated_by_update(story: Article) -> bool:
-    return story.sources.get("published") == "modified"
 
 
 def size_of(story: Article) -> int:

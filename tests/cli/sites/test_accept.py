@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from support.layouts import Desk, hashed, plain
+from support.layouts import Desk, collect_through_redesign, hashed
 from support.web import Answer
 
 
@@ -11,10 +11,7 @@ from support.web import Answer
 def degraded(newsbeat, host):
     desk = Desk(host)
     newsbeat.site("daily", desk.url, 'timezone = "UTC"')
-    for count, layout in ((14, plain), (7, partial(hashed, byline=False))):
-        desk.layout = layout
-        desk.publish(count)
-        told = newsbeat("collect").stderr
+    told = collect_through_redesign(newsbeat, desk, partial(hashed, byline=False))
     assert "newsbeat accept daily authors" in told
     return desk
 

@@ -2,17 +2,14 @@ import tomllib
 
 import pytest
 
-from support.layouts import Desk, hashed, plain
+from support.layouts import Desk, collect_through_redesign, hashed
 
 
 @pytest.fixture
 def repaired(newsbeat, host):
     desk = Desk(host)
     newsbeat.site("daily", desk.url, 'timezone = "UTC"\n[fields]\nauthors = ".name"')
-    for count, layout in ((14, plain), (7, hashed)):
-        desk.layout = layout
-        desk.publish(count)
-        told = newsbeat("collect").stderr
+    told = collect_through_redesign(newsbeat, desk, hashed)
     assert "repaired" in told
     return desk
 

@@ -5,9 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from newsbeat import extraction
 from newsbeat.dedup.duplicates import ArticleFeatures
-from newsbeat.records import Article, is_from_feed
+from newsbeat.records import Article, is_from_feed, without_an_update
 from newsbeat.store import Hosts, Listing, Move, Role
 from newsbeat.text.minhash import containment
 from newsbeat.urls.addresses import origin_of
@@ -92,7 +91,7 @@ def proves_a_move(known: int, listed: int, stored: int) -> bool:
 
 def is_same_story(old: Article, new: Article, *, at_its_address: bool) -> bool:
     """`at_its_address`: a redirect or an unchanged path leads from the one to the other."""
-    old, new = map(extraction.without_an_update, (old, new))
+    old, new = map(without_an_update, (old, new))
     before, after = ArticleFeatures(old).runs, ArticleFeatures(new).runs
     shared = 1.0 if old.body and old.body == new.body else containment(before, after)
     is_telling = min(len(before), len(after)) >= _SUBSTANTIAL and not (old.paywalled or new.paywalled)

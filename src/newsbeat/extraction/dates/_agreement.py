@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from datetime import UTC, time, timedelta, timezone
 
-from newsbeat.extraction.dates._moment import Guess, Moment
+from newsbeat.extraction.dates._moment import FARTHEST_EAST, FARTHEST_WEST, Guess, Moment
 
-_FARTHEST_EAST, _FARTHEST_WEST = timedelta(hours=14), timedelta(hours=12)
 _SAME_DAY_NEARLY_EVERYWHERE = range(6, 20)  # hours, in UTC
 
 
@@ -16,7 +15,7 @@ def agree(one: Moment, other: Moment) -> bool:
     if one.has_time and other.has_time:
         return _is_one_moment(one, other)
     timed, day = (one, other.value.date()) if one.has_time else (other, one.value.date())
-    return _is_in_utc(timed) and (timed.value - _FARTHEST_WEST).date() <= day <= (timed.value + _FARTHEST_EAST).date()
+    return _is_in_utc(timed) and (timed.value - FARTHEST_WEST).date() <= day <= (timed.value + FARTHEST_EAST).date()
 
 
 def may_be_another_day(moment: Moment) -> bool:
@@ -45,7 +44,7 @@ def in_local_time(moment: Moment, others: Iterable[Moment]) -> Moment:
         if not other.has_time or other.value.tzinfo is UTC:
             continue
         apart = other.value.replace(tzinfo=UTC, second=0) - moment.value.replace(second=0)
-        if not apart or abs(apart) > _FARTHEST_EAST or apart.seconds % 900:
+        if not apart or abs(apart) > FARTHEST_EAST or apart.seconds % 900:
             continue
         matters = may_be_another_day(moment) or other.value.date() != moment.value.date()
         if matters and other.value.utcoffset() in (None, apart):
@@ -60,4 +59,4 @@ def _is_in_utc(moment: Moment) -> bool:
 
 def _is_one_moment(one: Moment, other: Moment) -> bool:
     apart = abs(one.aware - other.aware)  # one moment seen from two zones is whole quarters of an hour apart
-    return apart <= _FARTHEST_EAST and (apart.seconds + 60) % 900 <= 120
+    return apart <= FARTHEST_EAST and (apart.seconds + 60) % 900 <= 120

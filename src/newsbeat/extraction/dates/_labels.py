@@ -2,8 +2,6 @@
 
 import re
 
-FROM_UPDATE = "modified"  # the source of `published` where a page shows no date but an update's
-
 _UPDATE_WORDS = (
     "modif|edited|revised|aktualis|aktualiz|geändert|actualiz|atualiz|aggiorn|bijgewerkt|gewijzigd|frissít|ενημερώθηκε|"
     "עודכן|cập nhật|diperbarui|ažuriran|अपडेट|আপডেট|bearbeitet|oppdat|uppdat|opdat|päivit|güncel|обновл|оновл|изменен|"

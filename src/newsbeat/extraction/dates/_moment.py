@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 _EARLIEST_YEAR = 1800
 _LATEST_YEAR = 2100
+FARTHEST_EAST, FARTHEST_WEST = timedelta(hours=14), timedelta(hours=12)  # zones, from UTC
 _AHEAD = timedelta(days=2)  # of the fetch, at most
 
 _HOURS = {

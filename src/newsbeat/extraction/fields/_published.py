@@ -10,11 +10,11 @@ from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._ranking import Candidate, Ranker
 from newsbeat.extraction.dates._agreement import agree, in_local_time, is_exact, may_be_another_day, refines
 from newsbeat.extraction.dates._guesses import completed, completed_by_address, first_after, not_after, overruled
-from newsbeat.extraction.dates._labels import FROM_UPDATE
 from newsbeat.extraction.dates._moment import Guess, Moment
 from newsbeat.extraction.fields._site_wide import own_changes, own_dates
 from newsbeat.extraction.fields.dating._declared import Mention, declared_change, declared_publication, rarely_declared
 from newsbeat.extraction.fields.dating._shown import ShownDates, may_add_to, may_show_an_update
+from newsbeat.records import FROM_UPDATE
 
 RANKER = Ranker("published")
 
@@ -57,7 +57,7 @@ def candidates(document: Document) -> list[Candidate[str]]:
         shown = []
     else:
         shown = _beside_metadata(first, document) if first else _likely(ShownDates(document, updates=False))
-    mentions = _in_order(declared, shown) if shown and declared else _likeliest_first(shown) + declared
+    mentions = _in_order(declared, shown)
     if not any(_is_beyond_doubt(each) if each.source == "page" else each.value.has_time for each in mentions):
         mentions += rarely_declared(document)
     days = _by_day([_as_published(each, mentions, document) for each in mentions])

@@ -11,8 +11,9 @@ from datetime import UTC, datetime, timedelta
 from newsbeat.extraction._boilerplate import value_hash
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._ranking import Candidate
-from newsbeat.extraction.dates._labels import FROM_UPDATE
+from newsbeat.extraction.dates._moment import FARTHEST_EAST, FARTHEST_WEST
 from newsbeat.extraction.page._text import SENTENCE_ENDS, key_of
+from newsbeat.records import FROM_UPDATE
 from newsbeat.urls.addresses import path_of
 
 Names = Candidate[list[str]]
@@ -26,7 +27,6 @@ _AUTHOR_ELEMENT = ".author,.post-author,.entry-author,.article-author,.autor,.au
 _CONTROL = "a,button,[onclick],[role=button]"
 _FEW = 5  # elements
 _MOST_TOPICS = 40  # of one list
-_WEST, _EAST = timedelta(hours=12), timedelta(hours=14)  # the farthest zones
 _AN_EDITION = timedelta(days=45)  # a monthly's stories may all be so old, and have one day
 _MOMENT = 180  # seconds
 _HALF_HOUR = 1800  # seconds; nearly all zones are a whole number of these apart
@@ -142,7 +142,7 @@ def _is_today(iso: str, fetched: datetime) -> bool:
     """In some zone. With a time of day, it must be the time of the fetch."""
     shown, now = datetime.fromisoformat(iso).replace(tzinfo=UTC), fetched.astimezone(UTC)
     is_now = "T" not in iso or ((now - shown).total_seconds() + _MOMENT) % _HALF_HOUR <= 2 * _MOMENT
-    return is_now and (now - _WEST).date() <= shown.date() <= (now + _EAST).date()
+    return is_now and (now - FARTHEST_WEST).date() <= shown.date() <= (now + FARTHEST_EAST).date()
 
 
 def _key(iso: str, fetched: datetime) -> str:

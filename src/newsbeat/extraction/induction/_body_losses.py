@@ -114,10 +114,10 @@ class BodyComparison:
 
     def _markup_of(self, block: Block) -> object:
         """Its <article>, and the first element around it that is no plain part of a text, or that element's kind."""
-        boxes = list(block.box.lineage())
+        boxes = block.box.lineage()
         holder = next((box for box in boxes if box.tag not in _STRUCTURE or box.names not in self._kept_names), None)
         kind = (holder.tag, holder.names) if holder and holder.names else holder
-        return next((box for box in boxes if box.tag == "article"), None), kind
+        return block.box.closest("article"), kind
 
     @cached_property
     def _kept_names(self) -> set[str]:

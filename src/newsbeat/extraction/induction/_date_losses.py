@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 
+from newsbeat.extraction.dates._moment import FARTHEST_EAST
 from newsbeat.extraction.induction._reference_pages import ReferencePage
-from newsbeat.extraction.induction._scoring import WIDEST_ZONE, grade, is_stated, is_zone_apart, time_shift
+from newsbeat.extraction.induction._scoring import grade, is_stated, is_zone_apart, time_shift
 
 _LEAST = 3  # stories, before a time that they share is none of theirs
 _ONE_MOMENT = timedelta(minutes=5)
@@ -32,7 +33,7 @@ class DateComparison:
             is_near = self._is_rezoned or (is_stated(reference.today, "published") and abs(shift) < _DAY)
         else:  # the day may be that of another zone
             since_midnight = shift if "T" in now else -shift
-            is_near = "T" in known + now and -WIDEST_ZONE < since_midnight < _DAY + WIDEST_ZONE
+            is_near = "T" in known + now and -FARTHEST_EAST < since_midnight < _DAY + FARTHEST_EAST
             is_near = is_near and self._days_fit_one_zone
         return None if is_near or self._was_one_moment or _was_an_update(reference) else "is another date"
 

@@ -13,14 +13,13 @@ from typing import Any
 from newsbeat.extraction._document import Document
 from newsbeat.extraction._reading import parse_page, read_page, slim_page
 from newsbeat.extraction._rules import SURELY_FORMER, SURELY_OWN, Rules, fit, layout_hashes
-from newsbeat.extraction._story_verdict import without_an_update
 from newsbeat.extraction.fields._by_rule import matches, read_rule
 from newsbeat.extraction.fields.bylines._mention import is_other_credit
 from newsbeat.extraction.page._comments import Comments
 from newsbeat.extraction.page._outline import Block, Outline
 from newsbeat.extraction.page._text import key_of
 from newsbeat.markup import Node, parse_again
-from newsbeat.records import Article, LayoutSignature, Page, Rule
+from newsbeat.records import Article, LayoutSignature, Page, Rule, without_an_update
 from newsbeat.text.minhash import resemblance
 
 _NO_CONTENT = ["script", "style", "template", "svg"]

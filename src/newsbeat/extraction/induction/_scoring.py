@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta, tzinfo
 from enum import IntEnum
 from typing import Any
 
+from newsbeat.extraction.dates._moment import FARTHEST_EAST
 from newsbeat.extraction.induction._reference_pages import ReferencePage
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
 from newsbeat.extraction.page._text import key_of
@@ -18,7 +19,6 @@ _QUOTES = re.compile("[\\s\"'“”„‘’‚«»]+")
 
 _PUNCTUATION = re.compile(r"[\W_]+")
 _METADATA = ("json-ld", "meta:", "microdata")
-WIDEST_ZONE = timedelta(hours=14)
 
 _MOST = 0.9
 _SCRAPS = 0.02
@@ -116,7 +116,7 @@ def time_shift(known: str, value: str) -> timedelta:
 
 def is_zone_apart(shift: timedelta) -> bool:
     """By whole quarters of an hour, with play for the seconds that a page leaves out."""
-    return abs(shift) <= WIDEST_ZONE and (abs(shift).seconds + 59) % 900 < 119
+    return abs(shift) <= FARTHEST_EAST and (abs(shift).seconds + 59) % 900 < 119
 
 
 def new_edges(values: list[str], known: list[str]) -> set[str]:
@@ -147,7 +147,7 @@ def _of_time(known: str, value: str, reference: ReferencePage) -> Grade:
     if apart < timedelta(minutes=1):
         return Grade.CLOSE if was.tzinfo and not now.tzinfo else Grade.EXACT
     if was.utcoffset() == timedelta(0) and not now.tzinfo:  # the page shows the time of a zone that nobody has named
-        return Grade(apart <= WIDEST_ZONE and (apart.seconds + 59) % 1800 < 119)
+        return Grade(apart <= FARTHEST_EAST and (apart.seconds + 59) % 1800 < 119)
     return Grade(apart <= _play(was, reference.old.fetched) + _play(now, reference.new.fetched))
 
 

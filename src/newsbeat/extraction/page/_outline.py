@@ -81,6 +81,13 @@ class Box:
             yield box
             box = box.parent
 
+    def closest(self, tag: str) -> "Box | None":
+        """Itself, or the innermost box around it, that has this tag."""
+        box: Box | None = self
+        while box is not None and box.tag != tag:
+            box = box.parent
+        return box
+
     def holds(self, index: int) -> bool:
         return self.start <= index < self.end
 

@@ -132,13 +132,10 @@ def _outweighs(claim: Claim, heading: Box) -> bool:
 
 
 def _signs_of_place(block: Block, box: Box, outline: Outline) -> dict[str, float]:
-    outer: Box | None = box
-    while outer is not None and outer.tag != "article":
-        outer = outer.parent
     return {
         _KINDS.get(box.tag, "line"): 1,
         "named a title": bool((box.hints | block.hints) & hint.TITLE),
-        "in an article": outer is not None,
+        "in an article": box.closest("article") is not None,
         "above text": any(map(_is_a_paragraph, outline.blocks[block.index + 1 : block.index + 1 + _TO_THE_TEXT])),
         "beside the story": _is_beside_the_story(box),
         "linked": block.linked,

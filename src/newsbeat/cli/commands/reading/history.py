@@ -23,13 +23,14 @@ def run(arguments: Namespace) -> int:
     with store_of(home, masks=(masks := Masks(home))) as store:
         latest = find_article(arguments.id, store)
         revisions = [*store.articles.earlier(latest.id or ""), latest]
-        left_out = [not_compared(old, new, _COMPARED, store.articles) for old, new in pairwise(revisions)]
+        edits = [] if arguments.json else list(pairwise(revisions))
+        left_out = [not_compared(old, new, _COMPARED, store.articles) for old, new in edits]
     if arguments.json:
         for each in revisions:
             say_json(masks.with_alias(each).to_dict())
         return 0
     say(f"{latest.title or '(no title)'}\n{latest.url}\n\nrevision 1, fetched {as_text(revisions[0].fetched)}")
-    for (old, new), names in zip(pairwise(revisions), left_out, strict=True):
+    for (old, new), names in zip(edits, left_out, strict=True):
         say(f"\nrevision {new.revision}, fetched {as_text(new.fetched)}")
         _say_changes(old, new, names)
     if latest.taken_down:

@@ -27,7 +27,7 @@ def next_story_at(outline: Outline, headline: Block | None, prose_before: list[f
     own = next((box for box in headline.box.lineage() if prose_before[box.end] - since >= _OWN_TEXT), outline.root)
     end = _next_in_template(outline, headline, own, prose_before)
     # Two long <article>s side by side are two stories, whatever their templates.
-    article = next((box for box in own.lineage() if box.tag == "article"), None)
+    article = own.closest("article")
     if article and prose_before[article.end] - since >= _LONG_TEXT:
         for box in outline.boxes[bisect_left(outline.boxes, article.end, key=attrgetter("start")) :]:
             if box.tag == "article" and prose_before[box.end] - prose_before[box.start] >= _LONG_TEXT:

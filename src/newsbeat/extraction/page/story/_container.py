@@ -55,7 +55,7 @@ def under_the_headline(survey: Survey) -> Container | None:
         return None
     box = next(box for box in holder.lineage() if box.holds(headline.index))
     is_credited = any(each.hints & _CREDITS for each in outline.hinted if box.start <= each.index <= first.index)
-    is_own = (article := _article_around(box)) is not None and survey.prose_of(article) < 2 * survey.prose_of(box)
+    is_own = (article := box.closest("article")) is not None and survey.prose_of(article) < 2 * survey.prose_of(box)
     is_longer = survey.prose_of(holder) > A_STORY and holder.end - holder.start > 1
     return Container(box, [holder]) if is_credited or is_own or is_longer else None
 
@@ -158,7 +158,7 @@ def _groups_of_holders(survey: Survey) -> list[dict[Box, float]]:
             if box.tag != "p" or box.parent is not parent:  # paragraphs side by side have one holder
                 parent, holder = box.parent if box.tag == "p" else None, holder_of(box)
             weights[holder] = weights.get(holder, 0.0) + clean
-    own = _article_around(survey.headline.box) if survey.headline else None
+    own = survey.headline.box.closest("article") if survey.headline else None
     own = own if own and survey.clean_of(own) > 2 * A_STORY else None
     tags = _closing_tags(survey)
     floor = max(weights.values(), default=0.0) / 50
@@ -218,14 +218,8 @@ def _standing(holder: Box, survey: Survey) -> float:
 
 def _story_around(box: Box | None, survey: Survey) -> Box | None:
     """The <article> with a headline of its own. One without may be an entry of a live blog."""
-    while (box := _article_around(box)) is not None:
+    while box is not None and (box := box.closest("article")) is not None:
         if any(block.box.tag == "h1" for block in survey.outline.blocks[box.start : min(box.end, box.start + 10)]):
             break
-        box = box.parent
-    return box
-
-
-def _article_around(box: Box | None) -> Box | None:
-    while box is not None and box.tag != "article":
         box = box.parent
     return box

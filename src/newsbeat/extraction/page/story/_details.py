@@ -3,7 +3,7 @@
 import re
 from itertools import islice, takewhile
 
-from newsbeat.extraction.page._outline import HEADINGS, Block, Box
+from newsbeat.extraction.page._outline import HEADINGS, Block
 from newsbeat.extraction.page._text import SENTENCE_ENDS
 
 _LISTS = ("ul", "dl", "table")
@@ -34,7 +34,8 @@ def without_details(lines: list[Block], headline: Block | None, blocks: list[Blo
             if (sentences := sentences + 1) > 1:
                 break
         elif line.box.tag not in _ITEMS:
-            gone.update([line] * _is_a_row_of_details(line))
+            if _is_a_row_of_details(line):
+                gone.add(line)
         elif line not in gone and (items := _items_beside(line, blocks)) and _open_a_story(items, headline):
             gone.update(items)
     for line in takewhile(lambda each: not _is_a_sentence(each), islice(reversed(lines), _OPENING)):
@@ -67,12 +68,8 @@ def _open_a_story(items: list[Block], headline: Block | None) -> bool:
     dates = [each for each in items if each.size < _LONGEST_DATE and _DAY_AND_YEAR(each.text)]
     if not any(each.size < _SHORT for each in items):
         return False
-    header = _header_of(headline)
+    header = headline.box.closest("header") if headline else None
     if header and header.holds(items[0].index):
         return True
     # Further down, it may tell of an event.
     return 0 < len(dates) <= _MOST_DATES and headline is not None and 0 < items[0].index - headline.index <= _NEAR
-
-
-def _header_of(headline: Block | None) -> Box | None:
-    return next((box for box in headline.box.lineage() if box.tag == "header"), None) if headline else None

@@ -1,9 +1,9 @@
 """Text that a page shows twice: a pull quote, or a copy of its paragraphs for another width of screen."""
 
+from newsbeat.extraction.page._frame import PARAGRAPH
 from newsbeat.extraction.page._outline import Block
 from newsbeat.extraction.page._survey import holder_of
 
-_PARAGRAPH = 80
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 30, 400
 _MOST_QUOTES = 20
 _REPEAT_BY_NATURE = ("li", "td", "th", "pre")
@@ -28,7 +28,7 @@ def _copies(blocks: list[Block]) -> set[Block]:
             run, is_copied = [], False
             continue
         run.append(block)
-        if block.size >= _PARAGRAPH and block.box.tag not in _REPEAT_BY_NATURE:
+        if block.size >= PARAGRAPH and block.box.tag not in _REPEAT_BY_NATURE:
             is_copied = is_copied or holder_of(original.box) is not holder_of(block.box)
         if is_copied:
             copies.update(run)
