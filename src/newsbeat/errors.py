@@ -17,6 +17,10 @@ class NoArticleError(UsageError):
     """An id or an address that names no stored article."""
 
 
+class ConflictError(UsageError):
+    """A change that cannot be made as things are now: its file was edited meanwhile, or other work is under way."""
+
+
 class SettingsError(NewsbeatError):
     """A settings file or a site file that cannot be used."""
 

@@ -36,7 +36,7 @@ import pyarrow.parquet
 from newsbeat import archive
 from newsbeat.search.engine import Searcher
 from newsbeat.store import *
-from newsbeat.web import _schema
+from newsbeat.web.api import _schema
 from support.stored import LATER, PAGE, article
 
 address, folder = sys.argv[1] if "://" in sys.argv[1] else Path(sys.argv[1]), Path(sys.argv[2])

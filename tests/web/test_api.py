@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from newsbeat.store import Fingerprint, Message, MessageKind
-from newsbeat.web import _schema as schema
+from newsbeat.web.api import _schema as schema
 
 from support.archive import PAGE, add, story
 from support.clock import START

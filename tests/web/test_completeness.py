@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 
 import pytest
 
-from newsbeat.web import _schema as schema
+from newsbeat.web.api import _schema as schema
 
 from support.paper import paragraphs, story
 from support.served import as_described

@@ -1,6 +1,6 @@
 import pytest
 
-from newsbeat.web._coverage import Coverage
+from newsbeat.web.api._coverage import Coverage
 
 from support.coverage import fill
 

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from newsbeat.web import _api
-from newsbeat.web._schema import SEARCH
+from newsbeat.web.api import _archive
+from newsbeat.web.api._schema import SEARCH
 
 from support.archive import add, story
 
@@ -57,7 +57,7 @@ def test_a_server_that_is_away_gives_503_without_its_password(serve):
 
 
 def test_a_fault_of_our_own_is_logged_and_not_shown(served, monkeypatch, caplog):
-    monkeypatch.setattr(_api, "find_article", lambda *_: 1 / 0)
+    monkeypatch.setattr(_archive, "find_article", lambda *_: 1 / 0)
     answer = served.get("/api/articles/a")
     assert answer.status == 500 and "Division" not in answer.text and answer.headers["Content-Security-Policy"]
     assert "ZeroDivisionError" in caplog.text

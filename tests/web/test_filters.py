@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from newsbeat.web import _schema as schema
+from newsbeat.web.api import _schema as schema
 
 from support.archive import add, story
 from support.served import as_described

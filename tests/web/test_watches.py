@@ -5,7 +5,7 @@ from xml.etree.ElementTree import fromstring
 import pytest
 
 from newsbeat.store import Fingerprint
-from newsbeat.web import _schema as schema
+from newsbeat.web.api import _schema as schema
 
 from support.served import as_described
 from support.stored import PAGE, article

@@ -12,12 +12,13 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
 from newsbeat._version import __version__
-from newsbeat.errors import IndexNotReadyError, NewsbeatError, NoArticleError, StoreError, UsageError
+from newsbeat.errors import ConflictError, IndexNotReadyError, NewsbeatError, NoArticleError, StoreError, UsageError
 from newsbeat.urls.redaction import redacted
-from newsbeat.web import _api, _coverage, _feed, _monitoring, _watches, pages
+from newsbeat.web import _feed, _monitoring, pages
 from newsbeat.web._context import Context
 from newsbeat.web._middleware import Aliases, Guard
 from newsbeat.web._requests import Json
+from newsbeat.web.api import _archive, _coverage, _watches
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
 
@@ -45,7 +46,13 @@ def create_app(context: Context) -> FastAPI:
     app.state.context, app.state.metrics = context, _monitoring.Metrics(context)
     # This only describes the token. The guard asks for it.
     token = [Depends(HTTPBearer(auto_error=False))] if context.listening.token else []
-    for router in (_api.router, _coverage.router, _feed.router, _watches.router, _monitoring.metrics_router):
+    for router in (
+        _archive.router,
+        _coverage.router,
+        _feed.router,
+        _watches.router,
+        _monitoring.metrics_router,
+    ):
         app.include_router(router, dependencies=token)
     app.include_router(_monitoring.health_router)
     pages.add_pages(app)
@@ -83,6 +90,8 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case RequestValidationError():
             return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+        case ConflictError():
+            return 409, str(error)
         case NoArticleError():
             return 404, str(error)
         case StoreError():

@@ -21,7 +21,7 @@ from newsbeat.search.engine import Searcher
 from newsbeat.store import Store
 from newsbeat.web._context import Context
 from newsbeat.web._requests import SearchRequest, WithContext, checked_search
-from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, query_parameters
+from newsbeat.web.api._schema import ERRORS, FILTERS, SEARCH, query_parameters
 
 _ATOM = "application/atom+xml"
 _RECENT = timedelta(hours=3)  # a reader that polls hourly may be late, or miss a poll

@@ -23,7 +23,7 @@ from newsbeat.store import Store
 from newsbeat.web._context import Context
 from newsbeat.web._middleware import has_token
 from newsbeat.web._requests import Json, WithContext
-from newsbeat.web._schema import Health
+from newsbeat.web.api._schema import Health
 
 _STORE_TIMEOUT = 5.0
 _FORMAT = "text/plain; version=0.0.4; charset=utf-8"

@@ -9,7 +9,7 @@ from newsbeat.extraction import NotStory
 from newsbeat.health import in_words
 from newsbeat.markup import parse
 from newsbeat.store import Fingerprint
-from newsbeat.web.pages._stored_page import inert, markup
+from newsbeat.web.pages.articles._stored_page import inert, markup
 
 from support.pages import HOSTILE, href, said, texts, tree
 from support.stored import PAGE, article

@@ -6,7 +6,7 @@ import pytest
 from newsbeat.errors import UsageError
 from newsbeat.extraction import Rules
 from newsbeat.store import Fingerprint
-from newsbeat.web.pages._rule_preview import RulePreviewer
+from newsbeat.web.pages.bench._previewer import RulePreviewer
 
 from support.pages import said, texts, tree
 from support.stored import PAGE, article

@@ -2,15 +2,26 @@
 
 from fastapi import FastAPI
 
-from newsbeat.web.pages import _article, _rendering, _rule_bench, _search, _sites, _watches
+from newsbeat.web.pages import _rendering
 from newsbeat.web.pages._rendering import error_page
-from newsbeat.web.pages._rule_preview import RulePreviewer
+from newsbeat.web.pages.articles import _article, _search
+from newsbeat.web.pages.bench import _page as _bench
+from newsbeat.web.pages.bench._previewer import RulePreviewer
+from newsbeat.web.pages.sites import _status
+from newsbeat.web.pages.watches import _list as _watches
 
 __all__ = ["add_pages", "error_page"]
 
 
 def add_pages(app: FastAPI) -> None:
     """With what they keep between requests."""
-    app.state.overviews, app.state.previewer = _sites.OverviewCache(), RulePreviewer()
-    for page in (_sites, _search, _article, _watches, _rule_bench, _rendering):
+    app.state.overviews, app.state.previewer = _status.OverviewCache(), RulePreviewer()
+    for page in (
+        _status,
+        _search,
+        _article,
+        _watches,
+        _bench,
+        _rendering,
+    ):
         app.include_router(page.router, include_in_schema=False)

@@ -27,14 +27,16 @@ _HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages on
 router = APIRouter()
 
 
-def render(template: str, status: int = 200, /, **values: object) -> Response:
+def render(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
     html = _TEMPLATES.get_template(f"{template}.html").render(values)
     html = sanitize(html)  # an override of direction would show a title backwards
     return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
 
 
 def error_page(request: Request, status: int, message: str) -> Response:
-    return render("error", status, status=status, heading=_HEADINGS.get(status, "That did not work"), message=message)
+    return render(
+        request, "error", status, status=status, heading=_HEADINGS.get(status, "That did not work"), message=message
+    )
 
 
 @router.get("/static/{name}")

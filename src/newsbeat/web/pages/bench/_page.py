@@ -13,7 +13,7 @@ from newsbeat.sites import PreviewResult, PreviewValue, Roster, unknown_site
 from newsbeat.store import Store
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._rendering import render
-from newsbeat.web.pages._rule_preview import RulePreviewer
+from newsbeat.web.pages.bench._previewer import RulePreviewer
 
 _KEYS = ("css", "without", "attribute", "match")
 _OWN_KEYS = {"published": ("format", "utc"), "topics": ("plus",)}
@@ -61,7 +61,8 @@ def bench(context: WithContext, request: Request, site: str = "", field: str = "
         Row(each, getattr(each, field), preview.given[at] if preview else None) for at, (each, _) in enumerate(samples)
     ]
     return render(
-        "bench",
+        request,
+        "bench/bench",
         site=site,
         site_names=names if site in names and len(names) <= _MOST_LISTED else [],
         field=field,

@@ -48,12 +48,22 @@ def articles(context: WithContext, request: Request) -> Response:
             results, (total, more) = search.find(store), _count(search, store)
     except UsageError as error:
         # What was typed stays in the form, to be put right.
-        return render("articles", 400, **form | {"options": {}}, problem=str(error), notes=[], reading=None)
+        return render(
+            request, "articles/articles", 400, **form | {"options": {}}, problem=str(error), notes=[], reading=None
+        )
     form["search"]["collapse"] = "true" * search.collapse
     form |= {"notes": search.notes, "reading": _reading(parse(search.query))}
     found = [_shown(each, query) for each in results.articles]
     return render(
-        "articles", **form, problem=None, found=found, total=total, more=more, next=results.next, later=search.after
+        request,
+        "articles/articles",
+        **form,
+        problem=None,
+        found=found,
+        total=total,
+        more=more,
+        next=results.next,
+        later=search.after,
     )
 
 

@@ -12,7 +12,7 @@ from newsbeat.coverage.report import GROUPINGS
 from newsbeat.search.language.explanation import explained
 from newsbeat.search.language.parser import parse
 from newsbeat.web._requests import Json, WithContext, by_name, checked_search, last_value
-from newsbeat.web._schema import ERRORS, query_parameters
+from newsbeat.web.api._schema import ERRORS, query_parameters
 
 _Sites = Annotated[list[str], Field(description="the names of sites; not by language, author or topic")]
 

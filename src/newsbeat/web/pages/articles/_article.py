@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from newsbeat.archive import find_article, not_compared
@@ -21,7 +21,7 @@ from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._formats import headline
 from newsbeat.web.pages._rendering import render
-from newsbeat.web.pages._stored_page import SANDBOX_POLICY, inert, markup
+from newsbeat.web.pages.articles._stored_page import SANDBOX_POLICY, inert, markup
 
 _MOST_ELSEWHERE = 10
 
@@ -45,34 +45,39 @@ class Edit:
 
 
 @router.get("")
-def reading(context: WithContext, key: str, q: str = "") -> Response:
+def reading(context: WithContext, request: Request, key: str, q: str = "") -> Response:
     with context.store() as store:
         article = find_article(key, store)
         elsewhere, excerpts = _elsewhere(article, store), Excerpts(article, q)
         paragraphs = [(excerpts.marked(text, "body"), role) for text, role in _paragraphs_of(article, store)]
     title = excerpts.marked(headline(article), "title")
-    return render("reading", article=article, title=title, paragraphs=paragraphs, elsewhere=elsewhere)
+    return render(request, "articles/reading", article=article, title=title, paragraphs=paragraphs, elsewhere=elsewhere)
 
 
 @router.get("/changes")
-def changes(context: WithContext, key: str) -> Response:
+def changes(context: WithContext, request: Request, key: str) -> Response:
     with context.store() as store:
         article = find_article(key, store)
         edits = _edits_of([*store.articles.earlier(article.id or key), article], store)
-    return render("changes", article=article, edits=edits)
+    return render(request, "articles/changes", article=article, edits=edits)
 
 
 @router.get("/page")
-def stored_page(context: WithContext, key: str, revision: int | None = None) -> Response:
+def stored_page(context: WithContext, request: Request, key: str, revision: int | None = None) -> Response:
     article, revision, page = _stored(context, key, revision)
-    return render("stored", article=article, revision=revision, page=page, markup=None)
+    return render(request, "articles/stored", article=article, revision=revision, page=page, markup=None)
 
 
 @router.get("/markup")
-def stored_markup(context: WithContext, key: str, revision: int | None = None) -> Response:
+def stored_markup(context: WithContext, request: Request, key: str, revision: int | None = None) -> Response:
     article, revision, page = _stored(context, key, revision)
     return render(
-        "stored", article=article, revision=revision, page=page, markup=markup(page.as_html()) if page else ""
+        request,
+        "articles/stored",
+        article=article,
+        revision=revision,
+        page=page,
+        markup=markup(page.as_html()) if page else "",
     )
 
 

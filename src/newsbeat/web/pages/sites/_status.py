@@ -111,7 +111,8 @@ def overview(context: WithContext, request: Request, name: str = "", state: str 
     pages = max(1, ceil(len(chosen) / _ON_A_PAGE))
     page = min(max(page, 1), pages)
     return render(
-        "overview",
+        request,
+        "sites/overview",
         overview=summary,
         unhealthy=[site for site in summary.sites if site.state in _UNHEALTHY],
         most_unhealthy=_MOST_UNHEALTHY,
@@ -132,7 +133,7 @@ def overview(context: WithContext, request: Request, name: str = "", state: str 
 
 
 @router.get("/sites/{name}")
-def site_page(context: WithContext, name: str) -> Response:
+def site_page(context: WithContext, request: Request, name: str) -> Response:
     roster, faults, now = context.roster, context.faults, context.clock.now()
     days = days_up_to(now)
     with context.store() as store:
@@ -144,7 +145,8 @@ def site_page(context: WithContext, name: str) -> Response:
         latest, incomplete = _latest_stories(name, store), incomplete_stories(name, roster, store, now, _INCOMPLETE + 1)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
-        "site",
+        request,
+        "sites/site",
         site=_site_status(record, roster, faults, articles, imported=report["only_imported"]),
         report=report,
         broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],

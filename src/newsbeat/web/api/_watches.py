@@ -12,11 +12,11 @@ from newsbeat.sites import SiteTags
 from newsbeat.watches.files import unknown_watch
 from newsbeat.watches.report import search_parameters, watch_reports
 from newsbeat.watches.watch import Watch
-from newsbeat.web import _schema as schema
 from newsbeat.web._context import Context
 from newsbeat.web._feed import RESPONSES, Feed, feed_response
 from newsbeat.web._requests import Json, SearchRequest, WithContext, checked_search
-from newsbeat.web._schema import ERRORS, query_parameters
+from newsbeat.web.api import _schema as schema
+from newsbeat.web.api._schema import ERRORS, query_parameters
 
 _PAGING = ("after", "limit")
 

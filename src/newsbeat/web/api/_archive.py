@@ -1,4 +1,4 @@
-"""The JSON API."""
+"""The articles and the sites in the JSON API."""
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
@@ -7,9 +7,9 @@ from newsbeat.health import imported_sites, incomplete_stories, is_only_imported
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
 from newsbeat.sites import Roster, unknown_site
-from newsbeat.web import _schema as schema
 from newsbeat.web._requests import Json, WithContext, by_name, checked_search, last_value
-from newsbeat.web._schema import ERRORS, FILTERS, SEARCH, query_parameters
+from newsbeat.web.api import _schema as schema
+from newsbeat.web.api._schema import ERRORS, FILTERS, SEARCH, query_parameters
 
 _MOST_STEPS = 25  # through the changes, for one answer
 

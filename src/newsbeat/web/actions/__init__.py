@@ -1,0 +1,1 @@
+"""What the owner can do, whether a page or the API asks for it."""
