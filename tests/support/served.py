@@ -2,6 +2,8 @@
 
 import json
 import re
+import threading
+import time
 from contextlib import closing
 from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPMessage
@@ -9,7 +11,7 @@ from urllib.parse import urlencode, urlsplit
 
 from newsbeat.sites import Home, Listening, LiveHome
 from newsbeat.store import Health, Incident, RoundSummary, SiteRecord, Symptom, open_store
-from newsbeat.web import Context, Server
+from newsbeat.web import Context, Owner, Server
 
 from support.clock import START
 
@@ -24,12 +26,42 @@ class Answer:
         return json.loads(self.text)
 
 
-def ask(url, path, headers=None, method="GET", **parameters):
+def ask(url, path, headers=None, method="GET", body=None, **parameters):
     with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
         query = "?" + urlencode(parameters, doseq=True) if parameters else ""
-        connection.request(method, path + query, headers=headers or {})
+        connection.request(method, path + query, body, headers or {})
         response = connection.getresponse()
         return Answer(response.status, response.headers, response.read().decode(errors="replace"))
+
+
+class AsOwner:
+    """Requests with the owner's key, for what has a `home` and a `url`."""
+
+    @property
+    def key(self):
+        return {"Authorization": f"Bearer {Owner(self.home).key()}"}
+
+    def call(self, method, path, body=None, **parameters):
+        """Of the API."""
+        headers = self.key | {"Content-Type": "application/json"}
+        return ask(self.url, path, headers, method, None if body is None else json.dumps(body), **parameters)
+
+    def submit(self, path, **fields):
+        """A form. Gives the page that it leads to."""
+        headers = self.key | {"Content-Type": "application/x-www-form-urlencoded"}
+        answer = ask(self.url, path, headers, "POST", urlencode(fields, doseq=True))
+        return ask(self.url, answer.headers["Location"].partition("#")[0], self.key) if answer.status == 303 else answer
+
+    def finished(self, answer):
+        """The task that a call began, once it has ended."""
+        assert answer.status == 202, answer.text
+        while (task := self.call("GET", answer.headers["Location"]).json())["state"] == "running":
+            time.sleep(0.05)
+        return task
+
+    def get(self, path, headers=None, method="GET", **parameters):
+        """As a reader, unless the headers are `key`."""
+        return ask(self.url, path, headers, method, **parameters)
 
 
 def address_of(process):
@@ -38,7 +70,9 @@ def address_of(process):
     return found[1]
 
 
-class Served:
+class Served(AsOwner):
+    """It has no collector, as under `serve`."""
+
     def __init__(self, home, clock, schedule=None, **listening):
         (home / "sites").mkdir(parents=True, exist_ok=True)
         self.home, self.clock, self._store = home, clock, None
@@ -55,16 +89,35 @@ class Served:
 
     def site(self, name, url="https://example.org/", rules=""):
         (self.home / "sites" / f"{name}.toml").write_text(f'start = ["{url}"]\n{rules}', encoding="utf-8")
-        fresh = LiveHome(Home(self.home), None, self.clock)
-        self.live.home, self.live.roster = fresh.home, fresh.roster
+        self.context.reload()
 
-    def get(self, path, headers=None, method="GET", **parameters):
-        return ask(self.url, path, headers, method, **parameters)
+    def sign_in_link(self):
+        return f"{self.url}/sign-in/{self.context.owner.new_link_code(self.clock.now())}"
 
     def stop(self):
         self.server.__exit__()
         if self._store:
             self._store.close()
+
+
+class Running(AsOwner):
+    """`newsbeat run` in a process of its own, with its log in `log`."""
+
+    def __init__(self, command, listen="0"):
+        self.command, self.home, self.log = command, command.home, []
+        self.process = command.start("run", "--listen", listen)
+        self.url = address_of(self.process).removesuffix("/")
+        self._reader = threading.Thread(target=lambda: [self.log.append(line) for line in self.process.stderr])
+        self._reader.start()
+
+    def sign_in_link(self, *flags):
+        return self.command("open", "--no-browser", *flags).stdout.strip()
+
+    def stop(self):
+        self.process.terminate()
+        self._reader.join()
+        self.command.finish(self.process)
+        assert "Traceback" not in "".join(self.log), "".join(self.log)
 
 
 def as_described(answer, model):

@@ -1,6 +1,10 @@
+import shutil
+
 import pytest
 
-from support.served import Served
+from support.served import Running, Served
+from support.servers import require
+from support.tabs import QUIET, Tabs
 
 
 @pytest.fixture
@@ -23,3 +27,27 @@ def serve(tmp_path, clock):
 @pytest.fixture
 def served(serve):
     return serve()
+
+
+@pytest.fixture
+def running(newsbeat, address):
+    """`newsbeat run` on an empty home, with each kind of store."""
+    store = f'store = "{address}"\n' if isinstance(address, str) else ""
+    (newsbeat.home / "newsbeat.toml").write_text(f"{store}[defaults]\ndelay = 0\n")
+    yield (started := Running(newsbeat))
+    started.stop()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    require("chromium", "playwright")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+
+
+@pytest.fixture
+def tabs(browser):
+    yield (opened := Tabs(browser))
+    opened.close()

@@ -5,7 +5,8 @@ from starlette.requests import Request
 
 from newsbeat.sites import Listening
 from newsbeat.web import CannotListenError
-from newsbeat.web._middleware import why_refuse
+from newsbeat.web.access._guard import why_refuse
+from newsbeat.web.access._visitor import Visitor
 
 TOKEN = "a-token:long-enough"
 LINK = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
@@ -17,7 +18,7 @@ def status(address="/", listening=None, **headers):
         (name.replace("_", "-").encode(), text.encode()) for name, text in ({"host": "localhost"} | headers).items()
     ]
     request = Request({"type": "http", "method": "GET", "path": path, "query_string": query.encode(), "headers": pairs})
-    refusal = why_refuse(request, listening or Listening(hosts=("news.example",)))
+    refusal = why_refuse(request, Visitor.READER, listening or Listening(hosts=("news.example",)), lambda scope: True)
     return refusal.status if refusal else 200
 
 

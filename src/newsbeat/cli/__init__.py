@@ -16,7 +16,7 @@ __all__ = ["main"]
 
 _COMMANDS = {  # by their folder under commands/
     "sites": ("add", "list", "pause", "resume", "remove", "rename", "rules", "accept"),
-    "collecting": ("collect", "run", "worker", "serve", "reextract", "crawl", "extract", "import"),
+    "collecting": ("collect", "run", "worker", "serve", "open", "reextract", "crawl", "extract", "import"),
     "reading": ("search", "coverage", "show", "history", "export", "status", "alerts", "why"),
     "upkeep": ("backup", "copy", "prune", "salvage", "doctor"),
 }

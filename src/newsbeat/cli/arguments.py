@@ -48,6 +48,10 @@ def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
         "--listen", metavar="ADDRESS", help=_LISTEN
     )
 
+    opening = command("open", "sign a browser in to the running dashboard, as its owner")
+    opening.add_argument("--url", help="the dashboard's address as the browser reaches it, such as through a proxy")
+    opening.add_argument("--no-browser", action="store_true", help="only print the link")
+
     worker = command("worker", "take rounds from the broker, until stopped")
     worker.add_argument("--name", help="as status shows it (default: the machine's name and the process id)")
     worker.add_argument(

@@ -12,6 +12,7 @@ from newsbeat.runtime.services import open_services
 from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.scheduler import Scheduler
 from newsbeat.service import cluster
+from newsbeat.service.control import CollectorControl
 from newsbeat.service.jobs import renamed_to, run_job
 from newsbeat.service.journal import Journal, follow_home
 from newsbeat.service.watching import keep_watching
@@ -37,6 +38,7 @@ class CollectorService:
         perform = self._dispatch if self._dispatcher else self._perform
         self.scheduler = Scheduler(store.sites, perform, self._store_failed, clock)
         self.scheduler.heartbeat.outage = self._alarm.outage
+        self.control = CollectorControl(self._take_roster)
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -46,6 +48,7 @@ class CollectorService:
             open_services(self._store, self._names, self._clock, self._live.home.path) as self._services,
             asyncio.TaskGroup() as tasks,
         ):
+            self.control.services.set_result(self._services)
             if self._dispatcher:
                 tasks.create_task(self._dispatcher.run(self.scheduler.set_most_jobs))
             tasks.create_task(self.scheduler.run())

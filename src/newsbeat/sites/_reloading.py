@@ -1,10 +1,12 @@
 """Polls the home folder and reloads what was edited. Of each file, the last good version is in force."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
+from threading import Lock
 
 from newsbeat._clock import Clock
 from newsbeat.errors import SettingsError
@@ -44,7 +46,7 @@ class LiveHome:
         self._settings_fault: str | None = None
         self.secrets, self._clock = secrets, clock or Clock()
         self._settings_poller, self._sites_poller = FilePoller(home.path), FilePoller(home.sites_folder)
-        self._folder = home.sites_folder
+        self._folder, self._refreshing = home.sites_folder, Lock()
         self._parts: dict[str, _SiteVersions] = {}
         self._contents: dict[str, Content] = {}
         self._layout: dict[str, SiteFiles] = {}
@@ -61,12 +63,18 @@ class LiveHome:
     def channels(self) -> tuple[Channel, ...]:
         return self.home.channels(self.secrets or {})
 
-    def refresh(self) -> list[str]:
-        """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered."""
-        before = _for_every_site(self.home)
-        messages = self._refresh_settings()
-        messages += self._refresh_sites(rebuild=_for_every_site(self.home) != before)
-        self.settings_problem = self._settings_fault or self._folder_fault
+    def refresh(self, gone: Collection[str] = ()) -> list[str]:
+        """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered.
+
+        Any thread may call it. `gone` names sites whose files were taken away on purpose, and get no grace.
+        """
+        with self._refreshing:
+            for found in filter(None, map(self._layout.get, gone)):
+                self._sites_poller.expect_gone(found.files + found.scripts)
+            before = _for_every_site(self.home)
+            messages = self._refresh_settings()
+            messages += self._refresh_sites(rebuild=_for_every_site(self.home) != before)
+            self.settings_problem = self._settings_fault or self._folder_fault
         return messages
 
     def _settings_changed(self) -> bool:
@@ -249,6 +257,9 @@ class FilePoller:
         self._stamps = stamps
         changes, self._first = dict(self._read_unsettled(now)), False
         return changes
+
+    def expect_gone(self, names: Iterable[str]) -> None:
+        self._blank_since |= dict.fromkeys(names, -inf)
 
     def _read_unsettled(self, now: float) -> Iterator[tuple[str, Content]]:
         for name, until in list(self._unsettled_until.items()):

@@ -9,16 +9,20 @@ from fastapi import Depends, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.exceptions import HTTPException
-from starlette.types import ASGIApp
+from starlette.routing import Match
+from starlette.types import ASGIApp, Scope
 
 from newsbeat._version import __version__
 from newsbeat.errors import ConflictError, IndexNotReadyError, NewsbeatError, NoArticleError, StoreError, UsageError
 from newsbeat.urls.redaction import redacted
 from newsbeat.web import _feed, _monitoring, pages
 from newsbeat.web._context import Context
-from newsbeat.web._middleware import Aliases, Guard
 from newsbeat.web._requests import Json
-from newsbeat.web.api import _archive, _coverage, _watches
+from newsbeat.web.access import _signing_in
+from newsbeat.web.access._aliases import Aliases
+from newsbeat.web.access._guard import Guard
+from newsbeat.web.access._refusals import RefusedError, refusal_response
+from newsbeat.web.api import _archive, _coverage, _tasks, _watches
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
 
@@ -29,14 +33,17 @@ class _GuardedApp(FastAPI):
     def build_middleware_stack(self) -> ASGIApp:
         """Middleware that is added in the usual way would not see the answer to a fault."""
         context = self.state.context
-        return Guard(Aliases(super().build_middleware_stack(), context), context.listening)
+        return Guard(Aliases(super().build_middleware_stack(), context), context, self._has_route)
+
+    def _has_route(self, scope: Scope) -> bool:
+        return any(route.matches(dict(scope))[0] is Match.FULL for route in self.router.routes)
 
 
 def create_app(context: Context) -> FastAPI:
     # FastAPI's own pages of documentation load their scripts from elsewhere.
     app = _GuardedApp(
         title="newsbeat",
-        summary="Reads the archive. Nothing here changes it.",
+        summary="Any GET reads. Any other method changes something, and needs the owner's key as its bearer token.",
         version=__version__,
         docs_url=None,
         redoc_url=None,
@@ -51,10 +58,12 @@ def create_app(context: Context) -> FastAPI:
         _coverage.router,
         _feed.router,
         _watches.router,
+        _tasks.router,
         _monitoring.metrics_router,
     ):
         app.include_router(router, dependencies=token)
     app.include_router(_monitoring.health_router)
+    app.include_router(_signing_in.router, include_in_schema=False)
     pages.add_pages(app)
     _explain_errors(app)
     return app
@@ -67,11 +76,13 @@ async def _with_few_threads(_: FastAPI) -> AsyncIterator[None]:
 
 
 def _explain_errors(app: FastAPI) -> None:
-    for kind in (NewsbeatError, HTTPException, RequestValidationError, Exception):
+    for kind in (NewsbeatError, RefusedError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, _answer)
 
 
 def _answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, RefusedError):
+        return refusal_response(request, error.refusal)
     status, message = _status_and_message(request, error)
     message = redacted(message)
     is_program = request.url.path.startswith(_FOR_PROGRAMS) or request.url.path.endswith(".atom")

@@ -1,7 +1,7 @@
 """What a request's handler may look at, and the stores that it borrows. The web framework is not loaded for this."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +14,11 @@ from newsbeat.runtime.home_index import index_of
 from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.sites import Home, Listening, LiveHome, Masks, Roster
 from newsbeat.store import IndexOptions, Store, open_store
+from newsbeat.web._tasks import Tasks
+from newsbeat.web.access._owner import Owner
 
 if TYPE_CHECKING:
+    from newsbeat.service.control import CollectorControl
     from newsbeat.watches.files import LiveWatches, WatchRoster
     from newsbeat.watches.watch import Watch
 
@@ -31,8 +34,12 @@ class Context:
         schedule: Heartbeat | None = None,
         index: IndexOptions | None = None,
         watches_in_force: "Mapping[str, Watch] | None" = None,
+        collector: "CollectorControl | None" = None,
+        tell: Callable[[str], None] = lambda message: None,
     ) -> None:
         """`schedule` and the watches are the collector's, if there is one. `index` is the background indexer's."""
+        self.collector, self.tell = collector, tell  # `tell` writes to the log
+        self.owner, self.tasks = Owner(live.home.path), Tasks(clock)
         self._watches_in_force = watches_in_force
         self.clock, self.listening, self.schedule = clock, listening, schedule
         self._live, self._stores = live, _StorePool(live.home.store_address, index or index_of(live.home))
@@ -85,11 +92,24 @@ class Context:
         """What shows that the schedule has stalled, if it has."""
         return self.schedule.why_stalled(self.clock.monotonic()) if self.schedule else None
 
+    @property
+    def secrets(self) -> Mapping[str, str] | None:
+        """The environment, where there is a collector. Nothing that was entered in a browser may be filled from it."""
+        return self._live.secrets
+
+    def reload(self, gone: Collection[str] = ()) -> None:
+        """Puts an edit of the sites' files in force at once. `gone` names the sites whose files were taken away."""
+        for message in self._live.refresh(gone):
+            self.tell(message)
+        if self.collector:
+            self.collector.take_roster()
+
     def store(self) -> AbstractContextManager[Store]:
         """A store for this thread alone. It blocks, so a handler that uses it is a plain `def`."""
         return self._stores.lend(self.masks)
 
     def close(self) -> None:
+        self.tasks.close()
         self._stores.close()
 
 

@@ -21,8 +21,8 @@ from newsbeat.service import cluster
 from newsbeat.sites import Roster
 from newsbeat.store import Store
 from newsbeat.web._context import Context
-from newsbeat.web._middleware import has_token
 from newsbeat.web._requests import Json, WithContext
+from newsbeat.web.access._visitor import Visitor, visitor_of
 from newsbeat.web.api._schema import Health
 
 _STORE_TIMEOUT = 5.0
@@ -41,7 +41,7 @@ async def check_health(request: Request, context: WithContext) -> Response:
     outage = context.schedule.outage if context.schedule else None
     unwritable = outage.cause if outage and outage.lasting else None
     problems = [each for each in (context.stall, await _store_problem(context) or unwritable) if each]
-    told = problems if has_token(request, context.listening) else []
+    told = [] if visitor_of(request) is Visitor.STRANGER else problems
     return Json({"status": "failing" if problems else "ok", "problems": told}, 503 if problems else 200)
 
 

@@ -5,16 +5,19 @@ import os
 import selectors
 import socket
 import threading
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Self
 
-from newsbeat.errors import NewsbeatError
+from newsbeat.errors import NewsbeatError, SettingsError
 from newsbeat.sites import Listening
 from newsbeat.web._context import Context
+from newsbeat.web.access._announcement import announced
 
 if TYPE_CHECKING:
     import uvicorn
 
 _GRACE = 1  # second, for requests in flight
+_LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 _ADVICE = {
     errno.EADDRINUSE: "Another program, perhaps another newsbeat, is there. Choose another port with --listen.",
     errno.EACCES: "Choose a port above 1023 with --listen.",
@@ -30,18 +33,26 @@ class Server:
 
     def __init__(self, context: Context) -> None:
         self._context, self._socket = context, _bind(context.listening)
-        self.url = f"http://{_host_and_port(*self._socket.getsockname()[:2])}/"
+        host, port = self._socket.getsockname()[:2]
+        self.url = f"http://{_host_and_port(host, port)}/"
+        self._local_url = f"http://{_host_and_port(_LOOPBACK_OF.get(host, host), port)}/"
+        self._announcement = ExitStack()
         self._thread = threading.Thread(target=self._serve, name="web", daemon=True)
         self._woken, self._waker = socket.socketpair()
         self._uvicorn: uvicorn.Server | None = None
         self._stopping = False
 
     def __enter__(self) -> Self:
+        context = self._context
+        with suppress(SettingsError):  # a read-only home has no owner
+            context.owner.make_key()
+        self._announcement.enter_context(announced(context.home.path, self._local_url, collects=bool(context.schedule)))
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._stopping = True
+        self._announcement.close()
         self._waker.close()
         if self._uvicorn:
             self._uvicorn.should_exit = True

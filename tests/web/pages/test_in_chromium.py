@@ -1,5 +1,4 @@
 import re
-import shutil
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -8,57 +7,16 @@ import pytest
 from newsbeat.store import Fingerprint
 
 from support.pages import HOSTILE
-from support.servers import require
 from support.stored import PAGE, article
+from support.tabs import assert_usable
 
 PATHS = ["/", "/sites/daily", "/articles", f"/articles?q=img&author={quote(HOSTILE)}", "/articles?q=img", "/articles/a"]
 PATHS += ["/articles/a/changes", "/articles/a/page", "/articles/a/markup", "/bench?field=title&css=h1"]
 
-# Gives each text whose contrast with the nearest painted ground is below WCAG's AA.
-FAINT = """() => {
-  const light = (colour) => colour.match(/[\\d.]+/g).slice(0, 3).map((each) => each / 255)
-    .map((each) => each <= 0.04045 ? each / 12.92 : ((each + 0.055) / 1.055) ** 2.4)
-    .reduce((sum, each, at) => sum + each * [0.2126, 0.7152, 0.0722][at], 0.05);
-  const ground = (node) => getComputedStyle(node).backgroundColor.startsWith("rgba")
-    ? ground(node.parentElement) : getComputedStyle(node).backgroundColor;
-  return [...document.querySelectorAll("body *")].filter((node) => {
-    const ratio = light(getComputedStyle(node).color) / light(ground(node));
-    return node.innerText && Math.max(ratio, 1 / ratio) < 4.5;
-  }).map((node) => node.outerHTML);
-}"""
-UNLABELLED = """() => [...document.querySelectorAll("input:not([type=hidden]), select, iframe, svg, nav")]
-  .filter((node) => !(node.labels?.length || node.ariaLabel || node.title || node.ariaHidden))
-  .map((node) => node.outerHTML)"""
-
-
-@pytest.fixture(scope="module")
-def browser():
-    require("chromium", "playwright")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
-
 
 @pytest.fixture
-def visit(browser, served):
-    """Opens a tab. An error in its console, a dialog or a request to elsewhere fails the test."""
-    faults, contexts = [], []
-
-    def new_tab(path, **options):
-        contexts.append(browser.new_context(base_url=served.url, **options))
-        tab = contexts[-1].new_page()
-        tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
-        tab.on("pageerror", lambda error: faults.append(error))
-        tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-        tab.on("request", lambda request: request.url.startswith(served.url + "/") or faults.append(request.url))
-        tab.goto(path)
-        return tab
-
-    yield new_tab
-    for context in contexts:
-        context.close()
-    assert faults == []
+def visit(tabs, served):
+    return lambda path, **options: tabs.open(served, path, **options)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 800)])
@@ -66,9 +24,7 @@ def test_hostile_text_stays_text_and_each_page_fits_is_legible_and_is_labelled(h
     tab = visit("/", color_scheme=scheme, viewport={"width": width, "height": 700})
     for path in PATHS:
         assert tab.goto(path).status == 200
-        assert tab.locator("main img, main script").count() == 0, path
-        assert tab.evaluate("document.documentElement.scrollWidth") <= width, path
-        assert tab.evaluate(FAINT) == tab.evaluate(UNLABELLED) == [], path
+        assert_usable(tab)
     assert HOSTILE in tab.inner_text("tbody")
 
 

@@ -2,7 +2,8 @@
 
 from fastapi import FastAPI
 
-from newsbeat.web.pages import _rendering
+from newsbeat.web.pages import _rendering, _sign_in
+from newsbeat.web.pages._notices import Notices
 from newsbeat.web.pages._rendering import error_page
 from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
@@ -16,12 +17,14 @@ __all__ = ["add_pages", "error_page"]
 def add_pages(app: FastAPI) -> None:
     """With what they keep between requests."""
     app.state.overviews, app.state.previewer = _status.OverviewCache(), RulePreviewer()
+    app.state.notices = Notices()
     for page in (
         _status,
         _search,
         _article,
         _watches,
         _bench,
+        _sign_in,
         _rendering,
     ):
         app.include_router(page.router, include_in_schema=False)

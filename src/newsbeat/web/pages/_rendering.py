@@ -13,22 +13,27 @@ from newsbeat._version import __version__
 from newsbeat.health import in_words
 from newsbeat.sites import rule_as_toml
 from newsbeat.text.sanitize import sanitize
+from newsbeat.web.access._visitor import visitor_of
 from newsbeat.web.pages import _formats
 from newsbeat.web.pages._charts import count_bars
 from newsbeat.web.pages._formats import article_path, is_web_address, link, site_path
 
 # The system's table of types is wrong about scripts on some machines.
-_STATIC_TYPES = {"style.css": "text/css", "script.js": "text/javascript", "icon.svg": "image/svg+xml"}
+_STATIC_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_STATIC = {file.name: file for file in (files(__package__) / "static").iterdir()}
 
 _FORMATS = """both_ends counted day direction headline label moment number percent pieces published relative
     rule_keys sentence shortened span words_and_code""".split()
-_HEADINGS = {400: "That cannot be shown", 404: "Not found", 405: "These pages only read", 503: "The store is away"}
+_HEADINGS = {400: "That cannot be shown", 404: "Not found", 409: "Nothing was changed", 503: "The store is away"}
 
 router = APIRouter()
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
-    html = _TEMPLATES.get_template(f"{template}.html").render(values)
+    """Every template also has `is_owner`, which a macro sees if it is imported `with context`."""
+    is_owner = visitor_of(request).is_owner
+    notice = request.app.state.notices.take(request.query_params.get("notice", "")) if is_owner else None
+    html = _TEMPLATES.get_template(f"{template}.html").render(values, is_owner=is_owner, notice=notice)
     html = sanitize(html)  # an override of direction would show a title backwards
     return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
 
@@ -40,17 +45,18 @@ def error_page(request: Request, status: int, message: str) -> Response:
 
 
 @router.get("/static/{name}")
-def static_file(name: str) -> Response:
-    if name not in _STATIC_TYPES:
+def static_file(name: str, v: str = "") -> Response:
+    """A script that another imports is asked for without its version."""
+    if name not in _STATIC or not (media_type := _STATIC_TYPES.get(name.rpartition(".")[2])):
         raise HTTPException(404)
-    headers = {"Cache-Control": "max-age=31536000, immutable"}
-    return Response(_static_content(name), media_type=_STATIC_TYPES[name], headers=headers)
+    headers = {"Cache-Control": "max-age=31536000, immutable"} if v else {}
+    return Response(_static_content(name), media_type=media_type, headers=headers)
 
 
 @router.get("/favicon.ico")
 def favicon() -> Response:
     """A browser asks for this beside the feed and the API."""
-    return Response(_static_content("icon.svg"), media_type=_STATIC_TYPES["icon.svg"])
+    return Response(_static_content("icon.svg"), media_type=_STATIC_TYPES["svg"])
 
 
 @cache
@@ -61,7 +67,7 @@ def static(name: str) -> str:
 
 @cache
 def _static_content(name: str) -> bytes:
-    return (files(__package__) / "static" / name).read_bytes()
+    return _STATIC[name].read_bytes()
 
 
 def _environment() -> Environment:

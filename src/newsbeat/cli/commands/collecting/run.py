@@ -46,7 +46,7 @@ async def _keep_collecting(arguments: Namespace) -> None:
         try:
             with (
                 BackgroundIndexer(live.home, log.tell) as indexer,
-                web_interface(arguments, live, log, indexer.options, service.scheduler.heartbeat, service.watches),
+                web_interface(arguments, live, log, indexer.options, service),
             ):
                 await service.run()
         finally:

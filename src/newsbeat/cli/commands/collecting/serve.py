@@ -3,7 +3,6 @@
 import logging
 import os
 from argparse import Namespace
-from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING
 
@@ -12,14 +11,13 @@ from newsbeat.cli.commands.collecting.process_setup import run_service
 from newsbeat.cli.commands.collecting.service_log import Log
 from newsbeat.cli.opening import home_for_writing
 from newsbeat.errors import UsageError
-from newsbeat.schedule.heartbeat import Heartbeat
 from newsbeat.service.indexing import BackgroundIndexer
 from newsbeat.sites import LiveHome, read_listening
 from newsbeat.store import IndexOptions
 from newsbeat.web import CannotListenError, Context, Server
 
 if TYPE_CHECKING:
-    from newsbeat.watches.watch import Watch
+    from newsbeat.service.collector_service import CollectorService
 
 
 def run(arguments: Namespace) -> int:
@@ -49,20 +47,23 @@ def web_interface(
     live: LiveHome,
     log: Log,
     index: IndexOptions,
-    schedule: Heartbeat | None = None,
-    watches: "Mapping[str, Watch] | None" = None,
+    service: "CollectorService | None" = None,
 ) -> AbstractContextManager[object]:
-    """With a schedule there is other work to do, so it may be off, and the default port may be taken."""
+    """With a collector there is other work to do, so it may be off, and the default port may be taken."""
     if (listening := read_listening(arguments.listen, live.home.settings.keys.get("web", {}), os.environ)) is None:
-        if schedule is None:
+        if service is None:
             raise UsageError('The address to listen on is "off". Give one: newsbeat serve --listen 8477')
         return nullcontext()
+    schedule, watches, control = (
+        (service.scheduler.heartbeat, service.watches, service.control) if service else (None, None, None)
+    )
     try:
-        server = Server(Context(live, Clock(), listening, schedule, index, watches))
+        server = Server(Context(live, Clock(), listening, schedule, index, watches, control, log.tell))
     except CannotListenError as error:
-        if listening.asked_for or schedule is None:
+        if listening.asked_for or service is None:
             raise
         log.tell(f"{error} Collecting goes on without the dashboard.")
         return nullcontext()
     log.tell(f"The dashboard is at {server.url}" + (" (the token is its password)" if listening.token else ""))
+    log.tell("To change things there, sign in with: newsbeat open")
     return server

@@ -1,6 +1,8 @@
-// Every page works without this file. It adds "/" to search, the bench's answers as you type, and copying.
+// Every page works without this file. It adds "/" to search, copying, and progress that keeps itself current.
 
-for (const each of document.querySelectorAll("[data-needs-script]")) each.hidden = false;
+import { fetchPage, showWhatNeedsScript } from "./fetching.js";
+
+showWhatNeedsScript(document);
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target.closest("input, select, textarea");
@@ -25,46 +27,29 @@ document.addEventListener("click", async (event) => {
   }
 });
 
-function followBench(form) {
-  const outcome = document.querySelector("#outcome");
-  const asked = () => `${form.action}?${new URLSearchParams([...new FormData(form)].filter(([, value]) => value))}`;
-  let timer, busy, shown = asked();
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
 
-  // One request at a time: the server finishes a preview even if nobody waits for it.
-  async function refresh() {
-    const address = asked();
-    if (busy || address === shown) return;
-    outcome.ariaBusy = busy = true;
-    outcome.replaceChildren(...(await answerAt(address)));
-    for (const each of outcome.querySelectorAll("[data-needs-script]")) each.hidden = false;
-    document.querySelector("#spoken").textContent = outcome.querySelector("[data-spoken]")?.textContent ?? "";
-    history.replaceState(null, "", address);
-    outcome.ariaBusy = busy = false;
-    shown = address;
-    refresh();
+// An element with an id and `data-live` takes its content from the same page, until it comes without that attribute.
+async function keepCurrent(element) {
+  while (element.isConnected && "live" in element.dataset) {
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+    const page = document.hidden ? null : await fetchPage(location.href).catch(() => null);
+    if (!page) continue;
+    const fresh = page.getElementById(element.id);
+    if (!fresh) return location.reload();
+    if (!("live" in fresh.dataset)) delete element.dataset.live;
+    if (fresh.innerHTML !== element.innerHTML) replaceKeepingFocus(element, fresh);
   }
-
-  form.addEventListener("input", () => {
-    for (const each of form.querySelectorAll("[data-only-for]")) {
-      each.hidden = each.querySelector("input").disabled = each.dataset.onlyFor !== form.elements.field.value;
-    }
-    clearTimeout(timer);
-    timer = setTimeout(refresh, 200);
-  });
 }
 
-async function answerAt(address) {
-  let message = "newsbeat does not answer. See that it is running, then press Try.";
-  try {
-    const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
-    if (page.querySelector("#outcome")) return page.querySelector("#outcome").childNodes;
-    message = page.querySelector("#problem")?.textContent ?? "The answer was not a page of the bench. Reload this page.";
-  } catch {
-    // The message says so already.
-  }
-  const notice = Object.assign(document.createElement("p"), { className: "notice bad", textContent: message });
-  notice.dataset.spoken = "";
-  return [notice];
+function replaceKeepingFocus(element, fresh) {
+  const controls = () => [...element.querySelectorAll("a, button, input, select, summary")];
+  const focused = controls().find((each) => each === document.activeElement);
+  element.replaceChildren(...fresh.childNodes);
+  if (focused) controls().find((each) => each.outerHTML === focused.outerHTML)?.focus({ preventScroll: true });
 }
 
-document.querySelectorAll("#bench").forEach(followBench);
+document.querySelectorAll("[data-live]").forEach(keepCurrent);
