@@ -32,9 +32,10 @@ class Command:
     def site(self, name, url, rules=""):
         (self.home / "sites" / f"{name}.toml").write_text(f'start = ["{url}"]\n{rules}', encoding="utf-8")
 
-    def start(self, *arguments):
+    def start(self, *arguments, within=()):
+        """`within` is a command that runs it, such as nsenter."""
         process = subprocess.Popen(
-            [*COMMAND, *map(str, arguments)],
+            [*within, *COMMAND, *map(str, arguments)],
             cwd=self.home.parent,
             env=os.environ | {"NEWSBEAT_HOME": str(self.home)},
             stdout=subprocess.PIPE,

@@ -26,7 +26,7 @@ class Answer:
         return json.loads(self.text)
 
 
-def ask(url, path, headers=None, method="GET", body=None, **parameters):
+def ask(url, path, /, headers=None, method="GET", body=None, **parameters):
     with closing(HTTPConnection(urlsplit(url).netloc, timeout=60)) as connection:
         query = "?" + urlencode(parameters, doseq=True) if parameters else ""
         connection.request(method, path + query, body, headers or {})
@@ -51,6 +51,14 @@ class AsOwner:
         headers = self.key | {"Content-Type": "application/x-www-form-urlencoded"}
         answer = ask(self.url, path, headers, "POST", urlencode(fields, doseq=True))
         return ask(self.url, answer.headers["Location"].partition("#")[0], self.key) if answer.status == 303 else answer
+
+    def until(self, path, holds):
+        """What the API gives there, once it is as wanted."""
+        deadline = time.monotonic() + 90
+        while not holds(given := self.call("GET", path).json()):
+            assert time.monotonic() < deadline, given
+            time.sleep(0.1)
+        return given
 
     def finished(self, answer):
         """The task that a call began, once it has ended."""
@@ -103,15 +111,18 @@ class Served(AsOwner):
 class Running(AsOwner):
     """`newsbeat run` in a process of its own, with its log in `log`."""
 
-    def __init__(self, command, listen="0"):
+    def __init__(self, command, listen="0", within=()):
+        self._within = within
         self.command, self.home, self.log = command, command.home, []
-        self.process = command.start("run", "--listen", listen)
+        self.process = command.start("run", "--listen", listen, within=within)
         self.url = address_of(self.process).removesuffix("/")
         self._reader = threading.Thread(target=lambda: [self.log.append(line) for line in self.process.stderr])
         self._reader.start()
 
     def sign_in_link(self, *flags):
-        return self.command("open", "--no-browser", *flags).stdout.strip()
+        return self.command.finish(
+            self.command.start("open", "--no-browser", *flags, within=self._within)
+        ).stdout.strip()
 
     def stop(self):
         self.process.terminate()

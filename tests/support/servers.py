@@ -9,18 +9,24 @@ from importlib.util import find_spec
 
 import pytest
 
+from support.certificates import home_made
 
-def why_not(program, module):
+
+def why_not(program, module=None):
     """What is missing for the tests that need this server and its client, if anything."""
-    if find_spec(module) is None:
+    if module and find_spec(module) is None:
         return f"the Python package {module} is not installed"
     return None if shutil.which(program) else f"{program} is not on PATH (see docs/development.md)"
 
 
-def require(program, module):
-    """Skips the test, or fails it where nothing may be skipped."""
+def require(program, module=None):
     if reason := why_not(program, module):
-        (pytest.fail if os.environ.get("NEWSBEAT_NEED_SERVERS") else pytest.skip)(reason)
+        cannot_run(reason)
+
+
+def cannot_run(reason):
+    """Skips the test, or fails it where nothing may be skipped."""
+    (pytest.fail if os.environ.get("NEWSBEAT_NEED_SERVERS") else pytest.skip)(reason)
 
 
 def free_port():
@@ -37,7 +43,7 @@ class Server:
 
     def start(self):
         with (log := self.folder / "server.log").open("a") as output:
-            command = [*map(str, self._command), "--port", str(self.port)]
+            command = self._command_line()
             self.process = subprocess.Popen(command, cwd=self.folder, stdout=output, stderr=subprocess.STDOUT)
         deadline = time.monotonic() + 90
         while self.process.poll() is None and time.monotonic() < deadline:
@@ -47,6 +53,9 @@ class Server:
                 time.sleep(0.05)
         self.kill()
         raise RuntimeError(f"{command[0]} did not start:\n{log.read_text()[-3000:]}")
+
+    def _command_line(self):
+        return [*map(str, self._command), "--port", str(self.port)]
 
     def stop(self):
         self.process.terminate()
@@ -67,6 +76,24 @@ class Mongod(Server):
 
     def address(self, database="news"):
         return f"mongodb://127.0.0.1:{self.port}/{database}"
+
+
+class Nginx(Server):
+    """Speaks TLS, and has `location` for every path."""
+
+    def __init__(self, folder, location):
+        require("nginx")
+        self.authority, certificate, key = home_made(folder, "127.0.0.1")
+        self._server = f"ssl_certificate {certificate}; ssl_certificate_key {key}; location / {{ {location} }}"
+        super().__init__(folder)
+
+    def _command_line(self):
+        drafts = "".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+        server = f"server {{ listen 127.0.0.1:{self.port} ssl; {self._server} }}"
+        (self.folder / "nginx.conf").write_text(
+            f"daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {drafts} {server} }}"
+        )
+        return ["nginx", "-p", str(self.folder), "-c", "nginx.conf", "-e", "stderr"]
 
 
 def driver(address):

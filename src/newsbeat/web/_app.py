@@ -17,7 +17,7 @@ from newsbeat.errors import ConflictError, IndexNotReadyError, NewsbeatError, No
 from newsbeat.urls.redaction import redacted
 from newsbeat.web import _feed, _monitoring, pages
 from newsbeat.web._context import Context
-from newsbeat.web._requests import Json
+from newsbeat.web._requests import Json, is_for_programs
 from newsbeat.web.access import _signing_in
 from newsbeat.web.access._aliases import Aliases
 from newsbeat.web.access._guard import Guard
@@ -25,8 +25,6 @@ from newsbeat.web.access._refusals import RefusedError, refusal_response
 from newsbeat.web.api import _archive, _coverage, _tasks, _watches
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
-
-_FOR_PROGRAMS = ("/api/", "/openapi.json", "/metrics", "/healthz")
 
 
 class _GuardedApp(FastAPI):
@@ -85,8 +83,9 @@ def _answer(request: Request, error: Exception) -> Response:
         return refusal_response(request, error.refusal)
     status, message = _status_and_message(request, error)
     message = redacted(message)
-    is_program = request.url.path.startswith(_FOR_PROGRAMS) or request.url.path.endswith(".atom")
-    response = Json({"error": message}, status) if is_program else pages.error_page(request, status, message)
+    response = (
+        Json({"error": message}, status) if is_for_programs(request) else pages.error_page(request, status, message)
+    )
     if isinstance(error, IndexNotReadyError):
         response.headers["Retry-After"] = "10"
     return response

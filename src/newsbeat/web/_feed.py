@@ -47,19 +47,23 @@ class Feed:
     title: str
     parameters: str  # those of /articles, for the same search
     sentence: Callable[[Article], str] = lambda article: ""  # that shows why an article is in it
+    namespace: str = "article"  # of its entries' ids. Newsboat, for one, shows an id in only one of its feeds
+
+    def entry_of(self, article: Article) -> bytes:
+        return as_entry(article, self.sentence(article), self.namespace)
 
 
 class _Entries:
     """They wait in a file, since there may be any number, and the ETag and the feed's start depend on them all."""
 
-    def __init__(self, sentence: Callable[[Article], str]) -> None:
-        self._sentence = sentence
+    def __init__(self, feed: Feed) -> None:
+        self._feed = feed
         self._file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 (it is closed once it has been sent)
         self.hash, self.updated, self.size = blake2b(digest_size=12), NEVER, 0
 
     def add(self, articles: Iterable[Article]) -> None:
         for article in articles:
-            self.size += self._file.write(entry := as_entry(article, self._sentence(article)))
+            self.size += self._file.write(entry := self._feed.entry_of(article))
             self.hash.update(entry)
             self.updated = max(self.updated, _updated_at(article))
 
@@ -92,7 +96,7 @@ def feed_response(request: Request, context: Context, search: SearchRequest, fee
     paging = {name for name, value in request.query_params.multi_items() if value.strip()} & {"order", "limit", "after"}
     links = {"self": str(request.url), "alternate": str(request.url.replace(path="/articles", query=feed.parameters))}
     with ExitStack() as unless_sent:
-        unless_sent.callback((entries := _Entries(feed.sentence)).close)
+        unless_sent.callback((entries := _Entries(feed)).close)
         with context.store() as store:
             if "order" in paging:
                 entries.add((results := search.find(store)).articles)
@@ -160,9 +164,9 @@ def feed_start(
     return b'<?xml version="1.0" encoding="utf-8"?>\n' + start
 
 
-def as_entry(article: Article, sentence: str = "") -> bytes:
+def as_entry(article: Article, sentence: str = "", namespace: str = "article") -> bytes:
     entry = Element("entry", {"xml:lang": found[0]} if (found := _LANGUAGE.fullmatch(article.language or "")) else {})
-    _add(entry, "id", f"urn:newsbeat:article:{article.id}")
+    _add(entry, "id", f"urn:newsbeat:{namespace}:{article.id}")
     _add(entry, "title", article.title or article.url)
     if article.url.startswith(("http://", "https://")):
         _add(entry, "link", rel="alternate", href=_as_uri(article.url))

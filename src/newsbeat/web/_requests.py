@@ -19,6 +19,7 @@ from newsbeat.web._context import Context
 
 USUAL_LIMIT, MOST_LIMIT = 20, 200
 ORDERS = ("best", "newest")
+_FOR_PROGRAMS = ("/api/", "/openapi.json", "/metrics", "/healthz")
 _SWITCH = dict.fromkeys(("true", "1", "on", "yes"), True) | dict.fromkeys(("false", "0", "off", "no"), False)
 
 
@@ -65,6 +66,12 @@ async def _context_of(request: Request) -> Context:
 
 
 WithContext = Annotated[Context, Depends(_context_of)]
+
+
+def is_for_programs(request: Request) -> bool:
+    """Whether its errors are JSON, and not a page."""
+    path: str = request.scope["path"]
+    return path.startswith(_FOR_PROGRAMS) or path.endswith(".atom")
 
 
 def checked_search(request: Request, store: Store, takes: Sequence[str], *, without: str = "") -> SearchRequest:

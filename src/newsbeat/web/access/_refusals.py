@@ -11,8 +11,7 @@ from html import escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 
-from newsbeat.web._requests import Json
-from newsbeat.web.access._visitor import is_followed_link
+from newsbeat.web._requests import Json, is_for_programs
 
 MOST_BODY = 25_000_000  # bytes
 
@@ -81,7 +80,8 @@ _PAGE = (
 
 def refusal_response(request: Request, refusal: Refusal) -> Response:
     headers = _WITH_STATUS.get(refusal.status, {})
-    if not is_followed_link(request):
+    in_a_tab = request.headers.get("sec-fetch-dest") == "document" or "upgrade-insecure-requests" in request.headers
+    if is_for_programs(request) and not in_a_tab and refusal is not Refusal.COSTLY_LINK:
         return Json({"error": refusal.reason}, refusal.status, headers)
     way_on = ""
     if refusal is Refusal.COSTLY_LINK:

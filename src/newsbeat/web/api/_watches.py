@@ -55,8 +55,10 @@ def list_matches(name: str, request: Request, context: WithContext) -> Response:
 def get_watch_feed(name: str, request: Request, context: WithContext) -> Response:
     """What the watch matches, as /feed.atom gives a search. Each entry begins with the sentence that matched."""
     watch = _loaded(name, context)
+    key = f"watch-{blake2b(name.encode(errors='replace'), digest_size=12).hexdigest()}"  # an edit leaves it as it is
     feed = Feed(
-        key=f"watch-{blake2b(name.encode(errors='replace'), digest_size=12).hexdigest()}",  # an edit leaves it as it is
+        key=key,
+        namespace=key,
         title=f"newsbeat: {name}",
         parameters=urlencode({"q": watch.query.text, **search_parameters(watch.filters)}, doseq=True),
         sentence=lambda article: matching_sentence(article, watch.query.text) if watch.query.text else "",

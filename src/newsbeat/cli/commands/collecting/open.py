@@ -28,6 +28,8 @@ def run(arguments: Namespace) -> int:
     opened = not arguments.no_browser and _has_screen() and webbrowser.open(link)
     lead = "Your browser is opening this link" if opened else "Open this link in a browser"
     complain(f"{lead}. It signs in as the owner of {home.path}, once, within {LINK_LASTS.seconds // 60} minutes.")
+    if not (opened or arguments.url):
+        complain("If the browser is on another machine, give the address by which it reaches this one with --url.")
     return 0
 
 
