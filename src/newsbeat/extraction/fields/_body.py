@@ -9,6 +9,7 @@ from newsbeat.extraction.page._embedded import ENOUGH, EmbeddedStories, json_in
 from newsbeat.extraction.page._outline import HEADINGS, Block, Box
 from newsbeat.extraction.page._text import key_of, printable
 from newsbeat.markup import Node
+from newsbeat.markup.numbering import Numbering, list_of
 from newsbeat.urls.addresses import absolute, resolve
 
 _STUB = 600  # a page that shows less may hold the rest as data
@@ -18,6 +19,7 @@ _SPECIAL = re.compile(r"[\\`*\[\]<|]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)")
 _LOOKS_LIKE_A_MARKER = re.compile(r"^(\d*)((?<=\d)[.)](?= )|(?<!\d)[#>+=~-])")
 _EMPHASIS = {"b": "**", "strong": "**", "em": "*", "i": "*"}
 _CELLS = ("td", "th")
+_HIGHEST_NUMBER = 999_999_999  # of a list item in Markdown
 _MOST_COLUMNS = 100  # every row is as wide as the widest, so further cells share the last column
 
 
@@ -86,13 +88,14 @@ def live_updates(document: Document, reader: EmbeddedStories) -> list[str]:
 def _as_markdown(blocks: list[Block], around: Box | None, url: str) -> str:
     """`around` holds them all. It, and what is outside it, is layout."""
     depth, text, before = around.depth if around else 0, "", None
+    markers = _markers(blocks, depth)
     for table, run in groupby(blocks, lambda block: _table_of(block, depth)):
         for piece in [list(run)] if table else ([block] for block in run):
             block = piece[0]
             lines = _table(piece, url) if table else _lines(block, url)
-            first, rest = _prefixes(block, depth, before)
+            first, rest = _prefixes(block, depth, before, markers)
             if before is not None:
-                text += _gap(before, block, depth)
+                text += _gap(before, block, depth, markers)
             text += "\n".join((rest if number else first) + line for number, line in enumerate(lines))
             before = piece[-1]
     return text
@@ -107,30 +110,41 @@ def _containers(block: Block, depth: int) -> list[Box]:
     return [box for box in block.box.lineage() if box.depth > depth and box.tag in ("li", "blockquote")][::-1]
 
 
-def _prefixes(block: Block, depth: int, before: Block | None) -> tuple[str, str]:
+def _prefixes(block: Block, depth: int, before: Block | None, markers: dict[Box, str]) -> tuple[str, str]:
     """What stands before its first line, and before its others."""
     first = rest = ""
     for box in _containers(block, depth):
-        marker = "> " if box.tag == "blockquote" else _bullet(box)
+        marker = markers.get(box, "> ")
         indent = marker if box.tag == "blockquote" else " " * len(marker)
         first, rest = first + (indent if before and box.holds(before.index) else marker), rest + indent
     return first, rest
 
 
-def _bullet(item: Box) -> str:
-    """Markdown counts on from a list's first number by itself."""
-    if item.parent is None or item.parent.tag != "ol":
-        return "- "
-    start = item.parent.node.attrs.get("start") or ""
-    return f"{int(start) if start.isdecimal() and len(start) < 9 else 1}. "
+def _markers(blocks: list[Block], depth: int) -> dict[Box, str]:
+    """Of each list item. Markdown counts upwards from a list's first number, whatever the others say.
+
+    So where the page's numbers do otherwise, the mark after the number changes, which begins a new list.
+    """
+    numbering, markers, latest = Numbering(), dict[Box, str](), dict[int, tuple[int, str]]()
+    for item in dict.fromkeys(box for block in blocks for box in _containers(block, depth) if box.tag == "li"):
+        if (number := numbering.number_of(item.node)) is None or not 0 <= number <= _HIGHEST_NUMBER:
+            markers[item] = "- "
+            continue
+        key = (list_of(item.node) or item.node).mem_id
+        before, mark = latest.get(key, (number - 1, "."))
+        mark = mark if number == before + 1 else ")" if mark == "." else "."
+        markers[item], latest[key] = f"{number}{mark} ", (number, mark)
+    return markers
 
 
-def _gap(before: Block, block: Block, depth: int) -> str:
+def _gap(before: Block, block: Block, depth: int, markers: dict[Box, str]) -> str:
     if block.continues and before.index == block.index - 1:
         return " " if block.box.tag in HEADINGS else "\\\n"
     mine, theirs = _containers(block, depth), _containers(before, depth)
     if mine and theirs and mine[-1].tag == "li" and mine[-1] not in theirs and mine[0].parent is theirs[0].parent:
-        return "\n"
+        opens_a_list = not any(box.parent is mine[-1].parent for box in theirs)
+        if not opens_a_list or markers[mine[-1]] in ("- ", "1. "):  # no other may begin right under a line of text
+            return "\n"
     shared = [box for box in mine if box.holds(before.index)]
     return "\n" + "".join("> " if box.tag == "blockquote" else "  " for box in shared).rstrip() + "\n"
 
