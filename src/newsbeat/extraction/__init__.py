@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage, reads_comments
     from newsbeat.extraction.induction._search import Evidence
     from newsbeat.extraction.page._embedded import json_in
+    from newsbeat.extraction.page._structure import Structure, structure_of
     from newsbeat.extraction.page.assembly._mark import assembled_since, assembly_of
     from newsbeat.extraction.pdf._child import slim_pdf
     from newsbeat.extraction.pdf._format import PDF_SIGNATURE, PdfError, PdfProblem, is_pdf, is_pdf_page
@@ -70,6 +71,7 @@ else:
             "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
             "page._embedded": "json_in",
+            "page._structure": "Structure structure_of",
             "page.assembly._mark": "assembled_since assembly_of",
             "_reading": "Reading extract lone_page parse_page pdf_page read_page slim_page slim_tree",
             "_rules": "DATE_ORDERS RULE_FIELDS Rules as_rule check_selector is_tied layout_hashes",
@@ -106,6 +108,7 @@ __all__ = [
     "Reading",
     "ReferencePage",
     "Rules",
+    "Structure",
     "Verdict",
     "agrees",
     "are_titled_alike",
@@ -149,5 +152,6 @@ __all__ = [
     "slim_page",
     "slim_pdf",
     "slim_tree",
+    "structure_of",
     "without_file_notes",
 ]

@@ -1,16 +1,15 @@
 """One article: its text, what the publisher changed in each revision, and its stored page."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, pairwise
+from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, PlainTextResponse
 
-from newsbeat.archive import find_article, not_compared
-from newsbeat.errors import DamagedPageError, MarkupError
-from newsbeat.markup import parse
+from newsbeat.archive import not_compared
+from newsbeat.extraction import RULE_FIELDS
 from newsbeat.records import Article, Page
 from newsbeat.search.engine import Searcher
 from newsbeat.search.excerpts import Excerpts
@@ -19,14 +18,14 @@ from newsbeat.store import LONG_UPDATE, Store
 from newsbeat.text.word_diff import Mark, Piece, word_diff
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
-from newsbeat.web.pages._formats import headline
+from newsbeat.web.actions._revisions import revision_of
 from newsbeat.web.pages._rendering import render
+from newsbeat.web.pages._rule_in_hand import rule_in_hand
+from newsbeat.web.pages.articles._prose import prose_of
 from newsbeat.web.pages.articles._stored_page import SANDBOX_POLICY, inert, markup
 
 _MOST_ELSEWHERE = 10
-
-_ROLES = {"quotation": "blockquote, blockquote p", "item": "li", "heading": "h2, h3, h4, h5, h6"}
-_LONGEST_HEADING = 120  # a longer one is a standfirst
+_NOT_STORED = "This page is not stored. It was pruned, or left out of a copy."
 
 _IN_WORDS = ("title", "authors", "topics", "body")
 _WHOLE = ("published", "modified", "url")
@@ -45,49 +44,61 @@ class Edit:
 
 
 @router.get("")
-def reading(context: WithContext, request: Request, key: str, q: str = "") -> Response:
+def reading(context: WithContext, request: Request, key: str, q: str = "", revision: int | None = None) -> Response:
     with context.store() as store:
-        article = find_article(key, store)
-        elsewhere, excerpts = _elsewhere(article, store), Excerpts(article, q)
-        paragraphs = [(excerpts.marked(text, "body"), role) for text, role in _paragraphs_of(article, store)]
-    title = excerpts.marked(headline(article), "title")
-    return render(request, "articles/reading", article=article, title=title, paragraphs=paragraphs, elsewhere=elsewhere)
+        article, latest = revision_of(key, revision, store)
+        elsewhere, prose = _elsewhere(latest, store), prose_of(article, store)
+    marked = Excerpts(article, q).marked
+    return _view(request, "reading", article, latest, marked=marked, prose=prose, elsewhere=elsewhere)
 
 
 @router.get("/changes")
-def changes(context: WithContext, request: Request, key: str) -> Response:
+def changes(context: WithContext, request: Request, key: str, revision: int | None = None) -> Response:
     with context.store() as store:
-        article = find_article(key, store)
-        edits = _edits_of([*store.articles.earlier(article.id or key), article], store)
-    return render(request, "articles/changes", article=article, edits=edits)
+        article, latest = revision_of(key, revision, store)
+        edits = _edits_of([*store.articles.earlier(latest.id or key), latest], store)
+    return _view(request, "changes", article, latest, edits=edits)
 
 
 @router.get("/page")
 def stored_page(context: WithContext, request: Request, key: str, revision: int | None = None) -> Response:
-    article, revision, page = _stored(context, key, revision)
-    return render(request, "articles/stored", article=article, revision=revision, page=page, markup=None)
+    article, latest, page = _stored(context, key, revision)
+    return _view(request, "stored", article, latest, page=page, markup=None)
 
 
 @router.get("/markup")
 def stored_markup(context: WithContext, request: Request, key: str, revision: int | None = None) -> Response:
-    article, revision, page = _stored(context, key, revision)
-    return render(
-        request,
-        "articles/stored",
-        article=article,
-        revision=revision,
-        page=page,
-        markup=markup(page.as_html()) if page else "",
-    )
+    article, latest, page = _stored(context, key, revision)
+    return _view(request, "stored", article, latest, page=page, markup=markup(page.as_html()) if page else "")
 
 
 @router.get("/sandbox")
 def sandbox(context: WithContext, key: str, revision: int | None = None) -> Response:
     """The policy is a header, so it holds when this is opened outside its frame too."""
     if (page := _stored(context, key, revision)[2]) is None:
-        raise HTTPException(404, "This page is not stored. It was pruned, or left out of a copy.")
+        raise HTTPException(404, _NOT_STORED)
     headers = {"Content-Security-Policy": SANDBOX_POLICY, "X-Frame-Options": "SAMEORIGIN"}
     return HTMLResponse(inert(page.as_html()).encode(errors="replace"), headers=headers)
+
+
+@router.get("/download")
+def download(context: WithContext, key: str, revision: int | None = None) -> Response:
+    """As a text file: a browser that opened it as HTML would run its handlers and call its publisher."""
+    article, _, page = _stored(context, key, revision)
+    if page is None:
+        raise HTTPException(404, _NOT_STORED)
+    name = f"page-{quote(article.id or key, safe='')}-{article.revision}.txt"
+    headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Security-Policy": SANDBOX_POLICY}
+    return PlainTextResponse(page.as_html(), headers=headers)
+
+
+def _view(request: Request, template: str, article: Article, latest: Article, **values: object) -> Response:
+    """`kept` goes along to the article's other views, and `in_hand` to the bench as well."""
+    in_hand = rule_in_hand(request)
+    revision = article.revision if article.revision < latest.revision else None
+    kept = {"revision": revision, "q": request.query_params.get("q"), **in_hand}
+    values |= {"article": article, "latest": latest, "kept": kept, "in_hand": in_hand, "rule_fields": RULE_FIELDS}
+    return render(request, f"articles/{template}", **values)
 
 
 def _elsewhere(article: Article, store: Store) -> list[Article]:
@@ -99,34 +110,10 @@ def _elsewhere(article: Article, store: Store) -> list[Article]:
     return [each for each in copies if each.id != article.id][:_MOST_ELSEWHERE]
 
 
-def _stored(context: Context, key: str, revision: int | None) -> tuple[Article, int, Page | None]:
+def _stored(context: Context, key: str, revision: int | None) -> tuple[Article, Article, Page | None]:
     with context.store() as store:
-        article = find_article(key, store)
-        revision = article.revision if revision is None else revision
-        if not 1 <= revision <= article.revision:
-            raise HTTPException(404, f"There is no revision {revision}. The latest is {article.revision}.")
-        return article, revision, store.articles.page(article.id or key, revision)
-
-
-def _paragraphs_of(article: Article, store: Store) -> list[tuple[str, str]]:
-    """Each with its role. A record's text is flat, so that comes from the stored page, and is "text" without one."""
-    roles: dict[str, str] = {}
-    with suppress(DamagedPageError, MarkupError):
-        if page := store.articles.page(article.id or "", article.revision):
-            roles = _roles(page.as_html())
-    return [
-        (each, roles.get(_without_spaces(each), "text")) for each in (article.body or "").split("\n\n") if each.strip()
-    ]
-
-
-def _roles(html: bytes) -> dict[str, str]:
-    tree = parse(html)
-    found = ((_without_spaces(node.text()), role) for role, selector in _ROLES.items() for node in tree.css(selector))
-    return {key: role for key, role in found if role != "heading" or len(key) <= _LONGEST_HEADING}
-
-
-def _without_spaces(text: str) -> str:
-    return "".join(text.split())
+        article, latest = revision_of(key, revision, store)
+        return article, latest, store.articles.page(latest.id or key, article.revision)
 
 
 def _edits_of(revisions: Sequence[Article], store: Store) -> list[Edit]:

@@ -17,6 +17,7 @@ _TAGS = frozenset(
     tbody td tfoot th thead time tr u ul""".split()
 )
 _ATTRIBUTES = ("lang", "dir", "colspan", "rowspan")
+_OF_LISTS = {"ol": ("start", "reversed", "type"), "li": ("value",)}
 _NOT_TEXT = frozenset("head iframe math noembed noframes script select style svg template textarea title".split())
 _VOID = frozenset("area base br col embed hr img input link meta source track wbr".split())
 _RAW_TEXT = ("script", "style")
@@ -45,7 +46,8 @@ def inert(html: bytes) -> str:
         elif tag == "img":
             parts.append(f"<samp>{escape(node.attributes.get('alt') or 'Picture')}</samp>")
         elif tag in _TAGS:
-            kept = {name: value for name, value in node.attributes.items() if name in _ATTRIBUTES}
+            allowed = _ATTRIBUTES + _OF_LISTS.get(tag, ())
+            kept = {name: value for name, value in node.attributes.items() if name in allowed}
             parts.append(_opening(tag, kept) if opening else f"</{tag}>")
     return "".join(parts)
 
@@ -68,7 +70,7 @@ def markup(html: bytes) -> str:
             lines.append("  " * min(depth, _DEEPEST_INDENT) + line)
         depth += opening and node.is_element_node and node.tag not in _VOID
     text = "\n".join(lines)
-    return text[:_LONGEST_MARKUP] + "\n… For the rest: newsbeat show ID --html" * (len(text) > _LONGEST_MARKUP)
+    return text[:_LONGEST_MARKUP] + "\n… The download has the rest." * (len(text) > _LONGEST_MARKUP)
 
 
 def _opening(tag: str, attributes: dict[str, str | None]) -> str:
