@@ -113,7 +113,7 @@ def test_a_broken_file_that_may_have_had_the_tag_is_named(home):
     ("before", "after"),
     [
         (f"# Ours\n{START}\n# Rules\n[links]\n", f'# Ours\n{START}tags = ["old", "new"]\n\n# Rules\n[links]\n'),
-        ('start = [\r\n "a.org",\r\n] # all', 'start = [\r\n "a.org",\r\n] # all\r\ntags = ["old", "new"]\r\n'),
+        ('start = [\r\n "a.org",\r\n] # all', 'start = [\r\n "a.org",\r\n] # all\r\ntags = ["old", "new"]'),
         (f'{START}Tags = "Coast"  # why\npaused = True\n', f'{START}Tags = ["Coast", "new"]  # why\npaused = True\n'),
         (f'{START}tags = [\n  "a",  # first\n]\n', f'{START}tags = [\n  "a",  # first\n  "new",\n]\n'),
         (f'{START}tags = ["NEW"]', f'{START}tags = ["NEW"]'),

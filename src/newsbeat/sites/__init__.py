@@ -8,6 +8,7 @@ from newsbeat.sites._key_masking import Masks
 from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import check as check_keys
 from newsbeat.sites._tagging import SiteTags
+from newsbeat.sites.config._credentials import literal
 from newsbeat.sites.config._endpoints import (
     BrokerAddress,
     Channel,
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     )
     from newsbeat.sites._reloading import FilePoller, LiveHome, stamps_in
     from newsbeat.sites._rule_preview import PreviewResult, PreviewValue, preview_rule
+    from newsbeat.sites.editing._edit_file import edit_file, edited, file_version, read_versioned
     from newsbeat.sites.editing._rename import SiteRenamer
     from newsbeat.sites.editing._toml_edits import add_tags, replace_texts, set_paused, settings_without_store
     from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
@@ -55,6 +57,7 @@ else:
             "_audit": "audit_folder audit_secrets audit_settings audit_sites audit_space exposed_store is_stray",
             "_reloading": "FilePoller LiveHome stamps_in",
             "_rule_preview": "PreviewValue PreviewResult preview_rule",
+            "editing._edit_file": "edit_file edited file_version read_versioned",
             "editing._rename": "SiteRenamer",
             "editing._toml_edits": "add_tags replace_texts set_paused settings_without_store",
             "scripts._runner": "ScriptRunner ScriptTimeoutError",
@@ -91,19 +94,24 @@ __all__ = [
     "check_keys",
     "closest",
     "create_file",
+    "edit_file",
+    "edited",
     "existing_names",
     "exposed_store",
+    "file_version",
     "firings",
     "free_stem",
     "is_loopback",
     "is_stray",
     "is_usable_name",
     "kind_of",
+    "literal",
     "move_file",
     "name_clash",
     "preview_rule",
     "read_listening",
     "read_store",
+    "read_versioned",
     "remove_site",
     "removed_files",
     "replace_texts",

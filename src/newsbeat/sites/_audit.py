@@ -7,29 +7,22 @@ import shlex
 import shutil
 import stat
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
 
 from newsbeat.records import Fault
 from newsbeat.sites._home import SETTINGS_NAMES, Home, Roster, kind_of
+from newsbeat.sites.config._secrets import secrets_in
 from newsbeat.sites.config._toml import read_text, read_toml
 from newsbeat.sites.scripts._script import Script
 from newsbeat.urls.addresses import address_id
-from newsbeat.urls.redaction import alias_of, is_secret_name, redacted, redacted_start
+from newsbeat.urls.redaction import alias_of, redacted_start
 
 _TOO_LITTLE, _LITTLE = 20_000_000, 500_000_000  # bytes that are free
 _HOOKS = {"should_visit": ("link",), "extract": ("page", "article")}
 _AT_HOME_IN_SITES = re.compile(r"^[.#~_]|~$|^(?:readme|licen[cs]e|changelog)\b|\.(?:md|pem|crt|cer)$", re.I).search
-
-_REFERENCE = re.compile(r"(?<!\$)\$\{\w+\}")
-_PASSWORD_IN_ADDRESS = re.compile(r"""://[^/\s"':]*:([^/\s"']+)@""")
-_AFTER_USERINFO = re.compile(r"""://(?:[^/\s"']*@)?([^\s"']+)""")
-_ASSIGNED = re.compile(r"""(?<![\w?&-])([\w-]+)["']?\s*=\s*["']+([^"'\n]+)""")
-_PUBLIC_HEADER = re.compile(r"accept.*|sec-.*|user-agent|referer|origin|from|dnt|cache-control|pragma", re.I).fullmatch
-_PUBLIC_FIELD = re.compile(r"user|mail|login|name|account|remember|submit|redirect", re.I).search
 
 
 def audit_folder(home: Home) -> Iterator[Fault]:
@@ -168,37 +161,5 @@ def _is_open_to_all(file: Path, home: Home) -> bool:
 
 def _holds_a_secret(file: Path) -> bool:
     with suppress(ValueError):
-        # The text is searched too, for comments, scripts and files that do not load.
-        return _is_in_text(read_text(file)) or any(map(_is_written_out, _secret_values(read_toml(file))))
+        return bool(secrets_in(read_text(file), {}) or secrets_in("", read_toml(file)))
     return False
-
-
-def _is_in_text(text: str) -> bool:
-    # Whatever its scheme, and less its name and password, which are judged apart.
-    addresses = (f"http://{_REFERENCE.sub('', rest)}" for rest in _AFTER_USERINFO.findall(text))
-    return (
-        any(map(_is_written_out, _PASSWORD_IN_ADDRESS.findall(text)))
-        or any(redacted(url) != url for url in addresses)
-        or any(is_secret_name(name) and _is_written_out(value) for name, value in _ASSIGNED.findall(text))
-    )
-
-
-def _secret_values(keys: Mapping[str, Any]) -> Iterator[object]:
-    for notify in (_table(keys, "alerts").get("notify", []), keys.get("notify", [])):  # the settings', a watch's
-        yield from (each for each in (notify if isinstance(notify, list) else [notify]) if "${" not in str(each))
-    yield from _table(keys, "cookies").values()
-    for headers in (_table(keys, "headers"), _table(_table(keys, "defaults"), "headers")):
-        yield from (value for name, value in headers.items() if not _PUBLIC_HEADER(name))
-    fields = _table(_table(keys, "login"), "fields")
-    if not any("${" in str(value) for value in fields.values()):
-        yield from (value for name, value in fields.items() if not _PUBLIC_FIELD(name) or "pass" in name.lower())
-    for proxy in (keys.get("proxy"), _table(keys, "defaults").get("proxy")):
-        yield str(proxy).rpartition("://")[2].rpartition("@")[0].partition(":")[2]
-
-
-def _table(keys: Mapping[str, Any], name: str) -> Mapping[str, Any]:
-    return found if isinstance(found := keys.get(name), dict) else {}
-
-
-def _is_written_out(value: object) -> bool:
-    return isinstance(value, str) and not _REFERENCE.search(value) and bool(value.strip())

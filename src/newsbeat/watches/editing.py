@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from newsbeat.errors import SettingsError, UsageError
+from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.search.language.parser import parse
 from newsbeat.search.language.tree import And, Node, Not, OnSite, Or
 from newsbeat.sites import (
@@ -96,7 +96,7 @@ def follow_rename(home: Home, old: str, new: str) -> list[str]:
     for name, file in ((name, file) for name, files in known.items() for file in files):
         try:
             notes += _follow_in(TomlFile.parse(file, text_of(file)), name, old, new)
-        except SettingsError as error:
+        except (SettingsError, ConflictError) as error:
             with suppress(OSError):
                 if old.lower().encode() not in file.read_bytes().replace(b"\0", b"").lower():
                     continue
@@ -113,7 +113,7 @@ def _follow_in(written: TomlFile, name: str, old: str, new: str) -> Iterator[str
             changes.append(("query", query, query := renamed))
         left += [each for each in named_sites(parse(query).root) if _names(each, old) and not _names(each, new)]
     if changes:
-        replace_texts(written, changes)
+        replace_texts(written.path, changes)
         yield f"The watch {name} has the new name too."
     if left:
         term = f"site:{left[0].name}{'*' * left[0].prefix}"

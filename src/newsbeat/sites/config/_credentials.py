@@ -51,6 +51,11 @@ def named_secrets(value: object) -> dict[str, str]:
     return table
 
 
+def literal(text: str) -> str:
+    """What to write where `filled_in` reads, so that it gives `text` and nothing of the environment."""
+    return re.sub(r"\$(?=\{\w+\})", "$$", text)
+
+
 def filled_in(text: str, place: tuple[str, ...], environment: Mapping[str, str], problems: list[Problem]) -> str:
     """Puts the environment's value in place of each ${NAME}."""
     key = ".".join(place)

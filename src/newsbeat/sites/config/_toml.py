@@ -17,6 +17,7 @@ _VERBATIM = (("headers",), ("cookies",), ("login", "fields"))
 _PLACE = re.compile(r"\(at line (\d+), column (\d+)\)$")
 _FLAG = re.compile(r"(?:true|false)\b", re.I)
 
+Keys = tuple[str, ...]  # those that lead to a value through tables
 Place = tuple[str | int, ...]  # the keys and list positions that lead to a value
 
 # What may be open at the end of a line: lists, the inline tables around them, and a long string within them.
@@ -133,20 +134,27 @@ def _explained(message: str, lines: list[str]) -> str:
 
 def loads(text: str) -> dict[str, Any]:
     """With its keys in lower case. Raises TOMLDecodeError, or KeyError with a key that is there in two spellings."""
-    table: dict[str, Any] = _folded(_loaded(text)[1], ())
+    table: dict[str, Any] = _folded(_loaded(text), ())
     return table
 
 
-def with_flags_lowered(text: str) -> str:
-    """TOML refuses `True` and `FALSE`, which people write."""
-    return _loaded(text)[0]
+def folded_keys(keys: Keys) -> Keys:
+    """As `loads` gives them."""
+    folded: Keys = ()
+    for key in keys:
+        folded += (key if _is_verbatim(folded) else key.lower(),)
+    return folded
 
 
-def _loaded(text: str) -> tuple[str, dict[str, Any]]:
-    """A flag is lowered only where the parser stopped, so never inside a string."""
+def _is_verbatim(at: Keys) -> bool:
+    return any(at[-len(end) :] == end for end in _VERBATIM)
+
+
+def _loaded(text: str) -> dict[str, Any]:
+    """TOML refuses `True` and `FALSE`, which people write. One is lowered where the parser stops, never in a string."""
     while True:
         try:
-            return text, tomllib.loads(text)
+            return tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
             if not (place := _PLACE.search(str(error))):
                 raise
@@ -156,10 +164,10 @@ def _loaded(text: str) -> tuple[str, dict[str, Any]]:
             text = text[:at] + flag[0].lower() + text[flag.end() :]
 
 
-def _folded(value: Any, at: tuple[str, ...]) -> Any:
+def _folded(value: Any, at: Keys) -> Any:
     if isinstance(value, list):
         return [_folded(each, at) for each in value]
-    if not isinstance(value, dict) or any(at[-len(end) :] == end for end in _VERBATIM):
+    if not isinstance(value, dict) or _is_verbatim(at):
         return value
     table = {}
     for key, each in value.items():

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from newsbeat.cli.site_names import SiteFinder, tagged_sites
 from newsbeat.cli.terminal import WRONG_USAGE, complain
-from newsbeat.errors import SettingsError, UsageError
+from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.sites import Home, remove_site, set_paused, site_name
 
 
@@ -20,7 +20,7 @@ def run(arguments: Namespace) -> int:
     for file in files:
         try:
             complain(act(home, file))
-        except SettingsError as error:
+        except (SettingsError, ConflictError) as error:
             complain(str(error))
             status = WRONG_USAGE
     return status
