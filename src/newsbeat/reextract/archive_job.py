@@ -38,9 +38,11 @@ class ArchiveJob:
         *,
         dry_run: bool = False,
         on_article: Callable[[], None] = lambda: None,
+        is_held: bool = False,
     ) -> None:
+        """`is_held`: the caller holds the sites' leases."""
         self._store, self._selection, self._clock, self._tell = store, selection, clock, tell
-        self._dry_run, self._on_article = dry_run, on_article
+        self._dry_run, self._on_article, self._is_held = dry_run, on_article, is_held
         self._scripts = ScriptRunner()
         self.results: dict[str, Reextraction] = {}
         self.messages: list[Message] = []  # the alerts and all-clears that it queued
@@ -79,7 +81,8 @@ class ArchiveJob:
         leases, waiting = Leaseholder(self._store.leases, self._clock), f"{site.name}: waiting for its round to end."
         telling = asyncio.get_running_loop().call_later(_QUIET_WAIT, self._tell, waiting)
         try:
-            await leases.hold_site(site.name)
+            if not self._is_held:
+                await leases.hold_site(site.name)
             boilerplate.save(site.name, self._store)
             self.messages += check_archive(site, self._store, self._clock.now())
         finally:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from newsbeat.records import EXTRACTED, Article
 
 KINDS = ("gained", "lost", "changed")
-_MOST_EXAMPLES = 3  # for each field and kind
+_MOST_EXAMPLES = 10  # for each field and kind
+_FLAGS = ("paywalled", "partial")
 
 Marks = tuple[int, ...]  # for each field a hash of its value, or 0 for none
 
@@ -45,6 +46,11 @@ class Changes:
     def fields(self) -> Counter[tuple[str, str]]:
         """By field and kind."""
         return Counter(each for marks in self._marks.values() for each in _differences(*marks))
+
+    @property
+    def lost(self) -> int:
+        """The values that are gone. A story that is no longer `partial` has lost nothing."""
+        return sum(number for (name, kind), number in self.fields.items() if kind == "lost" and name not in _FLAGS)
 
     @property
     def examples(self) -> list[Example]:

@@ -1,19 +1,20 @@
 """Extracts stored pages again. It writes nothing, so any process may do it, and do it twice."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
 
 from newsbeat import extraction
 from newsbeat.errors import MarkupError
-from newsbeat.records import Article
+from newsbeat.records import Article, Page
 from newsbeat.runtime.scripting import SiteScript, finished
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Articles
 
 Batch = Sequence[tuple[str, int]]  # the id and revision of each article
+ReadPage = Callable[[Page, extraction.Rules], "extraction.Reading"]  # raises MarkupError
 
 
 class Failure(Enum):
@@ -39,11 +40,13 @@ class Readers(Protocol):
         """None, for a page or for all, leaves it to the caller, who then sees for itself what is wrong."""
 
 
-async def read_again(key: str, revision: int, site: Site, articles: Articles, script: SiteScript) -> Reread | Failure:
+async def read_again(
+    key: str, revision: int, site: Site, articles: Articles, script: SiteScript, read_page: ReadPage | None = None
+) -> Reread | Failure:
     if (page := articles.page(key, revision)) is None:
         return Failure.PRUNED
     try:
-        reading = extraction.read_page(page, site.rules)
+        reading = (read_page or extraction.read_page)(page, site.rules)
     except MarkupError:
         return Failure.UNREADABLE
     new = await finished(page, reading, site, script)

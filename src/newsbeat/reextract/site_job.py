@@ -13,7 +13,7 @@ from newsbeat import extraction
 from newsbeat.dedup.duplicates import ArticleFeatures, find_story
 from newsbeat.records import EXTRACTED, Article, is_outdated
 from newsbeat.reextract.changes import Changes
-from newsbeat.reextract.rereading import Failure, Reread, read_again
+from newsbeat.reextract.rereading import Failure, ReadPage, Reread, read_again
 from newsbeat.runtime.scripting import SiteScript
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Fingerprint, SiteRecord, Store
@@ -31,6 +31,7 @@ class Selection:
     since: date | None = None  # days of publication, both included; an undated story has the day of its first sight
     until: date | None = None
     fetched_since: datetime | None = None
+    sample: tuple[str, ...] | None = None  # ids; the boilerplate is then taken as it was last learnt
 
     def takes(self, article: Article, site: Site) -> bool:
         if self.outdated and article.rules == site.rules_version and not is_outdated(article):
@@ -95,11 +96,13 @@ async def reread_site(
     dry_run: bool,
     on_article: Callable[[], None],
     ahead: ReadAhead = read_nothing_ahead,
+    read_page: ReadPage | None = None,
 ) -> Boilerplate | None:
     """Reads each chosen page, learns the boilerplate from all pages, and reads again those that this affects."""
     record = store.sites.get(site.name)
-    rereader = _Rereader(store, SiteScript(scripts, site, result.notes), result, dry_run=dry_run)
-    passages, chosen = dict(reversed(list(store.articles.passages(site.name, with_imported=True)))), []
+    rereader = _Rereader(store, SiteScript(scripts, site, result.notes), result, dry_run=dry_run, read_page=read_page)
+    newest_first = () if selection.sample is not None else store.articles.passages(site.name, with_imported=True)
+    passages, chosen = dict(reversed(list(newest_first))), []
     site = as_learnt(site, record)
     async with aclosing(ahead(site, _chosen(site, store, selection, on_article))) as articles:
         async for old, early in articles:
@@ -109,7 +112,10 @@ async def reread_site(
                 chosen.append(key)
                 result.rule_misses.update(site.rules.missed(new))
     rereader.flush()
-    result.read, boilerplate = len(chosen), extraction.learn_boilerplate((), passages.values())
+    result.read = len(chosen)
+    if selection.sample is not None:
+        return None
+    boilerplate = extraction.learn_boilerplate((), passages.values())
     site, difference = as_learnt(site, replace(record, furniture=boilerplate)), boilerplate ^ record.furniture
     affected = (key for key in chosen if difference and extraction.has_boilerplate(passages[key], difference))
     async with aclosing(ahead(site, filter(None, map(store.articles.get, affected)))) as articles:
@@ -120,7 +126,8 @@ async def reread_site(
 
 
 def _chosen(site: Site, store: Store, selection: Selection, on_article: Callable[[], None]) -> Iterator[Article]:
-    for article in store.articles.each(site.name):
+    sample = selection.sample
+    for article in store.articles.each(site.name) if sample is None else filter(None, map(store.articles.get, sample)):
         on_article()
         if selection.takes(article, site):
             yield article
@@ -174,9 +181,10 @@ class _Rereader:
         *,
         dry_run: bool = False,
         only: tuple[str, ...] = EXTRACTED,
+        read_page: ReadPage | None = None,
     ) -> None:
         self._articles, self._script, self._result = store.articles, script, result
-        self._dry_run, self._only = dry_run, only
+        self._dry_run, self._only, self._read_page = dry_run, only, read_page
         self._batch: list[tuple[Article, Fingerprint]] = []
 
     async def reread(
@@ -200,7 +208,7 @@ class _Rereader:
         self._batch = []
 
     async def _read(self, old: Article, site: Site, early: Reread | None = None) -> tuple[Article, bytes] | None:
-        new = early or await read_again(old.id or "", old.revision, site, self._articles, self._script)
+        new = early or await read_again(old.id or "", old.revision, site, self._articles, self._script, self._read_page)
         if isinstance(new, Reread):
             return _updated(old.without_keys(site.keys), new.article, self._only), new.passages
         if new is Failure.PRUNED:

@@ -32,6 +32,7 @@ from newsbeat.store._interface import (
 from newsbeat.store._json_records import (
     CAPTURES,
     RENAMES,
+    RULE_EDITS,
     SEEN_LINKS,
     SITES,
     WATCH_CHANNELS,
@@ -75,6 +76,7 @@ from newsbeat.store.records._interruptions import (
     reaches_first_round,
 )
 from newsbeat.store.records._renames import Rename
+from newsbeat.store.records._rule_edits import RuleEdit, RuleEdits
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
     BrowserNeed,
@@ -134,6 +136,7 @@ __all__ = [
     "MESSAGES_KEPT",
     "PRUNED",
     "RENAMES",
+    "RULE_EDITS",
     "SEEN_LINKS",
     "SHARDS",
     "SITES",
@@ -194,6 +197,8 @@ __all__ = [
     "Replay",
     "Role",
     "RoundSummary",
+    "RuleEdit",
+    "RuleEdits",
     "Schedule",
     "SeenFetches",
     "SeenLinks",

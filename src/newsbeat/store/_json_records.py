@@ -17,6 +17,7 @@ import msgspec
 
 from newsbeat.store.records._captures import CaptureLog
 from newsbeat.store.records._renames import Rename
+from newsbeat.store.records._rule_edits import RuleEdits
 from newsbeat.store.records._seen import SHARDS, SeenLinks, seen_key
 from newsbeat.store.records._sites import SiteRecord
 from newsbeat.store.records._watches import (
@@ -72,6 +73,15 @@ RENAMES = Kind[Rename](
     key=lambda rename: rename.old,
     label="the rename of site",
     age=lambda rename: (rename.begun.timestamp(), rename.done),
+)
+RULE_EDITS = Kind[RuleEdits](
+    name="rule_edits",
+    type=RuleEdits,
+    key=lambda edits: edits.site,
+    label="the applied rules of site",
+    age=lambda edits: (edits.written.timestamp(),),
+    keys_of_site=lambda name: [name],
+    renamed=lambda edits, name: replace(edits, site=name),
 )
 CAPTURES = Kind[CaptureLog](
     name="captures",
@@ -130,7 +140,7 @@ OF_WATCHES: list[Kind[Any]] = [
     WATCH_CHANNELS,
 ]
 # A copy takes the sites last: their records say what has been read.
-KINDS: list[Kind[Any]] = [RENAMES, CAPTURES, *OF_WATCHES, SEEN_LINKS, SITES]
+KINDS: list[Kind[Any]] = [RENAMES, RULE_EDITS, CAPTURES, *OF_WATCHES, SEEN_LINKS, SITES]
 
 
 def to_json(record: object, order: Literal["deterministic"] | None = None) -> str:

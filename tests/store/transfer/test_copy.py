@@ -7,16 +7,20 @@ from pathlib import Path
 import pytest
 
 from newsbeat.errors import UsageError
+from newsbeat.records import Rule
 from newsbeat.search.engine import Searcher
 from newsbeat.store import (
     CAPTURES,
     RENAMES,
+    RULE_EDITS,
     SEEN_LINKS,
     CaptureLog,
     Fingerprint,
     LinkState,
     LoggedCapture,
     Rename,
+    RuleEdit,
+    RuleEdits,
     SeenLinks,
     Sighting,
     copy_store,
@@ -105,6 +109,8 @@ def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
     stores[0].records(SEEN_LINKS).put([seen])
     stores[0].records(CAPTURES).put([CaptureLog(id="a1", captures=(LoggedCapture(1.0, "digest"),), article="a")])
     stores[0].records(RENAMES).put([Rename(old="weekly", new="daily", begun=LATER, done=True)])
+    edit = RuleEdit(field="title", at=LATER, before='"h1"', after=(Rule("h2", without="b"),))
+    stores[0].records(RULE_EDITS).put([RuleEdits(site="daily", written=LATER, edits=(edit,))])
     for record in OF_WATCHES:
         stores[0].records(next(kind for kind in KINDS if kind.type is type(record))).put([record])
     with closing(open_store(back)) as third:

@@ -4,8 +4,6 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Callable
-from contextlib import aclosing
-from functools import partial
 from itertools import count
 
 from newsbeat._clock import Clock
@@ -15,16 +13,13 @@ from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tu
 from newsbeat.cli.opening import clock_of, home_for_writing, store_of
 from newsbeat.cli.site_names import tagged_sites
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, as_text, complain, counted, say, say_table
-from newsbeat.errors import SettingsError
 from newsbeat.health import imported_sites
 from newsbeat.records import EXTRACTED
 from newsbeat.reextract.archive_job import ArchiveJob
 from newsbeat.reextract.changes import KINDS, Example
-from newsbeat.reextract.reader_pool import ReaderPool
 from newsbeat.reextract.site_job import Reextraction, Selection
-from newsbeat.service import cluster
-from newsbeat.sites import Home, Site, unknown_site
-from newsbeat.store import Store, open_store
+from newsbeat.service.reextracting import run_archive_job
+from newsbeat.sites import unknown_site
 
 _MOST_EXAMPLES = 3  # for each field and kind
 _WIDEST = 70  # characters of a value
@@ -57,50 +52,13 @@ def run(arguments: Namespace) -> int:
         job = ArchiveJob(
             store, selection, clock, complain, dry_run=arguments.dry_run, on_article=_progress_counter(total)
         )
-        if stopped := run_until_stopped(_run_job(job, sites, home, store, clock, arguments.jobs)):
+        if stopped := run_until_stopped(run_archive_job(job, sites, home, store, clock, complain, arguments.jobs)):
             complain("Stopped. To go on from here: newsbeat reextract --outdated")
             return stopped
     _report(job.results, dry_run=arguments.dry_run)
     for message in job.messages:
         complain(as_notice(message))
     return status or FAILED * any(result.unreadable or result.unscripted for result in job.results.values())
-
-
-async def _run_job(
-    job: ArchiveJob, sites: list[Site], home: Home, store: Store, clock: Clock, jobs: int | None
-) -> None:
-    async with aclosing(ReaderPool(partial(open_store, home.store_address, create=False), jobs)) as pool:
-        if jobs or not (workers := _workers_for(sites, home, store, pool, clock)):
-            await job.run(sites, pool)
-        else:
-            async with aclosing(workers):
-                await job.run(sites, workers)
-
-
-def _workers_for(
-    sites: list[Site], home: Home, store: Store, pool: ReaderPool, clock: Clock
-) -> "cluster.WorkerReaders | None":
-    try:
-        if not sites or home.broker is None:
-            return None
-        cluster.require_celery()
-    except SettingsError as error:
-        complain(f"{error}\nThe pages are read on this machine.")
-        return None
-    registry = cluster.WorkerRegistry(store.workers, cluster.ConfigHashes({site.name: site for site in sites}), clock)
-    workers = cluster.WorkerReaders(home.broker, registry, pool, complain, clock)
-    able = {site.name: workers.able(site.name) for site in sites}
-    if number := len({each.record.id for members in able.values() for each in members}):
-        complain(f"Reading on {counted(number, 'worker')}.")
-    if here := [name for name, members in able.items() if not members]:
-        which = here[0] if len(here) == 1 else counted(len(here), "site")
-        why = (
-            f"No worker has this checkout's rules for {which}"
-            if workers.workers
-            else "No worker of this release is alive"
-        )
-        complain(f"{why}, so {'those' if number else 'the'} pages are read on this machine.")
-    return workers
 
 
 def _progress_counter(total: int) -> Callable[[], None]:
