@@ -4,9 +4,7 @@ import logging
 from argparse import Namespace
 from contextlib import closing, suppress
 from dataclasses import replace
-from pathlib import Path
 
-from newsbeat._clock import Clock
 from newsbeat.cli.index_progress import IndexProgress
 from newsbeat.cli.terminal import complain, counted
 from newsbeat.errors import SettingsError
@@ -51,15 +49,6 @@ def store_of(home: Home, *, create: bool = False, masks: Masks | None = None) ->
 def store_for_service(home: Home) -> "closing[Store]":
     """All of a service stands still while it waits for a lock, and it can try again later."""
     return closing(open_store(home.store_address, lock_wait=_SERVICE_LOCK_TIMEOUT, index=index_of(home)))
-
-
-def clock_of(home: Home, store: Store) -> Clock:
-    """For whatever holds leases or times rounds."""
-    if isinstance(home.store_address, Path):
-        return Clock()
-    from newsbeat.runtime.shared_clock import SharedClock
-
-    return SharedClock(store.workers, Clock())
 
 
 def learnt_rules(site: Site, store: Store) -> Rules:

@@ -3,10 +3,12 @@
 import math
 from contextlib import suppress
 from datetime import datetime, timedelta
+from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.errors import StoreError
-from newsbeat.store import Workers
+from newsbeat.sites import Home
+from newsbeat.store import Store, Workers
 
 _COMPARE_EVERY = 30.0
 _STEP = 0.05  # seconds by which this machine's clock may move against its monotonic one before it counts as set
@@ -44,3 +46,8 @@ class SharedClock(Clock):
         """The store read its clock between our two readings. The least change that agrees with this is made."""
         theirs = self._workers.time()
         self._lead = min(max(self._lead, theirs - self._own.now()), theirs + _GRAIN - before)
+
+
+def clock_of(home: Home, store: Store) -> Clock:
+    """For whatever holds leases or times rounds."""
+    return Clock() if isinstance(home.store_address, Path) else SharedClock(store.workers, Clock())

@@ -63,6 +63,10 @@ class LiveHome:
     def channels(self) -> tuple[Channel, ...]:
         return self.home.channels(self.secrets or {})
 
+    def file_of(self, name: str) -> Path | None:
+        """The site's file as it was last seen, without a look at the folder."""
+        return parts.path if (parts := self._parts.get(name)) else None
+
     def refresh(self, gone: Collection[str] = ()) -> list[str]:
         """Takes in what has changed, and says what that was. `home` and `roster` are replaced, never altered.
 

@@ -97,6 +97,9 @@ class Context:
         """The environment, where there is a collector. Nothing that was entered in a browser may be filled from it."""
         return self._live.secrets
 
+    def file_of(self, site: str) -> Path | None:
+        return self._live.file_of(site)
+
     def reload(self, gone: Collection[str] = ()) -> None:
         """Puts an edit of the sites' files in force at once. `gone` names the sites whose files were taken away."""
         for message in self._live.refresh(gone):

@@ -16,11 +16,12 @@ from newsbeat._days import moment_from
 from newsbeat.cli.alerting import alert_on_store_failure, as_notice, channel_problems
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_rounds
-from newsbeat.cli.opening import clock_of, home_for_collecting, no_sites, store_of
+from newsbeat.cli.opening import home_for_collecting, no_sites, store_of
 from newsbeat.cli.site_names import start_address, tagged_sites, tell_of_userinfo, typed_userinfo
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, complain, counted, say
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.runtime.progress import Progress
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.collect_once import collect
 from newsbeat.service.watching import Watching
 from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site

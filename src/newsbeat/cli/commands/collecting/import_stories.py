@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_progress
-from newsbeat.cli.opening import clock_of, home_for_writing, store_of
+from newsbeat.cli.opening import home_for_writing, store_of
 from newsbeat.cli.site_names import start_address
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, complain, counted, in_megabytes, say_json
 from newsbeat.errors import AddressError, NewsbeatError, UsageError, first_of
@@ -26,6 +26,7 @@ from newsbeat.importing.site_choice import SiteChoice
 from newsbeat.importing.spool import Spool
 from newsbeat.importing.workers import Workers
 from newsbeat.runtime.services import open_services
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import Home
 from newsbeat.sites.lists import is_address
 from newsbeat.store import Store

@@ -10,7 +10,7 @@ from newsbeat._clock import Clock
 from newsbeat._days import widest_days
 from newsbeat.cli.alerting import as_notice
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
-from newsbeat.cli.opening import clock_of, home_for_writing, store_of
+from newsbeat.cli.opening import home_for_writing, store_of
 from newsbeat.cli.site_names import tagged_sites
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, as_text, complain, counted, say, say_table
 from newsbeat.health import imported_sites
@@ -18,6 +18,7 @@ from newsbeat.records import EXTRACTED
 from newsbeat.reextract.archive_job import ArchiveJob
 from newsbeat.reextract.changes import KINDS, Example
 from newsbeat.reextract.site_job import Reextraction, Selection
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.reextracting import run_archive_job
 from newsbeat.sites import unknown_site
 

@@ -9,9 +9,10 @@ from newsbeat.cli.alerting import alert_once, channel_problems
 from newsbeat.cli.commands.collecting.process_setup import hand_back_spare_memory, run_service, tune_process
 from newsbeat.cli.commands.collecting.serve import web_interface
 from newsbeat.cli.commands.collecting.service_log import Log
-from newsbeat.cli.opening import clock_of, home_for_collecting, store_for_service
+from newsbeat.cli.opening import home_for_collecting, store_for_service
 from newsbeat.cli.terminal import counted
 from newsbeat.errors import StoreError
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service import cluster
 from newsbeat.service.collector_service import CollectorService
 from newsbeat.service.indexing import BackgroundIndexer

@@ -8,9 +8,10 @@ from argparse import Namespace
 from newsbeat._clock import Clock
 from newsbeat.cli.commands.collecting.process_setup import hand_back_spare_memory, run_service, tune_process
 from newsbeat.cli.commands.collecting.service_log import Log
-from newsbeat.cli.opening import clock_of, home_for_collecting, store_for_service
+from newsbeat.cli.opening import home_for_collecting, store_for_service
 from newsbeat.cli.terminal import counted
 from newsbeat.errors import SettingsError, UsageError
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service import cluster
 from newsbeat.sites import LiveHome
 

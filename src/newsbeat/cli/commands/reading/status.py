@@ -7,10 +7,11 @@ from datetime import datetime
 from typing import Any
 
 from newsbeat._clock import Clock
-from newsbeat.cli.opening import clock_of, home_for_reading, no_sites, store_of
+from newsbeat.cli.opening import home_for_reading, no_sites, store_of
 from newsbeat.cli.site_names import SiteFinder, tagged_sites
 from newsbeat.cli.terminal import complain, counted, say, say_json, say_table
 from newsbeat.health import WORST_FIRST, Report, faults_of, imported_sites, site_report
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.runtime.watch_marker import may_have_watches
 from newsbeat.sites import Home, Roster
 from newsbeat.store import Store

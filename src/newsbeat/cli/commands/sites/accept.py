@@ -6,12 +6,13 @@ from argparse import Namespace
 from functools import partial
 
 from newsbeat._clock import Clock
-from newsbeat.cli.opening import clock_of, home_for_writing, store_of
+from newsbeat.cli.opening import home_for_writing, store_of
 from newsbeat.cli.site_names import SiteFinder, tagged_sites
 from newsbeat.cli.terminal import complain, counted
 from newsbeat.errors import UsageError
 from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health import headline
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.accepting import accept_incidents, acceptable_incidents
 from newsbeat.sites import closest
 from newsbeat.store import Store

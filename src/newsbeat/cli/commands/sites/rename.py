@@ -6,10 +6,11 @@ from argparse import Namespace
 from contextlib import suppress
 from functools import partial
 
-from newsbeat.cli.opening import clock_of, home_for_writing, store_of
+from newsbeat.cli.opening import home_for_writing, store_of
 from newsbeat.cli.site_names import SiteFinder
 from newsbeat.cli.terminal import INTERRUPTED, complain, counted, end_tidily_on_sigterm
 from newsbeat.errors import StoreError, UsageError
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.renaming import rename_site
 
 _GO_ON = "Nothing is lost. Repeat the command to finish."

@@ -4,12 +4,13 @@ import asyncio
 from argparse import Namespace
 
 from newsbeat._clock import Clock
-from newsbeat.cli.opening import clock_of, home_for_reading, store_of
+from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.site_names import tagged_sites
 from newsbeat.cli.terminal import as_text, complain, counted, say
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, as_rule, is_tied
 from newsbeat.records import LearntRule
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import Site, rule_as_toml, unknown_site
 from newsbeat.store import Store
 

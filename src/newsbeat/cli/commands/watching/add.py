@@ -7,10 +7,11 @@ from datetime import date, datetime
 from newsbeat._clock import Clock
 from newsbeat._days import days_from
 from newsbeat.archive import FILTER_NAMES, SearchOptions
-from newsbeat.cli.opening import clock_of, home_for_writing, store_of
+from newsbeat.cli.opening import home_for_writing, store_of
 from newsbeat.cli.searching import query_from
 from newsbeat.cli.terminal import as_text, complain
 from newsbeat.errors import StoreError, UsageError
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import Home
 from newsbeat.watches.audit import NameCheck
 from newsbeat.watches.delivery.actions import start

@@ -2,9 +2,10 @@
 
 from argparse import Namespace
 
-from newsbeat.cli.opening import clock_of, home_for_reading, store_of
+from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import WRONG_USAGE, complain, counted
 from newsbeat.errors import SettingsError, StoreError, UsageError
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import Home
 from newsbeat.watches.delivery.actions import forget
 from newsbeat.watches.editing import remove_watch

@@ -5,9 +5,10 @@ import os
 import shlex
 from argparse import Namespace
 
-from newsbeat.cli.opening import clock_of, home_for_writing, store_of
+from newsbeat.cli.opening import home_for_writing, store_of
 from newsbeat.cli.terminal import FAILED, complain, counted
 from newsbeat.errors import UsageError
+from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.watches.delivery.actions import Report, send_waiting
 from newsbeat.watches.delivery.outbox import destinations
 from newsbeat.watches.files import load_watches
