@@ -9,7 +9,9 @@ from newsbeat.store import Message
 @dataclass(slots=True)
 class Progress:
     site: str
-    stage: str = "queued"  # then "waiting" for another collector, "reading" listings, "fetching" stories, "done"
+    # Then "waiting" for another collector, "reading" listings, "fetching" stories, and "done". Of a round that was
+    # handed out, no more is known than "on_worker".
+    stage: str = "queued"
     planned: int = 0  # story links to fetch in this round
     tried: int = 0
     headlines: list[tuple[str, str]] = field(default_factory=list)  # the id and the title of each new article

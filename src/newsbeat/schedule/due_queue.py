@@ -45,7 +45,7 @@ class DueQueue:
         self._records = records
         self._entries: dict[str, _Slot] = {}
         self._queue: list[tuple[datetime, str]] = []  # a heap; an item counts only while it matches its entry
-        self._out: set[str] = set()
+        self._out: dict[str, Job] = {}
         self._latest: datetime | None = None
 
     @property
@@ -54,15 +54,27 @@ class DueQueue:
         return self._queue[0][0] if self._queue else None
 
     def set_sites(self, sites: Mapping[str, Site], now: datetime) -> None:
-        before, self._entries = self._entries, {}
-        for name, site in sites.items():
-            if site.paused:
-                continue
-            entry = self._entries[name] = before.get(name) or _Slot(site)
+        before = self._entries
+        self._entries = {name: before.get(name) or _Slot(site) for name, site in sites.items() if not site.paused}
+        for name, entry in self._entries.items():
+            site = sites[name]
             if name not in before or entry.site != site:
                 entry.urgent |= _reads_otherwise(entry.site, site)
                 entry.site = site
                 self._look_at(name, now)
+
+    def make_due(self, name: str, now: datetime) -> None:
+        """Ahead of all others. A round that is out serves as this one, unless it began under other settings."""
+        entry, job = self._entries.get(name), self._out.get(name)
+        if entry and not (job and not job.rechecks_only and job.site == entry.site):
+            entry.urgent = True
+            self._look_at(name, min(now, self.next_look or now) - timedelta.resolution)
+
+    def has_round(self, name: str) -> bool:
+        """Whether one was made due, or is out. Any thread may ask."""
+        if (entry := self._entries.get(name)) and entry.urgent:
+            return True
+        return (job := self._out.get(name)) is not None and not job.rechecks_only
 
     def take_due(self, now: datetime) -> Iterator[Job]:
         """Longest overdue first. A site has no further job until `finish`. May raise StoreError, and loses nothing."""
@@ -83,7 +95,7 @@ class DueQueue:
 
     def finish(self, job: Job, now: datetime) -> JobOutcome:
         name, outcome = job.site.name, JobOutcome.UNRECORDED
-        self._out.discard(name)
+        self._out.pop(name, None)
         with suppress(StoreError):
             if not job.is_open(record := self._records.get(name)):
                 failed = not job.rechecks_only and record.last_round and record.last_round.error
@@ -99,9 +111,9 @@ class DueQueue:
         if (due := min(round_at, record.next_recheck or round_at)) > now:
             self._look_at(site.name, min(due, now + _LOOK_AGAIN))
             return None
+        job = self._out[site.name] = Job(site, round_at > now, _mark(record))
         entry.look_at, entry.urgent = None, False
-        self._out.add(site.name)
-        return Job(site, round_at > now, _mark(record))
+        return job
 
     def _look_at(self, name: str, moment: datetime) -> None:
         if name not in self._out:

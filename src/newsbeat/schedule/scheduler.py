@@ -46,6 +46,14 @@ class Scheduler:
         self.heartbeat.set_sites(sites.values())
         self._queue.set_sites(sites, self._clock.now())
 
+    def make_due(self, name: str) -> None:
+        """Its next round begins as soon as there is room, whatever its `every` says."""
+        self._queue.make_due(name, self._clock.now())
+
+    def has_round(self, name: str) -> bool:
+        """Whether one was made due, or is under way. Any thread may ask."""
+        return self._queue.has_round(name)
+
     def set_most_jobs(self, most: int) -> None:
         self._most_jobs = most
 

@@ -38,7 +38,7 @@ class CollectorService:
         perform = self._dispatch if self._dispatcher else self._perform
         self.scheduler = Scheduler(store.sites, perform, self._store_failed, clock)
         self.scheduler.heartbeat.outage = self._alarm.outage
-        self.control = CollectorControl(self._take_roster)
+        self.control = CollectorControl(live, self.scheduler, self._take_roster)
 
     async def run(self) -> None:
         """Until it is cancelled."""
@@ -64,11 +64,13 @@ class CollectorService:
         """A worker may still have the file of a site that was renamed here."""
         assert self._dispatcher is not None
         if job.mark != (None, None) or not renamed_to(job.site.name, self._services):
-            await self._dispatcher.perform(job)
+            with self.control.following(job) as progress:
+                await self._dispatcher.perform(job, progress)
 
     async def _perform(self, job: Job) -> None:
         try:
-            progress = await run_job(job, self._services)
+            with self.control.following(job) as followed:
+                progress = await run_job(job, self._services, followed)
         except StoreError as error:
             self._alarm.failed(error, job.site.name)
             raise

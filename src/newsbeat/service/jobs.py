@@ -17,10 +17,11 @@ from newsbeat.sites import Home, Site
 from newsbeat.store import RENAMES, RoundSummary, with_round
 
 
-async def run_job(job: Job, services: Services) -> Progress | None:
+async def run_job(job: Job, services: Services, progress: Progress | None = None) -> Progress | None:
     """None if another collector got there first. Raises nothing but StoreError."""
-    site, progress = job.site, Progress(job.site.name)
+    site, progress = job.site, progress or Progress(job.site.name)
     with contained(site, services, progress):
+        progress.stage = "waiting"
         await services.leases.hold_site(site.name)
         record = services.store.sites.get(site.name)
         if not job.is_open(record) or (record.last_round is None and renamed_to(site.name, services)):

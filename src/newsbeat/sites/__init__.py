@@ -7,6 +7,7 @@ from newsbeat.sites._home import Home, Roster, by_site, existing_names, kind_of,
 from newsbeat.sites._key_masking import Masks
 from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import check as check_keys
+from newsbeat.sites._site_file import checked_site_file as check_site_file
 from newsbeat.sites._tagging import SiteTags
 from newsbeat.sites.config._credentials import literal
 from newsbeat.sites.config._endpoints import (
@@ -92,6 +93,7 @@ __all__ = [
     "audit_space",
     "by_site",
     "check_keys",
+    "check_site_file",
     "closest",
     "create_file",
     "edit_file",

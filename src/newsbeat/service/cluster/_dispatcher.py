@@ -11,6 +11,7 @@ from hashlib import blake2b
 
 from newsbeat._clock import Clock
 from newsbeat.errors import BrokerError, StoreError
+from newsbeat.runtime.progress import Progress
 from newsbeat.schedule.due_queue import Job
 from newsbeat.service.cluster._broker import Broker
 from newsbeat.service.cluster._registry import ConfigHashes, Member, WorkerRegistry, is_collected
@@ -77,6 +78,7 @@ class Placing:
 class _Assignment:
     job: Job
     over: asyncio.Event
+    progress: Progress
 
 
 @dataclass(slots=True)
@@ -112,9 +114,9 @@ class Dispatcher:
         self._edited |= {name: now for name, _ in self._hashes.by_site.items() - before.items() if before}
         self._looked = -math.inf
 
-    async def perform(self, job: Job) -> None:
+    async def perform(self, job: Job, progress: Progress | None = None) -> None:
         """Returns when a worker has seen the job through, however many it takes."""
-        self._waiting.append(assignment := _Assignment(job, asyncio.Event()))
+        self._waiting.append(assignment := _Assignment(job, asyncio.Event(), progress or Progress(job.site.name)))
         await assignment.over.wait()
 
     async def run(self, set_room: Callable[[int], None]) -> None:
@@ -180,6 +182,7 @@ class Dispatcher:
 
     def _goes_on(self, assignment: _Assignment, member: Member, in_hand: set[str]) -> bool:
         if (name := assignment.job.site.name) in in_hand:
+            assignment.progress.stage = "on_worker"
             return True
         if member.can_collect(name):
             assignment.over.set()
@@ -217,7 +220,7 @@ class Dispatcher:
         placing = Placing(self._members, given, [key for key, until in self._doubted.items() if until > now])
         while self._waiting and placing.has_room:
             assignment = self._waiting.popleft()
-            name = assignment.job.site.name
+            name, assignment.progress.stage = assignment.job.site.name, "queued"
             fresh = now - self._edited.get(name, -math.inf) < _CATCHING_UP
             if not is_collected(self._hashes.by_site.get(name)):  # removed or paused while it waited
                 assignment.over.set()
