@@ -37,7 +37,7 @@ def _frequencies() -> list[float]:
     return list(accumulate(1 / rank for rank in range(1, _VOCABULARY + 1)))
 
 
-def invented_article(number: int) -> Article:
+def invented_article(number: int, paragraphs: int = _PARAGRAPHS) -> Article:
     chance = random.Random(number)
 
     def sentence(words: int) -> str:
@@ -45,7 +45,7 @@ def invented_article(number: int) -> Article:
 
     site, seen = f"site{number % SITES:02}", START + timedelta(days=number / A_DAY)
     key, rare = f"{chance.getrandbits(64):016x}", number < 20_000 and number % 2000 == 7
-    body = "\n\n".join(f"{sentence(_WORDS)}." for _ in range(_PARAGRAPHS)) + f" A {RARE_WORD}." * rare
+    body = "\n\n".join(f"{sentence(_WORDS)}." for _ in range(paragraphs)) + f" A {RARE_WORD}." * rare
     return Article(
         id=key, site=site, url=f"https://{site}.example/news/{number}", title=sentence(8), body=body, story=key,
         authors=[RARE_AUTHOR] if rare else [f"Writer {chance.randrange(800)}"] * (chance.random() < 0.9),

@@ -94,8 +94,8 @@ class Articles(Protocol):
     def passages(self, site: str, *, with_imported: bool = False) -> Iterator[tuple[str, bytes]]:
         """The id and the passages of each of those."""
 
-    def count(self) -> dict[str, int]:
-        """By site."""
+    def count(self, sites: Collection[str] | None = None) -> dict[str, int]:
+        """By site, for these or for all. A site without articles is left out."""
 
 
 class Records(Protocol[T]):
@@ -173,8 +173,18 @@ class Workers(Protocol):
 
 
 class Figures(Protocol):
-    def days(self, since: date, site: str | None = None) -> list[DayFigures]:
-        """By site, then by day. A day without stories is left out."""
+    def days(self, since: date, *sites: str) -> list[DayFigures]:
+        """Of these sites, or of all. By site, then by day. A day without stories is left out."""
+
+
+class SiteChanges(Protocol):
+    """Tells whose record or articles were written, so that a reader need not look at every site to stay current."""
+
+    def head(self) -> int:
+        """Take it before reading. What is written later comes `after` it."""
+
+    def after(self, head: int) -> set[str]:
+        """It may name a site that was named before."""
 
 
 class Pruning(Protocol):
@@ -253,6 +263,9 @@ class Store(Protocol):
 
     @property
     def sites(self) -> Sites: ...
+
+    @property
+    def site_changes(self) -> SiteChanges: ...
 
     @property
     def leases(self) -> Leases: ...

@@ -125,8 +125,8 @@ class MongoArticles:
         found = self._backwards(site, ("passages", "number"), with_imported)
         return ((each["_id"], each["passages"]) for each in found)
 
-    def count(self) -> dict[str, int]:
-        return self._figures.totals()
+    def count(self, sites: Collection[str] | None = None) -> dict[str, int]:
+        return self._figures.totals(sites)
 
     def _insert(self, article: Article, fingerprint: Fingerprint) -> bool:
         own = {

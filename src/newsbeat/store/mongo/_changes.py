@@ -102,20 +102,26 @@ class MongoChanges:
             self._database["stamps"].update_one({"_id": head}, {"$setOnInsert": {"stamp": randbits(63)}}, upsert=True)
 
     def _number_all(self) -> None:
-        self._number(self._articles)
-        self._number(self._dropped)
+        for marked in (self._articles, self._dropped):
+            number_marks(self._database, marked, "changes")
 
-    def _number(self, marked: Documents) -> None:
-        while marks := marked.find(UNNUMBERED, ["change"], limit=_NUMBERED_AT_ONCE):
-            first = self._database.next_number("changes", len(marks))
-            swaps = [
-                UpdateOne({"_id": each["_id"], "change": each.get("change")}, {"$set": {"change": number}})
-                for number, each in enumerate(marks, first)
-            ]
-            with self._database:
-                marked.collection.bulk_write(swaps, ordered=False)
-            if len(marks) < _NUMBERED_AT_ONCE:
-                return
+
+def number_marks(database: Database, marked: Documents, counter: str) -> None:
+    while marks := marked.find(UNNUMBERED, ["change"], limit=_NUMBERED_AT_ONCE):
+        first = database.next_number(counter, len(marks))
+        swaps = [
+            UpdateOne({"_id": each["_id"], "change": each.get("change")}, {"$set": {"change": number}})
+            for number, each in enumerate(marks, first)
+        ]
+        with database:
+            marked.collection.bulk_write(swaps, ordered=False)
+        if len(marks) < _NUMBERED_AT_ONCE:
+            return
+
+
+def mark_sites(database: Database, names: Collection[str]) -> None:
+    """For a change that leaves no mark in a site's record."""
+    Documents(database, "site_changes").put([{"_id": name} | change_mark() for name in names])
 
 
 class Checkpoint:

@@ -7,6 +7,7 @@ from typing import Any, Generic
 
 from newsbeat.store._interface import MESSAGES_KEPT
 from newsbeat.store._json_records import SITES, Kind, T, from_json, pack_table, to_json, unpack_table
+from newsbeat.store.mongo._changes import change_mark, mark_sites
 from newsbeat.store.mongo._database import Database, Document
 from newsbeat.store.mongo._documents import Documents
 from newsbeat.store.mongo._encoding import as_number, from_number, link_document, link_in
@@ -102,18 +103,21 @@ class MongoLinks:
 
 class MongoRecords(Generic[T]):
     def __init__(self, database: Database, kind: Kind[T]) -> None:
-        self._kind, self.documents = kind, Documents(database, kind.name)
+        self._database, self._kind, self.documents = database, kind, Documents(database, kind.name)
 
     def get(self, keys: Collection[str]) -> dict[str, T]:
         found = (each for some in batches_of(keys) for each in self.documents.among(some))
         return {self._kind.key(each): each for each in self.read(found)}
 
     def put(self, records: Sequence[T]) -> None:
-        self.documents.put([{"_id": self._kind.key(each), "record": to_json(each)} for each in records])
+        documents = [{"_id": self._kind.key(each), "record": to_json(each)} for each in records]
+        self.documents.put([each | change_mark() for each in documents] if self._kind is SITES else documents)
 
     def forget(self, keys: Collection[str]) -> None:
         for some in batches_of(keys):
             self.documents.delete(some)
+            if self._kind is SITES:
+                mark_sites(self._database, some)
 
     def each(self) -> Iterator[T]:
         reached = ""

@@ -13,7 +13,7 @@ from operator import itemgetter
 
 from newsbeat.errors import StoreError
 from newsbeat.records import Article
-from newsbeat.store.mongo._changes import Checkpoint, MongoChanges, change_mark
+from newsbeat.store.mongo._changes import UNNUMBERED, Checkpoint, MongoChanges, change_mark, mark_sites
 from newsbeat.store.mongo._collections import batches_of
 from newsbeat.store.mongo._database import Database, Document
 from newsbeat.store.mongo._documents import Documents, parts_of
@@ -38,18 +38,26 @@ class MongoFigures:
         self._database, self._changes, self._checkpoint = database, changes, Checkpoint(database, "figures")
         self._days, self._totals = Documents(database, "figures"), Documents(database, "totals")
 
-    def days(self, since: date, site: str | None = None) -> list[DayFigures]:
-        which: Document = {} if site is None else {"site": site}
+    def days(self, since: date, *sites: str) -> list[DayFigures]:
+        which = _among("site", sites or None)
         if self._caught_up():
             found = self._days.find(which | {"day": {"$gte": since.isoformat()}, "stories": {"$gt": 0}})
         else:
             found = self._counted(which | {"first_seen": {"$gte": datetime.combine(since, time())}})
         return sorted(map(_figures, found), key=lambda each: (each.site, each.day))
 
-    def totals(self) -> dict[str, int]:
+    def totals(self, sites: Collection[str] | None) -> dict[str, int]:
         if self._caught_up():
-            return {each["_id"]: each["articles"] for each in self._totals.find({"articles": {"$gt": 0}})}
-        return dict(Documents(self._database, "articles").sums({}, ["site"], "by_site"))
+            found = self._totals.find(_among("_id", sites) | {"articles": {"$gt": 0}})
+            return {each["_id"]: each["articles"] for each in found}
+        return dict(Documents(self._database, "articles").sums(_among("site", sites), ["site"], "by_site"))
+
+    def uncounted_sites(self) -> set[str]:
+        """Those whose changes are still to be counted, once as many were counted as this user may."""
+        if self._caught_up():
+            return set()
+        later = {"$or": [*UNNUMBERED["$or"], {"change": {"$gt": self._checkpoint.reached()}}]}
+        return {site for site, _ in Documents(self._database, "articles").sums(later, ["site"], "by_change")}
 
     def catch_up(self) -> None:
         for drop in _unfinished_drops(self._database):
@@ -91,6 +99,7 @@ class MongoFigures:
             sums = dict(self._days.sums({"site": {"$in": sites}}, ["site"], "by_site", of="$stories"))
             totals = [{"_id": site, "articles": sums.get(site, 0), "turn": serial} for site in sites]
             self._totals.put_where(totals, {"turn": {"$lt": serial}})
+            mark_sites(self._database, sites)
 
     def _day(self, sites: list[str], day: str) -> list[Document]:
         start = datetime.fromisoformat(day)
@@ -102,6 +111,10 @@ class MongoFigures:
         with self._database:
             steps = [{"$match": condition}, *_COUNTING]
             return list(self._database["articles"].aggregate(steps, hint="by_site_and_sight"))
+
+
+def _among(field: str, values: Collection[str] | None) -> Document:
+    return {} if values is None else {field: {"$in": list(values)}}
 
 
 def _figures(found: Document) -> DayFigures:

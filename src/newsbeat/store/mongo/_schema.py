@@ -49,7 +49,7 @@ _FORMAT_1 = {
 }
 INDEXES = {name: indexes for name, indexes in _FORMAT_1.items() if name != "search"} | {
     "articles": [*_FORMAT_1["articles"], IndexModel(["site", "imported", "number"], name="collected_by_site")],
-    "dropped": [IndexModel("change", name="by_change")],
+    **{name: [IndexModel("change", name="by_change")] for name in ("dropped", "sites", "site_changes")},
 }
 _NAMES = {
     *_FORMAT_1,
@@ -66,7 +66,7 @@ def _first_indexes(database: Database) -> None:
 
 def _format_2(database: Database) -> None:
     """It holds what SQLite's format 3 does."""
-    for name in ("articles", "dropped"):
+    for name in ("articles", "dropped", "sites", "site_changes"):
         database[name].create_indexes(INDEXES[name])
     database["search"].drop()
     database["parts"].delete_many({"_id": {"$regex": "^search/"}})

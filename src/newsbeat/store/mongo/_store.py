@@ -26,6 +26,7 @@ from newsbeat.store.mongo._figures import MongoFigures, MongoPruning
 from newsbeat.store.mongo._renaming import MongoRenaming
 from newsbeat.store.mongo._replay import MongoReplay
 from newsbeat.store.mongo._schema import migrate, version_of
+from newsbeat.store.mongo._site_changes import MongoSiteChanges
 from newsbeat.store.records._articles import ArticleBundle, Fingerprint
 from newsbeat.store.records._health import Message
 
@@ -45,7 +46,7 @@ class MongoStore:
         self.figures = MongoFigures(database, self.changes)
         self.pruning = MongoPruning(database, self.figures)
         self.articles = MongoArticles(database, self.links, self.figures)
-        self.sites = MongoSites(database, ahead)
+        self.sites, self.site_changes = MongoSites(database, ahead), MongoSiteChanges(database, self.figures)
         self.messages = MongoMessages(database)
         self.renaming = MongoRenaming(database, self.figures)
         self.transfer = MongoTransfer(database)

@@ -166,8 +166,9 @@ class SqliteArticles:
     def passages(self, site: str, *, with_imported: bool = False) -> Iterator[tuple[str, bytes]]:
         return _backwards(self._passages, site, with_imported)
 
-    def count(self) -> dict[str, int]:
-        return dict(self._database.run("SELECT site, articles FROM totals WHERE articles"))
+    def count(self, sites: Collection[str] | None = None) -> dict[str, int]:
+        condition, values = ("1", []) if sites is None else (_ON_SITES, [json.dumps(list(sites))])
+        return dict(self._database.run(f"SELECT site, articles FROM totals WHERE articles AND {condition}", values))
 
     def _shown(self, article: Article) -> Article:
         return masking.article(article) if (masking := self._database.masking) else article

@@ -81,6 +81,13 @@ _DROP_OLD_INDEX = ("DROP TABLE words", "DROP TABLE catalog", "DROP TABLE outdate
 _STAMP_LAST_CHANGE = "INSERT INTO stamps SELECT seq, random() FROM sqlite_sequence WHERE name = 'changes'"
 
 
+def _on_site_change(name: str, event: str, site: str) -> str:
+    """No row is ever deleted, so the numbers only rise."""
+    return f"""CREATE TRIGGER {name} AFTER {event} BEGIN
+        INSERT INTO site_changes VALUES ((SELECT coalesce(max(change), 0) + 1 FROM site_changes), {site})
+        ON CONFLICT (site) DO UPDATE SET change = excluded.change; END"""
+
+
 MIGRATIONS: Steps = {
     2: (
         """CREATE TABLE articles (
@@ -117,7 +124,8 @@ MIGRATIONS: Steps = {
         *_DERIVED,
     ),
     # `partial`, `imported`, `links`, `images` and `extractor`; pages with later parts or a feed's text, the links that
-    # listings showed, and captures; and a search index in files of its own, which needs the stamps and the drops
+    # listings showed, and captures; and a search index in files of its own, which needs the stamps and the drops;
+    # and the sequence of changes to sites
     3: (
         "CREATE TABLE stamps (change INTEGER PRIMARY KEY, stamp INTEGER NOT NULL)",
         _STAMP_LAST_CHANGE,
@@ -133,6 +141,12 @@ MIGRATIONS: Steps = {
         "INSERT INTO identity SELECT identity FROM indexing",
         "DROP TABLE indexing",
         *_DROP_OLD_INDEX,
+        "CREATE TABLE site_changes (change INTEGER PRIMARY KEY, site TEXT NOT NULL UNIQUE)",
+        _on_site_change("site_written", "INSERT ON sites", "new.name"),
+        _on_site_change("site_forgotten", "DELETE ON sites", "old.name"),
+        _on_site_change("site_counted", "INSERT ON totals", "new.site"),
+        _on_site_change("site_recounted", "UPDATE ON totals", "new.site"),
+        "CREATE INDEX messages_by_time ON messages (at)",
     ),
 }
 

@@ -26,6 +26,7 @@ from newsbeat.store.sqlite._tables import (
     SqliteLinks,
     SqliteMessages,
     SqliteRecords,
+    SqliteSiteChanges,
     SqliteSites,
     SqliteWorkers,
     keys_in,
@@ -53,7 +54,7 @@ class SqliteStore:
         self.changes = SqliteChanges(database, self.articles)
         self.replay, self.index = SqliteReplay(database), IndexOptions(None)
         self.figures = SqliteFigures(database)
-        self.sites = SqliteSites(database)
+        self.sites, self.site_changes = SqliteSites(database), SqliteSiteChanges(database)
         self.messages = SqliteMessages(database)
         self.pruning = SqlitePruning(database)
         self.renaming = SqliteRenaming(database)

@@ -142,6 +142,18 @@ class SqliteSites:
         return iter(names)  # a query here costs no round trip
 
 
+class SqliteSiteChanges:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def head(self) -> int:
+        return int(self._database.run("SELECT max(change) FROM site_changes")[0][0] or 0)
+
+    def after(self, head: int) -> set[str]:
+        rows = self._database.run("SELECT site FROM site_changes WHERE change > ?", [head])
+        return set(as_written([site for (site,) in rows]))
+
+
 def keys_in(database: Database, table: str, size: int) -> Iterator[list[str]]:
     """In batches. Keyed records come by their keys, since each write moves the row; the others as they arrived."""
     key, order, reached = ("name", "name", "") if any(kind.name == table for kind in KINDS) else ("id", "rowid", 0)
@@ -233,8 +245,8 @@ class SqliteFigures:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def days(self, since: date, site: str | None = None) -> list[DayFigures]:
-        condition, values = ("", []) if site is None else ("AND site = ?", [site])
+    def days(self, since: date, *sites: str) -> list[DayFigures]:
+        condition, values = (f"AND site {_AMONG}", [json.dumps(sites)]) if sites else ("", [])
         rows = self._database.run(f"{_FIGURES} {condition} ORDER BY site, day", [since.isoformat(), *values])
         return [
             DayFigures(name, date.fromisoformat(day), stories, walled, dict(zip(COUNTED_FIELDS, filled, strict=True)))
