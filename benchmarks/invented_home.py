@@ -11,7 +11,7 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from invented_archive import RARE_WORD, invented_article, vocabulary
@@ -20,11 +20,13 @@ from newsbeat.health import Reading, queue_alerts
 from newsbeat.records import Page
 from newsbeat.sites import Home, Site
 from newsbeat.store import (
+    Cause,
     Completeness,
     Fingerprint,
     Health,
     Hosts,
     Incident,
+    Interruption,
     LinkRecord,
     LinkState,
     Listing,
@@ -34,6 +36,7 @@ from newsbeat.store import (
     SiteRecord,
     Store,
     Symptom,
+    interruption_log,
     open_store,
     with_round,
 )
@@ -99,6 +102,13 @@ def after_round(record: SiteRecord, ended: datetime, stored: int, error: str | N
     return replace(record, last_round=summary, rounds=with_round(record.rounds, summary), schedule=schedule)
 
 
+def interruptions_of(number: int, now: datetime) -> str:
+    """The time before its first round, and for some a day of failure."""
+    first, failed = (now - timedelta(days=DAYS + 1)).date(), (now - timedelta(days=number % DAYS)).date()
+    failures = [Interruption(failed, failed, Cause.FAILING)] * (number % 7 == 0)
+    return interruption_log([Interruption(date.min, first, Cause.NO_ROUND), *failures])
+
+
 def _add_site(store: Store, number: int, now: datetime) -> None:
     name, kind, chance = name_of(number), number % 50, random.Random(number)
     front, lost = f"https://{name}/", 70 * (kind == LOSING)
@@ -110,6 +120,7 @@ def _add_site(store: Store, number: int, now: datetime) -> None:
         hosts=Hosts(starts=(name,), stories=name),
         furniture=frozenset(chance.getrandbits(60) for _ in range(40)),
         last_success=now,
+        interruptions=interruptions_of(number, now),
     )
     for back in reversed(range(12)):
         error = f"{front}: the server answered 503" if kind == FAILING and back < 3 else None
@@ -117,7 +128,10 @@ def _add_site(store: Store, number: int, now: datetime) -> None:
     latest = [each for each, _ in zip(store.articles.latest(name), range(8), strict=False)]
     health = Health(completeness=Completeness(counted=now, whole=len(latest), lost=lost))
     if kind == DEGRADED:
-        samples, text = tuple((each.id, each.url) for each in latest[:3]), '"authors" was missing from 5 stories in a row.'
+        samples, text = (
+            tuple((each.id, each.url) for each in latest[:3]),
+            '"authors" was missing from 5 stories in a row.',
+        )
         trouble = Incident(symptom=Symptom.MISSING, field="authors", since=now, text=text, samples=samples)
         health, _ = queue_alerts(name, health, replace(health, troubles=(trouble,)), store.messages, now)
     store.sites.put(replace(record, health=health))

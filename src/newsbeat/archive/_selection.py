@@ -100,11 +100,11 @@ class SearchOptions:
         self, home: Home, store: Store, *, tell: Callable[[str], None], roster: Roster | None = None
     ) -> tuple[str, ...]:
         """Those that are named, which must have a file or articles, and those with one of the tags."""
-        names = [*(roster.names if roster else home.site_files()), *store.articles.count()] if self.sites else []
+        names = (roster.names if roster else list(home.site_files())) if self.sites else []
         shown = Masks(home, roster).alias_of
         for name in self.sites:
-            if name not in names:
-                raise unknown_site(name, list(map(shown, names)))
+            if name not in names and not store.articles.count([name]):
+                raise unknown_site(name, list(map(shown, [*names, *store.articles.count()])))
         tagged = SiteTags(roster or home.load_sites(), shown).chosen(self.tags, tell) if self.tags else ()
         if self.sites and set(self.sites) < set(tagged):  # whoever names these hopes to narrow the tag down
             named = ", ".join(map(shown, self.sites))

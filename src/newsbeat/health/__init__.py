@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from newsbeat._imports import on_first_use
 from newsbeat.health._acceptance import is_acceptable, with_accepted
 from newsbeat.health._advice import SCRIPTED, advice_without_links, setup_of
+from newsbeat.health._changed_sites import ChangedSites
 from newsbeat.health._incidents import find_incidents
 from newsbeat.health._interruptions import interruptions_of, with_interruptions
 from newsbeat.health._link_rule_check import rule_line
@@ -59,6 +60,7 @@ __all__ = [
     "STATES",
     "WORST_FIRST",
     "Answer",
+    "ChangedSites",
     "Count",
     "Faults",
     "Observed",

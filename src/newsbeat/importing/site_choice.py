@@ -9,9 +9,10 @@ from newsbeat.errors import SettingsError, UsageError
 from newsbeat.reextract.site_job import as_learnt
 from newsbeat.sites import Home, Roster, Site, SiteAdder, is_usable_name, starts_in
 from newsbeat.store import RENAMES, SiteRecord, Store
-from newsbeat.urls.addresses import host_of, is_numeric, origin_of, public_domain
+from newsbeat.urls.addresses import domain_of, host_of, origin_of
 
 _REMEMBERED = 1000  # sites and origins; an archive of the whole web has no end of them
+_domain_of = lru_cache(_REMEMBERED)(domain_of)
 
 
 class SiteChoice:
@@ -90,11 +91,6 @@ class SiteChoice:
             passed.add(name)
             name = self._renamed[name]
         return name
-
-
-@lru_cache(_REMEMBERED)
-def _domain_of(host: str) -> str:
-    return host if is_numeric(host) else public_domain(host) or ".".join(host.split(".")[-2:])
 
 
 def _bare(url: str) -> str:

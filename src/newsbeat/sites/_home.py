@@ -21,7 +21,7 @@ from newsbeat.sites.config._endpoints import (
     read_channels,
     read_store,
 )
-from newsbeat.sites.config._tags import distinct, tags_of_broken
+from newsbeat.sites.config._tags import distinct, tag_key, tags_of_broken
 from newsbeat.sites.config._toml import Problem, TomlFile, text_of
 from newsbeat.sites.config._values import closest
 from newsbeat.sites.scripts._script import checked_script
@@ -84,17 +84,31 @@ def name_clash(folder: Path, names: list[str]) -> str | None:
     return f"{folder}: {' and '.join(names)} mean the same. Keep one, and move the other out of this folder."
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Roster:
-    """The sites that loaded, and what is wrong with each of the others. Both are by name."""
+    """The sites that loaded, and what is wrong with each of the others. Both are by name, and never altered."""
 
     sites: dict[str, Site]
     broken: dict[str, str]
     broken_tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # what can still be read of theirs
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
-        return sorted(self.sites.keys() | self.broken.keys())
+        return sorted([*self.sites, *self.broken.keys() - self.sites.keys()])
+
+    @cached_property
+    def keys(self) -> dict[str, frozenset[str]]:
+        """Of the sites that have any."""
+        return {name: keys for name, site in self.sites.items() if (keys := site.keys)}
+
+    @cached_property
+    def tagged(self) -> dict[str, tuple[str, list[str]]]:
+        """By `tag_key`: the tag's first spelling, and the names of its sites."""
+        tagged: dict[str, tuple[str, list[str]]] = {}
+        for name in self.names:
+            for tag in self.tags_of(name):
+                tagged.setdefault(tag_key(tag), (tag, []))[1].append(name)
+        return tagged
 
     def tags_of(self, name: str) -> tuple[str, ...]:
         return self.sites[name].tags if name in self.sites else self.broken_tags.get(name, ())

@@ -1,5 +1,6 @@
 """Keeps the keys of private feeds out of what is read from the store, whenever it was written."""
 
+from collections.abc import Container
 from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
@@ -7,7 +8,7 @@ from pathlib import Path
 
 from newsbeat.errors import SettingsError
 from newsbeat.records import Article, Page, Part
-from newsbeat.sites._home import Home, Roster
+from newsbeat.sites._home import Home, Roster, by_site
 from newsbeat.sites.editing._add_remove import removed_files, starts_in
 from newsbeat.urls.redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
 
@@ -18,11 +19,11 @@ class Masks:
     """A site's file is read when its keys are first needed, unless `roster` has the site."""
 
     def __init__(self, home: Home, roster: Roster | None = None) -> None:
-        self._home, self._sites = home, roster.sites if roster else {}
+        self._home, self._roster = home, roster or Roster({}, {})
         self._keys: dict[str, frozenset[str]] = {}
 
     def article(self, article: Article) -> Article:
-        if article.site not in self._files:  # its file is gone, and it may have been private
+        if not self._has_file(article.site or ""):  # its file is gone, and it may have been private
             url = without_named_keys(article.url)
             canonical = article.canonical_url and without_named_keys(article.canonical_url)
             if (url, canonical) != (article.url, article.canonical_url):
@@ -30,7 +31,7 @@ class Masks:
         return article.without_keys(self._keys_of(article.site or ""))
 
     def page(self, page: Page, site: str) -> Page:
-        if not (keys := self._keys_of(site)) and site in self._files:
+        if not (keys := self._keys_of(site)) and self._has_file(site):
             return page
         keys |= named_keys_in(page.url)
 
@@ -43,7 +44,7 @@ class Masks:
 
     def files_hash(self) -> str:
         """Changes whenever a site's keys may have, and reads no file."""
-        facts = [(name, _facts(file)) for name, files in sorted(self._files.items()) for file in files]
+        facts = [(name, _facts(file)) for name, files in sorted(self._files_but({}).items()) for file in files]
         return blake2b(ascii(facts).encode(), digest_size=8).hexdigest()
 
     def keys_hash(self, site: str) -> str:
@@ -59,11 +60,11 @@ class Masks:
     @cached_property
     def aliases(self) -> dict[str, str]:
         """What stands for each name that holds a key."""
-        return {name: alias for name in self._files if (alias := self.alias_of(name)) != name}
+        return {name: alias for name in (*self._roster.keys, *self._files) if (alias := self.alias_of(name)) != name}
 
     def name_of(self, alias: str) -> str:
         """Any other name is given back as it is."""
-        if MASK not in alias or alias in self._files:
+        if MASK not in alias or self._has_file(alias):
             return alias
         return next((name for name, shown in self.aliases.items() if shown == alias), alias)
 
@@ -73,19 +74,26 @@ class Masks:
 
     def _keys_of(self, site: str) -> frozenset[str]:
         if site not in self._keys:
-            if site in self._sites:
-                self._keys[site] = self._sites[site].keys
+            if site in self._roster.sites:
+                self._keys[site] = self._roster.sites[site].keys
             elif site in self._files:
                 self._keys[site] = keys_in(*(url for file in self._files[site] for url in starts_in(file)))
             else:  # its file may have another name by now
-                self._keys[site] = frozenset().union(*map(self._keys_of, self._files))
+                self._keys[site] = frozenset().union(*self._roster.keys.values(), *map(self._keys_of, self._files))
         return self._keys[site]
+
+    def _has_file(self, site: str) -> bool:
+        return site in self._roster.sites or site in self._files
 
     @cached_property
     def _files(self) -> dict[str, list[Path]]:
-        """Each site's own file, and then those that were removed under its name."""
+        return self._files_but(self._roster.sites)
+
+    def _files_but(self, loaded: Container[str]) -> dict[str, list[Path]]:
+        """Each other site's own file, and then those that were removed under its name."""
         try:
-            files = {name: [file] for name, file in self._home.site_files().items()}
+            others = by_site(name for name in self._home.names_in_sites() if name.removesuffix(".toml") not in loaded)
+            files = {name: [self._home.sites_folder / each.files[0]] for name, each in others.items() if each.files}
         except SettingsError:  # the archive can be read without them
             files = {}
         for name, file in removed_files(self._home):

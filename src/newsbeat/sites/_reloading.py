@@ -128,6 +128,7 @@ class LiveHome:
             roster.broken_tags.update(
                 (name, self.home.tags_in_files(self._layout[name].files)) for name in roster.broken
             )
+            _ = roster.names, roster.keys, roster.tagged  # now, so that no page waits for them
             self.roster = roster
             faulty = {name: parts for name, parts in self._parts.items() if parts.path and parts.faults}
             self.site_problems = {name: "\n".join(parts.faults.values()) for name, parts in faulty.items()}

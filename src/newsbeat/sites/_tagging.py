@@ -20,12 +20,8 @@ class SiteTags:
         """`shown` gives a site's name as messages may have it."""
         self._shown = shown
         self._roster = sites if isinstance(sites, Roster) else Roster(dict(sites), {})
-        self._spellings: dict[str, str] = {}
-        self._sites: dict[str, list[str]] = {}
-        for name in self._roster.names:
-            for tag in self._roster.tags_of(name):
-                self._spellings.setdefault(key := tag_key(tag), tag)
-                self._sites.setdefault(key, []).append(name)
+        self._spellings = {key: spelling for key, (spelling, _) in self._roster.tagged.items()}
+        self._sites = {key: names for key, (_, names) in self._roster.tagged.items()}
 
     @property
     def by_tag(self) -> dict[str, tuple[str, ...]]:

@@ -97,6 +97,8 @@ class Articles(Protocol):
     def count(self, sites: Collection[str] | None = None) -> dict[str, int]:
         """By site, for these or for all. A site without articles is left out."""
 
+    def total(self) -> int: ...
+
 
 class Records(Protocol[T]):
     """Those of one of KINDS."""

@@ -166,6 +166,11 @@ def same_domain(host: str, other: str) -> bool:
     return domain is not None and domain == _suffixes().privatesuffix(other)
 
 
+def domain_of(host: str) -> str:
+    """Its registrable domain, or what stands for that where it has none."""
+    return host if is_numeric(host) else public_domain(host) or ".".join(host.split(".")[-2:])
+
+
 def public_domain(host: str) -> str | None:
     """Its registrable domain. None for a name that public DNS cannot hold, such as "wiki" or "wiki.internal"."""
     domain: str | None = _suffixes().privatesuffix(host, accept_unknown=False)

@@ -54,7 +54,7 @@ def is_secret_name(name: str) -> bool:
     return len(name) < 100 and bool(_SECRET_NAME(name) or _KEY_NAME(name))
 
 
-@lru_cache(1024)
+@lru_cache(1 << 15)  # every site is asked after each edit of one
 def keys_in(*urls: str) -> frozenset[str]:
     """The keys of these start addresses. One that might occur by chance is given with its name, as in "key=sport"."""
     keys = set[str]()

@@ -117,7 +117,7 @@ def _of_schedule(heartbeat: Heartbeat, now: float, *, stalled: bool) -> Iterator
 
 
 def _of_store(store: Store) -> Iterator[Metric]:
-    yield _gauge("articles", "Stored articles.", sum(store.articles.count().values()))
+    yield _gauge("articles", "Stored articles.", store.articles.total())
     yield _gauge("outbox_messages", "Alerts that some channel is still to get.", len(store.messages.waiting()))
 
 

@@ -48,21 +48,6 @@ def test_many_sites_come_in_pages_and_can_be_filtered(served):
     assert "No site matches" in said(tree(served, "/", name="nothing"))
 
 
-def test_an_overview_that_was_slow_serves_for_a_while(served, clock):
-    def slowly():
-        clock.seconds += 1
-        return clock.seconds
-
-    served.site("daily")
-    clock.monotonic = slowly
-    counts = [texts(tree(served, "/"), ".figures dd")[0]]
-    served.store.articles.add(article("a"), PAGE, Fingerprint(), [])
-    for wait in (0, 30):
-        clock.seconds += wait
-        counts.append(texts(tree(served, "/"), ".figures dd")[0])
-    assert counts == ["0", "0", "1"]
-
-
 def test_workers_are_listed_where_there_is_a_broker(serve, mongodb):
     served = serve(f'store = "{mongodb}"\nbroker = "redis://127.0.0.1:9/0"')
     served.site("daily")

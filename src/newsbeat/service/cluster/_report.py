@@ -42,8 +42,11 @@ def why_idle(members: Sequence[Member]) -> str:
     return "There is no worker, so nothing is collected. Start one: newsbeat worker"
 
 
-def workers_report(home: Home, roster: Roster, store: Store, clock: Clock) -> dict[str, Any]:
-    members = WorkerRegistry(store.workers, ConfigHashes(roster.sites), clock).look()
+def workers_report(
+    home: Home, roster: Roster, store: Store, clock: Clock, hashes: ConfigHashes | None = None
+) -> dict[str, Any]:
+    """`hashes` are those of the roster's sites, from a caller that keeps them."""
+    members = WorkerRegistry(store.workers, hashes or ConfigHashes(roster.sites), clock).look()
     idle = None if any(each.is_ready for each in members) else why_idle(members)
     return {"workers": [_report(each, roster) for each in members], "workers_problem": home.broker_problem or idle}
 

@@ -128,6 +128,9 @@ class MongoArticles:
     def count(self, sites: Collection[str] | None = None) -> dict[str, int]:
         return self._figures.totals(sites)
 
+    def total(self) -> int:
+        return self._figures.total()
+
     def _insert(self, article: Article, fingerprint: Fingerprint) -> bool:
         own = {
             "number": self._database.next_number("articles"),

@@ -52,6 +52,11 @@ class MongoFigures:
             return {each["_id"]: each["articles"] for each in found}
         return dict(Documents(self._database, "articles").sums(_among("site", sites), ["site"], "by_site"))
 
+    def total(self) -> int:
+        if self._caught_up():
+            return sum(number for (number,) in self._totals.sums({}, [], "_id_", of="$articles"))
+        return sum(self.totals(None).values())
+
     def uncounted_sites(self) -> set[str]:
         """Those whose changes are still to be counted, once as many were counted as this user may."""
         if self._caught_up():

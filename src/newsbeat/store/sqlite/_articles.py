@@ -170,6 +170,9 @@ class SqliteArticles:
         condition, values = ("1", []) if sites is None else (_ON_SITES, [json.dumps(list(sites))])
         return dict(self._database.run(f"SELECT site, articles FROM totals WHERE articles AND {condition}", values))
 
+    def total(self) -> int:
+        return int(self._database.run("SELECT total(articles) FROM totals")[0][0])
+
     def _shown(self, article: Article) -> Article:
         return masking.article(article) if (masking := self._database.masking) else article
 

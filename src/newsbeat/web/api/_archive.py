@@ -76,7 +76,7 @@ def list_sites(request: Request, context: WithContext) -> Response:
 def get_site(name: str, context: WithContext) -> Response:
     roster = _roster_with(name, context)
     with context.store() as store:
-        return Json(site_report(name, roster, context.faults, store, store.articles.count().get(name, 0)))
+        return Json(site_report(name, roster, context.faults, store, store.articles.count([name]).get(name, 0)))
 
 
 @router.get("/sites/{name}/incomplete", response_model=schema.Answers)

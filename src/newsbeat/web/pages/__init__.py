@@ -8,7 +8,7 @@ from newsbeat.web.pages._rendering import error_page
 from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
 from newsbeat.web.pages.bench._previewer import RulePreviewer
-from newsbeat.web.pages.sites import _status
+from newsbeat.web.pages.sites import _overview, _status
 from newsbeat.web.pages.watches import _list as _watches
 
 __all__ = ["add_pages", "error_page"]
@@ -16,9 +16,10 @@ __all__ = ["add_pages", "error_page"]
 
 def add_pages(app: FastAPI) -> None:
     """With what they keep between requests."""
-    app.state.overviews, app.state.previewer = _status.OverviewCache(), RulePreviewer()
+    app.state.previewer = RulePreviewer()
     app.state.notices = Notices()
     for page in (
+        _overview,
         _status,
         _search,
         _article,

@@ -87,6 +87,6 @@ def _shown(article: Article, query: str) -> tuple[Article, Marked, Marked]:
 def _count(search: SearchRequest, store: Store) -> tuple[int, bool]:
     """With whether there are more than that."""
     if not search.query and search.filters == Filters(sites=(sites := search.filters.sites)):
-        return sum(number for site, number in store.articles.count().items() if not sites or site in sites), False
+        return sum(store.articles.count(sites).values()) if sites else store.articles.total(), False
     total = Searcher(store).count(search.query, search.filters, most=_MOST_COUNTED + 1)
     return min(total, _MOST_COUNTED), total > _MOST_COUNTED
