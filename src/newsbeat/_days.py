@@ -86,8 +86,7 @@ def _plain(text: str) -> str:
 
 
 def _days_of(text: str, now: datetime, flag: str) -> _Period:
-    first, period = moment_from(text, now, flag).date(), _period(_plain(text), now)
-    return first, max(first, period[1]) if period else first
+    return _period(_plain(text), now) or ((day := moment_from(text, now, flag).date()), day)
 
 
 def _period(text: str, now: datetime) -> _Period | None:

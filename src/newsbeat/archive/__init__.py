@@ -9,8 +9,17 @@ if TYPE_CHECKING:
     from newsbeat.archive._atomic_write import atomic_file
     from newsbeat.archive._backup import back_up
     from newsbeat.archive._copies import CollapsedArticle, is_first_copy, ranked, with_aliases, with_copies
+    from newsbeat.archive._coverage_table import COVERAGE_FORMATS, write_coverage
     from newsbeat.archive._csv import as_cell, write_csv, write_csv_rows
     from newsbeat.archive._cursors import changes_since, kept_cursor, write_cursor
+    from newsbeat.archive._exporting import (
+        FORMATS,
+        ExportFormat,
+        delimiter_named,
+        export_from,
+        exported,
+        installed_formats,
+    )
     from newsbeat.archive._markdown import MarkdownText, write_markdown, write_markdown_files
     from newsbeat.archive._pruning import Pruned, prune
     from newsbeat.archive._revisions import not_compared
@@ -27,6 +36,8 @@ else:
             "_csv": "as_cell write_csv write_csv_rows",
             "_copies": "CollapsedArticle is_first_copy ranked with_aliases with_copies",
             "_cursors": "changes_since kept_cursor write_cursor",
+            "_coverage_table": "COVERAGE_FORMATS write_coverage",
+            "_exporting": "FORMATS ExportFormat delimiter_named export_from exported installed_formats",
             "_markdown": "MarkdownText write_markdown write_markdown_files",
             "_pruning": "Pruned prune",
             "_revisions": "not_compared",
@@ -37,11 +48,14 @@ else:
     )
 
 __all__ = [
+    "COVERAGE_FORMATS",
     "FIELDS",
     "FILTER_NAMES",
+    "FORMATS",
     "Archive",
     "Changed",
     "CollapsedArticle",
+    "ExportFormat",
     "MarkdownText",
     "Matches",
     "Pruned",
@@ -52,7 +66,11 @@ __all__ = [
     "back_up",
     "changes_since",
     "chosen_fields",
+    "delimiter_named",
+    "export_from",
+    "exported",
     "find_article",
+    "installed_formats",
     "is_first_copy",
     "kept_cursor",
     "not_compared",
@@ -61,6 +79,7 @@ __all__ = [
     "ranked",
     "with_aliases",
     "with_copies",
+    "write_coverage",
     "write_csv",
     "write_csv_rows",
     "write_cursor",

@@ -35,9 +35,18 @@ def count_coverage(
     roster: Roster,
     now: datetime,
     aliases: Mapping[str, str] | None = None,
+    most: int | None = None,
 ) -> Coverage:
-    """With no query, every story matches. Sites are named by their `aliases`, if they have any."""
-    asked, searcher, today, aliases = _checked(queries, by), Searcher(store), now.astimezone(UTC).date(), aliases or {}
+    """With no query, every story matches. Sites are named by their `aliases`, if they have any.
+
+    With `most`, there are only so many keys other than periods.
+    """
+    asked, searcher, today, aliases = (
+        checked_queries(queries, by),
+        Searcher(store),
+        now.astimezone(UTC).date(),
+        aliases or {},
+    )
 
     def counted(grouping: str) -> list[Counts]:
         """The totals come last, so that they take in any match that arrives meanwhile."""
@@ -60,16 +69,17 @@ def count_coverage(
         else:
             groups = [_Group(key, [each.get(key, 0) for each in counts]) for key in set().union(*counts)]
         groups.sort(key=lambda it: (-sum(it.counts[:-1]), -it.counts[-1], it.key is None, (it.key or "").casefold()))
+    keys, groups = len(groups), groups if by in PERIODS else groups[:most]
     rows = [
         Row(key=group.key, query=query, matches=count, total=max(group.counts), **group.more)
         for group in groups
         for query, count in zip(asked, group.counts, strict=False)
     ]
     by_query = dict(zip(asked, matches, strict=True))
-    return Coverage(by=by, matches=by_query, total=total, rows=rows, interruptions=interruptions)
+    return Coverage(by=by, matches=by_query, total=total, rows=rows, interruptions=interruptions, keys=keys)
 
 
-def _checked(queries: Iterable[str], by: str) -> list[str]:
+def checked_queries(queries: Iterable[str], by: str) -> list[str]:
     if by not in GROUPINGS:
         raise UsageError(f'Coverage cannot be counted by "{by}". Choose one of {", ".join(GROUPINGS)}.')
     if len(asked := list(dict.fromkeys(query.strip() for query in queries))) > MOST_QUERIES:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 # A longer time without a story lies between the archive and a stray date, and is not filled with zeros.
 _LONGEST_FILLED = timedelta(days=366)
 _LONGEST_FILLED_AHEAD = timedelta(days=31)
+_FIRST_FILLED = date(1900, 1, 1)
 _DAY = timedelta(days=1)
 
 
@@ -30,6 +31,7 @@ def period_of(day: date, by: str) -> Period:
 
 def periods_for(days: Collection[date], by: str, start: date | None, end: date) -> list[Period]:
     """Oldest first: those of the `days` with stories, those between them, and all from `start` to `end`."""
+    start = start and max(start, _FIRST_FILLED)
     begun = [*days, start] if start else days
     edges = sorted({*begun, end} if any(day <= end for day in begun) else days)
     stretches = [(day, day) for day in days] + ([(start, end)] if start else [])

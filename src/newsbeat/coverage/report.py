@@ -62,6 +62,7 @@ class Coverage:
     total: int
     rows: list[Row]
     interruptions: list[SiteInterruption]  # of the chosen sites within the chosen days, the gravest and latest first
+    keys: int = 0  # with those that were left without rows
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)

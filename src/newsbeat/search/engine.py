@@ -12,14 +12,14 @@ from newsbeat.search.filters import UNFILTERED, Filters, passes, storable
 from newsbeat.search.index.live import SearchIndex
 from newsbeat.search.language.parser import parse
 from newsbeat.search.language.tree import EVERYTHING, NOTHING, And, Near, Node, Not, Or, Term
-from newsbeat.search.results import Changes, Copies, Results
-from newsbeat.search.retrieval.page_tokens import Position, position_in, token_of
+from newsbeat.search.results import Changes, Copies, NumberedResults, Results
+from newsbeat.search.retrieval.page_tokens import Place, Position, place_in, position_in, token_of, token_of_place
 from newsbeat.store import LARGEST_POSITION, Store, cursor_at, read_cursor
 
 if TYPE_CHECKING:
     from newsbeat.search.retrieval.matches import Matches
 
-__all__ = ["Changes", "Copies", "Grouping", "Results", "Searcher"]
+__all__ = ["Changes", "Copies", "Grouping", "NumberedResults", "Results", "Searcher"]
 
 Grouping = Literal["day", "site", "language", "author", "topic"]
 _Answer = TypeVar("_Answer")
@@ -68,6 +68,27 @@ class Searcher:
         copies = {article.id or "": each for _, article, each in entries if each}
         return Results(
             [article for _, article, _ in entries], token_of(following, search) if following else None, copies
+        )
+
+    def numbered_page(
+        self, query: str, filters: Filters, *, newest: bool, limit: int, at: str | None, collapse: bool
+    ) -> NumberedResults:
+        """The pages of `find`, which also lead back. `at` is the `next` or `previous` of another, or None."""
+        from newsbeat.search.retrieval.numbered_pages import numbered_page
+
+        root = parse(query).root
+        ranked = not newest and _gives_scores(root)
+        search = repr((root, filters, ranked, collapse, limit))
+        place = place_in(at, search) if at else Place(1, self._changes.last_arrival())
+        entries, before, after = self._read(
+            root, filters, lambda it: numbered_page(it, place, limit, ranked=ranked, collapse=collapse), ranked=ranked
+        )
+        return NumberedResults(
+            articles=[article for _, article, _ in entries],
+            copies={article.id or "": each for _, article, each in entries if each},
+            number=place.number,
+            previous=token_of_place(before, search) if before else None,
+            next=token_of_place(after, search) if after else None,
         )
 
     def stream(

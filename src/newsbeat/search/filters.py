@@ -1,7 +1,7 @@
 """What narrows a search besides its query."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from itertools import accumulate
@@ -27,6 +27,8 @@ class Filters:
     languages: tuple[str, ...] = ()  # "en" takes "en-GB" too
     stories: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()  # of MAY_BE_MISSING
+    # Pairs such as ("authors", name), of which an article must pass every one.
+    also: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
 
 UNFILTERED = Filters()
@@ -39,7 +41,7 @@ def passes(filters: Filters, article: Article) -> bool:
         first, last = filters.since or date.min, filters.until or date.max
         if not first <= when(article)[0] <= last:
             return False
-    return all(not asked.isdisjoint(keys_of(article, kind)) for kind, asked in keys_asked(filters).items())
+    return all(not asked.isdisjoint(keys_of(article, kind)) for kind, asked in keys_asked(filters))
 
 
 def when(article: Article) -> tuple[date, int]:
@@ -65,8 +67,8 @@ def keys_of(article: Article, kind: str) -> list[str]:
 
 
 @lru_cache(maxsize=4096)
-def keys_asked(filters: Filters) -> dict[str, frozenset[str]]:
-    """By the filter's name, for those that are given."""
+def keys_asked(filters: Filters) -> list[tuple[str, frozenset[str]]]:
+    """With the filter's name, for those that are given."""
     keyed: dict[str, Callable[[str], str]] = {
         "authors": name_key,
         "topics": name_key,
@@ -74,7 +76,8 @@ def keys_asked(filters: Filters) -> dict[str, frozenset[str]]:
         "stories": code_key,
         "missing": str,
     }
-    return {kind: frozenset(map(key, values)) for kind, key in keyed.items() if (values := getattr(filters, kind))}
+    given = [*((kind, getattr(filters, kind)) for kind in keyed), *((kind, [value]) for kind, value in filters.also)]
+    return [(kind, frozenset(map(keyed[kind], values))) for kind, values in given if values]
 
 
 @lru_cache(maxsize=8192)

@@ -22,6 +22,12 @@ class Results:
     copies: dict[str, Copies] = field(default_factory=dict)  # by id, for each article of a collapsed page
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class NumberedResults(Results):
+    number: int  # from 1
+    previous: str | None
+
+
 @dataclass(frozen=True, slots=True)
 class Changes:
     articles: Iterator[Article]

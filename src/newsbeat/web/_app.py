@@ -22,7 +22,8 @@ from newsbeat.web.access import _signing_in
 from newsbeat.web.access._aliases import Aliases
 from newsbeat.web.access._guard import Guard
 from newsbeat.web.access._refusals import RefusedError, refusal_response
-from newsbeat.web.api import _archive, _coverage, _tasks, _watches
+from newsbeat.web.actions._downloads import Downloads
+from newsbeat.web.api import _archive, _coverage, _export, _tasks, _watches
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
 
@@ -49,11 +50,13 @@ def create_app(context: Context) -> FastAPI:
         lifespan=_with_few_threads,
     )
     app.state.context, app.state.metrics = context, _monitoring.Metrics(context)
+    app.state.downloads = Downloads()
     # This only describes the token. The guard asks for it.
     token = [Depends(HTTPBearer(auto_error=False))] if context.listening.token else []
     for router in (
         _archive.router,
         _coverage.router,
+        _export.router,
         _feed.router,
         _watches.router,
         _tasks.router,

@@ -8,12 +8,14 @@ from typing import Annotated
 from fastapi import Depends, Request
 from starlette.responses import JSONResponse
 
-from newsbeat.archive import SearchOptions, with_copies
+from newsbeat.archive import FILTER_NAMES, SearchOptions, with_copies
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Results, Searcher
+from newsbeat.search.filter_values import missing_fields
 from newsbeat.search.filters import Filters
 from newsbeat.search.language.explanation import explained, written
 from newsbeat.search.language.parser import parse
+from newsbeat.sites import SiteTags
 from newsbeat.store import Store
 from newsbeat.web._context import Context
 
@@ -97,6 +99,8 @@ def search_from(
     filters = options.filters(
         context.home, store, context.clock.now(), tell=notes.append, prefix="", roster=context.roster
     )
+    for text in given.get("also", ()):
+        filters = _narrowed(filters, text, context, store)
     if (order := last_value(given, "order") or order) not in ORDERS:
         raise UsageError(f'order "{order}" is neither "best" nor "newest".')
     query, limit, after = (
@@ -105,6 +109,20 @@ def search_from(
         last_value(given, "after"),
     )
     return SearchRequest(query, options, filters, order == "newest", limit, after, notes, _is_on(given, "collapse"))
+
+
+def _narrowed(filters: Filters, text: str, context: Context, store: Store) -> Filters:
+    """By one more condition, such as "author:NAME". A second value of a filter would add articles instead."""
+    name, _, value = text.partition(":")
+    if name == "tag" or text == "missing:tag":
+        tags = SiteTags(context.roster)
+        sites = set(tags.chosen([value]) if name == "tag" else store.articles.count().keys() | context.roster.names)
+        sites = sites if name == "tag" else sites.difference(*tags.by_tag.values())
+        return replace(filters, sites=tuple(sorted(sites if filters.sites is None else sites & set(filters.sites))))
+    if name not in ("author", "topic", "language", "missing"):
+        raise UsageError(f'also "{text}" does not begin with author:, topic:, language:, tag: or missing:.')
+    values = missing_fields([value]) if name == "missing" else [value]
+    return replace(filters, also=(*filters.also, *((FILTER_NAMES[name], each) for each in values)))
 
 
 def by_name(parameters: Iterable[tuple[str, str]]) -> dict[str, list[str]]:

@@ -1,18 +1,18 @@
 """The matches of one search at one moment, whether the index holds them yet or not."""
 
 import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, takewhile
 from weakref import WeakKeyDictionary
 
-from tantivy import Query
+from tantivy import Order, Query
 
 from newsbeat.records import Article
 from newsbeat.search import scan
 from newsbeat.search.filters import Filters
 from newsbeat.search.index.compiler import Plan, compiled
-from newsbeat.search.index.record_fields import NUMBER, number_in
+from newsbeat.search.index.record_fields import LAST_RECENCY, NUMBER, RECENCY, number_in
 from newsbeat.search.index.title_first import title_first
 from newsbeat.search.index.view import View
 from newsbeat.search.language.tree import EVERYTHING, Node
@@ -55,6 +55,21 @@ class Matches:
 
     def newest(self, highest: int, wanted: int) -> Iterator[int]:
         return _merged([ordering.newest(each, highest, wanted) for each in self.selections], reverse=True)
+
+    def oldest(self, lowest: int, limit: int) -> list[int]:
+        """The first recencies from `lowest` up."""
+        queries = ((each, each.query(each.between(RECENCY, lowest, LAST_RECENCY))) for each in self.selections)
+        found = (ordering.sorted_by(each, query, RECENCY, limit, Order.Asc) for each, query in queries)
+        return list(islice(heapq.merge(*found), limit))
+
+    def among(self, numbers: Sequence[int]) -> list[int]:
+        """The recencies of the articles with these numbers of arrival, in the same order."""
+        found = {
+            number_in(recency): recency
+            for each in (self.selections if numbers else ())
+            for recency in ordering.sorted_by(each, each.query(each.among(NUMBER, numbers)), RECENCY, len(numbers))
+        }
+        return [found[number] for number in numbers if number in found]
 
     def arrived(self, first: int, last: int, wanted: int, *, backwards: bool = False) -> Iterator[int]:
         orders = [ordering.arrived(each, first, last, wanted, backwards=backwards) for each in self.selections]

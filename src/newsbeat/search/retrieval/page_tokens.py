@@ -1,4 +1,4 @@
-"""Where the next page of a search begins, as opaque text."""
+"""Where a page of a search begins, as opaque text."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -23,6 +23,17 @@ class Position:
     shown: frozenset[int] = frozenset()  # the numbers of those that were shown by their score
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """Of a numbered page."""
+
+    number: int
+    last_arrival: int
+    highest: int = NO_BOUND
+    ranking: tuple[int, ...] = ()  # the numbers of those that any page has shown by their score, in that order
+    is_back: bool = False  # `highest` is that of the page after it
+
+
 def token_of(position: Position, search: str) -> str:
     """`search` is any text that tells this search from others."""
     steps = (after - before for before, after in pairwise([0, *sorted(position.shown)]))
@@ -36,6 +47,19 @@ def position_in(token: str, search: str) -> Position:
     except ValueError:
         raise UsageError(_WRONG) from None
     return Position((last_arrival - 1) & NO_BOUND, (highest - 1) & NO_BOUND, frozenset(accumulate(steps)))
+
+
+def token_of_place(place: Place, search: str) -> str:
+    numbers = [place.number, place.is_back, place.last_arrival, (place.highest + 1) & NO_BOUND, *place.ranking]
+    return encode_token(search, bytes(_varints(numbers)))
+
+
+def place_in(token: str, search: str) -> Place:
+    try:
+        number, is_back, last_arrival, highest, *ranking = _numbers(decode_token(search, token.strip()[:_LONGEST]))
+    except ValueError:
+        raise UsageError(_WRONG) from None
+    return Place(number, last_arrival, (highest - 1) & NO_BOUND, tuple(ranking), bool(is_back))
 
 
 def _varints(numbers: Iterable[int]) -> Iterator[int]:

@@ -29,7 +29,9 @@ def page(
     shown, entries = set(start.shown), list[Entry]()
     if ranked and (room := MOST_RANKED - len(shown)) > 0:
         wanted, collapser = min(limit, room) + 1, Collapser(matches, was_passed) if collapse else None
-        entries = list(islice(_entries(matches, unshown(matches.best(len(shown) + wanted)), wanted, collapser), wanted))
+        entries = list(
+            islice(entries_of(matches, unshown(matches.best(len(shown) + wanted)), wanted, collapser), wanted)
+        )
         if len(entries) < wanted:
             return entries, None
         del entries[-1]
@@ -38,7 +40,7 @@ def page(
         if len(entries) == limit:
             return entries, start
     wanted, collapser = limit - len(entries) + 1, Collapser(matches, was_passed) if collapse else None
-    entries += islice(_entries(matches, unshown(matches.newest(start.highest, wanted)), wanted, collapser), wanted)
+    entries += islice(entries_of(matches, unshown(matches.newest(start.highest, wanted)), wanted, collapser), wanted)
     if len(entries) <= limit:
         return entries, None
     return entries[:limit], replace(start, highest=entries[limit - 1][0] - 1)
@@ -47,10 +49,10 @@ def page(
 def stream(matches: Matches, wanted: int, *, ranked: bool, collapse: bool) -> Iterator[Entry]:
     """It reads one state of the index, so all of it can be in the order of the scores."""
     recencies = matches.best(wanted) if ranked else matches.newest(LAST_RECENCY, wanted)
-    return _entries(matches, recencies, wanted, Collapser(matches, lambda _: False) if collapse else None)
+    return entries_of(matches, recencies, wanted, Collapser(matches, lambda _: False) if collapse else None)
 
 
-def _entries(matches: Matches, recencies: Iterable[int], wanted: int, collapser: Collapser | None) -> Iterator[Entry]:
+def entries_of(matches: Matches, recencies: Iterable[int], wanted: int, collapser: Collapser | None) -> Iterator[Entry]:
     batches = matches.loaded(recencies, wanted)
     if collapser:
         return chain.from_iterable(map(collapser.collapsed, batches))

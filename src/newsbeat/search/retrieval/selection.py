@@ -113,7 +113,7 @@ def _ordinal(utc_day: int) -> int:
 def _conditions(filters: Filters, schema: Schema) -> Iterator[Query]:
     if filters.sites is not None:
         yield _any_of(schema, fields.SITE, [storable(site) for site in filters.sites])
-    for kind, keys in keys_asked(filters).items():
+    for kind, keys in keys_asked(filters):
         if kind == "stories":
             yield _any_of(schema, fields.STORY, [fields.story_hash(key) for key in keys])
         else:

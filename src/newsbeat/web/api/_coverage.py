@@ -49,7 +49,7 @@ class Coverage(BaseModel):
     notes: list[str] = Field(description="what may not have been read as it was meant")
 
 
-_OWN_PARAMETERS = [
+COVERAGE_PARAMETERS = [
     {
         "name": "q",
         "in": "query",
@@ -57,16 +57,13 @@ _OWN_PARAMETERS = [
         "schema": {"type": "array", "items": {"type": "string"}, "maxItems": MOST_QUERIES},
     },
     {"name": "by", "in": "query", "schema": {"type": "string", "enum": [*GROUPINGS, ""], "default": "day"}},
+    *query_parameters(*FILTER_NAMES)["parameters"],
 ]
 
 router = APIRouter(prefix="/api", responses=ERRORS)
 
 
-@router.get(
-    "/coverage",
-    response_model=Coverage,
-    openapi_extra={"parameters": [*_OWN_PARAMETERS, *query_parameters(*FILTER_NAMES)["parameters"]]},
-)
+@router.get("/coverage", response_model=Coverage, openapi_extra={"parameters": COVERAGE_PARAMETERS})
 def get_coverage(request: Request, context: WithContext) -> Response:
     """The number of matches and of all stories for each key, with the sites that were not collected meanwhile."""
     given = by_name(request.query_params.multi_items())

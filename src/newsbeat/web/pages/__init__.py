@@ -8,6 +8,7 @@ from newsbeat.web.pages._rendering import error_page
 from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
 from newsbeat.web.pages.bench._previewer import RulePreviewer
+from newsbeat.web.pages.coverage import _page as _coverage
 from newsbeat.web.pages.sites import _overview, _status
 from newsbeat.web.pages.watches import _list as _watches
 
@@ -22,6 +23,7 @@ def add_pages(app: FastAPI) -> None:
         _overview,
         _status,
         _search,
+        _coverage,
         _article,
         _watches,
         _bench,

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from newsbeat._version import __version__
+from newsbeat.archive import installed_formats
 from newsbeat.health import in_words
 from newsbeat.sites import rule_as_toml
 from newsbeat.text.sanitize import sanitize
@@ -84,6 +85,7 @@ def _environment() -> Environment:
     templates.tests.update(web_address=is_web_address, sample=_formats.is_sample)
     templates.globals.update(link=link, site_path=site_path, article_path=article_path, static=static)
     templates.globals.update(count_bars=count_bars, command=_formats.command, version=__version__)
+    templates.globals.update(export_formats=installed_formats)
     return templates
 
 

@@ -18,7 +18,6 @@ from newsbeat.errors import UsageError
 from newsbeat.search.language.explanation import explained
 from newsbeat.search.language.parser import parse
 from newsbeat.sites import Masks
-from newsbeat.text.sanitize import as_json
 
 _SHOWN = 30  # keys in a chart, unless they are periods
 _JOINS_WORDS = re.compile(r"AND|OR|NOT|NEAR(?:/\d+)?|&&?|\|\|?|\([^\s)]*|[^\s(]*\)|-\S+")
@@ -51,7 +50,7 @@ def run(arguments: Namespace) -> int:
 def _format_for(output: Output, given: str | None) -> str:
     if output.is_folder:
         raise UsageError(f"{output.path} is a folder. Name a file, such as coverage.csv.")
-    form = given or output.format_by_name(("csv", "xlsx", "jsonl")) or ("jsonl" if output.path else "chart")
+    form = given or output.format_by_name(archive.COVERAGE_FORMATS) or ("jsonl" if output.path else "chart")
     if form == "chart" and output.path:
         raise UsageError("The chart goes to standard output. To keep it: newsbeat coverage ... > chart.txt")
     output.check_takes(form, "coverage")
@@ -90,23 +89,8 @@ def _show(coverage: Coverage, arguments: Namespace, output: Output, form: str, d
 
 
 def _write(coverage: Coverage, output: Output, form: str, delimiter: str) -> None:
-    columns = coverage.columns
     with output.opened() as stream:
-        if form == "csv":
-            cells = ([_cell(value, delimiter) for value in record.values()] for record in coverage.records())
-            archive.write_csv_rows([columns, *cells], stream, delimiter)
-        elif form == "xlsx":
-            values = ([getattr(row, name) for name in columns] for row in coverage)
-            for note in archive.write_xlsx_rows(values, stream, columns, "coverage", output.scratch):
-                complain(note)
-        else:
-            stream.writelines(f"{as_json(record)}\n".encode(errors="replace") for record in coverage.records())
+        for note in archive.write_coverage(coverage, form, delimiter, stream, output.scratch):
+            complain(note)
     if output.path:
         complain(f"Wrote {counted(len(coverage), 'row')} to {output.path}.")
-
-
-def _cell(value: object, delimiter: str) -> str:
-    """A spreadsheet that expects semicolons has a decimal comma, and would read 0.125 as 125."""
-    if isinstance(value, float):
-        return f"{value:.6f}".replace(".", "," if delimiter == ";" else ".")
-    return archive.as_cell(value)

@@ -5,14 +5,16 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from itertools import chain, groupby, islice, zip_longest
+from itertools import groupby
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
 from newsbeat.cli.terminal import counted, in_colour, say
-from newsbeat.coverage.report import NOT_YET_COLLECTED, PERIODS, Coverage, Row, SiteInterruption
+from newsbeat.coverage.report import PERIODS, Coverage, Row, SiteInterruption
+from newsbeat.coverage.wording import MARKS, MOST_NAMED, causes_of, listed, marks_in_words, share_in_words
+from newsbeat.text.lists import abridged
 from newsbeat.text.sanitize import sanitize
 
 _WIDTH_OF_A_PIPE = 10_000
@@ -20,18 +22,10 @@ _LEAST_FOR_MARKS = 16  # columns
 _WIDEST_BAR, _NARROWEST_BAR, _WIDEST_NAME, _NARROWEST_NAME = 40, 5, 36, 6
 _NARROWEST_KEY = len("2026-01-31")
 _MOST_EMPTY = 14  # periods in a row that get a line each
-_MOST_NAMED, _MOST_LISTED = 3, 10  # sites beside a bar, and interruptions under the chart
 _DAY = timedelta(days=1)
 _EIGHTHS = "▏▎▍▌▋▊▉█"
 _COLOURS = ("\x1b[36m", "\x1b[35m", "\x1b[32m", "\x1b[34m", "\x1b[33m")
 _GRAVE, _DIM, _PLAIN = "\x1b[31m", "\x1b[2m", "\x1b[0m"
-_MARKS = {  # by cause, the gravest first
-    "failing": ("!", "failing"),
-    "losing_stories": ("!", "losing stories"),
-    "no_round": ("?", "no round"),
-    "failed_briefly": ("~", "failed briefly"),
-    NOT_YET_COLLECTED: ("<", "not yet collected"),
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,30 +70,14 @@ def _lines(coverage: Coverage, by_share: bool) -> Iterator[_Line]:
 
 def _bar_line(row: Row, number: int, names_query: bool, by_share: bool) -> _Line:
     """For the query of this number. Only the first has the total."""
-    figures = (f"{row.matches:,}", "" if number else f"{row.total:,}", _percent(row.matches, row.total))
+    figures = (f"{row.matches:,}", "" if number else f"{row.total:,}", share_in_words(row.matches, row.total))
     size = (row.share or 0) if by_share else row.matches
     return _Line("", _name(row.query or "(all)") * names_query, figures, size, _COLOURS[number % len(_COLOURS)])
 
 
 def _marks(row: Row, by: str) -> tuple[str, str]:
     """The sign of its gravest mark, and in words those that name sites."""
-    causes = [cause for cause in _MARKS if getattr(row, cause)]
-    named = {_MARKS[cause][1]: getattr(row, cause) for cause in causes if cause != NOT_YET_COLLECTED}
-    words = (text if by == "site" else f"{text}: {_some(sites)}" for text, sites in named.items())
-    return _MARKS[causes[0]][0] if causes else "", "; ".join(words)
-
-
-def _some(sites: Sequence[str]) -> str:
-    more = f" and {len(sites) - _MOST_NAMED:,} more" * (len(sites) > _MOST_NAMED)
-    return _name(", ".join(sites[:_MOST_NAMED])) + more
-
-
-def _percent(part: int, whole: int) -> str:
-    """A few stories are not shown as none, nor nearly all as all."""
-    if not whole:
-        return "-"
-    text = f"{part / whole:.1%}"
-    return "<0.1%" if part and text == "0.0%" else ">99.9%" if part < whole and text == "100.0%" else text
+    return "".join(MARKS[cause][0] for cause in causes_of(row)[:1]), _name(marks_in_words(row, by))
 
 
 def _laid_out(lines: Sequence[_Line], width: int) -> Iterator[str]:
@@ -159,23 +137,17 @@ def _painted(text: str, style: str) -> str:
 def _summary(coverage: Coverage) -> Iterator[str]:
     for query, matches in coverage.matches.items():
         stories = counted(coverage.total, "story", "stories")
-        share = f" ({_percent(matches, coverage.total)})" * bool(coverage.total)
+        share = f" ({share_in_words(matches, coverage.total)})" * bool(coverage.total)
         yield f"{_name(query)}: {matches:,} of {stories}{share}" if query else f"{stories} in all"
 
 
 def _listed(interruptions: Sequence[SiteInterruption]) -> Iterator[str]:
-    """Sites with the same interruption share a line, as when nothing ran."""
-    sites: dict[SiteInterruption, list[str]] = {}
-    for each in interruptions:
-        sites.setdefault(replace(each, site=""), []).append(each.site)
-    if sites:
+    shown, left = listed(interruptions)
+    if shown:
         yield from ("", "Stories may be missing from these days:")
-    by_cause = [list(alike) for _, alike in groupby(sites, lambda each: each.cause)]
-    in_turn = filter(None, chain(*zip_longest(*by_cause)))  # so that every sign is explained
-    listed = set(islice(in_turn, _MOST_LISTED))
-    for each in filter(listed.__contains__, sites):
-        sign, text = _MARKS[each.cause]
+    for each, sites in shown.items():
+        sign, text = MARKS[each.cause]
         days = f"on {each.until}" if each.since == each.until else f"from {each.since} to {each.until}"
-        yield f"  {sign} {text} {days if each.since else f'up to {each.until}'}: {_some(sites[each])}"
-    if len(sites) > _MOST_LISTED:
-        yield f"  And {len(sites) - _MOST_LISTED:,} more. Choose sites or days to see them, or use --json."
+        yield f"  {sign} {text} {days if each.since else f'up to {each.until}'}: {_name(abridged(sites, MOST_NAMED))}"
+    if left:
+        yield f"  And {left:,} more. Choose sites or days to see them, or use --json."

@@ -1,6 +1,5 @@
 """`export`: writes the articles that match, or those that changed since a cursor."""
 
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -50,7 +49,7 @@ def run(arguments: Namespace) -> int:
             complain(f"Nothing has been collected in {home.path} yet.")
         if arguments.cursor is not None:
             return _export_changes(arguments, query, filters, target, home, store)
-        matches = reserved.among(_matches(store, query, filters, collapse=arguments.collapse))
+        matches = reserved.among(archive.exported(store, query, filters, collapse=arguments.collapse))
         articles = _Counted(archive.with_aliases(each, masks) for each in matches)
         if articles.is_empty and target.is_taken:
             raise UsageError(f"No article matches, so {target.path} was left as it is. To empty it, add --overwrite.")
@@ -62,15 +61,6 @@ def run(arguments: Namespace) -> int:
 
 def _reserved(arguments: Namespace) -> archive.ReservationFilter:
     return archive.ReservationFilter.named(arguments.without_reserved, arguments.only_reserved)
-
-
-def _matches(store: Store, query: str, filters: Filters, *, collapse: bool) -> Iterator[Article]:
-    """All articles, or one site's, need nothing of the search."""
-    if collapse:
-        return archive.ranked(Searcher(store), query, filters, newest=True, collapse=True, expected=sys.maxsize)
-    if not query and filters == Filters(sites=(filters.sites or ())[:1] or None):
-        return store.articles.each(*filters.sites or ())
-    return Searcher(store).each(query, filters)
 
 
 def _export_changes(

@@ -20,7 +20,6 @@ _ENDINGS = {  # by format, the usual one first
     "markdown": (".md", ".markdown"),
 }
 _NOT_TEXT = {"parquet": "Parquet", "xlsx": "An Excel workbook"}
-_DELIMITERS = {",": ",", "comma": ",", ";": ";", "semicolon": ";", "\t": "\t", "\\t": "\t", "tab": "\t"}
 _STANDARD_OUTPUT = (None, "-", "/dev/stdout", "/dev/fd/1")
 _PIPE_POLLS, _POLL_INTERVAL = 300, 10  # milliseconds; a reader that is there after all these is taken to be merely slow
 
@@ -60,9 +59,7 @@ class Output:
             return "\t" if self.path and self.path.suffix.lower() == ".tsv" else ","
         if form != "csv":
             raise UsageError("--delimiter is for CSV. Add --format csv.")
-        if given.lower() not in _DELIMITERS:
-            raise UsageError(f'--delimiter "{given}" is not one of comma, semicolon and tab.')
-        return _DELIMITERS[given.lower()]
+        return archive.delimiter_named(given, "--")
 
     def check_takes(self, form: str, example: str) -> None:
         """`example` is a file's name to suggest, without its ending."""

@@ -1,0 +1,1 @@
+"""The coverage of queries, as a chart and as a table."""

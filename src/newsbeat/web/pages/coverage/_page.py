@@ -1,0 +1,139 @@
+"""Chooses what the page of coverage counts: the queries, the days, and no more bars than can be read."""
+
+from dataclasses import dataclass, replace
+from datetime import UTC, date, timedelta
+from typing import Any
+
+from fastapi import APIRouter, Request, Response
+
+from newsbeat.coverage.counting import MOST_QUERIES, checked_queries, count_coverage
+from newsbeat.coverage.report import GROUPINGS, PERIODS, Coverage
+from newsbeat.coverage.window import Window, span_of, window_for
+from newsbeat.coverage.wording import MARKS, listed, share_in_words
+from newsbeat.errors import UsageError
+from newsbeat.search.engine import Searcher
+from newsbeat.search.filters import Filters
+from newsbeat.search.language.explanation import explained
+from newsbeat.search.language.parser import parse
+from newsbeat.search.language.tree import Query
+from newsbeat.store import Store
+from newsbeat.web._context import Context
+from newsbeat.web._requests import WithContext, by_name, last_value, search_from
+from newsbeat.web.pages._rendering import render
+from newsbeat.web.pages.articles._search import filter_form
+from newsbeat.web.pages.coverage._chart import chart_of, days_in_words
+from newsbeat.web.pages.coverage._links import StoryLinks
+
+_MOST_PERIODS, _MOST_BARS = 366, 1500
+_USUAL_KEYS = 20
+_MEASURES = ("count", "share")
+_ALL_TIME = "all"
+_DAY = timedelta(days=1)
+
+router = APIRouter()
+
+
+@dataclass(frozen=True, slots=True)
+class _Counted:
+    coverage: Coverage
+    filters: Filters  # with the days that were counted
+    window: Window | None = None
+    is_moved: bool = False  # from the usual days, which had no match, to the latest that have one
+
+
+@router.get("/coverage")
+def coverage(context: WithContext, request: Request) -> Response:
+    given = by_name(request.query_params.multi_items())
+    by, measure = last_value(given, "by"), last_value(given, "measure")
+    form = filter_form(given, context) | {"queries": list(dict.fromkeys(given.get("q", ()))), "most": MOST_QUERIES}
+    try:
+        queries = checked_queries(form["queries"], by or "day")
+        if measure not in (None, *_MEASURES):
+            raise UsageError(f'measure "{measure}" is neither "count" nor "share".')
+        is_all_time = _ALL_TIME in map(str.lower, given.get("since", ()))
+        unread = ("q", "since") if is_all_time else ("q",)
+        with context.store() as store:
+            search = search_from(
+                (it for it in request.query_params.multi_items() if it[0] not in unread), context, store
+            )
+            most = _MOST_BARS // len(queries)
+            if by and by not in PERIODS:
+                keys = min(search.limit if "limit" in given else _USUAL_KEYS, most)
+                found = _count(queries, by, search.filters, context, store, keys)
+            else:
+                found = _over_time(queries, by, search.filters, context, store, most, is_all_time=is_all_time)
+    except UsageError as error:
+        options = {"by": by if by in GROUPINGS else None, "measure": measure if measure in _MEASURES else None}
+        return render(request, "coverage/coverage", 400, **form, options=options, problem=str(error), notes=[])
+    notes = [*(_reading(query) for query in map(parse, queries) if query.ambiguities), *search.notes]
+    shown = _shown(found, form["filters"], by_share=measure == "share" and queries != [""])
+    return render(
+        request, "coverage/coverage", **form, **shown, options={"by": by, "measure": measure}, problem=None, notes=notes
+    )
+
+
+def _count(
+    queries: list[str], by: str, filters: Filters, context: Context, store: Store, keys: int | None = None
+) -> _Counted:
+    return _Counted(
+        count_coverage(queries, by, filters, store, context.roster, context.clock.now(), most=keys), filters
+    )
+
+
+def _over_time(
+    queries: list[str],
+    by: str | None,
+    filters: Filters,
+    context: Context,
+    store: Store,
+    most: int,
+    *,
+    is_all_time: bool,
+) -> _Counted:
+    today = context.clock.now().astimezone(UTC).date()
+
+    def within(since: date | None, until: date | None) -> _Counted:
+        window = window_for(by, since, until, today, min(most, _MOST_PERIODS))
+        # It is tomorrow already for some publishers.
+        last = window.last + _DAY if window.last == today and until != today else window.last
+        found = _count(queries, window.by, replace(filters, since=window.first, until=last), context, store)
+        return replace(found, window=window)
+
+    def days_with_matches() -> tuple[date, date] | None:
+        searcher, past = Searcher(store), replace(filters, until=min(filters.until or date.max, today))
+        return span_of([day for query in queries for day in searcher.counts(query, past, "day")])
+
+    span = days_with_matches() if is_all_time else None
+    found = within(span[0] if span else filters.since, filters.until)
+    if is_all_time or filters.since or any(found.coverage.matches.values()) or not (span := days_with_matches()):
+        return found
+    return replace(within(None, span[1]), is_moved=True)
+
+
+def _shown(found: _Counted, typed: dict[str, list[str]], *, by_share: bool) -> dict[str, Any]:
+    coverage, window, since, until = found.coverage, found.window, found.filters.since, found.filters.until
+    counted = typed | {"since": [str(since)] if since else [], "until": [str(until)] if until else []}
+    interruptions, unlisted = listed(coverage.interruptions)
+    # Tomorrow is counted, and is named only if it has a bar.
+    last = max(window.last, coverage.rows[-1].since or date.min) if window and coverage.rows else until
+    return {
+        "coverage": coverage,
+        "chart": chart_of(coverage, StoryLinks(coverage.by, counted), by_share=by_share),
+        "by_share": by_share,
+        "counted": counted,
+        "since": since,
+        "until": last,
+        "window": window,
+        "earlier": window.first - _DAY if window and window.is_cut else None,
+        "is_moved": found.is_moved,
+        "interruptions": interruptions,
+        "unlisted": unlisted,
+        "groupings": GROUPINGS,
+        "marks": MARKS,
+        "share_in_words": share_in_words,
+        "days_in_words": days_in_words,
+    }
+
+
+def _reading(query: Query) -> str:
+    return f"{query.text}\n{query.ambiguities[0].message}\n{explained(query).splitlines()[-1]}"
