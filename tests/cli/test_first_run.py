@@ -31,4 +31,4 @@ def test_the_dashboard_is_served_with_its_own_files(newsbeat, new_paper):
     url = address_of(newsbeat.start("serve", "--listen", "0"))
     bench = ask(url, "/bench", css=".who").text
     assert "2 same" in bench
-    assert [ask(url, path).status for path in set(re.findall(r'"(/static/[^"]+)', bench))] == [200] * 3
+    assert [ask(url, path).status for path in set(re.findall(r'"(/static/[^"]+)', bench))] == [200] * 5

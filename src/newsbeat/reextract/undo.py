@@ -1,5 +1,6 @@
 """Takes back a learnt rule."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from newsbeat._clock import Clock
@@ -12,7 +13,9 @@ from newsbeat.sites import Site
 from newsbeat.store import Store
 
 
-async def undo_learnt_rule(site: Site, field: str, store: Store, clock: Clock) -> tuple[LearntRule, Reextraction]:
+async def undo_learnt_rule(
+    site: Site, field: str, store: Store, clock: Clock, on_article: Callable[[], None] = lambda: None
+) -> tuple[LearntRule, Reextraction]:
     """The field's latest. It waits for a round of the site to end, which would otherwise write the rule back."""
     async with open_services(store, {site.name}, clock) as services:
         await services.leases.hold_site(site.name)
@@ -22,6 +25,8 @@ async def undo_learnt_rule(site: Site, field: str, store: Store, clock: Clock) -
         learnt = tuple(each for each in record.learnt if each is not rule)
         repairs = replace(record.repairs, undone=(*record.repairs.undone, rule))
         store.sites.put(replace(record, learnt=learnt, repairs=repairs))
-        result = await reextract(site, store, services.scripts, Selection(fetched_since=rule.since))
+        result = await reextract(
+            site, store, services.scripts, Selection(fetched_since=rule.since), on_article=on_article
+        )
         check_archive(site, store, clock.now())
     return rule, result

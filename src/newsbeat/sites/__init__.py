@@ -46,8 +46,8 @@ if TYPE_CHECKING:
         is_stray,
     )
     from newsbeat.sites._reloading import FilePoller, LiveHome, stamps_in
-    from newsbeat.sites._rule_preview import PreviewResult, PreviewValue, preview_rule
     from newsbeat.sites.editing._edit_file import edit_file, edited, file_version, read_versioned
+    from newsbeat.sites.editing._field_rules import FieldRules, field_change, rule_from
     from newsbeat.sites.editing._rename import SiteRenamer
     from newsbeat.sites.editing._toml_edits import add_tags, replace_texts, set_paused, settings_without_store
     from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
@@ -57,8 +57,8 @@ else:
         {
             "_audit": "audit_folder audit_secrets audit_settings audit_sites audit_space exposed_store is_stray",
             "_reloading": "FilePoller LiveHome stamps_in",
-            "_rule_preview": "PreviewValue PreviewResult preview_rule",
             "editing._edit_file": "edit_file edited file_version read_versioned",
+            "editing._field_rules": "FieldRules field_change rule_from",
             "editing._rename": "SiteRenamer",
             "editing._toml_edits": "add_tags replace_texts set_paused settings_without_store",
             "scripts._runner": "ScriptRunner ScriptTimeoutError",
@@ -69,14 +69,13 @@ __all__ = [
     "Added",
     "BrokerAddress",
     "Channel",
+    "FieldRules",
     "FilePoller",
     "Home",
     "LinkRules",
     "Listening",
     "LiveHome",
     "Masks",
-    "PreviewResult",
-    "PreviewValue",
     "Roster",
     "Script",
     "ScriptRunner",
@@ -100,6 +99,7 @@ __all__ = [
     "edited",
     "existing_names",
     "exposed_store",
+    "field_change",
     "file_version",
     "firings",
     "free_stem",
@@ -110,7 +110,6 @@ __all__ = [
     "literal",
     "move_file",
     "name_clash",
-    "preview_rule",
     "read_listening",
     "read_store",
     "read_versioned",
@@ -118,6 +117,7 @@ __all__ = [
     "removed_files",
     "replace_texts",
     "rule_as_toml",
+    "rule_from",
     "set_paused",
     "settings_without_store",
     "site_name",

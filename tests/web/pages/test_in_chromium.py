@@ -1,4 +1,3 @@
-import re
 from dataclasses import replace
 from urllib.parse import quote
 
@@ -25,7 +24,7 @@ def test_hostile_text_stays_text_and_each_page_fits_is_legible_and_is_labelled(h
     for path in PATHS:
         assert tab.goto(path).status == 200
         assert_usable(tab)
-    assert HOSTILE in tab.inner_text("tbody")
+    assert HOSTILE in tab.inner_text(".preview")
 
 
 def test_the_keyboard_reaches_the_content_the_search_and_a_story(collected, visit):
@@ -44,31 +43,6 @@ def test_the_keyboard_reaches_the_content_the_search_and_a_story(collected, visi
     tab.keyboard.press("Enter")
     tab.wait_for_selector("h1 mark")
     assert tab.inner_text("h1").startswith("Report 1 ")
-
-
-def test_the_bench_answers_as_one_types(collected, visit):
-    tab = visit("/bench", permissions=["clipboard-read", "clipboard-write"])
-    tab.get_by_label("CSS selector").press_sequentially("//b")
-    tab.wait_for_selector("#outcome :text('looks like XPath')")
-    tab.get_by_label("CSS selector").fill(".who")
-    tab.wait_for_selector("#spoken:has-text('3 same')", state="attached")
-    assert tab.input_value(":focus") == ".who" and tab.url.endswith("css=.who")
-    tab.get_by_role("button", name="Copy").click()
-    tab.wait_for_selector("button:text('Copied')")
-    assert tab.evaluate("navigator.clipboard.readText()") == '[fields]\nauthors = [".who"]'
-    tab.get_by_text("When a selector is not enough").click()
-    assert not tab.get_by_label("Date format").is_visible()
-    tab.select_option("[name=field]", "published")
-    tab.wait_for_selector("#outcome :text('3 lost')")
-    assert tab.get_by_label("Date format").is_editable()
-
-
-def test_the_bench_works_without_javascript(collected, visit):
-    tab = visit("/bench", java_script_enabled=False)
-    tab.get_by_label("CSS selector").fill(".who")
-    tab.get_by_role("button", name="Try").click()
-    tab.wait_for_url(re.compile("css=.who"))
-    assert "3 same" in tab.inner_text("#outcome")
 
 
 @pytest.mark.parametrize("view", ["page", "sandbox"])

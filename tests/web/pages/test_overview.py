@@ -83,7 +83,7 @@ def test_a_site_shows_its_alerts_and_leads_from_a_learnt_rule_to_the_bench(serve
     page = tree(served, href(tree(served, "/"), "tbody a"))
     assert "Alert" in said(page, "[aria-labelledby=messages]") and "It is down." in said(page)
     assert texts(page, "pre") == ['published = [{ css = ".stamp", utc = true }]']
-    assert tree(served, href(page, "[aria-labelledby=learnt] a")).css("[name=utc][checked]")
+    assert tree(served, href(page, "[aria-labelledby=rules] a")).css("[name=utc][checked]")
 
 
 @pytest.mark.parametrize(

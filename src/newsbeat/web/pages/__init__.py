@@ -2,12 +2,13 @@
 
 from fastapi import FastAPI
 
+from newsbeat.web.actions.rules._preview import Previewer
 from newsbeat.web.pages import _rendering, _sign_in
 from newsbeat.web.pages._notices import Notices
 from newsbeat.web.pages._rendering import error_page
 from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
-from newsbeat.web.pages.bench._previewer import RulePreviewer
+from newsbeat.web.pages.bench import _reextract
 from newsbeat.web.pages.coverage import _page as _coverage
 from newsbeat.web.pages.sites import _overview, _status
 from newsbeat.web.pages.watches import _list as _watches
@@ -17,7 +18,7 @@ __all__ = ["add_pages", "error_page"]
 
 def add_pages(app: FastAPI) -> None:
     """With what they keep between requests."""
-    app.state.previewer = RulePreviewer()
+    app.state.previewer = Previewer()
     app.state.notices = Notices()
     for page in (
         _overview,
@@ -27,6 +28,7 @@ def add_pages(app: FastAPI) -> None:
         _article,
         _watches,
         _bench,
+        _reextract,
         _sign_in,
         _rendering,
     ):

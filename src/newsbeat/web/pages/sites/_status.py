@@ -16,8 +16,10 @@ from newsbeat.search.filters import Filters
 from newsbeat.sites import unknown_site
 from newsbeat.store import Store, logged_rounds, with_round
 from newsbeat.web._requests import WithContext
+from newsbeat.web.actions.rules._site_rules import site_rules
 from newsbeat.web.pages._charts import days_up_to, fill_rates
 from newsbeat.web.pages._rendering import render
+from newsbeat.web.pages._rule_in_hand import rule_in_hand
 from newsbeat.web.pages.sites._site_status import site_status
 
 _STORIES, _MESSAGES, _INCOMPLETE = 6, 10, 10  # on a site's page
@@ -37,6 +39,7 @@ def site_page(context: WithContext, request: Request, name: str) -> Response:
         record, report = store.sites.get(name), site_report(name, roster, faults, store, articles)
         figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
         latest, incomplete = _latest_stories(name, store), incomplete_stories(name, roster, store, now, _INCOMPLETE + 1)
+        rules = site_rules(name, context, store)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         request,
@@ -52,7 +55,8 @@ def site_page(context: WithContext, request: Request, name: str) -> Response:
         incomplete=incomplete[:_INCOMPLETE],
         more_incomplete=len(incomplete) > _INCOMPLETE,
         messages=messages,
-        learnt_rules=record.learnt[::-1],
+        rules=rules,
+        in_hand=rule_in_hand(request),
         rounds=logged_rounds(record.rounds or (with_round("", last) if last else "")),
         skipped={
             "In the last round": last.counts if last else {},
