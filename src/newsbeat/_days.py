@@ -81,6 +81,15 @@ def moment_from(text: str, now: datetime, flag: str) -> datetime:
     return moment
 
 
+def since_from(text: str, now: datetime, flag: str = "--since") -> datetime:
+    """How far back to collect. A day alone gives its midnight, which stands for that day in each publisher's zone."""
+    moment = moment_from(text, now, flag)
+    ahead = timedelta(hours=14 if moment.time() == time() else 0)  # somewhere that day has begun
+    if moment - ahead > now:
+        raise UsageError(f'{flag} "{text}" is in the future. Give the day of the oldest stories that you want.')
+    return moment
+
+
 def _plain(text: str) -> str:
     return " ".join(text.lower().split())
 

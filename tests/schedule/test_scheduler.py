@@ -96,6 +96,39 @@ async def test_a_changed_address_is_tried_at_once(desk):
     assert await desk.until(50) == [0, 10]
 
 
+@pytest.mark.parametrize("every", [1000.0, "0 0 1 1 *"])
+async def test_a_site_that_is_made_due_has_one_round_at_once(desk, every):
+    desk.start(site(every=every))
+    await desk.until(10)
+    assert not desk.scheduler.has_round("daily")
+    desk.scheduler.make_due("daily")
+    desk.scheduler.make_due("daily")
+    assert desk.scheduler.has_round("daily")
+    assert await desk.until(50) == [0, 10] and not desk.scheduler.has_round("daily")
+
+
+@pytest.mark.parametrize(("delay", "rounds"), [(1.0, 1), (2.0, 2)])
+async def test_a_round_under_way_serves_unless_the_settings_have_changed(desk, delay, rounds):
+    desk.gate.clear()
+    desk.start(site())
+    await desk.until(10)
+    desk.set(site(delay=delay))
+    desk.scheduler.make_due("daily")
+    assert await desk.until(20) == [0] and desk.scheduler.has_round("daily")
+    desk.gate.set()
+    assert len(await desk.until(50)) == rounds
+
+
+async def test_a_site_that_is_made_due_goes_before_those_that_wait(desk):
+    desk.gate.clear()
+    desk.start(*map(site, "abcd"), most_jobs=1)
+    await desk.until(10)
+    desk.scheduler.make_due("d")
+    desk.gate.set()
+    await desk.until(20)
+    assert [job.site.name for job, _ in desk.turns] == list("adbc")
+
+
 async def test_a_paused_or_removed_site_rests_until_it_is_back(desk):
     desk.start(site(paused=True), site("gone"))
     await desk.until(10)

@@ -29,13 +29,13 @@ async def accept_incidents(
     It waits for a round of the site to end, which would otherwise write them back. What that round raises stays open,
     since the operator has not seen it.
     """
-    seen = {(each.field, each.symptom) for each in _chosen(site, field, store.sites.get(site).health)}
+    seen = {(each.field, each.symptom) for each in chosen_incidents(site, field, store.sites.get(site).health)}
     leases = Leaseholder(store.leases, clock)
     waiting = asyncio.get_running_loop().call_later(_TELL_AFTER, on_wait)
     try:
         await leases.hold_site(site)
         record = store.sites.get(site)
-        ended = [each for each in _chosen(site, field, record.health) if (each.field, each.symptom) in seen]
+        ended = [each for each in chosen_incidents(site, field, record.health) if (each.field, each.symptom) in seen]
         if not ended:
             raise UsageError(f"A round has just changed the troubles of {site}. See: {_status(site)}")
         health = with_accepted(record.health, ended, clock.now())
@@ -51,7 +51,8 @@ def acceptable_incidents(field: str | None, health: Health) -> list[Incident]:
     return [each for each in shown_incidents(health) if is_acceptable(each) and field in (None, each.field)]
 
 
-def _chosen(site: str, field: str | None, health: Health) -> list[Incident]:
+def chosen_incidents(site: str, field: str | None, health: Health) -> list[Incident]:
+    """Raises UsageError if there are none."""
     incidents = shown_incidents(health)
     if chosen := acceptable_incidents(field, health):
         return chosen

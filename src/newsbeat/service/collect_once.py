@@ -11,6 +11,7 @@ from newsbeat.alerts.sender import deliver, undelivered
 from newsbeat.alerts.store_alarm import StoreAlarm
 from newsbeat.collect.round import run_round
 from newsbeat.errors import first_of
+from newsbeat.runtime.leases import open_leases
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services, open_services
 from newsbeat.service.jobs import contained, renamed_to
@@ -56,6 +57,12 @@ async def collect(
             return [undelivered(channel, why) for channel, why in alerts.result().items() if why]
     except ExceptionGroup as errors:
         raise first_of(errors) from None
+
+
+async def fill_in(site: Site, since: datetime, services: Services, progress: Progress) -> None:
+    """Beside a scheduler that has the same services. With a lease of its own, it never meets a round of the site."""
+    async with open_leases(services.store.leases, services.clock) as leases:
+        await _work(iter([(site, progress)]), replace(services, leases=leases, since=since))
 
 
 async def _work(pending: Iterator[tuple[Site, Progress]], services: Services) -> None:

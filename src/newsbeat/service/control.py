@@ -12,7 +12,7 @@ from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.services import Services
 from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.scheduler import Scheduler
-from newsbeat.sites import LiveHome, unknown_site
+from newsbeat.sites import LiveHome, Site, unknown_site
 
 T = TypeVar("T")
 
@@ -43,8 +43,8 @@ class CollectorControl:
         """Before anything that is submitted later, and without waiting for the next look at the files."""
         self._loop.call_soon_threadsafe(self._take_roster)
 
-    def collect_now(self, name: str) -> None:
-        """Queues a round ahead of all others, unless one is under way. Raises UsageError if the site can have none."""
+    def collectable(self, name: str) -> Site:
+        """Raises UsageError if it can have no round."""
         roster = self._live.roster
         if name in roster.broken:
             raise ConflictError(f"The file of {name} does not load, so it cannot be collected. Mend that first.")
@@ -52,7 +52,11 @@ class CollectorControl:
             raise unknown_site(name, roster.names)
         if roster.sites[name].paused:
             raise ConflictError(f"{name} is paused. Resume it first.")
-        self._asked.add(name)
+        return roster.sites[name]
+
+    def collect_now(self, name: str) -> None:
+        """Queues a round ahead of all others, unless one is under way. Raises UsageError if the site can have none."""
+        self._asked.add(self.collectable(name).name)
         self._loop.call_soon_threadsafe(self._make_due, name)
 
     def progress_of(self, name: str) -> RoundProgress | None:

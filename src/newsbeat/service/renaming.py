@@ -99,6 +99,15 @@ async def rename_site(
     return Renamed(store.articles.count().get(new, 0), file, merged=len(doubles), notes=notes)
 
 
+def check_rename(home: Home, store: Store, old: str, new: str, *, join: bool) -> None:
+    """Raises what `rename_site` would. It also refuses to give a script that belongs to no site to another name."""
+    _checked(home, store, old, new, join=join)
+    found, earlier = home.layout().get(old), store.records(RENAMES).get([old]).get(old)
+    if found and not found.files and (earlier is None or earlier.done):
+        stray = home.sites_folder / found.scripts[0]
+        raise UsageError(f"{stray} belongs to no site, and would become the script of {new}. Move it away first.")
+
+
 async def _in_steps(steps: Iterable[_T], hold: Callable[[], Awaitable[None]], clock: Clock) -> list[_T]:
     """With pauses, in which the leases are renewed."""
     results, paused = [], clock.monotonic()

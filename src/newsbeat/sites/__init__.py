@@ -49,6 +49,14 @@ if TYPE_CHECKING:
     from newsbeat.sites.editing._edit_file import edit_file, edited, file_version, read_versioned
     from newsbeat.sites.editing._field_rules import FieldRules, field_change, rule_from
     from newsbeat.sites.editing._rename import SiteRenamer
+    from newsbeat.sites.editing._restore import removed_sites, restore_site
+    from newsbeat.sites.editing._settings import (
+        SettingValue,
+        SiteSettings,
+        WrongSettingsError,
+        change_settings,
+        read_settings,
+    )
     from newsbeat.sites.editing._toml_edits import add_tags, replace_texts, set_paused, settings_without_store
     from newsbeat.sites.scripts._runner import ScriptRunner, ScriptTimeoutError
 else:
@@ -60,6 +68,8 @@ else:
             "editing._edit_file": "edit_file edited file_version read_versioned",
             "editing._field_rules": "FieldRules field_change rule_from",
             "editing._rename": "SiteRenamer",
+            "editing._restore": "removed_sites restore_site",
+            "editing._settings": "SettingValue SiteSettings WrongSettingsError change_settings read_settings",
             "editing._toml_edits": "add_tags replace_texts set_paused settings_without_store",
             "scripts._runner": "ScriptRunner ScriptTimeoutError",
         },
@@ -80,10 +90,13 @@ __all__ = [
     "Script",
     "ScriptRunner",
     "ScriptTimeoutError",
+    "SettingValue",
     "Site",
     "SiteAdder",
     "SiteRenamer",
+    "SiteSettings",
     "SiteTags",
+    "WrongSettingsError",
     "add_tags",
     "audit_folder",
     "audit_secrets",
@@ -91,6 +104,7 @@ __all__ = [
     "audit_sites",
     "audit_space",
     "by_site",
+    "change_settings",
     "check_keys",
     "check_site_file",
     "closest",
@@ -111,11 +125,14 @@ __all__ = [
     "move_file",
     "name_clash",
     "read_listening",
+    "read_settings",
     "read_store",
     "read_versioned",
     "remove_site",
     "removed_files",
+    "removed_sites",
     "replace_texts",
+    "restore_site",
     "rule_as_toml",
     "rule_from",
     "set_paused",

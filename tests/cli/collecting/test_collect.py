@@ -2,7 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from newsbeat.cli.commands.collecting.collect import _report, since_from
+from newsbeat._days import since_from
+from newsbeat.cli.commands.collecting.collect import _report
 from newsbeat.errors import UsageError
 from newsbeat.runtime.progress import Progress
 

@@ -23,6 +23,10 @@ def secrets_in(text: str, table: Mapping[str, Any]) -> set[str]:
     return {url for url in addresses if redacted(url) != url} | set(map(str, filter(_is_written_out, values)))
 
 
+def is_secret_header(name: str, value: str) -> bool:
+    return not _PUBLIC_HEADER(name) or "${" in value
+
+
 def _secret_values(keys: Mapping[str, Any]) -> Iterator[object]:
     for notify in (_table(keys, "alerts").get("notify", []), keys.get("notify", [])):  # the settings', a watch's
         yield from (each for each in (notify if isinstance(notify, list) else [notify]) if "${" not in str(each))

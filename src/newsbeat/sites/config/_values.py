@@ -172,7 +172,7 @@ def pattern(value: object) -> re.Pattern[str]:
         raise ValueError("in double quotes \\b is a backspace. Put the pattern in single quotes.")
     try:
         return re.compile(source)
-    except (re.error, OverflowError) as error:
+    except (re.error, OverflowError, RecursionError) as error:
         problem = getattr(error, "msg", str(error))
     advice = (
         "Write .* for any text" if source.startswith("*") or "**" in source else "Put \\ before a plain ( ) [ ? + or *"
@@ -185,7 +185,10 @@ def selector(value: object) -> str:
     return text(value).strip()
 
 
-def schedule(value: object) -> float | str:
+def schedule(value: object) -> float | str | None:
+    """None for an interval that adapts, which a site may choose over one under [defaults]."""
+    if isinstance(value, str) and value.strip().lower() == "adaptive":
+        return None
     try:
         return positive_duration(value)
     except ValueError:

@@ -18,6 +18,7 @@ from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._home import Home, SiteFiles, kind_of, site_name
 from newsbeat.sites.config._tags import tags_as_toml
 from newsbeat.sites.config._toml import read_text, read_toml
+from newsbeat.sites.editing._lock import locked
 from newsbeat.urls.addresses import address_id, origin_of, path_of, typed, without_tracking
 from newsbeat.urls.redaction import MASK, keys_in, redacted_start, userinfo_of
 
@@ -207,11 +208,12 @@ def remove_site(home: Home, file: Path) -> list[Path]:
         raise SettingsError(problem)
     try:
         _removed_folder(home).mkdir(mode=0o700, exist_ok=True)
-        stem = free_stem(_removed_folder(home), name)
-        return [
-            move_file(file.with_name(each), _removed_folder(home) / f"{stem}.{kind_of(each)}")
-            for each in found.files + found.scripts
-        ]
+        with locked(home.sites_folder):
+            stem = free_stem(_removed_folder(home), name)
+            return [
+                move_file(file.with_name(each), _removed_folder(home) / f"{stem}.{kind_of(each)}")
+                for each in found.files + found.scripts
+            ]
     except OSError as error:
         raise SettingsError(f"{name} cannot be moved to {_removed_folder(home)}: {error.strerror or error}.") from None
 

@@ -7,17 +7,17 @@ import stat
 import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from copy import deepcopy
 from difflib import SequenceMatcher
 from hashlib import blake2b
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from newsbeat.errors import ConflictError, SettingsError
 from newsbeat.sites.config._secrets import secrets_in
 from newsbeat.sites.config._toml import Keys, Problem, TomlFile, folded_keys, holds, loads, text_of
+from newsbeat.sites.editing._lock import locked
 from newsbeat.sites.editing._toml_changes import with_value, without_key
 from newsbeat.sites.editing._toml_values import as_toml, is_same, key_as_toml
 from newsbeat.text.sanitize import SURROGATE
@@ -26,7 +26,6 @@ Changes = Mapping[Keys, object | None]  # None removes the key
 
 _MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_editing = Lock()
 
 
 def file_version(file: Path) -> str:
@@ -55,7 +54,7 @@ def edit_file(
     is closed to other users.
     """
     real = Path(os.path.realpath(file))
-    with _locked(real.parent):
+    with locked(real.parent):
         if version is not None and not os.path.lexists(file):
             raise ConflictError(f"{file.name} was moved or removed meanwhile, so nothing was written.")
         content = _content(file)
@@ -128,22 +127,6 @@ def _version(content: bytes) -> str:
 
 def _changed_meanwhile(file: Path) -> ConflictError:
     return ConflictError(f"{file.name} was changed meanwhile, so nothing was written. Look at it again, and repeat.")
-
-
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """The folder itself is locked, since it may be a git repository in which a lock file would be litter.
-
-    Windows and some network file systems cannot do that. There, other processes are seen by the last comparison alone.
-    """
-    with _editing, ExitStack() as held:
-        if sys.platform != "win32":
-            import fcntl
-
-            with suppress(OSError):
-                held.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-        yield
 
 
 def _encoded_like(original: bytes, before: str, after: str) -> bytes:

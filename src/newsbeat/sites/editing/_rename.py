@@ -9,6 +9,7 @@ from pathlib import Path
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._home import Home, SiteFiles, kind_of, site_name
 from newsbeat.sites.editing._add_remove import free_stem, is_usable_name, removed_files, starts_in
+from newsbeat.sites.editing._lock import locked
 
 _LONGEST_NAME = 230  # bytes; a file's name may have 255
 
@@ -63,6 +64,11 @@ class SiteRenamer:
 
     def rename(self) -> Path | None:
         """The site's file, if it has one. At no moment is that without its script."""
+        with locked(self._folder):
+            self._move()
+        return self._home.site_files().get(self._new)
+
+    def _move(self) -> None:
         folder, new = self._folder, self._new
         try:
             scripts = [folder / name for name in self._own.scripts]
@@ -82,7 +88,6 @@ class SiteRenamer:
             raise SettingsError(
                 f"A file of the site cannot be renamed: {error.strerror}. Repeat the command."
             ) from None
-        return self._home.site_files().get(new)
 
     def _script_in_old_case(self) -> list[Path]:
         """A script is found in any letter case, so it belongs to the new name as soon as the site's file has that."""

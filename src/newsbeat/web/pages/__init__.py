@@ -10,7 +10,9 @@ from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
 from newsbeat.web.pages.bench import _reextract
 from newsbeat.web.pages.coverage import _page as _coverage
+from newsbeat.web.pages.sites import _actions as _site_actions
 from newsbeat.web.pages.sites import _overview, _status
+from newsbeat.web.pages.sites import _settings as _site_settings
 from newsbeat.web.pages.watches import _list as _watches
 
 __all__ = ["add_pages", "error_page"]
@@ -23,6 +25,8 @@ def add_pages(app: FastAPI) -> None:
     for page in (
         _overview,
         _status,
+        _site_actions,
+        _site_settings,
         _search,
         _coverage,
         _article,

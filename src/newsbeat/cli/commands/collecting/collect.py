@@ -8,11 +8,10 @@ from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from datetime import datetime, timedelta
 from functools import partial
 
 from newsbeat._clock import Clock
-from newsbeat._days import moment_from
+from newsbeat._days import since_from
 from newsbeat.cli.alerting import alert_on_store_failure, as_notice, channel_problems
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_rounds
@@ -169,16 +168,6 @@ def _report(progress: list[Progress], seconds: float, *, stopped: bool, archive:
         complain(f"Stopped. {'The same command' if archive else 'The next collect'} goes on from here.")
     elif with_stories:
         complain(f"Read one: newsbeat show {with_stories[0].headlines[0][0][:8]}")
-
-
-def since_from(text: str, now: datetime) -> datetime:
-    """Reads `--since`. A day alone gives its midnight, which stands for that day in each publisher's own zone."""
-    moment = moment_from(text, now, "--since")
-    if (
-        moment - timedelta(hours=14 if moment.time() == datetime.min.time() else 0) > now
-    ):  # somewhere that day has begun
-        raise UsageError(f'--since "{text}" is in the future. Give the day of the oldest stories that you want.')
-    return moment
 
 
 def working_address(url: str, ports: tuple[int, int] = (443, 80)) -> str:

@@ -13,13 +13,14 @@ from newsbeat.health import (
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
-from newsbeat.sites import unknown_site
+from newsbeat.sites import removed_sites, unknown_site
 from newsbeat.store import Store, logged_rounds, with_round
 from newsbeat.web._requests import WithContext
 from newsbeat.web.actions.rules._site_rules import site_rules
 from newsbeat.web.pages._charts import days_up_to, fill_rates
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages._rule_in_hand import rule_in_hand
+from newsbeat.web.pages.sites._activity import activity_of
 from newsbeat.web.pages.sites._site_status import site_status
 
 _STORIES, _MESSAGES, _INCOMPLETE = 6, 10, 10  # on a site's page
@@ -29,23 +30,28 @@ router = APIRouter()
 
 
 @router.get("/sites/{name}")
-def site_page(context: WithContext, request: Request, name: str) -> Response:
+def site_page(context: WithContext, request: Request, name: str, asked: float | None = None) -> Response:
+    """`asked` is when the round was asked for that the visitor follows."""
+    # Before the record is read, or a round that ends in between would be shown neither as under way nor as ended.
+    progress = context.collector.progress_of(name) if context.collector else None
     roster, faults, now = context.roster, context.faults, context.clock.now()
     days = days_up_to(now)
     with context.store() as store:
         articles = store.articles.count([name]).get(name, 0)
-        if name not in roster.names and not articles:
+        if name not in roster.names and not articles and name not in removed_sites(context.home):
             raise HTTPException(404, str(unknown_site(name, roster.names)))
         record, report = store.sites.get(name), site_report(name, roster, faults, store, articles)
         figures, messages = store.figures.days(days[0], name), store.messages.recent(name, _MESSAGES)
         latest, incomplete = _latest_stories(name, store), incomplete_stories(name, roster, store, now, _INCOMPLETE + 1)
         rules = site_rules(name, context, store)
+        activity = activity_of(context, record, store, progress, asked)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         request,
         "sites/site",
         site=site_status(record, roster, faults, articles, imported=report["only_imported"]),
         report=report,
+        activity=activity,
         broken_fields=[field for field in RULE_FIELDS if any(each.field == field for each in record.health.troubles)],
         accepted=[(datetime.fromisoformat(each["at"]), each["text"]) for each in report["accepted"]],
         days=days,

@@ -1,0 +1,61 @@
+"""A site's settings as the texts of a form, and those texts as changes."""
+
+import re
+from collections.abc import Mapping
+
+from newsbeat.sites import SettingValue, SiteSettings, WrongSettingsError
+
+LISTS = ("start", "tags", "links.articles", "links.follow", "links.ignore")
+CHOICES = {
+    "browser": {"auto": "When a page needs it", "always": "For every page", "never": "Never"},
+    "date_order": {"DMY": "Day, month, year", "MDY": "Month, day, year", "YMD": "Year, month, day"},
+    "repair": {"auto": "Learn new rules", "off": "Only alert"},
+}
+# What holds where [defaults] is silent too.
+USUAL = {
+    "every": "adaptive", "delay": "1", "timeout": "30", "max_age": "7d", "max_size": "10MB", "timezone": "",
+    "browser": "auto", "date_order": "", "repair": "auto",
+}  # fmt: skip
+NAMES = (*LISTS, *USUAL)
+
+# In a file these would be seconds or bytes, which hardly anyone who types "10" here means.
+_UNITS = {"every": "{0}m for minutes, or {0}h", "max_age": "{0}d for days, or {0}h", "max_size": "{0}MB"}
+_NUMBER = re.compile(r"\d{1,15}(\.\d{1,9})?", re.ASCII).fullmatch
+
+
+def texts_of(settings: SiteSettings) -> dict[str, str]:
+    """A list that is inherited is shown, to be added to. A single value that is inherited is left blank."""
+    lists = {name: settings.own.get(name, settings.inherited.get(name, [])) for name in LISTS}
+    return {name: as_text(name, value) for name, value in (dict.fromkeys(USUAL, "") | settings.own | lists).items()}
+
+
+def as_text(name: str, value: SettingValue) -> str:
+    if isinstance(value, list):
+        return (", " if name == "tags" else "\n").join(value)
+    return next((each for each in CHOICES.get(name, ()) if each.lower() == str(value).strip().lower()), str(value))
+
+
+def edited_texts(form: Mapping[str, str], present: Mapping[str, str]) -> dict[str, str]:
+    """Those that differ from what the form was filled with, which the file may no longer say."""
+    filled = {name: form.get(f"was.{name}", present[name]) for name in NAMES if name in form}
+    return {name: form[name] for name, text in filled.items() if lines_of(form[name]) != lines_of(text)}
+
+
+def values_of(texts: Mapping[str, str], settings: SiteSettings) -> dict[str, SettingValue | None]:
+    """None for what is left to the defaults. Raises WrongSettingsError."""
+    values: dict[str, SettingValue | None] = {}
+    for name, text in ((name, text.strip()) for name, text in texts.items()):
+        if name in LISTS:
+            is_inherited = lines_of(text) == lines_of(as_text(name, settings.inherited.get(name, [])))
+            values[name] = None if is_inherited else lines_of(text)
+        elif number := _NUMBER(text):
+            if name in _UNITS:
+                raise WrongSettingsError({name: f"give it a unit, such as {_UNITS[name].format(text)}."})
+            values[name] = float(text) if number[1] else int(text)
+        else:
+            values[name] = text or None
+    return values
+
+
+def lines_of(text: str) -> list[str]:
+    return [line for each in re.split(r"[\r\n]", text) if (line := each.strip())]
