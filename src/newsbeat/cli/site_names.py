@@ -10,8 +10,7 @@ from typing import Any, TextIO, cast
 from newsbeat.cli.terminal import complain
 from newsbeat.errors import AddressError
 from newsbeat.sites import Added, Home, Masks, Roster, SiteAdder, SiteTags, unknown_site
-from newsbeat.urls.addresses import has_scheme, host_of, origin_of, redact, typed
-from newsbeat.urls.redaction import userinfo_of
+from newsbeat.urls.addresses import redact, typed
 
 # Other commands mask their records themselves, or print the paths of files, which are of no use with an alias.
 _ALIASED_COMMANDS = (
@@ -63,21 +62,9 @@ def tagged_sites(arguments: Namespace, home: Home, roster: Roster | None = None)
     return SiteTags(roster or home.load_sites(), Masks(home).alias_of).chosen(arguments.tag, complain)
 
 
-def start_address(text: str) -> str:
-    """A typed address in full, less its name and password."""
-    url = typed(text)
-    if not has_scheme(text) and not any(mark in origin_of(url)[8:] for mark in ".:") and host_of(url) != "localhost":
-        raise AddressError(f'"{redact(text)}" is not a web address. It should look like https://example.org/')
-    return url
-
-
 def tell_of_userinfo(added: Added) -> None:
     if added.lacks_userinfo:
         complain(f"{added.name} does not keep this name and password. To change its own, edit {added.file}")
-
-
-def typed_userinfo(text: str) -> tuple[str, str] | None:
-    return userinfo_of(text if has_scheme(text.strip().strip("<>")) else f"http://{text.strip()}")
 
 
 class _AliasingStream:

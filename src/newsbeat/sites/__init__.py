@@ -27,12 +27,13 @@ from newsbeat.sites.editing._add_remove import (
     SiteAdder,
     create_file,
     free_stem,
-    is_usable_name,
     move_file,
     remove_site,
     removed_files,
+    site_from_web,
     starts_in,
 )
+from newsbeat.sites.editing._naming import is_usable_name, why_unusable
 from newsbeat.sites.scripts._script import Script
 
 if TYPE_CHECKING:
@@ -137,6 +138,7 @@ __all__ = [
     "rule_from",
     "set_paused",
     "settings_without_store",
+    "site_from_web",
     "site_name",
     "stamps_in",
     "starts_in",
@@ -145,4 +147,5 @@ __all__ = [
     "tag_list",
     "tags_in",
     "unknown_site",
+    "why_unusable",
 ]

@@ -43,6 +43,7 @@ _Access = Annotated[
     Setting(secret, "proxy", crawl_option="proxy"),
     Setting(values.text, "ca_file", crawl_option="ca_file"),
     Setting(named_secrets, "headers"),
+    Setting(values.flag, "default_secrets", own_only=True),
     Setting(named_secrets, "cookies", own_only=True),
     Setting({"user": secret, "password": secret}, "basic_auth", own_only=True),
     Setting({"url": values.address, "fields": secrets}, "login", own_only=True),

@@ -12,6 +12,7 @@ from newsbeat.sites.config import _values as values
 from newsbeat.sites.config._credentials import incomplete, read_access, read_accounts, secret
 from newsbeat.sites.config._endpoints import host_name, listen_address
 from newsbeat.sites.config._rules import LinkRules
+from newsbeat.sites.config._secrets import is_secret_header
 from newsbeat.sites.config._toml import Place, Problem, TomlFile, holds
 from newsbeat.sites.config._values import WrongPartError, closest, list_of
 from newsbeat.sites.scripts._script import Script
@@ -114,7 +115,10 @@ def site_of(
 ) -> Site:
     """Raises SettingsError if a secret is missing."""
     own, defaults = file.keys, settings.keys.get("defaults", {})
-    keys = defaults | own | {"headers": defaults.get("headers", {}) | own.get("headers", {})}
+    headers = defaults.get("headers", {})
+    if not own.get("default_secrets", True):
+        headers = {name: value for name, value in headers.items() if not is_secret_header(name, value)}
+    keys = defaults | own | {"headers": headers | own.get("headers", {})}
     private = {key: keys.pop(key) for key in ACCESS_KEYS if key in keys}
     if secrets is not None:
         problems: list[Problem] = []

@@ -227,6 +227,7 @@ __all__ = [
     "merged",
     "minute_key",
     "open_inspector",
+    "open_memory_store",
     "open_store",
     "reaches_first_round",
     "read_cursor",
@@ -266,6 +267,11 @@ def open_store(
         store.database.masking, store.index = masking, index or IndexOptions(None, lambda: masking)
         return store
     store.close()
+    return SqliteStore(None, create=False)
+
+
+def open_memory_store() -> Store:
+    """An empty one, of which nothing is left once it is closed."""
     return SqliteStore(None, create=False)
 
 

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from newsbeat.cli.commands.collecting.collect import working_address
+from newsbeat.collect.listings.scheme import working_address
 
 from support.paper import page, story
 from support.web import Answer, in_turn, moved

@@ -2,7 +2,7 @@ import pytest
 
 from newsbeat.errors import UsageError
 from newsbeat.sites import SiteAdder
-from newsbeat.sites.editing._add_remove import name_from_address, name_from_title
+from newsbeat.sites.editing._naming import name_from_address, name_from_title
 
 
 def test_a_site_is_named_after_its_address_and_loads(home):

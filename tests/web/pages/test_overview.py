@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from datetime import timedelta
 
@@ -16,7 +17,7 @@ from support.stored import PAGE, article, message
 
 @pytest.mark.parametrize("path", ["/", "/articles", "/bench"])
 def test_an_empty_home_says_how_to_begin(served, path):
-    assert "newsbeat collect https://" in said(tree(served, path))
+    assert re.search("Add sites|Only the owner can add sites", said(tree(served, path)))
 
 
 def test_unhealthy_sites_come_first_with_what_to_do(collected):

@@ -21,7 +21,7 @@ class LinkIntake:
     def __init__(self, context: RoundContext) -> None:
         self._context, self._links = context, context.store.links
         self.met: set[str] = set()  # the ids of the story links seen in this round
-        self.fresh: set[str] = set()  # those of them that were new to the store
+        self.fresh: dict[str, str] = {}  # those of them that were new to the store, with their texts
         self.found: dict[str, datetime] = {}  # when the others were first seen
         self.refused: set[str] = set()  # by the site's script
         self.noted = False  # a story link was seen on a listing for the first time, or the rules have changed
@@ -79,7 +79,7 @@ class LinkIntake:
         records = []
         for (key, story), wanted in zip(new.items(), verdicts, strict=True):
             if wanted:
-                self.fresh.add(key)
+                self.fresh[key] = story.text
                 records.append(self._record(key, story, public))
             else:
                 self.refused.add(key)

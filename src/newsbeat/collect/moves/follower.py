@@ -67,7 +67,7 @@ class Follower:
         if moved is None or moved.id != link.id:
             links.update([settled(link, old.id)])
         if self._intake and old.first_seen:  # or the round would take the listing for one that has turned over
-            self._intake.fresh.discard(link.id)
+            self._intake.fresh.pop(link.id, None)
             self._intake.found[link.id] = old.first_seen
         return True
 

@@ -4,36 +4,30 @@ import json
 import os
 import re
 import shutil
-import sys
-import unicodedata
+import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
-from urllib.parse import parse_qsl, quote, unquote
+from urllib.parse import quote
 
-from newsbeat.errors import SettingsError, UsageError
+from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.sites._home import Home, SiteFiles, kind_of, site_name
+from newsbeat.sites._site import Site
+from newsbeat.sites._site_file import checked_site_file, site_of
+from newsbeat.sites.config._credentials import literal
+from newsbeat.sites.config._secrets import is_secret_header
 from newsbeat.sites.config._tags import tags_as_toml
-from newsbeat.sites.config._toml import read_text, read_toml
+from newsbeat.sites.config._toml import TomlFile, read_text, read_toml
 from newsbeat.sites.editing._lock import locked
-from newsbeat.urls.addresses import address_id, origin_of, path_of, typed, without_tracking
-from newsbeat.urls.redaction import MASK, keys_in, redacted_start, userinfo_of
+from newsbeat.sites.editing._naming import NAME, name_from_address, name_from_title
+from newsbeat.urls.addresses import address_id, typed, without_tracking
+from newsbeat.urls.redaction import keys_in, redacted_start, userinfo_of
 
-_NAME = re.compile(r"\w[\w.-]{0,99}")
+_WITHOUT_SECRETS = "default_secrets = false  # it was added in the web interface; true sends it all default headers\n"
 _QUOTED = re.compile(r"""["'“]([^"'“”\s]+\.[^"'“”\s]+)["'”]""")
-
-_LONGEST_NAME = 40
-_FEED_WORDS = frozenset("rss rss2 atom xml rdf feed feeds index default html htm php asp aspx cms json".split())
-_GENERAL_WORDS = _FEED_WORDS | frozenset(
-    """a all and articles blog breaking front headlines home homepage latest main n na news no none null of page posts
-    recent site stories the title top unknown untitled world""".split()
-)
-_SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
-# To Windows these are devices, whatever follows the dot. A folder of sites is shared between systems.
-_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d").fullmatch
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,12 +39,15 @@ class Added:
 
 
 class SiteAdder:
-    def __init__(self, home: Home) -> None:
-        self._folder, self._files = home.sites_folder, home.site_files()
+    def __init__(self, home: Home, *, from_web: bool = False) -> None:
+        """A site `from_web` gets no script that lies in the folder, and no secret of the defaults."""
+        self._home, self._folder, self._files = home, home.sites_folder, home.site_files()
+        self._from_web, self._planned = from_web, dict[str, str]()  # by name in lower case, the id of its start
+        self._in_use = {name.casefold() for name in home.layout()} if from_web else set()
         self._by_start = {start: name for name, file in self._files.items() for start in _starts_in(file)}
         # Articles are kept under a site's name, so that of a removed site is for its own return alone.
         self._former = {start: name for name, file in removed_files(home) for start in _starts_in(file)}
-        self._reserved = set(self._former.values())
+        self._reserved = {name.casefold() for name in self._former.values()}
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
 
     def knows(self, url: str) -> bool:
@@ -59,6 +56,10 @@ class SiteAdder:
     def name_of(self, url: str) -> str | None:
         """The site that starts at `url`, however that is spelt."""
         return self._by_start.get(address_id(url))
+
+    def former_name(self, url: str) -> str | None:
+        """That of a removed site that started there."""
+        return self._former.get(address_id(url))
 
     def add(
         self,
@@ -74,11 +75,11 @@ class SiteAdder:
         if known := self._by_start.get(start):
             file = self._files[known]
             return Added(known, file, new=False, lacks_userinfo=userinfo is not None and not _has(file, userinfo))
-        if name is not None and not _NAME.fullmatch(name):
+        if name is not None and not NAME.fullmatch(name) and self._planned.get(name.casefold()) != start:
             raise UsageError(f'"{name}" cannot name a site. Use letters, digits, dots and hyphens.')
         for candidate in [name] if name else self._free_names(url, title):
             file = self._files.get(candidate) or self._folder / f"{candidate}.toml"
-            text = _text_for(url, userinfo) + f"{tags_as_toml(tags)}\n" * bool(tags)
+            text = _text_for(url, userinfo, self._home, self._from_web) + f"{tags_as_toml(tags)}\n" * bool(tags)
             new = create_file(file, text, private=bool(userinfo) or redacted_start(url) != url)
             if new or start in _starts_in(file):  # another process may have added it just now
                 self._files[candidate], self._by_start[start] = file, candidate
@@ -91,26 +92,50 @@ class SiteAdder:
         self._numbers.pop(name_from_address(url), None)  # no number is used up
         return name
 
+    def plan(self, url: str, name: str | None = None, *, title: str = "") -> str:
+        """Sets a name aside for a new site, and writes nothing. Raises ConflictError if `name` is taken."""
+        if name and not self._is_free(name, url):
+            raise ConflictError(f'The name "{name}" is taken. Choose another.')
+        name = name or next(self._free_names(url, title))
+        self._planned[name.casefold()] = address_id(url)
+        return name
+
+    def _is_free(self, name: str, url: str) -> bool:
+        if name in self._files or name.casefold() in self._in_use or name.casefold() in self._planned:
+            return False
+        return name.casefold() not in self._reserved or name == self.former_name(url)
+
     def _free_names(self, url: str, title: str) -> Iterator[str]:
-        former, plain = self._former.get(address_id(url)), name_from_address(url)
+        former, plain = self.former_name(url), name_from_address(url)
         title = "" if any(key.lower() in title.lower() for key in keys_in(url)) else title
         numbered = (f"{plain}-{number}" for number in self._numbers[plain])
         for name in chain([former, name_from_title(title), plain], numbered):
-            if name and name not in self._files and (name == former or name not in self._reserved):
+            if name and self._is_free(name, url):
                 yield name
 
 
-def _text_for(url: str, userinfo: tuple[str, str] | None) -> str:
+def site_from_web(
+    home: Home, name: str, url: str, userinfo: tuple[str, str] | None, secrets: Mapping[str, str] | None
+) -> Site:
+    """As it will be once it is added."""
+    written = TomlFile.parse(home.sites_folder / f"{name}.toml", _text_for(url, userinfo, home, from_web=True))
+    return site_of(name, checked_site_file(written), home.settings, None, secrets)
+
+
+def _text_for(url: str, userinfo: tuple[str, str] | None, home: Home, from_web: bool) -> str:
     if userinfo:
-        name, password = (quote(each.replace("${", "$${"), safe="") for each in userinfo)
+        name, password = (quote(literal(each), safe="") for each in userinfo)
         url = url.replace("://", f"://{name}:{password}@", 1)
-    return f"start = [{json.dumps(without_tracking(url))}]\n"
+    headers = home.settings.keys.get("defaults", {}).get("headers", {}) if from_web else {}
+    withheld = any(is_secret_header(*each) for each in headers.items())
+    return f"start = [{json.dumps(without_tracking(url))}]\n" + _WITHOUT_SECRETS * withheld
 
 
 def _has(file: Path, userinfo: tuple[str, str]) -> bool:
     with suppress(ValueError):
         keys = read_toml(file)
         starts = keys["start"] if isinstance(keys.get("start"), list) else [keys.get("start")]
+        userinfo = literal(userinfo[0]), literal(userinfo[1])
         basic = {"user": userinfo[0], "password": userinfo[1]}
         return keys.get("basic_auth") == basic or any(userinfo_of(str(each)) == userinfo for each in starts)
     return False
@@ -138,7 +163,7 @@ def starts_in(file: Path) -> set[str]:
 
 def create_file(file: Path, text: str, *, private: bool) -> bool:
     """The file appears whole or not at all, and never replaces another."""
-    draft = file.with_name(f".{os.getpid()}.draft")
+    draft = file.with_name(f".{os.getpid()}-{threading.get_ident()}.draft")
     try:
         for folder in (file.parent.parent, file.parent):  # the home, and sites/
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -156,48 +181,6 @@ def create_file(file: Path, text: str, *, private: bool) -> bool:
         with suppress(OSError):
             draft.unlink()
     return True
-
-
-def name_from_address(url: str) -> str:
-    """The host, and what sets this address apart from others on it."""
-    host = re.sub(r"[^\w.]+", "-", origin_of(url).partition("://")[2].removeprefix("www.")).strip("-.")[:80]
-    url = redacted_start(without_tracking(url))
-    values = [value for key, value in parse_qsl(url.partition("?")[2]) if not _SECRET(key)]
-    words = _words(" ".join([unquote(path_of(url)), *values]).replace(MASK, " "))
-    rest = "-".join(word for word in words if word not in _FEED_WORDS and _can_be_file_name(word))
-    if len(rest) > _LONGEST_NAME:  # the feeds of one host differ at the end
-        rest = rest[-_LONGEST_NAME - 1 :].partition("-")[2] or rest[-_LONGEST_NAME:]
-    return _no_device(f"{host}-{rest}" if rest else host)
-
-
-def name_from_title(title: str) -> str | None:
-    """None unless it is short and says which site it is."""
-    title = unicodedata.normalize("NFKC", title)
-    if re.search(r"://|[<=@\x1b\ufffd]", title) or any(unicodedata.category(char)[0] == "M" for char in title):
-        return None  # markup, an address, or a script whose vowel signs a name cannot hold
-    name = "-".join(re.findall(r"[^\W_]+(?:\.[^\W_]+)*", re.sub(r"['’]", "", title.lower())))
-    name = re.sub(r"(?:-(?:rss|atom|feed))+$", "", name)
-    telling = [word for word in _words(name) if word not in _GENERAL_WORDS and not word.isdigit()]
-    return _no_device(name) if telling and 1 < len(name) <= _LONGEST_NAME and _can_be_file_name(name) else None
-
-
-def is_usable_name(name: str) -> bool:
-    """As the name of a file, on any system."""
-    return bool(_NAME.fullmatch(name)) and _can_be_file_name(name) and not _DEVICE(name.lower().partition(".")[0])
-
-
-def _no_device(name: str) -> str:
-    first, _, rest = name.partition(".")
-    return f"{first}-{rest or 'site'}" if _DEVICE(first) else name
-
-
-def _can_be_file_name(text: str) -> bool:
-    """Outside a UTF-8 locale, not every letter can."""
-    return b"?" not in text.encode(sys.getfilesystemencoding(), "replace")
-
-
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
 
 
 def remove_site(home: Home, file: Path) -> list[Path]:

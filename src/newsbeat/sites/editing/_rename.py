@@ -7,11 +7,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from newsbeat.errors import SettingsError, UsageError
-from newsbeat.sites._home import Home, SiteFiles, kind_of, site_name
-from newsbeat.sites.editing._add_remove import free_stem, is_usable_name, removed_files, starts_in
+from newsbeat.sites._home import Home, SiteFiles, site_name
+from newsbeat.sites.editing._add_remove import free_stem, removed_files, starts_in
 from newsbeat.sites.editing._lock import locked
-
-_LONGEST_NAME = 230  # bytes; a file's name may have 255
+from newsbeat.sites.editing._naming import why_unusable
 
 
 class SiteRenamer:
@@ -40,10 +39,8 @@ class SiteRenamer:
     def check(self) -> None:
         """Raises UsageError or SettingsError if the files cannot be renamed."""
         new, folder = self._new, self._folder
-        if not is_usable_name(new) or len(os.fsencode(new)) > _LONGEST_NAME:
-            raise UsageError(f'"{new}" cannot name a site. Use up to 100 letters, digits, dots and hyphens.')
-        if site_name(f"{new}.toml") != new or site_name(new) != new or not kind_of(f"{new}.toml"):
-            raise UsageError(f'"{new}" cannot name a site: its file would not be read under that name.')
+        if problem := why_unusable(new):
+            raise UsageError(problem)
         if self._alike:
             raise UsageError(f'"{self._alike[0]}" is taken, and differs from "{new}" in letter case alone.')
         if self._own.files and self._theirs.files:

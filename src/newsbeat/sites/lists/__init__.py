@@ -6,11 +6,25 @@ from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
-from newsbeat.sites.lists._entries import INVISIBLE, ListedSite, Unreadable, is_address, no_address
+from newsbeat.sites.lists._entries import INVISIBLE, ListedSite, Unreadable, is_address, with_keys_masked
 from newsbeat.sites.lists._opml import read_opml
-from newsbeat.sites.lists._table import read_plain, read_table, rows_of
+from newsbeat.sites.lists._pasted import pasted_in
+from newsbeat.sites.lists._starts import Start, Starts, start_address, starts_of, typed_userinfo
+from newsbeat.sites.lists._table import has_headings, read_lines, read_plain, read_table, rows_of
 
-__all__ = ["ListedSite", "Unreadable", "is_address", "no_address", "read_list"]
+__all__ = [
+    "ListedSite",
+    "Start",
+    "Starts",
+    "Unreadable",
+    "is_address",
+    "read_list",
+    "read_pasted",
+    "start_address",
+    "starts_of",
+    "typed_userinfo",
+    "with_keys_masked",
+]
 
 _SAVE_AGAIN = "Save it as .xlsx or CSV, and add that."
 _ZIP = b"PK\x03\x04"
@@ -39,8 +53,18 @@ def read_list(data: bytes) -> list[ListedSite | Unreadable]:
     _, text = html_to_unicode(None, data)
     if text.rstrip("\0").count("\0") > _STRAY_NULS:
         raise ValueError("it is not text, or is UTF-16 without a byte order mark. Save it as UTF-8.")
-    text = INVISIBLE.sub("", text)
-    return _without_shared_titles(_read_text(text.replace("\r\n", "\n").replace("\r", "\n")))
+    return _without_shared_titles(_read_text(_cleaned(text)))
+
+
+def read_pasted(text: str) -> list[ListedSite | Unreadable]:
+    """OPML and a table with headings are read as a file is. Of any other text, every address is taken."""
+    if _OPML(text := _cleaned(text)) or has_headings(rows_of(text)):
+        return _without_shared_titles(_read_text(text))
+    return _without_shared_titles(list(read_lines(enumerate(text.split("\n"), 1), pasted_in)))
+
+
+def _cleaned(text: str) -> str:
+    return INVISIBLE.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _read_text(text: str) -> list[ListedSite | Unreadable]:
@@ -49,7 +73,7 @@ def _read_text(text: str) -> list[ListedSite | Unreadable]:
     if _XML_SHEET(text):
         raise ValueError(f"it is a spreadsheet saved as XML. {_SAVE_AGAIN}")
     if _MARKUP(text):
-        raise ValueError("it is a page or a feed, not a list of sites. To add it, give its address: newsbeat add URL")
+        raise ValueError("it is a page or a feed, not a list of sites. To add it, give its address.")
     if _JSON(text):
         raise ValueError("it is JSON. Give OPML, .xlsx, CSV or one address a line.")
     rows = rows_of(text)

@@ -7,6 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from newsbeat.urls.addresses import redact
+from newsbeat.urls.redaction import keys_in, masked, redacted
 
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
@@ -20,10 +21,10 @@ _PRIVATE_SUFFIXES = {"example", "test", "invalid", "local", "localhost", "intern
 _FORMULA = re.compile(r'=\s*(?:[\w.]+\s*\(\s*)?"([^"]+)"(?!\s*&)(?:\s*[,;]\s*"([^"]*)")?').match
 _BULLET = re.compile(r"\A(?:[-*+•·◦▪‣–—>]+\s*|\(?\d+[.)]\s+)?(?:\[[ xX]\]\s+)?")
 _MARKDOWN = re.compile(r"\[([^\]]*)\]\((\S+)\)").match
-_REMARK = re.compile(r"\s(?:#|//\s)")
+REMARK = re.compile(r"\s(?:#|//\s)")
 _SPACED = re.compile(r"https?://[^\s/]+/\S*\w(?: [\w/-]+){1,4}\.(?:xml|rss|atom|html?)").fullmatch  # /world news.xml
 _QUOTES = "\"'`“”‘’«»<>"
-_SHOWN = 80
+_SHOWN, _SEARCHED = 80, 400  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +47,14 @@ def words_of(heading: str) -> list[str]:
 
 
 def no_address(line: int, text: str) -> Unreadable:
-    shown = redact(" ".join(text.split()))
+    shown = with_keys_masked(redact(" ".join(text.split()))[:_SEARCHED])
     return Unreadable(line, f'"{shown[:_SHOWN]}{"..." * (len(shown) > _SHOWN)}" is not a web address.')
+
+
+def with_keys_masked(text: str) -> str:
+    """Also in addresses that are mistyped, or have no scheme."""
+    addresses = (f"https://{word.rpartition('://')[2]}" for word in text.split() if "/" in word or "?" in word)
+    return redacted(masked(text, keys_in(*addresses)))
 
 
 def without_feed_scheme(text: str) -> str:
@@ -80,7 +87,7 @@ def whole_address(cell: str) -> bool:
     """Whether a cell is an address and nothing else."""
     if formula := _FORMULA(cell):
         cell = formula[1]
-    return is_address(_unwrapped(cell)) if len(cell.split()) == 1 else bool(_SPACED(cell))
+    return is_address(unwrapped(cell)) if len(cell.split()) == 1 else bool(_SPACED(cell))
 
 
 def shown_in(cell: str) -> str:
@@ -97,7 +104,7 @@ def entries_in(line: int, text: str) -> list[ListedSite]:
         return [ListedSite(line, link[2], link[1])]
     if _SPACED(text):
         return [ListedSite(line, text)]
-    words = [word for each in _REMARK.split(text, 1)[0].split() if (word := _unwrapped(each))]
+    words = [word for each in REMARK.split(text, 1)[0].split() if (word := unwrapped(each))]
     if all(map(is_address, words)):
         return [ListedSite(line, word) for word in words]
     # Within a sentence only a scheme marks an address: "Example.com" may be a name.
@@ -105,7 +112,7 @@ def entries_in(line: int, text: str) -> list[ListedSite]:
     return [ListedSite(line, address)] if is_address(address) else []
 
 
-def _unwrapped(word: str) -> str:
+def unwrapped(word: str) -> str:
     word = word.lstrip(_QUOTES + "([").rstrip(_QUOTES + ",;:.|")
     if word.endswith((")", "]")) and "(" not in word and "[" not in word:
         word = word[:-1]

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import IntEnum
 from itertools import islice
@@ -89,13 +89,13 @@ def _score(rows: list[Row], delimiter: str) -> int:
     above = [row for row in wide if holding and row.line < holding[0].line]
     if any(_meaning_of(cell) >= Heading.ADDRESS for row in above for cell in row.cells):
         return len(holding) + 1
-    apart = [row for row in holding if not _is_one_address(delimiter.join(row.cells))]
+    apart = [row for row in holding if not is_one_address(delimiter.join(row.cells))]
     others = [row for row in rows if holding and row.line > holding[0].line] if apart else []
     lone = sum(len(row.cells) == 1 and whole_address(row.cells[0]) for row in rows)
     return len(apart) if len(apart) > max(lone, len(holding) - len(apart), len(others) // 4) else 0
 
 
-def _is_one_address(line: str) -> bool:
+def is_one_address(line: str) -> bool:
     first = re.split("[,;]", line, maxsplit=1)[0]
     has_path = "/" in first.rpartition("://")[2].rstrip("/")
     return len(line) < 2000 and has_path and bool(_ONE_ADDRESS(line) or _LIST_IN_QUERY(line))
@@ -139,7 +139,7 @@ def read_table(rows: list[Row], merged: _Merged | None = None) -> Iterator[Liste
     tagged = tag_columns(headings, has_names=names is not None)
     body = [row for row in rows if row.line > header.line and row.cells != header.cells]
     if header is _NO_HEADER and all(whole_address(cell) for row in rows for cell in row.cells if cell):
-        body = [Row(row.line, [cell]) for row in rows for cell in _sites_among(row.cells)]
+        body = [Row(row.line, [cell]) for row in rows for cell in sites_among(row.cells)]
     for row in body:
         cells = row.cells if len(row.cells) == 1 else [row.cell(column) for column in columns]
         if found := next(filter(None, (entries_in(row.line, cell) for cell in cells)), None):
@@ -152,6 +152,13 @@ def read_table(rows: list[Row], merged: _Merged | None = None) -> Iterator[Liste
             yield Unreadable(row.line, f"the row has no address in column {columns[0] + 1}.")
 
 
+def has_headings(rows: list[Row]) -> bool:
+    """Whether a row above the addresses says which column holds them."""
+    weights = _address_weights(rows)
+    header = _header(rows, weights)
+    return len(header.cells) > 1 and any(_meaning_of(header.cell(column)) >= Heading.ADDRESS for column in weights)
+
+
 def _tags_of(row: Row, columns: list[int], header: Row, merged: _Merged | None) -> tuple[str, ...]:
     cells = [row.cell(column) or (merged or {}).get((row.line, column), "") for column in columns]
     if merged is None and len(header.cells) - 1 in columns:  # typed without quotes, they run on past the header
@@ -159,11 +166,10 @@ def _tags_of(row: Row, columns: list[int], header: Row, merged: _Merged | None) 
     return tuple(tag for cell in cells for tag in tags_in_cell(cell))
 
 
-def _sites_among(cells: list[str]) -> Iterator[str]:
+def sites_among(cells: list[str]) -> Iterator[str]:
     """Of a list with several addresses on a line. A bare host name beside an address on that host only names it."""
-    for cell in filter(None, cells):
-        if "/" in cell or not any(f"{cell.lower()}/" in other.lower() for other in cells):
-            yield cell
+    whole = "\n".join(cell.lower() for cell in cells if "/" in cell)
+    return (cell for cell in cells if cell and ("/" in cell or f"{cell.lower()}/" not in whole))
 
 
 def _address_weights(rows: list[Row]) -> Counter[int]:
@@ -199,14 +205,13 @@ def read_plain(text: str) -> Iterator[ListedSite | Unreadable]:
     return read_lines(enumerate(text.split("\n"), 1))
 
 
-def read_lines(numbered: Iterable[tuple[int, str]]) -> Iterator[ListedSite | Unreadable]:
+def read_lines(
+    numbered: Iterable[tuple[int, str]], read: Callable[[int, str], Sequence[ListedSite | Unreadable]] = entries_in
+) -> Iterator[ListedSite | Unreadable]:
     lines = [(number, _unquoted(line.strip())) for number, line in numbered]
     lines = [(number, line) for number, line in lines if any(map(str.isalnum, line)) and not is_remark(line)]
     for number, line in lines[_heading_lines([line for _, line in lines]) :]:
-        if found := entries_in(number, line):
-            yield from found
-        else:
-            yield no_address(number, line)
+        yield from read(number, line) or [no_address(number, line)]
 
 
 def _unquoted(line: str) -> str:

@@ -6,6 +6,9 @@ from newsbeat.web.actions.rules._preview import Previewer
 from newsbeat.web.pages import _rendering, _sign_in
 from newsbeat.web.pages._notices import Notices
 from newsbeat.web.pages._rendering import error_page
+from newsbeat.web.pages.adding import _first_round
+from newsbeat.web.pages.adding import _form as _adding
+from newsbeat.web.pages.adding._drafts import Drafts
 from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
 from newsbeat.web.pages.bench import _reextract
@@ -22,11 +25,14 @@ def add_pages(app: FastAPI) -> None:
     """With what they keep between requests."""
     app.state.previewer = Previewer()
     app.state.notices = Notices()
+    app.state.drafts = Drafts()
     for page in (
         _overview,
         _status,
         _site_actions,
         _site_settings,
+        _adding,
+        _first_round,
         _search,
         _coverage,
         _article,

@@ -1,7 +1,6 @@
 """`collect`: adds the given addresses as sites, and runs one round of them or of every site."""
 
 import os
-import socket
 import sys
 import time
 from argparse import Namespace
@@ -16,23 +15,23 @@ from newsbeat.cli.alerting import alert_on_store_failure, as_notice, channel_pro
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_rounds
 from newsbeat.cli.opening import home_for_collecting, no_sites, store_of
-from newsbeat.cli.site_names import start_address, tagged_sites, tell_of_userinfo, typed_userinfo
+from newsbeat.cli.site_names import tagged_sites, tell_of_userinfo
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, complain, counted, say
+from newsbeat.collect.listings.scheme import working_address
 from newsbeat.errors import AddressError, UsageError
 from newsbeat.runtime.progress import Progress
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.collect_once import collect
 from newsbeat.service.watching import Watching
 from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
-from newsbeat.urls.addresses import has_scheme, host_of, origin_of
+from newsbeat.sites.lists import start_address, typed_userinfo
+from newsbeat.urls.addresses import has_scheme, origin_of
 from newsbeat.urls.redaction import redacted
 
 _SCHEME_CHECKS_AT_ONCE = 64
 _MOST_NAMED = 5
 
 _Accounts = dict[str, tuple[str, str]]  # a name and a password, by origin
-
-_CONNECT_TIMEOUT = 3.0
 
 
 def run(arguments: Namespace) -> int:
@@ -168,19 +167,3 @@ def _report(progress: list[Progress], seconds: float, *, stopped: bool, archive:
         complain(f"Stopped. {'The same command' if archive else 'The next collect'} goes on from here.")
     elif with_stories:
         complain(f"Read one: newsbeat show {with_stories[0].headlines[0][0][:8]}")
-
-
-def working_address(url: str, ports: tuple[int, int] = (443, 80)) -> str:
-    """`url` as it is, unless it is https and its host listens only for http. Connects, but sends no request."""
-    host, (secure, plain) = host_of(url), ports
-    if origin_of(url) == f"https://{host}" and not _listens(host, secure) and _listens(host, plain):
-        return "http" + url.removeprefix("https")
-    return url
-
-
-def _listens(host: str, port: int) -> bool:
-    try:
-        socket.create_connection((host.strip("[]"), port), _CONNECT_TIMEOUT).close()
-    except (OSError, UnicodeError):
-        return False
-    return True

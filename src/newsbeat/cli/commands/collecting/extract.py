@@ -9,7 +9,6 @@ from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.cli.opening import home_for_reading, learnt_rules, store_of
-from newsbeat.cli.site_names import start_address
 from newsbeat.cli.terminal import as_text, complain, say, say_json, say_links_and_images, say_table, wrapped
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, Doubt, Rules, check_selector, is_pdf, lone_page, pdf_page, read_page
@@ -17,6 +16,7 @@ from newsbeat.importing.saved_page import read_saved_page
 from newsbeat.markup import USUAL_MAX_SIZE
 from newsbeat.records import EXTRACTED, Article, Page, is_from_pdf
 from newsbeat.sites import Home, Site, unknown_site
+from newsbeat.sites.lists import start_address
 from newsbeat.urls.addresses import has_scheme, host_of, redact, typed, typed_with_userinfo
 
 _SAVED_PAGE = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".webarchive", ".gz", ".pdf")

@@ -15,7 +15,6 @@ from typing import TYPE_CHECKING
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_progress
 from newsbeat.cli.opening import home_for_writing, store_of
-from newsbeat.cli.site_names import start_address
 from newsbeat.cli.terminal import FAILED, WRONG_USAGE, complain, counted, in_megabytes, say_json
 from newsbeat.errors import AddressError, NewsbeatError, UsageError, first_of
 from newsbeat.health import in_words
@@ -28,7 +27,7 @@ from newsbeat.importing.workers import Workers
 from newsbeat.runtime.services import open_services
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import Home
-from newsbeat.sites.lists import is_address
+from newsbeat.sites.lists import is_address, start_address
 from newsbeat.store import Store
 from newsbeat.urls.addresses import redact, typed, typed_with_userinfo
 from newsbeat.urls.redaction import redacted_name

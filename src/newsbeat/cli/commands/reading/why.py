@@ -3,12 +3,13 @@
 from argparse import Namespace
 
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.site_names import SiteFinder, start_address, tagged_sites
+from newsbeat.cli.site_names import SiteFinder, tagged_sites
 from newsbeat.cli.terminal import as_text, complain, say, say_json
 from newsbeat.errors import UsageError
 from newsbeat.health import Answer, incomplete_stories, why
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import Masks
+from newsbeat.sites.lists import start_address
 
 
 def run(arguments: Namespace) -> int:

@@ -5,12 +5,12 @@ from argparse import Namespace
 from contextlib import nullcontext
 from pathlib import Path
 
-from newsbeat.cli.site_names import start_address, tell_of_userinfo, typed_userinfo
+from newsbeat.cli.site_names import tell_of_userinfo
 from newsbeat.cli.terminal import WRONG_USAGE, complain, counted, say
 from newsbeat.errors import AddressError, SettingsError, UsageError
-from newsbeat.sites import Added, Home, Masks, SiteAdder, tag_key, tag_list, tags_in, unknown_site
-from newsbeat.sites.lists import ListedSite, Unreadable, no_address, read_list
-from newsbeat.urls.addresses import address_id, redact
+from newsbeat.sites import Added, Home, Masks, SiteAdder, tag_key, tag_list, unknown_site
+from newsbeat.sites.lists import ListedSite, Unreadable, read_list, start_address, starts_of, typed_userinfo
+from newsbeat.urls.addresses import redact
 
 _LARGEST_LIST = 50_000_000
 _PROBLEMS_SHOWN = 20
@@ -79,22 +79,16 @@ def _refuse_file(text: str) -> None:
 
 def _add_list(source: str, given: tuple[str, ...], adder: SiteAdder, home: Home) -> bool:
     label = "standard input" if source == "-" else redact(source) if "://" in source else source
-    listed = _read(source, label)
-    problems, entries = [each for each in listed if isinstance(each, Unreadable)], list[tuple[str, ListedSite]]()
-    for entry in (each for each in listed if isinstance(each, ListedSite)):
-        try:
-            entries.append((start_address(entry.address), entry))
-        except AddressError:
-            problems.append(no_address(entry.line, entry.address))
-    tags_by_site, no_tags = _tags_by_site(entries, given)
-    new, known, gains = 0, 0, list[tuple[str, ...] | None]()
-    for url, entry in entries:
-        tags = tags_by_site.pop(address_id(url), ())
-        added = adder.add(url, title=entry.title, userinfo=typed_userinfo(entry.address), tags=tags)
+    starts = starts_of(_read(source, label), given)
+    new, known, gains, problems = 0, 0, list[tuple[str, ...] | None](), starts.left_out
+    tagged = set[str]()
+    for each in starts.found:
+        added = adder.add(each.url, title=each.title, userinfo=each.userinfo, tags=each.tags)
         tell_of_userinfo(added)
-        gains.append(_gained_tags(added, tags, home))
+        gains.append(() if added.name in tagged else _gained_tags(added, each.tags, home))
+        tagged.add(added.name)
         new, known = new + added.new, known + (not added.new)
-    _report_problems(label, sorted(problems + no_tags, key=lambda each: each.line))
+    _report_problems(label, sorted(problems + starts.bad_tags, key=lambda each: each.line))
     summary = [f"Added {counted(new, 'site')} to {home.sites_folder}." if new else "Added no site."]
     if known:
         gained = f", and {sum(map(bool, gains)):,} gained tags" if any(gains) else ""
@@ -103,21 +97,6 @@ def _add_list(source: str, given: tuple[str, ...], adder: SiteAdder, home: Home)
         summary.append(f"Left out {counted(len(problems), 'line')}.")
     complain(" ".join(summary) + " See them: newsbeat list" * (new > 0 and not problems))
     return not problems and None not in gains
-
-
-def _tags_by_site(
-    entries: list[tuple[str, ListedSite]], given: tuple[str, ...]
-) -> tuple[dict[str, tuple[str, ...]], list[Unreadable]]:
-    """By the id of its address, the tags of all the places where a site is listed; and what is no tag."""
-    tags, problems = dict[str, list[str]](), []
-    for url, entry in entries:
-        own = tags.setdefault(address_id(url), [])
-        for text in entry.tags:
-            try:
-                own += tags_in(text)
-            except ValueError as error:
-                problems.append(Unreadable(entry.line, f"{error} The site is added without it."))
-    return {site: tag_list([*own, *given]) for site, own in tags.items()}, problems
 
 
 def _read(source: str, label: str) -> list[ListedSite | Unreadable]:

@@ -1,0 +1,1 @@
+"""Adding sites: the form, the review with its previews, and the first round."""
