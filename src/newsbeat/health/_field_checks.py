@@ -1,5 +1,6 @@
 """Finds the fields that went missing, short or constant, by comparing the latest stories with those before them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -22,6 +23,7 @@ _LEAST_RATE = 0.2  # of a shared value: one reporter files a batch, or one event
 _STUCK = timedelta(days=3)
 _SKEW = timedelta(seconds=5)
 _FETCH_TIME, _UNMATCHED, _UNDATED = "fetch_time", "unmatched_rule", "undated"  # causes
+_HOW_MANY = re.compile(r"[\d,]+ stories in a row|[\d,]+ of the latest [\d,]+ stories|the latest story")
 
 
 class FieldJudge:
@@ -44,6 +46,36 @@ class FieldJudge:
             pairs = zip(since, _repeats(since, name), strict=False)
             faulty = [same or (name == "published" and _is_dated_by_fetch(story)) for story, same in pairs]
         return has_recovered(faulty, incident.usual)
+
+    def recounted(self, incident: Incident, *, again: bool) -> Incident:
+        """With the stories that have come since. `again`: the earlier ones were extracted anew."""
+        name, shows = incident.field or "", self._sign_of(incident)
+        stories = self._judgeable(name) if incident.symptom is Symptom.MISSING else self._filled(name)
+        marks = [(story.id, shows(story)) for story in takewhile(lambda it: fetch_time(it) >= incident.since, stories)]
+        # Only the latest stories are read, so a long break is counted as it goes.
+        if incident.faulty and not (again and sum(mark for _, mark in marks) < min(incident.faulty, len(marks))):
+            fresh = {story.id for story in self._recent.fresh()}
+            added = [mark for key, mark in marks if key in fresh]
+            faulty, judged = incident.faulty + sum(added), incident.judged + len(added)
+        else:
+            places = [at for at, (_, mark) in enumerate(marks, 1) if mark]
+            faulty, judged = len(places), max(places, default=0)
+        if not faulty or (faulty, judged) == (incident.faulty, incident.judged):
+            return incident
+        text = _HOW_MANY.sub(_how_many(faulty, judged, in_a_row=faulty == judged), incident.text, count=1)
+        return replace(incident, text=text, faulty=faulty, judged=judged)
+
+    def _sign_of(self, incident: Incident) -> Callable[[Article], bool]:
+        """Whether a story shows what the incident's text says."""
+        name = incident.field or ""
+        if incident.symptom is Symptom.SHORT:
+            return self._is_short
+        if incident.symptom is Symptom.MISSING:
+            signs = {_UNDATED: _is_undated, _UNMATCHED: lambda story: self._misses(story, name)}
+            return signs.get(incident.cause, lambda story: not getattr(story, name))
+        if incident.cause == _FETCH_TIME:
+            return _is_dated_by_fetch
+        return lambda story: incident.text.endswith(f': "{_excerpt(getattr(story, name))}".')
 
     def found(self, name: str) -> Iterator[Incident]:
         """The gravest first. A rule that often misses must not hide the loss of a field that a fallback filled."""
@@ -81,13 +113,15 @@ class FieldJudge:
         if name == "body" and (found := find_break(map(self._is_short, self._filled(name)), self._after)):
             shown = _showing(self._filled(name), found, self._is_short)
             sizes = f"{sum(map(size_of, shown)) // len(shown):,} characters, where {self._usual_size:,} are usual"
-            return _incident(Symptom.SHORT, name, f'"body" was short in {_in_a_row(found)}: {sizes}.', shown, found)
+            return _incident(
+                Symptom.SHORT, name, f'"body" was short in {_of_break(shown, found)}: {sizes}.', shown, found
+            )
         if name == "published" and (incident := self._dated_by_fetch()):
             return incident
         if found := _find_constant(self._filled(name), name, self._after, ruled=self._is_ruled(name)):
             shown = list(islice(self._filled(name), found.length))
             value = _excerpt(getattr(shown[0], name))
-            text = f'"{name}" was the same in {_in_a_row(found)}: "{value}".'
+            text = f'"{name}" was the same in {_of_break(shown, found)}: "{value}".'
             return replace(_incident(Symptom.CONSTANT, name, text, shown, found), cause=value)
         return None
 
@@ -98,7 +132,7 @@ class FieldJudge:
         # A site that is polled every minute has many a true date in the minute of its fetch.
         if found.run < 4 * self._after and not any(map(_has_seconds, shown)):
             return None
-        text = f'"published" was the moment of the fetch in {_in_a_row(found)}.'
+        text = f'"published" was the moment of the fetch in {_of_break(shown, found)}.'
         return replace(_incident(Symptom.CONSTANT, "published", text, shown, found), cause=_FETCH_TIME)
 
     def _judgeable(self, name: str) -> Iterator[Article]:
@@ -134,8 +168,9 @@ def _since_first_sound(faulty: Iterable[bool]) -> Iterator[bool]:
 
 
 def _missing(name: str, shown: list[Article], found: Break) -> Incident:
-    what = f'its "{name}" rule matched nothing in' if getattr(shown[0], name) else f'"{name}" was missing from'
-    return _incident(Symptom.MISSING, name, f"{what} {_in_a_row(found)}.", shown, found)
+    is_filled = any(getattr(story, name) for story in shown)
+    what = f'its "{name}" rule matched nothing in' if is_filled else f'"{name}" was missing from'
+    return _incident(Symptom.MISSING, name, f"{what} {_of_break(shown, found)}.", shown, found)
 
 
 def _showing(stories: Iterable[Article], found: Break, shows: Callable[[Article], bool]) -> list[Article]:
@@ -145,11 +180,20 @@ def _showing(stories: Iterable[Article], found: Break, shows: Callable[[Article]
 def _incident(symptom: Symptom, name: str, text: str, shown: list[Article], found: Break) -> Incident:
     samples = tuple((story.id or "", story.url) for story in shown[:_SAMPLES])
     since = min(map(fetch_time, shown))
-    return Incident(symptom=symptom, field=name, since=since, text=text, samples=samples, usual=found.usual)
+    return Incident(
+        symptom=symptom, field=name, since=since, text=text, samples=samples, usual=found.usual,
+        faulty=len(shown), judged=found.length,
+    )  # fmt: skip
 
 
-def _in_a_row(found: Break) -> str:
-    return f"{found.run:,} stories in a row" if found.run > 1 else "the latest story"
+def _of_break(shown: list[Article], found: Break) -> str:
+    return _how_many(len(shown), found.length, in_a_row=len(shown) == found.run)
+
+
+def _how_many(faulty: int, judged: int, *, in_a_row: bool) -> str:
+    if not in_a_row:
+        return f"{faulty:,} of the latest {judged:,} stories"
+    return f"{faulty:,} stories in a row" if faulty > 1 else "the latest story"
 
 
 def _excerpt(value: str | list[str]) -> str:

@@ -28,7 +28,7 @@ def find_incidents(
     """The record's health, brought up to date. `site` has its learnt rules.
 
     Give `observed` once for each round. Articles are read only if there are new ones, or to look `again` at
-    those that were extracted anew. An incident that stays open stays as it is, and MISREAD is left alone.
+    those that were extracted anew. An incident that stays open is only counted anew, and MISREAD is left alone.
     """
     health = after_round(record.health, site, observed) if observed else record.health
     if observed and record.hosts and record.hosts.move:
@@ -67,7 +67,7 @@ def _check(health: Health, site: Site, recent: RecentStories, *, again: bool) ->
     lacks = () if again else tuple(name for name in health.lacks if not _any_has(fresh, site, name))
     judge = FieldJudge(site, recent, size)
     health = replace(health, accepted=tuple(each for each in health.accepted if not _has_lapsed(each, judge)))
-    incidents = _judged(health, judge, _BODY_FIRST, lacks)
+    incidents = _judged(health, judge, _BODY_FIRST, lacks, again=again)
     if not _has_body_incident(incidents):
         for story in fresh[:LEAST_PAST]:
             size = round(size * _STEP if size_of(story) > size else size / _STEP)
@@ -92,13 +92,15 @@ def _has_lapsed(acceptance: Acceptance, judge: FieldJudge) -> bool:
     return acceptance.trouble.symptom in (Symptom.MISSING, Symptom.CONSTANT) and judge.is_over(acceptance.trouble)
 
 
-def _judged(health: Health, judge: FieldJudge, names: list[str], lacks: tuple[str, ...]) -> tuple[Incident, ...]:
+def _judged(
+    health: Health, judge: FieldJudge, names: list[str], lacks: tuple[str, ...], *, again: bool = False
+) -> tuple[Incident, ...]:
     before = health.troubles
     accepted = [each for each in health.accepted if each.trouble.symptom is not Symptom.SHORT]
     incidents = [each for each in before if each.symptom not in _OF_STORIES]
     for name in _BODY_FIRST:
         kept = [each for each in before if each.symptom in _OF_STORIES and each.field == name]
-        kept = [each for each in kept if not judge.is_over(each)]
+        kept = [judge.recounted(each, again=again) for each in kept if not judge.is_over(each)]
         if not kept and name in names and name not in lacks:
             kept = list(islice((each for each in judge.found(name) if not is_accepted(each, accepted)), 1))
         incidents += kept

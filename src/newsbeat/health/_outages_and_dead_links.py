@@ -1,5 +1,6 @@
 """Incidents that a site's rounds show: it is down or blocks us, or its links have gone or lead nowhere."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import replace
@@ -160,6 +161,8 @@ def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Obse
     failed = [(reason, url) for reason, url in observed.failed if _symptom_of(reason)]
     if stored and not (old and old.confirmed):
         return None
+    if old and old.confirmed:
+        old = _with_further_links(old, len(failed), in_a_row=not stored)
     if old and stored > len(failed):
         return replace(old, relief=old.relief + stored) if old.relief + stored < _RELIEF else None
     if not (failed or (old and any(map(_symptom_of, observed.setbacks)))):
@@ -184,6 +187,13 @@ def _pages_streak(old: Streak | None, health: Health, site: Site, observed: Obse
     lasting = rounds >= _FAILED_ROUNDS or not is_transient(reason)
     confirmed = lasting and links >= run_needed(health.duds, site.alert_after) and not observed.summary.error
     return Streak(trouble=incident, rounds=rounds, links=links, confirmed=confirmed)
+
+
+def _with_further_links(streak: Streak, failed: int, *, in_a_row: bool) -> Streak:
+    """Its cause stays as it was told. The first number of its text is the count."""
+    text = re.sub(r"\d[\d,]*", f"{streak.links + failed:,}", streak.trouble.text, count=1)
+    text = text if in_a_row else text.replace(" in a row", "", 1)
+    return replace(streak, links=streak.links + failed, trouble=replace(streak.trouble, text=text))
 
 
 def _links_streak(old: Streak | None, observed: Observed) -> Streak | None:

@@ -50,6 +50,8 @@ class Incident:
     cause: str = ""  # the usual reason, such as "http_403"; or the value that is constant
     of_pages: bool = False  # it lies with the stories' own pages, and not with a start page
     setup: SiteSetup = SiteSetup()
+    faulty: int = 0  # stories that show a field's fault; 0 if they were not counted
+    judged: int = 0  # stories since the first of those, with the sound ones
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
