@@ -1,6 +1,5 @@
 """Imports that wait for their first use, and packages that are optional."""
 
-import shlex
 import sys
 from collections.abc import Callable, Mapping
 from importlib import import_module
@@ -30,7 +29,7 @@ def import_pandas() -> ModuleType:
 
 def install_command(requirement: str) -> str:
     """It names this interpreter: a bare `pip` is often another environment's, as under scripts/newsbeat."""
-    quote = shlex.quote if sys.platform != "win32" else '"{}"'.format
-    python = quote(sys.executable)
-    pip = f"{python} -m pip" if find_spec("pip") else f"pip --python {python}"
-    return f"{pip} install {quote(requirement)}"
+    from newsbeat._invocation import shell_words
+
+    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else ["pip", "--python", sys.executable]
+    return shell_words([*pip, "install", requirement])

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
+from newsbeat._invocation import Invocation
 from newsbeat.cli.arguments import parse_arguments
-from newsbeat.cli.terminal import FAILED, INTERRUPTED, WRONG_USAGE, complain, prepare_streams
+from newsbeat.cli.terminal import FAILED, INTERRUPTED, WRONG_USAGE, complain, complete_commands_with, prepare_streams
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError, UsageError
 
 __all__ = ["main"]
@@ -27,6 +28,7 @@ _SERVICES = ("run", "serve", "worker")  # being stopped is their normal end
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         prepare_streams()
+        complete_commands_with(Invocation.from_this_shell(None))
         arguments = parse_arguments(argv)
         return _run_command(arguments)
     except NewsbeatError as error:
@@ -49,7 +51,13 @@ def _run_command(arguments: Namespace) -> int:
         return _run_and_flush(command, arguments)
     from newsbeat.cli.opening import DamageReport, WarningsShown
     from newsbeat.cli.site_names import with_aliases
+    from newsbeat.sites import Home
 
+    home = Home.locate(arguments.home).path
+    if arguments.command in _SERVICES:  # it keeps its shell busy, so a command from its log goes into another
+        complete_commands_with(Invocation.from_any_shell(home))
+    elif arguments.home:
+        complete_commands_with(Invocation.from_this_shell(home))
     with WarningsShown(), DamageReport() as damage, with_aliases(arguments):
         status = _run_and_flush(command, arguments)
     return status or (FAILED if damage.seen and arguments.command not in _SERVICES else 0)

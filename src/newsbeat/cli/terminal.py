@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
 
+from newsbeat._invocation import Invocation
 from newsbeat.records import Article, as_line
 from newsbeat.text.sanitize import as_json, sanitize
 from newsbeat.urls.redaction import redacted
@@ -18,6 +19,13 @@ WRONG_USAGE = 2
 INTERRUPTED = 130
 
 _WIDEST = 100
+
+_invocation = Invocation()  # like the streams, it is the whole process's
+
+
+def complete_commands_with(invocation: Invocation) -> None:
+    global _invocation
+    _invocation = invocation
 
 
 def prepare_streams() -> None:
@@ -41,13 +49,18 @@ def say(text: str = "") -> None:
     print(sanitize(text))
 
 
+def advise(text: str) -> None:
+    """A line of a report that may name a command. A story's own text goes through `say`, and stays as it is."""
+    say(_invocation.completed(text))
+
+
 def say_json(value: object, indent: int | None = None) -> None:
     print(as_json(value, indent))
 
 
 def complain(text: str) -> None:
     """Any message that is not the command's data."""
-    print(sanitize(redacted(text)), file=sys.stderr, flush=True)
+    print(sanitize(_invocation.completed(redacted(text))), file=sys.stderr, flush=True)
 
 
 def counted(number: int, one: str, many: str = "") -> str:

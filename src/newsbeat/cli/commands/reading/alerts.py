@@ -7,7 +7,7 @@ from newsbeat.alerts.digest import Notification
 from newsbeat.cli.alerting import as_notice
 from newsbeat.cli.opening import home_for_reading, home_for_writing, store_of
 from newsbeat.cli.site_names import tagged_sites
-from newsbeat.cli.terminal import FAILED, as_text, complain, say, say_json
+from newsbeat.cli.terminal import FAILED, advise, as_text, complain, say, say_json
 from newsbeat.errors import UsageError
 from newsbeat.health import message_report
 from newsbeat.sites import Home, unknown_site
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
         if arguments.json:
             say_json(message_report(message))
         else:
-            say(f"{as_text(message.at)} {'(waits to be sent) ' * message.waiting}{as_notice(message)}")
+            advise(f"{as_text(message.at)} {'(waits to be sent) ' * message.waiting}{as_notice(message)}")
     if not messages:
         complain("There have been no alerts.")
     return 0

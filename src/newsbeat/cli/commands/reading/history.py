@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from newsbeat.archive import find_article, not_compared
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import as_text, in_colour, say, say_json
+from newsbeat.cli.terminal import advise, as_text, in_colour, say, say_json
 from newsbeat.records import Article
 from newsbeat.sites import Masks
 from newsbeat.text.sanitize import sanitize
@@ -49,7 +49,9 @@ def _say_changes(old: Article, new: Article, left_out: list[str]) -> None:
             print(f"  {name:<10} " + f"\n{'':13}".join(lines))
     if left_out:
         say(f"  Read under different rules or by different versions, so not compared: {', '.join(left_out)}.")
-        say(f"  If both pages are stored, this compares them: newsbeat reextract --site {shlex.quote(new.site or '')}")
+        advise(
+            f"  If both pages are stored, this compares them: newsbeat reextract --site {shlex.quote(new.site or '')}"
+        )
 
 
 def _changed_lines(pieces: list[Piece], *, coloured: bool) -> list[str]:

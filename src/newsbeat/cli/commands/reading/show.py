@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from newsbeat.archive import MarkdownText, find_article
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import as_text, say, say_json, say_links_and_images, wrapped
+from newsbeat.cli.terminal import advise, as_text, say, say_json, say_links_and_images, wrapped
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.records import Article
 from newsbeat.sites import Masks
@@ -63,7 +63,7 @@ def _say_article(article: Article) -> None:
         if value := getattr(article, name):
             say(f"{name.replace('_', ' '):<10} {as_text(value)}")
     if article.revision > 1:
-        say(f"revision   {article.revision}; see: newsbeat history {(article.id or '')[:8]}")
+        advise(f"revision   {article.revision}; see: newsbeat history {(article.id or '')[:8]}")
     say()
     say(wrapped(article.body or "(no text)"))
     say_links_and_images(article)

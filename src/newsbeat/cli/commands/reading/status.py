@@ -9,7 +9,7 @@ from typing import Any
 from newsbeat._clock import Clock
 from newsbeat.cli.opening import home_for_reading, no_sites, store_of
 from newsbeat.cli.site_names import SiteFinder, tagged_sites
-from newsbeat.cli.terminal import complain, counted, say, say_json, say_table
+from newsbeat.cli.terminal import advise, complain, counted, say, say_json, say_table
 from newsbeat.health import WORST_FIRST, Report, faults_of, imported_sites, site_report
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.runtime.watch_marker import may_have_watches
@@ -78,23 +78,23 @@ def _say_overview(reports: list[Report], shared: list[str], now: datetime) -> No
     if losing := next(
         (each["name"] for each in reports if each["completeness"] and each["completeness"]["lost"]), None
     ):
-        say(f"\nTo see which stories were lost, and why: newsbeat why --site {shlex.quote(losing)}")
+        advise(f"\nTo see which stories were lost, and why: newsbeat why --site {shlex.quote(losing)}")
     for fault in shared:
-        say(f"\n{fault}")
+        advise(f"\n{fault}")
     for report in reports:
         if problems := [each for each in _problems(report) if each not in shared]:
-            say(f"\n{report['name']}: " + "\n  ".join(problems))
+            advise(f"\n{report['name']}: " + "\n  ".join(problems))
 
 
 def _say_in_full(report: Report, now: datetime) -> None:
     last = report["last_round"]
     articles, waiting = counted(report["articles"], "article"), counted(report["waiting"], "link")
     if report["only_imported"]:
-        say(f"{report['name']}: {articles}, imported. It is not collected. To collect it: newsbeat collect URL")
+        advise(f"{report['name']}: {articles}, imported. It is not collected. To collect it: newsbeat collect URL")
         return
     say(f"{report['name']}: {report['state']}, {articles}, {waiting} waiting")
     for line in [*(f"starts at {url}" for url in report["start"]), *_problems(report)]:
-        say(f"  {line}")
+        advise(f"  {line}")
     if report["tags"]:
         say(f"  tags: {', '.join(report['tags'])}")
     for each in report["accepted"]:
@@ -111,7 +111,7 @@ def _say_in_full(report: Report, now: datetime) -> None:
             + f", of which {_states(counts)}" * bool(counts["listed"])
         )
         if counts["whole"] < counts["listed"] and not any("why --site" in line for line in report["advice"]):
-            say(f"  See which, and why: newsbeat why --site {shlex.quote(report['name'])}")
+            advise(f"  See which, and why: newsbeat why --site {shlex.quote(report['name'])}")
     tallies = {
         "skipped in that round": last["skipped"] if last else {},
         "to be tried again": report["retrying"],
@@ -192,7 +192,7 @@ def _say_workers(report: dict[str, Any], now: datetime) -> None:
                 + "."
             )
     if problem := report.get("workers_problem"):
-        say(f"\n{problem}")
+        advise(f"\n{problem}")
 
 
 def _watches_report(home: Home, roster: Roster, store: Store, now: datetime) -> dict[str, Any]:
@@ -212,8 +212,8 @@ def _say_watches(report: dict[str, Any]) -> None:
 
         states = Counter(each["state"] for each in watches if each["state"] != "active")
         ill = "".join(f", {number:,} {state}" for state, number in states.items())
-        say(f"\n{counted(len(watches), 'watch', 'watches')}{ill}. See: newsbeat watch list")
+        advise(f"\n{counted(len(watches), 'watch', 'watches')}{ill}. See: newsbeat watch list")
         for line in (line for each in watches for line in problems_of(each)):
-            say(line)
+            advise(line)
     if problem := report.get("watches_problem"):
-        say(f"\n{problem}")
+        advise(f"\n{problem}")

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.site_names import SiteFinder, tagged_sites
-from newsbeat.cli.terminal import as_text, complain, say, say_json
+from newsbeat.cli.terminal import advise, as_text, complain, say, say_json
 from newsbeat.errors import UsageError
 from newsbeat.health import Answer, incomplete_stories, why
 from newsbeat.runtime.shared_clock import clock_of
@@ -54,7 +54,7 @@ def _say_in_full(answer: Answer) -> None:
             say(f"  {name:<9} {as_text(value)}")
     reading = [f"Read it: newsbeat show {answer.article[:8]}"] if answer.article else []
     for line in [*(answer.advice or "").splitlines(), *reading]:
-        say(f"  {line}")
+        advise(f"  {line}")
 
 
 def _say_list(answers: list[Answer]) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from newsbeat.archive import back_up
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import FAILED, complain, counted, end_tidily_on_sigterm, in_megabytes, say
+from newsbeat.cli.terminal import FAILED, advise, complain, counted, end_tidily_on_sigterm, in_megabytes, say
 from newsbeat.errors import UsageError
 
 
@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
         complain(note)
     if not made.of_one_moment:
         say("It holds all that was stored when it began, and may hold some of what came since.")
-    say(f"It is a home folder of its own: newsbeat --home {shlex.quote(str(path))} status")
+    advise(f"It is a home folder of its own: newsbeat --home {shlex.quote(str(path))} status")
     if made.damaged:
         complain(f"The store has a damaged page for {counted(made.damaged, 'article')}. Their records are all there.")
     return FAILED if made.damaged else 0

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from newsbeat._clock import Clock
 from newsbeat.alerts.channels import why_unusable
-from newsbeat.cli.terminal import FAILED, WRONG_USAGE, counted, say, say_json
+from newsbeat.cli.terminal import FAILED, WRONG_USAGE, advise, counted, say, say_json
 from newsbeat.crawl import CrawlError, Fetcher, browser_problem
 from newsbeat.errors import NewerStoreError, NewsbeatError, SettingsError
 from newsbeat.health import audit_rules
@@ -194,9 +194,9 @@ def _say_checks(checks: list[_Check], *, full: bool) -> None:
     mild = [fault.mild for check in checks for fault in check.faults]
     found = counted(mild.count(False), "fault") if not all(mild) else "No faults"
     found += f", {counted(sum(mild), 'warning')}" * any(mild)
-    say(f"\n{found}." + " To read the whole store: newsbeat doctor --full" * (not full))
+    advise(f"\n{found}." + " To read the whole store: newsbeat doctor --full" * (not full))
 
 
 def _say_faults(faults: Iterable[Fault]) -> None:
     for fault in faults:
-        say(f"  - {redacted(fault.text)}" + f"\n    {fault.fix}" * bool(fault.fix))
+        advise(f"  - {redacted(fault.text)}" + f"\n    {fault.fix}" * bool(fault.fix))

@@ -11,7 +11,7 @@ from newsbeat._days import cutoff_from
 from newsbeat.archive import SearchOptions, prune
 from newsbeat.cli.index_progress import IndexProgress
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import FAILED, INTERRUPTED, complain, counted, in_megabytes, say, say_table
+from newsbeat.cli.terminal import FAILED, INTERRUPTED, advise, complain, counted, in_megabytes, say, say_table
 from newsbeat.errors import UsageError
 from newsbeat.search.index.live import SearchIndex
 from newsbeat.sites import Home, SiteTags
@@ -106,4 +106,6 @@ def _report_space(store: Store, *, shrink: bool) -> None:
     elif shrink:
         say(f"The store's file is now {in_megabytes(store.pruning.shrink())} smaller.")
     else:
-        say(f"New articles will use the {in_megabytes(spare)} free in the file. To shrink it: newsbeat prune --shrink")
+        advise(
+            f"New articles will use the {in_megabytes(spare)} free in the file. To shrink it: newsbeat prune --shrink"
+        )
