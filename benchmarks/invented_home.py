@@ -109,6 +109,13 @@ def interruptions_of(number: int, now: datetime) -> str:
     return interruption_log([Interruption(date.min, first, Cause.NO_ROUND), *failures])
 
 
+def add_passed_outage(store: Store, name: str, began: datetime) -> None:
+    down = Health(troubles=(Incident(symptom=Symptom.DOWN, since=began, text="it is down. 3 rounds in a row failed."),))
+    down, alerts = queue_alerts(name, Health(), down, store.messages, began)
+    _, all_clears = queue_alerts(name, down, Health(), store.messages, began + timedelta(hours=2))
+    store.messages.update([replace(each, waiting=False) for each in alerts + all_clears])
+
+
 def _add_site(store: Store, number: int, now: datetime) -> None:
     name, kind, chance = name_of(number), number % 50, random.Random(number)
     front, lost = f"https://{name}/", 70 * (kind == LOSING)
@@ -134,6 +141,8 @@ def _add_site(store: Store, number: int, now: datetime) -> None:
         )
         trouble = Incident(symptom=Symptom.MISSING, field="authors", since=now, text=text, samples=samples)
         health, _ = queue_alerts(name, health, replace(health, troubles=(trouble,)), store.messages, now)
+    elif number % 10 == 0:
+        add_passed_outage(store, name, now - timedelta(hours=chance.randrange(3, 24 * DAYS)))
     store.sites.put(replace(record, health=health))
     reading = Reading(Site(name=name, start=(front,)), f"{front}feed", now)
     for each in latest:
