@@ -29,7 +29,7 @@ def test_every_command_is_known():
     ("message", "completed"),
     [
         ("See: newsbeat status a", "See: {} --home /srv/news status a"),
-        ("(first: newsbeat copy), or `newsbeat prune`", "(first: {0} --home /srv/news copy), or `{0} --home /srv/news prune`"),
+        ("(newsbeat copy), `newsbeat prune`", "({0} --home /srv/news copy), `{0} --home /srv/news prune`"),
         ("newsbeat crawl URL, or: newsbeat --home b status", "{0} crawl URL, or: {0} --home b status"),
         ('newsbeat obeys it, newsbeat runs, and there is no site "newsbeat run".', None),
     ],

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from newsbeat.health import find_incidents
-from newsbeat.store import Symptom
+from newsbeat.health import Observed, find_incidents
+from newsbeat.store import RoundSummary
 
 from support.rounds import Desk
 
@@ -64,7 +64,20 @@ def test_stories_that_a_re_extraction_mended_no_longer_count():
 
 
 def test_story_pages_that_go_on_failing_are_counted_too():
-    desk, failed = Desk(), [("http_403", "https://example.org/news/1")] * 8
-    assert desk.round(0, failed=failed) == [(Symptom.BLOCKED, None)]
-    desk.round(0, failed=failed)
-    assert "16 in a row were refused: 403" in text_of(desk)
+    desk = Desk()
+
+    def refused(links, read=0):
+        summary = RoundSummary(started=desk.now, ended=desk.now, listed=20)
+        observed = Observed(
+            summary=summary,
+            failed=[("http_403", "https://example.org/1")] * links,
+            setbacks={"http_403": links},
+            pages_read=read,
+        )
+        desk.tell(find_incidents(desk.site, desk.record, desk, observed))
+        return " ".join(each.text for each in desk.record.health.troubles)
+
+    refused(2)
+    refused(2)
+    assert "8 in a row were refused: 403" in refused(4) and "16 in a row were refused: 403" in refused(8)
+    assert "its stories. 19 were refused: 403" in refused(3, read=1)

@@ -50,9 +50,11 @@ from newsbeat.health.links._seen import Reading
 
 if TYPE_CHECKING:
     from newsbeat.health.links._answers import Answer
-    from newsbeat.health.links._why import incomplete_stories, why
+    from newsbeat.health.links._why import IncompleteStories, incomplete_stories, why
 else:
-    __getattr__ = on_first_use(__name__, {"links._answers": "Answer", "links._why": "incomplete_stories why"})
+    __getattr__ = on_first_use(
+        __name__, {"links._answers": "Answer", "links._why": "IncompleteStories incomplete_stories why"}
+    )
 
 __all__ = [
     "ARCHIVED",
@@ -63,6 +65,7 @@ __all__ = [
     "ChangedSites",
     "Count",
     "Faults",
+    "IncompleteStories",
     "Observed",
     "Outage",
     "Reading",

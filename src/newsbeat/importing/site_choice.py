@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property, lru_cache
 
 from newsbeat._version import __version__
@@ -16,8 +17,12 @@ _domain_of = lru_cache(_REMEMBERED)(domain_of)
 
 
 class SiteChoice:
-    def __init__(self, home: Home, store: Store, chosen: str | None) -> None:
-        """With `chosen`, every story goes there."""
+    def __init__(self, home: Home, store: Store, chosen: str | None, *, defaults_go_anywhere: bool = True) -> None:
+        """With `chosen`, every story goes there.
+
+        Unless `defaults_go_anywhere`, a host that no site file names gets no header, cookie or login of [defaults].
+        """
+        self._defaults_go_anywhere = defaults_go_anywhere
         self._home, self._store, self._chosen, self._adder = home, store, chosen, SiteAdder(home)
         self.roster, files = home.load_sites(), home.site_files()
         if chosen in self.roster.broken:
@@ -76,7 +81,8 @@ class SiteChoice:
     def site_to_fetch(self, name: str, url: str) -> Site:
         """With its logins. Raises SettingsError if one of their secrets is not set."""
         if name not in self.roster.sites and name not in self.roster.broken:
-            return self._home.site_without_file(name, os.environ, origin_of(url))
+            site = self._home.site_without_file(name, os.environ, origin_of(url))
+            return site if self._defaults_go_anywhere else replace(site, access=replace(site.access, hosts=()))
         if name in self._with_secrets.broken:
             raise SettingsError(self._with_secrets.broken[name])
         return self._with_secrets.sites[name]

@@ -23,7 +23,7 @@ from newsbeat.web.access._aliases import Aliases
 from newsbeat.web.access._guard import Guard
 from newsbeat.web.access._refusals import RefusedError, refusal_response
 from newsbeat.web.actions._downloads import Downloads
-from newsbeat.web.api import _adding, _archive, _coverage, _export, _rules, _sites, _tasks, _watches
+from newsbeat.web.api import _adding, _archive, _coverage, _export, _imports, _rules, _sites, _tasks, _watches
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
 
@@ -62,6 +62,7 @@ def create_app(context: Context) -> FastAPI:
         _feed.router,
         _watches.router,
         _rules.router,
+        _imports.router,
         _tasks.router,
         _monitoring.metrics_router,
     ):

@@ -38,7 +38,7 @@ def test_a_mistake_is_explained_and_ends_nothing(newsbeat, degraded):
         ("dialy",): 'Did you mean "daily"?',
         ("daily", "author"): 'Did you mean "authors"?',
         ("daily", "date"): 'Did you mean "published"?',
-        ("daily", "gap"): "accept all its troubles: newsbeat accept daily",
+        ("daily", "gap"): "newsbeat accept daily",
         ("daily", "body"): 'no trouble with "body". Open: trouble with authors.',
     }.items():
         assert said in newsbeat("accept", *arguments, status=2).stderr

@@ -30,7 +30,7 @@ def test_unhealthy_sites_come_first_with_what_to_do(collected):
         ("broken", "Failing"), ("ill", "Degraded"), ("daily", "OK"), ("added", "New"), ("asleep", "Paused"),
     ]  # fmt: skip
     broken, ill = texts(page, ".incidents li")
-    assert 'Did you mean "delay"?' in broken and "newsbeat reextract --site ill" in ill
+    assert 'Did you mean "delay"?' in broken and "Re-extract" in ill
     assert page.css_first(".summary svg").attributes["aria-label"].endswith("0, 0, 3")
     for name in texts(page, "tbody th"):
         assert texts(tree(collected, f"/sites/{name}"), "h1") == [name]

@@ -1,6 +1,6 @@
 """Finds what the store knows of an address, under any of its spellings. It makes no request."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
@@ -18,7 +18,7 @@ from newsbeat.health.links._answers import (
     of_unseen,
     without_secrets,
 )
-from newsbeat.health.links._completeness import LOST, PARTIAL, WAITING, stories_in
+from newsbeat.health.links._completeness import LOST, PARTIAL, WAITING, Story, stories_in
 from newsbeat.health.links._seen import STORY_GROUPS, as_moment, plain_id, seen_by
 from newsbeat.records import Article
 from newsbeat.sites import Roster, Site
@@ -34,37 +34,57 @@ _END_OF_TIME = datetime.fromisoformat("9000-01-01T00:00Z")
 _ONE_ROUND = timedelta(milliseconds=1)  # a round gives all its links one time, of which a Sighting keeps this much
 
 
-def why(text: str, roster: Roster, store: Store) -> Answer:
-    """For an address as a person types it. Raises AddressError."""
+def why(text: str, roster: Roster, store: Store, among: Sequence[str] | None = None) -> Answer:
+    """For an address as a person types it. Raises AddressError.
+
+    `among` are the sites whose records and skipped links are read, and must hold those on its domain. By default all.
+    """
     url, fragment = typed(text).partition("#")[0], text.strip().strip("<>").partition("#")[2]
-    keys = frozenset(key for site in roster.sites.values() for key in site.keys) | named_keys_in(url)
-    return without_secrets(_Lookup(url, fragment, keys, roster, store).answer(), keys)
+    keys = named_keys_in(url).union(*roster.keys.values())
+    lookup = _Lookup(url, fragment, keys, roster, store, roster.names if among is None else among)
+    return without_secrets(lookup.answer(), keys)
+
+
+class IncompleteStories:
+    """A site's latest stories that are not whole: the lost, the waiting and then the partial, each newest first."""
+
+    def __init__(self, name: str, roster: Roster, store: Store, now: datetime) -> None:
+        self._site, self._store, order = _site(name, roster), store, (LOST, WAITING, PARTIAL)
+        self._stories = [each for each in stories_in(seen_by(store, name), now) if each.link.state in ("", *order)]
+        self._stories.sort(key=lambda each: (order.index(each.link.state or WAITING), each.link.reason == PAYWALL))
+        self.counts = {state: len(self._in_state(state)) for state in order}  # as the last round left them
+
+    def answers(self, state: str = "", start: int = 0, stop: int | None = None) -> list[Answer]:
+        """Less those that have become whole since."""
+        site, store, stories = self._site, self._store, self._in_state(state)[start:stop]
+        record, links, answers = store.sites.get(site.name), store.links.get([each.key for each in stories]), []
+        for story in stories:
+            seen = Seen(story.record, story.group, story.link)
+            if link := links.get(story.key):
+                answers.append(of_link(link.url, link, seen, site, record, store))
+            elif story.link.url:
+                answers.append(of_skip(story.link.url, seen, site))
+        answers = [each for each in answers if each.outcome != "stored" or each.partial]
+        if site.keys or not site.start:
+            return [without_secrets(each, site.keys) for each in answers]
+        # An id in a public story's address may look like a key.
+        return [replace(without_secrets(each, site.keys), url=without_named_keys(each.url)) for each in answers]
+
+    def _in_state(self, state: str) -> list[Story]:
+        return [each for each in self._stories if state in ("", each.link.state or WAITING)]
 
 
 def incomplete_stories(
     name: str, roster: Roster, store: Store, now: datetime, limit: int | None = None
 ) -> list[Answer]:
-    """The site's latest stories that are not whole: the lost, the waiting and then the partial, each newest first."""
-    site, record, order = _site(name, roster), store.sites.get(name), (LOST, WAITING, PARTIAL)
-    stories = [each for each in stories_in(seen_by(store, name), now) if each.link.state in ("", *order)]
-    stories.sort(key=lambda each: (order.index(each.link.state or WAITING), each.link.reason == PAYWALL))
-    links, answers = store.links.get([each.key for each in stories[:limit]]), []
-    for story in stories[:limit]:
-        seen = Seen(story.record, story.group, story.link)
-        if link := links.get(story.key):
-            answers.append(of_link(link.url, link, seen, site, record, store))
-        elif story.link.url:
-            answers.append(of_skip(story.link.url, seen, site))
-    answers = [each for each in answers if each.outcome != "stored" or each.partial]
-    if site.keys or not site.start:
-        return [without_secrets(each, site.keys) for each in answers]
-    # An id in a public story's address may look like a key.
-    return [replace(without_secrets(each, site.keys), url=without_named_keys(each.url)) for each in answers]
+    return IncompleteStories(name, roster, store, now).answers(stop=limit)
 
 
 class _Lookup:
-    def __init__(self, url: str, fragment: str, keys: frozenset[str], roster: Roster, store: Store) -> None:
-        self._url, self._keys, self._roster, self._store = url, keys, roster, store
+    def __init__(
+        self, url: str, fragment: str, keys: frozenset[str], roster: Roster, store: Store, among: Sequence[str]
+    ) -> None:
+        self._url, self._keys, self._roster, self._store, self._among = url, keys, roster, store, among
         self._own = {record.name: record for record in self._sites_on(host_of(url))}
         self._ignored = tuple(name for record in self._own.values() for name in record.noise)
         self._plain = self._plain_id(url)
@@ -105,7 +125,7 @@ class _Lookup:
 
     def _sites_on(self, host: str) -> list[SiteRecord]:
         """Those that start on its domain, the nearest first. Failing that, those whose starts have led there."""
-        sites, asked = self._roster.sites, _bare(self._url)
+        sites, asked = {name: site for name in self._among if (site := self._roster.sites.get(name))}, _bare(self._url)
         likeness = {
             site.name: max(len(each) for each in ("", *map(_bare, site.start)) if asked.startswith(each))
             for site in sites.values()
@@ -188,7 +208,7 @@ class _Lookup:
 
     def _by_other_sites(self) -> Answer | None:
         """A feed and its stories may be on any host, and a page may link anywhere."""
-        others = [name for name in self._roster.names if name not in self._own]
+        others = [name for name in self._among if name not in self._own]
         if answer := self._as_listing(self._records(others)):
             return answer
         if (seen := self._seen(others, self._ids)) is None or (self._own and seen.group == "other_site"):

@@ -13,6 +13,7 @@ from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
 from newsbeat.web.pages.bench import _reextract
 from newsbeat.web.pages.coverage import _page as _coverage
+from newsbeat.web.pages.health import _alerts, _completeness, _why
 from newsbeat.web.pages.sites import _actions as _site_actions
 from newsbeat.web.pages.sites import _overview, _status
 from newsbeat.web.pages.sites import _settings as _site_settings
@@ -33,6 +34,9 @@ def add_pages(app: FastAPI) -> None:
         _site_settings,
         _adding,
         _first_round,
+        _why,
+        _completeness,
+        _alerts,
         _search,
         _coverage,
         _article,

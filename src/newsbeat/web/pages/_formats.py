@@ -1,7 +1,6 @@
 """Values and links as people read them. Each gives plain text, which the templates escape."""
 
 import re
-import shlex
 from collections.abc import Iterator
 from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
@@ -12,8 +11,7 @@ from newsbeat.search.excerpts import Marked
 
 _UNITS = ((2 * 86400, 86400, "days"), (3600, 3600, "h"), (60, 60, "min"), (1, 1, "s"))  # from, size, name
 _RIGHT_TO_LEFT = frozenset("ar arc ckb dv fa he iw ps sd ug ur yi".split())
-_ENDS_IN_COMMAND = re.compile(r"(.*: )(newsbeat (?!itself)[a-z]+(?: .*)?)", re.S)
-
+_TYPED_ADDRESS = re.compile(r"https?://[^\s/]\S*|(?:[\w-]+\.)+[a-z]{2,}(?::\d+)?/\S*", re.I)
 _WEB_ADDRESS = re.compile(r"https?://[^\s/]\S*", re.I)
 
 
@@ -99,17 +97,6 @@ def pieces(marked: Marked) -> Iterator[tuple[str, bool]]:
     yield marked.text[done:], False
 
 
-def command(*words: str) -> str:
-    return shlex.join(["newsbeat", *words])
-
-
-def words_and_code(line: str) -> tuple[str, str]:
-    """Splits a line of advice that ends in a command. An indented line is all code, or an address."""
-    if line.startswith("  "):
-        return "", line.strip()
-    return (found[1], found[2]) if (found := _ENDS_IN_COMMAND.fullmatch(line)) else (line, "")
-
-
 def is_sample(line: str) -> bool:
     return line.startswith(("  http://", "  https://"))
 
@@ -130,6 +117,11 @@ def site_path(name: str) -> str:
 
 def article_path(article_id: str) -> str:
     return f"/articles/{quote(article_id, safe='')}"
+
+
+def is_typed_address(query: str) -> bool:
+    """A host's name alone may well be sought in texts."""
+    return bool(_TYPED_ADDRESS.fullmatch(query.strip().strip("<>")))
 
 
 def is_web_address(text: str) -> bool:

@@ -9,6 +9,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from newsbeat._invocation import Invocation
 from newsbeat._version import __version__
 from newsbeat.archive import installed_formats
 from newsbeat.health import in_words
@@ -16,6 +17,7 @@ from newsbeat.sites import rule_as_toml
 from newsbeat.text.sanitize import sanitize
 from newsbeat.web.access._visitor import visitor_of
 from newsbeat.web.pages import _formats
+from newsbeat.web.pages._advice import advice_lines
 from newsbeat.web.pages._charts import count_bars
 from newsbeat.web.pages._formats import article_path, is_web_address, link, site_path
 
@@ -24,17 +26,25 @@ _STATIC_TYPES = {"css": "text/css", "js": "text/javascript", "svg": "image/svg+x
 _STATIC = {file.name: file for file in (files(__package__) / "static").iterdir()}
 
 _FORMATS = """both_ends counted day direction headline label moment number percent pieces published relative
-    rule_keys sentence shortened span words_and_code""".split()
+    rule_keys sentence shortened span""".split()
 _HEADINGS = {400: "That cannot be shown", 404: "Not found", 409: "Nothing was changed", 503: "The store is away"}
 
 router = APIRouter()
 
 
 def render(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
-    """Every template also has `is_owner`, which a macro sees if it is imported `with context`."""
-    is_owner = visitor_of(request).is_owner
+    """Every template and macro also has `is_owner`, `has_collector` and `home`.
+
+    `command("run")` makes a command that can be pasted, and `pasteable(message)` completes those in a message.
+    """
+    is_owner, context = visitor_of(request).is_owner, request.app.state.context
+    invocation = Invocation.from_any_shell(context.home.path)
+    shared: dict[str, object] = {"is_owner": is_owner, "has_collector": context.collector is not None}
+    shared |= {"home": context.home.path, "command": invocation.command, "pasteable": invocation.completed}
     notice = request.app.state.notices.take(request.query_params.get("notice", "")) if is_owner else None
-    html = _TEMPLATES.get_template(f"{template}.html").render(values, is_owner=is_owner, notice=notice)
+    # An imported macro sees the page's values under those names that the page has as its own globals.
+    page = _TEMPLATES.get_template(f"{template}.html", globals=dict.fromkeys(shared))
+    html = page.render(values, **shared, notice=notice)
     html = sanitize(html)  # an override of direction would show a title backwards
     return HTMLResponse(html.encode(errors="replace"), status)  # a page's text may hold half a surrogate pair
 
@@ -82,10 +92,12 @@ def _environment() -> Environment:
     )
     templates.filters.update({name: getattr(_formats, name) for name in _FORMATS})
     templates.filters.update(in_words=in_words, toml=rule_as_toml, from_iso=datetime.fromisoformat)
-    templates.tests.update(web_address=is_web_address, sample=_formats.is_sample)
+    templates.tests.update(
+        web_address=is_web_address, sample=_formats.is_sample, typed_address=_formats.is_typed_address
+    )
     templates.globals.update(link=link, site_path=site_path, article_path=article_path, static=static)
-    templates.globals.update(count_bars=count_bars, command=_formats.command, version=__version__)
     templates.globals.update(export_formats=installed_formats)
+    templates.globals.update(count_bars=count_bars, advice_lines=advice_lines, version=__version__)
     return templates
 
 

@@ -48,8 +48,8 @@ _Form = Annotated[FormData, Depends(_form_of)]
 
 
 @router.get("/add")
-def add_form(request: Request) -> Response:
-    return render(request, "adding/form", addresses="", tags="", problem=None, remarks=[])
+def add_form(request: Request, url: str = "") -> Response:
+    return render(request, "adding/form", addresses=url, tags="", problem=None, remarks=[])
 
 
 @router.post("/add")

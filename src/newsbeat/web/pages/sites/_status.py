@@ -17,6 +17,7 @@ from newsbeat.sites import removed_sites, unknown_site
 from newsbeat.store import Store, logged_rounds, with_round
 from newsbeat.web._requests import WithContext
 from newsbeat.web.actions.rules._site_rules import site_rules
+from newsbeat.web.pages._advice import stored_samples
 from newsbeat.web.pages._charts import days_up_to, fill_rates
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages._rule_in_hand import rule_in_hand
@@ -45,6 +46,7 @@ def site_page(context: WithContext, request: Request, name: str, asked: float | 
         latest, incomplete = _latest_stories(name, store), incomplete_stories(name, roster, store, now, _INCOMPLETE + 1)
         rules = site_rules(name, context, store)
         activity = activity_of(context, record, store, progress, asked)
+        stored = stored_samples(messages, store)
     stories, last = {each.day: each.stories for each in figures}, record.last_round
     return render(
         request,
@@ -63,6 +65,7 @@ def site_page(context: WithContext, request: Request, name: str, asked: float | 
         messages=messages,
         rules=rules,
         in_hand=rule_in_hand(request),
+        stored=stored,
         rounds=logged_rounds(record.rounds or (with_round("", last) if last else "")),
         skipped={
             "In the last round": last.counts if last else {},
