@@ -3,10 +3,12 @@
 import asyncio
 import logging
 import re
+import sys
 import threading
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -26,12 +28,15 @@ _SEPARATORS = ("\n\n", "\n", " ")
 
 _TIME_LIMIT = 30.0  # for each part
 _TOO_LONG = re.compile(r"\b(?:400|413|414|422)\b")  # the statuses with which servers refuse a long text
-_OF_THE_TEXT = re.compile(rf"{_TOO_LONG.pattern}|^Sending email to")  # or one that they dislike, such as spam
+# Or one that they dislike, such as spam.
+_OF_THE_TEXT = re.compile(rf"{_TOO_LONG.pattern}|^the mail server refused the message")
 _MAIL_ROOM = 90_000  # characters. Gmail folds away what comes after 102 KB
 _MENTION = re.compile(r"(?P<address>https?://[^\s<>]+)|(?<![^\W_])@(?=\w)|@(?=everyone|here)|<(?=[!@#])")
 _MENTION_IN_ADDRESS = re.compile(r"@(?=everyone|here|(?:channel|room|all)\b)")
 _ALWAYS_FITS = 140  # characters
 _NOT_AN_ADDRESS = "Apprise does not know its service, or a part of the address is missing or wrong."
+# Their hosts are fixed, so what they answer is their own, and it says more than a status does.
+_QUOTED_SERVICES = ("NotifySlack", "NotifyTelegram", "NotifyPushover")
 _loading = threading.Lock()  # Apprise finds its services at the first use
 
 
@@ -97,6 +102,12 @@ async def send(
     return part
 
 
+async def send_test(channels: Sequence[Channel]) -> dict[Channel, str | None]:
+    """For the channels that get the alerts. Why each failed, or None."""
+    notification = Notification("newsbeat: test", "This is a test. newsbeat's alerts will arrive here.")
+    return dict(zip(channels, await asyncio.gather(*(send(each, notification) for each in channels)), strict=True))
+
+
 class Connection:
     """A channel, for a sender that words and sizes each message for it."""
 
@@ -134,10 +145,9 @@ class Connection:
         try:
             if not self.title_room:  # it is set above the body, and read as that is
                 title = convert_between("text", self._format, title)  # type: ignore[no-untyped-call]
-            why = _notify(self._apprise, Part(title, body, 0, last=True), alarming=False, form=self._format)
+            return _notify(self.channel, self._apprise, Part(title, body, 0, last=True), form=self._format)
         except Exception as error:  # any of a hundred services' code
-            why = f"Apprise failed with {error!r}."
-        return why and self.channel.without_secrets(" ".join(why.split()))
+            return f"Apprise failed with {type(error).__name__}."
 
 
 async def connect(channel: Channel) -> Connection | str:
@@ -178,19 +188,19 @@ class _Sending:
             self._apprise = self._apprise or _service(self._channel)
             if self._apprise is None:
                 return _NOT_AN_ADDRESS
-            outcome = self._send_what_fits(self._apprise, start)
+            return self._send_what_fits(self._apprise, start)
         except Exception as error:  # any of a hundred services' code
-            outcome = f"Apprise failed with {error!r}."
-        return outcome if isinstance(outcome, Part) else self._channel.without_secrets(" ".join(outcome.split()))
+            return f"Apprise failed with {type(error).__name__}."
 
     def _send_what_fits(self, apprise: "Apprise", start: int) -> Part | str:
         """A server may take less than Apprise knows of. With several recipients, a retry would repeat it for some."""
         service, notification = apprise[0], self._notification
+        notify = partial(_notify, self._channel, apprise, alarming=notification.alarming)
         if service.overflow_mode == "truncate":  # its address asks for one message, as where each is paid for
             whole = Part(notification.title, unpinging(notification.text), 0, last=True)
-            return _notify(apprise, whole, alarming=notification.alarming) or whole
+            return notify(whole) or whole
         splitter = Splitter(service, notification.title, unpinging(notification.text))
-        while why := _notify(apprise, part := splitter.part(start, self._most), alarming=notification.alarming):
+        while why := notify(part := splitter.part(start, self._most)):
             if not _TOO_LONG.search(why) or len(part.text) <= _ALWAYS_FITS or len(service) > 1 + service.retry:
                 return why
             self._most = len(part.text) // 2
@@ -205,22 +215,49 @@ def why_unusable(channel: Channel) -> str | None:
         return _NOT_AN_ADDRESS
 
 
-def _service(channel: Channel) -> "Apprise | None":
+@contextmanager
+def loaded_apprise() -> Iterator[None]:
+    """For whatever has Apprise read an address."""
     with _loading:
         import apprise
 
-        logging.getLogger(apprise.LOGGER_NAME).propagate = False  # it logs addresses in full
+        logger = logging.getLogger(apprise.LOGGER_NAME)
+        logger.propagate = False  # it logs addresses in full
+        logger.setLevel(logging.DEBUG)  # for `_notify`
+        yield
+
+
+def _service(channel: Channel) -> "Apprise | None":
+    with loaded_apprise():
+        import apprise
+
         service = apprise.Apprise(asset=apprise.AppriseAsset(app_id="newsbeat", async_mode=False, service_timeout=0))
         return service if service.add([channel.address]) else None
 
 
-def _notify(service: "Apprise", part: Part, *, alarming: bool, form: str = "text") -> str | None:
+def _notify(
+    channel: Channel, service: "Apprise", part: Part, *, alarming: bool = False, form: str = "text"
+) -> str | None:
     import apprise
 
-    kind = apprise.NotifyType.WARNING if alarming else apprise.NotifyType.INFO
-    # Declared as text, it is escaped for the services that read HTML or Markdown.
-    result = service.notify(part.text, part.title, kind, body_format=apprise.NotifyFormat(form))
-    return None if result else next((str(entry.message) for entry in result.logs()), "it refused the message.")
+    from newsbeat.alerts.causes import cause_of
+
+    errors: list[BaseException] = []
+    result = service.notify(
+        part.text,
+        part.title,
+        apprise.NotifyType.WARNING if alarming else apprise.NotifyType.INFO,
+        body_format=apprise.NotifyFormat(form),  # as text, it is escaped for the services that read HTML or Markdown
+        # Apprise keeps no exception, but it logs while it handles one.
+        log_callback=lambda *_: errors.extend(filter(None, [sys.exception()])),
+        log_level=logging.DEBUG,
+    )
+    if result:
+        return None
+    warnings = [str(entry.message) for entry in result.logs() if entry.level not in ("DEBUG", "INFO")]
+    if warnings and not errors and type(service[0]).__name__ in _QUOTED_SERVICES:
+        return channel.without_secrets(" ".join(warnings[0].split()))
+    return cause_of(warnings, errors)
 
 
 def unpinging(text: str) -> str:

@@ -37,6 +37,12 @@ _TOKEN = re.compile(r"[!-~]+")
 _MAKE_TOKEN = "Make one with: python3 -c 'import secrets; print(secrets.token_urlsafe())'"
 
 _SERVICE = re.compile(r"([a-zA-Z][a-zA-Z0-9]{1,15})://")
+# The chats whose webhooks are pasted as they are.
+_CHAT = re.compile(
+    r"https://(?:(?P<slack>hooks\.slack(?:-gov)?\.com)|(?P<discord>discord(?:app)?\.com)"
+    r"|(?P<teams>[\w.-]+\.(?:logic\.azure|(?:power|apps)platform)\.[\w.]+))[:/]",
+    re.I,
+)
 _PIECES = re.compile(r"[^/:@?&=#,]{3,}")
 
 
@@ -195,7 +201,8 @@ def read_channels(
     for number, text in enumerate(written, 1):
         problems: list[Problem] = []
         address = filled_in(text, place, environment, problems).strip()
-        label = f"channel {number}" + (f" ({service[1]})" if (service := _SERVICE.match(address)) else "")
+        service = chat.lastgroup if (chat := _CHAT.match(address)) else (found := _SERVICE.match(address)) and found[1]
+        label = f"channel {number}" + (f" ({service})" if service else "")
         key = blake2b(text.encode(), digest_size=6).hexdigest()
         channels.setdefault(key, Channel(key, label, address, problems[0].text if problems else None))
     return tuple(channels.values())

@@ -3,7 +3,6 @@
 import os
 from argparse import Namespace
 
-from newsbeat.alerts.digest import Notification
 from newsbeat.cli.alerting import as_notice
 from newsbeat.cli.opening import home_for_reading, home_for_writing, store_of
 from newsbeat.cli.site_names import tagged_sites
@@ -38,17 +37,12 @@ def run(arguments: Namespace) -> int:
 def _test(home: Home) -> int:
     import asyncio
 
-    from newsbeat.alerts.channels import send
+    from newsbeat.alerts.channels import send_test
 
     if not (channels := home.channels(os.environ)):
         example = '[alerts]\nnotify = ["mailto://name:${MAIL_PASSWORD}@example.org"]'
         raise UsageError(f"No channel is set. Put Apprise addresses into {home.settings_file}:\n{example}")
-    notification = Notification("newsbeat: test", "This is a test. newsbeat's alerts will arrive here.")
-
-    async def try_all() -> list[str | None]:
-        return await asyncio.gather(*(send(channel, notification) for channel in channels))
-
-    outcomes = asyncio.run(try_all())
-    for channel, why in zip(channels, outcomes, strict=True):
+    outcomes = asyncio.run(send_test(channels))
+    for channel, why in outcomes.items():
         say(f"{channel.label}: {f'failed. {why}' if why else 'sent.'}")
-    return FAILED * any(outcomes)
+    return FAILED * any(outcomes.values())
