@@ -96,7 +96,7 @@ def test_no_service_takes_an_option_that_names_a_file_in_any_spelling(tmp_path):
         for option in {*FILE_OPTIONS[:2], *named} - {"profile"}:
             encoded = f"%{ord(option[0]):02X}{option[1:]}"
             for spelt in (option, option.upper(), encoded, f"%20{option}", f"format=text;{option}"):
-                why = why_refused(f"{schemes_of(plugin)[0]}://user:hunter2@localhost/a/b?{spelt}={tmp_path}")
+                why = why_refused(f"{schemes_of(plugin)[-1]}://user:hunter2@localhost/a/b?{spelt}={tmp_path}")
                 assert "is not taken here" in why and "hunter2" not in why, (plugin, spelt)
 
 

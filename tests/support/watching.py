@@ -61,7 +61,7 @@ class Receiver:
 class Newsroom:
     def __init__(self, folder, store, clock):
         self.store, self.clock, self.secrets, self.said = store, clock, {}, []
-        (folder / "sites").mkdir(parents=True)
+        (folder / "sites").mkdir(parents=True, exist_ok=True)
         self.home = Home.locate(str(folder))
 
     def file(self, name):

@@ -102,7 +102,7 @@ def written_channels(value: object) -> list[str]:
     values = [] if value is None else value if isinstance(value, list) else [value]
     if not all(isinstance(each, str) for each in values):
         raise UsageError('"notify" in the file is not a list of addresses, so it cannot be changed from here.')
-    return values
+    return list(map(str, values))
 
 
 def _as_written(channel: str | Mail) -> str:

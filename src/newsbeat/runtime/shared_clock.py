@@ -48,6 +48,7 @@ class SharedClock(Clock):
         self._lead = min(max(self._lead, theirs - self._own.now()), theirs + _GRAIN - before)
 
 
-def clock_of(home: Home, store: Store) -> Clock:
+def clock_of(home: Home, store: Store, own: Clock | None = None) -> Clock:
     """For whatever holds leases or times rounds."""
-    return Clock() if isinstance(home.store_address, Path) else SharedClock(store.workers, Clock())
+    own = own or Clock()
+    return own if isinstance(home.store_address, Path) else SharedClock(store.workers, own)

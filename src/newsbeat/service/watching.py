@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from newsbeat.watches.watch import Watch
 
 _LOOK_EVERY = 1.0  # seconds
-_WATCHES_A_SECOND = 500  # whose files are looked at
 _REST_AFTER_FAULT = 60.0
 
 
@@ -79,7 +78,7 @@ async def keep_watching(
     from newsbeat.watches.delivery.watcher import Watcher
     from newsbeat.watches.files import LiveWatches
 
-    watches, refreshed = LiveWatches(live.home, live.secrets, clock), clock.monotonic()
+    watches = LiveWatches(live.home, live.secrets, clock)
     watcher = Watcher(services.store, live.home, services.leases, clock, tell)
     if count := len(watches.roster.watches):
         tell(f"Telling of the new matches of {count:,} watch{'es' * (count > 1)}.")
@@ -88,8 +87,8 @@ async def keep_watching(
     try:
         while True:
             try:
-                if clock.monotonic() - refreshed >= len(watches.roster.watches) / _WATCHES_A_SECOND:
-                    before, refreshed = watches.roster, clock.monotonic()
+                if watches.is_due():
+                    before = watches.roster
                     for message in (*watches.refresh(), *_faults_of_watches(watches.roster, live.roster, before)):
                         tell(message)
                 _update(in_force, watches.roster.watches)

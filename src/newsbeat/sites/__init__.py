@@ -46,7 +46,7 @@ if TYPE_CHECKING:
         exposed_store,
         is_stray,
     )
-    from newsbeat.sites._reloading import FilePoller, LiveHome, stamps_in
+    from newsbeat.sites._reloading import FilePoller, LiveHome, stamp_of, stamps_in
     from newsbeat.sites.editing._edit_file import edit_file, edited, file_version, read_versioned
     from newsbeat.sites.editing._field_rules import FieldRules, field_change, rule_from
     from newsbeat.sites.editing._rename import SiteRenamer
@@ -65,7 +65,7 @@ else:
         __name__,
         {
             "_audit": "audit_folder audit_secrets audit_settings audit_sites audit_space exposed_store is_stray",
-            "_reloading": "FilePoller LiveHome stamps_in",
+            "_reloading": "FilePoller LiveHome stamp_of stamps_in",
             "editing._edit_file": "edit_file edited file_version read_versioned",
             "editing._field_rules": "FieldRules field_change rule_from",
             "editing._rename": "SiteRenamer",
@@ -140,6 +140,7 @@ __all__ = [
     "settings_without_store",
     "site_from_web",
     "site_name",
+    "stamp_of",
     "stamps_in",
     "starts_in",
     "store_as_shown",

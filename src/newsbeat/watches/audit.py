@@ -20,18 +20,29 @@ class NameCheck:
     def __init__(self, sites: Roster) -> None:
         self._names, self._tags = sites.names, SiteTags(sites)
         self._exact, self._folded = set(self._names), {name.casefold() for name in self._names}
+        self._tag_problems: dict[str, str | None] = {}
 
     def problems(self, watch: Watch) -> list[str]:
-        filters = watch.filters
-        unknown = [name for name in filters.sites if name not in self._exact]
+        problems = [str(unknown_site(name, self._names)) for name in self._unknown_sites(watch)]
+        return [*problems, *filter(None, map(self._tag_problem, watch.filters.tags))]
+
+    def is_sound(self, watch: Watch) -> bool:
+        """Much quicker than `problems`, which looks for the names that were meant."""
+        return not self._unknown_sites(watch) and not any(map(self._tag_problem, watch.filters.tags))
+
+    def _unknown_sites(self, watch: Watch) -> list[str]:
+        unknown = [name for name in watch.filters.sites if name not in self._exact]
         unknown += (each.name for each in named_sites(watch.query.root) if not self._is_known(each))
-        problems = [str(unknown_site(name, self._names)) for name in dict.fromkeys(unknown)]
-        for tag in filters.tags:
+        return list(dict.fromkeys(unknown))
+
+    def _tag_problem(self, tag: str) -> str | None:
+        if tag not in self._tag_problems:
             try:
                 self._tags.chosen([tag])
+                self._tag_problems[tag] = None
             except UsageError as error:
-                problems.append(str(error).partition("\n")[0])
-        return problems
+                self._tag_problems[tag] = str(error).partition("\n")[0]
+        return self._tag_problems[tag]
 
     def _is_known(self, term: OnSite) -> bool:
         """A domain need not be any site's name."""

@@ -26,11 +26,12 @@ from newsbeat.sites.config import TomlFile, text_of
 from newsbeat.text.sanitize import SURROGATE, as_json
 from newsbeat.watches.audit import named_sites
 from newsbeat.watches.files import unknown_watch, watch_files, watches_folder
-from newsbeat.watches.watch_file import SECRET_PREFIX, checked_keys
+from newsbeat.watches.watch import Watch
+from newsbeat.watches.watch_file import SECRET_PREFIX, checked_keys, watch_of
 
 Keys = Mapping[str, str | Sequence[str]]  # as a watch's file holds them
 
-_SECRET_KEYS = ("notify", "webhook", "secret")
+SECRET_KEYS = ("notify", "webhook", "secret")
 _LONGEST_NAME = 230  # bytes; a file's name may have 255
 
 
@@ -49,14 +50,20 @@ def draft_watch(home: Home, name: str, keys: Keys, now: datetime) -> TomlFile:
             raise _taken(other, files[0])
     text = "".join(f"{key} = {_as_toml(key, value)}\n" for key, value in keys.items())
     draft = TomlFile.parse(watches_folder(home) / f"{name}.toml", text)
+    checked_watch(draft, now, {})
+    return draft
+
+
+def checked_watch(draft: TomlFile, now: datetime, secrets: Mapping[str, str]) -> Watch:
+    """Raises UsageError, which names no line, since whoever made the draft has seen none."""
     if problems := checked_keys(draft.table, now)[1]:
         raise UsageError("\n".join(each.text for each in problems))
-    return draft
+    return watch_of(draft, now, secrets)
 
 
 def write_watch(draft: TomlFile) -> None:
     """It appears whole, and never replaces another. Only its owner may read one that says where it sends."""
-    if not create_file(draft.path, draft.text, private=any(key in draft.table for key in _SECRET_KEYS)):
+    if not create_file(draft.path, draft.text, private=any(key in draft.table for key in SECRET_KEYS)):
         raise _taken(site_name(draft.path), draft.path)
 
 

@@ -18,6 +18,7 @@ from newsbeat.sites import (
     kind_of,
     name_clash,
     site_name,
+    stamp_of,
     stamps_in,
 )
 from newsbeat.sites.config import TomlFile, text_of
@@ -25,6 +26,7 @@ from newsbeat.watches.watch import Watch
 from newsbeat.watches.watch_file import watch_of
 
 _FOLDER_NAMES = ("watches",)
+_FEW, _FILES_A_SECOND = 50, 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,13 +141,21 @@ class LiveWatches:
         self._new_poller = FilePoller if patient else partial(FilePoller, grace=0)
         self._poller = self._new_poller(self._folder)
         self._contents: dict[str, bytes | OSError] = {}
+        self._folder_stamp: object = None
+        self._refreshed = 0.0
         self.refresh()
+
+    def is_due(self) -> bool:
+        """Many files are looked at less often, but at once after newsbeat's own edits, which change the folder."""
+        count, waited = len(self._contents), self._clock.monotonic() - self._refreshed
+        return count <= _FEW or waited >= count / _FILES_A_SECOND or stamp_of(self._folder) != self._folder_stamp
 
     def refresh(self) -> list[str]:
         """Takes in what has changed, and says what that was. `roster` is then replaced, and otherwise stays itself."""
         before = self.roster
         if not self._contents and (found := watches_folder(self._home)) != self._folder:
             self._folder, self._poller = found, self._new_poller(found)
+        self._folder_stamp, self._refreshed = stamp_of(self._folder), self._clock.monotonic()
         try:
             stamps = stamps_in(self._folder, lambda name: kind_of(name) == "toml")
         except OSError as error:

@@ -26,14 +26,16 @@ def watch_reports(
     """By name. They do not depend on the environment: whoever asks need not have the variables of what sends."""
     names = roster.names if names is None else names
     check, found = NameCheck(sites), statuses((roster.watches[name] for name in names if name in roster.watches), store)
-    reports = []
-    for name in names:
-        report = _not_loaded(name, roster.broken.get(name))
-        if watch := roster.watches.get(name):
-            report |= _of_loaded(watch, found[name], now) | {"warnings": check.problems(watch)}
-        failing = any(each["error"] for each in report["channels"])
-        reports.append(report | {"state": "broken" if report["error"] else "failing" if failing else "active"})
-    return reports
+    return [watch_report(name, roster, found.get(name), check, now) for name in names]
+
+
+def watch_report(name: str, roster: WatchRoster, status: WatchStatus | None, check: NameCheck, now: datetime) -> Report:
+    """A watch that has loaded has a `status`."""
+    report = _not_loaded(name, roster.broken.get(name))
+    if status and (watch := roster.watches.get(name)):
+        report |= _of_loaded(watch, status, now) | {"warnings": check.problems(watch)}
+    failing = any(each["error"] for each in report["channels"])
+    return report | {"state": "broken" if report["error"] else "failing" if failing else "active"}
 
 
 def search_parameters(filters: WatchFilters) -> dict[str, list[str]]:

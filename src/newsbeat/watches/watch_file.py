@@ -100,7 +100,7 @@ def _day(value: object) -> str:
     return str(value) if type(value) is int else text(value)
 
 
-def _when(value: object) -> str | None:
+def digest_line(value: object) -> str | None:
     given = f"{value:%H:%M}" if isinstance(value, time) else text(value).strip()
     if given.lower() == "at once":
         return None
@@ -129,11 +129,11 @@ def _webhook(value: object) -> str:
     if isinstance(value, list):
         raise ValueError("it is one address, and no list. For another address, make another watch.")
     if "${" not in (address := secret(value).strip()):
-        _web_address(address)
+        web_address(address)
     return address
 
 
-def _web_address(address: str) -> str:
+def web_address(address: str) -> str:
     if address.lower().startswith(("http://", "https://")) and not _SEVERAL_ADDRESSES(address):
         with suppress(AddressError):
             return typed_with_userinfo(address)
@@ -142,11 +142,11 @@ def _web_address(address: str) -> str:
 
 def _secret(value: object) -> str:
     if "${" not in (written := secret(value).strip()):
-        _signing_key(written)
+        signing_key(written)
     return written
 
 
-def _signing_key(written: str) -> bytes:
+def signing_key(written: str) -> bytes:
     """Without its prefix, a short one is more likely a password than base64, and the receiver would read it so."""
     with suppress(binascii.Error, ValueError):
         digits = written.removeprefix(SECRET_PREFIX).rstrip("=")
@@ -169,7 +169,7 @@ _KEYS = {
     "until": _day,
     "missing": _missing,
     "notify": list_of(_channel),
-    "when": _when,
+    "when": digest_line,
     "timezone": zone,
     "webhook": _webhook,
     "secret": _secret,
@@ -226,8 +226,8 @@ def _filled_webhook(written: str, written_secret: str | None, secrets: Mapping[s
     problem, at = problems[0].text if problems else None, "webhook"
     try:
         if not problem:
-            address, at = _web_address(address), "secret"
-            key = None if filled_secret is None else _signing_key(filled_secret)
+            address, at = web_address(address), "secret"
+            key = None if filled_secret is None else signing_key(filled_secret)
     except ValueError as error:
         problem = f'"{at}", with its variables filled in: {error}'
     return Webhook(blake2b(written.encode(), digest_size=6).hexdigest(), "webhook", address, problem, key)

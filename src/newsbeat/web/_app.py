@@ -23,7 +23,19 @@ from newsbeat.web.access._aliases import Aliases
 from newsbeat.web.access._guard import Guard
 from newsbeat.web.access._refusals import RefusedError, refusal_response
 from newsbeat.web.actions._downloads import Downloads
-from newsbeat.web.api import _adding, _archive, _coverage, _export, _imports, _rules, _sites, _tasks, _watches
+from newsbeat.web.api import (
+    _adding,
+    _archive,
+    _channels,
+    _coverage,
+    _export,
+    _imports,
+    _rules,
+    _sites,
+    _tasks,
+    _watch_actions,
+    _watches,
+)
 
 _MOST_THREADS = 6  # they share the interpreter with the collector, so further requests wait
 
@@ -63,6 +75,8 @@ def create_app(context: Context) -> FastAPI:
         _watches.router,
         _rules.router,
         _imports.router,
+        _watch_actions.router,
+        _channels.router,
         _tasks.router,
         _monitoring.metrics_router,
     ):

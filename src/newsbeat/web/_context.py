@@ -62,10 +62,10 @@ class Context:
         from newsbeat.watches.files import LiveWatches
 
         with self._reading_watches:
-            if self._watches:
-                self._watches.refresh()
-            else:
+            if not self._watches:
                 self._watches = LiveWatches(self.home, None, self.clock, patient=False)
+            elif self._watches.is_due():
+                self._watches.refresh()
             roster = self._watches.roster
         # Files are read here only on request, so the collector may know a later good version.
         in_force = self._watches_in_force or {}

@@ -1,4 +1,4 @@
-"""What the `watch` commands do to a watch's state. The store is opened without masks."""
+"""What the `watch` commands and the dashboard do to a watch's state. The store is opened without masks."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -8,7 +8,7 @@ from newsbeat._clock import Clock
 from newsbeat.records import Article
 from newsbeat.runtime.leases import open_leases
 from newsbeat.runtime.watch_marker import set_marker
-from newsbeat.sites import Channel, Home
+from newsbeat.sites import Channel, Home, Roster
 from newsbeat.store import Store, WatchLog
 from newsbeat.watches.delivery import cursors
 from newsbeat.watches.delivery.outbox import Outbox, destinations
@@ -46,13 +46,13 @@ async def _change_log(store: Store, clock: Clock, change: Callable[[WatchLog], W
         cursors.write_log(store, change(cursors.read_log(store)), clock.now())
 
 
-async def send_waiting(watch: Watch, home: Home, store: Store, clock: Clock) -> Report:
+async def send_waiting(watch: Watch, home: Home, store: Store, clock: Clock, sites: Roster | None = None) -> Report:
     """Looks for new matches, and sends all that waits, due or not."""
     from newsbeat.watches.delivery.watcher import Watcher
 
     async with open_leases(store.leases, clock) as leases:
         watcher = Watcher(store, home, leases, clock, lambda _: None)
-        await watcher.look({watch.name: watch}, home.load_sites())
+        await watcher.look({watch.name: watch}, sites or home.load_sites())
         try:
             watcher.sender.send_all(watch)
             outcomes = await watcher.sender.finish()

@@ -17,7 +17,9 @@ from newsbeat.web.pages.health import _alerts, _completeness, _why
 from newsbeat.web.pages.sites import _actions as _site_actions
 from newsbeat.web.pages.sites import _overview, _status
 from newsbeat.web.pages.sites import _settings as _site_settings
+from newsbeat.web.pages.watches import _alert_channels, _editor, _watch
 from newsbeat.web.pages.watches import _list as _watches
+from newsbeat.web.pages.watches._typed_form import HeldSecrets
 
 __all__ = ["add_pages", "error_page"]
 
@@ -27,6 +29,7 @@ def add_pages(app: FastAPI) -> None:
     app.state.previewer = Previewer()
     app.state.notices = Notices()
     app.state.drafts = Drafts()
+    app.state.held_secrets, app.state.watch_states = HeldSecrets(), _watches.WatchStates()
     for page in (
         _overview,
         _status,
@@ -41,6 +44,9 @@ def add_pages(app: FastAPI) -> None:
         _coverage,
         _article,
         _watches,
+        _watch,
+        _editor,
+        _alert_channels,
         _bench,
         _reextract,
         _sign_in,

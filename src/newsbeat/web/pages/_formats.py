@@ -115,6 +115,15 @@ def site_path(name: str) -> str:
     return f"/sites/{quote(name, safe='', errors='replace')}"
 
 
+def watch_path(name: str, rest: str = "") -> str:
+    """A name that ends as a feed's address does has its page one step further."""
+    return f"/watches/{quote(name, safe='', errors='replace')}{rest or '/matches' * name.endswith('.atom')}"
+
+
+def channel_names(text: str) -> str:
+    return re.sub(r"(?<=\d) \(mailtos?\)", " (e-mail)", text)
+
+
 def article_path(article_id: str) -> str:
     return f"/articles/{quote(article_id, safe='')}"
 

@@ -98,6 +98,8 @@ def _environment() -> Environment:
     templates.globals.update(link=link, site_path=site_path, article_path=article_path, static=static)
     templates.globals.update(export_formats=installed_formats)
     templates.globals.update(count_bars=count_bars, advice_lines=advice_lines, version=__version__)
+    templates.globals.update(watch_path=_formats.watch_path)
+    templates.filters.update(channel_names=_formats.channel_names)
     return templates
 
 

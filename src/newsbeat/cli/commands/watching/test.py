@@ -3,8 +3,6 @@
 import os
 import sys
 from argparse import Namespace
-from dataclasses import replace
-from datetime import date, timedelta
 from itertools import islice
 
 from newsbeat._clock import Clock
@@ -12,20 +10,18 @@ from newsbeat.archive import Archive
 from newsbeat.cli.commands.reading.search import say_hit
 from newsbeat.cli.commands.watching.send import require_destination
 from newsbeat.cli.opening import home_for_reading, store_of
-from newsbeat.cli.terminal import FAILED, complain, counted, say_json
+from newsbeat.cli.terminal import FAILED, complain, say_json
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
-from newsbeat.search.filters import Filters
 from newsbeat.sites import Masks, SiteTags
 from newsbeat.watches.audit import NameCheck
 from newsbeat.watches.files import load_watches
+from newsbeat.watches.frequency import frequency_of
 from newsbeat.watches.report import described
 from newsbeat.watches.watch import Watch
 
 _SHOWN = 20
 _IN_A_TRIAL = 3  # articles
-_DAYS = 7
-_MOST_COUNTED = 10_000
 
 
 def run(arguments: Namespace) -> int:
@@ -44,7 +40,7 @@ def run(arguments: Namespace) -> int:
         complain(f"It looks for: {described(watch)}")
         if store.articles.count():
             filters = watch.filters.resolved(SiteTags(sites), clock.now())
-            complain(_frequency(Searcher(store), watch.query.text, filters, clock.now().date()))
+            complain(str(frequency_of(Searcher(store), watch.query.text, filters, clock.now().date())))
         else:
             complain(f"Nothing has been collected in {home.path} yet.")
         if next(matches, None):
@@ -52,19 +48,6 @@ def run(arguments: Namespace) -> int:
     for problem in NameCheck(sites).problems(watch):
         complain(problem)
     return _try_channels(watch, newest, clock) if arguments.send else 0
-
-
-def _frequency(searcher: Searcher, query: str, filters: Filters, today: date) -> str:
-    if not (total := searcher.count(query, filters, most=_MOST_COUNTED)):
-        others = filters != Filters() and query and searcher.count(query, most=_MOST_COUNTED)
-        return "No stored article matches." + (f" Without its filters, {_number(others)} would." if others else "")
-    since = max(today - timedelta(days=_DAYS - 1), filters.since or date.min)
-    lately = searcher.count(query, replace(filters, since=since), most=_MOST_COUNTED)
-    return f"It matches {_number(total)} in all, and {_number(lately)} published in the last {_DAYS} days."
-
-
-def _number(count: int) -> str:
-    return f"{'at least ' * (count == _MOST_COUNTED)}{counted(count, 'article')}"
 
 
 def _try_channels(watch: Watch, articles: list[Article], clock: Clock) -> int:

@@ -56,7 +56,7 @@ def articles(context: WithContext, request: Request) -> Response:
         form |= {"options": {}, "later": "at" in given}
         return render(request, "articles/articles", 400, **form, problem=str(error), notes=[], reading=None)
     form["search"]["collapse"] = "true" * search.collapse
-    form |= {"notes": search.notes, "reading": _reading(parse(search.query))}
+    form |= {"notes": search.notes, "reading": reading_of(parse(search.query))}
     found = [_shown(with_copies(each, page.copies.get(each.id or "")), query) for each in page.articles]
     return render(request, "articles/articles", **form, problem=None, found=found, total=total, more=more, page=page)
 
@@ -78,7 +78,7 @@ def _suggestions(roster: Roster) -> tuple[list[str], list[str]]:
     return roster.names[:_MOST_SUGGESTED], list(SiteTags(roster).by_tag)[:_MOST_SUGGESTED]
 
 
-def _reading(query: Query) -> tuple[Marked, list[str]] | None:
+def reading_of(query: Query) -> tuple[Marked, list[str]] | None:
     """An ambiguous query with its places marked, and how it was read. Carets would go astray where a line wraps."""
     if not query.ambiguities:
         return None

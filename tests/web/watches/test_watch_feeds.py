@@ -109,11 +109,13 @@ def test_the_dashboard_leads_to_each_watch_s_matches_and_feed(served):
     assert "hunter2" not in page and "<i>" not in page and "<script>" not in page
     feeds = re.findall(r'<link rel="alternate"[^>]* href="([^"]+)"', page)
     assert [len(entries(served.get(each))) for each in feeds] == [2, 0]
-    matches = served.get(html.unescape(re.search(r'href="(/articles\?[^"]+)"', page)[1])).text
+    matches = served.get(html.unescape(re.search(r'<h2><a href="([^"]+)"', page)[1])).text
     assert "Story a" in matches and "Story b" not in matches
 
 
-@pytest.mark.parametrize("path", ["/watches", "/watches/trust.atom", "/api/watches", "/api/watches/trust/articles"])
+@pytest.mark.parametrize(
+    "path", ["/watches", "/watches/trust", "/watches/trust.atom", "/api/watches", "/api/watches/trust/articles"]
+)
 def test_watches_are_behind_the_token(serve, path):
     fill(served := serve(token=TOKEN))
     assert served.get(path).status == 401
