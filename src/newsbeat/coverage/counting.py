@@ -1,14 +1,17 @@
 """Counts the matches of some queries, and all stories, for each key."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import UTC, date, datetime
+from itertools import repeat
 from typing import Any, cast
 
-from newsbeat.coverage.marks import first_round, interruptions_at, marks_by_period, marks_of, within
+from newsbeat.coverage.interruptions import Interruptions, KeptInterruptions
+from newsbeat.coverage.marks import marks_by_period, marks_by_sites
 from newsbeat.coverage.periods import Period, period_of, periods_for
-from newsbeat.coverage.report import GROUPINGS, PERIODS, Coverage, Row, SiteInterruption
+from newsbeat.coverage.report import GROUPINGS, PERIODS, Coverage, Row, SharedInterruption
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Grouping, Searcher
 from newsbeat.search.filters import Filters, keys_asked
@@ -35,48 +38,48 @@ def count_coverage(
     roster: Roster,
     now: datetime,
     aliases: Mapping[str, str] | None = None,
+    *,
     most: int | None = None,
+    kept: KeptInterruptions | None = None,
 ) -> Coverage:
     """With no query, every story matches. Sites are named by their `aliases`, if they have any.
 
-    With `most`, there are only so many keys other than periods.
+    With `most`, only so many keys other than periods have rows. `kept` saves reading the record of every site.
     """
-    asked, searcher, today, aliases = (
-        checked_queries(queries, by),
-        Searcher(store),
-        now.astimezone(UTC).date(),
-        aliases or {},
-    )
+    asked, searcher, aliases = checked_queries(queries, by), Searcher(store), aliases or {}
 
     def counted(grouping: str) -> list[Counts]:
         """The totals come last, so that they take in any match that arrives meanwhile."""
-        return [searcher.counts(query, filters, cast(Grouping, grouping)) for query in (*asked, "")]
+        found = {query: searcher.counts(query, filters, cast(Grouping, grouping)) for query in asked if query}
+        if grouping == "site" and filters == Filters(sites=filters.sites):
+            found[""] = cast(Counts, store.articles.count(filters.sites))
+        else:
+            found[""] = searcher.counts("", filters, cast(Grouping, grouping))
+        return [found[query] for query in (*asked, "")]
 
     counts = counted("day" if by in PERIODS else "site" if by == "tag" else by)
-    *matches, total = (sum(each.values()) for each in (counted("site") if by in ("author", "topic") else counts))
-    sites = _chosen_sites(filters, searcher, store, roster)
-    interruptions = interruptions_at(sites, roster, store, now, aliases)
-    start, end = filters.since or first_round(interruptions, today), min(filters.until or today, today)
-    if by in PERIODS:
-        periods = _periods(counts, by, filters, start, end)
-        interruptions = within(interruptions, periods[0].first if periods else end, end)
-        groups = list(_by_period(counts, by, periods, interruptions))
+    if by in ("author", "topic"):
+        *matches, total = (searcher.count(query, filters) for query in (*asked, ""))
     else:
-        interruptions = within(interruptions, min(start or end, end), end)
-        if by in ("site", "tag"):
-            members = _members(by, sites.union(filter(None, counts[-1])), roster, aliases)
-            groups = list(_by_sites(counts, members, interruptions, aliases))
-        else:
-            groups = [_Group(key, [each.get(key, 0) for each in counts]) for key in set().union(*counts)]
-        groups.sort(key=lambda it: (-sum(it.counts[:-1]), -it.counts[-1], it.key is None, (it.key or "").casefold()))
-    keys, groups = len(groups), groups if by in PERIODS else groups[:most]
+        *matches, total = (sum(each.values()) for each in counts)
+    sites, today = _chosen_sites(filters, searcher), now.astimezone(UTC).date()
+    with kept.current(roster, store, now) if kept else nullcontext(_read(sites, roster, store, now)) as known:
+        start, end = filters.since or known.first_round(sites, today), min(filters.until or today, today)
+        periods = _periods(counts, by, filters, start, end) if by in PERIODS else []
+        first = periods[0].first if periods else end if by in PERIODS else min(start or end, end)
+        interruptions = known.within(sites, first, end, aliases)
+        names = {*(known.of_site if sites is None else sites), *counts[-1]} if by in ("site", "tag") else set()
+    if by in PERIODS:
+        groups, keys = list(_by_period(counts, by, periods, interruptions)), len(periods)
+    else:
+        groups, keys = _by_key(counts, by, names, roster, interruptions, aliases, most)
     rows = [
         Row(key=group.key, query=query, matches=count, total=max(group.counts), **group.more)
         for group in groups
         for query, count in zip(asked, group.counts, strict=False)
     ]
     by_query = dict(zip(asked, matches, strict=True))
-    return Coverage(by=by, matches=by_query, total=total, rows=rows, interruptions=interruptions, keys=keys)
+    return Coverage(by=by, matches=by_query, total=total, rows=rows, shared=interruptions, keys=keys)
 
 
 def checked_queries(queries: Iterable[str], by: str) -> list[str]:
@@ -87,13 +90,19 @@ def checked_queries(queries: Iterable[str], by: str) -> list[str]:
     return asked or [""]
 
 
-def _chosen_sites(filters: Filters, searcher: Searcher, store: Store, roster: Roster) -> set[str]:
-    """Under a filter such as a language, a site that has never had such a story is none of them."""
+def _chosen_sites(filters: Filters, searcher: Searcher) -> set[str] | None:
+    """None for all. Under a filter such as a language, a site that has never had such a story is none of them."""
     if filters.sites is not None:
         return set(filters.sites)
     if keys_asked(filters):
         return set(filter(None, searcher.counts("", replace(filters, since=None, until=None), "site")))
-    return {*roster.names, *store.articles.count()}
+    return None
+
+
+def _read(sites: set[str] | None, roster: Roster, store: Store, now: datetime) -> Interruptions:
+    names = {*roster.names, *store.articles.count()} if sites is None else sites
+    (interruptions := Interruptions()).read(names, roster, store, now)
+    return interruptions
 
 
 def _periods(counts: Sequence[Counts], by: str, filters: Filters, start: date | None, end: date) -> list[Period]:
@@ -104,7 +113,7 @@ def _periods(counts: Sequence[Counts], by: str, filters: Filters, start: date | 
 
 
 def _by_period(
-    counts: Sequence[Counts], by: str, periods: Sequence[Period], interruptions: Sequence[SiteInterruption]
+    counts: Sequence[Counts], by: str, periods: Sequence[Period], interruptions: Sequence[SharedInterruption]
 ) -> Iterator[_Group]:
     sums = [Counter[str]() for _ in counts]
     for by_day, by_period in zip(counts, sums, strict=True):
@@ -114,23 +123,47 @@ def _by_period(
         yield _Group(key, [each[key] for each in sums], {"since": first, "until": last, **marks})
 
 
-def _members(by: str, sites: set[str], roster: Roster, aliases: Mapping[str, str]) -> dict[str | None, set[str]]:
-    """The sites of each key."""
-    if by == "site":
-        return {aliases.get(name, name): {name} for name in sites}
+def _by_key(
+    counts: Sequence[Counts],
+    by: str,
+    sites: set[Any],
+    roster: Roster,
+    interruptions: Iterable[SharedInterruption],
+    aliases: Mapping[str, str],
+    most: int | None,
+) -> tuple[list[_Group], int]:
+    """With the number of all keys. `sites` are the chosen ones, if the keys are sites or tags."""
+    members = _tagged(sites, roster) if by == "tag" else {}
+    if members:
+        counts = [{tag: sum(map(it.get, names, repeat(0))) for tag, names in members.items()} for it in counts]
+    keys = sites if by == "site" else set().union(*counts)
+    shown: Mapping[Any, str] = aliases if by == "site" else {}
+    top = _top(keys, counts, shown, most)
+    names = [[key] if by == "site" else members.get(key, ()) for key in top]
+    marks = marks_by_sites(interruptions, [[aliases.get(name, name) for name in each] for each in names])
+    counted = ([each.get(key, 0) for each in counts] for key in top)
+    return list(map(_Group, map(shown.get, top, top), counted, marks)), len(keys)
+
+
+def _tagged(sites: set[str], roster: Roster) -> dict[str | None, set[str]]:
+    """The sites of each tag."""
     tagged = {tag: sites.intersection(names) for tag, names in SiteTags(roster).by_tag.items()}
     return {tag: names for tag, names in (*tagged.items(), (None, sites.difference(*tagged.values()))) if names}
 
 
-def _by_sites(
-    counts: Sequence[Counts],
-    members: Mapping[str | None, set[str]],
-    interruptions: Iterable[SiteInterruption],
-    aliases: Mapping[str, str],
-) -> Iterator[_Group]:
-    of_site: dict[str, list[SiteInterruption]] = {}
-    for each in interruptions:
-        of_site.setdefault(each.site, []).append(each)
-    for key, names in members.items():
-        marks = marks_of(each for name in names for each in of_site.get(aliases.get(name, name), ()))
-        yield _Group(key, [sum(each.get(name, 0) for name in names) for each in counts], marks)
+def _top(keys: Collection[Any], counts: Sequence[Counts], shown: Mapping[Any, str], most: int | None) -> list[Any]:
+    """By their matches, then by all their stories, then by name."""
+    matches, totals = Counter(counts[0]), counts[-1]
+    for each in counts[1:-1]:
+        matches.update(each)
+    if most and len(matches) > most and (least := sorted(matches.values())[-most]):
+        keys = [key for key, count in matches.items() if count >= least]
+    # Each sort keeps the order of the one before among equals. That is far quicker than one sort by a tuple.
+    order = sorted(
+        (key for key in keys if key is not None),
+        key=(lambda it: shown.get(it, it).casefold()) if shown else str.casefold,
+    )
+    order += [None] * (None in keys)
+    for each in (Counter(totals), matches):
+        order.sort(key=each.__getitem__, reverse=True)
+    return order[:most]

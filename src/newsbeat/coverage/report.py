@@ -26,6 +26,9 @@ class Marks:
     not_yet_collected: int = 0  # only their number, or each day of an old story would name every site
 
 
+CAUSES = tuple(each.name for each in fields(Marks))  # the gravest first
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Row(Marks):
     """One query's count for one key."""
@@ -53,6 +56,21 @@ class SiteInterruption:
         return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
 
 
+@dataclass(frozen=True, slots=True)
+class SharedInterruption:
+    """That of some sites at once, as when nothing ran."""
+
+    cause: str
+    since: date | None
+    until: date
+    sites: frozenset[str]
+
+    @property
+    def order(self) -> tuple[int, int]:
+        """The gravest and latest first."""
+        return CAUSES.index(self.cause), -self.until.toordinal()
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Coverage:
     """Gives a row for each key and query. Periods come oldest first, and other keys by their number of matches."""
@@ -61,8 +79,8 @@ class Coverage:
     matches: dict[str, int]  # by query, with each story counted once
     total: int
     rows: list[Row]
-    interruptions: list[SiteInterruption]  # of the chosen sites within the chosen days, the gravest and latest first
-    keys: int = 0  # with those that were left without rows
+    shared: list[SharedInterruption]  # of the chosen sites within the chosen days, in their order
+    keys: int  # with those that were left without rows
 
     def __iter__(self) -> Iterator[Row]:
         return iter(self.rows)
@@ -71,9 +89,17 @@ class Coverage:
         return len(self.rows)
 
     @property
+    def interruptions(self) -> list[SiteInterruption]:
+        """The gravest and latest first."""
+        found = sorted(
+            ((each, site) for each in self.shared for site in each.sites), key=lambda it: (it[0].order, it[1])
+        )
+        return [SiteInterruption(site, each.cause, each.since, each.until) for each, site in found]
+
+    @property
     def columns(self) -> list[str]:
         days = ["since", "until"] * (self.by in PERIODS)
-        marks = [each.name for each in fields(Marks)] * (self.by in (*PERIODS, "site", "tag"))
+        marks = [*CAUSES] * (self.by in (*PERIODS, "site", "tag"))
         return ["key", "query", "matches", "total", "share", *days, *marks]
 
     def records(self) -> Iterator[dict[str, Any]]:

@@ -1,10 +1,9 @@
 """Shares and marks in signs and words, alike in the terminal and on the dashboard."""
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import chain, groupby, islice, zip_longest
 
-from newsbeat.coverage.report import NOT_YET_COLLECTED, Marks, SiteInterruption
+from newsbeat.coverage.report import NOT_YET_COLLECTED, Marks, SharedInterruption
 from newsbeat.text.lists import abridged
 
 MARKS = {  # by cause, the gravest first
@@ -38,12 +37,9 @@ def marks_in_words(marks: Marks, by: str) -> str:
     )
 
 
-def listed(interruptions: Iterable[SiteInterruption]) -> tuple[dict[SiteInterruption, list[str]], int]:
-    """Those to list, with their sites, and how many are left out. Sites share one, as when nothing ran."""
-    sites: dict[SiteInterruption, list[str]] = {}
-    for each in interruptions:
-        sites.setdefault(replace(each, site=""), []).append(each.site)
-    by_cause = [list(alike) for _, alike in groupby(sites, lambda each: each.cause)]
+def listed(interruptions: Sequence[SharedInterruption]) -> tuple[list[SharedInterruption], int]:
+    """Those to list, and how many are left out."""
+    by_cause = [list(alike) for _, alike in groupby(interruptions, lambda each: each.cause)]
     in_turn = filter(None, chain(*zip_longest(*by_cause)))  # so that every sign is explained
     chosen = set(islice(in_turn, _MOST_LISTED))
-    return {each: names for each, names in sites.items() if each in chosen}, len(sites) - len(chosen)
+    return [each for each in interruptions if each in chosen], len(interruptions) - len(chosen)

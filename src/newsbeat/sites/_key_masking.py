@@ -1,6 +1,6 @@
 """Keeps the keys of private feeds out of what is read from the store, whenever it was written."""
 
-from collections.abc import Container
+from collections.abc import Container, Set
 from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
@@ -51,6 +51,11 @@ class Masks:
         """Empty if nothing is masked in its texts."""
         keys = self._keys_of(site)
         return blake2b(ascii(sorted(keys)).encode(), digest_size=4).hexdigest() if keys else ""
+
+    def keys_hashes(self, sites: Set[str]) -> dict[str, str]:
+        """Of those among these sites that have keys."""
+        doubtful = (sites - self._roster.sites.keys()) | (sites & self._roster.keys.keys())
+        return {site: found for site in doubtful if (found := self.keys_hash(site))}
 
     def with_alias(self, article: Article) -> Article:
         """For a record that is handed out. The store and the index know a site by its own name alone."""

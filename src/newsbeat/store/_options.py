@@ -1,6 +1,6 @@
 """What a store may be opened with: the masking of keys, and the place of the search index that is derived from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -30,5 +30,8 @@ class IndexOptions:
     on_progress: Callable[[int, int], None] | None = None  # is given the articles done, and their total
     # Hands a long update to the background, and says whether it is taken up there. A search then waits only briefly.
     defer: Callable[[], bool] | None = None
+    # The hashes of the keys of those among some sites that have any, as a server holds them in memory. While they are
+    # those of the index, no site's file is looked at.
+    keys_in_force: Callable[[Set[str]], dict[str, str]] | None = None
     # When the index last could not be written, on the monotonic clock, and why. It is not tried with every search.
     failure: tuple[float, str] | None = None

@@ -9,6 +9,7 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from newsbeat._clock import Clock
+from newsbeat.coverage.interruptions import KeptInterruptions
 from newsbeat.health import Faults, faults_of
 from newsbeat.runtime.home_index import index_of
 from newsbeat.schedule.heartbeat import Heartbeat
@@ -40,9 +41,11 @@ class Context:
         """`schedule` and the watches are the collector's, if there is one. `index` is the background indexer's."""
         self.collector, self.tell = collector, tell  # `tell` writes to the log
         self.owner, self.tasks = Owner(live.home.path), Tasks(clock)
+        self.interruptions = KeptInterruptions()
         self._watches_in_force = watches_in_force
         self.clock, self.listening, self.schedule = clock, listening, schedule
-        self._live, self._stores = live, _StorePool(live.home.store_address, index or index_of(live.home))
+        index = replace(index or index_of(live.home), keys_in_force=lambda sites: self.masks.keys_hashes(sites))
+        self._live, self._stores = live, _StorePool(live.home.store_address, index)
         self._masks: tuple[Roster, Masks] | None = None
         self._watches: LiveWatches | None = None
         self._reading_watches = Lock()

@@ -12,7 +12,7 @@ from rich.cells import cell_len
 
 import newsbeat as package
 from newsbeat.cli.commands.reading.coverage_chart import say_chart
-from newsbeat.coverage.report import Coverage, Row, SiteInterruption
+from newsbeat.coverage.report import Coverage, Row, SharedInterruption
 from newsbeat.errors import SearchWarning
 from newsbeat.store import open_store
 
@@ -40,7 +40,7 @@ class Terminal(io.TextIOWrapper):
 def drawn(monkeypatch):
     def draw(rows, by="author", columns=80, encoding="utf-8", colour=False, by_share=False, interruptions=()):
         matches = {row.query: row.matches for row in rows}
-        coverage = Coverage(by=by, matches=matches, total=9, rows=rows, interruptions=list(interruptions))
+        coverage = Coverage(by=by, matches=matches, total=9, rows=rows, shared=list(interruptions), keys=len(rows))
         with monkeypatch.context() as patch:
             patch.setattr(sys, "stdout", terminal := Terminal(io.BytesIO(), encoding, write_through=True))
             patch.setattr(os, "environ", {"COLUMNS": f"{columns}", "LINES": "24", "NO_COLOR": "1" * (not colour)})
@@ -198,8 +198,8 @@ def test_one_match_among_many_shows_and_bars_may_be_shares(drawn):
 
 def test_many_interruptions_are_cut_with_a_word(drawn):
     days = [date(2026, 1, day) for day in range(1, 14)]
-    found = [SiteInterruption(f"site{n}", "no_round", day, day) for day in days for n in range(5)]
-    found.append(SiteInterruption("late", "not_yet_collected", None, days[0]))
+    found = [SharedInterruption("no_round", day, day, frozenset(f"site{n}" for n in range(5))) for day in days]
+    found.append(SharedInterruption("not_yet_collected", None, days[0], frozenset({"late"})))
     lines = drawn([Row(key="a", query="q", matches=1, total=1)], interruptions=found)
     assert lines[-3] == "  ? no round on 2026-01-09: site0, site1, site2 and 2 more"
     assert lines[-2] == "  < not yet collected up to 2026-01-01: late" and "And 4 more" in lines[-1]

@@ -141,3 +141,16 @@ def test_links_and_pictures_are_shown_as_text_and_nothing_is_loaded(served):
     page = tree(served, "/articles/a")
     assert texts(page, "[aria-labelledby=pictures] bdi") == [HOSTILE, "(Osk)"] and not page.css("main img")
     assert [each.attributes["href"] for each in page.css("[aria-labelledby=links] a")] == [links[0]["url"]]
+
+
+def test_a_search_looks_at_the_sites_files_only_when_their_keys_have_changed(served, monkeypatch):
+    served.site("daily")
+    key = "k3y9x7q2w8z5m1n4b6v0"
+    add(served, "a", title="Ferry", body=f"See {key}")
+    assert len(served.get("/api/articles", q=key).json()["items"]) == 1
+    served.site("herald", "https://example.com/")
+    with monkeypatch.context() as patched:
+        patched.delattr("newsbeat.sites.Masks.files_hash")
+        assert served.get("/api/articles", q="ferry").status == 200
+    served.site("daily", f"https://example.org/feed?token={key}")
+    assert served.get("/api/articles", q=key).json()["items"] == []

@@ -110,6 +110,9 @@ def test_the_usual_days_end_today_or_else_with_the_last_match(filled, clock):
     add(filled.store, story("e", "Ferry", published="2026-03-09T01:00:00+13:00"))
     page = tree(filled, "/coverage", q="ferry")
     assert "6 Feb to 9 Mar 2026" in said(page) and len(bars(page)) == 3
+    assert "Earlier" not in said(page)
+    add(filled.store, story("f", "Ferry", published="2026-02-05"))
+    assert len(bars(tree(filled, href(tree(filled, "/coverage", q="ferry"), "header p a")))) == 4
     clock.seconds += 400 * 86400
     assert "7 Feb to 9 Mar 2026. Nothing later matches." in said(tree(filled, "/coverage", q="ferry"))
     assert "Nothing matches" in said(tree(filled, "/coverage", q="zeppelin", since="2026"))

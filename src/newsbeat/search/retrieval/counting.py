@@ -1,7 +1,6 @@
 """Counts the matches of a search for each day, site, language, author or topic."""
 
 from collections import Counter
-from collections.abc import Iterator
 from datetime import date
 from typing import Any
 
@@ -16,39 +15,39 @@ _BUCKETS = 20_000  # Tantivy refuses to give over 65,000 at once
 
 
 def counts(matches: Matches, by: str) -> dict[str | None, int]:
-    """Days are in their order. Otherwise the commonest comes first, and None last."""
+    """Days are in their order."""
     field, found, lacking = DAY if by == "day" else SPELLED[by], Counter[Any](), 0
     for selection, query in matches.exact_queries():
-        found.update(dict(_buckets(selection, query, field)))
+        found.update(_buckets(selection, query, field))
         if by not in ("day", "site"):
             lacking += selection.count(query.and_must_not_match(Query.exists_query(field)))
     if by == "day":
         return {date.fromordinal(int(day)).isoformat(): count for day, count in sorted(found.items())}
     if by in ("author", "topic") and found:
         found = _in_usual_spellings(found, matches, field)
-    in_order: dict[str | None, int] = dict(sorted(found.items(), key=lambda each: (-each[1], each[0])))
-    return in_order | {None: lacking} if lacking else in_order
+    return dict(found) | {None: lacking} if lacking else dict(found)
 
 
 def _in_usual_spellings(found: Counter[str], matches: Matches, field: str) -> Counter[str]:
     """As the whole archive most often spells them, so that the counts of two searches have the same keys."""
     everywhere, merged = Counter[str](), Counter[str]()
     for selection in matches.selections:
-        everywhere.update(dict(_buckets(selection, selection.current(Query.all_query()), field)))
+        everywhere.update(_buckets(selection, selection.current(Query.all_query()), field))
     usual = {name_key(name): name for name in sorted(sorted(everywhere, reverse=True), key=everywhere.__getitem__)}
     for name, count in found.items():
         merged[usual[name_key(name)]] += count
     return merged
 
 
-def _buckets(selection: Selection, query: Query, field: str) -> Iterator[tuple[Any, int]]:
+def _buckets(selection: Selection, query: Query, field: str) -> dict[Any, int]:
     """A terms aggregation is the quicker, and says if it left some out. A composite one can be read in pages."""
     terms = {"field": field, "size": _BUCKETS, "segment_size": _BUCKETS}
     found = selection.searcher.aggregate(query, {"by": {"terms": terms}})["by"]
     if not found["sum_other_doc_count"]:
-        yield from ((each["key"], each["doc_count"]) for each in found["buckets"])
-        return
+        return {each["key"]: each["doc_count"] for each in found["buckets"]}
+    counted: dict[Any, int] = {}
     composite: dict[str, Any] = {"size": _BUCKETS, "sources": [{field: {"terms": {"field": field}}}]}
     while (found := selection.searcher.aggregate(query, {"by": {"composite": composite}})["by"])["buckets"]:
-        yield from ((each["key"][field], each["doc_count"]) for each in found["buckets"])
+        counted |= {each["key"][field]: each["doc_count"] for each in found["buckets"]}
         composite["after"] = found["after_key"]
+    return counted

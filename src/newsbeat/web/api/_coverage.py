@@ -71,7 +71,8 @@ def get_coverage(request: Request, context: WithContext) -> Response:
     explanations = [explained(parse(query)) for query in queries[:MOST_QUERIES]]
     with context.store() as store:
         search = checked_search(request, store, ("q", "by", *FILTER_NAMES), without="q")
-        coverage = count_coverage(queries, by, search.filters, store, context.roster, context.clock.now())
+        roster, now = context.roster, context.clock.now()
+        coverage = count_coverage(queries, by, search.filters, store, roster, now, kept=context.interruptions)
     return Json(
         {
             "items": list(coverage.records()),

@@ -76,10 +76,17 @@ def export_coverage(request: Request, context: WithContext) -> Response:
     with context.store() as store:
         search = checked_search(request, store, ("q", "by", *FILTER_NAMES, "also", "format", "delimiter"), without="q")
         found = count_coverage(
-            given.get("q", ()), by, search.filters, store, context.roster, now, context.masks.aliases
+            given.get("q", ()),
+            by,
+            search.filters,
+            store,
+            context.roster,
+            now,
+            context.masks.aliases,
+            kept=context.interruptions,
         )
     shown = {query: _with_aliases(query, context) for query in found.matches}
-    found = replace(found, matches={}, rows=[replace(row, query=shown[row.query]) for row in found])
+    found = replace(found, matches={}, shared=[], rows=[replace(row, query=shown[row.query]) for row in found])
     write = partial(archive.write_coverage, found, name, delimiter)
     return DownloadResponse(Download(f"coverage by {by} {' '.join(shown.values())}", now.date(), name, write))
 

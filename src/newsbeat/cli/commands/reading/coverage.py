@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
         complain(f"Nothing has been collected in {home.path} yet. Begin with: newsbeat collect https://example.org/")
     elif not coverage.total:
         complain("No article passes these filters.")
-    if form != "chart" and "failing" not in coverage.columns and any(each.since for each in coverage.interruptions):
+    if form != "chart" and "failing" not in coverage.columns and any(each.since for each in coverage.shared):
         complain("Stories may be missing, as not every site was collected on every day. See which with: --by site")
     if arguments.by == "tag" and [row.key for row in coverage] == [None] * len(coverage):
         complain("None of these sites has a tag. To give one: newsbeat add SITE --tag NAME")

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.text import Text
 
 from newsbeat.cli.terminal import counted, in_colour, say
-from newsbeat.coverage.report import PERIODS, Coverage, Row, SiteInterruption
+from newsbeat.coverage.report import PERIODS, Coverage, Row, SharedInterruption
 from newsbeat.coverage.wording import MARKS, MOST_NAMED, causes_of, listed, marks_in_words, share_in_words
 from newsbeat.text.lists import abridged
 from newsbeat.text.sanitize import sanitize
@@ -45,7 +45,7 @@ def say_chart(coverage: Coverage, *, by_share: bool) -> None:
     heading = _Line(coverage.by, "query" * (len(coverage.matches) > 1), ("matches", "total", "share"))
     for line in _laid_out([heading, *_lines(coverage, by_share)], width):
         print(line)
-    for line in ["", *_summary(coverage), *_listed(coverage.interruptions)]:
+    for line in ["", *_summary(coverage), *_listed(coverage.shared)]:
         parts = Text(line).wrap(Console(), max(width, 20) - 4)  # textwrap knows nothing of wide characters
         say("\n    ".join(part.plain.rstrip() for part in parts))
 
@@ -141,11 +141,12 @@ def _summary(coverage: Coverage) -> Iterator[str]:
         yield f"{_name(query)}: {matches:,} of {stories}{share}" if query else f"{stories} in all"
 
 
-def _listed(interruptions: Sequence[SiteInterruption]) -> Iterator[str]:
+def _listed(interruptions: Sequence[SharedInterruption]) -> Iterator[str]:
     shown, left = listed(interruptions)
     if shown:
         yield from ("", "Stories may be missing from these days:")
-    for each, sites in shown.items():
+    for each in shown:
+        sites = sorted(each.sites)
         sign, text = MARKS[each.cause]
         days = f"on {each.until}" if each.since == each.until else f"from {each.since} to {each.until}"
         yield f"  {sign} {text} {days if each.since else f'up to {each.until}'}: {_name(abridged(sites, MOST_NAMED))}"

@@ -31,6 +31,9 @@ class IndexReader:
             return None
         if found.checkpoint.store != self._identity() or not self.replay.has_passed(found.checkpoint.seen):
             return None
+        keys, in_force = found.checkpoint.keys, self.options.keys_in_force
+        if in_force and in_force(keys.keys()) == {site: each for site, each in keys.items() if each}:
+            return found
         if (checkpoint := under_present_keys(found.checkpoint, masking, self.replay)) is None:
             return None
         if checkpoint is not found.checkpoint:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import count, groupby
 
+from newsbeat.coverage.periods import period_of
 from newsbeat.coverage.report import Coverage, Row
 from newsbeat.coverage.wording import causes_of, marks_in_words, share_in_words
 from newsbeat.web.pages._formats import counted, day
@@ -117,7 +118,8 @@ def days_in_words(first: date, last: date) -> str:
 
 def _label(row: Row, by: str) -> str:
     if row.since and row.until:
-        return f"{row.since:%B} {row.since.year}" if by == "month" else days_in_words(row.since, row.until)
+        is_whole_month = by == "month" and row.until == period_of(row.since, by).last and row.since.day == 1
+        return f"{row.since:%B} {row.since.year}" if is_whole_month else days_in_words(row.since, row.until)
     return row.key or f"(no {by})"
 
 

@@ -1,15 +1,18 @@
 """Chooses what the page of coverage counts: the queries, the days, and no more bars than can be read."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import UTC, date, timedelta
+from heapq import nsmallest
 from typing import Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, FastAPI, Request, Response
 
 from newsbeat.coverage.counting import MOST_QUERIES, checked_queries, count_coverage
 from newsbeat.coverage.report import GROUPINGS, PERIODS, Coverage
 from newsbeat.coverage.window import Window, span_of, window_for
-from newsbeat.coverage.wording import MARKS, listed, share_in_words
+from newsbeat.coverage.wording import MARKS, MOST_NAMED, listed, share_in_words
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
@@ -17,6 +20,7 @@ from newsbeat.search.language.explanation import explained
 from newsbeat.search.language.parser import parse
 from newsbeat.search.language.tree import Query
 from newsbeat.store import Store
+from newsbeat.web._catching_up import catching_up
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext, by_name, last_value, search_from
 from newsbeat.web.pages._rendering import render
@@ -30,7 +34,20 @@ _MEASURES = ("count", "share")
 _ALL_TIME = "all"
 _DAY = timedelta(days=1)
 
-router = APIRouter()
+
+@asynccontextmanager
+async def _keeping_interruptions(app: FastAPI) -> AsyncIterator[None]:
+    context: Context = app.state.context
+
+    def catch_up() -> None:
+        with context.store() as store, context.interruptions.current(context.roster, store, context.clock.now()):
+            pass
+
+    with catching_up(catch_up):
+        yield
+
+
+router = APIRouter(lifespan=_keeping_interruptions)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +56,7 @@ class _Counted:
     filters: Filters  # with the days that were counted
     window: Window | None = None
     is_moved: bool = False  # from the usual days, which had no match, to the latest that have one
+    has_earlier: bool = False  # matches, before the usual days
 
 
 @router.get("/coverage")
@@ -75,8 +93,9 @@ def coverage(context: WithContext, request: Request) -> Response:
 def _count(
     queries: list[str], by: str, filters: Filters, context: Context, store: Store, keys: int | None = None
 ) -> _Counted:
+    roster, now = context.roster, context.clock.now()
     return _Counted(
-        count_coverage(queries, by, filters, store, context.roster, context.clock.now(), most=keys), filters
+        count_coverage(queries, by, filters, store, roster, now, most=keys, kept=context.interruptions), filters
     )
 
 
@@ -105,15 +124,20 @@ def _over_time(
 
     span = days_with_matches() if is_all_time else None
     found = within(span[0] if span else filters.since, filters.until)
-    if is_all_time or filters.since or any(found.coverage.matches.values()) or not (span := days_with_matches()):
+    if is_all_time or filters.since:
         return found
-    return replace(within(None, span[1]), is_moved=True)
+    if not any(found.coverage.matches.values()) and (span := days_with_matches()):
+        found = replace(within(None, span[1]), is_moved=True)
+    if (first := found.filters.since or date.min) == date.min:
+        return found
+    before = replace(filters, until=first - _DAY)
+    return replace(found, has_earlier=any(Searcher(store).count(query, before, most=1) for query in queries))
 
 
 def _shown(found: _Counted, typed: dict[str, list[str]], *, by_share: bool) -> dict[str, Any]:
     coverage, window, since, until = found.coverage, found.window, found.filters.since, found.filters.until
     counted = typed | {"since": [str(since)] if since else [], "until": [str(until)] if until else []}
-    interruptions, unlisted = listed(coverage.interruptions)
+    interruptions, unlisted = listed(coverage.shared)
     # Tomorrow is counted, and is named only if it has a bar.
     last = max(window.last, coverage.rows[-1].since or date.min) if window and coverage.rows else until
     return {
@@ -125,8 +149,9 @@ def _shown(found: _Counted, typed: dict[str, list[str]], *, by_share: bool) -> d
         "until": last,
         "window": window,
         "earlier": window.first - _DAY if window and window.is_cut else None,
+        "has_earlier": found.has_earlier,
         "is_moved": found.is_moved,
-        "interruptions": interruptions,
+        "interruptions": [(each, nsmallest(MOST_NAMED, each.sites)) for each in interruptions],
         "unlisted": unlisted,
         "groupings": GROUPINGS,
         "marks": MARKS,

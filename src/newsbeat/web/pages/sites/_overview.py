@@ -1,21 +1,19 @@
 """The first page: how all the sites are doing, worst first."""
 
-import asyncio
 import threading
-import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from typing import Any
 
-from anyio.to_thread import run_sync
 from fastapi import APIRouter, FastAPI, Request, Response
 
-from newsbeat.errors import NewsbeatError, UsageError
+from newsbeat.errors import UsageError
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.service.cluster import ConfigHashes, workers_report
 from newsbeat.sites import Roster
 from newsbeat.store import Store
 from newsbeat.urls.redaction import redacted_values
+from newsbeat.web._catching_up import catching_up
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
 from newsbeat.web.pages._paging import Paging
@@ -25,8 +23,6 @@ from newsbeat.web.pages.sites._statuses import SiteStatuses
 
 _MOST_UNHEALTHY = 5
 _SPARK_DAYS = 14
-_CATCH_UP_EVERY = 5.0  # seconds
-_REST = 20  # times as long as catching up took, so that it takes a bounded share of the collector's process
 
 
 class _Workers:
@@ -48,19 +44,8 @@ class _Workers:
 @asynccontextmanager
 async def _keeping_statuses(app: FastAPI) -> AsyncIterator[None]:
     app.state.statuses, app.state.workers = SiteStatuses(app.state.context), _Workers()
-    task = asyncio.create_task(_keep_up(app.state.statuses))
-    yield
-    task.cancel()
-
-
-async def _keep_up(statuses: SiteStatuses) -> None:
-    took = 0.0
-    while True:
-        await asyncio.sleep(max(_CATCH_UP_EVERY, _REST * took))
-        began = time.monotonic()
-        with suppress(NewsbeatError):  # the next visitor is told
-            await run_sync(statuses.catch_up, abandon_on_cancel=True)
-        took = time.monotonic() - began
+    with catching_up(app.state.statuses.catch_up):
+        yield
 
 
 router = APIRouter(lifespan=_keeping_statuses)
