@@ -97,7 +97,7 @@ def test_a_site_shows_its_alerts_and_leads_from_a_learnt_rule_to_the_bench(serve
         ("/articles/%00%ff", 404, "no article"),
         ("/articles/a/page?revision=99999999999999999999", 404, "The latest is 2"),
         ("/articles?since=soon", 400, "is not a date"),
-        ("/articles?after=x", 400, "Search without filters"),
+        ("/articles?at=x", 400, "First page"),
         ("/?state=x", 400, "is none of failing"),
         ("/?page=x", 400, "page"),
         ("/bench?field=x", 400, "is none of title"),

@@ -29,7 +29,7 @@ def numbered_page(
     elif len(ranking) == first + limit and not page(matches, start, 1, ranked=ranked, collapse=collapse)[0]:
         following = None
     before = Place(place.number - 1, place.last_arrival, start.highest, ranking, is_back=True)
-    after = following and Place(place.number + 1, place.last_arrival, following.highest, ranking)
+    after = Place(place.number + 1, place.last_arrival, following.highest, ranking) if following else None
     return entries, before if before.number else None, after
 
 

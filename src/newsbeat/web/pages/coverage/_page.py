@@ -63,7 +63,8 @@ class _Counted:
 def coverage(context: WithContext, request: Request) -> Response:
     given = by_name(request.query_params.multi_items())
     by, measure = last_value(given, "by"), last_value(given, "measure")
-    form = filter_form(given, context) | {"queries": list(dict.fromkeys(given.get("q", ()))), "most": MOST_QUERIES}
+    form = filter_form(given, context)
+    form.update(queries=list(dict.fromkeys(given.get("q", ()))), most=MOST_QUERIES)
     try:
         queries = checked_queries(form["queries"], by or "day")
         if measure not in (None, *_MEASURES):
