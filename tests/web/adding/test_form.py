@@ -66,6 +66,15 @@ def test_each_line_is_accounted_for_and_nothing_is_written_until_the_owner_adds(
     assert "Added 2 sites" in words(press(served, review, add="now")) and len(files(served)) == 3
 
 
+def test_sites_that_are_there_gain_tags_unless_their_file_is_broken(served):
+    served.site("daily", "https://daily.example/", "# ours")
+    served.site("broken", "https://broken.example/", f'password = "{KEY}')
+    done = press(served, served.submit("/add", addresses="daily.example broken.example"), {"tags": "coast"}, add="now")
+    assert "1 site that was there already gained tags" in words(done) and "cannot be written: broken" in words(done)
+    assert served.context.roster.tags_of("daily") == ("coast",) and KEY not in done.text
+    assert "# ours" in (served.home / "sites" / "daily.toml").read_text()
+
+
 def workbook():
     book, data = Workbook(), io.BytesIO()
     for row in (["Name", "Feed", "Group"], ["The Post", "https://post.example/rss", "Coast"]):

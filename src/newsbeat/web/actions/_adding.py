@@ -6,7 +6,7 @@ from datetime import datetime
 from threading import Lock
 
 from newsbeat.errors import ConflictError, SettingsError, UsageError
-from newsbeat.sites import SiteAdder, add_tags, tag_key, tag_list, why_unusable
+from newsbeat.sites import Home, SiteAdder, add_tags, tag_key, tag_list, why_unusable
 from newsbeat.web._context import Context
 from newsbeat.web.actions._site_lists import NewSite, Remark, SiteList
 
@@ -32,8 +32,7 @@ def add_sites(context: Context, listed: SiteList, tags: Sequence[str]) -> Additi
         done.earlier_rounds = _earlier_rounds(context, new)
         try:
             _write(adder, chosen, tags, done)
-            for name, own in listed.known.items():
-                _tag(context, name, [*own, *tags], done)
+            _tag(context.home, tags_to_gain(context, listed, tags), done)
         finally:
             context.reload()
     if done.added:
@@ -91,11 +90,11 @@ def _write(adder: SiteAdder, sites: list[NewSite], tags: Sequence[str], done: Ad
             done.remarks.append(Remark("known", site.in_file, start.line, text, added.name))
 
 
-def _tag(context: Context, name: str, tags: list[str], done: Addition) -> None:
-    if not tags or not (file := context.home.site_files().get(name)):
-        return
-    try:
-        if gained := add_tags(file, tag_list(tags), context.home.default_tags):
-            done.tagged[name] = gained
-    except SettingsError:  # its message may quote a line of the file
-        done.remarks.append(Remark("wrong_tag", False, None, f"{name} was not tagged: its file has a fault.", name))
+def _tag(home: Home, gains: dict[str, tuple[str, ...]], done: Addition) -> None:
+    for name, file in home.site_files().items():
+        try:
+            if name in gains and (gained := add_tags(file, gains[name], home.default_tags)):
+                done.tagged[name] = gained
+        except (SettingsError, ConflictError):  # the message may quote a line of the file
+            text = "This site was not tagged, since its file has a fault or cannot be written:"
+            done.remarks.append(Remark("wrong_tag", False, None, text, name))

@@ -41,7 +41,7 @@ class Preview:
 
 def opening_of(article: Article) -> str:
     text = " ".join((article.body or "")[: 2 * _OPENING].split())
-    return text if len(text) <= _OPENING else f"{text[:_OPENING].rpartition(' ')[0] or text[:_OPENING]} …"
+    return text if len(text) <= _OPENING else f"{text[:_OPENING].rpartition(' ')[0] or text[:_OPENING]}…"
 
 
 def start_previews(context: Context, previews: Sequence[Preview], subject: str) -> Task:
