@@ -92,6 +92,24 @@ def test_any_run_of_edits_is_undone_step_by_step_to_the_byte(served, writing):
         assert undo(served)["state"] == "done" and (file.read_bytes(), authors(served)) == state
 
 
+@pytest.mark.parametrize(
+    "writing",
+    [
+        "[[fields.published]]  # ours\ncss = '.k1'\nutc = true\n",
+        "[fields.published]  # ours\ncss = '.k1'\nutc = true\n",
+        "[fields]\npublished = { CSS = '.k1', utc = True }  # ours\n",
+    ],
+)
+def test_a_rule_in_an_unusual_spelling_is_kept_and_restored_with_its_comment(served, writing):
+    served.site("daily", rules=writing)
+    present = (Rule(".k1", utc=True),)
+    apply(served, "time", "published")
+    assert served.live.roster.sites["daily"].rules.fields["published"] == ("time", *present)
+    undo(served, "published")
+    assert served.live.roster.sites["daily"].rules.fields["published"] == present
+    assert "# ours" in file_of(served).read_text()
+
+
 def test_rules_from_the_defaults_are_kept_behind_the_new_one_and_can_be_dropped(serve):
     served = serve('[defaults.fields]\nauthors = [".k1"]')
     served.site("daily")
@@ -164,6 +182,7 @@ def test_it_waits_for_a_round_and_can_be_stopped_and_finished(redesigned):
     task = redesigned.until(begun.headers["Location"], lambda task: (task["result"] or {}).get("stage") == "waiting")
     assert redesigned.call("POST", "/api/sites/daily/reextract").status == 409
     assert "Waiting for the site’s round" in redesigned.get("/sites/daily/reextract", redesigned.key).text
+    assert "re-extraction is under way" in redesigned.get("/sites/daily", redesigned.key).text
     redesigned.submit("/sites/daily/reextract/stop", task=task["id"])
     assert redesigned.finished(begun)["state"] == "stopped" and authors(redesigned) == before
     assert "Re-extract to finish" in redesigned.get("/sites/daily/reextract", redesigned.key).text

@@ -14,7 +14,10 @@ def publish(paper, count, byline):
         paper.host.pages[report.path] = re.sub('<p class="byline">.*?</p>', signed, html)
 
 
-def test_an_alert_is_ended_from_the_bench_and_the_rule_is_undone(running, tabs, new_paper):
+def test_an_alert_is_ended_from_the_bench_and_the_rule_is_undone(running, tabs, new_paper, host):
+    host.pages["/alerts"] = "ok"
+    with (running.home / "newsbeat.toml").open("a") as settings:
+        settings.write(f'[alerts]\nnotify = ["json{host.url[4:]}/alerts"]\n')
     paper, file = new_paper(0), file_of(running)
     publish(paper, 7, '<p><i class="k1">{}</i></p>')
     file.parent.mkdir(exist_ok=True)
@@ -39,7 +42,8 @@ def test_an_alert_is_ended_from_the_bench_and_the_rule_is_undone(running, tabs, 
     assert "6 articles changed" in tab.inner_text("#sum") and "no open trouble" in tab.inner_text("#progress")
     assert_usable(tab)
     assert running.get("/api/sites/daily").json()["state"] == "ok"
-    assert running.get("/api/alerts").json()["items"][0]["kind"] == "all_clear"
+    running.until("/api/alerts", lambda told: [each["kind"] for each in told["items"]] == ["all_clear", "alert"])
+    running.until("/api/alerts", lambda _: any(b"all clear" in each.body.lower() for each in host.asked))
     assert running.get("/api/articles", missing="authors").json()["items"] == []
 
     tab.get_by_role("button", name="Undo", exact=True).click()

@@ -165,7 +165,7 @@ def test_a_wrong_rule_is_explained(served, rule, words):
 
 @pytest.mark.parametrize(
     ("standing", "words"),
-    [("removed", "It was removed"), ("imported", "were imported"), ("broken", "does not load"), ("empty", "none yet")],
+    [("removed", "was removed"), ("imported", "were imported"), ("broken", "does not load"), ("empty", "none yet")],
 )
 def test_a_site_that_can_take_no_rule_is_offered_no_command_and_no_form(served, standing, words):
     if standing in ("broken", "empty"):

@@ -20,9 +20,8 @@ from newsbeat.store import Store, open_store
 from newsbeat.web._context import Context
 from newsbeat.web._tasks import Task
 from newsbeat.web.actions.rules._report import report_of
-from newsbeat.web.actions.rules._site_rules import SiteRules
+from newsbeat.web.actions.rules._site_rules import KIND, SiteRules
 
-KIND = "re-extraction"  # one for every action, so that a site has only one at a time
 _LOOK_EVERY = 0.1  # seconds, for a request to stop
 _BLANK = dict.fromkeys(("field", "rule", "drop", "rules", "version", "report", "troubles"))
 

@@ -17,11 +17,12 @@ from newsbeat.web._context import Context
 
 Standing = Literal["loaded", "broken", "imported", "removed"]
 
+KIND = "re-extraction"  # of the task of every action, so that a site has only one at a time
 _LONGEST = 2000  # characters in one key of a rule
 _WHY_FIXED = {
-    "broken": "Its file or its script does not load. Rules can be applied once that is mended.",
-    "imported": "Its stories were imported, so it has no file that could hold a rule. Add it as a site first.",
-    "removed": "It was removed, so its articles stay as they are. Add it again to change them.",
+    "broken": "This site's file or script does not load. Rules can be applied once that is mended.",
+    "imported": "This site's stories were imported, so it has no file that could hold a rule. Add it as a site first.",
+    "removed": "This site was removed, so its articles stay as they are. Add it again to change them.",
 }
 
 
@@ -32,6 +33,7 @@ class SiteRules:
     record: SiteRecord
     edits: tuple[RuleEdit, ...]  # oldest first
     articles: int
+    is_busy: bool  # it is being re-extracted
     file: Path | None = None  # these three only if it is "loaded"
     written: FieldRules | None = None
     version: str | None = None
@@ -50,7 +52,7 @@ class SiteRules:
         return [field for field in RULE_FIELDS if self.present(field) or self.learnt(field) or self.undoable(field)]
 
     def refusal(self) -> ConflictError:
-        return ConflictError(f"{self.site.name}: {self.why_fixed}")
+        return ConflictError(self.why_fixed)
 
     def present(self, field: str) -> tuple[Rule, ...]:
         return tuple(map(as_rule, self.site.rules.fields.get(field, ())))
@@ -109,7 +111,8 @@ def site_rules(name: str, context: Context, store: Store) -> SiteRules:
         raise HTTPException(404, str(unknown_site(name, roster.names)))
     kept = store.records(RULE_EDITS).get([name]).get(name)
     site = roster.sites.get(name) or home.site_without_file(name)
-    found = SiteRules(site, "broken", store.sites.get(name), kept.edits if kept else (), articles)
+    is_busy = bool((task := context.tasks.latest(KIND, name)) and not task.ended)
+    found = SiteRules(site, "broken", store.sites.get(name), kept.edits if kept else (), articles, is_busy)
     if not is_listed:
         return replace(found, standing="removed" if any(store.articles.passages(name)) else "imported")
     if name not in context.faults.files and (file := context.file_of(name)):

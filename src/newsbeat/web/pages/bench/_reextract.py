@@ -12,8 +12,7 @@ from newsbeat.web._requests import WithContext
 from newsbeat.web._tasks import Task
 from newsbeat.web.access._visitor import visitor_of
 from newsbeat.web.actions.rules._changes import apply_rule, reextract_site, undo_learnt, undo_rule
-from newsbeat.web.actions.rules._reextraction import KIND
-from newsbeat.web.actions.rules._site_rules import Draft, site_rules
+from newsbeat.web.actions.rules._site_rules import KIND, Draft, site_rules
 from newsbeat.web.api._tasks import known_task
 from newsbeat.web.pages._formats import link, site_path
 from newsbeat.web.pages._notices import see_other
@@ -24,7 +23,8 @@ _QUICK = 1.0  # seconds; work that takes less is answered with its result
 
 router = APIRouter(prefix="/sites/{name}")
 
-_Flag, _Count = Annotated[bool, Form()], Annotated[int, Form(ge=0)]
+_Flag = Annotated[bool, Form()]
+_Count = Annotated[int, Form(ge=0)]
 _Moment = Annotated[datetime | None, Form()]
 
 
