@@ -1,5 +1,6 @@
 """A dry run under rules that nobody has vouched for. A selector can run for ever, and no thread can be stopped."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import Self, TypeVar
@@ -21,11 +22,11 @@ _MEMORY = 2_000_000_000  # bytes
 class Trial:
     """Reads pages in a child process. A rule that is too slow or too large raises UsageError.
 
-    The limit is on each call, or with `in_all` on the sum of them. A site's script has limits of its own.
+    `limit` is on each call, and `in_all` on the sum of them. A site's script has limits of its own.
     """
 
-    def __init__(self, limit: float = TIME_LIMIT, *, in_all: bool = False) -> None:
-        self._limit, self._left, self._in_all = limit, limit, in_all
+    def __init__(self, limit: float = TIME_LIMIT, *, in_all: float = math.inf) -> None:
+        self._limit, self._left, self._in_all = limit, in_all, in_all
         self._child: Child | None = None
 
     def __enter__(self) -> Self:
@@ -53,10 +54,14 @@ class Trial:
             await scripts.close()
 
     def call(self, function: Callable[..., T], *arguments: object) -> T:
+        if self._left <= 0:
+            raise UsageError(
+                f"The trial was stopped after {self._in_all:g} seconds. The rule is slow, or this machine is busy."
+            )
         began = time.monotonic()
         try:
             self._child = self._child or Child(_MEMORY)
-            return self._child.call(function, *arguments, timeout=max(self._left, 0.01))
+            return self._child.call(function, *arguments, timeout=self._limit)
         except TimeoutError:
             raise UsageError(
                 f"This rule was stopped after {self._limit:g} seconds, and would stall the site's rounds too. "
@@ -66,7 +71,7 @@ class Trial:
             why = str(error)[:200] or "out of memory"
             raise UsageError(f"This rule could not be tried ({why}). Try a simpler one.") from None
         finally:
-            self._left -= (time.monotonic() - began) * self._in_all
+            self._left -= time.monotonic() - began
 
     def _read_page(self, page: Page, rules: extraction.Rules) -> "extraction.Reading":
         if (reading := self.call(_reading_of, page, rules)) is None:

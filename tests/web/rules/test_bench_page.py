@@ -205,3 +205,10 @@ def test_a_selector_that_never_ends_is_stopped(store):
     site = Site(name="daily", start=(), rules=Rules({"title": ("div:has(" * 8 + "i" + ")" * 8,)}))
     with pytest.raises(UsageError, match="stopped after 2 seconds"), Trial(2) as trial:
         asyncio.run(trial.dry_run(site, store, Selection(), Reextraction()))
+
+
+def test_many_calls_end_when_their_time_in_all_is_spent():
+    with Trial(in_all=1e-6) as trial:
+        assert trial.call(len, "abc") == 3
+        with pytest.raises(UsageError, match="this machine is busy"):
+            trial.call(len, "abc")

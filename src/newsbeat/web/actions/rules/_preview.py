@@ -24,6 +24,7 @@ Origin = Literal["tried", "fallback", "learnt", "script", "extractor"]
 OUTCOMES = ("same", "changed", "gained", "lost")
 _ORIGINS: dict[str, Origin] = {"rule": "fallback", "learnt": "learnt", "script": "script"}
 _AT_ONCE = 2
+_LONGEST = 20.0  # seconds for all pages; a busy machine needs several for a sound rule
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,7 @@ class Previewer:
         if not self._seats[is_owner].acquire(timeout=1):
             raise ConflictError("The bench is busy with other rules. Try again in a few seconds.")
         try:
-            with Trial(in_all=True) as trial:
+            with Trial(in_all=_LONGEST) as trial:
                 yield trial
         finally:
             self._seats[is_owner].release()
