@@ -60,6 +60,8 @@ if TYPE_CHECKING:
         offers_download,
         without_file_notes,
     )
+    from newsbeat.extraction.picking._choices import Choice, Picker
+    from newsbeat.extraction.picking._shown import Piece
 else:
     # Compiling the extractor's patterns takes as long as a quiet round of a hundred sites.
     __getattr__ = on_first_use(
@@ -84,6 +86,8 @@ else:
             "pdf._child": "slim_pdf",
             "pdf._format": "PDF_SIGNATURE PdfError PdfProblem is_pdf is_pdf_page",
             "pdf._phrases": "is_only_an_offer is_standing_file names_pdf offers_download without_file_notes",
+            "picking._choices": "Choice Picker",
+            "picking._shown": "Piece",
         },
     )
 
@@ -93,6 +97,7 @@ __all__ = [
     "PDF_SIGNATURE",
     "RULE_FIELDS",
     "WINDOW",
+    "Choice",
     "Doubt",
     "Evidence",
     "Feed",
@@ -105,6 +110,8 @@ __all__ = [
     "PartSign",
     "PdfError",
     "PdfProblem",
+    "Picker",
+    "Piece",
     "Reading",
     "ReferencePage",
     "Rules",

@@ -30,6 +30,7 @@ from newsbeat.web.api import (
     _coverage,
     _export,
     _imports,
+    _picking,
     _rules,
     _sites,
     _tasks,
@@ -77,6 +78,7 @@ def create_app(context: Context) -> FastAPI:
         _imports.router,
         _watch_actions.router,
         _channels.router,
+        _picking.router,
         _tasks.router,
         _monitoring.metrics_router,
     ):

@@ -11,7 +11,7 @@ from newsbeat.web.pages.adding import _form as _adding
 from newsbeat.web.pages.adding._drafts import Drafts
 from newsbeat.web.pages.articles import _article, _search
 from newsbeat.web.pages.bench import _page as _bench
-from newsbeat.web.pages.bench import _reextract
+from newsbeat.web.pages.bench import _picker, _reextract
 from newsbeat.web.pages.coverage import _page as _coverage
 from newsbeat.web.pages.health import _alerts, _completeness, _why
 from newsbeat.web.pages.sites import _actions as _site_actions
@@ -48,6 +48,7 @@ def add_pages(app: FastAPI) -> None:
         _editor,
         _alert_channels,
         _bench,
+        _picker,
         _reextract,
         _sign_in,
         _rendering,

@@ -9,5 +9,8 @@ from newsbeat.records import Rule
 _PARAMETERS = ("field", *(each.name for each in fields(Rule)))
 
 
-def rule_in_hand(request: Request) -> dict[str, str]:
-    return {name: value for name in _PARAMETERS if (value := request.query_params.get(name, "")).strip()}
+def rule_in_hand(request: Request) -> dict[str, str | list[str]]:
+    """With `drop`, which says what present rules are to go."""
+    given = request.query_params
+    in_hand = {name: value for name in _PARAMETERS if (value := given.get(name, "")).strip()}
+    return {**in_hand, "drop": given.getlist("drop")}
