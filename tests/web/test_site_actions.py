@@ -28,6 +28,13 @@ def test_pausing_and_resuming_give_the_file_back(served):
     assert "Resumed daily." in served.submit("/sites/daily/resume").text and files_of(served) == before
 
 
+def test_a_site_is_not_said_to_be_paused_while_its_last_good_version_runs(served):
+    served.site("daily")
+    served.site("daily", rules="dealy = 2")
+    before, answer = files_of(served), served.call("POST", "/api/sites/daily/pause")
+    assert (answer.status, files_of(served)) == (409, before) and "dealy" in answer.text
+
+
 @pytest.mark.parametrize("action", ["pause", "collect", "restore", "accept"])
 def test_an_unknown_site_is_not_found(served, action):
     assert served.call("POST", f"/api/sites/nobody/{action}").status == 404
@@ -183,6 +190,7 @@ def test_a_round_is_followed_and_a_renaming_waits_for_it(running, new_paper):
     released.set()
     assert running.finished(renaming)["result"]["articles"] == 5
     assert [each["name"] for each in running.get("/api/sites").json()["items"]] == ["mail"]
+    assert "/sites/mail" in (overview := running.get("/").text) and "/sites/daily" not in overview
     running.call("POST", "/api/sites/mail/pause")
     assert "Resume it first" in running.call("POST", "/api/sites/mail/collect").text
     assert len(paper.reports_asked) == 5

@@ -8,6 +8,7 @@ import pytest
 
 from newsbeat.sites import Home
 from newsbeat.web.api._sites import SiteSettings
+from newsbeat.web.pages.sites._settings_form import USUAL
 
 from support.served import as_described
 
@@ -61,13 +62,13 @@ def patch(served, **changes):
 def test_only_the_given_keys_change_and_they_are_in_force_at_once(served):
     file = write(served, f"# Ours\n{START}Delay = 2  # they asked\ntimeout = 9\n\n[fields]\ntitle = 'h1'\n")
     version = as_described(served.call("GET", "/api/sites/daily/settings"), SiteSettings)["version"]
-    changes = {"delay": 0.5, "timeout": None, "tags": ["Coast, Local"], "links": {"articles": [r"/\d+"]}}
+    changes = {"delay": 0.5, "timeout": None, "tags": ["Coast, Local"], "links": {"articles": [r"/\d{4,99999}"]}}
     answer = as_described(patch(served, version=version, **changes), SiteSettings)
     assert file.read_text() == (
         f'# Ours\n{START}Delay = 0.5  # they asked\ntags = ["coast", "local"]\n\n'
-        "[fields]\ntitle = 'h1'\n\n[links]\narticles = ['/\\d+']\n"
+        "[fields]\ntitle = 'h1'\n\n[links]\narticles = ['/\\d{4,99999}']\n"
     )
-    assert answer["own"]["links"] == {"articles": [r"/\d+"]} and answer["version"] != version
+    assert answer["own"]["links"] == {"articles": [r"/\d{4,99999}"]} and answer["version"] != version
     assert served.get("/api/sites/daily").json()["tags"] == ["coast", "local"]
     assert patch(served, version=version, delay=7).status == 409 and "0.5" in file.read_text()
 
@@ -86,6 +87,8 @@ def test_only_the_given_keys_change_and_they_are_in_force_at_once(served):
         ({"tags": ["a"] * 501}, "up to 500"),
         ({"links": {"ignore": ["("]}}, "not a regular expression"),
         ({"links": {"ignore": ["(" * 999]}}, "not a regular expression"),
+        ({"links": {"ignore": [r"/\d{20260101}"]}}, "20,000 repeats"),
+        ({"links": {"ignore": [r"(([)]{99,}){99}){99}"]}}, "20,000 repeats"),
         ({"links": {"ignore": ["\udc80"]}}, "ignore"),
         ({"start": []}, "needs an address"),
         ({"start": None}, "needs an address"),
@@ -218,3 +221,10 @@ def test_a_reader_sees_no_settings(served):
     paths = ("/sites/daily/settings", "/api/sites/daily/settings", "/sites/daily/remove", "/removed-sites")
     assert {served.get(path).status for path in paths} == {403}
     assert 'method="post"' not in served.get("/sites/daily").text
+
+
+def test_the_defaults_that_the_form_names_are_the_true_ones(served):
+    write(served, START)
+    before = served.context.roster.sites["daily"]
+    assert patch(served, **{name: text for name, text in USUAL.items() if text}).status == 200
+    assert served.context.roster.sites["daily"] == before

@@ -1,6 +1,5 @@
 """A site's rules: the patterns under [links], and the selectors under [fields], which are also written as TOML."""
 
-import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields
@@ -9,6 +8,7 @@ from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.records import Rule
+from newsbeat.sites.config._toml import quoted
 from newsbeat.sites.config._values import closest, flag, pattern, selector, text
 from newsbeat.text.patterns import TIME_LIMIT, search
 
@@ -108,15 +108,10 @@ def _rule_table(field: str, table: dict[str, object]) -> Rule:
 
 def rule_as_toml(rule: Rule) -> str:
     if rule == Rule(rule.css):
-        return _quoted(rule.css)
+        return quoted(rule.css)
     given = ((each.name, getattr(rule, each.name)) for each in fields(rule))
     return (
         "{ "
-        + ", ".join(f"{key} = {'true' if value is True else _quoted(value)}" for key, value in given if value)
+        + ", ".join(f"{key} = {'true' if value is True else quoted(value)}" for key, value in given if value)
         + " }"
     )
-
-
-def _quoted(value: str) -> str:
-    literal = re.search(r'["\\]', value) and "'" not in value and value.isprintable()
-    return f"'{value}'" if literal else json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

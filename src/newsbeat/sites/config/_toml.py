@@ -1,6 +1,7 @@
 """Reads a TOML file as people type and save it, explains common mistakes, and finds the line of a value."""
 
 import codecs
+import json
 import re
 import tomllib
 from bisect import bisect_left
@@ -136,6 +137,13 @@ def loads(text: str) -> dict[str, Any]:
     """With its keys in lower case. Raises TOMLDecodeError, or KeyError with a key that is there in two spellings."""
     table: dict[str, Any] = _folded(_loaded(text), ())
     return table
+
+
+def quoted(text: str) -> str:
+    """As a TOML string. In single quotes, a phrase or a backslash reads as it was typed."""
+    if re.search(r'["\\]', text) and "'" not in text and text.isprintable():
+        return f"'{text}'"
+    return json.dumps(text, ensure_ascii=False).replace("\x7f", "\\u007f")
 
 
 def folded_keys(keys: Keys) -> Keys:

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from newsbeat.extraction import check_selector
+from newsbeat.text.patterns import MOST_UNROLLED, unrolled_size
 from newsbeat.text.sanitize import why_unprintable
 from newsbeat.urls.addresses import redact, typed
 from newsbeat.urls.redaction import redacted
@@ -171,9 +172,13 @@ def pattern(value: object) -> re.Pattern[str]:
     if "\b" in source:
         raise ValueError("in double quotes \\b is a backspace. Put the pattern in single quotes.")
     try:
-        return re.compile(source)
+        compiled = re.compile(source)
     except (re.error, OverflowError, RecursionError) as error:
         problem = getattr(error, "msg", str(error))
+    else:
+        if unrolled_size(source) > MOST_UNROLLED + len(source):
+            raise ValueError(f"'{source}' asks for over {MOST_UNROLLED:,} repeats. Write + or * in place of a count.")
+        return compiled
     advice = (
         "Write .* for any text" if source.startswith("*") or "**" in source else "Put \\ before a plain ( ) [ ? + or *"
     )

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from newsbeat.errors import SettingsError
+from newsbeat.sites._site_file import checked_site_file
 from newsbeat.sites.config._tags import distinct, tag_list
 from newsbeat.sites.config._toml import Keys, Problem, TomlFile, text_of
 from newsbeat.sites.editing._edit_file import Changes, edit_file
 from newsbeat.sites.editing._toml_changes import commented_out
 
 
-def set_paused(file: Path, paused: bool, version: str | None = None) -> bool:
-    """False if the site was so already. A fault elsewhere in the file does not stand in the way."""
+def set_paused(file: Path, paused: bool, *, must_load: bool = False) -> bool:
+    """False if the site was so already. Unless it `must_load`, a fault elsewhere in the file is no obstacle."""
     changes: dict[Keys, object] = {}
 
     def decide(written: TomlFile) -> Changes:
@@ -21,7 +22,7 @@ def set_paused(file: Path, paused: bool, version: str | None = None) -> bool:
             changes["paused",] = paused or None
         return changes
 
-    edit_file(file, decide, version=version, check=_unchecked)
+    edit_file(file, decide, version=None, check=checked_site_file if must_load else _unchecked)
     return bool(changes)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import tomlkit
 from tomlkit.items import InlineTable, Item
 
-from newsbeat.sites.config._toml import loads
+from newsbeat.sites.config._toml import loads, quoted
 from newsbeat.sites.editing._toml_spans import Spans, Value
 
 
@@ -22,13 +22,8 @@ def as_toml(value: object) -> str:
         return f"[{', '.join(map(as_toml, value))}]"
     if isinstance(value, Item):
         return value.as_string()
-    if isinstance(value, str):
-        # In single quotes, a phrase or a backslash reads as it was typed.
-        if re.search(r'["\\]', value) and "'" not in value and value.isprintable():
-            return f"'{value}'"
-        # tomlkit writes ESC as \e, which only TOML 1.1 reads.
-        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
-    return tomlkit.item(value).as_string()
+    # tomlkit would write ESC as \e, which only TOML 1.1 reads.
+    return quoted(value) if isinstance(value, str) else tomlkit.item(value).as_string()
 
 
 def key_as_toml(key: str) -> str:

@@ -70,13 +70,16 @@ def change(context: Context, name: str, values: Mapping[str, SettingValue | None
         notes.append("Stored articles keep their dates until you re-extract them.")
     if values:
         _done(context, name, f"{', '.join(values)} changed")
+    if name in context.faults.files:
+        notes.append("The site has another fault, and until that is mended the change may not hold.")
     return notes + _for_workers(context) * bool(values.keys() - {"tags"})
 
 
 def pause(context: Context, name: str, paused: bool) -> bool:
     """False if it was so already. A round that is under way goes on to its end."""
     with as_conflict():
-        changed = set_paused(file_of(context, name), paused)
+        # The last good version of a broken file stays in force, so the site would not be as it was asked.
+        changed = set_paused(file_of(context, name), paused, must_load=True)
     if changed:
         _done(context, name, "paused" if paused else "resumed")
     return changed

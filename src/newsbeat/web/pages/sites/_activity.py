@@ -60,7 +60,7 @@ def activity_of(
     gaps = (each.since.date() for each in shown_incidents(record.health) if each.symptom is Symptom.GAP)
     return Activity(
         has_file=has_file,
-        can_pause=site is not None,
+        can_pause=site is not None and name not in context.faults.files,
         is_paused=bool(site and site.paused),
         can_restore=not has_file and name in removed_sites(context.home),
         can_collect=bool(context.collector and site and not site.paused),

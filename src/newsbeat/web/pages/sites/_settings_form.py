@@ -13,10 +13,10 @@ CHOICES = {
 }
 # What holds where [defaults] is silent too.
 USUAL = {
-    "every": "adaptive", "delay": "1", "timeout": "30", "max_age": "7d", "max_size": "10MB", "timezone": "",
-    "browser": "auto", "date_order": "", "repair": "auto",
+    "every": "adaptive", "delay": "1", "browser": "auto", "max_age": "7d", "timeout": "30", "max_size": "10MB",
+    "timezone": "", "date_order": "", "repair": "auto",
 }  # fmt: skip
-NAMES = (*LISTS, *USUAL)
+NAMES = (*LISTS[:2], *USUAL, *LISTS[2:])  # in the order of the page
 
 # In a file these would be seconds or bytes, which hardly anyone who types "10" here means.
 _UNITS = {"every": "{0}m for minutes, or {0}h", "max_age": "{0}d for days, or {0}h", "max_size": "{0}MB"}
