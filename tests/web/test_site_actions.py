@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from newsbeat.store import RENAMES, Health, Incident, Rename, SiteRecord, Symptom
+from newsbeat.store import RENAMES, Health, Incident, Rename, SiteRecord, SiteSetup, Symptom
 from newsbeat.web.api._sites import RoundReport
 
 from support.archive import add, story
@@ -157,6 +157,13 @@ def test_a_proposed_link_rule_is_put_into_the_form_and_not_yet_into_the_file(ser
     assert "/sites/daily/settings?suggested=true" in served.get("/sites/daily", served.key).text
     assert ">/old/\n/n/\\d+</textarea>" in served.get("/sites/daily/settings", served.key, suggested="true").text
     assert files_of(served) == before
+
+
+def test_the_address_that_a_site_has_moved_to_is_suggested_in_place_of_its_start(served):
+    served.site("daily")
+    trouble = Incident(symptom=Symptom.NO_LINKS, since=START, text="no", setup=SiteSetup(moved_to="https://b.example/"))
+    served.store.sites.put(SiteRecord(name="daily", health=Health(troubles=(trouble,))))
+    assert ">https://b.example/</textarea>" in served.get("/sites/daily/settings", served.key, suggested="true").text
 
 
 def test_without_a_collector_no_round_is_offered(served):

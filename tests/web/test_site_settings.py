@@ -132,6 +132,15 @@ def test_a_refused_form_comes_back_as_it_was_typed(served, every, told):
     assert Form(answer.text).fields.items() >= typed.items()
 
 
+@pytest.mark.parametrize(
+    "text", [r"articles = ['/old/', '/n/\d+']", "/old/\r\narticles=['/old/','/n/\\d+']", "\"/old/\",\n '/n/\\d+'"]
+)
+def test_a_rule_may_be_pasted_as_the_advice_writes_it(served, text):
+    file = write(served, START)
+    save(served, form_of(served), {"links.articles": text})
+    assert tomllib.loads(file.read_text())["links"] == {"articles": ["/old/", r"/n/\d+"]}
+
+
 def test_a_change_made_meanwhile_survives_the_second_try_too(served):
     file = write(served, f"{START}delay = 2\n")
     form = form_of(served)

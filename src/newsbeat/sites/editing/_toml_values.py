@@ -91,7 +91,7 @@ def _merged(had: list[_Item], values: Sequence[object]) -> tuple[list[_Item], li
             kept[at] = free.pop(same)
     for at, value in enumerate(values):
         if at not in kept:
-            kept[at] = free.pop(at, None) or _Item("")
+            kept[at] = free.pop(at, _Item(""))
             kept[at].text = as_toml(value)
     left_over = [line for each in free.values() for line in (*each.above, each.beside.lstrip()) if line]
     return [kept[at] for at in range(len(values))], left_over

@@ -86,9 +86,9 @@ class RoundReport(BaseModel):
     stage: Literal["queued", "waiting", "reading", "fetching", "repairing", "on_worker"] | None = Field(
         description="null while there is none; the site's `last_round` then says how it ended"
     )
-    planned: int = Field(0, description="story links to fetch; a worker tells no counts")
-    tried: int = 0
-    articles: list[str] = Field([], description="the ids of the new ones")
+    planned: int = Field(description="story links to fetch; a worker tells no counts")
+    tried: int
+    articles: list[str] = Field(description="the ids of the new ones")
 
 
 class RemovedSites(BaseModel):
@@ -185,4 +185,4 @@ def _nested(values: dict[str, Any]) -> dict[str, Any]:
 
 def _round(context: Context, name: str) -> dict[str, Any]:
     progress = context.collector.progress_of(name) if context.collector else None
-    return asdict(progress) if progress else RoundReport(stage=None).model_dump()
+    return asdict(progress) if progress else {"stage": None, "planned": 0, "tried": 0, "articles": []}

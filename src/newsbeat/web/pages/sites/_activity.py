@@ -1,14 +1,12 @@
 """What a site's page shows of the work on that site, and which actions it offers."""
 
 from dataclasses import dataclass
-from datetime import date
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
-from newsbeat.health import shown_incidents
 from newsbeat.records import Article
 from newsbeat.sites import removed_sites
-from newsbeat.store import RENAMES, RoundSummary, SiteRecord, Store, Symptom
+from newsbeat.store import RENAMES, RoundSummary, SiteRecord, Store
 from newsbeat.web._context import Context
 from newsbeat.web._tasks import Task
 from newsbeat.web.actions._rounds import BACKFILL
@@ -36,7 +34,6 @@ class Activity:
     ended: RoundSummary | None  # the round that was followed
     tasks: list[Task]  # those under way, and one that was followed
     half_renamed_to: str | None
-    gap_since: date | None
     has_suggestion: bool  # for its settings
     now: float
 
@@ -57,7 +54,6 @@ def activity_of(
     has_ended = asked is not None and last and last.ended.timestamp() >= asked and not (progress or tasks)
     rename = store.records(RENAMES).get([name]).get(name)
     is_renaming = any(each.kind == RENAMING and not each.ended for each in tasks)
-    gaps = (each.since.date() for each in shown_incidents(record.health) if each.symptom is Symptom.GAP)
     return Activity(
         has_file=has_file,
         can_pause=site is not None and name not in context.faults.files,
@@ -72,7 +68,6 @@ def activity_of(
         ended=last if has_ended else None,
         tasks=tasks,
         half_renamed_to=rename.new if rename and not rename.done and not is_renaming else None,
-        gap_since=min(gaps, default=None),
         has_suggestion=bool(suggested_lines(record.health)),
         now=context.clock.now().timestamp(),
     )

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from newsbeat.errors import ConflictError, UsageError
 from newsbeat.sites import WrongSettingsError
-from newsbeat.urls.redaction import redacted
+from newsbeat.urls.redaction import MASK, redacted
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
 from newsbeat.web.access._signing_in import OWNER_ONLY
@@ -37,7 +37,9 @@ def settings_page(name: str, context: WithContext, request: Request, suggested: 
         texts = form.texts_of(_sites.settings_of(context, name))
         with context.store() as store:
             for key, lines in suggested_lines(store.sites.get(name).health).items():
-                typed[key] = "\n".join(dict.fromkeys([*form.lines_of(texts[key]), *lines]))
+                had = form.lines_of(texts[key])
+                is_replaced = key == "start" and len(had) == 1 and MASK not in had[0]
+                typed[key] = "\n".join(lines if is_replaced else dict.fromkeys([*had, *lines]))
     return _page(request, context, name, typed, suggested=list(typed))
 
 
@@ -62,7 +64,8 @@ def save_settings(
     if is_tried:
         with suppress(UsageError):  # it is paused, or there is no collector
             _rounds.collect_now(context, name)
-    return see_other(request, address if is_tried else site_path(name), " ".join(["Saved.", *notes]))
+    # A page that follows a round is loaded again at its end, and the notes would be gone before they were read.
+    return see_other(request, address if is_tried and not notes else site_path(name), " ".join(["Saved.", *notes]))
 
 
 @router.post("/sites/{name}/backfill")

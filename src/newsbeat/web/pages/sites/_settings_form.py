@@ -1,7 +1,9 @@
 """A site's settings as the texts of a form, and those texts as changes."""
 
 import re
+import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 
 from newsbeat.sites import SettingValue, SiteSettings, WrongSettingsError
 
@@ -21,6 +23,7 @@ NAMES = (*LISTS[:2], *USUAL, *LISTS[2:])  # in the order of the page
 # In a file these would be seconds or bytes, which hardly anyone who types "10" here means.
 _UNITS = {"every": "{0}m for minutes, or {0}h", "max_age": "{0}d for days, or {0}h", "max_size": "{0}MB"}
 _NUMBER = re.compile(r"\d{1,15}(\.\d{1,9})?", re.ASCII).fullmatch
+_AS_IN_A_FILE = re.compile(r"""(?:\w+\s*=\s*)?(\[\s*["'].*\]|["'].*["']),?""").fullmatch
 
 
 def texts_of(settings: SiteSettings) -> dict[str, str]:
@@ -47,7 +50,7 @@ def values_of(texts: Mapping[str, str], settings: SiteSettings) -> dict[str, Set
     for name, text in ((name, text.strip()) for name, text in texts.items()):
         if name in LISTS:
             is_inherited = lines_of(text) == lines_of(as_text(name, settings.inherited.get(name, [])))
-            values[name] = None if is_inherited else lines_of(text)
+            values[name] = None if is_inherited else _items_in(name, text)
         elif number := _NUMBER(text):
             if name in _UNITS:
                 raise WrongSettingsError({name: f"give it a unit, such as {_UNITS[name].format(text)}."})
@@ -55,6 +58,19 @@ def values_of(texts: Mapping[str, str], settings: SiteSettings) -> dict[str, Set
         else:
             values[name] = text or None
     return values
+
+
+def _items_in(name: str, text: str) -> list[str]:
+    """A line may be pasted as the advice or the docs write it. As a pattern, that would quietly match nothing."""
+    items: list[str] = []
+    for line in lines_of(text):
+        values = [line]
+        if found := _AS_IN_A_FILE(line):
+            with suppress(tomllib.TOMLDecodeError, RecursionError):
+                read = tomllib.loads(f"value = {found[1]}")["value"]
+                values = list(map(str, read)) if isinstance(read, list) else [read]
+        items += values
+    return items if name == "start" else list(dict.fromkeys(items))  # two addresses may differ in a hidden key alone
 
 
 def lines_of(text: str) -> list[str]:
