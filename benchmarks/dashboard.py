@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from statistics import median
 from urllib.parse import quote
@@ -22,6 +23,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from invented_archive import RARE_WORD, vocabulary
 from invented_home import DEGRADED, LOSING, add_story, after_round, make_home, name_of
+from serving import cpu
 
 from newsbeat.sites import Home
 from newsbeat.store import Store, open_store
@@ -52,6 +54,14 @@ PAGES = {
     "search, usual word": f"/articles?q={_WORD}",
     "article": _ARTICLE,
     "stored page": f"{_ARTICLE}/page",
+    "coverage": f"/coverage?q={_WORD}",
+    "coverage by site": f"/coverage?q={_WORD}&by=site",
+    "coverage of a site": f"/coverage?q={_WORD}&site={_ILL}",
+    "add": "/add",
+    "settings": f"/sites/{_ILL}/settings",
+    "remove": f"/sites/{_ILL}/remove",
+    "removed sites": "/removed-sites",
+    "re-extract": f"/sites/{_ILL}/reextract",
     "bench": "/bench",
     "bench, a rule": f"/bench?site={_ILL}&field=authors&css=.by",
     "watches": "/watches",
@@ -59,14 +69,14 @@ PAGES = {
 
 
 class Served:
-    def __init__(self, home: Path, url: str, store: Store, sites: int) -> None:
+    def __init__(self, home: Path, url: str, store: Store, sites: int, timer: Callable[[], float]) -> None:
         self._url, self._store, self._sites, self._key = url, store, sites, Owner(home).key()
-        self._chance, self._edits = random.Random(), 0
+        self._chance, self._edits, self._timer = random.Random(), 0, timer
 
     def milliseconds(self, path: str) -> float:
-        began = time.perf_counter()
+        began = self._timer()
         self._ask("GET", path)
-        return 1000 * (time.perf_counter() - began)
+        return 1000 * (self._timer() - began)
 
     def change(self) -> None:
         """Rounds that each store a story, and an edit, which is in force when the API has answered."""
@@ -79,7 +89,7 @@ class Served:
         with store.together():
             for site in sites or range(self._sites):
                 for _ in range(stored):
-                    add_story(store, self._chance.randrange(10**9, 10**12), site, now)
+                    add_story(store, self._chance.randrange(10**7, 10**9), site, now)
                 record = store.sites.get(name_of(site))
                 store.sites.put(after_round(record, now, stored, record.last_round.error))
 
@@ -90,7 +100,7 @@ class Served:
 
 
 @contextmanager
-def served(home: Path, sites: int) -> Iterator[Served]:
+def served(home: Path, sites: int, *, by_cpu: bool) -> Iterator[Served]:
     command = [sys.executable, "-m", "newsbeat", "--home", home, "serve", "--listen", "0"]
     with (
         subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process,
@@ -100,7 +110,7 @@ def served(home: Path, sites: int) -> Iterator[Served]:
             url = next(found[1] for line in process.stderr if (found := re.search(r"is at (\S+)/", line)))
             next(line for line in process.stderr if "Showing" in line)
             threading.Thread(target=process.stderr.read, daemon=True).start()
-            yield Served(home, url, store, sites)
+            yield Served(home, url, store, sites, partial(cpu, process) if by_cpu else time.perf_counter)
         finally:
             process.terminate()
 
@@ -138,6 +148,7 @@ def main() -> None:
     parser.add_argument("--sites", type=int, default=3000)
     parser.add_argument("--articles", type=int, default=200_000)
     parser.add_argument("--repeats", type=int, default=7)
+    parser.add_argument("--cpu", action="store_true", help="the server's CPU time, for a busy machine (Linux only)")
     parser.add_argument("--only", default="", metavar="PATTERN", help="the pages whose names match")
     given = parser.parse_args()
     with ExitStack() as stack:
@@ -146,7 +157,7 @@ def main() -> None:
             address = given.mongodb and f"{given.mongodb.rstrip('/')}/dashboard_{name}"
             home = folder / (f"{name}-mongodb" if address else name)
             make_home(home, given.sites // part, given.articles // part, address)
-            homes.append(stack.enter_context(served(home, given.sites // part)))
+            homes.append(stack.enter_context(served(home, given.sites // part, by_cpu=given.cpu)))
         pages = {name: path for name, path in PAGES.items() if re.search(given.only, name)}
         if not compare(homes, pages, given.repeats):
             sys.exit(f"The pages with ! cost over {MOST:g} times as much in the larger home.")
