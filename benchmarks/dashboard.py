@@ -65,6 +65,8 @@ PAGES = {
     "bench": "/bench",
     "bench, a rule": f"/bench?site={_ILL}&field=authors&css=.by",
     "watches": "/watches",
+    "watch": "/watches/usual",
+    "new watch": f"/new-watch?q={_WORD}",
 }
 
 

@@ -12,6 +12,8 @@ from newsbeat.web.pages._formats import article_path, is_sample, is_web_address,
 
 _ENDS_IN_COMMAND = re.compile(r"(.*: )(newsbeat (?!itself)[a-z]+(?: .*)?)", re.S)
 _OF_A_COLLECTOR = ("/collect", "/backfill", "#backfill")
+_ONLY_IN_THE_FILE = re.compile(r'login|"proxy"|"ca_file"')  # they name a secret or a file
+_LABELS = {"[links] ignore": "“Never fetch these”", "[links] articles": "“Only these are stories”"}  # in the settings
 _FIELD = re.compile(r'"(title|authors|published|topics|body)"')
 
 
@@ -36,11 +38,15 @@ def advice_lines(lines: Iterable[str], site: str | None, stored: Mapping[str, st
 
     Advice may quote a publisher, so there are buttons only for `site`, the one that it is about.
     """
-    named: str | None = None
+    named: str | None = None  # the field that it is about
+    shows_a_page = False
     for line in lines:
         named = named or ((found := _FIELD.search(line)) and found[1])
         if is_sample(line) and is_web_address(url := line.strip()):
+            shows_a_page |= url in stored
             yield Line(step=_to_sample(url, stored), sample=url)
+        elif shows_a_page and line.startswith("Look at one: "):
+            continue
         elif line.startswith("  "):
             yield Line(code=line.strip())
         elif found := _ENDS_IN_COMMAND.fullmatch(line):
@@ -71,21 +77,21 @@ def _with_links(words: str, site: str | None, named: str | None) -> list[str | S
     words, file = sentence(words), f"sites/{site}.toml"
     if site is None:
         return [words]
-    bench = link("/bench", site=site, field=named)
-    places = {
-        f"mending [fields] in {file}": ["mending its rule on ", Step("the bench", bench)],
+    settings = f"{site_path(site)}/settings"
+    places: dict[str, list[str | Step]] = {
+        f"mending [fields] in {file}": [
+            "mending its rule on ",
+            Step("the bench", link("/bench", site=site, field=named)),
+        ],
         "under [fields] there": ["on ", Step("the bench", link("/bench", site=site, field="body"))],
-        f" in {file}": [" in ", Step("its settings", f"{site_path(site)}/settings", is_for_owner=True)],
+        f"under [links] in {file}": ["in ", Step("its settings", f"{settings}?suggested=true", is_for_owner=True)],
     }
-    if not _is_in_settings(words):
-        del places[f" in {file}"]
+    if not _ONLY_IN_THE_FILE.search(words):
+        place = f"{settings}#links" if "[links]" in words else settings
+        places[f" in {file}"] = [" in ", Step("its settings", place, is_for_owner=True)]
+        places |= {key: [label] for key, label in _LABELS.items() if file in words}
     parts = re.split(f"({'|'.join(map(re.escape, places))})", words)
     return [piece for part in parts for piece in places.get(part, [part])]
-
-
-def _is_in_settings(words: str) -> bool:
-    """What names a secret or a file is set in the site's file alone."""
-    return not re.search(r'login|"proxy"|"ca_file"', words)
 
 
 def _step_for(command: str, site: str | None) -> Step | None:

@@ -10,7 +10,7 @@ from fastapi import APIRouter, FastAPI, Request, Response
 from newsbeat.errors import UsageError
 from newsbeat.runtime.shared_clock import SharedClock
 from newsbeat.service.cluster import ConfigHashes, workers_report
-from newsbeat.sites import Roster
+from newsbeat.sites import Roster, removed_sites
 from newsbeat.store import Store
 from newsbeat.urls.redaction import redacted_values
 from newsbeat.web._catching_up import catching_up
@@ -79,7 +79,7 @@ def overview(context: WithContext, request: Request, name: str = "", state: str 
         "sites/overview",
         **values,
         problems=redacted_values(list(filter(None, problems))),
-        collecting=context.schedule is not None,
+        has_removed=bool(removed_sites(context.home)),
         workers=workers["workers"],
         typed=typed,
         state=state,

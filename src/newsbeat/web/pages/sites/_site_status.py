@@ -58,7 +58,7 @@ def _advice(
 ) -> list[str]:
     lines = describe(site, incidents)
     if file_error:
-        return [*file_error.splitlines(), "Mend the file. It is read again when you save it.", *lines]
+        return [*file_error.splitlines(), f"Mend that in sites/{site}.toml. It is in force when you save it.", *lines]
     if error and error in faults.of_all_sites:
         return [*error.splitlines(), *lines]
     if error and not any(error.rstrip(".") in line for line in lines):
