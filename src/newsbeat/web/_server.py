@@ -41,11 +41,11 @@ class Server:
         self._woken, self._waker = socket.socketpair()
         self._uvicorn: uvicorn.Server | None = None
         self._stopping = False
+        with suppress(SettingsError):  # a read-only home has no owner
+            context.owner.make_key()
 
     def __enter__(self) -> Self:
         context = self._context
-        with suppress(SettingsError):  # a read-only home has no owner
-            context.owner.make_key()
         self._announcement.enter_context(announced(context.home.path, self._local_url, collects=bool(context.schedule)))
         self._thread.start()
         return self

@@ -1,6 +1,7 @@
 """What every request passes through. It admits or refuses, so that no route has to remember to."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -60,6 +61,8 @@ class Guard:
         request = Request(scope)
         visitor = identify(request, self._context)
         refusal = why_refuse(request, visitor, self._context.listening, self._has_route)
+        if refusal and not _is_too_large(request):
+            await _discard_body(receive)
         answer = refusal_response(request, refusal) if refusal else self._app
         # The server leaves out the body of an answer to HEAD.
         method, state = scope["method"], {"visitor": visitor, "is_head": scope["method"] == "HEAD"}
@@ -91,8 +94,20 @@ def _why_refuse_change(request: Request, visitor: Visitor, listening: Listening)
         return Refusal.CROSS_SITE
     if not visitor.is_owner:
         return Refusal.NO_KEY
+    return Refusal.TOO_LARGE if _is_too_large(request) else None
+
+
+def _is_too_large(request: Request) -> bool:
     length = request.headers.get("content-length", "")
-    return Refusal.TOO_LARGE if length.isdecimal() and int(length) > MOST_BODY else None
+    return length.isdecimal() and int(length) > MOST_BODY
+
+
+async def _discard_body(receive: Receive) -> None:
+    """A proxy that is cut off while it sends reports a fault of its own, in place of the refusal."""
+    receive = _limited(receive)
+    with suppress(HTTPException):
+        while (await receive()).get("more_body"):
+            pass
 
 
 def _limited(receive: Receive) -> Receive:
