@@ -11,6 +11,7 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib import import_module
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from newsbeat.alerts.digest import Notification
@@ -221,6 +222,8 @@ def loaded_apprise() -> Iterator[None]:
     with _loading:
         import apprise
 
+        # Or a login in ~/.netrc would go to any address. Only Apprise uses requests here, and it has no such option.
+        vars(import_module("requests.sessions"))["get_netrc_auth"] = lambda *_: None
         logger = logging.getLogger(apprise.LOGGER_NAME)
         logger.propagate = False  # it logs addresses in full
         logger.setLevel(logging.DEBUG)  # for `_notify`

@@ -84,6 +84,23 @@ def test_nothing_that_is_sent_reads_the_environment(served, room, host, mail):
     assert change(served, secret="${SIGNING}").status == change(served, webhook="${KEY}").status == 400
 
 
+def test_a_login_that_this_machine_keeps_goes_to_no_channel_or_webhook(served, chat, tmp_path, monkeypatch):
+    (tmp_path / "netrc").write_text("default login ann password kept-by-the-machine\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    body = {"query": QUERY, "channels": [{"address": chat.address}], "webhook": chat.url}
+    assert served.call("POST", "/api/watch-tests", body).json()["ok"]
+    assert ["authorization" in each.headers for each in chat.host.asked] == [False, False]
+
+
+def test_a_webhook_goes_through_the_environment_s_proxy(served, chat, other, monkeypatch):
+    other.host.otherwise = Answer("{}", 200)
+    monkeypatch.setenv("http_proxy", other.host.url)
+    for exempt in ("", chat.host.name):
+        monkeypatch.setenv("no_proxy", exempt)
+        assert served.call("POST", "/api/watch-tests", {"query": QUERY, "webhook": chat.url}).json()["ok"]
+    assert (other.host.paths, len(chat.taken)) == ([chat.url], 1)
+
+
 def test_a_saved_secret_never_goes_to_a_new_address(served, room, chat, other):
     room.watch(webhook=chat.url + "?key=${KEY}", secret="${SIGNING}")
     chat.host.pages["/chat/hunter2?key=from-the-environment"] = chat.host.pages["/chat/hunter2"]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from hashlib import blake2b
 from http import HTTPStatus
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 
@@ -52,7 +53,6 @@ async def open_session() -> AsyncIterator[aiohttp.ClientSession]:
         timeout=aiohttp.ClientTimeout(total=_TIME_LIMIT),
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"User-Agent": f"newsbeat/{__version__}"},
-        trust_env=True,
     ) as session:
         yield session
 
@@ -72,10 +72,20 @@ async def post(session: aiohttp.ClientSession, webhook: Webhook, event: Event, n
     if webhook.signing_key:
         headers["webhook-signature"] = signature(webhook.signing_key, event.id, seconds, body)
     try:
-        async with session.post(webhook.address, data=body, headers=headers, allow_redirects=False) as answer:
+        proxy = _proxy_for(address := webhook.address)
+        async with session.post(address, data=body, headers=headers, allow_redirects=False, proxy=proxy) as answer:
             return _refusal(answer.status, retry_after(answer.headers.get("Retry-After", ""), now))
     except (aiohttp.ClientError, OSError, ValueError) as error:
         return Refusal(_cause(error), is_down=True)
+
+
+def _proxy_for(address: str) -> str | None:
+    """With aiohttp's own reading of the environment, a login in ~/.netrc would go to any webhook."""
+    parts = urlsplit(address)
+    proxy = getproxies().get(parts.scheme)
+    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _refusal(status: int, wait: float) -> Refusal | None:

@@ -67,7 +67,8 @@ search?.addEventListener("input", ({ target }) => {
   }
 });
 
-if ("new" in form.dataset && !form.elements.timezone.value) {
+// A digest that is yet to be chosen is in the time of this browser.
+if (form.elements.when?.value === "once" && !form.elements.timezone.value) {
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...form.querySelector("#zones").options].some((each) => each.value === zone)) form.elements.timezone.value = zone;
 }
