@@ -86,6 +86,17 @@ def test_saving_an_untouched_form_changes_no_byte(served, room):
     assert room.file("trust").read_text() == written
 
 
+def test_a_site_that_is_named_after_its_key_is_watched_under_its_alias(served, room):
+    key = "9f8a7b6c5d4e3f2a1b0c9d8e"
+    served.site(name := f"example.org-{key}", f"https://example.org/feed/{key}")
+    alias = served.context.masks.aliases[name]
+    saved = served.submit("/new-watch", name="trust", q=f"ferry site:{alias}", site=alias)
+    assert tomllib.loads(room.file("trust").read_text()) == {"query": f"ferry site:{name}", "sites": [name]}
+    page = form(served, "/watches/trust/edit")
+    assert text(served.submit("/watches/trust/edit", **fields(page)), "#notice") == "Nothing was changed."
+    assert key not in saved.text + page.text
+
+
 def test_a_form_does_not_overwrite_what_changed_meanwhile(served, room):
     room.watch()
     typed = fields(form(served, "/watches/trust/edit")) | {"q": ["ferry"]}

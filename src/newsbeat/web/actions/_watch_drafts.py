@@ -36,12 +36,8 @@ class Preview:
 
 def saved_watch(context: Context, name: str, version: str | None = None) -> tuple[TomlFile, str]:
     """Its file, which is found among those that exist, and that file's version."""
-    if name not in (known := watch_files(context.home)):
-        raise HTTPException(404, str(unknown_watch(name, known)))
-    if clash := name_clash(known[name][0].parent, [each.name for each in known[name]]):
-        raise ConflictError(clash)
     try:
-        written, found = read_versioned(known[name][0])
+        written, found = read_versioned(_file_of(context, name))
     except SettingsError as error:
         raise ConflictError(f"{error}\nSuch a file cannot be edited here. Mend it, or remove the watch.") from None
     if version not in (None, found):
@@ -117,6 +113,16 @@ def try_watch(context: Context, watch: Watch) -> list[Trial]:
 
 def filters_of(context: Context, filters: WatchFilters) -> Filters:
     return filters.resolved(SiteTags(context.roster if filters.tags else {}), context.clock.now())
+
+
+def _file_of(context: Context, name: str) -> Path:
+    if name in (roster := context.watches).watches and name not in roster.broken:
+        return roster.watches[name].file
+    if name not in (known := watch_files(context.home)):
+        raise HTTPException(404, str(unknown_watch(name, known)))
+    if clash := name_clash(known[name][0].parent, [each.name for each in known[name]]):
+        raise ConflictError(clash)
+    return known[name][0]
 
 
 def _newest(context: Context, watch: Watch, limit: int) -> list[Article]:

@@ -26,7 +26,6 @@ def alerts(context: WithContext, request: Request, site: str = "", page: int = 1
         messages=shown,
         stored=stored,
         channels=channels,
-        settings_file=context.home.settings_file,
         site=site,
         page=page,
         has_older=len(latest) > page * _ON_A_PAGE and page < _MOST_PAGES,
