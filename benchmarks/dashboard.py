@@ -64,6 +64,8 @@ PAGES = {
     "re-extract": f"/sites/{_ILL}/reextract",
     "bench": "/bench",
     "bench, a rule": f"/bench?site={_ILL}&field=authors&css=.by",
+    "picker": f"/bench/pick?site={_ILL}&field=authors",
+    "alert channels": "/alerts/channels",
     "watches": "/watches",
     "watch": "/watches/usual",
     "new watch": f"/new-watch?q={_WORD}",

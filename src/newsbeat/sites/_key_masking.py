@@ -1,6 +1,7 @@
 """Keeps the keys of private feeds out of what is read from the store, whenever it was written."""
 
-from collections.abc import Container, Set
+import os
+from collections.abc import Set
 from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
@@ -8,7 +9,7 @@ from pathlib import Path
 
 from newsbeat.errors import SettingsError
 from newsbeat.records import Article, Page, Part
-from newsbeat.sites._home import Home, Roster, by_site
+from newsbeat.sites._home import Home, Roster, by_site, kind_of, site_name
 from newsbeat.sites.editing._add_remove import removed_files, starts_in
 from newsbeat.urls.redaction import MASK, alias_of, keys_in, masked, named_keys_in, without_keys, without_named_keys
 
@@ -44,7 +45,9 @@ class Masks:
 
     def files_hash(self) -> str:
         """Changes whenever a site's keys may have, and reads no file."""
-        facts = [(name, _facts(file)) for name, files in sorted(self._files_but({}).items()) for file in files]
+        folder = self._home.sites_folder
+        facts = [(name, _facts(f"{folder}/{name}")) for name in sorted(self._names) if kind_of(name) == "toml"]
+        facts += [(name, _facts(file)) for name, files in self._removed.items() for file in files]
         return blake2b(ascii(facts).encode(), digest_size=8).hexdigest()
 
     def keys_hash(self, site: str) -> str:
@@ -81,34 +84,46 @@ class Masks:
         if site not in self._keys:
             if site in self._roster.sites:
                 self._keys[site] = self._roster.sites[site].keys
-            elif site in self._files:
-                self._keys[site] = keys_in(*(url for file in self._files[site] for url in starts_in(file)))
+            elif files := self._files_of(site):
+                self._keys[site] = keys_in(*(url for file in files for url in starts_in(file)))
             else:  # its file may have another name by now
                 self._keys[site] = frozenset().union(*self._roster.keys.values(), *map(self._keys_of, self._files))
         return self._keys[site]
 
     def _has_file(self, site: str) -> bool:
-        return site in self._roster.sites or site in self._files
+        return site in self._roster.sites or bool(self._files_of(site))
+
+    def _files_of(self, site: str) -> list[Path]:
+        """Its own file, and then those that were removed under its name. The usual name spares a look at all others."""
+        if (usual := f"{site}.toml") in self._names and kind_of(usual) and site_name(usual) == site:
+            return [self._home.sites_folder / usual, *self._removed.get(site, ())]
+        return self._files.get(site, [])
 
     @cached_property
     def _files(self) -> dict[str, list[Path]]:
-        return self._files_but(self._roster.sites)
+        """The same, for every site that the roster lacks."""
+        others = by_site(name for name in self._names if name.removesuffix(".toml") not in self._roster.sites)
+        own = {name: [self._home.sites_folder / each.files[0]] for name, each in others.items() if each.files}
+        return own | {name: [*own.get(name, ()), *files] for name, files in self._removed.items()}
 
-    def _files_but(self, loaded: Container[str]) -> dict[str, list[Path]]:
-        """Each other site's own file, and then those that were removed under its name."""
+    @cached_property
+    def _names(self) -> frozenset[str]:
         try:
-            others = by_site(name for name in self._home.names_in_sites() if name.removesuffix(".toml") not in loaded)
-            files = {name: [self._home.sites_folder / each.files[0]] for name, each in others.items() if each.files}
+            return frozenset(self._home.names_in_sites())
         except SettingsError:  # the archive can be read without them
-            files = {}
+            return frozenset()
+
+    @cached_property
+    def _removed(self) -> dict[str, list[Path]]:
+        files: dict[str, list[Path]] = {}
         for name, file in removed_files(self._home):
             files.setdefault(name, []).append(file)
         return files
 
 
-def _facts(file: Path) -> tuple[int, int] | None:
+def _facts(file: Path | str) -> tuple[int, int] | None:
     try:
-        facts = file.stat()
+        facts = os.stat(file)  # noqa: PTH116 (a Path for each of thousands of files is slow)
     except OSError:
         return None
     return facts.st_size, facts.st_mtime_ns

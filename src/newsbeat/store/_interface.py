@@ -178,6 +178,9 @@ class Figures(Protocol):
     def days(self, since: date, *sites: str) -> list[DayFigures]:
         """Of these sites, or of all. By site, then by day. A day without stories is left out."""
 
+    def stories(self, since: date, *sites: str) -> list[tuple[str, str, int]]:
+        """Only the site, the day in ISO 8601 and the number of stories, which is far quicker. In no order."""
+
 
 class SiteChanges(Protocol):
     """Tells whose record or articles were written, so that a reader need not look at every site to stay current."""

@@ -5,7 +5,7 @@ written down before it is carried out, so that whoever next reads the figures fi
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, datetime, time, timedelta
 from itertools import groupby
@@ -39,12 +39,17 @@ class MongoFigures:
         self._days, self._totals = Documents(database, "figures"), Documents(database, "totals")
 
     def days(self, since: date, *sites: str) -> list[DayFigures]:
+        return sorted(map(_figures, self._since(since, sites)), key=lambda each: (each.site, each.day))
+
+    def stories(self, since: date, *sites: str) -> list[tuple[str, str, int]]:
+        fields = ("site", "day", "stories")
+        return list(map(itemgetter(*fields), self._since(since, sites, fields)))
+
+    def _since(self, since: date, sites: Collection[str], fields: Sequence[str] = ()) -> list[Document]:
         which = _among("site", sites or None)
         if self._caught_up():
-            found = self._days.find(which | {"day": {"$gte": since.isoformat()}, "stories": {"$gt": 0}})
-        else:
-            found = self._counted(which | {"first_seen": {"$gte": datetime.combine(since, time())}})
-        return sorted(map(_figures, found), key=lambda each: (each.site, each.day))
+            return self._days.find(which | {"day": {"$gte": since.isoformat()}, "stories": {"$gt": 0}}, fields)
+        return self._counted(which | {"first_seen": {"$gte": datetime.combine(since, time())}})
 
     def totals(self, sites: Collection[str] | None) -> dict[str, int]:
         if self._caught_up():

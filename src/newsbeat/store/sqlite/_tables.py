@@ -29,8 +29,8 @@ _ADD_MESSAGE = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) V
 _TRIM_MESSAGES = f"""DELETE FROM messages WHERE number IN (
     SELECT number FROM messages WHERE site = ? {_NEWEST_FIRST} LIMIT -1 OFFSET {MESSAGES_KEPT})"""
 
-_FIGURES = f"""SELECT site, day, stories, paywalled, {", ".join(COUNTED_FIELDS)}
-    FROM totals CROSS JOIN figures USING (site) WHERE day >= ? AND stories"""
+_SINCE = "FROM totals CROSS JOIN figures USING (site) WHERE day >= ? AND stories"
+_FIGURES = f"SELECT site, day, stories, paywalled, {', '.join(COUNTED_FIELDS)} {_SINCE}"
 
 
 class SqliteLinks:
@@ -252,3 +252,7 @@ class SqliteFigures:
             DayFigures(name, date.fromisoformat(day), stories, walled, dict(zip(COUNTED_FIELDS, filled, strict=True)))
             for name, day, stories, walled, *filled in rows
         ]
+
+    def stories(self, since: date, *sites: str) -> list[tuple[str, str, int]]:
+        condition, values = (f"AND site {_AMONG}", [json.dumps(sites)]) if sites else ("", [])
+        return self._database.run(f"SELECT site, day, stories {_SINCE} {condition}", [since.isoformat(), *values])

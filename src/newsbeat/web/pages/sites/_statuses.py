@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from itertools import chain, islice
+from operator import add, sub
 
 from newsbeat.health import ChangedSites, Faults, is_only_imported
 from newsbeat.sites import Roster
@@ -71,7 +72,7 @@ class Summary:
 
     def _count(self, entry: _Entry, sign: int) -> None:
         self.articles += sign * entry.status.articles
-        self.stories = [total + sign * own for total, own in zip(self.stories, entry.stories, strict=True)]
+        self.stories = list(map(add if sign > 0 else sub, self.stories, entry.stories))
 
 
 class SiteStatuses:
@@ -107,9 +108,10 @@ def _entries(names: list[str], roster: Roster, faults: Faults, store: Store, day
         return
     named = names if len(names) <= _MOST_NAMED else None
     articles, stories = store.articles.count(named), defaultdict[str, list[int]](lambda: [0] * len(days))
-    for each in store.figures.days(days[0], *named or ()):
-        if each.day <= days[-1]:
-            stories[each.site][(each.day - days[0]).days] = each.stories
+    places = {day.isoformat(): place for place, day in enumerate(days)}
+    for name, day, number in store.figures.stories(days[0], *named or ()):
+        if day in places:
+            stories[name][places[day]] = number
     for name in store.sites.reading_ahead(names):
         record, imported = store.sites.get(name), is_only_imported(name, roster, store)
         status = site_status(record, roster, faults, articles.get(name, 0), imported=imported)
