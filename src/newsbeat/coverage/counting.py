@@ -14,7 +14,7 @@ from newsbeat.coverage.periods import Period, period_of, periods_for
 from newsbeat.coverage.report import GROUPINGS, PERIODS, Coverage, Row, SharedInterruption
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Grouping, Searcher
-from newsbeat.search.filters import Filters, keys_asked
+from newsbeat.search.filters import UNFILTERED, Filters, keys_asked
 from newsbeat.sites import Roster, SiteTags
 from newsbeat.store import Store
 
@@ -47,23 +47,15 @@ def count_coverage(
     With `most`, only so many keys other than periods have rows. `kept` saves reading the record of every site.
     """
     asked, searcher, aliases = checked_queries(queries, by), Searcher(store), aliases or {}
-
-    def counted(grouping: str) -> list[Counts]:
-        """The totals come last, so that they take in any match that arrives meanwhile."""
-        found = {query: searcher.counts(query, filters, cast(Grouping, grouping)) for query in asked if query}
-        if grouping == "site" and filters == Filters(sites=filters.sites):
-            found[""] = cast(Counts, store.articles.count(filters.sites))
-        else:
-            found[""] = searcher.counts("", filters, cast(Grouping, grouping))
-        return [found[query] for query in (*asked, "")]
-
-    counts = counted("day" if by in PERIODS else "site" if by == "tag" else by)
-    if by in ("author", "topic"):
-        *matches, total = (searcher.count(query, filters) for query in (*asked, ""))
-    else:
-        *matches, total = (sum(each.values()) for each in counts)
+    grouping = cast(Grouping, "day" if by in PERIODS else "site" if by == "tag" else by)
     sites, today = _chosen_sites(filters, searcher), now.astimezone(UTC).date()
+    are_totals_known = grouping == "site" and filters == UNFILTERED
+    # The totals come last, so that they take in any match that arrives meanwhile.
+    found = {query: searcher.counts(query, filters, grouping) for query in asked if query}
+    totals = {} if are_totals_known else searcher.counts("", filters, grouping)
     with kept.current(roster, store, now) if kept else nullcontext(_read(sites, roster, store, now)) as known:
+        totals = cast(Counts, known.articles.copy()) if are_totals_known else totals
+        counts = [*(found.get(query, totals) for query in asked), totals]
         start, end = filters.since or known.first_round(sites, today), min(filters.until or today, today)
         periods = _periods(counts, by, filters, start, end) if by in PERIODS else []
         first = periods[0].first if periods else end if by in PERIODS else min(start or end, end)
@@ -78,6 +70,10 @@ def count_coverage(
         for group in groups
         for query, count in zip(asked, group.counts, strict=False)
     ]
+    if by in ("author", "topic"):  # a story may have several
+        *matches, total = (searcher.count(query, filters) for query in (*asked, ""))
+    else:
+        *matches, total = (sum(each.values()) for each in counts)
     by_query = dict(zip(asked, matches, strict=True))
     return Coverage(by=by, matches=by_query, total=total, rows=rows, shared=interruptions, keys=keys)
 

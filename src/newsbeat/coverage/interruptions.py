@@ -20,16 +20,18 @@ class Interruptions:
 
     def __init__(self) -> None:
         self.of_site: dict[str, list[Interruption]] = {}
+        self.articles: dict[str, int] = {}  # the number of each site that has any
         self._sites = defaultdict[Interruption, set[str]](set)
         self._idle_at: dict[str, datetime] = {}  # when a day will have passed since the site's last round
         self._first_idle = _NEVER
 
     def read(self, names: Collection[str], roster: Roster, store: Store, now: datetime) -> None:
         due = {name for name in names if name in roster.sites or name in roster.broken}
-        others = [name for name in names if name not in due]
+        articles = store.articles.count(names) if names else {}
         for name in names:
             self._forget(name)
-        for name in store.sites.reading_ahead([*due, *(store.articles.count(others) if others else ())]):
+        self.articles |= articles
+        for name in store.sites.reading_ahead(sorted(due | articles.keys())):
             record = store.sites.get(name)
             self.of_site[name] = interruptions_of(record, store, now, is_due=name in due)
             for each in self.of_site[name]:
@@ -68,6 +70,7 @@ class Interruptions:
 
     def _forget(self, name: str) -> None:
         self._idle_at.pop(name, None)
+        self.articles.pop(name, None)
         for each in self.of_site.pop(name, ()):
             self._sites[each].discard(name)
             if not self._sites[each]:

@@ -31,8 +31,11 @@ def counts(matches: Matches, by: str) -> dict[str | None, int]:
 def _in_usual_spellings(found: Counter[str], matches: Matches, field: str) -> Counter[str]:
     """As the whole archive most often spells them, so that the counts of two searches have the same keys."""
     everywhere, merged = Counter[str](), Counter[str]()
-    for selection in matches.selections:
-        everywhere.update(_buckets(selection, selection.current(Query.all_query()), field))
+    if matches.selections[0].is_everything:
+        everywhere = found
+    else:
+        for selection in matches.selections:
+            everywhere.update(_buckets(selection, selection.current(Query.all_query()), field))
     usual = {name_key(name): name for name in sorted(sorted(everywhere, reverse=True), key=everywhere.__getitem__)}
     for name, count in found.items():
         merged[usual[name_key(name)]] += count

@@ -45,6 +45,10 @@ class Selection:
         words, certain = (plan.query, None if plan.exact else plan.certain) if plan else (None, None)
         return cls(searcher, schema, words, certain, tuple(_conditions(filters, schema)), days, current)
 
+    @property
+    def is_everything(self) -> bool:
+        return self.words is None and not self.conditions and self.days == _ALL_DAYS
+
     def divided(self) -> tuple[Self, Self | None]:
         """Those that surely match, and those that only a look at their text can tell."""
         if self.words is None or self.certain is None:
