@@ -36,12 +36,13 @@ def test_they_follow_rounds_files_articles_and_the_time(store, seed):
         assert count_coverage(*asked, kept=kept) == count_coverage(*asked)
 
 
-def test_the_top_keys_are_the_first_of_all(store):
+@pytest.mark.parametrize("filters", [Filters(), Filters(since=START.date())])
+def test_the_top_keys_are_the_first_of_all(store, filters):
     chance = random.Random(1)
     sites = [f"{chance.choice('aB')}{chance.randrange(9)}" for _ in range(60)]
     add(store, *(story(str(n), chance.choice(["Ferry", "Tram", "Bus"]), site=site) for n, site in enumerate(sites)))
-    asked = (["ferry", "tram"], "site", Filters(), store, Roster({}, {}), START)
+    asked = (["ferry", "tram"], "site", filters, store, Roster({}, {}), START)
     whole = count_coverage(*asked)
     for most in range(1, 20):
         top = count_coverage(*asked, most=most)
-        assert (top.rows, top.keys) == (whole.rows[: 2 * most], len(set(sites)))
+        assert (top.rows, top.keys, top.total) == (whole.rows[: 2 * most], len(set(sites)), 60)

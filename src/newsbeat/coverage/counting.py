@@ -19,6 +19,7 @@ from newsbeat.sites import Roster, SiteTags
 from newsbeat.store import Store
 
 MOST_QUERIES = 20
+_FEW_SITES = 200  # whose stories are sooner counted alone than with those of all the others
 
 Counts = dict[str | None, int]
 
@@ -52,7 +53,9 @@ def count_coverage(
     are_totals_known = grouping == "site" and filters == UNFILTERED
     # The totals come last, so that they take in any match that arrives meanwhile.
     found = {query: searcher.counts(query, filters, grouping) for query in asked if query}
-    totals = {} if are_totals_known else searcher.counts("", filters, grouping)
+    leaders = _leaders(found.values(), most) if by == "site" and "" not in asked and not are_totals_known else []
+    narrowed = replace(filters, sites=tuple(leaders)) if 0 < len(leaders) <= _FEW_SITES else filters
+    totals = {} if are_totals_known else searcher.counts("", narrowed, grouping)
     with kept.current(roster, store, now) if kept else nullcontext(_read(sites, roster, store, now)) as known:
         totals = cast(Counts, known.articles.copy()) if are_totals_known else totals
         counts = [*(found.get(query, totals) for query in asked), totals]
@@ -74,6 +77,7 @@ def count_coverage(
         *matches, total = (searcher.count(query, filters) for query in (*asked, ""))
     else:
         *matches, total = (sum(each.values()) for each in counts)
+    total = total if narrowed is filters else searcher.count("", filters)
     by_query = dict(zip(asked, matches, strict=True))
     return Coverage(by=by, matches=by_query, total=total, rows=rows, shared=interruptions, keys=keys)
 
@@ -149,11 +153,8 @@ def _tagged(sites: set[str], roster: Roster) -> dict[str | None, set[str]]:
 
 def _top(keys: Collection[Any], counts: Sequence[Counts], shown: Mapping[Any, str], most: int | None) -> list[Any]:
     """By their matches, then by all their stories, then by name."""
-    matches, totals = Counter(counts[0]), counts[-1]
-    for each in counts[1:-1]:
-        matches.update(each)
-    if most and len(matches) > most and (least := sorted(matches.values())[-most]):
-        keys = [key for key, count in matches.items() if count >= least]
+    keys = _leaders(counts[:-1], most) or keys
+    matches, totals = _summed(counts[:-1]), counts[-1]
     # Each sort keeps the order of the one before among equals. That is far quicker than one sort by a tuple.
     order = sorted(
         (key for key in keys if key is not None),
@@ -163,3 +164,18 @@ def _top(keys: Collection[Any], counts: Sequence[Counts], shown: Mapping[Any, st
     for each in (Counter(totals), matches):
         order.sort(key=each.__getitem__, reverse=True)
     return order[:most]
+
+
+def _leaders(matches: Iterable[Counts], most: int | None) -> list[Any]:
+    """The keys that may be among so many top ones. Empty where the matches alone rule out none."""
+    summed = _summed(matches)
+    if most and len(summed) > most and (least := sorted(summed.values())[-most]):
+        return [key for key, count in summed.items() if count >= least]
+    return []
+
+
+def _summed(counts: Iterable[Counts]) -> Counter[str | None]:
+    summed = Counter[str | None]()
+    for each in counts:
+        summed.update(each)
+    return summed

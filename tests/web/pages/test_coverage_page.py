@@ -109,7 +109,7 @@ def test_a_search_links_to_its_chart_and_only_the_owner_may_save_it(filled):
 def test_the_usual_days_end_today_or_else_with_the_last_match(filled, clock):
     add(filled.store, story("e", "Ferry", published="2026-03-09T01:00:00+13:00"))
     page = tree(filled, "/coverage", q="ferry")
-    assert "6 Feb to 9 Mar 2026" in said(page) and len(bars(page)) == 3
+    assert "3 Mar to 9 Mar 2026" in said(page) and len(bars(page)) == 3
     assert "Earlier" not in said(page)
     add(filled.store, story("f", "Ferry", published="2026-02-05"))
     assert len(bars(tree(filled, href(tree(filled, "/coverage", q="ferry"), "header p a")))) == 4
@@ -126,7 +126,7 @@ def test_a_long_time_gets_longer_bars_or_a_link_to_earlier_ones(filled):
     while earlier := page.css("header p a"):
         page = tree(filled, earlier[0].attributes["href"])
     assert "1 article" in said(tree(filled, href(page, ".plot a")))
-    many = tree(filled, "/coverage", q=list(map(str, range(20))), since="1000", by="day")
+    many = tree(filled, "/coverage", q=["ferry", *map(str, range(19))], since="1000", by="day")
     assert len(many.css(".plot .reach")) == 1500
 
 

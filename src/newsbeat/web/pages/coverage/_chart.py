@@ -70,18 +70,18 @@ class Chart:
     @property
     def days(self) -> list[Tick]:
         """The labels under a chart over time."""
-        size = len(self.groups)
-        step = -(-size // (2 * _MOST_LABELS))
-        places = range(step // 2, size, step)
+        starts, size = [each.row.since or date.min for each in self.groups], len(self.groups)
+        has_years = self.by == "month" or (starts[-1] - starts[0]).days > 366
+        most = _MOST_LABELS - has_years
+        step = -(-size // (2 * most))
         return [
-            Tick(round(100 * (at + 0.5) / size, 3), self._short_label(at), size > _MOST_LABELS and number % 2 == 1)
-            for number, at in enumerate(places)
+            Tick(
+                round(100 * (at + 0.5) / size, 3),
+                f"{starts[at]:%b} {starts[at].year}" if has_years else day(starts[at]),
+                size > most and number % 2 == 1,
+            )
+            for number, at in enumerate(range(step // 2, size, step))
         ]
-
-    def _short_label(self, at: int) -> str:
-        first, last = (each.row.since or date.min for each in (self.groups[0], self.groups[-1]))
-        start = self.groups[at].row.since or date.min
-        return f"{start:%b} {start.year}" if self.by == "month" or (last - first).days > 366 else day(start)
 
 
 def chart_of(coverage: Coverage, links: StoryLinks, *, by_share: bool) -> Chart:

@@ -10,9 +10,9 @@ from typing import Any
 from fastapi import APIRouter, FastAPI, Request, Response
 
 from newsbeat.coverage.counting import MOST_QUERIES, checked_queries, count_coverage
-from newsbeat.coverage.report import GROUPINGS, PERIODS, Coverage
+from newsbeat.coverage.report import GROUPINGS, NOT_YET_COLLECTED, PERIODS, Coverage
 from newsbeat.coverage.window import Window, span_of, window_for
-from newsbeat.coverage.wording import MARKS, MOST_NAMED, listed, share_in_words
+from newsbeat.coverage.wording import MARKS, MOST_NAMED, causes_of, listed, share_in_words
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
@@ -28,7 +28,7 @@ from newsbeat.web.pages.articles._search import filter_form
 from newsbeat.web.pages.coverage._chart import chart_of, days_in_words
 from newsbeat.web.pages.coverage._links import StoryLinks
 
-_MOST_PERIODS, _MOST_BARS = 366, 1500
+_FEWEST_PERIODS, _MOST_PERIODS, _MOST_BARS = 7, 366, 1500
 _USUAL_KEYS = 20
 _MEASURES = ("count", "share")
 _ALL_TIME = "all"
@@ -132,7 +132,20 @@ def _over_time(
     if (first := found.filters.since or date.min) == date.min:
         return found
     before = replace(filters, until=first - _DAY)
-    return replace(found, has_earlier=any(Searcher(store).count(query, before, most=1) for query in queries))
+    if any(Searcher(store).count(query, before, most=1) for query in queries):
+        return replace(found, has_earlier=True)
+    return _without_empty_start(found, len(queries))
+
+
+def _without_empty_start(found: _Counted, queries: int) -> _Counted:
+    """A young archive would have all its bars at one edge."""
+    rows = found.coverage.rows
+    begun = (at for at, row in enumerate(rows) if row.total or set(causes_of(row)) - {NOT_YET_COLLECTED})
+    rows = rows[min(next(begun, len(rows)), max(len(rows) - _FEWEST_PERIODS * queries, 0)) :]
+    if not rows:
+        return found
+    coverage = replace(found.coverage, rows=rows, keys=len(rows) // queries)
+    return replace(found, coverage=coverage, filters=replace(found.filters, since=rows[0].since))
 
 
 def _shown(found: _Counted, typed: dict[str, list[str]], *, by_share: bool) -> dict[str, Any]:
