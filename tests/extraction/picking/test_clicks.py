@@ -140,3 +140,9 @@ def test_any_click_in_any_markup_gives_what_its_rule_then_reads(html, field, num
     assert [" ".join(each.text.split()) for each in pieces if each.kind == "text"] == page.texts()
     for each in choices:
         assert each.value == read(each.rule, field, html)
+
+
+def test_another_story_s_kicker_is_left_out_too():
+    head = "<title>The ramp is tested | Gazette</title>"
+    other = f'{head}<h1><span class="over">Exclusive</span> The ramp is tested</h1>'
+    assert picker("title", "<h1>The ferry sails again</h1>", other).pick(0).rule == Rule("h1", without="span.over")

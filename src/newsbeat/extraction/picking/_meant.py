@@ -114,8 +114,7 @@ def without_kickers(rule: Rule, story: Story, others: Sequence[Story]) -> Rule:
             texts = [each for each in heading.iter(include_text=True) if each.is_text_node]
             longest = max(texts, key=lambda each: len(key_of(each.text())), default=None)
             step = _beside_the_value(heading, longest, other) if longest else None
-            title = key_of(other.read(replace(rule, without=step)) or "")
-            if step and title in {*keys_of(other.stored), *_claimed_titles(other)} - {""}:
+            if step and other.confirms(other.read(replace(rule, without=step))):
                 steps.append(step)
     wider = replace(rule, without=", ".join(dict.fromkeys(filter(None, steps))) or None)
     return wider if story.read(wider) == story.read(rule) else rule
@@ -181,7 +180,8 @@ def _is_a_peer(node: Node, model: Node, story: Story) -> bool:
     if story.field == "authors":
         before = text_in(node.prev) if node.prev is not None else ""
         is_another = other_credit_in(f"{before[-30:]} {words}") or other_credit_in(text_in(node.parent or node)[:30])
-        return _names_someone(node) and not is_another and _folder_of(node) in (_folder_of(model), None)
+        is_a_name = _names_someone(node) or (" " not in text_in(model) and bool(names_in(words, set(), strict=True)))
+        return is_a_name and not is_another and _folder_of(node) in (_folder_of(model), None)
     return _is_named([node]) and _folder_of(node) == _folder_of(model)
 
 

@@ -82,7 +82,7 @@ def _doubt_elsewhere(rule: Rule, element: Node, setting: frozenset[str], story: 
         return 1.0
     read = nodes if story.field in LISTS else nodes[:1]
     likeness = [overlap(setting, story.setting_of(each)) * _is_alike(each, element) for each in read]
-    agrees = keys_of(value) == keys_of(story.stored)
+    agrees = story.confirms(value)
     if max(likeness) < _ALIKE and not agrees:
         return 1.5
     doubt = 0.3 * (is_trusted and bool(story.stored) and not agrees)

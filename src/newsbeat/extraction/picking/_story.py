@@ -40,6 +40,15 @@ class Story:
         """The value that the archive has, which may be the very thing that is to be put right."""
         return getattr(self.article, self.field)
 
+    def confirms(self, value: str | list[str] | None) -> bool:
+        """Whether the archive has that value, or the page states it as its title."""
+        if self.field == "title" and isinstance(value, str) and (key := key_of(value)):
+            meta, data = self.document.meta, self.document.data
+            claims = (key_of(text) for text in (meta.title, meta.get("og:title"), data.text("headline")))
+            if any(claim.startswith(key) and 2 * len(key) > len(claim) for claim in claims):
+                return True
+        return bool(value) and keys_of(value) == keys_of(self.stored)
+
     def matched(self, css: str) -> list[Node]:
         if css not in self._matched:
             self._matched[css] = matches(css, self.document)
