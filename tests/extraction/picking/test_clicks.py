@@ -80,6 +80,11 @@ def test_a_date_and_an_editor_in_the_byline_are_left_out():
     assert picker("authors", layout(0, byline=byline)).pick("Wren Okafor").value == ["Wren Okafor"]
 
 
+def test_a_name_is_cut_out_after_its_label():
+    byline = '<p class="who">1 March 2026, 05:33 | Text: Wren Okafor</p>'
+    assert picker("authors", layout(0, byline=byline)).pick("Wren Okafor").value == ["Wren Okafor"]
+
+
 def test_a_kicker_is_left_out_of_the_title():
     html = '<h1><span class="over">Exclusive</span> The ferry sails again</h1>'
     assert picker("title", html).pick("The ferry").value == "The ferry sails again"

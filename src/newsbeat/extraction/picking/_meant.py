@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from urllib.parse import urlsplit
 
 from newsbeat.extraction.fields._names import names_in
-from newsbeat.extraction.fields.bylines._labels import is_a_label, other_credit_in
+from newsbeat.extraction.fields.bylines._labels import is_a_label, label_in, other_credit_in
 from newsbeat.extraction.fields.bylines._name_kinds import is_full_name
 from newsbeat.extraction.induction._selectors import steps_to
 from newsbeat.extraction.page import _hints as hint
@@ -37,7 +37,16 @@ def meant_by(text: Node, story: Story) -> Meant:
     holders = [each for each in lineage(text)[1 : _CLIMB + 1] if each.is_element_node]
     near = [holders[0], *(each for each in holders[1:] if len(text_in(each)) <= _LINE)]
     element = _ELEMENT[story.field](near, story)
-    return Meant(element, Rule("", without=_beside_the_value(element, text, story)))
+    reading = Rule("", without=_beside_the_value(element, text, story))
+    return Meant(element, _after_the_label(reading, element, story) if story.field == "authors" else reading)
+
+
+def _after_the_label(reading: Rule, element: Node, story: Story) -> Rule:
+    """For a line such as "3 March | Politics | Text: Wren Okafor", where what comes first would be misread."""
+    if (label := label_in(text_in(element))) is None or not label.start():
+        return reading
+    cut = replace(reading, match=rf"{re.escape(label[0].strip())}\s*(.+)")
+    return cut if story.read(cut, [element]) not in (None, story.read(reading, [element])) else reading
 
 
 def _title(near: list[Node], story: Story) -> Node:
