@@ -102,6 +102,11 @@ def test_the_text_is_taken_from_all_its_sections_less_the_clutter():
     assert read(choice.rule, "body", page(2)) == "\n\n".join(paragraph(2, at) for at in range(4))
 
 
+def test_captions_are_left_out_though_only_an_old_story_has_one():
+    pictured = layout(1, text=f"<p>{paragraph(1, 0)}</p><figure><figcaption>The ramp</figcaption></figure>")
+    assert picker("body", *[layout(0)] * 10, pictured).pick("Part 1").rule.without == "figcaption"
+
+
 def test_a_text_that_the_extractor_passes_over_can_be_picked():
     aside = "".join(f"<p>{paragraph(7, at)}</p>" for at in range(2))
     choice = picker("body", layout(0) + f'<aside class="real">{aside}</aside>').pick("Part 1 of report 7")

@@ -39,7 +39,7 @@ def ranked_body_rules(clicked: Node, story: Story, others: Sequence[Story]) -> l
         for css, cost in sturdiest_selectors(box.node, "body", None, _MOST_TRIED).items()
     }
     rough = sorted(costs, key=lambda css: costs[css] + _doubt(Rule(css), texts, clutter_stays=0.3))
-    rules = {_finished(css, texts): costs[css] for css in rough[:_MOST_FINISHED]}
+    rules = {_finished(css, texts, others): costs[css] for css in rough[:_MOST_FINISHED]}
     return sorted(rules, key=lambda rule: rules[rule] + len(rule.without or "") / 50 + _doubt(rule, texts))
 
 
@@ -69,9 +69,13 @@ def _parts(css: str, holders: list[Box], text: Text) -> list[Box]:
     return list(filter(is_outermost, found))
 
 
-def _finished(css: str, texts: list[Text]) -> Rule:
-    without, lead = ", ".join(_left_out(css, texts)), _lead(css, texts)
-    return Rule(f"{lead}, {css}" if lead else css, without=without or None)
+def _finished(css: str, texts: list[Text], others: Sequence[Story]) -> Rule:
+    """Few stories may have a picture, so captions are looked for in all."""
+    steps, lead = _left_out(css, texts), _lead(css, texts)
+    unjudged = (each for each in others if all(each is not text.story for text in texts))
+    has_captions = any(node.css_first("figcaption") for each in unjudged for node in each.matched(css))
+    steps += ["figcaption"] * (has_captions and not {"figure", "figcaption"} & {*steps})
+    return Rule(f"{lead}, {css}" if lead else css, without=", ".join(steps) or None)
 
 
 def _left_out(css: str, texts: list[Text]) -> list[str]:
