@@ -156,3 +156,12 @@ def test_another_story_s_kicker_is_left_out_too():
     head = "<title>The ramp is tested | Gazette</title>"
     other = f'{head}<h1><span class="over">Exclusive</span> The ramp is tested</h1>'
     assert picker("title", "<h1>The ferry sails again</h1>", other).pick(0).rule == Rule("h1", without="span.over")
+
+
+def test_a_rule_does_not_lean_on_the_name_of_a_person_beside_the_author():
+    def page(number, editor="Morag Fennimore"):
+        names = f'<span class="z1">{editor}</span> <span class="z2">{NAMES[number]}</span> <span class="z3">4</span>'
+        return layout(number, byline=f'<div class="m0">{names}</div>')
+
+    choice = picker("authors", page(0), page(1), page(2)).pick(NAMES[0])
+    assert read(choice.rule, "authors", page(3, editor="Otto Brandt")) == [NAMES[3]]

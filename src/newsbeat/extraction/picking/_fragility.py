@@ -6,6 +6,7 @@ from itertools import islice
 from operator import itemgetter
 
 from newsbeat.extraction._rules import is_tied
+from newsbeat.extraction.fields.bylines._labels import is_a_label
 from newsbeat.extraction.induction._selectors import selectors_for
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._text import key_of
@@ -40,6 +41,7 @@ _OF_ONE_TOPIC = re.compile(
     r"(?:article|body|main|div)\.(?:tag|category)-(?!list|link|name|label|cloud|wrap|cont)"
 ).findall
 _NAMELESS = re.compile(r"(?:[\s>]|\b(?:div|span|p|a|li|ul|b|strong|em|i|section|body|td|tr|h[2-6])\b)+").fullmatch
+_WORDS_WITHOUT_COLON = re.compile(r'contains\("([^"]+ [^"]*[^":：])"').findall
 _MOST_WEIGHED = 1000
 _SHORTEST_QUOTE = 4  # letters
 
@@ -61,4 +63,6 @@ def fragility(css: str, field: str, keys: Sequence[str] = ()) -> float:
     is_named = hint.BY_NAMES[" ".join(re.findall(r"[\w-]+", css))] & HINTS[field]
     spelt = key_of(css)
     quotes = any(len(key) >= _SHORTEST_QUOTE and key in spelt for key in keys)
+    # Such as the name of the editor who stands beside the author.
+    quotes |= any(words.istitle() and not is_a_label(words) for words in _WORDS_WITHOUT_COLON(css))
     return cost + 1.5 * (not is_named) + 8.0 * quotes
