@@ -118,3 +118,21 @@ def one_round(store, clock, monkeypatch):
 def stored(store):
     """The paths of the stored articles."""
     return lambda: sorted("/" + article.url.split("/", 3)[3] for article in store.articles.each())
+
+
+@pytest.fixture(scope="module")
+def users(tmp_path_factory):
+    """The address of a database, for a user with some role."""
+    server = Mongod(tmp_path_factory.mktemp("mongod"), "--auth")
+
+    def address(user, database):
+        return server.address(f"{database}?authSource=admin").replace("//", f"//{user}:secret@")
+
+    try:
+        with driver(server.address()) as client:
+            client.admin.command("createUser", "writer", pwd="secret", roles=["root"])
+        with driver(address("writer", "admin")) as client:
+            client.admin.command("createUser", "reader", pwd="secret", roles=["readAnyDatabase"])
+        yield address
+    finally:
+        server.kill()

@@ -39,3 +39,18 @@ def test_counts_and_figures_can_be_had_for_some_sites(store):
     day = START.date().isoformat()
     assert sorted(store.figures.stories(date.min, "x", "y")) == [("x", day, 2), ("y", day, 1)]
     assert len(store.figures.stories(date.min)) == 3
+
+
+def test_a_user_who_may_only_read_misses_no_change(users):
+    with closing(open_store(users("writer", "news"))) as writer:
+        add(writer, "a", "daily")
+        writer.site_changes.head()
+        with closing(open_store(users("reader", "news"), create=False)) as reader:
+            head = reader.site_changes.head()
+            assert reader.site_changes.after(head) == set()
+            add(writer, "b", "weekly")
+            writer.sites.put(SiteRecord(name="monthly"))
+            assert reader.site_changes.after(head) == {"weekly", "monthly"}
+            assert (reader.articles.total(), len(reader.figures.stories(date.min, "weekly"))) == (2, 1)
+            writer.site_changes.head()  # which numbers them
+            assert reader.site_changes.after(head) == {"weekly", "monthly"}

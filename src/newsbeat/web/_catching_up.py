@@ -10,7 +10,7 @@ from anyio.to_thread import run_sync
 from newsbeat.errors import NewsbeatError
 
 _EVERY = 5.0  # seconds
-_REST = 20  # times as long as catching up took, so that it takes a bounded share of the collector's process
+_REST = 2  # times as long as catching up took. Resting longer would only leave the same work to a visitor
 
 
 @contextmanager

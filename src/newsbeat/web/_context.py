@@ -109,6 +109,7 @@ class Context:
             self.tell(message)
         if self.collector:
             self.collector.take_roster()
+        _ = self.masks.aliases  # they list the sites' folder, which the next page should not wait for
 
     def store(self) -> AbstractContextManager[Store]:
         """A store for this thread alone. It blocks, so a handler that uses it is a plain `def`."""

@@ -19,7 +19,7 @@ from support.archive import add, found, story
 from support.command import patch_commands
 from support.indexed import is_right, is_whole, opened
 from support.served import address_of, ask
-from support.servers import Mongod, driver
+from support.servers import driver
 
 MANY = LONG_UPDATE + 100
 
@@ -70,24 +70,6 @@ def test_a_backup_has_no_index_and_gets_its_own(newsbeat, store, tmp_path):
     shutil.copyfile(tmp_path / "backup" / "newsbeat.db", newsbeat.home / "newsbeat.db")
     assert "WARNING  index" in newsbeat("doctor").stdout
     assert "Indexing 2,100" in newsbeat("search", "tram").stderr
-
-
-@pytest.fixture(scope="module")
-def users(tmp_path_factory):
-    """The address of a database, for a user with some role."""
-    server = Mongod(tmp_path_factory.mktemp("mongod"), "--auth")
-
-    def address(user, database):
-        return server.address(f"{database}?authSource=admin").replace("//", f"//{user}:secret@")
-
-    try:
-        with driver(server.address()) as client:
-            client.admin.command("createUser", "writer", pwd="secret", roles=["root"])
-        with driver(address("writer", "admin")) as client:
-            client.admin.command("createUser", "reader", pwd="secret", roles=["readAnyDatabase"])
-        yield address
-    finally:
-        server.kill()
 
 
 def test_a_user_who_may_only_read_has_an_index_and_misses_nothing(users, tmp_path, monkeypatch):
