@@ -30,24 +30,24 @@ class Refusal(Enum):
         "This needs the token",
         'Send the token as "Authorization: Bearer TOKEN", or as the password under any user name.',
         "Reload this page, and give the token as the password, with any user name. "
-        "The owner can sign in with the command newsbeat open instead.",
+        "The owner can sign in instead, with the command that newsbeat prints as it starts.",
     )
     NO_KEY = (
         403,
         "Only the owner can do this",
         'This needs the key that is in the home folder, in owner.key. Send it as "Authorization: Bearer KEY".',
-        "Nothing was changed. Sign in with the command newsbeat open, then go back and try again.",
+        "Nothing was changed. Sign in, then go back and try again.",
     )
     NOT_FOR_READERS = (
         403,
         "Only the owner can see this",
         'This is shown only with the key that is in the home folder, in owner.key. Send "Authorization: Bearer KEY".',
-        "Sign in with the command newsbeat open, then load this page again.",
+        "Sign in, then load this page again.",
     )
     BAD_LINK = (
         403,
         "This link signs nobody in",
-        "A link works once, and for 15 minutes. For a new one, run the command newsbeat open.",
+        "A link works once, and for 15 minutes. For a new one, run the same command again.",
     )
     TOO_LARGE = (413, "Too large", f"Nothing was changed. A request may hold {MOST_BODY // 10**6} MB at most.")
 
@@ -86,5 +86,7 @@ def refusal_response(request: Request, refusal: Refusal) -> Response:
     way_on = ""
     if refusal is Refusal.COSTLY_LINK:
         way_on = f'<p><a href="?{escape(request.scope["query_string"].decode("latin-1"))}">Go on to this page</a></p>'
+    elif refusal in (Refusal.NO_KEY, Refusal.NOT_FOR_READERS):
+        way_on = '<p><a href="/sign-in">How to sign in</a></p>'
     page = _PAGE.format(heading=refusal.heading, style=_STYLE, text=escape(refusal.for_people), way_on=way_on)
     return HTMLResponse(page, refusal.status, headers | {"Content-Security-Policy": _POLICY})
