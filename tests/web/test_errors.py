@@ -1,9 +1,12 @@
+import shutil
 import socket
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from newsbeat.web import pages
 from newsbeat.web.api import _archive
 from newsbeat.web.api._schema import SEARCH
 
@@ -61,3 +64,25 @@ def test_a_fault_of_our_own_is_logged_and_not_shown(served, monkeypatch, caplog)
     answer = served.get("/api/articles/a")
     assert answer.status == 500 and "Division" not in answer.text and answer.headers["Content-Security-Policy"]
     assert "ZeroDivisionError" in caplog.text
+
+
+def test_a_file_that_cannot_be_written_is_no_fault_of_the_server(served):
+    for folder in ("sites", "watches"):
+        shutil.rmtree(served.home / folder, ignore_errors=True)
+        (served.home / folder).symlink_to(served.home / "nowhere")
+    for path, body in (("sites", {"addresses": ["http://127.0.0.1:9/"]}), ("watches", {"name": "a", "query": "a"})):
+        answer = served.call("POST", f"/api/{path}", body)
+        assert answer.status == 409 and path in answer.json()["error"]
+
+
+def test_a_template_that_is_not_a_page_hands_its_values_to_the_macros():
+    """Jinja does that by itself only for a page, and a message that needs them is seldom shown."""
+    templates = [each.read_text("utf-8") for each in Path(pages.__file__).parent.rglob("*.html")]
+    imports = [
+        line
+        for text in templates
+        if "<html" not in text and "{% extends" not in text
+        for line in text.splitlines()
+        if "{% import" in line
+    ]
+    assert imports and [line for line in imports if "with context" not in line] == []

@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from newsbeat.errors import StoreError
 from newsbeat.store import RENAMES, Health, Incident, Rename, SiteRecord, SiteSetup, Symptom
 from newsbeat.web.api._sites import RoundReport
 
@@ -136,6 +137,25 @@ def test_a_renaming_that_was_cut_short_is_finished_from_the_page(served):
     served.store.records(RENAMES).put([Rename(old="daily", new="mail", begun=START)])
     assert "Finish renaming" in served.get("/sites/daily", served.key).text
     assert "Renamed to mail, with 1 article." in served.submit("/sites/daily/rename", name="mail").text
+
+
+def test_a_name_that_holds_a_key_is_not_shown_while_its_renaming_is_unfinished(served):
+    served.site("paid", f"https://a.example/feed?token={KEY}")
+    add(served.store, story("a", site=(name := f"a.example-{KEY}")))
+    served.store.records(RENAMES).put([Rename(old=name, new="paid", begun=START)])
+    pages = ("/", "/api/sites", "/articles", "/api/articles", "/feed.atom", "/metrics", "/coverage?by=site")
+    assert [path for path in pages if KEY in served.get(path).text] == []
+    alias = served.get("/api/articles/a").json()["site"]
+    assert "Renamed to paid, with 1 article." in served.submit(f"/sites/{alias}/rename", name="paid").text
+
+
+def test_the_page_of_a_site_tells_why_a_task_failed(served):
+    def fail(task):
+        raise StoreError("The disk is full.")
+
+    served.site("daily")
+    served.context.tasks.wait(served.context.tasks.start("backfill", "daily", fail), 30)
+    assert "The disk is full." in served.get("/sites/daily", served.key, asked=1).text
 
 
 def test_a_trouble_is_accepted_once(served):

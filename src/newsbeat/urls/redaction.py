@@ -121,8 +121,13 @@ def alias_of(site: str, keys: Collection[str]) -> str:
         slug = "-".join(re.findall(r"[^\W_]+", key.lower()))
         ends = (slug[at:] for at in range(max(len(slug) - _SHORTEST, 0) + 1))
         if end := next((each for each in ends if each and each in alias), None):
-            alias = alias.replace(end, MASK + blake2b(site.encode(errors="replace"), digest_size=2).hexdigest())
+            alias = alias.replace(end, mask_of(site))
     return alias
+
+
+def mask_of(site: str) -> str:
+    """What stands for the key in its alias."""
+    return MASK + blake2b(site.encode(errors="replace"), digest_size=2).hexdigest()
 
 
 def redacted(text: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 from newsbeat.alerts.channel_edits import ChannelEdit, written_channels
 from newsbeat.errors import UsageError
 from newsbeat.sites import literal
-from newsbeat.text.sanitize import why_unprintable
+from newsbeat.text.sanitize import SURROGATE, why_unprintable
 from newsbeat.watches.digest_times import AT_ONCE, DigestTime
 from newsbeat.watches.watch_file import SECRET_PREFIX, SINGULARS, digest_line, signing_key, web_address
 
@@ -52,6 +52,8 @@ class WatchEdit:
             changes["timezone"] = zone or None
         if self.channels.added or self.channels.removed:
             changes["notify"] = self.channels.applied_to(written_channels(table.get("notify"))) or None
+        if broken := next((key for key, value in changes.items() if SURROGATE.search("".join(value or ""))), None):
+            raise UsageError(f'"{broken}" holds bytes that are not text.')
         return changes | self._webhook_changes(table)
 
     def _webhook_changes(self, table: Table) -> Changes:

@@ -13,7 +13,15 @@ from starlette.routing import Match
 from starlette.types import ASGIApp, Scope
 
 from newsbeat._version import __version__
-from newsbeat.errors import ConflictError, IndexNotReadyError, NewsbeatError, NoArticleError, StoreError, UsageError
+from newsbeat.errors import (
+    ConflictError,
+    IndexNotReadyError,
+    NewsbeatError,
+    NoArticleError,
+    SettingsError,
+    StoreError,
+    UsageError,
+)
 from newsbeat.urls.redaction import redacted
 from newsbeat.web import _feed, _monitoring, pages
 from newsbeat.web._context import Context
@@ -123,7 +131,7 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case RequestValidationError():
             return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
-        case ConflictError():
+        case ConflictError() | SettingsError():  # a file that is broken or read-only is no fault of the server's
             return 409, str(error)
         case NoArticleError():
             return 404, str(error)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from newsbeat._clock import Clock
 from newsbeat.coverage.interruptions import KeptInterruptions
+from newsbeat.errors import StoreError
 from newsbeat.health import Faults, faults_of
 from newsbeat.runtime.home_index import index_of
 from newsbeat.schedule.heartbeat import Heartbeat
@@ -47,6 +48,7 @@ class Context:
         index = replace(index or index_of(live.home), keys_in_force=lambda sites: self.masks.keys_hashes(sites))
         self._live, self._stores = live, _StorePool(live.home.store_address, index)
         self._masks: tuple[Roster, Masks] | None = None
+        self._aliases: tuple[Masks | None, dict[str, str]] = None, {}
         self._watches: LiveWatches | None = None
         self._reading_watches = Lock()
 
@@ -81,6 +83,29 @@ class Context:
         if kept is None or kept[0] is not roster:
             kept = self._masks = roster, Masks(self.home, roster)
         return kept[1]
+
+    @property
+    def aliases(self) -> Mapping[str, str]:
+        """Also of the sites that have articles and no file, as while they are renamed. It blocks.
+
+        A name stays among them once it is gone, since a task or a notice may still have it.
+        """
+        masks, (seen, aliases) = self.masks, self._aliases
+        if masks is not seen:
+            aliases = aliases | masks.aliases
+            with suppress(StoreError):
+                aliases |= {name: alias for name in self._fileless_sites() if (alias := masks.alias_of(name)) != name}
+                seen = masks
+            self._aliases = seen, aliases
+        return aliases
+
+    def _fileless_sites(self) -> set[str]:
+        """The store is not asked where no site can have a key."""
+        roster = self.roster
+        if not (roster.keys or roster.broken):
+            return set()
+        with self.store() as store:
+            return store.articles.count().keys() - roster.sites.keys()
 
     @property
     def faults(self) -> Faults:

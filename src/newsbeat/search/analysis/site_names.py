@@ -1,13 +1,16 @@
 """What `site:` finds an article by."""
 
+import re
 from contextlib import suppress
 from functools import lru_cache
 from urllib.parse import urlsplit
 
 from newsbeat.records import Article
 from newsbeat.search.language.tree import OnSite
+from newsbeat.urls.redaction import MASK, mask_of
 
 _LONGEST = 300  # characters, more than a domain may have
+_MASK = re.compile(rf"{MASK}[\da-f]{{4}}", re.I).search
 
 
 def names_of(article: Article) -> tuple[str, ...]:
@@ -18,7 +21,10 @@ def names_of(article: Article) -> tuple[str, ...]:
 def names_asked(node: OnSite) -> tuple[str, ...]:
     """If it is a prefix, what one of an article's names must begin with."""
     name = _key(node.name)
-    return (name,) if node.prefix else (name, name.strip("."), f".{name.strip('.')}")
+    if node.prefix:
+        return (name,)
+    aliased = [_alias_key(node.name, mask[0])] if (mask := _MASK(node.name)) else []
+    return name, name.strip("."), f".{name.strip('.')}", *aliased
 
 
 @lru_cache(maxsize=5000)
@@ -27,10 +33,16 @@ def _names(site: str, origin: str) -> tuple[str, ...]:
     with suppress(ValueError):
         host = urlsplit(origin).hostname or ""
     labels = _key(host).rstrip(".").split(".")
+    own = (_key(site), _alias_key(site, mask_of(site))) if "-" in site else (_key(site),)
     if len(labels) == 1 or labels[-1].isdigit():
-        return tuple(filter(None, (_key(site), ".".join(labels))))
+        return tuple(filter(None, (*own, ".".join(labels))))
     # The last label keeps its dot, or `site:co*` would find all of .com.
-    return _key(site), *(".".join(labels[at:]) for at in range(len(labels) - 1)), f".{labels[-1]}"
+    return *own, *(".".join(labels[at:]) for at in range(len(labels) - 1)), f".{labels[-1]}"
+
+
+def _alias_key(name: str, mask: str) -> str:
+    """What a name that may hold a key shares with its alias. No prefix finds it, as none begins with a space."""
+    return _key(f" {mask} {name.partition('-')[0]}")
 
 
 def _key(name: str) -> str:

@@ -117,7 +117,7 @@ def _explained(message: str, lines: list[str]) -> str:
     what = message[: place.start()] if place else message
     number = int(place[1]) if place and place[1] else max((n for n, it in enumerate(lines, 1) if it.strip()), default=1)
     line = lines[number - 1]
-    key = re.match(r"\s*([\w.-]+)\s*[=:](?!//)", line)
+    key = re.match(r"\s*(?![\w.-]{16,}=+\s*$)([\w.-]+)\s*[=:](?!//)", line)  # a secret in base64 may end in "="
     if "overwrite" in what or "twice" in what:
         advice = "It is given twice. Keep one."
     elif "\ufeff" in line:

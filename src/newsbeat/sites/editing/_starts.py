@@ -8,6 +8,7 @@ from urllib.parse import quote
 from newsbeat.sites.config._credentials import literal
 from newsbeat.sites.config._secrets import is_secret_header
 from newsbeat.sites.config._values import address
+from newsbeat.text.sanitize import why_unprintable
 from newsbeat.urls.addresses import origin_of, redact, typed, without_tracking
 from newsbeat.urls.redaction import MASK, keys_in, redacted_start, userinfo_of
 
@@ -77,6 +78,8 @@ def _as_written(text: str) -> str:
         raise ValueError(f"{MASK} stands for a key or a password. To change such an address, type all of it.")
     url = without_tracking(address(text))
     if userinfo := userinfo_of(text if "://" in text else f"http://{text}"):
+        if problem := why_unprintable("".join(userinfo)):
+            raise ValueError(f"a name or password {problem}.")
         name, password = (quote(literal(each), safe="") for each in userinfo)
         return url.replace("://", f"://{name}:{password}@", 1)
     return url

@@ -11,6 +11,7 @@ from newsbeat.errors import ConflictError, IndexNotReadyError, SettingsError, St
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
+from newsbeat.search.language.parser import parse
 from newsbeat.sites import SiteTags, edited, name_clash, read_versioned
 from newsbeat.sites.config import TomlFile
 from newsbeat.watches.delivery.actions import send_trial
@@ -142,8 +143,9 @@ def _narrows(table: Table) -> bool:
 
 def _with_real_names(context: Context, edit: WatchEdit) -> WatchEdit:
     masks, query, filters = context.masks, edit.query, edit.filters
-    for name, alias in masks.aliases.items():
-        query = query and query.replace(alias, name)
+    if query and not parse(query).ambiguities:  # their messages quote a part of it
+        for name, alias in masks.aliases.items():
+            query = query.replace(alias, name)
     if filters:
         filters = {**filters, "site": [masks.name_of(each.strip()) for each in filters.get("site", ())]}
     return replace(edit, query=query, filters=filters)

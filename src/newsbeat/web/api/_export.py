@@ -44,8 +44,8 @@ def export_articles(request: Request, context: WithContext) -> Response:
     """Every match, as `newsbeat export` writes it. The answer begins once the file is whole."""
     with context.store() as store:
         search = checked_search(request, store, (*_CHOICE, *_FORM))
-    subject = search.query or " ".join((*search.options.sites, *search.options.tags)) or "articles"
-    return _articles(request, context, subject, search.query, search.filters, collapse=search.collapse)
+    subject = search.query or " ".join((*map(context.masks.alias_of, search.options.sites), *search.options.tags))
+    return _articles(request, context, subject or "articles", search.query, search.filters, collapse=search.collapse)
 
 
 @router.get("/watches/{name}/download", include_in_schema=False)
@@ -82,13 +82,11 @@ def export_coverage(request: Request, context: WithContext) -> Response:
             store,
             context.roster,
             now,
-            context.masks.aliases,
+            context.aliases,
             kept=context.interruptions,
         )
-    shown = {query: _with_aliases(query, context) for query in found.matches}
-    found = replace(found, matches={}, shared=[], rows=[replace(row, query=shown[row.query]) for row in found])
-    write = partial(archive.write_coverage, found, name, delimiter)
-    return DownloadResponse(Download(f"coverage by {by} {' '.join(shown.values())}", now.date(), name, write))
+    write = partial(archive.write_coverage, replace(found, matches={}, shared=[]), name, delimiter)
+    return DownloadResponse(Download(f"coverage by {by} {' '.join(found.matches)}", now.date(), name, write))
 
 
 def _articles(
@@ -101,7 +99,7 @@ def _articles(
         Searcher(store).catch_up()  # a long update is left to the background, and not to the writer
     home = context.home
     write = partial(archive.export_from, home.path, home.store_address, query, filters, collapse, form)
-    return DownloadResponse(Download(_with_aliases(subject, context), context.clock.now().date(), name, write))
+    return DownloadResponse(Download(subject, context.clock.now().date(), name, write))
 
 
 def _format_in(request: Request, formats: Sequence[str]) -> tuple[str, str]:
@@ -112,11 +110,3 @@ def _format_in(request: Request, formats: Sequence[str]) -> tuple[str, str]:
     if (delimiter := last_value(given, "delimiter")) and name.lower() != "csv":
         raise UsageError("delimiter is for CSV. Add format=csv.")
     return name.lower(), archive.delimiter_named(delimiter or ",")
-
-
-def _with_aliases(text: str, context: Context) -> str:
-    """A request has had its aliases turned into names, and nothing turns those of a download back."""
-    aliases = context.masks.aliases
-    for name in sorted(aliases, key=len, reverse=True):
-        text = text.replace(name, aliases[name])
-    return text

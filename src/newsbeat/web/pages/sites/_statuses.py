@@ -3,7 +3,7 @@
 import threading
 from bisect import bisect_left, insort
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
@@ -91,7 +91,7 @@ class SiteStatuses:
                 if names is None or not summary or summary.days != days or faults.of_all_sites != before.of_all_sites:
                     summary, names = Summary(days), {*roster.names, *store.articles.count()}
                 names |= {name for name, _ in faults.files.items() ^ before.files.items()}
-                for entry in _entries(sorted(names), roster, faults, store, days):
+                for entry in _entries(sorted(names), roster, faults, store, days, self._context.aliases):
                     summary.put(entry)
             self._summary, self._faults = summary, faults
             yield summary
@@ -103,7 +103,9 @@ class SiteStatuses:
                 pass
 
 
-def _entries(names: list[str], roster: Roster, faults: Faults, store: Store, days: list[date]) -> Iterator[_Entry]:
+def _entries(
+    names: list[str], roster: Roster, faults: Faults, store: Store, days: list[date], aliases: Mapping[str, str]
+) -> Iterator[_Entry]:
     if not names:
         return
     named = names if len(names) <= _MOST_NAMED else None
@@ -115,7 +117,7 @@ def _entries(names: list[str], roster: Roster, faults: Faults, store: Store, day
     for name in store.sites.reading_ahead(names):
         record, imported = store.sites.get(name), is_only_imported(name, roster, store)
         status = site_status(record, roster, faults, articles.get(name, 0), imported=imported)
-        words = "\n".join((name, *status.start, *status.tags)).casefold()
+        words = "\n".join((aliases.get(name, name), *status.start, *status.tags)).casefold()
         yield _Entry(status, stories[name], words, _domains(record, roster))
 
 
