@@ -4,8 +4,9 @@ import threading
 
 import pytest
 
+from newsbeat.collect.moves.notice import notice_of
 from newsbeat.errors import StoreError
-from newsbeat.store import RENAMES, Health, Incident, Rename, SiteRecord, SiteSetup, Symptom
+from newsbeat.store import RENAMES, Health, Hosts, Incident, Move, Rename, SiteRecord, SiteSetup, Symptom
 from newsbeat.web.api._sites import RoundReport
 
 from support.archive import add, story
@@ -77,8 +78,20 @@ def test_restoring_overwrites_nothing_and_takes_on_no_script(served, name, text,
     assert (answer.status, files_of(served)) == (409, before) and told in answer.text
 
 
-def test_a_file_that_is_not_toml_can_only_be_renamed_or_removed(served):
-    served.site("daily", rules="password: hunter2")
+def test_the_faulty_lines_of_a_file_are_switched_off_and_never_shown(served):
+    served.site("daily", rules="[fields]\ntitle = 'h1'\n[fields]\nhunter2\n")
+    settings = served.get("/sites/daily/settings", served.key).text
+    assert "Switch off lines 4, 5" in settings and "hunter2" not in settings
+    found = served.call("GET", "/api/sites/daily/faulty-lines").json()
+    assert found["lines"] == [4, 5]
+    assert served.call("POST", "/api/sites/daily/comment-out", {"version": "older"}).status == 409
+    assert "Switched off 2 lines" in served.submit("/sites/daily/comment-out", version=found["version"]).text
+    assert not served.context.faults.files
+    assert served.submit("/sites/daily/comment-out").status == 409
+
+
+def test_a_file_with_a_broken_login_can_only_be_renamed_or_removed(served):
+    served.site("daily", rules="[login]\npassword: hunter2")
     page, settings = (served.get(f"/sites/daily{end}", served.key).text for end in ("", "/settings"))
     assert "/daily/pause" not in page and "only in the file" in settings and "hunter2" not in page + settings
     assert served.call("PATCH", "/api/sites/daily", {"delay": 2}).status == 409
@@ -184,6 +197,33 @@ def test_the_address_that_a_site_has_moved_to_is_suggested_in_place_of_its_start
     trouble = Incident(symptom=Symptom.NO_LINKS, since=START, text="no", setup=SiteSetup(moved_to="https://b.example/"))
     served.store.sites.put(SiteRecord(name="daily", health=Health(troubles=(trouble,))))
     assert ">https://b.example/</textarea>" in served.get("/sites/daily/settings", served.key, suggested="true").text
+
+
+def test_a_move_that_was_followed_is_suggested_until_the_settings_name_it(served):
+    served.site("daily", rules=r"links.articles = 'example\.org/n/'")
+    new, starts = "https://b.example", {"https://example.org/": "https://b.example/"}
+    move = Move(origin=new, former=("example.org",), since=START, proved=new, told=new, starts=starts)
+    served.store.sites.put(SiteRecord(name="daily", hosts=Hosts(move=move)))
+    served.store.messages.add(notice_of(served.context.roster.sites["daily"], move, [*starts], START))
+    alerts = served.get("/alerts", served.key).text
+    assert alerts.count("/sites/daily/settings?suggested=true") == 2 and ".toml" not in alerts
+    assert "It has moved, and" in served.get("/sites/daily", served.key).text
+    form, rules = (
+        served.get("/sites/daily/settings", served.key, suggested="true").text,
+        [r"example\.org/n/", r"b\.example/n/"],
+    )
+    assert f">{new}/</textarea>" in form and ">{}\n{}</textarea>".format(*rules) in form
+    served.call("PATCH", "/api/sites/daily", {"start": [new], "links": {"articles": rules}})
+    assert "It has moved, and" not in served.get("/sites/daily", served.key).text
+
+
+@pytest.mark.parametrize(("cause", "is_suggested"), [("http_503", False), ("http_404", True)])
+def test_a_feed_is_not_suggested_as_the_start_of_a_site_that_is_merely_down(served, cause, is_suggested):
+    served.site("daily")
+    setup = SiteSetup(feed="https://example.org/rss")
+    trouble = Incident(symptom=Symptom.DOWN, cause=cause, since=START, text="no", setup=setup)
+    served.store.sites.put(SiteRecord(name="daily", health=Health(troubles=(trouble,))))
+    assert ("suggested=true" in served.get("/sites/daily", served.key).text) is is_suggested
 
 
 def test_without_a_collector_no_round_is_offered(served):

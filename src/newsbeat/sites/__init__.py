@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     )
     from newsbeat.sites._reloading import FilePoller, LiveHome, stamp_of, stamps_in
     from newsbeat.sites.editing._edit_file import edit_file, edited, file_version, read_versioned
+    from newsbeat.sites.editing._faulty_lines import FaultyLines, comment_out_faults, faulty_lines
     from newsbeat.sites.editing._field_rules import FieldRules, field_change, rule_from
     from newsbeat.sites.editing._rename import SiteRenamer
     from newsbeat.sites.editing._restore import removed_sites, restore_site
@@ -67,6 +68,7 @@ else:
             "_audit": "audit_folder audit_secrets audit_settings audit_sites audit_space exposed_store is_stray",
             "_reloading": "FilePoller LiveHome stamp_of stamps_in",
             "editing._edit_file": "edit_file edited file_version read_versioned",
+            "editing._faulty_lines": "FaultyLines comment_out_faults faulty_lines",
             "editing._field_rules": "FieldRules field_change rule_from",
             "editing._rename": "SiteRenamer",
             "editing._restore": "removed_sites restore_site",
@@ -80,6 +82,7 @@ __all__ = [
     "Added",
     "BrokerAddress",
     "Channel",
+    "FaultyLines",
     "FieldRules",
     "FilePoller",
     "Home",
@@ -109,11 +112,13 @@ __all__ = [
     "check_keys",
     "check_site_file",
     "closest",
+    "comment_out_faults",
     "create_file",
     "edit_file",
     "edited",
     "existing_names",
     "exposed_store",
+    "faulty_lines",
     "field_change",
     "file_version",
     "firings",

@@ -148,3 +148,16 @@ def test_a_removed_site_that_comes_back_has_a_round_at_once(run_with, new_paper)
     while "has ended" not in (text := server.get(path, server.key).text):
         time.sleep(0.05)
     assert "has ended: 1 story" in text and len(server.get("/api/articles", site="daily").json()["items"]) == 3
+
+
+def test_a_site_is_named_in_the_script_of_its_domain(served):
+    served.call("POST", "/api/sites", {"addresses": ["пример.test", "xn--mgbh0fb.test/news", "xn--a.test"]})
+    assert set(served.context.roster.sites) == {"пример.test", "مثال.test-news", "xn-a.test"}
+
+
+def test_a_bare_domain_that_offers_only_http_is_added_so_without_a_preview(served, monkeypatch):
+    monkeypatch.setattr("newsbeat.collect.listings.scheme._listens", lambda host, port: port == 80 or host == "b.test")
+    monkeypatch.setattr(served.context, "collector", object())
+    served.call("POST", "/api/sites", {"addresses": ["a.test", "b.test", "https://c.test"]})
+    starts = [each.start[0] for each in served.context.roster.sites.values()]
+    assert starts == ["http://a.test/", "https://b.test/", "https://c.test/"]

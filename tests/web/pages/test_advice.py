@@ -86,7 +86,8 @@ def test_every_step_of_every_trouble_leads_somewhere(troubled, symptom):
             assert as_owner(troubled, path).css(f"#{place or 'main'}"), address
         for form in advice.css("form"):
             assert troubled.submit(form.attributes["action"], field="title").status not in (404, 405)
-        assert all(" collect " in each or each == "articles = []" for each in texts(advice, "code"))  # none runs here
+        assert all(" collect " in each for each in texts(advice, "code"))  # none runs here
+        assert not re.search(r'\[links\]|\[fields\]|"(start|delay|timeout|max_age)"| = ', said(advice))
 
 
 def test_a_publisher_s_words_make_no_button_for_another_site(served):

@@ -89,7 +89,7 @@ class SiteAdder:
     def name_for(self, url: str) -> str:
         """What `add` would call a new site that starts there."""
         name = next(self._free_names(url, ""))
-        self._numbers.pop(name_from_address(url), None)  # no number is used up
+        self._numbers.pop(name_from_address(url, in_own_script=self._from_web), None)  # no number is used up
         return name
 
     def plan(self, url: str, name: str | None = None, *, title: str = "") -> str:
@@ -106,7 +106,7 @@ class SiteAdder:
         return name.casefold() not in self._reserved or name == self.former_name(url)
 
     def _free_names(self, url: str, title: str) -> Iterator[str]:
-        former, plain = self.former_name(url), name_from_address(url)
+        former, plain = self.former_name(url), name_from_address(url, in_own_script=self._from_web)
         title = "" if any(key.lower() in title.lower() for key in keys_in(url)) else title
         numbered = (f"{plain}-{number}" for number in self._numbers[plain])
         for name in chain([former, name_from_title(title), plain], numbered):

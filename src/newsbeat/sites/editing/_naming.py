@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import unicodedata
+from contextlib import suppress
 from urllib.parse import parse_qsl, unquote
 
 from newsbeat.sites._home import kind_of, site_name
@@ -12,6 +13,7 @@ from newsbeat.urls.redaction import MASK, redacted_start
 
 NAME = re.compile(r"\w[\w.-]{0,99}")
 _MOST_BYTES = 230  # a file's name may have 255
+_MOST_HOST_BYTES = 80
 _LONGEST_NAME = 40
 _FEED_WORDS = frozenset("rss rss2 atom xml rdf feed feeds index default html htm php asp aspx cms json".split())
 _GENERAL_WORDS = _FEED_WORDS | frozenset(
@@ -25,9 +27,10 @@ _SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
 _DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d").fullmatch
 
 
-def name_from_address(url: str) -> str:
+def name_from_address(url: str, *, in_own_script: bool = False) -> str:
     """The host, and what sets this address apart from others on it."""
-    host = re.sub(r"[^\w.]+", "-", origin_of(url).partition("://")[2].removeprefix("www.")).strip("-.")[:80]
+    host = origin_of(url).partition("://")[2].removeprefix("www.")
+    host = re.sub(r"[^\w.]+", "-", _in_own_script(host) if in_own_script else host).strip("-.")[:80]
     url = redacted_start(without_tracking(url))
     values = [value for key, value in parse_qsl(url.partition("?")[2]) if not _SECRET(key)]
     words = _words(" ".join([unquote(path_of(url)), *values]).replace(MASK, " "))
@@ -60,6 +63,14 @@ def why_unusable(name: str) -> str | None:
     if site_name(f"{name}.toml") != name or site_name(name) != name or not kind_of(f"{name}.toml"):
         return f'"{name}" cannot name a site: its file would not be read under that name.'
     return None
+
+
+def _in_own_script(host: str) -> str:
+    """Such as пример.рф for xn--e1afmkfd.xn--p1ai, if a name can hold that."""
+    with suppress(UnicodeError):
+        if is_usable_name(decoded := host.encode().decode("idna")) and len(decoded.encode()) <= _MOST_HOST_BYTES:
+            return decoded
+    return host
 
 
 def _no_device(name: str) -> str:

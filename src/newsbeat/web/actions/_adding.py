@@ -1,7 +1,8 @@
 """Adds the sites of a list, and tells how their first rounds are going."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from threading import Lock
 
@@ -11,6 +12,7 @@ from newsbeat.web._context import Context
 from newsbeat.web.actions._site_lists import NewSite, Remark, SiteList
 
 _ONE_AT_A_TIME = Lock()  # from the check of the names to the last file
+_SCHEME_CHECKS_AT_ONCE, _SCHEME_SECONDS = 32, 10
 
 
 @dataclass(slots=True)
@@ -24,6 +26,8 @@ class Addition:
 def add_sites(context: Context, listed: SiteList, tags: Sequence[str]) -> Addition:
     """Those that are chosen. If a name will not do, it gets a `problem`, none is added, and UsageError is raised."""
     done = Addition(remarks=list(listed.remarks))
+    if context.collector and not context.home.settings.keys.get("defaults", {}).get("proxy"):
+        _choose_schemes([each for each in listed.new if each.is_chosen and not each.start.has_scheme])
     with _ONE_AT_A_TIME:
         adder = SiteAdder(context.home, from_web=True)
         chosen = [each for each in listed.new if each.is_chosen]
@@ -51,6 +55,17 @@ def tags_to_gain(context: Context, listed: SiteList, tags: Sequence[str]) -> dic
         if gained := tuple(tag for tag in tag_list([*own, *tags]) if tag_key(tag) not in had):
             gains[name] = gained
     return gains
+
+
+def _choose_schemes(sites: list[NewSite]) -> None:
+    """For those that were typed with none and have had no preview. One that is not reached in time stays https."""
+    from newsbeat.collect.listings.scheme import working_address
+
+    pool = ThreadPoolExecutor(_SCHEME_CHECKS_AT_ONCE)
+    checks = {pool.submit(working_address, each.start.url): each for each in sites}
+    for check in wait(checks, _SCHEME_SECONDS).done:
+        checks[check].start = replace(checks[check].start, url=check.result(), has_scheme=True)
+    pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _check_names(context: Context, adder: SiteAdder, sites: list[NewSite]) -> None:

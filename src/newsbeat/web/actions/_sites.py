@@ -8,10 +8,13 @@ from fastapi import HTTPException
 
 from newsbeat.errors import AddressError, ConflictError, SettingsError
 from newsbeat.sites import (
+    FaultyLines,
     SettingValue,
     SiteSettings,
     WrongSettingsError,
     change_settings,
+    comment_out_faults,
+    faulty_lines,
     read_settings,
     remove_site,
     removed_sites,
@@ -73,6 +76,19 @@ def change(context: Context, name: str, values: Mapping[str, SettingValue | None
     if name in context.faults.files:
         notes.append("The site has another fault, and until that is mended the change may not hold.")
     return notes + _for_workers(context) * bool(values.keys() - {"tags"})
+
+
+def faults_of(context: Context, name: str) -> FaultyLines:
+    with as_conflict():
+        return faulty_lines(file_of(context, name))
+
+
+def comment_out(context: Context, name: str, version: str | None) -> list[int]:
+    """Gives the numbers of the faulty lines that are comments now."""
+    with as_conflict():
+        numbers = comment_out_faults(file_of(context, name), version)
+    _done(context, name, "faulty lines turned into comments")
+    return numbers
 
 
 def pause(context: Context, name: str, paused: bool) -> bool:

@@ -69,6 +69,18 @@ class Pausing(BaseModel):
     changed: bool = Field(description="false if it was so already")
 
 
+class FileVersion(_Strict):
+    version: str | None = Field(None, description="as it was read; if the file has changed since, the answer is 409")
+
+
+class Lines(BaseModel):
+    lines: list[int] = Field(description="their numbers")
+
+
+class FaultyLines(Lines):
+    version: str
+
+
 class NewName(_Strict):
     name: str = Field(max_length=1000)
     join: bool = Field(False, description="for a site without a file: join the site of that name, for good")
@@ -107,6 +119,19 @@ def change_site(name: str, changes: SiteChanges, context: WithContext) -> Respon
     values = changes.model_dump(exclude_unset=True, exclude={"version"})
     values |= {f"links.{key}": value for key, value in values.pop("links", {}).items()}
     return _settings(context, name, _sites.change(context, name, values, changes.version))
+
+
+@router.get("/sites/{name}/faulty-lines", response_model=FaultyLines, dependencies=OWNER_ONLY)
+def get_faulty_lines(name: str, context: WithContext) -> Response:
+    """Those without which the site's file would load. Only the owner may ask."""
+    found = _sites.faults_of(context, name)
+    return Json({"lines": found.numbers, "version": found.version})
+
+
+@router.post("/sites/{name}/comment-out", response_model=Lines)
+def comment_out(name: str, context: WithContext, read: Annotated[FileVersion | None, Body()] = None) -> Response:
+    """Turns the faulty lines of the site's file into comments. If that would not mend it, the answer is 409."""
+    return Json({"lines": _sites.comment_out(context, name, read.version if read else None)})
 
 
 @router.post("/sites/{name}/pause", response_model=Pausing)

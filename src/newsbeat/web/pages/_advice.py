@@ -13,7 +13,22 @@ from newsbeat.web.pages._formats import article_path, is_sample, is_web_address,
 _ENDS_IN_COMMAND = re.compile(r"(.*: )(newsbeat (?!itself)[a-z]+(?: .*)?)", re.S)
 _OF_A_COLLECTOR = ("/collect", "/backfill", "#backfill")
 _ONLY_IN_THE_FILE = re.compile(r'login|"proxy"|"ca_file"')  # they name a secret or a file
-_LABELS = {"[links] ignore": "“Never fetch these”", "[links] articles": "“Only these are stories”"}  # in the settings
+# What the settings page calls the keys of a file.
+_LABELS = {
+    "[links] articles": "“Only these are stories”",
+    "[links] follow": "“Also read these listings”",
+    "[links] ignore": "“Never fetch these”",
+    'browser = "always"': "“Use a browser: For every page”",
+    '"delay"': "“Delay between requests”",
+    '"max_age"': "“Oldest story to take”",
+    '"max_size"': "“Largest page”",
+    '"timeout"': "“Timeout”",
+    'its "start"': "its start address",
+    '"start"': "“Start addresses”",
+}
+_TO_PASTE = re.compile(r"Put this (?:into|under \[links\] in) sites/.*\.toml:$|Put this under \[links\] there:$")
+_TOML_LINE = re.compile(r"  (?:start|articles|follow|ignore) = ")
+_NAMES_A_LINE = re.compile(r"\.toml(?:\.txt)?: line \d")  # so it speaks of the file itself
 _FIELD = re.compile(r'"(title|authors|published|topics|body)"')
 
 
@@ -39,7 +54,7 @@ def advice_lines(lines: Iterable[str], site: str | None, stored: Mapping[str, st
     Advice may quote a publisher, so there are buttons only for `site`, the one that it is about.
     """
     named: str | None = None  # the field that it is about
-    shows_a_page = False
+    shows_a_page = is_filled_in = False
     for line in lines:
         named = named or ((found := _FIELD.search(line)) and found[1])
         if is_sample(line) and is_web_address(url := line.strip()):
@@ -47,6 +62,11 @@ def advice_lines(lines: Iterable[str], site: str | None, stored: Mapping[str, st
             yield Line(step=_to_sample(url, stored), sample=url)
         elif shows_a_page and line.startswith("Look at one: "):
             continue
+        elif site and (found := _TO_PASTE.search(line)):
+            step = Step("Review the suggested setting", f"{site_path(site)}/settings?suggested=true", is_for_owner=True)
+            yield Line(_with_links(f"{line[: found.start()]}To change that: ", site, named), step)
+        elif site and (_TOML_LINE.match(line) or (is_filled_in and line.startswith("Then run: "))):
+            is_filled_in = True  # in the form, and saving it begins a round
         elif line.startswith("  "):
             yield Line(code=line.strip())
         elif found := _ENDS_IN_COMMAND.fullmatch(line):
@@ -84,12 +104,31 @@ def _with_links(words: str, site: str | None, named: str | None) -> list[str | S
             Step("the bench", link("/bench", site=site, field=named)),
         ],
         "under [fields] there": ["on ", Step("the bench", link("/bench", site=site, field="body"))],
-        f"under [links] in {file}": ["in ", Step("its settings", f"{settings}?suggested=true", is_for_owner=True)],
+        f"under [links] in {file}": ["in ", Step("its settings", f"{settings}#links", is_for_owner=True)],
+        f'"delay" or a login in {file}': [
+            "“Delay between requests” in ",
+            Step("its settings", f"{settings}#pace", is_for_owner=True),
+            f" or a login in {file}",
+        ],
+        f"Mend that in {file}. It is in force when you save it.": [
+            "See how to mend that in ",
+            Step("its settings", settings, is_for_owner=True),
+            ".",
+        ],
+        f'Take browser = "never" out of {file}, or out of [defaults]': [
+            "Change “Use a browser” in ",
+            Step("its settings", f"{settings}#fetching", is_for_owner=True),
+        ],
+        f"new start address into {file}": [
+            "new start address into ",
+            Step("its settings", settings, is_for_owner=True),
+        ],
     }
+    if not _NAMES_A_LINE.search(words):
+        places |= {key: [label] for key, label in _LABELS.items()}
     if not _ONLY_IN_THE_FILE.search(words):
         place = f"{settings}#links" if "[links]" in words else settings
         places[f" in {file}"] = [" in ", Step("its settings", place, is_for_owner=True)]
-        places |= {key: [label] for key, label in _LABELS.items() if file in words}
     parts = re.split(f"({'|'.join(map(re.escape, places))})", words)
     return [piece for part in parts for piece in places.get(part, [part])]
 

@@ -11,7 +11,7 @@ from newsbeat.web._context import Context
 from newsbeat.web._tasks import Task
 from newsbeat.web.actions._rounds import BACKFILL
 from newsbeat.web.actions._site_tasks import ACCEPTANCE, RENAMING
-from newsbeat.web.pages.sites._suggestions import suggested_lines
+from newsbeat.web.pages.sites._suggestions import suggestions_for
 
 if TYPE_CHECKING:
     from newsbeat.service.control import RoundProgress
@@ -68,7 +68,7 @@ def activity_of(
         ended=last if has_ended else None,
         tasks=tasks,
         half_renamed_to=rename.new if rename and not rename.done and not is_renaming else None,
-        has_suggestion=bool(suggested_lines(record.health)),
+        has_suggestion=bool(suggestions_for(record, site)),
         now=context.clock.now().timestamp(),
     )
 

@@ -10,7 +10,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response
 
 from newsbeat.errors import ConflictError, UsageError
 from newsbeat.sites import WrongSettingsError
-from newsbeat.urls.redaction import MASK, redacted
+from newsbeat.urls.redaction import redacted
 from newsbeat.web._context import Context
 from newsbeat.web._requests import WithContext
 from newsbeat.web.access._signing_in import OWNER_ONLY
@@ -21,7 +21,7 @@ from newsbeat.web.pages._notices import see_other
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages.sites import _settings_form as form
 from newsbeat.web.pages.sites._actions import QUICK, following
-from newsbeat.web.pages.sites._suggestions import suggested_lines
+from newsbeat.web.pages.sites._suggestions import suggestions_for
 
 router = APIRouter(dependencies=OWNER_ONLY)
 
@@ -36,10 +36,9 @@ def settings_page(name: str, context: WithContext, request: Request, suggested: 
     if suggested:
         texts = form.texts_of(_sites.settings_of(context, name))
         with context.store() as store:
-            for key, lines in suggested_lines(store.sites.get(name).health).items():
-                had = form.lines_of(texts[key])
-                is_replaced = key == "start" and len(had) == 1 and MASK not in had[0]
-                typed[key] = "\n".join(lines if is_replaced else dict.fromkeys([*had, *lines]))
+            record = store.sites.get(name)
+        for key, suggestion in suggestions_for(record, context.roster.sites.get(name)).items():
+            typed[key] = "\n".join(suggestion.applied_to(form.lines_of(texts[key])))
     return _page(request, context, name, typed, suggested=list(typed))
 
 
@@ -66,6 +65,15 @@ def save_settings(
             _rounds.collect_now(context, name)
     # A page that follows a round is loaded again at its end, and the notes would be gone before they were read.
     return see_other(request, address if is_tried and not notes else site_path(name), " ".join(["Saved.", *notes]))
+
+
+@router.post("/sites/{name}/comment-out")
+def comment_out(name: str, context: WithContext, request: Request, version: Annotated[str, Form()] = "") -> Response:
+    try:
+        numbers = _sites.comment_out(context, name, version or None)
+    except ConflictError as error:
+        return _page(request, context, name, {}, error, "comment-out")
+    return see_other(request, site_path(name), f"Switched off {counted(len(numbers), 'line')} of its file.")
 
 
 @router.post("/sites/{name}/backfill")
@@ -123,6 +131,10 @@ def _page(
         settings = _sites.settings_of(context, name) if context.file_of(name) else None
     except ConflictError as why:
         unreadable = redacted(str(why))
+    faulty = None
+    if unreadable or name in context.faults.files:
+        with suppress(ConflictError):
+            faulty = _sites.faults_of(context, name)
     inherited = {key: form.as_text(key, value) for key, value in settings.inherited.items()} if settings else {}
     present = form.texts_of(settings) if settings else {}
     return render(
@@ -134,6 +146,7 @@ def _page(
         can_collect=bool(context.collector and site and not site.paused),
         settings=settings,
         fault=unreadable or redacted(context.faults.files.get(name, "")),
+        faulty=faulty,
         present=present,
         texts=present | dict(typed),
         inherited=inherited,
