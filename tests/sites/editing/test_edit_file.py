@@ -88,6 +88,22 @@ def test_a_table_with_a_header_is_changed_key_by_key():
     assert after == "[fields.authors]\nCSS = '.a'  # why\nattribute = \"title\"\n"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[fields.date]]\ncss = 'a'\n[[fields.body]]\ncss = 'b'\n# Later\n[[fields.date]]\ncss = 'c'\n",
+        "fields = { date = { css = 'True', utc = True }, title = 'h1' }  # FALSE\n",
+        "[fields]  # ours\n",
+        "[fields]\nauthors = [ '.a','.b' ]\n",
+        "[fields]\nauthors = [\n  '.a', '.b',  # desk\n\n  # wire\n  { css = '.c', utc = True }\n]\n",
+    ],
+)
+def test_putting_a_rule_first_and_taking_it_away_gives_back_the_text(text):
+    had = TomlFile.parse("daily.toml", text).table["fields"].get("authors")
+    applied = changed(text, {AUTHORS: [".new", *(had or ())]})
+    assert ".new" in applied and changed(applied, {AUTHORS: had}) == text
+
+
 def test_a_tomlkit_item_is_written_as_it_is():
     rules = [tomlkit.value("{css='.a'}"), tomlkit.string("b", literal=True)]
     assert changed("", {AUTHORS: rules}) == "[fields]\nauthors = [{css='.a'}, 'b']\n"
@@ -102,6 +118,7 @@ def test_the_names_of_headers_keep_their_letter_case():
     [
         ("fields = 3", "a", 'line 1: "fields" is not a table'),
         ("[[fields]]", "a", "not a table"),
+        pytest.param(f"a = {'[' * 110}{']' * 110}", "a", "Edit the file itself", id="deep"),
         ("", "\udc80", "text"),
     ],
 )

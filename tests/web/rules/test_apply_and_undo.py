@@ -72,6 +72,7 @@ WRITINGS = [
     "[Fields]\nAuthors = '.k1'\n",
     "[fields]\nauthors = {css='.k1',without='b'}\n",
     "fields.authors = ['.k1', 'u']\n",
+    "fields = { authors = '.k1', published = { css = 'time', utc = True } }\n",
     "fields = { authors = [{ css = '.k1' }] }\n",
     "[fields]\nauthors = [\n  # the first layout\n  '.k1',  # by Bo\n  'u',\n]\n",
 ]

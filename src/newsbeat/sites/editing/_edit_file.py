@@ -14,6 +14,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from tomlkit.exceptions import ParseError
+
 from newsbeat.errors import ConflictError, SettingsError
 from newsbeat.sites.config._secrets import secrets_in
 from newsbeat.sites.config._toml import Keys, Problem, TomlFile, folded_keys, holds, loads, text_of
@@ -79,6 +81,18 @@ def edit_file(
 
 def edited(written: TomlFile, changes: Changes) -> TomlFile:
     """The file as it would be. Nothing is written. Raises SettingsError."""
+    with suppress(ParseError):
+        text, expected = _changed(written, changes)
+        with suppress(SettingsError):
+            result = TomlFile.parse(written.path, text)
+            if is_same(_less_empty(result.table), _less_empty(expected)):
+                return result
+    names = ", ".join(f'"{".".join(keys)}"' for keys in changes)
+    raise SettingsError(f"{written.path}: {names} cannot be changed as it is written there. Edit the file itself.")
+
+
+def _changed(written: TomlFile, changes: Changes) -> tuple[str, dict[str, Any]]:
+    """The new text, and what it should say."""
     text, expected = written.text, deepcopy(written.table)
     # Removals come last, or a table that is only empty for a moment would lose its place.
     for given, value in sorted(changes.items(), key=lambda change: change[1] is None):
@@ -93,12 +107,7 @@ def edited(written: TomlFile, changes: Changes) -> TomlFile:
         table, new = _table_for(keys, expected, written), _table_for(keys, loads(line), written)[keys[-1]]
         if not is_same(table.get(keys[-1]), new):
             table[keys[-1]], text = new, with_value(text, keys, value)
-    with suppress(SettingsError):
-        result = TomlFile.parse(written.path, text)
-        if is_same(_less_empty(result.table), _less_empty(expected)):
-            return result
-    names = ", ".join(f'"{".".join(keys)}"' for keys in changes)
-    raise SettingsError(f"{written.path}: {names} cannot be changed as it is written there. Edit the file itself.")
+    return text, expected
 
 
 def _table_for(keys: Keys, table: dict[str, Any], written: TomlFile) -> dict[str, Any]:

@@ -2,12 +2,8 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import asdict, dataclass
 from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import ParseError
 
 from newsbeat.extraction import as_rule
 from newsbeat.records import Rule
@@ -16,8 +12,8 @@ from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import checked_site_file, site_of
 from newsbeat.sites.config._rules import rule_for
 from newsbeat.sites.config._toml import TomlFile
-from newsbeat.sites.editing._toml_spans import Spans
-from newsbeat.sites.editing._toml_values import as_toml
+from newsbeat.sites.editing._toml_document import Document
+from newsbeat.sites.editing._toml_values import as_item, as_toml, flags_as_typed
 from newsbeat.sites.scripts._script import Script
 from newsbeat.text.sanitize import SURROGATE
 
@@ -55,13 +51,11 @@ class FieldRules:
         return None if rules is None else tuple(map(as_rule, rules))
 
     def value(self, field: str) -> str | None:
-        """As it is spelt, if it is the value of a line."""
+        """As it is spelt, unless it has a header or dotted keys."""
         if self.own(field) is None:
             return None
-        text = self._written.text
-        for pair in (pair for each in Spans(text).sections for pair in each.pairs if pair.keys == ("fields", field)):
-            with suppress(ParseError):  # a site's file may say True, which is not TOML
-                return tomlkit.value(text[pair.value.start : pair.value.end]).as_string()
+        if found := Document(self._written.text).find(("fields", field)):
+            return flags_as_typed(found[1].value.as_string())
         return as_toml(self._written.table["fields"][field])
 
     def value_for(self, field: str, rules: Sequence[Rule]) -> str | None:
@@ -77,17 +71,17 @@ class FieldRules:
         line = f"{field} = {self.value_for(field, rules) or '[]'}"
         if "fields" not in self._written.table:
             return Paste("Add this at the end of the file.", f"[fields]\n{line}")
-        table = next((each for each in Spans(self._written.text).sections if each.keys == ("fields",)), None)
+        table = next((each for each in Document(self._written.text).sections if each.keys == ("fields",)), None)
         if table and self.own(field) is None:
             return Paste("Add this on the line after [fields].", line)
-        if table and any(pair.keys == ("fields", field) for pair in table.pairs):
+        if table and any(pair.keys == ("fields", field) for pair in table.pairs()):
             return Paste(f"Put this in place of the present “{field} = …” under [fields].", line)
         return None
 
 
 def field_change(field: str, value: str | None) -> dict[tuple[str, ...], object | None]:
     """For `edit_file`."""
-    return {("fields", field): None if value is None else tomlkit.value(value)}
+    return {("fields", field): None if value is None else as_item(value)}
 
 
 def _plain(rule: Rule) -> str | dict[str, Any]:

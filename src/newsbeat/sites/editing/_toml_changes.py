@@ -1,178 +1,155 @@
-"""Sets or removes one key in the text of a TOML file, however its table is written. Every comment stays."""
+"""Sets or removes one key in the text of a TOML file, however its table is written. Every comment stays.
 
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+Keys are put into tomlkit's `body` by position: its own `add` would come between a table and the comment above that.
+"""
+
+from collections.abc import Mapping
+
+import tomlkit
+from tomlkit.items import Item, Whitespace
 
 from newsbeat.sites.config._toml import Keys
-from newsbeat.sites.editing._toml_spans import Pair, Section, Spans, Value
-from newsbeat.sites.editing._toml_values import as_toml, key_as_toml, replacement
-
-
-class _Table(NamedTuple):
-    """Keys that are written together: under one header, or in one pair of braces."""
-
-    keys: Keys
-    pairs: list[Pair]
-    written: Section | Value
+from newsbeat.sites.editing._toml_document import Document, Group, Pair, is_under
+from newsbeat.sites.editing._toml_values import (
+    as_item,
+    as_toml,
+    comments_in,
+    flags_as_numbers,
+    key_as_toml,
+    replacement,
+)
 
 
 def with_value(text: str, keys: Keys, value: object) -> str:
     """`keys` are in lower case, and lead through tables alone."""
-    spans = Spans(text)
-    pair = next((pair for table in _tables(spans) for pair in table.pairs if pair.keys == keys), None)
-    if pair is None:
-        return _in_place_of_header(spans, keys, value) or _with_new_key(Spans(without_key(text, keys)), keys, value)
-    old, new = pair.value, replacement(spans, pair.value, value)
-    text = text[: old.start] + new + text[old.end :]
-    kept = [each[0] for each in Spans(text).comments(old.start, old.start + len(new))]
-    lost = [each[0] for each in spans.comments(old.start, old.end) if each[0] not in kept]
-    return _with_comments_above(spans, text, pair.start, lost)
+    document = Document(text)
+    own = [each for each in document.sections if is_under(each.keys, keys)]
+    if found := document.find(keys):
+        group, pair = found
+        pair.holder[pair.path[-1]] = new = replacement(pair.value, value)
+        lost = [each for each in comments_in(pair.value) if each not in comments_in(new)]
+        _put_above(new if group.line is None else group.line, lost)
+    elif isinstance(value, Mapping) and value and [each.keys for each in own] == [keys] and not _is_list(own[0]):
+        value = {str(key).lower(): each for key, each in value.items()}
+        for key, each in value.items():
+            text = with_value(text, (*keys, key), each)
+        for key in {pair.keys[len(keys)] for pair in own[0].pairs()} - value.keys():
+            text = without_key(text, (*keys, key))
+        return text
+    else:
+        spelt = _spelt(document, keys)
+        if own and not _is_written(document, keys[:-1]):  # its header becomes that of its table, so it keeps its place
+            first = own[0]
+            for pair in first.pairs():
+                _remove_line(first, pair)
+            name = first.header.removesuffix(f"{first.comment}\n").strip()
+            first.header = first.header.replace(name, f"[{'.'.join(spelt[:-1])}]", 1)
+            first.path = first.path[: len(keys) - 1]
+        _remove(document, keys)
+        _add(document, keys, spelt, value)
+    return document.as_string()
 
 
 def without_key(text: str, keys: Keys) -> str:
     """A table that is left with nothing in it goes too."""
-    spans = Spans(text)
-    for table in reversed(list(_tables(spans))):
-        pair = next((each for each in reversed(table.pairs) if _is_under(each.keys, keys)), None)
-        if isinstance(table.written, Value):
-            if pair and not _is_under(table.keys, keys):
-                if len(table.pairs) == 1:
-                    return without_key(text, table.keys)
-                return without_key(_without_inline(spans, table.pairs, pair), keys)
-        elif pair:
-            text = _without_lines(spans, pair.start, pair.value.end)
-            return without_key(_without_empty(Spans(text), table.written) if table.keys else text, keys)
-        elif _is_under(table.keys, keys):
-            return without_key(_without_header(spans, table.written), keys)
-    return text
+    _remove(document := Document(text), keys)
+    return document.as_string()
 
 
 def commented_out(text: str, key: str) -> str:
     """Of a key at the top of the file."""
-    for pair in reversed(Spans(text).sections[0].pairs):
-        if pair.keys[0] == key:
-            lines = text[pair.start : pair.value.end].replace("\n", "\n# ")
-            text = f"{text[: pair.start]}# {lines}{text[pair.value.end :]}"
-    return text
+    top = (document := Document(text)).sections[0]
+    for pair in top.pairs((key,)):
+        (line := tomlkit.document()).body.append(top.items.body[pair.at])
+        top.items.body[pair.at] = None, Whitespace("".join(f"# {each}\n" for each in line.as_string().split("\n")[:-1]))
+    return document.as_string()
 
 
-def _tables(spans: Spans) -> Iterator[_Table]:
-    def inline(pairs: list[Pair]) -> Iterator[_Table]:
-        for pair in pairs:
-            if pair.value.pairs is not None:
-                yield _Table(pair.keys, pair.value.pairs, pair.value)
-                yield from inline(pair.value.pairs)
-
-    for section in spans.sections:
-        yield _Table(section.keys, section.pairs, section)
-        yield from inline(section.pairs)
-
-
-def _is_under(keys: Keys, table: Keys) -> bool:
-    return keys[: len(table)] == table
-
-
-def _with_new_key(spans: Spans, keys: Keys, value: object) -> str:
-    """It goes to the nearest table that is written out, or beside the dotted keys that make that table."""
-    text, spelt = spans.text, _spelt(spans, keys)
-    for depth in reversed(range(len(keys))):
-        if depth == 0 < len(keys) - 1:
-            break
-        for table in _tables(spans):
-            siblings = [each for each in table.pairs if _is_under(each.keys, keys[:depth])]
-            is_dotted = len(table.keys) < depth and any(len(each.keys) > depth for each in siblings)
-            if table.keys == keys[:depth] or is_dotted:
-                if isinstance(table.written, Section) and _has_headers(spans, keys[: depth + 1]):
-                    continue  # dotted keys cannot add to a table that a header has begun
-                line = f"{'.'.join(spelt[len(table.keys) :])} = {as_toml(value)}"
-                return _with_line(spans, table.written, siblings, line)
-    before = text.removesuffix("\n") + "\n\n" if text.strip() else text
-    return f"{before}[{'.'.join(spelt[:-1])}]\n{spelt[-1]} = {as_toml(value)}" + "\n" * (text[-1:] in "\n")
+def _add(document: Document, keys: Keys, spelt: Keys, value: object) -> None:
+    """To the nearest table that is written out, or beside the dotted keys that make that table."""
+    for depth in range(len(keys) - 1, 0, -1) or [0]:
+        if any(is_under(each.keys, keys[: depth + 1]) for each in document.sections):
+            break  # dotted keys cannot add to a table that a header has begun
+        for group in document.groups():
+            siblings = group.pairs(keys[:depth])
+            if group.keys == keys[:depth] or (
+                len(group.keys) < depth and any(len(each.keys) > depth for each in siblings)
+            ):
+                _insert(group, siblings, f"{'.'.join(spelt[len(group.keys) :])} = {as_toml(value)}")
+                return
+    gap = "\n" if document.as_string().strip() else ""
+    document.sections.append(table := Group(tomlkit.document(), header=f"{gap}[{'.'.join(spelt[:-1])}]\n"))
+    _insert(table, [], f"{spelt[-1]} = {as_toml(value)}")
 
 
-def _has_headers(spans: Spans, keys: Keys) -> bool:
-    return any(_is_under(each.keys, keys) for each in spans.sections)
+def _insert(group: Group, siblings: list[Pair], line: str) -> None:
+    body, at = group.items.body, siblings[-1].at + 1 if siblings else 0
+    if group.line is None:
+        indent = siblings[-1].value.trivia.indent if siblings else group.header.partition("[")[0].lstrip("\n")
+        body[at:at] = tomlkit.parse(flags_as_numbers(f"{indent}{line}\n")).body
+    elif siblings:
+        body[at:at] = (None, Whitespace(",")), *as_item(f"{{ {line}}}").value.body
+    else:
+        body[:] = as_item(f"{{ {line} }}").value.body
 
 
-def _with_line(spans: Spans, table: Section | Value, siblings: list[Pair], line: str) -> str:
-    text = spans.text
-    if isinstance(table, Value):
-        if not siblings:
-            return f"{text[: table.start + 1]} {line} {text[table.start + 1 :].lstrip(' ')}"
-        return f"{text[: siblings[-1].value.end]}, {line}{text[siblings[-1].value.end :]}"
-    if not siblings and not table.keys:
-        return f"{line}\n{text}"
-    at = spans.line_end(siblings[-1].value.end if siblings else table.header_end)
-    return f"{text[:at]}\n{spans.indent(siblings[-1].start if siblings else table.start)}{line}{text[at:]}"
+def _remove(document: Document, keys: Keys) -> None:
+    for group in reversed(list(document.groups())):  # an inline table comes before the group that it is in
+        if group.line is None:
+            for pair in (pairs := group.pairs(keys)):
+                _remove_line(group, pair)
+            rest = group.items.as_string()
+            is_emptied = pairs and rest[:1] in "\n" and not (group.pairs() or group.comment or _is_list(group))
+            if group.header and (is_under(group.keys, keys) or is_emptied):
+                _remove_header(document, group)
+        elif not is_under(group.keys, keys) and group.pairs(keys):
+            if len(group.pairs(keys)) == len(group.pairs()):
+                return _remove(document, group.keys)
+            for pair in reversed(group.pairs(keys)):
+                places = [each.at for each in group.pairs()]
+                before = [each for each in places if each < pair.at]
+                del group.items.body[slice(before[-1] + 1, pair.at + 1) if before else slice(pair.at, places[1])]
+                _put_above(group.line, comments_in(pair.value))
+    return None
 
 
-def _spelt(spans: Spans, keys: Keys) -> Keys:
+def _remove_line(group: Group, pair: Pair) -> None:
+    """Its comments take its place."""
+    trivia = pair.value.trivia
+    comments = "".join(f"{trivia.indent}{each}\n" for each in [*comments_in(pair.value), trivia.comment] if each)
+    group.items.body[pair.at] = None, Whitespace(comments)
+
+
+def _remove_header(document: Document, section: Group) -> None:
+    """With the blank line before it, unless comments are left that this sets apart."""
+    at = document.sections.index(section)
+    above, rest = document.sections[at - 1].items.body, section.items.as_string()
+    rest = f"{section.header.partition('[')[0]}{section.comment}\n{rest}" if section.comment else rest
+    del document.sections[at]
+    is_set_apart = rest.startswith("\n") or (not rest and at == len(document.sections))
+    if is_set_apart and above and isinstance(blank := above[-1][1], Whitespace) and ("\n" + blank.s).endswith("\n\n"):
+        above[-1] = None, Whitespace(blank.s[:-1])
+    above.append((None, Whitespace(rest)))
+
+
+def _put_above(line: Item, comments: list[str]) -> None:
+    indent = line.trivia.indent.rpartition("\n")[2]
+    line.trivia.indent += "".join(f"{each}\n{indent}" for each in comments)
+
+
+def _spelt(document: Document, keys: Keys) -> Keys:
     """As far as the file has them, in its letter case: `[Fields]` and `[fields]` would be two tables."""
-    known: list[Section | Pair] = [*spans.sections, *(pair for table in _tables(spans) for pair in table.pairs)]
+    known: list[Group | Pair] = [*document.sections, *(pair for group in document.groups() for pair in group.pairs())]
     return tuple(
-        next((each.spelt[at] for each in known if _is_under(each.keys, keys[: at + 1])), key_as_toml(key))
+        next((str(each.path[at]).strip() for each in known if is_under(each.keys, keys[: at + 1])), key_as_toml(key))
         for at, key in enumerate(keys)
     )
 
 
-def _in_place_of_header(spans: Spans, keys: Keys, value: object) -> str | None:
-    """A value that has a header of its own stays where it is, if TOML lets it."""
-    own = [each for each in spans.sections if _is_under(each.keys, keys)]
-    if not own:
-        return None
-    first, text = own[0], spans.text
-    if isinstance(value, Mapping) and value and own == [first] and first.keys == keys and text[first.start + 1] != "[":
-        value = {str(key).lower(): each for key, each in value.items()}
-        for key, each in value.items():
-            text = with_value(text, (*keys, key), each)
-        for key in {pair.keys[len(keys)] for pair in first.pairs} - value.keys():
-            text = without_key(text, (*keys, key))
-        return text
-    parent = keys[:-1]
-    above = [each for each in spans.sections if _is_under(parent, each.keys)]
-    if any(each.keys == parent or any(_is_under(pair.keys, parent) for pair in each.pairs) for each in above):
-        return None
-    for section in reversed(own):
-        for pair in reversed(section.pairs):
-            text = _without_lines(Spans(text), pair.start, pair.value.end)
-        if section is not first:
-            text = _without_header(Spans(text), section)
-    at = spans.line_end(first.header_end)
-    header = f"[{'.'.join(first.spelt[: len(parent)])}]{text[first.header_end : at]}"
-    return f"{text[: first.start]}{header}\n{first.spelt[len(parent)]} = {as_toml(value)}{text[at:]}"
+def _is_written(document: Document, table: Keys) -> bool:
+    """By a header of its own or by dotted keys, so that it cannot get a header."""
+    return any(each.keys == table or each.pairs(table) for each in document.sections if is_under(table, each.keys))
 
 
-def _without_lines(spans: Spans, start: int, end: int) -> str:
-    """Their comments take their place."""
-    text, first, last = spans.text, spans.line_start(start), spans.line_end(end)
-    if comments := spans.comments(start, last):
-        return text[:first] + "\n".join(spans.indent(start) + each[0] for each in comments) + text[last:]
-    return text[:first] + text[last + 1 :] if last < len(text) else text[: max(first - 1, 0)]
-
-
-def _without_header(spans: Spans, section: Section) -> str:
-    """With the blank line before it, unless comments are left that this sets apart."""
-    text, at = _without_lines(spans, section.start, section.header_end), spans.line_start(section.start)
-    if at > len(text):  # it was the last line, and had no line break
-        return text.removesuffix("\n")
-    return text[: at - 1] + text[at:] if text[:at].endswith("\n\n") and text[at : at + 1] in "\n" else text
-
-
-def _without_empty(spans: Spans, was: Section) -> str:
-    section = next(each for each in spans.sections[1:] if each.start == was.start)
-    rest = spans.text[section.header_end :]
-    is_empty = not section.pairs and (not rest.strip() or rest.startswith(("\n\n", "\n[")))
-    return _without_header(spans, section) if is_empty and spans.text[section.start + 1] != "[" else spans.text
-
-
-def _without_inline(spans: Spans, pairs: list[Pair], pair: Pair) -> str:
-    at = pairs.index(pair)
-    start, end = (pairs[at - 1].value.end, pair.value.end) if at else (pair.start, pairs[1].start)
-    comments = [each[0] for each in spans.comments(start, end)]
-    return _with_comments_above(spans, spans.text[:start] + spans.text[end:], start, comments)
-
-
-def _with_comments_above(spans: Spans, text: str, at: int, comments: list[str]) -> str:
-    """Above the key that `at` is part of. Up to there, `text` is that of `spans`."""
-    start = max(pair.start for section in spans.sections for pair in section.pairs if pair.start <= at)
-    return text[:start] + "".join(f"{each}\n{spans.indent(start)}" for each in comments) + text[start:]
+def _is_list(section: Group) -> bool:
+    return section.header.lstrip().startswith("[[")

@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import tomlkit
-from tomlkit.items import InlineTable, Item
+from tomlkit.items import AbstractTable, Array, InlineTable, Item
 
 from newsbeat.sites.config._toml import loads, quoted
-from newsbeat.sites.editing._toml_spans import Spans, Value
+
+_GAP = re.compile(r"(?:[\s,]|#.*)+")
 
 
 def as_toml(value: object) -> str:
@@ -21,7 +22,7 @@ def as_toml(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_toml, value))}]"
     if isinstance(value, Item):
-        return value.as_string()
+        return flags_as_typed(value.as_string())
     # tomlkit would write ESC as \e, which only TOML 1.1 reads.
     return quoted(value) if isinstance(value, str) else tomlkit.item(value).as_string()
 
@@ -39,59 +40,73 @@ def is_same(one: object, other: object) -> bool:
     return json.dumps(one, sort_keys=True, default=repr) == json.dumps(other, sort_keys=True, default=repr)
 
 
-@dataclass(slots=True)
-class _Item:
-    text: str
-    above: list[str] = field(default_factory=list)  # comments
-    beside: str = ""  # a comment, with the space before it
+def as_item(text: str) -> Any:
+    return tomlkit.value(flags_as_numbers(text))
 
 
-def replacement(spans: Spans, old: Value, value: object) -> str:
-    """The text that takes the place of `old`. It holds each comment that was within that."""
-    written = spans.text[old.start : old.end]
-    if is_same(read_value(written), read_value(as_toml(value))):
-        return written
+def flags_as_numbers(text: str) -> str:
+    """tomlkit refuses `True`, which people write. A number is valid wherever that is, and tomlkit keeps its digits."""
+    return re.sub(r"(?<![\w\\])(?!true|false)(?i:true|false)\b", lambda flag: f"0x0_0_{flag[0].encode().hex()}_0", text)
+
+
+def flags_as_typed(text: str) -> str:
+    return re.sub(r"0x0_0_((?:[4-7][0-9a-f]){4,5})_0", lambda number: bytes.fromhex(number[1]).decode(), text)
+
+
+def comments_in(value: Item) -> list[str]:
+    if isinstance(value, AbstractTable):
+        return [comment for key, each in value.value.body if key is not None for comment in comments_in(each)]
+    if not isinstance(value, Array):
+        return []
+    inner = [*map(comments_in, value), []]
+    return [each for gap, within in zip(_gaps(value), inner, strict=True) for each in re.findall("#.*", gap) + within]
+
+
+def replacement(old: Item, value: object) -> Any:
+    """The item that takes the place of `old`."""
+    if is_same(read_value(as_toml(old)), read_value(as_toml(value))):
+        return as_item(old.as_string())
     if not isinstance(value, list | tuple):
-        return as_toml(value)
-    if old.items is None:  # one value that stood for a list of one
-        return f"[{', '.join(each.text for each in _merged([_Item(written)], value)[0])}]"
-    had, after_bracket, at_end = _items_of(spans, old)
-    items, left_over = _merged(had, value)
-    if "\n" not in written:
-        return f"[{', '.join(each.text for each in items)}]"
-    outer = spans.indent(old.start)
-    own_lines = [each for each in old.items if not spans.text[spans.line_start(each.start) : each.start].strip()]
-    indent = spans.indent(own_lines[0].start) if own_lines else f"{outer}  "
-    lines = [line for each in items for line in (*each.above, f"{each.text},{each.beside}")] + left_over + at_end
-    return "\n".join([f"[{after_bracket}", *(indent + line for line in lines), f"{outer}]"])
+        return as_item(as_toml(value))
+    return as_item(_merged(old if isinstance(old, Array) else as_item(f"[{old.as_string()}]"), value))
 
 
-def _items_of(spans: Spans, array: Value) -> tuple[list[_Item], str, list[str]]:
-    """With the comment beside the opening bracket, and those after the last item."""
-    items, start = [_Item("")], array.start
-    for each in [*(array.items or ()), Value(array.end, array.end)]:
-        item = _Item(spans.text[each.start : each.end])
-        for comment in spans.comments(start, each.start):
-            before = spans.text[start : comment.start()]
-            if "\n" in before:
-                item.above.append(comment[0])
-            else:
-                items[-1].beside = before[len(before.rstrip()) :] + comment[0]
-        items.append(item)
-        start = each.end
-    return items[1:-1], items[0].beside, items[-1].above
-
-
-def _merged(had: list[_Item], values: Sequence[object]) -> tuple[list[_Item], list[str]]:
-    """The new items, and the comments of those that are gone. An item that is changed in place keeps its own."""
-    free, kept = dict(enumerate(had)), dict[int, _Item]()
-    were = [read_value(each.text) for each in had]
+def _merged(old: Array, values: Sequence[object]) -> str:
+    """tomlkit's own `del` drops the comment beside an item, and `insert` parts an item from the one above it."""
+    free, places = {at: read_value(as_toml(each)) for at, each in enumerate(old)}, dict[int, int]()
     for at, value in enumerate(read_value(as_toml(each)) for each in values):
-        if (same := next((each for each in free if is_same(were[each], value)), None)) is not None:
-            kept[at] = free.pop(same)
-    for at, value in enumerate(values):
-        if at not in kept:
-            kept[at] = free.pop(at, _Item(""))
-            kept[at].text = as_toml(value)
-    left_over = [line for each in free.values() for line in (*each.above, each.beside.lstrip()) if line]
-    return [kept[at] for at in range(len(values))], left_over
+        if (same := next((each for each in free if is_same(free[each], value)), None)) is not None:
+            places[at] = same
+            del free[same]
+    texts = [old[places[at]].as_string() if at in places else as_toml(each) for at, each in enumerate(values)]
+    gaps = _gaps(old)
+    if "\n" not in "".join(gaps):
+        return f"[{gaps[0]}{(gaps[1] if len(old) > 1 else ', ').join(texts)}{gaps[-1]}]" if texts else "[]"
+    bare = [re.sub("(#.*)|,", r"\1", gap) for gap in gaps]
+    beside = [gap.partition("\n")[0] if "\n" in gap else "" for gap in bare]  # the item before the gap
+    above = [gap.removeprefix(first) for gap, first in zip(bare, beside, strict=True)]  # the item after it
+    new_line = "\n" + next((each.rpartition("\n")[2] for each in above[:-1] if "\n" in each), "  ")
+    parts = [("[", beside[0])]  # each with the comment that ends its line
+    for at, text in enumerate(texts):
+        if at in free and at not in places:  # an item that is changed in place keeps its comments
+            places[at] = at
+            del free[at]
+        before, after = (above[places[at]], beside[places[at] + 1]) if at in places else (new_line, "")
+        end = places.get(at, -2) + 1  # the gap that it had after it, or else the last
+        comma = "," if at < len(texts) - 1 or bare[end] != gaps[end] else ""
+        parts.append((before + text + comma, after))
+    parts += [(new_line, each) for at in free for each in re.findall("#.*", f"{above[at]}\n{beside[at + 1]}")]
+    parts.append((above[-1] + "]", ""))
+    return "".join(parts[0]) + "".join(
+        (new_line + text.lstrip() if comment and text[0] != "\n" else text) + after
+        for (_, comment), (text, after) in pairwise(parts)
+    )
+
+
+def _gaps(array: Array) -> list[str]:
+    """The spaces, commas and comments before each item, and after the last. tomlkit does not give them out."""
+    text, at, gaps = array.as_string(), 1, []
+    for item in [*(each.as_string() for each in array), "]"]:
+        gaps.append(gap[0] if (gap := _GAP.match(text, at)) else "")
+        at += len(gaps[-1] + item)
+    return gaps
