@@ -91,6 +91,20 @@ async def test_since_fetches_what_failed_though_nothing_shows_it(followed, clock
     assert site.missing == 0
 
 
+@pytest.mark.parametrize("trouble", [FORBIDDEN, MISSING])
+async def test_since_ends_the_alert_only_once_it_has_fetched_what_failed(followed, clock, store, trouble):
+    site = await followed(front=40)
+    site.put_out_stories(trouble)
+    await site.go_on(1, 12)
+    await site.go_on(0, since=clock.now() - timedelta(days=1))
+    assert site.missing and site.state != "ok"
+    site.instead = lambda path: None
+    await site.go_on(0, since=clock.now() - timedelta(days=1))
+    assert site.missing == 0 and site.state == "ok"
+    await site.go_on(1)
+    assert site.state == "ok" and sorted(each.kind for each in store.messages.recent(None, 9)) == ["alert", "all_clear"]
+
+
 async def test_an_apology_that_was_stored_gives_way_to_its_story_without_a_revision(followed):
     site = await followed({"recheck": (3600, 86400)})
     site.put_out_stories(LONG_APOLOGY)

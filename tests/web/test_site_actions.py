@@ -226,6 +226,17 @@ def test_a_feed_is_not_suggested_as_the_start_of_a_site_that_is_merely_down(serv
     assert ("suggested=true" in served.get("/sites/daily", served.key).text) is is_suggested
 
 
+def test_a_name_that_is_typed_with_spaces_gets_hyphens(served):
+    served.site("daily")
+    assert "Renamed to Evening-Mail" in served.submit("/sites/daily/rename", name=" Evening  Mail").text
+
+
+def test_a_removed_site_asks_for_no_attention(served):
+    ill_site(served, "daily")
+    assert "Needs attention" not in served.submit("/sites/daily/remove").text
+    assert "Needs attention" in served.submit("/sites/daily/restore").text
+
+
 def test_without_a_collector_no_round_is_offered(served):
     served.site("daily")
     assert "/daily/collect" not in served.get("/sites/daily", served.key).text

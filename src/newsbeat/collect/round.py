@@ -19,6 +19,7 @@ from newsbeat.crawl import browser_problem
 from newsbeat.discovery.listing_state import under_new_rules, without_validators
 from newsbeat.health import (
     Observed,
+    after_backfill,
     find_incidents,
     outage_that_ended,
     pages_are_out,
@@ -130,7 +131,10 @@ async def _check_health(context: RoundContext, record: SiteRecord, observed: Obs
     if context.window.archive:  # old stories may lack what today's have
         searched = _searched_gaps(context, before, observed.summary)
         health = replace(with_gaps(before, (), searched, ended), looked=record.learnt_up_to)
-        return replace(record, health=replace(health, completeness=observed.completeness))
+        health = after_backfill(replace(health, completeness=observed.completeness), site, observed, store.links)
+        health, messages = queue_alerts(site.name, before, health, store.messages, ended)
+        context.progress.messages += messages
+        return replace(record, health=health)
     if context.progress.headlines and before.looked is None:
         context.progress.messages += tell_of_earlier_name(store, site.name, context.services.site_names, ended)
     health = find_incidents(site, record, store.articles, observed)

@@ -13,7 +13,7 @@ from newsbeat.health._messages import describe, headline, queue_alerts, state_of
 from newsbeat.health._moved_rules import patterns_after
 from newsbeat.health._observations import Observed, fetch_time
 from newsbeat.health._older_records import read_alike
-from newsbeat.health._outages_and_dead_links import outage_that_ended, pages_are_out
+from newsbeat.health._outages_and_dead_links import after_backfill, outage_that_ended, pages_are_out
 from newsbeat.health._reasons import in_words
 from newsbeat.health._redesign import plain_stories
 from newsbeat.health._repair import (
@@ -74,6 +74,7 @@ __all__ = [
     "Report",
     "advice_without_links",
     "after_attempt",
+    "after_backfill",
     "audit_rules",
     "completeness_report",
     "confirm_finding",

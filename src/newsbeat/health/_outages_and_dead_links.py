@@ -15,7 +15,8 @@ from newsbeat.health._reasons import in_words, is_transient
 from newsbeat.health._significance import run_needed
 from newsbeat.health._silence_and_gaps import after_story, silence, with_gaps
 from newsbeat.sites import Site
-from newsbeat.store import Health, Incident, Listing, SiteSetup, Streak, Symptom
+from newsbeat.store import Health, Incident, Links, LinkState, Listing, SiteSetup, Streak, Symptom
+from newsbeat.urls.addresses import address_id
 
 _REFUSALS = {
     "http_401": "401 Unauthorized",
@@ -72,6 +73,22 @@ def after_round(health: Health, site: Site, observed: Observed) -> Health:
     return replace(
         health, troubles=_open(health, setup_of(site, observed.listings, observed.browser_problem), summary.started)
     )
+
+
+def after_backfill(health: Health, site: Site, observed: Observed, links: Links) -> Health:
+    """Old stories show nothing of today's site, so nothing is raised. But what it fetched is no longer missing."""
+    over, now = set[str](), observed.summary.started
+    if pages := health.streaks.get("pages"):
+        samples = links.get({address_id(url) for _, url in pages.trouble.samples}).values()
+        if samples and all(each.state is LinkState.STORED for each in samples):
+            over.add("pages")
+    if "losses" in health.streaks and observed.latest and not any(each.miss for each in observed.latest):
+        over.add("losses")
+    if not over:
+        return health
+    streaks = {key: streak for key, streak in health.streaks.items() if key not in over}
+    health = _without_lapsed_acceptances(replace(health, streaks=streaks, recovered=now), now)
+    return replace(health, troubles=_open(health, setup_of(site, observed.listings, observed.browser_problem), now))
 
 
 def _without_lapsed_acceptances(health: Health, now: datetime) -> Health:

@@ -169,5 +169,7 @@ def test_in_a_browser_a_lost_story_is_found_explained_and_fetched(running, tabs,
     host.pages["/news/70002"] = story(title="Harbour board meets again")
     tab.get_by_role("button", name="Fetch this story now").press("Enter")
     assert tab.inner_text("#fetched") == "It was fetched and stored."
+    (site,) = running.get("/api/sites").json()["items"]
+    assert (site["completeness"]["whole"], site["completeness"]["lost"]) == (2, 0)
     tab.get_by_role("link", name="Read it").click()
     assert tab.inner_text("h1") == "Harbour board meets again"

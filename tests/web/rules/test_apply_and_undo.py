@@ -148,6 +148,13 @@ def test_a_form_for_a_file_that_has_changed_comes_back_with_the_rule(redesigned)
     assert file_of(redesigned).read_text() == edited
 
 
+def test_a_form_that_is_sent_again_says_that_its_rule_is_applied(redesigned):
+    version = redesigned.call("GET", RULES).json()["version"]
+    apply(redesigned, ".z9")
+    answer = redesigned.submit("/sites/daily/rules/authors", css=".z9", version=version)
+    assert "applied already" in answer.text and "meanwhile" not in answer.text
+
+
 def test_an_edit_during_the_dry_run_is_not_overwritten(redesigned):
     file = file_of(redesigned)
     script = f"def extract(page, article):\n    open({str(file)!r}, 'a').write('# meanwhile\\n')\n"

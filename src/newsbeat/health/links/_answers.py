@@ -167,7 +167,8 @@ def _of_article(answer: Answer, link: LinkRecord, article: Article, site: Site, 
         + ", from its feed" * from_feed
         + "."
     ]
-    reason = why_partial(link, article) if article.partial else failed or None
+    # An import leaves the link as the last round did, though that failure is past.
+    reason = why_partial(link, article) if article.partial else None if article.imported else failed or None
     lines += [f"{in_words(reason)}."] * bool(reason)
     if article.taken_down:
         reason = "taken_down"

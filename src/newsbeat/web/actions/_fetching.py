@@ -7,6 +7,8 @@ from functools import partial
 from newsbeat.errors import ConflictError
 from newsbeat.health import in_words, why
 from newsbeat.runtime.home_index import index_of
+from newsbeat.runtime.shared_clock import clock_of
+from newsbeat.service.recounting import recount
 from newsbeat.sites.lists import start_address
 from newsbeat.store import Store, open_store
 from newsbeat.urls.addresses import typed_with_userinfo
@@ -38,6 +40,8 @@ def fetch_story(context: Context, text: str) -> Task:
 def _fetch(context: Context, address: str, task: Task) -> dict[str, object]:
     with closing(open_store(context.home.store_address, index=index_of(context.home))) as store:
         outcome = asyncio.run(_until_stopped(context, store, address, task))
+        if outcome in _IF_STORED and (site := context.roster.sites.get(why(address, context.roster, store).site or "")):
+            asyncio.run(recount(site, store, clock_of(context.home, store)))
     text = _IF_STORED.get(outcome) or f"It was not stored: {in_words(outcome, lower=True)}."
     context.tell(f"{task.subject} was asked for in the dashboard. {text}")
     with context.store() as store:

@@ -75,6 +75,11 @@ def sentence(text: str) -> str:
     return label(text) if re.match("[a-z]+ [^=]", text) else text
 
 
+def hyphenated(name: str) -> str:
+    """People type a name with spaces, which that of a site or a watch cannot hold."""
+    return "-".join(name.split())
+
+
 def shortened(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 1].rstrip() + "…"
 

@@ -22,7 +22,7 @@ _LONGEST = 2000  # characters in one key of a rule
 _WHY_FIXED = {
     "broken": "This site's file or script does not load. Rules can be applied once that is mended.",
     "imported": "This site's stories were imported, so it has no file that could hold a rule. Add it as a site first.",
-    "removed": "This site was removed, so its articles stay as they are. Add it again to change them.",
+    "removed": "This site was removed, so its articles stay as they are. Restore it to change them.",
 }
 
 

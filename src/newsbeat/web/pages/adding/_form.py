@@ -25,7 +25,7 @@ from newsbeat.web.actions._site_lists import (
     read_site_list,
 )
 from newsbeat.web.actions._site_previews import Preview, opening_of, start_previews
-from newsbeat.web.pages._formats import link
+from newsbeat.web.pages._formats import hyphenated, link
 from newsbeat.web.pages._notices import see_other
 from newsbeat.web.pages._paging import ON_A_PAGE, Paging
 from newsbeat.web.pages._rendering import render
@@ -128,7 +128,7 @@ def _take_edits(draft: Draft, form: FormData) -> None:
     draft.tags = _text(form, "tags") if "tags" in form else draft.tags
     for place, site in enumerate(draft.listed.new):
         if f"name-{place}" in form:
-            name = _text(form, f"name-{place}").strip() or site.offered_name
+            name = hyphenated(_text(form, f"name-{place}")) or site.offered_name
             site.is_chosen = f"site-{place}" in form
             site.problem = site.problem if site.is_chosen and name == site.name else None
             site.name = name

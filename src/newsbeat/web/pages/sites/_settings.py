@@ -16,7 +16,7 @@ from newsbeat.web._requests import WithContext
 from newsbeat.web.access._signing_in import OWNER_ONLY
 from newsbeat.web.actions import _rounds, _site_tasks, _sites
 from newsbeat.web.api._tasks import known_task
-from newsbeat.web.pages._formats import counted, site_path
+from newsbeat.web.pages._formats import counted, hyphenated, site_path
 from newsbeat.web.pages._notices import see_other
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages.sites import _settings_form as form
@@ -95,7 +95,7 @@ def rename(
     join: Annotated[bool, Form()] = False,
 ) -> Response:
     try:
-        context.tasks.wait(task := _site_tasks.start_renaming(context, name, new[:1000], join=join), QUICK)
+        context.tasks.wait(task := _site_tasks.start_renaming(context, name, hyphenated(new[:1000]), join=join), QUICK)
     except UsageError as error:
         return _page(request, context, name, {"name": new, "join": "on" * join}, error, "rename")
     return renaming(task.id, context, request) if task.result else see_other(request, f"/renaming/{task.id}")

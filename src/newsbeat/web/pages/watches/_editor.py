@@ -21,7 +21,7 @@ from newsbeat.web.access._signing_in import OWNER_ONLY
 from newsbeat.web.actions._channels import Trial, saved_channels
 from newsbeat.web.actions._watch_drafts import drafted, new_draft, preview, saved_watch, try_watch
 from newsbeat.web.actions._watches import add_watch, edit_watch
-from newsbeat.web.pages._formats import watch_path
+from newsbeat.web.pages._formats import hyphenated, watch_path
 from newsbeat.web.pages._notices import see_other
 from newsbeat.web.pages._rendering import render
 from newsbeat.web.pages.articles._search import filter_form, reading_of
@@ -70,7 +70,7 @@ def _submitted(request: Request, context: Context, form: TypedForm, name: str | 
         return _page(request, context, form, name)
     try:
         written = saved_watch(context, name, form["version"])[0] if name else None
-        edit, new_name = _edit_of(form, written), "-".join(form["name"].split())
+        edit, new_name = _edit_of(form, written), hyphenated(form["name"])
         if action == "test":
             trials = try_watch(context, drafted(context, edit, written, new_name))
             return _page(request, context, form, name, trials=trials)
