@@ -86,3 +86,9 @@ def test_a_template_that_is_not_a_page_hands_its_values_to_the_macros():
         if "{% import" in line
     ]
     assert imports and [line for line in imports if "with context" not in line] == []
+
+
+def test_a_watch_that_is_saved_without_the_store_says_so(served):
+    (served.home / "newsbeat.db").write_bytes(b"no database" * 99)
+    answer = served.call("POST", "/api/watches", {"name": "boats", "query": "ferry"})
+    assert answer.status == 503 and "was saved" in answer.text and (served.home / "watches" / "boats.toml").exists()

@@ -265,6 +265,7 @@ def test_a_round_is_followed_and_a_renaming_waits_for_it(running, new_paper):
     running.until(answer.headers["Location"], lambda now: (now["stage"], now["planned"]) == ("fetching", 3))
     renaming = running.call("POST", "/api/sites/daily/rename", {"name": "mail"})
     assert "Waiting for the round" in running.get(f"/renaming/{renaming.json()['id']}", running.key).text
+    assert "renaming of daily is" in running.call("POST", "/api/sites/daily/backfill", {"since": "9d"}).text
     released.set()
     assert running.finished(renaming)["result"]["articles"] == 5
     assert [each["name"] for each in running.get("/api/sites").json()["items"]] == ["mail"]

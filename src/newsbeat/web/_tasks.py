@@ -24,6 +24,8 @@ class Task:
     kind: str
     subject: str  # such as the name of a site
     started: datetime
+    site: str | None = None  # that it works on, by its own name
+    is_alone: bool = False  # no other task may work on that site meanwhile
     done: int = 0
     total: int | None = None
     result: dict[str, object] | None = None  # as JSON
@@ -55,17 +57,21 @@ class Tasks:
         self._tasks: dict[str, Task] = {}
         self._threads: dict[str, threading.Thread] = {}
 
-    def start(self, kind: str, subject: str, work: Work) -> Task:
+    def start(self, kind: str, subject: str, work: Work, *, site: str | None = None, alone: bool = False) -> Task:
         """Raises ConflictError while the same is under way, or too much else. `kind` is a noun, such as "preview"."""
         with self._lock:
             running = [each for each in self._tasks.values() if not each.ended]
-            if any((each.kind, each.subject) == (kind, subject) for each in running):
-                raise ConflictError(f"The {kind} of {subject} is still under way. Try again when it has ended.")
+            for each in running:
+                is_in_the_way = site is not None and each.site == site and (alone or each.is_alone)
+                if is_in_the_way or (each.kind, each.subject) == (kind, subject):
+                    raise ConflictError(
+                        f"The {each.kind} of {subject} is still under way. Try again when it has ended."
+                    )
             if len(running) >= _MOST_RUNNING:
                 raise ConflictError(f"{len(running)} tasks are under way. Try again when one has ended.")
             for old in [each for each in self._tasks.values() if each.ended][:-_MOST_KEPT]:
                 del self._tasks[old.id], self._threads[old.id]
-            task = Task(secrets.token_hex(8), kind, subject, self._clock.now())
+            task = Task(secrets.token_hex(8), kind, subject, self._clock.now(), site, alone)
             thread = threading.Thread(target=self._perform, args=(task, work), name=kind, daemon=True)
             thread.start()
             self._tasks[task.id], self._threads[task.id] = task, thread

@@ -1,9 +1,10 @@
+import errno
 import random
 import tomllib
 
 import pytest
 
-from newsbeat.errors import ConflictError
+from newsbeat.errors import ConflictError, SettingsError
 from newsbeat.sites import comment_out_faults, faulty_lines
 
 START = 'start = ["https://example.org/"]\n'
@@ -73,3 +74,14 @@ def test_a_stray_line_anywhere_is_the_only_one_to_go(file):
         at, stray = rng.randint(0, len(sound)), rng.choice(["My site", "```", "colour = 1", "x = [", 'x = """', "x: 1"])
         file.write_text("\n".join([*sound[:at], stray, *sound[at:]]))
         assert faulty_lines(file).numbers == [at + 1], file.read_text()
+
+
+def test_a_full_disk_is_named_and_the_file_stays(tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (file := tmp_path / "daily.toml").write_text(text := 'start = "https://example.org/"\nnonsense\n')
+    monkeypatch.setattr("os.fsync", fail)
+    with pytest.raises(SettingsError, match="No space left"):
+        comment_out_faults(file, None)
+    assert [each.read_text() for each in tmp_path.iterdir()] == [text]

@@ -7,6 +7,7 @@ from newsbeat._clock import Clock
 from newsbeat.markup import parse
 from newsbeat.records import LearntRule, Rule
 from newsbeat.store import RULE_EDITS, SiteRecord
+from newsbeat.web._tasks import Tasks
 from newsbeat.web.api._rules import ReextractionTask, Rules
 
 from support.clock import START
@@ -189,14 +190,18 @@ def test_it_waits_for_a_round_and_can_be_stopped_and_finished(redesigned):
     begun = redesigned.call("POST", f"{RULES}/authors", {"rule": {"css": ".z9"}})
     task = redesigned.until(begun.headers["Location"], lambda task: (task["result"] or {}).get("stage") == "waiting")
     assert redesigned.call("POST", "/api/sites/daily/reextract").status == 409
+    assert "re-extraction of daily is" in redesigned.call("POST", "/api/sites/daily/rename", {"name": "mail"}).text
     assert "Waiting for the site’s round" in redesigned.get("/sites/daily/reextract", redesigned.key).text
     assert "re-extraction is under way" in redesigned.get("/sites/daily", redesigned.key).text
     redesigned.submit("/sites/daily/reextract/stop", task=task["id"])
     assert redesigned.finished(begun)["state"] == "stopped" and authors(redesigned) == before
     assert "Re-extract to finish" in redesigned.get("/sites/daily/reextract", redesigned.key).text
+    redesigned.context.tasks = Tasks(redesigned.clock)  # as after a restart
+    assert "was cut short" in redesigned.get("/sites/daily", redesigned.key).text
     redesigned.store.leases.release("a round", {"site:daily": now})
     redesigned.finished(redesigned.call("POST", "/api/sites/daily/reextract"))
     assert authors(redesigned) == EVERY_AUTHOR
+    assert "was cut short" not in redesigned.get("/sites/daily", redesigned.key).text
 
 
 def test_a_learnt_repair_is_shown_and_undone(served):

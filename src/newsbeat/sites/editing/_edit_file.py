@@ -55,8 +55,7 @@ def edit_file(
     `check` gets the file as it would be, and raises to refuse it. A file that gains a secret, or is to be `private`,
     is closed to other users.
     """
-    real = Path(os.path.realpath(file))
-    with locked(real.parent):
+    with locked(Path(os.path.realpath(file)).parent):
         if version is not None and not os.path.lexists(file):
             raise ConflictError(f"{file.name} was moved or removed meanwhile, so nothing was written.")
         content = _content(file)
@@ -69,13 +68,7 @@ def edit_file(
             return _version(content)
         new = _encoded_like(content, before.text, after.text)
         private = private or bool(secrets_in(after.text, after.table) - secrets_in(before.text, before.table))
-        try:
-            with _draft_of(real, new, private=private) as draft:
-                if not real.exists() or real.read_bytes() != content:  # a text editor knows nothing of the lock
-                    raise _changed_meanwhile(file)
-                draft.replace(real)
-        except OSError as error:
-            raise SettingsError(f"{file} cannot be written: {error.strerror}.") from None
+        _replace(file, content, new, private=private)
     return _version(new)
 
 
@@ -148,6 +141,18 @@ def _encoded_like(original: bytes, before: str, after: str) -> bytes:
         for old, new, size in SequenceMatcher(None, before.split("\n")[:-1], lines[:-1]).get_matching_blocks():
             ends[new : new + size] = had[old : old + size]
     return mark + "".join(line + end for line, end in zip(lines, [*ends, ""], strict=True)).encode(codec)
+
+
+def _replace(file: Path, content: bytes, new: bytes, *, private: bool) -> None:
+    """If it still has `content`. Raises ConflictError or SettingsError."""
+    real = Path(os.path.realpath(file))
+    try:
+        with _draft_of(real, new, private=private) as draft:
+            if not real.exists() or real.read_bytes() != content:  # a text editor knows nothing of the lock
+                raise _changed_meanwhile(file)
+            draft.replace(real)
+    except OSError as error:
+        raise SettingsError(f"{file} cannot be written: {error.strerror}.") from None
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from newsbeat.sites._site import ACCESS_KEYS, SITE_KEYS
 from newsbeat.sites._site_file import check, checked_site_file
 from newsbeat.sites.config._toml import Keys, Problem, TomlFile, loads, text_of
 from newsbeat.sites.config._values import closest
-from newsbeat.sites.editing._edit_file import _changed_meanwhile, _content, _draft_of, _encoded_like, _version
+from newsbeat.sites.editing._edit_file import _changed_meanwhile, _content, _encoded_like, _replace, _version
 from newsbeat.sites.editing._lock import locked
 
 _MOST_LINES, _MOST_CHARACTERS = 300, 30_000  # the beginning of the file is parsed anew for each line
@@ -45,15 +45,13 @@ def faulty_lines(file: Path) -> FaultyLines:
 
 def comment_out_faults(file: Path, version: str | None) -> list[int]:
     """Gives the numbers of the lines. Raises ConflictError or SettingsError."""
-    real = file.resolve()
-    with locked(real.parent):
+    with locked(file.resolve().parent):
         content = _content(file)
         if version not in (None, _version(content)):
             raise _changed_meanwhile(file)
         if not (numbers := _numbers_in(file, text := text_of(file, content))):
             raise ConflictError(f"{file.name} has no fault that is mended by turning lines into comments.")
-        with _draft_of(real, _encoded_like(content, text, _commented(text, numbers)), private=False) as draft:
-            draft.replace(real)
+        _replace(file, content, _encoded_like(content, text, _commented(text, numbers)), private=False)
     return numbers
 
 

@@ -19,3 +19,4 @@ class RuleEdits:
     site: str
     written: datetime
     edits: tuple[RuleEdit, ...] = ()  # oldest first
+    unfinished: bool = False  # the file was edited, and the re-extraction after that has not ended

@@ -40,7 +40,7 @@ def start_backfill(context: Context, name: str, since: str) -> Task:
         task.done, task.total = progress.tried, progress.planned
         return {"stored": len(progress.headlines), "errors": redacted_values(progress.errors[:])}
 
-    return context.tasks.start(BACKFILL, context.masks.alias_of(name), work)
+    return context.tasks.start(BACKFILL, context.masks.alias_of(name), work, site=name)
 
 
 def _collector_for(context: Context, name: str) -> "CollectorControl":

@@ -19,7 +19,10 @@ RENAMING, ACCEPTANCE = "renaming", "acceptance"
 
 
 def start_renaming(context: Context, old: str, new: str, *, join: bool = False) -> Task:
-    """It cannot be stopped, since the site would be left under two names."""
+    """It cannot be stopped, since the site would be left under two names.
+
+    Other tasks are kept from the site, as one that waited for it would go on under the old name.
+    """
     require_site(context, old)
     # Once it is renamed, nothing knows any more that the old name holds a key.
     home, shown, new = context.home, context.masks.alias_of(old), context.masks.name_of(new.strip())
@@ -49,7 +52,7 @@ def start_renaming(context: Context, old: str, new: str, *, join: bool = False) 
         notes += ["Rename its files on the workers too."] * home.has_broker
         return {"name": new, "articles": renamed.articles, "merged": renamed.merged, "notes": notes}
 
-    return context.tasks.start(RENAMING, shown, work)
+    return context.tasks.start(RENAMING, shown, work, site=old, alone=True)
 
 
 def start_accepting(context: Context, name: str, field: str | None) -> Task:
@@ -74,7 +77,7 @@ def start_accepting(context: Context, name: str, field: str | None) -> Task:
             "still_open": [redacted(each.text) for each in accepted.still_open],
         }
 
-    return context.tasks.start(ACCEPTANCE, context.masks.alias_of(name), work)
+    return context.tasks.start(ACCEPTANCE, context.masks.alias_of(name), work, site=name)
 
 
 def _store_of(context: Context) -> "closing[Store]":

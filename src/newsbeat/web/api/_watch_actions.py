@@ -7,8 +7,10 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from newsbeat.alerts.channel_edits import ChannelEdit
+from newsbeat.errors import StoreError
 from newsbeat.watches.frequency import DAYS, MOST_COUNTED
 from newsbeat.watches.watch_edits import WatchEdit
+from newsbeat.web._context import Context
 from newsbeat.web._requests import Json, WithContext
 from newsbeat.web.access._signing_in import OWNER_ONLY
 from newsbeat.web.actions import _watches as actions
@@ -101,7 +103,7 @@ class RemovedWatch(BaseModel):
 def add_watch(watch: NewWatch, context: WithContext) -> Response:
     """What is collected from now on is news to it. Without a channel or a webhook it is a feed."""
     actions.add_watch(context, watch.name, watch.edit())
-    response = get_watch(watch.name, context)
+    response = _saved(watch.name, context)
     response.status_code, response.headers["Location"] = 201, f"/api/watches/{quote(watch.name, safe='')}"
     return response
 
@@ -133,7 +135,7 @@ def get_watch_settings(name: str, context: WithContext) -> Response:
 def edit_watch(name: str, changes: WatchChanges, context: WithContext) -> Response:
     """Nothing is sent twice or lost: what waits for a channel that is replaced goes to the new one."""
     actions.edit_watch(context, name, changes.edit(), changes.version)
-    return get_watch(name, context)
+    return _saved(name, context)
 
 
 @router.post("/watches/{name}/test", response_model=ChannelTests)
@@ -154,3 +156,10 @@ def send_watch(name: str, context: WithContext) -> Response:
 def remove_watch(name: str, context: WithContext) -> Response:
     """Its file moves to removed/watches/."""
     return Json({"name": name, "dropped": actions.remove_watch(context, name)})
+
+
+def _saved(name: str, context: Context) -> Response:
+    try:
+        return get_watch(name, context)
+    except StoreError as error:
+        raise StoreError(f"The watch was saved, but its state cannot be read. {error}") from None

@@ -41,7 +41,7 @@ def apply_rule(
                 _write(rules, field, chain, context, store)
             steps.show(written=True)
             context.tell(f'{name}: a rule for "{field}" was applied.')
-        await steps.reextract(_in_force(name, context))
+        await _reextract(_in_force(name, context), steps, context)
 
     asked = {"field": field, "rule": tried and rule_as_json(tried), "drop": sorted(draft.drop), "dry_run": dry_run}
     return start(context, rules, "apply", work, **asked, rules=list(map(rule_as_json, chain)), version=rules.version)
@@ -60,12 +60,13 @@ def undo_rule(context: Context, name: str, field: str, applied: datetime | None 
 
     async def work(steps: Steps) -> None:
         with steps.own_store() as store:
-            _update_edits(name, store, context, lambda edits: edits)  # if the store refuses, the file stays as it is
+            # If the store refuses, the file stays as it is.
+            _update_edits(name, store, context, lambda edits: edits, unfinished=rules.is_unfinished)
             edit_file(file, field_change(field, edit.before), version=rules.version, check=_loader(context))
             steps.show(written=True)
-            _update_edits(name, store, context, lambda edits: _without(edit, edits))
+            _update_edits(name, store, context, lambda edits: _without(edit, edits), unfinished=True)
         context.tell(f'{name}: the last rule that was applied to "{field}" was undone.')
-        await steps.reextract(_in_force(name, context))
+        await _reextract(_in_force(name, context), steps, context)
 
     return start(context, rules, "undo", work, field=field)
 
@@ -96,9 +97,16 @@ def reextract_site(context: Context, name: str, *, may_lose: int = 0, dry_run: b
         if not dry_run:
             if _in_force(name, context).rules_version != rules.site.rules_version:
                 raise ConflictError(f"The rules of {name} were edited meanwhile, so nothing was changed. Try again.")
-            await steps.reextract(rules.site)
+            await _reextract(rules.site, steps, context)
 
     return start(context, rules, "reextract", work, dry_run=dry_run)
+
+
+async def _reextract(site: Site, steps: Steps, context: Context) -> None:
+    await steps.reextract(site)
+    with steps.own_store() as store:
+        if store.records(RULE_EDITS).get([site.name]):
+            _update_edits(site.name, store, context, lambda edits: edits, unfinished=False)
 
 
 def _rules_of(name: str, context: Context) -> SiteRules:
@@ -125,11 +133,11 @@ def _write(rules: SiteRules, field: str, chain: tuple[Rule, ...], context: Conte
     edit = RuleEdit(
         field=field, at=context.clock.now(), before=rules.written.value(field), after=None if value is None else chain
     )
-    _update_edits(name, store, context, lambda edits: (*edits, edit)[-_MOST_EDITS:])
+    _update_edits(name, store, context, lambda edits: (*edits, edit)[-_MOST_EDITS:], unfinished=True)
     try:
         edit_file(rules.file, field_change(field, value), version=rules.version, check=_loader(context))
     except Exception:
-        _update_edits(name, store, context, lambda edits: _without(edit, edits))
+        _update_edits(name, store, context, lambda edits: _without(edit, edits), unfinished=rules.is_unfinished)
         raise
 
 
@@ -139,8 +147,14 @@ def _without(edit: RuleEdit, edits: tuple[RuleEdit, ...]) -> tuple[RuleEdit, ...
 
 
 def _update_edits(
-    name: str, store: Store, context: Context, change: Callable[[tuple[RuleEdit, ...]], tuple[RuleEdit, ...]]
+    name: str,
+    store: Store,
+    context: Context,
+    change: Callable[[tuple[RuleEdit, ...]], tuple[RuleEdit, ...]],
+    *,
+    unfinished: bool,
 ) -> None:
     records = store.records(RULE_EDITS)
     kept = records.get([name]).get(name)
-    records.put([RuleEdits(site=name, written=context.clock.now(), edits=change(kept.edits if kept else ()))])
+    edits = change(kept.edits if kept else ())
+    records.put([RuleEdits(site=name, written=context.clock.now(), edits=edits, unfinished=unfinished)])

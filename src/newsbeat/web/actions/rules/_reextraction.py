@@ -103,7 +103,7 @@ def start(context: Context, rules: SiteRules, action: str, work: Work, /, **know
         task.stopping.clear()  # a request to stop has come too late
         return steps.result | {"stage": "done"}
 
-    return context.tasks.start(KIND, rules.site.name, perform)
+    return context.tasks.start(KIND, rules.site.name, perform, site=rules.site.name)
 
 
 async def _until_stopped(work: Coroutine[Any, Any, None], task: Task) -> None:

@@ -34,6 +34,7 @@ class SiteRules:
     edits: tuple[RuleEdit, ...]  # oldest first
     articles: int
     is_busy: bool  # it is being re-extracted
+    is_unfinished: bool  # the re-extraction after its last edit has not ended
     file: Path | None = None  # these three only if it is "loaded"
     written: FieldRules | None = None
     version: str | None = None
@@ -112,7 +113,8 @@ def site_rules(name: str, context: Context, store: Store) -> SiteRules:
     kept = store.records(RULE_EDITS).get([name]).get(name)
     site = roster.sites.get(name) or home.site_without_file(name)
     is_busy = bool((task := context.tasks.latest(KIND, name)) and not task.ended)
-    found = SiteRules(site, "broken", store.sites.get(name), kept.edits if kept else (), articles, is_busy)
+    edits, is_unfinished = (kept.edits, kept.unfinished) if kept else ((), False)
+    found = SiteRules(site, "broken", store.sites.get(name), edits, articles, is_busy, is_unfinished)
     if not is_listed:
         return replace(found, standing="removed" if any(store.articles.passages(name)) else "imported")
     if name not in context.faults.files and (file := context.file_of(name)):
