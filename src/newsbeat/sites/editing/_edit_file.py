@@ -55,20 +55,28 @@ def edit_file(
     `check` gets the file as it would be, and raises to refuse it. A file that gains a secret, or is to be `private`,
     is closed to other users.
     """
+
+    def decide(text: str) -> tuple[str, bool]:
+        before = TomlFile.parse(file, text)
+        after = edited(before, changes(before) if callable(changes) else changes)
+        check(after)
+        return after.text, private or bool(secrets_in(after.text, after.table) - secrets_in(before.text, before.table))
+
+    return rewrite_file(file, decide, version=version)
+
+
+def rewrite_file(file: Path, decide: Callable[[str], tuple[str, bool]], *, version: str | None) -> str:
+    """As `edit_file`, also if it is not TOML. `decide` gives the new text, and whether to close it to other users."""
     with locked(Path(os.path.realpath(file)).parent):
         if version is not None and not os.path.lexists(file):
             raise ConflictError(f"{file.name} was moved or removed meanwhile, so nothing was written.")
         content = _content(file)
         if version not in (None, _version(content)):
             raise _changed_meanwhile(file)
-        before = TomlFile.parse(file, text_of(file, content))
-        after = edited(before, changes(before) if callable(changes) else changes)
-        check(after)
-        if after.text == before.text:
+        after, private = decide(before := text_of(file, content))
+        if after == before:
             return _version(content)
-        new = _encoded_like(content, before.text, after.text)
-        private = private or bool(secrets_in(after.text, after.table) - secrets_in(before.text, before.table))
-        _replace(file, content, new, private=private)
+        _replace(file, content, new := _encoded_like(content, before, after), private=private)
     return _version(new)
 
 

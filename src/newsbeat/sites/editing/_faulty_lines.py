@@ -12,8 +12,7 @@ from newsbeat.sites._site import ACCESS_KEYS, SITE_KEYS
 from newsbeat.sites._site_file import check, checked_site_file
 from newsbeat.sites.config._toml import Keys, Problem, TomlFile, loads, text_of
 from newsbeat.sites.config._values import closest
-from newsbeat.sites.editing._edit_file import _changed_meanwhile, _content, _encoded_like, _replace, _version
-from newsbeat.sites.editing._lock import locked
+from newsbeat.sites.editing._edit_file import file_version, rewrite_file
 
 _MOST_LINES, _MOST_CHARACTERS = 300, 30_000  # the beginning of the file is parsed anew for each line
 # Without one of these, a key would no longer be hidden, a secret might go to another host, or a proxy be passed by.
@@ -39,19 +38,21 @@ class _Statement:
 
 def faulty_lines(file: Path) -> FaultyLines:
     """Raises SettingsError if it cannot be read as text."""
-    content = _content(file)
-    return FaultyLines(_version(content), _numbers_in(file, text_of(file, content)))
+    version = file_version(file)  # first, so that an edit in between makes it stale
+    return FaultyLines(version, _numbers_in(file, text_of(file)))
 
 
 def comment_out_faults(file: Path, version: str | None) -> list[int]:
     """Gives the numbers of the lines. Raises ConflictError or SettingsError."""
-    with locked(file.resolve().parent):
-        content = _content(file)
-        if version not in (None, _version(content)):
-            raise _changed_meanwhile(file)
-        if not (numbers := _numbers_in(file, text := text_of(file, content))):
+    numbers: list[int] = []
+
+    def decide(text: str) -> tuple[str, bool]:
+        numbers.extend(_numbers_in(file, text))
+        if not numbers:
             raise ConflictError(f"{file.name} has no fault that is mended by turning lines into comments.")
-        _replace(file, content, _encoded_like(content, text, _commented(text, numbers)), private=False)
+        return _commented(text, numbers), False
+
+    rewrite_file(file, decide, version=version)
     return numbers
 
 

@@ -63,8 +63,10 @@ def advice_lines(lines: Iterable[str], site: str | None, stored: Mapping[str, st
         elif shows_a_page and line.startswith("Look at one: "):
             continue
         elif site and (found := _TO_PASTE.search(line)):
-            step = Step("Review the suggested setting", f"{site_path(site)}/settings?suggested=true", is_for_owner=True)
-            yield Line(_with_links(f"{line[: found.start()]}To change that: ", site, named), step)
+            review = Step(
+                "Review the suggested setting", f"{site_path(site)}/settings?suggested=true", is_for_owner=True
+            )
+            yield Line(_with_links(f"{line[: found.start()]}To change that: ", site, named), review)
         elif site and (_TOML_LINE.match(line) or (is_filled_in and line.startswith("Then run: "))):
             is_filled_in = True  # in the form, and saving it begins a round
         elif line.startswith("  "):
