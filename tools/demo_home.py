@@ -117,7 +117,9 @@ def photograph(home: Home, file: Path) -> None:
     with Server(context) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_page(viewport={"width": 1160, "height": 900}, device_scale_factor=1.5)
-        page.goto(server.url)
+        page.goto(f"{server.url}sign-in/{context.owner.new_link_code(clock.now())}")
+        # The hint that nothing is collected, and the footer, name the folder in which the picture is made.
+        page.locator("footer, main header p:has(code)").evaluate_all("all => all.forEach((each) => each.remove())")
         page.screenshot(path=file, full_page=True)
 
 

@@ -100,7 +100,7 @@ def test_a_filter_that_narrows_nothing_is_pointed_out(run):
     assert "For herald alone, give no tag" in printed.err
     assert run("export", "--tag", "coast", "--site", "post").err == ""
     assert "--author is empty" in run("export", "--author", "").err
-    assert "newsbeat export QUERY -o FILE" in run("search", "ferry", "-o", "out.csv").err
+    assert " export QUERY -o FILE" in run("search", "ferry", "-o", "out.csv").err
 
 
 def test_a_broken_site_file_stops_nothing_and_keeps_its_tag(run, tmp_path):

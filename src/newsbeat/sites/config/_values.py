@@ -173,7 +173,9 @@ def pattern(value: object) -> re.Pattern[str]:
         raise ValueError("in double quotes \\b is a backspace. Put the pattern in single quotes.")
     try:
         compiled = re.compile(source)
-    except (re.error, OverflowError, RecursionError) as error:
+    except RecursionError:
+        raise ValueError("its brackets are nested too deeply.") from None
+    except (re.error, OverflowError) as error:
         problem = getattr(error, "msg", str(error))
     else:
         if unrolled_size(source) > MOST_UNROLLED + len(source):

@@ -32,8 +32,6 @@ def rule_from(field: str, keys: Mapping[str, object]) -> Rule | str:
         return f'"{broken[0]}" holds bytes that are not text.'
     try:
         return as_rule(rule_for(field)(dict(keys)))
-    except RecursionError:
-        return "Its brackets are nested too deeply."
     except ValueError as error:
         return re.sub('^"css": ', "", str(error))
 
