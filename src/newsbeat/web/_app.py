@@ -131,8 +131,10 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
             return error.status_code, error.detail
         case RequestValidationError():
             return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
-        case ConflictError() | SettingsError():  # a file that is broken or read-only is no fault of the server's
+        case ConflictError():
             return 409, str(error)
+        case SettingsError():  # a file is broken or read-only. A program that only reads should try again.
+            return 503 if request.method == "GET" and is_for_programs(request) else 409, str(error)
         case NoArticleError():
             return 404, str(error)
         case StoreError():

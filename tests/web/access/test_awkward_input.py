@@ -1,5 +1,6 @@
 """No text in any field gives a fault, writes anything but a sound file in its own folder, or names a variable."""
 
+import csv
 import json
 import re
 import tomllib
@@ -46,6 +47,7 @@ BODIES = {
     "POST /api/sites/{name}/rename": {"name": "other", "join": False},
     "POST /api/sites/{name}/accept": {"field": "title"},
     "POST /api/sites/{name}/backfill": {"since": "9d"},
+    "POST /api/sites/{name}/comment-out": {"version": None},
     "POST /api/previews": {"address": f"http://{NOWHERE}/"},
     "POST /api/imports": {"url": f"http://{NOWHERE}/"},
     "POST /api/sites/{name}/rules/{field}": {"rule": RULE, "drop": [], "version": "old", "may_lose": 0},
@@ -203,3 +205,40 @@ def test_a_query(home, path):
     texts = [*TEXTS[2:9], "9" * 30, "-1", "nan", "inf", "1e99"]
     queries = [urlencode({name: text}, errors="surrogatepass") for name in QUERIES[path] for text in texts]
     assert [each[:99] for each in queries if home.get(f"{path}?{each}", home.key).status >= 500] == []
+
+
+def test_a_body_that_is_not_what_it_says(home):
+    part = '--b\r\nContent-Disposition: form-data; name="{}"; filename="../a.py"\r\n\r\n\xff\r\n'.format
+    files = "".join(map(part, ("name", "addresses", "css", "since", "field", "q"))) + "--b--\r\n"
+    bodies = {
+        "application/json": ["", "{", "[" * 100_000, '{"name": "\xff"}', "9" * 5000],
+        "multipart/form-data; boundary=b": [files, part("file") + "--b--\r\n", "\xff"],
+        "multipart/form-data": [files],
+        "application/x-www-form-urlencoded; charset=none": ["name=%ff&name=b&q=%ed%a0%bd&q=&drop=1&drop=1&=&%"],
+    }
+    before, faults = files_of(home), []
+    for method, path in (each for each in described(home) if each[0] != "GET"):
+        for kind, body in ((kind, body) for kind, texts in bodies.items() for body in texts):
+            asked = filled(path, name="nobody" if f"{method} {path}" not in BODIES else "daily", field="title")
+            if "reextract" not in path:  # it takes a while, and needs no body
+                answer = ask(home.url, asked, home.key | {"Content-Type": kind}, method, body.encode("latin-1"))
+                if found := [answer.text[-200:]] * (answer.status >= 500) + faults_in_files(home, before):
+                    faults.append(f"{method} {path} {body[:40]!r}: {found}")
+    assert not faults, "\n".join(faults)
+
+
+def test_the_review_of_a_list(home):
+    fields, before = (
+        {"name-0": "new", "site-0": "on", "tags": "", "more": "", "preview": "", "page": ""},
+        files_of(home),
+    )
+    for body in spoilt(fields, TEXTS):
+        draft = send(home, "POST", "/add", {"addresses": f"http://{NOWHERE}/"}).headers["Location"]
+        assert send(home, "POST", draft, body | {"add": "1"}).status < 500 and not faults_in_files(home, before), body
+
+
+@pytest.mark.parametrize("text", ["=1+1", "@sum"])
+def test_a_tag_or_a_query_is_no_formula_in_a_spreadsheet(home, text):
+    assert home.call("PATCH", "/api/sites/daily", {"tags": [text]}).status == 200
+    rows = list(csv.reader(home.get("/api/coverage/export", format="csv", by="tag", q=text).text.splitlines()))
+    assert rows[1][:2] == [f"'{text}"] * 2

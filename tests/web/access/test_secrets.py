@@ -206,6 +206,8 @@ def test_an_alias_is_not_turned_into_its_name_where_an_answer_repeats_a_part_of_
         home.call("POST", "/api/watch-previews", {"query": text})
     assert len(home.get("/api/articles", READER, q=f"site:{alias}").json()["items"]) == 2
     assert len(home.get("/api/articles", READER, site=alias).json()["items"]) == 2
+    for term, count in (("members-*", 2), (f"members-{IN_NAME[:2]}*", 0), (f"members-{IN_NAME}", 2)):
+        assert len(home.get("/api/articles", READER, q=f"site:{term}").json()["items"]) == count
     assert alias in home.get("/", READER, name=alias[:12]).text
     assert f"/sites/{alias}" not in home.get("/", READER, name=f"members-{IN_NAME[:2]}", state="ok").text
 
@@ -238,3 +240,50 @@ def test_none_is_sent_to_an_address_that_was_entered(home, host):
         login = base64.b64decode(asked.headers.get("authorization", "").partition("Basic ")[2])
         home.look_at(f"sent to {asked.path}", unescape(unquote(f"{asked} {login}")))
         assert "webhook-signature" not in asked.headers
+
+
+NOBODY = "127.0.0.1:9"
+ENDPOINTS = [
+    f'store = "mongodb://desk:zq7a@{NOBODY}/news?serverSelectionTimeoutMS=1&tlsCertificateKeyFilePassword=zq7b"',
+    f'store = "mongodb://desk:zq7c@{NOBODY}/news?serverSelectionTimeoutMS=1"\nbroker = "redis://:zq7d@{NOBODY}/0"',
+    f'store = "mongodb://desk:p@zq7e@{NOBODY}/news?serverSelectionTimeoutMS=1"',
+    f'store = "mongodb://desk:p/zq7f@{NOBODY}/news?serverSelectionTimeoutMS=1"',
+]
+BROKEN_SETTINGS = [
+    f'store = "mongo://desk:zq7g@{NOBODY}/news"',
+    f"store = mongodb://desk:zq7h@{NOBODY}/news",
+    f'broker = "redis://:p/zq7i@{NOBODY}/0"',
+    f'broker = ["redis://:zq7j@{NOBODY}/0"]',
+    "[web]\ntoken = zq7k-with-no-quotes",
+    '[web]\ntoken = ["zq7l"]',
+    'token = "zq7m"',
+    '[alerts]\nnotify = ["tgram://zq7n/1]',
+    '[alerts]\nnotify = [{ url = "tgram://zq7o/1" }]',
+    '[defaults]\ncookies = { session = "zq7p" }',
+    '[defaults]\nproxy = "socks5://desk:zq7q@host:1/x"',
+    '[defaults]\nheaders = ["Authorization: zq7r"]',
+]
+OF_THE_HOME = ("/", "/healthz", "/metrics", "/api/sites", "/sites/daily", "/sites/daily/settings", "/alerts/channels")
+
+
+def shown_by(served):
+    answers = [served.get(path, served.key) for path in (*OF_THE_HOME, "/api/alerts/channels", "/articles", "/watches")]
+    answers += [served.call("POST", "/api/sites", {"addresses": [f"http://{NOBODY}/new"]})]
+    answers += [served.call("PATCH", "/api/alerts/channels", {"add_channels": [{"address": f"json://{NOBODY}/"}]})]
+    assert 500 not in {each.status for each in answers}
+    return MARKER.findall("".join(each.text for each in answers))
+
+
+@pytest.mark.parametrize("settings", ENDPOINTS)
+def test_the_address_of_a_store_that_is_away_is_shown_without_them(serve, settings):
+    served = serve(settings)
+    served.site("daily")
+    assert served.get("/api/sites").status == 503 and not shown_by(served)
+
+
+@pytest.mark.parametrize("settings", BROKEN_SETTINGS)
+def test_settings_that_break_on_the_line_of_one_do_not_show_it(served, settings):
+    served.site("daily")
+    (served.home / "newsbeat.toml").write_text(settings)
+    served.context.reload()
+    assert not shown_by(served)

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from newsbeat.records import Article
 from newsbeat.search.language.tree import OnSite
-from newsbeat.urls.redaction import MASK, mask_of
+from newsbeat.urls.redaction import MASK, mask_of, redacted_name
 
 _LONGEST = 300  # characters, more than a domain may have
 _MASK = re.compile(rf"{MASK}[\da-f]{{4}}", re.I).search
@@ -24,7 +24,7 @@ def names_asked(node: OnSite) -> tuple[str, ...]:
     if node.prefix:
         return (name,)
     aliased = [_alias_key(node.name, mask[0])] if (mask := _MASK(node.name)) else []
-    return name, name.strip("."), f".{name.strip('.')}", *aliased
+    return name, name.strip("."), f".{name.strip('.')}", f" {name}", *aliased
 
 
 @lru_cache(maxsize=5000)
@@ -33,15 +33,23 @@ def _names(site: str, origin: str) -> tuple[str, ...]:
     with suppress(ValueError):
         host = urlsplit(origin).hostname or ""
     labels = _key(host).rstrip(".").split(".")
-    own = (_key(site), _alias_key(site, mask_of(site))) if "-" in site else (_key(site),)
+    own = _own_names(site)
     if len(labels) == 1 or labels[-1].isdigit():
         return tuple(filter(None, (*own, ".".join(labels))))
     # The last label keeps its dot, or `site:co*` would find all of .com.
     return *own, *(".".join(labels[at:]) for at in range(len(labels) - 1)), f".{labels[-1]}"
 
 
+def _own_names(site: str) -> tuple[str, ...]:
+    """No prefix begins with a space. So none reaches into a key, which could else be guessed letter by letter."""
+    if "-" not in site:
+        return (_key(site),)
+    shown = redacted_name(site)
+    return _key(shown), _alias_key(site, mask_of(site)), *[f" {_key(site)}"] * (shown != site)
+
+
 def _alias_key(name: str, mask: str) -> str:
-    """What a name that may hold a key shares with its alias. No prefix finds it, as none begins with a space."""
+    """What a name that may hold a key shares with its alias."""
     return _key(f" {mask} {name.partition('-')[0]}")
 
 

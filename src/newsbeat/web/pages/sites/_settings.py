@@ -27,7 +27,8 @@ router = APIRouter(dependencies=OWNER_ONLY)
 
 
 async def _texts_sent(request: Request) -> dict[str, str]:
-    return {name: value for name, value in (await request.form()).items() if isinstance(value, str)}
+    async with request.form() as sent:
+        return {name: value for name, value in sent.items() if isinstance(value, str)}
 
 
 @router.get("/sites/{name}/settings")
