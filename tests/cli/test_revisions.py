@@ -56,8 +56,9 @@ def test_what_other_rules_made_of_an_old_revision_is_not_shown_as_an_edit(newsbe
         sources = old.sources | {"authors": "rule:.byline"}
         store.articles.update([(replace(old, rules="other", authors=["Wilma Okafor"], sources=sources), Fingerprint())])
     url = address_of(newsbeat.start("serve", "--listen", "0"))
-    for shown in (newsbeat("history", edited).stdout, ask(url, f"/articles/{edited}/changes").text):
-        assert "Wilma" not in shown and "agreed" in shown and "newsbeat reextract --site daily" in shown
+    printed, page = newsbeat("history", edited).stdout, ask(url, f"/articles/{edited}/changes").text
+    assert all("Wilma" not in shown and "agreed" in shown for shown in (printed, page))
+    assert "reextract --site daily" in printed and 'href="/sites/daily/reextract"' in page
 
 
 @pytest.fixture

@@ -48,7 +48,7 @@ def test_several_processes_give_the_same_archive_and_report_as_one(newsbeat, arc
     shutil.copytree(newsbeat.home, other := tmp_path / "other")
     one, three = newsbeat("reextract", "--jobs", 1), newsbeat("reextract", "--jobs", 3, "--home", other)
     assert "75 articles changed" in one.stdout
-    assert (one.stdout, one.stderr) == (three.stdout, three.stderr)
+    assert (one.stdout, one.stderr) == (three.stdout, three.stderr.replace(f" --home {other}", ""))
     assert newsbeat.export() == newsbeat.export("--home", other)
 
 

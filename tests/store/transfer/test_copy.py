@@ -43,7 +43,18 @@ from support.stored import LATER, PAGE, article, contents, fill, link, message, 
 # What a copy leaves behind on purpose. Any other table must have as many rows in the target as in the source.
 NOT_COPIED = {"leases", "receipts", "workers"}
 # What each store works out from its articles.
-DERIVED = {"changes", "figures", "totals", "identity", "stamps", "dropped", "progress", "drops", "counters"}
+DERIVED = {
+    "site_changes",
+    "changes",
+    "figures",
+    "totals",
+    "identity",
+    "stamps",
+    "dropped",
+    "progress",
+    "drops",
+    "counters",
+}
 MAY_BE_EMPTY = {"parts"}
 OF_WATCHES = (
     WatchLog(looks=1),

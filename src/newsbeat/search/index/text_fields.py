@@ -15,7 +15,7 @@ from newsbeat.search.analysis.tokens import analysed
 from newsbeat.search.scan import texts_of
 
 # Raise the number with any change to the fields or to a text's tokens. A later Unicode knows more letters.
-VERSION = f"3/{unicodedata.unidata_version}"
+VERSION = f"4/{unicodedata.unidata_version}"
 
 # By the names in `texts_of`. BM25 gives a word at most 2.2 times what one mention earns, however often it stands.
 WEIGHTS = {"title": 4.0, "body": 1.0, "author": 1.2, "topic": 1.2, "other": 0.5}

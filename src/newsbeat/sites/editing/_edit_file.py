@@ -4,7 +4,6 @@ import codecs
 import os
 import re
 import stat
-import sys
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -173,7 +172,7 @@ def _draft_of(file: Path, content: bytes, *, private: bool) -> Iterator[Path]:
             stream.flush()
             os.fsync(descriptor)
         facts = file.stat()
-        if sys.platform != "win32":
+        if hasattr(os, "chown"):  # Windows has no such call
             with suppress(OSError):  # only root may give a file away
                 os.chown(name, facts.st_uid, facts.st_gid)
         Path(name).chmod(stat.S_IMODE(facts.st_mode) & (0o700 if private else 0o7777))
