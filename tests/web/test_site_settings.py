@@ -86,7 +86,7 @@ def test_only_the_given_keys_change_and_they_are_in_force_at_once(served):
         ({"tags": ["a\0b"]}, "control character"),
         ({"tags": ["a"] * 501}, "up to 500"),
         ({"links": {"ignore": ["("]}}, "not a regular expression"),
-        ({"links": {"ignore": ["(" * 999]}}, "not a regular expression"),
+        ({"links": {"ignore": ["(" * 999]}}, "nested too deeply"),
         ({"links": {"ignore": [r"/\d{20260101}"]}}, "20,000 repeats"),
         ({"links": {"ignore": [r"(([)]{99,}){99}){99}"]}}, "20,000 repeats"),
         ({"links": {"ignore": ["\udc80"]}}, "ignore"),
