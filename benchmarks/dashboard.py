@@ -57,6 +57,7 @@ PAGES = {
     "coverage": f"/coverage?q={_WORD}",
     "coverage by site": f"/coverage?q={_WORD}&by=site",
     "coverage of a site": f"/coverage?q={_WORD}&site={_ILL}",
+    "coverage by site, commonest word": f"/coverage?q={vocabulary()[0]}&by=site&since=30d",
     "add": "/add",
     "settings": f"/sites/{_ILL}/settings",
     "remove": f"/sites/{_ILL}/remove",
