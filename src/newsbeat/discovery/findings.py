@@ -51,6 +51,7 @@ class Findings:
     others: list[str] = field(default_factory=list)  # left out by it, and unlike stories
     of_comments: bool = False
     is_page: bool = False
+    by_links_alone: bool = False  # of a page: neither its scripts nor the text around its links had any say
     is_feed: bool = False
     scripted: bool = False  # see Listing
     shell: Shell | None = None  # a browser may find more on it
@@ -88,6 +89,10 @@ class Scope:
 
     def __init__(self, urls: Iterable[str]) -> None:
         self._hosts = set(map(host_of, urls))
+
+    @property
+    def hosts(self) -> list[str]:
+        return sorted(self._hosts)
 
     def widen(self, url: str) -> None:
         self._hosts.add(host_of(url))

@@ -29,6 +29,7 @@ class LinkContext:
     in_menu: bool = False  # every link to it is in a menu or the site's footer
     in_heading: bool = False
     pdf: Verdict | None = None  # if it seems to lead to a PDF; `text` is then its headline, wherever that stands
+    in_context: bool = False  # it was judged by the text around it
 
     @property
     def entry(self) -> Entry | None:
@@ -75,6 +76,7 @@ def _judge_pdf_links(links: list[LinkContext], nodes: dict[str, Node], tree: Tre
     pages = {each.url: each.text for each in links if each.url not in files}
     judge = PdfJudge(shown, pages, lambda text: is_headline(LinkContext("", text)))
     for link, (verdict, text) in zip(files.values(), judge.verdicts(), strict=True):
+        link.in_context = not link.in_menu
         if verdict is not Verdict.UNLIKELY or has_pdf_address(link.url):  # else it is judged as any link is
             link.pdf, link.text = verdict, text
 

@@ -47,7 +47,7 @@ def as_asked_for(ref: ListingRef, known: Listing, now: datetime) -> Listing:
     unknown = ref.role in SITEMAPS and known.checked is None and known.undated is None
     unnoted = known.read is not None and not known.links_hash  # so that `why` and completeness know its links
     if unknown or unnoted or known.scripted or (known.is_index and now - (known.read or now) >= _STAMP_TRUSTED):
-        known = replace(known, etag=None, last_modified=None)
+        known = unvalidated(known)
     return replace(known, deferred=0) if known.deferred else known
 
 
@@ -79,7 +79,7 @@ def after_refusal(known: Listing, cause: str, now: datetime) -> Listing:
         rest = min((now - last) / 10, REST)
     else:
         rest = _REST_IF_REFUSED if cause in _REFUSALS else REST
-    return replace(known, etag=None, last_modified=None, cleared=None, stamp=None, stories=0, rest_until=now + rest)
+    return replace(unvalidated(known), cleared=None, stamp=None, stories=0, rest_until=now + rest)
 
 
 def still_working(refs: Iterable[ListingRef], listings: Mapping[str, Listing], now: datetime) -> list[ListingRef]:
@@ -94,6 +94,10 @@ def under_new_rules(known: Listing) -> Listing:
     return replace(kept, tried=known.tried, shapes=known.shapes)
 
 
+def unvalidated(known: Listing) -> Listing:
+    return replace(known, etag=None, last_modified=None, digest=None)
+
+
 def without_validators(listings: Mapping[str, Listing]) -> dict[str, Listing]:
     """So that each is read when its turn comes, changed or not."""
-    return {url: replace(each, etag=None, last_modified=None, stamp=None) for url, each in listings.items()}
+    return {url: replace(unvalidated(each), stamp=None) for url, each in listings.items()}

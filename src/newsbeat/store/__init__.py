@@ -80,6 +80,7 @@ from newsbeat.store.records._rule_edits import RuleEdit, RuleEdits
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
     BrowserNeed,
+    Digest,
     Hosts,
     Listing,
     ListingRef,
@@ -160,6 +161,7 @@ __all__ = [
     "Completeness",
     "DayFigures",
     "Delivery",
+    "Digest",
     "Figures",
     "Fingerprint",
     "Gap",

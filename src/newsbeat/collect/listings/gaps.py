@@ -73,6 +73,9 @@ class GapFinder:
         self._covering.append((findings.stories.keys(), since))
         return True
 
+    def note_unchanged(self, stories: Collection[str], since: datetime) -> None:
+        self._covering.append((stories, since))
+
     def _may_be_the_latest_few(self, sitemap: Findings, known: Listing, since: datetime) -> bool:
         """Most sitemaps keep their entries. One for news keeps two days' worth, and some keep a fixed number."""
         if sitemap.skipped[Skip.TOO_OLD] or sitemap.skipped[Skip.UNDATED] or not known.stories:

@@ -1,12 +1,12 @@
 """Stores the story links that listings show, and notes where each link was seen."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import datetime
 
 from newsbeat.collect.context import RoundContext
-from newsbeat.collect.retry import may_be_revived, revived
+from newsbeat.collect.retry import is_final, may_be_revived, revived
 from newsbeat.collect.stories.feed_entries import next_at_its_address, with_entry
 from newsbeat.discovery.findings import Findings, Found, Search
 from newsbeat.discovery.link_filter import Skip
@@ -40,6 +40,25 @@ class LinkIntake:
         if findings.links_hash != search.known.links_hash:
             self._note_seen(findings, search)
         return True
+
+    def take_again(self, stories: Iterable[str], skipped: Mapping[str, int]) -> None:
+        """For a listing that is as it was, and whose links are settled."""
+        self._context.progress.counts.update(skipped)
+        self.met.update(stories)
+
+    def settled_until(self, stories: Mapping[str, Found], latest: datetime) -> datetime | None:
+        """Up to when taking these again would change nothing. None if it may at once."""
+        known, store = self._links.get(stories), self._context.store
+        if len(known) < len(stories):
+            return None
+        for key, link in known.items():
+            if self._amended(link, stories[key]) or next_at_its_address(link, stories[key], store.articles):
+                return None
+            if link.reason == TAKEN_DOWN or not (link.state is LinkState.STORED or is_final(link)):
+                if link.due is None:
+                    return None
+                latest = min(latest, link.due)
+        return latest
 
     def _note_seen(self, findings: Findings, search: Search) -> None:
         context, now = self._context, self._context.window.now

@@ -126,6 +126,14 @@ class Prober:
         shapes = {*known.shapes, *(each.shape for each in untried.values() if each.shape in self._shapes)}
         return Probed(hashes_after(tried, before, _MOST_TRIED) if tried else before, tuple(sorted(shapes)), finished)
 
+    def is_settled(self, findings: Findings, listing: Listing) -> bool:
+        """Whether its unsure links would be sorted out as they were, and with no request."""
+        untried = self._untried(findings.unsure, listing)
+        records = self._context.store.links.get(untried) if untried else {}
+        if len(records) < len(untried) or any(link.state is LinkState.WAITING for link in records.values()):
+            return False
+        return {key for key in records if _leads_to_story(records[key])} == findings.stories.keys() & findings.unsure
+
     async def _try_all(
         self, links: Mapping[str, Unsure], findings: Findings, search: Search, *, public: bool
     ) -> tuple[set[str], bool]:

@@ -64,6 +64,7 @@ class ListingReader:
     def finish(self) -> None:
         """Once the stories are fetched."""
         self.gaps.finish(self.listings, self.catch_up.closed)
+        self.updater.digests.finish(self.listings, self.updater.strays or ())
 
     async def read_all(self) -> None:
         """Reserves and sections come last, so that each is credited only with the stories that nothing else shows."""
@@ -187,7 +188,7 @@ class ListingReader:
 
     def _note(self, ref: ListingRef, listing: Listing, *, failed: bool = False) -> Listing:
         self.listings[ref.url] = self._read_now[ref.url] = listing
-        # Of an unchanged listing only the size is known, and not which of its stories the others share.
+        # Of a listing that gave a 304 only the size is known, and not which of its stories the others share.
         self.listed = max(self.listed, listing.stories, len(self.intake.met))
         if listing.trail and not failed:
             self.catch_up.add(ref)

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.catch_up import CatchUp
+from newsbeat.collect.listings.digests import Digests, stories_in
 from newsbeat.collect.listings.gaps import GapFinder
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.probes import STORY_REST, Prober
@@ -29,10 +30,15 @@ from newsbeat.discovery.listing_state import (
 from newsbeat.discovery.sections import is_productive
 from newsbeat.errors import MarkupError
 from newsbeat.records import Entry
-from newsbeat.store import Listing, ListingRef, Role
+from newsbeat.store import Digest, Listing, ListingRef, Role
 from newsbeat.urls.addresses import path_of, resolve
 
 _FRONT_PAGE = re.compile(r"/(?:(?:index|default)\.\w+)?").fullmatch
+
+
+def _is_unproven(ref: ListingRef, known: Listing) -> bool:
+    """It may be a story itself. Extracting a page costs several times what reading its links does."""
+    return known.read is None or (ref.role is Role.SECTION and not is_productive(known))
 
 
 class ListingUpdater:
@@ -50,6 +56,7 @@ class ListingUpdater:
         """`known`: the site's listings before this round. `sought`: see Revival."""
         self._context, self._known, self._last_success, self._sought = context, known, last_success, sought
         self._intake, self._prober, self._catch_up, self._gaps = intake, prober, catch_up, gaps
+        self.digests = Digests(context, intake, prober)
         self.all_new = False  # a start page or a feed had nothing but new stories
         self.answered = False  # some listing showed what it is there for
         self.start_failed = False  # or showed a notice
@@ -86,14 +93,17 @@ class ListingUpdater:
         context = self._context
         response = self._prober.page_of(ref) or await fetch_listing(context, ref, known)
         public = ref.public_only or not response.private
-        if response.status != 304:
-            listing = await self._take_in(response, ref, known, public)
-        else:
+        if response.status == 304:
             shows = known.checked or known.stories or known.outdated or ref.role in SITEMAPS
             listing = replace(known, stamp=ref.stamp, checked=context.window.now if shows else None)
             self.answered |= bool(shows)
-            if is_cleared(known, context):
-                return listing
+            is_unchanged = True
+        elif not _is_unproven(ref, known) and (digest := self.digests.matching(response, ref, known, public)):
+            listing, is_unchanged = self._take_in_again(response, ref, known, digest), True
+        else:
+            listing, is_unchanged = await self._take_in(response, ref, replace(known, digest=None), public), False
+        if is_unchanged and is_cleared(known, context):
+            return listing
         if ref.role is Role.START and _FRONT_PAGE(path_of(ref.url)):
             listing = await self._with_sitemaps(listing, known, ref, public)
         return self._with_clearance(listing, ref)
@@ -101,10 +111,29 @@ class ListingUpdater:
     def _with_clearance(self, listing: Listing, ref: ListingRef) -> Listing:
         """It halves the requests of a quiet round in a new process. A day is what RFC 9309 2.4 allows."""
         context = self._context
-        seconds = (
-            context.services.fetcher.clearance(ref.url, context.options) if listing.etag or listing.last_modified else 0
-        )
+        seconds = context.services.fetcher.clearance(ref.url, context.options)
         return replace(listing, cleared=context.window.now + timedelta(seconds=seconds) if seconds else None)
+
+    def _take_in_again(self, response: Response, ref: ListingRef, known: Listing, digest: Digest) -> Listing:
+        """Does all that `_take_in` would, for a listing that matches its digest."""
+        context, stories, now = self._context, stories_in(digest), self._context.window.now
+        self._intake.take_again(stories, digest.skipped)
+        self._gaps.note_unchanged(stories, known.checked or now)
+        self.answered = True
+        if ref.role is Role.START and not known.is_feed:
+            context.browser.note_plain("listings")
+        if ref.role is Role.START and context.site.links.articles:
+            self.strays = self.strays or {}
+        return replace(
+            known,
+            etag=validator(response, "ETag"),
+            last_modified=validator(response, "Last-Modified"),
+            digest=digest,
+            rest_until=None,
+            read=now,
+            checked=now,
+            stamp=ref.stamp,
+        )
 
     async def _take_in(self, response: Response, ref: ListingRef, known: Listing, public: bool) -> Listing:
         context, before, now = self._context, len(self._intake.fresh), self._context.window.now
@@ -116,8 +145,7 @@ class ListingUpdater:
         if findings.of_comments:
             context.progress.counts["listing_of_comments"] += 1
             return Listing(rest_until=now + 14 * REST)
-        # Extracting a page costs several times what reading its links does, so a proven listing is spared.
-        unproven = known.read is None or findings.is_bare or (ref.role is Role.SECTION and not is_productive(known))
+        unproven = findings.is_bare or _is_unproven(ref, known)
         is_story = unproven and await self._prober.add_itself(ref.url, response, findings)
         if is_story and self._prober.is_only_a_story(ref, known, findings):
             await self._intake.take(findings, search, public=public)
@@ -175,6 +203,8 @@ class ListingUpdater:
             ends=None,
         )
         if probed.finished and not findings.shell:  # a shell stays the same while its stories change
+            if not is_story:
+                self.digests.note(response, ref, findings, public)
             return listing
         as_before = findings.undated if known.undated is None else known.undated  # so that the new stay new
         return replace(listing, etag=None, last_modified=None, stamp=None, undated=as_before)

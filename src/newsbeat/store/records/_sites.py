@@ -51,12 +51,26 @@ class PagingCursor:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Digest:
+    """Tells that a listing shows what it did at its last complete reading, and holds what that reading counted."""
+
+    markup: bytes  # a hash of it, less its code or its build date
+    links: bytes  # of a page: a hash of its links in their places
+    until: datetime  # then one of its links is due, or a day has passed
+    oldest: datetime  # that of the round's window
+    earliest: datetime | None  # the date of the oldest entry that was taken
+    stories: bytes  # their ids
+    skipped: Mapping[str, int]  # by reason
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Listing:
     """What was learnt from a listing, so that it need not be read again while it is unchanged."""
 
     etag: str | None = None
     last_modified: str | None = None
     validated_at: str | None = None  # the address that gave these two, if it is not the listing's own
+    digest: Digest | None = None
     cleared: datetime | None = None  # up to then, robots.txt need not be read to ask whether it has changed
     leads: tuple[ListingRef, ...] = ()
     stories: int = 0  # story links on it, known or new
