@@ -1,5 +1,6 @@
 import gzip
 import json
+import random
 from datetime import UTC, datetime
 from xml.sax.saxutils import escape
 
@@ -9,7 +10,9 @@ from hypothesis import strategies as st
 
 from newsbeat import read_links
 from newsbeat.errors import MarkupError
-from newsbeat.extraction import read_feed
+from newsbeat.extraction import _feeds, read_feed
+from newsbeat.extraction.dates._moment import Conventions
+from newsbeat.extraction.dates._parsing import parse_date
 
 BASE = "https://example.org/feed"
 NOON = datetime(2026, 3, 4, 12, tzinfo=UTC)
@@ -81,3 +84,15 @@ def test_an_untidy_link_leads_where_it_was_meant_to(feed):
 def test_every_member_of_a_gzip_file_is_read():
     packed = gzip.compress(b"<urlset><url><loc>/a</loc></url>") + gzip.compress(b"<url><loc>/b</loc></url></urlset>")
     assert len(read_links(packed + bytes(4), BASE)) == 2
+
+
+def test_the_usual_dates_of_rss_are_read_as_the_general_reader_reads_them():
+    chance = random.Random(1)
+    for _ in range(2000):
+        month, year = chance.choice(_feeds._MONTHS), chance.randint(2000, 2099)
+        day = f"{chance.randrange(33):0{chance.choice('12')}} {month} {year}"
+        time = ":".join(f"{chance.choice([0, chance.randrange(most)]):02}" for most in (25, 60, 61))
+        zone = chance.choice(["GMT", f"{chance.choice('+-')}{chance.randrange(15):02}{chance.choice(['00', '30'])}"])
+        text = f"{chance.choice(['Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat', 'Sun'])}, {day} {time} {zone}"
+        quick, general = _feeds._moment([text]), parse_date(text, Conventions())
+        assert (quick and quick.isoformat()) == (general and general.value.isoformat()), text

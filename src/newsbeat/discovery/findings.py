@@ -51,7 +51,8 @@ class Findings:
     others: list[str] = field(default_factory=list)  # left out by it, and unlike stories
     of_comments: bool = False
     is_page: bool = False
-    by_links_alone: bool = False  # of a page: neither its scripts nor the text around its links had any say
+    by_markup_alone: bool = False  # of a page: its scripts had no say
+    by_links_alone: bool = False  # nor had the text around its links
     is_feed: bool = False
     scripted: bool = False  # see Listing
     shell: Shell | None = None  # a browser may find more on it

@@ -25,7 +25,8 @@ def on_page(page: Response, search: Search) -> Findings:
     """What a shell carries as data counts as shown."""
     findings = _sort_links(page, links := links_on(page), search)
     if len(findings.ids) >= _FEW or page.rendered:
-        findings.by_links_alone = len(findings.stories) >= _FEW and not any(each.in_context for each in links.values())
+        findings.by_markup_alone = len(findings.stories) >= _FEW
+        findings.by_links_alone = findings.by_markup_alone and not any(each.in_context for each in links.values())
         return findings
     is_sure = is_shell(page.tree)
     if not (is_sure or (not (findings.ids or announced_feeds(page)) and may_be_shell(page.tree))):

@@ -61,6 +61,11 @@ _WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.o
 _LINE = re.compile(rb"[^\r\n]++")
 _MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
 _YEAR_FIRST_OR_LAST = re.compile(r"\d\d-\d\d-\d\d(?: |$)").match
+_MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
+_USUAL_RFC_822 = re.compile(
+    rf"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ([0-3]?[0-9]) ({'|'.join(_MONTHS)}) (20[0-9][0-9]) "
+    r"((?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]) (?:GMT|([+-](?:0[0-9]|1[01])(?:00|30)))"
+).fullmatch
 _OPENING = 8000  # bytes, as is the next
 _PIECE = 1 << 18
 _NO_CONVENTIONS = Conventions()
@@ -192,9 +197,22 @@ def _anchor(href: str) -> str:
 
 def _moment(texts: list[str]) -> datetime | None:
     for text in texts[:3]:
+        if usual := _usual_moment(text):
+            return usual
         if not _YEAR_FIRST_OR_LAST(text) and (moment := parse_date(text, _NO_CONVENTIONS)):
             return moment.value
     return None
+
+
+def _usual_moment(text: str) -> datetime | None:
+    """As nearly every RSS feed writes it. The general reader would take half the time of the whole feed."""
+    if (found := _USUAL_RFC_822(text)) is None:
+        return None
+    day, month, year, time, offset = found.groups("Z")
+    try:
+        return datetime.fromisoformat(f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}T{time}{offset}")
+    except ValueError:
+        return None
 
 
 def _json_feed(data: bytes, base: str | None) -> Feed | None:

@@ -51,7 +51,7 @@ class Digests:
         markup = self._hash(response, ref, public, _markup_of(response, is_feed=known.is_feed))
         if markup == digest.markup:
             return digest
-        if known.is_feed:
+        if not digest.links:
             return None
         links = self._hash(response, ref, public, links_in_place(response.utf8))
         self._last = None if links == digest.links else (response, links)
@@ -65,7 +65,7 @@ class Digests:
         if findings.by_links_alone:
             is_hashed = last is not None and last[0] is response
             links = last[1] if last and is_hashed else self._hash(response, ref, public, links_in_place(response.utf8))
-        elif findings.is_feed:
+        elif findings.is_feed or findings.by_markup_alone:
             links = b""
         else:
             return
