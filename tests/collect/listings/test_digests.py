@@ -186,6 +186,18 @@ async def test_a_quiet_round_reads_nothing_and_asks_only_for_the_listings(host, 
     assert readings == ["/feed.xml"] and host.paths.index("/robots.txt") < host.paths.index(path)
 
 
+async def test_a_changed_page_with_nothing_new_keeps_its_sitemaps_without_robots_txt(host, clock, store, readings):
+    gazette = Gazette(host, clock)
+    host.pages["/robots.txt"] = f"Sitemap: {host.url}/news.xml"
+    host.pages["/news.xml"] = f"<urlset><url><loc>{host.url}{gazette.paths[0]}</loc></url></urlset>"
+    await gazette.round(store)
+    for _ in range(2):
+        clock.seconds += 300
+        gazette.extra += '<a href="https://example.org/">Elsewhere</a>'
+        await gazette.round(store)
+        assert host.paths == ["/", "/feed.xml", "/news.xml"]
+
+
 async def test_listings_and_robots_txt_are_read_daily(host, clock, store, readings):
     gazette = Gazette(host, clock)
     await gazette.round(store)

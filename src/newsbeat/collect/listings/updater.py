@@ -90,21 +90,26 @@ class ListingUpdater:
         return replace(known, cleared=None)
 
     async def _fetch(self, ref: ListingRef, known: Listing) -> Listing:
-        context = self._context
+        context, before = self._context, len(self._intake.fresh)
         response = self._prober.page_of(ref) or await fetch_listing(context, ref, known)
         public = ref.public_only or not response.private
+        has_sitemaps = ref.role is Role.START and _FRONT_PAGE(path_of(ref.url))
         if response.status == 304:
             shows = known.checked or known.stories or known.outdated or ref.role in SITEMAPS
             listing = replace(known, stamp=ref.stamp, checked=context.window.now if shows else None)
             self.answered |= bool(shows)
-            is_unchanged = True
+            is_quiet = True
         elif not _is_unproven(ref, known) and (digest := self.digests.matching(response, ref, known, public)):
-            listing, is_unchanged = self._take_in_again(response, ref, known, digest), True
+            listing, is_quiet = self._take_in_again(response, ref, known, digest), True
         else:
-            listing, is_unchanged = await self._take_in(response, ref, replace(known, digest=None), public), False
-        if is_unchanged and is_cleared(known, context):
+            listing = await self._take_in(response, ref, replace(known, digest=None), public)
+            is_quiet = listing.checked == context.window.now and len(self._intake.fresh) == before
+            if is_quiet and is_cleared(known, context) and has_sitemaps:  # robots.txt gave them
+                mapped = (each for each in known.leads if each.role in SITEMAPS)
+                listing = replace(listing, leads=tuple(dict.fromkeys([*listing.leads, *mapped])))
+        if is_quiet and is_cleared(known, context):
             return listing
-        if ref.role is Role.START and _FRONT_PAGE(path_of(ref.url)):
+        if has_sitemaps:
             listing = await self._with_sitemaps(listing, known, ref, public)
         return self._with_clearance(listing, ref)
 
