@@ -99,7 +99,7 @@ def test_figures_count_each_day_and_follow_reextraction_and_deletion(store):
     store.articles.update([(story("a", "Ferry"), Fingerprint()), (story("c", topics=["Ports"]), Fingerprint())])
     store.pruning.drop_articles(["b", "d", "e"])
     assert store.figures.days(date.min) == [figures("daily", DAY, 2, title=1, topics=1)]
-    assert store.articles.count() == {"daily": 2}
+    assert store.articles.count() == {"daily": 2} and store.articles.sites() == {"daily"}
 
 
 def test_dropped_pages_leave_their_articles(store):

@@ -99,6 +99,9 @@ class Articles(Protocol):
 
     def total(self) -> int: ...
 
+    def sites(self) -> set[str]:
+        """Those that have articles. Unlike `count`, it never has to bring the figures up to date."""
+
 
 class Records(Protocol[T]):
     """Those of one of KINDS."""

@@ -9,6 +9,7 @@ from itertools import count
 import pytest
 
 from newsbeat._clock import Clock
+from newsbeat.collect.moves.joining import tell_of_earlier_name
 from newsbeat.errors import UsageError
 from newsbeat.health import patterns_after, state_of
 from newsbeat.search.engine import Searcher
@@ -46,6 +47,17 @@ async def replace_file(desk, home, new):
     (home.sites_folder / "courier.toml").write_text(f'start = ["{new.url}/"]')
     desk.clock.seconds += 600
     return await desk.one_round(new.url + "/", "courier", **desk.settings)
+
+
+@pytest.mark.parametrize("others", [0, 2000], ids=["few sites", "many sites"])
+async def test_stories_that_a_site_without_a_file_has_too_are_told_of(desk, home, others):
+    await desk.begin()
+    await replace_file(desk, home, desk.new())
+    store, names = desk.store, {"courier", *map(str, range(others))}
+    assert store.articles.sites() == {"daily", "courier"}
+    assert tell_of_earlier_name(store, "courier", names | {"daily"}, START) == []
+    (message,) = tell_of_earlier_name(store, "courier", names, START)
+    assert message.text.endswith("newsbeat rename daily courier")
 
 
 @pytest.mark.parametrize("path", ["/story/{}", "/a/{}7/report"])

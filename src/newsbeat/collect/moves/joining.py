@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from hashlib import blake2b
@@ -21,6 +21,7 @@ from newsbeat.urls.redaction import redacted_name
 _SAMPLE, _ENOUGH = 9, 3  # stories; unrelated sites may share an agency's story or two
 _MOST_COMPARED = 12
 _BATCH = 2000  # links
+_FEW_SITES = 1000  # to list more takes as long as to look for the twins of a sample
 
 
 def earlier_name(store: Store, name: str, is_candidate: Callable[[str], bool]) -> str | None:
@@ -31,8 +32,10 @@ def earlier_name(store: Store, name: str, is_candidate: Callable[[str], bool]) -
     return next((site for site, number in twins.most_common(1) if number >= min(_ENOUGH, len(first))), None)
 
 
-def tell_of_earlier_name(store: Store, name: str, with_files: Container[str], now: datetime) -> list[Message]:
+def tell_of_earlier_name(store: Store, name: str, with_files: Collection[str], now: datetime) -> list[Message]:
     """For the round that gave a site its first stories. Gives what was queued."""
+    if len(with_files) <= _FEW_SITES and all(site == name or site in with_files for site in store.articles.sites()):
+        return []
     if (old := earlier_name(store, name, lambda site: site != name and site not in with_files)) is None:
         return []
     key, shown = blake2b(ascii((old, name)).encode(), digest_size=8).hexdigest(), redacted_name(old)

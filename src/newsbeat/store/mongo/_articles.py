@@ -131,6 +131,10 @@ class MongoArticles:
     def total(self) -> int:
         return self._figures.total()
 
+    def sites(self) -> set[str]:
+        with self._database:
+            return set(self._database["articles"].distinct("site"))
+
     def _insert(self, article: Article, fingerprint: Fingerprint) -> bool:
         own = {
             "number": self._database.next_number("articles"),

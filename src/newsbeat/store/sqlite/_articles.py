@@ -173,6 +173,9 @@ class SqliteArticles:
     def total(self) -> int:
         return int(self._database.run("SELECT total(articles) FROM totals")[0][0])
 
+    def sites(self) -> set[str]:
+        return {site for (site,) in self._database.run("SELECT site FROM totals WHERE articles")}
+
     def _shown(self, article: Article) -> Article:
         return masking.article(article) if (masking := self._database.masking) else article
 
