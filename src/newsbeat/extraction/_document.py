@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property, partial
+from functools import partial
 from typing import Generic, TypeVar
+
+from propcache.api import cached_property
 
 from newsbeat.extraction._boilerplate import heading_hash
 from newsbeat.extraction._rules import Rules

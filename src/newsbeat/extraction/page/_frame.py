@@ -4,8 +4,9 @@ In doubt it is the story.
 """
 
 import re
-from functools import cached_property
 from itertools import islice
+
+from propcache.api import cached_property
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG

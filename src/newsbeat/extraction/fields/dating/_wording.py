@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from itertools import islice
+
+from propcache.api import cached_property
 
 from newsbeat.extraction._document import Document
 from newsbeat.extraction.dates._days import has_all_number_date

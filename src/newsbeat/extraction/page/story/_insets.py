@@ -3,10 +3,12 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import accumulate
 from math import log1p
 from operator import attrgetter
+
+from propcache.api import cached_property
 
 from newsbeat.extraction._ranking import Ranker
 from newsbeat.extraction.page import _hints as hint
