@@ -1,6 +1,6 @@
 import random
 
-from newsbeat.text.minhash import INDEXED, SOUGHT, containment, runs_in, smallest
+from newsbeat.text.minhash import INDEXED, SOUGHT, containment, runs_in, smallest, words_in
 
 from support.paper import paragraphs
 
@@ -11,6 +11,10 @@ def test_case_and_punctuation_make_no_difference():
 
 def test_text_without_spaces_is_compared_by_characters():
     assert containment(runs_in("北京地铁新线路今天开通运营"), runs_in("据报道，北京地铁新线路今天开通运营。")) == 1
+
+
+def test_each_character_of_an_unspaced_script_is_a_word():
+    assert [word.decode() for word in words_in("北京5G线 Metro，开通")] == ["北", "京", "5g", "线", "metro", "开", "通"]
 
 
 def test_stored_keys_never_change():

@@ -31,7 +31,8 @@ async def with_rendered_response(
     browser: BrowserUse, rules: LinkRules, plain: "Fetched", read: Callable[[Response], Awaitable["Fetched | NoPage"]]
 ) -> "Fetched | NoPage":
     """As `with_browser`, but a rendered page keeps its response."""
-    page, plain = plain.response, replace(plain, response=None)
+    if (page := plain.response) is not None:
+        plain = replace(plain, response=None)
     if page is not None and page.rendered:
         return replace(plain, response=page)
     # A bot check is never run, since that may be all it takes to pass it.

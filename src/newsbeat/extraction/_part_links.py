@@ -191,14 +191,14 @@ def _links(tree: Tree, url: str, nodes: Iterable[Node]) -> Iterator[tuple[str, N
     declared = tree.head and tree.head.css_first("base[href]")
     resolver = Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
     host, elsewhere = host_of(url).removeprefix("www."), {url}
-    has_routes = bool(route_of(url))
+    has_routes, own_id = bool(route_of(url)), address_id(url)
     for node in nodes:
         href, mark, fragment = (node.attrs.get("href") or "").partition("#")
         route = route_of(mark + fragment) if has_routes else ""
         if href + route in elsewhere or "omment" in fragment or _is_off_host(href, host):
             continue
         target = (page := resolver.resolve(href)) and page + route
-        if target and host_of(target).removeprefix("www.") == host and address_id(target) != address_id(url):
+        if target and host_of(target).removeprefix("www.") == host and address_id(target) != own_id:
             yield without_tracking(target), node
         else:
             elsewhere.add(href + route)

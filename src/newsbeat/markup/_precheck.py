@@ -25,6 +25,8 @@ _REST_OF_NAME = rb"[^%b/>]*+" % _SPACE
 _ANY_FORMATTING = b"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FORMATTING = frozenset(_ANY_FORMATTING.split(b"|"))
 _INITIALS = bytes(sorted({name[0] for name in _FORMATTING}))
+_SECOND_LETTERS = bytes(sorted({name[1] for name in _FORMATTING if len(name) > 1}))
+_MAY_BE_FORMATTING = rb"[%b][%b/]" % (_INITIALS + _INITIALS.upper(), _SECOND_LETTERS + _SECOND_LETTERS.upper() + _SPACE)
 _TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]*+"){0,8}+ ?/?>'
 _PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-\w:]{1,50}+(?:="[^"]{0,450}+"|='[^']{0,450}+')?+){0,12}+[ \t\r\n]*+>"""
 # A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
@@ -34,8 +36,8 @@ _NOT_PLAIN = re.compile(
     % (_TIDY, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _REST_OF_NAME, _ATTRIBUTE, _SPACE, _TIDY)
 )
 _REOPENED = re.compile(
-    rb"<(?=[%b])(?!%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
-    % (_INITIALS + _INITIALS.upper(), _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _TIDY)
+    rb"<(?=%b)(?!%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
+    % (_MAY_BE_FORMATTING, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _TIDY)
 )
 _TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (_REST_OF_NAME, _ATTRIBUTE, _MOST_ON_ONE_TAG, _SPACE))
 _NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))

@@ -6,10 +6,11 @@ smallest hashes. Stores index those, so a change to the hashing needs a migratio
 
 import re
 from collections.abc import Set
+from functools import cache
 from struct import pack, unpack_from
 from zlib import crc32
 
-from newsbeat.text.unspaced import UNSPACED, any_of
+from newsbeat.text.unspaced import UNSPACED
 
 INDEXED = 5  # hashes of each text that a store keeps
 SOUGHT = 16  # more are looked up, since a text's additions push the shared ones down the order
@@ -31,9 +32,14 @@ def runs_in(text: str) -> set[int]:
 def words_in(text: str) -> list[bytes]:
     if not text.isascii():
         text = _WIDE_PUNCTUATION.sub(" ", text).lower()
-        if any_of(UNSPACED).search(text, 0, 200):
-            text = any_of(UNSPACED).sub(r" \g<0> ", text)
+        if _unspaced_letter().search(text, 0, 200):
+            text = " ".join(_unspaced_letter().split(text))  # in a fraction of the time of a `sub` with a group
     return text.encode(errors="replace").translate(_FOLDED).split()
+
+
+@cache
+def _unspaced_letter() -> re.Pattern[str]:
+    return re.compile(f"([{UNSPACED}])")
 
 
 def smallest(runs: Set[int], count: int) -> list[int]:

@@ -17,6 +17,7 @@ from newsbeat.text.sanitize import SURROGATE
 
 T = TypeVar("T")
 _ANY_READ = "SELECT count(*) FROM sqlite_master"
+_AS_JSON = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make one for each value
 _LOG_KEPT = 32 << 20  # bytes, once it has been folded into the file
 
 
@@ -189,7 +190,7 @@ def _bindable(values: Sequence[object]) -> list[object]:
 def as_column(value: object) -> object:
     """The value of an article's field."""
     if isinstance(value, list | tuple | dict):
-        return json.dumps(value, ensure_ascii=False)
+        return _AS_JSON(value)
     return as_text(value) if isinstance(value, datetime) else value
 
 
