@@ -37,12 +37,16 @@ class Services:
 
 @asynccontextmanager
 async def open_services(
-    store: Store, site_names: Collection[str], clock: Clock, home: Path | None = None
+    store: Store, site_names: Collection[str], clock: Clock, home: Path | None = None, *, lasting: bool = False
 ) -> AsyncIterator[Services]:
+    """`lasting`: for a service, which comes back to the same hosts."""
     quarantine = Quarantine(home and home / ".reading")
     scripts = ScriptRunner()
     try:
-        async with open_leases(store.leases, clock) as leases, Fetcher(OPTIONS, gate=leases, clock=clock) as fetcher:
+        async with (
+            open_leases(store.leases, clock) as leases,
+            Fetcher(OPTIONS, gate=leases, clock=clock, resume_tls=lasting) as fetcher,
+        ):
             yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, WriteBatcher(store), home)
     finally:
         quarantine.close()

@@ -45,7 +45,7 @@ class CollectorService:
         self._take_roster()
         self._alarm.reserve()
         async with (
-            open_services(self._store, self._names, self._clock, self._live.home.path) as self._services,
+            open_services(self._store, self._names, self._clock, self._live.home.path, lasting=True) as self._services,
             asyncio.TaskGroup() as tasks,
         ):
             self.control.services.set_result(self._services)

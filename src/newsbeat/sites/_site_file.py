@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -142,12 +143,20 @@ def _authorities(folder: Path, name: str, problems: list[Problem]) -> str:
 
     path = folder / Path(name).expanduser()
     try:
-        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
+        _check_authorities(path, path.read_bytes() if path.is_file() else None)
     except ssl.SSLError:
         problems.append(Problem(("ca_file",), f'"ca_file": {path} holds no certificate in PEM form.'))
     except (OSError, ValueError):
         problems.append(Problem(("ca_file",), f'"ca_file": {path} is not a file that can be read.'))
     return str(path)
+
+
+@lru_cache(8)
+def _check_authorities(path: Path, _content: bytes | None) -> None:
+    """Once for each content, since every site may name the same file."""
+    import ssl
+
+    ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(path)
 
 
 def _explained(problem: Problem, own: TomlFile, settings: TomlFile) -> str:

@@ -109,7 +109,7 @@ async def test_a_transient_failure_is_tried_three_more_times_with_growing_waits(
 async def test_a_server_that_hangs_up_is_not_asked_again_before_its_delay(host, new_fetcher):
     host.pages["/"] = lambda asked: iter(())
     assert (await failure_of(new_fetcher(crawl_delay=5, retries=1).fetch(host.url))).kind == Failure.BROKEN
-    assert host.gaps == [5, 5]
+    assert host.gaps == [5, 5, 5]  # the first try was on the connection that was kept from robots.txt
 
 
 async def test_a_struggling_host_gets_longer_and_longer_rests_until_it_recovers(host, new_fetcher):

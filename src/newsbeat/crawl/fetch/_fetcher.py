@@ -43,10 +43,12 @@ class Fetcher:
         gate: HostGate | None = None,
         clock: Clock | None = None,
         resolver: AbstractResolver | None = None,
+        resume_tls: bool = False,
     ) -> None:
+        """`resume_tls` keeps TLS sessions, which pays for a fetcher that comes back to the same hosts."""
         self.options = options or Options()
         clock, hooks = clock or Clock(), Hooks(extender)
-        self._transport = Transport(self.options.max_connections, resolver, clock)
+        self._transport = Transport(self.options.max_connections, resolver, clock, resume_tls=resume_tls)
         self._requester = Requester(self._transport, hooks, clock, gate)
         self._robots = RobotsCache(self._requester, hooks, clock)
         self._logins = Logins(self._requester, clock)
@@ -112,6 +114,11 @@ class Fetcher:
         """
         ctx = _context(Context(response.url, public_only=public_only))
         return await self._render(response, ctx, options or self.options, may_follow)
+
+    def hang_up(self, origin: str) -> None:
+        """Frees the idle connections to an origin that the caller has done with, unless another task wants it."""
+        if not self._requester.is_wanted(host_of(f"{origin}/")):
+            self._transport.hang_up(origin)
 
     async def try_browser(self) -> str:
         """Renders a page that needs no request. Says which browser did, and if in its sandbox. Raises CrawlError."""

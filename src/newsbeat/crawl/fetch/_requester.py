@@ -12,7 +12,7 @@ from newsbeat.crawl._errors import NETWORK_FAILURES, TRANSIENT_STATUSES, CrawlEr
 from newsbeat.crawl._response import Response
 from newsbeat.crawl.fetch._hooks import Hooks, wrong_result
 from newsbeat.crawl.fetch._pace import DelayInfo, HostGate, HostPace, retry_after
-from newsbeat.crawl.http._connections import PRIVATE_ADDRESS_REASON
+from newsbeat.crawl.http._connections import PRIVATE_ADDRESS_REASON, StaleConnectionError
 from newsbeat.crawl.http._transport import Transport
 from newsbeat.urls.addresses import host_of, is_private, resolve
 
@@ -38,6 +38,10 @@ class Requester:
             pace = self._paces[host] = HostPace()
         return pace
 
+    def is_wanted(self, host: str) -> bool:
+        """Whether a request to it is under way, or waits for its turn."""
+        return host in self._paces and self._paces[host].lock.locked()
+
     def _forget_old_hosts(self) -> None:
         now = self._clock.monotonic()
         self._paces = {host: pace for host, pace in self._paces.items() if not pace.is_idle(now)}
@@ -48,18 +52,21 @@ class Requester:
         ctx, options, host = request.ctx, request.options, host_of(request.ctx.url)
         if ctx.public_only and is_private(host):
             raise CrawlError(ctx, Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON)
-        pace, attempt = self.pace(host), 0
+        pace, attempt, was_stale = self.pace(host), 0, False
         longest_wait = min(options.max_pause, _MAX_ROBOTS_PAUSE) if request.for_robots else options.max_pause
         async with pace.lock:
             while True:
                 last = attempt >= options.retries
                 try:
-                    response = await self._ask_at_pace(request, host, pace, retry=attempt > 0)
+                    response = await self._ask_at_pace(request, host, pace, retry=attempt > 0 or was_stale)
                     if last or response.status not in TRANSIENT_STATUSES:
                         return response
                     if pace.paused_until - self._clock.monotonic() > longest_wait:
                         return response
                 except CrawlError as error:
+                    if isinstance(error, StaleConnectionError) and request.body is None and not was_stale:
+                        was_stale = True  # which is no failure of the host, and uses up no retry
+                        continue
                     hopeless = request.for_robots and error.kind in (Failure.TIMEOUT, Failure.DNS)
                     if last or hopeless or error.kind not in NETWORK_FAILURES:
                         raise
@@ -69,7 +76,12 @@ class Requester:
     async def ask_for_page(self, request: Request) -> Response:
         """A page's script or data. It waits for no delay, but for a pause that the host has asked for."""
         await self.sit_out_pause(request)
-        response = await self._send(request)
+        try:
+            response = await self._send(request)
+        except StaleConnectionError:
+            if request.method not in ("GET", "HEAD"):
+                raise
+            response = await self._send(request)
         self._heed(response, request, self.pace(host_of(request.ctx.url)))
         return response
 

@@ -1,4 +1,4 @@
-"""Where a request may connect: the limit on sockets, TLS trust, the guard on private addresses, and proxies."""
+"""Where a request may connect: the limit on sockets, the guard on private addresses, and proxies."""
 
 import asyncio
 import socket
@@ -28,13 +28,23 @@ class TrackedResponse(aiohttp.ClientResponse):
     """Remembers its connection, which aiohttp forgets as soon as the last byte is in."""
 
     transport: asyncio.Transport | None = None
+    tls: ssl.SSLObject | None = None
     peer: str | None = None
 
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
         self.transport = connection.transport
+        self.tls = self.transport.get_extra_info("ssl_object") if self.transport else None
         name = self.transport.get_extra_info("peername") if self.transport else None
         self.peer = name[0] if name else None
         return await super().start(connection)
+
+
+class HungUpError(aiohttp.ClientConnectionError):
+    """The server closed the connection without a word of an answer."""
+
+
+class StaleConnectionError(CrawlError):
+    """What was kept from an earlier request, a connection or a TLS session, no longer works. A fresh one may."""
 
 
 class ConnectionLimit:
@@ -46,31 +56,27 @@ class ConnectionLimit:
         self._busy = 0
         self._idle: OrderedDict[object, asyncio.Transport] = OrderedDict()  # by what they lead to, oldest first
 
-    async def take(self, route: object) -> None:
-        """Waits for room for one request, and makes it by closing the connections that have idled longest."""
+    async def take(self, route: object) -> bool:
+        """Waits for room for one request, and makes it by closing the connections that have idled longest.
+
+        Tells whether the route has an open connection.
+        """
         await self._slots.acquire()
         self._busy += 1
-        self._idle.pop(route, None)
+        kept = self._idle.pop(route, None)
         while self._idle and self._busy + len(self._idle) > self._limit:
             self._idle.popitem(last=False)[1].abort()
+        return kept is not None and not kept.is_closing()
+
+    def hang_up(self, route: object) -> None:
+        if kept := self._idle.pop(route, None):
+            kept.abort()
 
     def give_back(self, route: object, transport: asyncio.Transport | None) -> None:
         if transport is not None and not transport.is_closing():
             self._idle[route] = transport
         self._busy -= 1
         self._slots.release()
-
-
-def tls_context(ca_file: str | None) -> ssl.SSLContext:
-    """Raises OSError for a file without a certificate. Loading takes a while, so it waits for an https address."""
-    context = ssl.create_default_context()
-    # Python 3.13 asks for X.509 extensions that browsers do not, and that an authority made with plain openssl lacks.
-    context.verify_flags &= ~ssl.VERIFY_X509_STRICT
-    if ca_file is not None:
-        context.load_verify_locations(ca_file)
-        context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN  # the file may hold just the intermediate that is missing
-    context.set_alpn_protocols(["http/1.1"])
-    return context
 
 
 class PrivateAddressError(OSError):

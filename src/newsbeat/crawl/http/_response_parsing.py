@@ -21,6 +21,7 @@ _FOLD = re.compile(rb"\r?\n[ \t]+")
 _FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]++)[ \t]*+:[ \t]*+([^\x00-\x08\x0a-\x1f\x7f]*+)").fullmatch
 _LONGEST_HEAD = 1 << 18  # bytes; a longer one is left to the parser and its limits
 
+_BYTES_A_TURN = 1 << 20
 _MAX_ERROR_BODY = 256 * 1024
 _OPENING, _PACKED_OPENING = 1024, 256 * 1024  # bytes; a compressed block must be whole to be read
 _TEXT_ENDINGS = ("xml", "json", "javascript", "html")
@@ -82,13 +83,24 @@ class UntidyResponse(TrackedResponse):
         return await super().start(connection)
 
 
+def _limits(answer: ClientResponse, request: Request) -> tuple[int, bool]:
+    """The most bytes of its body, and whether a longer one is refused rather than cut."""
+    if 200 <= answer.status < 300:
+        return request.options.max_size, not request.for_robots
+    return min(request.options.max_size, _MAX_ERROR_BODY), False
+
+
+def _too_large(request: Request) -> CrawlError:
+    reason = f"it is larger than the limit of {request.options.max_size:,} bytes"
+    return CrawlError(request.ctx, Failure.TOO_LARGE, reason)
+
+
 async def read_body(answer: ClientResponse, request: Request) -> bytes:
+    """As it came, for `Inflater.inflate`."""
     ctx, options = request.ctx, request.options
     if answer.method == "HEAD":
         return b""
-    ok = 200 <= answer.status < 300
-    limit = options.max_size if ok else min(options.max_size, _MAX_ERROR_BODY)
-    whole = ok and not request.for_robots
+    limit, whole = _limits(answer, request)
     kind = media_type(answer.headers)
     if whole and request.for_page and _is_file(kind, answer):
         raise CrawlError(ctx, Failure.BINARY, f"it is {kind}, not text")
@@ -98,18 +110,49 @@ async def read_body(answer: ClientResponse, request: Request) -> bytes:
         if (opening := await _opening_with(options.signatures, answer)) is None:
             raise CrawlError(ctx, Failure.BINARY, f"it is {kind}, not text")
         chunks, size = [opening], len(opening)
-    refused = whole and (answer.content_length or 0) > limit
-    while not refused and size <= limit and (chunk := await read()):
+    if whole and (answer.content_length or 0) > limit:
+        raise _too_large(request)
+    while size <= limit and (chunk := await read()):
         chunks.append(chunk)
         size += len(chunk)
+    if whole and size > limit:
+        raise _too_large(request)
+    return b"".join(chunks)
+
+
+class Inflater:
+    """Hands out only so many bytes in one turn of the loop.
+
+    A caller parses its page at once, and lets go of it a turn or two later. Hundreds of answers may come in together,
+    and they wait here while they are still small. No turn waits for the network, so a slow host holds up nobody.
+    """
+
+    def __init__(self) -> None:
+        self._queue = asyncio.Lock()
+        self._handed_out = 0
+
+    async def inflate(self, packed: bytes, answer: ClientResponse, request: Request) -> bytes:
+        if not packed:
+            return packed
+        async with self._queue:
+            if self._handed_out > _BYTES_A_TURN:
+                await asyncio.sleep(0)
+                self._handed_out = 0
+            body = _inflate_within_limits(packed, answer, request)
+            self._handed_out += len(body)
+            return body
+
+
+def _inflate_within_limits(packed: bytes, answer: ClientResponse, request: Request) -> bytes:
+    limit, whole = _limits(answer, request)
     try:
-        body = _inflate(b"".join(chunks), ",".join(answer.headers.getall("Content-Encoding", ())), limit)
+        body = _inflate(packed, ",".join(answer.headers.getall("Content-Encoding", ())), limit)
     except _DamagedError:
-        if ok and size <= limit:
-            raise CrawlError(ctx, Failure.BROKEN, "the compressed body is damaged or cut short") from None
+        if 200 <= answer.status < 300 and len(packed) <= limit:
+            raise CrawlError(request.ctx, Failure.BROKEN, "the compressed body is damaged or cut short") from None
         body = b""
-    if refused or (whole and max(size, len(body)) > limit):
-        raise CrawlError(ctx, Failure.TOO_LARGE, f"it is larger than the limit of {limit:,} bytes")
+    if whole and len(body) > limit:
+        raise _too_large(request)
     return body[:limit]
 
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Hashable, Sequence
 from contextlib import asynccontextmanager
 from functools import cache, lru_cache
 from http.cookies import Morsel
+from itertools import product
 from os import fspath
 from ssl import SSLContext
 from typing import Any, cast
@@ -23,26 +24,32 @@ from newsbeat.crawl._options import SECRET_HEADERS, Options
 from newsbeat.crawl._response import Response
 from newsbeat.crawl.http._connections import (
     ConnectionLimit,
+    HungUpError,
     ProxyChooser,
+    StaleConnectionError,
     TrackedResponse,
     public_socket,
-    tls_context,
 )
 from newsbeat.crawl.http._diagnosis import diagnose
-from newsbeat.crawl.http._response_parsing import ACCEPT_ENCODING, UntidyResponse, read_body
+from newsbeat.crawl.http._response_parsing import ACCEPT_ENCODING, Inflater, UntidyResponse, read_body
+from newsbeat.crawl.http._tls import TlsSessions, offered_session, tls_context
 from newsbeat.urls.addresses import host_of, is_private, origin_of, same_domain
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _SOCKET_TIMEOUT = aiohttp.ClientWSTimeout(ws_close=0.5)
+_DNS_LIFETIME, _MOST_NAMES = 600, 20_000  # seconds, and names in the cache
 _peer_is_private = lru_cache(4096)(is_private)
 
 
 class Transport:
-    def __init__(self, max_connections: int, resolver: AbstractResolver | None, clock: Clock) -> None:
+    def __init__(
+        self, max_connections: int, resolver: AbstractResolver | None, clock: Clock, *, resume_tls: bool
+    ) -> None:
+        self._tls_sessions = TlsSessions(clock) if resume_tls else None
         self._proxies = ProxyChooser(resolver, clock)
         self._connections = ConnectionLimit(max_connections)
         self._resolver, self._tls_context = resolver, cache(tls_context)
-        self._cookies = _CookieJars()
+        self._cookies, self._inflater = _CookieJars(), Inflater()
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._untidy: set[str] = set()  # origins that have sent a head which aiohttp refused
@@ -51,6 +58,11 @@ class Transport:
         for session in self._sessions.values():
             await session.close()
         await asyncio.sleep(0)  # transports close their sockets on the loop's next turn
+
+    def hang_up(self, origin: str) -> None:
+        """Closes the idle connections that go straight to it."""
+        for guarded, untidy in product((False, True), repeat=2):
+            self._connections.hang_up((origin, guarded, untidy, None))
 
     async def send(self, request: Request) -> Response:
         ctx, options = request.ctx, request.options
@@ -64,7 +76,12 @@ class Transport:
         extras = self._arguments(request, url, identity, proxy)
         answer: TrackedResponse | None = None
         failure = None
-        await self._connections.take(route)
+        # Through a proxy there may be two handshakes, and a session must never be offered to the wrong end.
+        tls_sessions = self._tls_sessions if proxy is None and "ssl" in extras else None
+        tls_key = (origin, guarded, extras.get("ssl"))
+        is_open = await self._connections.take(route)
+        resumed = tls_sessions.take(tls_key) if tls_sessions and not is_open else None
+        offered_session.set(resumed and resumed.session)
         try:
             async with asyncio.timeout(options.timeout):
                 exchange = self._session(guarded, untidy).request(
@@ -77,21 +94,29 @@ class Transport:
                     **extras,
                 )
                 answer = cast(TrackedResponse, await exchange)
+                if tls_sessions and answer.tls and not is_open:
+                    tls_sessions.keep(tls_key, answer.tls, resumed)
                 self._cookies.keep(request, identity, url, answer.headers.getall("Set-Cookie", ()))
                 if proxy is not None and answer.status == 407:
                     raise CrawlError(ctx, Failure.PROXY, "the proxy answered 407: it wants a name and a password")
-                body = await read_body(answer, request)
+                packed = await read_body(answer, request)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             failure = diagnose(error, ctx, options.timeout)
             if type(error) is aiohttp.ClientResponseError:
                 self._untidy.add(origin)
+            if failure.kind in (Failure.CONNECT, Failure.TLS, Failure.TIMEOUT):  # the host may have moved
+                self._forget_address(url)
+            if (is_open and isinstance(error, HungUpError)) or (resumed and failure.kind is Failure.TLS):
+                failure = StaleConnectionError(ctx, failure.kind, failure.reason, cause=failure.cause)
         finally:
+            offered_session.set(None)
             if answer is not None:
                 answer.close()  # hangs up only if the body was not read to its end
             self._connections.give_back(route, answer.transport if answer else None)
         if failure is not None:
             raise failure  # out here, so that the client's error and the request's headers are not its __context__
         assert answer is not None
+        body = await self._inflater.inflate(packed, answer, request)
         private = behind_proxy_is_private if proxy else answer.peer is not None and _peer_is_private(answer.peer)
         return Response(
             answer.status,
@@ -150,6 +175,11 @@ class Transport:
             extras["ssl"] = self._tls_for(request.ctx, request.options)
         return extras
 
+    def _forget_address(self, url: URL) -> None:
+        for session in self._sessions.values():
+            if isinstance(session.connector, aiohttp.TCPConnector):
+                session.connector.clear_dns_cache(url.raw_host, url.port)
+
     def _tls_for(self, ctx: Context, options: Options) -> SSLContext:
         try:
             return self._tls_context(fspath(options.ca_file) if options.ca_file else None)
@@ -169,7 +199,11 @@ class Transport:
     def _session(self, guarded: bool, untidy: bool) -> aiohttp.ClientSession:
         if (guarded, untidy) not in self._sessions:
             connector = aiohttp.TCPConnector(
-                limit=0, ttl_dns_cache=300, resolver=self._resolver, socket_factory=public_socket if guarded else None
+                limit=0,
+                ttl_dns_cache=_DNS_LIFETIME,
+                dns_cache_max_size=_MOST_NAMES,
+                resolver=self._resolver,
+                socket_factory=public_socket if guarded else None,
             )
             self._sessions[guarded, untidy] = aiohttp.ClientSession(
                 connector=connector,
@@ -190,7 +224,7 @@ async def _without_resending(request: aiohttp.ClientRequest, send: aiohttp.Clien
     except aiohttp.ClientConnectorError:
         raise
     except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError) as error:
-        raise aiohttp.ClientConnectionError from error
+        raise HungUpError from error
     if 300 <= answer.status < 400 and "Sec-WebSocket-Key" in request.headers:  # aiohttp would follow; browsers do not
         answer.close()
         raise aiohttp.ClientConnectionError

@@ -44,7 +44,9 @@ class Worker:
         try:
             async with (
                 aclosing(Broker(address)) as self._broker,
-                open_services(self._store, self._names, self._clock, self._live.home.path) as self._services,
+                open_services(
+                    self._store, self._names, self._clock, self._live.home.path, lasting=True
+                ) as self._services,
                 asyncio.TaskGroup() as self._tasks,
             ):
                 self._tasks.create_task(self._keep_reporting())
