@@ -5,6 +5,7 @@ import re
 import string
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from os import PathLike
 from typing import Literal
 
@@ -34,6 +35,7 @@ def _plainest(escape: re.Match[str]) -> str:
     return char if char in _UNRESERVED else escape[0].upper()
 
 
+@lru_cache(256)
 def product_token(user_agent: str) -> str:
     """The name by which robots.txt and robots tags address a robot (RFC 9309 2.2.1).
 

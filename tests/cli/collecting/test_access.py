@@ -58,3 +58,18 @@ def test_two_sites_on_one_host_do_not_share_cookies(newsbeat, host):
     newsbeat("collect")
     assert host.paths.index("/members") < host.paths.index("/open/2")
     assert not any("cookie" in asked.headers for asked in host.asked if asked.path.startswith("/open"))
+
+
+def test_a_webhook_and_a_proxy_over_https_are_verified_as_sites_are(newsbeat, new_host, tmp_path, monkeypatch):
+    authority, tls = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    paper, proxy, hook = Paper(new_host(), 1), new_host(tls=tls), new_host(tls=tls)
+    authority.issue_cert(proxy.name, hook.name).configure_cert(tls)
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    hook.otherwise, proxy.otherwise = "Thanks", "<p>A page"
+    newsbeat.site("daily", paper.url)
+    newsbeat.site("proxied", new_host().url, f'proxy = "{proxy.url}"')
+    newsbeat("watch", "add", "all", "NOT zzzz", "--webhook", f"{hook.url}/in")
+    newsbeat("collect")
+    assert proxy.asked
+    assert hook.paths == ["/in"]

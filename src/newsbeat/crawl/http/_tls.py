@@ -19,7 +19,8 @@ offered_session: ContextVar[ssl.SSLSession | None] = ContextVar("offered_session
 
 class _ResumingContext(ssl.SSLContext):
     def wrap_bio(self, *arguments: Any, **keywords: Any) -> ssl.SSLObject:
-        return super().wrap_bio(*arguments, **keywords | {"session": offered_session.get()})
+        keywords["session"] = offered_session.get()
+        return super().wrap_bio(*arguments, **keywords)
 
 
 def tls_context(ca_file: str | None) -> ssl.SSLContext:

@@ -171,7 +171,7 @@ class Transport:
                 extras["proxy_headers"] = proxy.headers
             else:
                 headers.update(proxy.headers)
-        if secure:
+        if secure or (proxy is not None and proxy.origin.startswith("https:")):
             extras["ssl"] = self._tls_for(request.ctx, request.options)
         return extras
 

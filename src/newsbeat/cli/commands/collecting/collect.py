@@ -24,7 +24,6 @@ from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.collect_once import collect
 from newsbeat.service.watching import Watching
 from newsbeat.sites import Home, Roster, Site, SiteAdder, unknown_site
-from newsbeat.sites.lists import start_address, typed_userinfo
 from newsbeat.urls.addresses import has_scheme, origin_of
 from newsbeat.urls.redaction import redacted
 
@@ -86,6 +85,8 @@ def _chosen(texts: list[str], home: Home) -> tuple[dict[str, _Accounts], bool]:
     """The sites that were asked for, new ones added, with the passwords typed; and whether any was mistyped."""
     if not texts:
         return {}, False
+    from newsbeat.sites.lists import start_address, typed_userinfo
+
     adder, existing, urls, mistyped = SiteAdder(home), list(home.site_files()), {}, False
     for text in texts:
         try:
