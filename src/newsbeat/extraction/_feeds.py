@@ -16,8 +16,6 @@ from w3lib.encoding import html_to_unicode
 
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._feed_items import LONGEST_TEXT, Item, ItemScanner, address_in, attributes_in, base_within
-from newsbeat.extraction.dates._moment import Conventions
-from newsbeat.extraction.dates._parsing import parse_date
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute, route_of
@@ -68,7 +66,6 @@ _USUAL_RFC_822 = re.compile(
 ).fullmatch
 _OPENING = 8000  # bytes, as is the next
 _PIECE = 1 << 18
-_NO_CONVENTIONS = Conventions()
 
 
 def read_links(data: bytes, url: str) -> list[Entry]:
@@ -199,9 +196,15 @@ def _moment(texts: list[str]) -> datetime | None:
     for text in texts[:3]:
         if usual := _usual_moment(text):
             return usual
-        if not _YEAR_FIRST_OR_LAST(text) and (moment := parse_date(text, _NO_CONVENTIONS)):
-            return moment.value
+        if not _YEAR_FIRST_OR_LAST(text) and (moment := _any_moment(text)):
+            return moment
     return None
+
+
+def _any_moment(text: str) -> datetime | None:
+    from newsbeat.extraction.dates import _moment, _parsing  # slow to import, and many rounds read no date
+
+    return moment.value if (moment := _parsing.parse_date(text, _moment.Conventions())) else None
 
 
 def _usual_moment(text: str) -> datetime | None:

@@ -30,7 +30,7 @@ class Gazette:
         self.host, self.clock, self.url = host, clock, host.url + "/"
         self.noise = random.Random(0)
         self.teasers, self.entries, self.in_menu = {}, {}, {}  # by path: the text, or the date and the summary
-        self.head = self.extra = ""
+        self.head = self.extra = self.undated = ""
         self.paths, self.settings, self.is_down = [], {}, False
         host.pages.clear()
         host.pages.update({"/": self.front, "/feed.xml": self.feed, "/robots.txt": "User-agent: *\nDisallow: /x/\n"})
@@ -74,9 +74,20 @@ class Gazette:
         built = f"<lastBuildDate>{self.noise.random()}</lastBuildDate>"
         return f"<rss><channel>{built}{items}</channel></rss><!-- {self.noise.random()} -->"
 
+    def sitemap(self, asked):
+        entries = (
+            f"<url><loc>{self.host.url}{path}</loc><news:news><news:publication_date>{date.isoformat()}"
+            "</news:publication_date></news:news></url>"
+            for path, (date, _) in list(self.entries.items())[-6:]
+        )
+        return f"<urlset>{''.join(entries)}{self.undated}</urlset>"
+
+    def with_sitemap(self):
+        self.host.pages.update({"/robots.txt": f"Sitemap: {self.host.url}/news.xml", "/news.xml": self.sitemap})
+
     def edit(self, chance):
         path, number = chance.choice(self.paths), len(self.paths)
-        match chance.randrange(17):
+        match chance.randrange(18):
             case 0:
                 self.publish(chance.random() < 0.7, chance.random() < 0.7)
             case 1:
@@ -116,6 +127,8 @@ class Gazette:
                 self.extra = f'<li>{chance.choice(["", words(number, 7)])} <a href="/files/a.pdf">Download</a></li>'
             case 16:
                 self.host.pages[path] = page("".join(f'<a href="{each}">{words(each, 6)}</a>' for each in self.paths))
+            case 17:
+                self.undated = f"<url><loc>{self.host.url}{self.publish(False, False)}</loc></url>" * (number % 2)
 
     async def round(self, store):
         progress = Progress("daily")
@@ -157,6 +170,8 @@ async def test_rounds_come_out_the_same_with_and_without_digests(seed, host, tmp
     async def history(name):
         chance, gazette, states = random.Random(seed), Gazette(host, FakeClock()), []
         random.seed(seed)
+        if seed % 2:
+            gazette.with_sitemap()
         readings.clear()
         with closing(open_store(tmp_path / name)) as store:
             for _ in range(30):
@@ -188,14 +203,14 @@ async def test_a_quiet_round_reads_nothing_and_asks_only_for_the_listings(host, 
 
 async def test_a_changed_page_with_nothing_new_keeps_its_sitemaps_without_robots_txt(host, clock, store, readings):
     gazette = Gazette(host, clock)
-    host.pages["/robots.txt"] = f"Sitemap: {host.url}/news.xml"
-    host.pages["/news.xml"] = f"<urlset><url><loc>{host.url}{gazette.paths[0]}</loc></url></urlset>"
+    gazette.with_sitemap()
     await gazette.round(store)
     for _ in range(2):
         clock.seconds += 300
         gazette.extra += '<a href="https://example.org/">Elsewhere</a>'
         await gazette.round(store)
         assert host.paths == ["/", "/feed.xml", "/news.xml"]
+    assert readings.count("/news.xml") == 1
 
 
 async def test_listings_and_robots_txt_are_read_daily(host, clock, store, readings):

@@ -16,6 +16,7 @@ from newsbeat.collect.listings.probes import Prober
 from newsbeat.crawl import Response
 from newsbeat.discovery.date_window import date_of
 from newsbeat.discovery.findings import Findings
+from newsbeat.discovery.link_filter import Skip
 from newsbeat.discovery.stable_markup import links_in_place, without_build_date, without_code
 from newsbeat.store import Digest, Listing, ListingRef
 
@@ -46,9 +47,10 @@ class Digests:
         digest, window = known.digest, self._context.window
         if digest is None or not self._suits(response) or not timedelta(0) < digest.until - window.now <= _TRUSTED:
             return None
-        if known.is_feed and (window.oldest < digest.oldest or (digest.earliest and window.excludes(digest.earliest))):
+        is_page = not (known.is_feed or known.is_news)
+        if not is_page and (window.oldest < digest.oldest or (digest.earliest and window.excludes(digest.earliest))):
             return None
-        markup = self._hash(response, ref, public, _markup_of(response, is_feed=known.is_feed))
+        markup = self._hash(response, ref, public, _markup_of(response, is_page=is_page))
         if markup == digest.markup:
             return digest
         if not digest.links:
@@ -65,13 +67,14 @@ class Digests:
         if findings.by_links_alone:
             is_hashed = last is not None and last[0] is response
             links = last[1] if last and is_hashed else self._hash(response, ref, public, links_in_place(response.utf8))
-        elif findings.is_feed or findings.by_markup_alone:
+        elif findings.is_feed or findings.by_markup_alone or _is_plain_news_sitemap(ref, findings):
             links = b""
         else:
             return
-        dates = (date_of(story.entry) for story in findings.stories.values() if story.entry)
+        dates = [date_of(story.entry) for story in findings.stories.values() if story.entry]
+        dates += [dated for _, reason, dated in findings.skips if reason != Skip.TOO_OLD]
         digest = Digest(
-            markup=self._hash(response, ref, public, _markup_of(response, is_feed=findings.is_feed)),
+            markup=self._hash(response, ref, public, _markup_of(response, is_page=findings.is_page)),
             links=links,
             until=window.now + _TRUSTED,
             oldest=window.oldest,
@@ -99,10 +102,18 @@ class Digests:
         """With all else that its reading depends on. New rules for links take the digest away."""
         context, kind = self._context, response.headers.get("Content-Type")
         settings = (context.scope.hosts, context.ignored_parameters, context.budget.limit, context.options.max_size)
-        hashed = sha256(ascii((__version__, response.url, kind, str(ref.role), public, settings)).encode())
+        hashed = sha256(ascii((__version__, response.url, kind, str(ref.role), ref.stamp, public, settings)).encode())
         hashed.update(markup)
         return hashed.digest()[:_HASH_SIZE]
 
 
-def _markup_of(response: Response, *, is_feed: bool) -> bytes:
-    return without_build_date(response.body) if is_feed else without_code(response.utf8)
+def _is_plain_news_sitemap(ref: ListingRef, findings: Findings) -> bool:
+    """What comes of any other depends on the day, on its index and on the site's other sitemaps."""
+    if not findings.is_news or findings.is_index or ref.stamp:
+        return False
+    is_dated = all(story.entry and date_of(story.entry) for story in findings.stories.values())
+    return is_dated and all(dated for _, _, dated in findings.skips)
+
+
+def _markup_of(response: Response, *, is_page: bool) -> bytes:
+    return without_code(response.utf8) if is_page else without_build_date(response.body)

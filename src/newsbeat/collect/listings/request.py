@@ -35,7 +35,8 @@ async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) 
     ctx, options = Context(ref.url, public_only=ref.public_only or ref.url in context.public_starts), context.options
     if ref.role is not Role.START or path_of(ref.url) != "/":  # feeds and sitemaps come under any type
         large = ref.role in SITEMAPS or path_of(ref.url).endswith(_SITEMAP_ENDINGS)
-        options = replace(options, binary=True, max_size=max(options.max_size, extraction.MAX_SITEMAP_SIZE * large))
+        most = max(options.max_size, extraction.MAX_SITEMAP_SIZE) if large else options.max_size
+        options = replace(options, binary=True, max_size=most)
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     own_accept = any(name.lower() == "accept" for name in context.site.access.headers)
     headers = conditions | {"Accept": None if own_accept else _accept_for(ref, known)}

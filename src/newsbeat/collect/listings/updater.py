@@ -125,7 +125,7 @@ class ListingUpdater:
         self._intake.take_again(stories, digest.skipped)
         self._gaps.note_unchanged(stories, known.checked or now)
         self.answered = True
-        if ref.role is Role.START and not known.is_feed:
+        if ref.role is Role.START and not (known.is_feed or known.is_news):
             context.browser.note_plain("listings")
         if ref.role is Role.START and context.site.links.articles:
             self.strays = self.strays or {}

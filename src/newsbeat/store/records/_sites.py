@@ -58,7 +58,7 @@ class Digest:
     links: bytes  # of a page: a hash of its links in their places, if nothing else had a say
     until: datetime  # then one of its links is due, or a day has passed
     oldest: datetime  # that of the round's window
-    earliest: datetime | None  # the date of the oldest entry that was taken
+    earliest: datetime | None  # the date of the oldest entry that was not too old
     stories: bytes  # their ids
     skipped: Mapping[str, int]  # by reason
 
