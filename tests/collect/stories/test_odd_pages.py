@@ -86,7 +86,7 @@ async def test_session_ids_make_no_second_article_and_soon_no_request(host, one_
         await one_round(host.url + "/")
     host.asked.clear()
     await one_round(host.url + "/")
-    assert host.paths == ["/robots.txt", "/"] and store.articles.count() == {"daily": 4}
+    assert host.paths == ["/"] and store.articles.count() == {"daily": 4}
 
 
 async def test_a_followed_calendar_ends_long_before_the_budget(host, one_round):
