@@ -1,6 +1,8 @@
 """What the steps of one round share. It does not change, but for the limits and the caches that it holds."""
 
+import math
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
@@ -38,6 +40,14 @@ class RoundContext:
     async def hold_site(self) -> None:
         """Comes before each write, since another collector takes the site over if this one stands still."""
         await self.services.leases.hold_site(self.site.name)
+
+    def hang_up(self, next_round: datetime | None) -> None:
+        """An idle connection takes memory, so it is kept only for a round that comes soon."""
+        services, back_in = self.services, math.inf
+        if services.lasting and next_round:
+            back_in = (next_round - services.clock.now()).total_seconds()
+        for origin in self.budget.origins:
+            services.fetcher.hang_up(origin, back_in=back_in)
 
 
 def context_for(site: Site, record: SiteRecord, services: Services, progress: Progress) -> RoundContext:

@@ -64,6 +64,7 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     services.store.sites.put(replace(record, mining=context.tdm.rules, next_recheck=due, recheck_ages=site.recheck))
     services.leases.release_site(site.name)
     progress.stage = "done"
+    context.hang_up(record.schedule.next_round)
 
 
 async def recheck(

@@ -35,8 +35,6 @@ from newsbeat.schedule.recheck_plan import may_have_rechecks, next_recheck
 from newsbeat.sites import Site
 from newsbeat.store import BrowserNeed, Gap, Health, PageKind, RoundSummary, SiteRecord, with_round
 
-_KEEP_ALIVE = 15.0  # seconds; no idle connection is used again after longer
-
 
 async def run_round(site: Site, record: SiteRecord, services: Services, progress: Progress) -> None:
     """The caller has taken the site's lease, and then read `record`."""
@@ -173,6 +171,4 @@ async def _save(
     await context.services.writes.enter(partial(context.store.sites.put, record))
     context.services.leases.release_site(context.site.name)
     context.progress.stage = "done"
-    if not (isinstance(every := context.site.every, int | float) and every <= _KEEP_ALIVE):
-        for origin in context.budget.origins:
-            context.services.fetcher.hang_up(origin)
+    context.hang_up(record.schedule.next_round)

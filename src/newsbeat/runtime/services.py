@@ -33,13 +33,13 @@ class Services:
     writes: WriteBatcher
     home: Path | None = None
     since: datetime | None = None  # rounds fill in the archive back to this
+    lasting: bool = False  # they are a service's, which comes back to the same hosts
 
 
 @asynccontextmanager
 async def open_services(
     store: Store, site_names: Collection[str], clock: Clock, home: Path | None = None, *, lasting: bool = False
 ) -> AsyncIterator[Services]:
-    """`lasting`: for a service, which comes back to the same hosts."""
     quarantine = Quarantine(home and home / ".reading")
     scripts = ScriptRunner()
     try:
@@ -47,7 +47,10 @@ async def open_services(
             open_leases(store.leases, clock) as leases,
             Fetcher(OPTIONS, gate=leases, clock=clock, resume_tls=lasting) as fetcher,
         ):
-            yield Services(store, fetcher, leases, clock, site_names, scripts, quarantine, WriteBatcher(store), home)
+            writes = WriteBatcher(store)
+            yield Services(
+                store, fetcher, leases, clock, site_names, scripts, quarantine, writes, home, lasting=lasting
+            )
     finally:
         quarantine.close()
         await scripts.close()

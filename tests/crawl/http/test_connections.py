@@ -154,3 +154,14 @@ async def test_answers_that_come_together_are_handed_out_a_few_at_a_time(new_hos
     await reading
     assert len(counts) == 20
     assert max(counts) <= 4
+
+
+async def test_a_connection_that_fell_silent_while_it_idled_is_no_failure(host, new_fetcher, clock):
+    def silence():
+        host.stopped.wait()
+        yield b""
+
+    host.pages["/"] = in_turn("Front page", silence(), "Front page")
+    await (fetcher := new_fetcher(retries=0, timeout=2)).fetch(host.url)
+    await clock.sleep(60)
+    assert (await fetcher.fetch(host.url)).text == "Front page"

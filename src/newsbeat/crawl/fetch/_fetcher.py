@@ -1,5 +1,6 @@
 """The lower layer of the crawler: polite requests, with no frontier."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from types import TracebackType
@@ -20,6 +21,7 @@ from newsbeat.crawl.fetch._login import Logins
 from newsbeat.crawl.fetch._pace import HostGate
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, headers_for_hop, next_hop
 from newsbeat.crawl.fetch._robots import Robots, RobotsCache
+from newsbeat.crawl.http._connections import KEEP_ALIVE
 from newsbeat.crawl.http._transport import Transport
 from newsbeat.errors import AddressError, MarkupError
 from newsbeat.urls.addresses import absolute, host_of, redact, route_of
@@ -115,9 +117,9 @@ class Fetcher:
         ctx = _context(Context(response.url, public_only=public_only))
         return await self._render(response, ctx, options or self.options, may_follow)
 
-    def hang_up(self, origin: str) -> None:
-        """Frees the idle connections to an origin that the caller has done with, unless another task wants it."""
-        if not self._requester.is_wanted(host_of(f"{origin}/")):
+    def hang_up(self, origin: str, *, back_in: float = math.inf) -> None:
+        """Frees the idle connections to an origin, unless they may last for `back_in` seconds or a task wants them."""
+        if back_in > KEEP_ALIVE and not self._requester.is_wanted(host_of(f"{origin}/")):
             self._transport.hang_up(origin)
 
     async def try_browser(self) -> str:

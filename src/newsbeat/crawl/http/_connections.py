@@ -19,6 +19,8 @@ from newsbeat.urls.addresses import host_of, is_numeric, is_private, origin_of, 
 
 PRIVATE_ADDRESS_REASON = "a public page may not lead to a private address"
 
+KEEP_ALIVE = 70.0  # seconds for which an idle connection is kept; nginx allows 75
+
 _LOOKUP_TIMEOUT = 2.0
 _LOOKUP_LIFETIME = 300.0
 _MOST_LOOKUPS = 10_000
@@ -50,31 +52,32 @@ class StaleConnectionError(CrawlError):
 class ConnectionLimit:
     """Keeps the number of open sockets within a limit. aiohttp counts only those in use, not those kept alive."""
 
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
+    def __init__(self, limit: int, clock: Clock) -> None:
+        self._limit, self._clock = limit, clock
         self._slots = asyncio.Semaphore(limit)
         self._busy = 0
-        self._idle: OrderedDict[object, asyncio.Transport] = OrderedDict()  # by what they lead to, oldest first
+        # By what they lead to, oldest first, with the time of their last use.
+        self._idle: OrderedDict[object, tuple[asyncio.Transport, float]] = OrderedDict()
 
-    async def take(self, route: object) -> bool:
+    async def take(self, route: object) -> float | None:
         """Waits for room for one request, and makes it by closing the connections that have idled longest.
 
-        Tells whether the route has an open connection.
+        Gives the seconds for which the route's connection has idled, if it has one.
         """
         await self._slots.acquire()
         self._busy += 1
         kept = self._idle.pop(route, None)
         while self._idle and self._busy + len(self._idle) > self._limit:
-            self._idle.popitem(last=False)[1].abort()
-        return kept is not None and not kept.is_closing()
+            self._idle.popitem(last=False)[1][0].abort()
+        return None if kept is None or kept[0].is_closing() else self._clock.monotonic() - kept[1]
 
     def hang_up(self, route: object) -> None:
         if kept := self._idle.pop(route, None):
-            kept.abort()
+            kept[0].abort()
 
     def give_back(self, route: object, transport: asyncio.Transport | None) -> None:
         if transport is not None and not transport.is_closing():
-            self._idle[route] = transport
+            self._idle[route] = transport, self._clock.monotonic()
         self._busy -= 1
         self._slots.release()
 

@@ -23,6 +23,7 @@ from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import SECRET_HEADERS, Options
 from newsbeat.crawl._response import Response
 from newsbeat.crawl.http._connections import (
+    KEEP_ALIVE,
     ConnectionLimit,
     HungUpError,
     ProxyChooser,
@@ -38,6 +39,7 @@ from newsbeat.urls.addresses import host_of, is_private, origin_of, same_domain
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _SOCKET_TIMEOUT = aiohttp.ClientWSTimeout(ws_close=0.5)
 _DNS_LIFETIME, _MOST_NAMES = 600, 20_000  # seconds, and names in the cache
+_LONG_IDLE = 15.0  # seconds, after which a router on the way may have forgotten a connection without a word
 _peer_is_private = lru_cache(4096)(is_private)
 
 
@@ -47,7 +49,7 @@ class Transport:
     ) -> None:
         self._tls_sessions = TlsSessions(clock) if resume_tls else None
         self._proxies = ProxyChooser(resolver, clock)
-        self._connections = ConnectionLimit(max_connections)
+        self._connections = ConnectionLimit(max_connections, clock)
         self._resolver, self._tls_context = resolver, cache(tls_context)
         self._cookies, self._inflater = _CookieJars(), Inflater()
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
@@ -79,7 +81,8 @@ class Transport:
         # Through a proxy there may be two handshakes, and a session must never be offered to the wrong end.
         tls_sessions = self._tls_sessions if proxy is None and "ssl" in extras else None
         tls_key = (origin, guarded, extras.get("ssl"))
-        is_open = await self._connections.take(route)
+        idled = await self._connections.take(route)
+        is_open = idled is not None
         resumed = tls_sessions.take(tls_key) if tls_sessions and not is_open else None
         offered_session.set(resumed and resumed.session)
         try:
@@ -106,7 +109,8 @@ class Transport:
                 self._untidy.add(origin)
             if failure.kind in (Failure.CONNECT, Failure.TLS, Failure.TIMEOUT):  # the host may have moved
                 self._forget_address(url)
-            if (is_open and isinstance(error, HungUpError)) or (resumed and failure.kind is Failure.TLS):
+            unheard = answer is None and failure.kind is Failure.TIMEOUT and (idled or 0) > _LONG_IDLE
+            if unheard or (is_open and isinstance(error, HungUpError)) or (resumed and failure.kind is Failure.TLS):
                 failure = StaleConnectionError(ctx, failure.kind, failure.reason, cause=failure.cause)
         finally:
             offered_session.set(None)
@@ -200,6 +204,7 @@ class Transport:
         if (guarded, untidy) not in self._sessions:
             connector = aiohttp.TCPConnector(
                 limit=0,
+                keepalive_timeout=KEEP_ALIVE,
                 ttl_dns_cache=_DNS_LIFETIME,
                 dns_cache_max_size=_MOST_NAMES,
                 resolver=self._resolver,
