@@ -1,7 +1,7 @@
 """Runs one round of many sites side by side."""
 
 import asyncio
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
@@ -20,6 +20,7 @@ from newsbeat.sites import Channel, Site
 from newsbeat.store import Store
 
 _MOST_ROUNDS = 500
+_ROUNDS_A_TURN = 12  # of the loop; those that begin together share their commits
 
 
 async def collect(
@@ -37,7 +38,7 @@ async def collect(
 
     Alerts and the watches' matches go out at the end. The result says why any alert could not.
     """
-    pending, clock = iter(rounds), clock or Clock()
+    clock = clock or Clock()
     if alarm := home and StoreAlarm(home, clock):
         alarm.reserve()
     try:
@@ -45,9 +46,7 @@ async def collect(
             services = replace(opened, since=since)
             if watching:
                 await watching.before_rounds(services)
-            async with asyncio.TaskGroup() as workers:
-                for _ in rounds[:_MOST_ROUNDS]:
-                    workers.create_task(_work(pending, services))
+            await _run_all(rounds, services)
             if alarm and alarm.outage and rounds:
                 alarm.end(store)
             async with asyncio.TaskGroup() as senders:
@@ -62,18 +61,29 @@ async def collect(
 async def fill_in(site: Site, since: datetime, services: Services, progress: Progress) -> None:
     """Beside a scheduler that has the same services. With a lease of its own, it never meets a round of the site."""
     async with open_leases(services.store.leases, services.clock) as leases:
-        await _work(iter([(site, progress)]), replace(services, leases=leases, since=since))
+        await _run_one(site, progress, replace(services, leases=leases, since=since))
 
 
-async def _work(pending: Iterator[tuple[Site, Progress]], services: Services) -> None:
-    for site, progress in pending:
-        with contained(site, services, progress):
-            progress.stage = "waiting"
-            await services.leases.hold_site(site.name)
-            record = services.store.sites.get(site.name)
-            if record.last_round is None and (new := renamed_to(site.name, services)):  # a rename takes the record
-                progress.notes.append(f"it has just been renamed. To collect it: newsbeat collect {new}")
-                progress.stage = "done"
-                services.leases.release_site(site.name)
-            else:
-                await run_round(site, record, services, progress)
+async def _run_all(rounds: Sequence[tuple[Site, Progress]], services: Services) -> None:
+    """Rounds begin only as fast as answers are dealt with. So many are in hand if hosts are slow, and few if not."""
+    room = asyncio.Semaphore(_MOST_ROUNDS)
+    async with asyncio.TaskGroup() as tasks:
+        for number, (site, progress) in enumerate(rounds, 1):
+            await room.acquire()
+            await services.fetcher.catch_up()
+            tasks.create_task(_run_one(site, progress, services)).add_done_callback(lambda _: room.release())
+            if number % _ROUNDS_A_TURN == 0:
+                await asyncio.sleep(0)
+
+
+async def _run_one(site: Site, progress: Progress, services: Services) -> None:
+    with contained(site, services, progress):
+        progress.stage = "waiting"
+        await services.leases.hold_site(site.name)
+        record = services.store.sites.get(site.name)
+        if record.last_round is None and (new := renamed_to(site.name, services)):  # a rename takes the record
+            progress.notes.append(f"it has just been renamed. To collect it: newsbeat collect {new}")
+            progress.stage = "done"
+            services.leases.release_site(site.name)
+        else:
+            await run_round(site, record, services, progress)

@@ -117,6 +117,10 @@ class Fetcher:
         ctx = _context(Context(response.url, public_only=public_only))
         return await self._render(response, ctx, options or self.options, may_follow)
 
+    async def catch_up(self) -> None:
+        """Returns once no answer waits for the processor. Until then, more requests would gain no time."""
+        await self._transport.catch_up()
+
     def hang_up(self, origin: str, *, back_in: float = math.inf) -> None:
         """Frees the idle connections to an origin, unless they may last for `back_in` seconds or a task wants them."""
         if back_in > KEEP_ALIVE and not self._requester.is_wanted(host_of(f"{origin}/")):

@@ -130,17 +130,26 @@ class Inflater:
     def __init__(self) -> None:
         self._queue = asyncio.Lock()
         self._handed_out = 0
+        self._waiting, self.caught_up = 0, asyncio.Event()
+        self.caught_up.set()
 
     async def inflate(self, packed: bytes, answer: ClientResponse, request: Request) -> bytes:
         if not packed:
             return packed
-        async with self._queue:
-            if self._handed_out > _BYTES_A_TURN:
-                await asyncio.sleep(0)
-                self._handed_out = 0
-            body = _inflate_within_limits(packed, answer, request)
-            self._handed_out += len(body)
-            return body
+        self._waiting += 1
+        self.caught_up.clear()
+        try:
+            async with self._queue:
+                if self._handed_out > _BYTES_A_TURN:
+                    await asyncio.sleep(0)
+                    self._handed_out = 0
+                body = _inflate_within_limits(packed, answer, request)
+                self._handed_out += len(body)
+                return body
+        finally:
+            self._waiting -= 1
+            if not self._waiting:
+                self.caught_up.set()
 
 
 def _inflate_within_limits(packed: bytes, answer: ClientResponse, request: Request) -> bytes:

@@ -61,6 +61,9 @@ class Transport:
             await session.close()
         await asyncio.sleep(0)  # transports close their sockets on the loop's next turn
 
+    async def catch_up(self) -> None:
+        await self._inflater.caught_up.wait()
+
     def hang_up(self, origin: str) -> None:
         """Closes the idle connections that go straight to it."""
         for guarded, untidy in product((False, True), repeat=2):
