@@ -110,6 +110,7 @@ class ListingUpdater:
         if is_quiet and is_cleared(known, context):
             return listing
         if has_sitemaps:
+            del response  # or its tree would stay in memory while robots.txt waits for the host's delay
             listing = await self._with_sitemaps(listing, known, ref, public)
         return self._with_clearance(listing, ref)
 
