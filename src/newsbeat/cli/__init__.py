@@ -4,8 +4,7 @@ import gc
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from collections.abc import Sequence
 from importlib import import_module
 from types import ModuleType
 
@@ -23,7 +22,6 @@ _COMMANDS = {  # by their folder under commands/
     "upkeep": ("backup", "copy", "prune", "salvage", "doctor"),
 }
 _SHARED_MODULES = dict.fromkeys(("pause", "resume", "remove"), "pause_resume_remove") | {"import": "import_stories"}
-_SHORT_FETCHERS = ("collecting.collect", "collecting.crawl")
 _SERVICES = ("run", "serve", "worker")  # being stopped is their normal end
 
 
@@ -81,21 +79,7 @@ def _module_of(arguments: Namespace) -> str:
 def _import_command(module: str) -> ModuleType:
     gc.disable()  # imports leave no garbage worth looking for
     try:
-        with _without_authorities() if module in _SHORT_FETCHERS else nullcontext():
-            return import_module(f"newsbeat.cli.commands.{module}")
+        return import_module(f"newsbeat.cli.commands.{module}")
     finally:
         gc.freeze()
         gc.enable()
-
-
-@contextmanager
-def _without_authorities() -> Iterator[None]:
-    """As it is imported, aiohttp reads the system's certificates twice, into TLS contexts that we never use."""
-    given, os.environ["SSL_CERT_FILE"] = os.environ.get("SSL_CERT_FILE"), os.devnull
-    try:
-        yield
-    finally:
-        if given is None:
-            del os.environ["SSL_CERT_FILE"]
-        else:
-            os.environ["SSL_CERT_FILE"] = given

@@ -2,12 +2,10 @@
 
 import base64
 import hmac
-import ssl
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
 from hashlib import blake2b
 from http import HTTPStatus
 from urllib.parse import quote, urlsplit
@@ -49,18 +47,9 @@ def signature(key: bytes, event_id: str, seconds: int, body: bytes) -> str:
     return "v1," + base64.b64encode(hmac.digest(key, f"{event_id}.{seconds}.".encode() + body, "sha256")).decode()
 
 
-@cache
-def _tls_context() -> ssl.SSLContext:
-    """Not aiohttp's own, which `collect` leaves without authorities."""
-    context = ssl.create_default_context()
-    context.set_alpn_protocols(["http/1.1"])
-    return context
-
-
 @asynccontextmanager
 async def open_session() -> AsyncIterator[aiohttp.ClientSession]:
     async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(ssl=_tls_context()),
         timeout=aiohttp.ClientTimeout(total=_TIME_LIMIT),
         cookie_jar=aiohttp.DummyCookieJar(),
         headers={"User-Agent": f"newsbeat/{__version__}"},
