@@ -31,7 +31,7 @@ PIECES = [
     ),
     *('<div class="@">', "<div class='a @'>", "<div id=@>", '<div ID="@">', '<ul role="@">', '<div title="@">'),
     *('<div data-x="a>b" class="@">', '<p title="<!--">', '<p title="<script>">', "</div>", "</div>", "<h2>", "</h2>"),
-    *("<!-- @ -->", "<!-->", "<!-- <a href='/@'> -->", "<br></a><script>@</script>", "<br></a><style>@</style>"),
+    *("<!-- @ -->", "<!-->", "<!-- <a href='/@'> -->", "<script>@</script>", "<style>@</style>"),
     *("<textarea><!--</textarea>", "<title><script></title>", "<noscript>", '<base href="/@/">'),
     *('<link rel="alternate" type="application/rss+xml" href="/@">', '<link rel="@" href="/p/4">'),
     *('<meta name="token" content="@">', '<button data-url="/p/5">@</button>', '<button data-url="/p/5/@">Next'),
@@ -87,6 +87,11 @@ def test_what_changes_at_each_request_is_left_out(changing):
 def test_only_a_feeds_own_dates_are_left_out(feed, is_left_out):
     one, other = (without_build_date(feed.replace("@", each).encode()) for each in "12")
     assert (one == other) is is_left_out
+
+
+def test_code_within_a_link_is_not_its_text():
+    html = b'<a href="/a"><style>.icon { fill: red; margin: 0 auto }</style>Sport <b>news</b></a> and the weather'
+    assert [link.text for link in all_that_is_read(html)[0].values()] == ["Sport news"]
 
 
 def test_the_patterns_that_are_compiled_late_suit_every_python():

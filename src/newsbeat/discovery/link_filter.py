@@ -1,6 +1,7 @@
 """What a page shows of each link, and whether the link looks like a story."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import lru_cache
@@ -44,6 +45,7 @@ def links_on(page: Response) -> dict[str, LinkContext]:
     menus = _links_in(_outermost(tree, _MENUS)) - _links_in(footers)
     titles = _outermost(tree, _HEADINGS)
     headings, buried = _links_in(titles) | with_holders(titles), buried_links(tree)
+    with_code = with_holders(tree.css("script,style"))
     links_shown: dict[str, LinkContext] = {}
     by_href: dict[str, LinkContext] = {}  # a teaser links to its story two or three times
     nodes: dict[str, Node] = {}  # by address: the link with the longest text
@@ -54,7 +56,9 @@ def links_on(page: Response) -> dict[str, LinkContext]:
                 continue
             url = without_tracking(url) + (route_of(href) if page.rendered else "")
             seen = by_href[href] = links_shown.setdefault(address_id(url), LinkContext(url, in_menu=True))
-        if place not in buried and len(text := _text_of(node)[:_LONGEST_TEXT]) > len(seen.text):
+        if place not in buried and len(text := _text_of(node, has_code=place in with_code)[:_LONGEST_TEXT]) > len(
+            seen.text
+        ):
             seen.text, nodes[seen.url] = text, node
         nodes.setdefault(seen.url, node)
         seen.in_menu &= place in menus
@@ -95,11 +99,18 @@ def _links_in(holders: list[Node]) -> set[int]:
     return {link.mem_id for holder in holders for link in holder.css("a")}
 
 
-def _text_of(link: Node) -> str:
-    if text := tidy(link.text(separator=" ")):
+def _text_of(link: Node, *, has_code: bool) -> str:
+    """A style sheet within a link, as an icon or a styled component brings, would pass for a headline."""
+    if text := tidy(" ".join(_shown_texts(link)) if has_code else link.text(separator=" ")):
         return text
     attributes, picture = link.attributes, link.css_first("img[alt]")
     return tidy(attributes.get("aria-label") or attributes.get("title") or (picture and picture.attrs["alt"]) or "")
+
+
+def _shown_texts(link: Node) -> Iterator[str]:
+    for node in link.traverse(include_text=True):
+        if node.is_text_node and node.parent and node.parent.tag not in ("script", "style"):
+            yield node.text_content or ""
 
 
 class Skip(StrEnum):
