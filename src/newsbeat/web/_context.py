@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -139,6 +139,10 @@ class Context:
     def store(self) -> AbstractContextManager[Store]:
         """A store for this thread alone. It blocks, so a handler that uses it is a plain `def`."""
         return self._stores.lend(self.masks)
+
+    def unmasked_store(self, *, create: bool = True) -> "closing[Store]":
+        """For a task that writes back what it reads. What `store` reads would be written back masked."""
+        return closing(open_store(self.home.store_address, create=create, index=index_of(self.home)))
 
     def close(self) -> None:
         self.tasks.close()

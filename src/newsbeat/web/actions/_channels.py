@@ -54,8 +54,8 @@ def alert_addresses(context: Context, edit: ChannelEdit, version: str | None) ->
 
 def edit_alert_channels(context: Context, edit: ChannelEdit, version: str | None) -> None:
     written, version = _settings(context, version)
-    addresses = edit.applied_to(written_channels(_notify_in(written)))
-    if addresses == written_channels(_notify_in(written)):
+    had = written_channels(_notify_in(written))
+    if (addresses := edit.applied_to(had)) == had:
         return
 
     def check(draft: TomlFile) -> None:

@@ -1,22 +1,19 @@
 """Fetches one story by its address, as `newsbeat import URL` does."""
 
 import asyncio
-from contextlib import closing
 from functools import partial
 
 from newsbeat.errors import ConflictError
 from newsbeat.health import in_words, why
-from newsbeat.runtime.home_index import index_of
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.recounting import recount
 from newsbeat.sites.lists import start_address
-from newsbeat.store import Store, open_store
 from newsbeat.urls.addresses import typed_with_userinfo
 from newsbeat.urls.redaction import masked, redacted
 from newsbeat.web._context import Context
 from newsbeat.web._tasks import Task
+from newsbeat.web.actions._stopping import until_stopped
 
-_LOOK_EVERY = 0.2  # seconds
 _IF_STORED = {
     "new": "It was fetched and stored.",
     "revised": "It was fetched, and stored as an edit.",
@@ -38,8 +35,10 @@ def fetch_story(context: Context, text: str) -> Task:
 
 
 def _fetch(context: Context, address: str, task: Task) -> dict[str, object]:
-    with closing(open_store(context.home.store_address, index=index_of(context.home))) as store:
-        outcome = asyncio.run(_until_stopped(context, store, address, task))
+    from newsbeat.importing.single_address import import_address
+
+    with context.unmasked_store() as store:
+        outcome = asyncio.run(until_stopped(import_address(context.home, store, address, context.tell), task))
         if outcome in _IF_STORED and (site := context.roster.sites.get(why(address, context.roster, store).site or "")):
             asyncio.run(recount(site, store, clock_of(context.home, store)))
     text = _IF_STORED.get(outcome) or f"It was not stored: {in_words(outcome, lower=True)}."
@@ -47,14 +46,3 @@ def _fetch(context: Context, address: str, task: Task) -> dict[str, object]:
     with context.store() as store:
         answer = why(address, context.roster, store)
     return {"stored": outcome in _IF_STORED, "outcome": outcome, "text": text, "answer": answer.to_dict()}
-
-
-async def _until_stopped(context: Context, store: Store, address: str, task: Task) -> str:
-    from newsbeat.importing.single_address import import_address
-
-    importing = asyncio.create_task(import_address(context.home, store, address, context.tell))
-    while not (await asyncio.wait([importing], timeout=_LOOK_EVERY))[0]:
-        if task.stopping.is_set():
-            importing.cancel()
-            break
-    return await importing

@@ -1,15 +1,12 @@
 """Renames a site, and accepts its troubles. Either waits for a round to end, so each is a task."""
 
 import asyncio
-from contextlib import closing
 
 from newsbeat.errors import ConflictError, UsageError
 from newsbeat.extraction import RULE_FIELDS
-from newsbeat.runtime.home_index import index_of
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.accepting import accept_incidents, chosen_incidents
 from newsbeat.service.renaming import check_rename, rename_site
-from newsbeat.store import Store, open_store
 from newsbeat.urls.redaction import redacted
 from newsbeat.web._context import Context
 from newsbeat.web._tasks import Task
@@ -26,7 +23,7 @@ def start_renaming(context: Context, old: str, new: str, *, join: bool = False) 
     require_site(context, old)
     # Once it is renamed, nothing knows any more that the old name holds a key.
     home, shown, new = context.home, context.masks.alias_of(old), context.masks.name_of(new.strip())
-    with _store_of(context) as store, as_conflict():
+    with context.unmasked_store(create=False) as store, as_conflict():
         check_rename(home, store, old, new, join=join)
 
     def take_files() -> None:
@@ -38,7 +35,7 @@ def start_renaming(context: Context, old: str, new: str, *, join: bool = False) 
             task.done = done
             take_files()
 
-        with _store_of(context) as store:
+        with context.unmasked_store(create=False) as store:
             task.total = store.articles.count([old]).get(old)
             try:
                 renamed = asyncio.run(
@@ -67,7 +64,7 @@ def start_accepting(context: Context, name: str, field: str | None) -> Task:
             raise ConflictError(str(error)) from None
 
     def work(task: Task) -> dict[str, object]:
-        with _store_of(context) as store:
+        with context.unmasked_store(create=False) as store:
             accepted = asyncio.run(accept_incidents(name, field, store, clock_of(context.home, store)))
         task.stopping.clear()
         for each in accepted.ended:
@@ -78,8 +75,3 @@ def start_accepting(context: Context, name: str, field: str | None) -> Task:
         }
 
     return context.tasks.start(ACCEPTANCE, context.masks.alias_of(name), work, site=name)
-
-
-def _store_of(context: Context) -> "closing[Store]":
-    """It masks nothing, since what is read from it is written back."""
-    return closing(open_store(context.home.store_address, create=False, index=index_of(context.home)))

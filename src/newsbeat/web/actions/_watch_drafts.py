@@ -7,7 +7,7 @@ from pathlib import Path
 from fastapi import HTTPException
 
 from newsbeat.archive import SearchOptions
-from newsbeat.errors import ConflictError, IndexNotReadyError, SettingsError, StoreError, UsageError
+from newsbeat.errors import ConflictError, SettingsError, StoreError, UsageError
 from newsbeat.records import Article
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
@@ -107,7 +107,7 @@ def try_watch(context: Context, watch: Watch) -> list[Trial]:
         raise UsageError("It is only a feed, so there is nothing to test. Give it a channel or a webhook.")
     try:
         articles = [context.masks.with_alias(each) for each in _newest(context, watch, _IN_A_TRIAL)]
-    except (StoreError, IndexNotReadyError):  # a channel can be tried without them
+    except StoreError:  # a channel can be tried without them
         articles = []
     return trials(context, send_trial(watch, articles, context.clock))
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from newsbeat import archive
 from newsbeat.archive import COVERAGE_FORMATS, FILTER_NAMES, FORMATS, ExportFormat
 from newsbeat.coverage.counting import count_coverage
-from newsbeat.errors import SettingsError, UsageError
+from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
 from newsbeat.sites import SiteTags
@@ -19,6 +19,7 @@ from newsbeat.web._requests import WithContext, by_name, checked_search, last_va
 from newsbeat.web.actions._downloads import FILE_TYPES, Download, DownloadResponse
 from newsbeat.web.api._coverage import COVERAGE_PARAMETERS
 from newsbeat.web.api._schema import ERRORS, FILTERS, Error, query_parameters
+from newsbeat.web.api._watches import loaded_watch
 
 _CHOICE = (*FILTERS, "also", "collapse")
 _FORM = ("format", "delimiter", "fields")
@@ -52,12 +53,7 @@ def export_articles(request: Request, context: WithContext) -> Response:
 @router.get("/api/watches/{name}/export", **_described(FORMATS, query_parameters("delimiter", "fields")["parameters"]))
 def export_matches(name: str, request: Request, context: WithContext) -> Response:
     """All that the watch matches, also from before it was made, as /api/export gives a search."""
-    try:
-        watch = context.watches.get(name)
-    except UsageError as error:
-        raise HTTPException(404, str(error)) from None
-    except SettingsError as error:
-        raise HTTPException(503, str(error)) from None
+    watch = loaded_watch(name, context)
     with context.store() as store:
         checked_search(request, store, _FORM)
     filters = watch.filters.resolved(SiteTags(context.roster), context.clock.now())

@@ -43,7 +43,7 @@ def get_watch(name: str, context: WithContext) -> Response:
 @router.get("/api/watches/{name}/articles", response_model=schema.Articles, openapi_extra=query_parameters(*_PAGING))
 def list_matches(name: str, request: Request, context: WithContext) -> Response:
     """One page of what the watch matches, newest first, also from before it was made."""
-    search = _search(_loaded(name, context), request, context)
+    search = _search(loaded_watch(name, context), request, context)
     with context.store() as store:
         results = search.find(store)
     return Json({"items": [each.to_dict() for each in results.articles], "next": results.next})
@@ -54,7 +54,7 @@ def list_matches(name: str, request: Request, context: WithContext) -> Response:
 )
 def get_watch_feed(name: str, request: Request, context: WithContext) -> Response:
     """What the watch matches, as /feed.atom gives a search. Each entry begins with the sentence that matched."""
-    watch = _loaded(name, context)
+    watch = loaded_watch(name, context)
     key = f"watch-{blake2b(name.encode(errors='replace'), digest_size=12).hexdigest()}"  # an edit leaves it as it is
     feed = Feed(
         key=key,
@@ -66,7 +66,7 @@ def get_watch_feed(name: str, request: Request, context: WithContext) -> Respons
     return feed_response(request, context, _search(watch, request, context), feed)
 
 
-def _loaded(name: str, context: Context) -> Watch:
+def loaded_watch(name: str, context: Context) -> Watch:
     try:
         return context.watches.get(name)
     except UsageError as error:

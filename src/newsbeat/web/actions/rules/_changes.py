@@ -37,7 +37,7 @@ def apply_rule(
         if dry_run:
             return
         if chain != rules.present(field):
-            with steps.own_store() as store:
+            with context.unmasked_store() as store:
                 _write(rules, field, chain, context, store)
             steps.show(written=True)
             context.tell(f'{name}: a rule for "{field}" was applied.')
@@ -59,7 +59,7 @@ def undo_rule(context: Context, name: str, field: str, applied: datetime | None 
         raise ConflictError(f'The rule for "{field}" was edited since it was applied, so it is left as it is.')
 
     async def work(steps: Steps) -> None:
-        with steps.own_store() as store:
+        with context.unmasked_store() as store:
             # If the store refuses, the file stays as it is.
             _update_edits(name, store, context, lambda edits: edits, unfinished=rules.is_unfinished)
             edit_file(file, field_change(field, edit.before), version=rules.version, check=_loader(context))
@@ -104,7 +104,7 @@ def reextract_site(context: Context, name: str, *, may_lose: int = 0, dry_run: b
 
 async def _reextract(site: Site, steps: Steps, context: Context) -> None:
     await steps.reextract(site)
-    with steps.own_store() as store:
+    with context.unmasked_store() as store:
         if store.records(RULE_EDITS).get([site.name]):
             _update_edits(site.name, store, context, lambda edits: edits, unfinished=False)
 

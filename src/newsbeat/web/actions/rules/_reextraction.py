@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import closing
 from typing import Any
 
 from newsbeat.errors import ConflictError
@@ -11,18 +10,16 @@ from newsbeat.reextract.archive_job import ArchiveJob
 from newsbeat.reextract.site_job import Reextraction, Selection
 from newsbeat.reextract.trial import Trial
 from newsbeat.reextract.undo import undo_learnt_rule
-from newsbeat.runtime.home_index import index_of
 from newsbeat.runtime.leases import open_leases
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.service.reextracting import run_archive_job
 from newsbeat.sites import Site
-from newsbeat.store import Store, open_store
 from newsbeat.web._context import Context
 from newsbeat.web._tasks import Task
+from newsbeat.web.actions._stopping import until_stopped
 from newsbeat.web.actions.rules._report import report_of
 from newsbeat.web.actions.rules._site_rules import KIND, SiteRules
 
-_LOOK_EVERY = 0.1  # seconds, for a request to stop
 _BLANK = dict.fromkeys(("field", "rule", "drop", "rules", "version", "report", "troubles"))
 
 
@@ -34,11 +31,6 @@ class Steps:
     def show(self, **news: object) -> None:
         """Other threads read the result meanwhile, so it is replaced."""
         self.result = self._task.result = self.result | news
-
-    def own_store(self) -> "closing[Store]":
-        """Unlike the context's, it does not mask what it reads, which would then be written back masked."""
-        home = self._context.home
-        return closing(open_store(home.store_address, index=index_of(home)))
 
     async def dry_run(self, site: Site, may_lose: int | None) -> None:
         """Of the whole archive. Raises ConflictError if more values would be lost."""
@@ -58,7 +50,7 @@ class Steps:
         """It waits for a round to end, which would otherwise go on storing stories under the former rules."""
         self._begin("waiting")
         home, tell = self._context.home, self._context.tell
-        with self.own_store() as store:
+        with self._context.unmasked_store() as store:
             clock = clock_of(home, store)
             async with open_leases(store.leases, clock) as leases:
                 await leases.hold_site(site.name)
@@ -68,7 +60,7 @@ class Steps:
 
     async def undo_learnt(self, site: Site, field: str) -> None:
         self._begin("waiting")
-        with self.own_store() as store:
+        with self._context.unmasked_store() as store:
             _, result = await undo_learnt_rule(site, field, store, clock_of(self._context.home, store), self._count)
         self._report(site.name, result)
 
@@ -99,16 +91,8 @@ def start(context: Context, rules: SiteRules, action: str, work: Work, /, **know
         task.total = rules.articles
         first = {"action": action, "dry_run": False, "stage": "checking", "written": False}
         steps = Steps(context, task, _BLANK | first | known)
-        asyncio.run(_until_stopped(work(steps), task))
+        asyncio.run(until_stopped(work(steps), task))
         task.stopping.clear()  # a request to stop has come too late
         return steps.result | {"stage": "done"}
 
     return context.tasks.start(KIND, rules.site.name, perform, site=rules.site.name)
-
-
-async def _until_stopped(work: Coroutine[Any, Any, None], task: Task) -> None:
-    working = asyncio.create_task(work)
-    while not (working.done() or task.stopping.is_set()):
-        await asyncio.wait([working], timeout=_LOOK_EVERY)
-    working.cancel()
-    await working
