@@ -1,13 +1,17 @@
+import asyncio
 import os
 import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
 
-from newsbeat._processes import Child, ChildError
+from newsbeat._processes import Child, ChildError, call_in_child
+
+from support.web import eventually
 
 
 @pytest.fixture
@@ -68,3 +72,32 @@ def test_a_program_that_embeds_python_is_not_started_again(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     with pytest.raises(OSError, match="frozen"):
         Child()
+
+
+@pytest.fixture
+def started(monkeypatch):
+    processes, start = [], subprocess.Popen
+    monkeypatch.setattr(
+        subprocess, "Popen", lambda *given, **more: processes.append(start(*given, **more)) or processes[-1]
+    )
+    return processes
+
+
+async def test_the_child_of_a_single_call_ends_by_itself(started):
+    assert await call_in_child(os.getpid) == started[0].pid
+    assert started[0].returncode == 0
+
+
+@pytest.mark.parametrize("begins", [True, False])
+async def test_a_cancelled_call_leaves_no_process_and_no_pipe(started, monkeypatch, tmp_path, begins):
+    if not begins:
+        monkeypatch.setattr(ThreadPoolExecutor, "submit", lambda *_: Future())
+    source = f"import os, time; os.mkdir({str(tmp_path / 'begun')!r}); time.sleep(600)"
+    call = asyncio.create_task(call_in_child(exec, source))
+    await asyncio.sleep(0)
+    if begins:
+        await asyncio.to_thread(eventually, (tmp_path / "begun").exists)
+    call.cancel()
+    with pytest.raises(asyncio.CancelledError):
+        await call
+    assert started[0].returncode is not None and started[0].stdin.closed and started[0].stdout.closed

@@ -13,7 +13,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, NoReturn, TypeVar
 
@@ -108,6 +108,25 @@ class Child:
         if self._late:
             return TimeoutError()
         return ChildError(f"status {self._process.wait()}")
+
+
+async def call_in_child(
+    function: Callable[..., T], *arguments: object, memory: int | None = None, timeout: float | None = None
+) -> T:
+    """One call in a child of its own. However it ends, by cancellation too, the child has been waited for."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    def call() -> T:
+        with closing(child):
+            return child.call(function, *arguments, timeout=timeout)
+
+    # It is closed here too, since a call that is cancelled early never begins.
+    with closing(Child(memory)) as child, ThreadPoolExecutor(1) as thread:
+        try:
+            return await asyncio.wrap_future(thread.submit(call))
+        finally:
+            child.kill()
 
 
 class ChildKeeper:

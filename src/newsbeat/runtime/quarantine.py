@@ -8,11 +8,11 @@ import asyncio
 import os
 import time
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from newsbeat._processes import Child, ChildError
+from newsbeat._processes import ChildError, call_in_child
 from newsbeat.errors import MarkupError
 from newsbeat.markup import WouldBlockError, nonblocking
 from newsbeat.runtime.leases import is_dead, new_holder
@@ -84,22 +84,14 @@ class Quarantine:
             self._width = os.write(self._file, text)
 
     async def _probe(self, key: str, work: Callable[..., object], arguments: tuple[object, ...]) -> None:
-        child = Child(_PROBE_MEMORY)
         try:
-            await asyncio.to_thread(_call_once, child, work, arguments)
+            await call_in_child(_try_in_child, work, arguments, memory=_PROBE_MEMORY, timeout=_PROBE_TIME)
         except (ChildError, MemoryError, TimeoutError):
             raise FatalPageError from None
-        finally:
-            child.kill()  # if the round is cancelled
         self._suspects.discard(key)
         if self._folder:
             with suppress(OSError):
                 (self._folder / (key + _SUSPECT)).unlink()
-
-
-def _call_once(child: Child, work: Callable[..., object], arguments: tuple[object, ...]) -> None:
-    with closing(child):
-        child.call(_try_in_child, work, arguments, timeout=_PROBE_TIME)
 
 
 def _try_in_child(work: Callable[..., object], arguments: tuple[object, ...]) -> None:

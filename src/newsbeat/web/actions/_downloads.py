@@ -6,7 +6,6 @@ So a failure is an error and never a shorter file, and the writing takes nothing
 import os
 import re
 from collections.abc import AsyncIterator, Callable
-from contextlib import closing
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -20,7 +19,7 @@ from fastapi import HTTPException, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
-from newsbeat._processes import Child, ChildError
+from newsbeat._processes import ChildError, call_in_child
 from newsbeat.errors import NewsbeatError
 
 # By format: the ending of the file's name, and its media type.
@@ -100,26 +99,17 @@ async def _written_unless_abandoned(write: Writer, file: Path, downloads: Downlo
     async with anyio.create_task_group() as group:
         group.start_soon(notice_leaving)
         async with downloads.writing:
-            problem = await _in_a_child(write, file, downloads.threads)
+            problem = await _in_a_child(write, file)
         group.cancel_scope.cancel()
     if problem:
         raise NewsbeatError(f"The file could not be made. {problem}")
     return problem is not None
 
 
-async def _in_a_child(write: Writer, file: Path, threads: anyio.CapacityLimiter) -> str:
+async def _in_a_child(write: Writer, file: Path) -> str:
     """Gives what went wrong, or an empty text."""
-
-    def call(child: Child) -> str:
-        with closing(child):
-            return child.call(_write_file, write, file)
-
     try:
-        child = Child()
-        try:
-            return await run_sync(call, child, abandon_on_cancel=True, limiter=threads)
-        finally:
-            child.kill()
+        return await call_in_child(_write_file, write, file)
     except (OSError, ChildError, MemoryError) as error:
         return f"The process that writes it ended: {str(error)[:200] or 'out of memory'}."
 
