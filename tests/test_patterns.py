@@ -15,7 +15,7 @@ from newsbeat.markup import _precheck
 CHARACTERS = {"LITERAL", "NOT_LITERAL", "IN", "ANY"}
 REPEATS = {"MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT"}
 # They run for every tag of every page, and only estimate what it will cost to parse.
-EXEMPT = (_precheck._NOT_PLAIN, _precheck._REOPENED, _precheck._TAG, _precheck._ATTRIBUTES.__self__)
+EXEMPT = (_precheck._NOT_PLAIN, _precheck._COSTLY, _precheck._TAG, _precheck._ATTRIBUTES.__self__)
 NEVER = list(_parser.parse("(?!)"))
 
 

@@ -4,12 +4,15 @@ Whatever looks like a tag is taken for one, even in a script or a comment, and e
 """
 
 import re
+from collections.abc import Iterator
 
 _FEW_TAGS = 20_000
 _FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds
 _MOST_ON_ONE_TAG = 2000  # attributes
 _SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
-_MOSTLY_TOO_MANY = 500_000  # bytes; a longer page seldom has so few separators that it pays to count them
+_MOST_IN_ALL = 140_000  # attributes; if their names all differ, they take as long, on however many tags
+_MOST_ON_A_PLAIN_TAG = 12
+_STEP = 12_000  # bytes between two looks for a place where no tag is open
 _ELEMENT = 250  # bytes of memory for an element or an attribute
 _SMALL_LINK = 9500  # bytes of memory, which no plain link exceeds
 _MOST_COPIED = 300_000_000  # bytes of memory
@@ -24,24 +27,25 @@ _REST_OF_NAME = rb"[^%b/>]*+" % _SPACE
 # Left open, these are copied into each block that follows.
 _ANY_FORMATTING = b"a|b|big|code|em|font|i|nobr|s|small|strike|strong|tt|u"
 _FORMATTING = frozenset(_ANY_FORMATTING.split(b"|"))
-_INITIALS = bytes(sorted({name[0] for name in _FORMATTING}))
-_SECOND_LETTERS = bytes(sorted({name[1] for name in _FORMATTING if len(name) > 1}))
-_MAY_BE_FORMATTING = rb"[%b][%b/]" % (_INITIALS + _INITIALS.upper(), _SECOND_LETTERS + _SECOND_LETTERS.upper() + _SPACE)
+_ANY_COSTLY = _ANY_FORMATTING + b"|body|html"  # the attributes of all such tags gather on one element
+_INITIALS = bytes(sorted({name[0] for name in _ANY_COSTLY.split(b"|")}))
+_SECOND_LETTERS = bytes(sorted({name[1] for name in _ANY_COSTLY.split(b"|") if len(name) > 1}))
+_MAY_BE_COSTLY = rb"[%b][%b/]" % (_INITIALS + _INITIALS.upper(), _SECOND_LETTERS + _SECOND_LETTERS.upper() + _SPACE)
 _TIDY = rb'(?: [-a-zA-Z0-9_:]++="[^"]*+"){0,8}+ ?/?>'
-_PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-\w:]{1,50}+(?:="[^"]{0,450}+"|='[^']{0,450}+')?+){0,12}+[ \t\r\n]*+>"""
+_PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-a-zA-Z0-9_:]{1,50}+(?:="[^"]{0,450}+"|='[^']{0,450}+')?+){0,12}+[ \t\r\n]*+>"""
 # A plain tag has few attributes, and is not reopened. This runs for every tag, so the commonest come first.
 _NOT_PLAIN = re.compile(
     rb"<(?!/[-a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|%b|[^a-zA-Z/]|[a-zA-Z]++>|"
     rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
     % (_TIDY, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _REST_OF_NAME, _ATTRIBUTE, _SPACE, _TIDY)
 )
-_REOPENED = re.compile(
+_COSTLY = re.compile(
     rb"<(?=%b)(?!%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
-    % (_MAY_BE_FORMATTING, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _TIDY)
+    % (_MAY_BE_COSTLY, _PLAIN_LINK, _ANY_COSTLY, _SPACE, _TIDY)
 )
 _TAG = re.compile(rb"<(.?%b)((?:%b){0,%d}+)[%b/]*+(>|\Z)?" % (_REST_OF_NAME, _ATTRIBUTE, _MOST_ON_ONE_TAG, _SPACE))
 _NO_SEPARATORS = bytes(set(range(256)) - set(b" \t\n\f\r/="))
-_NO_MARKS = _NO_SEPARATORS.replace(b"<", b"")
+_BEFORE_A_VALUE = b"= \t\n\f\r"
 _ATTRIBUTES = re.compile(_ATTRIBUTE).findall
 _IGNORABLE = re.compile(
     rb"<(?:/[a-zA-Z1-6]*+[^>]|![dD]|[tT](?i:(able|emplate)|[rdh]|body|foot)|[cC](?i:aption|ol)|[hH](?i:tml|ead[^e])|"
@@ -50,17 +54,45 @@ _IGNORABLE = re.compile(
 
 
 def passes_precheck(utf8: bytes) -> bool:
-    tags, attributes = _most_tags_and_attributes(utf8)
-    doubtful = _REOPENED if attributes <= _FEW_ATTRIBUTES else _NOT_PLAIN
-    return tags <= _FEW_TAGS and _has_light_tags(utf8, tags, doubtful) and _joins_little_text(utf8, tags)
+    tags = len(utf8) - len(utf8.replace(b"<", b""))  # sooner done than `count`
+    if tags > _FEW_TAGS:
+        return False
+    if _has_few_attributes(utf8):
+        doubtful = _COSTLY
+    elif (tags - utf8.count(b"</")) * _MOST_ON_A_PLAIN_TAG <= _MOST_IN_ALL:
+        doubtful = _NOT_PLAIN
+    else:
+        return False
+    return _has_light_tags(utf8, tags, doubtful) and _joins_little_text(utf8, tags)
 
 
-def _most_tags_and_attributes(utf8: bytes) -> tuple[int, int]:
-    attributes = len(utf8) // _SHORTEST_ATTRIBUTE
-    is_counted = attributes > _FEW_ATTRIBUTES and len(utf8) < _MOSTLY_TOO_MANY
-    marks = utf8.translate(None, _NO_MARKS) if is_counted else utf8
-    others = len(marks.replace(b"<", b""))  # in half the time that `count` takes
-    return len(marks) - others, others if is_counted else attributes
+def _has_few_attributes(utf8: bytes) -> bool:
+    """A tag's time grows with the square of its attributes, and it has no more than fit into the span around it."""
+    if len(utf8) <= _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE:
+        return True
+    squares = total = 0
+    for length in _spans_with_tags(utf8):
+        attributes = length // _SHORTEST_ATTRIBUTE
+        squares, total = squares + attributes**2, total + attributes
+    return squares <= _FEW_ATTRIBUTES**2 and (total <= _MOST_IN_ALL or _most_attributes(utf8) <= _MOST_IN_ALL)
+
+
+def _spans_with_tags(utf8: bytes) -> Iterator[int]:
+    """The lengths of spans such that each tag lies within one. A `>` ends any tag, unless it is in a quoted value."""
+    start = reached = utf8.find(b"<")
+    while start >= 0:
+        end, reached = utf8.rfind(b">", reached, reached + _STEP), reached + _STEP
+        if reached >= len(utf8) or reached - start > _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE:
+            yield len(utf8) - start
+            return
+        if end >= 0 and not _may_be_quoted(utf8, start, end):
+            yield end - start
+            start = reached = utf8.find(b"<", end)
+
+
+def _may_be_quoted(utf8: bytes, start: int, at: int) -> bool:
+    quotes = utf8.rfind(b'"', start, at), utf8.rfind(b"'", start, at)
+    return any(quote >= 0 and utf8[quote - 1] in _BEFORE_A_VALUE for quote in quotes)
 
 
 def _most_attributes(markup: bytes) -> int:
