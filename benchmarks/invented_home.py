@@ -10,12 +10,12 @@ import random
 import subprocess
 import sys
 from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 from invented_archive import RARE_WORD, invented_article, vocabulary
 
+from newsbeat._structs import replace
 from newsbeat.health import Reading, queue_alerts
 from newsbeat.records import Page
 from newsbeat.sites import Home, Site

@@ -16,11 +16,12 @@ import sys
 import tempfile
 from bisect import bisect_right
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.schedule.due_queue import Job
 from newsbeat.schedule.intervals import after_round
 from newsbeat.schedule.scheduler import Scheduler

@@ -11,13 +11,13 @@ import shutil
 import socket
 import sys
 from contextlib import AsyncExitStack, closing
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 
 from aiohttp import web
 
+from newsbeat._structs import replace
 from newsbeat.search.engine import Searcher
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "benchmarks"))

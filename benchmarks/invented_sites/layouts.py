@@ -1,9 +1,10 @@
 """A layout is one option for each of many independent choices. A redesign draws some of them again."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 
 from invented_sites import class_names, dates
+from newsbeat._structs import replace
 
 # For each choice: the options of a conventional site, then those that a redesign draws from.
 CHOICES = {

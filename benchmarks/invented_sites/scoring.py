@@ -1,12 +1,13 @@
 """Judges a run from outside, against the truth and against the same pages read with no repair."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from invented_sites.grading import FIELDS, Grade, grade
 from invented_sites.running import Run
 from invented_sites.sites import InventedSite
 from invented_sites.stories import Story
 from newsbeat import Article
+from newsbeat._structs import replace
 from newsbeat.extraction import read_page, slim_page
 
 RIGHT_BEFORE = 0.9  # the share of old stories on which a field must have been right

@@ -5,11 +5,11 @@ import resource
 import signal
 import subprocess
 import sys
-from dataclasses import replace
 
 import pyarrow.parquet as pq
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.search.engine import Searcher
 from newsbeat.store import Fingerprint
 

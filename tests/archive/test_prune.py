@@ -1,10 +1,11 @@
 import json
 import os
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 import tantivy
+
+from newsbeat._structs import replace
 
 from support.archive import add, found, story
 from support.clock import START

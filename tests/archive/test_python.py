@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-from dataclasses import replace
 from datetime import date, datetime
 from pathlib import Path
 
@@ -10,6 +9,7 @@ import pytest
 
 from newsbeat import NewsbeatError
 from newsbeat import open as open_archive
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint
 
 from support.archive import PAGE, add, ids, story

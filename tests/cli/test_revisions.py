@@ -1,10 +1,10 @@
 import json
 import time
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint, open_store
 
 from support.paper import as_html, page, paragraphs, story

@@ -1,13 +1,13 @@
 """The days on which a site failed, lost stories or had no round are kept for good."""
 
 from contextlib import closing
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.collect import round as a_round
 from newsbeat.health import interruptions_of, with_accepted
 from newsbeat.store import (

@@ -1,9 +1,8 @@
 """An archive that an earlier release made gets no revision, alert or repair from today's reading of its pages."""
 
-from dataclasses import replace
-
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat._version import EXTRACTOR_VERSION
 from newsbeat.archive import not_compared
 from newsbeat.extraction._document import Found

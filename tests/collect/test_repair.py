@@ -1,11 +1,11 @@
 import re
-from dataclasses import replace
 from datetime import UTC, timedelta
 from functools import partial
 from itertools import islice
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.collect import repair as _repairing
 from newsbeat.errors import StoreError
 from newsbeat.extraction import Rules

@@ -1,9 +1,8 @@
 """An update's date that stands in for that of publication moves on with each edit, so it tells no stories apart."""
 
-from dataclasses import replace
-
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.collect.moves.evidence import is_same_story
 from newsbeat.dedup.duplicates import ArticleFeatures, is_one_article
 from newsbeat.extraction import PartSign, continues

@@ -1,9 +1,9 @@
 import random
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.extraction import Rules
 from newsbeat.health import Observed, describe, find_incidents, shown_incidents, with_accepted, with_gaps
 from newsbeat.health.links._completeness import Outcome

@@ -1,10 +1,10 @@
 """A trouble's text says how many stories show it, when it is first told and ever after."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.health import Observed, find_incidents
 from newsbeat.store import RoundSummary
 

@@ -1,11 +1,11 @@
 import random
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.extraction import Rules
 from newsbeat.health import find_incidents, state_of
 from newsbeat.store import Incident, Symptom

@@ -1,5 +1,4 @@
-from dataclasses import replace
-
+from newsbeat._structs import replace
 from newsbeat.health._redesign import check_layout
 from newsbeat.store import Fingerprint, Repairs
 

@@ -1,11 +1,11 @@
 """What `why` says of an address after real rounds."""
 
 import re
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import AddressError
 from newsbeat.health import incomplete_stories, why
 from newsbeat.sites import LinkRules, Roster, Site

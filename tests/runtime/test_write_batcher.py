@@ -1,11 +1,11 @@
 import asyncio
 from contextlib import closing
-from dataclasses import replace
 from functools import partial
 from sqlite3 import connect
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import StoreError
 from newsbeat.runtime.write_batcher import WriteBatcher
 from newsbeat.store import SiteRecord, open_store

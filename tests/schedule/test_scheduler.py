@@ -1,9 +1,9 @@
 import asyncio
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import StoreError
 from newsbeat.schedule.intervals import after_round
 from newsbeat.schedule.scheduler import Scheduler

@@ -5,11 +5,12 @@ An article is made as lists of words and only then printed, and the forms of eac
 
 import random
 import unicodedata
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.records import Article
 from newsbeat.search import scan
 from newsbeat.search.index import positions

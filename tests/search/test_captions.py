@@ -1,5 +1,4 @@
-from dataclasses import replace
-
+from newsbeat._structs import replace
 from newsbeat.search.excerpts import Excerpts
 from newsbeat.store import Fingerprint
 

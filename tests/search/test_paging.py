@@ -1,12 +1,12 @@
 """The orders of matches, and the tokens that page through them, on any back end."""
 
 import random
-from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters

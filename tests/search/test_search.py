@@ -2,12 +2,12 @@
 
 import random
 from contextlib import closing, contextmanager
-from dataclasses import replace
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.search.engine import Searcher
 from newsbeat.search.excerpts import Excerpts
 from newsbeat.search.filters import Filters

@@ -2,11 +2,11 @@
 
 import asyncio
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.runtime.leases import Leaseholder
 from newsbeat.service.accepting import accept_incidents
 from newsbeat.store import Health, Incident, SiteRecord, Symptom, open_store

@@ -3,13 +3,13 @@
 import asyncio
 import os
 from contextlib import closing
-from dataclasses import replace
 from datetime import date
 from itertools import count
 
 import pytest
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.records import Article

@@ -1,11 +1,10 @@
 """Files as people type and save them give the same result as clean ones, or a message that names the cause."""
 
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.sites import Home, LiveHome, remove_site, set_paused
 from newsbeat.sites.config._toml import loads
 

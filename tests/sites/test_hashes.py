@@ -1,8 +1,8 @@
-from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.extraction import Rules
 from newsbeat.records import LayoutSignature, LearntRule, Rule
 from newsbeat.service.cluster._registry import ConfigHashes

@@ -1,11 +1,11 @@
 """Cursors, figures and deletion, on any back end."""
 
 from contextlib import closing
-from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters

@@ -1,6 +1,6 @@
-from dataclasses import replace
 from datetime import timedelta
 
+from newsbeat._structs import replace
 from newsbeat.store import Message, MessageKind
 
 from support.clock import START

@@ -28,7 +28,7 @@ NEW_FIELDS = """\
 """
 PROGRAM = """
 import io, json, sys
-from dataclasses import replace
+from newsbeat._structs import replace
 from pathlib import Path
 
 import pyarrow.parquet

@@ -2,10 +2,10 @@
 
 import sqlite3
 from contextlib import closing
-from dataclasses import dataclass, fields
 from pathlib import Path
 
 import pytest
+from msgspec import Struct
 
 from newsbeat.store import audit_store, copy_store, open_inspector, open_store, salvage, snapshot
 from newsbeat.store._json_records import KINDS, SITES, Kind
@@ -14,8 +14,7 @@ from support.servers import driver
 from support.stored import contents, fill
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(Struct, frozen=True):
     """Its JSON would also read as a site's record, and a site's as a note."""
 
     name: str
@@ -93,4 +92,4 @@ def test_a_damaged_one_costs_itself_alone_and_an_audit_names_it(store, address):
 
 
 def test_salvage_can_tell_the_kinds_apart_by_their_fields():
-    assert len({frozenset(each.name for each in fields(kind.type)) for kind in KINDS}) == len(KINDS)
+    assert len({frozenset(kind.type.__struct_fields__) for kind in KINDS}) == len(KINDS)

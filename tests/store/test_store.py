@@ -3,12 +3,12 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from datetime import timedelta
 from itertools import chain
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.store import (
     Fingerprint,
     Lease,

@@ -1,7 +1,7 @@
 from contextlib import closing
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
+from newsbeat._structs import replace
 from newsbeat.store import WorkerRecord, open_store
 
 from support.clock import START

@@ -1,8 +1,8 @@
 """A small archive whose coverage is known, and sites whose rounds are made up."""
 
-from dataclasses import replace
 from datetime import timedelta
 
+from newsbeat._structs import replace
 from newsbeat.health import with_interruptions
 from newsbeat.store import RoundSummary, SiteRecord, with_round
 

@@ -1,9 +1,9 @@
 """A site whose health is judged round by round."""
 
-from dataclasses import replace
 from datetime import timedelta
 from itertools import count
 
+from newsbeat._structs import replace
 from newsbeat.health import Observed, find_incidents, queue_alerts
 from newsbeat.records import Article
 from newsbeat.sites import Site

@@ -1,9 +1,9 @@
 """A site whose bylines only a rule can find, in several layouts."""
 
-from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint
 
 from support.clock import START

@@ -1,8 +1,8 @@
 """Records to put into a store."""
 
-from dataclasses import replace
 from datetime import timedelta
 
+from newsbeat._structs import replace
 from newsbeat.records import Article, Entry, Page
 from newsbeat.store import Fingerprint, LinkRecord, LinkState, Message, MessageKind, RoundSummary, SiteRecord
 

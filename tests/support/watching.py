@@ -3,10 +3,10 @@
 import json
 import re
 from collections import Counter
-from dataclasses import replace
 
 import tomlkit
 
+from newsbeat._structs import replace
 from newsbeat.collect.stories.revisions import keep_for_watches
 from newsbeat.service.collect_once import collect
 from newsbeat.service.watching import Watching

@@ -1,7 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint, Message, MessageKind
 from newsbeat.web.api import _schema as schema
 

@@ -4,12 +4,12 @@ import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import samples
 
+from newsbeat._structs import replace
 from newsbeat.collect.listings.request import discover
 from newsbeat.crawl import Response
 from newsbeat.discovery.date_window import window_of

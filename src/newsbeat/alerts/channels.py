@@ -9,10 +9,11 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
 from typing import TYPE_CHECKING, Literal, TypeVar
+
+from msgspec import Struct
 
 from newsbeat.alerts.digest import Notification
 from newsbeat.sites import Channel
@@ -41,8 +42,7 @@ _QUOTED_SERVICES = ("NotifySlack", "NotifyTelegram", "NotifyPushover")
 _loading = threading.Lock()  # Apprise finds its services at the first use
 
 
-@dataclass(frozen=True, slots=True)
-class Part:
+class Part(Struct, frozen=True):
     title: str
     text: str
     end: int  # where the next part begins

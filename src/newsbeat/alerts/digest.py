@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from hashlib import blake2b
+
+from msgspec import Struct
 
 from newsbeat.store import Message, MessageKind
 
@@ -11,8 +12,7 @@ _MOST_APART = 3  # messages about one site
 _MOST_IN_FULL = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Notification:
+class Notification(Struct, frozen=True):
     title: str
     text: str
     messages: tuple[Message, ...] = ()

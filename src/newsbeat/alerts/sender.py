@@ -2,10 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from statistics import median
 
+from newsbeat._structs import replace
 from newsbeat.alerts.channels import send
 from newsbeat.alerts.digest import Notification, notifications_for
 from newsbeat.runtime.leases import OUTBOX

@@ -3,11 +3,11 @@
 import asyncio
 import math
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.alerts.channels import send
 from newsbeat.alerts.digest import notifications_for
 from newsbeat.errors import StoreError

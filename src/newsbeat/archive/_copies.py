@@ -1,9 +1,10 @@
 """One article in the place of all the copies of its story."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import starmap
 
+from newsbeat._structs import replace
 from newsbeat.records import ARTICLE_FIELDS, Article, Form
 from newsbeat.search.engine import Copies, Searcher
 from newsbeat.search.filters import Filters

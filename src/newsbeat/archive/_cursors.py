@@ -3,12 +3,12 @@
 import json
 from base64 import urlsafe_b64encode
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from hashlib import blake2b
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.records import Article
 from newsbeat.search.engine import Changes, Searcher

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 from typing import BinaryIO
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.archive._atomic_write import atomic_file
 from newsbeat.errors import DamagedPageError, MarkupError
 from newsbeat.records import Article, as_line

@@ -3,8 +3,8 @@
 import logging
 from argparse import Namespace
 from contextlib import closing, suppress
-from dataclasses import replace
 
+from newsbeat._structs import replace
 from newsbeat.cli.index_progress import IndexProgress
 from newsbeat.cli.terminal import complain, counted
 from newsbeat.errors import SettingsError

@@ -1,11 +1,11 @@
 """Reads the PDF in the place of a page that has nothing but a headline and a link to it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NOT_HTML, NoPage, fetch_page
 from newsbeat.collect.page_reading import Fetched, read_page

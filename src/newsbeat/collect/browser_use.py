@@ -1,10 +1,10 @@
 """Whether a site's listings and its stories are rendered in the browser, and what is remembered of that."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options, Response
 from newsbeat.health import SCRIPTED
 from newsbeat.sites import Site

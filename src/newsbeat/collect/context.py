@@ -1,9 +1,11 @@
 """What the steps of one round share. It does not change, but for the limits and the caches that it holds."""
 
 import math
-from dataclasses import dataclass, replace
 from datetime import datetime
 
+from msgspec import Struct
+
+from newsbeat._structs import replace
 from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.limits import RequestBudget, TimeLimit, UnreachableHosts
 from newsbeat.collect.tdm_reservations import TdmCache
@@ -19,8 +21,7 @@ from newsbeat.sites import Site
 from newsbeat.store import SiteRecord, Store
 
 
-@dataclass(frozen=True, slots=True)
-class RoundContext:
+class RoundContext(Struct, frozen=True):
     site: Site  # with its learnt rules, and its start addresses where it has moved to
     services: Services
     store: Store

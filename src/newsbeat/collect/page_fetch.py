@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from enum import Enum
 
+from msgspec import Struct
+
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.crawl import Context, CrawlError, Fetcher, Options, Response, forwarding
 from newsbeat.store import LinkRecord
 from newsbeat.urls.addresses import host_of, route_of, same_domain
@@ -25,8 +27,7 @@ _MOST_FORWARDS = 3
 _LONGEST_ERROR = 500  # bytes of plain text or JSON
 
 
-@dataclass(frozen=True, slots=True)
-class NoPage:
+class NoPage(Struct, frozen=True):
     url: str  # where the request ended, or the redirect that it did not follow
     reason: str  # what it is counted under
     text: str  # the same for a person

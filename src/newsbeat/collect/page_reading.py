@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple, Self
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import FATAL, NoPage, is_closed, validator
 from newsbeat.collect.story_rendering import with_browser

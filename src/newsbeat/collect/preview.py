@@ -4,8 +4,9 @@ import asyncio
 from collections import Counter
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.moves.steps import MoveSteps

@@ -3,11 +3,11 @@
 import logging
 from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.request import start_page_answers

@@ -3,12 +3,12 @@
 import asyncio
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import chain, islice, takewhile
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NoPage, fetch_page
 from newsbeat.collect.page_reading import read_plainly

@@ -1,10 +1,10 @@
 """Repairs a site's rules at the end of a round, and fills in the stories that were misread."""
 
 import logging
-from dataclasses import replace
 from datetime import datetime, timedelta
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import failed_links
 from newsbeat.errors import StoreError

@@ -1,10 +1,12 @@
 """When a story link that gave no story is tried again, and when one that was dropped is revived."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from enum import Enum
 
+from msgspec import Struct
+
+from newsbeat._structs import replace
 from newsbeat.collect.page_fetch import FATAL, NOT_HTML
 from newsbeat.crawl import Failure
 from newsbeat.discovery.link_filter import Skip
@@ -97,8 +99,7 @@ def revived(link: LinkRecord) -> LinkRecord:
     return replace(link, state=LinkState.WAITING, due=None)
 
 
-@dataclass(frozen=True, slots=True)
-class Revival:
+class Revival(Struct, frozen=True):
     sought: frozenset[str] = frozenset()  # ids of dropped links that count if a listing has them, however old they are
     next_due: datetime | None = None
 

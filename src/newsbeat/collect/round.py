@@ -2,9 +2,9 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import replace
 from functools import partial
 
+from newsbeat._structs import replace
 from newsbeat.collect import retry
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.reader import ListingReader

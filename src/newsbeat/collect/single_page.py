@@ -1,11 +1,11 @@
 """Fetches one story and runs a site's script on it, outside any round: for `extract`."""
 
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
 from newsbeat import extraction
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.collect.attached_pdf import address_of_pdf, fetch_pdf, with_pdf
 from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.page_fetch import NoPage, fetch_page

@@ -1,10 +1,10 @@
 """Takes a story's page to the browser when plain HTTP and its embedded data have given too little."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.browser_use import BrowserUse
 from newsbeat.collect.page_fetch import NoPage
 from newsbeat.crawl import CrawlError, Failure, Response

@@ -2,10 +2,10 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import datetime, timedelta
 from urllib.parse import unquote
 
+from newsbeat._structs import replace
 from newsbeat.crawl import Context, CrawlError, Fetcher, Options, Response
 from newsbeat.records import RESERVATIONS
 from newsbeat.store import TdmRules

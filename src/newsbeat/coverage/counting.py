@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from itertools import repeat
 from typing import Any, cast
 
+from newsbeat._structs import replace
 from newsbeat.coverage.interruptions import Interruptions, KeptInterruptions
 from newsbeat.coverage.marks import marks_by_period, marks_by_sites
 from newsbeat.coverage.periods import Period, period_of, periods_for

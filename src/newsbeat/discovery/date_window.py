@@ -1,9 +1,10 @@
 """How old the stories that a round looks for may be, and the span of time that an address names."""
 
 import re
-from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from newsbeat.records import Entry
 
@@ -73,8 +74,7 @@ def _period(parts: dict[str, str]) -> Period | None:
     return Period(start, start + timedelta(days=1) if day else (start + timedelta(days=31)).replace(day=1))
 
 
-@dataclass(frozen=True, slots=True)
-class Window:
+class Window(Struct, frozen=True):
     now: datetime  # when the round began
     oldest: datetime
     archive: bool = False  # the operator named `oldest`: known stories end nothing, and older ones are not stored

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
 from datetime import datetime
 from enum import Enum
 from zlib import crc32
+
+from msgspec import Struct, field
 
 from newsbeat.discovery.date_window import Window
 from newsbeat.discovery.link_filter import Skip
@@ -17,8 +18,7 @@ from newsbeat.store import Listing, ListingRef
 from newsbeat.urls.addresses import address_id, host_of, same_domain
 
 
-@dataclass(frozen=True, slots=True)
-class Found:
+class Found(Struct, frozen=True):
     """A link that looks like a story."""
 
     url: str
@@ -31,8 +31,7 @@ class Shell(Enum):
     SURE = "sure"
 
 
-@dataclass(slots=True)
-class Findings:
+class Findings(Struct):
     stories: dict[str, Found] = field(default_factory=dict)  # by id
     leads: list[ListingRef] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)
@@ -111,8 +110,7 @@ def why_ruled_out(url: str, rules: LinkRules) -> Skip | None:
     return None
 
 
-@dataclass(frozen=True, slots=True)
-class Search:
+class Search(Struct, frozen=True):
     """What one listing is read for."""
 
     ref: ListingRef

@@ -2,8 +2,10 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
 
+from msgspec import Struct
+
+from newsbeat._structs import replace
 from newsbeat.discovery.link_filter import (
     LONG_SLUG,
     Address,
@@ -27,8 +29,7 @@ _PROOFS = 3
 _SENTENCE = 7  # words; the name of a section or a standing page is shorter
 
 
-@dataclass(frozen=True, slots=True)
-class Unsure:
+class Unsure(Struct, frozen=True):
     """A link that neither looks like a story nor is known to be anything else, such as /schneechaos/."""
 
     link: LinkContext

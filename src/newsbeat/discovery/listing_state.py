@@ -1,9 +1,9 @@
 """What is kept of a listing from one round to the next, and what follows from it. No I/O."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsbeat._structs import replace
 from newsbeat.discovery.date_window import Window, sitemap_period
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.sitemaps import OVER

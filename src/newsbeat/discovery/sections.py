@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsbeat._structs import replace
 from newsbeat.discovery.link_filter import LinkContext, is_named_section, is_side_listing
 from newsbeat.discovery.pager import page_number
 from newsbeat.store import Listing

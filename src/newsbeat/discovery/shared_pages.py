@@ -3,9 +3,9 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from hashlib import blake2b
 
+from newsbeat._structs import replace
 from newsbeat.discovery.findings import Found
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
 from newsbeat.records import Entry

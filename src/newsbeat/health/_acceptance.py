@@ -1,10 +1,10 @@
 """Incidents that the operator has judged. Each is kept, unshown, while it lasts, so that it is not raised again."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
+from newsbeat._structs import replace
 from newsbeat.health._observations import fetch_time
 from newsbeat.records import Article
 from newsbeat.store import Acceptance, Health, Incident, Symptom

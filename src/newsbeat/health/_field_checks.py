@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import groupby, islice, pairwise, takewhile
 
+from newsbeat._structs import replace
 from newsbeat.health._observations import RecentStories, fetch_time, is_stub, size_of
 from newsbeat.health._significance import LEAST_PAST, PAST, Break, find_break, has_recovered, run_needed
 from newsbeat.records import Article, is_dated_by_update

@@ -1,9 +1,9 @@
 """Runs the checks on a site's stories and its last round, and gives its open incidents."""
 
-from dataclasses import replace
 from itertools import islice
 from statistics import median_high
 
+from newsbeat._structs import replace
 from newsbeat.extraction import RULE_FIELDS
 from newsbeat.health._acceptance import is_accepted, with_later_symptoms
 from newsbeat.health._field_checks import FieldJudge

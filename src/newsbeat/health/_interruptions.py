@@ -1,10 +1,10 @@
 """Finds the days on which a site failed, lost stories or had no round, and keeps them in its record."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from itertools import groupby, pairwise
 
+from newsbeat._structs import replace
 from newsbeat.health._messages import symptoms_in
 from newsbeat.store import (
     MESSAGES_KEPT,

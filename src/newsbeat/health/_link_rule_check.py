@@ -4,10 +4,10 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from urllib.parse import urlsplit
 from zlib import crc32
 
+from newsbeat._structs import replace
 from newsbeat.health._observations import Observed
 from newsbeat.sites import Site
 from newsbeat.store import Health, Incident, Streak, Symptom

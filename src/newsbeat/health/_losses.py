@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from itertools import compress
 
+from newsbeat._structs import replace
 from newsbeat.health._advice import setup_of
 from newsbeat.health._observations import Observed
 from newsbeat.health._reasons import in_words, is_transient, shows_no_story

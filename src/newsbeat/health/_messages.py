@@ -2,10 +2,10 @@
 
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import blake2b
 
+from newsbeat._structs import replace
 from newsbeat.health._acceptance import is_acceptable
 from newsbeat.health._advice import next_step
 from newsbeat.health._moved_rules import TOLD_WITH_MOVE

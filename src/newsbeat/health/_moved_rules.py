@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
 
+from newsbeat._structs import replace
 from newsbeat.health._link_rule_check import rule_line
 from newsbeat.sites import Site
 from newsbeat.store import Health, Move, Symptom

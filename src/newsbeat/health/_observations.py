@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import count, islice
+
+from msgspec import Struct, field
 
 from newsbeat.health._significance import LONGEST_RUN, PAST
 from newsbeat.health.links._completeness import Outcome
@@ -17,8 +18,7 @@ _CAPTION = 300  # characters
 _PICTURES = re.compile(r"\b(?:[pf]h?otos?|galler(?:y|ies)|galerie|bilder|pictures|videos?|podcasts?|cartoons?)\b", re.I)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Observed:
+class Observed(Struct, frozen=True, kw_only=True):
     """What a round saw that its articles do not show."""
 
     summary: RoundSummary

@@ -6,9 +6,9 @@ stories appended. Beside the stored past, that would look like a site that broke
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.errors import MarkupError
 from newsbeat.health._observations import shows_its_page
 from newsbeat.records import Article, is_outdated

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Container, Mapping
-from dataclasses import replace
 from datetime import datetime
 
+from newsbeat._structs import replace
 from newsbeat.health._acceptance import is_accepted
 from newsbeat.health._advice import SCRIPTED, setup_of
 from newsbeat.health._link_rule_check import link_rule_streak, usual_unmatched

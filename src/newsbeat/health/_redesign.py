@@ -5,10 +5,11 @@ pages had and no recent one has, or the other way round. That is no alarm, only 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import accumulate, islice, takewhile
 from math import comb
+
+from msgspec import Struct
 
 from newsbeat import extraction
 from newsbeat.health._observations import fetch_time, shows_its_page
@@ -22,8 +23,7 @@ _MANY_FEATURES = 6  # that came, and as many that went, prove a change even wher
 _LATE = 7  # days from its date to its first sight; a date that is read in the wrong order is mostly so
 
 
-@dataclass(frozen=True, slots=True)
-class LayoutCheck:
+class LayoutCheck(Struct, frozen=True):
     newest: datetime | None = None  # None if there were too few new stories to look at
     change: datetime | None = None  # the first fetch in a new layout
 

@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import islice
 
+from msgspec import Struct, field
+
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.health._acceptance import measured_since
 from newsbeat.health._observations import fetch_time
 from newsbeat.health._redesign import RECENT, check_layout, plain_stories
@@ -23,16 +25,14 @@ _WIDEST = 80
 _CONSIDERED = 80
 
 
-@dataclass(frozen=True, slots=True)
-class RepairAttempt:
+class RepairAttempt(Struct, frozen=True):
     known_before: datetime  # the stories fetched before this hold the right answers
     since: datetime  # when today's layout began
     fields: tuple[str, ...]  # those for which they do
     known_since: Mapping[str, datetime] = field(default_factory=dict)  # for some fields, earlier stories do not
 
 
-@dataclass(frozen=True, slots=True)
-class RepairResult:
+class RepairResult(Struct, frozen=True):
     findings: Sequence["extraction.Finding"]
     since: datetime  # the first fetch in the layout that they are of
     signs: LayoutSignature

@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice, takewhile
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.errors import MarkupError
 from newsbeat.health._observations import fetch_time, shows_its_page
 from newsbeat.health._redesign import plain_stories

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import groupby, islice, takewhile
+
+from msgspec import Struct
 
 PAST = 100  # stories that say what is usual
 LEAST_PAST = 8
@@ -15,8 +16,7 @@ _RECENT = 20
 _CHANCE_OF_RECOVERY = 1e-5
 
 
-@dataclass(frozen=True, slots=True)
-class Break:
+class Break(Struct, frozen=True):
     length: int  # stories from the newest back to the first that shows it
     run: int  # of them, the latest in a row
     usual: float  # the share of sound stories before it

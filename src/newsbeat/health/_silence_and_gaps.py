@@ -1,10 +1,10 @@
 """Incidents of stories that did not come: a silence far longer than usual, or a gap that no listing covers."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 
+from newsbeat._structs import replace
 from newsbeat.health._observations import fetch_time
 from newsbeat.records import Article
 from newsbeat.store import Gap, Health, Incident, StoryIntervals, Symptom

@@ -8,10 +8,11 @@ import json
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct, field
 
 from newsbeat.health._acceptance import is_accepted
 from newsbeat.health._messages import describe, state_of
@@ -32,8 +33,7 @@ Report = dict[str, Any]
 WORST_FIRST = ("failing", "degraded", "silent", "ok")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Faults:
+class Faults(Struct, frozen=True, kw_only=True):
     """What is wrong that the store has no record of."""
 
     files: Mapping[str, str] = field(default_factory=dict)  # by site, also where a last good version is in force
@@ -45,8 +45,7 @@ class Faults:
         return list(filter(None, (self.store and f"The store cannot be written. {self.store}", self.settings)))
 
 
-@dataclass(frozen=True, slots=True)
-class SiteState:
+class SiteState(Struct, frozen=True):
     state: str
     error: str | None  # the first of its file's fault, a fault of all sites, and its last round's
     file_error: str | None
@@ -66,8 +65,7 @@ def site_state(record: SiteRecord, roster: Roster, faults: Faults) -> SiteState:
     return SiteState(state_of(shown_incidents(record.health), failed=bool(error)), error, own)
 
 
-@dataclass(frozen=True, slots=True)
-class Outage:
+class Outage(Struct, frozen=True):
     """A time in which the store cannot be written."""
 
     since: datetime

@@ -3,9 +3,9 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import replace
 from functools import partial
 
+from newsbeat._structs import replace
 from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.page_fetch import CUT_SHORT, NoPage, fetch_page

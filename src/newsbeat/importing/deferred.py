@@ -1,10 +1,10 @@
 """Decides on the captures that had to wait: revisits, and pages that are judged by their site's other stories."""
 
-from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import context_for
 from newsbeat.collect.page_reading import Slimmed, read_slimmed
 from newsbeat.collect.stories.comparison import Comparison

@@ -1,9 +1,9 @@
 """Puts a capture in its place among a story's revisions, which are in the order of capture."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import datetime
 
+from newsbeat._structs import replace
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.revisions import completes, revises, was_slimmed_to_less
 from newsbeat.collect.stories.stored import StoredStory

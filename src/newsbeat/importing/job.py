@@ -6,10 +6,10 @@ from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
+from newsbeat._structs import replace
 from newsbeat.collect.page_fetch import FATAL
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.health import in_words

@@ -1,8 +1,7 @@
 """Joins the pages of a story from their captures."""
 
-from dataclasses import replace
-
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.page_fetch import CUT_SHORT, NoPage
 from newsbeat.collect.page_reading import Fetched, read_slimmed
 from newsbeat.collect.stories.parts import PartJoiner

@@ -7,13 +7,13 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from itertools import islice
 from typing import Any
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.page_fetch import CUT_SHORT
 from newsbeat.collect.page_reading import read_slimmed
 from newsbeat.collect.stories.saving import is_lesser, is_original_of, settled

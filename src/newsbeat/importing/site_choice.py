@@ -2,9 +2,9 @@
 
 import os
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property, lru_cache
 
+from newsbeat._structs import replace
 from newsbeat._version import __version__
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.reextract.site_job import as_learnt

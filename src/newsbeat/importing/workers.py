@@ -4,12 +4,12 @@ import asyncio
 import gc
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from newsbeat import extraction
 from newsbeat._processes import Child, ChildError
+from newsbeat._structs import replace
 from newsbeat.collect.page_fetch import CUT_SHORT, FATAL, NOT_HTML, Ending, NoPage, ending_of, is_closed
 from newsbeat.collect.page_reading import Fetched, ReadingJob, Slimmed, read_slimmed, slim_response
 from newsbeat.crawl import Failure

@@ -8,11 +8,11 @@ import asyncio
 from collections import deque
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.errors import StoreError, first_of
 from newsbeat.health import find_incidents, queue_alerts
 from newsbeat.records import Article

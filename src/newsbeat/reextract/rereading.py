@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
+
+from msgspec import Struct
 
 from newsbeat import extraction
 from newsbeat.errors import MarkupError
@@ -23,8 +24,7 @@ class Failure(Enum):
     SCRIPT = auto()
 
 
-@dataclass(frozen=True, slots=True)
-class Reread:
+class Reread(Struct, frozen=True):
     article: Article
     passages: bytes
 

@@ -4,12 +4,15 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 from itertools import islice, takewhile
 
+from msgspec import Struct
+
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.dedup.duplicates import ArticleFeatures, find_story
 from newsbeat.records import EXTRACTED, Article, is_outdated
 from newsbeat.reextract.changes import Changes
@@ -25,8 +28,7 @@ _OF_THE_TEXT = ("body", "links")
 ReadAhead = Callable[[Site, Iterable[Article]], AsyncGenerator[tuple[Article, Reread | None], None]]
 
 
-@dataclass(frozen=True, slots=True)
-class Selection:
+class Selection(Struct, frozen=True):
     outdated: bool = False  # only those that other rules or an older extractor made
     since: date | None = None  # days of publication, both included; an undated story has the day of its first sight
     until: date | None = None
@@ -53,8 +55,7 @@ class Reextraction:
     notes: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class Boilerplate:
+class Boilerplate(Struct, frozen=True):
     passages: frozenset[int]
     up_to: str  # the last article that was taken into account
 

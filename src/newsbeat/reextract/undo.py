@@ -1,9 +1,9 @@
 """Takes back a learnt rule."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.records import LearntRule
 from newsbeat.reextract.archive_job import check_archive

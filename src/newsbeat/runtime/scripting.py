@@ -3,10 +3,10 @@
 import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import replace
 from typing import TypeVar
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.errors import ScriptError
 from newsbeat.records import Article, Page
 from newsbeat.sites import ScriptRunner, ScriptTimeoutError, Site

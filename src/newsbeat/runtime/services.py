@@ -2,10 +2,11 @@
 
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from newsbeat._clock import Clock
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
@@ -21,8 +22,7 @@ _SHARED_OPTIONS: dict[str, Any] = {"retries": 1, "robots_retry": 0, "max_connect
 OPTIONS = Options(**_SHARED_OPTIONS)
 
 
-@dataclass(frozen=True, slots=True)
-class Services:
+class Services(Struct, frozen=True):
     store: Store
     fetcher: Fetcher
     leases: Leaseholder

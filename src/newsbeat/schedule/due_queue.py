@@ -3,8 +3,9 @@
 import heapq
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from datetime import datetime, timedelta
+
+from msgspec import Struct
 
 from newsbeat.errors import StoreError
 from newsbeat.schedule.heartbeat import JobOutcome
@@ -19,8 +20,7 @@ _MOST_SKEW = timedelta(minutes=1)  # between the clocks of two machines
 _MOST_LOOKS = 500  # in one go, so that thousands of sites do not stall the loop
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
+class Job(Struct, frozen=True):
     """Work that is due."""
 
     site: Site
@@ -32,8 +32,7 @@ class Job:
         return _mark(record) == self.mark
 
 
-@dataclass(slots=True)
-class _Slot:
+class _Slot(Struct):
     site: Site
     look_at: datetime | None = None  # None while its job is out
     urgent: bool = False

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice, takewhile
 from zlib import crc32
 
+from newsbeat._structs import replace
 from newsbeat.sites import Site, firings
 from newsbeat.store import PublishRate, RoundSummary, Schedule
 

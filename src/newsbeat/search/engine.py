@@ -1,10 +1,10 @@
 """Answers a search: pages of results, streams of matches, counts, and changes since a cursor."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.records import Article
 from newsbeat.search import scan

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from itertools import chain
 
+from newsbeat._structs import replace
 from newsbeat.records import Article
 from newsbeat.search import scan
 from newsbeat.search.analysis.rows import rows_of

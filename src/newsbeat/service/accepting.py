@@ -4,9 +4,10 @@ import asyncio
 import shlex
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.errors import StoreError, UsageError
 from newsbeat.health import headline, is_acceptable, shown_incidents, tidy_incidents, with_accepted
 from newsbeat.runtime.leases import Leaseholder

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.alerts.sender import deliver, undelivered
 from newsbeat.alerts.store_alarm import StoreAlarm
 from newsbeat.collect.round import run_round

@@ -9,11 +9,11 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from newsbeat._processes import Child, ChildError
+from newsbeat._structs import replace
 from newsbeat.errors import NewsbeatError
 from newsbeat.runtime.home_index import index_of
 from newsbeat.search.index.disk.folder import META, IndexFolder

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 
+from newsbeat._structs import replace
 from newsbeat.collect.rechecks import RoundNeededError, run_rechecks
 from newsbeat.collect.round import run_round
 from newsbeat.errors import StoreError, first_of

@@ -1,9 +1,9 @@
 """Counts a site's completeness anew, after one of its stories has arrived outside a round."""
 
 from contextlib import suppress
-from dataclasses import replace
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.errors import StoreError
 from newsbeat.health import count_stories
 from newsbeat.runtime.leases import Leaseholder

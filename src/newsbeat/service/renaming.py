@@ -4,12 +4,13 @@ import asyncio
 import shlex
 from collections.abc import Awaitable, Callable, Collection, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.collect.moves.joining import earlier_name, find_doubles, merge_doubles
 from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.errors import StoreError, UsageError

@@ -1,8 +1,9 @@
 """Runs the watches beside the rounds. A home without any loads none of their code."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from newsbeat.errors import StoreError
 from newsbeat.runtime.services import Services
@@ -17,8 +18,7 @@ _LOOK_EVERY = 1.0  # seconds
 _REST_AFTER_FAULT = 60.0
 
 
-@dataclass(frozen=True, slots=True)
-class Watching:
+class Watching(Struct, frozen=True):
     """What one `collect` needs for the watches. `tell` gets what the operator should know."""
 
     home: Home

@@ -4,11 +4,13 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
+from msgspec import Struct, field
+
+from newsbeat._structs import replace
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.sites._site import Site
 from newsbeat.sites._site_file import SETTINGS_KEYS, CheckedFile, check, checked_site_file, site_of
@@ -34,8 +36,7 @@ _NAME = re.compile(r"(.+?)\.(toml|py)(?:\.\2|\.txt)?", re.I | re.S).fullmatch
 _EDITOR_FILES = re.compile(r"^[.#~]|_(?:BACKUP|BASE|LOCAL|REMOTE)_\d+\.|\.sync-conflict-")
 
 
-@dataclass(slots=True)
-class SiteFiles:
+class SiteFiles(Struct):
     """The names of one site's files. More than one of a kind is a fault."""
 
     files: list[str] = field(default_factory=list)
@@ -84,8 +85,7 @@ def name_clash(folder: Path, names: list[str]) -> str | None:
     return f"{folder}: {' and '.join(names)} mean the same. Keep one, and move the other out of this folder."
 
 
-@dataclass(frozen=True)
-class Roster:
+class Roster(Struct, frozen=True, dict=True):
     """The sites that loaded, and what is wrong with each of the others. Both are by name, and never altered."""
 
     sites: dict[str, Site]

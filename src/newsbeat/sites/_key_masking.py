@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Set
-from dataclasses import replace
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
 
+from newsbeat._structs import replace
 from newsbeat.errors import SettingsError
 from newsbeat.records import Article, Page, Part
 from newsbeat.sites._home import Home, Roster, by_site, kind_of, site_name

@@ -3,10 +3,11 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
 from math import inf
 from pathlib import Path
 from threading import Lock
+
+from msgspec import Struct, field
 
 from newsbeat._clock import Clock
 from newsbeat.errors import SettingsError
@@ -24,8 +25,7 @@ GRACE = 5.0  # seconds for which a file may be missing or blank before that is b
 _TICK = 2.0  # seconds; the coarsest file times, those of FAT
 
 
-@dataclass(slots=True)
-class _SiteVersions:
+class _SiteVersions(Struct):
     """What is known under one site's name."""
 
     path: Path | None = None  # of the site's file; None while there is only a script

@@ -5,10 +5,12 @@ the crawler's options and the hashes are derived from that.
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
 from hashlib import blake2b
+from inspect import get_annotations
 from operator import attrgetter
 from typing import Annotated, Any
+
+from msgspec import Struct, field
 
 from newsbeat.extraction import DATE_ORDERS, RULE_FIELDS, Rules
 from newsbeat.records import LearntRule
@@ -26,8 +28,7 @@ Schema = Mapping[str, "Check"]  # the keys of a TOML table
 Check = Callable[[object], object] | Schema  # gives the value to use, or raises ValueError
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """A key of a site's file."""
 
     check: Check
@@ -58,8 +59,7 @@ _Rules = Annotated[
 ]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Site:
+class Site(Struct, frozen=True, kw_only=True):
     """Durations are in seconds. Workers compare a hash of the plain fields, in this order."""
 
     name: str
@@ -132,9 +132,9 @@ class Site:
 
 # By key: the field that holds the value, and the setting.
 _TABLE: dict[str, tuple[str, Setting]] = {
-    setting.key or each.name: (each.name, setting)
-    for each in fields(Site)
-    for setting in getattr(each.type, "__metadata__", ())
+    setting.key or name: (name, setting)
+    for name, annotation in get_annotations(Site).items()
+    for setting in getattr(annotation, "__metadata__", ())
 }
 SITE_KEYS: Schema = {key: setting.check for key, (_, setting) in _TABLE.items()}
 DEFAULT_KEYS: Schema = {key: setting.check for key, (_, setting) in _TABLE.items() if not setting.own_only}

@@ -1,11 +1,13 @@
 """Checks a site's file and the settings against the keys that they may hold, and builds a Site from the two."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from msgspec import Struct
+
+from newsbeat._structs import replace
 from newsbeat.errors import SettingsError
 from newsbeat.extraction import Rules
 from newsbeat.sites._site import ACCESS_KEYS, DEFAULT_KEYS, SITE_KEYS, Schema, Site
@@ -92,8 +94,7 @@ def _advice(key: str, schema: Schema, places: dict[str, str], others: Mapping[st
     return f"It belongs {where}." if near == key else f'Did you mean "{near}"? That belongs {where}.'
 
 
-@dataclass(frozen=True, slots=True)
-class CheckedFile:
+class CheckedFile(Struct, frozen=True):
     """A file, and its values as they were read."""
 
     written: TomlFile

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Protocol
+
+from msgspec import Struct
 
 from newsbeat.records import Article, Page
 from newsbeat.store._changes import ChangeLog, Replay
@@ -224,8 +225,7 @@ class Renaming(Protocol):
         """Sets the figures of a site right once articles have left it."""
 
 
-@dataclass(frozen=True, slots=True)
-class Receipt:
+class Receipt(Struct, frozen=True):
     """What a record was when two stores last agreed on it. It is kept by the one that was the target."""
 
     serial: int  # the higher, the later

@@ -10,11 +10,12 @@ salvage and audit take it in.
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
 
+from newsbeat._structs import replace
 from newsbeat.store.records._captures import CaptureLog
 from newsbeat.store.records._renames import Rename
 from newsbeat.store.records._rule_edits import RuleEdits
@@ -38,7 +39,7 @@ T = TypeVar("T")
 @dataclass(frozen=True, kw_only=True)
 class Kind(Generic[T]):
     name: str  # of its table or collection
-    type: type[T]  # a dataclass
+    type: type[T]  # a Struct
     key: Callable[[T], str]
     label: str  # goes before the key of a damaged one
     age: Callable[[T], tuple[Any, ...]] = lambda _: ()  # never falls in a record's life; a copy keeps the greater

@@ -1,9 +1,10 @@
 """What a store may be opened with: the masking of keys, and the place of the search index that is derived from it."""
 
 from collections.abc import Callable, Set
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
+
+from msgspec import Struct
 
 from newsbeat.records import Article, Page
 
@@ -23,8 +24,7 @@ class Masking(Protocol):
     def keys_hash(self, site: str) -> str: ...
 
 
-@dataclass(slots=True)
-class IndexOptions:
+class IndexOptions(Struct):
     folder: Path | None  # without one, every search reads every article
     masking: Callable[[], Masking | None] = lambda: None  # as the site files stand now, however the store is read
     on_progress: Callable[[int, int], None] | None = None  # is given the articles done, and their total

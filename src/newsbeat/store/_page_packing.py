@@ -4,10 +4,9 @@ Before compression, the first page's HTML is followed by each part's address and
 is lacking: then an empty field comes last. A separator that UTF-8 cannot hold stands between the fields.
 """
 
-from dataclasses import replace
-
 import zstandard
 
+from newsbeat._structs import replace
 from newsbeat.errors import DamagedPageError
 from newsbeat.records import Page, Part
 

@@ -3,8 +3,8 @@
 import re
 import shlex
 from collections.abc import Iterator
-from dataclasses import replace
 
+from newsbeat._structs import replace
 from newsbeat.store._interface import MESSAGES_KEPT, KeysOf, Store
 from newsbeat.store._json_records import KINDS, RENAMES, SITES
 from newsbeat.store.records._health import Message

@@ -5,10 +5,10 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
+from newsbeat._structs import replace
 from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.search.language.parser import parse
 from newsbeat.search.language.tree import And, Node, Not, OnSite, Or

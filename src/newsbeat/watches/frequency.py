@@ -1,8 +1,9 @@
 """How often a watch would have matched, among the stored articles."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date, timedelta
 
+from newsbeat._structs import replace
 from newsbeat.search.engine import Searcher
 from newsbeat.search.filters import Filters
 

@@ -3,12 +3,12 @@
 from collections import deque
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.coverage.interruptions import KeptInterruptions
 from newsbeat.errors import StoreError
 from newsbeat.health import Faults, faults_of

@@ -2,12 +2,13 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Annotated
 
 from fastapi import Depends, Request
 from starlette.responses import JSONResponse
 
+from newsbeat._structs import replace
 from newsbeat.archive import FILTER_NAMES, SearchOptions, with_copies
 from newsbeat.errors import UsageError
 from newsbeat.search.engine import Results, Searcher

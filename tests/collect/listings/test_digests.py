@@ -4,12 +4,12 @@ import math
 import random
 import re
 from contextlib import closing
-from dataclasses import replace
 from datetime import timedelta
 from email.utils import format_datetime
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.collect.listings import digests, updater
 from newsbeat.runtime import leases
 from newsbeat.runtime.progress import Progress

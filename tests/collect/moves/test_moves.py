@@ -1,12 +1,12 @@
 """A site moves to a new host in each of the usual ways, or only seems to."""
 
-from dataclasses import replace
 from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.collect.moves.evidence import displacement, host_key, same_path_at, suspected
 from newsbeat.health import state_of
 from newsbeat.runtime.progress import Progress

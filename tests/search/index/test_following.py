@@ -4,12 +4,12 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing, suppress
-from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.search.index.audit import audit_index
 from newsbeat.search.index.disk import checkpoint, writer
 from newsbeat.search.index.live import SearchIndex

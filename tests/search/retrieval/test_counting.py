@@ -1,12 +1,12 @@
 """Filters and counts, whether the index holds the articles or not."""
 
 import sys
-from dataclasses import replace
 from datetime import date
 from types import SimpleNamespace
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.search.filters import Filters
 from newsbeat.search.index import documents
 from newsbeat.search.retrieval import pending

@@ -1,11 +1,11 @@
 import asyncio
 from collections import Counter
-from dataclasses import replace
 from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.schedule.due_queue import Job
 from newsbeat.service import cluster
 from newsbeat.service.cluster import ConfigHashes, Member

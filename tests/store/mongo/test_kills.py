@@ -2,11 +2,11 @@
 
 import math
 from contextlib import closing, suppress
-from dataclasses import replace
 from itertools import count
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import StoreError
 from newsbeat.runtime import leases
 from newsbeat.runtime.progress import Progress

@@ -5,10 +5,10 @@ import random
 import shutil
 import sqlite3
 from contextlib import closing, suppress
-from dataclasses import replace
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import DamagedStoreError, StoreError
 from newsbeat.search.engine import Searcher
 from newsbeat.store import Fingerprint, LinkState, SiteRecord, audit_store, open_inspector, open_store, salvage

@@ -1,11 +1,11 @@
 import sqlite3
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.records import Rule
 from newsbeat.search.engine import Searcher

@@ -4,8 +4,8 @@ import os
 import sqlite3
 import subprocess
 from contextlib import closing
-from dataclasses import replace
 
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint
 
 from support.pages import HOSTILE

@@ -1,12 +1,12 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.records import LearntRule, Rule
 from newsbeat.runtime.progress import Progress
 from newsbeat.service.collect_once import collect

@@ -1,12 +1,12 @@
 """Advice on a page leads to the step in the browser, and a command that is left can be pasted."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from newsbeat._structs import replace
 from newsbeat.health import describe
 from newsbeat.store import Fingerprint, Health, Incident, LinkRecord, LinkState, SiteRecord, SiteSetup, Symptom
 from newsbeat.urls.addresses import address_id

@@ -1,9 +1,9 @@
-from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
 from newsbeat import extract
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint
 from newsbeat.web.pages.articles._stored_page import markup
 

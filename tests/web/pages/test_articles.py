@@ -1,9 +1,8 @@
-from dataclasses import replace
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from newsbeat._structs import replace
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.extraction import NotStory
 from newsbeat.health import in_words

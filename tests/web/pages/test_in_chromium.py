@@ -1,8 +1,8 @@
-from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.store import Fingerprint
 
 from support.pages import HOSTILE

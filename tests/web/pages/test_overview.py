@@ -1,9 +1,9 @@
 import re
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.health import with_accepted
 from newsbeat.records import LearntRule, Rule
 from newsbeat.store import Fingerprint, SiteRecord, WorkerRecord

@@ -1,11 +1,11 @@
 """The overview keeps what it has read, and must show all that has changed since."""
 
 import random
-from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.store import SITES, Fingerprint, RoundSummary, SiteRecord
 from newsbeat.web import Context, Server
 from newsbeat.web.pages.sites import _statuses

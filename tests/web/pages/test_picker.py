@@ -1,8 +1,8 @@
-from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.reextract import trial
 from newsbeat.store import Fingerprint
 from newsbeat.web.api._picking import PickedRules

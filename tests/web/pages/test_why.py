@@ -1,11 +1,11 @@
 """The pages that say what is missing: one address, a site's stories, and the alerts."""
 
-from dataclasses import replace
 from datetime import timedelta
 from urllib.parse import urlencode
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.health import Reading
 from newsbeat.sites import Site
 from newsbeat.store import Completeness, Health, LinkRecord, LinkState, Listing, SiteRecord

@@ -1,9 +1,9 @@
 import asyncio
-from dataclasses import replace
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.extraction import Rules
 from newsbeat.records import IMPORTED_STORY, LearntRule, Rule

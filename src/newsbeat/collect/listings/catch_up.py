@@ -1,9 +1,9 @@
 """Reads a listing's older pages, until their stories are known or too old."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
 from newsbeat.collect.listings.probes import Prober

@@ -5,10 +5,12 @@ ends, since it depends on what has become of them.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from datetime import timedelta
 from hashlib import sha256
 
+from msgspec import Struct
+
+from newsbeat._structs import replace
 from newsbeat._version import __version__
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake
@@ -30,8 +32,7 @@ def stories_in(digest: Digest) -> list[str]:
     return digest.stories.hex(" ", _ID_SIZE).split()
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
+class _Reading(Struct, frozen=True):
     digest: Digest
     findings: Findings
 

@@ -1,9 +1,11 @@
 """Finds the times in which stories may have come and gone on a listing, and that no other listing covers."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
+from msgspec import Struct
+
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import has_failed
 from newsbeat.discovery.findings import Findings
@@ -37,8 +39,7 @@ def leaves_no_room(times: Sequence[datetime], since: datetime, now: datetime) ->
     return abs(first - since) <= (last - first) / (len(times) - 1) * _USUAL_INTERVALS
 
 
-@dataclass(frozen=True, slots=True)
-class _Reading:
+class _Reading(Struct, frozen=True):
     runs: list[list[str]]
     too_old: Collection[str]
     known: Listing  # as it stood before

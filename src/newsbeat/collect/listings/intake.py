@@ -2,9 +2,9 @@
 
 import asyncio
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from datetime import datetime
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.retry import is_final, may_be_revived, revived
 from newsbeat.collect.stories.feed_entries import next_at_its_address, with_entry

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping
 from copy import copy
-from dataclasses import dataclass
 from datetime import timedelta
 from enum import Enum
+
+from msgspec import Struct
 
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
@@ -40,8 +41,7 @@ class _Outcome(Enum):
     OUT_OF_ORDER = "out of order"
 
 
-@dataclass(frozen=True, slots=True)
-class Probed:
+class Probed(Struct, frozen=True):
     """What is to be remembered of a listing's unsure links. See Listing."""
 
     tried: bytes | None

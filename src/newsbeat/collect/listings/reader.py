@@ -2,9 +2,9 @@
 
 from collections import deque
 from collections.abc import Collection, Iterable
-from dataclasses import replace
 from datetime import timedelta
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.gaps import GapFinder

@@ -2,10 +2,10 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from datetime import timedelta
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.crawl import Context, CrawlError, Failure, Response
 from newsbeat.discovery.entry_links import in_feed, in_index, in_sitemap

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from datetime import datetime, timedelta
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.catch_up import CatchUp
 from newsbeat.collect.listings.digests import Digests, stories_in

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 
+from newsbeat._structs import replace
 from newsbeat.dedup.duplicates import ArticleFeatures
 from newsbeat.records import Article, is_from_feed, without_an_update
 from newsbeat.store import Hosts, Listing, Move, Role

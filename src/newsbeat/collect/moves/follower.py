@@ -1,12 +1,12 @@
 """Finds a stored story on the host that its site has moved to, and gives it that address."""
 
-from dataclasses import replace
 from datetime import datetime, timedelta
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.intake import LinkIntake

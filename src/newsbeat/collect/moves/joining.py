@@ -3,12 +3,12 @@
 import shlex
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import replace
 from datetime import datetime
 from hashlib import blake2b
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.moves.evidence import host_key, is_same_story, path_and_query
 from newsbeat.collect.stories.revisions import keep_for_watches
 from newsbeat.collect.stories.saving import settled

@@ -1,9 +1,9 @@
 """Reads a moved site's start pages on its new host, so that it no longer depends on the old one."""
 
-from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.listings.rendering import read_listing
 from newsbeat.collect.listings.request import fetch_listing

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import timedelta
 from itertools import islice
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext, context_for
 from newsbeat.collect.listings.reader import ListingReader
 from newsbeat.collect.moves import evidence

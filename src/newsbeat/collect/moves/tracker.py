@@ -1,8 +1,8 @@
 """Where a site is, while a job works on it. Each change is saved at once, so that a kill forgets no move."""
 
-from dataclasses import replace
 from functools import cached_property
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.moves.evidence import host_key, is_at, is_proved, path_and_query, suspected
 from newsbeat.errors import SettingsError

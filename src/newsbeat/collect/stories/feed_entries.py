@@ -1,11 +1,11 @@
 """Makes a story of a feed's entry, where its page cannot be read or is shared with others."""
 
 import re
-from dataclasses import replace
 from datetime import UTC, timedelta
 from zlib import crc32
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NoPage, fetch_page
 from newsbeat.collect.page_reading import Fetched, Slimmed, read_page, read_slim_page

@@ -2,10 +2,10 @@
 
 import asyncio
 from collections import Counter, defaultdict
-from dataclasses import replace
 from itertools import islice
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.attached_pdf import read_story
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.limits import MAX_FAILURES

@@ -4,8 +4,7 @@ The story's own link is settled, so that it is rechecked like any other. Each su
 the story.
 """
 
-from dataclasses import replace
-
+from newsbeat._structs import replace
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import PART_IGNORED
 from newsbeat.discovery.findings import why_ruled_out

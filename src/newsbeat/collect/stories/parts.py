@@ -1,9 +1,9 @@
 """Fetches the other pages of a story that runs over several, or its one-page view."""
 
-from dataclasses import replace
 from typing import Protocol
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NoPage, fetch_page
 from newsbeat.collect.page_reading import Fetched, read_page, read_slim_page

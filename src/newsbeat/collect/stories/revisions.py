@@ -1,8 +1,7 @@
 """What a page fetched again is to its stored story: an edit, more of the same text, or nothing new."""
 
-from dataclasses import replace
-
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.stored import StoredStory

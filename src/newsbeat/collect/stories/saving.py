@@ -1,11 +1,11 @@
 """Puts a story's page into the archive: as a new article, as a revision of one, or as nothing new."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
 
+from newsbeat._structs import replace
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import RetryPolicy, after_failure

@@ -2,10 +2,11 @@
 
 import shlex
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal, NamedTuple
 
+from newsbeat._structs import replace
 from newsbeat.health._advice import advice_for_pages, advice_for_skip, setup_of
 from newsbeat.health._reasons import PAYWALL, in_words, shows_no_story
 from newsbeat.health.links._completeness import LOST, PARTIAL, WAITING, why_partial

@@ -1,13 +1,14 @@
 """Counts what came of the stories that a site showed: whole, partial, waiting or lost."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
 from datetime import datetime
 from heapq import nlargest
 from typing import Any, NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace as changed
 
+from newsbeat._structs import replace
 from newsbeat.health._reasons import PAYWALL, SUMMARY_ONLY, is_transient, shows_no_story
 from newsbeat.health.links._seen import LATELY, LISTED, STORY_GROUPS, as_number, seen_by
 from newsbeat.records import Article, is_from_feed
@@ -33,8 +34,7 @@ class Outcome(NamedTuple):
     is_due: bool = False  # the next round tries it again
 
 
-@dataclass(frozen=True, slots=True)
-class Count:
+class Count(Struct, frozen=True):
     completeness: Completeness
     latest: list[Outcome]  # newest first, less those that are still undecided
 

@@ -6,11 +6,11 @@ changing adverts push the others out. A record is written only if it has changed
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from msgspec.structs import replace as changed
 
+from newsbeat._structs import replace
 from newsbeat.sites import Site
 from newsbeat.store import SEEN_LINKS, SHARDS, SeenLinks, Sighting, Store, seen_key
 from newsbeat.urls.addresses import address_id

@@ -1,11 +1,11 @@
 """Finds what the store knows of an address, under any of its spellings. It makes no request."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import islice
 from urllib.parse import quote
 
+from newsbeat._structs import replace
 from newsbeat.health._reasons import PAYWALL
 from newsbeat.health.links._answers import (
     Answer,

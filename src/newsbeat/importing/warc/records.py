@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import UTC, datetime
 
+from newsbeat._structs import replace
 from newsbeat.collect.page_fetch import CUT_SHORT, NOT_HTML
 from newsbeat.crawl import Failure
 from newsbeat.importing.captures import Capture, LeftOut, Original, digest_of, short_hash

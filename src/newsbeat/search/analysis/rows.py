@@ -1,9 +1,9 @@
 """A term of a query as rows of slots: one row for each way in which it may be printed."""
 
 import re
-from dataclasses import replace
 from functools import lru_cache, partial
 
+from newsbeat._structs import replace
 from newsbeat.search.analysis import word_lists
 from newsbeat.search.analysis.folding import with_digraphs
 from newsbeat.search.analysis.slots import Slot

@@ -1,10 +1,11 @@
 """A slot is one place in a term, and takes some tokens. The scan, the percolator and the index all match by slots."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
 
+from newsbeat._structs import replace
 from newsbeat.search.analysis.folding import DIGRAPH, with_digraphs
 from newsbeat.search.analysis.forms import Forms, forms_of
 from newsbeat.search.analysis.joined_words import JOINED

@@ -1,7 +1,6 @@
 """Makes any row of tokens grammatical: brackets in pairs, and each operator with its operands."""
 
-from dataclasses import replace
-
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.search.language.lexer import Kind, Token
 from newsbeat.search.language.source import Source, quoted

@@ -1,10 +1,10 @@
 """What one word, phrase or site in a query stands for."""
 
 import re
-from dataclasses import replace
 from itertools import pairwise
 from typing import Literal
 
+from newsbeat._structs import replace
 from newsbeat.errors import UsageError
 from newsbeat.search.analysis.tokens import BREAK, has_words, located, plain
 from newsbeat.search.language.lexer import FARTHEST, PICTOGRAPHS, Kind, Token

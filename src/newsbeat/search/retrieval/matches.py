@@ -2,12 +2,12 @@
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from itertools import islice, takewhile
 from weakref import WeakKeyDictionary
 
 from tantivy import Order, Query
 
+from newsbeat._structs import replace
 from newsbeat.records import Article
 from newsbeat.search import scan
 from newsbeat.search.filters import Filters

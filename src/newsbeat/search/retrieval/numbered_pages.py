@@ -1,8 +1,8 @@
 """Pages that have a number, and lead back as well as on. Each keeps its articles, whatever is stored meanwhile."""
 
-from dataclasses import replace
 from itertools import takewhile
 
+from newsbeat._structs import replace
 from newsbeat.search.index.record_fields import number_in
 from newsbeat.search.retrieval.collapsing import Collapser
 from newsbeat.search.retrieval.matches import Matches

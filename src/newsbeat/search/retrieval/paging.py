@@ -1,9 +1,9 @@
 """The matches of a search in the order asked for: as pages, or as one stream."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice
 
+from newsbeat._structs import replace
 from newsbeat.records import Article
 from newsbeat.search.index.record_fields import LAST_RECENCY, number_in
 from newsbeat.search.results import Copies

@@ -6,13 +6,13 @@ import tempfile
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import msgspec
 from tantivy import Index, Query
 
+from newsbeat._structs import replace
 from newsbeat.records import Article
 from newsbeat.search.filters import Filters
 from newsbeat.search.index import documents, record_fields

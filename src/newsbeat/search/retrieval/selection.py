@@ -1,12 +1,13 @@
 """A query and its filters as one Tantivy index is asked for them."""
 
 from collections.abc import Callable, Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 from typing import Self
 
 from tantivy import FieldType, Occur, Query, Schema, Searcher
 
+from newsbeat._structs import replace
 from newsbeat.search.filters import Filters, keys_asked, storable
 from newsbeat.search.index import record_fields as fields
 from newsbeat.search.index.bounds import union

@@ -1,7 +1,7 @@
 """The workers as the store shows them, and whether each has the same rules as this machine."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from hashlib import blake2b
 
@@ -14,7 +14,7 @@ _PAUSED = "paused "
 # Access holds secrets, and may rightly differ between machines. Tags change no round. The site has hashes of its own
 # for the rest.
 _HASHED_APART = ("access", "tags", "links", "rules", "script", "paused", "browser")
-_SETTINGS = [each.name for each in fields(Site) if each.name not in _HASHED_APART]
+_SETTINGS = [name for name in Site.__struct_fields__ if name not in _HASHED_APART]
 
 SILENCE = TERM + timedelta(seconds=5)  # after which a worker counts as lost; its leases have run out by then
 _REMEMBERED = timedelta(hours=1)

@@ -4,11 +4,11 @@ import asyncio
 from collections import deque
 from collections.abc import Coroutine
 from contextlib import aclosing, suppress
-from dataclasses import replace
 from datetime import timedelta
 from typing import Any
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat._version import __version__
 from newsbeat.errors import BrokerError, StoreError
 from newsbeat.reextract.rereading import Reread, read_batch

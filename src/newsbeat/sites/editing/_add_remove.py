@@ -8,10 +8,11 @@ import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import chain, count
 from pathlib import Path
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.sites._home import Home, SiteFiles, kind_of, site_name
@@ -30,8 +31,7 @@ _WITHOUT_SECRETS = "default_secrets = false  # it was added in the web interface
 _QUOTED = re.compile(r"""["'“]([^"'“”\s]+\.[^"'“”\s]+)["'”]""")
 
 
-@dataclass(frozen=True, slots=True)
-class Added:
+class Added(Struct, frozen=True):
     name: str
     file: Path
     new: bool

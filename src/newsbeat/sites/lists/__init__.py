@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 
 from w3lib.encoding import html_to_unicode
 
+from newsbeat._structs import replace
 from newsbeat.sites.lists._entries import INVISIBLE, ListedSite, Unreadable, is_address, with_keys_masked
 from newsbeat.sites.lists._opml import read_opml
 from newsbeat.sites.lists._pasted import pasted_in

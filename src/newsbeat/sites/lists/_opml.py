@@ -7,8 +7,8 @@ outline is the text up to the next one, and only the wanted attributes are looke
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
+from newsbeat._structs import replace
 from newsbeat.sites.config._tags import as_one_tag
 from newsbeat.sites.lists._entries import ListedSite, Unreadable, is_address, no_address, without_feed_scheme
 from newsbeat.sites.lists._tags import is_tag, tags_in_cell

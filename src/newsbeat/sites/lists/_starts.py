@@ -1,8 +1,9 @@
 """From an address as it was typed or listed to the start address of a site, with its password and tags apart."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from newsbeat._structs import replace
 from newsbeat.errors import AddressError
 from newsbeat.sites.config._tags import tag_list, tags_in
 from newsbeat.sites.lists._entries import ListedSite, Unreadable, no_address

@@ -5,11 +5,11 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from enum import IntEnum
 from itertools import islice
 from typing import NamedTuple
 
+from newsbeat._structs import replace
 from newsbeat.sites.lists._entries import (
     ListedSite,
     Unreadable,

@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 from zipfile import ZipFile
 
@@ -13,6 +13,7 @@ from openpyxl.cell import ReadOnlyCell
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet.cell_range import CellRange
 
+from newsbeat._structs import replace
 from newsbeat.sites.lists._entries import (
     INVISIBLE,
     ListedSite,

@@ -3,11 +3,12 @@
 import re
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+from newsbeat._structs import replace
 from newsbeat.errors import SettingsError
 from newsbeat.records import EXTRACTED, Article
 

@@ -1,1 +1,1 @@
-"""What is stored, as frozen dataclasses. Their field names and defaults are the stored format."""
+"""What is stored, as frozen records. Their field names and defaults are the stored format."""

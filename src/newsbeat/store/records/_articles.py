@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from datetime import date, datetime
 from enum import StrEnum
 
+from msgspec import Struct
+
 from newsbeat.records import Article, Entry, Page
 
 PRUNED = "pruned"  # the `reason` of the stored link that has the id of a dropped article
@@ -18,8 +20,7 @@ class LinkState(StrEnum):
     DROPPED = "dropped"  # no story, or given up on, for `reason`; once due, a listing that shows it revives it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class LinkRecord:
+class LinkRecord(Struct, frozen=True, kw_only=True):
     """An address that looked like a story. It belongs to the site that found it first."""
 
     id: str
@@ -39,8 +40,7 @@ class LinkRecord:
     etag: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Fingerprint:
+class Fingerprint(Struct, frozen=True):
     """What an article is compared with others by."""
 
     keys: tuple[int, ...] = ()  # an article that is nearly the same very likely has one of them too
@@ -57,8 +57,7 @@ class ArticleBundle:
     damaged: bool = field(default=False, compare=False)  # a page is there, and cannot be read
 
 
-@dataclass(frozen=True, slots=True)
-class DayFigures:
+class DayFigures(Struct, frozen=True):
     """Of the stories that were first seen on one day, in UTC."""
 
     site: str

@@ -1,11 +1,9 @@
 """What imports have met at an address, so that a repeat reads nothing twice and `why` can answer."""
 
-from dataclasses import dataclass
-
-import msgspec
+from msgspec import Struct
 
 
-class LoggedCapture(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class LoggedCapture(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     time: float  # seconds since 1970
     digest: str  # of its content
     reason: str = ""  # why it gave no story, or no whole one
@@ -13,8 +11,7 @@ class LoggedCapture(msgspec.Struct, frozen=True, array_like=True, omit_defaults=
     is_final: bool = True  # False if more input could change what came of it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class CaptureLog:
+class CaptureLog(Struct, frozen=True, kw_only=True):
     """It holds no address, which might have a key in it, and no site, which might be renamed."""
 
     id: str  # of the address

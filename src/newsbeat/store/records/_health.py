@@ -1,9 +1,11 @@
 """What is wrong with a site, and what the operator was told of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+
+from msgspec import Struct, field
 
 from newsbeat.urls.redaction import redacted, redacted_name
 
@@ -24,8 +26,7 @@ class Symptom(StrEnum):
     DOWN = "down"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SiteSetup:
+class SiteSetup(Struct, frozen=True, kw_only=True):
     """What advice must know of a site, so that it fits."""
 
     starts_at_feed: bool = False  # or at a sitemap
@@ -37,8 +38,7 @@ class SiteSetup:
     browser_problem: str | None = None  # see SiteRecord
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Incident:
+class Incident(Struct, frozen=True, kw_only=True):
     symptom: Symptom
     field: str | None = None
     since: datetime  # where stories show it, when the first of them was fetched
@@ -54,8 +54,7 @@ class Incident:
     judged: int = 0  # stories since the first of those, with the sound ones
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Streak:
+class Streak(Struct, frozen=True, kw_only=True):
     """Rounds in a row that point to one incident."""
 
     trouble: Incident
@@ -66,8 +65,7 @@ class Streak:
     kept: bool = False  # a feed's entries stand in for pages that failed, so only what is missing is told of
 
 
-@dataclass(frozen=True, slots=True)
-class Gap:
+class Gap(Struct, frozen=True):
     """A time in which stories may have come and gone on a listing, unseen."""
 
     url: str
@@ -76,8 +74,7 @@ class Gap:
     sample: tuple[str, ...] = ()  # the ids of a few stories on it at the end, to know a listing that covers it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Acceptance:
+class Acceptance(Struct, frozen=True, kw_only=True):
     """An incident that the operator has ended."""
 
     trouble: Incident
@@ -85,8 +82,7 @@ class Acceptance:
     gaps: tuple[Gap, ...] = ()  # those that it told of
 
 
-@dataclass(frozen=True, slots=True)
-class StoryIntervals:
+class StoryIntervals(Struct, frozen=True):
     """How long a site usually goes without a story."""
 
     first: datetime  # the first round that brought a story
@@ -94,8 +90,7 @@ class StoryIntervals:
     gap: int  # about the longest usual wait for a story, in seconds
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Completeness:
+class Completeness(Struct, frozen=True, kw_only=True):
     """What came of the stories that a site's feeds and news sitemaps listed lately."""
 
     counted: datetime
@@ -107,8 +102,7 @@ class Completeness:
     untried: int = 0  # of the waiting ones
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Health:
+class Health(Struct, frozen=True, kw_only=True):
     troubles: tuple[Incident, ...] = ()
     looked: str | None = None  # the id of the last article that `troubles` takes into account
     body_size: int = 0  # about the median

@@ -1,12 +1,12 @@
 """That a site was given another name."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
 
+from msgspec import Struct, field
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Rename:
+
+class Rename(Struct, frozen=True, kw_only=True):
     """It is written before anything is renamed, and kept for copies and for collectors that still know the old name."""
 
     old: str

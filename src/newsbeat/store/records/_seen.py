@@ -1,14 +1,13 @@
 """The links that a site's listings showed: where, when, and what came of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
-import msgspec
+from msgspec import Struct, field
 
 SHARDS = "0123456789abcdef"  # the first digit of a link's id
 
 
-class Sighting(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+class Sighting(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     """A site has thousands, so they are stored as arrays."""
 
     seen: int  # milliseconds since 1970
@@ -20,8 +19,7 @@ class Sighting(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True,
     article: str = ""  # the id of its article, if that is not the link's own
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SeenLinks:
+class SeenLinks(Struct, frozen=True, kw_only=True):
     """A sixteenth of a site's links, so that one new link costs a small write."""
 
     site: str

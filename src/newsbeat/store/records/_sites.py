@@ -1,10 +1,11 @@
 """A site's record: its listings, its schedule, its repairs and its recent rounds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Literal
+
+from msgspec import Struct, field
 
 from newsbeat.records import LearntRule
 from newsbeat.store.records._health import Gap, Health
@@ -25,8 +26,7 @@ class Role(StrEnum):
     RESERVE = "reserve"  # a sitemap that is unlikely to add anything, and is read now and then
 
 
-@dataclass(frozen=True, slots=True)
-class ListingRef:
+class ListingRef(Struct, frozen=True):
     """A listing that is to be read."""
 
     url: str
@@ -35,8 +35,7 @@ class ListingRef:
     stamp: str | None = None  # what its index says of a sitemap's last change
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PagingCursor:
+class PagingCursor(Struct, frozen=True, kw_only=True):
     """Where a catch-up through a listing's older pages goes on."""
 
     url: str
@@ -50,8 +49,7 @@ class PagingCursor:
     public_only: bool = False
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Digest:
+class Digest(Struct, frozen=True, kw_only=True):
     """Tells that a listing shows what it did at its last complete reading, and holds what that reading counted."""
 
     markup: bytes  # a hash of it, less its code or its build date
@@ -63,8 +61,7 @@ class Digest:
     skipped: Mapping[str, int]  # by reason
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Listing:
+class Listing(Struct, frozen=True, kw_only=True):
     """What was learnt from a listing, so that it need not be read again while it is unchanged."""
 
     etag: str | None = None
@@ -98,8 +95,7 @@ class Listing:
     wait: int = 0  # of the same: rounds until it is due
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PublishRate:
+class PublishRate(Struct, frozen=True, kw_only=True):
     """How often a site publishes. All sums fade with age."""
 
     until: datetime | None = None  # it was watched up to here
@@ -111,15 +107,13 @@ class PublishRate:
     backlog: int = 0  # stories that were found and not yet fetched
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Schedule:
+class Schedule(Struct, frozen=True, kw_only=True):
     next_round: datetime | None = None  # under the settings of its last round; None: at once
     failures: int = 0  # rounds in a row
     rhythm: PublishRate = field(default_factory=PublishRate)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Repairs:
+class Repairs(Struct, frozen=True, kw_only=True):
     settled: datetime | None = None  # the stories fetched up to here were looked at for a change of layout
     layout: datetime | None = None  # the first fetch in the layout that was examined last
     vain: int = 0  # changes in a row that turned out to break nothing
@@ -134,8 +128,7 @@ class Repairs:
     withdrawn: tuple[LearntRule, ...] = ()  # those that had one, until their stories are extracted again
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class RoundSummary:
+class RoundSummary(Struct, frozen=True, kw_only=True):
     started: datetime
     ended: datetime
     stored: int = 0
@@ -146,16 +139,14 @@ class RoundSummary:
     notes: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class TdmRules:
+class TdmRules(Struct, frozen=True):
     """What an origin's TDMRep file says."""
 
     until: datetime  # when it is read again
     places: tuple[tuple[str, bool], ...] = ()  # a pattern for paths, and whether they are reserved
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Move:
+class Move(Struct, frozen=True, kw_only=True):
     """A site's change of host. It is only suspected until its stories are found at `origin`."""
 
     origin: str
@@ -172,8 +163,7 @@ class Move:
     cursor: tuple[str, int] | None = None  # of that sweep: the store's identity, and a number of arrival
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Hosts:
+class Hosts(Struct, frozen=True, kw_only=True):
     """Where a site was last seen."""
 
     starts: tuple[str, ...] = ()  # the hosts that its start addresses led to
@@ -184,8 +174,7 @@ class Hosts:
 PageKind = Literal["listings", "stories"]
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class BrowserNeed:
+class BrowserNeed(Struct, frozen=True, kw_only=True):
     """What the browser has done for a site's listings, or for its stories."""
 
     needed: bool = False  # it has shown what plain HTTP did not
@@ -194,8 +183,7 @@ class BrowserNeed:
     rest_until: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SiteRecord:
+class SiteRecord(Struct, frozen=True, kw_only=True):
     name: str
     link_rules: str = ""  # a hash of the rules under which the listings were read
     listings: Mapping[str, Listing] = field(default_factory=dict)  # by address
@@ -220,8 +208,7 @@ class SiteRecord:
     browser_problem: str | None = None  # why the browser could not be had when a page last wanted it
 
 
-@dataclass(frozen=True, slots=True)
-class LoggedRounds:
+class LoggedRounds(Struct, frozen=True):
     """One round, or several in a row that stored nothing and ended alike."""
 
     started: datetime  # the first of them

@@ -1,16 +1,16 @@
 """How far the watches have followed the changes, what they have found, and who was told of it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from datetime import datetime
+
+from msgspec import Struct, field
 
 from newsbeat.records import Article
 
 WATCH_LOG_KEY = "log"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class WatchCursor:
+class WatchCursor(Struct, frozen=True, kw_only=True):
     """A place in the changes. Watches share one, unless they are new or could not be loaded for a while."""
 
     began: Mapping[str, datetime]  # by the names of its watches: what was fetched earlier is not news
@@ -21,8 +21,7 @@ class WatchCursor:
     looked: datetime  # and its time
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class WatchLog:
+class WatchLog(Struct, frozen=True, kw_only=True):
     """There is one, so that a single write moves every watch."""
 
     cursors: tuple[WatchCursor, ...] = ()
@@ -31,16 +30,14 @@ class WatchLog:
     tidied: datetime | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class SeenFetches:
+class SeenFetches(Struct, frozen=True, kw_only=True):
     """The fetches of one minute that the watches have met. If their articles change again, that is no new text."""
 
     minute: int  # since 1970
     looks: Mapping[str, int] = field(default_factory=dict)  # by the hash of each: the look that met it first
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class CopyStart:
+class CopyStart(Struct, frozen=True, kw_only=True):
     """Where a copy from a store without these watches began. What it brings is not news to them."""
 
     identity: str  # of the store whose changes `position` counts
@@ -52,8 +49,7 @@ class CopyStart:
         return f"{self.identity}/{self.position}"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ReplacedTexts:
+class ReplacedTexts(Struct, frozen=True, kw_only=True):
     """What an article said before it was completed. That makes no revision, so nothing else shows what had matched."""
 
     article: str
@@ -61,8 +57,7 @@ class ReplacedTexts:
     at: datetime  # of the last completion
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Match:
+class Match(Struct, frozen=True, kw_only=True):
     """It stays in the outbox, unchanged, until every channel has it."""
 
     watch: str
@@ -80,8 +75,7 @@ class Match:
         return delivery_key(self.watch, self.article.id or "")
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Delivery:
+class Delivery(Struct, frozen=True, kw_only=True):
     """How far a match has come on its way to one channel. Without a channel: that the watch is done with it."""
 
     watch: str
@@ -97,8 +91,7 @@ class Delivery:
         return delivery_key(self.watch, self.article, self.channel)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class ChannelState:
+class ChannelState(Struct, frozen=True, kw_only=True):
     """How one channel of a watch, or its webhook, has fared."""
 
     watch: str

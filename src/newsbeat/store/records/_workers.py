@@ -1,23 +1,21 @@
 """What lets several processes share a store: leases, and what each worker says of itself."""
 
-from dataclasses import dataclass
 from datetime import datetime
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class Lease:
+
+class Lease(Struct, frozen=True):
     holder: str | None  # None once it was given back
     until: datetime  # when it expires; or, once given back, when the next holder may begin
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(Struct, frozen=True):
     won: bool
     before: Lease | None  # as it stood; None if nobody ever held it
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class WorkerRecord:
+class WorkerRecord(Struct, frozen=True, kw_only=True):
     id: str  # of one process, from its start to its end
     name: str
     release: str

@@ -8,8 +8,9 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from newsbeat.errors import DamagedStoreError, StoreError
 
@@ -127,8 +128,7 @@ def is_locked(path: Path, seconds: float) -> bool:
     return False
 
 
-@dataclass(frozen=True, slots=True)
-class View:
+class View(Struct, frozen=True):
     """Reads a store without writing a byte, not even the index that SQLite keeps beside its log."""
 
     path: Path

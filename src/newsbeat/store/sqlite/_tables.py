@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
 from datetime import UTC, date, datetime
 from typing import Any, Generic
 
@@ -16,7 +15,7 @@ from newsbeat.store.records._workers import Claim, Lease, WorkerRecord
 from newsbeat.store.sqlite._database import Database, as_text, as_time, as_written
 from newsbeat.store.sqlite._tolerant_reader import TolerantReader
 
-_LINK_FIELDS = tuple(each.name for each in fields(LinkRecord))
+_LINK_FIELDS = LinkRecord.__struct_fields__
 LINK_COLUMNS = ", ".join(_LINK_FIELDS)
 _INSERT_LINK = f"INSERT INTO links ({LINK_COLUMNS}) VALUES ({', '.join('?' * len(_LINK_FIELDS))}) ON CONFLICT (id) DO"
 _OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _LINK_FIELDS[1:])

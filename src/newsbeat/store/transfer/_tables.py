@@ -1,11 +1,12 @@
 """The kinds of record that a copy moves: how each is read, written, and told to be the later of two."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from hashlib import blake2b
 from typing import Any, Generic
 
+from newsbeat._structs import replace
 from newsbeat.records import ARTICLE_FIELDS
 from newsbeat.store._interface import Store
 from newsbeat.store._json_records import KINDS, Kind, T, to_json

@@ -4,10 +4,10 @@ import stat
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from datetime import datetime, timedelta
 from pathlib import Path
 
+from newsbeat._structs import replace
 from newsbeat.sites import Home
 from newsbeat.store import (
     WATCH_CHANNELS,

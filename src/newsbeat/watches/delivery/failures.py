@@ -2,10 +2,10 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from hashlib import blake2b
 
+from newsbeat._structs import replace
 from newsbeat.sites import Channel
 from newsbeat.store import WATCH_CHANNELS, ChannelState, Message, MessageKind, Store
 from newsbeat.watches.watch import Watch

@@ -8,11 +8,12 @@ import asyncio
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.errors import SettingsError
 from newsbeat.runtime.leases import Leaseholder
 from newsbeat.runtime.watch_marker import set_marker

@@ -1,11 +1,11 @@
 """Decides for which watches a changed article is news, and makes the matches of it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from newsbeat._structs import replace
 from newsbeat.records import IMPORTED_REVISION, Article
 from newsbeat.search.filters import Filters
 from newsbeat.sites import Home, Masks, Roster, SiteTags

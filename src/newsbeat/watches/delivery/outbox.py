@@ -5,11 +5,11 @@ need no lock between them.
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
+from newsbeat._structs import replace
 from newsbeat.sites import Channel
 from newsbeat.store import WATCH_CHANNELS, WATCH_DELIVERIES, WATCH_OUTBOX, Delivery, Match, Store, delivery_key
 from newsbeat.watches.delivery.cursors import KEPT

@@ -2,10 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.alerts.channels import Connection, connect, send
 from newsbeat.alerts.digest import Notification
 from newsbeat.records import Article

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.records import Article
 from newsbeat.runtime.leases import Leaseholder
 from newsbeat.sites import Channel

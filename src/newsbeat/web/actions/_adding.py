@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import datetime
 from threading import Lock
 
+from newsbeat._structs import replace
 from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.sites import Home, SiteAdder, add_tags, tag_key, tag_list, why_unusable
 from newsbeat.web._context import Context

@@ -1,9 +1,8 @@
 """Finds the revision of an article that a request names."""
 
-from dataclasses import replace
-
 from fastapi import HTTPException
 
+from newsbeat._structs import replace
 from newsbeat.archive import find_article
 from newsbeat.records import Article
 from newsbeat.store import Store

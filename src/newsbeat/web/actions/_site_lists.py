@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
+from newsbeat._structs import replace
 from newsbeat.errors import ConflictError, UsageError
 from newsbeat.sites import SiteAdder, tag_list
 from newsbeat.sites.lists import ListedSite, Start, Unreadable, read_list, read_pasted, starts_of

@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Sequence
 from concurrent.futures import wait
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from newsbeat._structs import replace
 from newsbeat.errors import ConflictError
 from newsbeat.records import Article
 from newsbeat.sites import site_from_web

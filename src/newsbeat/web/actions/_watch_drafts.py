@@ -1,11 +1,12 @@
 """A watch as it would be after an edit: checked, previewed and tried, with nothing written."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
 from fastapi import HTTPException
 
+from newsbeat._structs import replace
 from newsbeat.archive import SearchOptions
 from newsbeat.errors import ConflictError, SettingsError, StoreError, UsageError
 from newsbeat.records import Article

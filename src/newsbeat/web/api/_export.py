@@ -1,13 +1,13 @@
 """Any result as a file. The pages link to the same handlers under other paths, where an error is a page too."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
 
 from newsbeat import archive
+from newsbeat._structs import replace
 from newsbeat.archive import COVERAGE_FORMATS, FILTER_NAMES, FORMATS, ExportFormat
 from newsbeat.coverage.counting import count_coverage
 from newsbeat.errors import UsageError

@@ -1,11 +1,11 @@
 """The watches in the API, and each as an Atom feed."""
 
-from dataclasses import replace
 from hashlib import blake2b
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
+from newsbeat._structs import replace
 from newsbeat.errors import SettingsError, UsageError
 from newsbeat.search.excerpts import matching_sentence
 from newsbeat.sites import SiteTags

@@ -6,11 +6,11 @@ import time
 from argparse import Namespace
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from functools import partial
 
 from newsbeat._clock import Clock
 from newsbeat._days import since_from
+from newsbeat._structs import replace
 from newsbeat.cli.alerting import alert_on_store_failure, as_notice, channel_problems
 from newsbeat.cli.commands.collecting.process_setup import run_until_stopped, tune_process
 from newsbeat.cli.commands.collecting.progress import show_rounds

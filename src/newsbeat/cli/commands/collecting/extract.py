@@ -3,11 +3,11 @@
 import os
 import sys
 from argparse import Namespace
-from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.cli.opening import home_for_reading, learnt_rules, store_of
 from newsbeat.cli.terminal import as_text, complain, say, say_json, say_links_and_images, say_table, wrapped
 from newsbeat.errors import AddressError, SelectorError, SettingsError, UsageError

@@ -5,10 +5,10 @@ import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import replace
 
 from newsbeat import archive
 from newsbeat._clock import Clock
+from newsbeat._structs import replace
 from newsbeat.cli.commands.reading.output import Output
 from newsbeat.cli.opening import home_for_reading, store_of
 from newsbeat.cli.terminal import complain, counted

@@ -3,7 +3,7 @@
 import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import timedelta
 from itertools import groupby
 
@@ -11,6 +11,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
+from newsbeat._structs import replace
 from newsbeat.cli.terminal import counted, in_colour, say
 from newsbeat.coverage.report import PERIODS, Coverage, Row, SharedInterruption
 from newsbeat.coverage.wording import MARKS, MOST_NAMED, causes_of, listed, marks_in_words, share_in_words

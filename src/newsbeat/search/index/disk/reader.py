@@ -1,7 +1,6 @@
 """Decides whether the index on the disk is derived from the store as it is now."""
 
-from dataclasses import replace
-
+from newsbeat._structs import replace
 from newsbeat.search.index import documents
 from newsbeat.search.index.disk.checkpoint import Checkpoint
 from newsbeat.search.index.disk.folder import Commit, IndexFolder

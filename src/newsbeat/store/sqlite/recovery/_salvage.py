@@ -4,12 +4,13 @@ import json
 import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from newsbeat._structs import replace
 from newsbeat.errors import DamagedStoreError, StoreError, UsageError
 from newsbeat.records import Article
 from newsbeat.store._integrity import UNREADABLE
@@ -53,7 +54,7 @@ def _readers() -> dict[str, Callable[[Row], object]]:
 def _keyed_record(kind: Kind[Any], row: Row) -> object:
     """To a scan, the tables of all kinds look alike. A row belongs to the kind whose fields are nearest to its own."""
     given = set(json.loads(row["record"]))
-    nearest = min(KINDS, key=lambda each: len(given ^ {field.name for field in fields(each.type)}))
+    nearest = min(KINDS, key=lambda each: len(given ^ set(each.type.__struct_fields__)))
     return nearest is kind and kind.read(row["record"])
 
 

@@ -4,10 +4,11 @@ import asyncio
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 from newsbeat import extraction
+from newsbeat._structs import replace
 from newsbeat.errors import ConflictError, UsageError
 from newsbeat.markup import parse_again
 from newsbeat.records import EXTRACTED, Article, Page, Rule

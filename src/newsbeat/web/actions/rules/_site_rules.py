@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from fastapi import HTTPException
 
+from newsbeat._structs import replace
 from newsbeat.errors import ConflictError, SettingsError, UsageError
 from newsbeat.extraction import RULE_FIELDS, as_rule, is_tied
 from newsbeat.records import LearntRule, Rule

@@ -2,13 +2,14 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 from heapq import nsmallest
 from typing import Any
 
 from fastapi import APIRouter, FastAPI, Request, Response
 
+from newsbeat._structs import replace
 from newsbeat.coverage.counting import MOST_QUERIES, checked_queries, count_coverage
 from newsbeat.coverage.report import GROUPINGS, NOT_YET_COLLECTED, PERIODS, Coverage
 from newsbeat.coverage.window import Window, span_of, window_for
