@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Response, UploadFile
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from newsbeat.errors import ConflictError, UsageError
 from newsbeat.sites import tag_list
@@ -13,7 +13,7 @@ from newsbeat.web._requests import Json, WithContext
 from newsbeat.web.actions._adding import add_sites
 from newsbeat.web.actions._site_lists import MOST_UPLOADED, NewSite, SiteList, checked_tags, read_site_list
 from newsbeat.web.actions._site_previews import Preview, start_previews
-from newsbeat.web.api._schema import ERRORS
+from newsbeat.web.api._schema import ERRORS, RequestBody
 from newsbeat.web.api._tasks import TaskReport, accepted
 
 router = APIRouter(prefix="/api", responses=ERRORS)
@@ -21,21 +21,18 @@ router = APIRouter(prefix="/api", responses=ERRORS)
 _Tags = Annotated[list[str], Field(description="for every site, also one that is there already")]
 
 
-class Addresses(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Addresses(RequestBody):
     addresses: list[str] = Field(description="each is a line, as it would be pasted")
     name: str | None = Field(None, description="only with one address")
-    tags: _Tags = []
+    tags: _Tags = Field(default=[])
 
 
-class Upload(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Upload(RequestBody):
     file: UploadFile = Field(description="OPML, .xlsx, CSV or text; its name is not used")
-    tags: _Tags = []
+    tags: _Tags = Field(default=[])
 
 
-class Address(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class Address(RequestBody):
     address: str
 
 

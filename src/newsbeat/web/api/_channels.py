@@ -5,23 +5,19 @@ from dataclasses import asdict
 from typing import Self
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from newsbeat.alerts.channel_edits import ChannelEdit, Encryption, Mail
 from newsbeat.errors import UsageError
 from newsbeat.web._requests import Json, WithContext
 from newsbeat.web.access._signing_in import OWNER_ONLY
 from newsbeat.web.actions._channels import Trial, alert_channels, edit_alert_channels, try_alert_channels
-from newsbeat.web.api._schema import ERRORS
+from newsbeat.web.api._schema import ERRORS, RequestBody
 
 router = APIRouter(prefix="/api/alerts/channels", responses=ERRORS)
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-
-class NewMail(Body):
+class NewMail(RequestBody):
     server: str
     to: str = Field(description="several are parted by commas")
     port: int | None = None
@@ -33,7 +29,7 @@ class NewMail(Body):
     encryption: Encryption = Field(default="auto", description="auto: ssl on port 465, none on loopback, else starttls")
 
 
-class NewChannel(Body):
+class NewChannel(RequestBody):
     """It has one of the two. `${NAME}` is plain text here."""
 
     address: str | None = Field(
@@ -51,9 +47,9 @@ class NewChannel(Body):
         return Mail(**self.email.model_dump()) if self.email else self.address or ""
 
 
-class ChannelChanges(Body):
+class ChannelChanges(RequestBody):
     version: str | None = Field(default=None, description="if the file has another, the answer is 409")
-    add_channels: list[NewChannel] = []
+    add_channels: list[NewChannel] = Field(default=[])
     remove_channels: list[int] = Field(default=[], description="their numbers; this needs `version`")
 
     def channel_edit(self) -> ChannelEdit:

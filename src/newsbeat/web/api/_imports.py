@@ -1,19 +1,17 @@
 """Fetching one story, in the JSON API."""
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from newsbeat.web._requests import WithContext
 from newsbeat.web.actions._fetching import fetch_story
-from newsbeat.web.api._schema import ERRORS
+from newsbeat.web.api._schema import ERRORS, RequestBody
 from newsbeat.web.api._tasks import TaskReport, accepted
 
 router = APIRouter(prefix="/api", responses=ERRORS)
 
 
-class StoryAddress(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class StoryAddress(RequestBody):
     url: str = Field(description="an http or https address", max_length=8000)
 
 

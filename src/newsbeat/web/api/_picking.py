@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from newsbeat.errors import UsageError
 from newsbeat.web._requests import Json, WithContext
@@ -13,14 +13,12 @@ from newsbeat.web.actions._picking import checked_rule, picking_in, stories_to_p
 from newsbeat.web.actions._revisions import revision_of
 from newsbeat.web.actions.rules._report import rule_as_json
 from newsbeat.web.actions.rules._site_rules import Draft, check_field, site_rules
-from newsbeat.web.api._schema import ERRORS
+from newsbeat.web.api._schema import ERRORS, RequestBody
 
 router = APIRouter(responses=ERRORS)
 
 
-class Pick(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Pick(RequestBody):
     field: str = Field(description="title, authors, published, topics or body")
     text: str = Field("", description="the words to click: the first text that is just these, else that holds them")
     css: str = Field("", description="in place of `text`, a selector to begin from")

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
 from newsbeat.errors import NoArticleError
 from newsbeat.extraction import RULE_FIELDS
@@ -15,7 +15,7 @@ from newsbeat.web.actions.rules._preview import Origin, Previewer, Row
 from newsbeat.web.actions.rules._report import counts_of, rule_as_json
 from newsbeat.web.actions.rules._sample import Group, choose_sample
 from newsbeat.web.actions.rules._site_rules import Draft, SiteRules, Standing, site_rules
-from newsbeat.web.api._schema import ERRORS
+from newsbeat.web.api._schema import ERRORS, RequestBody
 from newsbeat.web.api._tasks import TaskReport, accepted
 
 router = APIRouter(prefix="/api/sites/{name}", responses=ERRORS)
@@ -23,11 +23,7 @@ router = APIRouter(prefix="/api/sites/{name}", responses=ERRORS)
 _Drop = Annotated[list[int], Field(description="the positions, from 0, of present rules that are not to be kept")]
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-
-class Rule(_Strict):
+class Rule(RequestBody):
     """As in a site's file."""
 
     css: str = ""
@@ -73,7 +69,7 @@ class Counts(BaseModel):
 
 
 class Tried(Rule):
-    drop: _Drop = []
+    drop: _Drop = Field(default=[])
     article: str = Field("", description="the id of a story that is to be in the sample")
 
 
@@ -93,23 +89,25 @@ class Preview(Counts):
     items: list[PreviewItem]
 
 
-class Reextract(_Strict):
+class Reextract(RequestBody):
     may_lose: int = Field(0, ge=0, description="if the archive would lose more values, the task fails beforehand")
     dry_run: bool = False
 
 
 class Apply(Reextract):
     rule: Rule = Field(Rule(), description="it goes before the present rules")
-    drop: _Drop = []
+    drop: _Drop = Field(default=[])
     version: str | None = Field(None, description="of the site's file; another is refused with 409")
 
 
-class Undo(_Strict):
-    applied: datetime | None = Field(None, description="if given, any other edit is refused with 409")
+class Undo(RequestBody):
+    applied: datetime | None = Field(None, strict=False, description="if given, any other edit is refused with 409")
 
 
-class UndoLearnt(_Strict):
-    since: datetime | None = Field(None, description="if given, any other learnt rule is refused with 409")
+class UndoLearnt(RequestBody):
+    since: datetime | None = Field(
+        None, strict=False, description="if given, any other learnt rule is refused with 409"
+    )
 
 
 class Example(BaseModel):

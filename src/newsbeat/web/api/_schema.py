@@ -4,7 +4,7 @@ from datetime import datetime
 from types import GenericAlias
 from typing import Annotated, Any, Literal, get_args
 
-from pydantic import BaseModel, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from newsbeat.archive import FILTER_NAMES
 from newsbeat.records import ARTICLE_FIELDS, ArticleField, Trait
@@ -13,6 +13,10 @@ from newsbeat.store import MessageKind, Symptom
 from newsbeat.web._requests import MOST_LIMIT, ORDERS, USUAL_LIMIT
 
 _Reasons = Annotated[dict[str, int], Field(description="numbers of addresses, by reason")]
+
+
+class RequestBody(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
 
 
 class Error(BaseModel):

@@ -5,14 +5,14 @@ from typing import Annotated, Any, Literal
 from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Response
-from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from newsbeat.sites import removed_sites
 from newsbeat.web._context import Context
 from newsbeat.web._requests import Json, WithContext
 from newsbeat.web.access._signing_in import OWNER_ONLY
 from newsbeat.web.actions import _rounds, _site_tasks, _sites
-from newsbeat.web.api._schema import ERRORS
+from newsbeat.web.api._schema import ERRORS, RequestBody
 from newsbeat.web.api._tasks import TaskReport, accepted
 
 router = APIRouter(prefix="/api", responses=ERRORS)
@@ -22,11 +22,7 @@ _Amount = Annotated[Any, WithJsonSchema({"type": ["string", "number", "null"]})]
 _Duration = Annotated[_Amount, Field(description='seconds, or such as "10m"')]
 
 
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-
-class LinkSettings(_Strict):
+class LinkSettings(RequestBody):
     """Regular expressions, searched in the address."""
 
     articles: list[str] | None = None
@@ -34,7 +30,7 @@ class LinkSettings(_Strict):
     ignore: list[str] | None = None
 
 
-class SettingValues(_Strict):
+class SettingValues(RequestBody):
     """The keys of a site's file, with the values that they take there."""
 
     start: list[str] | None = Field(None, description="an address with REDACTED in it stays as it is written")
@@ -69,7 +65,7 @@ class Pausing(BaseModel):
     changed: bool = Field(description="false if it was so already")
 
 
-class FileVersion(_Strict):
+class FileVersion(RequestBody):
     version: str | None = Field(None, description="as it was read; if the file has changed since, the answer is 409")
 
 
@@ -81,16 +77,16 @@ class FaultyLines(Lines):
     version: str
 
 
-class NewName(_Strict):
+class NewName(RequestBody):
     name: str = Field(max_length=1000)
     join: bool = Field(False, description="for a site without a file: join the site of that name, for good")
 
 
-class Troubles(_Strict):
+class Troubles(RequestBody):
     field: str | None = Field(None, description="only those of this field")
 
 
-class Backfill(_Strict):
+class Backfill(RequestBody):
     since: str = Field(max_length=100, description='a day, or an age such as "30d"')
 
 

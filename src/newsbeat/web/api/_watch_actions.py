@@ -17,7 +17,8 @@ from newsbeat.web.actions import _watches as actions
 from newsbeat.web.actions._channels import saved_channels
 from newsbeat.web.actions._watch_drafts import drafted, preview, saved_watch, try_watch
 from newsbeat.web.api import _schema as schema
-from newsbeat.web.api._channels import Body, ChannelChanges, ChannelTests, NewChannel, SavedChannels, tested
+from newsbeat.web.api._channels import ChannelChanges, ChannelTests, NewChannel, SavedChannels, tested
+from newsbeat.web.api._schema import RequestBody
 from newsbeat.web.api._tasks import TaskReport, accepted
 from newsbeat.web.api._watches import get_watch
 
@@ -27,7 +28,7 @@ _WHEN = 'a cron line, a time such as "07:00", "hourly", "daily", "weekly", or "a
 _ZONE = 'of `when`, such as "Europe/Paris"; null for the collector\'s local time'
 
 
-class WatchFilters(Body):
+class WatchFilters(RequestBody):
     """As the parameters of /api/articles. `since` and `until` take one value."""
 
     site: list[str] = Field(default=[])
@@ -41,7 +42,7 @@ class WatchFilters(Body):
     missing: list[str] = Field(default=[])
 
 
-class WatchSearch(Body):
+class WatchSearch(RequestBody):
     query: str = Field(default="", description="an ambiguous one is refused, with how it was read")
     filters: WatchFilters = WatchFilters()
 
