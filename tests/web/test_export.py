@@ -155,6 +155,8 @@ def test_downloads_leave_the_pages_their_threads_and_end_with_their_reader(serve
     eventually(lambda: len(list(scratch.iterdir())) == 12 and len(list(begun.iterdir())) == 2)
     assert (served.get("/articles").status, served.get("/api/export").status) == (200, 429)
     assert len(list(begun.iterdir())) == 2
+    writing(monkeypatch, "stream.write(b'the owner has places of their own')")
+    assert served.get("/api/export", served.key).status == 200
     for each in reversed(readers):
         each.close()
     eventually(

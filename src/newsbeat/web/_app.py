@@ -71,7 +71,7 @@ def create_app(context: Context) -> FastAPI:
         lifespan=_with_few_threads,
     )
     app.state.context, app.state.metrics = context, _monitoring.Metrics(context)
-    app.state.downloads = Downloads()
+    app.state.owners_downloads, app.state.readers_downloads = Downloads(), Downloads()
     # This only describes the token. The guard asks for it.
     token = [Depends(HTTPBearer(auto_error=False))] if context.listening.token else []
     for router in (

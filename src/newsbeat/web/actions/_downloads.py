@@ -15,12 +15,13 @@ from urllib.parse import quote
 
 import anyio
 from anyio.to_thread import run_sync
-from fastapi import HTTPException, Response
+from fastapi import HTTPException, Request, Response
 from fastapi.responses import StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from newsbeat._processes import ChildError, call_in_child
 from newsbeat.errors import NewsbeatError
+from newsbeat.web.access._visitor import visitor_of
 
 # By format: the ending of the file's name, and its media type.
 FILE_TYPES = {
@@ -55,7 +56,7 @@ class Download:
 
 
 class Downloads:
-    """Those under way. They wait in the server's loop, and hold none of its threads."""
+    """Those under way, of the owner or of all readers. They wait in the server's loop, and hold none of its threads."""
 
     def __init__(self) -> None:
         self.open, self.writing = 0, anyio.CapacityLimiter(_MOST_WRITTEN)
@@ -68,7 +69,8 @@ class DownloadResponse(Response):
         self._download = download
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        downloads: Downloads = scope["app"].state.downloads
+        state, is_owner = scope["app"].state, visitor_of(Request(scope)).is_owner
+        downloads: Downloads = state.owners_downloads if is_owner else state.readers_downloads
         headers, media_type = self._download.headers, FILE_TYPES[self._download.format][1]
         if scope["state"]["is_head"]:
             await StreamingResponse([], headers=headers, media_type=media_type)(scope, receive, send)
