@@ -25,6 +25,7 @@ Grouping = Literal["day", "site", "language", "author", "topic"]
 _Answer = TypeVar("_Answer")
 
 _BATCH, _FIRST_BATCH = 200, 32  # articles
+_QUICKLY_INDEXED = 1000  # articles
 _FAR_BEHIND = 2000  # articles
 
 
@@ -160,6 +161,10 @@ class Searcher:
     def catch_up(self) -> bool:
         """Indexes what is new or changed. False if some is left; answers are right either way, only slower."""
         return self._index.catch_up()
+
+    def is_slow_to_catch_up(self) -> bool:
+        """A search would first spend longer on indexing than a page should take."""
+        return self.behind() > _QUICKLY_INDEXED
 
     def behind(self) -> int:
         """About how many articles wait to be indexed."""

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from threading import Lock
 
 from fastapi import HTTPException
@@ -12,7 +12,7 @@ from newsbeat.errors import ConflictError, SettingsError, StoreError, UsageError
 from newsbeat.runtime.shared_clock import clock_of
 from newsbeat.sites import edit_file
 from newsbeat.sites.config import TomlFile
-from newsbeat.store import Store, open_store
+from newsbeat.store import Store
 from newsbeat.watches import editing
 from newsbeat.watches.delivery.actions import Report, forget, send_waiting, start
 from newsbeat.watches.delivery.outbox import destinations
@@ -96,6 +96,5 @@ def sending_watch(context: Context, name: str) -> Watch:
 
 @contextmanager
 def _own_store(context: Context) -> Iterator[tuple[Store, Clock]]:
-    """Those that requests borrow mask what they read."""
-    with closing(open_store(context.home.store_address, create=False)) as store:
+    with context.unmasked_store(create=False) as store:
         yield store, clock_of(context.home, store, context.clock)

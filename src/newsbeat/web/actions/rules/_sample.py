@@ -20,7 +20,6 @@ _WHOLE = 100  # articles; an archive of no more is read in full
 _LATEST, _OLDER = 20, 40
 _RECENT = 300  # the last to arrive, which take in any one round
 _MOST_BYTES = 8_000_000
-_QUICKLY_INDEXED = 1000  # articles
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +65,7 @@ def _spread_over_archive(site: str, store: Store) -> Iterator[Article]:
 
 def _last_published(site: str, store: Store) -> list[Article]:
     """What arrived last may be old stories, which an import or a look back has brought."""
-    if (searcher := Searcher(store)).behind() > _QUICKLY_INDEXED:
+    if (searcher := Searcher(store)).is_slow_to_catch_up():
         return []
     return searcher.find(filters=Filters(sites=(site,)), newest=True, limit=_LATEST).articles
 

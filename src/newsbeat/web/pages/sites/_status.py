@@ -25,7 +25,6 @@ from newsbeat.web.pages.sites._activity import activity_of
 from newsbeat.web.pages.sites._site_status import site_status
 
 _STORIES, _MESSAGES, _INCOMPLETE = 6, 10, 10  # on a site's page
-_QUICKLY_INDEXED = 1000  # articles
 
 router = APIRouter()
 
@@ -78,6 +77,6 @@ def site_page(context: WithContext, request: Request, name: str, asked: float | 
 
 def _latest_stories(site: str, store: Store) -> list[Article]:
     """A round fetches the newest first, so the order of arrival serves only while the index is far behind."""
-    if Searcher(store).behind() > _QUICKLY_INDEXED:
+    if Searcher(store).is_slow_to_catch_up():
         return list(islice(store.articles.latest(site, with_imported=True), _STORIES))
     return Searcher(store).find(filters=Filters(sites=(site,)), newest=True, limit=_STORIES).articles
