@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from enum import Enum, auto
+from types import NoneType
 from typing import Annotated, Any, Literal, Self, TypedDict, get_args, get_origin
 
 from newsbeat._version import EXTRACTOR_VERSION
@@ -12,6 +13,7 @@ from newsbeat.urls.redaction import masked, without_keys, without_named_keys, wi
 # What a publisher may ask: keep no copy, train no model on the text or on the pictures, and do no text and data mining.
 RESERVATIONS = ("noarchive", "noai", "noimageai", "tdm")
 _OF_FEEDS = ("summary", "content", "anchor", "guid", "of_link")
+_SCALARS = frozenset({str, int, bool, NoneType})
 IMPORTED_STORY, IMPORTED_REVISION = "story", "revision"  # see Article.imported
 FROM_UPDATE = "modified"  # the source of `published` where a page shows no date but an update's
 
@@ -197,7 +199,8 @@ class Article:
 
     def to_dict(self) -> dict[str, Any]:
         """The record as JSON values."""
-        return {each.name: _plain(getattr(self, each.name)) for each in fields(self)}
+        names = self.__dataclass_fields__
+        return {name: value if type(value := getattr(self, name)) in _SCALARS else _plain(value) for name in names}
 
 
 def _links_without(keys: frozenset[str], links: list[BodyLink]) -> list[BodyLink]:
@@ -327,8 +330,8 @@ def _read_alike(old: Article, new: Article, name: str) -> bool:
 
 
 def _plain(value: object) -> object:
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
-    if isinstance(value, list | tuple):
+    if isinstance(value, dict):
+        return dict(value)
+    if isinstance(value, (list, tuple)):
         return list(map(_plain, value))
-    return dict(value) if isinstance(value, dict) else value
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value

@@ -33,8 +33,8 @@ def _links_at_the_end(start: Node, last: Node) -> Iterator[Node]:
     """From `start` until a little after `last`, or until the heading of something else."""
     node, left, last_id, has_ended = start, _GAP, last.mem_id, False
     for _ in range(_MOST_NODES):
-        if node.is_text_node:
-            if has_ended and (left := left - len((node.text_content or "").strip())) < 0:
+        if (text := node.text_content) is not None:
+            if has_ended and (left := left - len(text.strip())) < 0:
                 return
         elif (tag := node.tag) in HEADINGS and has_ended:
             return

@@ -15,7 +15,7 @@ T = TypeVar("T")
 WEIGHTS_FOLDER = Path(__file__).with_name("weights")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # a page makes dozens, and a frozen one takes four times as long
 class Candidate(Generic[T]):
     value: T
     source: str

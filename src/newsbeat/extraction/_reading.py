@@ -2,15 +2,17 @@
 
 import math
 from codecs import BOM_UTF8
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
+from typing import Any
 
 from w3lib.encoding import html_encoding, html_to_unicode
 
 from newsbeat._version import EXTRACTOR_VERSION
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._boilerplate import passages_of
-from newsbeat.extraction._document import Document
+from newsbeat.extraction._document import Document, Found
 from newsbeat.extraction._entry_text import EntryText, read_entry
 from newsbeat.extraction._joining import joined
 from newsbeat.extraction._pager import is_one_of_several
@@ -214,12 +216,18 @@ def _set_partial(article: Article, partial: bool, source: str) -> None:
         article.sources.pop("partial", None)
 
 
+def _by_rule_or(read: Callable[[Document], Found[Any] | None], field: str, document: Document) -> Found[Any] | None:
+    found = by_rule(document, field) or read(document)
+    return None if found and is_a_guess(found, field, document) else found
+
+
 def _article(document: Document, url: str, reservations: dict[str, bool], *, is_alone: bool = True) -> Article:
     """`is_alone`: the story is not known to have other pages, whose text this one's data may well hold too."""
     reserved = [name for name, asked in reservations.items() if asked]
     article = Article(url=url, fetched=document.fetched, reservations=reserved, extractor=EXTRACTOR_VERSION)
+    is_ruled = bool(document.rules.fields or document.rules.learnt)
     for field, read in READERS.items():
-        if (found := by_rule(document, field) or read(document)) and not is_a_guess(found, field, document):
+        if found := _by_rule_or(read, field, document) if is_ruled else read(document):
             setattr(article, field, found.value)
             article.sources[field] = found.source
     may_go_on = is_alone and article.sources.get("body") == "page" and not article.paywalled

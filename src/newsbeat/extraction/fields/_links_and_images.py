@@ -135,7 +135,7 @@ def _shown_pictures(
         above, within = [], images_in(around[:1])
     if not (above or within):
         return [], []
-    boxes = [block.box for block in ([*blocks, headline] if headline else blocks)]
+    boxes = {block.box for block in ([*blocks, headline] if headline else blocks)}
     of_text = with_holders([*parts, *[outer.node for outer in {box.parent for box in boxes} if outer]])
     of_text.update([box.node.mem_id for box in boxes])
     return pictures_of(above, of_text, addresses, document.url), pictures_of(within, of_text, addresses, document.url)
@@ -147,12 +147,13 @@ def _above(text: Node, headline: Node) -> list[Node]:
     for node in near_lineage(text):
         if node.mem_id in around_headline:
             break
-        siblings = list(elements_beside(node, "prev"))
-        if (at := next((at for at, it in enumerate(siblings) if it.mem_id in around_headline), None)) is not None:
-            is_own = node.parent is not None and node.parent.tag == "article"
-            before = siblings[at + 1 :] if is_own else filter(_is_a_figure, siblings[at + 1 : at + 1 + _ABOVE])
-            siblings = [*siblings[: at + 1], *before]
-        found += siblings
+        siblings = elements_beside(node, "prev")
+        for sibling in siblings:
+            found.append(sibling)
+            if sibling.mem_id in around_headline:
+                is_own = (parent := node.parent) is not None and parent.tag == "article"
+                found += siblings if is_own else filter(_is_a_figure, islice(siblings, _ABOVE))
+                break
     return [node for node in reversed(found) if node.first_child is not None or node.tag == "img"]
 
 

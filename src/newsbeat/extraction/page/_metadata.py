@@ -1,7 +1,5 @@
 """What a page says of itself in meta tags and links, including its reservations against copying."""
 
-from collections.abc import Iterator, KeysView
-
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.markup import Node, Tree
 from newsbeat.records import RESERVATIONS
@@ -13,6 +11,7 @@ _MOST_ALIKE = 200  # tags of one name
 class Metadata:
     def __init__(self, tree: Tree) -> None:
         self._values: dict[str, list[str]] = {}
+        self.names = self._values.keys()
         self._firsts: dict[str, str] = {}  # several fields ask for the same few
         self.linked_data: list[str] = []
         self.scripts: list[Node] = []  # all others
@@ -34,10 +33,6 @@ class Metadata:
         node = self._tree.css_first(f"link[rel={rel} i]")
         return (node and node.attrs.get("href")) or ""
 
-    @property
-    def names(self) -> KeysView[str]:
-        return self._values.keys()
-
     def all(self, name: str) -> list[str]:
         return (
             [value for value in map(clean, self._values[name][:_MOST_ALIKE]) if value] if name in self._values else []
@@ -50,9 +45,9 @@ class Metadata:
             self._firsts[name] = next(filter(None, map(clean, self._values[name])), "")
         return self._firsts[name]
 
-    def each(self, *names: str) -> Iterator[tuple[str, str]]:
+    def each(self, *names: str) -> list[tuple[str, str]]:
         """The value and the source of each of these tags that is there."""
-        return ((value, f"meta:{name}") for name in names if name in self._values and (value := self.get(name)))
+        return [(value, f"meta:{name}") for name in names if name in self._values and (value := self.get(name))]
 
 
 def reservations_in(meta: Metadata) -> dict[str, bool]:

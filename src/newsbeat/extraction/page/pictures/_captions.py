@@ -13,7 +13,7 @@ _PLAIN, _CAPTION, _CREDIT, _IGNORED = range(4)
 _NAMES = (
     (
         _IGNORED,
-        r"sr-only|screen-?reader|visually-?hidden|(?:^|[-_ ])(?:counter|count|button|btn|icon|share|sharing|social|"
+        r"sr-only|screen-?reader|visually-?hidden|[-_ ](?:counter|count|button|btn|icon|share|sharing|social|"
         r"toggle|zoom|enlarge|pagination|controls)(?:$| )",
     ),
     (
@@ -62,7 +62,7 @@ _AGENCY = re.compile(
 _IN_BRACKETS = re.compile(r"[(（\[]([^()（）\[\]]{2,100})[)）\]]\.?$")
 _SENTENCE_END = re.compile(r"[.!?](?<=[^\W\d_]{2}.|\d\d.)[\"”»]? |。|＝| \| ")
 _FIRST_CONTROL = re.compile(
-    r"^(?:(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|из) ?\d{1,3}\b[\s:|-]*|(?:image |photo )?caption[,:]\s*)", re.I
+    r"(?:(?:\w+ )?\d{1,3} ?(?:/|of|von|de|sur|из) ?\d{1,3}\b[\s:|-]*|(?:image |photo )?caption[,:]\s*)", re.I
 )
 _LAST_CONTROL = re.compile(
     r" (?:(?:[Hh]ide|[Ss]how|[Tt]oggle) [Cc]aption ?)+$|\(?[Cc]lick to (?:enlarge|expand|zoom)\.?\)?"
@@ -124,7 +124,8 @@ def _gather(nodes: Iterable[Node], outer: int, texts: tuple[list[str], ...], lef
 
 def legend_of(caption: str, credit: str = "") -> Legend:
     """A credit at the caption's end is taken off it."""
-    caption = _LAST_CONTROL.sub("", _FIRST_CONTROL.sub("", caption[:_LONGEST], 1), 1).strip(_EDGES)
+    caption = caption[control.end() if (control := _FIRST_CONTROL.match(caption, 0, _LONGEST)) else 0 : _LONGEST]
+    caption = (_LAST_CONTROL.sub("", caption, 1) if "aption" in caption or "lick" in caption else caption).strip(_EDGES)
     if len(credit) > _LONGEST_CREDIT and not caption:  # the element's name misled
         caption, credit = credit[:_LONGEST], ""
     if not credit:
@@ -174,15 +175,18 @@ def _role_of(node: Node) -> int:
 
 @lru_cache(maxsize=5000)
 def _role_of_names(names: str) -> int:
-    names = names.lower()
+    names = f" {names.lower()}"  # a pattern that may begin with "^" is tried at every letter
     if "credit" in names and _BOTH(names):
         return _CAPTION
-    return next((role for role, named in _ROLES if named(names)), _PLAIN)
+    for role, is_named in _ROLES:
+        if is_named(names):
+            return role
+    return _PLAIN
 
 
 def _tidied(pieces: list[str]) -> str:
     """A page may hold one line twice, for narrow screens and for wide ones."""
-    if not (text := "".join(pieces).strip()):
+    if not (pieces and (text := "".join(pieces).strip())):
         return ""
     if "\n" in text:
         text = " ".join(dict.fromkeys([" ".join(line.split()) for line in text.split("\n")]))

@@ -17,7 +17,7 @@ from newsbeat.extraction.page.pictures._captions import (
     legend_under,
     names_a_legend,
 )
-from newsbeat.extraction.page.pictures._sources import Attributes, is_a_file, is_an_ornament, picture_key, sources_of
+from newsbeat.extraction.page.pictures._sources import Attributes, is_a_file, is_an_ornament, picture_key, source_of
 from newsbeat.markup import Node
 from newsbeat.records import Picture
 
@@ -38,16 +38,15 @@ _CODE = ("script", "style", "template", "link", "meta")
 _MOST_SIBLINGS = 100  # nodes
 _THUMBNAIL, _LOWEST = 150, 60  # pixels
 _HEADLINE = 60  # characters
-_CAPTION_ATTRIBUTES = ("data-caption", "data-image-caption")
 
 
 @dataclass(slots=True)
 class _Place:
     """Of a picture, below the nearest element that holds some of the story's text."""
 
-    holders: tuple[Node, ...] = ()  # the innermost of the elements around it
-    hints: int = 0  # what speaks against it in their names
-    href: str | None = None  # of the link that it is in
+    holders: tuple[Node, ...]  # the innermost of the elements around it
+    hints: int  # what speaks against it in their names
+    href: str | None  # of the link that it is in
 
 
 @dataclass(slots=True)
@@ -59,33 +58,7 @@ class _Image:
     place: _Place
 
 
-class _Surroundings:
-    """A gallery's pictures share most of theirs, so each element is looked at once."""
-
-    def __init__(self, of_text: set[int]) -> None:
-        self._of_text = of_text
-        self._places: dict[int, _Place] = {}
-
-    def of(self, image: Node) -> _Place:
-        unknown: list[Node] = []
-        place, node = _NOWHERE, image.parent
-        while node is not None and len(unknown) < _DEEPEST:
-            if (key := node.mem_id) in self._places:
-                place = self._places[key]
-                break
-            if key in self._of_text:
-                place = _Place((node,)) if node.tag == "figure" else place  # its caption was taken for text
-                break
-            unknown.append(node)
-            node = node.parent
-        for node in reversed(unknown):
-            if place.hints & _RULED_OUT:
-                break
-            place = self._places[node.mem_id] = _within(node, place)
-        return place
-
-
-_NOWHERE = _Place()
+_NOWHERE = _Place((), 0, None)
 
 
 def images_in(parts: Sequence[Node]) -> list[Node]:
@@ -97,8 +70,8 @@ def images_in(parts: Sequence[Node]) -> list[Node]:
 
 def pictures_of(nodes: list[Node], of_text: set[int], addresses: Addresses, url: str) -> list[Picture]:
     """`of_text` are the ids of the elements that hold some of the story's text. `url` is the story's."""
-    surroundings = _Surroundings(of_text)
-    if not (images := [image for node in nodes if (image := _image(node, surroundings, addresses))]):
+    places: dict[int, _Place] = {}
+    if not (images := [image for node in nodes if (image := _image(node, of_text, places, addresses))]):
         return []
     images = _without_lazy_twins(images)
     sole: dict[int, str | None] = {}  # for each element, the key of the one picture that it holds
@@ -131,16 +104,36 @@ def add_picture(pictures: dict[str, Picture], key: str, new: Picture) -> None:
     known["caption"], known["credit"] = known["caption"] or new["caption"], known["credit"] or new["credit"]
 
 
-def _image(node: Node, surroundings: _Surroundings, addresses: Addresses) -> _Image | None:
+def _image(node: Node, of_text: set[int], places: dict[int, _Place], addresses: Addresses) -> _Image | None:
     attributes = node.attributes
     if _is_an_icon(attributes) or ((names := attributes.get("class")) and _IS_NAMED_AN_ORNAMENT(names.lower())):
         return None
-    if (place := surroundings.of(node)).hints & _RULED_OUT:
+    if (place := _place_of(node, of_text, places)).hints & _RULED_OUT:
         return None
-    url = next(filter(None, map(addresses.of, sources_of(node, attributes))), None)
+    url = source_of(node, attributes, addresses)
     if url is None or is_an_ornament(url):
         return None
     return _Image(url, picture_key(url), attributes, (node, *place.holders), place)
+
+
+def _place_of(image: Node, of_text: set[int], places: dict[int, _Place]) -> _Place:
+    """A gallery's pictures share most of their surroundings, so `places` keeps that of each element."""
+    unknown: list[Node] = []
+    place, node = _NOWHERE, image.parent
+    while node is not None and len(unknown) < _DEEPEST:
+        if (key := node.mem_id) in places:
+            place = places[key]
+            break
+        if key in of_text:
+            place = _Place((node,), 0, None) if node.tag == "figure" else place  # its caption was taken for text
+            break
+        unknown.append(node)
+        node = node.parent
+    for node in reversed(unknown):
+        if place.hints & _RULED_OUT:
+            break
+        place = places[node.mem_id] = _within(node, place)
+    return place
 
 
 def _without_lazy_twins(images: list[_Image]) -> list[_Image]:
@@ -235,7 +228,7 @@ def _legend(image: _Image, own: list[Node], legends: dict[int, Legend]) -> Legen
         if figure.mem_id not in legends:
             legends[figure.mem_id] = _shared_legend(figure)
         caption, credit = legends[figure.mem_id]
-    if not caption and (stated := next(filter(None, map(image.attributes.get, _CAPTION_ATTRIBUTES)), None)):
+    if not caption and (stated := image.attributes.get("data-caption") or image.attributes.get("data-image-caption")):
         caption, credit = legend_of(clean(stated), credit or clean(image.attributes.get("data-credit") or ""))
     return caption, credit
 

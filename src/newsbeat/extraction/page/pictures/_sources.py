@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import filterfalse, islice
 from urllib.parse import unquote
 
+from newsbeat.extraction.page._links import Addresses
 from newsbeat.markup import Node
 
 Attributes = dict[str, str | None]
@@ -15,16 +16,18 @@ _LAZY = (
     "data-src data-lazy-src data-original data-lazy data-orig-src data-lazyload data-echo data-original-src "
     "data-img-src data-flickity-lazyload data-splide-lazy nitro-lazy-src"
 ).split()
-_LAZY_SETS = ("data-srcset", "data-lazy-srcset", "data-src-set", "nitro-lazy-srcset")
-_ANY_LAZY = frozenset((*_LAZY, *_LAZY_SETS))
+_LAZY_SETS = ["data-srcset", "data-lazy-srcset", "data-src-set", "nitro-lazy-srcset"]
+_ANY_LAZY = frozenset(_LAZY + _LAZY_SETS)
 # Less than 400 pixels wide, or in a format that placeholders have. Any other address is then the better one.
 _PREVIEW = re.compile(r"w(?<=[?&_/,]w)(?:idth)?[=_]?[1-3]?\d\d(?![\da-z])").search
 # An address may hold commas, so only one at its end, or after its descriptor, parts it from the next.
 _CANDIDATE = re.compile(r"([^\s,][^ \t-\r]*+)(?:(?<=,)|\s*+(\d{1,6}(?:\.\d{1,6})?)?[^,]*+)")
 _MOST_CANDIDATES = 30
+_STAND_IN = r"\.(?:gif|png|svg|jpg|webp)(?:$|\?)"
+_NAMED_PLACEHOLDER = re.compile(rf"[^?]*placeholder[^?]*{_STAND_IN}").match
 _PLACEHOLDER = re.compile(
-    r"(?:[^?]*placeholder[^?]*|(?:blank|spacer|transparent|lazy(?:[-_]?load[a-z]*)?|loading|loader|empty|gr[ae]y|clear|"
-    r"pixel|trans|1x1|1px|px)[-_\dx]*)\.(?:gif|png|svg|jpg|webp)(?:$|\?)"
+    r"(?:blank|spacer|transparent|lazy(?:[-_]?load[a-z]*)?|loading|loader|empty|gr[ae]y|clear|pixel|trans|1x1|1px|px)"
+    rf"[-_\dx]*{_STAND_IN}"
 ).match
 _NO_PHOTOGRAPH = re.compile(
     r"/(?:(?:emojis?|smil(?:ie|ey)s|avatars?|icons?|logos?|wp-content/(?:themes|plugins)|~f?f|~r)/|"
@@ -33,31 +36,41 @@ _NO_PHOTOGRAPH = re.compile(
 _ORNAMENTS = frozenset(
     "logo logos icon icons favicon avatar sprite button btn spinner divider separator placeholder fallback".split()
 )
+_MAY_NAME_AN_ORNAMENT = re.compile("|".join(sorted(_ORNAMENTS))).search
 _LONGEST_ORNAMENT = 4  # words in a file's name; a longer one describes a picture, which may be of a logo
 _WORDS = re.compile(r"[a-z]+").findall
 _ENDING = re.compile(r"\.(?:jpe?g|png|gif|webp|avif|svg|bmp|tiff?)(?![a-z])")
 _SUFFIX = r"[-_.@](?:\d{2,4}x\d{1,4}|[wh]\d{2,4}|\d{2,4}[wh]|[23]x|scaled|e\d{13})"
-_VARIANT = re.compile(f"{_SUFFIX}(?:{_SUFFIX})*$")
+_VARIANT = re.compile(f"{_SUFFIX}(?:{_SUFFIX})*$").search
 _OWN_NAME = re.compile(r"[0-9]{5}|[a-f0-9]{12}").search  # any other may recur in another folder
 _DESCRIPTIVE = 12  # characters; a shorter name, such as "image" or "1200", says nothing
 _IDENTIFIER = re.compile(r"[a-z0-9]{7,}").findall
 _WORD_SIZE_OR_DAY = re.compile(r"[a-z]+|\d+x\d+|20\d{6}|[a-z]{1,6}\d{1,4}|\d{1,4}[a-z]+").fullmatch
 
 
-def sources_of(image: Node, attributes: Attributes) -> Iterator[str]:
-    """The addresses that an <img> may show, the likeliest first."""
-    for href in _stated(image, attributes):
-        if (href := href.strip()) and "{" not in href and not _PLACEHOLDER(href.rpartition("/")[2][:100].lower()):
-            yield href
-
-
-def _stated(image: Node, attributes: Attributes) -> Iterator[str]:
+def source_of(image: Node, attributes: Attributes, addresses: Addresses) -> str | None:
+    """The likeliest of the addresses that an <img> may show."""
     if not _ANY_LAZY.isdisjoint(attributes):
-        yield from filter(None, map(attributes.get, _LAZY))
-        yield from (widest(attributes[name] or "") for name in _LAZY_SETS if name in attributes)
+        for name in filter(attributes.get, _LAZY + _LAZY_SETS):
+            value = attributes[name] or ""
+            if url := _usable(widest(value) if name in _LAZY_SETS else value, addresses):
+                return url
     src = attributes.get("src") or ""
-    if not (src.endswith((".gif", ".svg")) or _PREVIEW(src)):
-        yield src
+    if not (src.endswith((".gif", ".svg")) or _PREVIEW(src)) and (url := _usable(src, addresses)):
+        return url
+    for href in _further_sources(image, attributes):
+        if url := _usable(href, addresses):
+            return url
+    return _usable(src, addresses)
+
+
+def _usable(href: str, addresses: Addresses) -> str | None:
+    name = href.strip().rpartition("/")[2][:100].lower()
+    is_a_placeholder = _PLACEHOLDER(name) or ("placeholder" in name and _NAMED_PLACEHOLDER(name))
+    return None if is_a_placeholder or "{" in href else addresses.of(href)
+
+
+def _further_sources(image: Node, attributes: Attributes) -> Iterator[str]:
     yield widest(attributes.get("srcset") or "")
     if (parent := image.parent) is not None and parent.tag == "picture":
         for source in islice(parent.iter(), _MOST_CANDIDATES):
@@ -65,7 +78,6 @@ def _stated(image: Node, attributes: Attributes) -> Iterator[str]:
     yield from (
         value for name, value in attributes.items() if name.startswith("data-") and value and _is_only_a_file(value)
     )
-    yield src
 
 
 def _is_only_a_file(value: str) -> bool:
@@ -88,8 +100,11 @@ def is_a_file(href: str) -> bool:
 def is_an_ornament(url: str) -> bool:
     """A logo, an icon, an avatar or a counter."""
     url = url.lower()
-    words = _WORDS(_ENDING.split(url.partition("?")[0].rpartition("/")[2])[0])
-    return (len(words) <= _LONGEST_ORNAMENT and not _ORNAMENTS.isdisjoint(words)) or bool(_NO_PHOTOGRAPH(url))
+    if _MAY_NAME_AN_ORNAMENT(name := url.partition("?")[0].rpartition("/")[2]):
+        words = _WORDS(_ENDING.split(name)[0])
+        if len(words) <= _LONGEST_ORNAMENT and not _ORNAMENTS.isdisjoint(words):
+            return True
+    return _NO_PHOTOGRAPH(url) is not None
 
 
 @lru_cache(maxsize=500)  # each is asked for several times
@@ -99,7 +114,9 @@ def picture_key(url: str) -> str:
     if (ending := _ENDING.search(url)) is None:
         return url.partition("//")[2]
     folder, _, name = url[: ending.start()].rpartition("/")
-    name = _VARIANT.sub("", name[-200:])
+    name = name[-200:]
+    if variant := _VARIANT(name):
+        name = name[: variant.start()] + name[variant.end() :]
     if _OWN_NAME(name):
         return name
     folder = folder.rpartition("//")[2]
@@ -108,8 +125,9 @@ def picture_key(url: str) -> str:
 
 def likeness(url: str, other: str) -> int:
     """How many signs there are that two addresses with different keys are crops of one picture."""
-    name, other_name = (picture_key(each).rpartition("/")[2] for each in (url, other))
-    return len(identifiers_in(url) & identifiers_in(other)) + (name == other_name and len(name) >= _DESCRIPTIVE)
+    name, identifiers = picture_key(url).rpartition("/")[2], identifiers_in(url)
+    has_its_name = len(name) >= _DESCRIPTIVE and name == picture_key(other).rpartition("/")[2]
+    return has_its_name + (len(identifiers & identifiers_in(other)) if identifiers else 0)
 
 
 @lru_cache(maxsize=500)
