@@ -11,6 +11,7 @@ import pytest
 
 import newsbeat
 from newsbeat.markup import _precheck
+from newsbeat.text.lazy_patterns import LazyPattern
 
 CHARACTERS = {"LITERAL", "NOT_LITERAL", "IN", "ANY"}
 REPEATS = {"MAX_REPEAT", "MIN_REPEAT", "POSSESSIVE_REPEAT"}
@@ -66,13 +67,15 @@ def patterns_in(value, depth=3):
     """A module keeps a pattern, one of its methods, or a table of them."""
     if isinstance(owner := value.__self__ if isinstance(value, BuiltinMethodType) else value, re.Pattern):
         yield owner
+    elif isinstance(value, LazyPattern):
+        yield value.compiled()
     elif depth and isinstance(value, dict | tuple | list):
         for each in value.values() if isinstance(value, dict) else value:
             yield from patterns_in(each, depth - 1)
 
 
 def test_each_possessive_group_at_risk_ends_with_an_alternative_that_never_matches():
-    """Of the patterns that are compiled on import."""
+    """Of the patterns that modules define on import."""
     patterns = set()
     for module in pkgutil.walk_packages(newsbeat.__path__, "newsbeat."):
         if not module.name.endswith("__main__"):

@@ -16,6 +16,7 @@ from newsbeat.extraction.dates._calendars import SIGHTINGS_APART
 from newsbeat.extraction.dates._eras import BUDDHIST_ERA, MINGUO_ERA
 from newsbeat.extraction.dates._hijri import find_hijri_days, hijri_day
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Day, Guess
+from newsbeat.text.lazy_patterns import compile_lazily
 
 # Spellings that sites use and the CLDR lacks.
 _MORE_MONTHS = {
@@ -65,7 +66,7 @@ _ALL_NUMBERS = (
 # Each shape comes after a sign of it that is quicker to rule out.
 _SIGN_OF_A_YEAR = "[12][0-9]{3}"
 _SHAPES = tuple(
-    (re.compile(sign).search, re.compile(shape, re.I))
+    (re.compile(sign).search, compile_lazily(shape, re.I))
     for sign, shape in (
         (
             rf"{_SIGN_OF_A_YEAR} ?[-/.年년]",
@@ -89,7 +90,7 @@ _SHAPES = tuple(
         ("-[0-9][0-9] ", r"(?<![\d./-])(?P<month>[01]\d)-(?P<day>[0-3]\d)(?= [012]\d:\d\d)"),
     )
 )
-_HAS_ALL_NUMBERS = re.compile(_ALL_NUMBERS, re.I).search
+_ALL_NUMBER_DATE = compile_lazily(_ALL_NUMBERS, re.I)
 _FRESH = 3  # days; a reading this close to the fetch is no coincidence
 _ONLY_JOINS = re.compile(r"\W{0,4}(?:م\W{1,4})?(?:(?:الموافق|برابر با|مطابق|مصادف با)\W{0,3}(?:لـ?\W?)?)?").fullmatch
 
@@ -192,7 +193,7 @@ def _each_once(days: list[Placed], hijri: set[Placed], text: str) -> list[Placed
 
 def has_all_number_date(text: str) -> bool:
     """Such as 04/03/26, which may be read in several orders."""
-    return bool(_HAS_ALL_NUMBERS(text))
+    return bool(_ALL_NUMBER_DATE.search(text))
 
 
 def _day(parts: dict[str, str | None], conventions: Conventions) -> Day | None:

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 from newsbeat.extraction.dates._calendars import SIGHTINGS_APART, from_islamic, from_solar_hijri
 from newsbeat.extraction.dates._moment import Certainty, Conventions, Day, Guess
+from newsbeat.text.lazy_patterns import compile_lazily
 
 # A month's spellings: Iranian, Dari, Pashto and in Latin letters.
 _SOLAR_MONTHS = (
@@ -41,25 +42,25 @@ _WORD = r"(?:[^\W\d_]|[\u064b-\u0655'’‘`]){1,16}+"
 _NAME = rf"(?P<name>{_WORD}(?:[ -]{_WORD}){{0,4}})"
 _GAP = r" ?[,،/-]? ?"
 _HIJRI = r"(?:ه[ـ. ]{0,3}|هجری )?"
-_ERA = re.compile(
+_ERA = compile_lazily(
     rf" ?(?:(?P<solar>{_HIJRI}(?:ش|شمسی|خورشیدی)|S\.?H|A\.?P)|{_HIJRI}(?:ق|قمری)|هـ?|ھ|هجر[يی]ة?|A\.?H|H)\b\.?"
 )
 _IN_WORDS = tuple(
-    re.compile(shape, re.I)
+    compile_lazily(shape, re.I)
     for shape in (
         rf"(?<![\d:]){_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
         rf"(?<![\w'’‘`]){_NAME}{_GAP}{_DAY}{_GAP}{_YEAR}",
         rf"(?<!\d){_YEAR}{_GAP}{_NAME}{_GAP}{_DAY}(?!:)",
     )
 )
-_WITHOUT_CENTURY = re.compile(
+_WITHOUT_CENTURY = compile_lazily(
     rf"(?<![\d:]){_DAY} (?P<name>{_WORD}(?: ماه| ال\w+)?)(?: (?P<year>\d\d)(?![\d:]))?(?!,? ?\d{{3}})"
 )
-_IN_FIGURES = re.compile(
+_IN_FIGURES = compile_lazily(
     rf"(?<![\d./-]){_YEAR} ?(?P<mark>[/.-]) ?(?P<month>[01]?\d) ?(?P=mark) ?(?P<day>[0-3]?\d)(?:(?!\d)|(?=\d\d:))"
 )
-_YEAR_LAST = re.compile(rf"(?<![\d./-])(?P<day>[0-3]?\d) ?(?P<mark>[/.-]) ?(?P<month>[0-3]?\d) ?(?P=mark) ?{_YEAR}")
-_SHORT_FIGURES = re.compile(r"(?<![\d./-])(?P<year>[0189]\d)/(?P<month>[01]?\d)/(?P<day>[0-3]?\d)(?![\d/])")
+_YEAR_LAST = compile_lazily(rf"(?<![\d./-])(?P<day>[0-3]?\d) ?(?P<mark>[/.-]) ?(?P<month>[0-3]?\d) ?(?P=mark) ?{_YEAR}")
+_SHORT_FIGURES = compile_lazily(r"(?<![\d./-])(?P<year>[0189]\d)/(?P<month>[01]?\d)/(?P<day>[0-3]?\d)(?![\d/])")
 _FILLERS = frozenset({"ماه", "سال", "من", "شهر", "عام", "لعام", "سنة", "لسنة", "د", "کال", "of"})
 _HAS_A_YEAR = re.compile(r"1[34]\d\d").search
 _ARABIC_SCRIPT = re.compile("[\u0621-\u06d3]").search

@@ -20,6 +20,7 @@ from newsbeat.extraction.dates._days import (
 from newsbeat.extraction.dates._eras import with_gregorian_years
 from newsbeat.extraction.dates._hijri import SOLAR_LANGUAGES
 from newsbeat.extraction.dates._moment import Conventions, Day, Guess, Moment, find_time
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.text.unspaced import UNSPACED
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d[\d:.,+Z-]*)?|\d{8}(?:T\d{4,6}[\d:+Z-]*)?", re.ASCII)
@@ -38,8 +39,9 @@ _C_STYLE = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d(?: \S+)?) (\d{4})"
 _ENGLISH_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
 _DAY_AND_MONTH = rf"(?<![\d:])(?:\d\d? {_ENGLISH_MONTH}|{_ENGLISH_MONTH} \d\d?,)"
 # RFC 822 allows a year of two digits. In prose, only the time that follows tells it from another number.
-_SHORT_YEAR_AND_TIME = re.compile(rf"({_DAY_AND_MONTH} )(\d\d)(?=,? \d\d?:\d\d)", re.I)
-_SHORT_YEAR_ALONE = re.compile(rf"((?:[a-z]{{3,9}},? )?{_DAY_AND_MONTH} )(\d\d)", re.I)
+_SHORT_YEAR_AND_TIME = compile_lazily(rf"({_DAY_AND_MONTH} )(\d\d)(?=,? \d\d?:\d\d)", re.I)
+_SHORT_YEAR_MAY_COME = re.compile(r" \d\d,? \d\d?:\d\d").search
+_SHORT_YEAR_ALONE = compile_lazily(rf"((?:[a-z]{{3,9}},? )?{_DAY_AND_MONTH} )(\d\d)", re.I)
 _SHORT_YEAR_FIRST = re.compile(r"()(\d\d)(?=-\d\d-\d\dT\d)", re.ASCII)
 _DIGIT = re.compile("[0-9]").search
 _FIGURE = re.compile(r"[\d年]").search
@@ -62,8 +64,9 @@ _AROUND = 60  # characters on either side of a day, in which its time is looked 
 
 _NUMBER = re.compile(r"(?<![\d:])\d{1,3}(?![\d:])")
 _LETTER = rf"[^\W\d{UNSPACED}]"
-_IS_LETTER = re.compile(_LETTER).match
-_DAY_WORD = re.compile(rf"(?<!{_LETTER})(?:{'|'.join(sorted(DAYS_BACK, key=len, reverse=True))})(?!{_LETTER})")
+_A_LETTER = compile_lazily(_LETTER)
+_MAY_HAVE_A_DAY_WORD = re.compile("|".join(DAYS_BACK)).search  # several times quicker
+_DAY_WORD = compile_lazily(rf"(?<!{_LETTER})(?:{'|'.join(sorted(DAYS_BACK, key=len, reverse=True))})(?!{_LETTER})")
 _NEAR = 10  # characters between a word such as "yesterday" and its time
 
 
@@ -119,7 +122,7 @@ def _sole_day(text: str, conventions: Conventions) -> tuple[Moment, str] | None:
 
 def _each_date(text: str, conventions: Conventions, longest: int) -> list[tuple[Moment, str]]:
     text = with_gregorian_years(plain(text, longest), conventions)
-    if ":" in text:
+    if _SHORT_YEAR_MAY_COME(text):
         text = _SHORT_YEAR_AND_TIME.sub(_with_century, text)
     days = find_days(text, conventions) if _DIGIT(text) else []
     found, reached = [], 0
@@ -220,7 +223,7 @@ def find_relative(text: str, conventions: Conventions) -> Moment | None:
         then = (conventions.now or now) - timedelta(**{unit + "s": count})
         then = then.astimezone(now.tzinfo).replace(second=0, microsecond=0)
         return Moment(then, unit not in ("day", "week"), Guess.DAY)
-    if word := _DAY_WORD.search(lower):
+    if _MAY_HAVE_A_DAY_WORD(lower) and (word := _DAY_WORD.search(lower)):
         day = now.date() - timedelta(days=DAYS_BACK[word[0]])
         shown = find_time(text[word.end() :], conventions)
         if shown and shown[1] <= _NEAR:
@@ -237,6 +240,6 @@ def _counted(text: str) -> tuple[str, int] | None:
         for lead, tail, unit in ago_phrases().get(after[:1], []) + ago_phrases()[""]:
             if after.startswith(tail) and before.endswith(lead):
                 beyond = after[len(tail) :][:1] * bool(tail), before[: len(before) - len(lead)][-1:] * bool(lead)
-                if not any(map(_IS_LETTER, beyond)):
+                if not any(each and _A_LETTER.match(each) for each in beyond):
                     return unit, int(number[0])
     return None

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+
+from newsbeat.text.lazy_patterns import compile_lazily
 
 _HAN, _KANA, _HANGUL = "\u3400-\u9fff々", "\u3041-\u30fa\u30fc", "\uac00-\ud7af"
 
@@ -36,53 +36,39 @@ _NO_JAPANESE_NAME = re.compile(
 _NO_KOREAN_NAME = re.compile(
     "[부팀국과는을를]$|뉴스|일보|신문|경제|사진|전문|선임|인턴|수습|객원|시민|명예|기자|방송|문화|정치|국제|연예"
 ).search
-
-
-class _Patterns(NamedTuple):
-    chinese: re.Pattern[str]
-    japanese: re.Pattern[str]
-    japanese_job: re.Pattern[str]
-    korean: re.Pattern[str]
-    script: re.Pattern[str]
-
-
-@cache
-def _patterns() -> _Patterns:
-    """Ranges this wide are slow to compile, and most sites never need them."""
-    return _Patterns(
-        re.compile(
-            rf"(?<!摄影)(?<!攝影)(?<![图圖][/／])(?:[记記]者|特派[员員]|撰稿人?|(?<![{_HAN}])文(?=[/／|｜丨]))(?![会會])[\s:：/／|｜丨]*+"
-            rf"(?P<names>[{_HAN}]{{2,14}}+(?:[\s、，,]++[{_HAN}]{{2,14}}+){{0,7}})(?P<after>\s*+(?:[/／]\s*[摄攝图圖]|[摄攝]|\d|[，。：“（(](?![^）)]*@)))?"
-        ),
-        re.compile(
-            rf"[（(【〔](?:[^（(【〔）)】〕]{{1,20}}[＝=／・])?(?P<names>[{_HAN}]{{1,4}} ?[{_HAN}{_KANA}]{{1,4}}"
-            rf"(?:、[{_HAN}]{{1,4}} ?[{_HAN}{_KANA}]{{1,4}}){{0,5}})[）)】〕]"
-        ),
-        re.compile(
-            r"(?:\w{0,8}(?:編集委員|論説委員|解説委員|特派員|ライター|ジャーナリスト))[ ・](\w{1,4} ?\w{1,4})|"
-            r"(?:\w{2,10} (?=\w{3}))?(\w{1,3} ?\w{1,4}?) ?(?:記者|編集委員|特派員)"
-        ),
-        re.compile(
-            rf"(?<![{_HANGUL}])(?P<names>(?:[{_HANGUL}]{{2,4}}[ ·ㆍ,]{{1,2}}){{0,5}}?[{_HANGUL}]{{2,4}}?) ?"
-            rf"(?:[{_HANGUL}]{{0,4}}전문|선임|인턴|수습|객원|시민|대)? ?(?:기자|특파원|논설위원|통신원)(?![{_HANGUL}])"
-        ),
-        re.compile(f"[{_HAN}{_KANA}{_HANGUL}]"),
-    )
+# Ranges this wide are slow to compile.
+_CHINESE = compile_lazily(
+    rf"(?<!摄影)(?<!攝影)(?<![图圖][/／])(?:[记記]者|特派[员員]|撰稿人?|(?<![{_HAN}])文(?=[/／|｜丨]))(?![会會])[\s:：/／|｜丨]*+"
+    rf"(?P<names>[{_HAN}]{{2,14}}+(?:[\s、，,]++[{_HAN}]{{2,14}}+){{0,7}})(?P<after>\s*+(?:[/／]\s*[摄攝图圖]|[摄攝]|\d|[，。：“（(](?![^）)]*@)))?"
+)
+_JAPANESE = compile_lazily(
+    rf"[（(【〔](?:[^（(【〔）)】〕]{{1,20}}[＝=／・])?(?P<names>[{_HAN}]{{1,4}} ?[{_HAN}{_KANA}]{{1,4}}"
+    rf"(?:、[{_HAN}]{{1,4}} ?[{_HAN}{_KANA}]{{1,4}}){{0,5}})[）)】〕]"
+)
+_JAPANESE_JOB = compile_lazily(
+    r"(?:\w{0,8}(?:編集委員|論説委員|解説委員|特派員|ライター|ジャーナリスト))[ ・](\w{1,4} ?\w{1,4})|"
+    r"(?:\w{2,10} (?=\w{3}))?(\w{1,3} ?\w{1,4}?) ?(?:記者|編集委員|特派員)"
+)
+_KOREAN = compile_lazily(
+    rf"(?<![{_HANGUL}])(?P<names>(?:[{_HANGUL}]{{2,4}}[ ·ㆍ,]{{1,2}}){{0,5}}?[{_HANGUL}]{{2,4}}?) ?"
+    rf"(?:[{_HANGUL}]{{0,4}}전문|선임|인턴|수습|객원|시민|대)? ?(?:기자|특파원|논설위원|통신원)(?![{_HANGUL}])"
+)
+_SCRIPT = compile_lazily(f"[{_HAN}{_KANA}{_HANGUL}]")
 
 
 def is_east_asian(text: str) -> bool:
-    return not text.isascii() and bool(_FROM_KANA_ON(text) and _patterns().script.search(text))
+    return not text.isascii() and bool(_FROM_KANA_ON(text) and _SCRIPT.search(text))
 
 
 def reporters_in(text: str) -> list[str]:
     """Those whom a text calls its reporters, less the photographers."""
-    if (titled := _patterns().japanese_job.fullmatch(text)) and is_japanese_name(name := titled[1] or titled[2]):
+    if (titled := _JAPANESE_JOB.fullmatch(text)) and is_japanese_name(name := titled[1] or titled[2]):
         return [name]
     if (placed := _NAME_AND_PLACE(text)) and has_a_surname(placed[1]):
         return [placed[1]]
     if "者" in text or "文" in text or "特派" in text or "撰稿" in text:
-        return [name for found in _patterns().chinese.finditer(text) for name in _chinese(found)]
-    return [name for found in _patterns().korean.finditer(text) for name in _korean(found)]
+        return [name for found in _CHINESE.finditer(text) for name in _chinese(found)]
+    return [name for found in _KOREAN.finditer(text) for name in _korean(found)]
 
 
 def _chinese(found: re.Match[str]) -> Iterator[str]:
@@ -117,9 +103,8 @@ def _korean(found: re.Match[str]) -> list[str]:
 
 def signers_of(text: str) -> list[str]:
     """The names in the brackets with which a Japanese story opens or closes, as in 【パリ＝山田花子】."""
-    pattern = _patterns().japanese
-    opening = pattern.match(text) if text[0] in "【〔" else None
-    closing = pattern.fullmatch(text, max(0, *map(text.rfind, "（(【〔"))) if text[-1] in "）)】〕" else None
+    opening = _JAPANESE.match(text) if text[0] in "【〔" else None
+    closing = _JAPANESE.fullmatch(text, max(0, *map(text.rfind, "（(【〔"))) if text[-1] in "）)】〕" else None
     if closing and closing.start() and text[closing.start() - 1] not in "。」 ":
         closing = None  # a reading or an aside within a sentence
     found = opening or closing

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from newsbeat.text.lazy_patterns import compile_lazily
+
 _KIND_OF_STORY = (
     "written|authored|posted|published|reported|reporting|story|words|text|analysis|review|opinion|article|interview|"
     "compiled|curated|prepared|submitted|contributed|created|post|column|commentary|recipe|report|exclusive"
@@ -116,10 +118,10 @@ _OTHER_CREDIT = (
     rf"\b(?:{_OTHERS}) ?[:：]|(?:{_OTHERS_UNSPACED}) ?[:：＝=/／|｜])"
 )
 # Where a byline goes on to credit others.
-_CREDIT = re.compile(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}", re.I)
+_CREDIT = compile_lazily(rf"(?<!and )(?<!& )(?<!und )(?<!・){_OTHER_CREDIT}", re.I)
 _MAY_CREDIT = re.compile("[:：＝=/／|｜]| [bB][yY]| von").search  # far quicker to look for
 # A label that ends just before a name, and makes it someone else's.
-_CREDIT_LABEL = re.compile(_CREDIT.pattern + r"\s*$", re.I)
+_CREDIT_LABEL = compile_lazily(_CREDIT.pattern + r"\s*$", re.I)
 
 
 def other_credit_in(text: str) -> re.Match[str] | None:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from newsbeat.extraction.page._text import printable
 from newsbeat.markup import Node
+from newsbeat.text.lazy_patterns import compile_lazily
 
 Legend = tuple[str | None, str | None]  # a caption and a credit
 
@@ -49,9 +50,9 @@ _LABEL = (
     rf"(?:(?<!\w)(?:{_PICTURE}) ?[:：=／|]|"
     r"\b(?:photo(?:graph)?|image|picture|illustration)s? (?:by|courtesy(?: of)?|via) |\bfot\. )"
 )
-_LABELLED = re.compile(rf"{_LABEL}|[©ⓒ]|\(c\) ", re.I)
+_LABELLED = compile_lazily(rf"{_LABEL}|[©ⓒ]|\(c\) ", re.I)
 _MAY_BE_LABELLED = re.compile(r"[:：=／|©ⓒ(]| by | courtesy | via |ot\. ").search  # far quicker
-_OPENING_LABEL = re.compile(rf"^(?:{_LABEL}|[©ⓒ\s|/–—-]|\(c\) |copyright |(?:bild|foto|photo|image) (?=©))+", re.I)
+_OPENING_LABEL = compile_lazily(rf"^(?:{_LABEL}|[©ⓒ\s|/–—-]|\(c\) |copyright |(?:bild|foto|photo|image) (?=©))+", re.I)
 _AGENCY = re.compile(
     r"\b(?:AP|AFP|dpa|EPA|EFE|ANSA|PA|APA|AAP|PTI|TASS|Reuters|REUTERS|Getty|Shutterstock|iStock|Alamy|"
     r"Unsplash|Pixabay|Pexels|Keystone|[Ii]mago|IMAGO|Bloomberg|Xinhua|Wikimedia|Flickr)\b|"
