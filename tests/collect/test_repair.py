@@ -107,7 +107,7 @@ async def test_a_field_that_is_gone_keeps_its_alert_and_tries_back_off(desk, sto
 async def test_old_stories_that_are_gone_are_a_reason_and_no_repair(desk, store):
     desk.host.pages.update({each.path: Answer(status=503) for each in desk.stories})
     await desk.later(8, hashed)
-    assert "only 0 of the older stories" in troubles(store)["authors"] and desk.extra_requests <= 15
+    assert "none of the older stories" in troubles(store)["authors"] and desk.extra_requests <= 15
     assert not store.sites.get("daily").learnt
 
 

@@ -65,7 +65,8 @@ async def examine_site(context: RoundContext, attempt: RepairAttempt) -> RepairR
     if len(references := change.informative(references)) < _LEAST:
         references += change.informative(await fetcher.more(_PROVING))
     if len(references) < _LEAST:
-        return f"only {len(references)} of the older stories could be fetched again in the new layout"
+        few = f"only {len(references)}" if references else "none"
+        return f"{few} of the older stories could be fetched again in the new layout"
     proving = min(_PROVING, len(references) // 2)
     evidence = replace(evidence, inducing=references[:-proving], proving=references[-proving:])
     findings = await asyncio.to_thread(_examined, attempt.fields, attempt, evidence)
