@@ -11,6 +11,7 @@ from newsbeat.search.engine import Searcher
 from newsbeat.store import LinkState, SiteRecord, cursor_at, open_store
 from newsbeat.store.sqlite._database import Database
 from newsbeat.store.sqlite._schema import MIGRATIONS, migrate
+from newsbeat.store.sqlite.recovery._inspector import SqliteInspector
 from newsbeat.text.minhash import INDEXED, runs_in, smallest
 
 FORMATS = Path(__file__).parent / "formats"
@@ -101,6 +102,14 @@ def test_a_released_store_that_cannot_be_migrated_is_searched(tmp_path, monkeypa
         article = next(store.articles.each())
         assert article in Searcher(store).find(f'"{article.title}"').articles
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_the_inspector_gives_the_format_of_the_file_and_leaves_it(tmp_path):
+    released(path := tmp_path / "old.db")
+    inspector = SqliteInspector(path)
+    with closing(inspector.store):
+        assert "format 2," in inspector.summary()
+    assert ask(path, "PRAGMA user_version") == 2
 
 
 def test_format_1_is_refused_and_left_as_it_is(path):

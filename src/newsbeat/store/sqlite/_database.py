@@ -31,6 +31,7 @@ class Database:
     ) -> None:
         self.path, self.damage, self._lock_wait = path, Damage(str(path)), LockWait(path, lock_wait)
         self.refusal: StoreError | None = None  # why it cannot be written to
+        self.unmigrated_format: int | None = None  # the file's, while a migrated copy is read in its place
         self._view: View | None = None
         self._connection = sqlite3.connect(":memory:", isolation_level=None)
         try:
@@ -98,6 +99,7 @@ class Database:
         """A transaction. A store that cannot be written to is changed in a temporary copy, which is then read."""
         refusal, self.refusal = self.refusal, None
         if refusal:
+            ((self.unmigrated_format,),) = self.run("PRAGMA user_version")
             copy = sqlite3.connect("", isolation_level=None)
             self._retrying(lambda: self._connection.backup(copy))
             self._use(copy)

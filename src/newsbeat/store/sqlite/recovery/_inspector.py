@@ -38,7 +38,7 @@ class SqliteInspector:
     def summary(self) -> str:
         if not self.store.exists:
             return f"{self._path} is not there yet; the first round makes it"
-        ((version,),) = self._database.run("PRAGMA user_version")
+        version = self._database.unmigrated_format or self._database.run("PRAGMA user_version")[0][0]
         return f"SQLite {sqlite3.sqlite_version}, format {version}, {self._path.stat().st_size / 1e6:,.1f} MB"
 
     def faults(self, *, full: bool) -> Iterator[Fault]:
