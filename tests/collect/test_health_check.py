@@ -70,13 +70,14 @@ async def test_story_pages_that_keep_failing_are_told_once(one_round, new_paper,
     assert not troubles() and told() == ["alert", "all_clear"]
 
 
-async def test_one_forbidden_link_is_no_block_and_a_forbidding_robots_txt_is(one_round, new_paper, troubles):
+async def test_one_forbidden_link_is_no_block_and_a_forbidding_robots_txt_is(one_round, new_paper, troubles, clock):
     paper = new_paper(3)
     paper.front_extra = links("/private/{}", [48113])
     for _ in range(8):
         await one_round(paper.url)
     assert not troubles()
     paper.host.pages["/robots.txt"] = "User-agent: *\nDisallow: /local/\n"
+    clock.seconds += 24 * 3600
     paper.publish(5)
     await one_round(paper.url)
     assert troubles() == [Symptom.BLOCKED]

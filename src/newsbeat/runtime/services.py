@@ -12,6 +12,7 @@ from newsbeat._clock import Clock
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.runtime.leases import Leaseholder, open_leases
 from newsbeat.runtime.quarantine import Quarantine
+from newsbeat.runtime.robots_copies import RobotsCopies
 from newsbeat.runtime.write_batcher import WriteBatcher
 from newsbeat.sites import ScriptRunner, Site
 from newsbeat.store import Store
@@ -41,13 +42,13 @@ async def open_services(
     store: Store, site_names: Collection[str], clock: Clock, home: Path | None = None, *, lasting: bool = False
 ) -> AsyncIterator[Services]:
     quarantine = Quarantine(home and home / ".reading")
-    scripts = ScriptRunner()
+    scripts, writes = ScriptRunner(), WriteBatcher(store)
+    robots = RobotsCopies(store, writes, clock)
     try:
         async with (
             open_leases(store.leases, clock) as leases,
-            Fetcher(OPTIONS, gate=leases, clock=clock, resume_tls=lasting) as fetcher,
+            Fetcher(OPTIONS, gate=leases, clock=clock, resume_tls=lasting, robots_store=robots) as fetcher,
         ):
-            writes = WriteBatcher(store)
             yield Services(
                 store, fetcher, leases, clock, site_names, scripts, quarantine, writes, home, lasting=lasting
             )

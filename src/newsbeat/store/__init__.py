@@ -32,6 +32,7 @@ from newsbeat.store._interface import (
 from newsbeat.store._json_records import (
     CAPTURES,
     RENAMES,
+    ROBOTS,
     RULE_EDITS,
     SEEN_LINKS,
     SITES,
@@ -76,6 +77,7 @@ from newsbeat.store.records._interruptions import (
     reaches_first_round,
 )
 from newsbeat.store.records._renames import Rename
+from newsbeat.store.records._robots import RobotsCopy
 from newsbeat.store.records._rule_edits import RuleEdit, RuleEdits
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
@@ -137,6 +139,7 @@ __all__ = [
     "MESSAGES_KEPT",
     "PRUNED",
     "RENAMES",
+    "ROBOTS",
     "RULE_EDITS",
     "SEEN_LINKS",
     "SHARDS",
@@ -197,6 +200,7 @@ __all__ = [
     "Repairs",
     "ReplacedTexts",
     "Replay",
+    "RobotsCopy",
     "Role",
     "RoundSummary",
     "RuleEdit",

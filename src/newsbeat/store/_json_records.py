@@ -18,6 +18,7 @@ import msgspec
 from newsbeat._structs import replace
 from newsbeat.store.records._captures import CaptureLog
 from newsbeat.store.records._renames import Rename
+from newsbeat.store.records._robots import RobotsCopy
 from newsbeat.store.records._rule_edits import RuleEdits
 from newsbeat.store.records._seen import SHARDS, SeenLinks, seen_key
 from newsbeat.store.records._sites import SiteRecord
@@ -84,6 +85,13 @@ RULE_EDITS = Kind[RuleEdits](
     keys_of_site=lambda name: [name],
     renamed=lambda edits, name: replace(edits, site=name),
 )
+ROBOTS = Kind[RobotsCopy](
+    name="robots",
+    type=RobotsCopy,
+    key=lambda copy: copy.origin,
+    label="the robots.txt of",
+    age=lambda copy: (copy.fetched.timestamp(),),
+)
 CAPTURES = Kind[CaptureLog](
     name="captures",
     type=CaptureLog,
@@ -141,7 +149,7 @@ OF_WATCHES: list[Kind[Any]] = [
     WATCH_CHANNELS,
 ]
 # A copy takes the sites last: their records say what has been read.
-KINDS: list[Kind[Any]] = [RENAMES, RULE_EDITS, CAPTURES, *OF_WATCHES, SEEN_LINKS, SITES]
+KINDS: list[Kind[Any]] = [RENAMES, RULE_EDITS, ROBOTS, CAPTURES, *OF_WATCHES, SEEN_LINKS, SITES]
 
 
 def to_json(record: object, order: Literal["deterministic"] | None = None) -> str:

@@ -198,7 +198,7 @@ async def test_a_quiet_round_reads_nothing_and_asks_only_for_the_listings(host, 
     assert readings == [] and host.paths == ["/", "/feed.xml"]
     path = gazette.publish(on_page=False)
     assert len((await gazette.round(store)).headlines) == 1
-    assert readings == ["/feed.xml"] and host.paths.index("/robots.txt") < host.paths.index(path)
+    assert readings == ["/feed.xml"] and host.paths == ["/", "/feed.xml", path]
 
 
 async def test_a_changed_page_with_nothing_new_keeps_its_sitemaps_without_robots_txt(host, clock, store, readings):

@@ -202,27 +202,6 @@ async def test_a_feed_s_entries_without_a_true_date_are_taken(host, one_round, s
     assert stored() == ["/a", "/b"]
 
 
-async def test_robots_txt_is_read_again_before_any_new_address_and_after_a_day(new_paper, one_round, clock):
-    paper = new_paper(1)
-    for clock.seconds, expected in {0: 1, 23 * 3600: 1, 25 * 3600: 2}.items():
-        await one_round(paper.url, recheck=(), links={"ignore": "category"})
-        assert paper.host.paths.count("/robots.txt") == expected
-    paper.host.pages["/robots.txt"] = "User-agent: *\nDisallow: /"
-    paper.publish(1)
-    await one_round(paper.url, recheck=(), links={"ignore": "category"})
-    paper.host.asked.clear()
-    assert "robots.txt forbids" in (await one_round(paper.url, recheck=(), links={"ignore": "category"})).errors[0]
-    assert paper.host.paths == ["/robots.txt"] and len(paper.reports_asked) == 0
-
-
-async def test_a_robots_txt_with_a_crawl_delay_is_read_by_every_process(new_paper, one_round):
-    paper = new_paper(1)
-    paper.host.pages["/robots.txt"] = "User-agent: *\nCrawl-delay: 5"
-    for _ in range(2):
-        await one_round(paper.url)
-    assert paper.host.paths.count("/robots.txt") == 2
-
-
 async def test_an_error_page_in_place_of_the_front_page_fails_the_site(host, one_round):
     host.pages["/"] = page("<h1>Back soon</h1>", title="Site maintenance | Gazette")
     assert "it shows an error page" in (await one_round(host.url + "/")).errors[0]

@@ -12,6 +12,7 @@ from newsbeat.search.engine import Searcher
 from newsbeat.store import (
     CAPTURES,
     RENAMES,
+    ROBOTS,
     RULE_EDITS,
     SEEN_LINKS,
     CaptureLog,
@@ -19,6 +20,7 @@ from newsbeat.store import (
     LinkState,
     LoggedCapture,
     Rename,
+    RobotsCopy,
     RuleEdit,
     RuleEdits,
     SeenLinks,
@@ -122,6 +124,7 @@ def test_no_table_is_forgotten(addresses, stores, tmp_path, new_mongodb):
     stores[0].records(RENAMES).put([Rename(old="weekly", new="daily", begun=LATER, done=True)])
     edit = RuleEdit(field="title", at=LATER, before='"h1"', after=(Rule("h2", without="b"),))
     stores[0].records(RULE_EDITS).put([RuleEdits(site="daily", written=LATER, edits=(edit,))])
+    stores[0].records(ROBOTS).put([RobotsCopy(origin="https://daily.example", fetched=LATER)])
     for record in OF_WATCHES:
         stores[0].records(next(kind for kind in KINDS if kind.type is type(record))).put([record])
     with closing(open_store(back)) as third:

@@ -115,7 +115,7 @@ class ListingUpdater:
         return self._with_clearance(listing, ref)
 
     def _with_clearance(self, listing: Listing, ref: ListingRef) -> Listing:
-        """It halves the requests of a quiet round in a new process. A day is what RFC 9309 2.4 allows."""
+        """It spares a quiet round in a new process the loading and parsing of robots.txt."""
         context = self._context
         seconds = context.services.fetcher.clearance(ref.url, context.options)
         return replace(listing, cleared=context.window.now + timedelta(seconds=seconds) if seconds else None)

@@ -20,7 +20,7 @@ from newsbeat.crawl.fetch._hooks import Extender, Hooks
 from newsbeat.crawl.fetch._login import Logins
 from newsbeat.crawl.fetch._pace import HostGate
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, headers_for_hop, next_hop
-from newsbeat.crawl.fetch._robots import Robots, RobotsCache
+from newsbeat.crawl.fetch._robots import Robots, RobotsCache, RobotsStore
 from newsbeat.crawl.http._connections import KEEP_ALIVE
 from newsbeat.crawl.http._transport import Transport
 from newsbeat.errors import AddressError, MarkupError
@@ -46,13 +46,14 @@ class Fetcher:
         clock: Clock | None = None,
         resolver: AbstractResolver | None = None,
         resume_tls: bool = False,
+        robots_store: RobotsStore | None = None,
     ) -> None:
         """`resume_tls` keeps TLS sessions, which pays for a fetcher that comes back to the same hosts."""
         self.options = options or Options()
         clock, hooks = clock or Clock(), Hooks(extender)
         self._transport = Transport(self.options.max_connections, resolver, clock, resume_tls=resume_tls)
         self._requester = Requester(self._transport, hooks, clock, gate)
-        self._robots = RobotsCache(self._requester, hooks, clock)
+        self._robots = RobotsCache(self._requester, hooks, clock, robots_store)
         self._logins = Logins(self._requester, clock)
         self._clock = clock
         self._renderer: Renderer | None = None
@@ -203,8 +204,11 @@ class Fetcher:
 
     async def _obey_robots(self, ctx: Context, options: Options) -> None:
         robots, agent = await self._robots.get(ctx, options), options.agent
+        if not (allowed := robots.allows(ctx.url, agent)):  # a ban that has been lifted must not cost a day's stories
+            robots = await self._robots.get(ctx, options, first_hand=True)
+            allowed = robots.allows(ctx.url, agent)
         self._requester.pace(host_of(ctx.url)).robots_delay = robots.delay(agent)
-        if not robots.allows(ctx.url, agent):
+        if not allowed:
             raise CrawlError(ctx, Failure.DISALLOWED, "robots.txt forbids it")
 
     async def _ask_logged_in(self, request: Request) -> Response:

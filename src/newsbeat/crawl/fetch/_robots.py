@@ -8,6 +8,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import count
+from typing import Protocol
 
 from protego import Protego
 
@@ -64,32 +65,44 @@ def _exact(agent: str) -> str:
     return "*" if agent.lstrip().startswith("*") else ""
 
 
+class RobotsStore(Protocol):
+    """Lets a fetcher share robots.txt files with other processes. An absent file is an empty one."""
+
+    def load(self, origin: str, user_agent: str) -> tuple[bytes, float] | None:
+        """The file that was saved last, and its age in seconds."""
+
+    async def save(self, origin: str, user_agent: str, content: bytes) -> None: ...
+
+
 @dataclass(slots=True)
 class _CachedRobots:
     reading: asyncio.Lock = field(default_factory=asyncio.Lock)
     answer: bytes | CrawlError | None = None
     expires: float = 0.0
+    is_copy: bool = False  # it came from the RobotsStore
     refused: tuple[Hashable, ...] = ()  # the credentials that were answered 401 or 403, while no others got the file
 
 
 class RobotsCache:
-    def __init__(self, requester: Requester, hooks: Hooks, clock: Clock) -> None:
-        self._requester, self._hooks, self._clock = requester, hooks, clock
+    def __init__(self, requester: Requester, hooks: Hooks, clock: Clock, store: RobotsStore | None = None) -> None:
+        self._requester, self._hooks, self._clock, self._store = requester, hooks, clock, store
         self._known: OrderedDict[str, _CachedRobots] = OrderedDict()
         self._parsed = lru_cache(_MOST_PARSED)(Robots)
 
-    async def get(self, ctx: Context, options: Options) -> Robots:
+    async def get(self, ctx: Context, options: Options, *, first_hand: bool = False) -> Robots:
+        """`first_hand`: a copy from the store will not do."""
         origin = origin_of(ctx.url)
         known = self._entry(origin)
         if (
             known.answer is None
             or known.expires <= self._clock.monotonic()
-            or _has_untried_credentials(known, ctx, options)
+            or _falls_short(known, ctx, options, first_hand)
         ):
             stale = known.expires
             async with known.reading:
-                if known.expires == stale or _has_untried_credentials(known, ctx, options):
-                    await self._read(known, ctx, options)
+                if known.expires == stale or _falls_short(known, ctx, options, first_hand):
+                    if first_hand or not self._load(known, ctx, options):
+                        await self._read(known, ctx, options)
         if isinstance(known.answer, bytes):
             return self._parsed(known.answer)
         assert known.answer is not None
@@ -112,6 +125,16 @@ class RobotsCache:
         self._known.move_to_end(origin)
         return known
 
+    def _load(self, known: _CachedRobots, ctx: Context, options: Options) -> bool:
+        if self._store is None or _secrets_for(ctx, options):
+            return False
+        copy = self._store.load(origin_of(ctx.url), options.user_agent)
+        if copy is None or not 0 <= copy[1] < _LIFETIME:  # one from the future was saved before the clock was set back
+            return False
+        known.answer, known.expires = copy[0], self._clock.monotonic() + _LIFETIME - copy[1]
+        known.refused, known.is_copy = (), True
+        return True
+
     async def _read(self, known: _CachedRobots, ctx: Context, options: Options) -> None:
         own = Context(origin_of(ctx.url) + "/robots.txt", ctx.url, ctx.depth, public_only=ctx.public_only)
         response = None
@@ -128,8 +151,10 @@ class RobotsCache:
         earlier = known.refused if known.expires > self._clock.monotonic() else ()
         is_refused = response is not None and response.status in (401, 403)
         known.refused = (*earlier, _secrets_for(ctx, options)) if is_refused else ()
-        known.expires = self._clock.monotonic() + lifetime
+        known.expires, known.is_copy = self._clock.monotonic() + lifetime, False
         if response is not None:
+            if self._store and _is_conclusive(response) and not _secrets_for(ctx, options):
+                await self._store.save(origin_of(ctx.url), options.user_agent, _content_of(response, own))
             await self._hooks.call("fetched_robots", ctx, own, response)
 
     async def _supplied(self, ctx: Context, options: Options) -> bytes | None:
@@ -155,9 +180,17 @@ def _secrets_for(ctx: Context, options: Options) -> frozenset[Hashable]:
     return frozenset(each.secrets for each in options.credentials if each.covers(ctx.url))
 
 
-def _has_untried_credentials(known: _CachedRobots, ctx: Context, options: Options) -> bool:
+def _falls_short(known: _CachedRobots, ctx: Context, options: Options, first_hand: bool) -> bool:
     """A file that was refused to one visitor counts as absent, but not for another who has a password."""
+    if known.is_copy:
+        return first_hand
     return bool(known.refused and (secrets := _secrets_for(ctx, options)) and secrets not in known.refused)
+
+
+def _is_conclusive(response: Response) -> bool:
+    """The file, or word that there is none. A refusal, or a web page in its place, may be gone in a moment."""
+    is_page = response.body.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"<")
+    return response.status in (404, 410) or (response.status == 200 and not is_page)
 
 
 def _content_of(response: Response, ctx: Context) -> bytes:
