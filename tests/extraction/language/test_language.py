@@ -41,6 +41,10 @@ FRENCH = (
     "Le bac reprendra ses traversées vers les îles à partir de lundi, a annoncé la mairie, après des réparations qui "
     "ont duré presque tout l'hiver et coûté bien plus que prévu."
 )
+SPANISH = (
+    "El barco volverá a unir las islas a partir del lunes, dijo el ayuntamiento, tras una reparación que duró casi "
+    "todo el invierno y costó mucho más de lo previsto por los técnicos."
+)
 
 
 @pytest.fixture(autouse=True, scope="module", params=["gcld3", "py3langid"])
@@ -120,16 +124,16 @@ def test_any_text_gives_a_language_s_own_code_or_none(paragraphs):
 
 def test_function_words_tell_what_the_detector_does(monkeypatch):
     chance = random.Random(1)
-    texts = [*TEXTS.values(), FRENCH]
+    texts = [*TEXTS.values(), FRENCH, SPANISH]
     stories = [[main] * 6 + chance.choices(texts, k=chance.randrange(4)) for main in texts for _ in range(4)]
     for paragraphs in stories:
         chance.shuffle(paragraphs)
-    cases = [(paragraphs, declared) for paragraphs in stories for declared in ([], ["en"], ["de"], ["fr"])]
+    cases = [(paragraphs, declared) for paragraphs in stories for declared in ([], ["en"], ["de"], ["fr"], ["es"])]
     quick = [language_of(*case) for case in cases]
     monkeypatch.setattr(_choice, "language_by_words", lambda *_: None)
     for found, (paragraphs, declared) in zip(quick, cases, strict=True):
-        # Of a mixed text the detector may be unsure.
-        assert found == (language_of(paragraphs, declared) or (found and language_of([mode(paragraphs)] * 6)))
+        # A mixed text may mislead the detector. The words must then be right.
+        assert found in (language_of(paragraphs, declared), language_of([mode(paragraphs)]) or "unknown")
 
 
 def test_english_titles_in_a_chinese_text_do_not_make_it_english():
@@ -137,7 +141,9 @@ def test_english_titles_in_a_chinese_text_do_not_make_it_english():
 
 
 @pytest.mark.parametrize("declared", [True, False])
-@pytest.mark.parametrize(("language", "text"), [("en", TEXTS["en"]), ("de", TEXTS["de"]), ("fr", FRENCH)])
+@pytest.mark.parametrize(
+    ("language", "text"), [("en", TEXTS["en"]), ("de", TEXTS["de"]), ("fr", FRENCH), ("es", SPANISH)]
+)
 def test_a_text_full_of_function_words_needs_no_detector(monkeypatch, language, text, declared):
     monkeypatch.setattr(detector, "guess", None)
     assert language_of([text] * 8, [language] * declared) == language

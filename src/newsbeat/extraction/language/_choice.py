@@ -23,9 +23,7 @@ def language_of(paragraphs: Iterable[str], declared: Sequence[str] = (), country
     first = declared[0] if declared else None
     if len(text[:_LEAST].encode(errors="replace")) < _LEAST:
         return first
-    count = len(samples := _samples(text))
-    # Only most of the samples could contradict a declared language. To name one takes them all.
-    if (plain := language_by_words(samples, count // 2 + 1 if first else max(2, count))) and first in (None, plain):
+    if (plain := language_by_words(_samples(text))) and first in (None, plain):
         return plain
     if first and _are_alike(detector.guess(_glance(text)).language, first):
         return first

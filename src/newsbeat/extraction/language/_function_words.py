@@ -7,28 +7,25 @@ _WORDS = {
     language: frozenset(words.split())
     for language, words in {
         "en": "the The and of to that with from by for as at are has have been were would can not it its this This "
-        "which who what when how but or their they you your our his she said about more than into",
+        "which who what when how but or their they you your our his she said about more than into "
+        "is on be he there these them out up one if should could after other some most just",
         "de": "und ist sind nicht mit sich auch wird werden wurde ein eine einen einem einer für auf von vom zu zum "
-        "zur im das Das der die Die nach bei über aber noch nur oder sie wir haben kann",
+        "zur im das Das der die Die nach bei über aber noch nur oder sie wir haben kann dem des es wie vor "
+        "sein ich durch diese schon mehr wenn",
         "fr": "et est sont dans pour avec une du au aux à le les ce cette qui pas sur été être ont plus "
         "nous vous leur elle",
+        "es": "y el El los las Los su sus con por para fue hay muy más también según sin hasta ya había tiene puede "
+        "cuando dijo",
     }.items()
 }
 _ENOUGH = 4  # different words in one sample
 _LATIN = 1.2  # bytes for a character, at most
 
 
-def language_by_words(samples: Sequence[str], least: int) -> str | None:
-    """That which at least so many of the samples are plainly in."""
-    votes = dict.fromkeys(_WORDS, 0)
-    for sample in samples:
-        if not sample.isascii() and len(sample.encode(errors="replace")) > _LATIN * len(sample):
-            continue  # a text in another script may quote English titles
-        words = set(sample.split())
-        for language, own in _WORDS.items():
-            if len(words & own) >= _ENOUGH:
-                votes[language] += 1
-                if votes[language] == least:
-                    return language
-                break
+def language_by_words(samples: Sequence[str]) -> str | None:
+    """That which each of several samples is plainly in. A mere majority may be quotations."""
+    for language, words in _WORDS.items() if len(samples) > 1 else ():
+        if all(len(words.intersection(sample.split())) >= _ENOUGH for sample in samples):
+            text = "".join(samples)  # one in another script may be full of English titles
+            return language if len(text.encode(errors="replace")) <= _LATIN * len(text) else None
     return None
