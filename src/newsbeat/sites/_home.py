@@ -242,10 +242,10 @@ class Home:
     def _site(self, found: SiteFiles, settings: CheckedFile, secrets: Mapping[str, str] | None) -> Site:
         if problem := found.name_clash(self.sites_folder):
             raise SettingsError(problem)
-        file, *scripts = (self.sites_folder / name for name in found.files + found.scripts)
+        file, *scripts = map(self.sites_folder.joinpath, found.files + found.scripts)
         checked = checked_site_file(TomlFile.parse(file, text_of(file)))
         script = checked_script(scripts[0], text_of(scripts[0])) if scripts else None
-        return site_of(site_name(file), checked, settings, script, secrets)
+        return site_of(site_name(found.files[0]), checked, settings, script, secrets)
 
     def names_in_sites(self) -> list[str]:
         try:

@@ -91,7 +91,7 @@ class Site(Struct, frozen=True, kw_only=True):
     @property
     def crawl_options(self) -> tuple[tuple[str, Any], ...]:
         """The names and values of the crawler's options that it sets."""
-        return tuple((option, value) for option, read in _CRAWL_OPTIONS if (value := read(self)) is not None)
+        return tuple([pair for pair in zip(_CRAWL_OPTIONS, _of_crawl(self), strict=True) if pair[1] is not None])
 
     @property
     def rules_version(self) -> str:
@@ -141,7 +141,8 @@ DEFAULT_KEYS: Schema = {key: setting.check for key, (_, setting) in _TABLE.items
 ACCESS_KEYS = [key for key, (name, _) in _TABLE.items() if name == "access"]
 
 _BY_PATH = {name if name == key else f"{name}.{key}": setting for key, (name, setting) in _TABLE.items()}
-_CRAWL_OPTIONS = [(each.crawl_option, attrgetter(path)) for path, each in _BY_PATH.items() if each.crawl_option]
+_CRAWL_OPTIONS = {each.crawl_option: path for path, each in _BY_PATH.items() if each.crawl_option}
+_of_crawl = attrgetter(*_CRAWL_OPTIONS.values())
 _of_listings = attrgetter(*sorted(path for path, each in _BY_PATH.items() if each.affects_listings))
 
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from newsbeat.sites.config._toml import Problem
 from newsbeat.sites.config._values import WrongPartError
@@ -16,8 +17,7 @@ _TOKEN = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII).fullmatch
 _NEEDED = {"basic_auth": ("user", "password"), "login": ("url", "fields")}
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Access:
+class Access(Struct, frozen=True):
     hosts: tuple[str, ...] = ()  # addresses of the hosts that get all below but the proxy
     headers: Mapping[str, str] = field(default_factory=dict)
     cookies: Mapping[str, str] = field(default_factory=dict)
@@ -26,6 +26,9 @@ class Access:
     login: tuple[str, Mapping[str, str]] | None = None  # the form's page, and its fields
     proxy: str | None = None
     ca_file: str | None = None
+
+    def __repr__(self) -> str:
+        return "Access(...)"
 
 
 def secret(value: object) -> str:
@@ -73,6 +76,9 @@ def filled_in(text: str, place: tuple[str, ...], environment: Mapping[str, str],
 
 
 def read_access(keys: dict[str, Any], start: str, environment: Mapping[str, str], problems: list[Problem]) -> Access:
+    if not keys:
+        return Access(hosts=(start,))
+
     def filled(text: str, *place: str) -> str:
         return filled_in(text, place, environment, problems)
 

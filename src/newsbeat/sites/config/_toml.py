@@ -17,6 +17,7 @@ from newsbeat.errors import SettingsError
 # Under these, a name goes to a server as it is written.
 _VERBATIM = (("headers",), ("cookies",), ("login", "fields"))
 _PLACE = re.compile(r"\(at line (\d+), column (\d+)\)$")
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _FLAG = re.compile(r"(?:true|false)\b", re.I)
 
 Keys = tuple[str, ...]  # those that lead to a value through tables
@@ -83,7 +84,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_text(path: Path) -> str:
     try:
-        return _decoded(path.read_bytes())
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (Path.read_bytes takes twice as long)
+            return _decoded(file.read())
     except OSError as error:
         return _decoded(error)
 
@@ -103,7 +105,7 @@ def _decoded(data: bytes | OSError) -> str:
     if isinstance(data, OSError):
         raise ValueError(f"it cannot be read: {data.strerror}.")
     try:
-        text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
+        text = data.decode("utf-16") if data.startswith(_UTF16_MARKS) else data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"line {line} is not UTF-8. Save the file as UTF-8.") from None
@@ -155,7 +157,7 @@ def folded_keys(keys: Keys) -> Keys:
 
 
 def _is_verbatim(at: Keys) -> bool:
-    return any(at[-len(end) :] == end for end in _VERBATIM)
+    return at[-1:] in _VERBATIM or at[-2:] in _VERBATIM
 
 
 def _loaded(text: str) -> dict[str, Any]:
