@@ -240,3 +240,11 @@ def test_reading_ahead_changes_no_answer_and_keeps_none_afterwards(store):
     assert [answers(name) for name in store.sites.reading_ahead(names)] == [answers(name) for name in names]
     store.sites.put(later := SiteRecord(name=names[-1], learnt_up_to="later"))
     assert store.sites.get(names[-1]) == later
+
+
+def test_the_records_of_several_sites_come_together(store):
+    records = [SiteRecord(name=name, rounds=name) for name in ("daily", "weekly", "паром")]
+    for record in records:
+        store.sites.put(record)
+    assert store.sites.among({"daily", "паром", "new"}) == {"daily": records[0], "паром": records[2]}
+    assert store.sites.among([]) == {}

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
+from typing import Any
 
 from newsbeat._clock import Clock
 from newsbeat.crawl import CrawlError, Failure
@@ -53,7 +53,10 @@ class UnreachableHosts:
 
 
 class TimeLimit:
-    """A site's `max_time`, stretched where its hosts ask for such long delays that no story would fit."""
+    """A site's `max_time`, stretched where its hosts ask for such long delays that no story would fit.
+
+    As a context manager, it ends its block with TimeoutError when that time is up.
+    """
 
     def __init__(self, max_time: float | None, delay: Callable[[], float], clock: Clock) -> None:
         self._max_time, self.delay, self._clock = max_time, delay, clock
@@ -74,17 +77,15 @@ class TimeLimit:
         """With time to spare for storing what it brings, since all of a story is lost if the round is cut off."""
         return self._clock.monotonic() - self._began + self.delay() <= _USABLE * self.seconds
 
-    @asynccontextmanager
-    async def enforced(self) -> AsyncIterator[None]:
-        """Raises TimeoutError. The delays are looked at when `max_time` is up: robots.txt is read by then."""
-        async with asyncio.timeout(None) as timeout:
-            if self._max_time is None:
-                yield
-                return
+    async def __aenter__(self) -> None:
+        """The delays are looked at when `max_time` is up: robots.txt is read by then."""
+        self._timeout = timeout = await asyncio.timeout(None).__aenter__()
+        if self._max_time is not None:
             loop = asyncio.get_running_loop()
             began = loop.time()
-            look = loop.call_at(began + self._max_time, lambda: timeout.reschedule(began + self.seconds))
-            try:
-                yield
-            finally:
-                look.cancel()
+            self._look = loop.call_at(began + self._max_time, lambda: timeout.reschedule(began + self.seconds))
+
+    async def __aexit__(self, *error: Any) -> None:
+        if self._max_time is not None:
+            self._look.cancel()
+        await self._timeout.__aexit__(*error)

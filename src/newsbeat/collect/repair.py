@@ -32,8 +32,8 @@ _EARLIER = timedelta(days=1)  # than the first story of a layout, a link may hav
 
 async def repair(context: RoundContext, record: SiteRecord) -> tuple[SiteRecord, str | None]:
     """The record as it is afterwards, and what to tell the operator if rules were learnt."""
-    context = replace(context, site=as_learnt(context.site, record))  # the round may have found more to be site-wide
-    site, services = context.site, context.services
+    site, services = as_learnt(context.site, record), context.services  # the round may have found more to be site-wide
+    context = context if site is context.site else replace(context, site=site)
     record = tidy_incidents(record, repairing=site.repair == "auto")
     if record.repairs.backfill:  # a kill cut it short
         return await _backfill(context, record, record.repairs.backfill)

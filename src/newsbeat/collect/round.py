@@ -1,7 +1,5 @@
 """One round of one site, from its listings to its record."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from functools import partial
 
 from newsbeat._structs import replace
@@ -33,7 +31,7 @@ from newsbeat.runtime.services import Services
 from newsbeat.schedule.intervals import after_round
 from newsbeat.schedule.recheck_plan import may_have_rechecks, next_recheck
 from newsbeat.sites import Site
-from newsbeat.store import BrowserNeed, Gap, Health, PageKind, RoundSummary, SiteRecord, with_round
+from newsbeat.store import Backlog, BrowserNeed, Gap, Health, PageKind, RoundSummary, SiteRecord, with_round
 
 
 async def run_round(site: Site, record: SiteRecord, services: Services, progress: Progress) -> None:
@@ -46,18 +44,24 @@ async def run_round(site: Site, record: SiteRecord, services: Services, progress
     stories = StoryFetcher(
         context, record.notices, move.follower, listings.in_hand, in_outage=pages_are_out(record.health)
     )
-    async with _in_time(context, listings):
-        await listings.read_all()
-        await move.after_listings()
-        await stories.fetch_all()
-        await listings.catch_up.run(stories)
-        await move.after_stories()
-        await _recheck(context, record, listings, stories)
-        await move.finish()
+    backlog = None
+    try:
+        async with context.time:
+            await listings.read_all()
+            await move.after_listings()
+            backlog = await services.backlogs.get(site.name)
+            if backlog is None or backlog.has_due_links:
+                await stories.fetch_all()
+            await listings.catch_up.run(stories)
+            await move.after_stories()
+            await _recheck(context, record, listings, stories)
+            await move.finish()
+    except TimeoutError:
+        note_timeout(context, start_was_read=listings.starts_read > 0)
     await context.hold_site()
     await stories.finish(site_answered=listings.site_is_up)
     listings.finish()
-    record = await _learn(context, context.browser.noted_in(move.noted_in(record)), stories)
+    record = await _learn(context, context.browser.noted_in(move.noted_in(record)), stories, backlog)
     record = _plan_revival(context, record, revival, listings, stories)
     summary = summarize(context, record.health, listings, stories)
     record = await _check_health(context, record, observe(context, record, summary, listings, stories))
@@ -87,25 +91,21 @@ def _without_rests(record: SiteRecord) -> dict[PageKind, BrowserNeed]:
     return {kind: need for kind, need in record.browser.items() if need.needed}
 
 
-@asynccontextmanager
-async def _in_time(context: RoundContext, listings: ListingReader) -> AsyncIterator[None]:
-    try:
-        async with context.time.enforced():
-            yield
-    except TimeoutError:
-        note_timeout(context, start_was_read=listings.starts_read > 0)
-
-
 async def _recheck(context: RoundContext, record: SiteRecord, listings: ListingReader, stories: StoryFetcher) -> None:
     if may_have_rechecks(record, context.site, context.window.now) or listings.intake.taken_down:
+        context.progress.stage = "fetching"
         is_up = bool(context.progress.pages_read) or (listings.site_is_up and not pages_are_out(record.health))
         await recheck(context, stories.follower, stories.notices, is_up=is_up, listed=listings.intake.taken_down)
 
 
-async def _learn(context: RoundContext, record: SiteRecord, stories: StoryFetcher) -> SiteRecord:
+async def _learn(
+    context: RoundContext, record: SiteRecord, stories: StoryFetcher, backlog: Backlog | None
+) -> SiteRecord:
     """What the new stories show of the site, and when the next recheck is due."""
     site, store = context.site, context.store
-    learnt = await with_boilerplate_learnt(record, site, store, context.script)
+    has_stored = context.progress.planned or context.progress.headlines  # perhaps since `backlog` was read
+    is_learnt = backlog and backlog.last_article == record.learnt_up_to and not has_stored
+    learnt = record if is_learnt else await with_boilerplate_learnt(record, site, store, context.script)
     if learnt.furniture != record.furniture:  # a title may have proved to be a heading that the stories share
         new = context.progress.headlines
         new[:] = [(key, ((each := store.articles.get(key)) and each.title) or title) for key, title in new]

@@ -12,10 +12,11 @@ from newsbeat._clock import Clock
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.runtime.leases import Leaseholder, open_leases
 from newsbeat.runtime.quarantine import Quarantine
+from newsbeat.runtime.read_batcher import ReadBatcher
 from newsbeat.runtime.robots_copies import RobotsCopies
 from newsbeat.runtime.write_batcher import WriteBatcher
 from newsbeat.sites import ScriptRunner, Site
-from newsbeat.store import Store
+from newsbeat.store import Backlog, SiteRecord, Store
 
 # There are more connections than rounds in flight, so that each round keeps its own from one request to the next.
 # The next round is the real retry, so one more try is enough here, and robots.txt is asked for again in any round.
@@ -32,6 +33,8 @@ class Services(Struct, frozen=True):
     scripts: ScriptRunner
     quarantine: Quarantine
     writes: WriteBatcher
+    site_records: ReadBatcher[SiteRecord]
+    backlogs: ReadBatcher[Backlog]
     home: Path | None = None
     since: datetime | None = None  # rounds fill in the archive back to this
     lasting: bool = False  # they are a service's, which comes back to the same hosts
@@ -49,8 +52,10 @@ async def open_services(
             open_leases(store.leases, clock) as leases,
             Fetcher(OPTIONS, gate=leases, clock=clock, resume_tls=lasting, robots_store=robots) as fetcher,
         ):
+            backlogs = ReadBatcher(lambda names: store.sites.backlogs(names, clock.now()))
+            batchers = writes, ReadBatcher(store.sites.among), backlogs
             yield Services(
-                store, fetcher, leases, clock, site_names, scripts, quarantine, writes, home, lasting=lasting
+                store, fetcher, leases, clock, site_names, scripts, quarantine, *batchers, home, lasting=lasting
             )
     finally:
         quarantine.close()

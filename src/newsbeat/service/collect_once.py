@@ -17,10 +17,10 @@ from newsbeat.runtime.services import Services, open_services
 from newsbeat.service.jobs import contained, renamed_to
 from newsbeat.service.watching import Watching
 from newsbeat.sites import Channel, Site
-from newsbeat.store import Store
+from newsbeat.store import SiteRecord, Store
 
 _MOST_ROUNDS = 500
-_ROUNDS_A_TURN = 12  # of the loop; those that begin together share their commits
+_ROUNDS_A_TURN = 32  # of the loop; those that begin together share their queries and commits
 
 
 async def collect(
@@ -80,7 +80,7 @@ async def _run_one(site: Site, progress: Progress, services: Services) -> None:
     with contained(site, services, progress):
         progress.stage = "waiting"
         await services.leases.hold_site(site.name)
-        record = services.store.sites.get(site.name)
+        record = await services.site_records.get(site.name) or SiteRecord(name=site.name)
         if record.last_round is None and (new := renamed_to(site.name, services)):  # a rename takes the record
             progress.notes.append(f"it has just been renamed. To collect it: newsbeat collect {new}")
             progress.stage = "done"

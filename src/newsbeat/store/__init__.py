@@ -81,6 +81,7 @@ from newsbeat.store.records._robots import RobotsCopy
 from newsbeat.store.records._rule_edits import RuleEdit, RuleEdits
 from newsbeat.store.records._seen import SHARDS, SeenLinks, Sighting, seen_key
 from newsbeat.store.records._sites import (
+    Backlog,
     BrowserNeed,
     Digest,
     Hosts,
@@ -155,6 +156,7 @@ __all__ = [
     "WATCH_REPLACED",
     "Acceptance",
     "Articles",
+    "Backlog",
     "BrowserNeed",
     "CaptureLog",
     "Cause",

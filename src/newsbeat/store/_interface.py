@@ -13,7 +13,7 @@ from newsbeat.store._json_records import Kind, T
 from newsbeat.store._options import IndexOptions
 from newsbeat.store.records._articles import ArticleBundle, DayFigures, Fingerprint, LinkRecord, LinkState
 from newsbeat.store.records._health import Message
-from newsbeat.store.records._sites import SiteRecord
+from newsbeat.store.records._sites import Backlog, SiteRecord
 from newsbeat.store.records._workers import Claim, WorkerRecord
 
 MOST_FOR_A_KEY = 8  # a stock phrase may be a key of thousands of articles
@@ -124,7 +124,13 @@ class Sites(Protocol):
     def get(self, name: str) -> SiteRecord:
         """A blank record for a site that has had no round."""
 
+    def among(self, names: Collection[str]) -> dict[str, SiteRecord]:
+        """Those that are there."""
+
     def put(self, record: SiteRecord) -> None: ...
+
+    def backlogs(self, names: Collection[str], now: datetime) -> dict[str, Backlog]:
+        """Of those sites for which one query tells it. It spares their rounds the queries that would find nothing."""
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         """The same names, for a loop that only reads. Their records and counts of links may then come in batches."""

@@ -13,7 +13,7 @@ from newsbeat.store.mongo._documents import Documents
 from newsbeat.store.mongo._encoding import as_number, from_number, link_document, link_in
 from newsbeat.store.records._articles import LinkRecord, LinkState
 from newsbeat.store.records._health import Message
-from newsbeat.store.records._sites import SiteRecord
+from newsbeat.store.records._sites import Backlog, SiteRecord
 from newsbeat.store.records._workers import Claim, Lease, WorkerRecord
 
 _SITES_AT_ONCE = 500
@@ -137,8 +137,14 @@ class MongoSites:
         found = self._records.read([self._ahead.answer("record", name, self._documents)])
         return found[0] if found else SiteRecord(name=name)
 
+    def among(self, names: Collection[str]) -> dict[str, SiteRecord]:
+        return self._records.get(names)
+
     def put(self, record: SiteRecord) -> None:
         self._records.put([record])
+
+    def backlogs(self, names: Collection[str], now: datetime) -> dict[str, Backlog]:
+        return {}  # the last article of each would take a query of its own
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         return self._ahead.through(names)

@@ -208,6 +208,13 @@ class SiteRecord(Struct, frozen=True, kw_only=True):
     browser_problem: str | None = None  # why the browser could not be had when a page last wanted it
 
 
+class Backlog(Struct, frozen=True):
+    """What the store may hold for a site's round to do."""
+
+    has_due_links: bool
+    last_article: str | None  # the id of the last to arrive, imported stories aside
+
+
 class LoggedRounds(Struct, frozen=True):
     """One round, or several in a row that stored nothing and ended alike."""
 

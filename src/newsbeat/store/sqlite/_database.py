@@ -70,12 +70,14 @@ class Database:
             self._connection.set_progress_handler(None, 0)
 
     def run_for_each(self, statement: str, rows: Iterable[Sequence[object]]) -> None:
-        with self.transaction():
-            listed = list(rows)
-            try:
-                self._retrying(lambda: self._connection.executemany(statement, listed))
-            except UnicodeEncodeError:  # every write may be repeated
-                self.run_for_each(statement, map(_bindable, listed))
+        if not self._connection.in_transaction:
+            with self.transaction():
+                return self.run_for_each(statement, rows)
+        listed = list(rows)
+        try:
+            self._retrying(lambda: self._connection.executemany(statement, listed))
+        except UnicodeEncodeError:  # every write may be repeated
+            self.run_for_each(statement, map(_bindable, listed))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -5,14 +5,16 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, date, datetime
 from typing import Any, Generic
 
+from newsbeat.errors import DamagedStoreError
 from newsbeat.records import Entry
 from newsbeat.store._interface import MESSAGES_KEPT
 from newsbeat.store._json_records import KINDS, SITES, Kind, T, from_json, pack_table, to_json, unpack_table
 from newsbeat.store.records._articles import COUNTED_FIELDS, DayFigures, LinkRecord, LinkState
 from newsbeat.store.records._health import Message
-from newsbeat.store.records._sites import SiteRecord
+from newsbeat.store.records._sites import Backlog, SiteRecord
 from newsbeat.store.records._workers import Claim, Lease, WorkerRecord
 from newsbeat.store.sqlite._database import Database, as_text, as_time, as_written
+from newsbeat.store.sqlite._schema import COLLECTED
 from newsbeat.store.sqlite._tolerant_reader import TolerantReader
 
 _LINK_FIELDS = LinkRecord.__struct_fields__
@@ -22,6 +24,10 @@ _OVERWRITE = ", ".join(f"{column} = excluded.{column}" for column in _LINK_FIELD
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _RECORDS_AT_ONCE = 50
+
+_DUE = "state = 'waiting' AND (due IS NULL OR due <= ?)"
+_BACKLOGS = f"""SELECT column1, EXISTS (SELECT 1 FROM links WHERE site = column1 AND {_DUE}),
+    (SELECT id FROM articles INDEXED BY collected_by_site WHERE {COLLECTED} AND site = column1 ORDER BY number DESC)"""
 
 _NEWEST_FIRST = "ORDER BY at DESC, number DESC"
 _ADD_MESSAGE = "INSERT OR IGNORE INTO messages (id, site, at, waiting, record) VALUES (?, ?, ?, ?, ?)"
@@ -59,8 +65,7 @@ class SqliteLinks:
 
     def due(self, site: str, now: datetime, limit: int) -> list[LinkRecord]:
         return self._rows.records(
-            "WHERE site = ? AND state = 'waiting' AND (due IS NULL OR due <= ?) "
-            "ORDER BY attempts, found DESC, position LIMIT ?",
+            f"WHERE site = ? AND {_DUE} ORDER BY attempts, found DESC, position LIMIT ?",
             (site, as_text(now), limit),
         )
 
@@ -111,8 +116,9 @@ class SqliteRecords(Generic[T]):
         found = self._rows.records(f"WHERE name {_AMONG}", [json.dumps(list(keys))])
         return {self._kind.key(each): each for each in found}
 
-    def one(self, key: str) -> T | None:
-        return next(iter(self._rows.records("WHERE name = ?", [key])), None)
+    def under(self, keys: Sequence[str]) -> list[T]:
+        """By key. Unlike `get`, it finds one with a lone surrogate, as a file's name may have."""
+        return self._rows.records(f"WHERE name IN ({', '.join('?' * len(keys))}) ORDER BY name", keys)
 
     def put(self, records: Sequence[T]) -> None:
         if rows := [(self._kind.key(each), to_json(each)) for each in records]:
@@ -124,18 +130,29 @@ class SqliteRecords(Generic[T]):
 
     def each(self) -> Iterator[T]:
         for keys in keys_in(self._database, self._kind.name, _RECORDS_AT_ONCE):
-            yield from self._rows.records(f"WHERE name IN ({', '.join('?' * len(keys))}) ORDER BY name", keys)
+            yield from self.under(keys)
 
 
 class SqliteSites:
     def __init__(self, database: Database) -> None:
-        self._records = SqliteRecords(database, SITES)
+        self._database, self._records = database, SqliteRecords(database, SITES)
 
     def get(self, name: str) -> SiteRecord:
-        return self._records.one(name) or SiteRecord(name=name)
+        return next(iter(self._records.under([name])), None) or SiteRecord(name=name)
+
+    def among(self, names: Collection[str]) -> dict[str, SiteRecord]:
+        return {each.name: each for each in self._records.under(list(names))}
 
     def put(self, record: SiteRecord) -> None:
         self._records.put([record])
+
+    def backlogs(self, names: Collection[str], now: datetime) -> dict[str, Backlog]:
+        query = f"{_BACKLOGS} FROM (VALUES {', '.join(['(?)'] * len(names))})"
+        try:
+            rows = map(as_written, self._database.run(query, [as_text(now), *names]) if names else ())
+        except DamagedStoreError:  # each round then reads its own, past the damage
+            return {}
+        return {name: Backlog(bool(is_due), last) for name, is_due, last in rows}
 
     def reading_ahead(self, names: Iterable[str]) -> Iterator[str]:
         return iter(names)  # a query here costs no round trip
