@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import islice
+
+from msgspec import Struct
 
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._hints import BY_NAMES, BY_TAG
@@ -40,8 +41,7 @@ _THUMBNAIL, _LOWEST = 150, 60  # pixels
 _HEADLINE = 60  # characters
 
 
-@dataclass(slots=True)
-class _Place:
+class _Place(Struct, gc=False):
     """Of a picture, below the nearest element that holds some of the story's text."""
 
     holders: tuple[Node, ...]  # the innermost of the elements around it
@@ -49,8 +49,7 @@ class _Place:
     href: str | None  # of the link that it is in
 
 
-@dataclass(slots=True)
-class _Image:
+class _Image(Struct, gc=False):
     url: str
     key: str
     attributes: Attributes
