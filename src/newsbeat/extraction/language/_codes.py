@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ class Locale(NamedTuple):
     region: str  # in capitals, or empty
 
 
+@lru_cache(128)  # a page declares one tag several times, and so do the other pages of its site
 def locale_of(tag: str) -> Locale | None:
     """None for what is no language tag, such as the name of an encoding."""
     found = _TAG(tag.strip())
