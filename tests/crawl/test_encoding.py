@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat.crawl import Response
+from newsbeat.markup import parse
 
 RUSSIAN = "Паром снова ходит на дальние острова, сообщили вчера вечером в управлении городского порта."
 CHINESE = "渡轮服务恢复，港务局昨天晚上宣布了新的时间表和票价，居民对此表示欢迎。"
@@ -57,3 +58,10 @@ def test_links_are_read_in_an_encoding_that_python_lacks():
 def test_any_bytes_become_utf8(data, label):
     result = to_utf8(data, f"text/html; charset={label}")
     assert result.decode().encode() == result
+
+
+@pytest.mark.parametrize("bad", [b"\xff", b"\xc3", b"\xe2\x82", b"\xed\xa0\x80", b"\xf0\x9f\x98", b"\x80\x80"])
+def test_a_tree_has_invalid_bytes_replaced_as_the_text_has(bad):
+    body = b"\xef\xbb\xbf<title>#</title><p class='#' #=a>caf#&amp;#<b>#</b><script>#</script>#".replace(b"#", bad)
+    response = Response(200, {"Content-Type": "text/html"}, body)
+    assert response.tree.html == parse(response.utf8).html

@@ -78,7 +78,7 @@ async def fetch_page(
 
 
 def _why_no_page(response: Response, trust_ending: bool) -> NoPage | None:
-    if response.status == 202 or not response.body.strip():
+    if response.status == 202 or not response.body or response.body.isspace():
         return NoPage(response.url, "empty_answer", "the server sent an empty page", transient=True)
     if extraction.is_pdf(response.body):
         return None
@@ -106,7 +106,7 @@ class Ending(Enum):
 
 def ending_of(response: Response) -> Ending:
     """Tells that a page ends early where HTTP cannot: when no length was given, or one too small."""
-    html = response.utf8
+    html = response.markup
     if _END(html, max(0, len(html) - _TAIL)) or _END(html) or not _BEGINNING(html):
         return Ending.WHOLE
     marks, end = _NEEDS_AN_END.findall(html), html[-_TAIL:].rstrip(b"\0\x1a \t\r\n").decode(errors="ignore")
@@ -118,7 +118,7 @@ def ending_of(response: Response) -> Ending:
 
 def is_closed(response: Response) -> bool:
     """Whether it ends in its last end tags."""
-    return bool(_END(html := response.utf8, max(0, len(html) - _TAIL)))
+    return bool(_END(html := response.markup, max(0, len(html) - _TAIL)))
 
 
 def validator(response: Response, name: str) -> str | None:

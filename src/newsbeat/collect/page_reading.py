@@ -142,7 +142,7 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
         page = _without_keys(extraction.pdf_page(response.body, url, job.now, entry), site)
         etag, reservations = validator(response, "ETag"), stated_in_headers(response)
         return Slimmed(page, etag, reservations, response.private, extraction.PartLinks())
-    tree = extraction.parse_page(response.utf8, site.max_size)
+    tree = extraction.parse_page(response.markup, site.max_size)
     shell = Shell.SURE if is_shell(tree) else Shell.POSSIBLE if job.expects_shell and may_be_shell(tree) else None
     waits = not response.rendered and awaits_text(tree)
     kept = response if shell or waits or response.rendered or site.browser == "always" or route_of(url) else None

@@ -86,9 +86,14 @@ class Response:
     @cached_property
     def utf8(self) -> bytes:
         """The body in UTF-8, whatever it came in."""
-        encoding, text = html_to_unicode(self.headers.get("Content-Type"), self.body, url=self.url)
-        unchanged = encoding == "utf-8" and not self.body.startswith(BOM_UTF8) and "\ufffd" not in text
+        text = html_to_unicode(f"text/html; charset={self.encoding}", self.body)[1]
+        unchanged = self.encoding == "utf-8" and not self.body.startswith(BOM_UTF8) and "\ufffd" not in text
         return self.body if unchanged else text.encode()
+
+    @property
+    def markup(self) -> bytes:
+        """As `utf8`, but invalid bytes may stay. It is for the parser, which replaces them whenever a tree is read."""
+        return self.body.removeprefix(BOM_UTF8) if self.encoding == "utf-8" else self.utf8
 
     @cached_property
     def encoding(self) -> str:
@@ -102,7 +107,7 @@ class Response:
     @cached_property
     def tree(self) -> Tree:
         """The page as selectolax parsed it. Raises MarkupError if it is beyond the limits on markup."""
-        return parse(self.utf8, self._max_size)
+        return parse(self.markup, self._max_size)
 
     @cached_property
     def _tags(self) -> PageTags:

@@ -86,9 +86,9 @@ def extract(
 
 def _in_utf8(html: bytes, url: str) -> bytes:
     """Bytes that are not valid may stay, since they are replaced whenever the tree is read."""
-    if html_encoding(None, html, url=url) == "utf-8":
+    if (encoding := html_encoding(None, html, url=url)) == "utf-8":
         return html.removeprefix(BOM_UTF8)
-    return html_to_unicode(None, html, url=url)[1].encode(errors="replace")
+    return html_to_unicode(f"text/html; charset={encoding}", html)[1].encode(errors="replace")
 
 
 def parse_page(utf8: bytes, max_size: int = USUAL_MAX_SIZE) -> Tree:
