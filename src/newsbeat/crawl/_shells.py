@@ -14,10 +14,10 @@ _UNSEEN = frozenset({"script", "style", "template", "noscript", "svg", "select",
 _FRAME = frozenset({"nav", "footer", "aside", "form"})
 _SCRIPTS = "script:not([type]),script[type=''],script[type*=script i],script[type=module i]"
 _APP_ROOTS = (
-    "#root,#app,#__next,#__nuxt,#___gatsby,#q-app,#svelte,#react-root,#app-root,app-root,"
+    "[id]:is(#root,#app,#__next,#__nuxt,#___gatsby,#q-app,#svelte,#react-root,#app-root),app-root,"
     "[data-reactroot],[ng-app],[ng-view],[ui-view],[v-cloak],router-view,router-outlet"
 )
-_HOLDERS = "main,article,section,div,ul,ol,tbody"
+_BLANK_HOLDERS = ":blank:is(main,article,section,div,ul,ol,tbody)"
 _MEDIA = "video,audio,iframe[src],embed,object,figure img,article img"
 _BUSY = "[aria-busy=true],[class*=skeleton i],[class*=spinner i],[class*=loading i],[id*=loading i],[class*=loader i]"
 _PLACE_FOR_TEXT = re.compile(
@@ -27,11 +27,12 @@ _PLACE_FOR_TEXT = re.compile(
 _PLACE_FOR_STORY = re.compile(
     r"(?:^|\s)(?:article|story|post|entry|news)[-_]{0,2}(?:body|content|text)(?:$|\s)", re.I
 ).search
-_UNFILLED = re.compile(
-    r"\{\{[^{}]{1,80}\}\}|^\W*(?:loading|lädt|wird geladen|chargement|cargando|carregando|caricamento|laden|загрузка|"
+_TEMPLATE_FIELD = re.compile(r"\{\{[^{}]{1,80}\}\}").search
+_LOADING = re.compile(
+    r"\W*(?:loading|lädt|wird geladen|chargement|cargando|carregando|caricamento|laden|загрузка|"
     r"(?:正在)?加载|載入|読み込み|로딩)[^.…]{0,20}(?:\.\.\.|…|$)",
     re.I,
-).search
+).match
 
 _STUB, _STUB_WITH_CODE = 3000, 30_000  # bytes
 _STUB_TEXT, _STUB_TAGS = 200, 150
@@ -52,16 +53,16 @@ def is_shell(tree: Tree) -> bool:
     """Whether the page has scripts, and a place for its content that they have yet to fill."""
     if (body := tree.body) is None:
         return False
-    size, texts = _text_in(body, _LITTLE)
+    size, texts = (_LITTLE, []) if _shows_paragraphs(body) else _text_in(body, _LITTLE)
     if size >= _LITTLE:  # which may be a notice about cookies, beside an empty app
         return body.css_first("h1,article") is None and _has_empty_app(tree) and _has_script(tree)
     if not _has_script(tree):
         return False
-    if any(map(_UNFILLED, texts)):
+    if any(map(_is_unfilled, texts)):
         return True
     if tree.css_first("h1,h2") is not None and body.css_first(_MEDIA) is not None:  # a picture or a film is its content
         return False
-    if _has_empty_app(tree) or any(map(_waits_for_text, body.css(_HOLDERS))):
+    if _has_empty_app(tree) or _has_empty_place(body):
         return True
     if tree.css_first("h1") is not None:
         return size < _BLANK * 3 and body.css_first(_BUSY) is not None
@@ -73,20 +74,20 @@ def may_be_shell(tree: Tree) -> bool:
     """As `is_shell`, whatever else the page shows. For one that is known to lack what it was fetched for."""
     if (body := tree.body) is None or not _has_script(tree):
         return False
-    if _has_empty_app(tree) or _asks_for_scripts(body) or any(map(_waits_for_text, body.css(_HOLDERS))):
+    if _has_empty_app(tree) or _asks_for_scripts(body) or _has_empty_place(body):
         return True
-    return is_shell(tree) or any(map(_UNFILLED, _text_in(body, _MUCH)[1]))
+    return is_shell(tree) or any(map(_is_unfilled, _text_in(body, _MUCH)[1]))
 
 
 def awaits_text(tree: Tree) -> bool:
     """Whether scripts have yet to fill the story's own place for its text. What stands above that is a teaser."""
-    if (holder := _around_headline(tree)) is None or holder.css_first("video,audio,iframe,embed,object") is not None:
+    if (holder := _around_headline(tree)) is None:
         return False
-    for node in holder.css("div:blank,section:blank,p:blank")[:_MOST_NOTICES]:
+    for node in holder.css(":blank:is(div,section,p)")[:_MOST_NOTICES]:
         said = node.attributes
         names = f"{said.get('id') or ''} {said.get('class') or ''} {said.get('itemprop') or ''}"
         if _PLACE_FOR_STORY(names) or "skeleton" in names.lower() or said.get("aria-busy") == "true":
-            return _has_script(tree)
+            return holder.css_first("video,audio,iframe,embed,object") is None and _has_script(tree)
     return False
 
 
@@ -113,10 +114,28 @@ def _has_empty_app(tree: Tree) -> bool:
     return root is not None and _text_in(root, _BLANK)[0] < _BLANK and root.css_first("h1,h2") is None
 
 
-def _waits_for_text(node: Node) -> bool:
-    if any(child.tag != "-comment" and not child.is_empty_text_node for child in node.iter(include_text=True)):
-        return False
+def _is_unfilled(text: str) -> bool:
+    return bool(_TEMPLATE_FIELD(text) or _LOADING(text))
+
+
+def _has_empty_place(body: Node) -> bool:
+    return any(map(_is_a_place_for_text, body.css(_BLANK_HOLDERS)))
+
+
+def _is_a_place_for_text(node: Node) -> bool:
     return node.tag in ("main", "article") or any(_PLACE_FOR_TEXT(node.attrs.get(key) or "") for key in ("id", "class"))
+
+
+def _shows_paragraphs(body: Node) -> bool:
+    """Whether its first run of paragraphs has enough text, which spares most pages the walk through all else."""
+    if (paragraph := body.css_first("p + p")) is None:
+        return False
+    holder = around = paragraph.parent
+    while around is not None:
+        if (tag := around.tag) in _UNSEEN or tag in _FRAME or tag == "header":
+            return False
+        around = around.parent
+    return holder is not None and _text_in(holder, _LITTLE)[0] >= _LITTLE
 
 
 def _text_in(root: Node, enough: int) -> tuple[int, list[str]]:
