@@ -53,8 +53,8 @@ _ALL_OF_IT = (
 _IN_ANOTHER_FORM = re.compile(r"print|druck|imprim|pdf|epub|audio|listen|related").search
 _BESIDE = re.compile(r"omment|related|recommend").search
 _PAGE_OF = re.compile(rf"\(\d+\)|\d+ ?(?:/|of|von|de|sur) ?\d+|\b(?:{_PAGE}) \d+|第?\d+ ?(?:[页頁]|ページ)", re.I)
-_MARKED = "link[rel=next],link[rel=canonical],a[rel~=next],a[class*=next]"
-_RELATIVE = "a[href]:not([href^='/'],[href^=http],[href^='#'])"
+_MARKED = "[rel~=next],[class*=next]"
+_RELATIVE = "[href]:not([href^='/'],[href^=http],[href^='#'])"
 _ABSOLUTE = ("http", "//", "mailto:", "javascript:", "whatsapp:", "tel:")
 _MOST_PUT_IN = 5  # words and numbers
 _HIGHEST = 500  # a higher number is an id
@@ -104,9 +104,10 @@ def _pattern(phrases: str) -> re.Pattern[str]:
 def part_links(tree: Tree, url: str, first: str, number: int) -> PartLinks:
     """On the page at `url`, which is taken for page `number` of the story that begins at `first`."""
     words = [each for each in _tokens(first)[-4:] if each.isascii() and len(each) > 2 and each not in _GENERIC]
-    alike = f"a[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "a[href]"
-    alike += ",a[href^='#']" if route_of(url) else ""
-    return _among(_links(tree, url, tree.css(f"{alike},{_MARKED}")[:_MOST_LINKS]), url, first, number)
+    alike = f"[href*='{max(words, key=len)}' i],{_RELATIVE}" if words else "[href]"
+    alike += ",[href^='#']" if route_of(url) else ""
+    nodes = tree.css(f"a:is({alike},{_MARKED}),link:is([rel=next],[rel=canonical])")
+    return _among(_links(tree, url, nodes[:_MOST_LINKS]), url, first, number)
 
 
 def shows_other_pages(tree: Tree, url: str, nodes: Sequence[Node]) -> bool:
@@ -142,7 +143,9 @@ def _among(links: Iterable[tuple[str, Node]], url: str, first: str, number: int)
         tokens, attributes = _tokens(target), node.attributes
         marker, back = _put_in(tokens, base), _put_in(base, tokens) if number == 1 else ""
         is_next = "next" in f"{attributes.get('rel')} {attributes.get('class')}".lower()
-        if not (marker or back or is_next) or _NAMES_ANOTHER_THING.search(marker or back) or _is_beside_the_story(node):
+        if not (marker or back or is_next) or _NAMES_ANOTHER_THING.search(marker or back):
+            continue
+        if address_id(target) == address_id(url) or _is_beside_the_story(node):
             continue
         label = tidy(node.text(separator=" ")[: 4 * _LONGEST_LABEL] or attributes.get("aria-label") or "")
         link = _Link(target, label[:_LONGEST_LABEL], int(shown[1]) if (shown := _NUMBER(label)) else None, is_next)
@@ -187,21 +190,25 @@ def _leads_back(link: _Link, marker: str) -> bool:
 
 
 def _links(tree: Tree, url: str, nodes: Iterable[Node]) -> Iterator[tuple[str, Node]]:
-    """Those that lead to another page on the same host, with its address."""
-    declared = tree.head and tree.head.css_first("base[href]")
-    resolver = Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
-    host, elsewhere = host_of(url).removeprefix("www."), {url}
-    has_routes, own_id = bool(route_of(url)), address_id(url)
+    """Those that stay on the host, with their addresses."""
+    resolver, host, elsewhere = None, host_of(url).removeprefix("www."), {url}
+    has_routes = bool(route_of(url))
     for node in nodes:
         href, mark, fragment = (node.attrs.get("href") or "").partition("#")
         route = route_of(mark + fragment) if has_routes else ""
         if href + route in elsewhere or "omment" in fragment or _is_off_host(href, host):
             continue
+        resolver = resolver or _resolver_of(tree, url)
         target = (page := resolver.resolve(href)) and page + route
-        if target and host_of(target).removeprefix("www.") == host and address_id(target) != own_id:
+        if target and target != url and host_of(target).removeprefix("www.") == host:
             yield without_tracking(target), node
         else:
             elsewhere.add(href + route)
+
+
+def _resolver_of(tree: Tree, url: str) -> Resolver:
+    declared = tree.head and tree.head.css_first("base[href]")
+    return Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
 
 
 def _is_off_host(href: str, host: str) -> bool:
@@ -223,6 +230,8 @@ def _tokens(url: str) -> list[str]:
 
 def _put_in(tokens: list[str], base: list[str]) -> str:
     """What `tokens` have more than `base`, in one place. It may stand for a 1 in `base`, as in "?page=1"."""
+    if not 0 <= len(tokens) - len(base) <= _MOST_PUT_IN or not {"1", *tokens}.issuperset(base):
+        return ""
     start = next((at for at, pair in enumerate(zip(tokens, base, strict=False)) if pair[0] != pair[1]), None)
     start = min(len(tokens), len(base)) if start is None else start
     for replaced in (0, 1) if base[start : start + 1] == ["1"] else (0,):

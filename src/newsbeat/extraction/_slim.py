@@ -19,6 +19,7 @@ SLIMMER_VERSION = 2
 _CODE = frozenset({"script", "style", "template", "link", "meta"})
 _EMPTIED = frozenset({"svg", "select", "datalist", "canvas", "iframe", "noembed", "noframes"})
 _NOTABLE = {number: tag for tag, number in tag_ids(CONTAINERS | _CODE | _EMPTIED).items()}
+_HEAD_ID = tag_ids(["head"])["head"]
 _USEFUL_LINK = re.compile(r"canonical|alternate|amphtml|author|image_src|license|next|prev|shortlink")
 # In serialised HTML, a `>` ahead with no `<` before it means that we are inside a tag.
 _BULKY_VALUE = re.compile(
@@ -99,9 +100,10 @@ def _is_metadata(node: Node, tag: str | None) -> bool:
 
 
 def _leave_out(node: Node, placeholder: Node) -> None:
-    if (parent := node.parent) is not None and parent.tag != "head":
-        node.insert_before(placeholder)
-    node.decompose()
+    if (parent := node.parent) is not None and parent.tag_id != _HEAD_ID:
+        node.replace_with(placeholder)
+    else:
+        node.decompose(recursive=False)
 
 
 def _empty(node: Node) -> None:
@@ -133,7 +135,7 @@ def _keep_only_story_scripts(tree: Tree, scripts: list[Node], placeholder: Node)
     reader = EmbeddedStories(title_key_of(tree)) if shows_little(tree) else None
     fuller = fuller_story(tree, scripts)
     for script in scripts:
-        if stories := [data for data in json_in(script.text()) if reader.story_in(data)] if reader else []:
+        if stories := [data for data in json_in(script.text_lexbor()) if reader.story_in(data)] if reader else []:
             script.replace_with(data_script(tree, stories))
         else:
             _leave_out(script, placeholder)

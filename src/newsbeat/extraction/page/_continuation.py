@@ -21,7 +21,7 @@ _SCRIPT = 600  # characters, at least
 _PLAIN_WORDS = re.compile(r"[A-Za-z\d ]{24}").search
 _ANY_WORDS = re.compile(r"[^\x00-\x1f!-/:-@\[-`{-\xbf\u2000-\u206f]{10,40}").search  # no encoder has two ways for these
 _ESCAPE = re.compile(r"\\+u([\da-fA-F]{4})")
-_KEY_OR_SENTENCE = re.compile(r"""(?<=")(\w++)\\*+":|(?<=[\x00-\x1f"\\>;])[^\x00-\x1f"\\<>{}\[\]=;_|/&]{30,}+""")
+_KEY_OR_SENTENCE = re.compile(r"""[\x00-\x1f"\\>;](?:(?<=")(\w++)\\*+":|([^\x00-\x1f"\\<>{}\[\]=;_|/&]{30,}+))""")
 _REACH = 4000  # characters of a script after the last shown words
 _ESCAPED = 7  # characters for a letter, at most
 _LAST = 3  # paragraphs; a note may follow the story's own
@@ -65,7 +65,7 @@ def continued_in(tree: Tree, scripts: Sequence[Node], paragraphs: Sequence[str],
     """The story in these scripts that has the last of these paragraphs, and goes on."""
     if not paragraphs:
         return None
-    texts = [script.text() for script in scripts]
+    texts = [script.text_lexbor() for script in scripts]
     long = [text for text in texts if len(text) >= _SCRIPT]
     if not long or not any(_places(paragraphs[at], long) for at in {min(1, len(paragraphs) - 1), len(paragraphs) // 2}):
         return None
@@ -80,7 +80,7 @@ def fuller_story(tree: Tree, scripts: Sequence[Node]) -> HeldStory | None:
     """For a page whose story has not been found yet. Its paragraphs are taken to be the commonest kind."""
     kinds: dict[object, list[str]] = {}
     for node in tree.tags("p")[:_MOST_PARAGRAPHS]:
-        if size_of(text := node.text()) >= PARAGRAPH and (parent := node.parent) is not None:
+        if size_of(text := node.text_lexbor()) >= PARAGRAPH and (parent := node.parent) is not None:
             kinds.setdefault(parent.attributes.get("class") or parent.tag, []).append(text)
     texts = max(kinds.values(), key=lambda texts: sum(map(len, texts)), default=[])
     if (held := continued_in(tree, scripts, texts, shown := ShownText(tree))) is None:
@@ -150,11 +150,11 @@ def _goes_on(script: str, at: int, paragraphs: Sequence[str], shown: ShownText) 
     code = script[at : at + _REACH * (_ESCAPED if "\\u" in script[at : at + _ESCAPED] else 1)]
     text = _ESCAPE.sub(lambda each: chr(int(each[1], 16)), code)
     prose, key = list[str](), TEXT_KEYS[0]
-    for found in _KEY_OR_SENTENCE.finditer(text):
-        if found[1]:
-            key = found[1].lstrip("_")
-        elif key in TEXT_KEYS and _is_prose(found[0]):
-            prose.append(found[0][1:])  # the first letter may be an escape's
+    for name, sentence in _KEY_OR_SENTENCE.findall(text):
+        if name:
+            key = name.lstrip("_")
+        elif key in TEXT_KEYS and _is_prose(sentence):
+            prose.append(sentence[1:])  # the first letter may be an escape's
     least = _LEAST_REST * 0.75
     if sum(map(size_of, prose)) < least:
         return False

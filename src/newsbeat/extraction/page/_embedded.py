@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -28,9 +29,11 @@ _INLINE_TYPE = re.compile(r"text|span|link|hyperlink|a|strong|em|bold|italic|fra
 _MARKUP = re.compile(r"<(?:p|br|div|h[2-6]|li)\b", re.I)
 _JSON_TEXT = ('{"', '[{"')  # a string that is itself data
 _TITLE_KEYS = ("title", "headline", "headlines")
+_NESTED = (list, dict)
 _DEEPEST = 40
 _ASSIGNED_WITHIN = 50_000  # data comes at the start of its script; what runs on for longer is code
 _LONGEST_TITLE = 1000
+_LONGEST_KEY = 100  # that is remembered
 _MOST_REPEATS = 10  # of the average string, where data refers to each by its place
 _MOST_VALUES = 500_000  # in one script
 _MOST_EFFORT, _PER_STRING, _PER_VALUE, _PER_LETTER = 40_000_000, 1000, 20, 10  # all of it lasts a second or two
@@ -177,19 +180,28 @@ def _candidates(data: object, title: str, depth: int) -> Iterator[tuple[str, obj
         return
     if isinstance(data, list):
         for item in data:
-            yield from _candidates(item, title, depth + 1)
+            if isinstance(item, _NESTED):
+                yield from _candidates(item, title, depth + 1)
     elif isinstance(data, dict):
-        title = next((own for key in _TITLE_KEYS if (own := _title(data.get(key)))), title)
+        if not data.keys().isdisjoint(_TITLE_KEYS):
+            title = next((own for key in _TITLE_KEYS if (own := _title(data.get(key)))), title)
         for key, value in data.items():
             if isinstance(value, str) and value.startswith(_JSON_TEXT):
                 value = json_in(value) or value
-            nested = isinstance(value, list | dict)
-            if not (nested or (isinstance(value, str) and len(value) >= ENOUGH // 3)) or _OTHER_KEY.search(key):
+            nested = isinstance(value, _NESTED)
+            if not (nested or (isinstance(value, str) and len(value) >= ENOUGH // 3)):
                 continue
-            if _BODY_KEY.search(key):
+            is_other, is_body = _meaning(key) if len(key) < _LONGEST_KEY else _meaning.__wrapped__(key)
+            if is_body and not is_other:
                 yield title, value
-            if nested:
+            if nested and not is_other:
                 yield from _candidates(value, title, depth + 1)
+
+
+@lru_cache(2048)  # a page's data has the same few keys over and over
+def _meaning(key: str) -> tuple[bool, bool]:
+    """Whether it names something other than a story, and whether it names a text."""
+    return bool(_OTHER_KEY.search(key)), bool(_BODY_KEY.search(key))
 
 
 def _title(value: object) -> str:

@@ -36,7 +36,7 @@ def _add_server_components(tree: Tree) -> bool:
     """A story in their elements becomes part of the page. One that a client component is handed becomes plain JSON."""
     if (body := tree.body) is None:
         return False
-    rows = flight_in(script.text() for script in tree.tags("script"))
+    rows = flight_in(script.text_lexbor() for script in tree.tags("script"))
     place = tree.css_first("main") or body
     blocks = Outline(place, PageFrame(tree)).blocks
     held = EmbeddedStories(title_key_of(tree)).find(rows)

@@ -42,7 +42,7 @@ def _instructions(tree: Tree) -> Iterator[tuple[str, str]]:
         if node.tag == "template":
             yield node.attrs["data-sid"] or "", node.attrs.get("data-bid") or node.attrs.get("data-pid") or ""
         else:
-            for kind, first, second in _CALL.findall(node.text()):
+            for kind, first, second in _CALL.findall(node.text_lexbor()):
                 yield (first, second) if kind == "S" else (second, first)
 
 
