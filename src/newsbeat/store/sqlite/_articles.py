@@ -40,7 +40,7 @@ _ENCODED = {each.name: _DECODERS[each.form] for each in ARTICLE_FIELDS if each.f
 ARTICLE_COLUMNS = ", ".join(_COLUMNS)
 PAGE_COLUMNS = "article, url, html, fetched, slimmer, entry"
 _ON_SITES = "site IN (SELECT value FROM json_each(?))"
-_INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?) RETURNING number"
+_INSERT = f"INSERT INTO articles ({', '.join(_COLUMNS)}, passages) VALUES ({'?, ' * len(_COLUMNS)}?)"
 _REPLACE, _UPDATE = (
     f"UPDATE articles SET {' = ?, '.join(columns)} = ?, passages = ? WHERE id = ? AND revision = ? RETURNING number"
     for columns in (_COLUMNS, _REWRITTEN)
@@ -48,8 +48,9 @@ _REPLACE, _UPDATE = (
 _ALIKE = f"""
     SELECT id, site FROM articles JOIN (
         SELECT found.article, count(*) AS shared FROM json_each(?) AS sought CROSS JOIN likeness AS found
-        WHERE found.key = sought.value AND found.article IN (
-            SELECT article FROM likeness WHERE key = sought.value ORDER BY article DESC LIMIT {MOST_FOR_A_KEY})
+        WHERE found.key = sought.value AND found.article > coalesce((
+            SELECT article FROM likeness WHERE key = sought.value ORDER BY article DESC LIMIT 1 OFFSET {MOST_FOR_A_KEY}
+        ), 0)
         GROUP BY found.article
     ) ON number = article ORDER BY shared DESC, number"""
 _BATCH = 200  # rows read at a time; a long read would keep the log from being folded into the file
@@ -81,7 +82,8 @@ class SqliteArticles:
         with database.transaction():
             if fresh := not database.run("SELECT 1 FROM articles WHERE id = ?", [article.id]):
                 self._put_page(article, page, packed)
-                self._index(database.run(_INSERT, [*_row(article, _COLUMNS), fingerprint.passages]), fingerprint)
+                database.run(_INSERT, [*_row(article, _COLUMNS), fingerprint.passages])
+                self._index(database.run("SELECT last_insert_rowid()"), fingerprint)  # RETURNING makes a table
             self._links.update(links)
         return fresh
 

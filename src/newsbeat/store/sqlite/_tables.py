@@ -43,6 +43,8 @@ class SqliteLinks:
         self._database, self._rows = database, TolerantReader(database, "links", LINK_COLUMNS, "link", link_from)
 
     def get(self, ids: Collection[str]) -> dict[str, LinkRecord]:
+        if len(ids) == 1:  # a list costs SQLite a table of its own
+            return {link.id: link for link in self._rows.records("WHERE id = ?", list(ids))}
         return {link.id: link for link in self._rows.records(f"WHERE id {_AMONG}", [json.dumps(list(ids))])}
 
     def add(self, links: Sequence[LinkRecord]) -> None:
