@@ -11,15 +11,13 @@ from urllib.parse import unquote
 from newsbeat import extraction
 from newsbeat.crawl import Response
 from newsbeat.discovery import link_words as named
+from newsbeat.discovery.link_places import Places
 from newsbeat.discovery.pdf_links import PdfJudge, PdfLink, Verdict, has_pdf_address, may_lead_to_pdf, worth_a_look
-from newsbeat.markup import Node, Tree, buried_links, tidy, with_holders
+from newsbeat.markup import Node, Tree, tidy, with_holders
 from newsbeat.records import Entry
 from newsbeat.text.unspaced import count_dense
 from newsbeat.urls.addresses import Resolver, address_id, host_of, origin_of, path_of, route_of, without_tracking
 
-_MENUS = "nav,[role=navigation],[role=contentinfo],footer,#footer,.footer,.site-footer"
-_STORIES, _FOOTERS = "article,main", "footer,.footer"
-_HEADINGS = "h1,h2,h3,h4"
 _LONGEST_TEXT = 2000
 
 
@@ -41,28 +39,22 @@ class LinkContext:
 def links_on(page: Response) -> dict[str, LinkContext]:
     """By the ids of their addresses, in the page's order."""
     tree, resolve = page.tree, Resolver(page.base_url, lambda: page.encoding).resolve
-    footers = [footer for story in _outermost(tree, _STORIES) for footer in _outermost(story, _FOOTERS)]
-    menus = _links_in(_outermost(tree, _MENUS)) - _links_in(footers)
-    titles = _outermost(tree, _HEADINGS)
-    headings, buried = _links_in(titles) | with_holders(titles), buried_links(tree)
-    with_code = with_holders(tree.css("script,style"))
+    places, with_code = Places(tree), with_holders(tree.css("script,style"))
     links_shown: dict[str, LinkContext] = {}
     by_href: dict[str, LinkContext] = {}  # a teaser links to its story two or three times
     nodes: dict[str, Node] = {}  # by address: the link with the longest text
     for node in tree.css("a[href],area[href]"):
-        href, place = node.attrs["href"] or "", node.mem_id
+        href, (in_menu, in_heading, is_buried) = node.attrs["href"] or "", places.of(node)
         if (seen := by_href.get(href)) is None:
             if not (url := resolve(href)):
                 continue
             url = without_tracking(url) + (route_of(href) if page.rendered else "")
             seen = by_href[href] = links_shown.setdefault(address_id(url), LinkContext(url, in_menu=True))
-        if place not in buried and len(text := _text_of(node, has_code=place in with_code)[:_LONGEST_TEXT]) > len(
-            seen.text
-        ):
+        text = "" if is_buried else _text_of(node, has_code=node.mem_id in with_code)[:_LONGEST_TEXT]
+        if len(text) > len(seen.text) or seen.url not in nodes:
             seen.text, nodes[seen.url] = text, node
-        nodes.setdefault(seen.url, node)
-        seen.in_menu &= place in menus
-        seen.in_heading |= place in headings
+        seen.in_menu &= in_menu
+        seen.in_heading |= in_heading
     _judge_pdf_links(list(links_shown.values()), nodes, tree)
     return links_shown
 
@@ -83,20 +75,6 @@ def _judge_pdf_links(links: list[LinkContext], nodes: dict[str, Node], tree: Tre
         link.in_context = not link.in_menu
         if verdict is not Verdict.UNLIKELY or has_pdf_address(link.url):  # else it is judged as any link is
             link.pdf, link.text = verdict, text
-
-
-def _outermost(root: Tree | Node, selector: str) -> list[Node]:
-    """Selectors such as "main footer a" would say it shorter, in time that grows with the cube of the nesting."""
-    found, inner = [], set[int]()
-    for node in root.css(selector):
-        if node.mem_id not in inner:
-            found.append(node)
-            inner.update(each.mem_id for each in node.css(selector))
-    return found
-
-
-def _links_in(holders: list[Node]) -> set[int]:
-    return {link.mem_id for holder in holders for link in holder.css("a")}
 
 
 def _text_of(link: Node, *, has_code: bool) -> str:
