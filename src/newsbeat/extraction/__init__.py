@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     )
     from newsbeat.extraction._edits import is_edit
     from newsbeat.extraction._entry_text import section_at
-    from newsbeat.extraction._feeds import MAX_SITEMAP_SIZE, Feed, FeedKind, gunzip, read_feed, read_links
+    from newsbeat.extraction._feeds import Feed, FeedKind, gunzip, read_feed, read_links
     from newsbeat.extraction._part_links import PartLink, PartLinks, PartSign, are_titled_alike, continues, part_links
     from newsbeat.extraction._reading import (
         Reading,
@@ -70,7 +70,7 @@ else:
             "_boilerplate": "WINDOW depends_on has_boilerplate has_shared_field learn_boilerplate",
             "_edits": "is_edit",
             "_entry_text": "section_at",
-            "_feeds": "MAX_SITEMAP_SIZE Feed FeedKind gunzip read_feed read_links",
+            "_feeds": "Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
             "page._embedded": "json_in",
             "page._structure": "Structure structure_of",
@@ -93,7 +93,6 @@ else:
 
 __all__ = [
     "DATE_ORDERS",
-    "MAX_SITEMAP_SIZE",
     "PDF_SIGNATURE",
     "RULE_FIELDS",
     "WINDOW",

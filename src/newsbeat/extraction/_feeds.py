@@ -17,12 +17,12 @@ from w3lib.encoding import html_to_unicode
 from newsbeat.errors import MarkupError
 from newsbeat.extraction._feed_items import LONGEST_TEXT, Item, ItemScanner, address_in, attributes_in, base_within
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
+from newsbeat.markup import MAX_SITEMAP_SIZE
 from newsbeat.records import Entry
 from newsbeat.urls.addresses import absolute, route_of
 
 T = TypeVar("T")
 
-MAX_SITEMAP_SIZE = 50 * 1024 * 1024  # as the sitemap protocol allows
 _MOST_ENTRIES = 250_000  # the protocol allows 50,000
 _MOST_TAGS = 4_000_000
 _MOST_MEMBERS = 100  # of a gzip file

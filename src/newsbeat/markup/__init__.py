@@ -14,6 +14,7 @@ Tree = LexborHTMLParser
 Node = LexborNode
 
 USUAL_MAX_SIZE = 10_000_000
+MAX_SITEMAP_SIZE = 50 * 1024 * 1024  # as the sitemap protocol allows
 _MAX_SCALE = 1000.0  # beyond it the limits overflow the system's timers
 _MAY_BLOCK = ContextVar("may_block", default=True)
 _LONG_NUMBER = re.compile(r"&#(?=[0-9]{9})0*([0-9]{1,8})[0-9]*")  # eight digits are out of range already

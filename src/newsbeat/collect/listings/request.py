@@ -13,6 +13,7 @@ from newsbeat.discovery.findings import Findings, Search
 from newsbeat.discovery.listing_state import SITEMAPS
 from newsbeat.discovery.page_links import on_page
 from newsbeat.errors import MarkupError
+from newsbeat.markup import MAX_SITEMAP_SIZE
 from newsbeat.store import Listing, ListingRef, Role
 from newsbeat.urls.addresses import address_id, path_of, route_of
 from newsbeat.urls.variants import without
@@ -35,7 +36,7 @@ async def fetch_listing(context: RoundContext, ref: ListingRef, known: Listing) 
     ctx, options = Context(ref.url, public_only=ref.public_only or ref.url in context.public_starts), context.options
     if ref.role is not Role.START or path_of(ref.url) != "/":  # feeds and sitemaps come under any type
         large = ref.role in SITEMAPS or path_of(ref.url).endswith(_SITEMAP_ENDINGS)
-        most = max(options.max_size, extraction.MAX_SITEMAP_SIZE) if large else options.max_size
+        most = max(options.max_size, MAX_SITEMAP_SIZE) if large else options.max_size
         options = replace(options, binary=True, max_size=most)
     conditions = {"If-None-Match": known.etag, "If-Modified-Since": known.last_modified}
     own_accept = any(name.lower() == "accept" for name in context.site.access.headers)
