@@ -244,3 +244,22 @@ async def test_stories_in_a_script_are_found_when_only_the_script_has_changed(ho
     assert len((await gazette.round(store)).headlines) == 4
     gazette.publish()
     assert len((await gazette.round(store)).headlines) == 1
+
+
+async def test_links_are_hashed_only_once_more_than_a_page_s_code_has_changed_around_them(host, clock, store, readings):
+    gazette = Gazette(host, clock)
+
+    async def read_and_hashed(*, with_tokens):
+        if not with_tokens:
+            gazette.noise.seed(0)
+        readings.clear()
+        await gazette.round(store)
+        return "/" in readings, bool(store.sites.get("daily").listings[gazette.url].digest.links)
+
+    assert await read_and_hashed(with_tokens=False) == (True, True)
+    assert await read_and_hashed(with_tokens=False) == (False, False)
+    gazette.publish()
+    assert await read_and_hashed(with_tokens=False) == (True, False)
+    assert await read_and_hashed(with_tokens=True) == (True, True)
+    for with_tokens in (True, False, False, True):
+        assert await read_and_hashed(with_tokens=with_tokens) == (False, True)

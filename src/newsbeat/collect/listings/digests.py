@@ -4,7 +4,7 @@ A listing gets a digest only if reading it again would do nothing but count its 
 ends, since it depends on what has become of them.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from hashlib import sha256
 
@@ -19,8 +19,9 @@ from newsbeat.crawl import Response
 from newsbeat.discovery.date_window import date_of
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.link_filter import Skip
+from newsbeat.discovery.listing_state import UNREAD
 from newsbeat.discovery.stable_markup import links_in_place, without_build_date, without_code
-from newsbeat.store import Digest, Listing, ListingRef
+from newsbeat.store import Digest, Listing, ListingRef, Role
 
 _TRUSTED = timedelta(days=1)
 _LARGEST = 3_000_000  # bytes; a larger one is read in a thread, and must not hold up the loop here
@@ -37,11 +38,32 @@ class _Reading(Struct, frozen=True):
     findings: Findings
 
 
+class _Hashes:
+    """Of one answer, under the terms of its reading."""
+
+    def __init__(self, response: Response, terms: str, *, is_page: bool) -> None:
+        self.response, self.terms, self.is_page, self._links = response, terms, is_page, b""
+        self.markup = self._hash(without_code(self._html()) if is_page else without_build_date(response.body))
+
+    def links(self) -> bytes:
+        self._links = self._links or self._hash(links_in_place(self._html()))
+        return self._links
+
+    def _html(self) -> bytes:
+        return self.response.body if self.response.encoding == "utf-8" else self.response.utf8
+
+    def _hash(self, markup: bytes) -> bytes:
+        hashed = sha256(self.terms.encode())
+        hashed.update(markup)
+        return hashed.digest()[:_HASH_SIZE]
+
+
 class Digests:
-    def __init__(self, context: RoundContext, intake: LinkIntake, prober: Prober) -> None:
-        self._context, self._intake, self._prober = context, intake, prober
+    def __init__(self, context: RoundContext, known: Mapping[str, Listing], intake: LinkIntake, prober: Prober) -> None:
+        """`known`: the site's listings before this round."""
+        self._context, self._known, self._intake, self._prober = context, known, intake, prober
         self._readings: dict[str, _Reading] = {}
-        self._last: tuple[Response, bytes] | None = None  # a page that has changed, and the hash of its links
+        self._last: _Hashes | None = None  # of a listing that has changed
 
     def matching(self, response: Response, ref: ListingRef, known: Listing, public: bool) -> Digest | None:
         """The listing's digest, if it holds for this answer too."""
@@ -51,32 +73,37 @@ class Digests:
         is_page = not (known.is_feed or known.is_news)
         if not is_page and (window.oldest < digest.oldest or (digest.earliest and window.excludes(digest.earliest))):
             return None
-        markup = self._hash(response, ref, public, _markup_of(response, is_page=is_page))
-        if markup == digest.markup:
-            return digest
-        if not digest.links:
-            return None
-        links = self._hash(response, ref, public, links_in_place(response.utf8))
-        self._last = None if links == digest.links else (response, links)
-        return replace(digest, markup=markup) if links == digest.links else None
+        hashes = _Hashes(response, self._terms(response, ref, public), is_page=is_page)
+        if hashes.markup == digest.markup:
+            return replace(digest, links=b"") if digest.links and not digest.is_volatile else digest
+        if digest.links and hashes.links() == digest.links:
+            return replace(digest, markup=hashes.markup, is_volatile=True)
+        self._last = hashes
+        return None
 
     def note(self, response: Response, ref: ListingRef, findings: Findings, public: bool) -> None:
         """After a complete reading."""
-        last, self._last, window = self._last, None, self._context.window
+        window, known = self._context.window, self._known.get(ref.url, UNREAD)
+        last, self._last = self._last, None
         if window.archive or findings.is_bare or not self._suits(response):
             return
-        if findings.by_links_alone:
-            is_hashed = last is not None and last[0] is response
-            links = last[1] if last and is_hashed else self._hash(response, ref, public, links_in_place(response.utf8))
-        elif findings.is_feed or findings.by_markup_alone or _is_plain_news_sitemap(ref, findings):
-            links = b""
-        else:
+        if not (findings.is_feed or findings.by_markup_alone or _is_plain_news_sitemap(ref, findings)):
             return
+        terms, old = self._terms(response, ref, public), known.digest
+        is_hashed = last and last.response is response and (last.terms, last.is_page) == (terms, findings.is_page)
+        hashes = last if last and is_hashed else _Hashes(response, terms, is_page=findings.is_page)
+        # The hash of its links costs half of a reading, so a page gets one only if it may well be spared readings.
+        if old is None:
+            is_volatile, wants_links = False, ref.role is not Role.SECTION and "ETag" not in response.headers
+        else:
+            is_volatile = old.is_volatile or (findings.links_hash == known.links_hash and hashes.markup != old.markup)
+            wants_links = is_volatile or bool(old.links)
         dates = [date_of(story.entry) for story in findings.stories.values() if story.entry]
         dates += [dated for _, reason, dated in findings.skips if reason != Skip.TOO_OLD]
         digest = Digest(
-            markup=self._hash(response, ref, public, _markup_of(response, is_page=findings.is_page)),
-            links=links,
+            markup=hashes.markup,
+            links=hashes.links() if wants_links and findings.by_links_alone else b"",
+            is_volatile=is_volatile,
             until=window.now + _TRUSTED,
             oldest=window.oldest,
             earliest=min(filter(None, dates), default=None),
@@ -99,13 +126,11 @@ class Digests:
     def _suits(self, response: Response) -> bool:
         return not (response.rendered or self._context.browser.is_always_used) and len(response.body) <= _LARGEST
 
-    def _hash(self, response: Response, ref: ListingRef, public: bool, markup: bytes) -> bytes:
-        """With all else that its reading depends on. New rules for links take the digest away."""
+    def _terms(self, response: Response, ref: ListingRef, public: bool) -> str:
+        """All else that its reading depends on. New rules for links take the digest away."""
         context, kind = self._context, response.headers.get("Content-Type")
         settings = (context.scope.hosts, context.ignored_parameters, context.budget.limit, context.options.max_size)
-        hashed = sha256(ascii((__version__, response.url, kind, str(ref.role), ref.stamp, public, settings)).encode())
-        hashed.update(markup)
-        return hashed.digest()[:_HASH_SIZE]
+        return ascii((__version__, response.url, kind, str(ref.role), ref.stamp, public, settings))
 
 
 def _is_plain_news_sitemap(ref: ListingRef, findings: Findings) -> bool:
@@ -114,7 +139,3 @@ def _is_plain_news_sitemap(ref: ListingRef, findings: Findings) -> bool:
         return False
     is_dated = all(story.entry and date_of(story.entry) for story in findings.stories.values())
     return is_dated and all(dated for _, _, dated in findings.skips)
-
-
-def _markup_of(response: Response, *, is_page: bool) -> bytes:
-    return without_code(response.utf8) if is_page else without_build_date(response.body)

@@ -56,7 +56,7 @@ class ListingUpdater:
         """`known`: the site's listings before this round. `sought`: see Revival."""
         self._context, self._known, self._last_success, self._sought = context, known, last_success, sought
         self._intake, self._prober, self._catch_up, self._gaps = intake, prober, catch_up, gaps
-        self.digests = Digests(context, intake, prober)
+        self.digests = Digests(context, known, intake, prober)
         self.all_new = False  # a start page or a feed had nothing but new stories
         self.answered = False  # some listing showed what it is there for
         self.start_failed = False  # or showed a notice
