@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from newsbeat.records import Entry
+from newsbeat.text.lazy_patterns import compile_lazily
 
 ZONE_SLACK = timedelta(hours=14)  # the publisher's day may begin this much sooner or later than UTC's
 
@@ -14,10 +15,10 @@ _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
 _YEAR, _MONTH, _DAY = r"(?P<y>199\d|20\d\d)", r"(?P<m>1[0-2]|0?[1-9])", r"(?P<d>3[01]|[12]\d|0?[1-9])"
 _NAMED_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})(?:uary|ruary|ch|il|e|y|ust|tember|ober|ember)?(?![a-z])"
 _IN_STORY = [
-    re.compile(rf"/{_YEAR}/{month}/(?:{_DAY}/)?") for month in (_MONTH, _NAMED_MONTH)
-] + [re.compile(rf"/{_YEAR}-{_MONTH}-{_DAY}/")]  # fmt: skip
+    compile_lazily(rf"/{_YEAR}/{month}/(?:{_DAY}/)?") for month in (_MONTH, _NAMED_MONTH)
+] + [compile_lazily(rf"/{_YEAR}-{_MONTH}-{_DAY}/")]  # fmt: skip
 _IN_SITEMAP = [
-    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    compile_lazily(rf"(?<!\d){pattern}(?!\d)")
     for pattern in (
         rf"{_YEAR}[-_/.](?P<m>1[0-2]|0[1-9])(?:[-_/.](?P<d>3[01]|[12]\d|0[1-9]))?",
         rf"{_YEAR}/{_MONTH}(?:/{_DAY})?",
@@ -28,7 +29,7 @@ _IN_SITEMAP = [
     )
 ]
 _IN_QUERY = [
-    re.compile(rf"[?&](?:{names})={value}(?!\d)")
+    compile_lazily(rf"[?&](?:{names})={value}(?!\d)")
     for names, value in (("y+|year|jahr", _YEAR), ("m+|month|monat", _MONTH), ("d+|day", _DAY))
 ]
 

@@ -4,19 +4,27 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from newsbeat import extraction
 from newsbeat.crawl import Response
 from newsbeat.discovery import link_words as named
+from newsbeat.discovery.link_addresses import (
+    LISTING_QUERY,
+    PAGING_QUERY,
+    SHORT_NUMBER,
+    Address,
+    address_of,
+    count_words,
+    is_marked,
+    slug_words,
+)
 from newsbeat.discovery.link_places import Places
 from newsbeat.discovery.pdf_links import PdfJudge, PdfLink, Verdict, has_pdf_address, may_lead_to_pdf, worth_a_look
 from newsbeat.markup import Node, Tree, tidy, with_holders
 from newsbeat.records import Entry
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.text.unspaced import count_dense
-from newsbeat.urls.addresses import Resolver, address_id, host_of, origin_of, path_of, route_of, without_tracking
+from newsbeat.urls.addresses import Resolver, address_id, path_of, route_of, without_tracking
 
 _LONGEST_TEXT = 2000
 
@@ -106,48 +114,19 @@ class Skip(StrEnum):
     BY_SCRIPT = "skipped_by_script"
 
 
-_FILE = re.compile(
+_FILE = compile_lazily(
     r"\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|webm|ogg|wav|m3u8|docx?|xlsx?|pptx?|csv|"
     r"zip|gz|rar|7z|exe|dmg|apk|epub|css|js|json|xml|rss|atom|ics|txt|woff2?)$"
 )
-_PAGE_SUFFIX = re.compile(r"(?<=[^/])\.[a-z]{2,5}\d?$")  # any, since files are ruled out before
-_ACTION = re.compile(r"(?:^|&)(?:replytocom|share|print|redirect(?:_to|_uri)?|add-to-cart)=|action=log")
-_SEARCH = re.compile(r"(?:^|&)(?:query|search|feed)=|^s=")  # on a story's address, these say where the reader came from
-_PAGING_QUERY = re.compile(r"(?:^|&)(?:(?:[\w-]+-)?paged?|offset|start|sort)=")
-_LISTING_QUERY = re.compile(rf"{_PAGING_QUERY.pattern}|(?:^|&)(?:cat|tag|author|category|year|month|date|m|page_id)=")
-_NO_ID = r"(?:v|t|s|_\w*|ts|ver|query|search|source|src|ref\w*|from|campaign\w*|tracking\w*|\w*zip)="
-_ID_IN_QUERY = re.compile(rf"(?!{_NO_ID})(?:(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)=.*\d|.*\d{{4}})")
-_KIND_OF_LISTING = re.compile(rf"(?:^|&)(?:post_type|taxonomy)=(?:{named.LISTINGS.pattern})(?:&|$)").search
-_PAGED = re.compile(r"/(?:page|seite|pagina)[/-]?\d{1,4}$")
-_ARCHIVE = re.compile(r"/(?:19|20)\d\d(?:[/-][01]?\d(?:[/-][0-3]?\d)?)?$")
-_DATE = re.compile(r"(?<!\d)(?:19|20)\d\d[/-](?:[01]?\d|[a-z]{3})[/-]")
-_ID = re.compile(r"\d{5,}|(?<![\da-z])(?!(?:19|20)\d\d(?!\d))\d{4}|(?<![\da-z])(?=(?:[a-z]*\d){2})[\da-z]{8,}")
-_SHORT_NUMBER = re.compile(r"/(?:news|articles?|stor(?:y|ies)|posts?|node|archives|p)/\d+$")
-_SLUG_WORDS = re.compile(r"[^\x00-@\[-`{-~]+")  # not \w, which ends at each vowel sign of an Indic script
-_LAST_NUMBER = re.compile(r"-\d+$")
+_ACTION = compile_lazily(r"(?:^|&)(?:replytocom|share|print|redirect(?:_to|_uri)?|add-to-cart)=|action=log")
+_SEARCH = compile_lazily(
+    r"(?:^|&)(?:query|search|feed)=|^s="
+)  # on a story's address, these say where the reader came from
+_KIND_OF_LISTING = compile_lazily(rf"(?:^|&)(?:post_type|taxonomy)=(?:{named.LISTINGS.pattern})(?:&|$)")
+_PAGED = compile_lazily(r"/(?:page|seite|pagina)[/-]?\d{1,4}$")
+_ARCHIVE = compile_lazily(r"/(?:19|20)\d\d(?:[/-][01]?\d(?:[/-][0-3]?\d)?)?$")
+_LAST_NUMBER = compile_lazily(r"-\d+$")
 LONG_SLUG = 4  # words
-
-
-class Address(NamedTuple):
-    """What the gate reads in an address, in lower case."""
-
-    path: str  # less a last slash, "index" and a suffix such as ".html"
-    segments: list[str]
-    query: str
-    has_id: bool  # in its query
-    marked: bool  # it has an id or a date
-    words: int  # of its slug, which an id may follow
-
-
-def address_of(url: str) -> Address:
-    path = _PAGE_SUFFIX.sub("", unquote(path_of(url)).lower().rstrip("/")).removesuffix("/index")
-    segments, query = path.replace("_", "-").split("/")[1:], url.partition("?")[2].lower()
-    has_id = bool(query) and any(
-        _ID_IN_QUERY.match(each) and not _LISTING_QUERY.match(each) for each in query.split("&")
-    )
-    return Address(
-        path, segments, query, has_id, has_id or _is_marked(path), max(map(_words, segments[-2:]), default=0)
-    )
 
 
 def is_file(url: str) -> bool:
@@ -183,10 +162,6 @@ def has_section_name(address: Address) -> bool:
     return bool(words) and not address.has_id and named.section_names().issuperset(words)
 
 
-def slug_words(address: Address) -> list[str]:
-    return _SLUG_WORDS.findall(address.segments[-1]) if address.segments else []
-
-
 def is_side_listing(url: str) -> bool:
     """A list by tag, author or date. There is no end of these, and they repeat what the sections show."""
     path = path_of(url).lower().rstrip("/")
@@ -201,73 +176,56 @@ def is_headline(link: LinkContext) -> bool:
     return long and not (spaces < 8 and named.MORE.match(text.lower()))
 
 
-def _is_marked(path: str) -> bool:
-    return bool(_DATE.search(path) or _ID.search(path) or _SHORT_NUMBER.search(path))
-
-
 def _is_standing(link: LinkContext, address: Address, *, headline: bool) -> bool:
-    _, segments, query, _, marked, words = address
-    if _is_service_host(origin_of(link.url)) or any(map(named.LOGOUT.fullmatch, segments)):
-        return True
-    if any(map(named.ADVERTS.fullmatch, segments[:-1])):
+    _, segments, query, _, marked, words, folder = address
+    last = segments[-1] if segments else ""
+    if folder.is_barred or named.LOGOUT.fullmatch(last):
         return True
     told = words >= LONG_SLUG and (marked or headline)  # two signs of a story outweigh a word
     if query and (_ACTION.search(query) or any(map(named.LOGOUT.fullmatch, re.split("[=&/]", query)))):
         return True
     if query and _SEARCH.search(query) and not (marked or words >= LONG_SLUG or (headline and segments)):
         return True
-    if any(map(named.SERVICES.fullmatch, segments[-1:] if told else segments[:2] + segments[-1:])):
+    if named.SERVICES.fullmatch(last) or (folder.is_service and not told):
         return True
     if extraction.is_standing_title(link.text):  # a story may be called "Help", but hardly "Terms of Use"
-        slug = _LAST_NUMBER.sub("", segments[-1]) if segments else ""
+        slug = _LAST_NUMBER.sub("", last)
         if link.in_menu or not marked or (" " in link.text and named.STANDING.fullmatch(slug)):
             return True
     if named.APPEAL.match(link.text.lower()) and not (told and link.text.count(" ") > 4):
         return True
-    standing = not marked and any(map(named.STANDING.fullmatch, segments))
-    if not standing or named.STANDING.fullmatch(segments[-1]) or not headline:
-        return standing
-    return len(segments) > 2 and not any(
-        map(named.NEWS_FOLDERS.search, segments[:-1])
-    )  # as /about/press/ holds stories
-
-
-@lru_cache(maxsize=64)
-def _is_service_host(origin: str) -> bool:
-    labels = host_of(origin + "/").split(".")
-    return len(labels) > 2 and bool(named.SERVICE_HOSTS.fullmatch(labels[0]))
-
-
-def _words(segment: str) -> int:
-    words = len(_SLUG_WORDS.findall(segment))
-    return words if segment.isascii() else max(words, count_dense(segment) // 2)
+    if marked:
+        return False
+    if named.STANDING.fullmatch(last) or (folder.is_standing and not headline):
+        return True
+    # A folder such as /about/press/ holds stories.
+    return folder.is_standing and len(segments) > 2 and not any(map(named.NEWS_FOLDERS.search, folder.segments))
 
 
 def _is_listing(address: Address, *, headline: bool) -> bool:
-    path, segments, query, has_id, marked, words = address
+    path, segments, query, has_id, marked, words, folder = address
     if has_id:
-        return bool(_KIND_OF_LISTING(query))
+        return bool(_KIND_OF_LISTING.search(query))
     if not segments:
-        return not (query and headline) or bool(_LISTING_QUERY.search(query))
+        return not (query and headline) or bool(LISTING_QUERY.search(query))
     last, parent = segments[-1], segments[-2] if len(segments) > 1 else ""
     if _PAGED.search(path) or named.LISTINGS.fullmatch(last):
         return True
     archive = _ARCHIVE.search(path)
-    if archive and _is_marked(path[: archive.start()]):  # the date, or a slug such as "1984", follows the story's mark
+    if archive and is_marked(path[: archive.start()]):  # the date, or a slug such as "1984", follows the story's mark
         archive = None
-    if (query or archive) and not any(_words(segment) >= LONG_SLUG for segment in segments):
-        if _PAGING_QUERY.search(query) and not (marked and headline):
+    if (query or archive) and not any(count_words(segment) >= LONG_SLUG for segment in segments):
+        if PAGING_QUERY.search(query) and not (marked and headline):
             return True
-        if (_LISTING_QUERY.search(query) and not marked) or (archive and not headline):
+        if (LISTING_QUERY.search(query) and not marked) or (archive and not headline):
             return True
-    if named.INDEXES.fullmatch(parent):
-        return not (headline and _words(last) > LONG_SLUG)
-    if named.CATEGORIES.fullmatch(parent):
+    if folder.is_index:
+        return not (headline and count_words(last) > LONG_SLUG)
+    if folder.is_category:
         return not (headline and (marked or words >= LONG_SLUG))
     return segments[0] == "category" and parent.isdigit() and not headline
 
 
 def _is_in_a_collection(address: Address) -> bool:
     """Topics and series have long names too, and numbers."""
-    parent = address.segments[-2] if len(address.segments) > 1 else ""
-    return bool(named.COLLECTIONS.fullmatch(parent)) and not _SHORT_NUMBER.search(address.path)
+    return address.folder.is_collection and not SHORT_NUMBER.search(address.path)

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from newsbeat._structs import replace
+from newsbeat.discovery.link_addresses import Address, address_of
 from newsbeat.discovery.link_filter import (
     LONG_SLUG,
-    Address,
     LinkContext,
     Skip,
-    address_of,
     has_section_name,
     is_headline,
     is_side_listing,

@@ -1,34 +1,14 @@
 """The words by which an address or a link's text tells what it leads to."""
 
 import re
-from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 
-_Matcher = Callable[[str], re.Match[str] | None]
-
-
-class _LazyPattern:
-    """Compiled at its first use, since a round that finds every listing unchanged judges no link."""
-
-    def __init__(self, pattern: str) -> None:
-        self.pattern = pattern
-
-    @cached_property
-    def fullmatch(self) -> _Matcher:
-        return re.compile(self.pattern).fullmatch
-
-    @cached_property
-    def match(self) -> _Matcher:
-        return re.compile(self.pattern).match
-
-    @cached_property
-    def search(self) -> _Matcher:
-        return re.compile(self.pattern).search
+from newsbeat.text.lazy_patterns import compile_lazily
 
 
-def _any_of(words: str) -> _LazyPattern:
-    """A "~" stands for a space."""
-    return _LazyPattern("|".join(words.split()).replace("~", " "))
+def _any_of(words: str) -> re.Pattern[str]:
+    """A "~" stands for a space. It is compiled late, since a round that finds no listing changed judges no link."""
+    return compile_lazily("|".join(words.split()).replace("~", " "))
 
 
 # A name follows these, so the address lists stories whatever else it holds.
@@ -39,8 +19,8 @@ INDEXES = _any_of(
 CATEGORIES = _any_of("sections? categor(?:y|ies|ias?|ie) kategori[ea]? rubri(?:k|c|cs|que|ka) seccion ressort")
 # Below these there may be stories as well as further listings.
 COLLECTIONS = _any_of("topics? themen thema temas? archives? archiv channel series people dossiers?")
-SECTIONS = _LazyPattern(f"{CATEGORIES.pattern}|{COLLECTIONS.pattern}")
-LISTINGS = _LazyPattern(f"{INDEXES.pattern}|{SECTIONS.pattern}")
+SECTIONS = compile_lazily(f"{CATEGORIES.pattern}|{COLLECTIONS.pattern}")
+LISTINGS = compile_lazily(f"{INDEXES.pattern}|{SECTIONS.pattern}")
 STORY_FOLDERS = _any_of(
     "(?:news-)?articles? stor(?:y|ies) posts? p entry columns projects interactives? artikel beitrag "
     "meldung(?:en)? nachricht articulos? noticia nota articol[oi] artykul clanek haber statya"

@@ -9,7 +9,8 @@ import unicodedata
 
 from newsbeat import extraction
 from newsbeat.discovery.findings import Findings
-from newsbeat.discovery.link_filter import LinkContext, address_of, has_section_name, slug_words, why_not_story_link
+from newsbeat.discovery.link_addresses import address_of, slug_words
+from newsbeat.discovery.link_filter import LinkContext, has_section_name, why_not_story_link
 from newsbeat.discovery.link_shapes import Unsure
 from newsbeat.discovery.link_words import LISTINGS, MORE
 from newsbeat.discovery.pager import page_number

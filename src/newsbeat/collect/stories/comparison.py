@@ -19,7 +19,8 @@ from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.retry import failed_links, revived
-from newsbeat.discovery.link_filter import LONG_SLUG, address_of
+from newsbeat.discovery.link_addresses import address_of
+from newsbeat.discovery.link_filter import LONG_SLUG
 from newsbeat.errors import MarkupError
 from newsbeat.records import Article, is_from_pdf
 from newsbeat.store import LinkRecord, LinkState
