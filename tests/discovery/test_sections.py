@@ -40,7 +40,7 @@ async def test_many_sections_are_explored_a_few_in_each_round(new_paper, one_rou
         before = len(paper.host.asked)
         await one_round(paper.url)
         asked.append(len(paper.host.asked) - before)
-    assert asked == [14, 5, 5, 4] and {f"/{name}" for name in names} <= set(paper.host.paths)
+    assert asked == [14, 4, 4, 4] and {f"/{name}" for name in names} <= set(paper.host.paths)
 
 
 async def test_after_a_gap_barren_sections_are_read_too(new_paper, one_round, stored):
