@@ -1,7 +1,7 @@
 """Stores the story links that listings show, and notes where each link was seen."""
 
 import asyncio
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from datetime import datetime
 
 from newsbeat._structs import replace
@@ -15,6 +15,7 @@ from newsbeat.store import TAKEN_DOWN, LinkRecord, LinkState
 from newsbeat.urls.addresses import address_id
 
 _BATCH = 500  # links stored before other sites get their turn
+_MOST_HELD = 1000  # records
 
 
 class LinkIntake:
@@ -27,6 +28,15 @@ class LinkIntake:
         self.noted = False  # a story link was seen on a listing for the first time, or the rules have changed
         self.shows_stored = False  # a story that is stored, under this site or another
         self.taken_down: dict[str, LinkRecord] = {}  # stories that were found gone, and that a listing still shows
+        self._held: dict[str, LinkRecord] = {}
+
+    def records(self, ids: Collection[str]) -> dict[str, LinkRecord]:
+        """Those that the store has. One that the round has no work for is read only once, though many steps ask."""
+        held, unknown = self._held, [key for key in ids if key not in self._held]
+        read = self._links.get(unknown) if unknown else {}
+        if len(held) < _MOST_HELD:
+            held.update((key, link) for key, link in read.items() if link.state is not LinkState.WAITING)
+        return {key: link for key in ids if (link := held.get(key) or read.get(key))}
 
     async def take(self, findings: Findings, search: Search, *, public: bool) -> bool:
         """False if the site's script failed, so that some links are neither stored nor refused."""
@@ -48,7 +58,7 @@ class LinkIntake:
 
     def settled_until(self, stories: Mapping[str, Found], latest: datetime) -> datetime | None:
         """Up to when taking these again would change nothing. None if it may at once."""
-        known, store = self._links.get(stories), self._context.store
+        known, store = self.records(stories), self._context.store
         if len(known) < len(stories):
             return None
         for key, link in known.items():
@@ -82,11 +92,13 @@ class LinkIntake:
         self.noted |= reading.save(context.store) or not search.known.links_hash
 
     async def _take(self, stories: Mapping[str, Found], public: bool) -> bool:
-        context, known = self._context, self._links.get(stories)
+        context, known = self._context, self.records(stories)
         later = (next_at_its_address(link, stories[key], context.store.articles) for key, link in known.items())
         if others := {address_id(each.url): each for each in later if each}:
             stories, known = {**stories, **others}, known | self._links.get(others)
         amended = [link for key in known if (link := self._amended(known[key], stories[key]))]
+        for link in amended:
+            self._held.pop(link.id, None)
         self._links.update([link for link in amended if known[link.id].state is not LinkState.STORED])
         self._links.put([link for link in amended if known[link.id].state is LinkState.STORED])  # edited entries
         self.found.update((key, link.found) for key, link in known.items() if key not in self.fresh)

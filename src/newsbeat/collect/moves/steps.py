@@ -127,7 +127,7 @@ class MoveSteps:
         interrupted = last is None or any(found > last.ended for found in intake.found.values())
         if not (intake.fresh or interrupted or starts != before.starts):
             return
-        links = list(self._store.links.get(intake.met).values())
+        links = list(intake.records(sorted(intake.met)).values())
         urls = [link.url for link in links]
         complete = not any(
             each.stories and each.checked == now != each.read for each in self._listings.listings.values()
