@@ -5,16 +5,19 @@ import re
 from newsbeat.crawl import Response, forwarding
 from newsbeat.discovery.findings import Scope
 from newsbeat.store import ListingRef, Role
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import path_of, resolve
 
 _MOST_ANNOUNCED = 3
 _MOST_LINKED = 20
 _MOST_FRAMES = 4
-_FEED_TYPE = re.compile(r"rss|atom|feed\+json|rdf", re.I)
+_FEED_TYPE = compile_lazily(r"rss|atom|feed\+json|rdf", re.I)
 _PLAIN_TYPES = ("application/json", "application/xml", "text/xml")
-_FEED_NAME = re.compile(r"feed|rss|atom", re.I)  # in the title or address of what has only a plain type
-_FEED_PATH = re.compile(r"(?:\.(?:xml|rss|atom|rdf)|/(?:feed|rss|atom)(?:\.\w+|/)?)$", re.I)
-_COMMENT_FEED = re.compile(r"comment(?:s|aires|i\b|[-_/. ]?(?:feed|rss))|kommentar|coment[aá]rio|комментари|评论", re.I)
+_FEED_NAME = compile_lazily(r"feed|rss|atom", re.I)  # in the title or address of what has only a plain type
+_FEED_PATH = compile_lazily(r"(?:\.(?:xml|rss|atom|rdf)|/(?:feed|rss|atom)(?:\.\w+|/)?)$", re.I)
+_COMMENT_FEED = compile_lazily(
+    r"comment(?:s|aires|i\b|[-_/. ]?(?:feed|rss))|kommentar|coment[aá]rio|комментари|评论", re.I
+)
 _USUAL_FEEDS = ("/feed", "/rss.xml")
 
 

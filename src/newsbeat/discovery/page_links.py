@@ -1,7 +1,5 @@
 """Sorts the links on a web page into stories, further listings, and the rest. No I/O."""
 
-import re
-
 from newsbeat.crawl import Response, is_shell, may_be_shell
 from newsbeat.discovery.autodiscovery import announced_feeds, other_listings
 from newsbeat.discovery.embedded_links import embedded_links
@@ -13,10 +11,11 @@ from newsbeat.discovery.pdf_links import Verdict
 from newsbeat.discovery.sections import likeliest_sections
 from newsbeat.sites import LinkRules
 from newsbeat.store import ListingRef, Role
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import address_id
 from newsbeat.urls.traps import is_overgrown
 
-_DIGITS = re.compile(r"//[^/]*/.*\d").search
+_DIGITS = compile_lazily(r"//[^/]*/.*\d")
 _FEW = 3  # stories; a shell's footer may have links that look like them
 _WORDPRESS = "link[rel='https://api.w.org/'],meta[name=generator][content^=WordPress]"
 
@@ -77,7 +76,9 @@ def _sort_links(
             ways = other_listings(page, search.scope, scripted=findings.scripted)
         findings.leads[:0] = [ref for ref in ways if not rules.ignores(ref.url)]
         if not rules.follow:  # else the operator has chosen the sections
-            sure = any(is_headline(links_shown[key]) or _DIGITS(links_shown[key].url) for key in findings.stories)
+            sure = any(
+                is_headline(links_shown[key]) or _DIGITS.search(links_shown[key].url) for key in findings.stories
+            )
             listings = [link for link in listings if not findings.older or link.url != findings.older.url]
             findings.leads += [
                 ListingRef(url, Role.SECTION) for url in likeliest_sections(listings, page.url, anywhere=not sure)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from newsbeat.crawl import Response
 from newsbeat.discovery.link_filter import LinkContext
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import Resolver, address_id, path_of, resolve
 
 
@@ -42,15 +43,15 @@ _NEXT = (
     r"次のページへ? 다음(?:~페이지)? التالي הבא بعدی अगला ถัดไป berikutnya selanjutnya trang~sau"
 )
 _ARROWS = frozenset("›»>→")
-_MARKED = "a.next,.next>a,a.next-page,.pager-next>a,.pager__item--next>a,a.pagination-next,.nav-previous>a"
+_MARKED = "a:is(.next,.next-page,.pagination-next),:is(.next,.pager-next,.pager__item--next,.nav-previous)>a"
 _HOLDING = ("data-url", "data-href", "data-next", "data-next-url")
 _BUTTONS = f"button:is({','.join(f'[{name}]' for name in _HOLDING)})"
-_NUMBERED = re.compile(
+_NUMBERED = compile_lazily(
     r"(?:[?&;](?:paged?|pg|pagina|seite|strona|sayfa|pagen_\d|page_?(?:no|num|number|index))=|"
     r"[/_,-](?:page|seite|pagina|strona|sayfa|index|list)[/_-]?|/p)(\d{1,4})(?=$|[/&?]|\.\w{3,5}$)",
     re.I,
 )
-_DAY = re.compile(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d/?$|[?&](?:day|date)=")
+_DAY = compile_lazily(r"(?:19|20)\d\d[/-]?[01]\d[/-]?[0-3]\d/?$|[?&](?:day|date)=")
 _LONGEST_LABEL = 40
 _MOST_BUTTONS = 200
 _SMALLEST_RUN = 3

@@ -11,19 +11,20 @@ from urllib.parse import unquote
 from newsbeat import extraction
 from newsbeat.discovery import link_words as named
 from newsbeat.markup import Node, Tree, tidy, with_holders
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import address_id, path_of, resolve
 
-_PDF_ADDRESS = re.compile(r"\.pdf(?:$|[;/&])|[?&](?:format|type|output)=pdf\b", re.I).search
-_FILE_ADDRESS = re.compile(r"download|attachment|getfile|showfile|[/=]files?\b|[/=]pdfs?\b|blob", re.I).search
-_IN_VIEWER = re.compile(r"[?&](?:file|url)=([^&]+\.pdf)(?:&|$)", re.I).search
-_MID_SENTENCE = re.compile(r"\w+ \w+ (?:the|our|a|an|in|its|this|der|die|das|im|dem|den|le|la|el) \Z").search
-_BREAKS_OFF = re.compile(r"(?:\S+ ){4}[a-zà-ÿ]+ [\"“„«‘]?\Z").search
-_GOES_ON = re.compile(r"[\"”“»’]?,?(?: [a-zà-ÿ]+){3}").match
-_CASE = re.compile(r"\w\.?\)? (?:v|vs|c|gegen|contre)\.? \w|^(?:In re|Re) [A-Z]").search
-_NUMBERED = re.compile(
+_PDF_ADDRESS = compile_lazily(r"\.pdf(?:$|[;/&])|[?&](?:format|type|output)=pdf\b", re.I)
+_FILE_ADDRESS = compile_lazily(r"download|attachment|getfile|showfile|[/=]files?\b|[/=]pdfs?\b|blob", re.I)
+_IN_VIEWER = compile_lazily(r"[?&](?:file|url)=([^&]+\.pdf)(?:&|$)", re.I)
+_MID_SENTENCE = compile_lazily(r"\w+ \w+ (?:the|our|a|an|in|its|this|der|die|das|im|dem|den|le|la|el) \Z")
+_BREAKS_OFF = compile_lazily(r"(?:\S+ ){4}[a-zà-ÿ]+ [\"“„«‘]?\Z")
+_GOES_ON = compile_lazily(r"[\"”“»’]?,?(?: [a-zà-ÿ]+){3}")
+_CASE = compile_lazily(r"\w\.?\)? (?:v|vs|c|gegen|contre)\.? \w|^(?:In re|Re) [A-Z]")
+_NUMBERED = compile_lazily(
     r"(?:release|mitteilung|communiqué|comunica[dt]o|statement|judge?ment|urteil)\D{0,20}\d", re.I
-).search
+)
 _SIGNS = "pdf download attachment /file getfile showfile blob herunterladen lécharg descarg scarica baixar скача 下载"
 _ROWS = ("li", "tr", "article")
 _HEADINGS = ("h2", "h3", "h4", "h5", "dt")
@@ -50,7 +51,7 @@ class PdfLink(NamedTuple):
 
 
 def has_pdf_address(url: str) -> bool:
-    return bool(_PDF_ADDRESS(path_of(url)) or _PDF_ADDRESS(url))
+    return bool(_PDF_ADDRESS.search(path_of(url)) or _PDF_ADDRESS.search(url))
 
 
 def worth_a_look(texts: dict[str, str], nodes: dict[str, Node], tree: Tree) -> set[str]:
@@ -70,7 +71,7 @@ def may_lead_to_pdf(url: str, text: str, node: Node) -> bool:
         name = extraction.without_file_notes(text)
         return extraction.is_only_an_offer(name) or (extraction.names_pdf(text) and not extraction.names_pdf(name))
     return "download" in attributes or (
-        _FILE_ADDRESS(url) is not None and not path_of(url).endswith(("/", ".html")) and "=" in url
+        _FILE_ADDRESS.search(url) is not None and not path_of(url).endswith(("/", ".html")) and "=" in url
     )
 
 
@@ -80,7 +81,7 @@ def attached_pdf(tree: Tree, url: str, body: str) -> str | None:
     for node in islice(tree.css("a[href],embed[src],iframe[src],object[data]"), _MOST_LINKS):
         attributes, text = node.attributes, _text_of(node)
         target = resolve(url, attributes.get("href") or attributes.get("src") or attributes.get("data") or "")
-        if target and node.tag == "iframe" and (shown := _IN_VIEWER(target)):
+        if target and node.tag == "iframe" and (shown := _IN_VIEWER.search(target)):
             target = resolve(target, unquote(shown[1]))
         if (
             target
@@ -143,7 +144,7 @@ class PdfJudge:
     def _tells_a_story(self, text: str) -> bool:
         text = text[:_LONGEST_HEADLINE]
         is_headline = self._is_headline(text) and not extraction.is_only_an_offer(text)
-        return is_headline or bool(_CASE(text) or _NUMBERED(text))
+        return is_headline or bool(_CASE.search(text) or _NUMBERED.search(text))
 
     def _headline_beside(self, link: Node) -> tuple[str, bool]:
         """In its row or card, and whether that headline links to a web page."""
@@ -205,7 +206,11 @@ def _is_cited(link: Node) -> bool:
     """Whether it stands within a sentence."""
     before, after = ((each.text_content or "") if each else "" for each in (link.prev, link.next))
     before = before[-100:]
-    return bool(_MID_SENTENCE(before) or _BREAKS_OFF(before) or (before[-2:-1].isalpha() and _GOES_ON(after)))
+    return bool(
+        _MID_SENTENCE.search(before)
+        or _BREAKS_OFF.search(before)
+        or (before[-2:-1].isalpha() and _GOES_ON.match(after))
+    )
 
 
 def _siblings(node: Node, *, forwards: bool) -> Iterator[Node]:

@@ -8,6 +8,7 @@ from newsbeat._structs import replace
 from newsbeat.discovery.link_filter import LinkContext, is_named_section, is_side_listing
 from newsbeat.discovery.pager import page_number
 from newsbeat.store import Listing
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import path_of
 
 MOST_SECTIONS = 20
@@ -17,8 +18,8 @@ EXPLORED = 3  # sections in one round that are not known to be productive
 _GRACE = 8  # readings with nothing of its own, for which a section still counts as productive
 _LONGEST_WAIT = 64  # rounds
 _LONGEST_NEGLECT = timedelta(days=1)
-_SECTION_QUERY = re.compile(r"(?:cat(?:egory)?|section|rubri[ck]|channel|topic|class|c)(?:_?id)?=[^&]+", re.I)
-_INDEX_FILE = re.compile(r"(?:index|default|home)(?:\.\w+)?$")
+_SECTION_QUERY = compile_lazily(r"(?:cat(?:egory)?|section|rubri[ck]|channel|topic|class|c)(?:_?id)?=[^&]+", re.I)
+_INDEX_FILE = compile_lazily(r"(?:index|default|home)(?:\.\w+)?$")
 
 
 def likeliest_sections(links: Iterable[LinkContext], start: str, *, anywhere: bool) -> list[str]:

@@ -1,6 +1,5 @@
 """Gives each entry of a feed its address. One with no page of its own gets a fragment, which tells it apart. No I/O."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
@@ -9,13 +8,14 @@ from newsbeat._structs import replace
 from newsbeat.discovery.findings import Found
 from newsbeat.discovery.link_filter import LinkContext, why_not_story_link
 from newsbeat.records import Entry
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.text.minhash import containment, runs_in, words_in
 from newsbeat.urls.addresses import address_id, without_tracking
 
 INVENTED = "entry-"  # begins a fragment that names no place on the page
 
-_FRONT_PAGE = re.compile(r"https?://[^/]+/(?:(?:index|default)\.\w+)?").fullmatch
-_TAG = re.compile(r"<[^<>]*>")
+_FRONT_PAGE = compile_lazily(r"https?://[^/]+/(?:(?:index|default)\.\w+)?")
+_TAG = compile_lazily(r"<[^<>]*>")
 _ALIKE = 0.5  # of the shorter title's words, or of the shorter text
 _COMPARED = 3  # stories, which show beyond doubt that a page is shared
 
@@ -50,7 +50,7 @@ def runs_of(entry: Entry) -> set[int]:
 def _is_shared(entries: list[Entry]) -> bool:
     """Whether the page that all of them lead to may be the page of none. A feed may also list one story twice."""
     first = entries[0]
-    if not first.url or _FRONT_PAGE(first.url):
+    if not first.url or _FRONT_PAGE.fullmatch(first.url):
         return True
     if len(entries) == 1:  # the others may have left the feed, or are still to come
         return bool(first.anchor)

@@ -8,6 +8,7 @@ from datetime import datetime, time, timedelta
 from newsbeat.discovery.date_window import Window, date_of, sitemap_period
 from newsbeat.records import Entry
 from newsbeat.store import ListingRef, Role
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import path_of
 
 OVER = "over"  # the stamp of a part that is named for a period in the past
@@ -16,16 +17,16 @@ _MOST_DATED = 12
 _MOST_UNDATED = 6
 _MOST_RESERVES = 60
 _SETTLED = timedelta(days=2)  # after which nothing is added to a day, in any time zone
-_NUMBER = re.compile(r"\d{1,9}")
-_NEWS = re.compile(r"news(?!letter)|latest|recent|fresh|today", re.I)
-_WORD_BREAK = re.compile(r"(?i:site-?maps?)|(?<=[a-z])(?=[A-Z])")
-_OF_LISTINGS = re.compile(
+_NUMBER = compile_lazily(r"\d{1,9}")
+_NEWS = compile_lazily(r"news(?!letter)|latest|recent|fresh|today", re.I)
+_WORD_BREAK = compile_lazily(r"(?i:site-?maps?)|(?<=[a-z])(?=[A-Z])")
+_OF_LISTINGS = compile_lazily(
     r"(?<![a-z])(?:newsletters?|categor[a-z]*|tags?|authors?|users?|taxonom[a-z]*|topics?|"
     r"sections?(?![-_][a-z]))(?![a-z])"
 )
-_OF_MEDIA = re.compile(r"(?<![a-z])(?:videos?|images?)(?![a-z])")
-_STORIES = re.compile(r"(?<![a-z])(?:posts?|articles?|stories|news)(?![a-z]|-page)", re.I)
-_PAGES = re.compile(r"[-_/]pages?[-_.]", re.I)  # standing pages, or the pages of the only series that there is
+_OF_MEDIA = compile_lazily(r"(?<![a-z])(?:videos?|images?)(?![a-z])")
+_STORIES = compile_lazily(r"(?<![a-z])(?:posts?|articles?|stories|news)(?![a-z]|-page)", re.I)
+_PAGES = compile_lazily(r"[-_/]pages?[-_.]", re.I)  # standing pages, or the pages of the only series that there is
 
 
 def parts_to_read(parts: Iterable[Entry], window: Window) -> list[ListingRef]:

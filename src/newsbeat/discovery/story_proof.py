@@ -15,21 +15,26 @@ from newsbeat.discovery.link_shapes import Unsure
 from newsbeat.discovery.link_words import LISTINGS, MORE
 from newsbeat.discovery.pager import page_number
 from newsbeat.records import Article
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.text.minhash import words_in
 from newsbeat.urls.addresses import path_of
 
-_FRONT_PAGE = re.compile(r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)(?:\.\w+)?)?", re.I).fullmatch
+_FRONT_PAGE = compile_lazily(r"/(?:[a-z]{2}(?:[-_][a-z]{2})?/?)?(?:(?:index|default|home)(?:\.\w+)?)?", re.I)
 _MANY_STORIES = 3
 _SHORTEST_WORD = 4  # letters; shorter ones are in every text
 _HEADLINE_WORDS = 4
 _OPENING = 600  # characters
-_UMLAUTS = re.compile(r"(?<=[aou])e")
+_UMLAUTS = compile_lazily(r"(?<=[aou])e")
 
 
 def may_be_story(url: str, findings: Findings) -> bool:
     """What can be told without extracting the page. `findings` are those on it."""
     address = address_of(url)
-    if not findings.is_page or page_number(url) is not None or (_FRONT_PAGE(path_of(url)) and not address.query):
+    if (
+        not findings.is_page
+        or page_number(url) is not None
+        or (_FRONT_PAGE.fullmatch(path_of(url)) and not address.query)
+    ):
         return False
     if has_section_name(address) and len(findings.stories) >= _MANY_STORIES:
         return False

@@ -45,6 +45,8 @@ def reason_of(group: str) -> str:
 
 def plain_id(url: str, keys: frozenset[str], ignored: tuple[str, ...]) -> str:
     """What an address shares with its AMP copy, and with itself less keys and a site's ignored parameters."""
+    if "?" not in url and not keys:
+        return address_id(full_size(url))
     url = without_named_keys(without_keys(url, keys) if keys else url)
     return address_id(without(ignored, full_size(url)))
 
