@@ -7,10 +7,10 @@ from newsbeat import extraction
 from newsbeat.collect.page_reading import Fetched
 from newsbeat.collect.stories.comparison import may_be_overruled
 from newsbeat.discovery.findings import Shell, why_ruled_out
+from newsbeat.discovery.link_addresses import address_of
 from newsbeat.discovery.link_filter import (
     LinkContext,
     Skip,
-    address_of,
     has_section_name,
     is_headline,
     why_not_story_link,
