@@ -1,4 +1,5 @@
 import pickle
+import random
 
 import pytest
 from hypothesis import given, settings
@@ -61,6 +62,18 @@ def test_no_markup_makes_the_scanner_raise(markup):
     page = page_of("<html>" + markup)
     assert all(isinstance(link.text, str) for link in page.links)
     assert page.title != 0 and page.directives == set()
+
+
+def test_anchors_that_are_written_plainly_are_read_as_the_parser_reads_them():
+    chance = random.Random(1)
+    names = ["href", "href", "HREF", "hreflang", "data-href", "rel", "REL", "class"]
+    values = ["/a", "b#c", "/?x=1&amp;y=2", "/é", "", ">", "nofollow", "&#110;ofollow", "rel", " href='/no'"]
+    for _ in range(2000):
+        chosen = [f'{chance.choice(names)}="{chance.choice(values)}"' for _ in range(chance.randrange(1, 5))]
+        page = page_of(f"<a {chance.choice('   /').join(chosen)}>link</a>")
+        parsed = [{name: value or "" for name, value in node.attributes.items()} for node in page.tree.css("a[href]")]
+        expected = [(resolve(BASE, each["href"]), each.get("rel") == "nofollow", each) for each in parsed]
+        assert [(link.url, link.nofollow, link.attributes) for link in page.links] == expected, chosen
 
 
 def test_an_entity_of_thousands_of_digits_is_read_as_a_browser_would():

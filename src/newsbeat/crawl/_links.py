@@ -18,13 +18,21 @@ _LONGEST_BASE = 2000  # every link of the page repeats it
 
 # No part can fail once it has begun, so the time stays linear whatever is left unclosed.
 _REST_OF_TAG = rb"""(?=[\s/>])(?:[^>=]*+="[^"]*+"|(?!))*+(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?"""
+# A tag's first three characters rule most out, and sets of characters are the cheapest test that `re` has.
+# Only then does the pattern look back to the "<" and read the whole name.
 _WANTED = re.compile(
-    rb"<(?:a [^>]*+>?|(?=[!AaBbFfIiMmSsTtXx][^pv>])(?:(?i:a|area|i?frame|meta|base)"
+    rb"<[!AaBbFfIiMmSsTtXx][-\s/AaCcEeFfIiMmRrTt](?:(?<=[Aa][\s/])[^>]*+>?|[-AaEeMmPpRrSsTtXxYy](?:"
+    rb"(?<=(?=((?i:area|i?frame|meta|base|script|style|textarea|title|template|xmp))[\s/>])...)[a-zA-Z]*+"
     + _REST_OF_TAG
-    + rb"|!--(?:-?>|.*?(?:--!?>|\Z))|((?i:script|style|textarea|title|template|xmp))"
-    + _REST_OF_TAG
-    + rb"(?:(?<=/>)|((?:[^<]++|<(?!/(?i:\1))|(?!))*+))))",
+    + rb"|(?<=(!--))(?:-?>|.*?(?:--!?>|\Z))))",
     re.S,
+)
+_END_OF_RAW_TEXT = {
+    name: re.compile(rb"</(?i:%b)" % name).search for name in b"script style textarea title template xmp".split()
+}
+# As most are written. Its address needs no unescaping, and its other attributes are read only if they are asked for.
+_PLAIN_ANCHOR = re.compile(
+    rb'<a (?:(?!href=)[a-z\d_-]++="[^"]*+" |(?!))*+href="([^"&]*+)"(?: [\w-]++="[^"]*+"|(?!))*+>'
 )
 _NAME = re.compile(r"<([a-zA-Z]+)")
 _ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""", re.ASCII)
@@ -46,35 +54,46 @@ _TagMatch = re.Match[bytes]
 class Link:
     """A link on a page. Its text is read only when asked for: most links turn out to be known already."""
 
-    __slots__ = ("_found", "attributes", "tag", "url")
+    __slots__ = ("_attributes", "_found", "_href", "tag", "url")
 
-    def __init__(self, url: str, tag: str, attributes: dict[str, str], found: _TagMatch) -> None:
-        self.url, self.tag, self.attributes, self._found = url, tag, attributes, found
+    def __init__(self, url: str, tag: str, href: str, found: _TagMatch) -> None:
+        self.url, self.tag, self._href, self._found = url, tag, href, found
+        self._attributes: dict[str, str] | None = None
 
     def __repr__(self) -> str:
         return f"Link({self.url!r})"
 
     @property
+    def attributes(self) -> dict[str, str]:
+        if self._attributes is None:
+            self._attributes = _read_tag(self._found)[1]
+        return self._attributes
+
+    @property
     def text(self) -> str:
         """What a reader sees of it, else what its picture shows, else its label."""
+        if self.tag == "a" and (shown := _text_after(self._found)):
+            return shown[:_MAX_TEXT]
         label = self.attributes.get
-        shown = _text_after(self._found) if self.tag == "a" else ""
-        return (shown or tidy(label("aria-label") or label("title") or label("alt") or ""))[:_MAX_TEXT]
+        return tidy(label("aria-label") or label("title") or label("alt") or "")[:_MAX_TEXT]
 
     @property
     def nofollow(self) -> bool:
-        return "rel" in self.attributes and "nofollow" in self.attributes["rel"].lower().replace(",", " ").split()
+        if self._attributes is None and self._found[0].lower().find(b"rel") < 0:
+            return False
+        return "nofollow" in self.attributes.get("rel", "").lower().replace(",", " ").split()
 
 
 def raw_tag_of(link: Link) -> bytes | None:
     """Its tag as the page has it, if that leads to the same place on every page of the origin."""
-    return link._found[0] if link.attributes.get("href", "").startswith(("/", "http://", "https://")) else None
+    return link._found[0] if link._href.startswith(("/", "http://", "https://")) else None
 
 
 class PageTags:
     """The tags of a page that lead somewhere or speak to robots."""
 
     def __init__(self, utf8: bytes) -> None:
+        self._utf8 = utf8
         self.base: str | None = None
         self.meta_tags: list[tuple[str, str]] = []  # names, with their contents
         self._linking, others, self.title = _scan(utf8)
@@ -93,15 +112,22 @@ class PageTags:
 
     def links(self, resolver: Resolver, known: Container[bytes] = ()) -> tuple[list[Link], int]:
         """The http(s) links in the page's order, less those whose raw tag is `known`; and the number left out."""
-        resolved, links, read_to = resolver.resolve, [], 0
+        data, resolved, links, read_to = self._utf8, resolver.resolve, [], 0
+        href: str | None
         unknown = [found for found in self._linking if found[0] not in known]
         for candidate in unknown:
-            if candidate.start() < read_to or (found := _confirmed(candidate)) is None:
+            if (start := candidate.start()) < read_to or not _is_real(data, start):
                 continue
+            # For speed, a candidate ends at its first ">", even one in quotes. This is the whole tag.
+            if found := _PLAIN_ANCHOR.match(data, start):
+                tag, href = "a", found[1].decode(errors="replace")
+            else:
+                found = _OPEN_TAG.match(data, start) or candidate
+                tag, attributes = _read_tag(found)
+                href = _address_in(tag, attributes)
             read_to = found.end()  # what lies inside this tag is no tag, and reading it again would take square time
-            tag, attributes = _read_tag(found)
-            if (href := _address_in(tag, attributes)) is not None and (url := resolved(href)):
-                links.append(Link(url, tag, attributes, found))
+            if href is not None and (url := resolved(href)):
+                links.append(Link(url, tag, href, found))
         return links, len(self._linking) - len(unknown)
 
 
@@ -113,34 +139,41 @@ def _address_in(tag: str, attributes: dict[str, str]) -> str | None:
 
 
 def _scan(utf8: bytes) -> tuple[list[_TagMatch], list[_TagMatch], str | None]:
-    """The candidates for `<a>` tags, which `_confirmed` must check; the other linking and meta tags; and the title."""
+    """The candidates for `<a>` tags, which may not be real; the other linking and meta tags; and the title."""
     anchors, others, title, at = [], [], None, 0
     budget = _MOST_REREADING * len(utf8)
     while True:
         for found in _WANTED.finditer(utf8, at):
-            if utf8[found.start() + 2] == 32:  # "<a ", as nearly all are
+            if found.lastindex is None:  # as nearly all are
                 anchors.append(found)
-            elif budget > 0 and not _is_real(found):
+            elif budget > 0 and not _is_real(utf8, found.start()):
                 budget -= found.end() - found.start()
                 at = found.start() + 1  # what looked like a comment or a script hides nothing
                 break
             elif found[1] is None:
-                if not utf8.startswith(b"<!", found.start()):
-                    others.append(found)
-            elif title is None and found[1].lower() == b"title":
-                title = tidy(unescape((found[2] or b"").decode(errors="replace")))
+                pass  # a comment
+            elif (name := found[1].lower()) not in _END_OF_RAW_TEXT:
+                others.append(found)
+            else:
+                at = _end_of_raw_text(found, name)
+                if title is None and name == b"title":
+                    title = tidy(unescape(utf8[found.end() : at].decode(errors="replace")))
+                break
         else:
             return anchors, others, title
 
 
-def _confirmed(candidate: _TagMatch) -> _TagMatch | None:
-    """The whole tag, if it is one. For speed, a candidate ends at its first ">", even one in quotes."""
-    return _OPEN_TAG.match(candidate.string, candidate.start()) if _is_real(candidate) else None
+def _end_of_raw_text(tag: _TagMatch, name: bytes) -> int:
+    data, start = tag.string, tag.end()
+    if data.endswith(b"/>", 0, start):
+        return start
+    # Scripts and styles run long without a "<", and `find` passes over them many times faster than a pattern does.
+    end = (first := data.find(b"<", start)) >= 0 and _END_OF_RAW_TEXT[name](data, first)
+    return end.start() if end else len(data)
 
 
-def _is_real(found: _TagMatch) -> bool:
-    """False if it stands in the value of another tag's attribute."""
-    data, start = found.string, found.start()
+def _is_real(data: bytes, start: int) -> bool:
+    """False if the tag that starts here stands in the value of another tag's attribute."""
     floor = start - _LONGEST_VALUE if start > _LONGEST_VALUE else 0
     for mark in b"\"'":
         quote = data.rfind(mark, floor, start)

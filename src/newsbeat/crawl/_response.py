@@ -3,9 +3,9 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Container, Iterable, Mapping
-from functools import cached_property
 
 from multidict import CIMultiDict
+from propcache import cached_property
 from w3lib.encoding import html_encoding, html_to_unicode
 
 from newsbeat.crawl._links import Link, PageTags
@@ -14,7 +14,7 @@ from newsbeat.urls.addresses import Resolver, resolve
 
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+").match
-_BINARY = re.compile(rb"[\x00-\x08\x0e-\x1a]").search
+_TEXT_BYTES = bytes([*range(0x09, 0x0E), *range(0x1B, 0x100)])
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"<\x00", b"\x00<")
 _BEGINS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--|a |p>|div|title|meta)", re.I)
 
@@ -76,7 +76,7 @@ class Response:
     def is_html(self) -> bool:
         kind = self.content_type
         if (
-            _BINARY(self.body, 0, 1000)
+            self.body[:1000].translate(None, _TEXT_BYTES)
             and not self.body.startswith(_WIDE_MARKS)
             and not _BEGINS_AS_HTML.search(self.body, 0, 1000)
         ):
@@ -131,7 +131,8 @@ class Response:
     @cached_property
     def directives(self) -> frozenset[str]:
         """What meta tags and X-Robots-Tag headers ask of us, such as "noindex" or "noarchive"."""
-        return _directives_for(self.agent, self.headers.getall("X-Robots-Tag", ()), self._tags.meta_tags)
+        headers, tags = self.headers.getall("X-Robots-Tag", ()), self._tags.meta_tags
+        return _directives_for(self.agent, headers, tags) if headers or tags else frozenset()
 
     @property
     def noindex(self) -> bool:
