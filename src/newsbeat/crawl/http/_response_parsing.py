@@ -22,6 +22,7 @@ _FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]++)[ \t]*+:[ \t]*+([^\x00-\x08\x0a-\x1
 _LONGEST_HEAD = 1 << 18  # bytes; a longer one is left to the parser and its limits
 
 _BYTES_A_TURN = 1 << 20
+_WOKEN_A_TURN = 16  # of the answers that wait; those for which the bytes do not suffice try again in the next
 _MAX_ERROR_BODY = 256 * 1024
 _OPENING, _PACKED_OPENING = 1024, 256 * 1024  # bytes; a compressed block must be whole to be read
 _TEXT_ENDINGS = ("xml", "json", "javascript", "html")
@@ -128,7 +129,7 @@ class Inflater:
     """
 
     def __init__(self) -> None:
-        self._queue = asyncio.Lock()
+        self._queue = asyncio.Semaphore(_WOKEN_A_TURN)
         self._handed_out = 0
         self._waiting, self.caught_up = 0, asyncio.Event()
         self.caught_up.set()
@@ -136,20 +137,29 @@ class Inflater:
     async def inflate(self, packed: bytes, answer: ClientResponse, request: Request) -> bytes:
         if not packed:
             return packed
+        if not self._waiting and self._handed_out <= _BYTES_A_TURN:
+            return self._hand_out(packed, answer, request)
         self._waiting += 1
         self.caught_up.clear()
         try:
             async with self._queue:
-                if self._handed_out > _BYTES_A_TURN:
+                while self._handed_out > _BYTES_A_TURN:  # noqa: ASYNC110 (the next turn is what it waits for)
                     await asyncio.sleep(0)
-                    self._handed_out = 0
-                body = _inflate_within_limits(packed, answer, request)
-                self._handed_out += len(body)
-                return body
+                return self._hand_out(packed, answer, request)
         finally:
             self._waiting -= 1
             if not self._waiting:
                 self.caught_up.set()
+
+    def _hand_out(self, packed: bytes, answer: ClientResponse, request: Request) -> bytes:
+        body = _inflate_within_limits(packed, answer, request)
+        self._handed_out += len(body)
+        if self._handed_out > _BYTES_A_TURN:
+            asyncio.get_running_loop().call_soon(self._begin_turn)
+        return body
+
+    def _begin_turn(self) -> None:
+        self._handed_out = 0
 
 
 def _inflate_within_limits(packed: bytes, answer: ClientResponse, request: Request) -> bytes:
