@@ -101,20 +101,22 @@ class Admission:
 
     async def admit_own_links(self, source: Context, page: Response) -> list[str]:
         """Gives the addresses that were offered."""
-        obey = self._options.obey_nofollow
+        obey, counts = self._options.obey_nofollow, self._tally.counts
         known = self._known_on(page)
         links, skipped = links_other_than(page, known)
-        self._tally.counts["seen"] += skipped
+        counts["seen"] += skipped
         followed = [] if obey and page.nofollow else [link for link in links if not (obey and link.nofollow)]
-        self._tally.counts["nofollow"] += len(links) - len(followed)
-        offered, seen_here = [], set[str]()
-        family, fruitful = self._traps and family_of(page.url), False
+        counts["nofollow"] += len(links) - len(followed)
+        offered, seen_here, traps = [], set[str](), self._traps
+        family, fruitful = traps and family_of(page.url), False
         for link in self._within_limit(followed, attrgetter("url")):
             offered.append(url := link.url)
             if url in seen_here:  # as links to parts of one page are
-                self._tally.counts["seen"] += 1
-            elif self._traps and (is_overgrown(url) or self._traps.is_spent(url)):
+                counts["seen"] += 1
+            elif traps and (is_overgrown(url) or traps.is_spent(url)):
                 self._tally.skip(url, "trap")
+            elif not self._filtered and (out_of_bounds := self._why_out_of_bounds(url, source.url, source.depth + 1)):
+                self._tally.skip(url, out_of_bounds)
             else:
                 queued = self._queued
                 if await self._admit_link(source, page, url, link, None) and self._may_remember:
@@ -122,11 +124,12 @@ class Admission:
                     if raw_tag := raw_tag_of(link):
                         known.add(raw_tag)
                         self._remembered += len(raw_tag) + _OVERHEAD
-                fruitful |= bool(family) and self._queued > queued and family_of(url) is None
+                if family and self._queued > queued and family_of(url) is None:
+                    fruitful = True
             if len(offered) % _YIELD_EVERY == 0:
                 await asyncio.sleep(0)
-        if self._traps and family and any(family_of(url) == family for url in offered if url != page.url):
-            self._traps.note(family, fruitful=fruitful)
+        if traps and family and any(family_of(url) == family for url in offered if url != page.url):
+            traps.note(family, fruitful=fruitful)
         return offered
 
     def is_in_a_trap(self, ctx: Context) -> bool:
@@ -174,16 +177,19 @@ class Admission:
         """Whether the address is now among the seen."""
         url, ctx.head_before_get = ctx.url, self._options.head_before_get
         try:
-            out_of_bounds = self._why_out_of_bounds(ctx)
+            out_of_bounds = self._why_out_of_bounds(url, ctx.source_url, ctx.depth)
             if out_of_bounds and not self._filtered:
                 self._tally.skip(ctx.url, out_of_bounds)
                 return False
             key = self.key(ctx)
-            seen = self._frontier.has_seen(key)
+            # With no filter and no state, nothing can keep a new address out, so one statement looks and notes it.
+            is_noted = not self._filtered and ctx.state is None
+            seen = not self._frontier.see(key) if is_noted else self._frontier.has_seen(key)
             if link is not None and (self._filtered or not seen):
                 ctx.text, ctx.tag = link.text, link.tag
             if not seen and self._is_forbidden and self._is_forbidden(ctx.url):
-                self._frontier.see(key)
+                if not is_noted:
+                    self._frontier.see(key)
                 await self._tally.disallow(ctx)
                 return True
             wanted = await self._hooks.call("filter", ctx, ctx, seen) if self._filtered else not seen
@@ -193,7 +199,7 @@ class Admission:
                 if seen and ctx.source_url is None and self._frontier.unpark(url):
                     self._wake(host_of(url))  # to name a seed again is to ask whether its host is back
                 return seen
-            await self._queue(ctx, key, again=seen)
+            await self._queue(ctx, key, again=seen, is_noted=is_noted)
         except CrawlError as error:
             await self._tally.fail(error)
             return False
@@ -204,19 +210,19 @@ class Admission:
             return False
         return True
 
-    def _why_out_of_bounds(self, ctx: Context) -> str | None:
+    def _why_out_of_bounds(self, url: str, source_url: str | None, depth: int) -> str | None:
         options = self._options
-        if options.same_host_only and ctx.source_url is not None and not same_host(ctx.url, ctx.source_url):
+        if options.same_host_only and source_url is not None and not same_host(url, source_url):
             return "out_of_scope"
-        if ctx.source_url is not None and options.credentials and _ends_session(ctx.url, options):
+        if source_url is not None and options.credentials and _ends_session(url, options):
             return "logout"
-        return "too_deep" if options.max_depth is not None and ctx.depth > options.max_depth else None
+        return "too_deep" if options.max_depth is not None and depth > options.max_depth else None
 
-    async def _queue(self, ctx: Context, key: int, *, again: bool) -> None:
+    async def _queue(self, ctx: Context, key: int, *, again: bool, is_noted: bool) -> None:
         if not isinstance(ctx.priority, int | float) or not abs(ctx.priority) < 2**63 or math.isnan(ctx.priority):
             raise wrong_result("filter", ctx, ctx.priority, "a number for its priority")
         try:
-            added = self._frontier.add(ctx, key, again=again)
+            added = self._frontier.add(ctx, key, again=again, is_noted=is_noted)
         except (TypeError, ValueError):
             raise wrong_result("filter or visit", ctx, ctx.state, "a state that JSON can hold") from None
         except (sqlite3.ProgrammingError, sqlite3.IntegrityError) as error:  # a value's fault, not the disk's

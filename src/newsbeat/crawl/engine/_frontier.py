@@ -31,6 +31,7 @@ SELECT id, key, again, (SELECT visited FROM seen WHERE seen.key = queue.key),
     url, source_url, depth, state, priority, head_before_get, text, tag, public_only
 FROM queue WHERE host = ? AND parked = 0 ORDER BY priority DESC, id LIMIT 1
 """
+_EMPTY_DIGEST = blake2b(digest_size=8)  # a copy costs less than a new one
 _CACHE_KB = 32_000
 _MOST_UNAVAILABLE = 20_000
 
@@ -49,10 +50,13 @@ class Queued:
     again: bool  # `filter` accepted it although it had been seen
     visited: bool
     ctx: Context
+    detours: int  # the frontier's count of them when `visited` was read
 
 
 def key_of(normalized: str) -> int:
-    return int.from_bytes(blake2b(normalized.encode(errors="replace"), digest_size=8).digest(), signed=True)
+    digest = _EMPTY_DIGEST.copy()
+    digest.update(normalized.encode("utf-8", "replace"))
+    return int.from_bytes(digest.digest(), signed=True)
 
 
 class Frontier:
@@ -61,6 +65,7 @@ class Frontier:
     def __init__(self, state_dir: Path | None) -> None:
         self._persistent, self._place = state_dir is not None, state_dir or "The frontier's temporary file"
         self._states: dict[int, Any] = {}  # without a folder, a state may be any object
+        self._detours = 0  # visits by way of a redirect or a second queueing, which may be to another entry's page
         self._unavailable: set[str] | None = (
             set()
         )  # origins, to save a query for each page; None once there are too many
@@ -117,13 +122,19 @@ class Frontier:
         """False if it had been seen already."""
         return bool(self._db.execute("INSERT OR IGNORE INTO seen VALUES (?, 0)", (key,)).rowcount)
 
-    def has_visited(self, key: int) -> bool:
+    def has_visited(self, key: int, queued: Queued) -> bool:
+        """`key` is that of the page to which `queued` has led."""
+        if key == queued.key and queued.detours == self._detours:
+            return queued.visited
         return self._db.execute("SELECT 1 FROM seen WHERE key = ? AND visited", (key,)).fetchone() is not None
 
-    def add(self, ctx: Context, key: int, *, again: bool) -> bool:
-        """False if it was seen meanwhile. Raises TypeError or ValueError if a state that must be JSON is not."""
+    def add(self, ctx: Context, key: int, *, again: bool, is_noted: bool = False) -> bool:
+        """False if it was seen meanwhile. Raises TypeError or ValueError if a state that must be JSON is not.
+
+        `is_noted` says that the caller has just called `see` for it, with nothing awaited since.
+        """
         state = json.dumps(ctx.state) if self._persistent and ctx.state is not None else None
-        if not self.see(key) and not again:
+        if not is_noted and not self.see(key) and not again:
             return False
         facts = (ctx.source_url, ctx.depth, state, ctx.priority, bool(ctx.head_before_get), ctx.text, ctx.tag)
         added = self._db.execute(
@@ -142,11 +153,12 @@ class Frontier:
         number, key, again, visited, url, source_url, depth, state, priority, head, text, tag, public_only = row
         state = self._states.get(number) if state is None else json.loads(state)
         ctx = Context(url, source_url, depth, state, priority, bool(head), text, tag, bool(public_only))
-        return Queued(number, key, bool(again), bool(visited), ctx)
+        return Queued(number, key, bool(again), bool(visited), ctx, self._detours)
 
     def finish(self, queued: Queued, visited_key: int | None = None) -> None:
         if visited_key is not None:
             self._db.execute("REPLACE INTO seen VALUES (?, 1)", (visited_key,))
+            self._detours += queued.again or visited_key != queued.key
         self._db.execute("DELETE FROM queue WHERE id = ?", (queued.id,))
         self._states.pop(queued.id, None)
         self.size -= 1

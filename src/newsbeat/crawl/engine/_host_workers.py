@@ -185,7 +185,7 @@ class Visitor:
     async def _visit_once(self, host: str, queued: Queued, page: Response, key: int | None) -> None:
         ctx = queued.ctx
         key = self._admission.key(ctx) if key is None else key
-        if not queued.again and (key in self._visiting or self._frontier.has_visited(key)):
+        if not queued.again and (key in self._visiting or self._frontier.has_visited(key, queued)):
             self._drop(queued, "duplicate")
         elif self._may_go_on():  # if not, it stays queued for the next run
             self._visiting.add(key)
