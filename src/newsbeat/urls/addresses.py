@@ -83,7 +83,9 @@ def _for_the_web(href: str, base: str | None = None) -> str | None:
     if not url.startswith(("http://", "https://")):
         return None
     url = url.partition("#")[0]
-    return url.replace(url[url.index("//") + 2 : url.index("@") + 1], "", 1) if "@" in origin_of(url) else url
+    if "@" in url and "@" in origin_of(url):
+        return url.replace(url[url.index("//") + 2 : url.index("@") + 1], "", 1)
+    return url
 
 
 def has_scheme(text: str) -> bool:
@@ -141,9 +143,7 @@ def is_numeric(host: str) -> bool:
 
 def is_private(host: str) -> bool:
     """Whether a host is, by its spelling alone, anything other than a place on the public internet."""
-    try:
-        address = ipaddress.ip_address(host.strip("[]").partition("%")[0])
-    except ValueError:
+    if (address := _as_ip_address(host)) is None:
         return host.rstrip(".").rpartition(".")[2] == "localhost"
     if isinstance(address, ipaddress.IPv6Address):
         # These forms carry an IPv4 address, and that is where the packets end up.
@@ -154,6 +154,16 @@ def is_private(host: str) -> bool:
         else:
             address = address.ipv4_mapped or address.sixtofour or address
     return not address.is_global or address.is_multicast
+
+
+def _as_ip_address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    text = host.strip("[]").partition("%")[0]
+    if ":" not in text and not text[-1:].isdigit():  # a name, which `ipaddress` is slow to refuse
+        return None
+    try:
+        return ipaddress.ip_address(text)
+    except ValueError:
+        return None
 
 
 def same_domain(host: str, other: str) -> bool:

@@ -28,6 +28,8 @@ def is_overgrown(url: str) -> bool:
     if url.count("/") <= _MOST_REPEATS + 2:
         return False
     segments = url.partition("?")[0].split("/")[3:]
+    if len(segments) <= _MOST_SEGMENTS and len(segments) - len(set(segments)) < _MOST_REPEATS:
+        return False
     names = Counter(segment for segment in segments if not segment.isdigit())
     return len(segments) > _MOST_SEGMENTS or max(names.values(), default=0) > _MOST_REPEATS
 

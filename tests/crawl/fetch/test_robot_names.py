@@ -58,3 +58,10 @@ def test_robots_tags_name_us_as_robots_txt_does(name, ours):
     in_header = Response(200, html | {"X-Robots-Tag": f"{name}: noindex, nofollow"}, b"<p>Text", agent="newsbeat")
     in_page = Response(200, html, f'<meta name="{name}" content="none">'.encode(), agent="newsbeat")
     assert [in_header.noindex, in_header.nofollow, in_page.noindex, in_page.nofollow] == [ours] * 4
+
+
+@pytest.mark.parametrize("origin", ["https://daily.example", "http://127.0.0.1:8080", "http://[::1]"])
+def test_rules_meet_the_path_and_the_query_whatever_the_origin(origin):
+    robots = Robots(b"User-agent: *\nDisallow: /a?\nDisallow: /?b=\nDisallow: //c/\nDisallow: /robots")
+    forbidden, allowed = ["/a?", "/a?x=1", "/?b=1", "//c/d?x"], ["/a", "/?x=/a?", "//c.example/a?", "/robots.txt?x"]
+    assert [path for path in forbidden + allowed if robots.allows(origin + path, "newsbeat")] == allowed

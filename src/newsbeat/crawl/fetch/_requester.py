@@ -96,9 +96,9 @@ class Requester:
 
     async def _ask_at_pace(self, request: Request, host: str, pace: HostPace, *, retry: bool) -> Response:
         clock, gate = self._clock, self._gate
-        info = DelayInfo(request.options.crawl_delay, pace.robots_delay, pace.last_status)
-        delay = info.usual_delay
+        delay = max(request.options.crawl_delay, pace.robots_delay or 0)
         if "compute_delay" in self._hooks.overridden:
+            info = DelayInfo(request.options.crawl_delay, pace.robots_delay, pace.last_status)
             delay = await self._hooks.call("compute_delay", request.ctx, host, info)
             if not isinstance(delay, int | float) or not math.isfinite(delay):
                 raise wrong_result("compute_delay", request.ctx, delay, "a number of seconds")

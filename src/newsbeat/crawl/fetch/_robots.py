@@ -24,6 +24,7 @@ from newsbeat.urls.addresses import origin_of
 _MAX_ROBOTS_SIZE = 512 * 1024  # RFC 9309 2.5: at least 500 KiB must be read, and the rest may be left
 
 _USER_AGENT = re.compile(r"\s*user[- ]?agent(?:\s*:|\s)([^#]*)", re.I).match
+_ORIGIN = re.compile(r"https?://[a-z\d.:-]++(?=/[\w?])", re.ASCII).match
 
 _LIFETIME = 24 * 3600.0  # RFC 9309 2.4
 _MOST_ORIGINS = 20_000
@@ -39,6 +40,8 @@ class Robots:
         self._rules = Protego.parse("\n".join(map(_with_exact_names, lines)))
 
     def allows(self, url: str, agent: str) -> bool:
+        if "?" in url and (origin := _ORIGIN(url)):  # Protego would take it apart, only to drop it
+            url = url[origin.end() :]
         return self._rules.can_fetch(url, _exact(agent))
 
     def delay(self, agent: str) -> float | None:

@@ -38,7 +38,14 @@ class TrackedResponse(aiohttp.ClientResponse):
         self.tls = self.transport.get_extra_info("ssl_object") if self.transport else None
         name = self.transport.get_extra_info("peername") if self.transport else None
         self.peer = name[0] if name else None
-        return await super().start(connection)
+        try:
+            await super().start(connection)
+        except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError) as error:
+            # On these aiohttp would ask again at once. That is for the fetcher to do, after the host's delay.
+            raise HungUpError from error
+        if 300 <= self.status < 400 and "Sec-WebSocket-Key" in self.request_info.headers:
+            raise aiohttp.ClientConnectionError  # aiohttp would follow; browsers do not
+        return self
 
 
 class HungUpError(aiohttp.ClientConnectionError):

@@ -77,8 +77,8 @@ class Transport:
         origin = origin_of(ctx.url)
         untidy = origin in self._untidy
         route = (origin, guarded, untidy, proxy and proxy.origin)
-        url, identity = URL(ctx.url, encoded=True), identity_of(request)
-        extras = self._arguments(request, url, identity, proxy)
+        url = _as_yarl(ctx.url, origin)
+        extras = self._arguments(request, url, proxy)
         answer: TrackedResponse | None = None
         failure = None
         # Through a proxy there may be two handshakes, and a session must never be offered to the wrong end.
@@ -102,7 +102,9 @@ class Transport:
                 answer = cast(TrackedResponse, await exchange)
                 if tls_sessions and answer.tls and not is_open:
                     tls_sessions.keep(tls_key, answer.tls, resumed)
-                self._cookies.keep(request, identity, url, answer.headers.getall("Set-Cookie", ()))
+                headers = answer.headers
+                if "Set-Cookie" in headers:
+                    self._cookies.keep(request, url, headers.getall("Set-Cookie"))
                 if proxy is not None and answer.status == 407:
                     raise CrawlError(ctx, Failure.PROXY, "the proxy answered 407: it wants a name and a password")
                 packed = await read_body(answer, request)
@@ -127,7 +129,7 @@ class Transport:
         private = behind_proxy_is_private if proxy else answer.peer is not None and _peer_is_private(answer.peer)
         return Response(
             answer.status,
-            answer.headers,
+            headers,
             body,
             url=ctx.url,
             private=private,
@@ -143,7 +145,7 @@ class Transport:
         ctx, options = request.ctx, request.options
         proxy, _ = await self._proxy_for(ctx, options)
         url, session = URL(ctx.url, encoded=True), self._session(ctx.public_only and proxy is None, False)
-        extras, socket = self._arguments(request, url, identity_of(request), proxy), None
+        extras, socket = self._arguments(request, url, proxy), None
         try:
             async with asyncio.timeout(options.timeout):
                 socket = await session.ws_connect(
@@ -161,16 +163,16 @@ class Transport:
         host = host_of(request.ctx.url)
         return [
             (each, (each["domain"], each["path"].rstrip("/"), each.key) in jar.host_only_cookies)
-            for jar in self._cookies.of(request, identity_of(request))
+            for jar in self._cookies.of(request)
             for each in jar
             if each["domain"] and same_domain(host, each["domain"])
         ]
 
-    def _arguments(self, request: Request, url: URL, identity: Hashable, proxy: Proxy | None) -> dict[str, Any]:
+    def _arguments(self, request: Request, url: URL, proxy: Proxy | None) -> dict[str, Any]:
         """The headers, the proxy and the TLS settings, as aiohttp takes them."""
         headers, secure = _headers_for(request), request.ctx.url.startswith("https:")
         extras: dict[str, Any] = {"headers": headers}
-        if cookies := self._cookies.header(request, identity, url, headers.get("Cookie", "")):
+        if cookies := self._cookies.header(request, url, headers.get("Cookie", "")):
             headers["Cookie"] = cookies
         if proxy is not None:
             extras["proxy"] = URL(proxy.origin)
@@ -220,28 +222,20 @@ class Transport:
                 timeout=aiohttp.ClientTimeout(total=None),
                 auto_decompress=False,
                 max_headers=256,
-                middlewares=(_without_resending,),
             )
         return self._sessions[guarded, untidy]
 
 
-async def _without_resending(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-    """When a server hangs up, aiohttp asks again at once. That is for the fetcher to do, after the host's delay."""
-    try:
-        answer = await send(request)
-    except aiohttp.ClientConnectorError:
-        raise
-    except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError) as error:
-        raise HungUpError from error
-    if 300 <= answer.status < 400 and "Sec-WebSocket-Key" in request.headers:  # aiohttp would follow; browsers do not
-        answer.close()
-        raise aiohttp.ClientConnectionError
-    return answer
+def _as_yarl(url: str, origin: str) -> URL:
+    """A resolved address need not be parsed again."""
+    scheme, _, authority = origin.partition("://")
+    path, _, query = url[len(origin) :].partition("?")
+    return URL.build(scheme=scheme, authority=authority, path=path, query_string=query, encoded=True)
 
 
 def _headers_for(request: Request) -> CIMultiDict[str]:
     options = request.options
-    headers = CIMultiDict({"User-Agent": options.user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING})
+    headers = _usual_headers(options.user_agent).copy()
     headers.update(options.headers)
     for credentials in options.credentials:
         if credentials.covers(request.ctx.url):
@@ -250,6 +244,11 @@ def _headers_for(request: Request) -> CIMultiDict[str]:
         if not (request.for_page and name == "cookie"):  # a page's cookies are added to the user's own
             headers[name] = value
     return headers
+
+
+@lru_cache(64)
+def _usual_headers(user_agent: str) -> CIMultiDict[str]:
+    return CIMultiDict({"User-Agent": user_agent, "Accept": _ACCEPT, "Accept-Encoding": ACCEPT_ENCODING})
 
 
 def identity_of(request: Request) -> Hashable:
@@ -270,23 +269,27 @@ class _CookieJars:
     def __init__(self) -> None:
         self._jars: dict[Hashable, CookieJar] = {}
 
-    def of(self, request: Request, identity: Hashable) -> list[CookieJar]:
-        return [jar for jar in (self._jars.get(identity), request.jar) if jar is not None]
+    def of(self, request: Request) -> list[CookieJar]:
+        own = self._jars.get(identity_of(request)) if self._jars else None
+        return [jar for jar in (own, request.jar) if jar is not None]
 
-    def header(self, request: Request, identity: Hashable, url: URL, given: str) -> str:
+    def header(self, request: Request, url: URL, given: str) -> str:
         """The Cookie header. A cookie in `given`, the user's own header, beats the server's of that name."""
         if request.for_page:
             pairs = request.headers.get("cookie", "").split("; ")
+        elif not self._jars and request.jar is None:
+            return given
         else:
-            found = {name: each for jar in self.of(request, identity) for name, each in jar.filter_cookies(url).items()}
+            found = {name: each for jar in self.of(request) for name, each in jar.filter_cookies(url).items()}
             pairs = [f"{name}={each.coded_value}" for name, each in found.items()]
         taken = {pair.partition("=")[0].strip() for pair in given.split(";")}
         kept = [pair for pair in pairs if pair and pair.partition("=")[0] not in taken]
         return "; ".join([given, *kept] if given else kept)
 
-    def keep(self, request: Request, identity: Hashable, url: URL, set_cookies: Sequence[str]) -> None:
-        if not set_cookies or request.for_page:
+    def keep(self, request: Request, url: URL, set_cookies: Sequence[str]) -> None:
+        if request.for_page:
             return
+        identity = identity_of(request)
         if request.jar is None and identity not in self._jars:
             self._jars[identity] = new_jar()
         jar = self._jars[identity] if request.jar is None else request.jar
