@@ -1,3 +1,4 @@
+import random
 import re
 
 import pytest
@@ -6,7 +7,16 @@ from hypothesis import strategies as st
 from upa_url import URL
 
 from newsbeat.errors import AddressError
-from newsbeat.urls.addresses import address_id, host_of, is_private, resolve, same_domain, typed, without_tracking
+from newsbeat.urls.addresses import (
+    absolute,
+    address_id,
+    host_of,
+    is_private,
+    resolve,
+    same_domain,
+    typed,
+    without_tracking,
+)
 
 BASE = "https://news.example.org:8443/a/b?c"
 
@@ -53,6 +63,16 @@ def test_the_shortcut_for_plain_links_agrees_with_the_parser(start, pieces):
     parsed = URL.parse(href, BASE)
     expected = parsed and re.sub(r"(?<=://)[^/]*@", "", parsed.href.partition("#")[0], count=1)
     assert resolve(BASE, href) == (expected if expected and expected.startswith("https://") else None)
+
+
+def test_the_shortcut_for_whole_addresses_agrees_with_the_parser():
+    chance = random.Random(1)
+    starts = ["", "/", "https://", "http://cdn.example.org", "https://cdn.example.org/", BASE.removesuffix("/a/b?c")]
+    pieces = [*PIECES, *",;+!$()*|^[%-", "%2E", "xn--", "0x", "7", ".org/", ".org/", "https://a.b/"]
+    for _ in range(20_000):
+        href = chance.choice(starts) + "".join(chance.choices(pieces, k=chance.randrange(7)))
+        parsed = URL.parse(href, BASE)
+        assert resolve(BASE, href) == (absolute(parsed.href) if parsed else None), href
 
 
 def test_spellings_of_one_address_share_an_id():

@@ -16,8 +16,8 @@ from newsbeat.errors import AddressError
 if TYPE_CHECKING:
     from publicsuffixlist import PublicSuffixList
 
-# A path that parsing would leave exactly as it is. Most links are such, and skip the parser.
-_PLAIN_PATH = re.compile(r"(?:/[\w~-][\w.~-]*+)++/?(?:\?[\w.~=&-]*+)?(?=#|\Z)", re.ASCII).match
+# A path or a whole address with no character that parsing would change. Most links are such, and skip the parser.
+_PLAIN = re.compile(r"(https?://[a-z0-9.-]*\.[a-z]+)?/(?!/)[A-Za-z0-9_.~%,:;=+!$&()*@/?-]*+(?=#|\Z)").match
 _USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
 _SCHEME = re.compile(r"[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))", re.I)
 _HOST_NAME = re.compile(r"(?:[\w-]+\.)*[\w-]+\.?|\[[\da-f:.]+\]")
@@ -41,16 +41,18 @@ def resolve(base: str, href: str) -> str | None:
 class Resolver:
     """Resolves the links of one page. `base` must itself be a resolved address."""
 
-    __slots__ = ("_base", "_codec", "_length", "_origin")
+    __slots__ = ("_base", "_codec", "_length", "_origin", "_root")
 
     def __init__(self, base: str, codec: Callable[[], str] | None = None) -> None:
         """`codec` gives the page's encoding, in which a browser sends the query of its links."""
         self._base, self._origin, self._codec = base, origin_of(base), codec
-        self._length = len(self._origin)
+        self._length, self._root = len(self._origin), self._origin + "/"
 
     def resolve(self, href: str) -> str | None:
-        if plain := _PLAIN_PATH(href, self._length if href.startswith(self._origin) else 0):
-            return self._origin + plain[0]
+        plain = _PLAIN(href, self._length if href.startswith(self._root) else 0)
+        # The parser removes dot segments, escaped ones too, and checks punycode.
+        if plain and not ("/." in (url := plain[0]) or "/%2" in url or "xn--" in url):
+            return url if plain[1] else self._origin + url
         if self._codec and not href.isascii() and "?" in href:
             href = _with_query_in(self._codec(), href)
         return _for_the_web(href, None if href.startswith(("https://", "http://")) else self._base)
