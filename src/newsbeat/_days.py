@@ -7,15 +7,16 @@ from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 
 from newsbeat.errors import UsageError
+from newsbeat.text.lazy_patterns import compile_lazily
 
 _DAYS = {"h": 1 / 24, "hour": 1 / 24, "d": 1, "day": 1, "w": 7, "week": 7, "month": 30.44, "y": 365.25, "year": 365.25}
-_DURATION = re.compile(r"(\d{1,6}) ?([a-z]+?)s?(?: ago)?")
-_NAMED_PERIOD = re.compile(r"today|yesterday|(this|last)[ _-](week|month|quarter|year)")
-_CALENDAR_PERIOD = re.compile(r"([1-9]\d{3})(?:-(\d\d?)|-?q([1-4])|-?w(\d\d?))?")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[t ].+)?")
-_YEAR_FIRST = re.compile(r"(\d{4})([./-])(\d\d?)\2(\d\d?)")
-_EITHER_ORDER = re.compile(r"\d\d?[./-]\d\d?[./-]\d{2,4}")
-_YEAR_LAST = re.compile(r"[\w ,./-]{3,20}[ ./-][1-9]\d{3}")
+_DURATION = compile_lazily(r"(\d{1,6}) ?([a-z]+?)s?(?: ago)?")
+_NAMED_PERIOD = compile_lazily(r"today|yesterday|(this|last)[ _-](week|month|quarter|year)")
+_CALENDAR_PERIOD = compile_lazily(r"([1-9]\d{3})(?:-(\d\d?)|-?q([1-4])|-?w(\d\d?))?")
+_ISO = compile_lazily(r"\d{4}-\d\d-\d\d(?:[t ].+)?")
+_YEAR_FIRST = compile_lazily(r"(\d{4})([./-])(\d\d?)\2(\d\d?)")
+_EITHER_ORDER = compile_lazily(r"\d\d?[./-]\d\d?[./-]\d{2,4}")
+_YEAR_LAST = compile_lazily(r"[\w ,./-]{3,20}[ ./-][1-9]\d{3}")
 _YEAR_LAST_FORMATS = ("%d %m %Y", "%m %d %Y", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y", "%B %Y", "%b %Y")
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
 _EARLIEST = datetime(1900, 1, 1, tzinfo=UTC)

@@ -17,6 +17,7 @@ from msgspec import Struct
 
 from newsbeat.alerts.digest import Notification
 from newsbeat.sites import Channel
+from newsbeat.text.lazy_patterns import compile_lazily
 
 if TYPE_CHECKING:
     from apprise import Apprise, NotifyBase
@@ -29,12 +30,12 @@ _TITLE_MARKUP = 24  # characters, at most, that Apprise puts around a title that
 _SEPARATORS = ("\n\n", "\n", " ")
 
 _TIME_LIMIT = 30.0  # for each part
-_TOO_LONG = re.compile(r"\b(?:400|413|414|422)\b")  # the statuses with which servers refuse a long text
+_TOO_LONG = compile_lazily(r"\b(?:400|413|414|422)\b")  # the statuses with which servers refuse a long text
 # Or one that they dislike, such as spam.
-_OF_THE_TEXT = re.compile(rf"{_TOO_LONG.pattern}|^the mail server refused the message")
+_OF_THE_TEXT = compile_lazily(rf"{_TOO_LONG.pattern}|^the mail server refused the message")
 _MAIL_ROOM = 90_000  # characters. Gmail folds away what comes after 102 KB
-_MENTION = re.compile(r"(?P<address>https?://[^\s<>]+)|(?<![^\W_])@(?=\w)|@(?=everyone|here)|<(?=[!@#])")
-_MENTION_IN_ADDRESS = re.compile(r"@(?=everyone|here|(?:channel|room|all)\b)")
+_MENTION = compile_lazily(r"(?P<address>https?://[^\s<>]+)|(?<![^\W_])@(?=\w)|@(?=everyone|here)|<(?=[!@#])")
+_MENTION_IN_ADDRESS = compile_lazily(r"@(?=everyone|here|(?:channel|room|all)\b)")
 _ALWAYS_FITS = 140  # characters
 _NOT_AN_ADDRESS = "Apprise does not know its service, or a part of the address is missing or wrong."
 # Their hosts are fixed, so what they answer is their own, and it says more than a status does.

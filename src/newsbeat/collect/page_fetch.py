@@ -10,6 +10,7 @@ from newsbeat import extraction
 from newsbeat._structs import replace
 from newsbeat.crawl import Context, CrawlError, Fetcher, Options, Response, forwarding
 from newsbeat.store import LinkRecord
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import host_of, route_of, same_domain
 
 CUT_SHORT, NOT_HTML, NOT_MODIFIED, FATAL = "cut_short", "not_html", "not_modified", "kills_the_process"
@@ -19,9 +20,7 @@ _BEGINNING = re.compile(rb"<(?:html|body)[\s>]", re.I).search
 _NEEDS_AN_END = re.compile(rb"<(/?)(?:div|article|main|section|script)[\s>]", re.I)
 _FRAMING = ("Content-Length", "Transfer-Encoding", "Content-Encoding")
 # Within a tag, or well into a sentence
-_BREAKS_OFF = re.compile(
-    r"<(?:/?[a-z][^<>]*|(?!script|style)[a-z/][^<>]*>[^<>]{50,}(?<![.!?…。！？”»]))\Z", re.I
-).search
+_BREAKS_OFF = compile_lazily(r"<(?:/?[a-z][^<>]*|(?!script|style)[a-z/][^<>]*>[^<>]{50,}(?<![.!?…。！？”»]))\Z", re.I)
 _TAIL = 2000
 _MOST_FORWARDS = 3
 _LONGEST_ERROR = 500  # bytes of plain text or JSON
@@ -112,7 +111,7 @@ def ending_of(response: Response) -> Ending:
     marks, end = _NEEDS_AN_END.findall(html), html[-_TAIL:].rstrip(b"\0\x1a \t\r\n").decode(errors="ignore")
     unclosed = marks.count(b"") > marks.count(b"/")
     if any(name in response.headers for name in _FRAMING):  # all that the server meant to send has come
-        return Ending.DOUBTFUL if unclosed and _BREAKS_OFF(end) else Ending.WHOLE
+        return Ending.DOUBTFUL if unclosed and _BREAKS_OFF.search(end) else Ending.WHOLE
     return Ending.CUT if unclosed and not end.endswith(">") else Ending.DOUBTFUL
 
 

@@ -5,16 +5,17 @@ from collections import Counter
 
 from newsbeat.collect.moves.evidence import host_key
 from newsbeat.crawl import Response
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import host_of, origin_of
 
 _LONGEST = 1500  # characters of text
-_MOVED = re.compile(
+_MOVED = compile_lazily(
     r"\bmov(?:ed|ing)\b|relocated|new (?:home|address|domain|(?:web ?)?site)|find us at|umgezogen|neue[nr]? adresse"
     r"|déménag|nouvelle adresse|mudado|mudamos|trasladado|nueva direcci|novo endere|trasferit|nuovo indirizzo"
     r"|verhuisd|flytt(?:at|et)|przenie[sś]|переехал|новый адрес|移転|迁移",
     re.I,
 )
-_PLATFORMS = re.compile(
+_PLATFORMS = compile_lazily(
     r"(?:^|\.)(?:facebook|twitter|x|instagram|youtube|linkedin|tiktok|bsky|wordpress)\.\w+$"
 )  # what a footer links to
 

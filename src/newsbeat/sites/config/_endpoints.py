@@ -12,6 +12,7 @@ from urllib.parse import parse_qs, unquote, urlsplit
 from newsbeat.errors import SettingsError
 from newsbeat.sites.config._credentials import filled_in
 from newsbeat.sites.config._toml import Problem
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import redact
 
 DEFAULT_STORE = "sqlite:///newsbeat.db"
@@ -31,19 +32,19 @@ _BROKER_FORM = (
 
 _LOOPBACK, _DEFAULT_PORT = "127.0.0.1", 8477
 _SHORTEST_TOKEN = 16
-_LISTEN_ADDRESS = re.compile(r"(?:(?:\[(?P<v6>[^\]]+)\]|(?P<name>[\w.-]*)):)?(?P<port>\d{1,5})", re.ASCII)
-_HOST_NAME = re.compile(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?", re.ASCII)
-_TOKEN = re.compile(r"[!-~]+")
+_LISTEN_ADDRESS = compile_lazily(r"(?:(?:\[(?P<v6>[^\]]+)\]|(?P<name>[\w.-]*)):)?(?P<port>\d{1,5})", re.ASCII)
+_HOST_NAME = compile_lazily(r"[\w-]{1,63}(\.[\w-]{1,63})*\.?", re.ASCII)
+_TOKEN = compile_lazily(r"[!-~]+")
 _MAKE_TOKEN = "Make one with: python3 -c 'import secrets; print(secrets.token_urlsafe())'"
 
-_SERVICE = re.compile(r"([a-zA-Z][a-zA-Z0-9]{1,15})://")
+_SERVICE = compile_lazily(r"([a-zA-Z][a-zA-Z0-9]{1,15})://")
 # The chats whose webhooks are pasted as they are.
-_CHAT = re.compile(
+_CHAT = compile_lazily(
     r"https://(?:(?P<slack>hooks\.slack(?:-gov)?\.com)|(?P<discord>discord(?:app)?\.com)"
     r"|(?P<teams>[\w.-]+\.(?:logic\.azure|(?:power|apps)platform)\.[\w.]+))[:/]",
     re.I,
 )
-_PIECES = re.compile(r"[^/:@?&=#,]{3,}")
+_PIECES = compile_lazily(r"[^/:@?&=#,]{3,}")
 
 
 def read_store(written: object, key: str, home: Path, environment: Mapping[str, str]) -> Path | str:

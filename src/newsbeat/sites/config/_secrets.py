@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.redaction import is_secret_name, redacted
 
-_REFERENCE = re.compile(r"(?<!\$)\$\{\w+\}")
-_PASSWORD_IN_ADDRESS = re.compile(r"""://[^/\s"':]*:([^/\s"']+)@""")
-_AFTER_USERINFO = re.compile(r"""://(?:[^/\s"']*@)?([^\s"']+)""")
-_ASSIGNED = re.compile(r"""(?<![\w?&-])([\w-]+)["']?\s*=\s*["']+([^"'\n]+)""")
-_PUBLIC_HEADER = re.compile(r"accept.*|sec-.*|user-agent|referer|origin|from|dnt|cache-control|pragma", re.I).fullmatch
-_PUBLIC_FIELD = re.compile(r"user|mail|login|name|account|remember|submit|redirect", re.I).search
+_REFERENCE = compile_lazily(r"(?<!\$)\$\{\w+\}")
+_PASSWORD_IN_ADDRESS = compile_lazily(r"""://[^/\s"':]*:([^/\s"']+)@""")
+_AFTER_USERINFO = compile_lazily(r"""://(?:[^/\s"']*@)?([^\s"']+)""")
+_ASSIGNED = compile_lazily(r"""(?<![\w?&-])([\w-]+)["']?\s*=\s*["']+([^"'\n]+)""")
+_PUBLIC_HEADER = compile_lazily(r"accept.*|sec-.*|user-agent|referer|origin|from|dnt|cache-control|pragma", re.I)
+_PUBLIC_FIELD = compile_lazily(r"user|mail|login|name|account|remember|submit|redirect", re.I)
 
 
 def secrets_in(text: str, table: Mapping[str, Any]) -> set[str]:
@@ -24,7 +25,7 @@ def secrets_in(text: str, table: Mapping[str, Any]) -> set[str]:
 
 
 def is_secret_header(name: str, value: str) -> bool:
-    return not _PUBLIC_HEADER(name) or "${" in value
+    return not _PUBLIC_HEADER.fullmatch(name) or "${" in value
 
 
 def _secret_values(keys: Mapping[str, Any]) -> Iterator[object]:
@@ -32,10 +33,10 @@ def _secret_values(keys: Mapping[str, Any]) -> Iterator[object]:
         yield from (each for each in (notify if isinstance(notify, list) else [notify]) if "${" not in str(each))
     yield from _table(keys, "cookies").values()
     for headers in (_table(keys, "headers"), _table(_table(keys, "defaults"), "headers")):
-        yield from (value for name, value in headers.items() if not _PUBLIC_HEADER(name))
+        yield from (value for name, value in headers.items() if not _PUBLIC_HEADER.fullmatch(name))
     fields = _table(_table(keys, "login"), "fields")
     if not any("${" in str(value) for value in fields.values()):
-        yield from (value for name, value in fields.items() if not _PUBLIC_FIELD(name) or "pass" in name.lower())
+        yield from (value for name, value in fields.items() if not _PUBLIC_FIELD.search(name) or "pass" in name.lower())
     for proxy in (keys.get("proxy"), _table(keys, "defaults").get("proxy")):
         yield str(proxy).rpartition("://")[2].rpartition("@")[0].partition(":")[2]
 

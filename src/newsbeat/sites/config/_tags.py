@@ -9,13 +9,14 @@ from functools import lru_cache
 
 from newsbeat.sites.config._toml import loads
 from newsbeat.sites.config._values import list_of, text
+from newsbeat.text.lazy_patterns import compile_lazily
 
 _LONGEST = 100
-_COMMAS = re.compile(r"[,;|\n\r،؛、]")
-_JOINS = re.compile(r"[\s_,;|-]+")
-_TAGS_LINE = re.compile(r"""^[ \t\ufeff]*["']?tags?["']?[ \t]*[=:](\s*\[[^\]=]*\]|.*)""", re.I | re.M)
-_REMARK = re.compile(r"\s#\s.*")
-_QUOTES = re.compile(r"""["“”„«»\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
+_COMMAS = compile_lazily(r"[,;|\n\r،؛、]")
+_JOINS = compile_lazily(r"[\s_,;|-]+")
+_TAGS_LINE = compile_lazily(r"""^[ \t\ufeff]*["']?tags?["']?[ \t]*[=:](\s*\[[^\]=]*\]|.*)""", re.I | re.M)
+_REMARK = compile_lazily(r"\s#\s.*")
+_QUOTES = compile_lazily(r"""["“”„«»\[\]]|(?<!\w)['‘’]|['‘’](?!\w)""")
 
 
 def tags_in(written: str) -> tuple[str, ...]:

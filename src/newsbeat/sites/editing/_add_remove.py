@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 import shutil
 import threading
 from collections import defaultdict
@@ -24,11 +23,12 @@ from newsbeat.sites.config._tags import tags_as_toml
 from newsbeat.sites.config._toml import TomlFile, read_text, read_toml
 from newsbeat.sites.editing._lock import locked
 from newsbeat.sites.editing._naming import NAME, name_from_address, name_from_title
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import address_id, typed, without_tracking
 from newsbeat.urls.redaction import keys_in, redacted_start, userinfo_of
 
 _WITHOUT_SECRETS = "default_secrets = false  # it was added in the web interface; true sends it all default headers\n"
-_QUOTED = re.compile(r"""["'“]([^"'“”\s]+\.[^"'“”\s]+)["'”]""")
+_QUOTED = compile_lazily(r"""["'“]([^"'“”\s]+\.[^"'“”\s]+)["'”]""")
 
 
 class Added(Struct, frozen=True):

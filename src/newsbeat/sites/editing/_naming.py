@@ -8,6 +8,7 @@ from contextlib import suppress
 from urllib.parse import parse_qsl, unquote
 
 from newsbeat.sites._home import kind_of, site_name
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import origin_of, path_of, without_tracking
 from newsbeat.urls.redaction import MASK, redacted_start
 
@@ -21,10 +22,10 @@ _GENERAL_WORDS = _FEED_WORDS | frozenset(
     recent site stories the title top unknown untitled world""".split()
 )
 # "daily.toml.toml" is read as the site "daily", with its script, and a copy of Syncthing's is not read at all.
-_MISREAD = re.compile(r"\.(?=toml$|sync-conflict)")
-_SECRET = re.compile(r"key|token|secret|pass|auth|sig", re.I).search
+_MISREAD = compile_lazily(r"\.(?=toml$|sync-conflict)")
+_SECRET = compile_lazily(r"key|token|secret|pass|auth|sig", re.I)
 # To Windows these are devices, whatever follows the dot. A folder of sites is shared between systems.
-_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d").fullmatch
+_DEVICE = compile_lazily(r"con|prn|aux|nul|com\d|lpt\d")
 
 
 def name_from_address(url: str, *, in_own_script: bool = False) -> str:
@@ -32,7 +33,7 @@ def name_from_address(url: str, *, in_own_script: bool = False) -> str:
     host = origin_of(url).partition("://")[2].removeprefix("www.")
     host = re.sub(r"[^\w.]+", "-", _in_own_script(host) if in_own_script else host).strip("-.")[:80]
     url = redacted_start(without_tracking(url))
-    values = [value for key, value in parse_qsl(url.partition("?")[2]) if not _SECRET(key)]
+    values = [value for key, value in parse_qsl(url.partition("?")[2]) if not _SECRET.search(key)]
     words = _words(" ".join([unquote(path_of(url)), *values]).replace(MASK, " "))
     rest = "-".join(word for word in words if word not in _FEED_WORDS and _can_be_file_name(word))
     if len(rest) > _LONGEST_NAME:  # the feeds of one host differ at the end
@@ -53,7 +54,9 @@ def name_from_title(title: str) -> str | None:
 
 def is_usable_name(name: str) -> bool:
     """As the name of a file, on any system."""
-    return bool(NAME.fullmatch(name)) and _can_be_file_name(name) and not _DEVICE(name.lower().partition(".")[0])
+    return (
+        bool(NAME.fullmatch(name)) and _can_be_file_name(name) and not _DEVICE.fullmatch(name.lower().partition(".")[0])
+    )
 
 
 def why_unusable(name: str) -> str | None:
@@ -75,7 +78,7 @@ def _in_own_script(host: str) -> str:
 
 def _no_device(name: str) -> str:
     first, _, rest = name.partition(".")
-    return f"{first}-{rest or 'site'}" if _DEVICE(first) else name
+    return f"{first}-{rest or 'site'}" if _DEVICE.fullmatch(first) else name
 
 
 def _can_be_file_name(text: str) -> bool:
