@@ -15,6 +15,7 @@ from newsbeat.store import Claim, Lease, Leases
 
 OUTBOX = "outbox"  # the lease of whoever sends alerts
 TERM = timedelta(seconds=15)
+_HALF_TERM = TERM / 2
 _RENEW_EVERY = 4.0
 _POLL_EVERY = 0.1
 _LONGEST_JOB = timedelta(seconds=4)
@@ -168,15 +169,15 @@ class Leaseholder:
 
     async def _hold(self, key: str) -> Lease | None:
         """Waits for the lease. Gives it as it stood before, unless it was ours already."""
-        if abs(self._clock.now() - self._renewed) > TERM / 2:
+        if abs(self._clock.now() - self._renewed) > _HALF_TERM:
             self._renew()  # this process was suspended or cut off from the store, and may have lost what it held
             await asyncio.sleep(0)  # if so, its round ends here
         while key not in self._held:
-            claim, now = await self._claim(key), self._clock.now()
-            if claim is None:
+            if (claim := await self._claim(key)) is None:
                 continue
             if claim.won:
                 return claim.before
+            now = self._clock.now()
             assert claim.before is not None and claim.before.holder is not None
             if is_dead(claim.before.holder):
                 self._leases.renew(claim.before.holder, now)

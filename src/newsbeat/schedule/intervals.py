@@ -136,9 +136,9 @@ def _adapted(publish_rate: PublishRate, site: Site, since: datetime) -> float:
     """Goes through the coming hours at the pace of each, so that a night's long wait ends with the morning."""
     shortest, longest = site.bounds
     jitter = 1 - _JITTER * crc32(f"{site.name} {since.timestamp()}".encode()) / 2**32
-    wait, rest = 0.0, 1.0
+    wait, rest, busier = 0.0, 1.0, surge(publish_rate)
     for hour, length in hours_from(since):
-        interval = _interval(usual_rate(publish_rate, hour) * surge(publish_rate), publish_rate.room)
+        interval = _interval(usual_rate(publish_rate, hour) * busier, publish_rate.room)
         step = min(rest * interval, length * HOUR)
         wait, rest = wait + step, rest - step / interval
         if step < length * HOUR or wait >= longest:

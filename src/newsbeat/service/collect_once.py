@@ -20,7 +20,7 @@ from newsbeat.sites import Channel, Site
 from newsbeat.store import SiteRecord, Store
 
 _MOST_ROUNDS = 500
-_ROUNDS_A_TURN = 32  # of the loop; those that begin together share their queries and commits
+_ROUNDS_A_TURN = 24  # of the loop; those that begin together share their queries and commits
 
 
 async def collect(

@@ -120,7 +120,9 @@ def site_of(
     headers = defaults.get("headers", {})
     if not own.get("default_secrets", True):
         headers = {name: value for name, value in headers.items() if not is_secret_header(name, value)}
-    keys = defaults | own | {"headers": headers | own.get("headers", {})}
+    keys = defaults | own
+    if "headers" in keys:
+        keys["headers"] = headers | own.get("headers", {})
     private = {key: keys.pop(key) for key in ACCESS_KEYS if key in keys}
     if secrets is not None:
         problems: list[Problem] = []

@@ -83,6 +83,7 @@ def run_until_stopped(work: Coroutine[object, object, None]) -> int:
                 raise
         return 128 + received[0] if received else 0
 
+    gc.freeze()  # what was loaded so far stays to the end
     try:
         return asyncio.run(guarded())
     except KeyboardInterrupt:
