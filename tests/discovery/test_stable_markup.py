@@ -8,7 +8,7 @@ from newsbeat.discovery import stable_markup
 from newsbeat.discovery.autodiscovery import announced_feeds
 from newsbeat.discovery.link_filter import links_on
 from newsbeat.discovery.pager import older_pages
-from newsbeat.discovery.stable_markup import links_in_place, without_build_date, without_code
+from newsbeat.discovery.stable_markup import links_in_place, without_build_date, without_code, without_unread_attributes
 
 # Each "@" is a place for one of WORDS.
 PIECES = [
@@ -45,7 +45,11 @@ def all_that_is_read(html):
     return links, announced_feeds(page), list(older_pages(page, links, (), 1))
 
 
-@pytest.mark.parametrize("reduced", [without_code, links_in_place])
+def bare_links(html):
+    return without_unread_attributes(links_in_place(html))
+
+
+@pytest.mark.parametrize("reduced", [without_code, links_in_place, bare_links])
 def test_pages_that_are_reduced_alike_are_read_alike(reduced):
     chance, alike = random.Random(1), 0
     for _ in range(4000):
@@ -67,11 +71,15 @@ def test_pages_that_are_reduced_alike_are_read_alike(reduced):
         "<!-- <b>cached</b> at @ -->",
         '<meta name="csrf-token" content="@"><input type="hidden" value="@">',
         '<div id="ad-@" class="block uid_@" data-time=@><time>@ minutes ago</time></div>',
-        '<a href="/news" data-request="@"><img src="/a.jpg?sig=@" alt="A ferry"></a>',
     ],
 )
 def test_what_changes_at_each_request_is_left_out(changing):
     assert links_in_place(changing.replace("@", "17").encode()) == links_in_place(changing.replace("@", "4").encode())
+
+
+def test_tokens_within_a_link_are_left_out_by_the_second_step():
+    link = b'<a href="/news" data-request="@"><img src="/a.jpg?sig=@" alt="A ferry"></a>'
+    assert bare_links(link.replace(b"@", b"17")) == bare_links(link.replace(b"@", b"4"))
 
 
 @pytest.mark.parametrize(
@@ -95,4 +103,4 @@ def test_code_within_a_link_is_not_its_text():
 
 
 def test_the_patterns_that_are_compiled_late_suit_every_python():
-    assert all(map(is_safe, stable_markup._patterns()))
+    assert is_safe(stable_markup._pieces()) and is_safe(stable_markup._unread_attribute())

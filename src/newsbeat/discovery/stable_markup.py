@@ -42,15 +42,18 @@ _FEEDS_OWN_DATE = re.compile(rb"<!--[^<>]*+>|<(?:lastBuildDate|pubDate|updated|d
 
 
 def without_code(html: bytes) -> bytes:
-    """Less scripts, styles and comments, even within a link. It takes a tenth of the time of `links_in_place`."""
+    """Less scripts, styles and comments, even within a link. It takes an eighth of the time of `links_in_place`."""
     return _CODE.sub(b"<>", html)
 
 
 def links_in_place(html: bytes) -> bytes:
     """The links with their texts, among the bare names of the other tags."""
-    for pattern in _patterns():
-        html = b"".join(filter(None, pattern.split(html)))
-    return html
+    return b"".join(filter(None, _pieces().split(html)))
+
+
+def without_unread_attributes(links: bytes) -> bytes:
+    """For the tags that `links_in_place` has left whole. A link may hold a token too, or a picture's signed address."""
+    return b"".join(filter(None, _unread_attribute().split(links)))
 
 
 def without_build_date(feed: bytes) -> bytes:
@@ -63,9 +66,9 @@ def without_build_date(feed: bytes) -> bytes:
     return _FEEDS_OWN_DATE.sub(b"", head) + entries + (foot if _ITEM.search(foot) else _FEEDS_OWN_DATE.sub(b"", foot))
 
 
-@cache  # a round in which only code has changed needs neither
-def _patterns() -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
-    """One goes through a page, and one through the tags that are left whole. Their groups hold what is kept."""
+@cache  # a round in which only code has changed needs neither this nor the next
+def _pieces() -> re.Pattern[bytes]:
+    """Its groups hold what is kept."""
     raw = _raw_text(_RAW_TEXT, _REST_OF_TAG)
     code = _raw_text((b"script", b"style"), _REST_OF_TAG + rb"(?<!/>)")  # within <svg>, "/>" ends it
     within = rb"(?!</?[aA]%b)(?:%b|%b|%b)" % (_END_OF_NAME, _COMMENT, raw, _ANY_TAG)
@@ -77,9 +80,12 @@ def _patterns() -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
     plain = rb"(<(?!(?:%b)%b)[a-z][-a-z0-9]*+)%b[%b]*+/?>" % (_READ_TAGS, _END_OF_NAME, _UNREAD_ATTRIBUTES, _SPACE)
     ends = rb"</[a-z0-9]++>%b" % _any_of(rb"[%b]*+</[a-z0-9]++>" % _SPACE)
     kept = b"|".join([link, button, raw, _ANY_TAG])
-    pieces = rb"(?:(%b)|%b|%b|%b|%b|(%b))[^<]*+" % (ends, plain, _COMMENT, code, _UNREAD_META, kept)
-    attribute = rb"""(>[^<]++)| (?!(?i:%b)=)[-\w:]++="[^"<>]*+"(?=[ />])""" % _READ_ATTRIBUTES
-    return re.compile(pieces), re.compile(attribute)
+    return re.compile(rb"(?:(%b)|%b|%b|%b|%b|(%b))[^<]*+" % (ends, plain, _COMMENT, code, _UNREAD_META, kept))
+
+
+@cache
+def _unread_attribute() -> re.Pattern[bytes]:
+    return re.compile(rb"""(>[^<]++)| (?!(?i:%b)=)[-\w:]++="[^"<>]*+"(?=[ />])""" % _READ_ATTRIBUTES)
 
 
 def _raw_text(names: tuple[bytes, ...], rest_of_tag: bytes) -> bytes:

@@ -6,6 +6,7 @@ ends, since it depends on what has become of them.
 
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
+from functools import cached_property
 from hashlib import sha256
 
 from msgspec import Struct
@@ -20,7 +21,7 @@ from newsbeat.discovery.date_window import date_of
 from newsbeat.discovery.findings import Findings
 from newsbeat.discovery.link_filter import Skip
 from newsbeat.discovery.listing_state import UNREAD
-from newsbeat.discovery.stable_markup import links_in_place, without_build_date, without_code
+from newsbeat.discovery.stable_markup import links_in_place, without_build_date, without_code, without_unread_attributes
 from newsbeat.store import Digest, Listing, ListingRef, Role
 
 _TRUSTED = timedelta(days=1)
@@ -42,12 +43,20 @@ class _Hashes:
     """Of one answer, under the terms of its reading."""
 
     def __init__(self, response: Response, terms: str, *, is_page: bool) -> None:
-        self.response, self.terms, self.is_page, self._links = response, terms, is_page, b""
+        self.response, self.terms, self.is_page = response, terms, is_page
         self.markup = self._hash(without_code(self._html()) if is_page else without_build_date(response.body))
 
+    @cached_property
+    def _in_place(self) -> bytes:
+        return links_in_place(self._html())
+
+    @cached_property
     def links(self) -> bytes:
-        self._links = self._links or self._hash(links_in_place(self._html()))
-        return self._links
+        """Two hashes: of its links as they are written, and less their unread attributes, which takes as long again."""
+        return self._hash(self._in_place) + self._hash(without_unread_attributes(self._in_place))
+
+    def has_links(self, links: bytes) -> bool:
+        return links.startswith(self._hash(self._in_place)) or links.endswith(self.links[_HASH_SIZE:])
 
     def _html(self) -> bytes:
         return self.response.body if self.response.encoding == "utf-8" else self.response.utf8
@@ -76,7 +85,7 @@ class Digests:
         hashes = _Hashes(response, self._terms(response, ref, public), is_page=is_page)
         if hashes.markup == digest.markup:
             return replace(digest, links=b"") if digest.links and not digest.is_volatile else digest
-        if digest.links and hashes.links() == digest.links:
+        if digest.links and hashes.has_links(digest.links):
             return replace(digest, markup=hashes.markup, is_volatile=True)
         self._last = hashes
         return None
@@ -102,7 +111,7 @@ class Digests:
         dates += [dated for _, reason, dated in findings.skips if reason != Skip.TOO_OLD]
         digest = Digest(
             markup=hashes.markup,
-            links=hashes.links() if wants_links and findings.by_links_alone else b"",
+            links=hashes.links if wants_links and findings.by_links_alone else b"",
             is_volatile=is_volatile,
             until=window.now + _TRUSTED,
             oldest=window.oldest,

@@ -53,7 +53,7 @@ class Digest(Struct, frozen=True, kw_only=True):
     """Tells that a listing shows what it did at its last complete reading, and holds what that reading counted."""
 
     markup: bytes  # a hash of it, less its code or its build date
-    links: bytes  # of a page that may be volatile: a hash of its links in their places, if nothing else had a say
+    links: bytes  # of a page that may be volatile: hashes of its links in their places, if nothing else had a say
     is_volatile: bool = False  # its markup has been seen to change while its links did not
     until: datetime  # then one of its links is due, or a day has passed
     oldest: datetime  # that of the round's window
