@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import cached_property
 from hashlib import sha256
 
+from isal import isal_zlib
 from msgspec import Struct
 
 from newsbeat._structs import replace
@@ -62,9 +63,8 @@ class _Hashes:
         return self.response.body if self.response.encoding == "utf-8" else self.response.utf8
 
     def _hash(self, markup: bytes) -> bytes:
-        hashed = sha256(self.terms.encode())
-        hashed.update(markup)
-        return hashed.digest()[:_HASH_SIZE]
+        """A CRC is ten times as fast as SHA-256. It misses one in 2**32 of the changes that keep the length."""
+        return sha256(f"{self.terms} {len(markup)} {isal_zlib.crc32(markup)}".encode()).digest()[:_HASH_SIZE]
 
 
 class Digests:
