@@ -3,6 +3,8 @@
 import sys
 from collections.abc import Iterator
 
+from msgspec import Struct
+
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._frame import PARAGRAPH, SKIPPABLE, SUSPECT, PageFrame, is_text_on_a_card, near_lineage
 from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG
@@ -60,19 +62,18 @@ Span = tuple[
 ]  # an inline element's hints, the range of the pieces of text that it holds, and itself
 
 
-class Box:
+# A struct is made in a third of a plain object's time. These form no cycles, so the garbage collector may ignore them.
+class Box(Struct, eq=False, gc=False):
     """An element that starts a new line. It holds `blocks[start:end]`."""
 
-    __slots__ = ("depth", "end", "hints", "names", "node", "parent", "start", "tag")
-
-    def __init__(self, node: Node, tag: str, names: str, hints: int, parent: "Box | None", start: int) -> None:
-        self.node = node
-        self.tag = tag
-        self.names = names
-        self.hints = hints
-        self.parent = parent
-        self.start = self.end = start
-        self.depth: int = 0 if parent is None else parent.depth + 1
+    node: Node
+    tag: str
+    names: str
+    hints: int
+    parent: "Box | None"
+    depth: int
+    start: int
+    end: int
 
     def lineage(self) -> Iterator["Box"]:
         """Itself, then each box around it."""
@@ -92,27 +93,27 @@ class Box:
         return self.start <= index < self.end
 
 
-class Block:
+class Block(Struct, eq=False, gc=False):
     """A run of text with no line break in it."""
 
-    __slots__ = ("box", "continues", "hints", "index", "linked", "marked_up", "size", "stressed", "text")
+    text: str
+    box: Box
+    index: int
+    size: int
+    continues: bool  # just one <br> parts it from the block before
+    linked: float = 0.0  # the share of the text in links
+    stressed: float = 0.0  # and in bold or italics
+    hints: int = 0  # of inline elements that hold most of the text
+    marked_up: tuple[list[str], list[Span]] | None = None  # its pieces and spans, if linked or asked for
 
-    def __init__(self, text: str, box: Box, index: int, continues: bool) -> None:
-        self.text, self.box, self.index = text, box, index
-        self.size = len(text) if text.isascii() else size_of(text)
-        self.linked = self.stressed = 0.0  # the share of the text in links, and in bold or italics
-        self.hints = 0  # of inline elements that hold most of the text
-        self.marked_up: tuple[list[str], list[Span]] | None = None  # its pieces and spans, if linked or asked for
-        self.continues = continues  # just one <br> parts it from the block before
 
-
-class HintedElement:
+class HintedElement(Struct, eq=False, gc=False):
     """An element that may hold an author, a date or a topic. Its text is in `blocks[index]` or follows it."""
 
-    __slots__ = ("box", "hints", "index", "node")
-
-    def __init__(self, node: Node, hints: int, box: Box, index: int) -> None:
-        self.node, self.hints, self.box, self.index = node, hints, box, index
+    node: Node
+    hints: int
+    box: Box
+    index: int
 
 
 class Outline:
@@ -125,7 +126,7 @@ class Outline:
         """
         self.blocks: list[Block] = []
         self.hinted: list[HintedElement] = []
-        self.root = Box(root, root.tag or "", "", 0, None, 0)
+        self.root = Box(root, root.tag or "", "", 0, None, 0, 0, 0)
         self.boxes = [self.root]  # each before those inside it
         self._keep_markup = keep_markup
         self._parts: list[str] = []
@@ -217,7 +218,8 @@ class Outline:
                         if child is not None:
                             open_elements.append(node)
                             if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
-                                boxes.append(box := Box(node, tag, names, hints, box, len(blocks)))
+                                start = len(blocks)
+                                boxes.append(box := Box(node, tag, names, hints, box, box.depth + 1, start, start))
                             if (text := child.text_content) is not None:  # as most begin; it saves a turn
                                 if not text.isspace():
                                     parts.append(text)
@@ -272,11 +274,11 @@ class Outline:
         parts, spans, blocks = self._parts, self._spans, self.blocks
         text = "".join(parts).strip()
         if not text.isprintable() or "  " in text:
-            text = printable("".join(parts).strip("\n").rstrip() if box.tag == "pre" else " ".join(text.split()))
+            text = printable("".join(parts).strip("\n").rstrip()) if box.tag == "pre" else _one_line(text)
             text = text.rstrip(_DIRECTION_MARKS)  # they would hide that a sentence ends there
         if text:
-            index = len(blocks)
-            block = Block(text, box, index, index == self._broken_after and blocks[-1].box is box)
+            index, size = len(blocks), len(text) if text.isascii() else size_of(text)
+            block = Block(text, box, index, size, index == self._broken_after and blocks[-1].box is box)
             if self._open_spans:
                 for hints, first_part, first_block, node in self._open_spans[-_AROUND:]:
                     spans.append((hints, first_part if first_block == index else 0, len(parts), node))
@@ -288,12 +290,21 @@ class Outline:
             blocks.append(block)
             if box.tag == "h1":
                 self._prose, self._headline = 0, index
-            elif block.size >= PARAGRAPH and block.linked < 0.5:
+            elif size >= PARAGRAPH and block.linked < 0.5:
                 self._opening = box if self._prose < _OPENING else self._opening
-                self._prose += block.size
+                self._prose += size
         else:
             spans.clear()
         parts.clear()
+
+
+def _one_line(text: str) -> str:
+    """Mostly only line breaks and no-break spaces are to blame, and then it need not be split into words."""
+    if len(text) > PARAGRAPH:
+        text = " ".join(filter(None, map(str.strip, text.replace("\xa0", " ").split("\n"))))
+        if "  " not in text and text.isprintable():
+            return text
+    return printable(" ".join(text.split()))
 
 
 def _by_name(node: Node, around: Box) -> tuple[str, int, int]:
@@ -317,7 +328,7 @@ def _is_a_list_of_links(node: Node, hints: int) -> bool:
 
 def _is_wordless(node: Node, hints: int) -> bool:
     """As the wrappers of pictures, adverts and buttons mostly are."""
-    return not hints & (_MARKED | hint.FORM) and not node.text(skip_empty=True).strip()
+    return not hints & (_MARKED | hint.FORM) and not node.text_lexbor().strip()
 
 
 def _heads_a_panel(button: Node, box: Box) -> bool:
