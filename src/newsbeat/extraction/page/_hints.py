@@ -153,7 +153,8 @@ def of_style(style: str) -> int:
     if not ("none" in style or "hidden" in style or "clip" in style or ":-" in style or ": -" in style):
         return 0
     style = style.replace(" ", "")
-    if _MOVED_OR_CLIPPED(style) or ("overflow:hidden" in style and len(_NO_SIZE(style)) > 1):
+    is_moved = ("clip" in style or ":-" in style) and _MOVED_OR_CLIPPED(style)
+    if is_moved or ("overflow:hidden" in style and len(_NO_SIZE(style)) > 1):
         return _NEVER_SHOWN
     return HIDDEN if "display:none" in style or ";visibility:hidden" in f";{style}" else 0
 

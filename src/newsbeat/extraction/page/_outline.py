@@ -139,94 +139,83 @@ class Outline:
 
     def _walk(self, root: Node, frame: PageFrame | None, most: int) -> None:
         # No recursion, since pages nest deeper than Python does; and one long loop, since it runs for every node.
-        parts, blocks, spans, box, node = self._parts, self.blocks, self._spans, self.root, root.first_child
-        boxes, open_spans, open_elements = self.boxes, self._open_spans, list[Node]()
-        last = most
+        # Most elements have no hints, and to test for any is quicker than to test for some.
+        parts, blocks, spans, box, following = self._parts, self.blocks, self._spans, self.root, root.first_child
+        boxes, open_spans, last, by_tag_id = self.boxes, self._open_spans, most, _BY_TAG_ID.get
+        open_elements: list[tuple[Node, Node | None]] = []  # each with the node that follows it
         while True:
-            if node is None:
-                if not open_elements:
-                    break
-                node = open_elements.pop()
-                if node is box.node:
-                    if parts:
-                        self._end_block(box)
-                    box.end = ended = len(blocks)
-                    if ended == box.start and boxes[-1] is box and not box.hints & hint.FORM:
-                        boxes.pop()  # it holds no text
-                    elif ended > last and (ended > most or self._prose > _WHOLE_STORY):
-                        break
-                    elif box.start <= self._headline and box.tag in _STORY_TAGS:
-                        last = min(last, ended + _AFTERWORD) if frame and self._prose > _WHOLE_STORY else last
-                    box = box.parent or box
-                elif open_spans and node is open_spans[-1][3]:
-                    hints, first_part, first_block, _ = open_spans.pop()
-                    if parts:
-                        spans.append((hints, first_part if first_block == len(blocks) else 0, len(parts), node))
-                elif parts and box.depth >= _DEEPEST_WRAPPER and _KINDS.get(node.tag or "", _PLAIN_BLOCK)[0] == _BLOCK:
-                    self._end_block(box)
-            elif (text := node.text_content) is not None:
-                if parts or not text.isspace():
-                    parts.append(text)
-            else:
-                tag, kind, hints = _BY_TAG_ID.get(node.tag_id) or _by_name(node, box)
+            while following is not None:
+                node, following = following, following.next
+                if (text := node.text_content) is not None:
+                    if parts or not text.isspace():
+                        parts.append(text)
+                    continue
+                tag, kind, hints = by_tag_id(node.tag_id) or _by_name(node, box)
                 if kind > _INLINE:
                     if kind != _SILENT:
                         self._note(node, kind, box)
-                elif (child := node.first_child) is None and not hints:
-                    if parts and kind == _BLOCK:
-                        self._end_block(box)
-                else:
-                    names = ""
-                    if attributes := node.attributes:
-                        if names := attributes.get("class") or "":
-                            hints |= BY_NAMES[names]
-                        if (len(attributes) > 1 or not names) and not _TELLING.isdisjoint(attributes):
-                            hints |= _hints_in(attributes, tag)
-                    if kind == _INLINE:
+                    continue
+                if parts and kind == _BLOCK:
+                    self._end_block(box)
+                if (child := node.first_child) is None and not (hints and kind == _INLINE):
+                    continue
+                attributes = node.attributes
+                if names := attributes.get("class") or "":
+                    hints = hints | BY_NAMES[names] if hints else BY_NAMES[names]
+                if len(attributes) > (1 if names else 0) and not _TELLING.isdisjoint(attributes):
+                    hints |= _hints_in(attributes, tag)
+                if kind == _BLOCK:
+                    if hints and hints & _NOTABLE:
+                        if hints & hint.CARD and box.depth <= _SHALLOW and is_text_on_a_card(node):
+                            hints &= ~hint.RELATED
+                        if hints & _SKIPPABLE and self._passes_over(node, tag, hints, box, frame):
+                            continue
                         if hints & _MARKED:
                             self.hinted.append(HintedElement(node, hints, box, len(blocks)))
-                        if child is not None and not (
-                            hints & hint.HIDDEN
-                            and len(open_elements) < _DEEPEST_WRAPPER
-                            and _is_hidden_label(node, hints, attributes)
-                        ):
-                            if "href" in attributes:
-                                hints |= _LINK
-                            if (text := child.text_content) is None or child.next is not None:
-                                if hints:
-                                    open_spans.append((hints, len(parts), len(blocks), node))
-                                    del open_spans[:-_MOST_OPEN_SPANS]
-                                open_elements.append(node)
-                                node = child
-                                continue
-                            if parts or not text.isspace():  # most hold just a text, and need no turn of their own
-                                parts.append(text)
-                                if hints:
-                                    spans.append((hints, len(parts) - 1, len(parts), node))
-                    else:
-                        if parts:
-                            self._end_block(box)
-                        if child is not None and hints & _NOTABLE:
-                            if hints & hint.CARD and box.depth <= _SHALLOW and is_text_on_a_card(node):
-                                hints &= ~hint.RELATED
-                            if hints & _SKIPPABLE and self._passes_over(node, tag, hints, box, frame):
-                                child = None
-                            elif hints & _MARKED:
-                                self.hinted.append(HintedElement(node, hints, box, len(blocks)))
-                            if hints & hint.HIDDEN and _is_folded(hints, attributes, box):
-                                hints &= ~hint.HIDDEN
-                        if child is not None:
-                            open_elements.append(node)
-                            if box.depth < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, box.depth):
-                                start = len(blocks)
-                                boxes.append(box := Box(node, tag, names, hints, box, box.depth + 1, start, start))
-                            if (text := child.text_content) is not None:  # as most begin; it saves a turn
-                                if not text.isspace():
-                                    parts.append(text)
-                                child = child.next
-                            node = child
-                            continue
-            node = node.next
+                        if hints & hint.HIDDEN and _is_folded(hints, attributes, box):
+                            hints &= ~hint.HIDDEN
+                    if (depth := box.depth) < _DEEPEST_WRAPPER or _deserves_a_box(tag, hints, depth):
+                        boxes.append(box := Box(node, tag, names, hints, box, depth + 1, start := len(blocks), start))
+                else:
+                    if hints and hints & _MARKED:
+                        self.hinted.append(HintedElement(node, hints, box, len(blocks)))
+                    may_hide = hints and hints & hint.HIDDEN and len(open_elements) < _DEEPEST_WRAPPER
+                    if child is None or (may_hide and _is_hidden_label(node, hints, attributes)):
+                        continue
+                    if "href" in attributes:
+                        hints |= _LINK
+                    if (text := child.text_content) is not None and child.next is None:
+                        if parts or not text.isspace():  # most hold just a text, and need no turn of their own
+                            if hints:
+                                spans.append((hints, start := len(parts), start + 1, node))
+                            parts.append(text)
+                        continue
+                    if hints:
+                        open_spans.append((hints, len(parts), len(blocks), node))
+                        if len(open_spans) > _MOST_OPEN_SPANS:
+                            del open_spans[0]
+                open_elements.append((node, following))
+                following = child
+            if not open_elements:
+                break
+            node, following = open_elements.pop()
+            if node is box.node:
+                if parts:
+                    self._end_block(box)
+                box.end = ended = len(blocks)
+                if ended == box.start and boxes[-1] is box and not box.hints & hint.FORM:
+                    boxes.pop()  # it holds no text
+                elif ended > last and (ended > most or self._prose > _WHOLE_STORY):
+                    break
+                elif box.start <= self._headline and box.tag in _STORY_TAGS:
+                    last = min(last, ended + _AFTERWORD) if frame and self._prose > _WHOLE_STORY else last
+                box = box.parent or box
+            elif open_spans and node is open_spans[-1][3]:
+                hints, first_part, first_block, _ = open_spans.pop()
+                if parts:
+                    spans.append((hints, first_part if first_block == len(blocks) else 0, len(parts), node))
+            elif parts and box.depth >= _DEEPEST_WRAPPER and _KINDS.get(node.tag or "", _PLAIN_BLOCK)[0] == _BLOCK:
+                self._end_block(box)
         if parts:
             self._end_block(box)
         for outer in box.lineage():
@@ -352,42 +341,42 @@ def _is_hidden_label(node: Node, hints: int, attributes: dict[str, str | None]) 
 
 
 def _weigh_spans(block: Block, parts: list[str], spans: list[Span]) -> None:
-    count, length = len(parts), len(block.text)
     for hints, start, end, _ in spans:
-        if end - start == count:
+        if end - start == len(parts):
             share = 1.0
         else:
-            share = len((parts[start] if end - start == 1 else "".join(parts[start:end])).strip()) / length
+            share = len((parts[start] if end - start == 1 else "".join(parts[start:end])).strip()) / len(block.text)
         if hints & _LINK:
             block.linked += share
         elif hints & _STRESS:
             block.stressed += share
-        if share >= 0.7:
+        if share >= 0.7 and hints != _LINK:
             block.hints |= hints & _OWN_HINTS
-    if block.linked > 1:
+    if block.linked > 1.0:
         block.linked = 1.0
 
 
 def _hints_in(attributes: dict[str, str | None], tag: str) -> int:
     hints = 0
-    for name in _TELLING.intersection(attributes):
-        value = attributes[name]
-        if name in _NAMING:
-            if value and (name != "id" or not (tag in HEADINGS or (tag == "section" and _is_an_anchor(value)))):
+    for name in attributes:
+        if name not in _TELLING:
+            continue
+        if name == "hidden":
+            hints |= hint.HIDDEN
+        elif not (value := attributes[name]):
+            continue
+        elif name in _NAMING:
+            if name != "id" or not (tag in HEADINGS or (tag == "section" and _is_an_anchor(value))):
                 hints |= BY_NAMES[value]
-        else:
-            hints |= _told_by(name, value or "")
+        elif name == "style":
+            hints |= hint.of_style(value)
+        elif name == "role":
+            hints |= BY_ROLE.get(value, 0)
+        elif value == "true":
+            hints |= hint.HIDDEN
     return hints
 
 
 def _is_an_anchor(name: str) -> bool:
     """An id made from a subheading's words says nothing of the element."""
     return name.count("-") >= 3
-
-
-def _told_by(name: str, value: str) -> int:
-    if name == "role":
-        return BY_ROLE.get(value, 0)
-    if name == "style":
-        return hint.of_style(value)
-    return hint.HIDDEN if name == "hidden" or value == "true" else 0
