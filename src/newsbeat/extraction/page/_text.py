@@ -6,7 +6,8 @@ from newsbeat.markup import unescape
 from newsbeat.text.unspaced import DENSE, any_of
 
 _UNSPACED = any_of(DENSE)
-_WORDS = re.compile(r"[^\W_]+").findall
+_NOT_IN_WORDS = re.compile(r"[^\x00-\x7f\w]").sub
+_LOWER_CASE = bytes(range(256)).lower()
 _NOT_ALPHANUMERIC = bytes(code for code in range(128) if not chr(code).isalnum())
 _TAG = re.compile(r"</?(?:a|b|i|u|p|em|strong|span|br|div|sup|sub|small|font|img|h[1-6])\b[^<>]*>", re.I)
 _UNUSABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff\ud800-\udfff]")
@@ -33,8 +34,8 @@ def is_unspaced(text: str) -> bool:
 
 def key_of(text: str) -> str:
     """What is left to compare when case, spaces and punctuation make no difference."""
-    rest = text.encode(errors="ignore").translate(None, _NOT_ALPHANUMERIC).decode()
-    return (rest if rest.isascii() or rest.isalnum() else "".join(_WORDS(rest))).casefold()
+    rest = text.encode("utf-8", "ignore").translate(_LOWER_CASE, _NOT_ALPHANUMERIC).decode()
+    return rest if rest.isascii() else (rest if rest.isalnum() else _NOT_IN_WORDS("", rest)).casefold()
 
 
 def printable(text: str) -> str:
