@@ -97,7 +97,9 @@ class Survey:
 
     def _numbered_gallery(self) -> Box | None:
         """Pictures counted as "1/12", "2/12", with text on both sides. Without that they may be the story."""
-        lines = [block for block in self.outline.blocks if "1" <= block.text < "4" and _COUNTER(block.text)]
+        lines = [
+            block for block in self.outline.blocks if block.text < "4" and block.text >= "1" and _COUNTER(block.text)
+        ]
         counters = [found.groups() for block in lines[:3] if (found := _COUNTER(block.text))]
         if not counters or counters != [(number, counters[0][1]) for number in "123"]:
             return None
@@ -115,7 +117,7 @@ def _wider_than(inner: Box) -> Box | None:
 
 def holder_of(box: Box) -> Box:
     """The element among whose paragraphs this one stands."""
-    while box.parent is not None and (box.end - box.start == 1 or box.tag in _PARTS_OF_TEXT):
+    while (box.end - box.start == 1 or box.tag in _PARTS_OF_TEXT) and box.parent is not None:
         box = box.parent
     return box
 

@@ -39,7 +39,10 @@ class Container(NamedTuple):
 
 def containers(survey: Survey) -> list[Container]:
     """The likeliest first."""
-    return [each.value for each in sorted(candidates(survey), key=lambda each: -RANKER.score(each.evidence))]
+    found = _weighed(survey)
+    if len(found) > 1:
+        found.sort(key=lambda each: -RANKER.score(_evidence(each[0], survey) | each[1]))
+    return [container for container, _ in found]
 
 
 def under_the_headline(survey: Survey) -> Container | None:
@@ -61,11 +64,16 @@ def under_the_headline(survey: Survey) -> Container | None:
 
 
 def candidates(survey: Survey) -> list[Candidate[Container]]:
+    return [Candidate(each, "page", _evidence(each, survey) | weights) for each, weights in _weighed(survey)]
+
+
+def _weighed(survey: Survey) -> list[tuple[Container, dict[str, float]]]:
+    """Each candidate, with the evidence of its holders' weights."""
     if not (groups := _groups_of_holders(survey)):
         return []
     every = [(holder.start, weight) for group in groups for holder, weight in group.items()]
     heaviest, total = sum(groups[0].values()), sum([weight for _, weight in every])
-    found: dict[Box, Candidate[Container]] = {}
+    found: dict[Box, tuple[Container, dict[str, float]]] = {}
     for weights in groups[:_MOST_GROUPS]:
         if sum(weights.values()) < _LIGHTEST_GROUP * heaviest:
             break
@@ -77,10 +85,9 @@ def candidates(survey: Survey) -> list[Candidate[Container]]:
                 break
             start, end = box.start, box.end
             holders = sorted([each for each in weights if start <= each.start and each.end <= end], key=_START)
-            evidence = _evidence(container := Container(box, holders), survey)
-            evidence["weight"] = log(sum([weights[holder] for holder in holders]) / heaviest)
-            evidence["of_weight"] = sum([weight for at, weight in every if start <= at < end]) / total
-            found[box] = Candidate(container, "page", evidence)
+            own = log(sum([weights[holder] for holder in holders]) / heaviest)
+            share = sum([weight for at, weight in every if start <= at < end]) / total
+            found[box] = Container(box, holders), {"weight": own, "of_weight": share}
     return list(found.values())
 
 
@@ -151,12 +158,14 @@ def _evidence(container: Container, survey: Survey) -> dict[str, float]:
 def _groups_of_holders(survey: Survey) -> list[dict[Box, float]]:
     """With their weights, the heaviest first. A story that adverts split has several, alike in tag, class and depth."""
     weights: dict[Box, float] = {}
-    parent, holder = None, survey.outline.root
+    latest, holder = None, survey.outline.root
     for block, clean in zip(survey.outline.blocks, survey.clean, strict=True):
         if clean:
             box = block.box
-            if box.tag != "p" or box.parent is not parent:  # paragraphs side by side have one holder
-                parent, holder = box.parent if box.tag == "p" else None, holder_of(box)
+            if box.end - box.start == 1:
+                box = box.parent or box
+            if box is not latest:  # lines side by side have one holder
+                latest, holder = box, holder_of(box)
             weights[holder] = weights.get(holder, 0.0) + clean
     own = survey.headline.box.closest("article") if survey.headline else None
     own = own if own and survey.clean_of(own) > 2 * A_STORY else None

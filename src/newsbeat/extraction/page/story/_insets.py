@@ -50,23 +50,26 @@ class Insets:
         outline, story = survey.outline, container.box
         first = outline.boxes.index(story) + 1
         boxes = outline.boxes[first : bisect_left(outline.boxes, story.end, first, key=attrgetter("start"))]
-        boxes = [box for box in boxes if box.hints or box.tag not in _TELLING]
         self._asking = {outer for box in boxes if box.hints & hint.FORM for outer in _tight_around(box, _SMALL_BOX)}
         self._boxes = [
             box
             for box in boxes
-            if box.hints & _TELLING.get(box.tag, SUSPECT)
-            or (box.tag not in _TELLING and (box.end - box.start > 1 or box.tag in _SET_IN or box in self._asking))
+            if (
+                box.hints & _TELLING[box.tag]
+                if box.tag in _TELLING
+                else box.end - box.start > 1 or box.hints & SUSPECT or box.tag in _SET_IN or box in self._asking
+            )
         ]
         self._prose = survey.prose_of(story) or 1
         self._start, self._end = container.holders[0].start, container.holders[-1].end
         holders = [holder for holder in container.holders if holder is not story]
         self._holders = [holder.start for holder in holders]
         self._held_before = [0.0, *accumulate(map(survey.prose_of, holders))]
-        self._usual = max(outline.blocks[self._start : container.holders[0].end], key=_SIZE).box
+        self._first_holder = container.holders[0]
         self._quoting: set[Box] = set()
         self._framing: set[Box] = set()  # publishing systems wrap these two as they wrap pictures
         self._alike: dict[tuple[int, int], list[Box]] = {}  # by their hints and depth
+        self._prose_of_alike: dict[tuple[int, int], float] = {}
         for box in self._boxes:
             if box.tag in _SET_IN:
                 self._quoting.update(around := _tight_around(box, 2))
@@ -74,6 +77,10 @@ class Insets:
                     self._framing.update(around)
             if box.hints & SUSPECT:
                 self._alike.setdefault((box.hints, box.depth), []).append(box)
+
+    @cached_property
+    def _usual(self) -> Box:
+        return max(self._survey.outline.blocks[self._start : self._first_holder.end], key=_SIZE).box
 
     @cached_property
     def _credits(self) -> list[int]:
@@ -175,9 +182,11 @@ class Insets:
         if kind != "plain":
             evidence["misleading"] = bool(hints & NOT_STORY and not survey.around[box] & hints & NOT_STORY)
             evidence |= _names_in(hints)
-            alike = self._alike[hints, box.depth]
+            alike = self._alike[key := (hints, box.depth)]
             if box.tag != "figure" and alike[0].start < self._end:
-                evidence["alike"] = min(1, sum(map(survey.prose_of, alike[:_MOST_ALIKE])) / self._prose)
+                if key not in self._prose_of_alike:
+                    self._prose_of_alike[key] = sum(map(survey.prose_of, alike[:_MOST_ALIKE]))
+                evidence["alike"] = min(1, self._prose_of_alike[key] / self._prose)
         elif prose and not survey.around[box] & NOT_STORY and survey.clean_of(box) < _SCRAP + prose / 5:
             evidence["clutter"] = 1 - survey.clean_of(box) / prose
         if box in self._quoting:
