@@ -11,7 +11,7 @@ from propcache.api import cached_property
 from newsbeat.extraction.page import _hints as hint
 from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction.page._text import key_of
-from newsbeat.markup import Node, Tree
+from newsbeat.markup import Node, Tree, tag_ids
 
 CONTAINERS = frozenset({"div", "section", "aside", "ul", "ol", "header", "footer", "nav", "table", "td", "article"})
 SUSPECT = hint.HEADER | hint.FOOTER | hint.MENU | hint.COMMENTS
@@ -41,6 +41,7 @@ _DEEPEST = 80
 _CLOSE = 3  # steps outwards
 _MOST_LOOKS = 12
 _LONGEST_TITLE = 1000
+_A = tag_ids(["a"])["a"]
 
 
 class PageFrame:
@@ -114,14 +115,14 @@ class PageFrame:
         if named & hint.STORY and not named & hint.SITE and not hints & hint.MENU:
             return False
         around = near_lineage(node)
-        outer, links = [holder.tag for holder in around[1:]], None
+        outer = [holder.tag for holder in around[1:]]
         if "article" in outer or (len(around) > _MOST_LOOKS and self.is_buried(around)):
             return False
         if hints & hint.SITE or tag == "nav" or (tag == "footer" and outer[0] == "body"):
             found = True
         elif "main" in outer and not hints & hint.MENU:
             return False
-        elif (links := len(node.css("a"))) >= _MANY_LINKS:
+        elif has_links(node, _MANY_LINKS):
             found = True
         elif hints & hint.FOOTER:
             found = "©" in node.text()
@@ -129,10 +130,10 @@ class PageFrame:
             found = bool(hints & hint.HEADER) and node.css_first(_SIGNS_OF_A_MASTHEAD) is not None
         if not found or self._holds_most_prose(node) or (hints & hint.HEADER and self._shows_title(node)):
             return False
-        return bool(hints & hint.SITE) or tag == "nav" or not self._credits_the_story(node, around, links)
+        return bool(hints & hint.SITE) or tag == "nav" or not self._credits_the_story(node, around)
 
-    def _credits_the_story(self, node: Node, around: list[Node], links: int | None) -> bool:
-        if (len(node.css("a")) if links is None else links) > _FEW_LINKS:
+    def _credits_the_story(self, node: Node, around: list[Node]) -> bool:
+        if has_links(node, _FEW_LINKS + 1):
             return False
         near = [holder.mem_id for holder in around[1:4] if holder.tag not in ("body", "html", "-document")]
         if self._around_headline and self._around_headline.isdisjoint(near):
@@ -163,6 +164,17 @@ def _is_cited_or_shares(link: Node) -> bool:
     return any(BY_NAMES[holder.attributes.get("class") or ""] & hint.SHARE for holder in around)
 
 
+def has_links(node: Node, least: int) -> bool:
+    """A selector takes as long to compile as thirty elements to look at, and cannot stop at a count."""
+    count = 0
+    for each in node.traverse():
+        if each.tag_id == _A:
+            count += 1
+            if count == least:
+                return True
+    return False
+
+
 def lineage(node: Node) -> list[Node]:
     """The node, then each node around it."""
     found: list[Node] = []
@@ -187,9 +199,9 @@ def _prose(paragraphs: list[Node]) -> int:
 
 def _is_a_trail(node: Node) -> bool:
     """Breadcrumbs in a <nav> that nothing names as such."""
-    if node.tag != "nav" or node.css_first("li:nth-child(12),li li") is not None:  # sooner found than all its links
+    if node.tag != "nav" or has_links(node, _MANY_LINKS) or not has_links(node, 1):
         return False
-    if not 0 < len(node.css("a")) < _MANY_LINKS:
+    if node.css_first("li:nth-child(12),li li") is not None:
         return False
     return node.css_first("ol") is not None or _ARROW(node.text()) is not None
 

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from newsbeat.extraction.page import _hints as hint
-from newsbeat.extraction.page._frame import PARAGRAPH, SKIPPABLE, SUSPECT, PageFrame, is_text_on_a_card, near_lineage
+from newsbeat.extraction.page._frame import (
+    PARAGRAPH,
+    SKIPPABLE,
+    SUSPECT,
+    PageFrame,
+    has_links,
+    is_text_on_a_card,
+    near_lineage,
+)
 from newsbeat.extraction.page._hints import BY_NAMES, BY_ROLE, BY_TAG
 from newsbeat.extraction.page._text import printable, size_of
 from newsbeat.markup import Node, tag_ids
@@ -308,9 +316,9 @@ def _deserves_a_box(tag: str, hints: int, depth: int) -> bool:
 
 def _is_a_list_of_links(node: Node, hints: int) -> bool:
     """A menu or an archive that nothing names as one."""
-    if hints & _MARKED or len(links := node.css("a")) < _MANY_ITEMS:
+    if hints & _MARKED or not has_links(node, _MANY_ITEMS) or node.css_first("h2,h3,h4,[rel]") is not None:
         return False
-    if node.css_first("h2,h3,h4,[rel]") is not None or "/tag" in (links[0].attrs.get("href") or ""):
+    if "/tag" in ((links := node.css("a"))[0].attrs.get("href") or ""):
         return False
     return sum([len(link.text(strip=True)) for link in links]) > 0.8 * len(node.text(strip=True))
 
