@@ -11,6 +11,7 @@ from newsbeat.extraction.page._text import key_of, word_count
 from newsbeat.records import Entry
 
 _SEPARATOR = re.compile(
+    r"(?=[\s|｜_：-])"  # with which each begins; it is quicker to test than all of them
     r"((?!(?<=\d) [-–] \d\d?\b)"  # a score
     r"\s+(?:[-–—|·•»«›‹~/>]|::?|--|\|\||//)\s+|\s*[|｜]\s*|(?<=[^\x00-\u2e7f])\s*[-_：]+\s*|_(?=[^\x00-\u2e7f]))"
 )
