@@ -3,11 +3,8 @@
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import suppress
 from itertools import islice
 from typing import Any
-
-import msgspec
 
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean, key_of
 from newsbeat.markup import unescape
@@ -286,8 +283,6 @@ def _affordable(scripts: Iterable[str]) -> Iterator[str]:
 
 
 def _decode(script: str) -> list[Any]:
-    with suppress(ValueError, RecursionError):  # twice as fast, but it refuses a line break within a string
-        return [msgspec.json.decode(script)]
     try:
         return [_DECODER.decode(script)]
     except (ValueError, RecursionError):
