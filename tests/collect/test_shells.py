@@ -262,3 +262,11 @@ async def test_a_brief_beside_an_empty_box_or_a_film_is_whole(without_browser, h
     with_teaser(app := App(host, 1, listing=False), place, FULL_FRAME)
     await one_round(app.url)
     assert [each.partial for each in store.articles.each()] == [False] and not without_browser
+
+
+async def test_readers_comments_do_not_hide_that_a_story_awaits_its_text(without_browser, host, one_round, store):
+    frame = f'<div id="comments">{as_html(paragraphs("readers", 12))}</div>'
+    with_teaser(app := App(host, 1, listing=False), '<div class="article-body"></div>', frame)
+    await one_round(app.url)
+    assert [(each.body, each.partial) for each in store.articles.each()] == [(app.reports[0].paragraphs[0], True)]
+    assert len(without_browser) == 1

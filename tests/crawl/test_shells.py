@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from newsbeat.crawl import Response, _shells, forwarding, is_shell, may_be_shell
+from newsbeat.crawl import Response, forwarding, is_shell, may_be_shell
 from newsbeat.markup import parse
 from newsbeat.urls.addresses import address_id, points_into_page, route_of, typed, without_tracking
 
@@ -134,20 +134,3 @@ def test_a_route_stays_in_an_address_and_an_anchor_does_not():
     assert without_tracking("http://a.test/?utm_source=x#/news/1") == "http://a.test/#/news/1"
     assert address_id("http://a.test/#/news/1") != address_id("http://a.test/#/news/2")
     assert points_into_page("http://a.test/#r3") and not points_into_page("http://a.test/#/r3")
-
-
-def test_a_look_at_the_first_paragraphs_agrees_with_the_walk_through_the_whole_page(monkeypatch):
-    chance = random.Random(1)
-    holders = "div article main header nav aside form dialog noscript footer".split()
-    contents = [TEXT, TEXT, "<p>One.</p><p>Two.</p>", "<h1>Ferry fares rise</h1>", '<div id="app"></div>', ""]
-
-    def part(depth):
-        if not depth:
-            return chance.choice(contents)
-        tag = chance.choice(holders)
-        return f"<{tag}>{''.join(part(chance.randrange(depth)) for _ in range(2))}</{tag}>"
-
-    trees = [parse(page(part(3) + part(1) + SCRIPT).encode()) for _ in range(500)]
-    quickly = list(map(is_shell, trees))
-    monkeypatch.setattr(_shells, "_shows_paragraphs", lambda body: False)
-    assert quickly == list(map(is_shell, trees)) and len(set(quickly)) == 2

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
-from dataclasses import dataclass, field, fields
+from collections.abc import Callable
 from datetime import datetime
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, TypedDict
+
+from msgspec import Struct
 
 from newsbeat import extraction
 from newsbeat._structs import replace
@@ -16,8 +18,8 @@ from newsbeat.collect.tdm_reservations import stated_in_headers
 from newsbeat.crawl import Failure, Response, awaits_text, is_shell, may_be_shell
 from newsbeat.discovery.findings import Shell
 from newsbeat.errors import MarkupError
-from newsbeat.markup import parse
-from newsbeat.records import Entry, Page
+from newsbeat.markup import Tree, parse
+from newsbeat.records import Entry, Page, is_from_feed
 from newsbeat.runtime.quarantine import FatalPageError
 from newsbeat.sites import Site
 from newsbeat.urls.addresses import route_of, without_tracking
@@ -26,10 +28,10 @@ from newsbeat.urls.redaction import masked
 log = logging.getLogger("newsbeat.collect")
 
 _LONGEST_TEASER = 700  # characters
+_SMALL = 2_000_000  # bytes of a page that may be parsed again on the loop
 
 
-@dataclass(frozen=True, slots=True)
-class Slimmed:
+class Slimmed(Struct, frozen=True):
     """All that is needed of a response, which is several times as large."""
 
     page: Page
@@ -37,14 +39,15 @@ class Slimmed:
     reservations: dict[str, bool]  # in its headers and, once it is read, on the page
     private: bool  # see Response
     links: "extraction.PartLinks"  # to the story's other pages
-    is_closed: bool = field(default=True, kw_only=True)  # it ends in its last end tags
-    shell: Shell | None = field(default=None, kw_only=True)
-    awaits_text: bool = field(default=False, kw_only=True)  # the place for the story's text is empty
-    response: Response | None = field(default=None, kw_only=True)  # only if it was rendered, or may have to be
+    is_closed: bool = True  # it ends in its last end tags
+    shell: Shell | None = None
+    awaits_text: bool = False  # the place for the story's text is empty
+    response: Response | None = None  # only if it was rendered, or may have to be
+    # In the place of those three, until a page with paragraphs is read. Nearly all such pages then give a story.
+    find_signs: "Callable[[], _ShellSigns] | None" = None
 
 
-@dataclass(frozen=True, slots=True)
-class Fetched(Slimmed):
+class Fetched(Slimmed, frozen=True, kw_only=True):
     reading: "extraction.Reading"
     missing: NoPage | None = None  # why it lacks a part
 
@@ -100,9 +103,8 @@ async def read_plainly(
 ) -> Fetched | NoPage:
     """As `read_page`, with no browser."""
     url, quarantine, site = answer.url, context.services.quarantine, context.site
-    job = ReadingJob(
-        entry, site, context.services.clock.now(), place, section, context.browser.is_likely_needed("stories")
-    )
+    expects_shell, is_small = context.browser.is_likely_needed("stories"), len(answer.body) < _SMALL
+    job = ReadingJob(entry, site, context.services.clock.now(), place, section, expects_shell, may_put_off=is_small)
     try:
         await quarantine.try_if_suspect(url, _both_steps, answer, job)
         slimmed = await quarantine.read(url, len(answer.body), slim_response, answer, job)
@@ -110,6 +112,7 @@ async def read_plainly(
         # Rounds that take each step in turn find its code in the CPU's cache.
         await asyncio.sleep(0)
         fetched = await read_slim_page(context, slimmed)
+        del slimmed
         await asyncio.sleep(0)
     except extraction.PdfError as error:
         return NoPage(url, error.reason, str(error))
@@ -134,6 +137,7 @@ class ReadingJob(NamedTuple):
     place: tuple[str, int] | None
     section: str | None
     expects_shell: bool = False
+    may_put_off: bool = False  # the look for signs of a shell, which keeps the response until the page is read
 
 
 def slim_response(response: Response, job: ReadingJob) -> Slimmed:
@@ -143,9 +147,8 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
         etag, reservations = validator(response, "ETag"), stated_in_headers(response)
         return Slimmed(page, etag, reservations, response.private, extraction.PartLinks())
     tree = extraction.parse_page(response.markup, site.max_size)
-    shell = Shell.SURE if is_shell(tree) else Shell.POSSIBLE if job.expects_shell and may_be_shell(tree) else None
-    waits = not response.rendered and awaits_text(tree)
-    kept = response if shell or waits or response.rendered or site.browser == "always" or route_of(url) else None
+    is_put_off = job.may_put_off and not (_is_kept(response, site) or extraction.shows_little(tree))
+    signs = _ShellSigns() if is_put_off else _shell_signs(tree, response, job)
     if job.section and entry:
         tree = parse(extraction.section_at(tree, job.section, entry.text) or b"", site.max_size)
     links = extraction.part_links(tree, url, *job.place or (url, 1))
@@ -158,10 +161,38 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
         response.private,
         links,
         is_closed=is_closed(response),
-        shell=shell,
-        awaits_text=waits,
-        response=kept,
+        find_signs=partial(_shell_signs_anew, response, job) if is_put_off else None,
+        **signs,
     )
+
+
+class _ShellSigns(TypedDict, total=False):
+    shell: Shell | None
+    awaits_text: bool
+    response: Response | None
+
+
+def _shell_signs(tree: Tree, response: Response, job: ReadingJob) -> _ShellSigns:
+    shell = Shell.SURE if is_shell(tree) else Shell.POSSIBLE if job.expects_shell and may_be_shell(tree) else None
+    waits = not response.rendered and awaits_text(tree)
+    kept = response if shell or waits or _is_kept(response, job.site) else None
+    return {"shell": shell, "awaits_text": waits, "response": kept}
+
+
+def _shell_signs_anew(response: Response, job: ReadingJob) -> _ShellSigns:
+    return _shell_signs(extraction.parse_page(response.markup, job.site.max_size), response, job)
+
+
+def _is_kept(response: Response, site: Site) -> bool:
+    """Whatever its page shows."""
+    return response.rendered or site.browser == "always" or bool(route_of(response.url))
+
+
+def _gives_story(reading: "extraction.Reading") -> bool:
+    """Then it makes no difference whether the page is a shell."""
+    article = reading.article
+    is_long = len(article.body or "") >= _LONGEST_TEASER and article.body != article.summary
+    return is_long and not (reading.not_story or is_from_feed(article))
 
 
 def _without_keys(page: Page, site: Site) -> Page:
@@ -177,8 +208,10 @@ def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
     reading = extraction.read_page(page, site.rules, vouched=site.links.is_article(page.url))
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
     reservations = slimmed.reservations | reading.reservations
-    shared = {each.name: getattr(slimmed, each.name) for each in fields(Slimmed)}
-    shared["reservations"] = reservations
+    shared = {name: getattr(slimmed, name) for name in Slimmed.__struct_fields__}
+    shared |= {"reservations": reservations, "find_signs": None}
+    if slimmed.find_signs and not _gives_story(reading):
+        shared |= slimmed.find_signs()
     return Fetched(**shared, reading=reading)
 
 

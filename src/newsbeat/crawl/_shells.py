@@ -4,6 +4,7 @@ import re
 
 from newsbeat.crawl._response import Response
 from newsbeat.markup import Node, Tree, parse_again
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.text.unspaced import count_dense
 from newsbeat.urls.addresses import resolve
 
@@ -20,25 +21,25 @@ _APP_ROOTS = (
 _BLANK_HOLDERS = ":blank:is(main,article,section,div,ul,ol,tbody)"
 _MEDIA = "video,audio,iframe[src],embed,object,figure img,article img"
 _BUSY = "[aria-busy=true],[class*=skeleton i],[class*=spinner i],[class*=loading i],[id*=loading i],[class*=loader i]"
-_PLACE_FOR_TEXT = re.compile(
+_PLACE_FOR_TEXT = compile_lazily(
     r"(?:^|[\s_-])(?:content|body|text|story|stories|articles?|posts?|news|list|results|items|releases|feed|detail|main)(?:$|\s)|"
     r"[a-z](?:Content|Body|Text|List)\b"
-).search
-_PLACE_FOR_STORY = re.compile(
+)
+_PLACE_FOR_STORY = compile_lazily(
     r"(?:^|\s)(?:article|story|post|entry|news)[-_]{0,2}(?:body|content|text)(?:$|\s)", re.I
-).search
-_TEMPLATE_FIELD = re.compile(r"\{\{[^{}]{1,80}\}\}").search
-_LOADING = re.compile(
+)
+_TEMPLATE_FIELD = compile_lazily(r"\{\{[^{}]{1,80}\}\}")
+_LOADING = compile_lazily(
     r"\W*(?:loading|lädt|wird geladen|chargement|cargando|carregando|caricamento|laden|загрузка|"
     r"(?:正在)?加载|載入|読み込み|로딩)[^.…]{0,20}(?:\.\.\.|…|$)",
     re.I,
-).match
+)
 
 _STUB, _STUB_WITH_CODE = 3000, 30_000  # bytes
 _STUB_TEXT, _STUB_TAGS = 200, 150
 _MAY_REDIRECT = re.compile(rb"location|refresh", re.I).search
 # A script that does this and nothing else. Under a condition, or with a cookie, it may be a test that we would fail.
-_REDIRECT = re.compile(
+_REDIRECT = compile_lazily(
     r"""\s*+(?:<!--\s*+)?(?://[^\n]*+\s*+)*+
     (?:(?:var|let|const)\s++(?P<name>\w++)\s*+=\s*+(?P<q>["'])(?P<named>[^"'\n]++)(?P=q)[\s;]*+)?
     (?:(?:window\.)?(?:onload\s*+=|setTimeout\s*+\()\s*+(?:function\s*+\(\)|\(\)\s*+=>|["'])\s*+\{?\s*+){0,2}
@@ -46,14 +47,14 @@ _REDIRECT = re.compile(
     (?:(?P<r>["'])(?P<literal>[^"'\n]++)(?P=r)|(?P=name))
     [\s;,)}\d"']*+(?://)?\s*+(?:-->\s*+)?""",
     re.X,
-).fullmatch
+)
 
 
 def is_shell(tree: Tree) -> bool:
     """Whether the page has scripts, and a place for its content that they have yet to fill."""
     if (body := tree.body) is None:
         return False
-    size, texts = (_LITTLE, []) if _shows_paragraphs(body) else _text_in(body, _LITTLE)
+    size, texts = _text_in(body, _LITTLE)
     if size >= _LITTLE:  # which may be a notice about cookies, beside an empty app
         return body.css_first("h1,article") is None and _has_empty_app(tree) and _has_script(tree)
     if not _has_script(tree):
@@ -86,7 +87,7 @@ def awaits_text(tree: Tree) -> bool:
     for node in holder.css(":blank:is(div,section,p)")[:_MOST_NOTICES]:
         said = node.attributes
         names = f"{said.get('id') or ''} {said.get('class') or ''} {said.get('itemprop') or ''}"
-        if _PLACE_FOR_STORY(names) or "skeleton" in names.lower() or said.get("aria-busy") == "true":
+        if _PLACE_FOR_STORY.search(names) or "skeleton" in names.lower() or said.get("aria-busy") == "true":
             return holder.css_first("video,audio,iframe,embed,object") is None and _has_script(tree)
     return False
 
@@ -115,7 +116,7 @@ def _has_empty_app(tree: Tree) -> bool:
 
 
 def _is_unfilled(text: str) -> bool:
-    return bool(_TEMPLATE_FIELD(text) or _LOADING(text))
+    return bool(_TEMPLATE_FIELD.search(text) or _LOADING.match(text))
 
 
 def _has_empty_place(body: Node) -> bool:
@@ -123,19 +124,9 @@ def _has_empty_place(body: Node) -> bool:
 
 
 def _is_a_place_for_text(node: Node) -> bool:
-    return node.tag in ("main", "article") or any(_PLACE_FOR_TEXT(node.attrs.get(key) or "") for key in ("id", "class"))
-
-
-def _shows_paragraphs(body: Node) -> bool:
-    """Whether its first run of paragraphs has enough text, which spares most pages the walk through all else."""
-    if (paragraph := body.css_first("p + p")) is None:
-        return False
-    holder = around = paragraph.parent
-    while around is not None:
-        if (tag := around.tag) in _UNSEEN or tag in _FRAME or tag == "header":
-            return False
-        around = around.parent
-    return holder is not None and _text_in(holder, _LITTLE)[0] >= _LITTLE
+    return node.tag in ("main", "article") or any(
+        _PLACE_FOR_TEXT.search(node.attrs.get(key) or "") for key in ("id", "class")
+    )
 
 
 def _text_in(root: Node, enough: int) -> tuple[int, list[str]]:
@@ -177,7 +168,7 @@ def forwarding(response: Response) -> str | None:
     if onward:  # within <noscript>, it is for readers who cannot run the app
         return onward if tree.css_first("noscript meta[http-equiv]") is None else None
     scripts = [node.text() for node in tree.css(_SCRIPTS)] + [tree.body.attrs.get("onload") or ""]
-    found = next(filter(None, map(_REDIRECT, scripts)), None)
+    found = next(filter(None, map(_REDIRECT.fullmatch, scripts)), None)
     if found is None or any("cookie" in script for script in scripts):
         return None
     onward = resolve(response.base_url, (found["literal"] or found["named"]).replace("\\/", "/"))

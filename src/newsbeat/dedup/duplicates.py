@@ -2,9 +2,9 @@
 
 from array import array
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import islice
+from typing import NamedTuple
 from zlib import crc32
 
 from newsbeat import extraction
@@ -66,8 +66,7 @@ class ArticleFeatures:
         return self._smallest[:count] + numbered
 
 
-@dataclass(frozen=True, slots=True)
-class Duplicate:
+class Duplicate(NamedTuple):
     twin: Article | None = None  # the same article, under another address
     story: str | None = None  # of a near-duplicate on another site
 

@@ -48,7 +48,7 @@ if TYPE_CHECKING:
     from newsbeat.extraction.induction._proof import Finding, Verdict, agrees, examine
     from newsbeat.extraction.induction._reference_pages import LayoutChange, ReferencePage, reads_comments
     from newsbeat.extraction.induction._search import Evidence
-    from newsbeat.extraction.page._embedded import json_in
+    from newsbeat.extraction.page._embedded import json_in, shows_little
     from newsbeat.extraction.page._structure import Structure, structure_of
     from newsbeat.extraction.page.assembly._mark import assembled_since, assembly_of
     from newsbeat.extraction.pdf._child import slim_pdf
@@ -72,7 +72,7 @@ else:
             "_entry_text": "section_at",
             "_feeds": "Feed FeedKind gunzip read_feed read_links",
             "_part_links": "PartLink PartLinks PartSign are_titled_alike continues part_links",
-            "page._embedded": "json_in",
+            "page._embedded": "json_in shows_little",
             "page._structure": "Structure structure_of",
             "page.assembly._mark": "assembled_since assembly_of",
             "_reading": "Reading extract lone_page parse_page pdf_page read_page slim_page slim_tree",
@@ -155,6 +155,7 @@ __all__ = [
     "read_page",
     "reads_comments",
     "section_at",
+    "shows_little",
     "slim_page",
     "slim_pdf",
     "slim_tree",

@@ -10,6 +10,7 @@ from zlib import crc32
 
 from newsbeat.errors import SelectorError
 from newsbeat.records import Article, LayoutSignature, LearntRule, Rule, is_from_pdf
+from newsbeat.text.lazy_patterns import compile_lazily
 
 DATE_ORDERS = ("DMY", "MDY", "YMD")
 RULE_FIELDS = ("title", "authors", "published", "topics", "body")
@@ -27,7 +28,7 @@ _SLIPS = (
 )
 
 # What ties a selector to one story or one comment.
-_OF_ONE_STORY = re.compile(
+_OF_ONE_STORY = compile_lazily(
     "|".join(
         (
             r"(?<![a-z])(?:post|postid|story|article|node|entry|nid|id)[-_]?\d{2,}(?![a-z\d])",  # .post-48
@@ -41,9 +42,9 @@ _OF_ONE_STORY = re.compile(
         )
     ),
     re.I,
-).search
+)
 # Names that leave no doubt. Others are known by where their elements stand.
-_INTO_COMMENTS = re.compile(r"[#.](?:comments|comment[-_]?(?:list|thread|author|meta\w*|body))(?![\w-]| \+)").search
+_INTO_COMMENTS = compile_lazily(r"[#.](?:comments|comment[-_]?(?:list|thread|author|meta\w*|body))(?![\w-]| \+)")
 
 _ELEMENT = re.compile(rb'<(\w++)(?:[^<>]*? (?:class|name|property|type)="([^"]*))?')
 _SERIAL = re.compile(rb"\d{3,}")  # as in "post-48211"
@@ -94,12 +95,12 @@ def is_tied(rule: Rule | None) -> bool:
     if rule is None:
         return False
     return names_one_story(f"{rule.css}, {rule.plus}, {rule.without}") or bool(
-        _INTO_COMMENTS(f"{rule.css}, {rule.plus}")
+        _INTO_COMMENTS.search(f"{rule.css}, {rule.plus}")
     )
 
 
 def names_one_story(selector: str) -> bool:
-    return bool(_OF_ONE_STORY(selector))
+    return bool(_OF_ONE_STORY.search(selector))
 
 
 def check_selector(selector: str) -> None:

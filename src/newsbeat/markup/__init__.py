@@ -84,4 +84,4 @@ def tidy(text: str) -> str:
 
 def unescape(text: str) -> str:
     """As `html.unescape`, which raises ValueError for a number of thousands of digits."""
-    return html.unescape(_LONG_NUMBER.sub(r"&#\1", text)) if "&" in text else text
+    return html.unescape(_LONG_NUMBER.sub(r"&#\1", text) if "&#" in text else text)

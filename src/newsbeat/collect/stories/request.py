@@ -1,5 +1,7 @@
 """The request for a waiting link, and which of its redirects are followed."""
 
+from propcache.api import cached_property
+
 from newsbeat import extraction
 from newsbeat.collect.context import RoundContext
 from newsbeat.collect.page_fetch import NoPage, fetch_page, has_ended_so_before
@@ -21,7 +23,10 @@ class StoryRequester:
     def __init__(self, context: RoundContext, in_hand: dict[str, Response]) -> None:
         """`in_hand`: pages that the round has fetched already, by id."""
         self._context, self._store, self._in_hand = context, context.store, in_hand
-        self._starts = set(map(address_id, context.site.start))
+
+    @cached_property
+    def _starts(self) -> set[str]:
+        return set(map(address_id, self._context.site.start))
 
     async def fetch(self, link: LinkRecord) -> Response | NoPage:
         if response := self._in_hand.pop(link.id, None):
