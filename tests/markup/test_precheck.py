@@ -40,3 +40,9 @@ def test_very_many_attributes_are_noticed_though_each_tag_has_few():
 def test_a_long_script_counts_as_no_tag():
     script = "<script>" + "a = b " * 200_000 + "</script>"
     assert _has_few_attributes(("<p class='a'>text</p>" * 2000 + script + "<p>text").encode())
+
+
+def test_a_long_text_counts_against_a_table_after_it_but_not_against_one_before_it():
+    text, table = b"x" * 1_000_000, b"<table>" + b"y<!---->" * 9000
+    assert not passes_precheck(text + table)
+    assert passes_precheck(table + text)

@@ -12,7 +12,7 @@ _MOST_ON_ONE_TAG = 2000  # attributes
 _SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
 _MOST_IN_ALL = 140_000  # attributes; if their names all differ, they take as long, on however many tags
 _MOST_ON_A_PLAIN_TAG = 12
-_STEP = 12_000  # bytes between two looks for a place where no tag is open
+_STEP = 12_000  # bytes that are dealt with at a time
 _ELEMENT = 250  # bytes of memory for an element or an attribute
 _SMALL_LINK = 9500  # bytes of memory, which no plain link exceeds
 _MOST_COPIED = 300_000_000  # bytes of memory
@@ -118,10 +118,14 @@ def _has_light_tags(utf8: bytes, tags: int, doubtful: re.Pattern[bytes]) -> bool
 
 
 def _joins_little_text(utf8: bytes, tags: int) -> bool:
-    """Texts are joined across a tag that is ignored, and across any tag in a table. Each time the whole is copied."""
+    """Texts are joined across a tag that is ignored, and across any tag in a table.
+
+    Each time the text so far is copied, which may be all that comes before the tag.
+    """
     joined = 0
     for found in _IGNORABLE.finditer(utf8) if tags * len(utf8) > _MOST_JOINED else ():
         if found[1]:
-            return joined + utf8.count(b"<", found.start()) * (len(utf8) - found.start()) <= _MOST_JOINED
-        joined += len(utf8)
+            starts = range(found.start(), len(utf8), _STEP)
+            return joined + sum(utf8.count(b"<", at, at + _STEP) * (at + _STEP) for at in starts) <= _MOST_JOINED
+        joined += found.end()
     return joined <= _MOST_JOINED
