@@ -12,21 +12,23 @@ from typing import NamedTuple
 
 from newsbeat.extraction.page._text import LONGEST_VALUE
 from newsbeat.markup import unescape
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import absolute, resolve
 
 Item = dict[str, list[str]]  # the texts of its elements, by field
 
+_VERBATIM = r"<!\[CDATA\[((?:[^\]]++|\](?!\]>)|(?!))*+)(?:\]\]>)?"  # ".*?" would take twenty times as long
 _TOKEN = re.compile(
     r"<(/?)((?:[\w.-]++:)?[A-Za-z_][\w.-]*+)([^<>]*+)>([^<]*+)(</\2>([^<]*+))?|"  # with its end, if only text is within
-    r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)|([^<]++|<)",
+    rf"{_VERBATIM}|<!--.*?(?:-->|\Z)|([^<]++|<)",
     re.S,
 )
-_ATTRIBUTE = re.compile(r"""([\w:.-]{1,40})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']++))""")
-_ENTITY = re.compile(r"&#?\w+;")  # with its semicolon: in an address, "&copy=1" is no copyright sign
-_WITHOUT_SCHEME = re.compile(r"(?:www\.[\w.-]+|(?:[\w-]+\.)+[a-z]{2,}(?<!\.php)(?<!\.html)(?<!\.aspx))/").match
+_ATTRIBUTE = compile_lazily(r"""([\w:.-]{1,40})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']++))""")
+_ENTITY = compile_lazily(r"&#?\w+;")  # with its semicolon: in an address, "&copy=1" is no copyright sign
+_WITHOUT_SCHEME = compile_lazily(r"(?:www\.[\w.-]+|(?:[\w-]+\.)+[a-z]{2,}(?<!\.php)(?<!\.html)(?<!\.aspx))/")
 
 # Feeds misspell the addresses of namespaces, so only their telling parts are looked for.
-_NAMESPACE = re.compile(
+_NAMESPACE = compile_lazily(
     r"(?P<news>sitemap-news)|(?P<dc>purl\.org/dc/|dublincore)|(?P<feedburner>feedburner)|(?P<foaf>/foaf/)|"
     r"(?P<rdf>rdf-syntax)|(?P<core>(?:/2005/atom|/atom/ns|/rss/1\.0|/rdf/simple/0\.9|/rss2|/sitemap/[\d.]+)[/#]?$|^$)",
     re.I,
@@ -52,6 +54,7 @@ _TEXTS = {
     **dict.fromkeys([("core", "content"), ("core", "body")], "content"),
 }
 _TEXTS_BY_NAME = dict.fromkeys(("encoded", "full-text", "fulltext", "full_text"), "content")
+_TEXT_NAMES = frozenset({*_TEXTS_BY_NAME, *(name for _, name in _TEXTS)})
 _GROUPS = frozenset({("news", "news"), ("core", "news"), ("core", "authors"), ("core", "categories")})
 # Within a field
 _LISTS = frozenset({("rdf", "seq"), ("rdf", "bag"), ("foaf", "person")})
@@ -62,8 +65,8 @@ _PEOPLE = ("author", "creator")
 _TITLES = ("title", "othertitle")
 _ADDRESSES = frozenset({"link", "otherlink", "origlink", "loc"})
 _CONTAINERS = frozenset({"rss", "rdf", "feed", "channel", "urlset", "sitemapindex"})
-_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
-_ESCAPED_TAG = re.compile(r"&(?:lt|#0*60|#x0*3c);/?(?:p|br|a|div|img|b|i|em|strong|span|ul|h\d)\b", re.I).search
+_CDATA = re.compile(_VERBATIM)
+_ESCAPED_TAG = compile_lazily(r"&(?:lt|#0*60|#x0*3c);/?(?:p|br|a|div|img|b|i|em|strong|span|ul|h\d)\b", re.I)
 _ESCAPES = {"<": "lt #60 #060 #x3C #x3c", ">": "gt #62 #062 #x3E #x3e", '"': "quot #34 #034 #x22",
             "'": "apos #39 #039 #x27", "&": "#38 #038 #x26 amp"}  # fmt: skip
 LONGEST_TEXT = 1_000_000  # characters of an entry's HTML
@@ -129,7 +132,7 @@ class ItemScanner:
                 self._add_text(characters, verbatim)
                 continue
             prefix, _, name = (tag := tag.lower()).rpartition(":")
-            if stack and (self._text or (len(stack) == 1 and not closing)):
+            if stack and (self._text or (name in _TEXT_NAMES and len(stack) == 1 and not closing)):
                 self._note_text(token, tag, prefix, name)
             if ended and not (closing or attributes) and len(stack) == 1 and name not in self._item_tags:
                 _, scope, item, _, _ = stack[0]  # the usual case, in short
@@ -245,7 +248,7 @@ class ItemScanner:
 def _as_html(inner: str, attributes: str) -> str:
     """Entities but for those of markup are left to the HTML parser, which is quicker."""
     pieces, kind = _CDATA.split(inner), attributes_in(attributes).get("type", "") if attributes else ""
-    if kind in ("text", "text/plain") and not _ESCAPED_TAG(inner) and "</" not in inner:
+    if kind in ("text", "text/plain") and not _ESCAPED_TAG.search(inner) and "</" not in inner:
         return "".join(escape(piece) if at % 2 else piece for at, piece in enumerate(pieces)).strip()
     return "".join(piece if at % 2 or "<" in piece else _unescaped(piece) for at, piece in enumerate(pieces)).strip()
 
@@ -290,7 +293,7 @@ def address_in(href: object, base: str | None) -> str | None:
         return None
     if not href.startswith(("http", "/")):
         href = href.removeprefix("<![CDATA[").removesuffix("]]>")  # escaped along with the address
-        href = f"//{href}" if _WITHOUT_SCHEME(href) else href
+        href = f"//{href}" if _WITHOUT_SCHEME.match(href) else href
     href = href.replace("&amp;", "&")  # escaped twice
     return resolve(base, href) if base else absolute(href)
 

@@ -19,6 +19,7 @@ from newsbeat.extraction._feed_items import LONGEST_TEXT, Item, ItemScanner, add
 from newsbeat.extraction.page._text import LONGEST_VALUE, clean
 from newsbeat.markup import MAX_SITEMAP_SIZE
 from newsbeat.records import Entry
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import absolute, route_of
 
 T = TypeVar("T")
@@ -48,22 +49,22 @@ _ROOTS = {"rss": FeedKind.FEED, "rdf": FeedKind.FEED, "feed": FeedKind.FEED, "ch
           "urlset": FeedKind.SITEMAP, "sitemapindex": FeedKind.SITEMAP_INDEX}  # fmt: skip
 _ITEMS = {FeedKind.FEED: ("item", "entry"), FeedKind.SITEMAP: ("url",), FeedKind.SITEMAP_INDEX: ("sitemap",)}
 _ROOT = re.compile(rb"<!--.*?-->|<(?:[\w-]+:)?(html|rss|rdf|feed|channel|urlset|sitemapindex)[\s>]", re.I | re.S)
-_FRONT_PAGE = re.compile(r"https?://[^/?#]+/").fullmatch
+_FRONT_PAGE = compile_lazily(r"https?://[^/?#]+/")
 _FIRST_ITEM = re.compile(r"<(?:\w+:)?(?:item|entry)[\s>]", re.I)
-_LINK_TAG = re.compile(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
-_COMMENTS_TITLE = re.compile(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
-_TO_A_COMMENT = re.compile(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment=|/comment-page-\d", re.I)
+_LINK_TAG = compile_lazily(r"<(?:[\w-]++:)?link\s([^<>]*+)>", re.I)
+_COMMENTS_TITLE = compile_lazily(r"<title[^<>]*+>\s*+(?:<!\[CDATA\[\s*+)?Comments (?:on:|for )")
+_TO_A_COMMENT = compile_lazily(r"#(?:comments?|li-comment|c)[-_]?\d|[?&;]showComment=|/comment-page-\d", re.I)
 # Fragments that count readers, or that name a part of any story's page
-_NO_PLACE = re.compile(r"(?!\w*id=)[\w.]+=|(?:top|rss|feed|main|content|respond|comments?|more(?:-\d+)?)$", re.I).match
-_WORDPRESS = re.compile(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
+_NO_PLACE = compile_lazily(r"(?!\w*id=)[\w.]+=|(?:top|rss|feed|main|content|respond|comments?|more(?:-\d+)?)$", re.I)
+_WORDPRESS = compile_lazily(r"<generator[^<>]*+>[^<]{0,40}wordpress|wellformedweb\.org/CommentAPI", re.I)
 _LINE = re.compile(rb"[^\r\n]++")
-_MAIL_AND_NAME = re.compile(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
-_YEAR_FIRST_OR_LAST = re.compile(r"\d\d-\d\d-\d\d(?: |$)").match
+_MAIL_AND_NAME = compile_lazily(r"^[^\s@]++@[^\s(]++\s*+\((.*)\)$")
+_YEAR_FIRST_OR_LAST = compile_lazily(r"\d\d-\d\d-\d\d(?: |$)")
 _MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split()
-_USUAL_RFC_822 = re.compile(
+_USUAL_RFC_822 = compile_lazily(
     rf"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun), ([0-3]?[0-9]) ({'|'.join(_MONTHS)}) (20[0-9][0-9]) "
     r"((?:[01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]) (?:GMT|([+-](?:0[0-9]|1[01])(?:00|30)))"
-).fullmatch
+)
 _OPENING = 8000  # bytes, as is the next
 _PIECE = 1 << 18
 
@@ -155,17 +156,21 @@ def _entry(item: Item, base: str | None, *, has_text: bool = False) -> Entry | N
     """`has_text`: it is of a feed. Then it needs no address."""
 
     def texts(*names: str) -> list[str]:
-        return [text for name in names for value in item.get(name, ()) if (text := value.strip()[:LONGEST_VALUE])][
-            :_MOST_ALIKE
-        ]
+        found = []
+        for name in names:
+            if name in item:
+                for value in item[name]:
+                    if text := value.strip():
+                        found.append(text[:LONGEST_VALUE])
+        return found[:_MOST_ALIKE]
 
     hrefs = texts("origlink", "link", "loc", "otherlink")
-    if not hrefs or (hrefs[0].endswith("/") and _FRONT_PAGE(hrefs[0])):
+    if not hrefs or (hrefs[0].endswith("/") and _FRONT_PAGE.fullmatch(hrefs[0])):
         ids = [text for text in texts("guid", "id") if text.startswith(("http://", "https://"))]
         hrefs = texts("enclosure") or ids or hrefs
     url, title = address_in(hrefs[0], base) if hrefs else None, clean(next(iter(texts("title", "othertitle")), ""))
     published = _moment(texts("pubdate", "published", "publication_date", "issued", "date"))
-    summary, content = (_html_of(item, name) for name in ("summary", "content")) if has_text else ("", "")
+    summary, content = (_html_of(item, "summary"), _html_of(item, "content")) if has_text else ("", "")
     if url is None and not (has_text and (summary or content)):
         return None
     return Entry(
@@ -189,14 +194,14 @@ def _html_of(item: Item, name: str) -> str:
 
 def _anchor(href: str) -> str:
     fragment = href.partition("#")[2]
-    return quote(fragment, safe="/!%=:,;+@") if fragment and not _NO_PLACE(fragment) else ""
+    return quote(fragment, safe="/!%=:,;+@") if fragment and not _NO_PLACE.match(fragment) else ""
 
 
 def _moment(texts: list[str]) -> datetime | None:
     for text in texts[:3]:
         if usual := _usual_moment(text):
             return usual
-        if not _YEAR_FIRST_OR_LAST(text) and (moment := _any_moment(text)):
+        if not _YEAR_FIRST_OR_LAST.match(text) and (moment := _any_moment(text)):
             return moment
     return None
 
@@ -209,7 +214,7 @@ def _any_moment(text: str) -> datetime | None:
 
 def _usual_moment(text: str) -> datetime | None:
     """As nearly every RSS feed writes it. The general reader would take half the time of the whole feed."""
-    if (found := _USUAL_RFC_822(text)) is None:
+    if (found := _USUAL_RFC_822.fullmatch(text)) is None:
         return None
     day, month, year, time, offset = found.groups("Z")
     try:

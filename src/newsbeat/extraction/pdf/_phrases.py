@@ -2,20 +2,22 @@
 
 import re
 
+from newsbeat.text.lazy_patterns import compile_lazily
+
 _SIZE = r"\d[\d.,]*\s?(?:[kmкм]i?[bбo]|[km]bytes?|bytes|k)\b"
 _DETAIL = rf"(?:pdf|{_SIZE}|\d+ (?:pages?|seiten|p[aá]ginas?))"
-_NOTE = re.compile(
+_NOTE = compile_lazily(
     rf"\s*[(\[（【](?=[^()\[\]]*?(?<![a-z]){_DETAIL})[^()\[\]（）]{{0,80}}[)\]）】]|"
     r"\s*\(?(?:link )?opens in (?:a )?new (?:window|tab)\)?",
     re.I,
 )
-_NOTE_AT_END = re.compile(
+_NOTE_AT_END = compile_lazily(
     rf"(?<! in| to| as| of| on)(?:[\s,|·:/–—-]{{1,4}}(?:{_DETAIL}|download))+[\s.]*\Z|\.pdf\Z", re.I
 )
-_NOTE_AT_START = re.compile(
+_NOTE_AT_START = compile_lazily(
     r"\A(?:(?:pdf|download)\s?[:|–—-]\s*|PDF\s+(?=[A-ZÀ-Þ])|[^\w\"'“„«‘¿¡(\[（「『【$€£#]+)", re.I
 )
-_NAMES_PDF = re.compile(r"(?<![a-z])pdf(?![a-z])", re.I).search
+_NAMES_PDF = compile_lazily(r"(?<![a-z])pdf(?![a-z])", re.I)
 _OFFER_WORDS = frozenset(
     """download downloads pdf read view open get see print save more full text the this a as in here click
     file document version format copy press release statement judgment judgement decision opinion ruling order
@@ -24,10 +26,10 @@ _OFFER_WORDS = frozenset(
     communiqué presse voir français descargar ver leer el nota prensa archivo documento scarica il comunicato
     baixar downloaden pobierz скачать открыть завантажити ダウンロード 下载 下載 다운로드 تحميل הורדה""".split()
 )
-_DOWNLOADS = re.compile(
+_DOWNLOADS = compile_lazily(
     r"pdf|download|herunterladen|t[ée]l[ée]charg|descarg|scarica|baixar|pobierz|скача|завантаж|ダウンロード|下[载載]|다운로드|تحميل",
     re.I,
-).search
+)
 _LABELS = (
     r"(?:joint |official )?(?:press|news|media)[ -]?(?:releases?|statement|notice|advisory|information|summary|note|"
     r"office|kit|pack)|dossier de presse|pressemappe|"
@@ -39,25 +41,25 @@ _LABELS = (
     r"bas[ıi]n (?:bülteni|aç[ıi]klamas[ıi]|duyurusu)|прес+-рел[иі]з|δελτ[ίι]ο τ[ύυ]που|プレスリリース|ニュースリリース|"
     r"報道(?:発表)?資料|報道関係者?各位|新[闻聞]稿|보도\s?자료|بيان صحفي|הודעה לעיתונות"
 )
-_LABEL = re.compile(rf"(?:\W*(?:{_LABELS}))+(?:\W*(?:n[or°º]\b\.?)?\s*\d[\d/.-]*)?\W*", re.I)
-_KINDS = re.compile(
+_LABEL = compile_lazily(rf"(?:\W*(?:{_LABELS}))+(?:\W*(?:n[or°º]\b\.?)?\s*\d[\d/.-]*)?\W*", re.I)
+_KINDS = compile_lazily(
     r"(?:statement|notice|news|judge?ment|opinion|order|decision|announcement|urteil|beschluss|draft|summary|abstract|"
     r"contents|introduction|background|im namen des volkes|approved judge?ment|au nom du peuple français)\W*",
     re.I,
-).fullmatch
+)
 _BODIES = (
     "ministry|department|office|court|tribunal|council|commission|agency|authority|government|parliament|bureau|board|"
     "bank|university|republic|embassy|institute|committee|directorate|service|police|association|trust|state|city|"
     r"\w*ministerium|\w*gericht(?:shof)?|\w+amt|\w*regierung|minist[eè]re|minist[eé]rio|ministero|cour|corte|conseil|"
     "gobierno|république|министерство|суд|وزارة|משרד"
 )
-_INSTITUTION = re.compile(
+_INSTITUTION = compile_lazily(
     rf"(?:\S+ ){{0,4}}(?:{_BODIES})(?: (?:of|for|für|des?|der|du|del|della|da|do)(?: \S+){{1,6}})?|"
     r"(?:république|وزارة|משרד|министерство)(?: \S+){1,3}|"
     r"\S{1,12}(?:省|庁|部|局|委員会|委员会|裁判所|法院|株式会社|부|청)",
     re.I,
-).fullmatch
-_STANDING = re.compile(
+)
+_STANDING = compile_lazily(
     r"(?P<before>(?:\S+ ){0,4}?)(?:rate ?cards?|(?:advertising|ad|subscription) (?:rates|prices)|media ?(?:kit|pack|"
     r"dat[ae]n?)|"
     r"price ?list|(?:application|registration|order|request|complaints?|claim|consent|entry|booking|nomination|"
@@ -73,13 +75,13 @@ _STANDING = re.compile(
     r"(?:form [a-z]{0,4}-?\d|form for|application for an? (?:\w+ ){0,3}(?:licen[cs]e|permit|grant|pass)\W*$|"
     r"formula(?:ire|rio?) |antrag auf ).*",
     re.I,
-).fullmatch
-_SUBJECT = re.compile(r"(?:subject|re|betreff|betr\.|objet|asunto|assunto|oggetto|betreft) ?: *(?=\S)", re.I).match
-_SALUTATION = re.compile(
+)
+_SUBJECT = compile_lazily(r"(?:subject|re|betreff|betr\.|objet|asunto|assunto|oggetto|betreft) ?: *(?=\S)", re.I)
+_SALUTATION = compile_lazily(
     r"(?:Dear|Sehr geehrter?|Liebe[rs]?|Mesdames|Messieurs|Madame|Monsieur|Ch[eè]re?s?|Estimad[oa]s?|Gentile|Geachte)"
     r"\b.{0,70}[,:]|Dear(?: [A-Z][\w.'’-]*){1,4}"
-).fullmatch
-_HAS_VERB = re.compile(r" (?:\w+(?:[^s\W]s|ed)|to|will|new|on|over) |^\w+[^s\W]s \w", re.I).search
+)
+_HAS_VERB = compile_lazily(r" (?:\w+(?:[^s\W]s|ed)|to|will|new|on|over) |^\w+[^s\W]s \w", re.I)
 _LONGEST = 300
 
 
@@ -90,11 +92,11 @@ def without_file_notes(text: str) -> str:
 
 
 def names_pdf(text: str) -> bool:
-    return bool(_NAMES_PDF(text))
+    return bool(_NAMES_PDF.search(text))
 
 
 def offers_download(text: str) -> bool:
-    return bool(_DOWNLOADS(text))
+    return bool(_DOWNLOADS.search(text))
 
 
 def is_only_an_offer(text: str) -> bool:
@@ -104,18 +106,18 @@ def is_only_an_offer(text: str) -> bool:
 
 def is_standing_file(name: str) -> bool:
     """Whether it names a rate card, a form, terms or the like. A headline that speaks of one has a verb."""
-    found = _STANDING(name) if len(name) < _LONGEST else None
-    return found is not None and not _HAS_VERB(found["before"] or "")
+    found = _STANDING.fullmatch(name) if len(name) < _LONGEST else None
+    return found is not None and not _HAS_VERB.search(found["before"] or "")
 
 
 def is_label(text: str) -> bool:
     """Such as "PRESS RELEASE No 12/26"."""
-    return len(text) < _LONGEST and bool(_LABEL.fullmatch(text) or _KINDS(text))
+    return len(text) < _LONGEST and bool(_LABEL.fullmatch(text) or _KINDS.fullmatch(text))
 
 
 def without_label(text: str) -> str:
     """For "Press release: Ferry fares rise" and "Subject: Ferry fares"."""
-    if subject := _SUBJECT(text):
+    if subject := _SUBJECT.match(text):
         return text[subject.end() :]
     found = _LABEL.match(text[:_LONGEST])
     is_apart = found and (found[0].rstrip()[-1] in ":|–—-" or (found[0].isupper() and not text.isupper()))
@@ -123,11 +125,11 @@ def without_label(text: str) -> str:
 
 
 def is_subject_line(text: str) -> bool:
-    return bool(_SUBJECT(text))
+    return bool(_SUBJECT.match(text))
 
 
 def is_salutation(text: str) -> bool:
-    return bool(_SALUTATION(text))
+    return bool(_SALUTATION.fullmatch(text))
 
 
 def after_label(text: str) -> str:
@@ -138,4 +140,4 @@ def names_an_institution(text: str) -> bool:
     """And says nothing of it, as a letterhead does."""
     words = text.split()
     has_a_verb = sum(word.islower() and len(word) > 3 for word in words) > (0 if text.isascii() else 2)
-    return len(text) < _LONGEST and bool(_INSTITUTION(text)) and not has_a_verb
+    return len(text) < _LONGEST and bool(_INSTITUTION.fullmatch(text)) and not has_a_verb
