@@ -6,10 +6,9 @@ import shlex
 import shutil
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 COMMANDS = """accept add alerts backup collect copy coverage crawl doctor export extract history import list open pause
     prune reextract remove rename resume rules run salvage search serve show status watch why worker""".split()
@@ -19,8 +18,7 @@ _MENTION = re.compile(rf"(?<![^\s(`])(?<!-m ){_NAME}(?= ({'|'.join(COMMANDS)}|--
 _WITHOUT_HOME = ("crawl", "--home")  # the one has none, and the other names its own
 
 
-@dataclass(frozen=True, slots=True)
-class Invocation:
+class Invocation(NamedTuple):
     program: tuple[str, ...] = (_NAME,)
     home: Path | None = None  # None: the shell's own is the right one
 

@@ -1,7 +1,6 @@
 """What ends a round's work: its requests, its time, and hosts that do not answer."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
@@ -33,7 +32,7 @@ class UnreachableHosts:
 
     def __init__(self) -> None:
         self._origins: set[str] = set()
-        self._failures: Counter[str] = Counter()  # in a row
+        self._failures: dict[str, int] = {}  # in a row
 
     def __contains__(self, url: str) -> bool:
         return bool(self._origins) and origin_of(url) in self._origins
@@ -44,7 +43,7 @@ class UnreachableHosts:
     def note(self, url: str, error: CrawlError | None) -> None:
         """After each request for a story."""
         origin = origin_of(url)
-        self._failures[origin] = self._failures[origin] + 1 if error and error.passing else 0
+        self._failures[origin] = self._failures.get(origin, 0) + 1 if error and error.passing else 0
         away = (
             error and error.kind in (Failure.ROBOTS_UNREADABLE, Failure.PAUSED) and origin_of(error.ctx.url) == origin
         )

@@ -43,6 +43,8 @@ def plan_repair(
 ) -> tuple[Repairs, RepairAttempt | None]:
     """`stored`: the round brought stories. Without those or an incident, nothing is read."""
     repairs, incidents = record.repairs, _repairable(record.health)
+    if not (stored or incidents):
+        return repairs, None
     if repairs.settled is None:
         return replace(repairs, settled=now) if stored else repairs, None
     new = [each for each in incidents if each.unrepaired is None]

@@ -4,12 +4,11 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from contextlib import aclosing
-from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import partial
 from itertools import islice, takewhile
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from newsbeat import extraction
 from newsbeat._structs import replace
@@ -44,8 +43,7 @@ class Selection(Struct, frozen=True):
         return str(self.since or "") <= day <= str(self.until or "9")
 
 
-@dataclass(slots=True)
-class Reextraction:
+class Reextraction(Struct):
     read: int = 0
     changes: Changes = field(default_factory=Changes)
     unreadable: list[str] = field(default_factory=list)  # ids; these articles stay as they were

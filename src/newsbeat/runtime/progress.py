@@ -1,13 +1,13 @@
 """How far one site's round has come. The round writes it, and a display may read it at any time."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from newsbeat.store import Message
 
 
-@dataclass(slots=True)
-class Progress:
+class Progress(Struct):
     site: str
     # Then "waiting" for another collector, "reading" listings, "fetching" stories, and "done". Of a round that was
     # handed out, no more is known than "on_worker".

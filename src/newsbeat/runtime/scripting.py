@@ -1,7 +1,6 @@
 """One site's script in one round. Its failure costs no link and no article."""
 
 import asyncio
-from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from typing import TypeVar
 
@@ -20,7 +19,7 @@ class SiteScript:
     def __init__(self, runner: ScriptRunner, site: Site, notes: list[str]) -> None:
         self._runner, self._script, self._limit, self._notes = runner, site.script, site.script_timeout, notes
         self._turn = asyncio.Lock()  # so that calls that wait behind a hanging one are not made
-        self._failures: Counter[str] = Counter()  # in a row, by function
+        self._failures = {"should_visit": 0, "extract": 0}  # in a row, by function
         self._hung = False
         self._note: str | None = None
 

@@ -38,9 +38,10 @@ def learn(publish_rate: PublishRate, summary: RoundSummary) -> PublishRate:
     found = max(0, summary.stored + summary.left - publish_rate.backlog)
     new = min(found, summary.listed or found)  # any more came from an archive
     spans = [(hour, length, length * usual_rate(publish_rate, hour)) for hour, length in _hours_between(since, now)]
-    expected = sum(share for _, _, share in spans)
+    expected = sum([share for _, _, share in spans])
     kept, kept_lately = 0.5 ** (gap / _MEMORY), 0.5 ** (gap / _SHORT_MEMORY)
-    stories, hours = ([each * kept for each in sums or _BLANK] for sums in (publish_rate.stories, publish_rate.hours))
+    stories = [each * kept for each in publish_rate.stories or _BLANK]
+    hours = [each * kept for each in publish_rate.hours or _BLANK]
     for hour, length, share in spans:
         stories[hour] += new * share / expected
         hours[hour] += length

@@ -121,9 +121,8 @@ class Site(Struct, frozen=True, kw_only=True):
     @property
     def link_rules_hash(self) -> str:
         """Changes with any setting under which an unchanged listing could give other stories."""
-        patterns = [
-            [each.pattern for each in kind] for kind in (self.links.articles, self.links.follow, self.links.ignore)
-        ]
+        kinds = self.links.articles, self.links.follow, self.links.ignore
+        patterns = [[each.pattern for each in kind] if kind else [] for kind in kinds]
         script = self.script.source if self.script else ""
         written = repr((self.start, patterns, *_of_listings(self))) + script
         written += self.browser * (self.browser != "auto")  # the default leaves stored hashes as they are

@@ -10,7 +10,6 @@ salvage and audit take it in.
 import json
 import zlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from typing import Any, Generic, Literal, TypeVar
 
 import msgspec
@@ -37,8 +36,7 @@ from newsbeat.store.records._watches import (
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, kw_only=True)
-class Kind(Generic[T]):
+class Kind(msgspec.Struct, Generic[T], frozen=True, kw_only=True):
     name: str  # of its table or collection
     type: type[T]  # a Struct
     key: Callable[[T], str]
