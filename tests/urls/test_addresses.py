@@ -1,3 +1,4 @@
+import ipaddress
 import random
 import re
 
@@ -73,6 +74,14 @@ def test_the_shortcut_for_whole_addresses_agrees_with_the_parser():
         href = chance.choice(starts) + "".join(chance.choices(pieces, k=chance.randrange(7)))
         parsed = URL.parse(href, BASE)
         assert resolve(BASE, href) == (absolute(parsed.href) if parsed else None), href
+
+
+def test_the_shortcut_for_ipv4_agrees_with_the_standard_library():
+    special = (0, 2, 16, 18, 19, 31, 51, 64, 88, 127, 168, 254, 255)
+    for first in range(256):
+        for rest in [f"{second}.{third}.1" for second in special for third in (0, 2, 99, 100, 113)]:
+            address = ipaddress.ip_address(f"{first}.{rest}")
+            assert is_private(str(address)) == (not address.is_global or address.is_multicast), address
 
 
 def test_spellings_of_one_address_share_an_id():

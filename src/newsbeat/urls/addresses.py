@@ -30,6 +30,9 @@ _TRACKING = re.compile(
 _SESSION_IN_PATH = re.compile(r";(?:j?sessionid|sid|phpsessid)=[^/;]*|/\((?:[AFSX]\([\w-]+\))+\)(?=/)", re.I)
 _ROUTE = re.compile(r"#(?:!?/|!)[^/?#].*", re.S).match
 _IN_FRAGMENT = punctuation.translate(str.maketrans("", "", '"<>`'))  # as a browser leaves them
+_OCTET = r"25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9]"
+_IPV4 = re.compile(rf"({_OCTET})(?:\.(?:{_OCTET})){{3}}").fullmatch
+_MIXED_BLOCKS = ("100", "169", "172", "192", "198", "203")  # the first octets that public and special addresses share
 _HTTPS_PORTS = ("443", "8443")
 
 
@@ -145,6 +148,8 @@ def is_numeric(host: str) -> bool:
 
 def is_private(host: str) -> bool:
     """Whether a host is, by its spelling alone, anything other than a place on the public internet."""
+    if (dotted := _IPV4(host)) and dotted[1] not in _MIXED_BLOCKS:  # `ipaddress` takes ten times as long
+        return dotted[1] in ("0", "10", "127") or int(dotted[1]) >= 224
     if (address := _as_ip_address(host)) is None:
         return host.rstrip(".").rpartition(".")[2] == "localhost"
     if isinstance(address, ipaddress.IPv6Address):
