@@ -17,6 +17,7 @@ _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+").match
 _TEXT_BYTES = bytes([*range(0x09, 0x0E), *range(0x1B, 0x100)])
 _WIDE_MARKS = (b"\xff\xfe", b"\xfe\xff", b"<\x00", b"\x00<")
 _BEGINS_AS_HTML = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|!--|a |p>|div|title|meta)", re.I)
+_BASE_TAG = re.compile(rb"<[bB][aA][sS][eE]").search
 
 _ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w.-]*)(?:/[^\s:]*)?\s*:(.*)", re.S)
 
@@ -111,7 +112,7 @@ class Response:
 
     @cached_property
     def _tags(self) -> PageTags:
-        return PageTags(self.utf8 if self.is_html else b"")
+        return PageTags(self.markup if self.is_html else b"")
 
     @property
     def title(self) -> str | None:
@@ -120,7 +121,7 @@ class Response:
     @property
     def base_url(self) -> str:
         """The address that relative links start from."""
-        base = self._tags.base
+        base = self._tags.base if "_tags" in vars(self) or _BASE_TAG(self.markup) else None  # the scan costs more
         return (base and resolve(self.url, base)) or self.url
 
     @cached_property
