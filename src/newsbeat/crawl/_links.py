@@ -9,9 +9,10 @@ from collections.abc import Container
 from html.entities import html5
 
 from newsbeat.markup import tidy, unescape
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import Resolver
 
-_REFRESH = re.compile(r"""\s*+[\d.]*+[\s;,]++(?>url\s*+=\s*+|)(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
+_REFRESH = compile_lazily(r"""\s*+[\d.]*+[\s;,]++(?>url\s*+=\s*+|)(?:"([^"]++)|'([^']++)|([^"'].*))""", re.I | re.S)
 _ADDRESS_IN = {"a": "href", "area": "href", "frame": "src", "iframe": "src"}
 _MAX_TEXT = 500
 _LONGEST_BASE = 2000  # every link of the page repeats it
@@ -20,7 +21,7 @@ _LONGEST_BASE = 2000  # every link of the page repeats it
 _REST_OF_TAG = rb"""(?=[\s/>])(?:[^>=]*+="[^"]*+"|(?!))*+(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?|[^\s>]*+))*+>?"""
 # A tag's first three characters rule most out, and sets of characters are the cheapest test that `re` has.
 # Only then does the pattern look back to the "<" and read the whole name.
-_WANTED = re.compile(
+_WANTED = compile_lazily(
     rb"<[!AaBbFfIiMmSsTtXx][-\s/AaCcEeFfIiMmRrTt](?:(?<=[Aa][\s/])[^>]*+>?|[-AaEeMmPpRrSsTtXxYy](?:"
     rb"(?<=(?=((?i:area|i?frame|meta|base|script|style|textarea|title|template|xmp))[\s/>])...)[a-zA-Z]*+"
     + _REST_OF_TAG
@@ -28,19 +29,19 @@ _WANTED = re.compile(
     re.S,
 )
 _END_OF_RAW_TEXT = {
-    name: re.compile(rb"</(?i:%b)" % name).search for name in b"script style textarea title template xmp".split()
+    name: compile_lazily(rb"</(?i:%b)" % name) for name in b"script style textarea title template xmp".split()
 }
 # As most are written. Its address needs no unescaping, and its other attributes are read only if they are asked for.
-_PLAIN_ANCHOR = re.compile(
+_PLAIN_ANCHOR = compile_lazily(
     rb'<a (?:(?!href=)[a-z\d_-]++="[^"]*+" |(?!))*+href="([^"&]*+)"(?: [\w-]++="[^"]*+"|(?!))*+>'
 )
-_NAME = re.compile(r"<([a-zA-Z]+)")
-_ATTRIBUTE = re.compile(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""", re.ASCII)
-_OPEN_TAG = re.compile(rb"<[a-zA-Z][^\s/>]*+" + _REST_OF_TAG)
-_ENTITY = re.compile(r"&(?:#\w+;?|([a-zA-Z\d]+;)|([a-zA-Z\d]++)(?!=))")
-_END_OF_LINK = re.compile(rb"</?[aA][\s>]")
-_NOT_TEXT = re.compile(r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b.*?(?:</\1|\Z)[^>]*>?|</?[a-z][^>]*>?", re.I | re.S)
-_PICTURE = re.compile(rb"<img" + _REST_OF_TAG, re.I)
+_NAME = compile_lazily(r"<([a-zA-Z]+)")
+_ATTRIBUTE = compile_lazily(r"""([^\s/>=]++)(?:\s*+=\s*+(?:"([^"]*+)"?|'([^']*+)'?|([^\s>]*+)))?""", re.ASCII)
+_OPEN_TAG = compile_lazily(rb"<[a-zA-Z][^\s/>]*+" + _REST_OF_TAG)
+_ENTITY = compile_lazily(r"&(?:#\w+;?|([a-zA-Z\d]+;)|([a-zA-Z\d]++)(?!=))")
+_END_OF_LINK = compile_lazily(rb"</?[aA][\s>]")
+_NOT_TEXT = compile_lazily(r"<!--.*?(?:-->|\Z)|<(script|style|svg)\b.*?(?:</\1|\Z)[^>]*>?|</?[a-z][^>]*>?", re.I | re.S)
+_PICTURE = compile_lazily(rb"<img" + _REST_OF_TAG, re.I)
 _LONGEST_LINK = 5000
 _LONGEST_VALUE = 5000
 _MOST_REREADING = 30  # times the page's length; past it, what looks like a comment is taken for one
@@ -92,11 +93,11 @@ def raw_tag_of(link: Link) -> bytes | None:
 class PageTags:
     """The tags of a page that lead somewhere or speak to robots."""
 
-    def __init__(self, utf8: bytes) -> None:
-        self._utf8 = utf8
+    def __init__(self, markup: bytes) -> None:
+        self._markup = markup
         self.base: str | None = None
         self.meta_tags: list[tuple[str, str]] = []  # names, with their contents
-        self._linking, others, self.title = _scan(utf8)
+        self._linking, others, self.title = _scan(markup)
         anchors = len(self._linking)
         for found in others:
             tag, attributes = _read_tag(found)
@@ -112,7 +113,7 @@ class PageTags:
 
     def links(self, resolver: Resolver, known: Container[bytes] = ()) -> tuple[list[Link], int]:
         """The http(s) links in the page's order, less those whose raw tag is `known`; and the number left out."""
-        data, resolved, links, read_to = self._utf8, resolver.resolve, [], 0
+        data, resolved, links, read_to = self._markup, resolver.resolve, [], 0
         href: str | None
         unknown = [found for found in self._linking if found[0] not in known]
         for candidate in unknown:
@@ -138,15 +139,15 @@ def _address_in(tag: str, attributes: dict[str, str]) -> str | None:
     return refresh[refresh.lastindex or 0] if refresh else None
 
 
-def _scan(utf8: bytes) -> tuple[list[_TagMatch], list[_TagMatch], str | None]:
+def _scan(markup: bytes) -> tuple[list[_TagMatch], list[_TagMatch], str | None]:
     """The candidates for `<a>` tags, which may not be real; the other linking and meta tags; and the title."""
     anchors, others, title, at = [], [], None, 0
-    budget = _MOST_REREADING * len(utf8)
+    budget = _MOST_REREADING * len(markup)
     while True:
-        for found in _WANTED.finditer(utf8, at):
+        for found in _WANTED.finditer(markup, at):
             if found.lastindex is None:  # as nearly all are
                 anchors.append(found)
-            elif budget > 0 and not _is_real(utf8, found.start()):
+            elif budget > 0 and not _is_real(markup, found.start()):
                 budget -= found.end() - found.start()
                 at = found.start() + 1  # what looked like a comment or a script hides nothing
                 break
@@ -157,7 +158,7 @@ def _scan(utf8: bytes) -> tuple[list[_TagMatch], list[_TagMatch], str | None]:
             else:
                 at = _end_of_raw_text(found, name)
                 if title is None and name == b"title":
-                    title = tidy(unescape(utf8[found.end() : at].decode(errors="replace")))
+                    title = tidy(unescape(markup[found.end() : at].decode(errors="replace")))
                 break
         else:
             return anchors, others, title
@@ -168,7 +169,7 @@ def _end_of_raw_text(tag: _TagMatch, name: bytes) -> int:
     if data.endswith(b"/>", 0, start):
         return start
     # Scripts and styles run long without a "<", and `find` passes over them many times faster than a pattern does.
-    end = (first := data.find(b"<", start)) >= 0 and _END_OF_RAW_TEXT[name](data, first)
+    end = (first := data.find(b"<", start)) >= 0 and _END_OF_RAW_TEXT[name].search(data, first)
     return end.start() if end else len(data)
 
 

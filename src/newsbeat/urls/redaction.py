@@ -12,46 +12,48 @@ from itertools import pairwise
 from typing import Any, TypeVar, cast
 from urllib.parse import unquote
 
+from newsbeat.text.lazy_patterns import compile_lazily
+
 T = TypeVar("T")
 
 MASK = "REDACTED"
 
-_USERINFO = re.compile(r"[^:]*:[/\\]*([^/\\?#]*)@").match
-_SECRET_NAME = re.compile(
+_USERINFO = compile_lazily(r"[^:]*:[/\\]*([^/\\?#]*)@")
+_SECRET_NAME = compile_lazily(
     r"(?!.*(?:page|next|continuation).?token)"
     r"(?:.*(?:token|secret|passw(?:or)?d|signature|credentials?)|"
     r"(?:.*[_.-])?(?:auth|authorization|pass|pwd?|sig|jwt|hmac)|"
     r".*(?:api|access|auth|feed|rss|pass|secret|private|user|member|subscriber|subscription|licen[cs]e)[_.-]?"
     r"(?:key|code))(?:[_.-]?\d)?",
     re.I,
-).fullmatch
-_KEY_NAME = re.compile(r"(?:.*[_.-])?[kK]ey|KEY|.*[a-z]Key").fullmatch  # some sites call a story's id so
+)
+_KEY_NAME = compile_lazily(r"(?:.*[_.-])?[kK]ey|KEY|.*[a-z]Key")  # some sites call a story's id so
 _RUBRIC = "(?:channel|playlist|section|cat|category|categories|topic|tag|author|collection|issue|publication)s?"
-_PUBLIC_NAME = re.compile(rf"{_RUBRIC}(?:[_-]?id)?|(?:article|story|post)_?id|source|ref|utm_\w+", re.I).fullmatch
-_BEFORE_A_PUBLIC_ID = re.compile(_RUBRIC, re.I).fullmatch
-_NAMES_A_STORY = re.compile(r"\d{3}|[^\W_]-[^\W_]|/\d+/?$").search
-_BEFORE_A_KEY = re.compile(r"(?:api|access|auth|feed)?[_-]?(?:key|token|secret)|auth|private", re.I).fullmatch
-_BEFORE_A_STORY = re.compile(r"articles?|story|stories|content|posts?|videos?|(?:19|20)\d\d|[0-3]\d", re.I).fullmatch
-_OF_A_FEED = re.compile(r"\b(?:rss|atom|xml|feeds?|private|members?|subscribers?)\b", re.I).search
-_UUID = re.compile(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.I).search
-_HEX = re.compile(r"(?=.*\d)(?=.*[a-f])[\da-f]{16,}", re.I).fullmatch
-_RUNS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|\d+").findall
-_SEPARATOR = re.compile(r"([^A-Za-z\d%]+)")
+_PUBLIC_NAME = compile_lazily(rf"{_RUBRIC}(?:[_-]?id)?|(?:article|story|post)_?id|source|ref|utm_\w+", re.I)
+_BEFORE_A_PUBLIC_ID = compile_lazily(_RUBRIC, re.I)
+_NAMES_A_STORY = compile_lazily(r"\d{3}|[^\W_]-[^\W_]|/\d+/?$")
+_BEFORE_A_KEY = compile_lazily(r"(?:api|access|auth|feed)?[_-]?(?:key|token|secret)|auth|private", re.I)
+_BEFORE_A_STORY = compile_lazily(r"articles?|story|stories|content|posts?|videos?|(?:19|20)\d\d|[0-3]\d", re.I)
+_OF_A_FEED = compile_lazily(r"\b(?:rss|atom|xml|feeds?|private|members?|subscribers?)\b", re.I)
+_UUID = compile_lazily(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}", re.I)
+_HEX = compile_lazily(r"(?=.*\d)(?=.*[a-f])[\da-f]{16,}", re.I)
+_RUNS = compile_lazily(r"[A-Z]?[a-z]+|[A-Z]+|\d+")
+_SEPARATOR = compile_lazily(r"([^A-Za-z\d%]+)")
 _SHORTEST = 12  # characters of a key that nothing but its looks gives away
 _SHORTEST_NAMED = 8  # of one in a story's address; "auth=1" is a switch
 
-_ADDRESS = re.compile(r"""\b((?:https?|feed)://)([^\s/?#"<>]*)([^\s?#"<>]*)""", re.I)
-_QUERY = re.compile(r"""(?<=\S)\?([^\s#"<>]*[^\s#"<>.,:;)'\]])""")
+_ADDRESS = compile_lazily(r"""\b((?:https?|feed)://)([^\s/?#"<>]*)([^\s?#"<>]*)""", re.I)
+_QUERY = compile_lazily(r"""(?<=\S)\?([^\s#"<>]*[^\s#"<>.,:;)'\]])""")
 
 
 def userinfo_of(text: str) -> tuple[str, str] | None:
     """The name and the password of an address written as https://name:password@host/."""
-    name, _, password = (found[1] if "@" in text and (found := _USERINFO(text)) else "").partition(":")
+    name, _, password = (found[1] if "@" in text and (found := _USERINFO.match(text)) else "").partition(":")
     return (unquote(name), unquote(password)) if name or password else None
 
 
 def is_secret_name(name: str) -> bool:
-    return len(name) < 100 and bool(_SECRET_NAME(name) or _KEY_NAME(name))
+    return len(name) < 100 and bool(_SECRET_NAME.fullmatch(name) or _KEY_NAME.fullmatch(name))
 
 
 @lru_cache(1 << 15)  # every site is asked after each edit of one
@@ -84,14 +86,16 @@ def named_keys_in(url: str) -> frozenset[str]:
     page, _, query = url.partition("#")[0].partition("?")
     if not query:
         return frozenset()
-    pairs, in_path = query.split("&"), _NAMES_A_STORY(page.split("/", 3)[-1])
+    pairs, in_path = query.split("&"), _NAMES_A_STORY.search(page.split("/", 3)[-1])
 
     def is_secret(name: str, _: str, value: str) -> bool:
         is_named = is_secret_name(name) and len(value) >= _SHORTEST_NAMED
-        return is_named and bool(_SECRET_NAME(name) or (in_path and _looks_random(value)))
+        return is_named and bool(_SECRET_NAME.fullmatch(name) or (in_path and _looks_random(value)))
 
     secrets = [pair for pair in pairs if is_secret(*pair.partition("="))]
-    in_query = any(_NAMES_A_STORY(_value(pair)) or _value(pair).isdigit() for pair in pairs if pair not in secrets)
+    in_query = any(
+        _NAMES_A_STORY.search(_value(pair)) or _value(pair).isdigit() for pair in pairs if pair not in secrets
+    )
     return frozenset(secrets if in_path or in_query else ())
 
 
@@ -102,7 +106,7 @@ def without_named_keys(url: str) -> str:
 def without_secrets(url: str) -> str:
     """For a link, which need not tell a story apart: "/unsubscribe?token=..." loses its token too."""
     pairs = url.partition("#")[0].partition("?")[2].split("&")
-    named = (pair for pair in pairs if is_secret_name(name := pair.partition("=")[0]) and _SECRET_NAME(name))
+    named = (pair for pair in pairs if is_secret_name(name := pair.partition("=")[0]) and _SECRET_NAME.fullmatch(name))
     return without_named_keys(without_keys(url, [pair for pair in named if len(_value(pair)) >= _SHORTEST_NAMED]))
 
 
@@ -146,7 +150,8 @@ def redacted_name(site: str) -> str:
     """For a site that is named after a key."""
     host, hyphen, rest = site.partition("-")
     key = _core(rest)[0]
-    if _UUID(key) or (len(key) >= 20 and _is_gibberish(key.replace("-", ""))):  # a name has hyphens for "-" and "_"
+    # A name has hyphens for "-" and "_".
+    if _UUID.search(key) or (len(key) >= 20 and _is_gibberish(key.replace("-", ""))):
         rest = rest.replace(key, MASK)
     return host + hyphen + "-".join(MASK if _looks_random(word) else word for word in rest.split("-"))
 
@@ -192,14 +197,14 @@ def _is_pair(key: str) -> bool:
 def _is_a_menu(pair: str) -> bool:
     """As "key=12" and "menuKey=sport", which the site's stories need in their addresses too."""
     name, _, value = pair.partition("=")
-    return not _SECRET_NAME(name) and len(value) < _SHORTEST_NAMED and (value.isdigit() or value.isalpha())
+    return not _SECRET_NAME.fullmatch(name) and len(value) < _SHORTEST_NAMED and (value.isdigit() or value.isalpha())
 
 
 def _is_key(pair: str) -> bool:
     name, equals, value = pair.partition("=")
     if not equals:
         return _looks_random(name)
-    if not value or value.startswith("${") or _PUBLIC_NAME(name):
+    if not value or value.startswith("${") or _PUBLIC_NAME.fullmatch(name):
         return False
     if is_secret_name(name):
         return True
@@ -211,14 +216,16 @@ def _is_key(pair: str) -> bool:
 
 
 def _path_keys(path: str, *, may_be_a_story: bool = True) -> Iterator[str]:
-    may_be_a_story &= not _OF_A_FEED(path)
+    may_be_a_story &= not _OF_A_FEED.search(path)
     segments = path.rstrip(".,:;)']/").split("/")
     for before, segment in pairwise(["", *segments]):
-        if _BEFORE_A_PUBLIC_ID(before):
+        if _BEFORE_A_PUBLIC_ID.fullmatch(before):
             continue
         key, words = _core(segment)
-        is_an_id = words > 1 or (segment == segments[-1] and _BEFORE_A_STORY(before))
-        is_named = _BEFORE_A_KEY(before) and not words and len(key) >= 6 and key.isalnum() and not key.isalpha()
+        is_an_id = words > 1 or (segment == segments[-1] and _BEFORE_A_STORY.fullmatch(before))
+        is_named = (
+            _BEFORE_A_KEY.fullmatch(before) and not words and len(key) >= 6 and key.isalnum() and not key.isalpha()
+        )
         if is_named or (_looks_random(key) and not (may_be_a_story and is_an_id)):
             yield key
 
@@ -241,7 +248,7 @@ def _looks_random(text: str) -> bool:
     if len(text) < _SHORTEST or not (text := unquote(text)).isascii():
         return False
     pieces = _SEPARATOR.split(text)[::2]
-    if _UUID(text) or any(len(piece) >= _SHORTEST and _is_gibberish(piece) for piece in pieces):
+    if _UUID.search(text) or any(len(piece) >= _SHORTEST and _is_gibberish(piece) for piece in pieces):
         return True
     # Base64 has separators of its own, and unlike a slug it mixes its letter case.
     return len(text) >= 16 and len(re.findall(r"[a-z\d][A-Z]", text)) > 1 and _is_gibberish("".join(pieces))
@@ -249,11 +256,11 @@ def _looks_random(text: str) -> bool:
 
 def _is_gibberish(text: str) -> bool:
     """Words and numbers come in long runs, and words have vowels."""
-    runs = _RUNS(text)
+    runs = _RUNS.findall(text)
     if len(runs) >= 4 and (len(text) < 3.3 * len(runs) or (len(text) >= 20 and sum(map(str.isdigit, runs)) > 2)):
         return True
     if len(text) >= 16 and sum(len(run) <= 2 for run in runs) >= 4:
         return True
     letters = re.sub(r"\d", "", text.lower())
     is_long = len(letters) >= (12 if len(runs) >= 4 else 24)  # "landwirtschaft" has few vowels too
-    return bool(_HEX(text)) or (is_long and len(re.findall("[aeiouy]", letters)) < 0.22 * len(letters))
+    return bool(_HEX.fullmatch(text)) or (is_long and len(re.findall("[aeiouy]", letters)) < 0.22 * len(letters))

@@ -3,22 +3,26 @@
 import re
 from collections import Counter
 
+from newsbeat.text.lazy_patterns import compile_lazily
+
 _LONGEST = 4000  # characters
 _MOST_SEGMENTS = 40
 _MOST_PARAMETERS = 40
 _MOST_REPEATS = 3  # of one name in a path; /2012/12/12/12 has only numbers
 _MOST_FAMILIES = 50_000
-_NUMBER = re.compile(r"\d+")
-_CALENDAR = re.compile(
+_NUMBER = compile_lazily(r"\d+")
+_CALENDAR = compile_lazily(
     r"[?&](?:[\w-]*[_-])?(?:year|month|week|day|date|jahr|monat|cal\w*|y|m|ym)=|/(?:\w+-)?(?:calend|kalend|agenda)|"
     r"/\d{4}[/-]\d\d?(?:[/-]\d\d?)?/?$",
     re.I,
-).search
-_ONE_THING = re.compile(
+)
+_ONE_THING = compile_lazily(
     r"(?:^|&)(?:(?:p|t|no|nr|\w*id|article|story)=\d{1,12}(?:&|$)|(?:article|story|news)?_?id=)", re.I
-).search
-_SESSION = re.compile(r"((?:^|[&;])(?!(?:article|story|news)?_?id=)[\w-]+=)(?=[a-z_-]*\d)[\da-z]{16,}(?=[&;]|$)", re.I)
-_FACET_IN_PATH = re.compile(r"/(?:filters?|facets?)[/_-]|/[^/=]+=[^/]", re.I)
+)
+_SESSION = compile_lazily(
+    r"((?:^|[&;])(?!(?:article|story|news)?_?id=)[\w-]+=)(?=[a-z_-]*\d)[\da-z]{16,}(?=[&;]|$)", re.I
+)
+_FACET_IN_PATH = compile_lazily(r"/(?:filters?|facets?)[/_-]|/[^/=]+=[^/]", re.I)
 
 
 def is_overgrown(url: str) -> bool:
@@ -38,11 +42,11 @@ def family_of(url: str) -> str | None:
     """What the addresses of one possible trap have in common. None for an ordinary address."""
     page, _, query = url.partition("?")
     start = url.index("/", 8)
-    if _CALENDAR(url, start):
+    if _CALENDAR.search(url, start):
         return page[:start] + _NUMBER.sub("#", page[start:]).partition("#")[0]
     if query and _SESSION.search(query):
         return page + "?" + _SESSION.sub(r"\1", query)
-    if "&" in query and not _ONE_THING(query):
+    if "&" in query and not _ONE_THING.search(query):
         return page
     if facet := _FACET_IN_PATH.search(page, start):
         return page[: facet.start() + 1]

@@ -4,23 +4,24 @@ import re
 from collections.abc import Mapping
 from urllib.parse import unquote
 
+from newsbeat.text.lazy_patterns import compile_lazily
 from newsbeat.urls.addresses import path_of, without_tracking
 
-_LIGHT_HOST = re.compile(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)")
-_LIGHT_PATH = re.compile(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
-_LIGHT_QUERY = re.compile(r"_?(?:is_?)?amp(?:=(?:1|true|)|$)$|\w+=(?:amp|mobile)$|(?:m|mobile)=(?:1|true)$", re.I).match
-_NUMBER = re.compile(r"(?<![\da-z%])(?:\d{4,}|(?=(?:[a-f]*\d){2})[\da-f]{8,})(?![\da-z])")
-_ID_NAME = re.compile(r"(?!.*sess)(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)", re.I).fullmatch
-_SLUG = re.compile(r"/([^/]+?)(?:\.\w{3,5})?(?:/(?:index\.\w{3,5})?)?$")
-_SUFFIX = re.compile(r"(?:\.\w{3,4}|/)$")
-_PART = re.compile(r"[/.][a-z]*[/_-]?\d{0,3}|[_,]\d{1,2}").fullmatch
-_DATE = re.compile(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?").fullmatch
+_LIGHT_HOST = compile_lazily(r"(?<=://)(?:www\.)?(?:m|amp|mobile?|wap)\.(?=[^/.]+\.)")
+_LIGHT_PATH = compile_lazily(r"^/(?:amp|m|mobile)(?=/.)|/amp(?=/?$)|[._-]amp(?=\.\w{3,5}$)|\.amp$")
+_LIGHT_QUERY = compile_lazily(r"_?(?:is_?)?amp(?:=(?:1|true|)|$)$|\w+=(?:amp|mobile)$|(?:m|mobile)=(?:1|true)$", re.I)
+_NUMBER = compile_lazily(r"(?<![\da-z%])(?:\d{4,}|(?=(?:[a-f]*\d){2})[\da-f]{8,})(?![\da-z])")
+_ID_NAME = compile_lazily(r"(?!.*sess)(?:p|\w*id|\w*no|nr|arti[ck]\w+|story|news|item|post)", re.I)
+_SLUG = compile_lazily(r"/([^/]+?)(?:\.\w{3,5})?(?:/(?:index\.\w{3,5})?)?$")
+_SUFFIX = compile_lazily(r"(?:\.\w{3,4}|/)$")
+_PART = compile_lazily(r"[/.][a-z]*[/_-]?\d{0,3}|[_,]\d{1,2}")
+_DATE = compile_lazily(r"(?:19|20)\d\d(?:[01]\d(?:[0-3]\d)?)?")
 
-_SETS_COOKIES = re.compile(
+_SETS_COOKIES = compile_lazily(
     r"(?<![a-z])(?:cookies?|consent|sso|idp?|o?auth\w*|log-?in|sign-?on|session|sync|visitor|accounts?)(?![a-z])", re.I
-).search
-_WAY_BACK = re.compile(r"[^&=]{16}|(?:^|&)(?:state|return\w*|redir\w*|back|next|continue|r|s|t|token)=", re.I).search
-_TOKEN = re.compile(r"/(?:aHR0c|https?(?::|%3A))", re.I).search  # an address, in Base64 or not
+)
+_WAY_BACK = compile_lazily(r"[^&=]{16}|(?:^|&)(?:state|return\w*|redir\w*|back|next|continue|r|s|t|token)=", re.I)
+_TOKEN = compile_lazily(r"/(?:aHR0c|https?(?::|%3A))", re.I)  # an address, in Base64 or not
 
 _PROOF = 3  # stories that were found again under another value
 _MOST = 20
@@ -29,7 +30,7 @@ _MOST = 20
 def full_size(url: str) -> str:
     """The address of the ordinary page, if `url` is spelt like an AMP or mobile copy. Else `url`."""
     origin, (path, _, query) = url[: url.index("/", 8)], url[url.index("/", 8) :].partition("?")
-    kept = "&".join(pair for pair in query.split("&") if not _LIGHT_QUERY(pair))
+    kept = "&".join(pair for pair in query.split("&") if not _LIGHT_QUERY.match(pair))
     return _LIGHT_HOST.sub("", origin) + (_LIGHT_PATH.sub("", path) or "/") + (f"?{kept}" if kept else "")
 
 
@@ -43,12 +44,12 @@ def story_number(url: str) -> str:
             short.append(value)  # it may be a section's, so it only tells stories apart
         # Under another name, letters and digits are a session or a token, which all stories share.
         found += [number for number in numbers if number.isdigit() or (names_a_story(name) and name != "sid")]
-    found = [number for number in found if not _DATE(number)]
+    found = [number for number in found if not _DATE.fullmatch(number)]
     return " ".join(found + short) if found else ""
 
 
 def names_a_story(parameter: str) -> bool:
-    return bool(_ID_NAME(parameter))
+    return bool(_ID_NAME.fullmatch(parameter))
 
 
 def names_the_way_back(url: str, asked: str) -> bool:
@@ -60,7 +61,7 @@ def names_the_way_back(url: str, asked: str) -> bool:
 def may_lead_back(url: str) -> bool:
     """Whether a redirect to another site may be a trip for a cookie. The way back is then in it, in some spelling."""
     query = without_tracking(url).partition("?")[2]
-    return bool(_SETS_COOKIES(url.partition("?")[0]) or _WAY_BACK(query) or _TOKEN(path_of(url)))
+    return bool(_SETS_COOKIES.search(url.partition("?")[0]) or _WAY_BACK.search(query) or _TOKEN.search(path_of(url)))
 
 
 def share_a_slug(url: str, other: str) -> bool:
@@ -75,7 +76,7 @@ def is_a_part(url: str, whole: str) -> bool:
     query, fewer = (set(each.partition("?")[2].split("&")) - {""} for each in (url, whole))
     if path == stem:
         return query > fewer
-    return query >= fewer and path.startswith(stem) and bool(_PART(path, len(stem)))
+    return query >= fewer and path.startswith(stem) and bool(_PART.fullmatch(path, len(stem)))
 
 
 def sole_difference(url: str, other: str) -> str | None:

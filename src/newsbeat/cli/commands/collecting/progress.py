@@ -8,11 +8,12 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import TYPE_CHECKING
 
 from newsbeat.cli.terminal import complain
-from newsbeat.runtime.progress import Progress
 from newsbeat.text.sanitize import sanitize
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
+
+    from newsbeat.runtime.progress import Progress
 
 
 _LOG_EVERY = 10.0
@@ -50,17 +51,17 @@ async def _keep_showing(line: Callable[[], str], renderable: Callable[[], "Rende
             await asyncio.sleep(0.2)
 
 
-def show_rounds(progress: Sequence[Progress]) -> AbstractAsyncContextManager[None]:
+def show_rounds(progress: Sequence["Progress"]) -> AbstractAsyncContextManager[None]:
     return show_progress(lambda: _totals(progress), lambda: _table(progress))
 
 
-def _totals(progress: Sequence[Progress]) -> str:
+def _totals(progress: Sequence["Progress"]) -> str:
     done, stored = sum(each.stage == "done" for each in progress), sum(len(each.headlines) for each in progress)
     tried, planned = sum(each.tried for each in progress), sum(each.planned for each in progress)
     return f"sites {done:,}/{len(progress):,}   links {tried:,}/{planned:,}   new stories {stored:,}"
 
 
-def _table(progress: Sequence[Progress]) -> "RenderableType":
+def _table(progress: Sequence["Progress"]) -> "RenderableType":
     from rich.console import Group
     from rich.progress_bar import ProgressBar
     from rich.table import Table
