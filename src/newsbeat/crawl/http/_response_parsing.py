@@ -21,8 +21,8 @@ _FOLD = re.compile(rb"\r?\n[ \t]+")
 _FIELD = re.compile(rb"([\w!#$%&'*+.^`|~-]++)[ \t]*+:[ \t]*+([^\x00-\x08\x0a-\x1f\x7f]*+)").fullmatch
 _LONGEST_HEAD = 1 << 18  # bytes; a longer one is left to the parser and its limits
 
-_BYTES_A_TURN = 1 << 20
-_WOKEN_A_TURN = 16  # of the answers that wait; those for which the bytes do not suffice try again in the next
+_BYTES_A_TURN = 2 << 20
+_WOKEN_A_TURN = 24  # of the answers that wait; those for which the bytes do not suffice try again in the next
 _MAX_ERROR_BODY = 256 * 1024
 _OPENING, _PACKED_OPENING = 1024, 256 * 1024  # bytes; a compressed block must be whole to be read
 _TEXT_ENDINGS = ("xml", "json", "javascript", "html")
