@@ -5,7 +5,7 @@ text and quoting. Tests hold it to what the real parser finds.
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Iterator
 from html.entities import html5
 
 from newsbeat.markup import tidy, unescape
@@ -90,6 +90,15 @@ def raw_tag_of(link: Link) -> bytes | None:
     return link._found[0] if link._href.startswith(("/", "http://", "https://")) else None
 
 
+class KnownLinks:
+    """Links that need not be read again, by their raw tag or their address. Both may grow while a page is read."""
+
+    __slots__ = ("left_out", "raw_tags", "urls")
+
+    def __init__(self, raw_tags: set[bytes]) -> None:
+        self.raw_tags, self.urls, self.left_out = raw_tags, set[str](), 0
+
+
 class PageTags:
     """The tags of a page that lead somewhere or speak to robots."""
 
@@ -111,25 +120,26 @@ class PageTags:
         if len(self._linking) > anchors:
             self._linking.sort(key=lambda found: found.start())
 
-    def links(self, resolver: Resolver, known: Container[bytes] = ()) -> tuple[list[Link], int]:
-        """The http(s) links in the page's order, less those whose raw tag is `known`; and the number left out."""
-        data, resolved, links, read_to = self._markup, resolver.resolve, [], 0
-        href: str | None
-        unknown = [found for found in self._linking if found[0] not in known]
+    def links(self, resolver: Resolver, known: KnownLinks) -> Iterator[Link]:
+        """The http(s) links in the page's order, less those that are `known`."""
+        data, resolved, raw_tags, read_to = self._markup, resolver.resolve, known.raw_tags, 0
+        unknown = [found for found in self._linking if found[0] not in raw_tags]
+        known.left_out += len(self._linking) - len(unknown)
         for candidate in unknown:
-            if (start := candidate.start()) < read_to or not _is_real(data, start):
+            start, end = candidate.span()
+            if start < read_to:
                 continue
-            # For speed, a candidate ends at its first ">", even one in quotes. This is the whole tag.
-            if found := _PLAIN_ANCHOR.match(data, start):
-                tag, href = "a", found[1].decode(errors="replace")
-            else:
-                found = _OPEN_TAG.match(data, start) or candidate
+            if found := _PLAIN_ANCHOR.match(data, start, end):
+                if (url := resolved(href := found[1].decode(errors="replace"))) in known.urls:
+                    known.left_out += 1
+                elif url and _is_real(data, start):
+                    yield Link(url, "a", href, found)
+            # For speed, a candidate ends at its first ">", even one in quotes.
+            elif _is_real(data, start) and (found := _OPEN_TAG.match(data, start)):
+                read_to = found.end()  # what lies inside a tag is no tag, and reading it again would take square time
                 tag, attributes = _read_tag(found)
-                href = _address_in(tag, attributes)
-            read_to = found.end()  # what lies inside this tag is no tag, and reading it again would take square time
-            if href is not None and (url := resolved(href)):
-                links.append(Link(url, tag, href, found))
-        return links, len(self._linking) - len(unknown)
+                if (address := _address_in(tag, attributes)) is not None and (url := resolved(address)):
+                    yield Link(url, tag, address, found)
 
 
 def _address_in(tag: str, attributes: dict[str, str]) -> str | None:
@@ -219,7 +229,8 @@ def _text_after(found: _TagMatch) -> str:
     data, start = found.string, found.end()
     end = _END_OF_LINK.search(data, start, start + _LONGEST_LINK)
     inside = data[start : end.start() if end else start + _LONGEST_LINK]
-    if text := tidy(unescape(_NOT_TEXT.sub(" ", inside.decode(errors="replace")))):
+    text = inside.decode(errors="replace")
+    if text := tidy(unescape(_NOT_TEXT.sub(" ", text) if "<" in text else text)):
         return text
     picture = _PICTURE.search(inside)
     return tidy(_read_tag(picture)[1].get("alt", "")) if picture else ""

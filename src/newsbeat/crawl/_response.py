@@ -2,13 +2,13 @@
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from multidict import CIMultiDict
 from propcache import cached_property
 from w3lib.encoding import html_encoding, html_to_unicode
 
-from newsbeat.crawl._links import Link, PageTags
+from newsbeat.crawl._links import KnownLinks, Link, PageTags
 from newsbeat.markup import USUAL_MAX_SIZE, Tree, parse
 from newsbeat.urls.addresses import Resolver, resolve
 
@@ -127,7 +127,7 @@ class Response:
     @cached_property
     def links(self) -> list[Link]:
         """Every http(s) link, in the page's order, repeats included. Empty if this is not HTML."""
-        return links_other_than(self, ())[0]
+        return list(links_other_than(self, KnownLinks(set())))
 
     @cached_property
     def directives(self) -> frozenset[str]:
@@ -144,9 +144,8 @@ class Response:
         return "nofollow" in self.directives
 
 
-def links_other_than(page: Response, raw_tags: Container[bytes]) -> tuple[list[Link], int]:
-    """Its links, less those whose tag is among `raw_tags`, which are not even read; and the number left out."""
-    return page._tags.links(Resolver(page.base_url, lambda: page.encoding), raw_tags)
+def links_other_than(page: Response, known: KnownLinks) -> Iterator[Link]:
+    return page._tags.links(Resolver(page.base_url, lambda: page.encoding), known)
 
 
 def _directives_for(agent: str, headers: Iterable[str], tags: Iterable[tuple[str, str]]) -> frozenset[str]:

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 from newsbeat.crawl._context import Context
 from newsbeat.crawl._errors import CrawlError
-from newsbeat.crawl._links import Link, raw_tag_of
+from newsbeat.crawl._links import KnownLinks, Link, raw_tag_of
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response, links_other_than
 from newsbeat.crawl.engine._frontier import Frontier, key_of
@@ -97,50 +97,55 @@ class Admission:
         if (url := absolute(text)) is None:
             self._tally.skip(redact(text), "invalid")
             return
-        await self._admit(Context(url, state=state), None)
+        await self._admit(Context(url, state=state), None, None)
 
     async def admit_own_links(self, source: Context, page: Response) -> list[str]:
         """Gives the addresses that were offered."""
-        obey, counts = self._options.obey_nofollow, self._tally.counts
-        known = self._known_on(page)
-        links, skipped = links_other_than(page, known)
-        counts["seen"] += skipped
-        followed = [] if obey and page.nofollow else [link for link in links if not (obey and link.nofollow)]
-        counts["nofollow"] += len(links) - len(followed)
-        offered, seen_here, traps = [], set[str](), self._traps
+        obey, traps, counts = self._options.obey_nofollow, self._traps, self._tally.counts
+        follows_none, known, offered = page.nofollow and obey, self._known_on(page), list[str]()
+        depth, public_only = source.depth + 1, source.public_only or not page.private
         family, fruitful = traps and family_of(page.url), False
-        for link in self._within_limit(followed, attrgetter("url")):
+        links = self._less_nofollow(links_other_than(page, known), follows_none)
+        for link in self._within_limit(links, attrgetter("url")):
             offered.append(url := link.url)
-            if url in seen_here:  # as links to parts of one page are
-                counts["seen"] += 1
+            if url in known.urls:  # as links to parts of one page are
+                known.left_out += 1
             elif traps and (is_overgrown(url) or traps.is_spent(url)):
                 self._tally.skip(url, "trap")
-            elif not self._filtered and (out_of_bounds := self._why_out_of_bounds(url, source.url, source.depth + 1)):
+            elif (out_of_bounds := self._why_out_of_bounds(url, source.url, depth)) and not self._filtered:
                 self._tally.skip(url, out_of_bounds)
             else:
-                queued = self._queued
-                if await self._admit_link(source, page, url, link, None) and self._may_remember:
-                    seen_here.add(url)
+                queued, ctx = self._queued, Context(url, source.url, depth, public_only=public_only)
+                if await self._admit(ctx, link, out_of_bounds) and self._may_remember:
+                    known.urls.add(url)
                     if raw_tag := raw_tag_of(link):
-                        known.add(raw_tag)
+                        known.raw_tags.add(raw_tag)
                         self._remembered += len(raw_tag) + _OVERHEAD
                 if family and self._queued > queued and family_of(url) is None:
                     fruitful = True
             if len(offered) % _YIELD_EVERY == 0:
                 await asyncio.sleep(0)
+        counts["seen"] += known.left_out
         if traps and family and any(family_of(url) == family for url in offered if url != page.url):
             traps.note(family, fruitful=fruitful)
         return offered
+
+    def _less_nofollow(self, links: Iterable[Link], follows_none: bool) -> Iterator[Link]:
+        for link in links:
+            if follows_none or (self._options.obey_nofollow and link.nofollow):
+                self._tally.counts["nofollow"] += 1
+            else:
+                yield link
 
     def is_in_a_trap(self, ctx: Context) -> bool:
         """For an address that was queued before its family proved endless."""
         return ctx.source_url is not None and self._traps is not None and self._traps.is_spent(ctx.url)
 
-    def _known_on(self, page: Response) -> set[bytes]:
+    def _known_on(self, page: Response) -> KnownLinks:
         if self._remembered > _MOST_REMEMBERED:
             self._seen_tags, self._remembered = {}, 0
         self._remembered += _OVERHEAD
-        return self._seen_tags.setdefault(origin_of(page.base_url), set())
+        return KnownLinks(self._seen_tags.setdefault(origin_of(page.base_url), set()))
 
     async def admit_chosen_links(self, source: Context, page: Response, links: list[tuple[object, Any]]) -> None:
         resolver = None
@@ -156,7 +161,7 @@ class Admission:
             if number % _YIELD_EVERY == 0:
                 await asyncio.sleep(0)
 
-    def _within_limit(self, links: list[T], address_of: Callable[[T], str]) -> list[T]:
+    def _within_limit(self, links: Iterable[T], address_of: Callable[[T], str]) -> Iterable[T]:
         """The links to the first `max_links` addresses."""
         if (limit := self._options.max_links) is None:
             return links
@@ -170,14 +175,13 @@ class Admission:
         return kept
 
     def _admit_link(self, source: Context, page: Response, url: str, link: Link | None, state: Any) -> Awaitable[bool]:
-        public_only = source.public_only or not page.private
-        return self._admit(Context(url, source.url, source.depth + 1, state, public_only=public_only), link)
+        ctx = Context(url, source.url, source.depth + 1, state, public_only=source.public_only or not page.private)
+        return self._admit(ctx, link, self._why_out_of_bounds(url, source.url, ctx.depth))
 
-    async def _admit(self, ctx: Context, link: Link | None) -> bool:
+    async def _admit(self, ctx: Context, link: Link | None, out_of_bounds: str | None) -> bool:
         """Whether the address is now among the seen."""
         url, ctx.head_before_get = ctx.url, self._options.head_before_get
         try:
-            out_of_bounds = self._why_out_of_bounds(url, ctx.source_url, ctx.depth)
             if out_of_bounds and not self._filtered:
                 self._tally.skip(ctx.url, out_of_bounds)
                 return False
@@ -210,11 +214,12 @@ class Admission:
             return False
         return True
 
-    def _why_out_of_bounds(self, url: str, source_url: str | None, depth: int) -> str | None:
+    def _why_out_of_bounds(self, url: str, source_url: str, depth: int) -> str | None:
+        """For a link. A seed is always within them."""
         options = self._options
-        if options.same_host_only and source_url is not None and not same_host(url, source_url):
+        if options.same_host_only and not same_host(url, source_url):
             return "out_of_scope"
-        if source_url is not None and options.credentials and _ends_session(url, options):
+        if options.credentials and _ends_session(url, options):
             return "logout"
         return "too_deep" if options.max_depth is not None and depth > options.max_depth else None
 
