@@ -7,7 +7,7 @@ import unicodedata
 SURROGATE = re.compile("[\ud800-\udfff]")  # half a character, or what Python makes of a byte that is not UTF-8
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # JSON allows these inside strings, but some readers end a line at them and some terminals obey them.
-_UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def sanitize(text: str) -> str:
@@ -24,7 +24,7 @@ def why_unprintable(text: str) -> str | None:
 
 
 def as_json(value: object, indent: int | None = None) -> str:
-    return with_escapes(json.dumps(value, ensure_ascii=False, indent=indent), _UNSAFE_IN_JSON)
+    return with_escapes(json.dumps(value, ensure_ascii=False, indent=indent), UNSAFE_IN_JSON)
 
 
 def with_escapes(json_text: str, characters: re.Pattern[str]) -> str:

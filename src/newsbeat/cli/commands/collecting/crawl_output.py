@@ -13,13 +13,14 @@ from itertools import count, islice
 from pathlib import Path
 from typing import Any, BinaryIO, Protocol, cast
 
+import msgspec
 from isal import igzip, isal_zlib
 
 from newsbeat._clock import Clock
 from newsbeat._version import __version__
 from newsbeat.crawl import Context, Response
 from newsbeat.errors import UsageError
-from newsbeat.text.sanitize import as_json
+from newsbeat.text.sanitize import UNSAFE_IN_JSON, with_escapes
 
 _UNSAVED = 200  # records that the frontier may not have heard of at a kill: twice the requests that can be in flight
 
@@ -162,7 +163,8 @@ class JsonLines:
             "link_text": ctx.text or None,
             "fetched": Clock().now().isoformat(timespec="seconds"),
         }
-        return as_json(record).encode(errors="replace") + b"\n"
+        line = msgspec.json.format(msgspec.json.encode(record), indent=0).decode()
+        return with_escapes(line, UNSAFE_IN_JSON).encode() + b"\n"
 
     def backwards(self, data: bytes) -> Iterator[tuple[int, str | None]]:
         end = data.rfind(b"\n") + 1
