@@ -80,7 +80,7 @@ class Link:
 
     @property
     def nofollow(self) -> bool:
-        if self._attributes is None and self._found[0].lower().find(b"rel") < 0:
+        if self._attributes is None and _lacks_rel(self._found):
             return False
         return "nofollow" in self.attributes.get("rel", "").lower().replace(",", " ").split()
 
@@ -130,7 +130,8 @@ class PageTags:
             if start < read_to:
                 continue
             if found := _PLAIN_ANCHOR.match(data, start, end):
-                if (url := resolved(href := found[1].decode(errors="replace"))) in known.urls:
+                url = resolved(href := found[1].decode(errors="replace"))
+                if url in known.urls and _lacks_rel(found):
                     known.left_out += 1
                 elif url and _is_real(data, start):
                     yield Link(url, "a", href, found)
@@ -140,6 +141,11 @@ class PageTags:
                 tag, attributes = _read_tag(found)
                 if (address := _address_in(tag, attributes)) is not None and (url := resolved(address)):
                     yield Link(url, tag, address, found)
+
+
+def _lacks_rel(found: _TagMatch) -> bool:
+    """True only if the tag surely has no `rel`, and so no nofollow."""
+    return found[0].lower().find(b"rel") < 0
 
 
 def _address_in(tag: str, attributes: dict[str, str]) -> str | None:
