@@ -92,7 +92,8 @@ def learn_boilerplate(
         window.append(story)
         counts.update(story.keys())
         disproved = _disproved(story, counts, learnt)
-        if len(window) < WINDOW:  # a site's first few stories may be a run too, which need never come back
+        # A site's first few stories may be a run too, which need never come back.
+        if learnt and len(window) < WINDOW:
             disproved.update(*(_gone_rare(each, counts, learnt) for each in window))
         learnt = learnt - disproved | {key + _DISPROVED for key in disproved} if disproved else learnt
         needs = _stories_needed(story, counts, len(window))
