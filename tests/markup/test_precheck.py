@@ -1,6 +1,10 @@
+import random
+import re
+
 import pytest
 
-from newsbeat.markup._precheck import _has_few_attributes, passes_precheck
+from newsbeat.markup import _precheck
+from newsbeat.markup._precheck import passes_precheck
 
 
 def left_open(tag, separator):
@@ -33,13 +37,28 @@ def test_attributes_that_gather_on_one_element_are_counted_together():
     assert not passes_precheck(page("body")) and not passes_precheck(page("HTML"))
 
 
+def test_they_are_counted_together_beside_a_tag_that_may_be_long_too():
+    bodies = "".join(f"<body {names(12, start)}>" for start in range(0, 60_000, 12))
+    assert not passes_precheck(f"{bodies}<img src='{'x' * 200_000}'>".encode())
+
+
+def test_formatting_is_noticed_behind_a_long_style():
+    assert not passes_precheck(b"<style>" + b"a > b { c: d }" * 20_000 + b"</style>" + left_open("b", " "))
+
+
 def test_very_many_attributes_are_noticed_though_each_tag_has_few():
     assert not passes_precheck("".join(f"<br {names(12, start)}>" for start in range(0, 200_000, 12)).encode())
 
 
-def test_a_long_script_counts_as_no_tag():
-    script = "<script>" + "a = b " * 200_000 + "</script>"
-    assert _has_few_attributes(("<p class='a'>text</p>" * 2000 + script + "<p>text").encode())
+def test_each_tag_lies_within_a_span_however_it_is_quoted(monkeypatch):
+    monkeypatch.setattr(_precheck, "_STEP", 7)
+    chance, pieces = random.Random(1), [b"<a", b"</a", b" b", b"=", b"=", b'"', b"'", b">", b">", b" ", b"/", b"text"]
+    for _ in range(3000):
+        markup = b"".join(chance.choices(pieces, k=30))
+        spans = list(_precheck._spans_with_tags(markup))
+        for opening in re.finditer(b"<", markup):
+            first, last = _precheck._TAG.match(markup, opening.start()).span()
+            assert any(start <= first and last <= end for start, end in spans), markup
 
 
 def test_a_long_text_counts_against_a_table_after_it_but_not_against_one_before_it():

@@ -6,10 +6,13 @@ Whatever looks like a tag is taken for one, even in a script or a comment, and e
 import re
 from collections.abc import Iterator
 
+Span = tuple[int, int]
+
 _FEW_TAGS = 20_000
 _FEW_ATTRIBUTES = 40_000  # even on one tag, these take the parser only two or three seconds
 _MOST_ON_ONE_TAG = 2000  # attributes
 _SHORTEST_ATTRIBUTE = 4  # bytes; there are too few shorter names to matter
+_SHORT = _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE  # bytes
 _MOST_IN_ALL = 140_000  # attributes; if their names all differ, they take as long, on however many tags
 _MOST_ON_A_PLAIN_TAG = 12
 _STEP = 12_000  # bytes that are dealt with at a time
@@ -37,7 +40,7 @@ _PLAIN_LINK = rb"""a(?:[ \t\r\n]++[-a-zA-Z0-9_:]{1,50}+(?:="[^"]{0,450}+"|='[^']
 _NOT_PLAIN = re.compile(
     rb"<(?!/[-a-zA-Z1-6]++>|(?:div|span|li|p|img|ul|meta|link|path|svg|script|br|h[1-6])%b|%b|[^a-zA-Z/]|[a-zA-Z]++>|"
     rb"(?!(?i:%b)[%b/>])[a-zA-Z]%b(?:%b){0,12}+[%b/]*+>|([a-z]++)%b[^<]*+</\1>)"
-    % (_TIDY, _PLAIN_LINK, _ANY_FORMATTING, _SPACE, _REST_OF_NAME, _ATTRIBUTE, _SPACE, _TIDY)
+    % (_TIDY, _PLAIN_LINK, _ANY_COSTLY, _SPACE, _REST_OF_NAME, _ATTRIBUTE, _SPACE, _TIDY)
 )
 _COSTLY = re.compile(
     rb"<(?=%b)(?!%b)(?=(?i:%b)[%b/])(?!([a-z]++)%b[^<]*+</\1>)"
@@ -57,36 +60,33 @@ def passes_precheck(utf8: bytes) -> bool:
     tags = len(utf8) - len(utf8.replace(b"<", b""))  # sooner done than `count`
     if tags > _FEW_TAGS:
         return False
-    if _has_few_attributes(utf8):
+    spans = list(_spans_with_tags(utf8)) if len(utf8) > _SHORT else [(0, len(utf8))]
+    if _has_few_attributes(utf8, spans):
         doubtful = _COSTLY
     elif (tags - utf8.count(b"</")) * _MOST_ON_A_PLAIN_TAG <= _MOST_IN_ALL:
         doubtful = _NOT_PLAIN
     else:
         return False
-    return _has_light_tags(utf8, tags, doubtful) and _joins_little_text(utf8, tags)
+    return _has_light_tags(utf8, tags, _matches(doubtful, utf8, spans)) and _joins_little_text(utf8, tags, spans)
 
 
-def _has_few_attributes(utf8: bytes) -> bool:
+def _has_few_attributes(utf8: bytes, spans: list[Span]) -> bool:
     """A tag's time grows with the square of its attributes, and it has no more than fit into the span around it."""
-    if len(utf8) <= _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE:
-        return True
-    squares = total = 0
-    for length in _spans_with_tags(utf8):
-        attributes = length // _SHORTEST_ATTRIBUTE
-        squares, total = squares + attributes**2, total + attributes
+    counts = [(end - start) // _SHORTEST_ATTRIBUTE for start, end in spans]
+    squares, total = sum(count**2 for count in counts), sum(counts)
     return squares <= _FEW_ATTRIBUTES**2 and (total <= _MOST_IN_ALL or _most_attributes(utf8) <= _MOST_IN_ALL)
 
 
-def _spans_with_tags(utf8: bytes) -> Iterator[int]:
-    """The lengths of spans such that each tag lies within one. A `>` ends any tag, unless it is in a quoted value."""
+def _spans_with_tags(utf8: bytes) -> Iterator[Span]:
+    """Each tag lies within one of them. A `>` ends any tag, unless it is in a quoted value."""
     start = reached = utf8.find(b"<")
     while start >= 0:
         end, reached = utf8.rfind(b">", reached, reached + _STEP), reached + _STEP
-        if reached >= len(utf8) or reached - start > _FEW_ATTRIBUTES * _SHORTEST_ATTRIBUTE:
-            yield len(utf8) - start
+        if reached >= len(utf8) or reached - start > _SHORT:
+            yield start, len(utf8)
             return
         if end >= 0 and not _may_be_quoted(utf8, start, end):
-            yield end - start
+            yield start, end + 1
             start = reached = utf8.find(b"<", end)
 
 
@@ -95,14 +95,19 @@ def _may_be_quoted(utf8: bytes, start: int, at: int) -> bool:
     return any(quote >= 0 and utf8[quote - 1] in _BEFORE_A_VALUE for quote in quotes)
 
 
+def _matches(pattern: re.Pattern[bytes], utf8: bytes, spans: list[Span]) -> Iterator[re.Match[bytes]]:
+    """Between the spans lie most of a page's styles and data."""
+    return (found for start, end in spans for found in pattern.finditer(utf8, start, end))
+
+
 def _most_attributes(markup: bytes) -> int:
     return len(markup.translate(None, _NO_SEPARATORS))
 
 
-def _has_light_tags(utf8: bytes, tags: int, doubtful: re.Pattern[bytes]) -> bool:
+def _has_light_tags(utf8: bytes, tags: int, doubtful: Iterator[re.Match[bytes]]) -> bool:
     formatting = attributes = read = 0
     link = _SMALL_LINK  # links are reopened too, but each takes the place of the one before
-    for opening in doubtful.finditer(utf8):
+    for opening in doubtful:
         tag = _TAG.match(utf8, opening.start())
         assert tag is not None
         name, written, end = tag.groups()
@@ -117,13 +122,13 @@ def _has_light_tags(utf8: bytes, tags: int, doubtful: re.Pattern[bytes]) -> bool
     return (formatting + link) * tags <= _MOST_COPIED
 
 
-def _joins_little_text(utf8: bytes, tags: int) -> bool:
+def _joins_little_text(utf8: bytes, tags: int, spans: list[Span]) -> bool:
     """Texts are joined across a tag that is ignored, and across any tag in a table.
 
     Each time the text so far is copied, which may be all that comes before the tag.
     """
     joined = 0
-    for found in _IGNORABLE.finditer(utf8) if tags * len(utf8) > _MOST_JOINED else ():
+    for found in _matches(_IGNORABLE, utf8, spans) if tags * len(utf8) > _MOST_JOINED else ():
         if found[1]:
             starts = range(found.start(), len(utf8), _STEP)
             return joined + sum(utf8.count(b"<", at, at + _STEP) * (at + _STEP) for at in starts) <= _MOST_JOINED
