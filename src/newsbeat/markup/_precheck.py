@@ -19,7 +19,7 @@ _STEP = 12_000  # bytes that are dealt with at a time
 _ELEMENT = 250  # bytes of memory for an element or an attribute
 _SMALL_LINK = 9500  # bytes of memory, which no plain link exceeds
 _MOST_COPIED = 300_000_000  # bytes of memory
-_MOST_JOINED = 2_000_000_000  # tags times bytes; about a fifth of that may stay in memory
+_MOST_JOINED = 1_000_000_000  # bytes that are copied; some two fifths of them may stay in memory
 _MOST_REREAD = 8  # times the page's length
 
 _SPACE = rb"\t\n\f\r "  # Python's \s also takes a vertical tab, which HTML does not
@@ -125,10 +125,10 @@ def _has_light_tags(utf8: bytes, tags: int, doubtful: Iterator[re.Match[bytes]])
 def _joins_little_text(utf8: bytes, tags: int, spans: list[Span]) -> bool:
     """Texts are joined across a tag that is ignored, and across any tag in a table.
 
-    Each time the text so far is copied, which may be all that comes before the tag.
+    Each time the text so far is copied, which may be all that comes before the tag: on average, half the page.
     """
     joined = 0
-    for found in _matches(_IGNORABLE, utf8, spans) if tags * len(utf8) > _MOST_JOINED else ():
+    for found in _matches(_IGNORABLE, utf8, spans) if tags * len(utf8) > 2 * _MOST_JOINED else ():
         if found[1]:
             starts = range(found.start(), len(utf8), _STEP)
             return joined + sum(utf8.count(b"<", at, at + _STEP) * (at + _STEP) for at in starts) <= _MOST_JOINED
