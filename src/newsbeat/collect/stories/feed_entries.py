@@ -47,7 +47,7 @@ def with_entry(link: LinkRecord, entry: Entry | None) -> LinkRecord | None:
     if (link.entry is None or link.entry.of_link) and link.state is LinkState.WAITING:
         return replace(link, entry=entry, due=None if entry.has_text else link.due)
     if _came_from_entry(link):
-        if _hash_of(entry) in (link.etag or "") or link.entry == entry or not entry.has_text:
+        if link.entry == entry or not entry.has_text or _hash_of(entry) in (link.etag or ""):
             return None
         # An edit waits for the next try of its page. Another story under this address cannot.
         is_due = link.state is LinkState.STORED or (link.entry is not None and link.entry.text != entry.text)
