@@ -57,7 +57,6 @@ def is_secret_name(name: str) -> bool:
 
 
 @lru_cache(1 << 15)  # every site is asked after each edit of one
-@lru_cache(maxsize=1024)  # each story asks several times for those of its site
 def keys_in(*urls: str) -> frozenset[str]:
     """The keys of these start addresses. One that might occur by chance is given with its name, as in "key=sport"."""
     keys = set[str]()
