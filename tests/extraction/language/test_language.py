@@ -136,14 +136,30 @@ def test_function_words_tell_what_the_detector_does(monkeypatch):
         assert found in (language_of(paragraphs, declared), language_of([mode(paragraphs)]) or "unknown")
 
 
+WITH_FALSE_FRIENDS = {
+    "tl": "Nagbabala ang Department of Trade and Industry at ang Office of the President laban sa mga negosyanteng "
+    "nagtataas ng presyo ng bigas matapos ang bagyo. Ayon sa Bureau of Fisheries and Aquatic Resources at sa "
+    "Department of the Interior, magpapatuloy ang pagbabantay sa mga palengke hanggang sa susunod na linggo.",
+    "da": "Kommunen har besluttet at lukke to skoler for at have råd til en ny svømmehal i den by, hvor flest børn "
+    "bor, oplyser borgmesteren tirsdag aften. Forældrene frygter at skulle have to biler for at få hverdagen til at "
+    "hænge sammen, når børnene fremover skal køres til en anden by hver morgen.",
+    "ca": "El Govern ha aprovat el pla que para les obres per por de noves esllavissades a la carretera, segons ha "
+    "explicat aquest dimarts la consellera. El batlle diu que el poble no para de créixer i que té por que les ajudes "
+    "no arribin a temps per a les famílies afectades pels aiguats.",
+}
+
+
+@pytest.mark.parametrize("language", WITH_FALSE_FRIENDS)
+def test_words_that_are_spelt_as_in_another_language_do_not_decide(language):
+    assert language_of([WITH_FALSE_FRIENDS[language]]) == language
+
+
 def test_english_titles_in_a_chinese_text_do_not_make_it_english():
     assert language_of([f"{TEXTS['zh'] * 2} Of the Sea and what it has to say {TEXTS['zh']}"] * 8, ["en"]) == "zh"
 
 
 @pytest.mark.parametrize("declared", [True, False])
-@pytest.mark.parametrize(
-    ("language", "text"), [("en", TEXTS["en"]), ("de", TEXTS["de"]), ("fr", FRENCH), ("es", SPANISH)]
-)
+@pytest.mark.parametrize(("language", "text"), [("en", TEXTS["en"]), ("de", TEXTS["de"]), ("fr", FRENCH)])
 def test_a_text_full_of_function_words_needs_no_detector(monkeypatch, language, text, declared):
     monkeypatch.setattr(detector, "guess", None)
     assert language_of([text] * 8, [language] * declared) == language

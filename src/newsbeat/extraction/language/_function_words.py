@@ -2,20 +2,19 @@
 
 from collections.abc import Sequence
 
-# Words that a related language uses often are left out, so that its text seldom has _ENOUGH of one list.
+# Words that another language uses often are left out, so that its text seldom has _ENOUGH of one list:
+# "at", "be", "by" and "have" are common in Danish and Norwegian, and "at" is Tagalog for "and".
 _WORDS = {
     language: frozenset(words.split())
     for language, words in {
-        "en": "the The and of to that with from by for as at are has have been were would can not it its this This "
+        "en": "the The and of to that with from for as are has been were would can not it its this This "
         "which who what when how but or their they you your our his she said about more than into "
-        "is on be he there these them out up one if should could after other some most just",
+        "is on he there these them out up one if should could after other some most just",
         "de": "und ist sind nicht mit sich auch wird werden wurde ein eine einen einem einer für auf von vom zu zum "
         "zur im das Das der die Die nach bei über aber noch nur oder sie wir haben kann dem des es wie vor "
         "sein ich durch diese schon mehr wenn",
         "fr": "et est sont dans pour avec une du au aux à le les ce cette qui pas sur été être ont plus "
         "nous vous leur elle",
-        "es": "y el El los las Los su sus con por para fue hay muy más también según sin hasta ya había tiene puede "
-        "cuando dijo",
     }.items()
 }
 _ENOUGH = 4  # different words in one sample
