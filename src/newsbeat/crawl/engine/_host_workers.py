@@ -16,8 +16,6 @@ from newsbeat.crawl.fetch._fetcher import Fetcher
 from newsbeat.crawl.fetch._hooks import Hooks, unexpected
 from newsbeat.urls.addresses import origin_of
 
-_YIELD_EVERY = 32  # addresses that a worker may deal with, none needing the network, before it lets the others run
-
 _UNAVAILABLE = (Failure.ROBOTS_UNREADABLE, Failure.PAUSED)
 _ANSWERS = (Failure.STATUS, Failure.DISALLOWED, Failure.BINARY, Failure.TOO_LARGE, Failure.OUT_OF_SCOPE)
 
@@ -75,13 +73,12 @@ class Workers:
 
     async def _serve(self, host: str) -> None:
         try:
-            handled = 0
             while not self.closing:
                 if (queued := self._frontier.next(host)) is not None:
                     await self._handle(host, queued)
                     self._save_soon()
-                    if (handled := handled + 1) % _YIELD_EVERY == 0:
-                        await asyncio.sleep(0)
+                    # An address may need no network. And hosts that take each step together find its code cached.
+                    await asyncio.sleep(0)
                 elif not await self._await_work(host):
                     break
         except Exception as error:  # not a page's fault, which is reported: the state's disk may be full
