@@ -109,6 +109,8 @@ class PageTags:
         self._linking, others, self.title = _scan(markup)
         anchors = len(self._linking)
         for found in others:
+            if (raw := found[0].lower()).startswith(b"<meta") and raw.find(b"name") < 0 and raw.find(b"equiv") < 0:
+                continue
             tag, attributes = _read_tag(found)
             if tag == "base":
                 if self.base is None and len(attributes.get("href", "")) <= _LONGEST_BASE:

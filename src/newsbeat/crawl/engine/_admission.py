@@ -99,12 +99,18 @@ class Admission:
             return
         await self._admit(Context(url, state=state), None, None)
 
-    async def admit_own_links(self, source: Context, page: Response) -> list[str]:
-        """Gives the addresses that were offered."""
+    async def admit_own_links(self, source: Context, page: Response, seen_url: str | None) -> list[str]:
+        """Gives the addresses that were offered. `seen_url` is the page's own, if that is among the seen."""
         obey, traps, counts = self._options.obey_nofollow, self._traps, self._tally.counts
         follows_none, known, offered = page.nofollow and obey, self._known_on(page), list[str]()
         depth, public_only = source.depth + 1, source.public_only or not page.private
         family, fruitful = traps and family_of(page.url), False
+        if (
+            self._may_remember
+            and page.url == seen_url
+            and not (family or self._why_out_of_bounds(seen_url, seen_url, depth))
+        ):
+            known.urls.add(seen_url)
         links = self._less_nofollow(links_other_than(page, known), follows_none)
         for link in self._within_limit(links, attrgetter("url")):
             offered.append(url := link.url)

@@ -188,16 +188,16 @@ class Visitor:
             self._visiting.add(key)
             self.visiting_hosts.add(host)
             try:
-                await self._visit(ctx, page)
+                await self._visit(ctx, page, page.url if key == queued.key else None)
             finally:
                 self._visiting.discard(key)
                 self.visiting_hosts.discard(host)
             self._frontier.finish(queued, key)
 
-    async def _visit(self, ctx: Context, page: Response) -> None:
+    async def _visit(self, ctx: Context, page: Response, seen_url: str | None) -> None:
         if self.options.skip_noindex and page.noindex:
             self._tally.skip(ctx.url, "noindex")
-            await self._admission.admit_own_links(ctx, page)
+            await self._admission.admit_own_links(ctx, page, seen_url)
             return
         self.visits += 1
         self._tally.counts["visited"] += 1
@@ -205,7 +205,7 @@ class Visitor:
         chosen = await self._hooks.call("visit", ctx, ctx, page)
         ctx.url = page.url  # the scope of its links hangs on it
         if chosen is None:
-            chosen = await self._admission.admit_own_links(ctx, page)
+            chosen = await self._admission.admit_own_links(ctx, page, seen_url)
         else:
             links = list(chosen_by("visit", ctx, chosen))
             await self._admission.admit_chosen_links(ctx, page, links)
