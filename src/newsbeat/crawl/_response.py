@@ -123,8 +123,11 @@ class Response:
     @property
     def base_url(self) -> str:
         """The address that relative links start from."""
-        base = self._tags.base if "_tags" in vars(self) or _BASE_TAG(self.markup) else None  # the scan costs more
-        return (base and resolve(self.url, base)) or self.url
+        return (self._base and resolve(self.url, self._base)) or self.url
+
+    @cached_property
+    def _base(self) -> str | None:
+        return self._tags.base if "_tags" in vars(self) or _BASE_TAG(self.markup) else None  # the scan costs more
 
     @cached_property
     def links(self) -> list[Link]:

@@ -29,6 +29,9 @@ _MOST = 20
 
 def full_size(url: str) -> str:
     """The address of the ordinary page, if `url` is spelt like an AMP or mobile copy. Else `url`."""
+    # Each of the patterns needs one of these.
+    if not ("?" in url or "amp" in url or "/m" in url or "www.m" in url or "wap." in url):
+        return url
     origin, (path, _, query) = url[: url.index("/", 8)], url[url.index("/", 8) :].partition("?")
     kept = "&".join(pair for pair in query.split("&") if not _LIGHT_QUERY.match(pair))
     return _LIGHT_HOST.sub("", origin) + (_LIGHT_PATH.sub("", path) or "/") + (f"?{kept}" if kept else "")
