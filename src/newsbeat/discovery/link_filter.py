@@ -52,7 +52,7 @@ def links_on(page: Response) -> dict[str, LinkContext]:
     by_href: dict[str, LinkContext] = {}  # a teaser links to its story two or three times
     nodes: dict[str, Node] = {}  # by address: the link with the longest text
     for node in tree.css("a[href],area[href]"):
-        href, (in_menu, in_heading, is_buried) = node.attrs["href"] or "", places.of(node)
+        href, (in_menu, in_heading, is_buried) = node.attrs.get("href") or "", places.of(node)
         if (seen := by_href.get(href)) is None:
             if not (url := resolve(href)):
                 continue

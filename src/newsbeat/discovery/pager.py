@@ -107,7 +107,7 @@ def runs_on(page: Response, stories: Collection[str]) -> list[list[str]]:
     resolve, anchors = Resolver(page.base_url, lambda: page.encoding).resolve, []
     held: defaultdict[int, set[str]] = defaultdict(set)
     for node in page.tree.css("a[href]"):
-        if (url := resolve(node.attrs["href"] or "")) and (key := address_id(url)) in stories:
+        if (url := resolve(node.attrs.get("href") or "")) and (key := address_id(url)) in stories:
             boxes: list[int] = []
             box = node.parent
             while box is not None and len(boxes) < 12:

@@ -99,7 +99,7 @@ class PdfJudge:
 
     def __init__(self, links: list[PdfLink], pages: dict[str, str], is_headline: Callable[[str], bool]) -> None:
         self._links, self._is_headline = links, is_headline
-        self._files = {link.node.attrs["href"] for link in links}
+        self._files = {link.node.attrs.get("href") for link in links}
         self._holders, self._texts = with_holders(link.node for link in links), dict[int, str]()
         self._titles = {tuple(words_in(text)) for text in pages.values() if is_headline(text)}
         self._stems = {_stem_of(url) for url, text in pages.items() if is_headline(text)}
@@ -152,7 +152,7 @@ class PdfJudge:
         if sum(len(self._text_of(node)) for node in nodes) > _LONGEST_ROW:
             return "", False
         elements = [node for node in nodes if node.is_element_node]
-        links = (each for node in elements for each in node.css("a[href]") if each.attrs["href"] not in self._files)
+        links = (each for node in elements for each in node.css("a[href]") if each.attrs.get("href") not in self._files)
         linked = list(filter(self._tells_a_story, map(_text_of, links)))
         titles = [_text_of(each) for node in elements for each in node.css(_TITLES)]
         stressed = [_text_of(each) for node in elements for each in node.css("b,strong")]

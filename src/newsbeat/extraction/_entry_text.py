@@ -109,7 +109,7 @@ def _is_a_credit(block: Block, document: Document, entry: Entry) -> bool:
 
 
 def _links_to_itself(block: Block, document: Document) -> bool:
-    hrefs = (link.attrs["href"] or "" for link in block.box.node.css("a[href]")[-5:]) if document.url else ()
+    hrefs = (link.attrs.get("href") or "" for link in block.box.node.css("a[href]")[-5:]) if document.url else ()
     return any((url := resolve(document.url, href)) and address_id(url) == address_id(document.url) for href in hrefs)
 
 

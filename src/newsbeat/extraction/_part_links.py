@@ -208,7 +208,7 @@ def _links(tree: Tree, url: str, nodes: Iterable[Node]) -> Iterator[tuple[str, N
 
 def _resolver_of(tree: Tree, url: str) -> Resolver:
     declared = tree.head and tree.head.css_first("base[href]")
-    return Resolver((declared and resolve(url, declared.attrs["href"] or "")) or url)
+    return Resolver((declared and resolve(url, declared.attrs.get("href") or "")) or url)
 
 
 def _is_off_host(href: str, host: str) -> bool:

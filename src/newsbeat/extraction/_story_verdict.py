@@ -268,7 +268,7 @@ def _is_a_list_of_links(document: Document) -> bool:
         return False
     # A round-up of other sites' pages is a story.
     anchors = (each for each in document.text.box.node.css("a[href]")[:_MOST_LINKS] if len(each.text()) > _HEADLINE)
-    targets = [resolve(document.url, each.attrs["href"] or "") if document.url else None for each in anchors]
+    targets = [resolve(document.url, each.attrs.get("href") or "") if document.url else None for each in anchors]
     return 2 * sum(url is None or same_domain(host_of(url), document.host) for url in targets) > len(targets)
 
 

@@ -229,4 +229,4 @@ def is_logo(heading: Node) -> bool:
 
 def links_to_a_front_page(heading: Node) -> bool:
     link = heading.css_first("a[href]")
-    return _FRONT_PAGE(((link and link.attrs["href"]) or "#").strip()) is not None
+    return _FRONT_PAGE(((link and link.attrs.get("href")) or "#").strip()) is not None

@@ -18,7 +18,7 @@ class Addresses:
 
     def __init__(self, tree: Tree, url: str) -> None:
         stated = tree.head and tree.head.css_first("base[href]")
-        href = (stated and stated.attrs["href"]) or ""
+        href = (stated and stated.attrs.get("href")) or ""
         base = (href and (resolve(url, href) if url else absolute(href))) or url
         self._resolve = Resolver(base).resolve if base else absolute
 

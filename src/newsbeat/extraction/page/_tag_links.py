@@ -29,7 +29,7 @@ _MOST_LINKS = 40
 def tag_links(nearby: Nearby) -> tuple[list[Node], bool]:
     """And whether they are plainly tags, and not just any links in an element that is marked as holding some."""
     marked = {
-        link.mem_id: (link, link.attrs["href"] or "#")
+        link.mem_id: (link, link.attrs.get("href") or "#")
         for _, element in nearby.hinted(hint.TOPIC)[:_MOST_PLACES]
         for link in element.node.css("a[href]")[:_MOST_LINKS]
     }.values()

@@ -146,7 +146,7 @@ def _leads_elsewhere(block: Block, url: str) -> bool:
     if block.linked < 0.5:
         return False
     link = block.box.node.css_first("a[href]")
-    return link is None or not url or resolve(url, link.attrs["href"] or "") != url
+    return link is None or not url or resolve(url, link.attrs.get("href") or "") != url
 
 
 def _heads_the_text(block: Block, first: Headline, text: StoryText) -> bool:

@@ -190,7 +190,7 @@ def _within(node: Node, outer: _Place) -> _Place:
 
 
 def _is_to_a_page(link: Node) -> bool:
-    href = link.attrs["href"] or "#"
+    href = link.attrs.get("href") or "#"
     return not (href.startswith(("#", "javascript:")) or is_a_file(href))
 
 

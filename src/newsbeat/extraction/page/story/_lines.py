@@ -170,7 +170,7 @@ def _wording(block: Block, following: Block | None, host: str) -> dict[str, floa
 def _links_to_itself(heading: Box) -> bool:
     """A subheading may. One that links to another page may be a teaser's."""
     link = heading.node.css_first("a[href]")
-    return link is not None and (link.attrs["href"] or "").startswith("#")
+    return link is not None and (link.attrs.get("href") or "").startswith("#")
 
 
 def _solid_range(blocks: list[Block], survey: Survey) -> tuple[int, int]:
