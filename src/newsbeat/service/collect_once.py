@@ -20,7 +20,8 @@ from newsbeat.sites import Channel, Site
 from newsbeat.store import SiteRecord, Store
 
 _MOST_ROUNDS = 500
-_ROUNDS_A_TURN = 24  # of the loop; those that begin together share their queries and commits
+# Of the loop. Those that begin together share their queries and commits, but over TLS each one more takes 2 MB.
+_ROUNDS_A_TURN = 12
 
 
 async def collect(
