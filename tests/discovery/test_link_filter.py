@@ -1,6 +1,7 @@
 import pytest
 
-from newsbeat.discovery.link_filter import LinkContext, Skip, why_not_story_link
+from newsbeat.crawl import Response
+from newsbeat.discovery.link_filter import LinkContext, Skip, links_on, why_not_story_link
 from newsbeat.urls.addresses import resolve
 
 HEADLINE = "Ferry service returns to the outer islands"
@@ -84,3 +85,22 @@ def test_a_headline_does_not_make_a_story_of_an_advert_or_a_series(href, why):
 def test_a_menu_item_is_no_story_for_having_a_number():
     assert judged("/sport/10442", "Sport", in_menu=True) == Skip.UNLIKELY
     assert judged("/sport/10442", HEADLINE, in_menu=True) is None
+
+
+@pytest.mark.parametrize(
+    ("html", "in_menu", "in_heading"),
+    [
+        ("<nav><ul><li>@", True, False),
+        ("<footer><main>@", True, False),
+        ("<main><nav>@", True, False),
+        ("<main><div class=footer><nav>@", False, False),
+        ("<nav><article><footer>@", False, False),
+        ("<h2><span>@", False, True),
+        ("<a href=/x><div><h3>Ferry</h3></div></a>", False, True),
+        ("<h2>News</h2><nav></nav>@", False, False),
+    ],
+)
+def test_a_link_s_place_is_told_by_all_that_is_around_it(html, in_menu, in_heading):
+    body = html.replace("@", "<a href=/x>Ferry</a>")
+    (link,) = links_on(Response(headers={"Content-Type": "text/html"}, body=body, url="https://example.org/")).values()
+    assert (link.in_menu, link.in_heading) == (in_menu, in_heading)

@@ -22,11 +22,11 @@ _USUAL_FEEDS = ("/feed", "/rss.xml")
 
 
 def announced_feeds(page: Response) -> list[str]:
-    base, urls = page.base_url, []
+    urls = []
     for node in page.tree.css("link[rel~=alternate i][href][type]"):
         href, kind, title = (node.attrs.get(name) or "" for name in ("href", "type", "title"))
         is_feed = _FEED_TYPE.search(kind) or (kind in _PLAIN_TYPES and _FEED_NAME.search(f"{title} {href}"))
-        if is_feed and not _COMMENT_FEED.search(f"{title} {href}") and (url := resolve(base, href)):
+        if is_feed and not _COMMENT_FEED.search(f"{title} {href}") and (url := resolve(page.base_url, href)):
             urls.append(url)
     return list(dict.fromkeys(urls))[:_MOST_ANNOUNCED]
 

@@ -122,8 +122,10 @@ def runs_on(page: Response, stories: Collection[str]) -> list[list[str]]:
 
 
 def _targets(page: Response, selector: str) -> list[str]:
+    if not (nodes := page.tree.css(selector)):
+        return []
     resolve = Resolver(page.base_url, lambda: page.encoding).resolve
-    return [url for node in page.tree.css(selector) if (url := resolve(node.attributes.get("href") or ""))]
+    return [url for node in nodes if (url := resolve(node.attributes.get("href") or ""))]
 
 
 def _behind_buttons(page: Response) -> Iterator[str]:

@@ -56,8 +56,10 @@ def has_pdf_address(url: str) -> bool:
 
 def worth_a_look(texts: dict[str, str], nodes: dict[str, Node], tree: Tree) -> set[str]:
     """The few addresses that `may_lead_to_pdf` need be asked about. Both mappings are by address."""
-    shown = " ".join([*texts, *texts.values()]).lower()
-    found = {url for sign in _SIGNS.split() if sign in shown for url in texts if sign in f"{url} {texts[url]}".lower()}
+    lines = [f"{url} {text}".lower() for url, text in texts.items()]  # one by one, most of them are quick ASCII
+    shown = " ".join(lines)
+    signs = [sign for sign in _SIGNS.split() if sign in shown]
+    found = {url for sign in signs for url, line in zip(texts, lines, strict=True) if sign in line}
     marked = {node.mem_id for node in tree.css("a[download],a[type]")}
     return found | {url for url, node in nodes.items() if node.mem_id in marked} if marked else found
 

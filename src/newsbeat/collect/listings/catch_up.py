@@ -232,7 +232,7 @@ class CatchUp:
     def _new_links(self, findings: Findings, horizon: datetime | None, own: set[str]) -> dict[str, LinkRecord | None]:
         """By id; None for a story that is known or too old. A link that proved to be no story is left out."""
         intake = self._intake
-        stored = self._context.store.links.get(own - findings.too_old)
+        stored = intake.records(sorted(own - findings.too_old))
         links: dict[str, LinkRecord | None] = {key: None for key in own - intake.refused if key not in stored}
         for key, link in stored.items():
             if link.state is LinkState.STORED or link.reason is None or has_failed(link):
