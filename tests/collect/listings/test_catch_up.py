@@ -80,7 +80,7 @@ async def test_a_catch_up_that_runs_out_of_budget_goes_on_while_pages_shift(blog
     await later_round()
     blog.publish(30)
     progress = await later_round(max_requests=12)
-    assert len(blog.host.asked) == 13 and "/page/3/ on are still unread" in progress.notes[-1]
+    assert len(blog.host.asked) == 12 and "/page/3/ on are still unread" in progress.notes[-1]
     await later_round(max_requests=12)
     blog.publish(6)
     for _ in range(3):
@@ -137,7 +137,7 @@ async def test_pages_that_repeat_or_hold_no_stories_end_the_catch_up(blog, later
     for content, read in ((first, 1), ("", 1), ('<a href="/event/{0}00001">On this day</a>', 2)):
         blog.host.pages["/"] = page(first + '<a rel="next" href="/?page=2">On</a>')
         blog.host.otherwise = lambda asked, content=content: (
-            page(f'{content}<a rel="next" href="/?page={{0}}">On</a>'.format(len(blog.host.asked)))
+            page(f'{content}<a rel="next" href="/?page={{0}}">On</a>'.format(len(blog.host.asked) + 1))
             if "page=" in asked.path
             else Answer("No", 404)
         )
