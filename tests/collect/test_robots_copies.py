@@ -97,4 +97,12 @@ async def test_either_store_keeps_small_files_of_the_last_days_for_one_user_agen
         assert copies.load("https://b.example", "other") is None
         await copies.save("https://c.example", "newsbeat", b"")
         await copies.save("https://c.example", "newsbeat", random.Random(0).randbytes(20_000))
-        assert [each.origin for each in store.records(ROBOTS).each() if each.origin] == ["https://b.example"]
+        assert [each.origin for each in store.records(ROBOTS).each()] == ["https://b.example", "last sweep"]
+
+
+def test_a_file_that_was_read_with_a_password_is_not_kept(paper, newsbeat):
+    newsbeat.site("daily", paper.url.replace("://", "://ada:secret@"))
+    for _ in range(2):
+        paper.publish(1)
+        newsbeat("collect")
+    assert paper.host.paths.count("/robots.txt") == 2

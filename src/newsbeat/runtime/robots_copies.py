@@ -10,7 +10,7 @@ from newsbeat.store import ROBOTS, RobotsCopy, Store
 
 _LARGEST = 16_000  # bytes, deflated; a larger file is fetched by each process
 _DAY = timedelta(days=1)
-_LAST_SWEEP = ""  # in place of an origin: the record that tells when old copies were last removed
+_LAST_SWEEP = "last sweep"  # in place of an origin: the record that tells when old copies were last removed
 
 
 class RobotsCopies:
