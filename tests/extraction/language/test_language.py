@@ -1,12 +1,8 @@
-import random
-from statistics import mode
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from newsbeat import extract
-from newsbeat.extraction.language import _choice
 from newsbeat.extraction.language import _detector as detector
 from newsbeat.extraction.language._choice import is_a_language, language_of
 from newsbeat.extraction.language._codes import locale_of
@@ -37,14 +33,6 @@ TEXTS = {
     "zh": "市政府表示，前往外岛的渡轮将从星期一起恢复运营。维修工程持续了整个冬天，费用远远超过了原来的计划。",
     "ko": "시는 외곽 섬으로 가는 여객선이 월요일부터 다시 운항한다고 밝혔다. 수리는 겨울 내내 이어졌다.",
 }
-FRENCH = (
-    "Le bac reprendra ses traversées vers les îles à partir de lundi, a annoncé la mairie, après des réparations qui "
-    "ont duré presque tout l'hiver et coûté bien plus que prévu."
-)
-SPANISH = (
-    "El barco volverá a unir las islas a partir del lunes, dijo el ayuntamiento, tras una reparación que duró casi "
-    "todo el invierno y costó mucho más de lo previsto por los técnicos."
-)
 
 
 @pytest.fixture(autouse=True, scope="module", params=["gcld3", "py3langid"])
@@ -122,20 +110,6 @@ def test_any_text_gives_a_language_s_own_code_or_none(paragraphs):
     assert language is None or locale_of(language).language == language
 
 
-def test_function_words_tell_what_the_detector_does(monkeypatch):
-    chance = random.Random(1)
-    texts = [*TEXTS.values(), FRENCH, SPANISH]
-    stories = [[main] * 6 + chance.choices(texts, k=chance.randrange(4)) for main in texts for _ in range(4)]
-    for paragraphs in stories:
-        chance.shuffle(paragraphs)
-    cases = [(paragraphs, declared) for paragraphs in stories for declared in ([], ["en"], ["de"], ["fr"], ["es"])]
-    quick = [language_of(*case) for case in cases]
-    monkeypatch.setattr(_choice, "language_by_words", lambda *_: None)
-    for found, (paragraphs, declared) in zip(quick, cases, strict=True):
-        # A mixed text may mislead the detector. The words must then be right.
-        assert found in (language_of(paragraphs, declared), language_of([mode(paragraphs)]) or "unknown")
-
-
 WITH_FALSE_FRIENDS = {
     "tl": "Nagbabala ang Department of Trade and Industry at ang Office of the President laban sa mga negosyanteng "
     "nagtataas ng presyo ng bigas matapos ang bagyo. Ayon sa Bureau of Fisheries and Aquatic Resources at sa "
@@ -156,10 +130,3 @@ def test_words_that_are_spelt_as_in_another_language_do_not_decide(language):
 
 def test_english_titles_in_a_chinese_text_do_not_make_it_english():
     assert language_of([f"{TEXTS['zh'] * 2} Of the Sea and what it has to say {TEXTS['zh']}"] * 8, ["en"]) == "zh"
-
-
-@pytest.mark.parametrize("declared", [True, False])
-@pytest.mark.parametrize(("language", "text"), [("en", TEXTS["en"]), ("de", TEXTS["de"]), ("fr", FRENCH)])
-def test_a_text_full_of_function_words_needs_no_detector(monkeypatch, language, text, declared):
-    monkeypatch.setattr(detector, "guess", None)
-    assert language_of([text] * 8, [language] * declared) == language

@@ -5,7 +5,6 @@ from itertools import islice
 
 from newsbeat.extraction.language import _detector as detector
 from newsbeat.extraction.language._codes import language_of_country
-from newsbeat.extraction.language._function_words import language_by_words
 
 # The detector takes each of these for another of its group.
 _NEIGHBOURS = ("no nb nn da", "hr bs sr sh cnr", "id ms", "zu xh", "en sco pcm jam kri tpi bi")
@@ -23,8 +22,6 @@ def language_of(paragraphs: Iterable[str], declared: Sequence[str] = (), country
     first = declared[0] if declared else None
     if len(text[:_LEAST].encode(errors="replace")) < _LEAST:
         return first
-    if (plain := language_by_words(_samples(text))) and first in (None, plain):
-        return plain
     if first and _are_alike(detector.guess(_glance(text)).language, first):
         return first
     seen = _evident_language(text)
@@ -53,15 +50,11 @@ def _glance(text: str) -> str:
     return " ".join([piece.partition(" ")[2].rpartition(" ")[0] or piece for piece in pieces]) or text
 
 
-def _samples(text: str) -> list[str]:
-    """From all over the text, so that a quotation or a summary in another language does not decide."""
+def _evident_language(text: str) -> detector.Guess:
+    """By samples from all over the text, so that a quotation or a summary in another language does not decide."""
     count = min(_SAMPLES, len(text) // _SHORTEST_SAMPLE) or 1
     step = len(text) // count
-    return [text[at * step : at * step + min(step, _SAMPLE)] for at in range(count)]
-
-
-def _evident_language(text: str) -> detector.Guess:
-    count = len(samples := _samples(text))
+    samples = [text[at * step : at * step + min(step, _SAMPLE)] for at in range(count)]
     guesses = [detector.guess(each) for each in samples]
     votes: dict[str | None, list[str]] = {}
     for sample, (language, _) in zip(samples, guesses, strict=True):
