@@ -119,3 +119,9 @@ def test_a_response_can_go_to_another_process_after_it_was_read():
     )
     assert (page.title, page.noindex, bool(page.tree), len(page.links)) == ("T", True, True, 1)
     assert pickle.loads(pickle.dumps(page)).title == "T"
+
+
+def test_a_program_may_give_a_link_other_attributes():
+    (link,) = page_of('<a href="/a">A</a>').links
+    link.attributes = {"rel": "nofollow"}
+    assert link.nofollow

@@ -70,6 +70,10 @@ class Link:
             self._attributes = _read_tag(self._found)[1]
         return self._attributes
 
+    @attributes.setter
+    def attributes(self, attributes: dict[str, str]) -> None:
+        self._attributes = attributes
+
     @property
     def text(self) -> str:
         """What a reader sees of it, else what its picture shows, else its label."""
