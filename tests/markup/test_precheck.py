@@ -1,5 +1,7 @@
 import random
 import re
+from itertools import islice, product
+from string import ascii_lowercase, digits
 
 import pytest
 
@@ -65,3 +67,9 @@ def test_a_long_text_counts_against_a_table_after_it_but_not_against_one_before_
     text, table = b"x" * 1_000_000, b"<table>" + b"y<!---->" * 9000
     assert not passes_precheck(text + table)
     assert passes_precheck(table + text)
+
+
+def test_the_times_for_long_tags_and_for_many_attributes_add_up():
+    names = map("".join, product(ascii_lowercase + digits + "-_.:;!?+*#@$%^~|{}[]()", repeat=3))
+    page = "".join(f"<p {' '.join(islice(names, 11_000))}>" for _ in range(12))
+    assert not passes_precheck(page.encode())

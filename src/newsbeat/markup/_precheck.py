@@ -74,7 +74,10 @@ def _has_few_attributes(utf8: bytes, spans: list[Span]) -> bool:
     """A tag's time grows with the square of its attributes, and it has no more than fit into the span around it."""
     counts = [(end - start) // _SHORTEST_ATTRIBUTE for start, end in spans]
     squares, total = sum(count**2 for count in counts), sum(counts)
-    return squares <= _FEW_ATTRIBUTES**2 and (total <= _MOST_IN_ALL or _most_attributes(utf8) <= _MOST_IN_ALL)
+    if (time_left := 1 - squares / _FEW_ATTRIBUTES**2) < 0:
+        return False
+    most = _MOST_IN_ALL * time_left**0.5  # the time for their number in all comes on top
+    return total <= most or _most_attributes(utf8) <= most
 
 
 def _spans_with_tags(utf8: bytes) -> Iterator[Span]:
