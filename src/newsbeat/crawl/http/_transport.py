@@ -33,7 +33,6 @@ from newsbeat.crawl.http._connections import (
 )
 from newsbeat.crawl.http._diagnosis import diagnose
 from newsbeat.crawl.http._response_parsing import ACCEPT_ENCODING, Inflater, UntidyResponse, read_body
-from newsbeat.crawl.http._time_limits import TimeLimits
 from newsbeat.crawl.http._tls import TlsSessions, offered_session, tls_context
 from newsbeat.urls.addresses import host_of, is_private, origin_of, same_domain
 
@@ -52,7 +51,7 @@ class Transport:
         self._proxies = ProxyChooser(resolver, clock)
         self._connections = ConnectionLimit(max_connections, clock)
         self._resolver, self._tls_context = resolver, cache(tls_context)
-        self._cookies, self._inflater, self._time_limits = _CookieJars(), Inflater(), TimeLimits()
+        self._cookies, self._inflater = _CookieJars(), Inflater()
         # Guarded requests have a pool of their own, or they could inherit a connection that was never checked.
         self._sessions: dict[tuple[bool, bool], aiohttp.ClientSession] = {}
         self._untidy: set[str] = set()  # origins that have sent a head which aiohttp refused
@@ -60,7 +59,6 @@ class Transport:
     async def close(self) -> None:
         for session in self._sessions.values():
             await session.close()
-        self._time_limits.close()
         await asyncio.sleep(0)  # transports close their sockets on the loop's next turn
 
     async def catch_up(self) -> None:
@@ -91,7 +89,7 @@ class Transport:
         resumed = tls_sessions.take(tls_key) if tls_sessions and not is_open else None
         offered_session.set(resumed and resumed.session)
         try:
-            with self._time_limits.of(options.timeout):
+            async with asyncio.timeout(options.timeout):
                 exchange = self._session(guarded, untidy).request(
                     request.method,
                     url,
@@ -149,7 +147,7 @@ class Transport:
         url, session = URL(ctx.url, encoded=True), self._session(ctx.public_only and proxy is None, False)
         extras, socket = self._arguments(request, url, proxy), None
         try:
-            with self._time_limits.of(options.timeout):
+            async with asyncio.timeout(options.timeout):
                 socket = await session.ws_connect(
                     url, protocols=protocols, max_msg_size=options.max_size, timeout=_SOCKET_TIMEOUT, **extras
                 )
