@@ -3,6 +3,7 @@
 Whatever looks like a tag is taken for one, even in a script or a comment, and each is taken to do its worst.
 """
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -76,7 +77,7 @@ def _has_few_attributes(utf8: bytes, spans: list[Span]) -> bool:
     squares, total = sum(count**2 for count in counts), sum(counts)
     if (time_left := 1 - squares / _FEW_ATTRIBUTES**2) < 0:
         return False
-    most = _MOST_IN_ALL * time_left**0.5  # the time for their number in all comes on top
+    most = _MOST_IN_ALL * math.sqrt(time_left)  # the time for their number in all comes on top
     return total <= most or _most_attributes(utf8) <= most
 
 
