@@ -29,7 +29,14 @@ def needs(store):
 
 
 @pytest.fixture
-def without_browser(monkeypatch):
+def browser_patches():
+    """Undoing `monkeypatch` would also let the leases' renewals race the fake clock ahead."""
+    with pytest.MonkeyPatch.context() as patches:
+        yield patches
+
+
+@pytest.fixture
+def without_browser(browser_patches):
     """Gives the addresses that wanted one."""
     wanted = []
 
@@ -37,8 +44,8 @@ def without_browser(monkeypatch):
         wanted.append(response.url)
         raise CrawlError(Context(response.url), Failure.NO_BROWSER, MISSING)
 
-    monkeypatch.setattr(Fetcher, "render", render)
-    monkeypatch.setattr(rounds, "browser_problem", lambda: MISSING)
+    browser_patches.setattr(Fetcher, "render", render)
+    browser_patches.setattr(rounds, "browser_problem", lambda: MISSING)
     return wanted
 
 
@@ -151,14 +158,14 @@ async def test_redirects_by_script_need_no_browser(without_browser, host, one_ro
 
 @pytest.mark.parametrize("listing", [True, False])
 async def test_a_site_names_the_command_for_a_missing_browser_and_loses_nothing(
-    chromium, without_browser, monkeypatch, host, one_round, store, bodies, listing
+    chromium, without_browser, browser_patches, host, one_round, store, bodies, listing
 ):
     app = App(host, 2, listing)
     for _ in range(2):
         assert "pip install 'newsbeat[browser]'" in " ".join((await one_round(app.url)).notes) or not listing
     assert state_of(store.sites.get("daily").health.troubles) != "ok"
     assert "pip install 'newsbeat[browser]'" in store.messages.recent("daily", 1)[0].text
-    monkeypatch.undo()
+    browser_patches.undo()
     await one_round(app.url)
     assert bodies() == app.bodies and store.sites.get("daily").browser_problem is None
 
@@ -243,15 +250,15 @@ FULL_FRAME = "<div>" + "".join(f'<a href="/about/{n}">More about the paper, part
 )
 @pytest.mark.parametrize("setting", ["auto", "never"])
 async def test_a_teaser_is_partial_until_the_browser_completes_it(
-    chromium, without_browser, monkeypatch, host, one_round, store, place, frame, setting
+    chromium, without_browser, browser_patches, host, one_round, store, place, frame, setting
 ):
     with_teaser(app := App(host, 1, listing=False), place, frame)
     if setting == "never":
-        monkeypatch.undo()
+        browser_patches.undo()
     counts = (await one_round(app.url, browser=setting)).counts
     assert counts["part_no_browser" if setting == "auto" else "part_needs_javascript"] == 1
     assert [(each.body, each.partial) for each in store.articles.each()] == [(app.reports[0].paragraphs[0], True)]
-    monkeypatch.undo()
+    browser_patches.undo()
     await one_round(app.url)
     stored = [(each.body, each.partial, each.revision) for each in store.articles.each()]
     assert stored == [(app.reports[0].body, False, 1)]
