@@ -1,7 +1,7 @@
 """Puts the routes together, and turns each failure into an answer: JSON for programs, a page for people."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
 from anyio.to_thread import current_default_thread_limiter
@@ -130,7 +130,7 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
         case HTTPException():
             return error.status_code, error.detail
         case RequestValidationError():
-            return 400, " ".join(f"{each['loc'][-1]}: {each['msg']}." for each in error.errors())
+            return 400, " ".join(f"{_field_at(each['loc'])}: {each['msg']}." for each in error.errors())
         case ConflictError():
             return 409, str(error)
         case SettingsError():  # a file is broken or read-only. A program that only reads should try again.
@@ -145,3 +145,8 @@ def _status_and_message(request: Request, error: Exception) -> tuple[int, str]:
             return 500, str(error)
     logging.getLogger(__name__).error("A request for %r failed.", request.url.path, exc_info=error)
     return 500, "This is a fault in newsbeat. Its log has the details."
+
+
+def _field_at(location: Sequence[int | str]) -> str:
+    """The innermost name. A position in a list would not tell which list."""
+    return next(step for step in reversed(location) if isinstance(step, str))

@@ -86,7 +86,7 @@ def test_a_rule_that_never_ends_is_stopped(served, monkeypatch):
 
 def test_the_api_picks_by_words_or_begins_from_a_selector(stocked):
     path = "/api/articles/daily3/pick"
-    for given in ({"text": name_of(3)}, {"css": "aside u"}):
+    for given in ({"text": name_of(3)}, {"css": "aside u"}, {"css": "aside u", "revision": 1}):
         found = as_described(stocked.get(path, field="authors", **given), PickedRules)
         first = found["items"][0]
         assert (first["kind"], first["value"], first["elsewhere"], found["other_pages"]) == (

@@ -70,3 +70,10 @@ def test_the_preview_is_what_reextract_does(served, newsbeat, seed, stories):
     assert done == +Counter({(name, kind): n for name, kinds in preview["fields"].items() for kind, n in kinds.items()})
     outcomes = Counter(item["outcome"] for item in preview["items"])
     assert all(outcomes[kind] == done[field, kind] for kind in ("gained", "changed", "lost"))
+
+
+def test_a_preview_takes_switches_and_numbers_as_a_query_spells_them(served):
+    arrange(served, random.Random(0), "published", 3)
+    path = "/api/sites/daily/rules/published/preview"
+    assert served.get(path, css="time", utc="true").status == 200
+    assert served.get(path, css="time", drop="first").json()["error"].startswith("drop: ")

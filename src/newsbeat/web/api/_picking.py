@@ -13,12 +13,12 @@ from newsbeat.web.actions._picking import checked_rule, picking_in, stories_to_p
 from newsbeat.web.actions._revisions import revision_of
 from newsbeat.web.actions.rules._report import rule_as_json
 from newsbeat.web.actions.rules._site_rules import Draft, check_field, site_rules
-from newsbeat.web.api._schema import ERRORS, RequestBody
+from newsbeat.web.api._schema import ERRORS, QueryParameters
 
 router = APIRouter(responses=ERRORS)
 
 
-class Pick(RequestBody):
+class Pick(QueryParameters):
     field: str = Field(description="title, authors, published, topics or body")
     text: str = Field("", description="the words to click: the first text that is just these, else that holds them")
     css: str = Field("", description="in place of `text`, a selector to begin from")

@@ -15,7 +15,7 @@ from newsbeat.web.actions.rules._preview import Origin, Previewer, Row
 from newsbeat.web.actions.rules._report import counts_of, rule_as_json
 from newsbeat.web.actions.rules._sample import Group, choose_sample
 from newsbeat.web.actions.rules._site_rules import Draft, SiteRules, Standing, site_rules
-from newsbeat.web.api._schema import ERRORS, RequestBody
+from newsbeat.web.api._schema import ERRORS, QueryParameters, RequestBody
 from newsbeat.web.api._tasks import TaskReport, accepted
 
 router = APIRouter(prefix="/api/sites/{name}", responses=ERRORS)
@@ -68,7 +68,7 @@ class Counts(BaseModel):
     notes: list[str]
 
 
-class Tried(Rule):
+class Tried(Rule, QueryParameters):
     drop: _Drop = Field(default=[])
     article: str = Field("", description="the id of a story that is to be in the sample")
 

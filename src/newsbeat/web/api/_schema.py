@@ -19,6 +19,10 @@ class RequestBody(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
 
 
+class QueryParameters(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=False)  # every value comes as text
+
+
 class Error(BaseModel):
     error: str = Field(description="the cause, and what to do")
 
