@@ -57,9 +57,9 @@ class Link:
 
     __slots__ = ("_attributes", "_found", "_href", "tag", "url")
 
-    def __init__(self, url: str, tag: str, href: str, found: _TagMatch) -> None:
-        self.url, self.tag, self._href, self._found = url, tag, href, found
-        self._attributes: dict[str, str] | None = None
+    def __init__(self, url: str, tag: str, attributes: dict[str, str] | None, found: _TagMatch, href: str = "") -> None:
+        """Without `attributes`, they are read from the tag when asked for."""
+        self.url, self.tag, self._attributes, self._found, self._href = url, tag, attributes, found, href
 
     def __repr__(self) -> str:
         return f"Link({self.url!r})"
@@ -140,13 +140,13 @@ class PageTags:
                 if url in known.urls and _lacks_rel(found):
                     known.left_out += 1
                 elif url and _is_real(data, start):
-                    yield Link(url, "a", href, found)
+                    yield Link(url, "a", None, found, href)
             # For speed, a candidate ends at its first ">", even one in quotes.
             elif _is_real(data, start) and (found := _OPEN_TAG.match(data, start)):
                 read_to = found.end()  # what lies inside a tag is no tag, and reading it again would take square time
                 tag, attributes = _read_tag(found)
                 if (address := _address_in(tag, attributes)) is not None and (url := resolved(address)):
-                    yield Link(url, tag, address, found)
+                    yield Link(url, tag, attributes, found, address)
 
 
 def _lacks_rel(found: _TagMatch) -> bool:

@@ -44,7 +44,7 @@ def product_token(user_agent: str) -> str:
     return found[1] if (found := _PRODUCT(user_agent)) else ""
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
     # Reach
     max_visits: int | None = None  # exact, in one run
@@ -106,12 +106,6 @@ class Options:
             object.__setattr__(self, "credentials", (self.credentials,))
         if self.proxy:
             parse_proxy(self.proxy)
-
-    def with_cookie_jar(self, name: str) -> "Options":
-        """As `replace` would, but without checking all the others again: a collector does this for every round."""
-        options = object.__new__(type(self))
-        vars(options).update(vars(self), cookie_jar=name)
-        return options
 
     @property
     def agent(self) -> str:

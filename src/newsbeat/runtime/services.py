@@ -3,14 +3,12 @@
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from newsbeat._clock import Clock
-from newsbeat._structs import replace
 from newsbeat.crawl import Credentials, Fetcher, FormLogin, Options
 from newsbeat.runtime.leases import Leaseholder, open_leases
 from newsbeat.runtime.quarantine import Quarantine
@@ -66,16 +64,9 @@ async def open_services(
 
 def options_for(site: Site) -> Options:
     """The crawler's options with the site's own settings in them."""
-    options = _options_with(site.crawl_options)
-    if credentials := _credentials(site):
-        options = replace(options, credentials=credentials)
+    settings = _SHARED_OPTIONS | dict(site.crawl_options)
     # Sites with the same login share its session, since a server may allow an account only one.
-    return options if site.access.login else options.with_cookie_jar(site.name)
-
-
-@lru_cache(64)  # most sites have the defaults
-def _options_with(settings: tuple[tuple[str, Any], ...]) -> Options:
-    return Options(**_SHARED_OPTIONS | dict(settings))
+    return Options(**settings, credentials=_credentials(site), cookie_jar="" if site.access.login else site.name)
 
 
 def _credentials(site: Site) -> list[Credentials]:
