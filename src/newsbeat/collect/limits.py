@@ -1,8 +1,8 @@
 """What ends a round's work: its requests, its time, and hosts that do not answer."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Any
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 
 from newsbeat._clock import Clock
 from newsbeat.crawl import CrawlError, Failure
@@ -52,10 +52,7 @@ class UnreachableHosts:
 
 
 class TimeLimit:
-    """A site's `max_time`, stretched where its hosts ask for such long delays that no story would fit.
-
-    As a context manager, it ends its block with TimeoutError when that time is up.
-    """
+    """A site's `max_time`, stretched where its hosts ask for such long delays that no story would fit."""
 
     def __init__(self, max_time: float | None, delay: Callable[[], float], clock: Clock) -> None:
         self._max_time, self.delay, self._clock = max_time, delay, clock
@@ -76,15 +73,17 @@ class TimeLimit:
         """With time to spare for storing what it brings, since all of a story is lost if the round is cut off."""
         return self._clock.monotonic() - self._began + self.delay() <= _USABLE * self.seconds
 
-    async def __aenter__(self) -> None:
-        """The delays are looked at when `max_time` is up: robots.txt is read by then."""
-        self._timeout = timeout = await asyncio.timeout(None).__aenter__()
-        if self._max_time is not None:
+    @asynccontextmanager
+    async def enforced(self) -> AsyncIterator[None]:
+        """Raises TimeoutError. The delays are looked at when `max_time` is up: robots.txt is read by then."""
+        async with asyncio.timeout(None) as timeout:
+            if self._max_time is None:
+                yield
+                return
             loop = asyncio.get_running_loop()
             began = loop.time()
-            self._look = loop.call_at(began + self._max_time, lambda: timeout.reschedule(began + self.seconds))
-
-    async def __aexit__(self, *error: Any) -> None:
-        if self._max_time is not None:
-            self._look.cancel()
-        await self._timeout.__aexit__(*error)
+            look = loop.call_at(began + self._max_time, lambda: timeout.reschedule(began + self.seconds))
+            try:
+                yield
+            finally:
+                look.cancel()

@@ -55,7 +55,7 @@ async def run_rechecks(site: Site, services: Services, progress: Progress) -> No
     context, progress.stage = context_for(site, record, services, progress), "fetching"
     follower = Follower(context, MoveTracker(context, record.hosts))
     with suppress(TimeoutError):
-        async with context.time:
+        async with context.time.enforced():
             is_up = False if pages_are_out(record.health) else None
             await recheck(context, follower, record.notices, is_up=is_up, in_round=False)
     record = context.browser.noted_in(replace(record, hosts=follower.tracker.hosts))

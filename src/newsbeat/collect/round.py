@@ -46,7 +46,7 @@ async def run_round(site: Site, record: SiteRecord, services: Services, progress
     )
     backlog = None
     try:
-        async with context.time:
+        async with context.time.enforced():
             await listings.read_all()
             await move.after_listings()
             backlog = await services.backlogs.get(site.name)
