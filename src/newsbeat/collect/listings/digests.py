@@ -45,11 +45,11 @@ class _Hashes:
 
     def __init__(self, response: Response, terms: str, *, is_page: bool) -> None:
         self.response, self.terms, self.is_page = response, terms, is_page
-        self.markup = self._hash(without_code(self._html()) if is_page else without_build_date(response.body))
+        self.markup = self._hash(without_code(response.markup) if is_page else without_build_date(response.body))
 
     @cached_property
     def _in_place(self) -> bytes:
-        return links_in_place(self._html())
+        return links_in_place(self.response.markup)
 
     @cached_property
     def links(self) -> bytes:
@@ -58,9 +58,6 @@ class _Hashes:
 
     def has_links(self, links: bytes) -> bool:
         return links.startswith(self._hash(self._in_place)) or links.endswith(self.links[_HASH_SIZE:])
-
-    def _html(self) -> bytes:
-        return self.response.body if self.response.encoding == "utf-8" else self.response.utf8
 
     def _hash(self, markup: bytes) -> bytes:
         """A CRC is ten times as fast as SHA-256. It misses one in 2**32 of the changes that keep the length."""
