@@ -33,7 +33,6 @@ _IN_FRAGMENT = punctuation.translate(str.maketrans("", "", '"<>`'))  # as a brow
 _OCTET = r"25[0-5]|2[0-4][0-9]|1[0-9][0-9]|[1-9]?[0-9]"
 _IPV4 = re.compile(rf"({_OCTET})(?:\.(?:{_OCTET})){{3}}").fullmatch
 _MIXED_BLOCKS = ("100", "169", "172", "192", "198", "203")  # the first octets that public and special addresses share
-_EMPTY_DIGEST = blake2b(digest_size=8)  # a copy costs less than a new one
 _HTTPS_PORTS = ("443", "8443")
 
 
@@ -237,6 +236,4 @@ def address_id(url: str) -> str:
     plain = f"{page.partition('://')[2].removeprefix('www.').rstrip('/')}?{query}"
     if "%" in plain:
         plain = re.sub(r"%[\da-f]{2}", lambda escape: escape[0].upper(), plain, flags=re.I)
-    digest = _EMPTY_DIGEST.copy()
-    digest.update(plain.encode())
-    return digest.hexdigest()
+    return blake2b(plain.encode(), digest_size=8).hexdigest()

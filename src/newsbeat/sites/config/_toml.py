@@ -84,8 +84,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_text(path: Path) -> str:
     try:
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (Path.read_bytes takes twice as long)
-            return _decoded(file.read())
+        return _decoded(path.read_bytes())
     except OSError as error:
         return _decoded(error)
 
@@ -157,7 +156,7 @@ def folded_keys(keys: Keys) -> Keys:
 
 
 def _is_verbatim(at: Keys) -> bool:
-    return at[-1:] in _VERBATIM or at[-2:] in _VERBATIM
+    return any(at[-len(end) :] == end for end in _VERBATIM)
 
 
 def _loaded(text: str) -> dict[str, Any]:

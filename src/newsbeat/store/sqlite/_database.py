@@ -9,8 +9,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, TypeVar
 
-import msgspec
-
 from newsbeat.errors import DamagedStoreError, StoreError
 from newsbeat.store._integrity import Damage
 from newsbeat.store._options import Masking
@@ -19,6 +17,7 @@ from newsbeat.text.sanitize import SURROGATE
 
 T = TypeVar("T")
 _ANY_READ = "SELECT count(*) FROM sqlite_master"
+_AS_JSON = json.JSONEncoder(ensure_ascii=False).encode  # `json.dumps` would make one for each value
 _LOG_KEPT = 32 << 20  # bytes, once it has been folded into the file
 
 
@@ -195,16 +194,8 @@ def _bindable(values: Sequence[object]) -> list[object]:
 def as_column(value: object) -> object:
     """The value of an article's field."""
     if isinstance(value, list | tuple | dict):
-        return _as_json(value)
+        return _AS_JSON(value)
     return as_text(value) if isinstance(value, datetime) else value
-
-
-def _as_json(value: object) -> str:
-    """Always as `json` writes it, since a trigger takes another text for a change."""
-    try:
-        return msgspec.json.format(msgspec.json.encode(value), indent=0).decode()
-    except UnicodeEncodeError:  # it takes no lone surrogate
-        return json.dumps(value, ensure_ascii=False)
 
 
 def as_written(texts: Sequence[Any]) -> list[Any]:
