@@ -43,12 +43,12 @@ def running(*arguments):
 
 
 def test_help_imports_no_heavy_library():
-    heavy = ["aiohttp", "asyncio", "rich", "selectolax", "sqlite3", "newsbeat.cli.commands"]
+    heavy = ["pycurl", "asyncio", "rich", "selectolax", "sqlite3", "newsbeat.cli.commands"]
     assert imported_by(running("--help"), ["newsbeat.cli.arguments", *heavy]) == ["newsbeat.cli.arguments"]
 
 
 def test_a_search_loads_no_event_loop(tmp_path):
-    assert imported_by(running("--home", tmp_path, "search", "ferry"), ["tantivy", "asyncio", "aiohttp"]) == ["tantivy"]
+    assert imported_by(running("--home", tmp_path, "search", "ferry"), ["tantivy", "asyncio", "pycurl"]) == ["tantivy"]
 
 
 def test_a_round_loads_the_extractor_only_for_a_page(newsbeat, new_paper):

@@ -75,7 +75,7 @@ def test_a_missing_home_is_a_clear_error_and_is_not_made(tmp_path):
 def test_importing_costs_nothing_and_opening_loads_no_heavy_library():
     program = (
         "import sys, newsbeat; print('sqlite3' in sys.modules); newsbeat.open\n"
-        "print({'aiohttp', 'pandas', 'pyarrow', 'pymongo'} & set(sys.modules))"
+        "print({'pycurl', 'pandas', 'pyarrow', 'pymongo'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout == "False\nset()\n"
 

@@ -1,13 +1,20 @@
-import socket
 import ssl
 
 import pytest
 import trustme
 
 from newsbeat.crawl import Crawler, Fetcher, Options
+from newsbeat.crawl.http._multi import PollingMulti
 
 from support.crawling import Notes
 from support.web import FakeNames
+
+
+@pytest.fixture(params=["watching", "polling"])
+def either_loop(request, monkeypatch):
+    """Windows's loop cannot watch libcurl's sockets."""
+    if request.param == "polling":
+        monkeypatch.setattr("newsbeat.crawl.http._transport.multi_for_this_loop", PollingMulti)
 
 
 @pytest.fixture
@@ -68,7 +75,7 @@ def twins(host, secure_host, monkeypatch):
     async def resolve(self, name, port=0, family=0):
         assert name in ("site.test", "www.site.test")
         address, port = (secure_host if port == 443 else host).server_address
-        return [{"hostname": name, "host": address, "port": port, "family": socket.AF_INET, "proto": 0, "flags": 0}]
+        return [{"host": address, "port": port}]
 
     monkeypatch.setattr(FakeNames, "resolve", resolve)
     return host, secure_host

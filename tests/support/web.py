@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from itertools import count
 
 import pytest
-from aiohttp.abc import AbstractResolver
 
 _numbers = count(2)
 
@@ -132,7 +131,7 @@ def eventually(condition, seconds=30):
         time.sleep(0.005)
 
 
-class FakeNames(AbstractResolver):
+class FakeNames:
     """Knows only the names that it is given, and lets nothing connect beyond loopback."""
 
     def __init__(self, addresses):
@@ -142,10 +141,7 @@ class FakeNames(AbstractResolver):
         address = self.addresses.get(host)
         if address is None or (port and not address.startswith("127.")):
             raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
-        return [{"hostname": host, "host": address, "port": port, "family": socket.AF_INET, "proto": 0, "flags": 0}]
-
-    async def close(self):
-        pass
+        return [{"host": address, "port": port}]
 
 
 def linking(*addresses):

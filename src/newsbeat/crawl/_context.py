@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
-
-from aiohttp import CookieJar
+from typing import TYPE_CHECKING, Any
 
 from newsbeat.crawl._options import Options
+
+if TYPE_CHECKING:
+    from newsbeat.crawl._cookies import CookieJar
 
 
 @dataclass(slots=True)
@@ -36,4 +37,5 @@ class Request:
     for_robots: bool = False  # a body over the limit is cut short, and long waits are not sat out
     for_login: bool = False  # never shown to the `fetch` hook
     for_page: bool = False  # made by a page in the browser, which keeps its own cookies and gets no media
-    jar: CookieJar | None = None  # takes the cookies that are set, in place of the fetcher's jar
+    head_only: bool = False  # the answer's body is not read
+    jar: "CookieJar | None" = None  # takes the cookies that are set, in place of the fetcher's jar

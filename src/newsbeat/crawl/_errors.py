@@ -32,6 +32,8 @@ class Failure(StrEnum):
     UNEXPECTED = "unexpected"
 
 
+PRIVATE_ADDRESS_REASON = "a public page may not lead to a private address"
+
 # Statuses that say "not now" rather than "no". The 52x ones come from gateways whose origin is down.
 TRANSIENT_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524})
 NETWORK_FAILURES = frozenset({Failure.DNS, Failure.CONNECT, Failure.PROXY, Failure.TIMEOUT, Failure.BROKEN})

@@ -50,7 +50,7 @@ async def open_services(
     try:
         async with (
             open_leases(store.leases, clock) as leases,
-            Fetcher(OPTIONS, gate=leases, clock=clock, resume_tls=lasting, robots_store=robots) as fetcher,
+            Fetcher(OPTIONS, gate=leases, clock=clock, robots_store=robots) as fetcher,
         ):
             backlogs = ReadBatcher(lambda names: store.sites.backlogs(names, clock.now()))
             batchers = writes, ReadBatcher(store.sites.among), backlogs

@@ -142,6 +142,11 @@ def host_of(url: str) -> str:
     return authority if authority[-1] == "]" or ":" not in authority else authority.rpartition(":")[0]
 
 
+def port_of(origin: str) -> int:
+    port = origin.rpartition(":")[2]
+    return int(port) if port.isdigit() else 443 if origin.startswith("https:") else 80
+
+
 def is_numeric(host: str) -> bool:
     return host[0] == "[" or host.rpartition(".")[2].isdigit()
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from newsbeat.crawl.http._response_parsing import tidy_head
+from newsbeat.crawl.http._untidy_heads import tidy_head
 
 from support.paper import page, story
 from support.web import Answer

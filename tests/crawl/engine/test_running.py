@@ -174,4 +174,4 @@ def test_what_an_unreadable_robots_txt_held_back_is_fetched_once_it_is_readable(
 def test_what_is_remembered_of_a_dead_host_holds_no_traceback(crawl):
     (error,) = crawl("http://nowhere.test/").errors
     remembered = error.cause
-    assert [each.__traceback__ for each in (remembered, remembered.cause, remembered.cause.__cause__)] == [None] * 3
+    assert (remembered.__traceback__, remembered.cause.__traceback__, remembered.cause.__cause__) == (None,) * 3

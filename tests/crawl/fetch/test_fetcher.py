@@ -6,16 +6,16 @@ import zlib
 from itertools import chain, repeat
 
 import brotli
+import pycurl
 import pytest
 import trustme
 import zstandard
-from aiohttp.abc import AbstractResolver
 
 from newsbeat.crawl import Context, CrawlError, Failure, Options, Response
 from newsbeat.crawl.fetch._requester import follow_redirect
-from newsbeat.crawl.http._connections import PrivateAddressError, public_socket
+from newsbeat.crawl.http._connections import public_socket
 
-from support.web import Answer, eventually, moved
+from support.web import Answer, FakeNames, eventually, moved
 
 OPEN_ENDED = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\nConnection: close\r\n\r\n"
 PACKERS = {
@@ -25,21 +25,6 @@ PACKERS = {
     "br": lambda data: brotli.compress(data, quality=1),
     "zstd": zstandard.compress,
 }
-
-
-class Names(AbstractResolver):
-    """Knows only the names that it is given, so that no test asks a real name server."""
-
-    def __init__(self, addresses):
-        self.addresses = addresses
-
-    async def resolve(self, host, port=0, family=socket.AF_INET):
-        if host not in self.addresses:
-            raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
-        return [{"hostname": host, "host": self.addresses[host], "port": port, "family": 2, "proto": 0, "flags": 0}]
-
-    async def close(self):
-        pass
 
 
 async def kind_of(request):
@@ -118,7 +103,7 @@ async def test_a_dead_port_an_unknown_name_and_a_strange_certificate_are_each_na
     trustme.CA().issue_cert("other.test").configure_cert(tls)
     secure = new_host(tls=tls)
     host.stop()
-    fetcher = new_fetcher(resolver=Names({}))
+    fetcher = new_fetcher(resolver=FakeNames({}))
     causes = {host.url: "connection refused", "http://nowhere.test/": "was not found", secure.url: "is not trusted"}
     for url, cause in causes.items():
         with pytest.raises(CrawlError, match=cause):
@@ -134,7 +119,7 @@ async def test_idle_connections_are_closed_to_stay_within_the_limit(new_host, ne
 
 async def test_a_public_page_leads_to_no_private_address_by_number_or_by_name(host, new_fetcher):
     host.pages["/"] = "intranet"
-    fetcher, named = new_fetcher(resolver=Names({"innocent.test": host.name})), f"http://innocent.test:{host.port}/"
+    fetcher, named = new_fetcher(resolver=FakeNames({"innocent.test": host.name})), f"http://innocent.test:{host.port}/"
     for url in (host.url, named):
         assert await kind_of(fetcher.fetch(Context(url, public_only=True))) == Failure.PRIVATE_ADDRESS
     assert not host.asked
@@ -143,9 +128,11 @@ async def test_a_public_page_leads_to_no_private_address_by_number_or_by_name(ho
 
 
 def test_the_guard_judges_the_address_that_would_be_connected_to():
-    with pytest.raises(PrivateAddressError):
-        public_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("10.0.0.1", 80)))
-    with public_socket((socket.AF_INET, socket.SOCK_STREAM, 0, "", ("93.184.216.34", 80))) as unconnected:
+    def socket_for(address):
+        return public_socket(0, pycurl.CurlSockAddr(socket.AF_INET, socket.SOCK_STREAM, 0, (address, 80)))
+
+    assert socket_for("10.0.0.1") == pycurl.SOCKET_BAD
+    with socket_for("93.184.216.34") as unconnected:
         assert unconnected.family == socket.AF_INET
 
 
@@ -163,6 +150,6 @@ def test_an_option_out_of_range_is_named():
 
 async def test_an_untidy_head_is_read_over_tls_and_on_a_kept_connection(secure_host, new_fetcher):
     secure_host.otherwise = Answer("fine", headers={"X Powered By": "a script"})
-    fetcher = new_fetcher(resolver=Names({"site.test": secure_host.name}))
+    fetcher = new_fetcher(resolver=FakeNames({"site.test": secure_host.name}))
     for path in "ab":
         assert (await fetcher.fetch(f"https://site.test:{secure_host.port}/{path}")).text == "fine"

@@ -1,103 +1,16 @@
-"""What is kept from one request for the next: connections, TLS sessions and addresses."""
+"""What is kept from one request for the next: connections and addresses."""
 
 import asyncio
 import gzip
-import ssl
+import threading
 
 import pytest
-import trustme
 
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options
 
 from support.web import Answer, FakeNames, eventually, in_turn
 
-OPTIONS = Options(crawl_delay=0, retries=0)
-
-
-class Secure:
-    """A host that speaks https as site.test, and notes for each connection whether its session was resumed."""
-
-    def __init__(self, new_host, folder, key_type=trustme.KeyType.ECDSA):
-        self.authority, self.ca_file, self.resumed = trustme.CA(key_type=key_type), folder / "authority.pem", []
-        self.authority.cert_pem.write_to_path(self.ca_file)
-        self.restart(self.authority)
-        self.host = new_host(tls=self)
-        self.host.pages["/"] = "Front page"
-        self.url, self.names = f"https://site.test:{self.host.port}", FakeNames({"site.test": self.host.name})
-        self.refuses = 0
-
-    def restart(self, authority):
-        self.context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        authority.issue_cert("site.test").configure_cert(self.context)
-
-    def wrap_socket(self, connection, server_side):
-        if self.refuses:
-            self.refuses -= 1
-            connection.recv(65536)
-            connection.sendall(b"\x15\x03\x03\x00\x02\x02\x28")  # the alert "handshake failure"
-            raise OSError
-        secure = self.context.wrap_socket(connection, server_side=server_side)
-        self.resumed.append(secure.session_reused)
-        return secure
-
-    def fetcher(self, clock):
-        options = Options(crawl_delay=0, retries=0, ca_file=self.ca_file)
-        return Fetcher(options, clock=clock, resolver=self.names, resume_tls=True)
-
-    async def visit(self, fetcher, **arguments):
-        assert (await fetcher.fetch(f"{self.url}/", **arguments)).text == "Front page"
-        fetcher.hang_up(self.url)
-
-
-@pytest.fixture
-def secure(new_host, tmp_path):
-    return Secure(new_host, tmp_path)
-
-
-async def test_a_session_is_resumed_until_its_certificate_was_verified_an_hour_ago(secure, clock):
-    async with secure.fetcher(clock) as fetcher:
-        for _ in range(5):
-            await secure.visit(fetcher)
-            await clock.sleep(1500)
-    assert secure.resumed == [False, True, True, False, True]
-
-
-async def test_no_session_is_kept_where_the_certificate_is_cheap_to_verify(new_host, tmp_path, clock):
-    secure = Secure(new_host, tmp_path, trustme.KeyType.RSA)
-    async with secure.fetcher(clock) as fetcher:
-        await secure.visit(fetcher)
-        await secure.visit(fetcher)
-    assert secure.resumed == [False, False]
-
-
-async def test_a_session_is_not_offered_under_other_trust_or_to_another_name(secure, clock):
-    secure.names.addresses["other.test"] = secure.host.name
-    async with secure.fetcher(clock) as fetcher:
-        await secure.visit(fetcher)
-        with pytest.raises(CrawlError, match="not trusted"):
-            await fetcher.fetch(f"{secure.url}/", options=OPTIONS)
-        with pytest.raises(CrawlError, match="another name"):
-            await fetcher.fetch(secure.url.replace("site", "other"))
-    assert True not in secure.resumed
-
-
-async def test_a_server_that_has_forgotten_the_session_is_verified_again(secure, clock):
-    async with secure.fetcher(clock) as fetcher:
-        await secure.visit(fetcher)
-        secure.restart(secure.authority)
-        await secure.visit(fetcher)
-        secure.restart(trustme.CA())
-        with pytest.raises(CrawlError, match="not trusted"):
-            await secure.visit(fetcher)
-    assert secure.resumed == [False, False]
-
-
-async def test_a_refused_session_is_no_failure(secure, clock):
-    async with secure.fetcher(clock) as fetcher:
-        await secure.visit(fetcher)
-        secure.refuses = 1
-        await secure.visit(fetcher)
-    assert secure.resumed == [False, False]
+pytestmark = pytest.mark.usefixtures("either_loop")
 
 
 async def test_a_kept_connection_that_the_server_drops_is_no_failure_and_the_delay_holds(host, new_fetcher):
@@ -137,9 +50,15 @@ async def test_a_cached_address_is_still_guarded(host, new_fetcher):
 
 async def test_answers_that_come_together_are_handed_out_a_few_at_a_time(new_host, new_fetcher):
     hosts, fetcher, in_hand, counts = [new_host() for _ in range(20)], new_fetcher(), set(), []
+    all_asked, sent = threading.Event(), []
+
+    def answer(asked):
+        all_asked.wait(30)
+        yield Answer(gzip.compress(b"a" * 600_000), headers={"Content-Encoding": "gzip"}).wire("GET")
+        sent.append(asked)
+
     for each in hosts:
-        each.pages["/"] = Answer(gzip.compress(b"a" * 600_000), headers={"Content-Encoding": "gzip"})
-        await fetcher.robots(each.url)
+        each.pages["/"] = answer
 
     async def read(url):
         assert len((await fetcher.fetch(url)).body) == 600_000
@@ -149,8 +68,9 @@ async def test_answers_that_come_together_are_handed_out_a_few_at_a_time(new_hos
         in_hand.remove(url)
 
     reading = asyncio.gather(*(read(each.url) for each in hosts))
-    await asyncio.sleep(0)
-    eventually(lambda: all("/" in each.paths for each in hosts))  # the loop stands still meanwhile
+    await asyncio.to_thread(eventually, lambda: all("/" in each.paths for each in hosts))
+    all_asked.set()
+    eventually(lambda: len(sent) == 20)  # the loop stands still meanwhile
     await reading
     assert len(counts) == 20
     assert max(counts) <= 4
@@ -165,3 +85,57 @@ async def test_a_connection_that_fell_silent_while_it_idled_is_no_failure(host, 
     await (fetcher := new_fetcher(retries=0, timeout=2)).fetch(host.url)
     await clock.sleep(60)
     assert (await fetcher.fetch(host.url)).text == "Front page"
+
+
+async def test_one_connection_serves_every_method_in_turn(host, new_fetcher):
+    host.otherwise, fetcher = "page", new_fetcher()
+    await fetcher.fetch(host.url)
+    (first,) = host.connections
+    assert (await fetcher.fetch(host.url, method="HEAD")).body == b""
+    assert (await fetcher.fetch(host.url)).text == "page"
+    host.otherwise = Answer(status=204)
+    await fetcher.post(host.url, b"\0" * 2_000_000, {})
+    await fetcher.fetch(host.url)
+    assert [(each.method, len(each.body)) for each in host.asked[2:]] == [
+        ("HEAD", 0), ("GET", 0), ("POST", 2_000_000), ("GET", 0)
+    ]  # fmt: skip
+    assert host.connections == {first} and not any("expect" in each.headers for each in host.asked)
+
+
+async def test_a_post_on_a_connection_that_the_server_drops_is_not_sent_twice(host, new_fetcher):
+    host.pages["/hook"] = lambda asked: iter(())
+    await (fetcher := new_fetcher()).fetch(host.url)
+    with pytest.raises(CrawlError, match="closed"):
+        await fetcher.post(host.url + "/hook", b"once", {})
+    assert host.paths.count("/hook") == 1
+
+
+async def test_an_idle_connection_is_closed_in_time(host, monkeypatch):
+    monkeypatch.setattr("newsbeat.crawl.http._connections.KEEP_ALIVE", 0.05)
+    async with Fetcher(Options(crawl_delay=0)) as fetcher:
+        await fetcher.fetch(host.url)
+        await asyncio.to_thread(eventually, lambda: not host.connections)
+
+
+async def test_an_abandoned_request_frees_its_connection_and_its_place(host, new_fetcher):
+    def silence(asked):
+        host.stopped.wait()
+        yield b""
+
+    host.pages |= {"/slow": silence, "/": "page"}
+    fetcher = new_fetcher(max_connections=1)
+    waiting = asyncio.create_task(fetcher.fetch(host.url + "/slow"))
+    await asyncio.to_thread(eventually, lambda: "/slow" in host.paths)
+    waiting.cancel()
+    assert (await fetcher.fetch(host.url)).text == "page"
+    assert waiting.cancelled()
+
+
+async def test_the_next_address_is_tried_when_one_refuses(host, new_host, new_fetcher):
+    (gone := new_host()).stop()
+
+    class Several:
+        async def resolve(self, name, port, family):
+            return [{"host": each, "port": port} for each in (f"::ffff:{gone.name}", gone.name, host.name)]
+
+    assert (await new_fetcher(Several(), retries=0).fetch(f"http://site.test:{host.port}/")).status == 404

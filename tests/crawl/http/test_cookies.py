@@ -2,8 +2,11 @@ import asyncio
 from urllib.parse import parse_qs
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from newsbeat.crawl import Context, CrawlError, Credentials, Fetcher, FormLogin, Options
+from newsbeat.crawl._cookies import CookieJar
 
 from support.web import Answer, moved
 
@@ -62,10 +65,10 @@ def test_named_jars_are_apart(host):
     assert cookies_sent(host, "/") == [None, None, "seen=1"]
 
 
-@pytest.mark.parametrize("given", [{"cookies": {"edition": "north"}}, {"headers": {"cookie": "edition=north"}}])
-def test_a_server_cannot_replace_a_cookie_that_was_given(host, given):
+@pytest.mark.parametrize("own", [{"cookies": {"edition": "north"}}, {"headers": {"cookie": "edition=north"}}])
+def test_a_server_cannot_replace_a_cookie_that_was_given(host, own):
     host.pages["/robots.txt"] = Answer(headers={"Set-Cookie": "edition=south", "set-cookie": "seen=1"})
-    fetch_in_turn((host.url, {"credentials": [Credentials(host.url, **given)]}))
+    fetch_in_turn((host.url, {"credentials": [Credentials(host.url, **own)]}))
     assert cookies_sent(host, "/") == ["edition=north; seen=1"]
 
 
@@ -77,3 +80,38 @@ def test_a_robots_txt_that_was_refused_to_a_stranger_is_read_with_the_password(h
     with pytest.raises(CrawlError, match="forbids"):
         fetch_in_turn((host.url, {}), (wrong, {}), (host.url, {}), (wrong, {}), (right, {}))
     assert host.paths.count("/robots.txt") == 3
+
+
+@pytest.mark.parametrize(
+    ("set_cookie", "url", "is_sent"),
+    [
+        ("a=1", "https://www.site.co.uk/news/2", True),
+        ("a=1", "https://www.site.co.uk/sport/2", False),
+        ("a=1; Path=/", "https://m.www.site.co.uk/", False),
+        ("a=1; Path=/; Domain=site.co.uk", "https://m.site.co.uk/", True),
+        ("a=1; Path=/; Domain=co.uk", "https://other.co.uk/", False),
+        ("a=1; Path=/; Domain=other.co.uk", "https://other.co.uk/", False),
+        ("a=1; Path=/; Secure", "http://www.site.co.uk/", False),
+        ("a=1; Path=/; Max-Age=0", "https://www.site.co.uk/", False),
+        ("a=1; Path=/; Expires=Thu, 01-Jan-1970 00:00:01 GMT", "https://www.site.co.uk/", False),
+        ("a=1; Path=/; Expires=never; SameSite=None; Partitioned; Version=1", "https://www.site.co.uk:8443/", True),
+    ],
+)
+def test_a_cookie_goes_only_where_a_browser_would_send_it(set_cookie, url, is_sent):
+    (jar := CookieJar()).keep("https://www.site.co.uk/news/1", [set_cookie])
+    assert jar.pairs_for(url) == ["a=1"] * is_sent
+
+
+@pytest.mark.parametrize("host", ["localhost", "127.0.0.1", "[::1]", "site.test"])
+@pytest.mark.parametrize("pair", ["a=é", "a=\udce9", 'a="b c"', 'a={"b":[1,2]}', "a[b]=c==", "a="])
+def test_a_cookie_comes_back_as_it_was_set(host, pair):
+    (jar := CookieJar()).keep(url := f"http://{host}:8080/", [f"{pair}; HttpOnly"])
+    assert jar.pairs_for(url) == [pair]
+    (cookie,) = jar.for_browser(url)
+    assert (f"{cookie['name']}={cookie['value']}", cookie["domain"], cookie["httpOnly"]) == (pair, host, True)
+
+
+@given(st.lists(st.sampled_from([*'a1=;/. "é\udce9', "Path=", "Domain=", "Max-Age=", "Expires=", "Port", "Version="])))
+def test_no_cookie_is_too_odd_for_the_jar(parts):
+    (jar := CookieJar()).keep(url := "http://site.test/", ["kept=1", "".join(parts)])
+    assert "kept=1" in jar.pairs_for(url)

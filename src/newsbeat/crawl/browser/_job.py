@@ -3,16 +3,14 @@
 from collections.abc import Hashable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
-from http.cookies import Morsel
-from typing import Protocol
-
-from aiohttp import ClientWebSocketResponse
+from typing import Any, Protocol
 
 from newsbeat.crawl._context import Context, Request
 from newsbeat.crawl._credentials import FormLogin, with_login_for
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
+from newsbeat.crawl.http._websockets import WebSocket
 from newsbeat.urls.addresses import host_of, same_domain
 
 
@@ -24,9 +22,7 @@ class Network(Protocol):
 
     async def send(self, request: Request, *, paced: bool) -> Response: ...
 
-    def connect(
-        self, request: Request, protocols: Sequence[str]
-    ) -> AbstractAsyncContextManager[ClientWebSocketResponse]:
+    def connect(self, request: Request, protocols: Sequence[str]) -> AbstractAsyncContextManager[WebSocket]:
         """Opens a WebSocket."""
 
 
@@ -37,7 +33,7 @@ class Job:
     options: Options
     network: Network
     identity: Hashable  # pages share scripts only if it is equal
-    cookies: Sequence[tuple[Morsel[str], bool]]  # the site's, and whether each is for one host only
+    cookies: Sequence[Any]  # the site's, as Playwright takes them
 
     @property
     def url(self) -> str:

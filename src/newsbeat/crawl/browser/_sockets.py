@@ -1,9 +1,8 @@
 """Carries a page's WebSocket over a connection of the fetcher's. A worker's comes by way of its page."""
 
 import asyncio
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 
-from aiohttp import ClientWebSocketResponse, WSMsgType
 from playwright.async_api import BrowserContext, WebSocketRoute
 
 from newsbeat.crawl._context import Context, Request
@@ -11,6 +10,7 @@ from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl.browser._job import Job
 from newsbeat.crawl.browser._policy import why_refuse
 from newsbeat.crawl.browser._traffic import Traffic
+from newsbeat.crawl.http._websockets import WebSocket
 from newsbeat.urls.addresses import absolute, origin_of
 
 _MAX_SOCKETS = 4
@@ -59,8 +59,7 @@ class PageSocket:
                 sending = asyncio.create_task(self._send_to(server))
                 try:
                     for _ in range(_MAX_RECEIVED):
-                        kind, data, _reason = await server.receive()
-                        if kind not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                        if (data := await server.receive()) is None:
                             break
                         self._traffic.receive(ctx.url, data.encode() if isinstance(data, str) else data)
                         self._route.send(data)
@@ -68,8 +67,7 @@ class PageSocket:
                 finally:
                     sending.cancel()
 
-    async def _send_to(self, server: ClientWebSocketResponse) -> None:
-        with suppress(OSError, ValueError):
-            while (message := await self._outgoing.get()) is not None:
-                await (server.send_str(message) if isinstance(message, str) else server.send_bytes(message))
-        await server.close()
+    async def _send_to(self, server: WebSocket) -> None:
+        while (message := await self._outgoing.get()) is not None:
+            await server.send(message)
+        server.close()

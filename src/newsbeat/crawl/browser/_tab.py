@@ -6,7 +6,6 @@ import time
 from collections.abc import Coroutine
 from contextlib import suppress
 from copy import copy
-from http.cookies import Morsel
 from importlib.resources import files
 from typing import Any
 
@@ -107,9 +106,9 @@ class Tab:
         return await self._settle()
 
     async def _add_cookies(self, context: BrowserContext) -> None:
-        for cookie, host_only in self._job.cookies:
+        for cookie in self._job.cookies:
             with suppress(Error):  # Chromium is stricter than our jar
-                await context.add_cookies([_for_playwright(cookie, host_only)])
+                await context.add_cookies([cookie])
 
     def _on_request(self, event: dict[str, Any]) -> None:
         self._asked += 1
@@ -254,17 +253,6 @@ class Tab:
                     await self._context.close()
             except Exception:
                 self._chromium.kill()
-
-
-def _for_playwright(cookie: Morsel[str], host_only: bool) -> Any:
-    return {
-        "name": cookie.key,
-        "value": cookie.coded_value,
-        "domain": cookie["domain"] if host_only else "." + cookie["domain"],
-        "path": cookie["path"] or "/",
-        "secure": bool(cookie["secure"]),
-        "httpOnly": bool(cookie["httponly"]),
-    }
 
 
 def _shown(url: str) -> str:

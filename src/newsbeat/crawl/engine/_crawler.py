@@ -5,14 +5,13 @@ import threading
 from collections import Counter
 from concurrent.futures import Future
 
-from aiohttp.abc import AbstractResolver
-
 from newsbeat._clock import Clock
 from newsbeat.crawl._options import Options
 from newsbeat.crawl.engine._admission import with_states
 from newsbeat.crawl.engine._run import Inbox, Run
 from newsbeat.crawl.fetch._fetcher import Fetcher
 from newsbeat.crawl.fetch._hooks import Extender, Hooks, Links, Reason, Report
+from newsbeat.crawl.http._dns import Resolver
 
 
 class Crawler:
@@ -24,7 +23,7 @@ class Crawler:
         options: Options | None = None,
         *,
         clock: Clock | None = None,
-        resolver: AbstractResolver | None = None,
+        resolver: Resolver | None = None,
     ) -> None:
         if isinstance(extender, Options):
             raise TypeError("the extender comes first: write Crawler(options=...)")

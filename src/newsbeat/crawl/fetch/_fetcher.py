@@ -6,9 +6,6 @@ from dataclasses import replace
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
-from aiohttp import CookieJar
-from aiohttp.abc import AbstractResolver
-
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context, Request
 from newsbeat.crawl._credentials import credentials_in, with_login_for
@@ -22,11 +19,13 @@ from newsbeat.crawl.fetch._pace import HostGate
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, headers_for_hop, next_hop
 from newsbeat.crawl.fetch._robots import Robots, RobotsCache, RobotsStore
 from newsbeat.crawl.http._connections import KEEP_ALIVE
+from newsbeat.crawl.http._dns import Resolver
 from newsbeat.crawl.http._transport import Transport
 from newsbeat.errors import AddressError, MarkupError
 from newsbeat.urls.addresses import absolute, host_of, redact, route_of
 
 if TYPE_CHECKING:
+    from newsbeat.crawl._cookies import CookieJar
     from newsbeat.crawl.fetch._rendering import Renderer
 
 
@@ -44,14 +43,12 @@ class Fetcher:
         *,
         gate: HostGate | None = None,
         clock: Clock | None = None,
-        resolver: AbstractResolver | None = None,
-        resume_tls: bool = False,
+        resolver: Resolver | None = None,
         robots_store: RobotsStore | None = None,
     ) -> None:
-        """`resume_tls` keeps TLS sessions, which pays for a fetcher that comes back to the same hosts."""
         self.options = options or Options()
         clock, hooks = clock or Clock(), Hooks(extender)
-        self._transport = Transport(self.options.max_connections, resolver, clock, resume_tls=resume_tls)
+        self._transport = Transport(self.options.max_connections, resolver, clock)
         self._requester = Requester(self._transport, hooks, clock, gate)
         self._robots = RobotsCache(self._requester, hooks, clock, robots_store)
         self._logins = Logins(self._requester, clock)
@@ -118,6 +115,18 @@ class Fetcher:
         ctx = _context(Context(response.url, public_only=public_only))
         return await self._render(response, ctx, options or self.options, may_follow)
 
+    async def post(
+        self, url: str, body: bytes, headers: Mapping[str, str], *, options: Options | None = None
+    ) -> Response:
+        """Hands data to an address at once, with no robots.txt, delay, redirect or retry. Raises CrawlError.
+
+        The answer's body is not read, and its cookies are not kept.
+        """
+        from newsbeat.crawl._cookies import CookieJar
+
+        options, ctx = _with_credentials_in(url, options or self.options), _context(url)
+        return await self._transport.send(Request(ctx, options, "POST", headers, body, head_only=True, jar=CookieJar()))
+
     async def catch_up(self) -> None:
         """Returns once no answer waits for the processor. Until then, more requests would gain no time."""
         await self._transport.catch_up()
@@ -164,7 +173,7 @@ class Fetcher:
         may_follow: Callable[[str], bool] | None = None,
         cleared: bool = False,
         validated_at: str | None = None,
-        jar: CookieJar | None = None,
+        jar: "CookieJar | None" = None,
     ) -> Response:
         first, hops = ctx.url, 0
         while True:

@@ -14,7 +14,7 @@ from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect, next_hop
-from newsbeat.crawl.http._transport import identity_of
+from newsbeat.crawl.http._headers import identity_of
 from newsbeat.errors import MarkupError
 from newsbeat.markup import Node
 from newsbeat.urls.addresses import host_of, resolve

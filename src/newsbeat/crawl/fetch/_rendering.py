@@ -7,10 +7,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Protocol
 from weakref import WeakValueDictionary
 
-from aiohttp import ClientWebSocketResponse, CookieJar
-
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context, Request
+from newsbeat.crawl._cookies import CookieJar
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
 from newsbeat.crawl._response import Response
@@ -18,7 +17,9 @@ from newsbeat.crawl.browser import _challenges
 from newsbeat.crawl.browser._install import browser_problem
 from newsbeat.crawl.browser._job import Job
 from newsbeat.crawl.fetch._requester import Requester, follow_redirect
-from newsbeat.crawl.http._transport import Transport, identity_of, new_jar
+from newsbeat.crawl.http._headers import identity_of
+from newsbeat.crawl.http._transport import Transport
+from newsbeat.crawl.http._websockets import WebSocket
 from newsbeat.urls.addresses import host_of, route_of
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ class Renderer:
     ) -> Response:
         """`ctx.url` moves along with the page."""
         # Cookies that a page earns by its scripts never reach the fetcher's own jar, so a passed check gains nothing.
-        jar, left = new_jar(), list[str]()
+        jar, left = CookieJar(), list[str]()
 
         def may_go_to(url: str) -> bool:
             if url in left:
@@ -100,7 +101,7 @@ class Renderer:
         if _challenges.is_known_challenge(document):
             raise CrawlError(ctx, Failure.CHALLENGE, _challenges.REASON)
         request = Request(ctx, options, jar=jar)
-        cookies = self._transport.cookies_of_site(request)
+        cookies = self._transport.cookies_for_browser(request)
         job = Job(document, ctx, replace(options, retries=0), self._network, identity_of(request), cookies)
         return await self._browser(ctx).draw(job)
 
@@ -133,7 +134,7 @@ class _PageNetwork:
             return await self._requester.ask_for_page(request)
 
     @asynccontextmanager
-    async def connect(self, request: Request, protocols: Sequence[str]) -> AsyncIterator[ClientWebSocketResponse]:
+    async def connect(self, request: Request, protocols: Sequence[str]) -> AsyncIterator[WebSocket]:
         await self._requester.sit_out_pause(request)
         async with self._transport.connect(request, protocols) as socket:
             yield socket

@@ -1,163 +1,222 @@
-"""Where a request may connect: the limit on sockets, the guard on private addresses, and proxies."""
+"""libcurl's connections, and the limit on how many are open."""
 
 import asyncio
 import socket
-import ssl
-from collections import OrderedDict
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
-import aiohttp
-from aiohttp import ThreadedResolver
-from aiohttp.abc import AbstractResolver
-from aiohttp.connector import Connection
+import pycurl
 
 from newsbeat._clock import Clock
-from newsbeat.crawl._context import Context
-from newsbeat.crawl._credentials import Proxy, parse_proxy
-from newsbeat.crawl._errors import CrawlError, Failure
-from newsbeat.urls.addresses import host_of, is_numeric, is_private, origin_of, public_domain, same_domain
+from newsbeat.crawl._context import Request
+from newsbeat.crawl._credentials import Proxy
+from newsbeat.crawl._errors import CrawlError
+from newsbeat.crawl.http._answer import Answer
+from newsbeat.crawl.http._dns import Endpoint
+from newsbeat.crawl.http._multi import POLL_INTERVAL, Multi, PollingMulti
+from newsbeat.urls.addresses import is_private
 
-PRIVATE_ADDRESS_REASON = "a public page may not lead to a private address"
+T = TypeVar("T")
 
 KEEP_ALIVE = 70.0  # seconds for which an idle connection is kept; nginx allows 75
 
-_LOOKUP_TIMEOUT = 2.0
-_LOOKUP_LIFETIME = 300.0
-_MOST_LOOKUPS = 10_000
 
+class Route(NamedTuple):
+    """Requests share a connection only if all of this is equal. So a guarded one inherits none that was not checked."""
 
-class TrackedResponse(aiohttp.ClientResponse):
-    """Remembers its connection, which aiohttp forgets as soon as the last byte is in."""
+    origin: str
+    guarded: bool
+    proxy: Proxy | None
+    ca_bundle: str | None
 
-    transport: asyncio.Transport | None = None
-    tls: ssl.SSLObject | None = None
-    peer: str | None = None
+    @property
+    def first_hop(self) -> str:
+        return self.proxy.origin if self.proxy else self.origin
 
-    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
-        self.transport = connection.transport
-        self.tls = self.transport.get_extra_info("ssl_object") if self.transport else None
-        name = self.transport.get_extra_info("peername") if self.transport else None
-        self.peer = name[0] if name else None
-        try:
-            await super().start(connection)
-        except (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError) as error:
-            # On these aiohttp would ask again at once. That is for the fetcher to do, after the host's delay.
-            raise HungUpError from error
-        if 300 <= self.status < 400 and "Sec-WebSocket-Key" in self.request_info.headers:
-            raise aiohttp.ClientConnectionError  # aiohttp would follow; browsers do not
-        return self
-
-
-class HungUpError(aiohttp.ClientConnectionError):
-    """The server closed the connection without a word of an answer."""
+    def target_of(self, url: str) -> str:
+        """As the request line has it. A proxy is told the whole address, unless it only tunnels."""
+        return url if self.proxy and self.origin.startswith("http:") else url[len(self.origin) :]
 
 
 class StaleConnectionError(CrawlError):
-    """What was kept from an earlier request, a connection or a TLS session, no longer works. A fresh one may."""
+    """The connection was at fault, and not the host: another may work."""
 
 
-class ConnectionLimit:
-    """Keeps the number of open sockets within a limit. aiohttp counts only those in use, not those kept alive."""
+def public_socket(_purpose: int, target: pycurl.CurlSockAddr) -> socket.socket | int:
+    """The guard sits here because this is the address that will be connected to, however it was arrived at."""
+    if is_private(str(target.addr[0])):
+        return pycurl.SOCKET_BAD
+    return socket.socket(target.family, target.socktype, target.protocol)
+
+
+class Connection:
+    """A handle with a pool of its own, so that its one socket can be counted and closed apart from the others."""
+
+    def __init__(self, route: Route) -> None:
+        self.route, self.curl, self._pool = route, pycurl.Curl(), pycurl.CurlShare()
+        self.peer: str | None = None  # the address at its other end
+        self._multi: Multi | None = None
+        self._pool.share(pycurl.LOCK_DATA_CONNECT, pycurl.LOCK_DATA_DNS)
+        setopt = self.curl.setopt
+        setopt(pycurl.SHARE, self._pool)
+        setopt(pycurl.URL, route.origin)
+        setopt(pycurl.HTTP_VERSION, pycurl.CURL_HTTP_VERSION_1_1)
+        setopt(pycurl.NOSIGNAL, True)
+        setopt(pycurl.PROXY, route.proxy.origin if route.proxy else "")
+        if route.proxy:
+            setopt(pycurl.NOPROXY, "")
+            setopt(pycurl.PROXYHEADER, [f"{name}: {value}" for name, value in route.proxy.headers.items()])
+        if route.guarded:
+            setopt(pycurl.OPENSOCKETFUNCTION, public_socket)
+        if route.ca_bundle:
+            setopt(pycurl.SSL_SESSIONID_CACHE, False)  # libcurl would remember too few hosts to gain by it
+            for file, folder in (pycurl.CAINFO, pycurl.CAPATH), (pycurl.PROXY_CAINFO, pycurl.PROXY_CAPATH):
+                setopt(file, route.ca_bundle)
+                setopt(folder, None)
+
+    @property
+    def is_open(self) -> bool:
+        return self._multi is None and bool(self.curl.getinfo(pycurl.ACTIVESOCKET) != -1)
+
+    def go_to(self, endpoint: Endpoint) -> None:
+        """Where its first hop is, which libcurl then does not look up."""
+        listed = ",".join(f"[{each}]" if ":" in each else each for each in endpoint.addresses)
+        self.curl.setopt(pycurl.RESOLVE, [f"*:{endpoint.port}:{listed}"])
+        if self.route.proxy is None:
+            self.curl.setopt(pycurl.CONNECT_TO, [f":::{endpoint.port}"])
+
+    async def ask(self, multi: Multi, request: Request, lines: list[bytes], answer: Answer) -> None:
+        """Raises pycurl.error."""
+        setopt, is_sent = self.curl.setopt, False
+
+        def before_sending(peer: str, *_: object) -> int:
+            nonlocal is_sent
+            if is_sent:  # libcurl asks again at once if a kept connection dies. The fetcher will, after the delay.
+                return pycurl.PREREQFUNC_ABORT
+            self.peer, is_sent = peer, True
+            answer.head.clear()  # of what a proxy said to CONNECT
+            return pycurl.PREREQFUNC_OK
+
+        if request.body is None:
+            setopt(pycurl.NOBODY if request.method == "HEAD" else pycurl.HTTPGET, True)
+        else:
+            setopt(pycurl.NOBODY, False)
+            setopt(pycurl.POSTFIELDS, request.body)
+            lines = [*lines, b"Expect:"]  # which keeps it from waiting for a "100 Continue"
+        setopt(pycurl.CUSTOMREQUEST, request.method)
+        setopt(pycurl.REQUEST_TARGET, self.route.target_of(request.ctx.url))
+        setopt(pycurl.HTTPHEADER, lines)
+        setopt(pycurl.PREREQFUNCTION, before_sending)
+        setopt(pycurl.HEADERFUNCTION, answer.head.append)
+        setopt(pycurl.WRITEFUNCTION, answer.receive)
+        try:
+            await self._start(multi)
+        finally:
+            self._stop()
+            if not self.curl.getinfo(pycurl.RESPONSE_CODE):
+                answer.head.clear()  # only a proxy has spoken
+            for callback in (pycurl.PREREQFUNCTION, pycurl.WRITEFUNCTION, pycurl.HEADERFUNCTION):
+                setopt(callback, None)  # or an idle connection would hold its last page
+
+    async def open(self, multi: PollingMulti) -> None:
+        """Connects, so that the caller can speak for itself through `curl`. Raises pycurl.error."""
+        self.curl.setopt(pycurl.CONNECT_ONLY, 1)
+        await self._start(multi)
+        self.peer = self.curl.getinfo(pycurl.PRIMARY_IP)
+
+    async def open_websocket(self, multi: PollingMulti, url: str, lines: list[bytes]) -> None:
+        """For an http(s) address. Raises pycurl.error."""
+        setopt = self.curl.setopt
+        setopt(pycurl.URL, "ws" + url.removeprefix("http"))
+        setopt(pycurl.HTTPHEADER, lines)
+        setopt(pycurl.WRITEFUNCTION, lambda _refusal: 0)
+        setopt(pycurl.CONNECT_ONLY, 2)
+        await self._start(multi)
+
+    def close(self) -> None:
+        self._stop()
+        self.curl.close()
+        self._pool.close()
+
+    def _start(self, multi: Multi) -> asyncio.Future[pycurl.Curl]:
+        end, self._multi = multi.add_handle(self.curl), multi
+        return end
+
+    def _stop(self) -> None:
+        multi, self._multi = self._multi, None
+        if multi is not None and self.curl.multi() is not None:
+            multi.remove_handle(self.curl)
+
+
+async def when_ready(call: Callable[[], T]) -> T:
+    """Sends or receives on a connection from `open` or `open_websocket`."""
+    await asyncio.sleep(0)  # a peer that never pauses must not hold the loop
+    while True:
+        try:
+            return call()
+        except BlockingIOError:
+            await asyncio.sleep(POLL_INTERVAL)
+
+
+class ConnectionPool:
+    """Keeps the number of open sockets within a limit, idle ones included."""
 
     def __init__(self, limit: int, clock: Clock) -> None:
         self._limit, self._clock = limit, clock
         self._slots = asyncio.Semaphore(limit)
         self._busy = 0
-        # By what they lead to, oldest first, with the time of their last use.
-        self._idle: OrderedDict[object, tuple[asyncio.Transport, float]] = OrderedDict()
+        self._idle: dict[Connection, float] = {}  # oldest first, with the time of their last use
+        self._by_origin: dict[str, list[Connection]] = {}
+        self._sweep: asyncio.TimerHandle | None = None
 
-    async def take(self, route: object) -> float | None:
+    async def take(self, route: Route, *, fresh: bool = False) -> tuple[Connection, float | None]:
         """Waits for room for one request, and makes it by closing the connections that have idled longest.
 
-        Gives the seconds for which the route's connection has idled, if it has one.
+        Gives a connection, and for one that was kept the seconds for which it has idled.
         """
         await self._slots.acquire()
         self._busy += 1
-        kept = self._idle.pop(route, None)
+        for kept in () if fresh else self._by_origin.get(route.origin, ()):
+            if kept.route == route:
+                return kept, self._clock.monotonic() - self._remove(kept)
         while self._idle and self._busy + len(self._idle) > self._limit:
-            self._idle.popitem(last=False)[1][0].abort()
-        return None if kept is None or kept[0].is_closing() else self._clock.monotonic() - kept[1]
+            self._close(next(iter(self._idle)))
+        return Connection(route), None
 
-    def hang_up(self, route: object) -> None:
-        if kept := self._idle.pop(route, None):
-            kept[0].abort()
-
-    def give_back(self, route: object, transport: asyncio.Transport | None) -> None:
-        if transport is not None and not transport.is_closing():
-            self._idle[route] = transport, self._clock.monotonic()
+    def give_back(self, connection: Connection, *, keep: bool) -> None:
         self._busy -= 1
         self._slots.release()
+        if keep and connection.is_open:
+            self._idle[connection] = self._clock.monotonic()
+            self._by_origin.setdefault(connection.route.origin, []).append(connection)
+            self._sweep = self._sweep or asyncio.get_running_loop().call_later(KEEP_ALIVE, self._close_expired)
+        else:
+            connection.close()
 
+    def hang_up(self, origin: str) -> None:
+        for connection in self._by_origin.get(origin, [])[:]:
+            self._close(connection)
 
-class PrivateAddressError(OSError):
-    pass
+    def close(self) -> None:
+        if self._sweep is not None:
+            self._sweep.cancel()
+        for connection in list(self._idle):
+            self._close(connection)
 
+    def _close_expired(self) -> None:
+        self._sweep, now = None, self._clock.monotonic()
+        for connection, since in list(self._idle.items()):
+            if (left := since + KEEP_ALIVE - now) > 0:
+                self._sweep = asyncio.get_running_loop().call_later(max(left, 1.0), self._close_expired)
+                break
+            self._close(connection)
 
-def public_socket(target: tuple[Any, ...]) -> socket.socket:
-    """A socket for one `getaddrinfo` result.
+    def _close(self, connection: Connection) -> None:
+        self._remove(connection)
+        connection.close()
 
-    The check sits here because this is the address that will be connected to, whether it was written as a number or
-    came from a name, and whatever the name resolves to next time.
-    """
-    family, kind, protocol, _, address = target
-    if is_private(address[0]):
-        raise PrivateAddressError(PRIVATE_ADDRESS_REASON)
-    return socket.socket(family, kind, protocol)
-
-
-class ProxyChooser:
-    """Which proxy a request goes through, and whether the address behind it is private."""
-
-    def __init__(self, resolver: AbstractResolver | None, clock: Clock) -> None:
-        from urllib.request import getproxies_environment
-
-        self._environment = getproxies_environment()
-        self._resolver, self._clock = resolver, clock
-        self._lookups: dict[str, tuple[bool | None, float]] = {}
-        self._named: set[str] = set()  # hosts that do not resolve here, and that no public page led to
-
-    def choose(self, url: str, given: str | None) -> Proxy | None:
-        """`given` if it is set, else what http_proxy, https_proxy, all_proxy and no_proxy say."""
-        if given is None and self._environment:
-            from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
-
-            scheme, _, place = origin_of(url).partition("://")
-            if not proxy_bypass_environment(place, self._environment):
-                given = self._environment.get(scheme) or self._environment.get("all")
-        return parse_proxy(given) if given else None
-
-    async def leads_to_private(self, ctx: Context) -> bool:
-        """Behind a proxy the connection tells nothing, so the name is looked up here. Raises CrawlError to guard."""
-        host = host_of(ctx.url)
-        private = is_private(host) or (not is_numeric(host) and await self._resolves_to_private(host))
-        if private and ctx.public_only:
-            raise CrawlError(ctx, Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON)
-        if private is None and not ctx.public_only:
-            self._named.add(host)
-        elif private is None and await self._looks_internal(host):
-            raise CrawlError(ctx, Failure.DNS, f"{host} is unknown here, and may be private behind the proxy")
-        return bool(private)
-
-    async def _looks_internal(self, host: str) -> bool:
-        """For a name that does not resolve. Where its domain does not either, only the proxy may have public DNS."""
-        if host in self._named or any(same_domain(host, each) for each in self._named):
-            return False
-        return (domain := public_domain(host)) is None or await self._resolves_to_private(domain) is not None
-
-    async def _resolves_to_private(self, host: str) -> bool | None:
-        """None if it does not resolve."""
-        private, expires = self._lookups.get(host, (None, 0.0))
-        if host not in self._lookups or expires <= self._clock.monotonic():
-            private = await self._look_up(host)
-            if len(self._lookups) >= _MOST_LOOKUPS:
-                self._lookups.clear()
-            self._lookups[host] = private, self._clock.monotonic() + _LOOKUP_LIFETIME
-        return private
-
-    async def _look_up(self, host: str) -> bool | None:
-        try:
-            async with asyncio.timeout(_LOOKUP_TIMEOUT):
-                found = await (self._resolver or ThreadedResolver()).resolve(host, 0, socket.AF_UNSPEC)
-        except (OSError, UnicodeError):
-            return None
-        return any(is_private(each["host"]) for each in found)
+    def _remove(self, connection: Connection) -> float:
+        (others := self._by_origin[connection.route.origin]).remove(connection)
+        if not others:
+            del self._by_origin[connection.route.origin]
+        return self._idle.pop(connection)

@@ -1,18 +1,19 @@
-"""Turns the HTTP client's exceptions into failures that an operator can act on."""
+"""Turns the errors of libcurl and of the resolver into failures that an operator can act on."""
 
 import os
 import socket
-import ssl
+from collections.abc import Sequence
 
-import aiohttp
+import pycurl
 
-from newsbeat.crawl._context import Context
-from newsbeat.crawl._errors import CrawlError, Failure
-from newsbeat.crawl.http._connections import PRIVATE_ADDRESS_REASON, PrivateAddressError
-from newsbeat.urls.addresses import host_of
+from newsbeat.crawl._context import Request
+from newsbeat.crawl._errors import PRIVATE_ADDRESS_REASON, CrawlError, Failure
+from newsbeat.crawl.http._answer import CUT_SHORT, NOT_HTTP
+from newsbeat.crawl.http._connections import Connection
+from newsbeat.urls.addresses import host_of, is_private, port_of
 
 _CA_FILE_HINT = 'If you trust its authority, name that in "ca_file"'
-# By OpenSSL's verification codes.
+# By OpenSSL's verification codes. libcurl compares the names itself, before or after a chain that is in order.
 _CERTIFICATE_FAULTS = {
     9: "is not valid yet. Check this machine's clock",
     10: "has expired, or this machine's clock is wrong",
@@ -20,49 +21,75 @@ _CERTIFICATE_FAULTS = {
     **dict.fromkeys(
         (20, 21), f"is not trusted: its authority is unknown, or a link of its chain is missing. {_CA_FILE_HINT}"
     ),
-    **dict.fromkeys((62, 64), "is for another name. Check the address, with and without www"),
+    **dict.fromkeys((0, 1), "is for another name. Check the address, with and without www"),
 }
 _PROXY_REFUSALS = {403: "it does not allow this address", 407: "it wants a name and a password"}
+_WEIRD_SERVER_REPLY, _HEAD_TOO_LARGE = 8, 100  # libcurl's codes, which pycurl does not name
+_REFUSED_HEADS = (
+    _WEIRD_SERVER_REPLY,
+    pycurl.E_UNSUPPORTED_PROTOCOL,
+    pycurl.E_BAD_CONTENT_ENCODING,
+    _HEAD_TOO_LARGE,
+)
 
 
-def diagnose(error: Exception, ctx: Context, timeout: float) -> CrawlError:
-    kind, reason = _classify(error, host_of(ctx.url), timeout)
-    if isinstance(error, aiohttp.ClientResponseError):
-        error = ConnectionError(reason)  # the original prints the request's headers, and with them any credentials
-    return CrawlError(ctx, kind, reason, cause=error)
+def diagnose(error: Exception, request: Request, connection: Connection, addresses: Sequence[str]) -> CrawlError:
+    """`addresses` are those that were tried."""
+    if isinstance(error, TimeoutError) or code_of(error) == pycurl.E_OPERATION_TIMEDOUT:
+        kind, reason = Failure.TIMEOUT, f"no whole answer came within {request.options.timeout:g} s"
+    elif not isinstance(error, pycurl.error):
+        kind, reason = _of_lookup(error, host_of(f"{connection.route.first_hop}/"))
+    elif connection.route.guarded and all(map(is_private, addresses)):
+        kind, reason = Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON
+    else:
+        kind, reason = _of_libcurl(error, request, connection)
+    return CrawlError(request.ctx, kind, reason, cause=error.with_traceback(None))
 
 
-def _classify(error: Exception, host: str, timeout: float) -> tuple[Failure, str]:
-    match error:
-        case TimeoutError():
-            return Failure.TIMEOUT, f"no whole answer came within {timeout:g} s"
-        case aiohttp.ClientHttpProxyError():
-            return (
-                Failure.PROXY,
-                f"the proxy answered {error.status}: {_PROXY_REFUSALS.get(error.status, f'it cannot reach {host}')}",
-            )
-        case aiohttp.ClientProxyConnectionError():
-            return Failure.PROXY, f"the proxy {error.host}:{error.port} cannot be reached ({_cause(error.os_error)})"
-        case aiohttp.ClientConnectorCertificateError():
-            why = getattr(error.certificate_error, "verify_message", error.certificate_error)
-            code = getattr(error.certificate_error, "verify_code", 0)
-            return Failure.TLS, f"the certificate of {host} {_CERTIFICATE_FAULTS.get(code, f'is not trusted ({why})')}"
-        case aiohttp.ClientSSLError() | ssl.SSLError():
+def code_of(error: Exception) -> object:
+    return error.args[0] if isinstance(error, pycurl.error) else None
+
+
+def refuses_head(error: Exception) -> bool:
+    return code_of(error) in _REFUSED_HEADS
+
+
+def is_bare_end(error: Exception) -> bool:
+    """The server closed its socket without a word of TLS, as many do. Browsers take that for an ordinary end."""
+    return code_of(error) in (pycurl.E_RECV_ERROR, pycurl.E_SSL_CONNECT_ERROR) and " eof " in str(error).lower()
+
+
+def no_certificates(request: Request) -> str:
+    return f"{request.options.ca_file or 'the certificate store'} cannot be read, or holds no PEM certificate"
+
+
+def _of_lookup(error: Exception, host: str) -> tuple[Failure, str]:
+    if not isinstance(error, OSError):
+        return Failure.DNS, f"{host} is not a usable host name"
+    if error.errno == socket.EAI_AGAIN:
+        return Failure.DNS, f"the name {host} could not be looked up. Check this machine's network and DNS"
+    return Failure.DNS, f"the name {host} was not found. Check its spelling and this machine's DNS"
+
+
+def _of_libcurl(error: pycurl.error, request: Request, connection: Connection) -> tuple[Failure, str]:
+    code, info, route, host = code_of(error), connection.curl.getinfo, connection.route, host_of(request.ctx.url)
+    if (status := info(pycurl.HTTP_CONNECTCODE)) >= 300:
+        return Failure.PROXY, f"the proxy answered {status}: {_PROXY_REFUSALS.get(status, f'it cannot reach {host}')}"
+    is_cut_off = code == pycurl.E_SSL_CONNECT_ERROR and (info(pycurl.OS_ERRNO) or is_bare_end(error))
+    if code == pycurl.E_COULDNT_CONNECT or is_cut_off:
+        place = f"{host_of(f'{route.first_hop}/')}:{port_of(route.first_hop)}"
+        cause = os.strerror(number).lower() if (number := info(pycurl.OS_ERRNO)) else "it hung up"
+        if route.proxy:
+            return Failure.PROXY, f"the proxy {place} cannot be reached ({cause})"
+        return Failure.CONNECT, f"cannot connect to {place} ({cause})"
+    match code:
+        case pycurl.E_PEER_FAILED_VERIFICATION:
+            fault = _CERTIFICATE_FAULTS.get(info(pycurl.SSL_VERIFYRESULT), f"is not trusted ({error.args[-1]})")
+            return Failure.TLS, f"the certificate of {host} {fault}"
+        case pycurl.E_SSL_CACERT_BADFILE:
+            return Failure.TLS, no_certificates(request)
+        case pycurl.E_SSL_CONNECT_ERROR:
             return Failure.TLS, f"no secure connection could be made. Does {host} speak https on that port?"
-        case aiohttp.ClientConnectorDNSError() if error.os_error.errno == socket.EAI_AGAIN:
-            return Failure.DNS, f"the name {error.host} could not be looked up. Check this machine's network and DNS"
-        case aiohttp.ClientConnectorDNSError():
-            return Failure.DNS, f"the name {error.host} was not found. Check its spelling and this machine's DNS"
-        case aiohttp.ClientConnectorError() if isinstance(error.os_error, PrivateAddressError):
-            return Failure.PRIVATE_ADDRESS, PRIVATE_ADDRESS_REASON
-        case aiohttp.ClientConnectorError():
-            return Failure.CONNECT, f"cannot connect to {error.host}:{error.port} ({_cause(error.os_error)})"
-        case aiohttp.ClientResponseError():
-            return Failure.BROKEN, "the answer is not valid HTTP, or has a header that is too long"
-        case ValueError():
+        case pycurl.E_URL_MALFORMAT | pycurl.E_COULDNT_RESOLVE_HOST:
             return Failure.DNS, f"{host} is not a usable host name"
-    return Failure.BROKEN, "the connection closed before the whole answer came"
-
-
-def _cause(error: OSError) -> str:
-    return os.strerror(error.errno).lower() if error.errno and error.errno > 0 else str(error)
+    return Failure.BROKEN, NOT_HTTP if refuses_head(error) else CUT_SHORT

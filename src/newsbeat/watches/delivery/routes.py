@@ -9,12 +9,13 @@ from newsbeat._clock import Clock
 from newsbeat._structs import replace
 from newsbeat.alerts.channels import Connection, connect, send
 from newsbeat.alerts.digest import Notification
+from newsbeat.crawl import Fetcher
 from newsbeat.records import Article
 from newsbeat.sites import Channel
 from newsbeat.store import Match
 from newsbeat.watches.delivery.messages import body_of, in_stories, story_of, title_of
 from newsbeat.watches.delivery.outbox import Outbox, Owed
-from newsbeat.watches.delivery.webhooks import Event, Refusal, open_session, post
+from newsbeat.watches.delivery.webhooks import Event, Refusal, post
 from newsbeat.watches.watch import Watch, Webhook
 
 _MOST_REFUSED = 5  # in a row. Then the fault is more likely the receiver's than theirs
@@ -65,7 +66,7 @@ class Route:
     async def _post(self, work: Work) -> None:
         queue = [(each, watch, hook) for watch, hook, owed in work for each in owed]
         queue.sort(key=lambda each: (each[0].delivery.tries, each[0].match.found))
-        async with open_session() as session:
+        async with Fetcher() as fetcher:
             for owed, watch, hook in queue:
                 assert isinstance(hook, Webhook)
                 if self.outcome.down or not await self._proceed():
@@ -73,7 +74,7 @@ class Route:
                 if self._outbox.owed(watch, hook, [match := owed.match]):
                     record = self._record_of(match).to_dict()
                     event = Event(watch.name, match.article.id or "", "article.new", match.found, record)
-                    self._note([owed], await post(session, hook, event, self._clock.now()))
+                    self._note([owed], await post(fetcher, hook, event, self._clock.now()))
 
     async def _notify(self, connection: Connection, watch: Watch, channel: Channel, queue: list[Owed]) -> None:
         most = len(queue)

@@ -7,13 +7,14 @@ from collections.abc import Sequence
 from newsbeat._clock import Clock
 from newsbeat.alerts.channels import connect, send
 from newsbeat.alerts.digest import Notification
+from newsbeat.crawl import Fetcher
 from newsbeat.records import Article
 from newsbeat.sites import Channel
 from newsbeat.watches.delivery.matcher import match_of
 from newsbeat.watches.delivery.messages import body_of
 from newsbeat.watches.delivery.outbox import destinations
 from newsbeat.watches.delivery.routes import fitting
-from newsbeat.watches.delivery.webhooks import Event, open_session, post
+from newsbeat.watches.delivery.webhooks import Event, post
 from newsbeat.watches.watch import Watch, Webhook
 
 
@@ -39,6 +40,6 @@ async def _try_webhook(watch: Watch, webhook: Webhook, articles: Sequence[Articl
     """Its type and id are its own, so that the receiver takes it for no news."""
     record = articles[0].to_dict() if articles else {}
     event = Event(watch.name, secrets.token_hex(), "watch.test", clock.now(), record)
-    async with open_session() as session:
-        refusal = await post(session, webhook, event, clock.now())
+    async with Fetcher() as fetcher:
+        refusal = await post(fetcher, webhook, event, clock.now())
     return refusal.why if refusal else None

@@ -2,8 +2,6 @@
 
 import base64
 import hmac
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import blake2b
@@ -11,16 +9,21 @@ from http import HTTPStatus
 from urllib.parse import quote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
-import aiohttp
-
 from newsbeat._version import __version__
-from newsbeat.crawl import retry_after
+from newsbeat.crawl import CrawlError, Failure, Fetcher, Options, retry_after
 from newsbeat.text.sanitize import as_json
 from newsbeat.watches.watch import Webhook
 
 _TIME_LIMIT = 20.0
 _REST_WHEN_GONE = 24 * 3600.0
 _OVERLOADED = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.BAD_GATEWAY, HTTPStatus.GATEWAY_TIMEOUT)
+_CAUSES = {
+    Failure.TIMEOUT: f"it did not answer within {_TIME_LIMIT:g} s.",
+    Failure.TLS: "no TLS connection could be made.",
+    Failure.DNS: "its host's name was not found.",
+    Failure.PROXY: "the proxy did not connect to it.",
+    Failure.CONNECT: "no connection could be made.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,17 +50,7 @@ def signature(key: bytes, event_id: str, seconds: int, body: bytes) -> str:
     return "v1," + base64.b64encode(hmac.digest(key, f"{event_id}.{seconds}.".encode() + body, "sha256")).decode()
 
 
-@asynccontextmanager
-async def open_session() -> AsyncIterator[aiohttp.ClientSession]:
-    async with aiohttp.ClientSession(
-        timeout=aiohttp.ClientTimeout(total=_TIME_LIMIT),
-        cookie_jar=aiohttp.DummyCookieJar(),
-        headers={"User-Agent": f"newsbeat/{__version__}"},
-    ) as session:
-        yield session
-
-
-async def post(session: aiohttp.ClientSession, webhook: Webhook, event: Event, now: datetime) -> Refusal | None:
+async def post(fetcher: Fetcher, webhook: Webhook, event: Event, now: datetime) -> Refusal | None:
     """None if it was taken. No reason quotes the address, of which any part may be a secret."""
     if webhook.problem:
         return Refusal(webhook.problem, is_down=True)
@@ -72,20 +65,19 @@ async def post(session: aiohttp.ClientSession, webhook: Webhook, event: Event, n
     if webhook.signing_key:
         headers["webhook-signature"] = signature(webhook.signing_key, event.id, seconds, body)
     try:
-        proxy = _proxy_for(address := webhook.address)
-        async with session.post(address, data=body, headers=headers, allow_redirects=False, proxy=proxy) as answer:
-            return _refusal(answer.status, retry_after(answer.headers.get("Retry-After", ""), now))
-    except (aiohttp.ClientError, OSError, ValueError) as error:
+        options = Options(user_agent=f"newsbeat/{__version__}", timeout=_TIME_LIMIT, proxy=_proxy_for(webhook.address))
+        answer = await fetcher.post(webhook.address, body, headers, options=options)
+    except CrawlError as error:
         return Refusal(_cause(error), is_down=True)
+    except ValueError:
+        return Refusal("its address or the proxy's cannot be used.", is_down=True)
+    return _refusal(answer.status, retry_after(answer.headers.get("Retry-After", ""), now))
 
 
-def _proxy_for(address: str) -> str | None:
-    """With aiohttp's own reading of the environment, a login in ~/.netrc would go to any webhook."""
+def _proxy_for(address: str) -> str:
+    """As the system's settings say, on Windows and macOS too."""
     parts = urlsplit(address)
-    proxy = getproxies().get(parts.scheme)
-    if not proxy or proxy_bypass(parts.netloc.rpartition("@")[2]):
-        return None
-    return proxy if "://" in proxy else f"http://{proxy}"
+    return "" if proxy_bypass(parts.netloc.rpartition("@")[2]) else getproxies().get(parts.scheme, "")
 
 
 def _refusal(status: int, wait: float) -> Refusal | None:
@@ -98,20 +90,7 @@ def _refusal(status: int, wait: float) -> Refusal | None:
     return Refusal(f"it answered {status}.", bool(wait) or status in _OVERLOADED, wait)
 
 
-def _cause(error: Exception) -> str:
-    match error:
-        case TimeoutError():
-            return f"it did not answer within {_TIME_LIMIT:g} s."
-        case aiohttp.ClientConnectorCertificateError():
-            return "its certificate is not trusted."
-        case aiohttp.ClientSSLError():
-            return "no TLS connection could be made."
-        case aiohttp.ClientConnectorDNSError():
-            return "its host's name was not found."
-        case aiohttp.ClientProxyConnectionError() | aiohttp.ClientHttpProxyError():
-            return "the proxy did not connect to it."
-        case aiohttp.ClientConnectorError():
-            return "no connection could be made."
-        case ValueError():
-            return "its address cannot be used."
-    return "it closed the connection, or its answer was not HTTP."
+def _cause(error: CrawlError) -> str:
+    if error.kind is Failure.TLS and "certificate" in error.reason:
+        return "its certificate is not trusted."
+    return _CAUSES.get(error.kind, "it closed the connection, or its answer was not HTTP.")

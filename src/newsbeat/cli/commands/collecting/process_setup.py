@@ -2,14 +2,12 @@
 
 import asyncio
 import gc
-import logging
 import os
 import signal
 import socket
 import sys
 import threading
 import time
-from asyncio.sslproto import SSLProtocol
 from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -17,7 +15,6 @@ from functools import cache
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _OPEN_FILES = 4096
-_TLS_BUFFER = 16 << 10  # one TLS record; asyncio gives each connection 256 KB, in use or not
 _BETWEEN_TRIMS = 5  # seconds
 _SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _GRACE = 4.0  # seconds from the signal to a service's exit, whatever it is stuck in
@@ -27,8 +24,6 @@ _THREADS = 64  # name lookups run in them, and a few that hang must not hold up 
 def tune_process(*, one_round: bool = False) -> None:
     """A command that ends after one round looks for garbage less often than one that lives for months."""
     gc.set_threshold(100_000 if one_round else 20_000, 20, 20)
-    SSLProtocol.max_size = _TLS_BUFFER
-    logging.getLogger("aiohttp").setLevel(logging.ERROR)  # it remarks on every odd cookie
     if sys.platform != "win32":
         import resource
 
