@@ -1,10 +1,10 @@
 import ssl
+from selectors import SelectSelector
 
 import pytest
 import trustme
 
 from newsbeat.crawl import Crawler, Fetcher, Options
-from newsbeat.crawl.http._multi import PollingMulti
 
 from support.crawling import Notes
 from support.web import FakeNames
@@ -14,7 +14,7 @@ from support.web import FakeNames
 def either_loop(request, monkeypatch):
     """Windows's loop cannot watch libcurl's sockets."""
     if request.param == "polling":
-        monkeypatch.setattr("newsbeat.crawl.http._transport.multi_for_this_loop", PollingMulti)
+        monkeypatch.setattr("selectors.DefaultSelector", SelectSelector)
 
 
 @pytest.fixture

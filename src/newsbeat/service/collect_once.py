@@ -21,7 +21,7 @@ from newsbeat.store import SiteRecord, Store
 
 _MOST_ROUNDS = 500
 # Of the loop. Those that begin together share their queries and commits, but over TLS each one more takes 2 MB.
-_ROUNDS_A_TURN = 12
+_ROUNDS_A_TURN = 32
 
 
 async def collect(

@@ -12,6 +12,8 @@ from newsbeat.crawl.http._transport import Transport
 
 from support.web import FakeNames, moved
 
+pytestmark = pytest.mark.usefixtures("either_loop")
+
 OPTIONS = Options(max_size=3_000_000)
 
 
@@ -39,7 +41,7 @@ async def port():
 @pytest.fixture
 async def transport():
     yield (made := Transport(10, FakeNames({"site.test": "127.0.0.1"}), Clock()))
-    await made.close()
+    made.close()
 
 
 @pytest.fixture

@@ -68,7 +68,7 @@ class Fetcher:
             if self._renderer is not None:
                 await self._renderer.close()
         finally:
-            await self._transport.close()
+            self._transport.close()
 
     async def fetch(
         self,

@@ -13,7 +13,7 @@ from newsbeat.crawl._credentials import Proxy
 from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl.http._answer import Answer
 from newsbeat.crawl.http._dns import Endpoint
-from newsbeat.crawl.http._multi import POLL_INTERVAL, Multi, PollingMulti
+from newsbeat.crawl.http._multi import POLL_INTERVAL, Multi
 from newsbeat.urls.addresses import is_private
 
 T = TypeVar("T")
@@ -118,13 +118,13 @@ class Connection:
             for callback in (pycurl.PREREQFUNCTION, pycurl.WRITEFUNCTION, pycurl.HEADERFUNCTION):
                 setopt(callback, None)  # or an idle connection would hold its last page
 
-    async def open(self, multi: PollingMulti) -> None:
+    async def open(self, multi: Multi) -> None:
         """Connects, so that the caller can speak for itself through `curl`. Raises pycurl.error."""
         self.curl.setopt(pycurl.CONNECT_ONLY, 1)
         await self._start(multi)
         self.peer = self.curl.getinfo(pycurl.PRIMARY_IP)
 
-    async def open_websocket(self, multi: PollingMulti, url: str, lines: list[bytes]) -> None:
+    async def open_websocket(self, multi: Multi, url: str, lines: list[bytes]) -> None:
         """For an http(s) address. Raises pycurl.error."""
         setopt = self.curl.setopt
         setopt(pycurl.URL, "ws" + url.removeprefix("http"))
@@ -138,14 +138,14 @@ class Connection:
         self.curl.close()
         self._pool.close()
 
-    def _start(self, multi: Multi) -> asyncio.Future[pycurl.Curl]:
-        end, self._multi = multi.add_handle(self.curl), multi
+    def _start(self, multi: Multi) -> asyncio.Future[None]:
+        end, self._multi = multi.add(self.curl), multi
         return end
 
     def _stop(self) -> None:
         multi, self._multi = self._multi, None
-        if multi is not None and self.curl.multi() is not None:
-            multi.remove_handle(self.curl)
+        if multi is not None:
+            multi.remove(self.curl)
 
 
 async def when_ready(call: Callable[[], T]) -> T:

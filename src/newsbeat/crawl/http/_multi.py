@@ -1,56 +1,99 @@
-"""Runs libcurl's transfers on the event loop."""
+"""Runs libcurl's transfers on the event loop.
+
+pycurl's AsyncCurlMulti would not do: it refuses Windows's loop, and removes a finished handle, with which one that
+only connects loses its connection.
+"""
 
 import asyncio
+import selectors
 
 import pycurl
 
 POLL_INTERVAL = 0.01  # seconds
 
+_EVENTS = {
+    pycurl.POLL_IN: selectors.EVENT_READ,
+    pycurl.POLL_OUT: selectors.EVENT_WRITE,
+    pycurl.POLL_INOUT: selectors.EVENT_READ | selectors.EVENT_WRITE,
+}
 
-class PollingMulti:
-    """Unlike AsyncCurlMulti it needs no loop that watches sockets, and leaves a finished handle in until it is removed.
 
-    Windows's loop watches none, and a handle that only connects loses its connection when it is removed.
-    """
+class Multi:
+    """The loop watches one selector that holds all of libcurl's sockets. Where it cannot, as on Windows, it polls."""
 
     def __init__(self) -> None:
-        self._multi = pycurl.CurlMulti()
-        self._ends: dict[pycurl.Curl, asyncio.Future[pycurl.Curl]] = {}
-        self._next_poll: asyncio.Handle | None = None
+        self._loop, self._multi = asyncio.get_running_loop(), pycurl.CurlMulti()
+        self._ends: dict[pycurl.Curl, asyncio.Future[None]] = {}
+        self._timer: asyncio.TimerHandle | None = None
+        self._selector = selectors.DefaultSelector()
+        self._watched: set[int] = set()
+        self._descriptor: int | None = self._selector.fileno() if hasattr(self._selector, "fileno") else None
+        if self._descriptor is not None:
+            self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._watch)
+            self._loop.add_reader(self._descriptor, self._on_sockets)
 
-    def add_handle(self, curl: pycurl.Curl) -> asyncio.Future[pycurl.Curl]:
-        loop = asyncio.get_running_loop()
+    def add(self, curl: pycurl.Curl) -> asyncio.Future[None]:
+        """The future raises pycurl.error."""
         self._multi.add_handle(curl)
-        self._ends[curl] = loop.create_future()
-        self._next_poll = self._next_poll or loop.call_soon(self._poll)
-        return self._ends[curl]
+        end = self._ends[curl] = self._loop.create_future()
+        self._wake_in(0)
+        return end
 
-    def remove_handle(self, curl: pycurl.Curl) -> None:
-        self._multi.remove_handle(curl)
-        self._ends.pop(curl).cancel()
+    def remove(self, curl: pycurl.Curl) -> None:
+        if (end := self._ends.pop(curl, None)) is not None:
+            self._multi.remove_handle(curl)
+            end.cancel()
 
-    async def aclose(self) -> None:
-        if self._next_poll is not None:
-            self._next_poll.cancel()
+    def close(self) -> None:
         for curl in list(self._ends):
-            self.remove_handle(curl)
+            self.remove(curl)
+        if self._timer is not None:
+            self._timer.cancel()
+        if self._descriptor is not None:
+            self._loop.remove_reader(self._descriptor)
         self._multi.close()
+        self._selector.close()
 
-    def _poll(self) -> None:
-        _, running = self._multi.perform()
+    def _watch(self, wanted: int, socket: int, *_: object) -> None:
+        if wanted in _EVENTS:
+            (self._selector.modify if socket in self._watched else self._selector.register)(socket, _EVENTS[wanted])
+            self._watched.add(socket)
+        elif socket in self._watched:
+            self._selector.unregister(socket)
+            self._watched.remove(socket)
+
+    def _on_sockets(self) -> None:
+        for key, _ in self._selector.select(0):
+            self._multi.socket_action(key.fd, 0)
+        self._end_finished()
+        self._wake_when_asked()
+
+    def _on_timer(self) -> None:
+        self._timer = None
+        if self._descriptor is not None:
+            self._multi.socket_action(pycurl.SOCKET_TIMEOUT, 0)
+            self._wake_when_asked()
+        elif self._multi.perform()[1]:
+            self._wake_in(POLL_INTERVAL)
+        self._end_finished()
+
+    def _end_finished(self) -> None:
         _, succeeded, failed = self._multi.info_read()
         for curl in succeeded:
             if not self._ends[curl].done():
-                self._ends[curl].set_result(curl)
+                self._ends[curl].set_result(None)
         for curl, code, message in failed:
             if not self._ends[curl].done():
                 self._ends[curl].set_exception(pycurl.error(code, message))
-        self._next_poll = asyncio.get_running_loop().call_later(POLL_INTERVAL, self._poll) if running else None
 
+    def _wake_when_asked(self) -> None:
+        if (milliseconds := self._multi.timeout()) >= 0:
+            self._wake_in(milliseconds / 1000)
 
-Multi = pycurl.AsyncCurlMulti | PollingMulti
-
-
-def multi_for_this_loop() -> Multi:
-    is_proactor = isinstance(asyncio.get_running_loop(), getattr(asyncio, "ProactorEventLoop", ()))
-    return PollingMulti() if is_proactor else pycurl.AsyncCurlMulti()
+    def _wake_in(self, seconds: float) -> None:
+        """Or sooner, which does no harm."""
+        when = self._loop.time() + seconds
+        if self._timer is None or when < self._timer.when():
+            if self._timer is not None:
+                self._timer.cancel()
+            self._timer = self._loop.call_at(when, self._on_timer)

@@ -8,7 +8,6 @@ from os import fspath
 
 import pycurl
 from multidict import CIMultiDict
-from propcache import cached_property
 
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Request
@@ -20,7 +19,7 @@ from newsbeat.crawl.http._connections import Connection, ConnectionPool, Route, 
 from newsbeat.crawl.http._diagnosis import code_of, diagnose, is_bare_end, no_certificates, refuses_head
 from newsbeat.crawl.http._dns import DnsCache, Resolver
 from newsbeat.crawl.http._headers import CookieJars, as_lines, headers_for
-from newsbeat.crawl.http._multi import Multi, PollingMulti, multi_for_this_loop
+from newsbeat.crawl.http._multi import Multi
 from newsbeat.crawl.http._proxies import ProxyChooser
 from newsbeat.crawl.http._trust import CaBundles
 from newsbeat.crawl.http._websockets import WebSocket
@@ -37,20 +36,18 @@ class Transport:
         self._pool, self._ca_bundles = ConnectionPool(max_connections, clock), CaBundles()
         self._cookies, self._inflater = CookieJars(), Inflater()
         self._untidy: set[str] = set()  # origins that have sent a head which libcurl refused
+        self._opened: Multi | None = None
 
-    @cached_property
+    @property
     def _multi(self) -> Multi:
-        return multi_for_this_loop()
+        self._opened = self._opened or Multi()
+        return self._opened
 
-    @cached_property
-    def _polling(self) -> PollingMulti:
-        return PollingMulti()
-
-    async def close(self) -> None:
+    def close(self) -> None:
         self._pool.close()
-        for name in ("_multi", "_polling"):
-            if multi := vars(self).pop(name, None):
-                await multi.aclose()
+        if self._opened is not None:
+            self._opened.close()
+            self._opened = None
         self._ca_bundles.close()
 
     async def catch_up(self) -> None:
@@ -100,7 +97,7 @@ class Transport:
                 if is_untidy:
                     from newsbeat.crawl.http._untidy_heads import ask_leniently
 
-                    await connection.open(self._polling)
+                    await connection.open(self._multi)
                     await ask_leniently(connection, request, headers, answer)
                 else:
                     await connection.ask(self._multi, request, as_lines(headers), answer)
@@ -134,7 +131,7 @@ class Transport:
             try:
                 async with asyncio.timeout(request.options.timeout):
                     addresses = await self._address(connection)
-                    await connection.open_websocket(self._polling, request.ctx.url, as_lines(headers))
+                    await connection.open_websocket(self._multi, request.ctx.url, as_lines(headers))
             except _ERRORS as error:
                 raise diagnose(error, request, connection, addresses) from None
             yield (socket := WebSocket(connection, request.options.max_size))

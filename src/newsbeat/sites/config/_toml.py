@@ -84,7 +84,8 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_text(path: Path) -> str:
     try:
-        return _decoded(path.read_bytes())
+        with path.open("rb", buffering=0) as file:
+            return _decoded(file.read())
     except OSError as error:
         return _decoded(error)
 
