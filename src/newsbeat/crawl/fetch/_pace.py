@@ -4,7 +4,6 @@ import asyncio
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from typing import Protocol
 
 from newsbeat.crawl._errors import TRANSIENT_STATUSES
@@ -95,6 +94,8 @@ def retry_after(header: str, now: datetime) -> float:
     try:
         seconds = float(header)
     except ValueError:
+        from email.utils import parsedate_to_datetime
+
         try:
             moment = parsedate_to_datetime(header)
         except (ValueError, OverflowError):

@@ -10,8 +10,6 @@ from functools import lru_cache
 from itertools import count
 from typing import Protocol
 
-from protego import Protego
-
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context, Request
 from newsbeat.crawl._errors import CrawlError, Failure
@@ -33,6 +31,8 @@ _MOST_PARSED = 3_000  # parsed rules take ten times the room of their text
 
 class Robots:
     def __init__(self, content: bytes = b"") -> None:
+        from protego import Protego  # a quiet round reads no robots.txt
+
         if len(content) >= _MAX_ROBOTS_SIZE:
             content = content[:_MAX_ROBOTS_SIZE].rpartition(b"\n")[0]  # half a rule would say something else
         wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
