@@ -35,6 +35,7 @@ PIECES = [
     *("<textarea><!--</textarea>", "<title><script></title>", "<noscript>", '<base href="/@/">'),
     *('<link rel="alternate" type="application/rss+xml" href="/@">', '<link rel="@" href="/p/4">'),
     *('<meta name="token" content="@">', '<button data-url="/p/5">@</button>', '<button data-url="/p/5/@">Next'),
+    *('<BUTTON DATA-URL="/p/5">@</BUTTON>', '<button title="a>b" data-url="/p/5">@</button>'),
 ]
 WORDS = "one two footer site-footer navigation contentinfo next nav-previous nav article h3 section older".split()
 

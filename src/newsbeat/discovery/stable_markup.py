@@ -20,7 +20,8 @@ _NO_TAGS = _any_of(rb"[^<]++", rb"<(?!/|[a-zA-Z][-\w]*+%b)" % _END_OF_NAME)
 _CODE = re.compile(rb"<(?:(script|style)%b%b</\1>|!--[^<>]*+(?<=--)>)" % (_END_OF_NAME, _NO_TAGS))
 
 # No part of these can fail once it has begun, so the time stays linear whatever is left unclosed.
-_REST_OF_TAG = _any_of(rb"[^>=]++", rb"""=[%b]*+(?:"[^"]*+"?|'[^']*+'?|[^%b>]*+)""" % (_SPACE, _SPACE)) + b">?+"
+_VALUE = rb"""=[%b]*+(?:"[^"]*+"?|'[^']*+'?|[^%b>]*+)""" % (_SPACE, _SPACE)
+_REST_OF_TAG = _any_of(rb"[^>=]++", _VALUE) + b">?+"
 _COMMENT = rb"<!--(?:-?>|%b(?:--!?>)?)" % _any_of(rb"[^-]++", rb"-(?!-!?>)")
 _ANY_TAG = rb"<(?:/?[a-zA-Z][^%b/>]*+%b|[!?/][^>]*+>?|)" % (_SPACE, _REST_OF_TAG)
 _RAW_TEXT = (b"script", b"style", b"title", b"textarea", b"iframe", b"noembed", b"noframes", b"xmp")
@@ -73,10 +74,9 @@ def _pieces() -> re.Pattern[bytes]:
     code = _raw_text((b"script", b"style"), _REST_OF_TAG + rb"(?<!/>)")  # within <svg>, "/>" ends it
     within = rb"(?!</?[aA]%b)(?:%b|%b|%b)" % (_END_OF_NAME, _COMMENT, raw, _ANY_TAG)
     link = rb"<[aA]%b%b%b" % (_END_OF_NAME, _REST_OF_TAG, _any_of(rb"[^<]++", within))
-    button = rb"<button(?=[^>]*?data-(?:url|href|next))%b%b" % (
-        _REST_OF_TAG,
-        _any_of(rb"[^<]++", rb"(?!</button)" + within),
-    )
+    address = rb"(?i:data-(?:url|href|next))"
+    has_address = rb"(?=%b%b)" % (_any_of(rb"(?!%b)[^>=]" % address, _VALUE), address)
+    button = rb"<(?i:button)%b%b%b" % (has_address, _REST_OF_TAG, _any_of(rb"[^<]++", rb"(?!</(?i:button))" + within))
     plain = rb"(<(?!(?:%b)%b)[a-z][-a-z0-9]*+)%b[%b]*+/?>" % (_READ_TAGS, _END_OF_NAME, _UNREAD_ATTRIBUTES, _SPACE)
     ends = rb"</[a-z0-9]++>%b" % _any_of(rb"[%b]*+</[a-z0-9]++>" % _SPACE)
     kept = b"|".join([link, button, raw, _ANY_TAG])
