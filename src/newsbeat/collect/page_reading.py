@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple, Self, TypedDict
@@ -43,8 +42,8 @@ class Slimmed(Struct, frozen=True):
     shell: Shell | None = None
     awaits_text: bool = False  # the place for the story's text is empty
     response: Response | None = None  # only if it was rendered, or may have to be
-    # In the place of those three, until a page with paragraphs is read. Nearly all such pages then give a story.
-    find_signs: "Callable[[], _ShellSigns] | None" = None
+    # Nearly every page with paragraphs gives a story. Only if it does not are the last three worked out, from this.
+    unchecked: "tuple[Response, ReadingJob] | None" = None
 
 
 class Fetched(Slimmed, frozen=True, kw_only=True):
@@ -161,7 +160,7 @@ def slim_response(response: Response, job: ReadingJob) -> Slimmed:
         response.private,
         links,
         is_closed=is_closed(response),
-        find_signs=partial(_shell_signs_anew, response, job) if is_put_off else None,
+        unchecked=(response, job) if is_put_off else None,
         **signs,
     )
 
@@ -177,10 +176,6 @@ def _shell_signs(tree: Tree, response: Response, job: ReadingJob) -> _ShellSigns
     waits = not response.rendered and awaits_text(tree)
     kept = response if shell or waits or _is_kept(response, job.site) else None
     return {"shell": shell, "awaits_text": waits, "response": kept}
-
-
-def _shell_signs_anew(response: Response, job: ReadingJob) -> _ShellSigns:
-    return _shell_signs(extraction.parse_page(response.markup, job.site.max_size), response, job)
 
 
 def _is_kept(response: Response, site: Site) -> bool:
@@ -209,9 +204,10 @@ def read_slimmed(slimmed: Slimmed, site: Site) -> Fetched:
     reading = replace(reading, article=reading.article.without_keys(site.keys)) if site.keys else reading
     reservations = slimmed.reservations | reading.reservations
     shared = {name: getattr(slimmed, name) for name in Slimmed.__struct_fields__}
-    shared |= {"reservations": reservations, "find_signs": None}
-    if slimmed.find_signs and not _gives_story(reading):
-        shared |= slimmed.find_signs()
+    shared |= {"reservations": reservations, "unchecked": None}
+    if slimmed.unchecked and not _gives_story(reading):
+        response, job = slimmed.unchecked
+        shared |= _shell_signs(extraction.parse_page(response.markup, site.max_size), response, job)
     return Fetched(**shared, reading=reading)
 
 
