@@ -125,6 +125,13 @@ async def test_a_page_cannot_fetch_itself_with_a_cookie_that_it_worked_out(rende
     assert host.paths.count("/") == 2 and "cookie" not in host.asked[-1].headers
 
 
+async def test_a_page_fetches_itself_with_the_cookies_that_its_server_set(render, host):
+    host.pages["/in"] = moved("/", **{"Set-Cookie": "session=1"})
+    host.pages["/"] = app("document.cookie = 'pass=42'; fetch(location).then(() => show('<h1>Asked</h1>'))")
+    assert shown(await render(host.url + "/in")) == "Asked"
+    assert host.paths.count("/") == 2 and host.asked[-1].headers["cookie"] == "session=1"
+
+
 async def test_auto_renders_shells_alone_and_reads_a_plain_redirect(render, host):
     host.pages = {
         "/stub": "<script>location.replace('/plain')</script>",

@@ -1,6 +1,6 @@
 """A page to be rendered, with what the fetcher lends the browser for it."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -33,7 +33,7 @@ class Job:
     options: Options
     network: Network
     identity: Hashable  # pages share scripts only if it is equal
-    cookies: Sequence[Any]  # the site's, as Playwright takes them
+    cookies: Sequence[Mapping[str, Any]]  # the site's, as Playwright takes them
 
     @property
     def url(self) -> str:

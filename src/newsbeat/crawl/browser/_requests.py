@@ -87,7 +87,7 @@ class PageRequests:
         if kind == "EventSource":  # it is cut short, and would connect again
             self._streams.add(url)
         if is_same_page(url, job.url):  # or it could pass a check, and then ask for itself with the proof
-            headers["cookie"] = "; ".join(f"{each.key}={each.coded_value}" for each, _ in job.cookies)
+            headers["cookie"] = "; ".join(f"{each['name']}={each['value']}" for each in job.cookies)
         public_only = was_public or (job.public_only if in_main_frame else self.public_only)
         ctx = Context(url, job.url, job.ctx.depth, public_only=public_only)
         if hops > job.options.max_redirects:

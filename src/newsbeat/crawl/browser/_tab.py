@@ -7,7 +7,7 @@ from collections.abc import Coroutine
 from contextlib import suppress
 from copy import copy
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 from playwright.async_api import BrowserContext, CDPSession, Error, WebSocketRoute
 
@@ -108,7 +108,7 @@ class Tab:
     async def _add_cookies(self, context: BrowserContext) -> None:
         for cookie in self._job.cookies:
             with suppress(Error):  # Chromium is stricter than our jar
-                await context.add_cookies([cookie])
+                await context.add_cookies([cast(Any, cookie)])
 
     def _on_request(self, event: dict[str, Any]) -> None:
         self._asked += 1
