@@ -1,12 +1,16 @@
 """What is kept from one request for the next: connections and addresses."""
 
 import asyncio
+import errno
 import gzip
+import socket
 import threading
+from types import SimpleNamespace
 
 import pytest
 
 from newsbeat.crawl import Context, CrawlError, Failure, Fetcher, Options
+from newsbeat.crawl.http import _connections
 
 from support.web import Answer, FakeNames, eventually, in_turn
 
@@ -139,3 +143,22 @@ async def test_the_next_address_is_tried_when_one_refuses(host, new_host, new_fe
             return [{"host": each, "port": port} for each in (f"::ffff:{gone.name}", gone.name, host.name)]
 
     assert (await new_fetcher(Several(), retries=0).fetch(f"http://site.test:{host.port}/")).status == 404
+
+
+async def test_a_guarded_connection_leaves_no_warning_and_passes_over_a_family_that_the_system_lacks(
+    host, new_fetcher, monkeypatch, capsys
+):
+    def ipv4_only(family, *rest):
+        if family != socket.AF_INET:
+            raise OSError(errno.EAFNOSUPPORT, "Address family not supported")
+        return socket.socket(family, *rest)
+
+    class Both:
+        async def resolve(self, name, port, family):
+            return [{"host": each, "port": port} for each in ("::1", host.name)]
+
+    monkeypatch.setattr(_connections, "is_private", lambda address: address not in ("::1", host.name))
+    monkeypatch.setattr(_connections, "socket", SimpleNamespace(socket=ipv4_only))
+    ctx = Context(f"http://site.test:{host.port}/", public_only=True)
+    assert (await new_fetcher(Both(), retries=0).fetch(ctx)).status == 404
+    assert not capsys.readouterr().err

@@ -42,11 +42,14 @@ class StaleConnectionError(CrawlError):
     """The connection was at fault, and not the host: another may work."""
 
 
-def public_socket(_purpose: int, target: pycurl.CurlSockAddr) -> socket.socket | int:
+def public_socket(_purpose: int, target: pycurl.CurlSockAddr) -> int:
     """The guard sits here because this is the address that will be connected to, however it was arrived at."""
     if is_private(str(target.addr[0])):
         return pycurl.SOCKET_BAD
-    return socket.socket(target.family, target.socktype, target.protocol)
+    try:
+        return socket.socket(target.family, target.socktype, target.protocol).detach()
+    except OSError:  # as for IPv6 on a system without it; pycurl would print the traceback
+        return pycurl.SOCKET_BAD
 
 
 class Connection:
