@@ -2,6 +2,7 @@ import os
 import ssl
 from datetime import UTC, datetime
 
+import pycurl
 import pytest
 import trustme
 
@@ -120,3 +121,31 @@ async def test_a_handshake_that_fails_is_no_answer(host, new_fetcher, monkeypatc
     with pytest.raises(CrawlError) as caught:
         await fetcher.post(host.url.replace("http", "https"), b"", {})
     assert caught.value.kind is (Failure.PROXY if tunnelled and not reply else kind)
+
+
+async def test_the_folder_for_temporary_files_may_have_any_name(serve, authority, new_fetcher, tmp_path, monkeypatch):
+    (folder := tmp_path / "José").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+    monkeypatch.delattr(os, "memfd_create", raising=False)
+    host = serve(authority.issue_cert("site.test"))
+    assert (await new_fetcher(host.names, ca_file=authority.file).fetch(host.address)).ok
+
+
+async def test_schannel_is_given_no_folder_and_checks_no_revocation(serve, authority, new_fetcher, monkeypatch):
+    given = {}
+
+    class Schannel(pycurl.Curl):
+        def setopt(self, option, value):
+            if option in (pycurl.CAPATH, pycurl.PROXY_CAPATH):
+                raise pycurl.error(pycurl.E_NOT_BUILT_IN, "")
+            given[option] = value
+            super().setopt(option, value)
+
+    monkeypatch.setattr(pycurl, "Curl", Schannel)
+    for module in ("_trust", "_diagnosis"):
+        monkeypatch.setattr(f"newsbeat.crawl.http.{module}.USES_SCHANNEL", True)
+    host = serve(authority.issue_cert("site.test"))
+    assert (await new_fetcher(host.names, ca_file=authority.file).fetch(host.address)).ok
+    assert given[pycurl.SSL_OPTIONS] == given[pycurl.PROXY_SSL_OPTIONS] == pycurl.SSLOPT_NO_REVOKE
+    with pytest.raises(CrawlError, match=r"is not trusted \("):
+        await new_fetcher(host.names).fetch(host.address)

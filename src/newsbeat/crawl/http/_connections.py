@@ -14,6 +14,7 @@ from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl.http._answer import Answer
 from newsbeat.crawl.http._dns import Endpoint
 from newsbeat.crawl.http._multi import POLL_INTERVAL, Multi
+from newsbeat.crawl.http._trust import trust_only
 from newsbeat.urls.addresses import is_private
 
 T = TypeVar("T")
@@ -73,9 +74,7 @@ class Connection:
             setopt(pycurl.OPENSOCKETFUNCTION, public_socket)
         if route.ca_bundle:
             setopt(pycurl.SSL_SESSIONID_CACHE, False)  # libcurl would remember too few hosts to gain by it
-            for file, folder in (pycurl.CAINFO, pycurl.CAPATH), (pycurl.PROXY_CAINFO, pycurl.PROXY_CAPATH):
-                setopt(file, route.ca_bundle)
-                setopt(folder, None)
+            trust_only(self.curl, route.ca_bundle)
 
     @property
     def is_open(self) -> bool:

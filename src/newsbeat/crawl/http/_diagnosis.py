@@ -1,6 +1,7 @@
 """Turns the errors of libcurl and of the resolver into failures that an operator can act on."""
 
 import os
+import re
 import socket
 from collections.abc import Sequence
 
@@ -10,6 +11,7 @@ from newsbeat.crawl._context import Request
 from newsbeat.crawl._errors import PRIVATE_ADDRESS_REASON, CrawlError, Failure
 from newsbeat.crawl.http._answer import CUT_SHORT, NOT_HTTP
 from newsbeat.crawl.http._connections import Connection
+from newsbeat.crawl.http._trust import USES_SCHANNEL
 from newsbeat.urls.addresses import host_of, is_private, port_of
 
 _CA_FILE_HINT = 'If you trust its authority, name that in "ca_file"'
@@ -23,6 +25,7 @@ _CERTIFICATE_FAULTS = {
     ),
     **dict.fromkeys((0, 1), "is for another name. Check the address, with and without www"),
 }
+_BARE_END = re.compile(" eof |missing close_notify", re.I).search  # in OpenSSL's words, and in Schannel's
 _PROXY_REFUSALS = {403: "it does not allow this address", 407: "it wants a name and a password"}
 _WEIRD_SERVER_REPLY, _HEAD_TOO_LARGE = 8, 100  # libcurl's codes, which pycurl does not name
 _REFUSED_HEADS = (
@@ -56,7 +59,7 @@ def refuses_head(error: Exception) -> bool:
 
 def is_bare_end(error: Exception) -> bool:
     """The server closed its socket without a word of TLS, as many do. Browsers take that for an ordinary end."""
-    return code_of(error) in (pycurl.E_RECV_ERROR, pycurl.E_SSL_CONNECT_ERROR) and " eof " in str(error).lower()
+    return code_of(error) in (pycurl.E_RECV_ERROR, pycurl.E_SSL_CONNECT_ERROR) and bool(_BARE_END(str(error)))
 
 
 def no_certificates(request: Request) -> str:
@@ -84,8 +87,8 @@ def _of_libcurl(error: pycurl.error, request: Request, connection: Connection) -
         return Failure.CONNECT, f"cannot connect to {place} ({cause})"
     match code:
         case pycurl.E_PEER_FAILED_VERIFICATION:
-            fault = _CERTIFICATE_FAULTS.get(info(pycurl.SSL_VERIFYRESULT), f"is not trusted ({error.args[-1]})")
-            return Failure.TLS, f"the certificate of {host} {fault}"
+            fault = None if USES_SCHANNEL else _CERTIFICATE_FAULTS.get(info(pycurl.SSL_VERIFYRESULT))
+            return Failure.TLS, f"the certificate of {host} {fault or f'is not trusted ({error.args[-1]})'}"
         case pycurl.E_SSL_CACERT_BADFILE:
             return Failure.TLS, no_certificates(request)
         case pycurl.E_SSL_CONNECT_ERROR:

@@ -9,6 +9,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+import pycurl
+
+# pycurl's Windows wheel uses the system's TLS. A library in parentheses is built in, but not in use.
+USES_SCHANNEL = "Schannel" in pycurl.version.split()
+
 _CERTIFICATES = re.compile(rb"-----BEGIN (?:TRUSTED )?CERTIFICATE-----[^-]+-----END [A-Z ]+-----").findall
 _HASHED_NAME = re.compile(r"[0-9a-f]{8}\.\d+").fullmatch
 
@@ -41,6 +46,18 @@ class CaBundles:
             path = Path(self._files.enter_context(tempfile.TemporaryDirectory()), "ca-bundle.pem")
         path.write_bytes(bundle)
         return str(path)
+
+
+def trust_only(curl: pycurl.Curl, bundle: str) -> None:
+    """For the site and for the proxy."""
+    curl.setopt(pycurl.CAINFO, path := os.fsencode(bundle))  # as text, pycurl takes only ASCII
+    curl.setopt(pycurl.PROXY_CAINFO, path)
+    if USES_SCHANNEL:  # it would fetch revocation lists by itself, and refuse an authority that has none
+        curl.setopt(pycurl.SSL_OPTIONS, pycurl.SSLOPT_NO_REVOKE)
+        curl.setopt(pycurl.PROXY_SSL_OPTIONS, pycurl.SSLOPT_NO_REVOKE)
+    else:  # with Schannel, even this is an error
+        curl.setopt(pycurl.CAPATH, None)
+        curl.setopt(pycurl.PROXY_CAPATH, None)
 
 
 def _of_the_system() -> Iterator[bytes]:
