@@ -121,3 +121,14 @@ async def test_a_post_reads_no_body_keeps_no_cookie_and_logs_in_by_its_address(h
 async def test_a_header_beyond_libcurl_s_own_limit_is_read_if_it_is_allowed(host, new_fetcher):
     host.pages["/"] = Answer("fine", headers={"Policy": "x" * 400_000})
     assert (await new_fetcher(retries=0, max_header=500_000).fetch(host.url)).text == "fine"
+
+
+async def test_a_post_without_a_body_states_its_length(host, fetcher):
+    await fetcher.fetch(host.url, method="POST")
+    assert host.asked[-1].headers["content-length"] == "0"
+
+
+@pytest.mark.parametrize("headers", [{}, {"content-type": "text/plain"}])
+async def test_a_body_has_the_type_that_it_was_given_or_none(host, fetcher, headers):
+    await fetcher.post(host.url, b"news", headers)
+    assert host.asked[-1].headers.get("content-type") == headers.get("content-type")

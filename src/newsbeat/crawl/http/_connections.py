@@ -20,6 +20,7 @@ from newsbeat.urls.addresses import is_private
 T = TypeVar("T")
 
 KEEP_ALIVE = 70.0  # seconds for which an idle connection is kept; nginx allows 75
+METHODS_WITH_BODY = ("POST", "PUT", "PATCH")  # without a length, even of 0, a server may answer 411
 
 
 class Route(NamedTuple):
@@ -99,12 +100,12 @@ class Connection:
             answer.head.clear()  # of what a proxy said to CONNECT
             return pycurl.PREREQFUNC_OK
 
-        if request.body is None:
+        if request.body is None and request.method not in METHODS_WITH_BODY:
             setopt(pycurl.NOBODY if request.method == "HEAD" else pycurl.HTTPGET, True)
         else:
             setopt(pycurl.NOBODY, False)
-            setopt(pycurl.POSTFIELDS, request.body)
-            lines = [*lines, b"Expect:"]  # which keeps it from waiting for a "100 Continue"
+            setopt(pycurl.POSTFIELDS, request.body or b"")
+            lines = [*lines, b"Expect:", b"Content-Type:"]  # or it would wait for "100 Continue", and claim a form
         setopt(pycurl.CUSTOMREQUEST, request.method)
         setopt(pycurl.REQUEST_TARGET, self.route.target_of(request.ctx.url))
         setopt(pycurl.HTTPHEADER, lines)

@@ -9,7 +9,7 @@ from multidict import CIMultiDict
 from newsbeat.crawl._context import Request
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl.http._answer import CUT_SHORT, NOT_HTTP, Answer
-from newsbeat.crawl.http._connections import Connection, when_ready
+from newsbeat.crawl.http._connections import METHODS_WITH_BODY, Connection, when_ready
 from newsbeat.crawl.http._headers import as_bytes
 
 _END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
@@ -63,8 +63,8 @@ def _serialised(client: h11.Connection, connection: Connection, request: Request
     route, headers = connection.route, headers.copy()
     headers.setdefault("Host", route.origin.partition("://")[2])
     headers["Connection"] = "close"
-    if request.body is not None:
-        headers["Content-Length"] = str(len(request.body))
+    if request.body is not None or request.method in METHODS_WITH_BODY:
+        headers["Content-Length"] = str(len(request.body or b""))
     if route.proxy and route.origin.startswith("http:"):
         headers.update(route.proxy.headers)
     fields = [(name.encode(), as_bytes(value.strip())) for name, value in headers.items()]
