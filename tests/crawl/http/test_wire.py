@@ -132,3 +132,8 @@ async def test_a_post_without_a_body_states_its_length(host, fetcher):
 async def test_a_body_has_the_type_that_it_was_given_or_none(host, fetcher, headers):
     await fetcher.post(host.url, b"news", headers)
     assert host.asked[-1].headers.get("content-type") == headers.get("content-type")
+
+
+async def test_a_post_is_taken_even_if_the_body_of_its_answer_never_comes(host, fetcher):
+    host.pages["/hook"] = raw(OK, BODY.removesuffix(b"fine"))
+    assert (await fetcher.post(host.url + "/hook", b"news", {})).ok

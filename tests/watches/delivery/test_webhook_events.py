@@ -36,6 +36,12 @@ async def test_the_reference_library_verifies_the_record_and_a_retry_keeps_its_i
     assert (retried.headers["content-type"], retried.headers["newsbeat-watch"]) == ("application/json", "H%C3%A4fen")
 
 
+async def test_a_receiver_is_not_asked_for_a_web_page(room, hook):
+    room.watch("trust", webhook=hook.url)
+    await room.collect("news")
+    assert hook.host.asked[0].headers["accept"] == "*/*"
+
+
 async def test_no_redirect_is_followed(room, hook, other):
     hook.answer = lambda body: moved(other.url, 307)
     room.watch("trust", webhook=hook.url)

@@ -81,6 +81,7 @@ class Answer:
             raise CrawlError(request.ctx, Failure.BROKEN, CUT_SHORT)
         self.status, self.headers = parsed
         if request.method == "HEAD" or request.head_only:
+            self.is_enough = True
             return
         if not 200 <= self.status < 300:
             self._limit = min(options.max_size, _MAX_ERROR_BODY)

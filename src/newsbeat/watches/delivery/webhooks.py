@@ -57,6 +57,7 @@ async def post(fetcher: Fetcher, webhook: Webhook, event: Event, now: datetime) 
     payload = {"type": event.type, "timestamp": event.timestamp.isoformat(timespec="seconds"), "data": event.data}
     body, seconds = as_json(payload).encode(errors="backslashreplace"), int(now.timestamp())
     headers = {
+        "Accept": "*/*",
         "Content-Type": "application/json",
         "webhook-id": event.id,
         "webhook-timestamp": str(seconds),
