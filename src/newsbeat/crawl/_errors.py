@@ -71,3 +71,7 @@ class CrawlError(NewsbeatError):
     def passing(self) -> bool:
         """Whether the failure is transient: it lies with the host's present state, so a later try may succeed."""
         return self.kind in _TRANSIENT_FAILURES or self.status in TRANSIENT_STATUSES
+
+
+class StaleConnectionError(CrawlError):
+    """The connection was at fault, and not the host: another may work."""

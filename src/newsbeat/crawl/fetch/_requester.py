@@ -8,11 +8,17 @@ from collections.abc import Mapping
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context, Request
 from newsbeat.crawl._credentials import may_share_secrets
-from newsbeat.crawl._errors import NETWORK_FAILURES, PRIVATE_ADDRESS_REASON, TRANSIENT_STATUSES, CrawlError, Failure
+from newsbeat.crawl._errors import (
+    NETWORK_FAILURES,
+    PRIVATE_ADDRESS_REASON,
+    TRANSIENT_STATUSES,
+    CrawlError,
+    Failure,
+    StaleConnectionError,
+)
 from newsbeat.crawl._response import Response
 from newsbeat.crawl.fetch._hooks import Hooks, wrong_result
 from newsbeat.crawl.fetch._pace import DelayInfo, HostGate, HostPace, retry_after
-from newsbeat.crawl.http._connections import StaleConnectionError
 from newsbeat.crawl.http._transport import Transport
 from newsbeat.urls.addresses import host_of, is_private, resolve
 

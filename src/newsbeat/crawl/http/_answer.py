@@ -1,11 +1,12 @@
 """A response as it comes in: its head, and as much of its body as is wanted."""
 
 import asyncio
+import re
 
 from multidict import CIMultiDict
 
 from newsbeat.crawl._context import Request
-from newsbeat.crawl._errors import CrawlError, Failure
+from newsbeat.crawl._errors import CrawlError, Failure, StaleConnectionError
 from newsbeat.crawl._response import media_type
 from newsbeat.crawl.http._compression import DamagedError, inflate
 
@@ -26,6 +27,11 @@ _FILE_TYPES = (
     "application/zip",
 )
 _EVENT_GAP, _EVENTS_FOR = 1.0, 3.0  # seconds
+_OVERLOOKED_FRAMING = re.compile(rb"(?:content-length|transfer-encoding)[ \t]+:", re.I).match  # by libcurl
+
+
+class UntidyHeadError(StaleConnectionError):
+    """libcurl refuses or misreads the head, which `ask_leniently` may understand."""
 
 
 class Answer:
@@ -77,6 +83,8 @@ class Answer:
         request, options = self._request, self._request.options
         if max(map(len, self.head), default=0) > options.max_header + 2:
             raise CrawlError(request.ctx, Failure.BROKEN, NOT_HTTP)
+        if any(map(_OVERLOOKED_FRAMING, self.head)):
+            raise UntidyHeadError(request.ctx, Failure.BROKEN, NOT_HTTP)
         if (parsed := _parsed(self.head)) is None:
             raise CrawlError(request.ctx, Failure.BROKEN, CUT_SHORT)
         self.status, self.headers = parsed

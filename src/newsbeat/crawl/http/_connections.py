@@ -10,7 +10,6 @@ import pycurl
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Request
 from newsbeat.crawl._credentials import Proxy
-from newsbeat.crawl._errors import CrawlError
 from newsbeat.crawl.http._answer import Answer
 from newsbeat.crawl.http._dns import Endpoint
 from newsbeat.crawl.http._multi import POLL_INTERVAL, Multi
@@ -38,10 +37,6 @@ class Route(NamedTuple):
     def target_of(self, url: str) -> str:
         """As the request line has it. A proxy is told the whole address, unless it only tunnels."""
         return url if self.proxy and self.origin.startswith("http:") else url[len(self.origin) :]
-
-
-class StaleConnectionError(CrawlError):
-    """The connection was at fault, and not the host: another may work."""
 
 
 def public_socket(_purpose: int, target: pycurl.CurlSockAddr) -> int:

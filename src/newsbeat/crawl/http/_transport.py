@@ -11,11 +11,11 @@ from multidict import CIMultiDict
 
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Request
-from newsbeat.crawl._errors import CrawlError, Failure
+from newsbeat.crawl._errors import CrawlError, Failure, StaleConnectionError
 from newsbeat.crawl._response import Response
-from newsbeat.crawl.http._answer import Answer
+from newsbeat.crawl.http._answer import Answer, UntidyHeadError
 from newsbeat.crawl.http._compression import Inflater
-from newsbeat.crawl.http._connections import Connection, ConnectionPool, Route, StaleConnectionError
+from newsbeat.crawl.http._connections import Connection, ConnectionPool, Route
 from newsbeat.crawl.http._diagnosis import code_of, diagnose, is_bare_end, no_certificates, refuses_head
 from newsbeat.crawl.http._dns import DnsCache, Resolver
 from newsbeat.crawl.http._headers import CookieJars, as_lines, headers_for
@@ -67,6 +67,9 @@ class Transport:
         answer, is_reusable = Answer(request), False
         try:
             is_reusable = await self._exchange(connection, idled, request, headers, answer)
+        except UntidyHeadError:
+            self._untidy.add(route.origin)
+            raise
         finally:
             self._pool.give_back(connection, keep=is_reusable)
             if "Set-Cookie" in answer.headers:
@@ -110,10 +113,10 @@ class Transport:
             failure = diagnose(error, request, connection, addresses)
             if failure.kind in (Failure.CONNECT, Failure.TLS, Failure.TIMEOUT):  # the host may have moved
                 self._dns.forget(connection.route.first_hop)
-            if turns_untidy := refuses_head(error) and bool(answer.head):
-                self._untidy.add(origin)
+            if refuses_head(error) and connection.peer:  # before that, only a proxy has spoken
+                raise UntidyHeadError(request.ctx, failure.kind, failure.reason, cause=error) from None
             unheard = not answer.head and failure.kind is Failure.TIMEOUT and (idled or 0) > _LONG_IDLE
-            if turns_untidy or unheard or code_of(error) == pycurl.E_ABORTED_BY_CALLBACK:
+            if unheard or code_of(error) == pycurl.E_ABORTED_BY_CALLBACK:
                 raise StaleConnectionError(request.ctx, failure.kind, failure.reason, cause=error) from None
             raise failure from None
         answer.finish()

@@ -42,7 +42,7 @@ async def ask_leniently(connection: Connection, request: Request, headers: CIMul
             while not (end := _END_OF_HEAD.search(held)):
                 if len(held) > longest or not (chunk := await when_ready(receive)):
                     raise CrawlError(request.ctx, Failure.BROKEN, NOT_HTTP if held else CUT_SHORT)
-                held += chunk
+                held = (held + chunk).lstrip()
             head, held = tidy_head(held[: end.start()]) + b"\r\n\r\n", held[end.end() :]
             client.receive_data(head)
             if isinstance(client.next_event(), h11.Response):  # and not an interim answer
