@@ -162,3 +162,18 @@ async def test_a_guarded_connection_leaves_no_warning_and_passes_over_a_family_t
     ctx = Context(f"http://site.test:{host.port}/", public_only=True)
     assert (await new_fetcher(Both(), retries=0).fetch(ctx)).status == 404
     assert not capsys.readouterr().err
+
+
+async def test_a_closed_fetcher_ends_its_requests_with_an_error_and_makes_no_more(host, new_host, new_fetcher):
+    def silence(asked):
+        host.stopped.wait()
+        yield b""
+
+    host.pages["/"], other, fetcher = silence, new_host(), new_fetcher(max_connections=1)
+    under_way = asyncio.create_task(fetcher.fetch(host.url))
+    await asyncio.to_thread(eventually, lambda: "/" in host.paths)
+    waiting = asyncio.create_task(fetcher.fetch(other.url))
+    await asyncio.sleep(0)
+    await fetcher.close()
+    outcomes = await asyncio.gather(under_way, waiting, fetcher.post(other.url, b"", {}), return_exceptions=True)
+    assert [str(each) for each in outcomes] == ["the fetcher is closed"] * 3 and not other.asked

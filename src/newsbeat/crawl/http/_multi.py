@@ -10,6 +10,7 @@ import selectors
 import pycurl
 
 POLL_INTERVAL = 0.01  # seconds
+CLOSED = "the fetcher is closed"
 
 _EVENTS = {
     pycurl.POLL_IN: selectors.EVENT_READ,
@@ -45,7 +46,9 @@ class Multi:
             end.cancel()
 
     def close(self) -> None:
-        for curl in list(self._ends):
+        for curl, end in list(self._ends.items()):
+            if not end.done():  # to cancel it would end its task without a word
+                end.set_exception(RuntimeError(CLOSED))
             self.remove(curl)
         if self._timer is not None:
             self._timer.cancel()

@@ -19,7 +19,7 @@ from newsbeat.crawl.http._connections import Connection, ConnectionPool, Route
 from newsbeat.crawl.http._diagnosis import code_of, diagnose, is_bare_end, no_certificates, refuses_head
 from newsbeat.crawl.http._dns import DnsCache, Resolver
 from newsbeat.crawl.http._headers import CookieJars, as_lines, headers_for
-from newsbeat.crawl.http._multi import Multi
+from newsbeat.crawl.http._multi import CLOSED, Multi
 from newsbeat.crawl.http._proxies import ProxyChooser
 from newsbeat.crawl.http._trust import CaBundles
 from newsbeat.crawl.http._websockets import WebSocket
@@ -37,13 +37,21 @@ class Transport:
         self._cookies, self._inflater = CookieJars(), Inflater()
         self._untidy: set[str] = set()  # origins that have sent a head which libcurl refused
         self._opened: Multi | None = None
+        self._is_closed = False
 
     @property
     def _multi(self) -> Multi:
+        self._check_open()
         self._opened = self._opened or Multi()
         return self._opened
 
+    def _check_open(self) -> None:
+        if self._is_closed:
+            raise RuntimeError(CLOSED)
+
     def close(self) -> None:
+        """Requests that are under way, and any later ones, raise RuntimeError."""
+        self._is_closed = True
         self._pool.close()
         if self._opened is not None:
             self._opened.close()
@@ -71,7 +79,7 @@ class Transport:
             self._untidy.add(route.origin)
             raise
         finally:
-            self._pool.give_back(connection, keep=is_reusable)
+            self._pool.give_back(connection, keep=is_reusable and not self._is_closed)
             if "Set-Cookie" in answer.headers:
                 self._cookies.keep(request, answer.headers.getall("Set-Cookie"))
         if route.proxy and answer.status == 407:
@@ -150,6 +158,7 @@ class Transport:
         except ValueError as error:
             raise CrawlError(ctx, Failure.PROXY, f"the proxy in the environment is unusable: {error}") from None
         leads_to_private, ca_bundle = proxy is not None and await self._proxies.leads_to_private(ctx), None
+        self._check_open()
         if ctx.url.startswith("https:") or (proxy and proxy.origin.startswith("https:")):
             try:
                 ca_bundle = self._ca_bundles.path_for(fspath(options.ca_file) if options.ca_file else None)
