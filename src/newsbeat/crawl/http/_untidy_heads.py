@@ -48,6 +48,8 @@ async def ask_leniently(connection: Connection, request: Request, headers: CIMul
             if isinstance(client.next_event(), h11.Response):  # and not an interim answer
                 answer.head += head.splitlines(keepends=True)
         answer.read_head()
+        if answer.is_enough:
+            return
         if held:
             client.receive_data(held)
         while not isinstance(event := client.next_event(), h11.EndOfMessage):
