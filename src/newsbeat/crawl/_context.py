@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from newsbeat.crawl._cookies import CookieJar
 from newsbeat.crawl._options import Options
-
-if TYPE_CHECKING:
-    from newsbeat.crawl._cookies import CookieJar
 
 
 @dataclass(slots=True)
@@ -38,4 +36,4 @@ class Request:
     for_login: bool = False  # never shown to the `fetch` hook
     for_page: bool = False  # made by a page in the browser, which keeps its own cookies and gets no media
     head_only: bool = False  # the answer's body is not read
-    jar: "CookieJar | None" = None  # takes the cookies that are set, in place of the fetcher's jar
+    jar: CookieJar | None = None  # takes the cookies that are set, in place of the fetcher's jar

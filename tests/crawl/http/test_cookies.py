@@ -102,6 +102,53 @@ def test_a_cookie_goes_only_where_a_browser_would_send_it(set_cookie, url, is_se
     assert jar.pairs_for(url) == ["a=1"] * is_sent
 
 
+@pytest.mark.parametrize(
+    "attribute",
+    ["Domain=", "Domain", "Path=x", 'Path="/"', "Path=/a; Path=/", 'Version="1"', "Version=2", "Port=1", "Max-Age=1.5",
+     "Max-Age=" + "9" * 5000, "Expires=Fri, 31 Foo 2030 23:59:59 GMT", "Expires=Fri, 31 Dec 9999 23:59:59 GMT",
+     "Expires=Fri, 31 Dec 99999 23:59:59 GMT", "Max-Age=999; Expires=Thu, 01 Jan 1970 00:00:00 GMT"],
+    ids=lambda attribute: attribute[:40],
+)  # fmt: skip
+def test_an_odd_attribute_does_not_lose_its_cookie(attribute):
+    (jar := CookieJar()).keep(url := "https://site.test/", [f"a=1; {attribute}"])
+    assert jar.pairs_for(url) == ["a=1"]
+
+
+@pytest.mark.parametrize(
+    "date",
+    ["Thu, 01-Jan-70 00:00:01 GMT", "Mon, 01 Jan 0001 00:00:00 GMT", "Wed, 31 Dec 1969 23:59:59 GMT",
+     "Thu Jan  1 00:00:00 1970", "Thursday, 01-Jan-1970 00:00:00 UTC"],
+)  # fmt: skip
+def test_any_date_in_the_past_deletes_a_cookie(date):
+    (jar := CookieJar()).keep(url := "https://site.test/", ["a=1", f"a=gone; Expires={date}"])
+    assert jar.pairs_for(url) == jar.for_browser(url) == []
+
+
+@pytest.mark.parametrize("host", ["localhost", "wiki", "127.0.0.1"])
+def test_a_host_without_a_domain_may_name_itself(host):
+    (jar := CookieJar()).keep(url := f"http://{host}:8080/", [f"a=1; Domain={host}", "b=2; Domain=other"])
+    assert jar.pairs_for(url) == ["a=1"] and jar.for_browser(url)[0]["domain"] == host
+
+
+@pytest.mark.parametrize(
+    ("setter", "domain", "other"),
+    [
+        ("www.co.uk", "co.uk", "other.co.uk"),
+        ("ann.github.io", "github.io", "bob.github.io"),
+        ("10.0.0.1", "0.0.1", "11.0.0.1"),
+        ("site.com", "com", "other.com"),
+    ],
+)
+def test_a_cookie_never_leaves_its_registrable_domain(setter, domain, other):
+    (jar := CookieJar()).keep(f"http://{setter}/", [f"a=1; Domain={domain}"])
+    assert jar.pairs_for(f"http://{other}/") == jar.for_browser(f"http://{other}/") == []
+
+
+def test_the_cookie_of_the_longer_path_comes_first():
+    (jar := CookieJar()).keep("http://site.test/", ["a=1", "a=2; Path=/é", "a=3; Path=/é/b/", "a=4; Path=/é/bc"])
+    assert jar.pairs_for("http://site.test/%C3%A9/b/c") == ["a=3", "a=2", "a=1"]
+
+
 @pytest.mark.parametrize("host", ["localhost", "127.0.0.1", "[::1]", "site.test"])
 @pytest.mark.parametrize("pair", ["a=é", "a=\udce9", 'a="b c"', 'a={"b":[1,2]}', "a[b]=c==", "a="])
 def test_a_cookie_comes_back_as_it_was_set(host, pair):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from newsbeat._clock import Clock
 from newsbeat.crawl._context import Context, Request
+from newsbeat.crawl._cookies import CookieJar
 from newsbeat.crawl._credentials import credentials_in, with_login_for
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import Options
@@ -25,7 +26,6 @@ from newsbeat.errors import AddressError, MarkupError
 from newsbeat.urls.addresses import absolute, host_of, redact, route_of
 
 if TYPE_CHECKING:
-    from newsbeat.crawl._cookies import CookieJar
     from newsbeat.crawl.fetch._rendering import Renderer
 
 
@@ -122,8 +122,6 @@ class Fetcher:
 
         The answer's body is not read, and its cookies are not kept.
         """
-        from newsbeat.crawl._cookies import CookieJar
-
         options, ctx = _with_credentials_in(url, options or self.options), _context(url)
         return await self._transport.send(Request(ctx, options, "POST", headers, body, head_only=True, jar=CookieJar()))
 
@@ -173,7 +171,7 @@ class Fetcher:
         may_follow: Callable[[str], bool] | None = None,
         cleared: bool = False,
         validated_at: str | None = None,
-        jar: "CookieJar | None" = None,
+        jar: CookieJar | None = None,
     ) -> Response:
         first, hops = ctx.url, 0
         while True:

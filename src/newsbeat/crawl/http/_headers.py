@@ -3,18 +3,15 @@
 import re
 from collections.abc import Hashable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from multidict import CIMultiDict
 
 from newsbeat.crawl._context import Request
+from newsbeat.crawl._cookies import CookieJar
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl._options import SECRET_HEADERS
 from newsbeat.crawl.http._compression import ACCEPT_ENCODING
 from newsbeat.urls.addresses import host_of, same_domain
-
-if TYPE_CHECKING:
-    from newsbeat.crawl._cookies import CookieJar
 
 _ACCEPT = "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8"
 _ENDS_A_LINE = re.compile(r"[\r\n\0]").search
@@ -70,7 +67,7 @@ class CookieJars:
     def __init__(self) -> None:
         self._jars: dict[Hashable, CookieJar] = {}
 
-    def of(self, request: Request) -> "list[CookieJar]":
+    def of(self, request: Request) -> list[CookieJar]:
         """A cookie in a later one beats that of its name in an earlier one."""
         own = self._jars.get(identity_of(request)) if self._jars else None
         return [jar for jar in (own, request.jar) if jar is not None]
@@ -88,8 +85,6 @@ class CookieJars:
         return given
 
     def keep(self, request: Request, set_cookies: Sequence[str]) -> None:
-        from newsbeat.crawl._cookies import CookieJar  # which loads much of urllib
-
         if not request.for_page:
             jar = request.jar or self._jars.setdefault(identity_of(request), CookieJar())
             jar.keep(request.ctx.url, set_cookies)
