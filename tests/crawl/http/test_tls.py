@@ -149,3 +149,10 @@ async def test_schannel_is_given_no_folder_and_checks_no_revocation(serve, autho
     assert given[pycurl.SSL_OPTIONS] == given[pycurl.PROXY_SSL_OPTIONS] == pycurl.SSLOPT_NO_REVOKE
     with pytest.raises(CrawlError, match=r"is not trusted \("):
         await new_fetcher(host.names).fetch(host.address)
+
+
+@pytest.mark.parametrize("scheme", ["http", "https"])
+async def test_a_proxy_s_certificate_is_not_blamed_on_the_site(serve, authority, new_fetcher, scheme):
+    proxy = serve(authority.issue_cert("site.test"))
+    with pytest.raises(CrawlError, match="certificate of the proxy is not trusted: its authority is unknown"):
+        await new_fetcher(proxy.names, proxy=proxy.address).fetch(f"{scheme}://other.test/")

@@ -87,8 +87,11 @@ def _of_libcurl(error: pycurl.error, request: Request, connection: Connection) -
         return Failure.CONNECT, f"cannot connect to {place} ({cause})"
     match code:
         case pycurl.E_PEER_FAILED_VERIFICATION:
-            fault = None if USES_SCHANNEL else _CERTIFICATE_FAULTS.get(info(pycurl.SSL_VERIFYRESULT))
-            return Failure.TLS, f"the certificate of {host} {fault or f'is not trusted ({error.args[-1]})'}"
+            at_proxy = route.proxy and route.proxy.origin.startswith("https:") and not status
+            result = info(pycurl.PROXY_SSL_VERIFYRESULT if at_proxy else pycurl.SSL_VERIFYRESULT)
+            fault = None if USES_SCHANNEL else _CERTIFICATE_FAULTS.get(result)  # it gives no such codes
+            owner = "the proxy" if at_proxy else host
+            return Failure.TLS, f"the certificate of {owner} {fault or f'is not trusted ({error.args[-1]})'}"
         case pycurl.E_SSL_CACERT_BADFILE:
             return Failure.TLS, no_certificates(request)
         case pycurl.E_SSL_CONNECT_ERROR:
