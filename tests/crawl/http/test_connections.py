@@ -2,9 +2,11 @@
 
 import asyncio
 import errno
+import gc
 import gzip
 import socket
 import threading
+import weakref
 from types import SimpleNamespace
 
 import pytest
@@ -177,3 +179,21 @@ async def test_a_closed_fetcher_ends_its_requests_with_an_error_and_makes_no_mor
     await fetcher.close()
     outcomes = await asyncio.gather(under_way, waiting, fetcher.post(other.url, b"", {}), return_exceptions=True)
     assert [str(each) for each in outcomes] == ["the fetcher is closed"] * 3 and not other.asked
+
+
+async def test_libcurl_s_driver_is_renewed_without_harm_to_a_kept_connection_or_a_slow_request(
+    host, new_host, new_fetcher, monkeypatch
+):
+    monkeypatch.setattr("newsbeat.crawl.http._multi._MOST_TRANSFERS", 2)
+    slow, may_answer, fetcher = new_host(), threading.Event(), new_fetcher(retries=0)
+    slow.pages["/"] = lambda asked: may_answer.wait(30) and "late"
+    late = asyncio.create_task(fetcher.fetch(slow.url))
+    await asyncio.to_thread(eventually, lambda: "/" in slow.paths)
+    await fetcher.fetch(host.url)
+    first, (connection,) = weakref.ref(fetcher._transport._multi), host.connections
+    for _ in range(10):
+        await fetcher.fetch(host.url)
+    may_answer.set()
+    assert (await late).text == "late" and host.connections == {connection}
+    gc.collect()
+    assert first() is None

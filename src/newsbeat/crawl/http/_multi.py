@@ -12,6 +12,7 @@ import pycurl
 POLL_INTERVAL = 0.01  # seconds
 CLOSED = "the fetcher is closed"
 
+_MOST_TRANSFERS = 10_000
 _EVENTS = {
     pycurl.POLL_IN: selectors.EVENT_READ,
     pycurl.POLL_OUT: selectors.EVENT_WRITE,
@@ -25,6 +26,7 @@ class Multi:
     def __init__(self) -> None:
         self._loop, self._multi = asyncio.get_running_loop(), pycurl.CurlMulti()
         self._ends: dict[pycurl.Curl, asyncio.Future[None]] = {}
+        self._transfers = 0
         self._timer: asyncio.TimerHandle | None = None
         self._selector = selectors.DefaultSelector()
         self._watched: set[int] = set()
@@ -33,9 +35,19 @@ class Multi:
             self._multi.setopt(pycurl.M_SOCKETFUNCTION, self._watch)
             self._loop.add_reader(self._descriptor, self._on_sockets)
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._ends)
+
+    @property
+    def is_worn_out(self) -> bool:
+        """pycurl keeps 256 bytes for each CurlShare that has passed through a CurlMulti, until that is closed."""
+        return self._transfers >= _MOST_TRANSFERS
+
     def add(self, curl: pycurl.Curl) -> asyncio.Future[None]:
         """The future raises pycurl.error."""
         self._multi.add_handle(curl)
+        self._transfers += 1
         end = self._ends[curl] = self._loop.create_future()
         self._wake_in(0)
         return end

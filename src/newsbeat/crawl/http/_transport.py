@@ -36,14 +36,18 @@ class Transport:
         self._pool, self._ca_bundles = ConnectionPool(max_connections, clock), CaBundles()
         self._cookies, self._inflater = CookieJars(), Inflater()
         self._untidy: set[str] = set()  # origins that have sent a head which libcurl refused
-        self._opened: Multi | None = None
+        self._multis: list[Multi] = []  # the last takes the new transfers
         self._is_closed = False
 
     @property
     def _multi(self) -> Multi:
         self._check_open()
-        self._opened = self._opened or Multi()
-        return self._opened
+        if not self._multis or self._multis[-1].is_worn_out:
+            for finished in [each for each in self._multis if not each.is_busy]:
+                self._multis.remove(finished)
+                finished.close()
+            self._multis.append(Multi())
+        return self._multis[-1]
 
     def _check_open(self) -> None:
         if self._is_closed:
@@ -53,9 +57,8 @@ class Transport:
         """Requests that are under way, and any later ones, raise RuntimeError."""
         self._is_closed = True
         self._pool.close()
-        if self._opened is not None:
-            self._opened.close()
-            self._opened = None
+        while self._multis:
+            self._multis.pop().close()
         self._ca_bundles.close()
 
     async def catch_up(self) -> None:
