@@ -132,7 +132,7 @@ def test_the_guard_judges_the_address_that_would_be_connected_to():
         return public_socket(0, pycurl.CurlSockAddr(socket.AF_INET, socket.SOCK_STREAM, 0, (address, 80)))
 
     assert socket_for("10.0.0.1") == pycurl.SOCKET_BAD
-    with socket_for("93.184.216.34") as unconnected:
+    with socket.socket(fileno=socket_for("93.184.216.34")) as unconnected:
         assert unconnected.family == socket.AF_INET
 
 
