@@ -1,10 +1,15 @@
 """What is sent and understood, byte for byte, whether libcurl reads the answer or only connects."""
 
+import socket
+import struct
+import threading
+from contextlib import nullcontext
 from itertools import chain, repeat
 
 import pytest
 
 from newsbeat.crawl import CrawlError, Failure
+from newsbeat.crawl.http import _answer
 
 from support.web import Answer
 
@@ -141,3 +146,19 @@ async def test_a_body_has_the_type_that_it_was_given_or_none(host, fetcher, head
 async def test_a_post_is_taken_even_if_the_body_of_its_answer_never_comes(host, fetcher):
     host.pages["/hook"] = raw(OK, BODY.removesuffix(b"fine"))
     assert (await fetcher.post(host.url + "/hook", b"news", {})).ok
+
+
+@pytest.mark.parametrize(("length", "is_whole"), [(b"", True), (b"Content-Length: 9\r\n", False)])
+async def test_a_reset_ends_only_a_body_of_no_length(host, fetcher, monkeypatch, length, is_whole):
+    is_read, receive = threading.Event(), _answer.Answer.receive
+    monkeypatch.setattr(_answer.Answer, "receive", lambda *arguments: is_read.set() or receive(*arguments))
+
+    def answer(asked):
+        yield OK + length + b"\r\nfine"
+        is_read.wait(30)
+        for connection in list(host.connections):
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+
+    host.pages["/"] = answer
+    with nullcontext() if is_whole else pytest.raises(CrawlError, match="closed before"):
+        assert (await fetcher.fetch(host.url)).text == "fine"

@@ -1,7 +1,6 @@
 """Turns the errors of libcurl and of the resolver into failures that an operator can act on."""
 
 import os
-import re
 import socket
 from collections.abc import Sequence
 
@@ -25,7 +24,6 @@ _CERTIFICATE_FAULTS = {
     ),
     **dict.fromkeys((0, 1), "is for another name. Check the address, with and without www"),
 }
-_BARE_END = re.compile(" eof |missing close_notify", re.I).search  # in OpenSSL's words, and in Schannel's
 _PROXY_REFUSALS = {403: "it does not allow this address", 407: "it wants a name and a password"}
 _WEIRD_SERVER_REPLY, _HEAD_TOO_LARGE = 8, 100  # libcurl's codes, which pycurl does not name
 _REFUSED_HEADS = (
@@ -57,9 +55,9 @@ def refuses_head(error: Exception) -> bool:
     return code_of(error) in _REFUSED_HEADS
 
 
-def is_bare_end(error: Exception) -> bool:
-    """The server closed its socket without a word of TLS, as many do. Browsers take that for an ordinary end."""
-    return code_of(error) in (pycurl.E_RECV_ERROR, pycurl.E_SSL_CONNECT_ERROR) and bool(_BARE_END(str(error)))
+def is_abrupt_end(error: Exception) -> bool:
+    """The server reset the connection, or closed it without a word of TLS, as many do after their answer."""
+    return code_of(error) == pycurl.E_RECV_ERROR
 
 
 def no_certificates(request: Request) -> str:
@@ -78,7 +76,7 @@ def _of_libcurl(error: pycurl.error, request: Request, connection: Connection) -
     code, info, route, host = code_of(error), connection.curl.getinfo, connection.route, host_of(request.ctx.url)
     if (status := info(pycurl.HTTP_CONNECTCODE)) >= 300:
         return Failure.PROXY, f"the proxy answered {status}: {_PROXY_REFUSALS.get(status, f'it cannot reach {host}')}"
-    is_cut_off = code == pycurl.E_SSL_CONNECT_ERROR and (info(pycurl.OS_ERRNO) or is_bare_end(error))
+    is_cut_off = code == pycurl.E_SSL_CONNECT_ERROR and (info(pycurl.OS_ERRNO) or " eof " in str(error).lower())
     if code == pycurl.E_COULDNT_CONNECT or is_cut_off:
         place = f"{host_of(f'{route.first_hop}/')}:{port_of(route.first_hop)}"
         cause = os.strerror(number).lower() if (number := info(pycurl.OS_ERRNO)) else "it hung up"

@@ -16,7 +16,7 @@ from newsbeat.crawl._response import Response
 from newsbeat.crawl.http._answer import Answer, UntidyHeadError
 from newsbeat.crawl.http._compression import Inflater
 from newsbeat.crawl.http._connections import Connection, ConnectionPool, Route
-from newsbeat.crawl.http._diagnosis import code_of, diagnose, is_bare_end, no_certificates, refuses_head
+from newsbeat.crawl.http._diagnosis import code_of, diagnose, is_abrupt_end, no_certificates, refuses_head
 from newsbeat.crawl.http._dns import DnsCache, Resolver
 from newsbeat.crawl.http._headers import CookieJars, as_lines, headers_for
 from newsbeat.crawl.http._multi import CLOSED, Multi
@@ -118,7 +118,7 @@ class Transport:
         except _ERRORS as error:
             if answer.has_head and not refuses_head(error):
                 answer.read_head()  # which may have refused the body that never came
-            if answer.refusal or answer.is_enough or (is_bare_end(error) and answer.ends_with_connection):
+            if answer.refusal or answer.is_enough or (is_abrupt_end(error) and answer.ends_with_connection):
                 answer.finish()
                 return False
             failure = diagnose(error, request, connection, addresses)
