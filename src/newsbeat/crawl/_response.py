@@ -23,9 +23,7 @@ _ADDRESSEE = re.compile(r"\s*(?!max-|unavailable_after)([a-z][\w.-]*)(?:/[^\s:]*
 
 
 def media_type(headers: Mapping[str, str]) -> str:
-    if (given := headers.get("Content-Type", "")).startswith("text/html;"):
-        return "text/html"
-    kind = given.partition(";")[0].strip().lower()
+    kind = headers.get("Content-Type", "").partition(";")[0].strip().lower()
     if kind in _HTML_TYPES:
         return kind
     return found[0] if (found := _MEDIA_TYPE(kind)) else ""  # as in "text/html, text/html", or a charset alone

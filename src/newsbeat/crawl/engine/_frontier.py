@@ -31,7 +31,6 @@ SELECT id, key, again, (SELECT visited FROM seen WHERE seen.key = queue.key),
     url, source_url, depth, state, priority, head_before_get, text, tag, public_only
 FROM queue WHERE host = ? AND parked = 0 ORDER BY priority DESC, id LIMIT 1
 """
-_EMPTY_DIGEST = blake2b(digest_size=8)  # a copy costs less than a new one
 _CACHE_KB = 32_000
 _MOST_UNAVAILABLE = 20_000
 
@@ -54,9 +53,7 @@ class Queued:
 
 
 def key_of(normalized: str) -> int:
-    digest = _EMPTY_DIGEST.copy()
-    digest.update(normalized.encode("utf-8", "replace"))
-    return int.from_bytes(digest.digest(), signed=True)
+    return int.from_bytes(blake2b(normalized.encode("utf-8", "replace"), digest_size=8).digest(), signed=True)
 
 
 class Frontier:

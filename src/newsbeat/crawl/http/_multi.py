@@ -40,7 +40,7 @@ class Multi:
         return bool(self._ends)
 
     @property
-    def is_worn_out(self) -> bool:
+    def needs_renewal(self) -> bool:
         """pycurl keeps 256 bytes for each CurlShare that has passed through a CurlMulti, until that is closed."""
         return self._transfers >= _MOST_TRANSFERS
 

@@ -42,7 +42,7 @@ class Transport:
     @property
     def _multi(self) -> Multi:
         self._check_open()
-        if not self._multis or self._multis[-1].is_worn_out:
+        if not self._multis or self._multis[-1].needs_renewal:
             for finished in [each for each in self._multis if not each.is_busy]:
                 self._multis.remove(finished)
                 finished.close()
