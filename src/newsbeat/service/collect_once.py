@@ -20,8 +20,8 @@ from newsbeat.sites import Channel, Site
 from newsbeat.store import SiteRecord, Store
 
 _MOST_ROUNDS = 500
-# Of the loop. Those that begin together share their queries and commits, but each one more takes memory.
-_ROUNDS_A_TURN = 24
+# Of the loop. Those that begin together share their queries and commits, but over TLS each one more takes a megabyte.
+_ROUNDS_A_TURN = 12
 
 
 async def collect(
