@@ -156,3 +156,13 @@ async def test_a_proxy_s_certificate_is_not_blamed_on_the_site(serve, authority,
     proxy = serve(authority.issue_cert("site.test"))
     with pytest.raises(CrawlError, match="certificate of the proxy is not trusted: its authority is unknown"):
         await new_fetcher(proxy.names, proxy=proxy.address).fetch(f"{scheme}://other.test/")
+
+
+async def test_a_port_that_speaks_plain_http_is_named_in_words_that_take_a_full_stop(host, new_fetcher, monkeypatch):
+    def refuse(self, connection, _address):
+        connection.recv(65536)
+        connection.sendall(b"HTTP/1.1 400 Bad\r\n\r\n")
+
+    monkeypatch.setattr(Host, "finish_request", refuse)
+    with pytest.raises(CrawlError, match=r"speaks https on that port$"):
+        await new_fetcher().fetch(host.url.replace("http", "https"))

@@ -93,7 +93,7 @@ def _of_libcurl(error: pycurl.error, request: Request, connection: Connection) -
         case pycurl.E_SSL_CACERT_BADFILE:
             return Failure.TLS, no_certificates(request)
         case pycurl.E_SSL_CONNECT_ERROR:
-            return Failure.TLS, f"no secure connection could be made. Does {host} speak https on that port?"
+            return Failure.TLS, f"no secure connection could be made. Check that {host} speaks https on that port"
         case pycurl.E_URL_MALFORMAT | pycurl.E_COULDNT_RESOLVE_HOST:
             return Failure.DNS, f"{host} is not a usable host name"
     return Failure.BROKEN, NOT_HTTP if refuses_head(error) else CUT_SHORT
