@@ -6,7 +6,6 @@ import string
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from operator import attrgetter
 from os import PathLike
 from typing import Literal
 
@@ -92,9 +91,10 @@ class Options:
     max_hosts: int = 1000  # busy workers, and as many idle ones; further hosts wait their turn in the frontier
 
     def __post_init__(self) -> None:
-        for (name, least), value in zip(_LEAST.items(), _numbers_of(self), strict=True):
-            if not (isinstance(value, _NUMBER) and least <= value < math.inf) and (
-                value is not None or name not in _UNLIMITED
+        for name, least in _LEAST.items():
+            value = getattr(self, name)
+            if (value is not None or name not in _UNLIMITED) and (
+                not isinstance(value, int | float) or not least <= value < math.inf
             ):
                 raise ValueError(f"Options.{name} must be a number, {least} or more, not {value!r}")
         if self.browser not in ("never", "auto", "always"):
@@ -130,5 +130,3 @@ _LEAST = {
     "max_redirects": 0,
     "max_connections": 1,
 }
-_numbers_of = attrgetter(*_LEAST)
-_NUMBER = (int, float)

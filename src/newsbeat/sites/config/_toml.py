@@ -84,8 +84,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def read_text(path: Path) -> str:
     try:
-        with path.open("rb", buffering=0) as file:
-            return _decoded(file.read())
+        return _decoded(path.read_bytes())
     except OSError as error:
         return _decoded(error)
 
