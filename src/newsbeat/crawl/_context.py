@@ -37,3 +37,8 @@ class Request:
     for_page: bool = False  # made by a page in the browser, which keeps its own cookies and gets no media
     head_only: bool = False  # the answer's body is not read
     jar: CookieJar | None = None  # takes the cookies that are set, in place of the fetcher's jar
+
+    @property
+    def has_body(self) -> bool:
+        """For some methods an empty one is sent too, since without a length a server may answer 411."""
+        return self.body is not None or self.method in ("POST", "PUT", "PATCH")

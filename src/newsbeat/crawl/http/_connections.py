@@ -19,7 +19,6 @@ from newsbeat.urls.addresses import is_private
 T = TypeVar("T")
 
 KEEP_ALIVE = 70.0  # seconds for which an idle connection is kept; nginx allows 75
-METHODS_WITH_BODY = ("POST", "PUT", "PATCH")  # without a length, even of 0, a server may answer 411
 
 
 class Route(NamedTuple):
@@ -34,9 +33,14 @@ class Route(NamedTuple):
     def first_hop(self) -> str:
         return self.proxy.origin if self.proxy else self.origin
 
+    @property
+    def forward_proxy(self) -> Proxy | None:
+        """The proxy, if it reads the requests. For https it only tunnels."""
+        return self.proxy if self.origin.startswith("http:") else None
+
     def target_of(self, url: str) -> str:
-        """As the request line has it. A proxy is told the whole address, unless it only tunnels."""
-        return url if self.proxy and self.origin.startswith("http:") else url[len(self.origin) :]
+        """As the request line has it."""
+        return url if self.forward_proxy else url[len(self.origin) :]
 
 
 def public_socket(_purpose: int, target: pycurl.CurlSockAddr) -> int:
@@ -95,7 +99,7 @@ class Connection:
             answer.head.clear()  # of what a proxy said to CONNECT
             return pycurl.PREREQFUNC_OK
 
-        if request.body is None and request.method not in METHODS_WITH_BODY:
+        if not request.has_body:
             setopt(pycurl.NOBODY if request.method == "HEAD" else pycurl.HTTPGET, True)
         else:
             setopt(pycurl.NOBODY, False)

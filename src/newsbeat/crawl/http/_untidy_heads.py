@@ -9,7 +9,7 @@ from multidict import CIMultiDict
 from newsbeat.crawl._context import Request
 from newsbeat.crawl._errors import CrawlError, Failure
 from newsbeat.crawl.http._answer import CUT_SHORT, NOT_HTTP, Answer
-from newsbeat.crawl.http._connections import METHODS_WITH_BODY, Connection, when_ready
+from newsbeat.crawl.http._connections import Connection, when_ready
 from newsbeat.crawl.http._headers import as_bytes
 
 _END_OF_HEAD = re.compile(rb"\r?\n\r?\n")
@@ -65,10 +65,10 @@ def _serialised(client: h11.Connection, connection: Connection, request: Request
     route, headers = connection.route, headers.copy()
     headers.setdefault("Host", route.origin.partition("://")[2])
     headers["Connection"] = "close"
-    if request.body is not None or request.method in METHODS_WITH_BODY:
+    if request.has_body:
         headers["Content-Length"] = str(len(request.body or b""))
-    if route.proxy and route.origin.startswith("http:"):
-        headers.update(route.proxy.headers)
+    if route.forward_proxy:
+        headers.update(route.forward_proxy.headers)
     fields = [(name.encode(), as_bytes(value.strip())) for name, value in headers.items()]
     head = h11.Request(method=request.method, target=route.target_of(request.ctx.url), headers=fields)
     return client.send(head) + client.send(h11.Data(request.body or b"")) + client.send(h11.EndOfMessage())
